@@ -1,0 +1,119 @@
+//! The one error type: what went wrong, where, and whose fault it is.
+
+use std::fmt::Display;
+use std::path::Path;
+
+/// The result of anything in this crate that can fail.
+pub type Result<T> = std::result::Result<T, Error>;
+
+/// The broad cause of an [`Error`], which decides the exit code.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum ErrorKind {
+    /// A file, flag or parameter is wrong. Exit code 2.
+    Input,
+    /// The input was fine and the work failed. Exit code 1.
+    Failure,
+    /// The user pressed Ctrl-C. Exit code 130.
+    Interrupted,
+}
+
+/// A message for the user that names the place and the cause.
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("{message}")]
+pub struct Error {
+    kind: ErrorKind,
+    message: String,
+    key: Option<String>,
+}
+
+impl Error {
+    pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
+        Self { kind, message: message.to_string(), key: None }
+    }
+
+    /// Something the user supplied is wrong.
+    pub fn input(message: impl Display) -> Self {
+        Self::new(ErrorKind::Input, message)
+    }
+
+    /// The work failed through no fault of the input.
+    pub fn failure(message: impl Display) -> Self {
+        Self::new(ErrorKind::Failure, message)
+    }
+
+    /// The parameter `key` has a bad value. A sweep adds the line or flag that set it.
+    pub fn param(key: &str, message: impl Display) -> Self {
+        Self::input(message).in_param(key)
+    }
+
+    /// Blames this error on the parameter `key`, or on a part of it if one is named already.
+    #[must_use]
+    pub fn in_param(mut self, key: &str) -> Self {
+        let (path, cause) = match self.key {
+            Some(inner) => {
+                let named = format!("`{inner}`: ");
+                (format!("{key}.{inner}"), self.message.replacen(&named, "", 1))
+            }
+            None => (key.to_owned(), self.message),
+        };
+        self.message = format!("`{path}`: {cause}");
+        self.key = Some(path);
+        self
+    }
+
+    /// Puts a place, such as a file and line, in front of the message.
+    #[must_use]
+    pub fn at(mut self, place: impl Display) -> Self {
+        self.message = format!("{place}: {}", self.message);
+        self
+    }
+
+    /// The broad cause.
+    pub fn kind(&self) -> ErrorKind {
+        self.kind
+    }
+
+    /// Ties this error to the parameter `key`, which its message names already.
+    pub(crate) fn blaming(self, key: String) -> Self {
+        Self { key: Some(key), ..self }
+    }
+
+    pub(crate) fn key(&self) -> Option<&str> {
+        self.key.as_deref()
+    }
+
+    pub(crate) fn reading(path: &Path, cause: impl Display) -> Self {
+        Self::input(format!("cannot read {}: {cause}", path.display()))
+    }
+
+    pub(crate) fn writing(path: &Path, cause: impl Display) -> Self {
+        Self::failure(format!("cannot write {}: {cause}", path.display()))
+    }
+}
+
+/// Passes `value` through if it lies in `range`, and otherwise blames the parameter `key`.
+pub(crate) fn in_range<T: PartialOrd + Display>(key: &str, value: T, range: std::ops::RangeInclusive<T>) -> Result<T> {
+    if range.contains(&value) {
+        return Ok(value);
+    }
+    let (low, high) = (range.start(), range.end());
+    Err(Error::param(key, format!("{value} is out of range: it must be from {low} to {high}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nested_parameters_read_as_one_dotted_key() {
+        let error = Error::param("d", "too deep").in_param("a").at("file.toml:3");
+        assert_eq!(error.to_string(), "file.toml:3: `a.d`: too deep");
+        assert_eq!(error.key(), Some("a.d"));
+    }
+
+    #[test]
+    fn nan_is_in_no_range() {
+        assert!(in_range("noise", f64::NAN, 0.0..=1.0).is_err());
+    }
+}

@@ -1,0 +1,125 @@
+//! Numbers, values and users' text as people read them.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+/// `1234567` as `1,234,567`.
+pub(crate) fn grouped(number: u64) -> String {
+    let digits = number.to_string();
+    let mut text = String::new();
+    for (index, digit) in digits.chars().enumerate() {
+        if index > 0 && (digits.len() - index).is_multiple_of(3) {
+            text.push(',');
+        }
+        text.push(digit);
+    }
+    text
+}
+
+/// `1 trial`, `1,200 trials`.
+pub(crate) fn counted(count: u64, noun: &str) -> String {
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+}
+
+/// At least three significant digits, and all of the whole part.
+pub(crate) fn number(value: f64) -> String {
+    let size = value.abs();
+    let digits = if size >= 1e15 || (size > 0.0 && size < 1e-4) {
+        format!("{size:.2e}")
+    } else if size >= 99.95 || size.fract() == 0.0 {
+        grouped(size.round() as u64)
+    } else {
+        format!("{size:.*}", (2.0 - size.log10().floor()) as usize)
+    };
+    if value < 0.0 { format!("-{digits}") } else { digits }
+}
+
+/// A share as a whole percentage that never rounds a near miss to all or nothing.
+pub(crate) fn percent(share: f64) -> String {
+    let points = share * 100.0;
+    let hides_a_miss = |edge: f64| (1e-9..0.5).contains(&(points.abs() - edge).abs());
+    if hides_a_miss(0.0) || hides_a_miss(100.0) {
+        format!("{:.1}%", points.abs().clamp(0.1, 99.9).copysign(points))
+    } else {
+        format!("{}%", points.round() as i64)
+    }
+}
+
+/// Seconds in the unit that suits their size.
+pub(crate) fn duration(seconds: f64) -> String {
+    let units = [(3600.0, "h"), (60.0, "min"), (1.0, "s"), (1e-3, "ms"), (1e-6, "µs")];
+    let (size, unit) = units.into_iter().find(|&(size, _)| seconds >= size).unwrap_or((1e-9, "ns"));
+    format!("{} {unit}", number(seconds / size))
+}
+
+/// A parameter's value in short: text without quotes, and a table as `kind key=value`.
+pub(crate) fn label(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "none".to_owned(),
+        Value::Array(items) => format!("[{}]", items.iter().map(label).collect::<Vec<_>>().join(", ")),
+        Value::Object(table) => {
+            let others = table.iter().filter(|(key, _)| *key != "kind");
+            let settings = others.map(|(key, value)| format!("{key}={}", label(value)));
+            table.get("kind").map(label).into_iter().chain(settings).collect::<Vec<_>>().join(" ")
+        }
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+/// `d=35, k=6`.
+pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+    let setting = |(key, value): (&String, &Value)| match value {
+        Value::Object(_) => format!("{key}=({})", label(value)),
+        _ => format!("{key}={}", label(value)),
+    };
+    pairs.into_iter().map(setting).collect::<Vec<_>>().join(", ")
+}
+
+/// `text` with the characters spelled out that would steer a terminal or break an XML file.
+pub(crate) fn printable(text: &str) -> String {
+    let mut shown = String::with_capacity(text.len());
+    for symbol in text.chars() {
+        if symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
+            shown.extend(symbol.escape_default());
+        } else {
+            shown.push(symbol);
+        }
+    }
+    shown
+}
+
+/// `word` as one argument of a POSIX shell command.
+pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
+    let word = word.as_ref().to_string_lossy().replace('\0', "");
+    shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn numbers_keep_three_digits() {
+        let shown = [0.0, 3.0, 0.012345, -1.23456, 45.678, 1234567.8, 2e-7].map(number);
+        assert_eq!(shown, ["0", "3", "0.0123", "-1.23", "45.7", "1,234,568", "2.00e-7"]);
+    }
+
+    #[test]
+    fn only_all_or_nothing_reads_as_all_or_nothing() {
+        let shown = [0.0, 0.0001, 0.5, 0.9999, 1.0, -0.002].map(percent);
+        assert_eq!(shown, ["0%", "0.1%", "50%", "99.9%", "100%", "-0.2%"]);
+    }
+
+    #[test]
+    fn a_table_leads_with_its_kind() {
+        assert_eq!(label(&json!({"d": 2, "kind": "lookahead"})), "lookahead d=2");
+    }
+
+    #[test]
+    fn control_characters_are_spelled_out() {
+        assert_eq!(printable("é\u{1b}[2J\n"), "é\\u{1b}[2J\\n");
+    }
+}

@@ -1,0 +1,86 @@
+//! [`Game`] without its types, so that one sweep serves them all.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use serde_json::Value;
+
+use super::{Description, Game, Metrics, Recording, Trial, Variety};
+use crate::error::{Error, Result};
+use crate::input::document::{Table, whole_where_possible};
+use crate::input::{Inputs, tree, typed};
+
+pub(crate) trait AnyGame: Any + Send + Sync {
+    fn description(&self) -> Description;
+
+    /// Every parameter at its default.
+    fn defaults(&self) -> Table;
+
+    /// `params` is the whole tree, defaults included.
+    fn prepare_tree(&self, params: &Value, inputs: &mut Inputs) -> Result<Box<dyn Playable + '_>>;
+
+    fn replay_recording(&self, recording: &Recording) -> Result<Metrics>;
+
+    fn expand(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>>;
+}
+
+/// A cell that is ready to run.
+pub(crate) trait Playable: Send + Sync {
+    /// A panic, or a metric that is not a finite number, is an error like any other.
+    fn play(&self, trial: &mut Trial) -> Result<Metrics>;
+
+    fn variety(&self) -> Variety;
+}
+
+impl<G: Game> AnyGame for G {
+    fn description(&self) -> Description {
+        self.describe()
+    }
+
+    fn defaults(&self) -> Table {
+        match serde_json::to_value(G::Params::default()).map(whole_where_possible) {
+            Ok(Value::Object(table)) => table,
+            _ => Table::new(),
+        }
+    }
+
+    fn prepare_tree(&self, params: &Value, inputs: &mut Inputs) -> Result<Box<dyn Playable + '_>> {
+        let known = || {
+            let defaults = self.defaults();
+            let keys = defaults.keys().cloned().chain(tree::leaves(&defaults).into_iter().map(|(key, _)| key));
+            keys.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+        };
+        let setup = self.prepare(typed::from_tree(params, known)?, inputs)?;
+        Ok(Box::new(Prepared { game: self, setup }))
+    }
+
+    fn replay_recording(&self, recording: &Recording) -> Result<Metrics> {
+        self.replay(recording)
+    }
+
+    fn expand(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {
+        self.expand_axis(key, shorthand)
+    }
+}
+
+struct Prepared<'g, G: Game> {
+    game: &'g G,
+    setup: G::Setup,
+}
+
+impl<G: Game> Playable for Prepared<'_, G> {
+    fn play(&self, trial: &mut Trial) -> Result<Metrics> {
+        let metrics = catch_unwind(AssertUnwindSafe(|| self.game.play(&self.setup, trial))).map_err(|panic| {
+            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+            Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
+        })??;
+        if let Some((name, value)) = metrics.iter().find(|(_, value)| !value.is_finite()) {
+            return Err(Error::failure(format!("the metric `{name}` is {value}")));
+        }
+        Ok(metrics)
+    }
+
+    fn variety(&self) -> Variety {
+        self.game.variety(&self.setup)
+    }
+}

@@ -1,0 +1,68 @@
+//! The numbers that one trial reports.
+
+use std::borrow::Cow;
+use std::fmt;
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::input::document::number;
+
+/// Named numbers in the order they were added. It reads and writes as a JSON object.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Metrics(Vec<(Cow<'static, str>, f64)>);
+
+impl Metrics {
+    /// No metrics yet.
+    pub fn new() -> Self {
+        Self(Vec::with_capacity(16))
+    }
+
+    /// Adds a metric, whose name must be new. `true` counts as 1.
+    #[must_use]
+    pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: impl Into<f64>) -> Self {
+        self.0.push((name.into(), value.into()));
+        self
+    }
+
+    /// The value of the metric with this name.
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.iter().find(|&(own, _)| own == name).map(|(_, value)| value)
+    }
+
+    /// Each name with its value.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
+        self.0.iter().map(|(name, value)| (name.as_ref(), *value))
+    }
+}
+
+impl Serialize for Metrics {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.iter().map(|(name, value)| (name, number(value))))
+    }
+}
+
+// A map type would hash every name, and journals have millions of lines.
+impl<'de> Deserialize<'de> for Metrics {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        struct Entries;
+
+        impl<'de> Visitor<'de> for Entries {
+            type Value = Metrics;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a table of numbers")
+            }
+
+            fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Metrics, A::Error> {
+                let mut metrics = Metrics::new();
+                while let Some((name, value)) = entries.next_entry::<String, f64>()? {
+                    metrics = metrics.with(name, value);
+                }
+                Ok(metrics)
+            }
+        }
+
+        deserializer.deserialize_map(Entries)
+    }
+}

@@ -1,0 +1,137 @@
+//! Replay files: a run that plays again with no agent and no other file.
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Description, Metrics, Registry, Role, Trial};
+use crate::error::{Error, Result};
+use crate::input::{text, typed};
+use crate::version::{self, PROGRAM};
+use crate::{files, format};
+
+const FORMAT: u32 = 1;
+
+/// A game's own part of a replay, in whatever shapes it likes.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Recording {
+    start: Value,
+    agents: Value,
+    actions: Value,
+}
+
+impl Recording {
+    /// `start` is everything needed to set up the first state, `agents` says who played, and
+    /// `actions` are the moves as they were executed.
+    pub fn new(start: &impl Serialize, agents: &impl Serialize, actions: &impl Serialize) -> Result<Self> {
+        let unwritable = |cause| Error::failure(format!("cannot record the run: {cause}"));
+        Ok(Self {
+            start: serde_json::to_value(start).map_err(unwritable)?,
+            agents: serde_json::to_value(agents).map_err(unwritable)?,
+            actions: serde_json::to_value(actions).map_err(unwritable)?,
+        })
+    }
+
+    /// What was given as `start`.
+    pub fn start<T: DeserializeOwned>(&self) -> Result<T> {
+        part(&self.start, "start")
+    }
+
+    /// What was given as `agents`.
+    pub fn agents<T: DeserializeOwned>(&self) -> Result<T> {
+        part(&self.agents, "agents")
+    }
+
+    /// What was given as `actions`.
+    pub fn actions<T: DeserializeOwned>(&self) -> Result<T> {
+        part(&self.actions, "actions")
+    }
+}
+
+fn part<T: DeserializeOwned>(value: &Value, key: &str) -> Result<T> {
+    typed::from_tree(value, Vec::new).map_err(|error| error.in_param(key))
+}
+
+/// A recorded run with the metrics it ended on.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Replay {
+    format: u32,
+    game: String,
+    rules: u32,
+    program: String,
+    #[serde(flatten)]
+    recording: Recording,
+    metrics: Metrics,
+}
+
+impl Replay {
+    /// A run of the described game that ended on `metrics`.
+    pub fn new(game: &Description, recording: Recording, metrics: Metrics) -> Self {
+        Self { format: FORMAT, game: game.name().to_owned(), rules: game.rules, program: PROGRAM.to_owned(), recording, metrics }
+    }
+
+    pub(crate) fn of_trial(game: &Description, trial: Trial, metrics: Metrics) -> Result<Self> {
+        let missing = || Error::failure(format!("the game `{}` did not record its trial", game.name()));
+        Ok(Self::new(game, trial.recording.ok_or_else(missing)?, metrics))
+    }
+
+    /// Reads a replay file and checks that it ends as recorded.
+    pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        let replay: Self = version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| error.at(path.display()))?;
+        replay.check(registry).map_err(|error| error.at(path.display()))?;
+        Ok(replay)
+    }
+
+    /// Writes a replay file. Fails, and writes nothing, if it would be too large to open again.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::writing(path, cause))? + "\n";
+        if json.len() as u64 > text::MAX_BYTES {
+            let size = format::grouped(json.len() as u64 >> 20);
+            return Err(Error::input(format!("the replay would take {size} MiB, and the limit is 16 MiB")));
+        }
+        files::write(path, json)
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The start, agents and actions.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// How the run ended.
+    pub fn metrics(&self) -> &Metrics {
+        &self.metrics
+    }
+
+    fn check(&self, registry: &Registry) -> Result<()> {
+        let game = registry.get(&self.game)?;
+        let description = game.description();
+        if self.rules > description.rules {
+            return Err(version::too_new(&format!("{} rules", self.game), self.rules, description.rules));
+        }
+        let damaged = |cause: &dyn std::fmt::Display| {
+            let maker = format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);
+            Error::input(format!("the replay does not end as recorded: {cause}. Record it again, or open it in {maker}, which made it"))
+        };
+        let replayed = game.replay_recording(&self.recording).map_err(|error| damaged(&error))?;
+        description.first_difference(&self.metrics, &replayed).map_or(Ok(()), |difference| Err(damaged(&difference)))
+    }
+}
+
+impl Description {
+    /// How `again` differs from `recorded`, costs aside. A metric that is new is no difference.
+    pub(crate) fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
+        let mut outcome = recorded.iter().filter(|&(name, _)| self.metric_of(name).role != Role::Cost);
+        let (name, then) = outcome.find(|&(name, then)| again.get(name) != Some(then))?;
+        let now = again.get(name).map_or_else(|| "missing".to_owned(), |now| now.to_string());
+        Some(format!("`{}` was {then} and is now {now}", format::printable(name)))
+    }
+}

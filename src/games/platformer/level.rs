@@ -1,0 +1,264 @@
+//! Levels, and the reader of the Mario AI Framework and VGLC text format.
+
+use std::fmt;
+use std::str::FromStr;
+
+use crate::error::{Error, Result};
+use crate::format::{grouped, printable};
+use crate::input::text;
+
+pub(super) const MAX_COLUMNS: usize = 100_000;
+const MAX_ROWS: usize = 256;
+
+/// Symbols whose original behaviour the game does not have: other enemies, plants and cannons.
+const SIMPLIFIED: &str = "GkKrRyYTBb*";
+
+/// What fills one square of a level. The solid kinds differ only in how they are drawn.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Tile {
+    /// Air.
+    Empty,
+    /// Solid from above only.
+    Platform,
+    /// Solid earth.
+    Ground,
+    /// Solid masonry.
+    Brick,
+    /// Any other solid.
+    Block,
+    /// Part of a tube, which is solid.
+    Tube,
+}
+
+impl Tile {
+    pub(super) fn is_solid(self) -> bool {
+        !matches!(self, Self::Empty | Self::Platform)
+    }
+
+    pub(super) fn is_floor(self) -> bool {
+        self != Self::Empty
+    }
+}
+
+/// A square of a level. Columns count from the left and rows from the bottom, both from 0.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Square {
+    pub column: i32,
+    pub row: i32,
+}
+
+/// A grid of tiles with a start, a goal and sleeping goombas. Parse one from text; it displays as
+/// that text again.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Level {
+    columns: u32,
+    rows: u32,
+    /// Column by column, since a body spans few columns and moves along them.
+    tiles: Vec<Tile>,
+    pub(super) start: Square,
+    goal_column: u32,
+    /// From left to right, which is the order they wake in.
+    pub(super) goombas: Vec<Square>,
+    text: String,
+}
+
+impl Level {
+    /// The width in tiles.
+    pub fn columns(&self) -> u32 {
+        self.columns
+    }
+
+    /// The height in tiles. The sky above is open.
+    pub fn rows(&self) -> u32 {
+        self.rows
+    }
+
+    /// The column whose left edge the runner has to reach.
+    pub fn goal_column(&self) -> u32 {
+        self.goal_column
+    }
+
+    /// The tile in `column` from the left and `row` from the bottom; empty outside the level.
+    #[inline]
+    pub fn tile(&self, column: i32, row: i32) -> Tile {
+        // Negative numbers wrap to large ones, so one comparison checks both ends.
+        if row as u32 >= self.rows {
+            return Tile::Empty;
+        }
+        let index = u64::from(column as u32) * u64::from(self.rows) + row as u64;
+        usize::try_from(index).ok().and_then(|index| self.tiles.get(index)).copied().unwrap_or(Tile::Empty)
+    }
+
+    /// Whether the level has enemies, plants or cannons that are played as something simpler.
+    pub(super) fn is_simplified(&self) -> bool {
+        self.text.contains(|symbol| SIMPLIFIED.contains(symbol))
+    }
+
+    /// The lowest place to stand in the first column that has one.
+    fn first_floor(&self) -> Option<Square> {
+        let squares = (0..self.columns as i32).flat_map(|column| (1..=self.rows as i32).map(move |row| Square { column, row }));
+        squares.into_iter().find(|&Square { column, row }| self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid())
+    }
+}
+
+enum Symbol {
+    Tile(Tile),
+    Goomba,
+    Start,
+    Goal,
+}
+
+fn read_symbol(symbol: char) -> Option<Symbol> {
+    Some(match symbol {
+        '-' | '|' | 'o' | '1' | '2' | ' ' | '\u{a0}' => Symbol::Tile(Tile::Empty),
+        'X' => Symbol::Tile(Tile::Ground),
+        'S' | 'C' | 'U' | 'L' => Symbol::Tile(Tile::Brick),
+        '#' | 'D' | '?' | '@' | 'Q' | '!' | 'B' | 'b' | '*' => Symbol::Tile(Tile::Block),
+        't' | 'T' | '<' | '>' | '[' | ']' => Symbol::Tile(Tile::Tube),
+        '%' => Symbol::Tile(Tile::Platform),
+        'E' | 'g' | 'G' | 'k' | 'K' | 'r' | 'R' | 'y' | 'Y' => Symbol::Goomba,
+        'M' => Symbol::Start,
+        'F' => Symbol::Goal,
+        _ => return None,
+    })
+}
+
+/// The level's rows from the top with their line numbers, less the blank lines around them.
+fn level_lines(source: &str) -> Result<Vec<(usize, &str)>> {
+    let numbered = source.trim_end().lines().map(str::trim_end).zip(1..);
+    let lines: Vec<_> = numbered.skip_while(|(line, _)| line.is_empty()).map(|(line, number)| (number, line)).take(MAX_ROWS + 1).collect();
+    match lines.len() {
+        0 => Err(Error::input("the level is empty")),
+        1..=MAX_ROWS => Ok(lines),
+        _ => Err(Error::input(format!("the level has more than the limit of {MAX_ROWS} rows"))),
+    }
+}
+
+impl FromStr for Level {
+    type Err = Error;
+
+    fn from_str(source: &str) -> Result<Self> {
+        let source = text::normalise(source);
+        let lines = level_lines(&source)?;
+        let rows = lines.len();
+        let columns = lines.iter().map(|(_, line)| line.chars().count()).max().unwrap_or(0);
+        if columns > MAX_COLUMNS {
+            let (columns, limit) = (grouped(columns as u64), grouped(MAX_COLUMNS as u64));
+            return Err(Error::input(format!("the level has {columns} columns, and the limit is {limit}")));
+        }
+
+        let mut tiles = vec![Tile::Empty; columns * rows];
+        let (mut goombas, mut starts, mut goal) = (Vec::new(), Vec::new(), None);
+        for (&(number, line), row) in lines.iter().zip((0..rows).rev()) {
+            for (column, symbol) in line.chars().enumerate() {
+                let square = Square { column: column as i32, row: row as i32 };
+                match read_symbol(symbol) {
+                    Some(Symbol::Tile(tile)) => tiles[column * rows + row] = tile,
+                    Some(Symbol::Goomba) => goombas.push(square),
+                    Some(Symbol::Start) => starts.push(square),
+                    Some(Symbol::Goal) => goal = goal.max(Some(column)),
+                    None => {
+                        let symbol = printable(&symbol.to_string());
+                        return Err(Error::input(format!("unknown symbol `{symbol}`")).at(format!("line {number}, column {}", column + 1)));
+                    }
+                }
+            }
+        }
+        goombas.sort_unstable();
+
+        let mut level = Self {
+            columns: columns as u32,
+            rows: rows as u32,
+            tiles,
+            start: Square { column: 0, row: 0 },
+            goal_column: goal.unwrap_or(columns - 1) as u32,
+            goombas,
+            text: lines.iter().flat_map(|&(_, line)| [line, "\n"]).collect(),
+        };
+        let start = starts.into_iter().min().or_else(|| level.first_floor());
+        level.start = start.ok_or_else(|| Error::input("the level has no floor to start on, and no `M`"))?;
+        if level.goal_column as i32 <= level.start.column {
+            let (goal, start) = (level.goal_column + 1, level.start.column + 1);
+            return Err(Error::input(format!("the goal (column {goal}) must lie to the right of the start (column {start})")));
+        }
+        Ok(level)
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const CLEAN: &str = "----%%--\n-M-g--tF\nXXXXXXXX\n";
+
+    fn parse(text: &str) -> Level {
+        text.parse().unwrap()
+    }
+
+    fn error(text: &str) -> String {
+        text.parse::<Level>().unwrap_err().to_string()
+    }
+
+    #[test]
+    fn every_symbol_reads_as_its_kind() {
+        let tile_of = |symbol| parse(&format!("M{symbol}F")).tile(1, 0);
+        assert!("-|o12 ".chars().all(|symbol| tile_of(symbol) == Tile::Empty));
+        assert!("X#DSCUL?@Q!Bb*".chars().all(|symbol| tile_of(symbol).is_solid() && tile_of(symbol) != Tile::Tube));
+        assert!("tT<>[]".chars().all(|symbol| tile_of(symbol) == Tile::Tube));
+        assert_eq!(tile_of('%'), Tile::Platform);
+        assert_eq!(parse("MEgGkKrRyYF").goombas.len(), 9);
+    }
+
+    #[test]
+    fn files_as_people_save_them_read_as_the_clean_one() {
+        for saved in [
+            CLEAN.replace('\n', "\r\n"),
+            CLEAN.replace('\n', "\r"),
+            CLEAN.replace('\n', " \t\n"),
+            format!("\u{feff}{CLEAN}"),
+            format!("\n  \n{CLEAN}\n \n"),
+            CLEAN.trim_end().to_owned(),
+        ] {
+            assert_eq!(parse(&saved), parse(CLEAN), "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn ragged_rows_end_in_air() {
+        assert_eq!(parse("----%%\n-M-g--tF\nXXXXXXXX").tiles, parse(CLEAN).tiles);
+    }
+
+    #[test]
+    fn without_marks_the_start_is_the_first_lowest_floor_and_the_goal_the_last_column() {
+        let level = parse("-S---\n-----\n-%---\n-|XXX");
+        assert_eq!((level.start, level.goal_column()), (Square { column: 1, row: 2 }, 4));
+    }
+
+    #[test]
+    fn the_goal_can_be_mid_file() {
+        assert_eq!(parse("M-F---\nXXXXXX").goal_column(), 2);
+    }
+
+    #[test]
+    fn only_stand_ins_count_as_simplified() {
+        assert!(!parse(CLEAN).is_simplified());
+        assert!(["MkF", "MTF", "M*F"].into_iter().all(|text| parse(text).is_simplified()));
+    }
+
+    #[test]
+    fn bad_levels_name_the_place_and_cause() {
+        assert_eq!(error("\n\nM--F\nXXzX"), "line 4, column 3: unknown symbol `z`");
+        assert_eq!(error(" \n"), "the level is empty");
+        assert!(error("----\n----").contains("no floor"));
+        assert!(error("F-M\nXXX").contains("to the right of the start"));
+        assert!(error(&"X".repeat(100_001)).contains("the limit is 100,000"));
+        assert!(error(&"XX\n".repeat(257)).contains("limit of 256 rows"));
+    }
+}

@@ -1,0 +1,256 @@
+//! The rules of the platformer: one frame at a time, in integers.
+
+use arrayvec::ArrayVec;
+use smallvec::SmallVec;
+
+use super::action::Action;
+use super::body::{Body, Size, TILE};
+use super::score::{Counters, to_points};
+use super::world::World;
+use crate::model::Model;
+
+pub(super) const GOOMBA: Size = Size { width: TILE * 3 / 4, height: TILE * 3 / 4 };
+pub(super) const FIREBALL: Size = Size { width: TILE / 2, height: TILE / 2 };
+pub(super) const MAX_FIREBALLS: usize = 2;
+
+/// Goombas wake this far ahead of the runner and leave play this far behind; fireballs burn out
+/// at the same distance.
+pub(super) const SIGHT: i32 = 10 * TILE;
+
+/// More goombas than this move to the heap, which makes clones slower.
+const INLINE_GOOMBAS: usize = 16;
+
+/// Whether the episode goes on. Stalls and time-outs are called by whoever runs it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Status {
+    Running,
+    Won,
+    Died,
+}
+
+/// One frame of an episode. Get the first from [`World::start`].
+#[derive(Debug)]
+pub struct Platformer<'w> {
+    pub(super) world: &'w World,
+    pub(super) status: Status,
+    pub(super) frame: u32,
+    pub(super) counters: Counters,
+    pub(super) runner: Body,
+    pub(super) grounded: bool,
+    pub(super) fireballs: ArrayVec<Body, MAX_FIREBALLS>,
+    /// Those awake. One that stands on a floor has a `vy` of 0, and no other does.
+    pub(super) goombas: SmallVec<[Body; INLINE_GOOMBAS]>,
+    /// How many of the level's goombas have woken.
+    pub(super) woken: usize,
+}
+
+// Written out because `SmallVec`'s own clone copies item by item, at twice the cost.
+impl Clone for Platformer<'_> {
+    #[inline]
+    fn clone(&self) -> Self {
+        Self { fireballs: self.fireballs.clone(), goombas: SmallVec::from_slice(&self.goombas), ..*self }
+    }
+}
+
+impl<'w> Platformer<'w> {
+    pub(super) fn new(world: &'w World) -> Self {
+        let start = world.level.start;
+        let runner = Body { x: world.start_x(), y: start.row * TILE, vx: world.motion.run, vy: 0 };
+        let mut state = Self {
+            world,
+            status: Status::Running,
+            frame: 0,
+            counters: Counters::default(),
+            runner,
+            grounded: Body { vy: -1, ..runner }.rise_or_fall(world.motion.runner, &world.level),
+            fireballs: ArrayVec::new(),
+            goombas: SmallVec::new(),
+            woken: 0,
+        };
+        state.wake_goombas();
+        state
+    }
+
+    /// The level, physics and weights in force.
+    pub fn world(&self) -> &'w World {
+        self.world
+    }
+
+    /// The frames played so far, at 30 a second.
+    pub fn frame(&self) -> u32 {
+        self.frame
+    }
+
+    /// The pixels from the left edge of the level to the runner.
+    #[inline]
+    pub fn position(&self) -> i64 {
+        self.world.pixels(self.runner.x)
+    }
+
+    /// The share of the way from start to goal that lies behind the runner, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let start = self.world.start_x();
+        if self.has_won() { 1.0 } else { (f64::from(self.runner.x - start) / f64::from((self.world.goal_x - start).max(1))).min(1.0) }
+    }
+
+    /// Jumps, fireballs and kills so far.
+    pub fn counters(&self) -> Counters {
+        self.counters
+    }
+
+    /// Position and counters, weighted.
+    #[inline]
+    pub fn score(&self) -> f64 {
+        to_points(self.world.tariff.total(self.position(), self.counters))
+    }
+
+    /// Whether the runner has reached the goal.
+    pub fn has_won(&self) -> bool {
+        self.status == Status::Won
+    }
+
+    /// Whether the runner stands on a floor, and so can jump.
+    pub fn is_grounded(&self) -> bool {
+        self.grounded
+    }
+
+    /// Whether the runner is moving upward, so that [`Action::RunAndJump`] would cut the rise.
+    pub fn is_rising(&self) -> bool {
+        self.runner.vy > 0
+    }
+
+    #[inline]
+    fn take(&mut self, action: Action) {
+        let motion = &self.world.motion;
+        if action == Action::RunAndJump && self.is_rising() {
+            self.runner.vy = 0;
+        }
+        self.runner.pull_down(motion);
+        if action == Action::RunAndJump && self.grounded {
+            self.runner.vy = motion.jump;
+            self.counters.jumps += 1;
+        }
+        if action == Action::RunAndShoot && !self.fireballs.is_full() {
+            // From the runner's own space, so that it never starts inside a wall.
+            let x = self.runner.x + motion.runner.width - FIREBALL.width;
+            let y = self.runner.y + (motion.runner.height - FIREBALL.height).max(0);
+            self.fireballs.push(Body { x, y, vx: motion.fireball, vy: 0 });
+            self.counters.fireballs += 1;
+        }
+    }
+
+    #[inline]
+    fn wake_goombas(&mut self) {
+        while let Some(square) = self.world.level.goombas.get(self.woken)
+            && square.column * TILE <= self.runner.x + SIGHT
+        {
+            let x = square.column * TILE + (TILE - GOOMBA.width) / 2;
+            // Falling, until its first step finds the floor.
+            self.goombas.push(Body { x, y: square.row * TILE, vx: -self.world.motion.goomba, vy: -1 });
+            self.woken += 1;
+        }
+    }
+
+    #[inline]
+    fn move_goombas(&mut self) {
+        let World { level, motion, .. } = self.world;
+        let rearmost = self.runner.x - SIGHT;
+        let is_gone = |goomba: &Body| (goomba.x < rearmost) | goomba.has_left_the_bottom(GOOMBA);
+        let mut any_gone = false;
+        for goomba in self.goombas.iter_mut() {
+            // Within the same columns it meets no new wall and loses no floor.
+            if goomba.vy == 0 && goomba.keeps_its_columns(GOOMBA) {
+                goomba.x += i32::from(goomba.vx);
+            } else {
+                if goomba.advance(GOOMBA, level) {
+                    goomba.vx = -goomba.vx;
+                }
+                goomba.pull_down(motion);
+                goomba.rise_or_fall(GOOMBA, level);
+            }
+            any_gone |= is_gone(goomba);
+        }
+        if any_gone {
+            self.goombas.retain(|goomba| !is_gone(goomba));
+        }
+    }
+
+    /// Moves one fireball and lets it torch the nearest goomba it touches. Returns whether it
+    /// flies on.
+    #[inline]
+    fn fly(&mut self, index: usize) -> bool {
+        let World { level, motion, .. } = self.world;
+        let fireball = &mut self.fireballs[index];
+        let before = *fireball;
+        let hit_wall = fireball.advance(FIREBALL, level);
+        fireball.pull_down(motion);
+        if fireball.rise_or_fall(FIREBALL, level) {
+            fireball.vy = motion.fireball_bounce;
+        }
+        let flame = fireball.swept_from(&before, FIREBALL);
+        let touched = self.goombas.iter().enumerate().filter(|(_, goomba)| flame.touches(goomba, GOOMBA));
+        if let Some((victim, _)) = touched.min_by_key(|(_, goomba)| goomba.x) {
+            self.goombas.remove(victim);
+            self.counters.torched += 1;
+            return false;
+        }
+        !hit_wall && !fireball.has_left_the_bottom(FIREBALL) && (fireball.x - self.runner.x).abs() <= SIGHT
+    }
+
+    #[inline]
+    fn meet_goombas(&mut self, before: &Body) {
+        let motion = &self.world.motion;
+        let reach = self.runner.swept_from(before, motion.runner);
+        let falling = self.runner.y < before.y;
+        while let Some(index) = self.goombas.iter().position(|goomba| reach.touches(goomba, GOOMBA)) {
+            if !falling || before.y < self.goombas[index].y + GOOMBA.height / 2 {
+                self.status = Status::Died;
+                return;
+            }
+            self.goombas.remove(index);
+            self.counters.stomped += 1;
+            self.runner.vy = motion.bounce;
+            self.grounded = false;
+        }
+    }
+}
+
+impl Model for Platformer<'_> {
+    type Action = Action;
+
+    #[inline]
+    fn step(&mut self, action: Action) {
+        if self.is_over() {
+            return;
+        }
+        let World { level, motion, goal_x, .. } = self.world;
+        self.frame += 1;
+        self.take(action);
+        let before = self.runner;
+        self.runner.advance(motion.runner, level);
+        self.grounded = self.runner.rise_or_fall(motion.runner, level);
+
+        self.wake_goombas();
+        self.move_goombas();
+        let mut index = 0;
+        while index < self.fireballs.len() {
+            if self.fly(index) {
+                index += 1;
+            } else {
+                self.fireballs.remove(index);
+            }
+        }
+        self.meet_goombas(&before);
+
+        if self.runner.has_left_the_bottom(motion.runner) {
+            self.status = Status::Died;
+        } else if self.status == Status::Running && self.runner.x >= *goal_x {
+            self.status = Status::Won;
+        }
+    }
+
+    #[inline]
+    fn is_over(&self) -> bool {
+        self.status != Status::Running
+    }
+}

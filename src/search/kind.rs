@@ -1,0 +1,94 @@
+//! The generic agents by name.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use super::{Horizon, Lookahead, Random, Reference, Steady};
+use crate::error::{Error, Result};
+use crate::model::{Agent, Searchable, Seed};
+use crate::suggest;
+
+/// One of the agents that can play any [`Searchable`] model. It reads and writes as its name, so
+/// it can be a field of a game's parameters.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "&str")]
+#[non_exhaustive]
+pub enum Kind {
+    /// [`Reference`]
+    Reference,
+    /// [`Lookahead`]
+    Lookahead,
+    /// [`Steady`]
+    Steady,
+    /// [`Random`]
+    Random,
+}
+
+impl Kind {
+    pub(crate) const ALL: [Self; 4] = [Self::Reference, Self::Lookahead, Self::Steady, Self::Random];
+
+    /// The name that users type.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Reference => "reference",
+            Self::Lookahead => "lookahead",
+            Self::Steady => "steady",
+            Self::Random => "random",
+        }
+    }
+
+    /// Whether the agent plays the same way whatever its seed.
+    pub fn is_deterministic(self) -> bool {
+        self != Self::Random
+    }
+
+    /// Refuses a horizon that this agent would never finish searching in a model that offers
+    /// `actions` actions.
+    pub fn check<M: Searchable>(self, horizon: Horizon, actions: usize) -> Result<()> {
+        match self {
+            Self::Reference => horizon.check_plain_size::<M>(actions),
+            _ => Ok(()),
+        }
+    }
+
+    /// A fresh agent for one episode. Each kind takes what it needs of the settings.
+    pub fn build<'a, M: Searchable + 'a>(self, horizon: Horizon, budget: u64, seed: Seed) -> Box<dyn Agent<M> + Send + 'a> {
+        match self {
+            Self::Reference => Box::new(Reference::new(horizon)),
+            Self::Lookahead => Box::new(Lookahead::new(horizon, budget)),
+            Self::Steady => Box::new(Steady::new(horizon, budget)),
+            Self::Random => Box::new(Random::new(seed)),
+        }
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.pad(self.name())
+    }
+}
+
+impl FromStr for Kind {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self> {
+        let known = Self::ALL.into_iter().find(|kind| kind.name() == name);
+        known.ok_or_else(|| suggest::unknown("agent", name, Self::ALL.map(Self::name)))
+    }
+}
+
+impl TryFrom<String> for Kind {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        name.parse()
+    }
+}
+
+impl From<Kind> for &'static str {
+    fn from(kind: Kind) -> Self {
+        kind.name()
+    }
+}

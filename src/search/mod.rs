@@ -1,0 +1,45 @@
+//! Searches and agents that play any [`Searchable`] model.
+//!
+//! [`Reference`] is the plain d/k recursion and the oracle for the rest. [`Lookahead`] finds the
+//! same action and value with far less work, and [`Steady`] adds loyalty to last step's plan.
+
+mod horizon;
+mod kind;
+mod lookahead;
+mod plan;
+mod pruned;
+mod random;
+mod reference;
+mod steady;
+
+pub use horizon::Horizon;
+pub use kind::Kind;
+pub use lookahead::{Lookahead, action_values};
+pub use random::Random;
+pub use reference::{Evaluation, Reference, evaluate_action};
+pub use steady::Steady;
+
+use crate::model::Effort;
+#[cfg(doc)]
+use crate::model::Searchable;
+
+/// Imagined steps that one decision may take unless the user says otherwise.
+pub const DEFAULT_BUDGET: u64 = 10_000_000;
+
+/// What a search chose, and what that cost.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Decision<A> {
+    /// The action to take now.
+    pub action: A,
+    /// The value that the search expects at its horizon.
+    pub value: f64,
+    /// The work of this one decision.
+    pub effort: Effort,
+}
+
+/// Runs one level of a recursion, on a fresh stack if the thread's own is running low: a search
+/// 10,000 steps deep does not fit a worker's stack.
+fn descend<R>(level: impl FnOnce() -> R) -> R {
+    stacker::maybe_grow(128 * 1024, 4 * 1024 * 1024, level)
+}

@@ -1,0 +1,210 @@
+//! Depth-first search of the d/k tree that skips only what cannot change the answer: redundant
+//! actions, lines whose upper bound is no better than a line already found, states that an equal
+//! or richer twin has already explored, and, with two sides, alpha-beta cut-offs.
+
+use rustc_hash::FxHashMap;
+
+use super::plan::Plan;
+use super::{Horizon, descend};
+use crate::model::{Effort, Observer, Searchable};
+
+/// Caps the merge table at about 40 MiB. A full table costs speed and never exactness.
+const MAX_MERGE_ENTRIES: usize = 900_000;
+
+/// Clearing a table costs its capacity, so one that a rare large search grew is given back.
+const MERGE_ENTRIES_KEPT: usize = 7_000;
+
+/// Only values strictly between these two can change the result.
+#[derive(Debug, Clone, Copy)]
+struct Window {
+    floor: f64,
+    ceiling: f64,
+}
+
+/// A value, clamped to the window it was searched with, and the choices that reach it.
+#[derive(Debug, Clone, Copy)]
+struct Line {
+    value: f64,
+    first_choice: Option<usize>,
+}
+
+impl Line {
+    fn ending(value: f64) -> Self {
+        Self { value, first_choice: None }
+    }
+}
+
+/// A link in the lists that hold promising lines.
+#[derive(Debug, Clone, Copy)]
+struct Choice<A> {
+    depth: u32,
+    action: A,
+    next: Option<usize>,
+}
+
+/// What is known of the richest state searched so far under one merge key.
+#[derive(Debug, Clone, Copy)]
+struct Explored {
+    own_value: f64,
+    reaches_at_most: f64,
+}
+
+/// The settings of the search, and buffers that one decision hands to the next.
+#[derive(Debug, Clone)]
+pub(super) struct Pruned<A> {
+    pub horizon: Horizon,
+    budget: u64,
+    /// Keyed by the two halves of the merge key, which packs tighter than a `u128`, and the depth.
+    explored: FxHashMap<(u64, u64, u32), Explored>,
+    choices: Vec<Choice<A>>,
+}
+
+impl<A: Copy> Pruned<A> {
+    pub fn new(horizon: Horizon, budget: u64) -> Self {
+        Self { horizon, budget, explored: FxHashMap::default(), choices: Vec::new() }
+    }
+
+    /// Looks for the best line with a value above `floor`. If there is one, it replaces `plan` and
+    /// its value is returned.
+    pub fn improve<M: Searchable<Action = A>, O: Observer<M> + ?Sized>(
+        &mut self,
+        state: &M,
+        floor: f64,
+        plan: &mut Plan<A>,
+        effort: &mut Effort,
+        observer: &mut O,
+    ) -> Option<f64> {
+        let window = Window { floor, ceiling: f64::INFINITY };
+        let line = self.start(effort, observer).choose(state, 0, window);
+        let links = std::iter::successors(Some(self.choices[line.first_choice?]), |link| {
+            link.next.map(|next| self.choices[next])
+        });
+        plan.replace(links.map(|link| (link.depth, link.action)));
+        Some(line.value)
+    }
+
+    /// The exact value of one action, or `None` if the budget ran out first.
+    pub fn value_of<M: Searchable<Action = A>>(&mut self, state: &M, action: A) -> Option<f64> {
+        let window = Window { floor: f64::NEG_INFINITY, ceiling: f64::INFINITY };
+        let mut effort = Effort::default();
+        let line = self.start(&mut effort, &mut ()).follow(state, action, 0, window);
+        (effort.budget_hits == 0).then_some(line.value)
+    }
+
+    fn start<'a, O: ?Sized>(&'a mut self, effort: &'a mut Effort, observer: &'a mut O) -> Walk<'a, A, O> {
+        if self.explored.capacity() > MERGE_ENTRIES_KEPT.max(8 * self.explored.len()) * 2 {
+            self.explored = FxHashMap::default();
+        }
+        self.explored.clear();
+        self.choices.clear();
+        Walk { search: self, effort, observer }
+    }
+}
+
+/// One decision in progress.
+struct Walk<'a, A, O: ?Sized> {
+    search: &'a mut Pruned<A>,
+    effort: &'a mut Effort,
+    observer: &'a mut O,
+}
+
+impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
+    /// The best line from a state where every action is tried.
+    fn choose<M>(&mut self, state: &M, depth: u32, mut window: Window) -> Line
+    where
+        M: Searchable<Action = A>,
+        O: Observer<M>,
+    {
+        let minimises = state.minimises();
+        let bound = state.upper_bound(self.search.horizon.depth() - depth);
+        if bound <= window.floor {
+            return Line::ending(window.floor);
+        }
+        let mut best = None;
+        let mut actions = state.actions().filter(|&action| !state.is_redundant(action)).peekable();
+        if actions.peek().is_none() {
+            return self.leaf(state, window);
+        }
+        for action in actions {
+            let line = self.follow(state, action, depth, window);
+            // A line cut short is still a real one for a lone player, but may have missed a reply.
+            if self.is_spent() && M::SIDES > 1 {
+                break;
+            }
+            if minimises && line.value < window.ceiling {
+                window.ceiling = line.value;
+                best = Some((action, line));
+            } else if !minimises && line.value > window.floor {
+                window.floor = line.value;
+                best = Some((action, line));
+            }
+            if self.is_spent() || window.floor >= window.ceiling.min(bound) {
+                break;
+            }
+        }
+        let first_choice = best.map(|(action, line)| {
+            self.search.choices.push(Choice { depth, action, next: line.first_choice });
+            self.search.choices.len() - 1
+        });
+        Line { value: if minimises { window.ceiling } else { window.floor }, first_choice }
+    }
+
+    /// The best line that takes `action`, then default actions as far as the next choice.
+    fn follow<M>(&mut self, start: &M, action: A, start_depth: u32, window: Window) -> Line
+    where
+        M: Searchable<Action = A>,
+        O: Observer<M>,
+    {
+        let horizon = self.search.horizon;
+        let next_choice = horizon.next_choice::<M>(start_depth);
+        let mut state = start.clone();
+        for depth in start_depth + 1..=next_choice {
+            if self.effort.updates >= self.search.budget {
+                self.effort.budget_hits = 1;
+                return Line::ending(window.floor);
+            }
+            let is_first = depth == start_depth + 1;
+            state.step(if is_first { action } else { state.default_action() });
+            self.effort.updates += 1;
+            self.observer.imagined(depth, &state);
+            if depth == horizon.depth() || state.is_over() {
+                return self.leaf(&state, window);
+            }
+            // The price of an action shows at once, so most losing lines end here.
+            if is_first && depth < next_choice && state.upper_bound(horizon.depth() - depth) <= window.floor {
+                return Line::ending(window.floor);
+            }
+        }
+        descend(|| self.choose_unless_explored(&state, next_choice, window))
+    }
+
+    fn choose_unless_explored<M>(&mut self, state: &M, depth: u32, window: Window) -> Line
+    where
+        M: Searchable<Action = A>,
+        O: Observer<M>,
+    {
+        let Some(key) = state.merge_key() else {
+            return self.choose(state, depth, window);
+        };
+        let key = ((key >> 64) as u64, key as u64, depth);
+        let own_value = state.value();
+        let twin = self.search.explored.get(&key);
+        if twin.is_some_and(|twin| own_value <= twin.own_value && twin.reaches_at_most <= window.floor) {
+            return Line::ending(window.floor);
+        }
+        let line = self.choose(state, depth, window);
+        if line.value < window.ceiling && self.search.explored.len() < MAX_MERGE_ENTRIES {
+            self.search.explored.insert(key, Explored { own_value, reaches_at_most: line.value });
+        }
+        line
+    }
+
+    fn leaf(&mut self, state: &impl Searchable, window: Window) -> Line {
+        self.effort.leaves += 1;
+        Line::ending(state.value().max(window.floor).min(window.ceiling))
+    }
+
+    fn is_spent(&self) -> bool {
+        self.effort.budget_hits > 0
+    }
+}

@@ -1,0 +1,71 @@
+//! A mean and how sure it is.
+
+use serde::Serialize;
+
+/// The chance that an interval misses.
+pub(super) const ALPHA: f64 = 0.05;
+
+/// The standard normal quantile at 1 − [`ALPHA`]/2.
+const Z: f64 = 1.959_963_984_540_054;
+
+/// A mean with its 95% interval. One value gives no measure of spread, so a plain mean of one
+/// trial has no bounds.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// The mean over the trials.
+    pub mean: f64,
+    /// The lower end of the interval.
+    pub low: Option<f64>,
+    /// The upper end of the interval.
+    pub high: Option<f64>,
+}
+
+impl Estimate {
+    pub(crate) fn bare(mean: f64) -> Self {
+        Self { mean, low: None, high: None }
+    }
+
+    pub(crate) fn between(low: f64, mean: f64, high: f64) -> Self {
+        Self { mean, low: Some(low), high: Some(high) }
+    }
+
+    /// The score interval of Wilson (1927), which stays honest near 0 and 1.
+    pub(crate) fn wilson(successes: f64, trials: u64) -> Self {
+        let trials = trials as f64;
+        let rate = successes / trials;
+        let centre = (successes + Z * Z / 2.0) / (trials + Z * Z);
+        let margin = Z / (trials + Z * Z) * ((successes * (1.0 - rate)).max(0.0) + Z * Z / 4.0).sqrt();
+        // Rounding must not leave the rate itself outside.
+        Self::between((centre - margin).max(0.0).min(rate), rate, (centre + margin).min(1.0).max(rate))
+    }
+
+    pub(crate) fn interval(self) -> Option<(f64, f64)> {
+        self.low.zip(self.high)
+    }
+
+    /// Applies a function that keeps order to the mean and both ends.
+    pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
+        Self { mean: change(self.mean), low: self.low.map(&change), high: self.high.map(&change) }
+    }
+
+    /// `97% [88%, 99%]`.
+    pub(crate) fn show(self, show: impl Fn(f64) -> String) -> String {
+        let interval = self.interval().map(|(low, high)| format!(" [{}, {}]", show(low), show(high)));
+        show(self.mean) + &interval.unwrap_or_default()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// The worked examples in Newcombe (1998), "Two-sided confidence intervals for the single proportion".
+    #[test]
+    fn wilson_matches_the_published_examples() {
+        for (successes, trials, low, high) in [(81.0, 263, 0.2553, 0.3662), (15.0, 148, 0.0624, 0.1605), (0.0, 20, 0.0, 0.1611), (1.0, 29, 0.0061, 0.1718)] {
+            let found = Estimate::wilson(successes, trials).interval().unwrap();
+            assert!((found.0 - low).abs() < 5e-5 && (found.1 - high).abs() < 5e-5, "{successes}/{trials}: {found:?}");
+        }
+    }
+}

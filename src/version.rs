@@ -1,0 +1,27 @@
+//! The version of the program, and of the files that it stores.
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+
+pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
+
+/// Parses a stored JSON file, unless its `format` is beyond `newest`.
+pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) -> Result<T> {
+    #[derive(Deserialize)]
+    struct Header {
+        format: u32,
+    }
+
+    let damaged = |cause| Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"));
+    let Header { format } = serde_json::from_str(json).map_err(damaged)?;
+    if format > newest {
+        return Err(too_new(&format!("{what} format"), format, newest));
+    }
+    serde_json::from_str(json).map_err(damaged)
+}
+
+pub(crate) fn too_new(what: &str, found: u32, newest: u32) -> Error {
+    Error::input(format!("it needs {what} {found}, and plyground {PROGRAM} knows up to {newest}; install a newer Plyground to open it"))
+}
