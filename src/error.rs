@@ -69,6 +69,13 @@ impl Error {
         self
     }
 
+    /// Adds what the user can do about it.
+    #[must_use]
+    pub(crate) fn advising(mut self, advice: impl Display) -> Self {
+        self.message = format!("{}; {advice}", self.message);
+        self
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind

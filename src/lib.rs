@@ -1,13 +1,30 @@
-//! A harness for game-AI research.
+//! A harness for game-AI research: parallel parameter sweeps, look-ahead search, plots and replays.
+//!
+//! Four traits carry it. A [`Model`] is a world that can be copied and advanced. A [`Searchable`]
+//! model can be played by everything in [`search`]. An [`Agent`] chooses actions. A [`Game`] turns
+//! parameters into metrics and a replay, which is all that sweeps and reports need.
+//!
+//! A program that adds games or agents of its own hands a [`Registry`] to [`cli::run`], and has
+//! the whole command line.
 
+mod columns;
 mod error;
 mod files;
 mod format;
 mod game;
 pub mod games;
-pub mod input;
+mod input;
 mod model;
 pub mod search;
-pub mod stats;
+mod spreadsheet;
+mod stats;
 mod suggest;
+mod sweep;
 mod version;
+
+pub use error::{Error, ErrorKind, Result};
+pub use game::{Description, Figure, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
+pub use input::Inputs;
+pub use model::{Agent, Effort, Model, Observer, Rng, Searchable, Seed};
+pub use stats::Estimate;
+pub use sweep::{Entry, Results};

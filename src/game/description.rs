@@ -115,6 +115,7 @@ pub struct Metric {
     pub(crate) unit: String,
     pub(crate) kind: MetricKind,
     pub(crate) role: Role,
+    pub(crate) warning: Option<String>,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -142,7 +143,7 @@ impl Metric {
 
     /// Any other number. It gets a Student's t interval. `unit` may be empty.
     pub fn mean(name: &str, label: &str, unit: &str) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), unit: unit.to_owned(), kind: MetricKind::Mean, role: Role::Detail }
+        Self { name: name.to_owned(), label: label.to_owned(), unit: unit.to_owned(), kind: MetricKind::Mean, role: Role::Detail, warning: None }
     }
 
     /// Higher is better, and this decides the best cell. Later objectives break ties. Objectives
@@ -169,6 +170,12 @@ impl Metric {
     #[must_use]
     pub fn decisions(self) -> Self {
         Self { role: Role::Decisions, ..self }
+    }
+
+    /// Adds `warning` to the results of any sweep in which this metric is above 0.
+    #[must_use]
+    pub fn warns(self, warning: &str) -> Self {
+        Self { warning: Some(warning.to_owned()), ..self }
     }
 
     /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.

@@ -18,13 +18,16 @@ use crate::error::{Error, Result};
 pub(crate) static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
 /// What relative paths start from.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub(crate) enum Origin {
     Folder(PathBuf),
     BuiltIn,
     /// The copies in a results folder, by the path that named them.
-    Copies(IndexMap<String, Vec<InputFile>>),
+    Copies(Files),
 }
+
+/// The files behind each path that a parameter names.
+pub(crate) type Files = IndexMap<String, Vec<InputFile>>;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(crate) struct InputFile {
@@ -40,7 +43,7 @@ pub struct Inputs {
     origin: Origin,
     /// Paths from the command line, which are relative to the working folder instead.
     typed: HashSet<String>,
-    read: IndexMap<String, Vec<InputFile>>,
+    read: Files,
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
 }
@@ -105,8 +108,8 @@ impl Inputs {
         }
     }
 
-    pub(crate) fn files_read(&self) -> &IndexMap<String, Vec<InputFile>> {
-        &self.read
+    pub(crate) fn into_files(self) -> Files {
+        self.read
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<String> {

@@ -7,4 +7,4 @@ pub(crate) mod tree;
 pub(crate) mod typed;
 
 pub use inputs::Inputs;
-pub(crate) use inputs::{BUILT_IN, InputFile, Origin};
+pub(crate) use inputs::{BUILT_IN, Files, InputFile, Origin, Parsed};

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Horizon, Lookahead, Random, Reference, Steady};
+use super::{Horizon, Lookahead, Random, Reference, Settings, Steady};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Searchable, Seed};
 use crate::suggest;
@@ -54,7 +54,8 @@ impl Kind {
     }
 
     /// A fresh agent for one episode. Each kind takes what it needs of the settings.
-    pub fn build<'a, M: Searchable + 'a>(self, horizon: Horizon, budget: u64, seed: Seed) -> Box<dyn Agent<M> + Send + 'a> {
+    pub fn build<'a, M: Searchable + 'a>(self, settings: Settings, seed: Seed) -> Box<dyn Agent<M> + Send + 'a> {
+        let Settings { horizon, budget } = settings;
         match self {
             Self::Reference => Box::new(Reference::new(horizon)),
             Self::Lookahead => Box::new(Lookahead::new(horizon, budget)),

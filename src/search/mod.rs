@@ -19,12 +19,33 @@ pub use random::Random;
 pub use reference::{Evaluation, Reference, evaluate_action};
 pub use steady::Steady;
 
+use crate::error::{Result, in_range};
 use crate::model::Effort;
 #[cfg(doc)]
 use crate::model::Searchable;
 
 /// Imagined steps that one decision may take unless the user says otherwise.
 pub const DEFAULT_BUDGET: u64 = 10_000_000;
+
+/// A decision of this many steps takes minutes.
+const MAX_BUDGET: u64 = 1_000_000_000;
+
+/// What users can ask of any searching agent.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Settings {
+    /// `d` and `k`.
+    pub horizon: Horizon,
+    /// The most steps that one decision may imagine.
+    pub budget: u64,
+}
+
+impl Settings {
+    /// Fails, naming the parameter, if `d`, `k` or `budget` is out of range.
+    pub fn new(depth: u32, branch_every: u32, budget: u64) -> Result<Self> {
+        Ok(Self { horizon: Horizon::new(depth, branch_every)?, budget: in_range("budget", budget, 1..=MAX_BUDGET)? })
+    }
+}
 
 /// What a search chose, and what that cost.
 #[derive(Debug, Clone, Copy, PartialEq)]

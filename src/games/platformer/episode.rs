@@ -37,7 +37,7 @@ impl fmt::Display for Outcome {
 pub struct Episode<'w> {
     state: Platformer<'w>,
     actions: Vec<Action>,
-    max_frames: u32,
+    pub(super) max_frames: u32,
     frames_without_progress: u32,
 }
 

@@ -60,6 +60,8 @@ pub struct Level {
     goal_column: u32,
     /// From left to right, which is the order they wake in.
     pub(super) goombas: Vec<Square>,
+    /// Whether it has enemies, plants or cannons that are played as something simpler.
+    pub(super) is_simplified: bool,
     text: String,
 }
 
@@ -88,11 +90,6 @@ impl Level {
         }
         let index = u64::from(column as u32) * u64::from(self.rows) + row as u64;
         usize::try_from(index).ok().and_then(|index| self.tiles.get(index)).copied().unwrap_or(Tile::Empty)
-    }
-
-    /// Whether the level has enemies, plants or cannons that are played as something simpler.
-    pub(super) fn is_simplified(&self) -> bool {
-        self.text.contains(|symbol| SIMPLIFIED.contains(symbol))
     }
 
     /// The lowest place to stand in the first column that has one.
@@ -174,6 +171,7 @@ impl FromStr for Level {
             start: Square { column: 0, row: 0 },
             goal_column: goal.unwrap_or(columns - 1) as u32,
             goombas,
+            is_simplified: source.contains(|symbol| SIMPLIFIED.contains(symbol)),
             text: lines.iter().flat_map(|&(_, line)| [line, "\n"]).collect(),
         };
         let start = starts.into_iter().min().or_else(|| level.first_floor());
@@ -248,8 +246,8 @@ mod tests {
 
     #[test]
     fn only_stand_ins_count_as_simplified() {
-        assert!(!parse(CLEAN).is_simplified());
-        assert!(["MkF", "MTF", "M*F"].into_iter().all(|text| parse(text).is_simplified()));
+        assert!(!parse(CLEAN).is_simplified);
+        assert!(["MkF", "MTF", "M*F"].into_iter().all(|text| parse(text).is_simplified));
     }
 
     #[test]

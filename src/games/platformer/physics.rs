@@ -8,7 +8,7 @@ use crate::error::{Result, in_range};
 /// Sizes in pixels, speeds in pixels a frame, and gravity in pixels a frame per frame. The model
 /// rounds each to 1/4096 of a tile.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Physics {
     /// The side of a tile.

@@ -11,7 +11,7 @@ const MAX_WEIGHT: f64 = 10_000.0;
 
 /// What each thing counted adds to the score, rounded to a thousandth of a point.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[serde(default)]
 #[non_exhaustive]
 pub struct Weights {
     /// For each pixel from the left edge of the level.

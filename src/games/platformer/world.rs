@@ -14,6 +14,8 @@ use crate::error::Result;
 #[derive(Debug, Clone)]
 pub struct World {
     pub(super) level: Arc<Level>,
+    pub(super) physics: Physics,
+    pub(super) weights: Weights,
     pub(super) motion: Motion,
     pub(super) tariff: Tariff,
     /// The runner's `x` as its front touches the goal column.
@@ -24,10 +26,15 @@ impl World {
     /// Fails if a physical constant or a weight is out of range.
     pub fn new(level: impl Into<Arc<Level>>, physics: Physics, weights: Weights) -> Result<Self> {
         let level = level.into();
+        let (motion, tariff) = Self::check(physics, weights)?;
+        let goal_x = level.goal_column() as i32 * TILE - motion.runner.width;
+        Ok(Self { level, physics, weights, motion, tariff, goal_x })
+    }
+
+    pub(super) fn check(physics: Physics, weights: Weights) -> Result<(Motion, Tariff)> {
         let motion = physics.to_motion().map_err(|error| error.in_param("physics"))?;
         let tariff = weights.to_tariff().map_err(|error| error.in_param("weights"))?;
-        let goal_x = level.goal_column() as i32 * TILE - motion.runner.width;
-        Ok(Self { level, motion, tariff, goal_x })
+        Ok((motion, tariff))
     }
 
     /// The first frame.

@@ -1,0 +1,10 @@
+//! The built-in games.
+
+pub mod platformer;
+
+use crate::game::Registry;
+
+/// A registry of every built-in game. Add games of your own with [`Registry::with`].
+pub fn registry() -> Registry {
+    Registry::default().with(platformer::PlatformerGame::default())
+}

@@ -1,0 +1,153 @@
+//! The platformer's parameters, and what they come to once checked.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::agents::Maker;
+use super::{Episode, Generator, Level, Physics, Pilot, Platformer, Weights, World};
+use crate::error::{Error, Result, in_range};
+use crate::game::{Catalogue, Trial, Variety};
+use crate::input::{Inputs, Parsed};
+use crate::model::Agent;
+use crate::search::{DEFAULT_BUDGET, Kind, Settings};
+use crate::suggest;
+
+const GENERATED: &str = "generated";
+const SHOWCASE: &str = "showcase";
+
+/// What an experiment can set. `plyground list platformer` explains each.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Params {
+    /// `generated`, `showcase`, a file or a folder.
+    pub level: String,
+    /// The agent's name.
+    pub agent: String,
+    /// How many frames the agent looks ahead.
+    pub d: u32,
+    /// The frames from one branching to the next.
+    pub k: u32,
+    /// The most steps that one decision may imagine.
+    pub budget: u64,
+    /// When an episode times out; see [`Episode::new`].
+    pub max_frames: Option<u32>,
+    /// Of generated levels, from 0 to 10.
+    pub difficulty: f64,
+    /// Of generated levels, in columns.
+    pub length: u32,
+    /// Speeds and sizes.
+    pub physics: Physics,
+    /// What the score counts.
+    pub weights: Weights,
+}
+
+impl Default for Params {
+    fn default() -> Self {
+        Self {
+            level: GENERATED.to_owned(),
+            agent: Kind::Steady.name().to_owned(),
+            d: 35,
+            k: 6,
+            budget: DEFAULT_BUDGET,
+            max_frames: None,
+            difficulty: Generator::DEFAULT_DIFFICULTY,
+            length: Generator::DEFAULT_LENGTH,
+            physics: Physics::default(),
+            weights: Weights::default(),
+        }
+    }
+}
+
+#[derive(Clone)]
+enum Levels {
+    Generated(Generator),
+    Files(Parsed<Level>),
+}
+
+/// Checked [`Params`], from which each trial takes its world and a fresh agent.
+#[derive(Clone)]
+pub struct Setup {
+    levels: Levels,
+    maker: Maker,
+    pilot: Pilot,
+    settings: Settings,
+    max_frames: Option<u32>,
+    physics: Physics,
+    weights: Weights,
+}
+
+impl Setup {
+    pub(super) fn new(params: Params, agents: &Catalogue<Maker>, inputs: &mut Inputs) -> Result<Self> {
+        let Params { level, agent, d, k, budget, max_frames, difficulty, length, physics, weights } = params;
+        let maker = agents.get(&agent).map_err(|error| error.in_param("agent"))?.clone();
+        let settings = Settings::new(d, k, budget)?;
+        maker.check(settings)?;
+        max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
+        World::check(physics, weights)?;
+        let generator = Generator::new(difficulty, length)?;
+        let levels = match level.as_str() {
+            GENERATED => Levels::Generated(generator),
+            name => Levels::Files(read_levels(name, inputs).map_err(|error| error.in_param("level"))?),
+        };
+        Ok(Self { levels, maker, pilot: Pilot::agent(&agent, settings), settings, max_frames, physics, weights })
+    }
+
+    /// The world that `trial` plays. The trial learns the name of its level, if it has one.
+    pub fn world(&self, trial: &mut Trial) -> Result<World> {
+        let level = match &self.levels {
+            Levels::Generated(generator) => Arc::new(generator.level(trial.seed())),
+            Levels::Files(files) => {
+                let (name, level) = &files[trial.number() as usize % files.len()];
+                trial.name_world(name);
+                Arc::clone(level)
+            }
+        };
+        World::new(level, self.physics, self.weights)
+    }
+
+    /// An episode in `world` with this setup's frame limit.
+    pub fn episode<'w>(&self, world: &'w World) -> Episode<'w> {
+        Episode::new(world, self.max_frames)
+    }
+
+    /// A fresh agent for `trial`.
+    pub fn agent<'w>(&self, trial: &Trial) -> Box<dyn Agent<Platformer<'w>> + Send + 'w> {
+        self.maker.make(self.settings, trial.seed().named("agent"))
+    }
+
+    /// The agent's name and settings.
+    pub fn pilot(&self) -> &Pilot {
+        &self.pilot
+    }
+
+    pub(crate) fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    pub(super) fn variety(&self) -> Variety {
+        match &self.levels {
+            Levels::Generated(_) => Variety::Endless,
+            Levels::Files(files) if self.maker.is_deterministic() => Variety::Fixed(files.len() as u32),
+            Levels::Files(files) => Variety::Seeded(files.len() as u32),
+        }
+    }
+}
+
+fn read_levels(name: &str, inputs: &mut Inputs) -> Result<Parsed<Level>> {
+    if name == SHOWCASE {
+        return inputs.built_in(name, "levels/showcase.txt");
+    }
+    if name.is_empty() {
+        return Err(Error::input("the name is empty"));
+    }
+    if !inputs.has(name) && suggest::nearest(name, [GENERATED, SHOWCASE]).is_some() {
+        return Err(suggest::unknown("level", name, [GENERATED, SHOWCASE]));
+    }
+    let levels = inputs.files::<Level>(name)?;
+    if levels.iter().any(|(_, level)| level.is_simplified) {
+        inputs.notice("Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.");
+    }
+    Ok(levels)
+}

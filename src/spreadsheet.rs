@@ -1,0 +1,68 @@
+//! CSV files that pandas, R and spreadsheets open as they are.
+
+use std::fmt::Write as _;
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::error::{Error, Result};
+use crate::{files, format};
+
+/// A CSV file being written, field by field.
+pub(crate) struct Sheet<'a> {
+    writer: csv::Writer<&'a mut dyn Write>,
+    path: &'a Path,
+    digits: String,
+}
+
+/// Writes the file whole or not at all.
+pub(crate) fn write(
+    path: &Path,
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    fill: impl FnOnce(&mut Sheet) -> Result<()>,
+) -> Result<()> {
+    let mut failure = None;
+    let written = files::write_with(path, |file| {
+        let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
+        let headed = headings.into_iter().try_for_each(|heading| sheet.text(heading.as_ref())).and_then(|()| sheet.end_row());
+        failure = headed.and_then(|()| fill(&mut sheet)).err();
+        if failure.is_some() { Err(std::io::ErrorKind::Other.into()) } else { sheet.writer.flush() }
+    });
+    failure.map_or(written, Err)
+}
+
+impl Sheet<'_> {
+    /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    pub fn text(&mut self, text: &str) -> Result<()> {
+        let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+        let written = if is_formula { self.writer.write_field(format!("'{text}")) } else { self.writer.write_field(text) };
+        written.map_err(|cause| Error::writing(self.path, cause))
+    }
+
+    /// With every digit; an empty field for `None`.
+    pub fn number(&mut self, number: impl Into<Option<f64>>) -> Result<()> {
+        self.digits.clear();
+        match number.into() {
+            // Whole numbers are the most common, and print several times faster as integers.
+            Some(whole) if whole == f64::from(whole as i32) => write!(self.digits, "{}", whole as i32),
+            Some(number) => write!(self.digits, "{number}"),
+            None => Ok(()),
+        }
+        .ok();
+        self.writer.write_field(&self.digits).map_err(|cause| Error::writing(self.path, cause))
+    }
+
+    pub fn value(&mut self, value: Option<&Value>) -> Result<()> {
+        match value {
+            None | Some(Value::Null) => self.number(None),
+            Some(Value::Number(number)) => self.number(number.as_f64()),
+            Some(Value::String(text)) => self.text(text),
+            Some(other) => self.text(&format::label(other)),
+        }
+    }
+
+    pub fn end_row(&mut self) -> Result<()> {
+        self.writer.write_record(None::<&[u8]>).map_err(|cause| Error::writing(self.path, cause))
+    }
+}

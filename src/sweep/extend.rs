@@ -1,0 +1,86 @@
+//! Whether an experiment may go on in a folder that holds results already.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::experiment::with_values;
+use super::manifest::Manifest;
+use crate::format::{grouped, label};
+use crate::input::document::Table;
+use crate::input::tree;
+use crate::suggest::excerpt;
+
+impl Manifest {
+    /// What keeps `new` from adding to these results. More trials and more axis values do not.
+    pub(super) fn differences(&self, new: &Self) -> Vec<String> {
+        if self.experiment.game != new.experiment.game {
+            return vec![changed("`game`", &self.experiment.game, &new.experiment.game)];
+        }
+        let mut found = Vec::new();
+        if self.rules != new.rules {
+            found.push(changed("the rules version", &self.rules, &new.rules));
+        }
+        if self.experiment.seed != new.experiment.seed {
+            found.push(changed("`seed`", &self.experiment.seed, &new.experiment.seed));
+        }
+        found.extend(self.changed_axes(new));
+        found.extend(self.changed_params(new));
+        found.extend(self.changed_inputs(new));
+        let planned: HashMap<&Table, u32> = new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
+        let mut trials = self.cells.iter().filter_map(|cell| Some((cell.trials, *planned.get(&cell.params)?)));
+        if let Some((before, now)) = trials.find(|(before, now)| now < before) {
+            found.push(changed("`trials`", &grouped(before.into()), &grouped(now.into())));
+        }
+        found
+    }
+
+    /// `new`, with the cell numbers and the origin of these results.
+    pub(super) fn extended_by(self, mut new: Self) -> Self {
+        let numbers: HashMap<&Table, usize> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        new.cells.sort_by_cached_key(|cell| numbers.get(&cell.params).copied().unwrap_or(usize::MAX));
+        (new.program, new.machine) = (self.program, self.machine);
+        new
+    }
+
+    fn changed_axes(&self, new: &Self) -> Vec<String> {
+        let (before, now) = (&self.experiment.sweep, &new.experiment.sweep);
+        let added = now.keys().filter(|&key| !before.contains_key(key)).map(|key| format!("`{key}` was no axis"));
+        let shrunk = before.iter().filter_map(|(key, values)| {
+            let Some(kept) = now.get(key) else { return Some(format!("`{key}` was an axis")) };
+            let kept: HashSet<&Value> = kept.iter().collect();
+            let lost: Vec<_> = values.iter().filter(|value| !kept.contains(value)).map(label).collect();
+            (!lost.is_empty()).then(|| format!("the axis `{key}` also had {}", excerpt(&lost.join(", "))))
+        });
+        added.chain(shrunk).collect()
+    }
+
+    fn changed_params(&self, new: &Self) -> Vec<String> {
+        // A parameter that the older version lacked counts as having had its default.
+        let before = with_values(&with_values(&new.defaults.clone().into(), &self.defaults), &self.experiment.params);
+        let [before, now] = [before, new.experiment.base(&new.defaults)].map(|params| params.as_object().map(tree::leaves).unwrap_or_default());
+        let is_axis = |key: &str| [self, new].iter().any(|manifest| manifest.experiment.sweep.contains_key(key));
+        let shown = |value: Option<&Value>| excerpt(&label(value.unwrap_or(&Value::Null)));
+        let keys: IndexSet<&String> = before.keys().chain(now.keys()).filter(|key| !is_axis(key)).collect();
+        let differing = keys.into_iter().filter(|&key| before.get(key).unwrap_or(&Value::Null) != now.get(key).unwrap_or(&Value::Null));
+        differing.map(|key| changed(&format!("`{key}`"), &shown(before.get(key)), &shown(now.get(key)))).collect()
+    }
+
+    fn changed_inputs(&self, new: &Self) -> Vec<String> {
+        let changed = self.inputs.iter().filter_map(|(path, before)| {
+            let now = new.inputs.get(path).filter(|&now| now != before)?;
+            let same_names = before.iter().map(|file| &file.name).eq(now.iter().map(|file| &file.name));
+            Some(match before.iter().zip(now).find(|(before, now)| before != now) {
+                Some((file, _)) if same_names && path.ends_with(&file.name) => format!("{path} has been edited"),
+                Some((file, _)) if same_names => format!("{} in {path} has been edited", file.name),
+                _ => format!("files have been added to, renamed in or removed from {path}"),
+            })
+        });
+        changed.collect()
+    }
+}
+
+fn changed<T: std::fmt::Display>(what: &str, before: &T, now: &T) -> String {
+    format!("{what} was {before} and is now {now}")
+}

@@ -1,0 +1,135 @@
+//! A results folder that this process alone is writing to.
+
+use std::fs::{self, File, TryLockError};
+use std::path::{Path, PathBuf};
+
+use fixedbitset::FixedBitSet;
+
+use super::manifest::{self, Manifest};
+use super::timings::{self, Timing};
+use super::{Entry, Plan, Results, Shard, journal};
+use crate::error::{Error, Result};
+use crate::format::shell_word;
+use crate::game::Registry;
+
+/// What a sweep writes besides the manifest.
+const OUTPUTS: [&str; 8] =
+    [journal::FILE, timings::FILE, "summary.json", "summary.csv", "trials.csv", "differences.csv", "report.html", "plots"];
+
+pub(crate) struct Folder {
+    pub(super) path: PathBuf,
+    pub(super) manifest: Manifest,
+    /// The number of each cell, in the experiment's order.
+    pub(super) numbers: Vec<u32>,
+    /// For each cell number, the trials that have a result.
+    pub(super) done: Vec<FixedBitSet>,
+    pub(super) timings: Vec<Timing>,
+    lock: Lock,
+}
+
+impl Folder {
+    /// Refuses `plan` if the folder at `path` holds anything that it would spoil. Writes nothing.
+    pub fn check(path: &Path, plan: &Plan, shard: Option<Shard>) -> Result<()> {
+        continued(path, Manifest::of(plan, shard)).map(drop)
+    }
+
+    /// Creates the folder, or takes up the results of `plan` in it and shows `visit` each.
+    pub fn open(path: &Path, plan: &Plan, shard: Option<Shard>, visit: impl FnMut(&Entry)) -> Result<Self> {
+        Self::claim(path, Manifest::of(plan, shard), &plan.files, visit)
+    }
+
+    pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &crate::input::Files, mut visit: impl FnMut(&Entry)) -> Result<Self> {
+        // Before the lock, whose file would be a write.
+        if !path.join(manifest::FILE).exists() {
+            refuse_strange_files(path)?;
+        }
+        let lock = Lock::take(path)?;
+        let manifest = continued(path, manifest)?;
+        manifest.write(path, inputs)?;
+        let mut done: Vec<_> = manifest.cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
+        journal::scan(path, &manifest.cells, |entry, _| {
+            if entry.metrics.is_some() && !done[entry.cell as usize].put(entry.trial as usize) {
+                visit(&entry);
+            }
+        })?;
+        let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
+        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, lock })
+    }
+
+    /// The number of the cell at each place in the experiment's order.
+    pub fn numbers(&self) -> &[u32] {
+        &self.numbers
+    }
+
+    /// The trials that have a result.
+    pub fn finished(&self) -> u64 {
+        self.done.iter().map(|done| done.count_ones(..) as u64).sum()
+    }
+
+    /// Puts the journal in order and opens it for reading. The folder stays locked.
+    pub fn finish(self, registry: &Registry) -> Result<Results> {
+        let mut results = Results::of(self.path, self.manifest, registry)?;
+        results.tidy(self.lock)?;
+        Ok(results)
+    }
+}
+
+/// `new` as the folder's next manifest.
+fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
+    if !path.join(manifest::FILE).exists() {
+        return refuse_strange_files(path).map(|()| new);
+    }
+    let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
+    let mut differences = old.differences(&new);
+    if old.shard != new.shard {
+        let shown = |shard: Option<Shard>| shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"));
+        differences.push(format!("it holds {}, and this is {}", shown(old.shard), shown(new.shard)));
+    }
+    if differences.is_empty() {
+        return Ok(old.extended_by(new));
+    }
+    let listed: String = differences.iter().map(|difference| format!("\n  {difference}")).collect();
+    Err(Error::input(format!(
+        "{} holds a different experiment:{listed}\nOnly more trials or more axis values can be added to it; {}",
+        path.display(),
+        elsewhere(path)
+    )))
+}
+
+fn refuse_strange_files(path: &Path) -> Result<()> {
+    if path.exists() && !path.is_dir() {
+        return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
+    }
+    let Some(name) = OUTPUTS.into_iter().find(|name| path.join(name).exists()) else { return Ok(()) };
+    Err(Error::input(format!("{} has a {name} but no manifest.json, and it would be overwritten; {}", path.display(), elsewhere(path))))
+}
+
+/// Advice that names a folder which does not exist yet.
+fn elsewhere(path: &Path) -> String {
+    let name = path.file_name().map_or_else(|| "results".into(), |name| name.to_string_lossy());
+    let mut siblings = (2_u32..).map(|number| path.with_file_name(format!("{name}-{number}")));
+    format!("to keep both, use --out {}", shell_word(siblings.find(|sibling| !sibling.exists()).unwrap_or_default()))
+}
+
+/// Keeps other processes out. The system lets go when this one ends, however it ends.
+#[derive(Debug)]
+pub(super) struct Lock {
+    _file: File,
+}
+
+impl Lock {
+    pub fn take(folder: &Path) -> Result<Self> {
+        let path = folder.join(".lock");
+        let file = fs::create_dir_all(folder).and_then(|()| File::options().append(true).create(true).open(&path));
+        let file = file.map_err(|cause| Error::writing(folder, cause))?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => Err(Error::input(format!(
+                "{} is in use by another plyground process; wait for it, or {}",
+                folder.display(),
+                elsewhere(folder)
+            ))),
+            // Some cluster file systems have no locks, and a sweep must still run there.
+            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { _file: file }),
+        }
+    }
+}

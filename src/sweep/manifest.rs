@@ -1,0 +1,152 @@
+//! `manifest.json`: what a results folder holds, and the copies of its input files.
+
+use std::collections::HashMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use indexmap::IndexMap;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+use super::{Experiment, Plan, Shard};
+use crate::error::{Error, Result};
+use crate::input::document::Table;
+use crate::input::{Files, InputFile, Inputs, Origin, text};
+use crate::{files, version};
+
+pub(super) const FILE: &str = "manifest.json";
+const FORMAT: u32 = 1;
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Manifest {
+    format: u32,
+    pub name: String,
+    pub program: String,
+    pub rules: u32,
+    pub machine: Machine,
+    pub experiment: Experiment,
+    /// The values of the parameters that the experiment leaves out.
+    pub defaults: Table,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub shard: Option<Shard>,
+    /// What a reader of the results should know.
+    pub notices: Vec<String>,
+    /// The files behind each path that a parameter names.
+    pub inputs: IndexMap<String, Vec<Input>>,
+    /// A cell's number is its place here, so cells are only ever appended.
+    pub cells: Vec<Cell>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Cell {
+    /// The value of each axis.
+    pub params: Table,
+    pub trials: u32,
+    /// Set where trial `t` only repeats trial `t % distinct`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub distinct: Option<u32>,
+}
+
+impl Cell {
+    /// Depends on the axis values alone, not on their order.
+    pub(super) fn hash(&self) -> u64 {
+        let mut params = Value::from(self.params.clone());
+        params.sort_all_objects();
+        xxhash_rust::xxh3::xxh3_64(params.to_string().as_bytes())
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Machine {
+    pub os: String,
+    pub arch: String,
+    pub cores: usize,
+}
+
+impl Machine {
+    pub fn this() -> Self {
+        let cores = std::thread::available_parallelism().map_or(1, usize::from);
+        Self { os: std::env::consts::OS.to_owned(), arch: std::env::consts::ARCH.to_owned(), cores }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Input {
+    pub name: String,
+    pub sha256: String,
+}
+
+impl Input {
+    fn of(file: &InputFile) -> Self {
+        let sha256 = Sha256::digest(&file.bytes).iter().map(|byte| format!("{byte:02x}")).collect();
+        Self { name: file.name.clone(), sha256 }
+    }
+
+    fn copy_in(&self, folder: &Path) -> PathBuf {
+        // A manifest may come from anyone, and must not point outside its folder.
+        let hash: String = self.sha256.chars().filter(char::is_ascii_hexdigit).collect();
+        folder.join("inputs").join(hash + ".txt")
+    }
+}
+
+impl Manifest {
+    pub(super) fn of(plan: &Plan, shard: Option<Shard>) -> Self {
+        Self {
+            format: FORMAT,
+            name: plan.name.clone(),
+            program: version::PROGRAM.to_owned(),
+            rules: plan.description.rules,
+            machine: Machine::this(),
+            experiment: plan.experiment.clone(),
+            defaults: plan.defaults.clone(),
+            shard,
+            notices: plan.notices.clone(),
+            inputs: plan.files.iter().map(|(path, files)| (path.clone(), files.iter().map(Input::of).collect())).collect(),
+            cells: plan.cells.clone(),
+        }
+    }
+
+    pub(super) fn read(folder: &Path) -> Result<Self> {
+        let path = folder.join(FILE);
+        if !path.exists() {
+            let cause = if folder.exists() { "it is no results folder, since it has no manifest.json" } else { "no such folder" };
+            return Err(Error::reading(folder, cause));
+        }
+        let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
+        version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(|error| error.at(path.display()))
+    }
+
+    /// Saves the copies of `inputs`, and then itself.
+    pub(super) fn write(&self, folder: &Path, inputs: &Files) -> Result<()> {
+        for file in inputs.values().flatten() {
+            files::write(&Input::of(file).copy_in(folder), &file.bytes)?;
+        }
+        files::write_json(&folder.join(FILE), self)
+    }
+
+    /// The folder's copies of the input files.
+    pub(super) fn read_copies(&self, folder: &Path) -> Result<Files> {
+        let read = |input: &Input| {
+            let path = input.copy_in(folder);
+            let file = InputFile { name: input.name.clone(), bytes: text::read_bytes(&path)? };
+            if Input::of(&file) != *input {
+                return Err(Error::reading(&path, format!("this copy of {} has been changed", input.name)));
+            }
+            Ok(file)
+        };
+        self.inputs.iter().map(|(path, inputs)| Ok((path.clone(), inputs.iter().map(read).collect::<Result<_>>()?))).collect()
+    }
+
+    pub(super) fn inputs_from_copies(&self, folder: &Path) -> Result<Inputs> {
+        Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()))
+    }
+
+    /// The number of each cell, in the experiment's order.
+    pub(super) fn numbers(&self) -> Result<Vec<u32>> {
+        let by_params: HashMap<&Table, u32> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers: Option<Vec<u32>> = self.experiment.grid()?.map(|params| by_params.get(&params).copied()).collect();
+        let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
+        whole.ok_or_else(|| Error::input("the manifest is damaged: its cells are not those of its experiment"))
+    }
+}

@@ -1,0 +1,101 @@
+//! Joins the shards of one sweep into the folder that a single run would have made.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use super::manifest::Manifest;
+use super::{Entry, Folder, journal, timings};
+use crate::error::{Error, Result};
+use crate::format::counted;
+
+/// A list of every missing shard could run to thousands.
+const MAX_NAMED: usize = 20;
+
+/// Unless `partial`, refuses a set of shards that does not add up to the whole sweep.
+pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Folder> {
+    let shards = paths.iter().map(|path| Ok((path.as_path(), Manifest::read(path)?))).collect::<Result<Vec<_>>>()?;
+    let (first_path, first) = shards.first().ok_or_else(|| Error::input("there are no shards to merge"))?;
+    let mut problems = misfits(&shards);
+    if !partial {
+        problems.extend(gaps(&shards)?);
+    }
+    if !problems.is_empty() {
+        return Err(Error::input(format!("cannot merge:\n  {}", problems.join("\n  "))));
+    }
+
+    let mut manifest = first.clone();
+    manifest.shard = None;
+    let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?, |_| {})?;
+    let unwritable = |cause| Error::writing(&out.join(journal::FILE), cause);
+    let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
+    let numbers: HashMap<_, u32> = folder.manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+    folder.timings.fill(Default::default());
+    for (path, shard) in &shards {
+        let renumbered = shard.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect::<Option<Vec<_>>>();
+        let renumbered = renumbered.ok_or_else(|| Error::reading(path, "its manifest is damaged"))?;
+        let mut written = Ok(());
+        journal::scan(path, &shard.cells, |entry, _| {
+            let cell = renumbered[entry.cell as usize];
+            if written.is_ok() && !folder.done[cell as usize].contains(entry.trial as usize) {
+                written = Entry { cell, ..entry }.write_to(&mut writer);
+            }
+        })?;
+        written.map_err(unwritable)?;
+        for (&cell, timing) in renumbered.iter().zip(timings::read(path, shard.cells.len())) {
+            folder.timings[cell as usize] += timing;
+        }
+    }
+    writer.flush().map_err(unwritable)?;
+    timings::write(out, &folder.manifest.cells, &folder.timings)?;
+    Ok(folder)
+}
+
+/// Folders that are no shards, shards of another sweep, and shards that are given twice.
+fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
+    let (first_path, first) = &shards[0];
+    let (mut problems, mut seen) = (Vec::new(), BTreeMap::new());
+    for (path, manifest) in shards {
+        let (path, first_path) = (path.display(), first_path.display());
+        let Some(shard) = manifest.shard else {
+            problems.push(format!("{path} is foreign: it holds a whole sweep, not a shard"));
+            continue;
+        };
+        let mut differences = first.differences(manifest);
+        if differences.is_empty() && !manifest.differences(first).is_empty() {
+            differences.push("it has more trials or more axis values".to_owned());
+        }
+        if let Some(expected) = first.shard.filter(|expected| expected.of != shard.of) {
+            differences.push(format!("it is one of {} shards, not of {}", shard.of, expected.of));
+        }
+        if !differences.is_empty() {
+            problems.push(format!("{path} is foreign. Against {first_path}, {}", differences.join("; ")));
+        } else if let Some(earlier) = seen.insert(shard.number, path.to_string()) {
+            problems.push(format!("shard {shard} is repeated: it is in {earlier} and in {path}"));
+        }
+    }
+    problems
+}
+
+/// Shards that are missing or unfinished. A failed trial counts as finished: the report names it.
+fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
+    const ADVICE: &str = "run it, or merge what there is with --partial";
+    let Some(of) = shards[0].1.shard.map(|shard| shard.of) else { return Ok(Vec::new()) };
+    let present: Vec<_> = shards.iter().filter_map(|(_, manifest)| manifest.shard).collect();
+    let missing = (1..=of).map(|number| super::Shard { number, of }).filter(|shard| !present.contains(shard));
+    let mut problems: Vec<_> = missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
+    for (path, manifest) in shards {
+        let Some(shard) = manifest.shard else { continue };
+        let mut seen: Vec<_> = manifest.cells.iter().map(|cell| fixedbitset::FixedBitSet::with_capacity(cell.trials as usize)).collect();
+        journal::scan(path, &manifest.cells, |entry, _| seen[entry.cell as usize].insert(entry.trial as usize))?;
+        let lacking = manifest.cells.iter().zip(&seen).map(|(cell, seen)| {
+            let hash = cell.hash();
+            seen.zeroes().filter(|&trial| shard.has(hash, trial as u32)).count() as u64
+        });
+        let lacking: u64 = lacking.sum();
+        if lacking > 0 {
+            problems.push(format!("shard {shard} in {} is unfinished, with {} missing; {ADVICE}", path.display(), counted(lacking, "trial")));
+        }
+    }
+    Ok(problems)
+}

@@ -1,0 +1,28 @@
+//! From an experiment file to cells, from cells to trials, and from trials to a results folder.
+
+mod axis;
+mod experiment;
+mod extend;
+mod folder;
+mod journal;
+mod manifest;
+mod merge;
+mod plan;
+mod results;
+mod runner;
+mod selection;
+mod shard;
+mod source;
+mod timings;
+
+pub(crate) use experiment::Experiment;
+pub(crate) use folder::Folder;
+pub use journal::Entry;
+pub(crate) use manifest::{Cell, Machine};
+pub(crate) use merge::merge;
+pub(crate) use plan::Plan;
+pub use results::Results;
+pub(crate) use runner::Watcher;
+pub(crate) use selection::Selection;
+pub(crate) use shard::Shard;
+pub(crate) use source::{Source, built_in_experiments};

@@ -1,0 +1,132 @@
+//! Reading a results folder.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use super::experiment::with_values;
+use super::folder::Lock;
+use super::journal::{Entry, Index};
+use super::manifest::Manifest;
+use crate::error::{Error, Result};
+use crate::format::{counted, printable};
+use crate::game::{Description, Registry, Replay, Trial};
+
+/// The trials in a results folder, finished or not.
+pub struct Results {
+    path: PathBuf,
+    pub(crate) manifest: Manifest,
+    pub(crate) description: Description,
+    /// The number of each cell, in the experiment's order.
+    pub(crate) numbers: Vec<u32>,
+    /// Every metric in the journal, in the game's order.
+    pub(crate) metric_names: Vec<String>,
+    pub(crate) names_worlds: bool,
+    index: Index,
+    registry: Registry,
+    lock: Option<Lock>,
+}
+
+impl fmt::Debug for Results {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.debug_struct("Results").field("path", &self.path).finish_non_exhaustive()
+    }
+}
+
+impl Results {
+    /// Opens the folder at `path`, whose game must be in `registry`.
+    pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let path = path.as_ref();
+        Self::of(path.to_owned(), Manifest::read(path)?, registry)
+    }
+
+    pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
+        let here = |error: Error| error.at(path.display());
+        let description = registry.get(&manifest.experiment.game).map_err(here)?.description();
+        let numbers = manifest.numbers().map_err(here)?;
+        let (mut names, mut names_worlds) = (HashSet::<String, rustc_hash::FxBuildHasher>::default(), false);
+        let index = Index::build(&path, &manifest.cells, |entry| {
+            names_worlds |= entry.world.is_some();
+            for (name, _) in entry.metrics.iter().flat_map(|metrics| metrics.iter()) {
+                if !names.contains(name) {
+                    names.insert(name.to_owned());
+                }
+            }
+        })?;
+        let mut metric_names = Vec::from_iter(names);
+        metric_names.sort_by_cached_key(|name| (description.declared(name).unwrap_or(usize::MAX), name.clone()));
+        Ok(Self { path, manifest, description, numbers, metric_names, names_worlds, index, registry: registry.clone(), lock: None })
+    }
+
+    pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
+        self.lock = Some(lock);
+        self.index.tidy()
+    }
+
+    /// The folder.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// The experiment's name.
+    pub fn name(&self) -> &str {
+        &self.manifest.name
+    }
+
+    /// The journal's entries for the cell with this number, in the order of their trials.
+    pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
+        self.index.entries(cell, &mut self.index.reader()).collect()
+    }
+
+    /// Shows `visit` the entries of these cells, holding one at a time.
+    pub(crate) fn each_entry(&self, cells: &[u32], mut visit: impl FnMut(usize, Entry) -> Result<()>) -> Result<()> {
+        let mut reader = self.index.reader();
+        for (position, &cell) in cells.iter().enumerate() {
+            self.index.entries(cell, &mut reader).try_for_each(|entry| visit(position, entry?))?;
+        }
+        Ok(())
+    }
+
+    /// The numbers of the journal's lines that could not be read.
+    pub(crate) fn damaged_lines(&self) -> &[u64] {
+        &self.index.damaged
+    }
+
+    /// Plays one trial again. Fails if it does not end as the journal says, costs aside.
+    pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
+        let manifest = &self.manifest;
+        let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
+        let params = with_values(&manifest.experiment.base(&manifest.defaults), &manifest.cells[cell as usize].params);
+        let game = self.registry.get(&manifest.experiment.game)?;
+        let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
+        let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
+        let metrics = playable.map_err(|error| error.at(self.path.display()))?.play(&mut again)?;
+        if let Some(difference) = self.description.first_difference(&journalled, &metrics) {
+            return Err(Error::failure(format!(
+                "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
+                self.path.display(),
+                printable(&manifest.program),
+                manifest.rules,
+                crate::version::PROGRAM,
+                self.description.rules
+            )));
+        }
+        Replay::of_trial(&self.description, again, metrics)
+    }
+
+    pub(crate) fn check_cell(&self, cell: u32) -> Result<&super::Cell> {
+        let cells = &self.manifest.cells;
+        let missing = || Error::input(format!("there is no cell {cell}: it has {}, counted from 0", counted(cells.len() as u64, "cell")));
+        cells.get(cell as usize).ok_or_else(missing)
+    }
+
+    fn journalled(&self, cell: u32, trial: u32) -> Result<crate::game::Metrics> {
+        let trials = self.check_cell(cell)?.trials;
+        if trial >= trials {
+            return Err(Error::input(format!("there is no trial {trial}: cell {cell} has {}, counted from 0", counted(trials.into(), "trial"))));
+        }
+        let entry = self.index.entry(cell, trial).ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} has not been run")))??;
+        let cause = entry.error.unwrap_or_default();
+        entry.metrics.ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} failed, so it has no replay: {}", printable(&cause))))
+    }
+}

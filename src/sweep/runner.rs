@@ -1,0 +1,178 @@
+//! Plays the trials that a folder lacks, on rayon's threads.
+
+use std::fs::File;
+use std::io::{self, BufWriter, Write};
+use std::ops::Range;
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::time::Duration;
+
+use cpu_time::ThreadTime;
+
+use super::timings::{self, Timing};
+use super::{Entry, Folder, Plan, journal};
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::{Role, Trial};
+
+/// The most finished work that a crash can lose.
+const FLUSH_EVERY: Duration = Duration::from_millis(100);
+
+/// Follows a sweep from outside.
+pub(crate) trait Watcher: Sync {
+    /// `finished` of the `total` trials of this run have ended.
+    fn progress(&self, finished: u64, total: u64);
+
+    /// Whether to start no more trials.
+    fn is_interrupted(&self) -> bool;
+}
+
+/// Some trials of the cell at `position` in the experiment's order.
+struct Job {
+    position: usize,
+    trials: Range<u32>,
+}
+
+/// Goes round the cells a slice of trials at a time, so that a partial run covers them all and
+/// its pace foretells the rest.
+fn jobs(wanted: &[u32]) -> impl Iterator<Item = Job> {
+    let most = wanted.iter().copied().max().unwrap_or(0);
+    let slice = (most / (32 * rayon::current_num_threads() as u32)).clamp(1, 256);
+    let mut open: Vec<usize> = (0..wanted.len()).collect();
+    (0..most).step_by(slice as usize).flat_map(move |start| {
+        open.retain(|&position| wanted[position] > start);
+        let job = move |position: usize| Job { position, trials: start..wanted[position].min(start.saturating_add(slice)) };
+        open.clone().into_iter().map(job)
+    })
+}
+
+struct Journal {
+    writer: BufWriter<File>,
+    failure: Option<io::Error>,
+}
+
+/// What the threads of one run share.
+struct Run<'a> {
+    plan: &'a Plan<'a>,
+    folder: &'a Folder,
+    /// Of each cell's settings, if the sweep is sharded.
+    hashes: Vec<u64>,
+    watcher: &'a dyn Watcher,
+    journal: Mutex<Journal>,
+    cannot_write: AtomicBool,
+    finished: AtomicU64,
+}
+
+impl Folder {
+    /// Plays what is missing of the first `wanted[position]` trials of each cell, and shows
+    /// `visit` each entry. A failed trial is journalled, and the rest go on.
+    pub fn run(&mut self, plan: &Plan, wanted: &[u32], watcher: &dyn Watcher, visit: &(dyn Fn(&Entry) + Sync)) -> Result<()> {
+        let unwritable = |cause| {
+            let error = Error::writing(&self.path.join(journal::FILE), cause);
+            error.advising("the trials saved so far are safe, and the same command continues from them")
+        };
+        let writer = BufWriter::with_capacity(1 << 16, journal::append_to(&self.path).map_err(unwritable)?);
+        let run = Run {
+            plan,
+            folder: self,
+            hashes: self.manifest.shard.map_or_else(Vec::new, |_| plan.cells.iter().map(super::Cell::hash).collect()),
+            watcher,
+            journal: Mutex::new(Journal { writer, failure: None }),
+            cannot_write: AtomicBool::new(false),
+            finished: AtomicU64::new(0),
+        };
+        let timings = run.all(wanted, visit);
+        if let Some(cause) = lock(&run.journal).failure.take() {
+            return Err(unwritable(cause));
+        }
+        self.timings.iter_mut().zip(timings).for_each(|(sum, timing)| *sum += timing);
+        timings::write(&self.path, &self.manifest.cells, &self.timings)?;
+        if watcher.is_interrupted() {
+            return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        // Whatever is still missing below `wanted` failed, and only a new process retries it.
+        for (&number, &wanted) in self.numbers.iter().zip(wanted) {
+            self.done[number as usize].insert_range(..wanted as usize);
+        }
+        Ok(())
+    }
+}
+
+impl Run<'_> {
+    /// Returns the time spent on each cell, by number.
+    fn all(&self, wanted: &[u32], visit: &(dyn Fn(&Entry) + Sync)) -> Vec<Timing> {
+        let total = jobs(wanted).map(|job| self.missing(&job).count() as u64).sum();
+        let queue = Mutex::new(jobs(wanted));
+        let timings = Mutex::new(vec![Timing::default(); wanted.len()]);
+        let tick = || {
+            self.write(Write::flush);
+            self.watcher.progress(self.finished.load(Relaxed), total);
+        };
+        std::thread::scope(|scope| {
+            let (running, ended) = mpsc::channel::<()>();
+            scope.spawn(move || {
+                while ended.recv_timeout(FLUSH_EVERY) == Err(mpsc::RecvTimeoutError::Timeout) {
+                    tick();
+                }
+            });
+            // A thread that runs out of jobs goes on to help the others' parallel searches.
+            rayon::broadcast(|_| {
+                let mut line = Vec::new();
+                while let Some(job) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
+                    let timing = self.play(&job, &mut line, visit);
+                    lock(&timings)[self.folder.numbers[job.position] as usize] += timing;
+                }
+            });
+            drop(running);
+        });
+        tick();
+        timings.into_inner().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn missing(&self, job: &Job) -> impl Iterator<Item = u32> {
+        let done = &self.folder.done[self.folder.numbers[job.position] as usize];
+        let is_ours = |trial| self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[job.position], trial));
+        job.trials.clone().filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
+    }
+
+    fn play(&self, job: &Job, line: &mut Vec<u8>, visit: &(dyn Fn(&Entry) + Sync)) -> Timing {
+        let decisions = self.plan.description.with_role(Role::Decisions).next();
+        let (mut timing, started) = (Timing::default(), ThreadTime::now());
+        for number in self.missing(job).take_while(|_| !self.must_stop()) {
+            let mut trial = Trial::new(self.plan.experiment.seed, number);
+            let (metrics, error) = match self.plan.playables[job.position].play(&mut trial) {
+                Ok(metrics) => (Some(metrics), None),
+                // Ctrl-C stops bots too, which is no fault of theirs.
+                Err(_) if self.watcher.is_interrupted() => break,
+                Err(error) => (None, Some(error.to_string())),
+            };
+            timing.trials += 1;
+            timing.decisions += decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
+            let entry = Entry { cell: self.folder.numbers[job.position], trial: number, world: trial.world, metrics, error };
+            line.clear();
+            let encoded = entry.write_to(line);
+            self.write(|writer| encoded.and_then(|()| writer.write_all(line)));
+            self.finished.fetch_add(1, Relaxed);
+            visit(&entry);
+        }
+        Timing { seconds: if timing.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 }, ..timing }
+    }
+
+    /// After one failure nothing more is written, so that at most the last line is torn.
+    fn write(&self, action: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
+        let mut journal = lock(&self.journal);
+        if journal.failure.is_none() {
+            journal.failure = action(&mut journal.writer).err();
+            if journal.failure.is_some() {
+                self.cannot_write.store(true, Relaxed);
+            }
+        }
+    }
+
+    fn must_stop(&self) -> bool {
+        self.cannot_write.load(Relaxed) || self.watcher.is_interrupted()
+    }
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
