@@ -35,6 +35,32 @@ pub(crate) fn number(value: f64) -> String {
     if value < 0.0 { format!("-{digits}") } else { digits }
 }
 
+/// As [`number`], with large values in thousands, millions or billions: `12.3k`.
+pub(crate) fn compact(value: f64) -> String {
+    let units = [(999.5e6, 1e9, "G"), (999.5e3, 1e6, "M"), (1e4, 1e3, "k")];
+    let unit = units.into_iter().find(|&(from, ..)| (from..1e13).contains(&value.abs()));
+    unit.map_or_else(|| number(value), |(_, size, unit)| number(value / size) + unit)
+}
+
+/// The number with this base-10 logarithm, which can be too large for a float: `8.4e10`.
+pub(crate) fn power_of_ten(log10: f64) -> String {
+    format!("{:.1}e{}", libm::exp10(log10.fract()), log10.trunc())
+}
+
+/// `1.50 ms` as `1.5 ms`, and `2.00k` as `2k`.
+pub(crate) fn without_trailing_zeros(text: &str) -> String {
+    let Some((whole, rest)) = text.split_once('.') else { return text.to_owned() };
+    let (decimals, unit) = rest.split_at(rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len()));
+    let decimals = decimals.trim_end_matches('0');
+    format!("{whole}{}{decimals}{unit}", if decimals.is_empty() { "" } else { "." })
+}
+
+/// `text` with a capital first letter.
+pub(crate) fn capitalised(text: &str) -> String {
+    let mut symbols = text.chars();
+    symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
+}
+
 /// A share as a whole percentage that never rounds a near miss to all or nothing.
 pub(crate) fn percent(share: f64) -> String {
     let points = share * 100.0;

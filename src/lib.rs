@@ -7,6 +7,7 @@
 //! A program that adds games or agents of its own hands a [`Registry`] to [`cli::run`], and has
 //! the whole command line.
 
+pub mod cli;
 mod columns;
 mod error;
 mod files;
@@ -15,6 +16,8 @@ mod game;
 pub mod games;
 mod input;
 mod model;
+mod plot;
+mod report;
 pub mod search;
 mod spreadsheet;
 mod stats;
@@ -26,5 +29,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use game::{Description, Figure, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
 pub use input::Inputs;
 pub use model::{Agent, Effort, Model, Observer, Rng, Searchable, Seed};
+pub use report::{CellSummary, Summary};
 pub use stats::Estimate;
 pub use sweep::{Entry, Results};

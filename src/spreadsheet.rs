@@ -17,19 +17,22 @@ pub(crate) struct Sheet<'a> {
 }
 
 /// Writes the file whole or not at all.
-pub(crate) fn write(
+pub(crate) fn write<T>(
     path: &Path,
     headings: impl IntoIterator<Item = impl AsRef<str>>,
-    fill: impl FnOnce(&mut Sheet) -> Result<()>,
-) -> Result<()> {
-    let mut failure = None;
+    fill: impl FnOnce(&mut Sheet) -> Result<T>,
+) -> Result<T> {
+    let mut filled = None;
     let written = files::write_with(path, |file| {
         let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
         let headed = headings.into_iter().try_for_each(|heading| sheet.text(heading.as_ref())).and_then(|()| sheet.end_row());
-        failure = headed.and_then(|()| fill(&mut sheet)).err();
-        if failure.is_some() { Err(std::io::ErrorKind::Other.into()) } else { sheet.writer.flush() }
+        let is_whole = filled.insert(headed.and_then(|()| fill(&mut sheet))).is_ok();
+        if is_whole { sheet.writer.flush() } else { Err(std::io::ErrorKind::Other.into()) }
     });
-    failure.map_or(written, Err)
+    match (filled, written) {
+        (Some(Err(error)), _) | (_, Err(error)) => Err(error),
+        (filled, Ok(())) => filled.unwrap_or_else(|| Err(Error::writing(path, "nothing was written"))),
+    }
 }
 
 impl Sheet<'_> {

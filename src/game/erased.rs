@@ -45,12 +45,7 @@ impl<G: Game> AnyGame for G {
     }
 
     fn prepare_tree(&self, params: &Value, inputs: &mut Inputs) -> Result<Box<dyn Playable + '_>> {
-        let known = || {
-            let defaults = self.defaults();
-            let keys = defaults.keys().cloned().chain(tree::leaves(&defaults).into_iter().map(|(key, _)| key));
-            keys.collect::<indexmap::IndexSet<_>>().into_iter().collect()
-        };
-        let setup = self.prepare(typed::from_tree(params, known)?, inputs)?;
+        let setup = prepare_typed(self, params, inputs)?;
         Ok(Box::new(Prepared { game: self, setup }))
     }
 
@@ -61,6 +56,16 @@ impl<G: Game> AnyGame for G {
     fn expand(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {
         self.expand_axis(key, shorthand)
     }
+}
+
+/// Reads the tree `params` as the game's own parameters, and has it check them.
+pub(crate) fn prepare_typed<G: Game>(game: &G, params: &Value, inputs: &mut Inputs) -> Result<G::Setup> {
+    let known = || {
+        let defaults = game.defaults();
+        let keys = defaults.keys().cloned().chain(tree::leaves(&defaults).into_iter().map(|(key, _)| key));
+        keys.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+    };
+    game.prepare(typed::from_tree(params, known)?, inputs)
 }
 
 struct Prepared<'g, G: Game> {

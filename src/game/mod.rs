@@ -10,7 +10,7 @@ mod replay;
 pub(crate) use catalogue::Catalogue;
 pub use description::{Description, Figure, Metric};
 pub(crate) use description::{MetricKind, Role};
-pub(crate) use erased::{AnyGame, Playable};
+pub(crate) use erased::{AnyGame, Playable, prepare_typed};
 pub use metrics::Metrics;
 pub use registry::Registry;
 pub use replay::{Recording, Replay};

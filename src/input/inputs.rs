@@ -102,8 +102,8 @@ impl Inputs {
     /// Whether `path` names anything.
     pub(crate) fn has(&self, path: &str) -> bool {
         match (&self.origin, self.on_disk(path)) {
-            (Origin::Copies(copies), _) => copies.contains_key(path),
             (_, Some(found)) => found.exists(),
+            (Origin::Copies(copies), None) => copies.contains_key(path),
             (_, None) => BUILT_IN.contains(path),
         }
     }
@@ -118,10 +118,10 @@ impl Inputs {
 
     fn on_disk(&self, path: &str) -> Option<PathBuf> {
         let folder = match &self.origin {
-            Origin::Copies(_) => return None,
+            Origin::Copies(copies) if copies.contains_key(path) => return None,
             _ if self.typed.contains(path) => Path::new(""),
             Origin::Folder(folder) => folder,
-            Origin::BuiltIn => return None,
+            Origin::BuiltIn | Origin::Copies(_) => return None,
         };
         // A file written on Windows may separate folders with backslashes.
         let portable = folder.join(path.replace('\\', "/"));
@@ -137,7 +137,7 @@ impl Inputs {
             return Ok(Arc::clone(parsed));
         }
         let files = match &self.origin {
-            Origin::Copies(copies) => copies.get(path).cloned().ok_or_else(|| Error::reading(Path::new(path), "the results hold no copy of it"))?,
+            Origin::Copies(copies) if copies.contains_key(path) => copies[path].clone(),
             _ => read(self)?,
         };
         let parse_one = |file: &InputFile| {

@@ -65,11 +65,11 @@ impl Horizon {
         if log10 <= libm::log10(MAX_PLAIN_UPDATES) {
             return Ok(());
         }
-        let (mantissa, exponent) = (libm::pow(10.0, log10.fract()), log10.trunc());
+        let size = crate::format::power_of_ten(log10);
         Err(Error::param(
             "d",
             format!(
-                "`reference` at d={}, k={} would make about {mantissa:.1}e{exponent} updates for each decision, and the limit is {MAX_PLAIN_UPDATES:e}; lower d, raise k, or use `lookahead`, which chooses the same actions",
+                "`reference` at d={}, k={} would make about {size} updates for each decision, and the limit is {MAX_PLAIN_UPDATES:e}; lower d, raise k, or use `lookahead`, which chooses the same actions",
                 self.depth, self.branch_every
             ),
         ))

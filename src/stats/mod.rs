@@ -1,7 +1,9 @@
 //! Estimates with 95% intervals.
 
 mod estimate;
+mod paired;
 mod sample;
 
 pub use estimate::Estimate;
+pub(crate) use paired::{Paired, Verdict};
 pub(crate) use sample::Sample;

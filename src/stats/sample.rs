@@ -23,6 +23,10 @@ impl Sample {
         self.squared_deviations += (value - before) * (value - self.mean());
     }
 
+    pub fn count(&self) -> u64 {
+        self.count
+    }
+
     pub fn mean(&self) -> f64 {
         self.sum / self.count as f64
     }

@@ -63,6 +63,14 @@ impl Results {
         self.index.tidy()
     }
 
+    /// Has reports compare the cells with the one that `selection` chooses.
+    pub(crate) fn set_baseline(&mut self, selection: &str) -> Result<()> {
+        let experiment = &mut self.manifest.experiment;
+        let position = super::Selection::parse(selection, experiment)?.only_cell(experiment)?;
+        experiment.baseline = Some(self.manifest.cells[self.numbers[position] as usize].params.clone());
+        Ok(())
+    }
+
     /// The folder.
     pub fn path(&self) -> &Path {
         &self.path

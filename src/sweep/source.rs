@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::axis;
 use super::experiment::{Experiment, with_values};
+use super::manifest::Manifest;
 use crate::error::{Error, Result, in_range};
 use crate::game::{AnyGame, Registry};
 use crate::input::document::{Document, Table, parse_value, split_list};
@@ -54,10 +55,13 @@ pub(crate) struct Source {
 }
 
 impl Source {
-    /// The file at `path`, or else the built-in experiment of that name.
+    /// The file or results folder at `path`, or the built-in experiment of that name.
     pub fn open(path: &Path) -> Result<Self> {
         let word = path.to_string_lossy().into_owned();
         let built_in = built_in_experiments().find(|&(name, _)| name == word && !path.is_file());
+        if built_in.is_none() && path.is_dir() {
+            return Self::of_results(path);
+        }
         let (text, origin) = match built_in {
             Some((_, text)) => (text::normalise(text).into_owned(), Origin::BuiltIn),
             None if !path.exists() && !word.contains(['.', '/', '\\']) => {
@@ -68,6 +72,17 @@ impl Source {
         let document = Document::parse(&text).map_err(|error| error.at(&word))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self { name, shown: word, origin, document, overrides: Vec::new(), flags: HashMap::new() })
+    }
+
+    /// The experiment that made a results folder, reading the folder's copies of its inputs.
+    fn of_results(folder: &Path) -> Result<Self> {
+        let manifest = Manifest::read(folder)?;
+        let origin = Origin::Copies(manifest.read_copies(folder)?);
+        let root = serde_json::to_value(&manifest.experiment).and_then(serde_json::from_value).map_err(Error::failure)?;
+        let (shown, document) = (folder.display().to_string(), Document { root, lines: HashMap::new() });
+        // The name comes from a file, and must not lead out of `results/`.
+        let name = Path::new(&manifest.name).file_name().unwrap_or("results".as_ref()).to_string_lossy().into_owned();
+        Ok(Self { name, shown, origin, document, overrides: Vec::new(), flags: HashMap::new() })
     }
 
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.

@@ -1,0 +1,62 @@
+//! What every command is given.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::output;
+use crate::error::{Error, Result};
+use crate::format::shell_word;
+use crate::game::{AnyGame, Game, Metrics, Recording, Registry, Replay};
+use crate::input::document::{Table, parse_value};
+use crate::input::{Inputs, tree};
+use crate::report::Commands;
+use crate::suggest;
+
+pub(super) struct Context {
+    pub registry: Registry,
+    pub json: bool,
+    pub given_seed: Option<u64>,
+}
+
+impl Context {
+    pub fn seed(&self) -> u64 {
+        self.given_seed.unwrap_or(1)
+    }
+
+    /// Prints the result in the form that was asked for.
+    pub fn show<T: Display>(&self, json: &impl Serialize, text: impl FnOnce() -> T) {
+        if self.json { output::json(json) } else { output::line(text().to_string().trim_end()) }
+    }
+
+    /// The programs as this user would call them.
+    pub fn commands(&self, _game: &str) -> Commands {
+        let program = std::env::args_os().next().map_or_else(|| "plyground".to_owned(), shell_word);
+        Commands { program, viewer: None, flags: String::new() }
+    }
+}
+
+/// Checks the parameters of a single run: `flags`, less those not given, then each `--set KEY=VALUE`.
+pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -> Result<G::Setup> {
+    let mut given = Table::from_iter(flags.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())));
+    for assignment in assignments {
+        let flag = format!("--set {}", suggest::excerpt(assignment));
+        let (key, value) = assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        given.insert(key.trim().to_owned(), parse_value(value).map_err(|error| error.at(&flag))?);
+    }
+    let (mut params, mut inputs) = (game.defaults().into(), Inputs::default());
+    tree::set_all(&mut params, &given);
+    let setup = crate::game::prepare_typed(game, &params, &mut inputs)?;
+    inputs.take_notices().into_iter().for_each(output::note);
+    Ok(setup)
+}
+
+/// Saves a replay file, if one is asked for.
+pub(super) fn record(path: Option<&Path>, game: &impl Game, run: impl FnOnce() -> Result<(Recording, Metrics)>) -> Result<()> {
+    let Some(path) = path else { return Ok(()) };
+    let (recording, metrics) = run()?;
+    output::warn_if_replacing(path);
+    Replay::new(&game.describe(), recording, metrics).save(path)
+}

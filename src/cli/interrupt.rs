@@ -1,0 +1,43 @@
+//! Ctrl-C ends the program with code 130, once a running sweep has had time to save.
+
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Duration;
+
+use super::output;
+
+/// A sweep usually ends well within this. It does not wait for a long trial.
+const GRACE: Duration = Duration::from_secs(1);
+
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
+
+pub(super) fn handle() {
+    // This fails only if the host program has a handler of its own, which then stays.
+    ctrlc::set_handler(|| {
+        INTERRUPTED.store(true, Relaxed);
+        if IS_SWEEPING.load(Relaxed) {
+            std::thread::sleep(GRACE);
+        }
+        exit()
+    })
+    .ok();
+}
+
+/// From now on there is work to save.
+pub(super) fn allow_time_to_save() {
+    IS_SWEEPING.store(true, Relaxed);
+}
+
+pub(super) fn was_requested() -> bool {
+    INTERRUPTED.load(Relaxed)
+}
+
+pub(super) fn exit() -> ! {
+    static ONE_THREAD_SPEAKS: Mutex<()> = Mutex::new(());
+    let _turn = ONE_THREAD_SPEAKS.lock().unwrap_or_else(PoisonError::into_inner);
+    if IS_SWEEPING.load(Relaxed) {
+        output::notice("\nInterrupted. The finished trials are saved, and the same command continues from them.");
+    }
+    std::process::exit(130)
+}

@@ -1,0 +1,108 @@
+//! `plyground list`
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::Context;
+use crate::columns::Columns;
+use crate::error::Result;
+use crate::format::label;
+use crate::game::{AnyGame, Role};
+use crate::input::document::Document;
+use crate::input::tree;
+use crate::sweep::built_in_experiments;
+
+/// Show the games and built-in experiments, or one game's parameters and metrics
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  plyground list\n  plyground list platformer")]
+pub(super) struct Args {
+    /// A game's name
+    game: Option<String>,
+}
+
+#[derive(Debug, Serialize)]
+struct BuiltIn {
+    name: &'static str,
+    game: String,
+    summary: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+pub(super) struct Param {
+    pub key: String,
+    pub default: Value,
+    pub unit: String,
+    pub meaning: String,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let experiments = experiments(context, self.game.as_deref());
+        let mut experiments_table = Columns::new(["experiment", "game", "question"]);
+        experiments.iter().for_each(|found| experiments_table.row([found.name, &found.game, found.summary]));
+        let experiments_text = if experiments.is_empty() { String::new() } else { experiments_table.to_string() };
+        if let Some(name) = &self.game {
+            let game = context.registry.get(name)?;
+            let mut json = as_json(game);
+            json["experiments"] = json!(experiments);
+            context.show(&json, || as_text(game) + &experiments_text);
+            return Ok(());
+        }
+        let games: Vec<Value> = context.registry.iter().map(as_json).collect();
+        context.show(&json!({"games": games, "experiments": experiments}), || {
+            let mut table = Columns::new(["game", "what it is"]);
+            context.registry.iter().map(AnyGame::description).for_each(|game| table.row([game.name(), &game.summary]));
+            format!("{table}\n{experiments_text}\n`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.")
+        });
+        Ok(())
+    }
+}
+
+/// Those of `game`, or of every known game. The first line of a file says what it is for.
+fn experiments(context: &Context, game: Option<&str>) -> Vec<BuiltIn> {
+    let described = built_in_experiments().filter_map(|(name, text)| {
+        let game = Document::parse(text).ok()?.root.get("game")?.as_str()?.to_owned();
+        Some(BuiltIn { name, game, summary: text.lines().next()?.trim_start_matches(['#', ' ']) })
+    });
+    let mut found: Vec<_> = described.filter(|found| context.registry.get(&found.game).is_ok() && game.is_none_or(|game| game == found.game)).collect();
+    found.sort_by_key(|found| (found.game.clone(), found.name));
+    found
+}
+
+/// Every parameter that has a default, with what the game says of it.
+pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
+    let description = game.description();
+    let param = |(key, default): (String, Value)| {
+        let explained = description.params.iter().find(|param| param.key == key);
+        let (unit, meaning) = explained.map(|param| (param.unit.clone(), param.meaning.clone())).unwrap_or_default();
+        Param { key, default, unit, meaning }
+    };
+    tree::leaves(&game.defaults()).into_iter().map(param).collect()
+}
+
+fn metrics(game: &dyn AnyGame) -> Vec<[String; 4]> {
+    let row = |metric: &crate::game::Metric| {
+        let role = match metric.role {
+            Role::Objective => "objective",
+            Role::Cost => "cost",
+            _ => "",
+        };
+        [metric.name.clone(), if metric.is_rate() { "rate" } else { "mean" }.to_owned(), role.to_owned(), metric.axis_label()]
+    };
+    game.description().metrics.iter().map(row).collect()
+}
+
+fn as_json(game: &dyn AnyGame) -> Value {
+    let description = game.description();
+    let metrics = metrics(game).into_iter().map(|[name, kind, role, meaning]| json!({"name": name, "kind": kind, "role": role, "meaning": meaning}));
+    json!({"name": description.name(), "summary": description.summary, "rules": description.rules, "params": params(game), "metrics": Value::from_iter(metrics)})
+}
+
+fn as_text(game: &dyn AnyGame) -> String {
+    let mut params_table = Columns::new(["parameter", "default", "unit", "meaning"]);
+    params(game).into_iter().for_each(|param| params_table.row([param.key, label(&param.default), param.unit, param.meaning]));
+    let mut metrics_table = Columns::new(["metric", "kind", "role", "meaning"]);
+    metrics(game).into_iter().for_each(|row| metrics_table.row(row));
+    let description = game.description();
+    format!("{}: {}\n\n{params_table}\n{metrics_table}\n", description.name(), description.summary)
+}

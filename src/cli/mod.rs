@@ -1,0 +1,109 @@
+//! The command line, for the `plyground` program and for programs that add games or agents.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     plyground::cli::run(plyground::games::registry())
+//! }
+//! ```
+
+mod context;
+mod depth;
+mod interrupt;
+mod list;
+mod output;
+mod platformer;
+mod progress;
+mod replay;
+mod report;
+mod sweep;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::{Error, ErrorKind, Result};
+use crate::game::Registry;
+use context::Context;
+
+/// Sweeps, benchmarks and replays for game-playing agents
+#[derive(Debug, Parser)]
+#[command(name = "plyground", version, max_term_width = 100)]
+#[command(after_help = "Examples:\n  plyground sweep depth\n  plyground platformer play showcase\n  plyground list")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Print the result as JSON
+    #[arg(long, global = true, help_heading = "Global options")]
+    json: bool,
+
+    /// Threads to use [default: all cores]
+    #[arg(long, global = true, value_name = "N", help_heading = "Global options", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The root of all chance [default: the experiment's, or 1]
+    #[arg(long, global = true, value_name = "S", help_heading = "Global options")]
+    seed: Option<u64>,
+}
+
+#[derive(Debug, Subcommand)]
+enum Command {
+    Sweep(sweep::Args),
+    Report(report::Args),
+    Replay(replay::Args),
+    Depth(depth::Args),
+    List(list::Args),
+    /// Play or generate a platformer level
+    #[command(subcommand, after_help = "Example:\n  plyground platformer play showcase")]
+    Platformer(platformer::Command),
+}
+
+/// Runs the command in this process's arguments on the games in `registry`.
+///
+/// It takes charge of the process: it sets up rayon's threads and handles Ctrl-C.
+pub fn run(registry: Registry) -> ExitCode {
+    let Err(error) = execute(Cli::parse(), registry) else { return ExitCode::SUCCESS };
+    match error.kind() {
+        ErrorKind::Interrupted => interrupt::exit(),
+        kind => {
+            output::notice(format!("error: {error}"));
+            ExitCode::from(if kind == ErrorKind::Input { 2 } else { 1 })
+        }
+    }
+}
+
+fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Result<()> {
+    interrupt::handle();
+    let threads = threads.map_or(0, usize::from);
+    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
+    let context = Context { registry, json, given_seed: seed };
+    match command {
+        Command::Sweep(args) => args.run(&context),
+        Command::Report(args) => args.run(&context),
+        Command::Replay(args) => args.run(&context),
+        Command::Depth(args) => args.run(&context),
+        Command::List(args) => args.run(&context),
+        Command::Platformer(command) => command.run(&context),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use clap::CommandFactory;
+
+    #[test]
+    fn every_help_has_examples_that_parse() {
+        let mut pending = vec![Cli::command()];
+        while let Some(command) = pending.pop() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let examples: Vec<_> = help.lines().map(str::trim).filter(|line| line.starts_with("plyground ")).collect();
+            assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
+            for example in examples {
+                let words = shlex::split(example.split(['>', '|']).next().unwrap()).unwrap();
+                Cli::try_parse_from(words).unwrap_or_else(|error| panic!("{example}: {error}"));
+            }
+            pending.extend(command.get_subcommands().cloned());
+        }
+    }
+}

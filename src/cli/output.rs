@@ -1,0 +1,39 @@
+//! Standard output and standard error. A closed pipe is no error, and stops no work.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use serde::Serialize;
+
+pub(super) fn line(text: impl Display) {
+    settle(writeln!(io::stdout().lock(), "{text}"));
+}
+
+pub(super) fn json(value: &impl Serialize) {
+    let mut out = io::BufWriter::new(io::stdout().lock());
+    let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
+    settle(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+}
+
+/// Any other failure, such as a full disk, has lost the result.
+pub(super) fn settle(written: io::Result<()>) {
+    if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
+        notice(format!("error: cannot write to standard output: {cause}"));
+        std::process::exit(1);
+    }
+}
+
+pub(super) fn notice(text: impl Display) {
+    writeln!(io::stderr().lock(), "{text}").ok();
+}
+
+pub(super) fn note(text: impl Display) {
+    notice(format!("note: {}", crate::format::printable(&text.to_string())));
+}
+
+pub(super) fn warn_if_replacing(path: &Path) {
+    if path.is_file() {
+        note(format!("Replacing {}.", path.display()));
+    }
+}

@@ -1,0 +1,101 @@
+//! `plyground replay`
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{Context, output};
+use crate::error::{Error, Result};
+use crate::format::{number, printable, settings};
+use crate::game::{Metrics, Replay};
+use crate::report::{Pick, Summary};
+use crate::sweep::{Results, Selection};
+
+/// Run one trial of a sweep again into a replay file, or check a replay file
+///
+/// It fails if the trial does not end as the journal says.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.json\n  plyground replay run.json")]
+pub(super) struct Args {
+    /// A results folder, or a replay file to check
+    #[arg(value_name = "DIR")]
+    path: PathBuf,
+
+    /// The cell's number, from 0 [default: the best cell]
+    #[arg(long, value_name = "C", conflicts_with = "selection")]
+    cell: Option<u32>,
+
+    /// Choose cells by their settings instead
+    #[arg(long = "where", value_name = "KEY=VALUE,…")]
+    selection: Vec<String>,
+
+    /// The trial's number, from 0
+    #[arg(long, value_name = "T", conflicts_with = "pick")]
+    trial: Option<u32>,
+
+    /// Choose the trial by its result instead: among the chosen cells, or else all [default: median]
+    #[arg(long)]
+    pick: Option<Pick>,
+
+    /// Where to save the replay; without it the trial is only checked
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        if self.path.is_file() {
+            return self.check_file(context);
+        }
+        let results = Results::open(&self.path, &context.registry)?;
+        let (cell, trial) = self.choose(&results)?;
+        let replay = results.replay(cell, trial)?;
+        if let Some(out) = &self.out {
+            output::warn_if_replacing(out);
+            replay.save(out)?;
+        }
+        let (params, file) = (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
+        context.show(&json!({"cell": cell, "trial": trial, "params": params, "metrics": replay.metrics(), "file": file}), || {
+            let settings = if params.is_empty() { String::new() } else { format!(" ({})", printable(&settings(params))) };
+            let saved = file.as_ref().map(|file| format!("\nSaved as {file}")).unwrap_or_default();
+            format!("Trial {trial} of cell {cell}{settings} ends as journalled:\n  {}{saved}", listed(replay.metrics()))
+        });
+        Ok(())
+    }
+
+    fn check_file(&self, context: &Context) -> Result<()> {
+        if self.cell.is_some() || self.trial.is_some() || self.pick.is_some() || self.out.is_some() || !self.selection.is_empty() {
+            return Err(Error::input(format!("{} is a file, and these flags need a results folder", self.path.display())));
+        }
+        let replay = Replay::open(&self.path, &context.registry)?;
+        context.show(&json!({"game": replay.game(), "metrics": replay.metrics()}), || {
+            format!("This {} replay ends as recorded:\n  {}", replay.game(), listed(replay.metrics()))
+        });
+        Ok(())
+    }
+
+    fn choose(&self, results: &Results) -> Result<(u32, u32)> {
+        let experiment = &results.manifest.experiment;
+        let selection = Selection::parse(&self.selection.join(","), experiment).map_err(|error| error.at("--where"))?;
+        let is_selecting = !self.selection.is_empty();
+        match (self.cell, self.trial) {
+            (Some(cell), Some(trial)) => return Ok((cell, trial)),
+            (None, Some(trial)) if is_selecting => {
+                let position = selection.only_cell(experiment).map_err(|error| error.at("--where"))?;
+                return Ok((results.numbers[position], trial));
+            }
+            _ => {}
+        }
+        let summary = Summary::of(results)?;
+        let cells: Vec<u32> = match self.cell {
+            Some(cell) => vec![results.check_cell(cell).map(|_| cell)?],
+            None if is_selecting || self.pick.is_some() => summary.cells.iter().filter(|cell| selection.contains(&cell.params)).map(|cell| cell.number).collect(),
+            None => vec![results.numbers[summary.best().unwrap_or(0)]],
+        };
+        self.trial.map_or_else(|| self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells), |trial| Ok((cells[0], trial)))
+    }
+}
+
+fn listed(metrics: &Metrics) -> String {
+    printable(&metrics.iter().map(|(name, value)| format!("{name} {}", number(value))).collect::<Vec<_>>().join(", "))
+}

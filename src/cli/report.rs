@@ -1,0 +1,76 @@
+//! `plyground report`, and the ending that every sweep shares with it.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+use serde_json::{Value, json};
+
+use super::{Context, output};
+use crate::error::{Error, Result};
+use crate::format::counted;
+use crate::report::{Report, Summary};
+use crate::sweep::Results;
+
+/// Rebuild the summary, plots and page from a folder's journal, also of a partial run
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  plyground report results/depth\n  plyground report results/depth --baseline agent=steady,d=35,k=6")]
+pub(super) struct Args {
+    /// A results folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+
+    /// Compare the cells with this one [default: the experiment's baseline, or the best]
+    #[arg(long, value_name = "KEY=VALUE,…")]
+    baseline: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let mut results = Results::open(&self.folder, &context.registry)?;
+        if let Some(baseline) = &self.baseline {
+            results.set_baseline(baseline).map_err(|error| error.at("--baseline"))?;
+        }
+        results.manifest.notices.iter().for_each(output::note);
+        present(context, &results).map(drop)
+    }
+}
+
+/// Reports on trials that have just run. Fails if any of them did.
+pub(super) fn conclude(context: &Context, results: &Results) -> Result<()> {
+    match present(context, results)? {
+        0 => Ok(()),
+        failed => Err(Error::failure(format!("{} failed; trials.jsonl has the causes, and running the sweep again retries them", counted(failed, "trial")))),
+    }
+}
+
+/// Writes and prints the report. Returns the number of failed trials.
+fn present(context: &Context, results: &Results) -> Result<u64> {
+    #[derive(Serialize)]
+    struct Json<'s> {
+        #[serde(flatten)]
+        summary: &'s Summary,
+        folder: &'s str,
+        best: Option<Value>,
+        failed: u64,
+    }
+
+    let commands = context.commands(results.description.name());
+    let report = Report::write(results, &commands)?;
+    let (summary, folder) = (&report.summary, results.path().to_string_lossy());
+    let best = summary.best().zip(report.example).map(|(best, run)| {
+        let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));
+        json!({"cell": run.0, "params": summary.cells[best].params, "trial": run.1, "replay": replay, "watch": watch})
+    });
+    context.show(&Json { summary, folder: &folder, best, failed: summary.failed() }, || {
+        let mut lines = vec![report.table()];
+        lines.extend(report.findings());
+        lines.push(format!("Plots and tables: {}", results.path().join("report.html").display()));
+        if let Some(run) = report.example {
+            lines.push(format!("Save a typical run of the best cell:\n  {}", commands.replay(&folder, run)));
+            lines.extend(commands.watch(&folder, run).map(|watch| format!("Watch it:\n  {watch}")));
+        }
+        lines.join("\n")
+    });
+    report.warnings().into_iter().for_each(output::note);
+    Ok(summary.failed())
+}

@@ -1,0 +1,91 @@
+//! `plyground sweep`
+
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+
+use super::progress::SweepProgress;
+use super::{Context, output, report};
+use crate::error::Result;
+use crate::format::{counted, grouped, label, printable};
+use crate::sweep::{Folder, Plan, Shard, Source};
+
+/// Run an experiment, and write its results, plots and page
+///
+/// The same command continues a sweep that was interrupted, and more trials or more axis values
+/// extend a finished one.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Examples:\n  plyground sweep depth\n  plyground sweep depth --set agent=steady --set d=12,24,48 --set trials=100 --out results/mine")]
+pub(super) struct Args {
+    #[command(flatten)]
+    experiment: ExperimentArgs,
+
+    /// The results folder [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Check everything and show the size of the sweep, but run and write nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Run only the Ith of N shares of the trials, for `merge` to join
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+}
+
+/// An experiment and the changes to it.
+#[derive(Debug, clap::Args)]
+pub(super) struct ExperimentArgs {
+    /// A TOML or JSON file, a built-in experiment's name, or a results folder to run again
+    pub experiment: PathBuf,
+
+    /// Replace trials, seed, a parameter or an axis; values with commas between them make an axis
+    #[arg(long, value_name = "KEY=VALUE")]
+    pub set: Vec<String>,
+}
+
+impl ExperimentArgs {
+    /// Checks every cell, and passes on what the user should know.
+    pub fn plan<'c>(&self, context: &'c Context) -> Result<Plan<'c>> {
+        let mut source = Source::open(&self.experiment)?;
+        let seed = context.given_seed.map(|seed| format!("seed={seed}"));
+        self.set.iter().chain(&seed).try_for_each(|assignment| source.set(assignment))?;
+        let plan = Plan::new(&source, &context.registry)?;
+        plan.notices.iter().for_each(output::note);
+        Ok(plan)
+    }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let plan = self.experiment.plan(context)?;
+        let suffix = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
+        let out = self.out.unwrap_or_else(|| Path::new("results").join(plan.name.clone() + &suffix));
+        if self.dry_run {
+            Folder::check(&out, &plan, self.shard)?;
+            describe(context, &plan, &out);
+            return Ok(());
+        }
+        let mut folder = Folder::open(&out, &plan, self.shard, |_| {})?;
+        if folder.finished() > 0 {
+            output::note(format!("{} holds {} of this experiment already.", out.display(), counted(folder.finished(), "trial")));
+        }
+        let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
+        folder.run(&plan, &wanted, &SweepProgress::start(), &|_| {})?;
+        drop(plan);
+        report::conclude(context, &folder.finish(&context.registry)?)
+    }
+}
+
+fn describe(context: &Context, plan: &Plan, out: &Path) {
+    let json = json!({"experiment": plan.experiment, "cells": plan.cells, "trials": plan.trials(), "folder": out.to_string_lossy()});
+    context.show(&json, || {
+        let size = format!("{} and {}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
+        let axis = |(key, values): (&String, &Vec<serde_json::Value>)| {
+            let more = if values.len() > 20 { format!(", … ({} values)", grouped(values.len() as u64)) } else { String::new() };
+            format!("  {key} = {}{more}", values.iter().take(20).map(label).collect::<Vec<_>>().join(", "))
+        };
+        let lines = [format!("{}: {size} of {}, into {}", plan.name, plan.experiment.game, out.display())];
+        lines.into_iter().chain(plan.experiment.sweep.iter().map(axis)).map(|line| printable(&line) + "\n").collect::<String>()
+    });
+}

@@ -1,0 +1,5 @@
+//! The `plyground` command.
+
+fn main() -> std::process::ExitCode {
+    plyground::cli::run(plyground::games::registry())
+}

@@ -1,0 +1,101 @@
+//! Shapes in pixels from the top left, kept until the picture's size is known.
+
+use std::f64::consts::TAU;
+
+use super::palette::Colour;
+use super::text::Font;
+
+pub(super) type Spot = (f64, f64);
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Area {
+    pub left: f64,
+    pub top: f64,
+    pub width: f64,
+    pub height: f64,
+}
+
+impl Area {
+    pub fn right(self) -> f64 {
+        self.left + self.width
+    }
+
+    pub fn bottom(self) -> f64 {
+        self.top + self.height
+    }
+
+    pub fn centre(self) -> Spot {
+        (self.left + self.width / 2.0, self.top + self.height / 2.0)
+    }
+
+    pub fn overlaps(self, other: Self) -> bool {
+        self.left < other.right() && other.left < self.right() && self.top < other.bottom() && other.top < self.bottom()
+    }
+}
+
+#[derive(Debug)]
+pub(super) enum Shape {
+    Line { through: Vec<Spot>, colour: Colour, width: f64 },
+    Polygon { corners: Vec<Spot>, colour: Colour },
+    Disc { centre: Spot, radius: f64, colour: Colour },
+    Text { baseline: Spot, text: String, font: Font },
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Canvas {
+    pub shapes: Vec<Shape>,
+}
+
+impl Canvas {
+    pub fn line(&mut self, through: impl IntoIterator<Item = Spot>, colour: Colour, width: f64) {
+        self.shapes.push(Shape::Line { through: through.into_iter().collect(), colour, width });
+    }
+
+    pub fn fill(&mut self, area: Area, colour: Colour) {
+        let corners = vec![(area.left, area.top), (area.right(), area.top), (area.right(), area.bottom()), (area.left, area.bottom())];
+        self.shapes.push(Shape::Polygon { corners, colour });
+    }
+
+    /// A regular polygon with its first corner `turn` of a circle clockwise from the top.
+    pub fn regular(&mut self, (x, y): Spot, radius: f64, sides: u32, turn: f64, colour: Colour) {
+        let corner = |index: u32| {
+            let (sine, cosine) = libm::sincos(TAU * (turn + f64::from(index) / f64::from(sides)));
+            (x + radius * sine, y - radius * cosine)
+        };
+        self.shapes.push(Shape::Polygon { corners: (0..sides).map(corner).collect(), colour });
+    }
+
+    /// Each series has a shape as well as a colour, so that a plot also reads in grey.
+    pub fn marker(&mut self, centre: Spot, series: usize, colour: Colour) {
+        match series % 6 {
+            0 => self.shapes.push(Shape::Disc { centre, radius: 3.5, colour }),
+            1 => self.regular(centre, 4.4, 4, 0.125, colour),
+            2 => self.regular(centre, 4.8, 3, 0.0, colour),
+            3 => self.regular(centre, 4.6, 4, 0.0, colour),
+            4 => self.regular(centre, 4.8, 3, 0.5, colour),
+            _ => self.regular(centre, 4.0, 5, 0.0, colour),
+        }
+    }
+
+    /// Text whose middle line passes through `(x, y)`.
+    pub fn text(&mut self, (x, y): Spot, text: &str, font: Font) {
+        let drop = font.size * 0.36;
+        let baseline = if font.upright { (x + drop, y) } else { (x, y + drop) };
+        if !text.is_empty() {
+            self.shapes.push(Shape::Text { baseline, text: crate::format::printable(text), font });
+        }
+    }
+
+    /// Lines of text from `top` down. Returns where they end.
+    pub fn lines(&mut self, (x, top): Spot, lines: &[String], font: Font) -> f64 {
+        for (index, line) in lines.iter().enumerate() {
+            self.text((x, top + (index as f64 + 0.5) * font.line_height()), line, font);
+        }
+        top + lines.len() as f64 * font.line_height()
+    }
+
+    /// Lines of text with their middle at `(x, y)`.
+    pub fn block(&mut self, (x, y): Spot, lines: &[String], font: Font) {
+        self.lines((x, y - lines.len() as f64 * font.line_height() / 2.0), lines, font);
+    }
+}

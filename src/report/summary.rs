@@ -1,0 +1,255 @@
+//! Each cell's metrics with their intervals: `summary.json`.
+
+use std::cmp::Ordering;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use serde::ser::SerializeMap;
+use serde::{Serialize, Serializer};
+
+use crate::error::Result;
+use crate::game::{Metric, MetricKind, Role};
+use crate::input::document::Table;
+use crate::stats::{Estimate, Sample};
+use crate::sweep::{Entry, Results};
+
+const FORMAT: u32 = 1;
+
+/// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
+#[derive(Debug, Clone)]
+pub struct Summary {
+    pub(crate) cells: Vec<CellSummary>,
+    pub(crate) columns: Arc<[Column]>,
+    /// The parameters that all cells share.
+    fixed: Table,
+    /// The columns that rank cells, the weightiest first.
+    pub(crate) objectives: Vec<usize>,
+    pub(crate) cost: Option<usize>,
+    pub(crate) first_failure: Option<Entry>,
+}
+
+/// A metric as the journal names it, with what the game declares of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Column {
+    pub name: String,
+    pub metric: Metric,
+}
+
+impl Column {
+    /// `win rate`, or `title rate of smart`.
+    pub fn label(&self) -> String {
+        match self.metric.member(&self.name) {
+            Some("") | None => self.metric.label.clone(),
+            Some(member) => format!("{} of {member}", self.metric.label),
+        }
+    }
+
+    pub fn show(&self, estimate: Estimate) -> String {
+        estimate.show(|value| self.metric.show(value))
+    }
+}
+
+/// What the trials of one cell came to.
+#[derive(Debug, Clone)]
+pub struct CellSummary {
+    pub(crate) number: u32,
+    pub(crate) params: Table,
+    /// Those with a result.
+    pub(crate) trials: u32,
+    /// Those that are no repeat of another.
+    pub(crate) distinct: u32,
+    pub(crate) failed: u32,
+    /// By column.
+    pub(crate) estimates: Vec<Option<Estimate>>,
+    columns: Arc<[Column]>,
+}
+
+impl CellSummary {
+    /// The number that the journal knows the cell by.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// The value of each axis.
+    pub fn params(&self) -> &serde_json::Map<String, serde_json::Value> {
+        &self.params
+    }
+
+    /// The trials that have a result.
+    pub fn trials(&self) -> u32 {
+        self.trials
+    }
+
+    /// The mean and interval of the metric with this name.
+    pub fn metric(&self, name: &str) -> Option<Estimate> {
+        self.estimates[self.columns.iter().position(|column| column.name == name)?]
+    }
+
+    fn conclude(&mut self, samples: &[Sample]) {
+        let sample = |name: &str| Some(&samples[self.columns.iter().position(|column| column.name == name)?]);
+        let estimate = |(column, own): (&Column, &Sample)| match &column.metric.kind {
+            _ if own.count() == 0 => None,
+            MetricKind::Rate if (0.0..=1.0).contains(&own.mean()) => Some(own.as_rate()),
+            MetricKind::RateOver { rate, divisor } => {
+                let member = &column.name[column.metric.name.len()..];
+                let parts = sample(&format!("{rate}{member}")).zip(sample(&format!("{divisor}{member}")));
+                let parts = parts.filter(|(rate, divisor)| rate.count() > 0 && divisor.mean() > 0.0);
+                Some(parts.map_or_else(|| own.as_mean(), |(rate, divisor)| rate.as_rate().map(|rate| rate / divisor.mean())))
+            }
+            _ => Some(own.as_mean()),
+        };
+        self.estimates = self.columns.iter().zip(samples).map(estimate).collect();
+    }
+}
+
+impl Summary {
+    /// Reads the journal of `results` once, holding one trial at a time.
+    pub fn of(results: &Results) -> Result<Self> {
+        Self::visiting(results, |_, _| Ok(()))
+    }
+
+    /// Also shows `visit` each entry, with its metrics by column.
+    pub(super) fn visiting(results: &Results, mut visit: impl FnMut(&Entry, &[Option<f64>]) -> Result<()>) -> Result<Self> {
+        let mut summary = Self::empty(results);
+        let columns = Arc::clone(&summary.columns);
+        let places: rustc_hash::FxHashMap<&str, usize> = columns.iter().map(|column| column.name.as_str()).zip(0..).collect();
+        let (mut samples, mut values) = (vec![Sample::default(); columns.len()], vec![None; columns.len()]);
+        let (mut current, mut runs_seen) = (0, HashSet::new());
+        results.each_entry(&results.numbers, |position, entry| {
+            if position != current {
+                summary.cells[current].conclude(&samples);
+                samples.fill(Sample::default());
+                runs_seen.clear();
+                current = position;
+            }
+            values.fill(None);
+            let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
+            named.filter_map(|(name, value)| Some((*places.get(name)?, value))).for_each(|(place, value)| values[place] = Some(value));
+            visit(&entry, &values)?;
+            let cell = &mut summary.cells[position];
+            if entry.error.is_some() {
+                cell.failed += 1;
+                summary.first_failure.get_or_insert(entry);
+                return Ok(());
+            }
+            cell.trials += 1;
+            let distinct = results.manifest.cells[entry.cell as usize].distinct;
+            if distinct.is_none_or(|runs| runs_seen.insert(entry.trial % runs.max(1))) {
+                cell.distinct += 1;
+                samples.iter_mut().zip(&values).for_each(|(sample, value)| value.iter().for_each(|&value| sample.add(value)));
+            }
+            Ok(())
+        })?;
+        summary.cells.get_mut(current).into_iter().for_each(|cell| cell.conclude(&samples));
+        summary.objectives = summary.choose_objectives(results);
+        Ok(summary)
+    }
+
+    fn empty(results: &Results) -> Self {
+        let column = |name: &String| Column { name: name.clone(), metric: results.description.metric_of(name) };
+        let columns: Arc<[Column]> = results.metric_names.iter().map(column).collect();
+        let cell = |&number: &u32| CellSummary {
+            number,
+            params: results.manifest.cells[number as usize].params.clone(),
+            trials: 0,
+            distinct: 0,
+            failed: 0,
+            estimates: vec![None; columns.len()],
+            columns: Arc::clone(&columns),
+        };
+        Self {
+            cells: results.numbers.iter().map(cell).collect(),
+            fixed: results.manifest.experiment.params.clone(),
+            objectives: Vec::new(),
+            cost: columns.iter().position(|column| column.metric.role == Role::Cost),
+            first_failure: None,
+            columns,
+        }
+    }
+
+    /// The experiment's objective, then the game's. Of a family, the member that peaks highest
+    /// stands for it, and for the later families too.
+    fn choose_objectives(&self, results: &Results) -> Vec<usize> {
+        let declared = results.description.with_role(Role::Objective).map(|metric| &metric.name);
+        let peak = |column: usize| self.cells.iter().filter_map(|cell| Some(cell.estimates[column]?.mean)).fold(f64::MIN, f64::max);
+        let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
+        let mut chosen = Vec::new();
+        for name in results.manifest.experiment.objective.iter().chain(declared) {
+            let covered = (0..self.columns.len()).rev().filter(|&column| [&self.columns[column].name, &self.columns[column].metric.name].contains(&name));
+            let rank = |column| (chosen.first().is_some_and(|&first| member(first) == member(column)), peak(column));
+            let best = covered.max_by(|&one, &other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
+            chosen.extend(best.filter(|column| !chosen.contains(column)));
+        }
+        chosen
+    }
+
+    /// The cells, the first axis changing slowest.
+    pub fn cells(&self) -> &[CellSummary] {
+        &self.cells
+    }
+
+    /// The names of the metrics that rank cells, the weightiest first.
+    pub fn objectives(&self) -> impl Iterator<Item = &str> {
+        self.objectives.iter().map(|&column| self.columns[column].name.as_str())
+    }
+
+    /// Orders the better cell first: by the objectives, and then by lower cost.
+    pub(crate) fn rank(&self, one: &CellSummary, other: &CellSummary) -> Ordering {
+        let merits = |cell: &CellSummary| {
+            let mean = |column: usize| cell.estimates[column].map(|estimate| estimate.mean);
+            let thrift = self.cost.map(|column| mean(column).map(|cost| -cost));
+            self.objectives.iter().map(|&column| mean(column)).chain(thrift).collect::<smallvec::SmallVec<[_; 4]>>()
+        };
+        merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal)
+    }
+
+    /// The place of the best cell that has a result; the earliest of equals.
+    pub(crate) fn best(&self) -> Option<usize> {
+        let played = (0..self.cells.len()).filter(|&position| self.cells[position].trials > 0);
+        played.min_by(|&one, &other| self.rank(&self.cells[one], &self.cells[other]))
+    }
+
+    pub(crate) fn trials(&self) -> u64 {
+        self.cells.iter().map(|cell| u64::from(cell.trials)).sum()
+    }
+
+    pub(crate) fn failed(&self) -> u64 {
+        self.cells.iter().map(|cell| u64::from(cell.failed)).sum()
+    }
+}
+
+/// The file has no cell numbers, since they depend on the order in which a folder grew.
+impl Serialize for Summary {
+    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct StoredCell<'s> {
+            params: Table,
+            trials: u32,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            distinct: Option<u32>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            failed: Option<u32>,
+            metrics: indexmap::IndexMap<&'s str, Estimate>,
+        }
+
+        struct StoredCells<'s>(&'s Summary);
+
+        impl Serialize for StoredCells<'_> {
+            fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
+                let Summary { cells, columns, fixed, .. } = self.0;
+                serializer.collect_seq(cells.iter().map(|cell| StoredCell {
+                    params: fixed.clone().into_iter().chain(cell.params.clone()).collect(),
+                    trials: cell.trials,
+                    distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
+                    failed: (cell.failed > 0).then_some(cell.failed),
+                    metrics: columns.iter().zip(&cell.estimates).filter_map(|(column, &estimate)| Some((column.name.as_str(), estimate?))).collect(),
+                }))
+            }
+        }
+
+        let mut file = serializer.serialize_map(Some(2))?;
+        file.serialize_entry("format", &FORMAT)?;
+        file.serialize_entry("cells", &StoredCells(self))?;
+        file.end()
+    }
+}

@@ -1,0 +1,73 @@
+//! The CSV files of a results folder.
+
+use super::{Differences, Summary};
+use crate::error::Result;
+use crate::input::document::Table;
+use crate::spreadsheet::{self, Sheet};
+use crate::stats::Verdict;
+use crate::sweep::Results;
+
+/// `cell`, the axes, and `others`. An axis gets `param.` in front if its name is taken.
+fn headings(results: &Results, others: Vec<String>) -> Vec<String> {
+    let axis = |key: &String| if key == "cell" || others.contains(key) { format!("param.{key}") } else { key.clone() };
+    let axes: Vec<String> = results.manifest.experiment.sweep.keys().map(axis).collect();
+    [vec!["cell".to_owned()], axes, others].concat()
+}
+
+fn start_row(sheet: &mut Sheet, results: &Results, cell: u32) -> Result<()> {
+    let params: &Table = &results.manifest.cells[cell as usize].params;
+    sheet.number(f64::from(cell))?;
+    results.manifest.experiment.sweep.keys().try_for_each(|key| sheet.value(params.get(key)))
+}
+
+/// Writes `trials.csv`, and sums the trials up on the way.
+pub(super) fn write_trials(results: &Results) -> Result<Summary> {
+    let world = results.names_worlds.then(|| results.description.world.clone());
+    let columns = ["trial".to_owned()].into_iter().chain(world).chain(results.metric_names.iter().cloned());
+    let headings = headings(results, columns.chain(["error".to_owned()]).collect());
+    spreadsheet::write(&results.path().join("trials.csv"), headings, |sheet| {
+        Summary::visiting(results, |entry, values| {
+            start_row(sheet, results, entry.cell)?;
+            sheet.number(f64::from(entry.trial))?;
+            if results.names_worlds {
+                sheet.text(entry.world.as_deref().unwrap_or_default())?;
+            }
+            values.iter().try_for_each(|&value| sheet.number(value))?;
+            sheet.text(entry.error.as_deref().unwrap_or_default())?;
+            sheet.end_row()
+        })
+    })
+}
+
+pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> {
+    let metrics = summary.columns.iter().flat_map(|column| ["", "_low", "_high"].map(|end| format!("{}{end}", column.name)));
+    let headings = headings(results, ["trials", "failed"].map(str::to_owned).into_iter().chain(metrics).collect());
+    spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
+        summary.cells.iter().try_for_each(|cell| {
+            start_row(sheet, results, cell.number)?;
+            [cell.trials, cell.failed].into_iter().try_for_each(|count| sheet.number(f64::from(count)))?;
+            let numbers = cell.estimates.iter().flat_map(|estimate| estimate.map_or([None; 3], |found| [Some(found.mean), found.low, found.high]));
+            numbers.into_iter().try_for_each(|number| sheet.number(number))?;
+            sheet.end_row()
+        })
+    })
+}
+
+pub(super) fn write_differences(results: &Results, summary: &Summary, differences: Option<&Differences>) -> Result<()> {
+    let columns = ["baseline_cell", "metric", "pairs", "difference", "low", "high", "verdict"];
+    spreadsheet::write(&results.path().join("differences.csv"), headings(results, columns.map(str::to_owned).into()), |sheet| {
+        let Some(differences) = differences else { return Ok(()) };
+        for (cell, found) in summary.cells.iter().zip(&differences.cells) {
+            for (name, difference) in summary.objectives().zip(found).filter_map(|(name, found)| Some((name, (*found)?))) {
+                let estimate = difference.estimate;
+                start_row(sheet, results, cell.number)?;
+                sheet.number(f64::from(summary.cells[differences.baseline].number))?;
+                sheet.text(name)?;
+                [Some(difference.pairs as f64), Some(estimate.mean), estimate.low, estimate.high].into_iter().try_for_each(|number| sheet.number(number))?;
+                sheet.text(&Verdict::of(estimate).to_string())?;
+                sheet.end_row()?;
+            }
+        }
+        Ok(())
+    })
+}
