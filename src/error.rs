@@ -100,7 +100,11 @@ impl Error {
 }
 
 /// Passes `value` through if it lies in `range`, and otherwise blames the parameter `key`.
-pub(crate) fn in_range<T: PartialOrd + Display>(key: &str, value: T, range: std::ops::RangeInclusive<T>) -> Result<T> {
+pub(crate) fn in_range<T: PartialOrd + Display>(
+    key: &str,
+    value: T,
+    range: std::ops::RangeInclusive<T>,
+) -> Result<T> {
     if range.contains(&value) {
         return Ok(value);
     }

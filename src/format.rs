@@ -50,7 +50,8 @@ pub(crate) fn power_of_ten(log10: f64) -> String {
 /// `1.50 ms` as `1.5 ms`, and `2.00k` as `2k`.
 pub(crate) fn without_trailing_zeros(text: &str) -> String {
     let Some((whole, rest)) = text.split_once('.') else { return text.to_owned() };
-    let (decimals, unit) = rest.split_at(rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len()));
+    let (decimals, unit) =
+        rest.split_at(rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len()));
     let decimals = decimals.trim_end_matches('0');
     format!("{whole}{}{decimals}{unit}", if decimals.is_empty() { "" } else { "." })
 }
@@ -107,7 +108,9 @@ pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Valu
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for symbol in text.chars() {
-        if symbol.is_control() || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}') {
+        if symbol.is_control()
+            || matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
+        {
             shown.extend(symbol.escape_default());
         } else {
             shown.push(symbol);

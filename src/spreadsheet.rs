@@ -25,7 +25,10 @@ pub(crate) fn write<T>(
     let mut filled = None;
     let written = files::write_with(path, |file| {
         let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
-        let headed = headings.into_iter().try_for_each(|heading| sheet.text(heading.as_ref())).and_then(|()| sheet.end_row());
+        let headed = headings
+            .into_iter()
+            .try_for_each(|heading| sheet.text(heading.as_ref()))
+            .and_then(|()| sheet.end_row());
         let is_whole = filled.insert(headed.and_then(|()| fill(&mut sheet))).is_ok();
         if is_whole { sheet.writer.flush() } else { Err(std::io::ErrorKind::Other.into()) }
     });
@@ -38,8 +41,13 @@ pub(crate) fn write<T>(
 impl Sheet<'_> {
     /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
     pub fn text(&mut self, text: &str) -> Result<()> {
-        let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-        let written = if is_formula { self.writer.write_field(format!("'{text}")) } else { self.writer.write_field(text) };
+        let is_formula =
+            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+        let written = if is_formula {
+            self.writer.write_field(format!("'{text}"))
+        } else {
+            self.writer.write_field(text)
+        };
         written.map_err(|cause| Error::writing(self.path, cause))
     }
 

@@ -23,7 +23,10 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
     let word = excerpt(word).to_lowercase();
     let slips = |candidate: &str| {
         let last_part = candidate.rsplit('.').next().unwrap_or(candidate);
-        [candidate, last_part].map(|name| strsim::damerau_levenshtein(&word, &name.to_lowercase())).into_iter().min()
+        [candidate, last_part]
+            .map(|name| strsim::damerau_levenshtein(&word, &name.to_lowercase()))
+            .into_iter()
+            .min()
     };
     let allowed = (word.chars().count() + 1) / 3;
     known.into_iter().min_by_key(|candidate| slips(candidate)).filter(|best| slips(best) <= Some(allowed))

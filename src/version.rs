@@ -14,7 +14,9 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) ->
         format: u32,
     }
 
-    let damaged = |cause| Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"));
+    let damaged = |cause| {
+        Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"))
+    };
     let Header { format } = serde_json::from_str(json).map_err(damaged)?;
     if format > newest {
         return Err(too_new(&format!("{what} format"), format, newest));
@@ -23,5 +25,7 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) ->
 }
 
 pub(crate) fn too_new(what: &str, found: u32, newest: u32) -> Error {
-    Error::input(format!("it needs {what} {found}, and plyground {PROGRAM} knows up to {newest}; install a newer Plyground to open it"))
+    Error::input(format!(
+        "it needs {what} {found}, and plyground {PROGRAM} knows up to {newest}; install a newer Plyground to open it"
+    ))
 }

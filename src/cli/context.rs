@@ -40,10 +40,18 @@ impl Context {
 
 /// Checks the parameters of a single run: `flags`, less those not given, then each `--set KEY=VALUE`.
 pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -> Result<G::Setup> {
-    let mut given = Table::from_iter(flags.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.clone(), value.clone())));
+    let mut given = Table::from_iter(
+        flags
+            .as_object()
+            .into_iter()
+            .flatten()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(key, value)| (key.clone(), value.clone())),
+    );
     for assignment in assignments {
         let flag = format!("--set {}", suggest::excerpt(assignment));
-        let (key, value) = assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        let (key, value) =
+            assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
         given.insert(key.trim().to_owned(), parse_value(value).map_err(|error| error.at(&flag))?);
     }
     let (mut params, mut inputs) = (game.defaults().into(), Inputs::default());
@@ -54,7 +62,11 @@ pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -
 }
 
 /// Saves a replay file, if one is asked for.
-pub(super) fn record(path: Option<&Path>, game: &impl Game, run: impl FnOnce() -> Result<(Recording, Metrics)>) -> Result<()> {
+pub(super) fn record(
+    path: Option<&Path>,
+    game: &impl Game,
+    run: impl FnOnce() -> Result<(Recording, Metrics)>,
+) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     let (recording, metrics) = run()?;
     output::warn_if_replacing(path);

@@ -37,7 +37,9 @@ pub(super) fn exit() -> ! {
     static ONE_THREAD_SPEAKS: Mutex<()> = Mutex::new(());
     let _turn = ONE_THREAD_SPEAKS.lock().unwrap_or_else(PoisonError::into_inner);
     if IS_SWEEPING.load(Relaxed) {
-        output::notice("\nInterrupted. The finished trials are saved, and the same command continues from them.");
+        output::notice(
+            "\nInterrupted. The finished trials are saved, and the same command continues from them.",
+        );
     }
     std::process::exit(130)
 }

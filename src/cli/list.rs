@@ -40,7 +40,8 @@ impl Args {
         let experiments = experiments(context, self.game.as_deref());
         let mut experiments_table = Columns::new(["experiment", "game", "question"]);
         experiments.iter().for_each(|found| experiments_table.row([found.name, &found.game, found.summary]));
-        let experiments_text = if experiments.is_empty() { String::new() } else { experiments_table.to_string() };
+        let experiments_text =
+            if experiments.is_empty() { String::new() } else { experiments_table.to_string() };
         if let Some(name) = &self.game {
             let game = context.registry.get(name)?;
             let mut json = as_json(game);
@@ -64,7 +65,11 @@ fn experiments(context: &Context, game: Option<&str>) -> Vec<BuiltIn> {
         let game = Document::parse(text).ok()?.root.get("game")?.as_str()?.to_owned();
         Some(BuiltIn { name, game, summary: text.lines().next()?.trim_start_matches(['#', ' ']) })
     });
-    let mut found: Vec<_> = described.filter(|found| context.registry.get(&found.game).is_ok() && game.is_none_or(|game| game == found.game)).collect();
+    let mut found: Vec<_> = described
+        .filter(|found| {
+            context.registry.get(&found.game).is_ok() && game.is_none_or(|game| game == found.game)
+        })
+        .collect();
     found.sort_by_key(|found| (found.game.clone(), found.name));
     found
 }
@@ -74,7 +79,8 @@ pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
     let description = game.description();
     let param = |(key, default): (String, Value)| {
         let explained = description.params.iter().find(|param| param.key == key);
-        let (unit, meaning) = explained.map(|param| (param.unit.clone(), param.meaning.clone())).unwrap_or_default();
+        let (unit, meaning) =
+            explained.map(|param| (param.unit.clone(), param.meaning.clone())).unwrap_or_default();
         Param { key, default, unit, meaning }
     };
     tree::leaves(&game.defaults()).into_iter().map(param).collect()
@@ -87,20 +93,29 @@ fn metrics(game: &dyn AnyGame) -> Vec<[String; 4]> {
             Role::Cost => "cost",
             _ => "",
         };
-        [metric.name.clone(), if metric.is_rate() { "rate" } else { "mean" }.to_owned(), role.to_owned(), metric.axis_label()]
+        [
+            metric.name.clone(),
+            if metric.is_rate() { "rate" } else { "mean" }.to_owned(),
+            role.to_owned(),
+            metric.axis_label(),
+        ]
     };
     game.description().metrics.iter().map(row).collect()
 }
 
 fn as_json(game: &dyn AnyGame) -> Value {
     let description = game.description();
-    let metrics = metrics(game).into_iter().map(|[name, kind, role, meaning]| json!({"name": name, "kind": kind, "role": role, "meaning": meaning}));
+    let metrics = metrics(game).into_iter().map(
+        |[name, kind, role, meaning]| json!({"name": name, "kind": kind, "role": role, "meaning": meaning}),
+    );
     json!({"name": description.name(), "summary": description.summary, "rules": description.rules, "params": params(game), "metrics": Value::from_iter(metrics)})
 }
 
 fn as_text(game: &dyn AnyGame) -> String {
     let mut params_table = Columns::new(["parameter", "default", "unit", "meaning"]);
-    params(game).into_iter().for_each(|param| params_table.row([param.key, label(&param.default), param.unit, param.meaning]));
+    params(game)
+        .into_iter()
+        .for_each(|param| params_table.row([param.key, label(&param.default), param.unit, param.meaning]));
     let mut metrics_table = Columns::new(["metric", "kind", "role", "meaning"]);
     metrics(game).into_iter().for_each(|row| metrics_table.row(row));
     let description = game.description();

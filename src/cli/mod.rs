@@ -10,6 +10,7 @@ mod context;
 mod depth;
 mod interrupt;
 mod list;
+mod merge;
 mod output;
 mod platformer;
 mod progress;
@@ -28,7 +29,9 @@ use context::Context;
 /// Sweeps, benchmarks and replays for game-playing agents
 #[derive(Debug, Parser)]
 #[command(name = "plyground", version, max_term_width = 100)]
-#[command(after_help = "Examples:\n  plyground sweep depth\n  plyground platformer play showcase\n  plyground list")]
+#[command(
+    after_help = "Examples:\n  plyground sweep depth\n  plyground platformer play showcase\n  plyground list"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -52,6 +55,7 @@ enum Command {
     Report(report::Args),
     Replay(replay::Args),
     Depth(depth::Args),
+    Merge(merge::Args),
     List(list::Args),
     /// Play or generate a platformer level
     #[command(subcommand, after_help = "Example:\n  plyground platformer play showcase")]
@@ -75,13 +79,17 @@ pub fn run(registry: Registry) -> ExitCode {
 fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Result<()> {
     interrupt::handle();
     let threads = threads.map_or(0, usize::from);
-    rayon::ThreadPoolBuilder::new().num_threads(threads).build_global().map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
+    rayon::ThreadPoolBuilder::new()
+        .num_threads(threads)
+        .build_global()
+        .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
     let context = Context { registry, json, given_seed: seed };
     match command {
         Command::Sweep(args) => args.run(&context),
         Command::Report(args) => args.run(&context),
         Command::Replay(args) => args.run(&context),
         Command::Depth(args) => args.run(&context),
+        Command::Merge(args) => args.run(&context),
         Command::List(args) => args.run(&context),
         Command::Platformer(command) => command.run(&context),
     }
@@ -97,7 +105,8 @@ mod tests {
         let mut pending = vec![Cli::command()];
         while let Some(command) = pending.pop() {
             let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-            let examples: Vec<_> = help.lines().map(str::trim).filter(|line| line.starts_with("plyground ")).collect();
+            let examples: Vec<_> =
+                help.lines().map(str::trim).filter(|line| line.starts_with("plyground ")).collect();
             assert!(!examples.is_empty(), "`{}` has no example", command.get_name());
             for example in examples {
                 let words = shlex::split(example.split(['>', '|']).next().unwrap()).unwrap();

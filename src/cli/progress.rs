@@ -9,7 +9,8 @@ use super::interrupt;
 use crate::sweep::Watcher;
 
 pub(super) fn bar(total: u64, unit: &str) -> ProgressBar {
-    let template = format!("{{bar:32.cyan/dim}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{wide_msg}}");
+    let template =
+        format!("{{bar:32.cyan/dim}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{wide_msg}}");
     let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear)
 }

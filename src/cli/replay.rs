@@ -15,7 +15,9 @@ use crate::sweep::{Results, Selection};
 ///
 /// It fails if the trial does not end as the journal says.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.json\n  plyground replay run.json")]
+#[command(
+    after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.json\n  plyground replay run.json"
+)]
 pub(super) struct Args {
     /// A results folder, or a replay file to check
     #[arg(value_name = "DIR")]
@@ -54,7 +56,8 @@ impl Args {
             output::warn_if_replacing(out);
             replay.save(out)?;
         }
-        let (params, file) = (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
+        let (params, file) =
+            (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
         context.show(&json!({"cell": cell, "trial": trial, "params": params, "metrics": replay.metrics(), "file": file}), || {
             let settings = if params.is_empty() { String::new() } else { format!(" ({})", printable(&settings(params))) };
             let saved = file.as_ref().map(|file| format!("\nSaved as {file}")).unwrap_or_default();
@@ -64,8 +67,16 @@ impl Args {
     }
 
     fn check_file(&self, context: &Context) -> Result<()> {
-        if self.cell.is_some() || self.trial.is_some() || self.pick.is_some() || self.out.is_some() || !self.selection.is_empty() {
-            return Err(Error::input(format!("{} is a file, and these flags need a results folder", self.path.display())));
+        if self.cell.is_some()
+            || self.trial.is_some()
+            || self.pick.is_some()
+            || self.out.is_some()
+            || !self.selection.is_empty()
+        {
+            return Err(Error::input(format!(
+                "{} is a file, and these flags need a results folder",
+                self.path.display()
+            )));
         }
         let replay = Replay::open(&self.path, &context.registry)?;
         context.show(&json!({"game": replay.game(), "metrics": replay.metrics()}), || {
@@ -76,7 +87,8 @@ impl Args {
 
     fn choose(&self, results: &Results) -> Result<(u32, u32)> {
         let experiment = &results.manifest.experiment;
-        let selection = Selection::parse(&self.selection.join(","), experiment).map_err(|error| error.at("--where"))?;
+        let selection =
+            Selection::parse(&self.selection.join(","), experiment).map_err(|error| error.at("--where"))?;
         let is_selecting = !self.selection.is_empty();
         match (self.cell, self.trial) {
             (Some(cell), Some(trial)) => return Ok((cell, trial)),
@@ -89,13 +101,27 @@ impl Args {
         let summary = Summary::of(results)?;
         let cells: Vec<u32> = match self.cell {
             Some(cell) => vec![results.check_cell(cell).map(|_| cell)?],
-            None if is_selecting || self.pick.is_some() => summary.cells.iter().filter(|cell| selection.contains(&cell.params)).map(|cell| cell.number).collect(),
+            None if is_selecting || self.pick.is_some() => summary
+                .cells
+                .iter()
+                .filter(|cell| selection.contains(&cell.params))
+                .map(|cell| cell.number)
+                .collect(),
             None => vec![results.numbers[summary.best().unwrap_or(0)]],
         };
-        self.trial.map_or_else(|| self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells), |trial| Ok((cells[0], trial)))
+        self.trial.map_or_else(
+            || self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells),
+            |trial| Ok((cells[0], trial)),
+        )
     }
 }
 
 fn listed(metrics: &Metrics) -> String {
-    printable(&metrics.iter().map(|(name, value)| format!("{name} {}", number(value))).collect::<Vec<_>>().join(", "))
+    printable(
+        &metrics
+            .iter()
+            .map(|(name, value)| format!("{name} {}", number(value)))
+            .collect::<Vec<_>>()
+            .join(", "),
+    )
 }

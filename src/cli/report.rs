@@ -13,7 +13,9 @@ use crate::sweep::Results;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  plyground report results/depth\n  plyground report results/depth --baseline agent=steady,d=35,k=6")]
+#[command(
+    after_help = "Examples:\n  plyground report results/depth\n  plyground report results/depth --baseline agent=steady,d=35,k=6"
+)]
 pub(super) struct Args {
     /// A results folder
     #[arg(value_name = "DIR")]
@@ -39,7 +41,10 @@ impl Args {
 pub(super) fn conclude(context: &Context, results: &Results) -> Result<()> {
     match present(context, results)? {
         0 => Ok(()),
-        failed => Err(Error::failure(format!("{} failed; trials.jsonl has the causes, and running the sweep again retries them", counted(failed, "trial")))),
+        failed => Err(Error::failure(format!(
+            "{} failed; trials.jsonl has the causes, and running the sweep again retries them",
+            counted(failed, "trial")
+        ))),
     }
 }
 

@@ -15,7 +15,9 @@ use crate::sweep::{Folder, Plan, Shard, Source};
 /// The same command continues a sweep that was interrupted, and more trials or more axis values
 /// extend a finished one.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  plyground sweep depth\n  plyground sweep depth --set agent=steady --set d=12,24,48 --set trials=100 --out results/mine")]
+#[command(
+    after_help = "Examples:\n  plyground sweep depth\n  plyground sweep depth --set agent=steady --set d=12,24,48 --set trials=100 --out results/mine"
+)]
 pub(super) struct Args {
     #[command(flatten)]
     experiment: ExperimentArgs,
@@ -59,7 +61,8 @@ impl ExperimentArgs {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.experiment.plan(context)?;
-        let suffix = self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
+        let suffix =
+            self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         let out = self.out.unwrap_or_else(|| Path::new("results").join(plan.name.clone() + &suffix));
         if self.dry_run {
             Folder::check(&out, &plan, self.shard)?;
@@ -68,7 +71,11 @@ impl Args {
         }
         let mut folder = Folder::open(&out, &plan, self.shard, |_| {})?;
         if folder.finished() > 0 {
-            output::note(format!("{} holds {} of this experiment already.", out.display(), counted(folder.finished(), "trial")));
+            output::note(format!(
+                "{} holds {} of this experiment already.",
+                out.display(),
+                counted(folder.finished(), "trial")
+            ));
         }
         let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
         folder.run(&plan, &wanted, &SweepProgress::start(), &|_| {})?;
@@ -80,12 +87,21 @@ impl Args {
 fn describe(context: &Context, plan: &Plan, out: &Path) {
     let json = json!({"experiment": plan.experiment, "cells": plan.cells, "trials": plan.trials(), "folder": out.to_string_lossy()});
     context.show(&json, || {
-        let size = format!("{} and {}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
+        let size =
+            format!("{} and {}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
         let axis = |(key, values): (&String, &Vec<serde_json::Value>)| {
-            let more = if values.len() > 20 { format!(", … ({} values)", grouped(values.len() as u64)) } else { String::new() };
+            let more = if values.len() > 20 {
+                format!(", … ({} values)", grouped(values.len() as u64))
+            } else {
+                String::new()
+            };
             format!("  {key} = {}{more}", values.iter().take(20).map(label).collect::<Vec<_>>().join(", "))
         };
         let lines = [format!("{}: {size} of {}, into {}", plan.name, plan.experiment.game, out.display())];
-        lines.into_iter().chain(plan.experiment.sweep.iter().map(axis)).map(|line| printable(&line) + "\n").collect::<String>()
+        lines
+            .into_iter()
+            .chain(plan.experiment.sweep.iter().map(axis))
+            .map(|line| printable(&line) + "\n")
+            .collect::<String>()
     });
 }

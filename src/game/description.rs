@@ -123,7 +123,10 @@ pub(crate) enum MetricKind {
     Rate,
     Mean,
     /// A rate over a metric that is the same in all of a cell's trials.
-    RateOver { rate: String, divisor: String },
+    RateOver {
+        rate: String,
+        divisor: String,
+    },
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -143,7 +146,14 @@ impl Metric {
 
     /// Any other number. It gets a Student's t interval. `unit` may be empty.
     pub fn mean(name: &str, label: &str, unit: &str) -> Self {
-        Self { name: name.to_owned(), label: label.to_owned(), unit: unit.to_owned(), kind: MetricKind::Mean, role: Role::Detail, warning: None }
+        Self {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            unit: unit.to_owned(),
+            kind: MetricKind::Mean,
+            role: Role::Detail,
+            warning: None,
+        }
     }
 
     /// Higher is better, and this decides the best cell. Later objectives break ties. Objectives

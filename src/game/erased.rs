@@ -75,10 +75,14 @@ struct Prepared<'g, G: Game> {
 
 impl<G: Game> Playable for Prepared<'_, G> {
     fn play(&self, trial: &mut Trial) -> Result<Metrics> {
-        let metrics = catch_unwind(AssertUnwindSafe(|| self.game.play(&self.setup, trial))).map_err(|panic| {
-            let message = panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-            Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
-        })??;
+        let metrics =
+            catch_unwind(AssertUnwindSafe(|| self.game.play(&self.setup, trial))).map_err(|panic| {
+                let message = panic
+                    .downcast_ref::<String>()
+                    .map(String::as_str)
+                    .or(panic.downcast_ref::<&str>().copied());
+                Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
+            })??;
         if let Some((name, value)) = metrics.iter().find(|(_, value)| !value.is_finite()) {
             return Err(Error::failure(format!("the metric `{name}` is {value}")));
         }

@@ -81,10 +81,18 @@ pub struct Trial {
 impl Trial {
     /// Trial `number`, from 0, of an experiment with this `seed`.
     pub fn new(seed: u64, number: u32) -> Self {
-        Self { number, seed: Seed::new(seed).nth(number.into()), world: None, wants_recording: false, recording: None }
+        Self {
+            number,
+            seed: Seed::new(seed).nth(number.into()),
+            world: None,
+            wants_recording: false,
+            recording: None,
+        }
     }
 
-    pub(crate) fn recorded(self) -> Self {
+    /// The same trial, asking the game for a recording.
+    #[must_use]
+    pub fn recorded(self) -> Self {
         Self { wants_recording: true, ..self }
     }
 
@@ -106,6 +114,11 @@ impl Trial {
     /// Whether a replay is wanted, for games that would otherwise not keep their actions.
     pub fn is_recorded(&self) -> bool {
         self.wants_recording
+    }
+
+    /// What the game handed to [`record`](Self::record).
+    pub fn recording(&self) -> Option<&Recording> {
+        self.recording.as_ref()
     }
 
     /// Hands over the trial's recording. `make` runs only when a replay is wanted.

@@ -69,7 +69,14 @@ pub struct Replay {
 impl Replay {
     /// A run of the described game that ended on `metrics`.
     pub fn new(game: &Description, recording: Recording, metrics: Metrics) -> Self {
-        Self { format: FORMAT, game: game.name().to_owned(), rules: game.rules, program: PROGRAM.to_owned(), recording, metrics }
+        Self {
+            format: FORMAT,
+            game: game.name().to_owned(),
+            rules: game.rules,
+            program: PROGRAM.to_owned(),
+            recording,
+            metrics,
+        }
     }
 
     pub(crate) fn of_trial(game: &Description, trial: Trial, metrics: Metrics) -> Result<Self> {
@@ -80,7 +87,8 @@ impl Replay {
     /// Reads a replay file and checks that it ends as recorded.
     pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
-        let replay: Self = version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| error.at(path.display()))?;
+        let replay: Self =
+            version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| error.at(path.display()))?;
         replay.check(registry).map_err(|error| error.at(path.display()))?;
         Ok(replay)
     }
@@ -118,11 +126,16 @@ impl Replay {
             return Err(version::too_new(&format!("{} rules", self.game), self.rules, description.rules));
         }
         let damaged = |cause: &dyn std::fmt::Display| {
-            let maker = format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);
-            Error::input(format!("the replay does not end as recorded: {cause}. Record it again, or open it in {maker}, which made it"))
+            let maker =
+                format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);
+            Error::input(format!(
+                "the replay does not end as recorded: {cause}. Record it again, or open it in {maker}, which made it"
+            ))
         };
         let replayed = game.replay_recording(&self.recording).map_err(|error| damaged(&error))?;
-        description.first_difference(&self.metrics, &replayed).map_or(Ok(()), |difference| Err(damaged(&difference)))
+        description
+            .first_difference(&self.metrics, &replayed)
+            .map_or(Ok(()), |difference| Err(damaged(&difference)))
     }
 }
 

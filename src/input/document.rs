@@ -75,7 +75,9 @@ pub(crate) fn whole_where_possible(value: Value) -> Value {
     match value {
         Value::Number(float) if float.is_f64() => float.as_f64().map_or(Value::Null, number),
         Value::Array(items) => items.into_iter().map(whole_where_possible).collect(),
-        Value::Object(table) => table.into_iter().map(|(key, value)| (key, whole_where_possible(value))).collect(),
+        Value::Object(table) => {
+            table.into_iter().map(|(key, value)| (key, whole_where_possible(value))).collect()
+        }
         other => other,
     }
 }
@@ -134,13 +136,24 @@ impl<'t> TomlReader<'t> {
                 .ok()
                 .and_then(serde_json::Number::from_i128)
                 .map(Value::Number),
-            DeValue::Float(float) => float.as_str().parse().ok().filter(|float: &f64| float.is_finite()).map(number),
-            DeValue::Array(items) => Some(items.iter().map(|item| self.value(path, item)).collect::<Result<_>>()?),
+            DeValue::Float(float) => {
+                float.as_str().parse().ok().filter(|float: &f64| float.is_finite()).map(number)
+            }
+            DeValue::Array(items) => {
+                Some(items.iter().map(|item| self.value(path, item)).collect::<Result<_>>()?)
+            }
             DeValue::Table(table) => Some(self.table(path, table)?.into()),
         };
         converted.ok_or_else(|| {
-            let error = Error::input(format!("`{}` is not a finite number that fits 64 bits", crate::suggest::excerpt(source)));
-            if path.is_empty() { error } else { error.in_param(path).at(format!("line {}", self.line_of(value.span().start))) }
+            let error = Error::input(format!(
+                "`{}` is not a finite number that fits 64 bits",
+                crate::suggest::excerpt(source)
+            ));
+            if path.is_empty() {
+                error
+            } else {
+                error.in_param(path).at(format!("line {}", self.line_of(value.span().start)))
+            }
         })
     }
 }

@@ -72,7 +72,10 @@ impl Inputs {
             return Err(Error::reading(Path::new(path), "it is a folder, not a file"));
         }
         let files = self.files(path)?;
-        files.first().map(|(_, parsed)| Arc::clone(parsed)).ok_or_else(|| Error::reading(Path::new(path), "no such file"))
+        files
+            .first()
+            .map(|(_, parsed)| Arc::clone(parsed))
+            .ok_or_else(|| Error::reading(Path::new(path), "no such file"))
     }
 
     /// Tells the user something once, however many cells say it.
@@ -128,7 +131,11 @@ impl Inputs {
         Some(if portable.exists() { portable } else { folder.join(path) })
     }
 
-    fn parse<T>(&mut self, path: &str, read: impl FnOnce(&Self) -> Result<Vec<InputFile>>) -> Result<Parsed<T>>
+    fn parse<T>(
+        &mut self,
+        path: &str,
+        read: impl FnOnce(&Self) -> Result<Vec<InputFile>>,
+    ) -> Result<Parsed<T>>
     where
         T: FromStr<Err: Display> + Send + Sync + 'static,
     {
@@ -141,8 +148,13 @@ impl Inputs {
             _ => read(self)?,
         };
         let parse_one = |file: &InputFile| {
-            let place = if Path::new(path).ends_with(&file.name) { path.into() } else { Path::new(path).join(&file.name) };
-            let parsed = text::decode(&file.bytes).parse().map_err(|cause| Error::input(cause).at(place.display()))?;
+            let place = if Path::new(path).ends_with(&file.name) {
+                path.into()
+            } else {
+                Path::new(path).join(&file.name)
+            };
+            let parsed =
+                text::decode(&file.bytes).parse().map_err(|cause| Error::input(cause).at(place.display()))?;
             Ok((file.name.clone(), Arc::new(parsed)))
         };
         let parsed: Parsed<T> = files.iter().map(parse_one).collect::<Result<_>>()?;
@@ -157,7 +169,8 @@ fn file_name(path: &Path) -> String {
 }
 
 fn read_built_in(path: &str) -> Result<Vec<InputFile>> {
-    let file = BUILT_IN.get_file(path).ok_or_else(|| Error::reading(Path::new(path), "no such built-in file"))?;
+    let file =
+        BUILT_IN.get_file(path).ok_or_else(|| Error::reading(Path::new(path), "no such built-in file"))?;
     Ok(vec![InputFile { name: file_name(file.path()), bytes: file.contents().to_vec() }])
 }
 
@@ -170,11 +183,14 @@ fn read_from_disk(path: &Path) -> Result<Vec<InputFile>> {
         natord::compare(&left, &right).then_with(|| left.cmp(&right))
     };
     // Hidden files are an editor's or a system's, such as the `._1.txt` that macOS leaves.
-    let is_visible = |entry: &walkdir::DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
+    let is_visible =
+        |entry: &walkdir::DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
     let mut files = Vec::new();
     for entry in WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter().filter_entry(is_visible) {
         let entry = entry.map_err(|cause| Error::reading(path, cause))?;
-        if entry.file_type().is_file() && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")) {
+        if entry.file_type().is_file()
+            && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"))
+        {
             let below = entry.path().strip_prefix(path).unwrap_or(entry.path());
             let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
             files.push(InputFile { name, bytes: text::read_bytes(entry.path())? });
@@ -193,7 +209,9 @@ mod tests {
     #[test]
     fn a_folder_gives_its_text_files_in_natural_order() {
         let folder = tempfile::tempdir().unwrap();
-        for (name, text) in [("10.txt", "10"), ("2.TXT", "2"), ("b/1.txt", "1"), ("._2.txt", "?"), ("notes.md", "?")] {
+        for (name, text) in
+            [("10.txt", "10"), ("2.TXT", "2"), ("b/1.txt", "1"), ("._2.txt", "?"), ("notes.md", "?")]
+        {
             crate::files::write(&folder.path().join("set").join(name), text).unwrap();
         }
         let mut inputs = Inputs::new(Origin::Folder(folder.path().into()), HashSet::new());

@@ -53,7 +53,9 @@ pub(crate) fn leaves(table: &Table) -> Table {
     let mut found = Table::new();
     for (key, value) in table {
         match value {
-            Value::Object(inner) => found.extend(leaves(inner).into_iter().map(|(rest, leaf)| (format!("{key}.{rest}"), leaf))),
+            Value::Object(inner) => {
+                found.extend(leaves(inner).into_iter().map(|(rest, leaf)| (format!("{key}.{rest}"), leaf)))
+            }
             _ => drop(found.insert(key.clone(), value.clone())),
         }
     }
@@ -75,7 +77,10 @@ mod tests {
         let mut tree = json!({"a": {"kind": "knock", "d": 2}, "b": "draw", "mix": null});
         let given = json!({"a.d": 3, "a": "lookahead", "b.k": 1, "mix": {"smart": 2}});
         set_all(&mut tree, given.as_object().unwrap());
-        assert_eq!(tree, json!({"a": {"kind": "lookahead", "d": 3}, "b": {"kind": "draw", "k": 1}, "mix": {"smart": 2}}));
+        assert_eq!(
+            tree,
+            json!({"a": {"kind": "lookahead", "d": 3}, "b": {"kind": "draw", "k": 1}, "mix": {"smart": 2}})
+        );
     }
 
     #[test]

@@ -83,9 +83,15 @@ mod tests {
 
     #[test]
     fn errors_name_the_key_and_use_plain_words() {
-        assert_eq!(error(json!({"depth": -1})), "`depth`: expected a whole number that is not negative, not `-1`");
+        assert_eq!(
+            error(json!({"depth": -1})),
+            "`depth`: expected a whole number that is not negative, not `-1`"
+        );
         assert_eq!(error(json!({"inner": [1]})), "`inner`: expected a table, not a list");
         assert_eq!(error(json!({"speed": "fsat"})), "`speed`: unknown value `fsat`; did you mean `fast`?");
-        assert_eq!(error(json!({"inner": {"dpth": 1}})), "unknown key `inner.dpth`; did you mean `inner.depth`?");
+        assert_eq!(
+            error(json!({"inner": {"dpth": 1}})),
+            "unknown key `inner.dpth`; did you mean `inner.depth`?"
+        );
     }
 }

@@ -39,7 +39,9 @@ impl Bars {
         };
         let mut frame = Frame::new(&self.heading, room, self.panels.len());
         let colour = |series| palette::tint(self.legend.colour(series), 0.8);
-        frame.legend(&self.legend, |canvas, (x, y), series| canvas.fill(Area { left: x - 9.0, top: y - 6.0, width: 20.0, height: 12.0 }, colour(series)));
+        frame.legend(&self.legend, |canvas, (x, y), series| {
+            canvas.fill(Area { left: x - 9.0, top: y - 6.0, width: 20.0, height: 12.0 }, colour(series))
+        });
         frame.finish(&self.panels, |canvas, area, bars| {
             let along = |value| area.left + scale.share(value) * (area.width - VALUE_ROOM);
             let ticks = scale.ticks((area.width / 60.0) as usize);
@@ -47,18 +49,32 @@ impl Bars {
                 canvas.line([(along(tick), area.top), (along(tick), area.bottom())], GRID, 1.0);
                 canvas.text((along(tick), area.bottom() + 11.0), &label, SMALL.centred());
             }
-            canvas.text((area.centre().0 - VALUE_ROOM / 2.0, area.bottom() + 31.0), &scale.title(&self.quantity), BODY.centred());
+            canvas.text(
+                (area.centre().0 - VALUE_ROOM / 2.0, area.bottom() + 31.0),
+                &scale.title(&self.quantity),
+                BODY.centred(),
+            );
             for (row, name) in self.rows.iter().enumerate() {
-                canvas.block((area.left - 10.0, area.top + (row as f64 + 0.5) * row_height), &BODY.wrap(name, MAX_LABEL, 2), BODY.to_the_right());
+                canvas.block(
+                    (area.left - 10.0, area.top + (row as f64 + 0.5) * row_height),
+                    &BODY.wrap(name, MAX_LABEL, 2),
+                    BODY.to_the_right(),
+                );
             }
             for &(row, series, estimate) in bars {
                 let top = area.top + row as f64 * row_height + ROW_GAP / 2.0 + series as f64 * thickness;
                 let (base, end) = (along(0.0), along(estimate.mean));
-                let bar = Area { left: base.min(end), top, width: (end - base).abs(), height: thickness - 1.0 };
+                let bar =
+                    Area { left: base.min(end), top, width: (end - base).abs(), height: thickness - 1.0 };
                 canvas.fill(bar, colour(series));
-                let (low, high) = estimate.interval().map_or((end, end), |(low, high)| (along(low), along(high)));
+                let (low, high) =
+                    estimate.interval().map_or((end, end), |(low, high)| (along(low), along(high)));
                 canvas.line([(low, bar.centre().1), (high, bar.centre().1)], INK, 1.2);
-                canvas.text((high.max(base) + 6.0, bar.centre().1), &scale.style.show(estimate.mean), Font { colour: INK, ..SMALL });
+                canvas.text(
+                    (high.max(base) + 6.0, bar.centre().1),
+                    &scale.style.show(estimate.mean),
+                    Font { colour: INK, ..SMALL },
+                );
             }
             canvas.line([(along(0.0), area.top), (along(0.0), area.bottom())], MUTED, 1.0);
         })

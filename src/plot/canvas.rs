@@ -29,7 +29,10 @@ impl Area {
     }
 
     pub fn overlaps(self, other: Self) -> bool {
-        self.left < other.right() && other.left < self.right() && self.top < other.bottom() && other.top < self.bottom()
+        self.left < other.right()
+            && other.left < self.right()
+            && self.top < other.bottom()
+            && other.top < self.bottom()
     }
 }
 
@@ -52,7 +55,12 @@ impl Canvas {
     }
 
     pub fn fill(&mut self, area: Area, colour: Colour) {
-        let corners = vec![(area.left, area.top), (area.right(), area.top), (area.right(), area.bottom()), (area.left, area.bottom())];
+        let corners = vec![
+            (area.left, area.top),
+            (area.right(), area.top),
+            (area.right(), area.bottom()),
+            (area.left, area.bottom()),
+        ];
         self.shapes.push(Shape::Polygon { corners, colour });
     }
 

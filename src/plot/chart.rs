@@ -52,7 +52,10 @@ struct Axes {
 impl Axes {
     fn spot(self, x: f64, y: f64) -> Spot {
         let Self { area, .. } = self;
-        (area.left + INSET + self.x.share(x) * (area.width - 2.0 * INSET), area.bottom() - INSET - self.y.share(y) * (area.height - 2.0 * INSET))
+        (
+            area.left + INSET + self.x.share(x) * (area.width - 2.0 * INSET),
+            area.bottom() - INSET - self.y.share(y) * (area.height - 2.0 * INSET),
+        )
     }
 }
 
@@ -67,7 +70,8 @@ impl Chart {
             _ => (330.0, 230.0),
         };
         let left = 32.0 + SMALL.widest(&y.labels(&y.ticks(7)));
-        let mut frame = Frame::new(&self.heading, Room { width, height, left, below: 44.0 }, self.panels.len());
+        let mut frame =
+            Frame::new(&self.heading, Room { width, height, left, below: 44.0 }, self.panels.len());
         frame.legend(&self.legend, |canvas, (x, y), series| {
             if self.is_joined {
                 canvas.line([(x - 11.0, y), (x + 11.0, y)], self.legend.colour(series), 2.0);
@@ -96,7 +100,11 @@ impl Chart {
             let gap = axes.spot(values[index], 0.0).0 - axes.spot(values[index - 1], 0.0).0;
             gap >= (SMALL.width(&labels[index]) + SMALL.width(&labels[index - 1])) / 2.0 + 3.0
         };
-        if self.is_joined && (1..values.len()).all(fits) { values } else { axes.x.ticks((axes.area.width / 50.0) as usize) }
+        if self.is_joined && (1..values.len()).all(fits) {
+            values
+        } else {
+            axes.x.ticks((axes.area.width / 50.0) as usize)
+        }
     }
 
     fn draw_axes(&self, canvas: &mut Canvas, axes: Axes, left: f64) {
@@ -112,16 +120,26 @@ impl Chart {
         for (&tick, label) in ticks.iter().zip(x.labels(&ticks)) {
             let along = axes.spot(tick, y.low).0;
             canvas.line([(along, area.bottom()), (along, area.bottom() + 4.0)], MUTED, 1.0);
-            canvas.text((along, area.bottom() + 13.0), if has_zero && x.share(tick) < 1e-6 { "0" } else { &label }, SMALL.centred());
+            canvas.text(
+                (along, area.bottom() + 13.0),
+                if has_zero && x.share(tick) < 1e-6 { "0" } else { &label },
+                SMALL.centred(),
+            );
         }
         canvas.line([(area.left, area.bottom()), (area.right(), area.bottom())], MUTED, 1.0);
-        canvas.text((area.centre().0, area.bottom() + 32.0), &BODY.elide(&x.title(&self.x), area.width), BODY.centred());
+        canvas.text(
+            (area.centre().0, area.bottom() + 32.0),
+            &BODY.elide(&x.title(&self.x), area.width),
+            BODY.centred(),
+        );
         let title = BODY.elide(&y.title(&self.y), area.height + 60.0);
         canvas.text((area.left - left + 10.0, area.centre().1), &title, BODY.turned());
         if let Some((name, ends)) = &self.guide {
             let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
             let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
-            (0..40).for_each(|dash| canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0));
+            (0..40).for_each(|dash| {
+                canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0)
+            });
             // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
             if from.1 == to.1 {
                 canvas.text((from.0, from.1 - 9.0), name, SMALL);
@@ -141,11 +159,16 @@ impl Chart {
         };
         for (series, marks) in all_series.iter().enumerate() {
             for (x, (low, high)) in marks.iter().filter_map(|mark| Some((mark.x, mark.y.interval()?))) {
-                canvas.line([spot(series, x, low), spot(series, x, high)], palette::tint(self.legend.colour(series), 0.5), 1.5);
+                canvas.line(
+                    [spot(series, x, low), spot(series, x, high)],
+                    palette::tint(self.legend.colour(series), 0.5),
+                    1.5,
+                );
             }
         }
         for (series, marks) in all_series.iter().enumerate() {
-            let (colour, spots) = (self.legend.colour(series), marks.iter().map(|mark| spot(series, mark.x, mark.y.mean)));
+            let (colour, spots) =
+                (self.legend.colour(series), marks.iter().map(|mark| spot(series, mark.x, mark.y.mean)));
             if self.is_joined {
                 canvas.line(spots.clone(), colour, 2.0);
             }
@@ -163,9 +186,23 @@ impl Chart {
         for ((x, y), label) in marks.filter(|(_, label)| !label.is_empty()) {
             let (label, height) = (SMALL.elide(label, 220.0), SMALL.line_height());
             let width = SMALL.width(&label);
-            let corners = [(-width - 6.0, -height - 2.0), (-width - 8.0, -height / 2.0), (6.0, -height - 4.0), (6.0, 4.0), (-width - 6.0, 4.0)];
-            let is_free = |place: &Area| place.left > axes.area.left && place.right() < axes.area.right() + 16.0 && !taken.iter().any(|other| other.overlaps(*place));
-            if let Some(place) = corners.into_iter().map(|(right, down)| Area { left: x + right, top: y + down, width, height }).find(is_free) {
+            let corners = [
+                (-width - 6.0, -height - 2.0),
+                (-width - 8.0, -height / 2.0),
+                (6.0, -height - 4.0),
+                (6.0, 4.0),
+                (-width - 6.0, 4.0),
+            ];
+            let is_free = |place: &Area| {
+                place.left > axes.area.left
+                    && place.right() < axes.area.right() + 16.0
+                    && !taken.iter().any(|other| other.overlaps(*place))
+            };
+            if let Some(place) = corners
+                .into_iter()
+                .map(|(right, down)| Area { left: x + right, top: y + down, width, height })
+                .find(is_free)
+            {
                 canvas.text(place.centre(), &label, SMALL.centred());
                 taken.push(place);
             }

@@ -75,7 +75,8 @@ impl<'h> Frame<'h> {
         let fitting = ((MAX_WIDTH - 2.0 * MARGIN + PANEL_GAP) / each).max(1.0) as usize;
         let columns = panels.div_ceil(panels.div_ceil(fitting).max(1)).max(1);
         let width = (columns as f64 * each - PANEL_GAP + 2.0 * MARGIN).max(MIN_WIDTH);
-        let mut frame = Self { canvas: Canvas::default(), heading, room, columns, width, bottom: MARGIN - 6.0 };
+        let mut frame =
+            Self { canvas: Canvas::default(), heading, room, columns, width, bottom: MARGIN - 6.0 };
         frame.paragraph(&heading.title, TITLE);
         frame.bottom += 2.0;
         frame.paragraph(&heading.caption, Font { colour: MUTED, ..BODY });
@@ -84,7 +85,8 @@ impl<'h> Frame<'h> {
     }
 
     fn paragraph(&mut self, text: &str, font: Font) {
-        self.bottom = self.canvas.lines((MARGIN, self.bottom), &font.wrap(text, self.width - 2.0 * MARGIN, 4), font);
+        self.bottom =
+            self.canvas.lines((MARGIN, self.bottom), &font.wrap(text, self.width - 2.0 * MARGIN, 4), font);
     }
 
     /// `key` draws a series' sample around the spot it is given.
@@ -112,12 +114,20 @@ impl<'h> Frame<'h> {
     pub fn colour_bar(&mut self, quantity: &Quantity, scale: Scale) {
         const STRIPS: u32 = 64;
         let title = STRONG.elide(&scale.title(quantity), 260.0);
-        let bar = Area { left: MARGIN + STRONG.width(&title) + 20.0, top: self.bottom + 4.0, width: 220.0, height: 11.0 };
+        let bar = Area {
+            left: MARGIN + STRONG.width(&title) + 20.0,
+            top: self.bottom + 4.0,
+            width: 220.0,
+            height: 11.0,
+        };
         self.canvas.text((MARGIN, bar.centre().1), &title, STRONG);
         for strip in 0..STRIPS {
             // Each strip runs to the end, under the next, so that no seams show.
             let share = f64::from(strip) / f64::from(STRIPS);
-            self.canvas.fill(Area { left: bar.left + share * bar.width, width: (1.0 - share) * bar.width, ..bar }, palette::ramp(share));
+            self.canvas.fill(
+                Area { left: bar.left + share * bar.width, width: (1.0 - share) * bar.width, ..bar },
+                palette::ramp(share),
+            );
         }
         let ticks = scale.ticks(5);
         for (&tick, label) in ticks.iter().zip(scale.labels(&ticks)) {
@@ -136,7 +146,11 @@ impl<'h> Frame<'h> {
             for (column, panel) in row.iter().enumerate() {
                 let left = MARGIN + left + column as f64 * (left + width + PANEL_GAP);
                 let area = Area { left, top: self.bottom + above, width, height };
-                self.canvas.text((area.centre().0, area.top - 12.0), &STRONG.elide(&panel.title, width), STRONG.centred());
+                self.canvas.text(
+                    (area.centre().0, area.top - 12.0),
+                    &STRONG.elide(&panel.title, width),
+                    STRONG.centred(),
+                );
                 draw(&mut self.canvas, area, &panel.content);
             }
             self.bottom += above + height + below + 10.0;

@@ -46,26 +46,56 @@ impl Heatmap {
         frame.finish(&self.panels, |canvas, area, squares| {
             canvas.fill(area, BLANK);
             for &(column, row, estimate) in squares {
-                let (left, top) = (area.left + column as f64 * side + 0.5, area.top + row as f64 * ROW_HEIGHT + 0.5);
-                let (square, colour) = (Area { left, top, width: side - 1.0, height: ROW_HEIGHT - 1.0 }, palette::ramp(scale.share(estimate.mean)));
+                let (left, top) =
+                    (area.left + column as f64 * side + 0.5, area.top + row as f64 * ROW_HEIGHT + 0.5);
+                let (square, colour) = (
+                    Area { left, top, width: side - 1.0, height: ROW_HEIGHT - 1.0 },
+                    palette::ramp(scale.share(estimate.mean)),
+                );
                 canvas.fill(square, colour);
                 write_value(canvas, square.centre(), estimate, style, colour);
             }
             for (column, lines) in columns.iter().enumerate() {
-                canvas.lines((area.left + (column as f64 + 0.5) * side, area.bottom() + 5.0), lines, BODY.centred());
+                canvas.lines(
+                    (area.left + (column as f64 + 0.5) * side, area.bottom() + 5.0),
+                    lines,
+                    BODY.centred(),
+                );
             }
             for (row, name) in self.rows.iter().enumerate() {
-                canvas.block((area.left - 8.0, area.top + (row as f64 + 0.5) * ROW_HEIGHT), &BODY.wrap(name, MAX_ROW_LABEL, 2), BODY.to_the_right());
+                canvas.block(
+                    (area.left - 8.0, area.top + (row as f64 + 0.5) * ROW_HEIGHT),
+                    &BODY.wrap(name, MAX_ROW_LABEL, 2),
+                    BODY.to_the_right(),
+                );
             }
-            canvas.text((area.centre().0, area.bottom() + label_height + 18.0), &BODY.elide(&self.column_title, area.width), BODY.centred());
-            canvas.text((area.left - room.left + 12.0, area.centre().1), &BODY.elide(&self.row_title, area.height + 70.0), BODY.turned());
+            canvas.text(
+                (area.centre().0, area.bottom() + label_height + 18.0),
+                &BODY.elide(&self.column_title, area.width),
+                BODY.centred(),
+            );
+            canvas.text(
+                (area.left - room.left + 12.0, area.centre().1),
+                &BODY.elide(&self.row_title, area.height + 70.0),
+                BODY.turned(),
+            );
         })
     }
 }
 
 /// The mean, over its interval in small print.
-pub(super) fn write_value(canvas: &mut Canvas, (x, y): Spot, estimate: Estimate, style: Style, background: Colour) {
+pub(super) fn write_value(
+    canvas: &mut Canvas,
+    (x, y): Spot,
+    estimate: Estimate,
+    style: Style,
+    background: Colour,
+) {
     let (colour, interval) = (palette::ink_on(background), style.show_interval(estimate));
-    canvas.text((x, if interval.is_empty() { y } else { y - 6.0 }), &style.show(estimate.mean), Font { colour, ..STRONG.centred() });
+    canvas.text(
+        (x, if interval.is_empty() { y } else { y - 6.0 }),
+        &style.show(estimate.mean),
+        Font { colour, ..STRONG.centred() },
+    );
     canvas.text((x, y + 8.0), &interval, Font { colour, ..INTERVAL.centred() });
 }

@@ -1,7 +1,7 @@
 //! A canvas as SVG, and that SVG as PNG, so that the two never differ.
 
 use std::path::Path;
-use std::sync::{Arc, LazyLock};
+use std::sync::Arc;
 
 use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
@@ -39,7 +39,9 @@ impl Picture {
         drop(backend);
         let size = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         // plotters lifts text by a share of the x-height, which readers disagree on.
-        let svg = svg.replacen(&format!(r#"width="{wide}" height="{high}""#), &size, 1).replace(r#" dy="-0.5ex" text-anchor="#, " text-anchor=");
+        let svg = svg
+            .replacen(&format!(r#"width="{wide}" height="{high}""#), &size, 1)
+            .replace(r#" dy="-0.5ex" text-anchor="#, " text-anchor=");
         Self { title: title.to_owned(), svg }
     }
 
@@ -58,16 +60,21 @@ impl Picture {
     }
 
     fn png(&self) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
-        static FONTS: LazyLock<Arc<usvg::fontdb::Database>> = LazyLock::new(|| {
+        let font = &usvg::FontdbResolver::new(|| {
             let mut fonts = usvg::fontdb::Database::new();
             for face in [dejavu::sans::regular(), dejavu::sans::bold()] {
                 fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(face)));
             }
-            Arc::new(fonts)
+            fonts
         });
-        let tree = usvg::Tree::from_str(&self.svg, &usvg::Options { fontdb: Arc::clone(&FONTS), ..Default::default() })?;
+        let tree = usvg::Tree::from_str(
+            &self.svg,
+            &usvg::Options::default(),
+            &usvg::Resolvers { font, ..Default::default() },
+        )?;
         let (width, height) = (tree.size().width() * PNG_SCALE, tree.size().height() * PNG_SCALE);
-        let mut pixels = tiny_skia::Pixmap::new(width as u32, height as u32).ok_or("the picture has no size")?;
+        let mut pixels =
+            tiny_skia::Pixmap::new(width as u32, height as u32).ok_or("the picture has no size")?;
         resvg::render(&tree, tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE), &mut pixels.as_mut());
         Ok(pixels.encode_png()?)
     }
@@ -76,9 +83,13 @@ impl Picture {
 fn draw(backend: &mut SVGBackend, shape: &Shape) {
     let whole = |&(x, y): &Spot| ((x * PRECISION).round() as i32, (y * PRECISION).round() as i32);
     match shape {
-        Shape::Line { through, colour, width } => backend.draw_path(through.iter().map(whole), &colour.stroke_width((width * PRECISION) as u32)),
+        Shape::Line { through, colour, width } => {
+            backend.draw_path(through.iter().map(whole), &colour.stroke_width((width * PRECISION) as u32))
+        }
         Shape::Polygon { corners, colour } => backend.fill_polygon(corners.iter().map(whole), colour),
-        Shape::Disc { centre, radius, colour } => backend.draw_circle(whole(centre), (radius * PRECISION) as u32, colour, true),
+        Shape::Disc { centre, radius, colour } => {
+            backend.draw_circle(whole(centre), (radius * PRECISION) as u32, colour, true)
+        }
         Shape::Text { baseline, text, font } => {
             let anchor = match font.align {
                 Align::Left => HPos::Left,
@@ -86,7 +97,11 @@ fn draw(backend: &mut SVGBackend, shape: &Shape) {
                 Align::Right => HPos::Right,
             };
             let turn = if font.upright { FontTransform::Rotate270 } else { FontTransform::None };
-            let style = font.for_svg(PRECISION).transform(turn).color(&font.colour).pos(Pos::new(anchor, VPos::Bottom));
+            let style = font
+                .for_svg(PRECISION)
+                .transform(turn)
+                .color(&font.colour)
+                .pos(Pos::new(anchor, VPos::Bottom));
             backend.draw_text(text, &style, whole(baseline))
         }
     }

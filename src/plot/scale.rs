@@ -57,26 +57,41 @@ pub(super) struct Scale {
 
 impl Scale {
     /// Covers `values`, and on a linear scale `extras` too.
-    pub fn covering(style: Style, values: impl IntoIterator<Item = f64>, extras: impl IntoIterator<Item = f64>) -> Self {
+    pub fn covering(
+        style: Style,
+        values: impl IntoIterator<Item = f64>,
+        extras: impl IntoIterator<Item = f64>,
+    ) -> Self {
         let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
         let values: Vec<f64> = values.into_iter().collect();
-        let (least, most) = values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
-        if matches!(style, Style::Wide | Style::Time) && most >= WIDE_RANGE * least && values.iter().all(|&value| value >= 0.0) {
+        let (least, most) =
+            values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
+        if matches!(style, Style::Wide | Style::Time)
+            && most >= WIDE_RANGE * least
+            && values.iter().all(|&value| value >= 0.0)
+        {
             // Zero has no logarithm, so it gets a place of its own, a decade below the rest.
-            let low = if values.contains(&0.0) { libm::exp10(libm::log10(least).floor() - 1.0) } else { least };
+            let low =
+                if values.contains(&0.0) { libm::exp10(libm::log10(least).floor() - 1.0) } else { least };
             return Self { low, high: most, is_log: true, style };
         }
         let start = if style == Style::Rate { (0.0, 1.0) } else { (f64::INFINITY, f64::NEG_INFINITY) };
         let (low, high) = match values.into_iter().chain(extras).fold(start, widen) {
             (low, high) if low > high => (0.0, 1.0),
-            (low, high) if high - low <= 1e-9 * high.abs() => (low - (0.1 * low.abs()).max(1.0), high + (0.1 * high.abs()).max(1.0)),
+            (low, high) if high - low <= 1e-9 * high.abs() => {
+                (low - (0.1 * low.abs()).max(1.0), high + (0.1 * high.abs()).max(1.0))
+            }
             range => range,
         };
         Self { low, high, is_log: false, style }
     }
 
     /// As [`covering`](Self::covering) the means, with the ends of their intervals as extras.
-    pub fn around(style: Style, estimates: impl Iterator<Item = Estimate> + Clone, extras: impl IntoIterator<Item = f64>) -> Self {
+    pub fn around(
+        style: Style,
+        estimates: impl Iterator<Item = Estimate> + Clone,
+        extras: impl IntoIterator<Item = f64>,
+    ) -> Self {
         let ends = estimates.clone().flat_map(|estimate| [estimate.low, estimate.high]).flatten();
         Self::covering(style, estimates.map(|estimate| estimate.mean), ends.chain(extras))
     }
@@ -98,7 +113,8 @@ impl Scale {
         let (first, last) = (libm::log10(self.low).floor() as i32, libm::log10(self.high).ceil() as i32);
         let steps: &[f64] = if 2 * (last - first) as usize <= most { &[1.0, 3.0] } else { &[1.0] };
         let decades = (first..=last).step_by(((last - first) as usize).div_ceil(most + 1).max(1));
-        let ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
+        let ticks =
+            decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
         ticks.filter(|tick| (self.low * 0.999..=self.high * 1.001).contains(tick)).collect()
     }
 

@@ -33,7 +33,8 @@ pub(super) struct Font {
     pub upright: bool,
 }
 
-pub(super) const BODY: Font = Font { size: 12.0, bold: false, colour: INK, align: Align::Left, upright: false };
+pub(super) const BODY: Font =
+    Font { size: 12.0, bold: false, colour: INK, align: Align::Left, upright: false };
 pub(super) const SMALL: Font = Font { size: 11.0, colour: MUTED, ..BODY };
 pub(super) const STRONG: Font = Font { bold: true, ..BODY };
 pub(super) const TITLE: Font = Font { size: 17.0, ..STRONG };
@@ -66,12 +67,19 @@ impl Font {
             register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular()).ok();
             register_font(FAMILY, FontStyle::Bold, dejavu::sans::bold()).ok();
         });
-        FontDesc::new(FontFamily::Name(FAMILY), size, if self.bold { FontStyle::Bold } else { FontStyle::Normal })
+        FontDesc::new(
+            FontFamily::Name(FAMILY),
+            size,
+            if self.bold { FontStyle::Bold } else { FontStyle::Normal },
+        )
     }
 
     pub fn width(self, text: &str) -> f64 {
         // Measured large, since the answer comes in whole pixels.
-        let (width, _) = self.description(self.size * MEASURED_SIZE_RATIO * 10.0).box_size(&printable(text)).unwrap_or_default();
+        let (width, _) = self
+            .description(self.size * MEASURED_SIZE_RATIO * 10.0)
+            .box_size(&printable(text))
+            .unwrap_or_default();
         f64::from(width) / 10.0
     }
 
@@ -85,8 +93,18 @@ impl Font {
             return text.to_owned();
         }
         let symbols: Vec<char> = text.chars().collect();
-        let keeping = |kept: usize| symbols[..kept / 2].iter().chain(&['…']).chain(&symbols[symbols.len() - kept.div_ceil(2)..]).collect::<String>();
-        (1..symbols.len().min(300)).rev().map(keeping).find(|short| self.width(short) <= width).unwrap_or_else(|| "…".to_owned())
+        let keeping = |kept: usize| {
+            symbols[..kept / 2]
+                .iter()
+                .chain(&['…'])
+                .chain(&symbols[symbols.len() - kept.div_ceil(2)..])
+                .collect::<String>()
+        };
+        (1..symbols.len().min(300))
+            .rev()
+            .map(keeping)
+            .find(|short| self.width(short) <= width)
+            .unwrap_or_else(|| "…".to_owned())
     }
 
     /// `text` broken at spaces into at most `most` lines.
@@ -95,7 +113,9 @@ impl Font {
         for word in text.split(' ') {
             let is_full = lines.len() == most;
             match lines.last_mut() {
-                Some(line) if is_full || self.width(&format!("{line} {word}")) <= width => line.extend([" ", word]),
+                Some(line) if is_full || self.width(&format!("{line} {word}")) <= width => {
+                    line.extend([" ", word])
+                }
                 _ => lines.push(word.to_owned()),
             }
         }

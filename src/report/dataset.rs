@@ -42,9 +42,14 @@ pub(crate) struct Dataset {
 
 impl Dataset {
     /// Each cell's settings and estimate for the metric `name`, or for each member of that family.
-    pub fn rows<'s>(summary: &'s Summary, cell: &'s CellSummary, name: &'s str) -> impl Iterator<Item = (Table, Estimate)> {
+    pub fn rows<'s>(
+        summary: &'s Summary,
+        cell: &'s CellSummary,
+        name: &'s str,
+    ) -> impl Iterator<Item = (Table, Estimate)> {
         summary.columns.iter().zip(&cell.estimates).filter_map(move |(column, &estimate)| {
-            let member = if column.name == name { "" } else { column.name.strip_prefix(name)?.strip_prefix('.')? };
+            let member =
+                if column.name == name { "" } else { column.name.strip_prefix(name)?.strip_prefix('.')? };
             let kind = (!member.is_empty()).then(|| (MEMBER.to_owned(), member.into()));
             Some((cell.params.clone().into_iter().chain(kind).collect(), estimate?))
         })
@@ -52,7 +57,12 @@ impl Dataset {
 
     pub(super) fn of(results: &Results, summary: &Summary, name: &str) -> Self {
         let rows = summary.cells.iter().flat_map(|cell| Self::rows(summary, cell, name));
-        let mut dataset = Self::new(&results.description, name, &rows.collect::<Vec<_>>(), Self::caption(results, summary.cells.iter()));
+        let mut dataset = Self::new(
+            &results.description,
+            name,
+            &rows.collect::<Vec<_>>(),
+            Self::caption(results, summary.cells.iter()),
+        );
         dataset.notes.extend(results.manifest.notices.iter().cloned());
         dataset
     }
@@ -63,18 +73,30 @@ impl Dataset {
         let counts = cells.map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
-        let fixed = if experiment.params.is_empty() { String::new() } else { format!(" · {}", settings(&experiment.params)) };
+        let fixed = if experiment.params.is_empty() {
+            String::new()
+        } else {
+            format!(" · {}", settings(&experiment.params))
+        };
         format!("{} · {} · {from}{} a cell{fixed}", results.name(), experiment.game, counted(most, "trial"))
     }
 
     /// A key with one value in all the rows is no dimension, and joins the caption.
-    pub fn new(description: &Description, name: &str, rows: &[(Table, Estimate)], mut caption: String) -> Self {
+    pub fn new(
+        description: &Description,
+        name: &str,
+        rows: &[(Table, Estimate)],
+        mut caption: String,
+    ) -> Self {
         let keys: IndexSet<&String> = rows.iter().flat_map(|(params, _)| params.keys()).collect();
         let mut values = IndexMap::<&String, IndexSet<&Value>>::new();
         for key in keys {
-            let mut own: IndexSet<&Value> = rows.iter().map(|(params, _)| params.get(key).unwrap_or(&Value::Null)).collect();
+            let mut own: IndexSet<&Value> =
+                rows.iter().map(|(params, _)| params.get(key).unwrap_or(&Value::Null)).collect();
             if own.iter().all(|value| value.is_number()) {
-                own.sort_by(|one, other| one.as_f64().unwrap_or(0.0).total_cmp(&other.as_f64().unwrap_or(0.0)));
+                own.sort_by(|one, other| {
+                    one.as_f64().unwrap_or(0.0).total_cmp(&other.as_f64().unwrap_or(0.0))
+                });
             }
             if own.len() == 1 {
                 caption += &format!(" · {}", settings([(key, own[0])]));
@@ -83,7 +105,9 @@ impl Dataset {
             }
         }
         let point = |(params, estimate): &(Table, Estimate)| {
-            let index = |(&key, own): (&&String, &IndexSet<&Value>)| own.get_index_of(params.get(key).unwrap_or(&Value::Null)).unwrap_or(0);
+            let index = |(&key, own): (&&String, &IndexSet<&Value>)| {
+                own.get_index_of(params.get(key).unwrap_or(&Value::Null)).unwrap_or(0)
+            };
             Point { at: values.iter().map(index).collect(), estimate: *estimate }
         };
         let dimension = |(&key, own): (&&String, &IndexSet<&Value>)| Dimension {
@@ -94,7 +118,13 @@ impl Dataset {
         };
         let mut metric = description.metric_of(name);
         metric.label = super::summary::Column { name: name.to_owned(), metric: metric.clone() }.label();
-        Self { metric, caption, notes: Vec::new(), dimensions: values.iter().map(dimension).collect(), points: rows.iter().map(point).collect() }
+        Self {
+            metric,
+            caption,
+            notes: Vec::new(),
+            dimensions: values.iter().map(dimension).collect(),
+            points: rows.iter().map(point).collect(),
+        }
     }
 
     /// Keeps at most `most` values of a dimension, evenly spread, and says so.
@@ -107,8 +137,13 @@ impl Dataset {
         let kept: Vec<usize> = (0..most).map(|nth| nth * (count - 1) / (most - 1).max(1)).collect();
         *names = kept.iter().map(|&index| names[index].clone()).collect();
         *numbers = numbers.as_ref().map(|numbers| kept.iter().map(|&index| numbers[index]).collect());
-        self.points.retain_mut(|point| kept.binary_search(&point.at[dimension]).map(|index| point.at[dimension] = index).is_ok());
-        self.notes.push(format!("{most} of the {} values of {key} are shown; summary.csv has them all.", grouped(count as u64)));
+        self.points.retain_mut(|point| {
+            kept.binary_search(&point.at[dimension]).map(|index| point.at[dimension] = index).is_ok()
+        });
+        self.notes.push(format!(
+            "{most} of the {} values of {key} are shown; summary.csv has them all.",
+            grouped(count as u64)
+        ));
     }
 
     /// The dimensions from the longest to the shortest, numbers before names.

@@ -25,19 +25,29 @@ impl Differences {
     /// `None` where there is nothing to compare.
     pub fn of(results: &Results, summary: &Summary) -> Result<Option<Self>> {
         let experiment = &results.manifest.experiment;
-        let named = experiment.baseline.as_ref().map(|table| Selection::of_table(table, experiment)?.only_cell(experiment)).transpose()?;
-        let Some(baseline) = named.or(summary.best()).filter(|_| summary.cells.len() > 1 && !summary.objectives.is_empty()) else {
+        let named = experiment
+            .baseline
+            .as_ref()
+            .map(|table| Selection::of_table(table, experiment)?.only_cell(experiment))
+            .transpose()?;
+        let Some(baseline) =
+            named.or(summary.best()).filter(|_| summary.cells.len() > 1 && !summary.objectives.is_empty())
+        else {
             return Ok(None);
         };
         // The best cell was picked by these same trials, so every pair of cells was in effect compared.
         let cells = summary.cells.len() as u64;
-        let comparisons = summary.objectives.len() as u64 * if named.is_some() { cells - 1 } else { cells * (cells - 1) / 2 };
+        let comparisons = summary.objectives.len() as u64
+            * if named.is_some() { cells - 1 } else { cells * (cells - 1) / 2 };
         let paired = pair_up(results, summary, baseline)?;
         let conclude = |(paired, &column): (&Paired, &usize)| {
             let estimate = paired.estimate(summary.columns[column].metric.is_rate(), comparisons as f64)?;
             Some(Difference { pairs: paired.pairs(), estimate })
         };
-        let cells = paired.iter().map(|paired| paired.iter().zip(&summary.objectives).map(conclude).collect()).collect();
+        let cells = paired
+            .iter()
+            .map(|paired| paired.iter().zip(&summary.objectives).map(conclude).collect())
+            .collect();
         Ok(Some(Self { baseline, is_named: named.is_some(), comparisons, cells }))
     }
 

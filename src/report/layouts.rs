@@ -32,14 +32,19 @@ impl Dataset {
         let curves = |Panel { title, mut content }: Panel<Vec<(usize, usize, _)>>| {
             let mut series = vec![Vec::new(); legend.names.len().max(1)];
             content.sort_by_key(|&(along, ..)| along);
-            content.into_iter().for_each(|(along, which, estimate)| series[which].push(Mark::at(numbers[along], estimate)));
+            content
+                .into_iter()
+                .for_each(|(along, which, estimate)| series[which].push(Mark::at(numbers[along], estimate)));
             Panel { title, content: series }
         };
         // Values that bunch at the low end, such as 1, 10, 100, were meant for a log scale.
         let is_bunched = numbers[0] > 0.0 && numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 4.0;
         Chart {
             heading: self.heading(used, WHISKERS),
-            x: Quantity { label: self.dimensions[x].label.clone(), style: if is_bunched { Style::Wide } else { Style::Plain } },
+            x: Quantity {
+                label: self.dimensions[x].label.clone(),
+                style: if is_bunched { Style::Wide } else { Style::Plain },
+            },
             y: quantity(&self.metric),
             panels: panels.into_iter().map(curves).collect(),
             legend,
@@ -81,22 +86,39 @@ impl Dataset {
     }
 
     /// The points by their place in the two `used` dimensions, in a panel for each setting of the rest.
-    fn panels(&mut self, used: [Option<usize>; 2], most: usize) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
-        let others: Vec<usize> = (0..self.dimensions.len()).filter(|&index| !used.contains(&Some(index))).collect();
+    fn panels(
+        &mut self,
+        used: [Option<usize>; 2],
+        most: usize,
+    ) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
+        let others: Vec<usize> =
+            (0..self.dimensions.len()).filter(|&index| !used.contains(&Some(index))).collect();
         let mut groups = BTreeMap::<Vec<usize>, Vec<_>>::new();
         for Point { at, estimate } in &self.points {
             let [first, second] = used.map(|dimension| dimension.map_or(0, |dimension| at[dimension]));
-            groups.entry(others.iter().map(|&index| at[index]).collect()).or_default().push((first, second, *estimate));
+            groups
+                .entry(others.iter().map(|&index| at[index]).collect())
+                .or_default()
+                .push((first, second, *estimate));
         }
         let (count, every) = (groups.len(), groups.len().div_ceil(most).max(1));
         if count > most {
-            self.notes.push(format!("{} of {count} panels are shown; `plyground plot --where` draws any other.", count.div_ceil(every)));
+            self.notes.push(format!(
+                "{} of {count} panels are shown; `plyground plot --where` draws any other.",
+                count.div_ceil(every)
+            ));
         }
         let title = |place: &[usize]| {
-            let setting = |(&index, &value): (&usize, &usize)| format!("{} = {}", self.dimensions[index].key, self.dimensions[index].names[value]);
+            let setting = |(&index, &value): (&usize, &usize)| {
+                format!("{} = {}", self.dimensions[index].key, self.dimensions[index].names[value])
+            };
             others.iter().zip(place).map(setting).collect::<Vec<_>>().join(", ")
         };
-        groups.into_iter().step_by(every).map(|(place, content)| Panel { title: title(&place), content }).collect()
+        groups
+            .into_iter()
+            .step_by(every)
+            .map(|(place, content)| Panel { title: title(&place), content })
+            .collect()
     }
 
     pub(super) fn legend(&self, by: Option<usize>) -> Legend {
@@ -108,9 +130,11 @@ impl Dataset {
     }
 
     pub(super) fn heading(&self, used: [Option<usize>; 2], intervals: &str) -> Heading {
-        let keys: Vec<&str> = used.iter().flatten().map(|&index| self.dimensions[index].key.as_str()).collect();
+        let keys: Vec<&str> =
+            used.iter().flatten().map(|&index| self.dimensions[index].key.as_str()).collect();
         let by = if keys.is_empty() { String::new() } else { format!(" by {}", keys.join(" and ")) };
-        let intervals = self.points.iter().any(|point| point.estimate.low.is_some()).then(|| intervals.to_owned());
+        let intervals =
+            self.points.iter().any(|point| point.estimate.low.is_some()).then(|| intervals.to_owned());
         Heading {
             title: capitalised(&self.metric.label) + &by,
             caption: self.caption.clone(),

@@ -44,7 +44,10 @@ impl<'r> Report<'r> {
         tables::write_summary(results, &summary)?;
         let differences = Differences::of(results, &summary)?;
         tables::write_differences(results, &summary, differences.as_ref())?;
-        let example = summary.best().map(|best| Pick::Median.among(results, &summary, &[summary.cells[best].number])).transpose()?;
+        let example = summary
+            .best()
+            .map(|best| Pick::Median.among(results, &summary, &[summary.cells[best].number]))
+            .transpose()?;
         let report = Self { results, summary, differences, example };
         let pictures = figures::standard(&report);
         save_plots(&folder.join("plots"), &pictures)?;
@@ -64,6 +67,7 @@ fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
     }
     // A picture takes some 20 MiB while it is drawn, so only two are at a time.
     let halves = pictures.par_chunks(pictures.len().div_ceil(2).max(1));
-    halves.try_for_each(|half| half.iter().try_for_each(|(name, picture)| picture.save_both(folder, name)))?;
+    halves
+        .try_for_each(|half| half.iter().try_for_each(|(name, picture)| picture.save_both(folder, name)))?;
     files::write(&list, pictures.iter().flat_map(|(name, _)| [name, "\n"]).collect::<String>())
 }

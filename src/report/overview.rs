@@ -27,13 +27,22 @@ impl Commands {
     }
 
     pub fn replay(&self, folder: &str, (cell, trial): (u32, u32)) -> String {
-        format!("{} replay {} --cell {cell} --trial {trial} --out replay.json{}", self.program, shell_word(folder), self.flags)
+        format!(
+            "{} replay {} --cell {cell} --trial {trial} --out replay.json{}",
+            self.program,
+            shell_word(folder),
+            self.flags
+        )
     }
 
     pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
         let viewer = self.viewer.as_ref()?;
         // The viewer runs no bots, so it is given the replay that the other command saves.
-        Some(if self.flags.is_empty() { format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder)) } else { format!("{viewer} replay.json") })
+        Some(if self.flags.is_empty() {
+            format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder))
+        } else {
+            format!("{viewer} replay.json")
+        })
     }
 }
 
@@ -43,7 +52,9 @@ impl Report<'_> {
         let cells = &self.summary.cells;
         let mut shown: Vec<usize> = (0..cells.len()).collect();
         if shown.len() > most {
-            shown.select_nth_unstable_by(most, |&one, &other| self.summary.rank(&cells[one], &cells[other]).then(one.cmp(&other)));
+            shown.select_nth_unstable_by(most, |&one, &other| {
+                self.summary.rank(&cells[one], &cells[other]).then(one.cmp(&other))
+            });
             shown.truncate(most);
             shown.sort_unstable();
         }
@@ -53,8 +64,11 @@ impl Report<'_> {
     /// The columns of the first objective's family, or else all the objectives.
     pub(super) fn headline_columns(&self) -> Vec<usize> {
         let summary = &self.summary;
-        let Some(&first) = summary.objectives.first() else { return (0..summary.columns.len().min(3)).collect() };
-        let is_sibling = |&column: &usize| summary.columns[column].metric.name == summary.columns[first].metric.name;
+        let Some(&first) = summary.objectives.first() else {
+            return (0..summary.columns.len().min(3)).collect();
+        };
+        let is_sibling =
+            |&column: &usize| summary.columns[column].metric.name == summary.columns[first].metric.name;
         let family: Vec<usize> = (0..summary.columns.len()).filter(is_sibling).collect();
         if family.len() > 1 { family } else { summary.objectives.clone() }
     }
@@ -64,16 +78,40 @@ impl Report<'_> {
         let (summary, headline) = (&self.summary, self.headline_columns());
         let axes = &self.results.manifest.experiment.sweep;
         let names = headline.iter().chain(&summary.cost).map(|&column| summary.columns[column].name.as_str());
-        let against = self.differences.as_ref().map(|found| if found.is_named { "vs baseline" } else { "vs best" });
-        let mut table = Columns::new(["cell"].into_iter().chain(axes.keys().map(String::as_str)).chain(["trials"]).chain(names).chain(against));
+        let against =
+            self.differences.as_ref().map(|found| if found.is_named { "vs baseline" } else { "vs best" });
+        let mut table = Columns::new(
+            ["cell"]
+                .into_iter()
+                .chain(axes.keys().map(String::as_str))
+                .chain(["trials"])
+                .chain(names)
+                .chain(against),
+        );
         for position in self.shown_cells(MAX_ROWS) {
             let cell = &summary.cells[position];
-            let with_interval = |&column: &usize| cell.estimates[column].map_or_else(|| "–".to_owned(), |found| summary.columns[column].show(found));
-            let cost = summary.cost.map(|column| cell.estimates[column].map_or_else(|| "–".to_owned(), |found| summary.columns[column].metric.show(found.mean)));
-            let fields = [cell.number.to_string()].into_iter().chain(axes.keys().map(|key| label(&cell.params[key])));
-            table.row(fields.chain([grouped(cell.trials.into())]).chain(headline.iter().map(with_interval)).chain(cost).chain(self.standing(position)));
+            let with_interval = |&column: &usize| {
+                cell.estimates[column]
+                    .map_or_else(|| "–".to_owned(), |found| summary.columns[column].show(found))
+            };
+            let cost = summary.cost.map(|column| {
+                cell.estimates[column]
+                    .map_or_else(|| "–".to_owned(), |found| summary.columns[column].metric.show(found.mean))
+            });
+            let fields =
+                [cell.number.to_string()].into_iter().chain(axes.keys().map(|key| label(&cell.params[key])));
+            table.row(
+                fields
+                    .chain([grouped(cell.trials.into())])
+                    .chain(headline.iter().map(with_interval))
+                    .chain(cost)
+                    .chain(self.standing(position)),
+            );
         }
-        let cut = format!("These are the best {MAX_ROWS} of {}; summary.csv has them all.\n", counted(summary.cells.len() as u64, "cell"));
+        let cut = format!(
+            "These are the best {MAX_ROWS} of {}; summary.csv has them all.\n",
+            counted(summary.cells.len() as u64, "cell")
+        );
         table.to_string() + if summary.cells.len() > MAX_ROWS { &cut } else { "" }
     }
 
@@ -89,14 +127,19 @@ impl Report<'_> {
 
     /// `cell 12 (d=35, k=6)`.
     pub fn name_of(&self, cell: &CellSummary) -> String {
-        let settings = if cell.params.is_empty() { String::new() } else { format!(" ({})", settings(&cell.params)) };
+        let settings =
+            if cell.params.is_empty() { String::new() } else { format!(" ({})", settings(&cell.params)) };
         printable(&format!("cell {}{settings}", cell.number))
     }
 
     /// `win rate 97% [88%, 99%], score 3,210 [3,150, 3,270]`.
     pub fn merits_of(&self, cell: &CellSummary) -> String {
         let merit = |(column, found): (&Column, _)| format!("{} {}", column.label(), column.show(found));
-        let objectives = self.summary.objectives.iter().filter_map(|&column| Some((&self.summary.columns[column], cell.estimates[column]?)));
+        let objectives = self
+            .summary
+            .objectives
+            .iter()
+            .filter_map(|&column| Some((&self.summary.columns[column], cell.estimates[column]?)));
         printable(&objectives.map(merit).collect::<Vec<_>>().join(", "))
     }
 
@@ -104,10 +147,22 @@ impl Report<'_> {
     pub fn findings(&self) -> Vec<String> {
         let summary = &self.summary;
         let best = summary.best().filter(|_| !summary.objectives.is_empty()).map(|best| &summary.cells[best]);
-        let mut findings = Vec::from_iter(best.map(|best| format!("Best: {}: {}.", self.name_of(best), self.merits_of(best))));
+        let mut findings = Vec::from_iter(
+            best.map(|best| format!("Best: {}: {}.", self.name_of(best), self.merits_of(best))),
+        );
         if let Some(differences) = &self.differences {
-            let count = |verdict| grouped((0..summary.cells.len()).filter(|&cell| differences.verdict(cell) == Some(verdict)).count() as u64);
-            let (worse, level, objective) = (count(Verdict::Worse), count(Verdict::Level), printable(&summary.columns[summary.objectives[0]].label()));
+            let count = |verdict| {
+                grouped(
+                    (0..summary.cells.len())
+                        .filter(|&cell| differences.verdict(cell) == Some(verdict))
+                        .count() as u64,
+                )
+            };
+            let (worse, level, objective) = (
+                count(Verdict::Worse),
+                count(Verdict::Level),
+                printable(&summary.columns[summary.objectives[0]].label()),
+            );
             findings.push(if differences.is_named {
                 let (baseline, better) = (self.name_of(&summary.cells[differences.baseline]), count(Verdict::Better));
                 format!("Against {baseline} on {objective}: {better} better, {worse} worse, {level} level within these trials.")
@@ -125,19 +180,38 @@ impl Report<'_> {
         let planned: u64 = manifest.cells.iter().map(|cell| u64::from(cell.trials)).sum();
         if summary.trials() + summary.failed() < planned {
             let part = manifest.shard.map_or_else(|| "partial".to_owned(), |shard| format!("shard {shard}"));
-            warnings.push(format!("These results are {part}: {} of {}.", grouped(summary.trials()), counted(planned, "trial")));
+            warnings.push(format!(
+                "These results are {part}: {} of {}.",
+                grouped(summary.trials()),
+                counted(planned, "trial")
+            ));
         }
         if let Some(first) = &summary.first_failure {
-            let (count, cause) = (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));
-            warnings.push(format!("{count} failed, and no figure counts them. The first is trial {} of cell {}: {cause}", first.trial, first.cell));
+            let (count, cause) =
+                (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));
+            warnings.push(format!(
+                "{count} failed, and no figure counts them. The first is trial {} of cell {}: {cause}",
+                first.trial, first.cell
+            ));
         }
         if let lines @ [first, ..] = self.results.damaged_lines() {
-            warnings.push(format!("Skipped {} of trials.jsonl, the first at line {first}.", counted(lines.len() as u64, "damaged line")));
+            warnings.push(format!(
+                "Skipped {} of trials.jsonl, the first at line {first}.",
+                counted(lines.len() as u64, "damaged line")
+            ));
         }
         for (index, column) in summary.columns.iter().enumerate() {
-            let hit = summary.cells.iter().filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0)).count() as u64;
+            let hit = summary
+                .cells
+                .iter()
+                .filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0))
+                .count() as u64;
             if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0) {
-                warnings.push(format!("In {}, {warning}; see `{}`.", counted(hit, "cell"), printable(&column.name)));
+                warnings.push(format!(
+                    "In {}, {warning}; see `{}`.",
+                    counted(hit, "cell"),
+                    printable(&column.name)
+                ));
             }
         }
         warnings

@@ -30,7 +30,9 @@ impl Field {
     fn estimate(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
         estimate.map_or_else(Self::default, |found| Self {
             text: show(found.mean),
-            interval: found.interval().map_or_else(String::new, |(low, high)| format!("{} to {}", show(low), show(high))),
+            interval: found
+                .interval()
+                .map_or_else(String::new, |(low, high)| format!("{} to {}", show(low), show(high))),
             number: Some(found.mean),
             verdict: None,
         })
@@ -53,29 +55,54 @@ impl Report<'_> {
             [Field::value(&cell.number.into())].into_iter().chain(settings).chain(fields(position)).collect()
         };
         let headings = ["cell".to_owned()].into_iter().chain(axes.clone().cloned()).chain(headings);
-        Grid { headings: headings.map(|heading| printable(&heading)).collect(), rows: self.shown_cells(MAX_ROWS).into_iter().map(row).collect() }
+        Grid {
+            headings: headings.map(|heading| printable(&heading)).collect(),
+            rows: self.shown_cells(MAX_ROWS).into_iter().map(row).collect(),
+        }
     }
 
     fn cells_grid(&self) -> Grid {
         let summary = &self.summary;
-        let order: indexmap::IndexSet<usize> = self.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
-        self.grid(["trials".to_owned()].into_iter().chain(order.iter().map(|&column| summary.columns[column].name.clone())), |position| {
-            let cell = &summary.cells[position];
-            let field = |&column: &usize| Field::estimate(cell.estimates[column], |value| summary.columns[column].metric.show(value));
-            [Field::value(&cell.trials.into())].into_iter().chain(order.iter().map(field)).collect()
-        })
+        let order: indexmap::IndexSet<usize> =
+            self.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
+        self.grid(
+            ["trials".to_owned()]
+                .into_iter()
+                .chain(order.iter().map(|&column| summary.columns[column].name.clone())),
+            |position| {
+                let cell = &summary.cells[position];
+                let field = |&column: &usize| {
+                    Field::estimate(cell.estimates[column], |value| {
+                        summary.columns[column].metric.show(value)
+                    })
+                };
+                [Field::value(&cell.trials.into())].into_iter().chain(order.iter().map(field)).collect()
+            },
+        )
     }
 
     fn differences_section(&self) -> Option<Value> {
         let (summary, differences) = (&self.summary, self.differences.as_ref()?);
-        let headings = summary.objectives().flat_map(|name| [format!("Δ {name}"), format!("verdict on {name}")]);
+        let headings =
+            summary.objectives().flat_map(|name| [format!("Δ {name}"), format!("verdict on {name}")]);
         let grid = self.grid(headings, |position| {
             let pair = |(found, &column): (&Option<super::differences::Difference>, &usize)| {
                 let estimate = found.map(|found| found.estimate);
-                let signed = |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, summary.columns[column].metric.show(value));
+                let signed = |value: f64| {
+                    format!(
+                        "{}{}",
+                        if value > 0.0 { "+" } else { "" },
+                        summary.columns[column].metric.show(value)
+                    )
+                };
                 let verdict = estimate.map(Verdict::of);
-                let word = verdict.map(|verdict| verdict.to_string()).or(self.standing(position).filter(|_| position == differences.baseline));
-                [Field::estimate(estimate, signed), Field { text: word.unwrap_or_default(), verdict, ..Field::default() }]
+                let word = verdict
+                    .map(|verdict| verdict.to_string())
+                    .or(self.standing(position).filter(|_| position == differences.baseline));
+                [
+                    Field::estimate(estimate, signed),
+                    Field { text: word.unwrap_or_default(), verdict, ..Field::default() },
+                ]
             };
             differences.cells[position].iter().zip(&summary.objectives).flat_map(pair).collect()
         });
@@ -113,9 +140,11 @@ pub(super) fn render(report: &Report, pictures: &[(String, Picture)], commands: 
         "rules": manifest.rules,
         "machine": manifest.machine,
     });
-    let mut templates = minijinja::Environment::new();
-    templates.set_trim_blocks(true);
     // The name's ending turns escaping on.
-    let page = templates.render_named_str("page.html", include_str!("page.html"), context);
+    let page = minijinja::Environment::new().render_named_str(
+        "page.html",
+        include_str!("page.html"),
+        minijinja::value::Serde(&context),
+    );
     page.map_err(|cause| Error::failure(format!("cannot make the page: {cause}")))
 }

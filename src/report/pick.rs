@@ -20,17 +20,23 @@ impl Pick {
         let mut ranked = Vec::new();
         results.each_entry(cells, |_, entry| {
             let Some(metrics) = entry.metrics else { return Ok(()) };
-            let merit = |index: usize| names.get(index).and_then(|name| metrics.get(name)).unwrap_or(f64::NEG_INFINITY);
+            let merit = |index: usize| {
+                names.get(index).and_then(|name| metrics.get(name)).unwrap_or(f64::NEG_INFINITY)
+            };
             ranked.push(([merit(0), merit(1)], entry.cell, entry.trial));
             Ok(())
         })?;
         let order = |one: &([f64; 2], u32, u32), other: &([f64; 2], u32, u32)| {
             let by_merit = one.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal);
             // Of equals the earliest is picked, at either end.
-            (if self == Self::Best { by_merit.reverse() } else { by_merit }).then((one.1, one.2).cmp(&(other.1, other.2)))
+            (if self == Self::Best { by_merit.reverse() } else { by_merit })
+                .then((one.1, one.2).cmp(&(other.1, other.2)))
         };
-        let last = ranked.len().checked_sub(1).ok_or_else(|| Error::input("no trial of the chosen cells has a result").at(results.path().display()))?;
-        let (_, &mut (_, cell, trial), _) = ranked.select_nth_unstable_by(if self == Self::Median { last / 2 } else { 0 }, order);
+        let last = ranked.len().checked_sub(1).ok_or_else(|| {
+            Error::input("no trial of the chosen cells has a result").at(results.path().display())
+        })?;
+        let (_, &mut (_, cell, trial), _) =
+            ranked.select_nth_unstable_by(if self == Self::Median { last / 2 } else { 0 }, order);
         Ok((cell, trial))
     }
 }

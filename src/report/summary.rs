@@ -94,7 +94,10 @@ impl CellSummary {
                 let member = &column.name[column.metric.name.len()..];
                 let parts = sample(&format!("{rate}{member}")).zip(sample(&format!("{divisor}{member}")));
                 let parts = parts.filter(|(rate, divisor)| rate.count() > 0 && divisor.mean() > 0.0);
-                Some(parts.map_or_else(|| own.as_mean(), |(rate, divisor)| rate.as_rate().map(|rate| rate / divisor.mean())))
+                Some(parts.map_or_else(
+                    || own.as_mean(),
+                    |(rate, divisor)| rate.as_rate().map(|rate| rate / divisor.mean()),
+                ))
             }
             _ => Some(own.as_mean()),
         };
@@ -109,10 +112,14 @@ impl Summary {
     }
 
     /// Also shows `visit` each entry, with its metrics by column.
-    pub(super) fn visiting(results: &Results, mut visit: impl FnMut(&Entry, &[Option<f64>]) -> Result<()>) -> Result<Self> {
+    pub(super) fn visiting(
+        results: &Results,
+        mut visit: impl FnMut(&Entry, &[Option<f64>]) -> Result<()>,
+    ) -> Result<Self> {
         let mut summary = Self::empty(results);
         let columns = Arc::clone(&summary.columns);
-        let places: rustc_hash::FxHashMap<&str, usize> = columns.iter().map(|column| column.name.as_str()).zip(0..).collect();
+        let places: rustc_hash::FxHashMap<&str, usize> =
+            columns.iter().map(|column| column.name.as_str()).zip(0..).collect();
         let (mut samples, mut values) = (vec![Sample::default(); columns.len()], vec![None; columns.len()]);
         let (mut current, mut runs_seen) = (0, HashSet::new());
         results.each_entry(&results.numbers, |position, entry| {
@@ -124,7 +131,9 @@ impl Summary {
             }
             values.fill(None);
             let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
-            named.filter_map(|(name, value)| Some((*places.get(name)?, value))).for_each(|(place, value)| values[place] = Some(value));
+            named
+                .filter_map(|(name, value)| Some((*places.get(name)?, value)))
+                .for_each(|(place, value)| values[place] = Some(value));
             visit(&entry, &values)?;
             let cell = &mut summary.cells[position];
             if entry.error.is_some() {
@@ -136,7 +145,10 @@ impl Summary {
             let distinct = results.manifest.cells[entry.cell as usize].distinct;
             if distinct.is_none_or(|runs| runs_seen.insert(entry.trial % runs.max(1))) {
                 cell.distinct += 1;
-                samples.iter_mut().zip(&values).for_each(|(sample, value)| value.iter().for_each(|&value| sample.add(value)));
+                samples
+                    .iter_mut()
+                    .zip(&values)
+                    .for_each(|(sample, value)| value.iter().for_each(|&value| sample.add(value)));
             }
             Ok(())
         })?;
@@ -146,7 +158,8 @@ impl Summary {
     }
 
     fn empty(results: &Results) -> Self {
-        let column = |name: &String| Column { name: name.clone(), metric: results.description.metric_of(name) };
+        let column =
+            |name: &String| Column { name: name.clone(), metric: results.description.metric_of(name) };
         let columns: Arc<[Column]> = results.metric_names.iter().map(column).collect();
         let cell = |&number: &u32| CellSummary {
             number,
@@ -171,13 +184,19 @@ impl Summary {
     /// stands for it, and for the later families too.
     fn choose_objectives(&self, results: &Results) -> Vec<usize> {
         let declared = results.description.with_role(Role::Objective).map(|metric| &metric.name);
-        let peak = |column: usize| self.cells.iter().filter_map(|cell| Some(cell.estimates[column]?.mean)).fold(f64::MIN, f64::max);
+        let peak = |column: usize| {
+            self.cells.iter().filter_map(|cell| Some(cell.estimates[column]?.mean)).fold(f64::MIN, f64::max)
+        };
         let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
         let mut chosen = Vec::new();
         for name in results.manifest.experiment.objective.iter().chain(declared) {
-            let covered = (0..self.columns.len()).rev().filter(|&column| [&self.columns[column].name, &self.columns[column].metric.name].contains(&name));
-            let rank = |column| (chosen.first().is_some_and(|&first| member(first) == member(column)), peak(column));
-            let best = covered.max_by(|&one, &other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
+            let covered = (0..self.columns.len()).rev().filter(|&column| {
+                [&self.columns[column].name, &self.columns[column].metric.name].contains(&name)
+            });
+            let rank =
+                |column| (chosen.first().is_some_and(|&first| member(first) == member(column)), peak(column));
+            let best =
+                covered.max_by(|&one, &other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
             chosen.extend(best.filter(|column| !chosen.contains(column)));
         }
         chosen
@@ -198,7 +217,11 @@ impl Summary {
         let merits = |cell: &CellSummary| {
             let mean = |column: usize| cell.estimates[column].map(|estimate| estimate.mean);
             let thrift = self.cost.map(|column| mean(column).map(|cost| -cost));
-            self.objectives.iter().map(|&column| mean(column)).chain(thrift).collect::<smallvec::SmallVec<[_; 4]>>()
+            self.objectives
+                .iter()
+                .map(|&column| mean(column))
+                .chain(thrift)
+                .collect::<smallvec::SmallVec<[_; 4]>>()
         };
         merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal)
     }
@@ -237,12 +260,18 @@ impl Serialize for Summary {
         impl Serialize for StoredCells<'_> {
             fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
                 let Summary { cells, columns, fixed, .. } = self.0;
-                serializer.collect_seq(cells.iter().map(|cell| StoredCell {
-                    params: fixed.clone().into_iter().chain(cell.params.clone()).collect(),
-                    trials: cell.trials,
-                    distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
-                    failed: (cell.failed > 0).then_some(cell.failed),
-                    metrics: columns.iter().zip(&cell.estimates).filter_map(|(column, &estimate)| Some((column.name.as_str(), estimate?))).collect(),
+                serializer.collect_seq(cells.iter().map(|cell| {
+                    StoredCell {
+                        params: fixed.clone().into_iter().chain(cell.params.clone()).collect(),
+                        trials: cell.trials,
+                        distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
+                        failed: (cell.failed > 0).then_some(cell.failed),
+                        metrics: columns
+                            .iter()
+                            .zip(&cell.estimates)
+                            .filter_map(|(column, &estimate)| Some((column.name.as_str(), estimate?)))
+                            .collect(),
+                    }
                 }))
             }
         }

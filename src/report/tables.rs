@@ -9,7 +9,9 @@ use crate::sweep::Results;
 
 /// `cell`, the axes, and `others`. An axis gets `param.` in front if its name is taken.
 fn headings(results: &Results, others: Vec<String>) -> Vec<String> {
-    let axis = |key: &String| if key == "cell" || others.contains(key) { format!("param.{key}") } else { key.clone() };
+    let axis = |key: &String| {
+        if key == "cell" || others.contains(key) { format!("param.{key}") } else { key.clone() }
+    };
     let axes: Vec<String> = results.manifest.experiment.sweep.keys().map(axis).collect();
     [vec!["cell".to_owned()], axes, others].concat()
 }
@@ -40,34 +42,52 @@ pub(super) fn write_trials(results: &Results) -> Result<Summary> {
 }
 
 pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> {
-    let metrics = summary.columns.iter().flat_map(|column| ["", "_low", "_high"].map(|end| format!("{}{end}", column.name)));
-    let headings = headings(results, ["trials", "failed"].map(str::to_owned).into_iter().chain(metrics).collect());
+    let metrics = summary
+        .columns
+        .iter()
+        .flat_map(|column| ["", "_low", "_high"].map(|end| format!("{}{end}", column.name)));
+    let headings =
+        headings(results, ["trials", "failed"].map(str::to_owned).into_iter().chain(metrics).collect());
     spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
         summary.cells.iter().try_for_each(|cell| {
             start_row(sheet, results, cell.number)?;
             [cell.trials, cell.failed].into_iter().try_for_each(|count| sheet.number(f64::from(count)))?;
-            let numbers = cell.estimates.iter().flat_map(|estimate| estimate.map_or([None; 3], |found| [Some(found.mean), found.low, found.high]));
+            let numbers = cell.estimates.iter().flat_map(|estimate| {
+                estimate.map_or([None; 3], |found| [Some(found.mean), found.low, found.high])
+            });
             numbers.into_iter().try_for_each(|number| sheet.number(number))?;
             sheet.end_row()
         })
     })
 }
 
-pub(super) fn write_differences(results: &Results, summary: &Summary, differences: Option<&Differences>) -> Result<()> {
+pub(super) fn write_differences(
+    results: &Results,
+    summary: &Summary,
+    differences: Option<&Differences>,
+) -> Result<()> {
     let columns = ["baseline_cell", "metric", "pairs", "difference", "low", "high", "verdict"];
-    spreadsheet::write(&results.path().join("differences.csv"), headings(results, columns.map(str::to_owned).into()), |sheet| {
-        let Some(differences) = differences else { return Ok(()) };
-        for (cell, found) in summary.cells.iter().zip(&differences.cells) {
-            for (name, difference) in summary.objectives().zip(found).filter_map(|(name, found)| Some((name, (*found)?))) {
-                let estimate = difference.estimate;
-                start_row(sheet, results, cell.number)?;
-                sheet.number(f64::from(summary.cells[differences.baseline].number))?;
-                sheet.text(name)?;
-                [Some(difference.pairs as f64), Some(estimate.mean), estimate.low, estimate.high].into_iter().try_for_each(|number| sheet.number(number))?;
-                sheet.text(&Verdict::of(estimate).to_string())?;
-                sheet.end_row()?;
+    spreadsheet::write(
+        &results.path().join("differences.csv"),
+        headings(results, columns.map(str::to_owned).into()),
+        |sheet| {
+            let Some(differences) = differences else { return Ok(()) };
+            for (cell, found) in summary.cells.iter().zip(&differences.cells) {
+                for (name, difference) in
+                    summary.objectives().zip(found).filter_map(|(name, found)| Some((name, (*found)?)))
+                {
+                    let estimate = difference.estimate;
+                    start_row(sheet, results, cell.number)?;
+                    sheet.number(f64::from(summary.cells[differences.baseline].number))?;
+                    sheet.text(name)?;
+                    [Some(difference.pairs as f64), Some(estimate.mean), estimate.low, estimate.high]
+                        .into_iter()
+                        .try_for_each(|number| sheet.number(number))?;
+                    sheet.text(&Verdict::of(estimate).to_string())?;
+                    sheet.end_row()?;
+                }
             }
-        }
-        Ok(())
-    })
+            Ok(())
+        },
+    )
 }

@@ -42,7 +42,11 @@ impl Horizon {
     /// The first depth beyond `depth` at which every action is tried, or else the horizon.
     pub(crate) fn next_choice<M: Searchable>(self, depth: u32) -> u32 {
         let period = u64::from(self.branch_every) * u64::from(M::SIDES);
-        let last_step = if self.branches_after::<M>(depth) { depth.into() } else { u64::from(depth).next_multiple_of(period) };
+        let last_step = if self.branches_after::<M>(depth) {
+            depth.into()
+        } else {
+            u64::from(depth).next_multiple_of(period)
+        };
         (last_step + 1).min(self.depth.into()) as u32
     }
 

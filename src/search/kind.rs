@@ -54,7 +54,11 @@ impl Kind {
     }
 
     /// A fresh agent for one episode. Each kind takes what it needs of the settings.
-    pub fn build<'a, M: Searchable + 'a>(self, settings: Settings, seed: Seed) -> Box<dyn Agent<M> + Send + 'a> {
+    pub fn build<'a, M: Searchable + 'a>(
+        self,
+        settings: Settings,
+        seed: Seed,
+    ) -> Box<dyn Agent<M> + Send + 'a> {
         let Settings { horizon, budget } = settings;
         match self {
             Self::Reference => Box::new(Reference::new(horizon)),

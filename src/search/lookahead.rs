@@ -38,13 +38,23 @@ impl<A: Copy> Lookahead<A> {
 
     /// Follows the best line that beats `plan_value`, or else the present plan. `effort` is what
     /// this decision has cost already.
-    pub(super) fn improve_plan<M, O>(&mut self, state: &M, plan_value: Option<f64>, mut effort: Effort, observer: &mut O) -> Decision<A>
+    pub(super) fn improve_plan<M, O>(
+        &mut self,
+        state: &M,
+        plan_value: Option<f64>,
+        mut effort: Effort,
+        observer: &mut O,
+    ) -> Decision<A>
     where
         M: Searchable<Action = A>,
         O: Observer<M> + ?Sized,
     {
         let floor = plan_value.unwrap_or(f64::NEG_INFINITY);
-        let improved = if state.is_over() { None } else { self.search.improve(state, floor, &mut self.plan, &mut effort, observer) };
+        let improved = if state.is_over() {
+            None
+        } else {
+            self.search.improve(state, floor, &mut self.plan, &mut effort, observer)
+        };
         self.effort += effort;
         let value = improved.or(plan_value).unwrap_or_else(|| state.value());
         Decision { action: self.plan.first_action(state), value, effort }
@@ -55,7 +65,12 @@ impl<A: Copy> Lookahead<A> {
     }
 
     /// Shows `observer` the plan behind `decision`.
-    pub(super) fn announce<M: Searchable<Action = A>>(&self, state: &M, decision: Decision<A>, observer: &mut dyn Observer<M>) -> A {
+    pub(super) fn announce<M: Searchable<Action = A>>(
+        &self,
+        state: &M,
+        decision: Decision<A>,
+        observer: &mut dyn Observer<M>,
+    ) -> A {
         observer.chose(&self.plan.spell_out(state, self.horizon().depth()), decision.value);
         decision.action
     }
@@ -78,7 +93,11 @@ impl<M: Searchable> Agent<M> for Lookahead<M::Action> {
 
 /// The exact value of each action in `state`, to explain a decision. A value is `None` where
 /// `budget` steps were too few to find it.
-pub fn action_values<M: Searchable>(state: &M, horizon: Horizon, budget: u64) -> Vec<(M::Action, Option<f64>)> {
+pub fn action_values<M: Searchable>(
+    state: &M,
+    horizon: Horizon,
+    budget: u64,
+) -> Vec<(M::Action, Option<f64>)> {
     let mut search = Pruned::new(horizon, budget);
     state.actions().map(|action| (action, search.value_of(state, action))).collect()
 }

@@ -43,7 +43,10 @@ pub struct Settings {
 impl Settings {
     /// Fails, naming the parameter, if `d`, `k` or `budget` is out of range.
     pub fn new(depth: u32, branch_every: u32, budget: u64) -> Result<Self> {
-        Ok(Self { horizon: Horizon::new(depth, branch_every)?, budget: in_range("budget", budget, 1..=MAX_BUDGET)? })
+        Ok(Self {
+            horizon: Horizon::new(depth, branch_every)?,
+            budget: in_range("budget", budget, 1..=MAX_BUDGET)?,
+        })
     }
 }
 

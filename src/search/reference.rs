@@ -22,7 +22,12 @@ pub struct Evaluation {
 ///
 /// After a step taken at a multiple of the branching interval every action is tried; after any
 /// other step only the default action is.
-pub fn evaluate_action<M: Searchable>(state: &M, action: M::Action, depth: u32, horizon: Horizon) -> Evaluation {
+pub fn evaluate_action<M: Searchable>(
+    state: &M,
+    action: M::Action,
+    depth: u32,
+    horizon: Horizon,
+) -> Evaluation {
     if depth >= horizon.depth() || state.is_over() {
         return leaf(state);
     }
@@ -50,7 +55,8 @@ fn best_action<M: Searchable>(state: &M, depth: u32, horizon: Horizon) -> Option
     let keep_better = move |earlier: (M::Action, Evaluation), later: (M::Action, Evaluation)| {
         let mut effort = earlier.1.effort;
         effort += later.1.effort;
-        let improves = if minimises { later.1.value < earlier.1.value } else { later.1.value > earlier.1.value };
+        let improves =
+            if minimises { later.1.value < earlier.1.value } else { later.1.value > earlier.1.value };
         let (action, best) = if improves { later } else { earlier };
         (action, Evaluation { effort, ..best })
     };

@@ -63,9 +63,17 @@ mod tests {
     /// The worked examples in Newcombe (1998), "Two-sided confidence intervals for the single proportion".
     #[test]
     fn wilson_matches_the_published_examples() {
-        for (successes, trials, low, high) in [(81.0, 263, 0.2553, 0.3662), (15.0, 148, 0.0624, 0.1605), (0.0, 20, 0.0, 0.1611), (1.0, 29, 0.0061, 0.1718)] {
+        for (successes, trials, low, high) in [
+            (81.0, 263, 0.2553, 0.3662),
+            (15.0, 148, 0.0624, 0.1605),
+            (0.0, 20, 0.0, 0.1611),
+            (1.0, 29, 0.0061, 0.1718),
+        ] {
             let found = Estimate::wilson(successes, trials).interval().unwrap();
-            assert!((found.0 - low).abs() < 5e-5 && (found.1 - high).abs() < 5e-5, "{successes}/{trials}: {found:?}");
+            assert!(
+                (found.0 - low).abs() < 5e-5 && (found.1 - high).abs() < 5e-5,
+                "{successes}/{trials}: {found:?}"
+            );
         }
     }
 }

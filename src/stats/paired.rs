@@ -36,7 +36,9 @@ impl Paired {
         }
         let limit = if is_rate { 1.0 } else { f64::INFINITY };
         Some(match sample.interval_missing(ALPHA / comparisons.max(1.0)).interval() {
-            Some((low, high)) => Estimate::between(low.max(-limit).min(mean), mean, high.min(limit).max(mean)),
+            Some((low, high)) => {
+                Estimate::between(low.max(-limit).min(mean), mean, high.min(limit).max(mean))
+            }
             None => Estimate::bare(mean),
         })
     }

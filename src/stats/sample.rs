@@ -85,14 +85,17 @@ mod tests {
 
     #[test]
     fn critical_values_match_the_printed_table() {
-        for (alpha, freedom, printed) in [(0.05, 1, 12.706), (0.05, 9, 2.262), (0.001, 30, 3.646), (0.05, 10_000_000, 1.960)] {
+        for (alpha, freedom, printed) in
+            [(0.05, 1, 12.706), (0.05, 9, 2.262), (0.001, 30, 3.646), (0.05, 10_000_000, 1.960)]
+        {
             assert!((t_quantile(alpha, freedom) - printed).abs() < 5e-4, "{freedom} at {alpha}");
         }
     }
 
     #[test]
     fn a_large_mean_does_not_swamp_the_spread() {
-        let estimate = [4.0, 7.0, 13.0, 16.0].into_iter().map(|value| value + 1e9).collect::<Sample>().as_mean();
+        let estimate =
+            [4.0, 7.0, 13.0, 16.0].into_iter().map(|value| value + 1e9).collect::<Sample>().as_mean();
         // The variance is 30, and t with three degrees of freedom is 3.182446.
         assert!((estimate.high.unwrap() - 1e9 - 10.0 - 3.182446 * 7.5_f64.sqrt()).abs() < 1e-5);
     }

@@ -62,7 +62,10 @@ fn range(written: &Value) -> Result<Vec<Value>> {
     }
     if steps >= MAX_CELLS as f64 {
         let count = crate::format::number(steps + 1.0);
-        return Err(Error::input(format!("the range has {count} values, and the limit is {} cells", grouped(MAX_CELLS))));
+        return Err(Error::input(format!(
+            "the range has {count} values, and the limit is {} cells",
+            grouped(MAX_CELLS)
+        )));
     }
     // Rounded to the decimals written, so that 0.1 + 0.2 is the 0.3 that a list would give.
     let decimals = |value: f64| value.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
@@ -83,7 +86,10 @@ mod tests {
     fn a_range_includes_both_ends_and_gives_the_values_a_list_would() {
         let values = |written| Value::from(range(&written).unwrap());
         assert_eq!(values(json!({"from": 2, "to": 8, "step": 2})), json!([2, 4, 6, 8]));
-        assert_eq!(values(json!({"from": -0.3, "to": 0.3, "step": 0.1})), json!([-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3]));
+        assert_eq!(
+            values(json!({"from": -0.3, "to": 0.3, "step": 0.1})),
+            json!([-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3])
+        );
         assert_eq!(values(json!({"from": 3, "to": 0, "step": -2})), json!([3, 1]));
         assert_eq!(values(json!({"from": 5, "to": 5})), json!([5]));
     }

@@ -36,7 +36,10 @@ impl Experiment {
         let count = self.sweep.values().map(|values| values.len() as f64).product::<f64>();
         if count > MAX_CELLS as f64 {
             let count = crate::format::number(count);
-            return Err(Error::input(format!("the sweep has {count} cells, and the limit is {}", grouped(MAX_CELLS))));
+            return Err(Error::input(format!(
+                "the sweep has {count} cells, and the limit is {}",
+                grouped(MAX_CELLS)
+            )));
         }
         Ok((0..count as usize).map(move |position| {
             let mut stride = count as usize;

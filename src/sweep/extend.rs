@@ -28,8 +28,10 @@ impl Manifest {
         found.extend(self.changed_axes(new));
         found.extend(self.changed_params(new));
         found.extend(self.changed_inputs(new));
-        let planned: HashMap<&Table, u32> = new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
-        let mut trials = self.cells.iter().filter_map(|cell| Some((cell.trials, *planned.get(&cell.params)?)));
+        let planned: HashMap<&Table, u32> =
+            new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
+        let mut trials =
+            self.cells.iter().filter_map(|cell| Some((cell.trials, *planned.get(&cell.params)?)));
         if let Some((before, now)) = trials.find(|(before, now)| now < before) {
             found.push(changed("`trials`", &grouped(before.into()), &grouped(now.into())));
         }
@@ -46,7 +48,8 @@ impl Manifest {
 
     fn changed_axes(&self, new: &Self) -> Vec<String> {
         let (before, now) = (&self.experiment.sweep, &new.experiment.sweep);
-        let added = now.keys().filter(|&key| !before.contains_key(key)).map(|key| format!("`{key}` was no axis"));
+        let added =
+            now.keys().filter(|&key| !before.contains_key(key)).map(|key| format!("`{key}` was no axis"));
         let shrunk = before.iter().filter_map(|(key, values)| {
             let Some(kept) = now.get(key) else { return Some(format!("`{key}` was an axis")) };
             let kept: HashSet<&Value> = kept.iter().collect();
@@ -58,13 +61,20 @@ impl Manifest {
 
     fn changed_params(&self, new: &Self) -> Vec<String> {
         // A parameter that the older version lacked counts as having had its default.
-        let before = with_values(&with_values(&new.defaults.clone().into(), &self.defaults), &self.experiment.params);
-        let [before, now] = [before, new.experiment.base(&new.defaults)].map(|params| params.as_object().map(tree::leaves).unwrap_or_default());
-        let is_axis = |key: &str| [self, new].iter().any(|manifest| manifest.experiment.sweep.contains_key(key));
+        let before =
+            with_values(&with_values(&new.defaults.clone().into(), &self.defaults), &self.experiment.params);
+        let [before, now] = [before, new.experiment.base(&new.defaults)]
+            .map(|params| params.as_object().map(tree::leaves).unwrap_or_default());
+        let is_axis =
+            |key: &str| [self, new].iter().any(|manifest| manifest.experiment.sweep.contains_key(key));
         let shown = |value: Option<&Value>| excerpt(&label(value.unwrap_or(&Value::Null)));
         let keys: IndexSet<&String> = before.keys().chain(now.keys()).filter(|key| !is_axis(key)).collect();
-        let differing = keys.into_iter().filter(|&key| before.get(key).unwrap_or(&Value::Null) != now.get(key).unwrap_or(&Value::Null));
-        differing.map(|key| changed(&format!("`{key}`"), &shown(before.get(key)), &shown(now.get(key)))).collect()
+        let differing = keys
+            .into_iter()
+            .filter(|&key| before.get(key).unwrap_or(&Value::Null) != now.get(key).unwrap_or(&Value::Null));
+        differing
+            .map(|key| changed(&format!("`{key}`"), &shown(before.get(key)), &shown(now.get(key))))
+            .collect()
     }
 
     fn changed_inputs(&self, new: &Self) -> Vec<String> {
@@ -72,7 +82,9 @@ impl Manifest {
             let now = new.inputs.get(path).filter(|&now| now != before)?;
             let same_names = before.iter().map(|file| &file.name).eq(now.iter().map(|file| &file.name));
             Some(match before.iter().zip(now).find(|(before, now)| before != now) {
-                Some((file, _)) if same_names && path.ends_with(&file.name) => format!("{path} has been edited"),
+                Some((file, _)) if same_names && path.ends_with(&file.name) => {
+                    format!("{path} has been edited")
+                }
                 Some((file, _)) if same_names => format!("{} in {path} has been edited", file.name),
                 _ => format!("files have been added to, renamed in or removed from {path}"),
             })

@@ -13,8 +13,16 @@ use crate::format::shell_word;
 use crate::game::Registry;
 
 /// What a sweep writes besides the manifest.
-const OUTPUTS: [&str; 8] =
-    [journal::FILE, timings::FILE, "summary.json", "summary.csv", "trials.csv", "differences.csv", "report.html", "plots"];
+const OUTPUTS: [&str; 8] = [
+    journal::FILE,
+    timings::FILE,
+    "summary.json",
+    "summary.csv",
+    "trials.csv",
+    "differences.csv",
+    "report.html",
+    "plots",
+];
 
 pub(crate) struct Folder {
     pub(super) path: PathBuf,
@@ -38,7 +46,12 @@ impl Folder {
         Self::claim(path, Manifest::of(plan, shard), &plan.files, visit)
     }
 
-    pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &crate::input::Files, mut visit: impl FnMut(&Entry)) -> Result<Self> {
+    pub(super) fn claim(
+        path: &Path,
+        manifest: Manifest,
+        inputs: &crate::input::Files,
+        mut visit: impl FnMut(&Entry),
+    ) -> Result<Self> {
         // Before the lock, whose file would be a write.
         if !path.join(manifest::FILE).exists() {
             refuse_strange_files(path)?;
@@ -46,7 +59,8 @@ impl Folder {
         let lock = Lock::take(path)?;
         let manifest = continued(path, manifest)?;
         manifest.write(path, inputs)?;
-        let mut done: Vec<_> = manifest.cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
+        let mut done: Vec<_> =
+            manifest.cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
         journal::scan(path, &manifest.cells, |entry, _| {
             if entry.metrics.is_some() && !done[entry.cell as usize].put(entry.trial as usize) {
                 visit(&entry);
@@ -82,7 +96,9 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
     let mut differences = old.differences(&new);
     if old.shard != new.shard {
-        let shown = |shard: Option<Shard>| shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"));
+        let shown = |shard: Option<Shard>| {
+            shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"))
+        };
         differences.push(format!("it holds {}, and this is {}", shown(old.shard), shown(new.shard)));
     }
     if differences.is_empty() {
@@ -101,14 +117,21 @@ fn refuse_strange_files(path: &Path) -> Result<()> {
         return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
     }
     let Some(name) = OUTPUTS.into_iter().find(|name| path.join(name).exists()) else { return Ok(()) };
-    Err(Error::input(format!("{} has a {name} but no manifest.json, and it would be overwritten; {}", path.display(), elsewhere(path))))
+    Err(Error::input(format!(
+        "{} has a {name} but no manifest.json, and it would be overwritten; {}",
+        path.display(),
+        elsewhere(path)
+    )))
 }
 
 /// Advice that names a folder which does not exist yet.
 fn elsewhere(path: &Path) -> String {
     let name = path.file_name().map_or_else(|| "results".into(), |name| name.to_string_lossy());
     let mut siblings = (2_u32..).map(|number| path.with_file_name(format!("{name}-{number}")));
-    format!("to keep both, use --out {}", shell_word(siblings.find(|sibling| !sibling.exists()).unwrap_or_default()))
+    format!(
+        "to keep both, use --out {}",
+        shell_word(siblings.find(|sibling| !sibling.exists()).unwrap_or_default())
+    )
 }
 
 /// Keeps other processes out. The system lets go when this one ends, however it ends.
@@ -120,7 +143,8 @@ pub(super) struct Lock {
 impl Lock {
     pub fn take(folder: &Path) -> Result<Self> {
         let path = folder.join(".lock");
-        let file = fs::create_dir_all(folder).and_then(|()| File::options().append(true).create(true).open(&path));
+        let file =
+            fs::create_dir_all(folder).and_then(|()| File::options().append(true).create(true).open(&path));
         let file = file.map_err(|cause| Error::writing(folder, cause))?;
         match file.try_lock() {
             Err(TryLockError::WouldBlock) => Err(Error::input(format!(

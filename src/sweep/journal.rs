@@ -37,7 +37,8 @@ pub struct Entry {
 
 impl Entry {
     fn parse(line: &[u8]) -> Option<Self> {
-        let entry: Self = serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
+        let entry: Self =
+            serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
         (entry.metrics.is_some() != entry.error.is_some()).then_some(entry)
     }
 
@@ -54,11 +55,17 @@ pub(super) fn scan(folder: &Path, cells: &[Cell], mut visit: impl FnMut(Entry, u
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         opened => BufReader::with_capacity(1 << 16, opened.map_err(|cause| Error::reading(&path, cause))?),
     };
-    let is_planned = |entry: &Entry| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
+    let is_planned =
+        |entry: &Entry| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
     let (mut line, mut offset, mut damaged) = (Vec::new(), 0, Vec::new());
     for number in 1.. {
         line.clear();
-        if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(|cause| Error::reading(&path, cause))? == 0 {
+        if (&mut reader)
+            .take(MAX_LINE)
+            .read_until(b'\n', &mut line)
+            .map_err(|cause| Error::reading(&path, cause))?
+            == 0
+        {
             break;
         }
         match Entry::parse(&line).filter(is_planned) {
@@ -116,7 +123,8 @@ impl Index {
             let offset = if entry.error.is_some() { !offset } else { offset };
             places.push(Place { cell: entry.cell, trial: entry.trial, offset });
         })?;
-        let is_tidy = damaged.is_empty() && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
+        let is_tidy = damaged.is_empty()
+            && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
         places.sort_unstable();
         places.dedup_by_key(|place| (place.cell, place.trial));
         Ok(Self { path: folder.join(FILE), places, damaged, is_tidy })
@@ -156,11 +164,15 @@ impl Index {
     /// The entries of one cell, in the order of their trials.
     pub fn entries<'a>(&'a self, cell: u32, reader: &'a mut Reader) -> impl Iterator<Item = Result<Entry>> {
         let first = self.places.partition_point(|place| place.cell < cell);
-        self.places[first..].iter().take_while(move |place| place.cell == cell).map(|&place| reader.entry(place))
+        self.places[first..]
+            .iter()
+            .take_while(move |place| place.cell == cell)
+            .map(|&place| reader.entry(place))
     }
 
     pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<Entry>> {
-        let found = self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
+        let found =
+            self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
         Some(self.reader().entry(self.places[found]))
     }
 }
@@ -189,6 +201,8 @@ impl Reader {
     fn entry(&mut self, place: Place) -> Result<Entry> {
         let entry = self.line(place).map(Entry::parse).map_err(|cause| Error::reading(&self.path, cause))?;
         let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
-        expected.ok_or_else(|| Error::failure(format!("{} changed while it was being read; try again", self.path.display())))
+        expected.ok_or_else(|| {
+            Error::failure(format!("{} changed while it was being read; try again", self.path.display()))
+        })
     }
 }

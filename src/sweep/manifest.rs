@@ -102,7 +102,11 @@ impl Manifest {
             defaults: plan.defaults.clone(),
             shard,
             notices: plan.notices.clone(),
-            inputs: plan.files.iter().map(|(path, files)| (path.clone(), files.iter().map(Input::of).collect())).collect(),
+            inputs: plan
+                .files
+                .iter()
+                .map(|(path, files)| (path.clone(), files.iter().map(Input::of).collect()))
+                .collect(),
             cells: plan.cells.clone(),
         }
     }
@@ -110,7 +114,11 @@ impl Manifest {
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         if !path.exists() {
-            let cause = if folder.exists() { "it is no results folder, since it has no manifest.json" } else { "no such folder" };
+            let cause = if folder.exists() {
+                "it is no results folder, since it has no manifest.json"
+            } else {
+                "no such folder"
+            };
             return Err(Error::reading(folder, cause));
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
@@ -135,7 +143,10 @@ impl Manifest {
             }
             Ok(file)
         };
-        self.inputs.iter().map(|(path, inputs)| Ok((path.clone(), inputs.iter().map(read).collect::<Result<_>>()?))).collect()
+        self.inputs
+            .iter()
+            .map(|(path, inputs)| Ok((path.clone(), inputs.iter().map(read).collect::<Result<_>>()?)))
+            .collect()
     }
 
     pub(super) fn inputs_from_copies(&self, folder: &Path) -> Result<Inputs> {
@@ -145,8 +156,10 @@ impl Manifest {
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
         let by_params: HashMap<&Table, u32> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
-        let numbers: Option<Vec<u32>> = self.experiment.grid()?.map(|params| by_params.get(&params).copied()).collect();
+        let numbers: Option<Vec<u32>> =
+            self.experiment.grid()?.map(|params| by_params.get(&params).copied()).collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
-        whole.ok_or_else(|| Error::input("the manifest is damaged: its cells are not those of its experiment"))
+        whole
+            .ok_or_else(|| Error::input("the manifest is damaged: its cells are not those of its experiment"))
     }
 }

@@ -14,7 +14,8 @@ const MAX_NAMED: usize = 20;
 
 /// Unless `partial`, refuses a set of shards that does not add up to the whole sweep.
 pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Folder> {
-    let shards = paths.iter().map(|path| Ok((path.as_path(), Manifest::read(path)?))).collect::<Result<Vec<_>>>()?;
+    let shards =
+        paths.iter().map(|path| Ok((path.as_path(), Manifest::read(path)?))).collect::<Result<Vec<_>>>()?;
     let (first_path, first) = shards.first().ok_or_else(|| Error::input("there are no shards to merge"))?;
     let mut problems = misfits(&shards);
     if !partial {
@@ -32,7 +33,8 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Fold
     let numbers: HashMap<_, u32> = folder.manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
     folder.timings.fill(Default::default());
     for (path, shard) in &shards {
-        let renumbered = shard.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect::<Option<Vec<_>>>();
+        let renumbered =
+            shard.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect::<Option<Vec<_>>>();
         let renumbered = renumbered.ok_or_else(|| Error::reading(path, "its manifest is damaged"))?;
         let mut written = Ok(());
         journal::scan(path, &shard.cells, |entry, _| {
@@ -83,18 +85,29 @@ fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
     let Some(of) = shards[0].1.shard.map(|shard| shard.of) else { return Ok(Vec::new()) };
     let present: Vec<_> = shards.iter().filter_map(|(_, manifest)| manifest.shard).collect();
     let missing = (1..=of).map(|number| super::Shard { number, of }).filter(|shard| !present.contains(shard));
-    let mut problems: Vec<_> = missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
+    let mut problems: Vec<_> =
+        missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
     for (path, manifest) in shards {
         let Some(shard) = manifest.shard else { continue };
-        let mut seen: Vec<_> = manifest.cells.iter().map(|cell| fixedbitset::FixedBitSet::with_capacity(cell.trials as usize)).collect();
-        journal::scan(path, &manifest.cells, |entry, _| seen[entry.cell as usize].insert(entry.trial as usize))?;
+        let mut seen: Vec<_> = manifest
+            .cells
+            .iter()
+            .map(|cell| fixedbitset::FixedBitSet::with_capacity(cell.trials as usize))
+            .collect();
+        journal::scan(path, &manifest.cells, |entry, _| {
+            seen[entry.cell as usize].insert(entry.trial as usize)
+        })?;
         let lacking = manifest.cells.iter().zip(&seen).map(|(cell, seen)| {
             let hash = cell.hash();
             seen.zeroes().filter(|&trial| shard.has(hash, trial as u32)).count() as u64
         });
         let lacking: u64 = lacking.sum();
         if lacking > 0 {
-            problems.push(format!("shard {shard} in {} is unfinished, with {} missing; {ADVICE}", path.display(), counted(lacking, "trial")));
+            problems.push(format!(
+                "shard {shard} in {} is unfinished, with {} missing; {ADVICE}",
+                path.display(),
+                counted(lacking, "trial")
+            ));
         }
     }
     Ok(problems)

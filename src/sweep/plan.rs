@@ -32,7 +32,12 @@ impl<'g> Plan<'g> {
         source.resolve(registry).and_then(plan).map_err(|error| source.locate(error))
     }
 
-    pub(super) fn of(name: &str, experiment: Experiment, mut inputs: Inputs, registry: &'g Registry) -> Result<Self> {
+    pub(super) fn of(
+        name: &str,
+        experiment: Experiment,
+        mut inputs: Inputs,
+        registry: &'g Registry,
+    ) -> Result<Self> {
         let game = registry.get(&experiment.game)?;
         let (description, defaults) = (game.description(), game.defaults());
         let base = experiment.base(&defaults);
@@ -48,7 +53,16 @@ impl<'g> Plan<'g> {
             playables.push(playable);
         }
         let (notices, files) = (inputs.take_notices(), inputs.into_files());
-        let plan = Self { name: name.to_owned(), experiment, description, defaults, cells, notices, playables, files };
+        let plan = Self {
+            name: name.to_owned(),
+            experiment,
+            description,
+            defaults,
+            cells,
+            notices,
+            playables,
+            files,
+        };
         check_total(plan.trials())?;
         Ok(plan)
     }
@@ -63,7 +77,10 @@ fn check_total(trials: u64) -> Result<()> {
     if trials <= MAX_TRIALS {
         return Ok(());
     }
-    Err(Error::param("trials", format!("the sweep has {} in all, and the limit is {}", grouped(trials), grouped(MAX_TRIALS))))
+    Err(Error::param(
+        "trials",
+        format!("the sweep has {} in all, and the limit is {}", grouped(trials), grouped(MAX_TRIALS)),
+    ))
 }
 
 fn check_analysis(experiment: &Experiment, description: &Description) -> Result<()> {
@@ -73,7 +90,10 @@ fn check_analysis(experiment: &Experiment, description: &Description) -> Result<
         let known = description.metrics.iter().map(|metric| &metric.name);
         return Err(suggest::unknown("metric", objective, known).in_param("objective"));
     }
-    let baseline = experiment.baseline.as_ref().map(|table| Selection::of_table(table, experiment)?.only_cell(experiment));
+    let baseline = experiment
+        .baseline
+        .as_ref()
+        .map(|table| Selection::of_table(table, experiment)?.only_cell(experiment));
     baseline.transpose().map(drop).map_err(|error| error.in_param("baseline"))
 }
 
@@ -82,13 +102,24 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     if tree::get(&experiment.params.clone().into(), key).is_some_and(serde_json::Value::is_array) {
         return error.advising("to try several values, move it to [sweep]");
     }
+    if let Some(meant) =
+        suggest::nearest(key, ["trials", "seed"]).filter(|_| error.to_string().starts_with("unknown key"))
+    {
+        return suggest::unknown("key", key, [meant]).blaming(key.to_owned());
+    }
     // Without a key the cell's settings are all that shows where to look.
-    if key.is_empty() && !cell.is_empty() { error.at(format!("in the cell {}", settings(cell))) } else { error }
+    if key.is_empty() && !cell.is_empty() {
+        error.at(format!("in the cell {}", settings(cell)))
+    } else {
+        error
+    }
 }
 
 fn cell(params: Table, asked: Option<u32>, variety: Variety, world: &str, inputs: &mut Inputs) -> Cell {
     let (worlds, repeats) = match variety {
-        Variety::Endless | Variety::Seeded(0 | 1) => return Cell { params, trials: asked.unwrap_or(DEFAULT_TRIALS), distinct: None },
+        Variety::Endless | Variety::Seeded(0 | 1) => {
+            return Cell { params, trials: asked.unwrap_or(DEFAULT_TRIALS), distinct: None };
+        }
         Variety::Seeded(worlds) => (worlds, false),
         Variety::Fixed(worlds) => (worlds.max(1), true),
     };

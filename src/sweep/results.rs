@@ -54,8 +54,19 @@ impl Results {
             }
         })?;
         let mut metric_names = Vec::from_iter(names);
-        metric_names.sort_by_cached_key(|name| (description.declared(name).unwrap_or(usize::MAX), name.clone()));
-        Ok(Self { path, manifest, description, numbers, metric_names, names_worlds, index, registry: registry.clone(), lock: None })
+        metric_names
+            .sort_by_cached_key(|name| (description.declared(name).unwrap_or(usize::MAX), name.clone()));
+        Ok(Self {
+            path,
+            manifest,
+            description,
+            numbers,
+            metric_names,
+            names_worlds,
+            index,
+            registry: registry.clone(),
+            lock: None,
+        })
     }
 
     pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
@@ -87,7 +98,11 @@ impl Results {
     }
 
     /// Shows `visit` the entries of these cells, holding one at a time.
-    pub(crate) fn each_entry(&self, cells: &[u32], mut visit: impl FnMut(usize, Entry) -> Result<()>) -> Result<()> {
+    pub(crate) fn each_entry(
+        &self,
+        cells: &[u32],
+        mut visit: impl FnMut(usize, Entry) -> Result<()>,
+    ) -> Result<()> {
         let mut reader = self.index.reader();
         for (position, &cell) in cells.iter().enumerate() {
             self.index.entries(cell, &mut reader).try_for_each(|entry| visit(position, entry?))?;
@@ -104,7 +119,8 @@ impl Results {
     pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
         let manifest = &self.manifest;
         let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
-        let params = with_values(&manifest.experiment.base(&manifest.defaults), &manifest.cells[cell as usize].params);
+        let params =
+            with_values(&manifest.experiment.base(&manifest.defaults), &manifest.cells[cell as usize].params);
         let game = self.registry.get(&manifest.experiment.game)?;
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
         let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
@@ -124,17 +140,33 @@ impl Results {
 
     pub(crate) fn check_cell(&self, cell: u32) -> Result<&super::Cell> {
         let cells = &self.manifest.cells;
-        let missing = || Error::input(format!("there is no cell {cell}: it has {}, counted from 0", counted(cells.len() as u64, "cell")));
+        let missing = || {
+            Error::input(format!(
+                "there is no cell {cell}: it has {}, counted from 0",
+                counted(cells.len() as u64, "cell")
+            ))
+        };
         cells.get(cell as usize).ok_or_else(missing)
     }
 
     fn journalled(&self, cell: u32, trial: u32) -> Result<crate::game::Metrics> {
         let trials = self.check_cell(cell)?.trials;
         if trial >= trials {
-            return Err(Error::input(format!("there is no trial {trial}: cell {cell} has {}, counted from 0", counted(trials.into(), "trial"))));
+            return Err(Error::input(format!(
+                "there is no trial {trial}: cell {cell} has {}, counted from 0",
+                counted(trials.into(), "trial")
+            )));
         }
-        let entry = self.index.entry(cell, trial).ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} has not been run")))??;
+        let entry = self
+            .index
+            .entry(cell, trial)
+            .ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} has not been run")))??;
         let cause = entry.error.unwrap_or_default();
-        entry.metrics.ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} failed, so it has no replay: {}", printable(&cause))))
+        entry.metrics.ok_or_else(|| {
+            Error::input(format!(
+                "trial {trial} of cell {cell} failed, so it has no replay: {}",
+                printable(&cause)
+            ))
+        })
     }
 }

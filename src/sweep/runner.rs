@@ -40,7 +40,10 @@ fn jobs(wanted: &[u32]) -> impl Iterator<Item = Job> {
     let mut open: Vec<usize> = (0..wanted.len()).collect();
     (0..most).step_by(slice as usize).flat_map(move |start| {
         open.retain(|&position| wanted[position] > start);
-        let job = move |position: usize| Job { position, trials: start..wanted[position].min(start.saturating_add(slice)) };
+        let job = move |position: usize| Job {
+            position,
+            trials: start..wanted[position].min(start.saturating_add(slice)),
+        };
         open.clone().into_iter().map(job)
     })
 }
@@ -65,7 +68,13 @@ struct Run<'a> {
 impl Folder {
     /// Plays what is missing of the first `wanted[position]` trials of each cell, and shows
     /// `visit` each entry. A failed trial is journalled, and the rest go on.
-    pub fn run(&mut self, plan: &Plan, wanted: &[u32], watcher: &dyn Watcher, visit: &(dyn Fn(&Entry) + Sync)) -> Result<()> {
+    pub fn run(
+        &mut self,
+        plan: &Plan,
+        wanted: &[u32],
+        watcher: &dyn Watcher,
+        visit: &(dyn Fn(&Entry) + Sync),
+    ) -> Result<()> {
         let unwritable = |cause| {
             let error = Error::writing(&self.path.join(journal::FILE), cause);
             error.advising("the trials saved so far are safe, and the same command continues from them")
@@ -74,7 +83,10 @@ impl Folder {
         let run = Run {
             plan,
             folder: self,
-            hashes: self.manifest.shard.map_or_else(Vec::new, |_| plan.cells.iter().map(super::Cell::hash).collect()),
+            hashes: self
+                .manifest
+                .shard
+                .map_or_else(Vec::new, |_| plan.cells.iter().map(super::Cell::hash).collect()),
             watcher,
             journal: Mutex::new(Journal { writer, failure: None }),
             cannot_write: AtomicBool::new(false),
@@ -130,7 +142,9 @@ impl Run<'_> {
 
     fn missing(&self, job: &Job) -> impl Iterator<Item = u32> {
         let done = &self.folder.done[self.folder.numbers[job.position] as usize];
-        let is_ours = |trial| self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[job.position], trial));
+        let is_ours = |trial| {
+            self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[job.position], trial))
+        };
         job.trials.clone().filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
@@ -146,8 +160,15 @@ impl Run<'_> {
                 Err(error) => (None, Some(error.to_string())),
             };
             timing.trials += 1;
-            timing.decisions += decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
-            let entry = Entry { cell: self.folder.numbers[job.position], trial: number, world: trial.world, metrics, error };
+            timing.decisions +=
+                decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
+            let entry = Entry {
+                cell: self.folder.numbers[job.position],
+                trial: number,
+                world: trial.world,
+                metrics,
+                error,
+            };
             line.clear();
             let encoded = entry.write_to(line);
             self.write(|writer| encoded.and_then(|()| writer.write_all(line)));

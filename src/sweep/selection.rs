@@ -26,7 +26,9 @@ impl Selection {
                 _ => (key, item),
             };
             key = named;
-            let key = key.ok_or_else(|| Error::input(format!("expected KEY=VALUE, not `{}`", suggest::excerpt(item))))?;
+            let key = key.ok_or_else(|| {
+                Error::input(format!("expected KEY=VALUE, not `{}`", suggest::excerpt(item)))
+            })?;
             selection.add(key, &parse_value(value)?, experiment)?;
         }
         Ok(selection)
@@ -38,7 +40,9 @@ impl Selection {
             match value {
                 Value::Object(inner) if !experiment.sweep.contains_key(key) => {
                     let mut leaves = tree::leaves(inner).into_iter();
-                    leaves.try_for_each(|(rest, value)| selection.add(&format!("{key}.{rest}"), &value, experiment))?;
+                    leaves.try_for_each(|(rest, value)| {
+                        selection.add(&format!("{key}.{rest}"), &value, experiment)
+                    })?;
                 }
                 _ => selection.add(key, value, experiment)?,
             }
@@ -52,7 +56,9 @@ impl Selection {
         let Some(axis) = tree::key_and_parents(key).find(|&axis| experiment.sweep.contains_key(axis)) else {
             return match tree::get(&params, key) {
                 Some(fixed) if is_same(fixed, value) => Ok(()),
-                Some(fixed) => Err(Error::input(format!("`{key}` is {} in every cell", suggest::excerpt(&label(fixed))))),
+                Some(fixed) => {
+                    Err(Error::input(format!("`{key}` is {} in every cell", suggest::excerpt(&label(fixed)))))
+                }
                 None => Err(suggest::unknown("axis", key, experiment.sweep.keys())),
             };
         };
@@ -81,8 +87,12 @@ impl Selection {
     pub fn only_cell(&self, experiment: &Experiment) -> Result<usize> {
         let mut chosen = experiment.grid()?.enumerate().filter(|(_, cell)| self.contains(cell));
         let (position, first) = chosen.next().ok_or_else(|| Error::input("no cell has these values"))?;
-        let open = chosen.next().and_then(|(_, second)| first.into_iter().find(|(key, value)| second[key] != *value));
-        open.map_or(Ok(position), |(key, _)| Err(Error::input(format!("several cells match; give `{key}` too"))))
+        let open = chosen
+            .next()
+            .and_then(|(_, second)| first.into_iter().find(|(key, value)| second[key] != *value));
+        open.map_or(Ok(position), |(key, _)| {
+            Err(Error::input(format!("several cells match; give `{key}` too")))
+        })
     }
 }
 

@@ -27,9 +27,13 @@ impl FromStr for Shard {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self> {
-        let numbers = text.split_once('/').and_then(|(number, of)| Some((number.trim().parse().ok()?, of.trim().parse().ok()?)));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(number, of)| Some((number.trim().parse().ok()?, of.trim().parse().ok()?)));
         let valid = numbers.filter(|&(number, of)| (1..=of).contains(&number));
-        valid.map(|(number, of)| Self { number, of }).ok_or_else(|| Error::input("expected I/N with I from 1 to N, such as 2/4"))
+        valid
+            .map(|(number, of)| Self { number, of })
+            .ok_or_else(|| Error::input("expected I/N with I from 1 to N, such as 2/4"))
     }
 }
 

@@ -38,7 +38,9 @@ struct Written {
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
-    BUILT_IN.files().filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?)))
+    BUILT_IN
+        .files()
+        .filter_map(|file| Some((file.path().to_str()?.strip_suffix(".toml")?, file.contents_utf8()?)))
 }
 
 pub(crate) struct Source {
@@ -65,7 +67,11 @@ impl Source {
         let (text, origin) = match built_in {
             Some((_, text)) => (text::normalise(text).into_owned(), Origin::BuiltIn),
             None if !path.exists() && !word.contains(['.', '/', '\\']) => {
-                return Err(suggest::unknown("experiment", &word, built_in_experiments().map(|(name, _)| name)));
+                return Err(suggest::unknown(
+                    "experiment",
+                    &word,
+                    built_in_experiments().map(|(name, _)| name),
+                ));
             }
             None => (text::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
         };
@@ -78,19 +84,27 @@ impl Source {
     fn of_results(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
         let origin = Origin::Copies(manifest.read_copies(folder)?);
-        let root = serde_json::to_value(&manifest.experiment).and_then(serde_json::from_value).map_err(Error::failure)?;
+        let root = serde_json::to_value(&manifest.experiment)
+            .and_then(serde_json::from_value)
+            .map_err(Error::failure)?;
         let (shown, document) = (folder.display().to_string(), Document { root, lines: HashMap::new() });
         // The name comes from a file, and must not lead out of `results/`.
-        let name = Path::new(&manifest.name).file_name().unwrap_or("results".as_ref()).to_string_lossy().into_owned();
+        let name = Path::new(&manifest.name)
+            .file_name()
+            .unwrap_or("results".as_ref())
+            .to_string_lossy()
+            .into_owned();
         Ok(Self { name, shown, origin, document, overrides: Vec::new(), flags: HashMap::new() })
     }
 
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let flag = format!("--set {}", suggest::excerpt(assignment));
-        let (key, text) = assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        let (key, text) =
+            assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
         let key = key.trim();
-        let key = key.strip_prefix("params.").or_else(|| key.strip_prefix("sweep.")).unwrap_or(key).to_owned();
+        let key =
+            key.strip_prefix("params.").or_else(|| key.strip_prefix("sweep.")).unwrap_or(key).to_owned();
         let values = split_list(text).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
         let value = match values.map_err(|error| error.at(&flag))? {
             values if values.is_empty() => return Err(Error::input("the value is missing").at(&flag)),
@@ -132,8 +146,11 @@ impl Source {
 
     pub(super) fn resolve(&self, registry: &Registry) -> Result<Experiment> {
         let written = self.written(registry)?;
-        let games = || registry.iter().map(|game| game.description().name().to_owned()).collect::<Vec<_>>().join(", ");
-        let game_name = written.game.ok_or_else(|| Error::input(format!("`game` is missing: add one of {}", games())))?;
+        let games = || {
+            registry.iter().map(|game| game.description().name().to_owned()).collect::<Vec<_>>().join(", ")
+        };
+        let game_name =
+            written.game.ok_or_else(|| Error::input(format!("`game` is missing: add one of {}", games())))?;
         let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
         let mut experiment = Experiment {
             game: game_name,
@@ -146,8 +163,13 @@ impl Source {
         };
         for (key, written) in &written.sweep {
             for (key, values) in axis::read(game, key, written)? {
-                if tree::get(&experiment.params.clone().into(), &key).is_some() || experiment.sweep.contains_key(&key) {
-                    return Err(Error::param(&key, "it is set twice; keep it in either [params] or [sweep], once"));
+                if tree::get(&experiment.params.clone().into(), &key).is_some()
+                    || experiment.sweep.contains_key(&key)
+                {
+                    return Err(Error::param(
+                        &key,
+                        "it is set twice; keep it in either [params] or [sweep], once",
+                    ));
                 }
                 experiment.sweep.insert(key, values);
             }
@@ -159,17 +181,28 @@ impl Source {
     /// The top level of the file, with advice for a key that stands in the wrong table.
     fn written(&self, registry: &Registry) -> Result<Written> {
         let root = &self.document.root;
-        if let Some(format) = root.get("format").and_then(Value::as_u64).filter(|&format| format > FORMAT.into()) {
+        if let Some(format) =
+            root.get("format").and_then(Value::as_u64).filter(|&format| format > FORMAT.into())
+        {
             return Err(version::too_new("experiment format", format.try_into().unwrap_or(u32::MAX), FORMAT));
         }
         let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
         let params = game.map(AnyGame::defaults).unwrap_or_default();
-        if let Some(key) = root.keys().find(|&key| params.contains_key(key) && !TOP_KEYS.contains(&key.as_str())) {
+        if let Some(key) =
+            root.keys().find(|&key| params.contains_key(key) && !TOP_KEYS.contains(&key.as_str()))
+        {
             return Err(Error::param(key, "this parameter belongs under [params] or [sweep]"));
         }
-        let is_below = |key: &str| ["params", "sweep"].iter().any(|table| root.get(*table).and_then(|table| table.get(key)).is_some());
+        let is_below = |key: &str| {
+            ["params", "sweep"]
+                .iter()
+                .any(|table| root.get(*table).and_then(|table| table.get(key)).is_some())
+        };
         if let Some(key) = TOP_KEYS.into_iter().find(|&key| is_below(key) && !params.contains_key(key)) {
-            return Err(Error::param(key, "this is no parameter: give it one value, above [params] and [sweep]"));
+            return Err(Error::param(
+                key,
+                "this is no parameter: give it one value, above [params] and [sweep]",
+            ));
         }
         let written: Written = typed::from_tree(&root.clone().into(), || TOP_KEYS.map(str::to_owned).into())?;
         in_range("format", written.format.unwrap_or(FORMAT), 1..=FORMAT)?;

@@ -61,7 +61,8 @@ impl<'w> Bench<'w> {
             let (mut episode, mut agent) = (player.episode(world), player.agent(trial));
             let mut before = episode.state().clone();
             while episode.outcome().is_none() {
-                states.push([std::mem::replace(&mut before, episode.state().clone()), episode.state().clone()]);
+                states
+                    .push([std::mem::replace(&mut before, episode.state().clone()), episode.state().clone()]);
                 episode.step(agent.act(episode.state()));
             }
         }
@@ -75,14 +76,18 @@ impl<'w> Bench<'w> {
     pub fn measure(&self, setup: &Setup, fans_out: bool) -> Measured {
         let threads = rayon::current_num_threads();
         let started = Instant::now();
-        let Pass { each: mut alone, effort } = self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES));
+        let Pass { each: mut alone, effort } =
+            self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES));
         let count = alone.len();
         let pass = || self.pass(setup, fans_out, count, Duration::MAX).each;
         let mut together = vec![f64::INFINITY; count];
         loop {
             // With every thread busy, the slowest sets the pace.
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
-            keep_least(&mut together, (0..count).map(|state| passes.iter().map(|each| each[state]).fold(0.0, f64::max)));
+            keep_least(
+                &mut together,
+                (0..count).map(|state| passes.iter().map(|each| each[state]).fold(0.0, f64::max)),
+            );
             if started.elapsed() > TIME_FOR_REPEATS {
                 break;
             }

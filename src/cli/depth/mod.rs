@@ -32,14 +32,22 @@ const MAX_ROWS: usize = 10_000;
 /// Every agent decides in the same states, taken from real play. The speed-up of `reference` is
 /// that of one decision; for the serial agents it is that of running several at once, as a sweep does.
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase")]
+#[command(
+    after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase"
+)]
 pub(super) struct Args {
     /// The agents to time
     #[arg(long, value_name = "A,…", value_delimiter = ',', default_value = "reference,lookahead,steady")]
     agent: Vec<String>,
 
     /// The depths, in frames
-    #[arg(short, long = "depth", value_name = "LIST", value_delimiter = ',', default_value = "6,12,24,35,48,60,90,120")]
+    #[arg(
+        short,
+        long = "depth",
+        value_name = "LIST",
+        value_delimiter = ',',
+        default_value = "6,12,24,35,48,60,90,120"
+    )]
     d: Vec<u32>,
 
     /// The branching intervals, in frames
@@ -80,7 +88,8 @@ impl Args {
         let player = context::prepare(&game, json!({"level": self.level}), &[])?;
         let mut rows = self.rows(&game)?;
         // A level file has one run. Other sources give a run for each of several levels.
-        let runs = if self.level == "generated" || std::path::Path::new(&self.level).is_dir() { 8 } else { 1 };
+        let runs =
+            if self.level == "generated" || std::path::Path::new(&self.level).is_dir() { 8 } else { 1 };
         let mut trials: Vec<_> = (0..runs).map(|number| Trial::new(context.seed(), number)).collect();
         let worlds = trials.iter_mut().map(|trial| player.world(trial)).collect::<Result<Vec<_>>>()?;
         let bench = Bench::new(&player, &worlds, &trials[0], self.states as usize)?;
@@ -88,7 +97,8 @@ impl Args {
         let bar = progress::bar(rows.len() as u64, "settings");
         for (row, setup) in &mut rows {
             bar.set_message(format!("{} d={} k={}", row.agent, row.d, row.k));
-            row.measured = setup.as_ref().map(|setup| bench.measure(setup, row.agent == Kind::Reference.name()));
+            row.measured =
+                setup.as_ref().map(|setup| bench.measure(setup, row.agent == Kind::Reference.name()));
             bar.inc(1);
         }
         drop(bar);
@@ -99,8 +109,12 @@ impl Args {
         let file = self.out.join("depth.json");
         output::warn_if_replacing(&file);
         files::write_json(&file, &json)?;
-        present::plots(&rows, &self.level, threads).iter().try_for_each(|(name, picture)| picture.save_both(&self.out, name))?;
-        context.show(&json, || format!("{}\nJSON and plots: {}", present::table(&rows, &deepest, threads), self.out.display()));
+        present::plots(&rows, &self.level, threads)
+            .iter()
+            .try_for_each(|(name, picture)| picture.save_both(&self.out, name))?;
+        context.show(&json, || {
+            format!("{}\nJSON and plots: {}", present::table(&rows, &deepest, threads), self.out.display())
+        });
         Ok(())
     }
 
@@ -112,7 +126,10 @@ impl Args {
         }
         let agents: indexmap::IndexSet<&str> = self.agent.iter().map(|agent| agent.trim()).collect();
         if agents.len() * self.d.len() * self.k.len() > MAX_ROWS {
-            return Err(Error::input(format!("there are more settings to time than the limit of {}", grouped(MAX_ROWS as u64))));
+            return Err(Error::input(format!(
+                "there are more settings to time than the limit of {}",
+                grouped(MAX_ROWS as u64)
+            )));
         }
         let mut rows = Vec::new();
         // The agents of one d and k are timed back to back, so that the machine's moods hit them alike.
@@ -120,14 +137,23 @@ impl Args {
             let log10 = Horizon::new(d, k)?.plain_updates_log10::<Platformer>(Action::ALL.len());
             for &agent in &agents {
                 let is_too_large = agent == Kind::Reference.name() && log10 > MAX_TIMED_UPDATES_LOG10;
-                let skipped = is_too_large.then(|| format!("about {} updates a decision", crate::format::power_of_ten(log10)));
-                let setup = (!is_too_large).then(|| context::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[])).transpose()?;
-                rows.push((Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped }, setup));
+                let skipped = is_too_large
+                    .then(|| format!("about {} updates a decision", crate::format::power_of_ten(log10)));
+                let setup = (!is_too_large)
+                    .then(|| context::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[]))
+                    .transpose()?;
+                rows.push((
+                    Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped },
+                    setup,
+                ));
             }
         }
         if let Some((row, _)) = rows.first().filter(|_| rows.iter().all(|(_, setup)| setup.is_none())) {
             let size = row.skipped.as_deref().unwrap_or_default();
-            return Err(Error::input(format!("`reference` at d={}, k={} makes {size}, too many to time; lower d or raise k", row.d, row.k)));
+            return Err(Error::input(format!(
+                "`reference` at d={}, k={} makes {size}, too many to time; lower d or raise k",
+                row.d, row.k
+            )));
         }
         rows.sort_by_key(|(row, _)| (row.k, row.d));
         Ok(rows)
@@ -137,7 +163,9 @@ impl Args {
 /// Sets each row's speed against `reference`.
 fn compared(mut rows: Vec<Row>) -> Vec<Row> {
     for setting in rows.chunk_by_mut(|one, next| (one.d, one.k) == (next.d, next.k)) {
-        let Some(reference) = setting.iter().position(|row| row.agent == Kind::Reference.name()) else { continue };
+        let Some(reference) = setting.iter().position(|row| row.agent == Kind::Reference.name()) else {
+            continue;
+        };
         for index in (0..setting.len()).filter(|&index| index != reference) {
             let both = setting[index].measured.as_ref().zip(setting[reference].measured.as_ref());
             setting[index].times_reference = both.map(|(own, reference)| own.times_as_fast_as(reference));

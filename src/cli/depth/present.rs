@@ -30,7 +30,8 @@ fn curve<'r>(rows: &'r [Row], agent: &str, k: u32) -> impl Iterator<Item = &'r R
 
 pub(super) fn deepest(rows: &[Row]) -> Vec<Deepest<'_>> {
     let (agents, intervals) = agents_and_intervals(rows);
-    let keeps_up = |row: &&Row| row.measured.as_ref().is_some_and(|measured| measured.seconds_p99 <= FRAME_SECONDS);
+    let keeps_up =
+        |row: &&Row| row.measured.as_ref().is_some_and(|measured| measured.seconds_p99 <= FRAME_SECONDS);
     let of = |agent, k| {
         let d = curve(rows, agent, k).take_while(keeps_up).last().map(|row| row.d);
         Deepest { agent, k, d, is_last: d == curve(rows, agent, k).last().map(|row| row.d) }
@@ -40,37 +41,87 @@ pub(super) fn deepest(rows: &[Row]) -> Vec<Deepest<'_>> {
 
 pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String {
     let speedup = format!("on {}", counted(threads as u64, "thread"));
-    let mut table = Columns::new(["agent", "d", "k", "states", "updates", "time", "99% within", "vs reference", &speedup, ""]);
+    let mut table = Columns::new([
+        "agent",
+        "d",
+        "k",
+        "states",
+        "updates",
+        "time",
+        "99% within",
+        "vs reference",
+        &speedup,
+        "",
+    ]);
     for row in rows {
         let figures = row.measured.as_ref().map_or_else(Default::default, |measured| {
             let ratio = row.times_reference.map(|ratio| number(ratio) + "×").unwrap_or_default();
             let times = [measured.seconds, measured.seconds_p99].map(duration);
             let [time, p99] = times;
-            [grouped(measured.states as u64), number(measured.updates.round()), time, p99, ratio, format!("{:.2}×", measured.speedup)]
+            [
+                grouped(measured.states as u64),
+                number(measured.updates.round()),
+                time,
+                p99,
+                ratio,
+                format!("{:.2}×", measured.speedup),
+            ]
         });
-        let cut_short = row.measured.as_ref().filter(|measured| measured.budget_hits > 0).map(|measured| format!("{} hit the budget", measured.budget_hits));
+        let cut_short = row
+            .measured
+            .as_ref()
+            .filter(|measured| measured.budget_hits > 0)
+            .map(|measured| format!("{} hit the budget", measured.budget_hits));
         let remark = row.skipped.as_ref().map(|size| format!("not timed: {size}")).or(cut_short);
-        table.row([row.agent.clone(), row.d.to_string(), row.k.to_string()].into_iter().chain(figures).chain(remark));
+        table.row(
+            [row.agent.clone(), row.d.to_string(), row.k.to_string()]
+                .into_iter()
+                .chain(figures)
+                .chain(remark),
+        );
     }
     let verdict = |Deepest { agent, k, d, is_last }: &Deepest| {
-        let depth = d.map_or_else(|| "none of these".to_owned(), |d| format!("d={d}{}", if *is_last { " or more" } else { "" }));
+        let depth = d.map_or_else(
+            || "none of these".to_owned(),
+            |d| format!("d={d}{}", if *is_last { " or more" } else { "" }),
+        );
         format!("\n  {agent} at k={k}: {depth}")
     };
     let verdicts: String = deepest.iter().map(verdict).collect();
-    format!("{table}\nUpdates and time are for one decision on one thread.\nThe deepest search that keeps 30 frames a second in 99% of decisions:{verdicts}")
+    format!(
+        "{table}\nUpdates and time are for one decision on one thread.\nThe deepest search that keeps 30 frames a second in 99% of decisions:{verdicts}"
+    )
 }
 
 pub(super) fn plots(rows: &[Row], level: &str, threads: usize) -> [(&'static str, Picture); 3] {
     let (agents, intervals) = agents_and_intervals(rows);
-    let ends = |level| [rows.iter().map(|row| row.d).min(), rows.iter().map(|row| row.d).max()].map(|d| (f64::from(d.unwrap_or(0)), level));
+    let ends = |level| {
+        [rows.iter().map(|row| row.d).min(), rows.iter().map(|row| row.d).max()]
+            .map(|d| (f64::from(d.unwrap_or(0)), level))
+    };
     let plot = |title: &str, label: &str, style, guide: Option<(&str, f64)>, value: fn(&Measured) -> f64| {
-        let marks = |agent, k| curve(rows, agent, k).filter_map(|row| Some(Mark::at(row.d.into(), Estimate::bare(value(row.measured.as_ref()?))))).collect();
-        let panel = |&k: &u32| Panel { title: format!("k = {k}"), content: agents.iter().map(|agent| marks(agent, k)).collect() };
+        let marks = |agent, k| {
+            curve(rows, agent, k)
+                .filter_map(|row| Some(Mark::at(row.d.into(), Estimate::bare(value(row.measured.as_ref()?)))))
+                .collect()
+        };
+        let panel = |&k: &u32| Panel {
+            title: format!("k = {k}"),
+            content: agents.iter().map(|agent| marks(agent, k)).collect(),
+        };
         let chart = Chart {
-            heading: Heading { title: title.to_owned(), caption: format!("platformer · level={level} · means over states from real play"), notes: Vec::new() },
+            heading: Heading {
+                title: title.to_owned(),
+                caption: format!("platformer · level={level} · means over states from real play"),
+                notes: Vec::new(),
+            },
             x: Quantity { label: "d (frames)".to_owned(), style: Style::Plain },
             y: Quantity { label: label.to_owned(), style },
-            legend: Legend { title: "agent".to_owned(), names: agents.iter().map(ToString::to_string).collect(), is_ordered: false },
+            legend: Legend {
+                title: "agent".to_owned(),
+                names: agents.iter().map(ToString::to_string).collect(),
+                is_ordered: false,
+            },
             panels: intervals.iter().take(12).map(panel).collect(),
             is_joined: true,
             guide: guide.map(|(name, level)| (name.to_owned(), ends(level))),
@@ -79,8 +130,27 @@ pub(super) fn plots(rows: &[Row], level: &str, threads: usize) -> [(&'static str
     };
     let speedup = format!("Speed-up on {} by depth", counted(threads as u64, "thread"));
     [
-        ("time", plot("Time for a decision by depth", "time on one thread", Style::Time, Some(("a frame at 30 Hz", FRAME_SECONDS)), |measured| measured.seconds)),
-        ("updates", plot("Updates for a decision by depth", "model updates", Style::Wide, None, |measured| measured.updates)),
-        ("speedup", plot(&speedup, "speed over one thread (×)", Style::Plain, Some(("no gain", 1.0)), |measured| measured.speedup)),
+        (
+            "time",
+            plot(
+                "Time for a decision by depth",
+                "time on one thread",
+                Style::Time,
+                Some(("a frame at 30 Hz", FRAME_SECONDS)),
+                |measured| measured.seconds,
+            ),
+        ),
+        (
+            "updates",
+            plot("Updates for a decision by depth", "model updates", Style::Wide, None, |measured| {
+                measured.updates
+            }),
+        ),
+        (
+            "speedup",
+            plot(&speedup, "speed over one thread (×)", Style::Plain, Some(("no gain", 1.0)), |measured| {
+                measured.speedup
+            }),
+        ),
     ]
 }

@@ -31,7 +31,9 @@ impl Command {
 
 /// Let an agent play one level
 #[derive(Debug, clap::Args)]
-#[command(after_help = "Examples:\n  plyground platformer play showcase\n  plyground platformer play generated --seed 7 --agent lookahead -d 12 -k 4 --trace")]
+#[command(
+    after_help = "Examples:\n  plyground platformer play showcase\n  plyground platformer play generated --seed 7 --agent lookahead -d 12 -k 4 --trace"
+)]
 pub(super) struct Play {
     /// `generated`, `showcase`, a file or a folder
     level: String,
@@ -81,10 +83,13 @@ impl Play {
         let mut trial = Trial::new(context.seed(), self.trial);
         let world = setup.world(&mut trial)?;
         let (mut episode, mut agent) = (setup.episode(&world), setup.agent(&trial));
-        let trace = self.trace.then(|| trace::play(&mut episode, agent.as_mut(), setup.settings(), !context.json));
+        let trace =
+            self.trace.then(|| trace::play(&mut episode, agent.as_mut(), setup.settings(), !context.json));
         let outcome = episode.finish(agent.as_mut());
         let (state, counters, effort) = (episode.state(), episode.state().counters(), agent.effort());
-        context::record(self.record.as_deref(), &game, || Ok((episode.recording(setup.pilot())?, episode.metrics(effort))))?;
+        context::record(self.record.as_deref(), &game, || {
+            Ok((episode.recording(setup.pilot())?, episode.metrics(effort)))
+        })?;
 
         let mut json = json!({
             "outcome": outcome,
@@ -107,15 +112,31 @@ impl Play {
         context.show(&json, || {
             let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);
             table.row(["level", trial.world.as_deref().unwrap_or(&self.level)]);
-            table.row(["position".to_owned(), format!("{} px, {} of the way", number(state.position() as f64), percent(state.progress()))]);
+            table.row([
+                "position".to_owned(),
+                format!("{} px, {} of the way", number(state.position() as f64), percent(state.progress())),
+            ]);
             table.row(["score".to_owned(), number(state.score())]);
-            let counts = [("frames", state.frame()), ("jumps", counters.jumps), ("fireballs", counters.fireballs), ("torched", counters.torched), ("stomped", counters.stomped)];
+            let counts = [
+                ("frames", state.frame()),
+                ("jumps", counters.jumps),
+                ("fireballs", counters.fireballs),
+                ("torched", counters.torched),
+                ("stomped", counters.stomped),
+            ];
             let work = [("updates", effort.updates), ("leaves", effort.leaves)];
-            counts.map(|(name, count)| (name, count.into())).into_iter().chain(work).for_each(|(name, count)| table.row([name, &grouped(count)]));
+            counts
+                .map(|(name, count)| (name, count.into()))
+                .into_iter()
+                .chain(work)
+                .for_each(|(name, count)| table.row([name, &grouped(count)]));
             table
         });
         if effort.budget_hits > 0 {
-            output::note(format!("{} ran out of --budget and took the best line found so far.", counted(effort.budget_hits, "decision")));
+            output::note(format!(
+                "{} ran out of --budget and took the best line found so far.",
+                counted(effort.budget_hits, "decision")
+            ));
         }
         Ok(())
     }
@@ -140,7 +161,9 @@ pub(super) struct Generate {
 
 impl Generate {
     fn run(self, context: &Context) -> Result<()> {
-        let level = Generator::new(self.difficulty, self.length)?.level(Trial::new(context.seed(), self.trial).seed()).to_string();
+        let level = Generator::new(self.difficulty, self.length)?
+            .level(Trial::new(context.seed(), self.trial).seed())
+            .to_string();
         context.show(&json!({"level": level.lines().collect::<Vec<_>>()}), || &level);
         Ok(())
     }

@@ -27,7 +27,12 @@ impl Observer<Platformer<'_>> for ChosenPlan {
 }
 
 /// Plays to the end. The frames are printed as they come if `print`, and otherwise returned.
-pub(super) fn play<'w>(episode: &mut Episode<'w>, agent: &mut dyn Agent<Platformer<'w>>, settings: Settings, print: bool) -> Vec<Frame> {
+pub(super) fn play<'w>(
+    episode: &mut Episode<'w>,
+    agent: &mut dyn Agent<Platformer<'w>>,
+    settings: Settings,
+    print: bool,
+) -> Vec<Frame> {
     let Settings { horizon, budget } = settings;
     let mut frames = Vec::new();
     if print {
@@ -40,11 +45,28 @@ pub(super) fn play<'w>(episode: &mut Episode<'w>, agent: &mut dyn Agent<Platform
             // The agent shows no plan of its own, so the best one stands in.
             Lookahead::new(horizon, budget).act_observed(state, &mut plan);
         }
-        let values = action_values(state, horizon, budget).into_iter().map(|(_, value)| value.map(Prospect::of)).collect();
-        let frame = Frame { frame: state.frame(), position: state.position(), values, action: action.letter(), plan: plan.0.unwrap_or_default() };
+        let values = action_values(state, horizon, budget)
+            .into_iter()
+            .map(|(_, value)| value.map(Prospect::of))
+            .collect();
+        let frame = Frame {
+            frame: state.frame(),
+            position: state.position(),
+            values,
+            action: action.letter(),
+            plan: plan.0.unwrap_or_default(),
+        };
         if print {
             let [run, jump, shoot] = [0, 1, 2].map(|index| in_words(frame.values[index]));
-            output::line(row([frame.frame.to_string(), frame.position.to_string(), run, jump, shoot, frame.action.into(), frame.plan]));
+            output::line(row([
+                frame.frame.to_string(),
+                frame.position.to_string(),
+                run,
+                jump,
+                shoot,
+                frame.action.into(),
+                frame.plan,
+            ]));
         } else {
             frames.push(frame);
         }

@@ -41,7 +41,10 @@ pub(super) struct Extent {
 impl Extent {
     #[inline]
     pub fn touches(&self, body: &Body, size: Size) -> bool {
-        self.left < body.x + size.width && body.x < self.right && self.bottom < body.y + size.height && body.y < self.top
+        self.left < body.x + size.width
+            && body.x < self.right
+            && self.bottom < body.y + size.height
+            && body.y < self.top
     }
 }
 
@@ -112,7 +115,10 @@ impl Body {
     }
 
     pub fn to_bytes(self) -> [u8; 12] {
-        let packed = u128::from(self.x as u32) | u128::from(self.y as u32) << 32 | u128::from(self.vx as u16) << 64 | u128::from(self.vy as u16) << 80;
+        let packed = u128::from(self.x as u32)
+            | u128::from(self.y as u32) << 32
+            | u128::from(self.vx as u16) << 64
+            | u128::from(self.vy as u16) << 80;
         std::array::from_fn(|index| packed.to_le_bytes()[index])
     }
 }

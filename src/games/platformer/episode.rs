@@ -77,7 +77,8 @@ impl<'w> Episode<'w> {
         let before = self.state.runner.x;
         self.state.step(action);
         self.actions.push(action);
-        self.frames_without_progress = if self.state.runner.x > before { 0 } else { self.frames_without_progress + 1 };
+        self.frames_without_progress =
+            if self.state.runner.x > before { 0 } else { self.frames_without_progress + 1 };
     }
 
     /// Lets `agent` play to the end.

@@ -35,7 +35,11 @@ impl PlatformerGame {
 
     /// Adds an agent that uses chance, all of which must come from the seed that `make` is given.
     #[must_use]
-    pub fn with_seeded_agent<A>(self, name: &str, make: impl Fn(Settings, Seed) -> A + Send + Sync + 'static) -> Self
+    pub fn with_seeded_agent<A>(
+        self,
+        name: &str,
+        make: impl Fn(Settings, Seed) -> A + Send + Sync + 'static,
+    ) -> Self
     where
         A: for<'w> Agent<Platformer<'w>> + Send + 'static,
     {
@@ -94,9 +98,11 @@ impl Game for PlatformerGame {
             .metric(Metric::mean("stomped", "goombas stomped", ""))
             .metric(Metric::mean("updates", "search cost", "updates per run").cost())
             .metric(Metric::mean("leaves", "lines valued", "").cost())
-            .metric(Metric::mean("budget_hits", "decisions cut short by the budget", "").cost().warns(
-                "some searches ran out of `budget` and took the best line found so far",
-            ))
+            .metric(
+                Metric::mean("budget_hits", "decisions cut short by the budget", "")
+                    .cost()
+                    .warns("some searches ran out of `budget` and took the best line found so far"),
+            )
     }
 
     fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<Setup> {

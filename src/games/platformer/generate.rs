@@ -42,7 +42,8 @@ impl Generator {
 
     /// The level that a trial with this seed plays.
     pub fn level(&self, seed: Seed) -> Level {
-        let mut draft = Draft { rng: seed.named("level").rng(), difficulty: self.difficulty, columns: Vec::new() };
+        let mut draft =
+            Draft { rng: seed.named("level").rng(), difficulty: self.difficulty, columns: Vec::new() };
         draft.ground(RUN_UP);
         draft.put(2, 0, b'M');
         while draft.columns.len() + MAX_OBSTACLE + RUN_OUT <= self.length {
@@ -154,7 +155,8 @@ impl Draft {
     }
 
     fn to_text(&self) -> String {
-        let row_text = |row: usize| self.columns.iter().map(move |column| char::from(column[row])).chain(['\n']);
+        let row_text =
+            |row: usize| self.columns.iter().map(move |column| char::from(column[row])).chain(['\n']);
         (0..ROWS).rev().flat_map(row_text).collect()
     }
 }

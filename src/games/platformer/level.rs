@@ -94,8 +94,11 @@ impl Level {
 
     /// The lowest place to stand in the first column that has one.
     fn first_floor(&self) -> Option<Square> {
-        let squares = (0..self.columns as i32).flat_map(|column| (1..=self.rows as i32).map(move |row| Square { column, row }));
-        squares.into_iter().find(|&Square { column, row }| self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid())
+        let squares = (0..self.columns as i32)
+            .flat_map(|column| (1..=self.rows as i32).map(move |row| Square { column, row }));
+        squares.into_iter().find(|&Square { column, row }| {
+            self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid()
+        })
     }
 }
 
@@ -124,7 +127,11 @@ fn read_symbol(symbol: char) -> Option<Symbol> {
 /// The level's rows from the top with their line numbers, less the blank lines around them.
 fn level_lines(source: &str) -> Result<Vec<(usize, &str)>> {
     let numbered = source.trim_end().lines().map(str::trim_end).zip(1..);
-    let lines: Vec<_> = numbered.skip_while(|(line, _)| line.is_empty()).map(|(line, number)| (number, line)).take(MAX_ROWS + 1).collect();
+    let lines: Vec<_> = numbered
+        .skip_while(|(line, _)| line.is_empty())
+        .map(|(line, number)| (number, line))
+        .take(MAX_ROWS + 1)
+        .collect();
     match lines.len() {
         0 => Err(Error::input("the level is empty")),
         1..=MAX_ROWS => Ok(lines),
@@ -157,7 +164,8 @@ impl FromStr for Level {
                     Some(Symbol::Goal) => goal = goal.max(Some(column)),
                     None => {
                         let symbol = printable(&symbol.to_string());
-                        return Err(Error::input(format!("unknown symbol `{symbol}`")).at(format!("line {number}, column {}", column + 1)));
+                        return Err(Error::input(format!("unknown symbol `{symbol}`"))
+                            .at(format!("line {number}, column {}", column + 1)));
                     }
                 }
             }
@@ -178,7 +186,9 @@ impl FromStr for Level {
         level.start = start.ok_or_else(|| Error::input("the level has no floor to start on, and no `M`"))?;
         if level.goal_column as i32 <= level.start.column {
             let (goal, start) = (level.goal_column + 1, level.start.column + 1);
-            return Err(Error::input(format!("the goal (column {goal}) must lie to the right of the start (column {start})")));
+            return Err(Error::input(format!(
+                "the goal (column {goal}) must lie to the right of the start (column {start})"
+            )));
         }
         Ok(level)
     }
@@ -208,7 +218,11 @@ mod tests {
     fn every_symbol_reads_as_its_kind() {
         let tile_of = |symbol| parse(&format!("M{symbol}F")).tile(1, 0);
         assert!("-|o12 ".chars().all(|symbol| tile_of(symbol) == Tile::Empty));
-        assert!("X#DSCUL?@Q!Bb*".chars().all(|symbol| tile_of(symbol).is_solid() && tile_of(symbol) != Tile::Tube));
+        assert!(
+            "X#DSCUL?@Q!Bb*"
+                .chars()
+                .all(|symbol| tile_of(symbol).is_solid() && tile_of(symbol) != Tile::Tube)
+        );
         assert!("tT<>[]".chars().all(|symbol| tile_of(symbol) == Tile::Tube));
         assert_eq!(tile_of('%'), Tile::Platform);
         assert_eq!(parse("MEgGkKrRyYF").goombas.len(), 9);

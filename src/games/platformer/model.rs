@@ -90,7 +90,11 @@ impl<'w> Platformer<'w> {
     /// The share of the way from start to goal that lies behind the runner, from 0 to 1.
     pub fn progress(&self) -> f64 {
         let start = self.world.start_x();
-        if self.has_won() { 1.0 } else { (f64::from(self.runner.x - start) / f64::from((self.world.goal_x - start).max(1))).min(1.0) }
+        if self.has_won() {
+            1.0
+        } else {
+            (f64::from(self.runner.x - start) / f64::from((self.world.goal_x - start).max(1))).min(1.0)
+        }
     }
 
     /// Jumps, fireballs and kills so far.

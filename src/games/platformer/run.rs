@@ -30,7 +30,10 @@ impl Pilot {
     }
 
     pub(super) fn agent(name: &str, Settings { horizon, budget }: Settings) -> Self {
-        Self { name: name.to_owned(), search: Some(Search { d: horizon.depth(), k: horizon.branch_every(), budget }) }
+        Self {
+            name: name.to_owned(),
+            search: Some(Search { d: horizon.depth(), k: horizon.branch_every(), budget }),
+        }
     }
 
     /// The agent's name, or `person`.
@@ -69,7 +72,8 @@ impl Run {
         let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
         let [pilot] = recording.agents()?;
         let action = |letter| {
-            let unknown = || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
+            let unknown =
+                || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
             Action::from_letter(letter).ok_or_else(unknown)
         };
         let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
@@ -108,7 +112,8 @@ impl Episode<'_> {
     pub fn recording(&self, pilot: &Pilot) -> Result<Recording> {
         let world = self.state().world();
         let level = world.level().to_string().lines().map(str::to_owned).collect();
-        let start = Start { level, physics: world.physics, weights: world.weights, max_frames: self.max_frames };
+        let start =
+            Start { level, physics: world.physics, weights: world.weights, max_frames: self.max_frames };
         Recording::new(&start, &[pilot], &Action::spell(self.actions()))
     }
 }

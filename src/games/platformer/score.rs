@@ -58,7 +58,9 @@ pub(super) struct Tariff {
 
 impl Weights {
     pub(super) fn to_tariff(self) -> Result<Tariff> {
-        let thousandths = |key, weight| -> Result<i64> { Ok((in_range(key, weight, -MAX_WEIGHT..=MAX_WEIGHT)? * PER_POINT).round() as i64) };
+        let thousandths = |key, weight| -> Result<i64> {
+            Ok((in_range(key, weight, -MAX_WEIGHT..=MAX_WEIGHT)? * PER_POINT).round() as i64)
+        };
         Ok(Tariff {
             position: thousandths("position", self.position)?,
             torched: thousandths("torched", self.torched)?,

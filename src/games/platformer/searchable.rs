@@ -77,7 +77,11 @@ impl Searchable for Platformer<'_> {
         }
         let best_x = if tariff.position > 0 { furthest as i32 } else { self.runner.x };
         let for_actions = tariff.jumps.max(tariff.fireballs).max(0) * steps_wide;
-        to_points(tariff.total(world.pixels(best_x), self.counters) + for_actions + self.most_from_kills(steps_wide))
+        to_points(
+            tariff.total(world.pixels(best_x), self.counters)
+                + for_actions
+                + self.most_from_kills(steps_wide),
+        )
     }
 
     #[inline]
@@ -100,7 +104,8 @@ impl Platformer<'_> {
         let (run, walk, fly) = (i64::from(motion.run), i64::from(motion.goomba), i64::from(motion.fireball));
         let in_flight = self.fireballs.iter().map(|fireball| fireball.x);
         let front = self.runner.x + motion.runner.width;
-        let reach = i64::from(in_flight.clone().fold(front, |most, x| most.max(x + FIREBALL.width))) + (run.max(fly) + walk) * steps;
+        let reach = i64::from(in_flight.clone().fold(front, |most, x| most.max(x + FIREBALL.width)))
+            + (run.max(fly) + walk) * steps;
         let rear = in_flight.fold(self.runner.x.min(front - FIREBALL.width), i32::min);
 
         let (mut ahead, mut behind, mut least_gap) = (0, 0, i64::MAX);

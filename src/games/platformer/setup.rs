@@ -91,7 +91,15 @@ impl Setup {
             GENERATED => Levels::Generated(generator),
             name => Levels::Files(read_levels(name, inputs).map_err(|error| error.in_param("level"))?),
         };
-        Ok(Self { levels, maker, pilot: Pilot::agent(&agent, settings), settings, max_frames, physics, weights })
+        Ok(Self {
+            levels,
+            maker,
+            pilot: Pilot::agent(&agent, settings),
+            settings,
+            max_frames,
+            physics,
+            weights,
+        })
     }
 
     /// The world that `trial` plays. The trial learns the name of its level, if it has one.
@@ -147,7 +155,9 @@ fn read_levels(name: &str, inputs: &mut Inputs) -> Result<Parsed<Level>> {
     }
     let levels = inputs.files::<Level>(name)?;
     if levels.iter().any(|(_, level)| level.is_simplified) {
-        inputs.notice("Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.");
+        inputs.notice(
+            "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",
+        );
     }
     Ok(levels)
 }

@@ -1,0 +1,28 @@
+//! Whole commands on one thread and on two, files and plots included.
+
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use criterion::{Criterion, SamplingMode};
+
+const JOBS: [(&str, &str); 1] =
+    [("platformer sweep", "sweep depth --set d=35,48 --set k=6 --set trials=100")];
+
+fn main() {
+    let mut criterion = Criterion::default().warm_up_time(Duration::from_millis(1)).configure_from_args();
+    for (name, arguments) in JOBS {
+        let mut group = criterion.benchmark_group(name);
+        group.sample_size(10).sampling_mode(SamplingMode::Flat);
+        for threads in ["1", "2"] {
+            group.bench_function(format!("--threads {threads}"), |bencher| {
+                bencher.iter(|| {
+                    let folder = tempfile::tempdir().unwrap();
+                    let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+                    command.args(arguments.split(' ')).args(["--threads", threads]).current_dir(&folder);
+                    assert!(command.stdout(Stdio::null()).status().unwrap().success());
+                });
+            });
+        }
+    }
+    criterion.final_summary();
+}

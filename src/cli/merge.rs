@@ -1,0 +1,33 @@
+//! `plyground merge`
+
+use std::path::PathBuf;
+
+use super::{Context, report};
+use crate::error::Result;
+use crate::sweep;
+
+/// Join the shards of a sweep into the results that one run would have given
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  plyground merge results/depth-shard-* --out results/depth")]
+pub(super) struct Args {
+    /// The folders of `sweep --shard`
+    #[arg(value_name = "DIR", required = true)]
+    shards: Vec<PathBuf>,
+
+    /// The results folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+
+    /// Merge what there is, though shards are missing or unfinished
+    #[arg(long)]
+    partial: bool,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        report::conclude(
+            context,
+            &sweep::merge(&self.shards, &self.out, self.partial)?.finish(&context.registry)?,
+        )
+    }
+}

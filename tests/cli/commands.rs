@@ -1,0 +1,34 @@
+//! What holds for every command.
+
+use std::process::Stdio;
+
+use crate::sandbox::{Sandbox, assert_has};
+
+#[test]
+fn list_shows_parameters_with_defaults_and_every_built_in_experiment_is_valid() {
+    let sandbox = Sandbox::new();
+    assert_has(&sandbox.run("list platformer").out, &["physics.gravity", "1.375", "win rate", "depth"]);
+    let listed = sandbox.json("list");
+    for experiment in listed["experiments"].as_array().unwrap() {
+        sandbox.run(&format!("sweep {} --dry-run", experiment["name"]));
+    }
+    for param in
+        listed["games"].as_array().unwrap().iter().flat_map(|game| game["params"].as_array().unwrap())
+    {
+        assert_ne!(param["meaning"], "", "{param}");
+    }
+}
+
+#[test]
+fn a_closed_pipe_is_no_error_and_stops_no_work() {
+    let sandbox = Sandbox::new();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let output = sandbox
+        .command("platformer play showcase -d 6 --trace --record run.json")
+        .stdout(writer)
+        .stderr(Stdio::piped())
+        .output()
+        .unwrap();
+    assert!(output.status.success() && output.stderr.is_empty() && sandbox.path("run.json").exists());
+}

@@ -1,0 +1,101 @@
+//! A temporary folder to run the program in.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::{Command, Output};
+
+use serde_json::Value;
+
+/// A quick sweep of 4 cells and 12 trials, some of them won.
+pub const SMALL: &str = r#"game = "platformer"
+trials = 3
+
+[params]
+length = 60
+
+[sweep]
+agent = ["steady", "random"]
+d = [6, 24]
+"#;
+
+pub struct Sandbox(tempfile::TempDir);
+
+pub struct Printed {
+    pub out: String,
+    pub err: String,
+}
+
+impl Sandbox {
+    /// With [`SMALL`] in `small.toml`.
+    pub fn new() -> Self {
+        let sandbox = Self(tempfile::tempdir().unwrap());
+        sandbox.write("small.toml", SMALL);
+        sandbox
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+    }
+
+    pub fn read(&self, name: &str) -> String {
+        fs::read_to_string(self.path(name)).unwrap_or_else(|cause| panic!("{name}: {cause}"))
+    }
+
+    pub fn read_json(&self, name: &str) -> Value {
+        serde_json::from_str(&self.read(name)).unwrap()
+    }
+
+    pub fn read_lines(&self, name: &str) -> Vec<Value> {
+        self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    /// Replaces `old`, which must be there, wherever it is.
+    pub fn edit(&self, name: &str, old: &str, new: &str) {
+        assert!(self.read(name).contains(old), "{name} has no {old}");
+        self.write(name, self.read(name).replace(old, new));
+    }
+
+    /// `arguments` are split as a shell would.
+    pub fn command(&self, arguments: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        command
+    }
+
+    #[track_caller]
+    pub fn exits(&self, code: i32, arguments: &str) -> Printed {
+        let Output { status, stdout, stderr } = self.command(arguments).output().unwrap();
+        let printed =
+            Printed { out: String::from_utf8(stdout).unwrap(), err: String::from_utf8(stderr).unwrap() };
+        assert_eq!(status.code(), Some(code), "plyground {arguments}\n{}{}", printed.out, printed.err);
+        printed
+    }
+
+    #[track_caller]
+    pub fn run(&self, arguments: &str) -> Printed {
+        self.exits(0, arguments)
+    }
+
+    #[track_caller]
+    pub fn json(&self, arguments: &str) -> Value {
+        serde_json::from_str(&self.run(&format!("{arguments} --json")).out).unwrap()
+    }
+
+    /// Expects exit code 2, and each of `words` in the message.
+    #[track_caller]
+    pub fn refuses(&self, arguments: &str, words: &[&str]) {
+        assert_has(&self.exits(2, arguments).err, words);
+    }
+}
+
+#[track_caller]
+pub fn assert_has(text: &str, words: &[&str]) {
+    for word in words {
+        assert!(text.contains(word), "no `{word}` in:\n{text}");
+    }
+}

@@ -1,0 +1,33 @@
+//! What every game must do, checked on each.
+
+use plyground::games::platformer::PlatformerGame;
+use plyground::{Game, Inputs, Trial};
+use serde_json::{Value, json};
+
+fn conforms<G: Game>(game: &G, params: Value) {
+    let setup = game.prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default()).unwrap();
+    let play = |seed, number| game.play(&setup, &mut Trial::new(seed, number)).unwrap();
+    let first: Vec<_> = (0..6).map(|number| play(1, number)).collect();
+    assert!(first.iter().any(|metrics| *metrics != first[0]), "the trials are all alike");
+    assert!((0..6).any(|number| play(2, number) != first[number as usize]), "the seed changes nothing");
+    for (number, metrics) in (0..6).zip(&first).rev() {
+        let mut trial = Trial::new(1, number).recorded();
+        assert_eq!(
+            game.play(&setup, &mut trial).unwrap(),
+            *metrics,
+            "order or recording changed trial {number}"
+        );
+        let replayed = game.replay(trial.recording().unwrap()).unwrap();
+        let costs = ["updates", "leaves", "shots_simulated"];
+        for (name, value) in metrics.iter().filter(|(name, _)| !costs.contains(name)) {
+            assert_eq!(replayed.get(name), Some(value), "{name} in the replay of trial {number}");
+        }
+    }
+}
+
+#[test]
+fn the_platformer_conforms() {
+    for agent in ["reference", "lookahead", "steady", "random"] {
+        conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}));
+    }
+}

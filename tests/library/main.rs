@@ -1,0 +1,13 @@
+//! The library, through its public API.
+
+mod conformance;
+mod platformer;
+mod search;
+
+use proptest::test_runner::{Config, RngSeed};
+
+/// The same `cases` on every run. `PROPTEST_CASES` asks for more.
+fn seeded(cases: u32) -> Config {
+    let cases = std::env::var("PROPTEST_CASES").ok().and_then(|cases| cases.parse().ok()).unwrap_or(cases);
+    Config { cases, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

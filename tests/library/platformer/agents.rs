@@ -1,0 +1,69 @@
+//! How well the agents play, and whether generated levels can be won.
+
+use std::collections::HashSet;
+
+use plyground::games::platformer::{Action, Generator, Physics, PlatformerGame, Weights, World};
+use plyground::{Game, Inputs, Metrics, Model, Searchable, Seed, Trial};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+fn trials(params: Value, count: u32) -> Vec<Metrics> {
+    let game = PlatformerGame::default();
+    let setup = game.prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default()).unwrap();
+    (0..count).into_par_iter().map(|number| game.play(&setup, &mut Trial::new(1, number)).unwrap()).collect()
+}
+
+fn wins(params: Value, count: u32) -> f64 {
+    trials(params, count).iter().map(|metrics| metrics.get("win").unwrap()).sum()
+}
+
+#[test]
+fn both_searches_win_the_showcase_the_same_way_every_time_and_lose_it_when_short_sighted() {
+    for agent in ["lookahead", "steady"] {
+        let runs = trials(json!({"level": "showcase", "agent": agent}), 2);
+        assert_eq!(runs[0], runs[1]);
+        assert_eq!(runs[0].get("win"), Some(1.0), "{agent}");
+        assert!(
+            runs[0].get("jumps") >= Some(5.0) && runs[0].get("torched") >= Some(5.0),
+            "{agent}: {:?}",
+            runs[0]
+        );
+        assert_eq!(wins(json!({"level": "showcase", "agent": agent, "d": 6}), 1), 0.0, "{agent}");
+    }
+}
+
+#[test]
+fn depth_decides_generated_levels() {
+    assert!(wins(json!({"d": 35}), 40) >= 36.0);
+    assert!(wins(json!({"d": 6}), 40) <= 12.0);
+}
+
+/// Depth-first through every state that running and jumping reach.
+fn can_be_won(world: &World) -> bool {
+    let (mut pending, mut seen) = (vec![world.start()], HashSet::new());
+    while let Some(state) = pending.pop() {
+        for action in [Action::RunAndJump, Action::Run] {
+            let mut next = state.clone();
+            next.step(action);
+            if next.has_won() {
+                return true;
+            }
+            if !next.is_over() && seen.insert(next.merge_key()) {
+                pending.push(next);
+            }
+        }
+    }
+    false
+}
+
+#[test]
+fn every_generated_level_can_be_won() {
+    assert!(!can_be_won(&super::world(&format!("M\nXXX{}XX", "-".repeat(12)))));
+    (0..330).into_par_iter().for_each(|seed| {
+        let level = Generator::new((seed % 11) as f64, 150).unwrap().level(Seed::new(seed));
+        assert!(
+            can_be_won(&World::new(level, Physics::default(), Weights::default()).unwrap()),
+            "seed {seed}"
+        );
+    });
+}
