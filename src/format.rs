@@ -69,7 +69,7 @@ pub(crate) fn percent(share: f64) -> String {
     if hides_a_miss(0.0) || hides_a_miss(100.0) {
         format!("{:.1}%", points.abs().clamp(0.1, 99.9).copysign(points))
     } else {
-        format!("{}%", points.round() as i64)
+        format!("{}%", (points * (1.0 + 1e-12)).round() as i64)
     }
 }
 

@@ -168,6 +168,6 @@ mod tests {
     fn streams_are_pinned() {
         let mut rng = Seed::new(1).nth(2).named("level").rng();
         let drawn = (rng.random_range(0..1000_u32), rng.random_range(0..1000_usize), rng.random::<f64>());
-        assert_eq!(drawn, (0, 0, 0.0));
+        assert_eq!(drawn, (59, 74, 0.225_290_207_168_902_36));
     }
 }

@@ -87,7 +87,7 @@ mod tests {
             error(json!({"depth": -1})),
             "`depth`: expected a whole number that is not negative, not `-1`"
         );
-        assert_eq!(error(json!({"inner": [1]})), "`inner`: expected a table, not a list");
+        assert_eq!(error(json!({"inner": 1})), "`inner`: expected a table, not `1`");
         assert_eq!(error(json!({"speed": "fsat"})), "`speed`: unknown value `fsat`; did you mean `fast`?");
         assert_eq!(
             error(json!({"inner": {"dpth": 1}})),

@@ -180,29 +180,22 @@ impl Chart {
 
     /// Each label takes the first free corner of its mark, or is left out.
     fn draw_labels(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
-        let marks = all_series.iter().flatten().map(|mark| (axes.spot(mark.x, mark.y.mean), &mark.label));
-        let around = |((x, y), _): (Spot, _)| Area { left: x - 4.0, top: y - 4.0, width: 8.0, height: 8.0 };
-        let mut taken: Vec<Area> = marks.clone().map(around).collect();
-        for ((x, y), label) in marks.filter(|(_, label)| !label.is_empty()) {
-            let (label, height) = (SMALL.elide(label, 220.0), SMALL.line_height());
-            let width = SMALL.width(&label);
-            let corners = [
-                (-width - 6.0, -height - 2.0),
-                (-width - 8.0, -height / 2.0),
-                (6.0, -height - 4.0),
-                (6.0, 4.0),
-                (-width - 6.0, 4.0),
-            ];
+        let with_whisker = |mark: &Mark| {
+            let (low, high) = mark.y.interval().unwrap_or((mark.y.mean, mark.y.mean));
+            let ((x, top), (_, bottom)) = (axes.spot(mark.x, high), axes.spot(mark.x, low));
+            Area { left: x - 4.0, top: top - 3.0, width: 8.0, height: bottom - top + 6.0 }
+        };
+        let mut taken: Vec<Area> = all_series.iter().flatten().map(with_whisker).collect();
+        for mark in all_series.iter().flatten().filter(|mark| !mark.label.is_empty()) {
+            let (label, (x, y)) = (SMALL.elide(&mark.label, 220.0), axes.spot(mark.x, mark.y.mean));
+            let (width, height) = (SMALL.width(&label), SMALL.size + 1.0);
+            let (before, after, level, above) = (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
+            let corners = [(before, above), (before, level), (after, level), (after, above)];
             let is_free = |place: &Area| {
-                place.left > axes.area.left
-                    && place.right() < axes.area.right() + 16.0
-                    && !taken.iter().any(|other| other.overlaps(*place))
+                let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
+                is_inside && !taken.iter().any(|other| other.overlaps(*place))
             };
-            if let Some(place) = corners
-                .into_iter()
-                .map(|(right, down)| Area { left: x + right, top: y + down, width, height })
-                .find(is_free)
-            {
+            if let Some(place) = corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free) {
                 canvas.text(place.centre(), &label, SMALL.centred());
                 taken.push(place);
             }

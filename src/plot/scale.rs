@@ -120,7 +120,11 @@ impl Scale {
 
     /// The text for each of `ticks`, with as many digits as it takes to tell them apart.
     pub fn labels(self, ticks: &[f64]) -> Vec<String> {
-        let trimmed = |&tick: &f64| format::without_trailing_zeros(&self.style.show(tick));
+        let is_in_thousands = self.style != Style::Time && ticks.iter().any(|&tick| tick >= 1e4);
+        let trimmed = |&tick: &f64| match tick {
+            1e3..1e4 if is_in_thousands => format::without_trailing_zeros(&format!("{}k", format::number(tick / 1e3))),
+            _ => format::without_trailing_zeros(&self.style.show(tick)),
+        };
         let labels: Vec<String> = ticks.iter().map(trimmed).collect();
         if labels.windows(2).all(|pair| pair[0] != pair[1]) {
             return labels;

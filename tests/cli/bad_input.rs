@@ -12,6 +12,7 @@ fn a_bad_experiment_names_its_line_and_cause() {
         ("[params]\ntrials = 3", &["line 3", "above [params]"]),
         ("[params]\nagent = 'stedy'", &["line 3", "did you mean `steady`"]),
         ("[params]\nd = 'deep'", &["line 3", "whole number"]),
+        ("[params]\nphysics = [8]", &["line 3", "expected a table"]),
         ("[params]\nd = [1, 2]", &["line 3", "move it to [sweep]"]),
         ("[params]\nphysics.gravty = 1", &["line 3", "did you mean `physics.gravity`"]),
         ("[params]\nphysics.run = -1", &["line 3", "`physics.run`", "out of range"]),

@@ -13,10 +13,11 @@ use crate::games::platformer::{Platformer, Setup, World};
 use crate::model::Effort;
 
 /// A slow setting takes no more states once it has had this long.
-const TIME_FOR_STATES: Duration = Duration::from_millis(1500);
+const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
 
 /// A quick setting is timed again and again for this long. Noise only ever adds time, so the least counts.
-const TIME_FOR_REPEATS: Duration = Duration::from_millis(400);
+const TIME_FOR_REPEATS: Duration = Duration::from_millis(600);
+const LEAST_REPEATS: u32 = 3;
 
 /// Means for one decision.
 #[derive(Debug, Serialize)]
@@ -80,19 +81,14 @@ impl<'w> Bench<'w> {
             self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES));
         let count = alone.len();
         let pass = || self.pass(setup, fans_out, count, Duration::MAX).each;
-        let mut together = vec![f64::INFINITY; count];
-        loop {
-            // With every thread busy, the slowest sets the pace.
+        let mut busy = vec![vec![f64::INFINITY; count]; if fans_out { 1 } else { threads }];
+        for _ in (0..).take_while(|&round| round < LEAST_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
-            keep_least(
-                &mut together,
-                (0..count).map(|state| passes.iter().map(|each| each[state]).fold(0.0, f64::max)),
-            );
-            if started.elapsed() > TIME_FOR_REPEATS {
-                break;
-            }
-            keep_least(&mut alone, self.one_thread.install(pass).into_iter());
+            busy.iter_mut().zip(passes).for_each(|(least, each)| keep_least(least, each));
+            keep_least(&mut alone, self.one_thread.install(pass));
         }
+        let mean_of_threads = |state: usize| busy.iter().map(|each| each[state]).sum::<f64>() / busy.len() as f64;
+        let together: Vec<f64> = (0..count).map(mean_of_threads).collect();
         let total = |each: &[f64]| each.iter().sum::<f64>();
         let mut sorted = if fans_out { together.clone() } else { alone.clone() };
         sorted.sort_by(f64::total_cmp);
@@ -128,6 +124,6 @@ impl<'w> Bench<'w> {
     }
 }
 
-fn keep_least(least: &mut [f64], times: impl Iterator<Item = f64>) {
+fn keep_least(least: &mut [f64], times: Vec<f64>) {
     least.iter_mut().zip(times).for_each(|(least, time)| *least = least.min(time));
 }
