@@ -5,8 +5,12 @@ use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
 
-const JOBS: [(&str, &str); 1] =
-    [("platformer sweep", "sweep depth --set d=35,48 --set k=6 --set trials=100")];
+const JOBS: [(&str, &str); 2] = [
+    ("platformer sweep", "sweep depth --set d=35,48 --set k=6 --set trials=100"),
+    ("rps batch", "rps tournament roster.txt --repeat 200000"),
+];
+
+const ROSTER: &str = include_str!("../experiments/rosters/club.txt");
 
 fn main() {
     let mut criterion = Criterion::default().warm_up_time(Duration::from_millis(1)).configure_from_args();
@@ -17,6 +21,7 @@ fn main() {
             group.bench_function(format!("--threads {threads}"), |bencher| {
                 bencher.iter(|| {
                     let folder = tempfile::tempdir().unwrap();
+                    std::fs::write(folder.path().join("roster.txt"), ROSTER).unwrap();
                     let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
                     command.args(arguments.split(' ')).args(["--threads", threads]).current_dir(&folder);
                     assert!(command.stdout(Stdio::null()).status().unwrap().success());

@@ -26,7 +26,7 @@ mod sweep;
 mod version;
 
 pub use error::{Error, ErrorKind, Result};
-pub use game::{Description, Figure, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
+pub use game::{Description, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
 pub use input::Inputs;
 pub use model::{Agent, Effort, Model, Observer, Rng, Searchable, Seed};
 pub use report::{CellSummary, Summary};

@@ -19,6 +19,8 @@ pub(super) struct Context {
     pub registry: Registry,
     pub json: bool,
     pub given_seed: Option<u64>,
+    /// The flags that brought in any bots, each with a space in front.
+    pub bot_flags: String,
 }
 
 impl Context {
@@ -34,7 +36,7 @@ impl Context {
     /// The programs as this user would call them.
     pub fn commands(&self, _game: &str) -> Commands {
         let program = std::env::args_os().next().map_or_else(|| "plyground".to_owned(), shell_word);
-        Commands { program, viewer: None, flags: String::new() }
+        Commands { program, viewer: None, flags: self.bot_flags.clone() }
     }
 }
 

@@ -6,6 +6,7 @@
 //! }
 //! ```
 
+mod bots;
 mod context;
 mod depth;
 mod interrupt;
@@ -16,6 +17,7 @@ mod platformer;
 mod progress;
 mod replay;
 mod report;
+mod rps;
 mod sweep;
 
 use std::process::ExitCode;
@@ -60,6 +62,9 @@ enum Command {
     /// Play or generate a platformer level
     #[command(subcommand, after_help = "Example:\n  plyground platformer play showcase")]
     Platformer(platformer::Command),
+    /// Play rock-paper-scissors tournaments, or serve a player as a bot
+    #[command(subcommand, after_help = "Example:\n  plyground rps tournament roster.txt")]
+    Rps(rps::Command),
 }
 
 /// Runs the command in this process's arguments on the games in `registry`.
@@ -83,15 +88,16 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
         .num_threads(threads)
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
-    let context = Context { registry, json, given_seed: seed };
+    let context = &mut Context { registry, json, given_seed: seed, bot_flags: String::new() };
     match command {
-        Command::Sweep(args) => args.run(&context),
-        Command::Report(args) => args.run(&context),
-        Command::Replay(args) => args.run(&context),
-        Command::Depth(args) => args.run(&context),
-        Command::Merge(args) => args.run(&context),
-        Command::List(args) => args.run(&context),
-        Command::Platformer(command) => command.run(&context),
+        Command::Sweep(args) => args.run(context),
+        Command::Report(args) => args.run(context),
+        Command::Replay(args) => args.run(context),
+        Command::Depth(args) => args.run(context),
+        Command::Merge(args) => args.run(context),
+        Command::List(args) => args.run(context),
+        Command::Platformer(command) => command.run(context),
+        Command::Rps(command) => command.run(context),
     }
 }
 

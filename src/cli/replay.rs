@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::bots::BotArgs;
 use super::{Context, output};
 use crate::error::{Error, Result};
 use crate::format::{number, printable, settings};
@@ -42,10 +43,14 @@ pub(super) struct Args {
     /// Where to save the replay; without it the trial is only checked
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    bots: BotArgs,
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.bots.register(context)?;
         if self.path.is_file() {
             return self.check_file(context);
         }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use super::bots::{BotArgs, OnErrorArg};
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::Result;
@@ -19,9 +20,6 @@ use crate::sweep::{Folder, Plan, Shard, Source};
     after_help = "Examples:\n  plyground sweep depth\n  plyground sweep depth --set agent=steady --set d=12,24,48 --set trials=100 --out results/mine"
 )]
 pub(super) struct Args {
-    #[command(flatten)]
-    experiment: ExperimentArgs,
-
     /// The results folder [default: results/NAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -33,6 +31,9 @@ pub(super) struct Args {
     /// Run only the Ith of N shares of the trials, for `merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+
+    #[command(flatten)]
+    experiment: ExperimentArgs,
 }
 
 /// An experiment and the changes to it.
@@ -44,14 +45,28 @@ pub(super) struct ExperimentArgs {
     /// Replace trials, seed, a parameter or an axis; values with commas between them make an axis
     #[arg(long, value_name = "KEY=VALUE")]
     pub set: Vec<String>,
+
+    #[command(flatten)]
+    bots: BotArgs,
+
+    #[command(flatten)]
+    on_error: OnErrorArg,
 }
 
 impl ExperimentArgs {
+    pub fn register_bots(&self, context: &mut Context) -> Result<()> {
+        self.bots.register(context)
+    }
+
     /// Checks every cell, and passes on what the user should know.
     pub fn plan<'c>(&self, context: &'c Context) -> Result<Plan<'c>> {
         let mut source = Source::open(&self.experiment)?;
         let seed = context.given_seed.map(|seed| format!("seed={seed}"));
-        self.set.iter().chain(&seed).try_for_each(|assignment| source.set(assignment))?;
+        self.set
+            .iter()
+            .chain(&seed)
+            .chain(&self.on_error.assignment())
+            .try_for_each(|assignment| source.set(assignment))?;
         let plan = Plan::new(&source, &context.registry)?;
         plan.notices.iter().for_each(output::note);
         Ok(plan)
@@ -59,7 +74,8 @@ impl ExperimentArgs {
 }
 
 impl Args {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.experiment.register_bots(context)?;
         let plan = self.experiment.plan(context)?;
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();

@@ -18,7 +18,8 @@ pub struct Description {
     pub(crate) rules: u32,
     pub(crate) params: Vec<Param>,
     pub(crate) metrics: Vec<Metric>,
-    pub(crate) figures: Vec<Figure>,
+    pub(crate) composition: Option<Composition>,
+    pub(crate) payoff: Option<String>,
     pub(crate) world: String,
 }
 
@@ -27,6 +28,12 @@ pub(crate) struct Param {
     pub key: String,
     pub meaning: String,
     pub unit: String,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Composition {
+    pub axis: String,
+    pub share: String,
 }
 
 impl Description {
@@ -38,7 +45,8 @@ impl Description {
             rules: 1,
             params: Vec::new(),
             metrics: Vec::new(),
-            figures: Vec::new(),
+            composition: None,
+            payoff: None,
             world: "world".to_owned(),
         }
     }
@@ -69,11 +77,18 @@ impl Description {
         self
     }
 
-    /// Asks for a figure beyond the curves and heat maps, whenever a sweep has the data for it.
+    /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
+    /// it. Sweeps over it get plots against share, and ternary maps for three parts.
     #[must_use]
-    pub fn figure(mut self, figure: Figure) -> Self {
-        self.figures.push(figure);
-        self
+    pub fn composition(self, axis: &str, share: &str) -> Self {
+        Self { composition: Some(Composition { axis: axis.to_owned(), share: share.to_owned() }), ..self }
+    }
+
+    /// In the family of metrics `family`, the member `a.b` is what `a` gains and `b` loses when they
+    /// meet. Sweeps get a matrix of it.
+    #[must_use]
+    pub fn payoff(self, family: &str) -> Self {
+        Self { payoff: Some(family.to_owned()), ..self }
     }
 
     /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
@@ -214,8 +229,3 @@ impl Metric {
         if self.is_rate() { crate::format::percent(value) } else { crate::format::number(value) }
     }
 }
-
-/// A figure that only some games have the data for.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Figure {}

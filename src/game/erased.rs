@@ -73,7 +73,8 @@ pub(crate) fn prepare_typed<G: Game>(game: &G, params: &Value, inputs: &mut Inpu
 fn refuse_list_for_table(game: &impl Game, params: &Value) -> Result<()> {
     let leaves = params.as_object().map(tree::leaves).unwrap_or_default();
     let mut lists = leaves.iter().filter(|(_, value)| value.is_array());
-    let misplaced = lists.find(|(key, _)| tree::get(&game.defaults().into(), key).is_some_and(Value::is_object));
+    let misplaced =
+        lists.find(|(key, _)| tree::get(&game.defaults().into(), key).is_some_and(Value::is_object));
     misplaced.map_or(Ok(()), |(key, _)| Err(Error::param(key, "expected a table, not a list")))
 }
 

@@ -8,8 +8,8 @@ mod registry;
 mod replay;
 
 pub(crate) use catalogue::Catalogue;
-pub use description::{Description, Figure, Metric};
-pub(crate) use description::{MetricKind, Role};
+pub(crate) use description::{Composition, MetricKind, Role};
+pub use description::{Description, Metric};
 pub(crate) use erased::{AnyGame, Playable, prepare_typed};
 pub use metrics::Metrics;
 pub use registry::Registry;

@@ -1,10 +1,11 @@
 //! The built-in games.
 
 pub mod platformer;
+pub mod rps;
 
 use crate::game::Registry;
 
 /// A registry of every built-in game. Add games of your own with [`Registry::with`].
 pub fn registry() -> Registry {
-    Registry::default().with(platformer::PlatformerGame::default())
+    Registry::default().with(platformer::PlatformerGame::default()).with(rps::RpsGame::default())
 }

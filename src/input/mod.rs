@@ -2,6 +2,7 @@
 
 pub(crate) mod document;
 mod inputs;
+pub(crate) mod lines;
 pub(crate) mod text;
 pub(crate) mod tree;
 pub(crate) mod typed;

@@ -189,13 +189,16 @@ impl Chart {
         for mark in all_series.iter().flatten().filter(|mark| !mark.label.is_empty()) {
             let (label, (x, y)) = (SMALL.elide(&mark.label, 220.0), axes.spot(mark.x, mark.y.mean));
             let (width, height) = (SMALL.width(&label), SMALL.size + 1.0);
-            let (before, after, level, above) = (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
+            let (before, after, level, above) =
+                (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
             let corners = [(before, above), (before, level), (after, level), (after, above)];
             let is_free = |place: &Area| {
                 let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
                 is_inside && !taken.iter().any(|other| other.overlaps(*place))
             };
-            if let Some(place) = corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free) {
+            if let Some(place) =
+                corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free)
+            {
                 canvas.text(place.centre(), &label, SMALL.centred());
                 taken.push(place);
             }

@@ -8,6 +8,7 @@ mod heatmap;
 mod palette;
 mod render;
 mod scale;
+mod ternary;
 mod text;
 
 pub(crate) use bars::Bars;
@@ -17,3 +18,4 @@ pub(crate) use heatmap::Heatmap;
 pub(crate) use palette::MAX_SERIES;
 pub(crate) use render::Picture;
 pub(crate) use scale::{Quantity, Style};
+pub(crate) use ternary::{Ternary, Tile};

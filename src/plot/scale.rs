@@ -122,7 +122,9 @@ impl Scale {
     pub fn labels(self, ticks: &[f64]) -> Vec<String> {
         let is_in_thousands = self.style != Style::Time && ticks.iter().any(|&tick| tick >= 1e4);
         let trimmed = |&tick: &f64| match tick {
-            1e3..1e4 if is_in_thousands => format::without_trailing_zeros(&format!("{}k", format::number(tick / 1e3))),
+            1e3..1e4 if is_in_thousands => {
+                format::without_trailing_zeros(&format!("{}k", format::number(tick / 1e3)))
+            }
             _ => format::without_trailing_zeros(&self.style.show(tick)),
         };
         let labels: Vec<String> = ticks.iter().map(trimmed).collect();

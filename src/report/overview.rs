@@ -4,6 +4,7 @@ use super::summary::Column;
 use super::{CellSummary, Report};
 use crate::columns::Columns;
 use crate::format::{counted, grouped, label, printable, settings, shell_word};
+use crate::game::MetricKind;
 use crate::stats::Verdict;
 
 /// A terminal shows the best of a longer table.
@@ -61,15 +62,17 @@ impl Report<'_> {
         shown
     }
 
-    /// The columns of the first objective's family, or else all the objectives.
+    /// The first objective's family, or else all the objectives. A scaled rate shows as the rate itself.
     pub(super) fn headline_columns(&self) -> Vec<usize> {
         let summary = &self.summary;
         let Some(&first) = summary.objectives.first() else {
             return (0..summary.columns.len().min(3)).collect();
         };
-        let is_sibling =
-            |&column: &usize| summary.columns[column].metric.name == summary.columns[first].metric.name;
-        let family: Vec<usize> = (0..summary.columns.len()).filter(is_sibling).collect();
+        let first = &summary.columns[first].metric;
+        let name = if let MetricKind::RateOver { rate, .. } = &first.kind { rate } else { &first.name };
+        let family: Vec<usize> = (0..summary.columns.len())
+            .filter(|&column| summary.columns[column].metric.name == *name)
+            .collect();
         if family.len() > 1 { family } else { summary.objectives.clone() }
     }
 

@@ -99,3 +99,18 @@ pub fn assert_has(text: &str, words: &[&str]) {
         assert!(text.contains(word), "no `{word}` in:\n{text}");
     }
 }
+
+/// Polls for up to a minute.
+#[track_caller]
+pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
+    let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
+    assert!((0..6000).any(|_| has_happened() || (pause(), false).1), "it never happened");
+}
+
+/// Presses Ctrl-C, and returns the exit code.
+#[cfg(unix)]
+pub fn interrupt(child: &mut std::process::Child) -> Option<i32> {
+    rustix::process::kill_process(rustix::process::Pid::from_child(child), rustix::process::Signal::INT)
+        .unwrap();
+    child.wait().unwrap().code()
+}

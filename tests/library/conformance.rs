@@ -1,6 +1,7 @@
 //! What every game must do, checked on each.
 
 use plyground::games::platformer::PlatformerGame;
+use plyground::games::rps::RpsGame;
 use plyground::{Game, Inputs, Trial};
 use serde_json::{Value, json};
 
@@ -30,4 +31,10 @@ fn the_platformer_conforms() {
     for agent in ["reference", "lookahead", "steady", "random"] {
         conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}));
     }
+}
+
+#[test]
+fn rps_conforms() {
+    let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1});
+    conforms(&RpsGame::default(), json!({"mix": mix}));
 }

@@ -2,6 +2,7 @@
 
 mod conformance;
 mod platformer;
+mod rps;
 mod search;
 
 use proptest::test_runner::{Config, RngSeed};

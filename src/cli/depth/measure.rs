@@ -87,7 +87,8 @@ impl<'w> Bench<'w> {
             busy.iter_mut().zip(passes).for_each(|(least, each)| keep_least(least, each));
             keep_least(&mut alone, self.one_thread.install(pass));
         }
-        let mean_of_threads = |state: usize| busy.iter().map(|each| each[state]).sum::<f64>() / busy.len() as f64;
+        let mean_of_threads =
+            |state: usize| busy.iter().map(|each| each[state]).sum::<f64>() / busy.len() as f64;
         let together: Vec<f64> = (0..count).map(mean_of_threads).collect();
         let total = |each: &[f64]| each.iter().sum::<f64>();
         let mut sorted = if fans_out { together.clone() } else { alone.clone() };

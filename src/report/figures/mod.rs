@@ -1,27 +1,53 @@
 //! Which plots a sweep gets.
 
+mod composition;
 mod cost;
-
-use indexmap::IndexSet;
+mod payoff;
 
 use super::{Dataset, Report};
-use crate::game::Role;
+use crate::game::{Metric, Role};
 use crate::plot::{MAX_SERIES, Picture};
+use composition::Mixtures;
+
+/// More mixtures than this read better on their own plots alone than as rows of bars.
+const MAX_LISTED_MIXTURES: usize = 12;
 
 /// Each with the stem of its files.
 pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
     let Report { results, summary, .. } = report;
-    let families = |role| results.description.with_role(role).map(|metric| metric.name.as_str());
-    let chosen = summary.objectives.iter().map(|&column| summary.columns[column].metric.name.as_str());
-    let plotted: IndexSet<&str> =
-        chosen.chain(families(Role::Plotted)).chain(families(Role::Cost).take(1)).collect();
-    let datasets = plotted.into_iter().map(|name| (name, Dataset::of(results, summary, name)));
+    let description = &results.description;
+    let is_plotted = |metric: &&Metric| {
+        let is_chosen = summary
+            .objectives
+            .iter()
+            .chain(&summary.cost)
+            .any(|&column| summary.columns[column].metric.name == metric.name);
+        is_chosen || metric.role == Role::Plotted
+    };
+    let mixtures = description.composition.as_ref().and_then(|composition| Mixtures::of(report, composition));
 
     let mut pictures = Vec::new();
-    for (name, dataset) in datasets.filter(|(_, dataset)| !dataset.points.is_empty()) {
+    for metric in description.metrics.iter().filter(is_plotted) {
+        let (dataset, mut plots) = (Dataset::of(results, summary, &metric.name), Vec::new());
+        if dataset.points.is_empty() {
+            continue;
+        }
+        let mixtures = mixtures
+            .as_ref()
+            .filter(|_| dataset.dimensions.iter().any(|dimension| dimension.key == super::dataset::MEMBER));
+        plots.extend(mixtures.into_iter().flat_map(|mixtures| mixtures.plots(metric)));
+        if mixtures.is_none_or(|mixtures| mixtures.count() <= MAX_LISTED_MIXTURES) {
+            plots.extend(general(dataset));
+        }
         pictures
-            .extend(general(dataset).into_iter().map(|(kind, picture)| (format!("{name}-{kind}"), picture)));
+            .extend(plots.into_iter().map(|(kind, picture)| (format!("{}-{kind}", metric.name), picture)));
     }
+    pictures.extend(
+        description
+            .payoff
+            .iter()
+            .filter_map(|family| Some((format!("{family}-matrix"), payoff::matrix(report, family)?))),
+    );
     pictures.extend(cost::quality_against_cost(report));
     pictures.into_iter().map(|(name, picture)| (file_name(&name), picture)).collect()
 }

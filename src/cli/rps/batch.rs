@@ -1,0 +1,108 @@
+//! `plyground rps tournament --repeat`
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::cli::{Context, output, progress};
+use crate::columns::Columns;
+use crate::error::{Error, Result};
+use crate::format::{counted, grouped};
+use crate::game::Trial;
+use crate::games::rps::Setup;
+use crate::stats::Estimate;
+
+/// Tournaments that went wrong in one way: how many, and the earliest with its cause.
+#[derive(Debug, Clone, Default)]
+struct Mishaps {
+    count: u64,
+    first: Option<(u32, String)>,
+}
+
+impl Mishaps {
+    fn join(&mut self, count: u64, first: Option<(u32, String)>) {
+        self.count += count;
+        self.first = self.first.take().into_iter().chain(first).min();
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Totals {
+    /// By seat.
+    titles: Vec<u64>,
+    failed: Mishaps,
+    forfeited: Mishaps,
+}
+
+pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
+    let entrants = setup.entrants(&Trial::new(context.seed(), 0));
+    let Totals { titles, failed, forfeited } = play(setup, context.seed(), count, entrants.len());
+    let played = u64::from(count) - failed.count;
+    let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();
+    ranked.sort_by_key(|&(_, titles)| std::cmp::Reverse(titles));
+    let rate = |titles: u64| Estimate::wilson(titles as f64, played);
+    let players = ranked.iter().map(|&(entrant, titles)| {
+        let Estimate { mean, low, high } = rate(titles);
+        json!({"name": entrant.name(), "id": entrant.id(), "kind": entrant.kind(), "titles": titles, "title_rate": mean, "low": low, "high": high})
+    });
+    context.show(
+        &json!({"tournaments": played, "failed": failed.count, "players": Value::from_iter(players)}),
+        || {
+            let mut table = Columns::new(["name", "id", "kind", "titles", "title rate", "95% interval"]);
+            for &(entrant, titles) in &ranked {
+                let Estimate { mean, low, high } = rate(titles).map(|rate| 100.0 * rate);
+                let interval = format!("{:.1}–{:.1}%", low.unwrap_or(mean), high.unwrap_or(mean));
+                table.row([
+                    entrant.name().to_owned(),
+                    entrant.id().to_string(),
+                    entrant.kind().to_owned(),
+                    grouped(titles),
+                    format!("{mean:.1}%"),
+                    interval,
+                ]);
+            }
+            format!("Titles in {}\n{table}", counted(played, "tournament"))
+        },
+    );
+    if let Some((_, cause)) = forfeited.first {
+        output::note(format!("{} had a forfeit. The first: {cause}", counted(forfeited.count, "tournament")));
+    }
+    let failure = |(_, cause)| {
+        Error::failure(format!(
+            "{} failed, and no figure counts them. The first: {cause}",
+            counted(failed.count, "tournament")
+        ))
+    };
+    failed.first.map(failure).map_or(Ok(()), Err)
+}
+
+fn play(setup: &Setup, seed: u64, count: u32, seats: usize) -> Totals {
+    let bar = progress::bar(count.into(), "tournaments");
+    let tick_every = (count / 1000).max(1);
+    let empty =
+        || Totals { titles: vec![0; seats], failed: Mishaps::default(), forfeited: Mishaps::default() };
+    let add = |mut totals: Totals, number: u32| {
+        match setup.play(&mut Trial::new(seed, number)) {
+            Ok((tournament, forfeits)) => {
+                tournament.winner().into_iter().for_each(|winner| totals.titles[winner.seat] += 1);
+                forfeits
+                    .into_iter()
+                    .take(1)
+                    .for_each(|forfeit| totals.forfeited.join(1, Some((number, forfeit.cause))));
+            }
+            Err(error) => totals.failed.join(1, Some((number, error.to_string()))),
+        }
+        if number.is_multiple_of(tick_every) {
+            bar.inc(tick_every.into());
+        }
+        totals
+    };
+    (0..count).into_par_iter().with_max_len(tick_every as usize).fold(empty, add).reduce(
+        empty,
+        |mut totals, other| {
+            totals.titles.iter_mut().zip(other.titles).for_each(|(sum, titles)| *sum += titles);
+            totals.failed.join(other.failed.count, other.failed.first);
+            totals.forfeited.join(other.forfeited.count, other.forfeited.first);
+            totals
+        },
+    )
+}

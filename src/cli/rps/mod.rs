@@ -1,0 +1,23 @@
+//! `plyground rps`
+
+mod batch;
+mod serve;
+mod tournament;
+
+use super::Context;
+use crate::error::Result;
+
+#[derive(Debug, clap::Subcommand)]
+pub(super) enum Command {
+    Tournament(tournament::Args),
+    Bot(serve::Args),
+}
+
+impl Command {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        match self {
+            Self::Tournament(args) => args.run(context),
+            Self::Bot(args) => args.run(context),
+        }
+    }
+}

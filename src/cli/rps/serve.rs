@@ -1,0 +1,42 @@
+//! `plyground rps bot`
+
+use std::io::{self, Write};
+
+use crate::cli::{Context, output};
+use crate::error::Result;
+use crate::games::rps::RpsGame;
+use crate::games::rps::protocol::Message;
+use crate::input::lines;
+use crate::model::Seed;
+
+/// Serve a built-in player through the bot protocol, on standard input and output
+///
+/// It reads `new SEED`, `play OPPONENT_ID` and `saw OPPONENT_ID GESTURE`, and answers only `play`.
+#[derive(Debug, clap::Args)]
+#[command(after_help = "Example:\n  plyground rps bot smart")]
+pub(in crate::cli) struct Args {
+    /// The kind of player; `list rps` names them all
+    kind: String,
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let game = context.registry.typed::<RpsGame>();
+        let mut player = game.player(&self.kind, Seed::new(context.seed()))?;
+        let mut out = io::stdout().lock();
+        for line in lines::numbered(io::stdin().lock()) {
+            let (number, line) = line?;
+            match line.parse::<Message>().map_err(|error| error.at(format!("line {number}")))? {
+                Message::New { seed } => player = game.player(&self.kind, Seed::new(seed))?,
+                Message::Saw { opponent, gesture } => player.saw(opponent, gesture),
+                Message::Play { opponent } => {
+                    if let Err(cause) = out.write_all(format!("{}\n", player.play(opponent)?).as_bytes()) {
+                        output::settle(Err(cause));
+                        break;
+                    }
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,166 @@
+//! `plyground rps tournament`
+
+use std::path::PathBuf;
+
+use serde_json::{Value, json};
+
+use super::batch;
+use crate::cli::bots::{BotArgs, OnErrorArg};
+use crate::cli::context::{self, Context};
+use crate::cli::output;
+use crate::columns::Columns;
+use crate::error::{Error, Result};
+use crate::format::{counted, grouped, printable};
+use crate::game::Trial;
+use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
+
+/// Play a round robin and then elimination rounds
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  plyground rps tournament roster.txt\n  plyground rps tournament roster.txt --repeat 10000\n  plyground rps tournament roster.txt --bot 'mine=python3 bot.py'"
+)]
+pub(in crate::cli) struct Args {
+    /// A file with `name id kind` on each line
+    roster: String,
+
+    /// The games of each pair in the round robin
+    #[arg(long, value_name = "N", default_value_t = Rules::default().throws)]
+    throws: u32,
+
+    /// The ties in a row that send the better rank through an elimination pairing
+    #[arg(long, value_name = "N", default_value_t = Rules::default().max_ties)]
+    max_ties: u32,
+
+    /// Play this many tournaments across threads, and show each player's title rate
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    repeat: Option<u32>,
+
+    /// Save a replay
+    #[arg(long, value_name = "FILE", conflicts_with = "repeat")]
+    record: Option<PathBuf>,
+
+    #[command(flatten)]
+    bots: BotArgs,
+
+    #[command(flatten)]
+    on_error: OnErrorArg,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        self.bots.register(context)?;
+        let game = context.registry.typed::<RpsGame>();
+        let flags = json!({"roster": self.roster, "throws": self.throws, "max_ties": self.max_ties});
+        let setup = context::prepare(&game, flags, self.on_error.assignment().as_slice())?;
+        if let Some(count) = self.repeat {
+            return batch::run(context, &setup, count);
+        }
+        let trial = Trial::new(context.seed(), 0);
+        let mut trial = if self.record.is_some() { trial.recorded() } else { trial };
+        let (tournament, forfeits) = setup.play(&mut trial)?;
+        context::record(self.record.as_deref(), &game, || {
+            Ok((
+                trial.recording.ok_or_else(|| Error::failure("the tournament was not recorded"))?,
+                tournament.metrics(),
+            ))
+        })?;
+        let mut json = as_json(&tournament);
+        json["forfeits"] = json!(forfeits);
+        context.show(&json, || {
+            format!(
+                "Standings after the round robin\n{}\n{}{}",
+                standings(&tournament),
+                bracket(&tournament),
+                winner(&tournament)
+            )
+        });
+        forfeits.iter().for_each(|forfeit| output::note(format!("Forfeit: {}", forfeit.cause)));
+        Ok(())
+    }
+}
+
+fn as_json(tournament: &Tournament) -> Value {
+    let player = |entrant: &Entrant, record: Record| json!({"name": entrant.name(), "id": entrant.id(), "kind": entrant.kind(), "wins": record.wins(), "losses": record.losses(), "ties": record.ties(), "score": record.score()});
+    let id = |seat: usize| tournament.entrants()[seat].id();
+    let pairing = |pairing: &Pairing| {
+        let players: Vec<u64> = [pairing.first].into_iter().chain(pairing.second).map(id).collect();
+        json!({"players": players, "winner": pairing.winner.map(id), "throws": pairing.throws})
+    };
+    json!({
+        "standings": Value::from_iter(tournament.standings().iter().map(|standing| player(standing.entrant, standing.round_robin))),
+        "rounds": Value::from_iter(tournament.rounds().iter().map(|round| Value::from_iter(round.iter().map(pairing)))),
+        "winner": tournament.winner().map(|winner| player(winner.entrant, winner.total)),
+    })
+}
+
+const RECORD_HEADINGS: [&str; 4] = ["wins", "losses", "ties", "score"];
+
+fn figures(record: Record) -> [String; 4] {
+    [
+        grouped(record.wins()),
+        grouped(record.losses()),
+        grouped(record.ties()),
+        format!("{:.3}", record.score()),
+    ]
+}
+
+fn standings(tournament: &Tournament) -> Columns {
+    let mut table = Columns::new(["rank", "name", "id", "kind"].into_iter().chain(RECORD_HEADINGS));
+    for (standing, rank) in tournament.standings().iter().zip(1_u32..) {
+        let entrant = standing.entrant;
+        let who = [
+            rank.to_string(),
+            entrant.name().to_owned(),
+            entrant.id().to_string(),
+            entrant.kind().to_owned(),
+        ];
+        table.row(
+            who.into_iter()
+                .chain(figures(standing.round_robin))
+                .chain(standing.has_forfeited.then(|| "forfeited".to_owned())),
+        );
+    }
+    table
+}
+
+fn bracket(tournament: &Tournament) -> String {
+    if tournament.rounds().is_empty() {
+        return String::new();
+    }
+    let mut ranks = vec![0; tournament.entrants().len()];
+    tournament.standings().iter().zip(1..).for_each(|(standing, rank)| ranks[standing.seat] = rank);
+    let name = |seat: Option<usize>| {
+        seat.map_or_else(
+            || "(bye)".to_owned(),
+            |seat| format!("{} ({})", tournament.entrants()[seat].name(), ranks[seat]),
+        )
+    };
+    let mut table = Columns::new(["round", "player (rank)", "against", "goes through", "throws"]);
+    for (round, number) in tournament.rounds().iter().zip(1_u32..) {
+        for pairing in round {
+            table.row([
+                number.to_string(),
+                name(Some(pairing.first)),
+                name(pairing.second),
+                name(pairing.winner),
+                pairing.throws.to_string(),
+            ]);
+        }
+    }
+    format!("Elimination\n{table}\n")
+}
+
+fn winner(tournament: &Tournament) -> String {
+    let Some(winner) = tournament.winner() else { return String::new() };
+    let mut table = Columns::new([""].into_iter().chain(RECORD_HEADINGS));
+    for (stage, record) in [("round robin", winner.round_robin), ("total", winner.total)] {
+        table.row([stage.to_owned()].into_iter().chain(figures(record)));
+    }
+    let (entrant, games) = (winner.entrant, counted(tournament.throws(), "game"));
+    format!(
+        "Winner after {games}: {} (id {}, {})\n{table}",
+        printable(entrant.name()),
+        entrant.id(),
+        entrant.kind()
+    )
+}

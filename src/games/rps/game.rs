@@ -1,0 +1,121 @@
+//! Tournaments as sweeps see them.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::players::{self, Maker};
+use super::{Params, Player, Run, Setup, mix};
+use crate::error::Result;
+use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
+use crate::input::Inputs;
+use crate::model::Seed;
+use crate::suggest;
+
+/// The [`Game`] called `rps`, with the kinds of player it knows.
+#[derive(Clone)]
+pub struct RpsGame {
+    kinds: Arc<Catalogue<Maker>>,
+}
+
+impl Default for RpsGame {
+    fn default() -> Self {
+        Self { kinds: Arc::new(Catalogue::new("kind", players::built_in())) }
+    }
+}
+
+impl RpsGame {
+    /// Adds a kind of player. `make` runs for each of its seats in each tournament, and all of the
+    /// player's chance must come from the seed it is given.
+    #[must_use]
+    pub fn with_player<P: Player + 'static>(
+        mut self,
+        kind: &str,
+        make: impl Fn(Seed) -> P + Send + Sync + 'static,
+    ) -> Self {
+        Arc::make_mut(&mut self.kinds).insert(kind, players::maker(make));
+        self
+    }
+
+    /// A fresh player of this kind.
+    pub fn player(&self, kind: &str, seed: Seed) -> Result<Box<dyn Player>> {
+        Ok(self.kinds.get(self.kind(kind)?)?(seed))
+    }
+
+    /// The kind that a user means, whatever its letter case and hyphens, and with or without
+    /// `Player` at the end.
+    pub(crate) fn kind(&self, written: &str) -> Result<&str> {
+        let plain = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+        let like = |wanted: &str| self.kinds.names().find(|name| plain(name) == wanted);
+        let found = self.kinds.names().find(|&name| name == written).or_else(|| {
+            let wanted = plain(written);
+            like(&wanted).or_else(|| like(wanted.strip_suffix("player")?))
+        });
+        found.ok_or_else(|| {
+            let stem = written
+                .strip_suffix("Player")
+                .filter(|stem| suggest::nearest(stem, self.kinds.names()).is_some());
+            let error = suggest::unknown("kind", stem.unwrap_or(written), self.kinds.names());
+            if error.to_string().ends_with('?') {
+                error
+            } else {
+                error.advising("a bot needs --bot NAME=COMMAND")
+            }
+        })
+    }
+}
+
+impl Game for RpsGame {
+    type Params = Params;
+    type Setup = Setup;
+
+    fn describe(&self) -> Description {
+        Description::new("rps", "Rock-paper-scissors tournaments: a round robin, then elimination")
+            .param(
+                "mix",
+                &format!(
+                    "players by kind, as {{ simple = 4, random = 2, smart = 2 }}; kinds: {}",
+                    self.kinds.listed()
+                ),
+                "",
+            )
+            .param("roster", "a roster file, instead of a mix", "")
+            .param("throws", "the games of each pair in the round robin", "games a pairing")
+            .param("max_ties", "the ties in a row that send the better rank through", "games")
+            .param("on_bot_error", "fail, or forfeit to let the tournament go on", "")
+            .metric(Metric::rate("win", "title rate").plotted())
+            .metric(
+                Metric::mean("edge", "edge", "title rate ÷ share of seats")
+                    .rate_over("win", "share")
+                    .objective(),
+            )
+            .metric(Metric::mean("score", "score", "points a game").objective())
+            .metric(Metric::mean("net", "wins minus losses", "a player, in the round robin"))
+            .metric(Metric::mean("share", "share of seats", ""))
+            .metric(Metric::mean("payoff", "payoff", "wins minus losses a game"))
+            .metric(Metric::mean("games", "games thrown", "").decisions())
+            .metric(
+                Metric::mean("forfeits", "players that forfeited", "")
+                    .warns("bots failed and forfeited their games"),
+            )
+            .composition("mix", "share")
+            .payoff("payoff")
+    }
+
+    fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<Setup> {
+        Setup::new(params, self, inputs)
+    }
+
+    fn play(&self, setup: &Setup, trial: &mut Trial) -> Result<Metrics> {
+        Ok(setup.play(trial)?.0.metrics())
+    }
+
+    fn replay(&self, recording: &Recording) -> Result<Metrics> {
+        Ok(Run::read(recording)?.play()?.metrics())
+    }
+
+    fn expand_axis(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {
+        (key == "mix" && ["size", "kinds"].iter().any(|part| shorthand.get(part).is_some()))
+            .then(|| mix::compositions(shorthand))
+    }
+}

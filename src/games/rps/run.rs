@@ -1,0 +1,135 @@
+//! A tournament as a replay file holds it.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Entrant, Gesture, Rules, Throw, Tournament};
+use crate::error::{Error, Result};
+use crate::format::grouped;
+use crate::game::Recording;
+use crate::model::Model;
+
+/// At two letters each, more games would not fit a replay file.
+const MAX_RECORDED: u64 = 8_000_000;
+
+/// A player's failure that the tournament went on from.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Forfeit {
+    /// The games thrown before it.
+    pub after: u64,
+    pub id: u64,
+    pub cause: String,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Actions {
+    /// Two of the letters `r`, `p` and `s` for each game.
+    pub throws: String,
+    pub forfeits: Vec<Forfeit>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Start {
+    roster: Vec<Entrant>,
+    rules: Rules,
+}
+
+impl Actions {
+    pub fn check_size(players: usize, rules: Rules) -> Result<()> {
+        let games = (players * (players - 1) / 2) as u64 * u64::from(rules.throws);
+        if games > MAX_RECORDED {
+            return Err(Error::input(format!(
+                "a replay holds at most {} games, and this round robin has {}",
+                grouped(MAX_RECORDED),
+                grouped(games)
+            )));
+        }
+        Ok(())
+    }
+
+    pub fn recording(&self, tournament: &Tournament) -> Result<Recording> {
+        let kinds: indexmap::IndexSet<&str> = tournament.entrants().iter().map(Entrant::kind).collect();
+        Recording::new(
+            &Start { roster: tournament.entrants().to_vec(), rules: tournament.rules() },
+            &kinds,
+            self,
+        )
+    }
+}
+
+/// A recorded tournament, read back.
+#[derive(Debug, Clone)]
+pub struct Run {
+    start: Tournament,
+    throws: Vec<Throw>,
+    /// The games thrown before each forfeit, and its seat, in order.
+    forfeits: Vec<(u64, usize)>,
+}
+
+impl Run {
+    /// Reads the tournament's part of a replay.
+    pub fn read(recording: &Recording) -> Result<Self> {
+        let (Start { roster, rules }, Actions { throws, forfeits }) =
+            (recording.start()?, recording.actions()?);
+        let gesture =
+            |letter: u8| Gesture::ALL.into_iter().find(|gesture| gesture.letter() == char::from(letter));
+        let throws = throws
+            .as_bytes()
+            .chunks(2)
+            .map(|pair| gesture(pair[0]).zip(gesture(*pair.get(1)?)))
+            .collect::<Option<_>>();
+        let throws = throws
+            .ok_or_else(|| Error::param("actions.throws", "expected pairs of the letters r, p and s"))?;
+        let seats: std::collections::HashMap<u64, usize> = roster.iter().map(Entrant::id).zip(0..).collect();
+        let forfeits = forfeits
+            .iter()
+            .map(|forfeit| Some((forfeit.after, *seats.get(&forfeit.id)?)))
+            .collect::<Option<Vec<_>>>();
+        let forfeits = forfeits.filter(|forfeits| forfeits.is_sorted_by_key(|&(after, _)| after));
+        let forfeits = forfeits.ok_or_else(|| {
+            Error::param("actions.forfeits", "they are out of order, or name an unknown id")
+        })?;
+        let mut run = Self { start: Tournament::new(roster, rules)?, throws, forfeits };
+        let mut start = run.start.clone();
+        run.apply_forfeits(&mut start);
+        run.start = start;
+        Ok(run)
+    }
+
+    /// The tournament before its first game.
+    pub fn start(&self) -> Tournament {
+        self.start.clone()
+    }
+
+    /// Every game, in order.
+    pub fn throws(&self) -> &[Throw] {
+        &self.throws
+    }
+
+    /// Plays `tournament`, which came from [`start`](Self::start), on until `throws` games have been thrown.
+    pub fn advance(&self, tournament: &mut Tournament, throws: usize) {
+        for &throw in
+            self.throws.get(tournament.throws() as usize..throws.min(self.throws.len())).unwrap_or_default()
+        {
+            tournament.step(throw);
+            self.apply_forfeits(tournament);
+        }
+    }
+
+    fn apply_forfeits(&self, tournament: &mut Tournament) {
+        let now = tournament.throws();
+        let due = self.forfeits[self.forfeits.partition_point(|&(after, _)| after < now)..].iter();
+        due.take_while(|&&(after, _)| after == now).for_each(|&(_, seat)| tournament.forfeit(seat));
+    }
+
+    pub(super) fn play(&self) -> Result<Tournament> {
+        let mut tournament = self.start();
+        self.advance(&mut tournament, self.throws.len());
+        if !tournament.is_over() || tournament.throws() < self.throws.len() as u64 {
+            return Err(Error::input(format!(
+                "the tournament does not end with the last of its {} games",
+                self.throws.len()
+            )));
+        }
+        Ok(tournament)
+    }
+}

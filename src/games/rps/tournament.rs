@@ -1,0 +1,251 @@
+//! A tournament as a model: it says who plays next, and is told what they threw.
+
+use std::cmp::Ordering;
+use std::sync::Arc;
+
+use indexmap::IndexSet;
+use serde::{Deserialize, Serialize};
+
+use super::bracket::Bracket;
+use super::roster::check_size;
+use super::{Entrant, Pairing, Record, Standing, Throw};
+use crate::error::{Error, Result, in_range};
+use crate::format::number;
+use crate::model::Model;
+
+/// A round robin of this many games takes a quarter of an hour with the fastest players.
+const MAX_GAMES: f64 = 1e11;
+
+/// How long pairings last.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The games of each pair in the round robin.
+    pub throws: u32,
+    /// After this many ties in a row, the better rank goes through an elimination pairing.
+    pub max_ties: u32,
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self { throws: 5, max_ties: 100 }
+    }
+}
+
+impl Rules {
+    pub(super) fn check(self, players: usize) -> Result<()> {
+        check_size(players as u64)?;
+        in_range("max_ties", self.max_ties, 1..=1_000_000)?;
+        let games = (players * (players - 1) / 2) as f64 * f64::from(self.throws);
+        if games > MAX_GAMES {
+            return Err(Error::param(
+                "throws",
+                format!(
+                    "the round robin would have {} games, and the limit is {}",
+                    number(games),
+                    number(MAX_GAMES)
+                ),
+            ));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Debug, Clone)]
+struct Seat {
+    /// Its place among the tournament's kinds.
+    kind: usize,
+    record: Record,
+    /// Set when the round robin ends.
+    round_robin: Option<Record>,
+    has_forfeited: bool,
+}
+
+#[derive(Debug, Clone)]
+enum Stage {
+    RoundRobin { seats: [usize; 2], throws_left: u32 },
+    Elimination(Bracket),
+}
+
+/// A tournament at some moment. Its action is the [`Throw`] of the next pairing.
+#[derive(Debug, Clone)]
+pub struct Tournament {
+    entrants: Arc<[Entrant]>,
+    kinds: Arc<IndexSet<String>>,
+    rules: Rules,
+    seats: Vec<Seat>,
+    stage: Stage,
+    /// The round robin's games, as the first player's kind had them against the second's.
+    by_kinds: Vec<Record>,
+    throws: u64,
+}
+
+impl Tournament {
+    /// Fails without entrants, or beyond the limits on players and games.
+    pub fn new(entrants: impl Into<Arc<[Entrant]>>, rules: Rules) -> Result<Self> {
+        let entrants = entrants.into();
+        rules.check(entrants.len())?;
+        let mut kinds = IndexSet::new();
+        let mut seat = |entrant: &Entrant| {
+            let kind = kinds
+                .get_index_of(entrant.kind())
+                .unwrap_or_else(|| kinds.insert_full(entrant.kind().to_owned()).0);
+            Seat { kind, record: Record::default(), round_robin: None, has_forfeited: false }
+        };
+        let seats = entrants.iter().map(&mut seat).collect();
+        let (stage, by_kinds) = (
+            Stage::RoundRobin { seats: [0, 1], throws_left: rules.throws },
+            vec![Record::default(); kinds.len().pow(2)],
+        );
+        let mut tournament =
+            Self { entrants, kinds: Arc::new(kinds), rules, seats, stage, by_kinds, throws: 0 };
+        if rules.throws == 0 || tournament.seats.len() == 1 {
+            tournament.start_elimination();
+        }
+        Ok(tournament)
+    }
+
+    /// By seat.
+    pub fn entrants(&self) -> &[Entrant] {
+        &self.entrants
+    }
+
+    /// How long pairings last.
+    pub fn rules(&self) -> Rules {
+        self.rules
+    }
+
+    /// The games thrown so far.
+    pub fn throws(&self) -> u64 {
+        self.throws
+    }
+
+    /// The seats that throw next, until the tournament is over.
+    #[inline]
+    pub fn pairing(&self) -> Option<[usize; 2]> {
+        match &self.stage {
+            Stage::RoundRobin { seats, .. } => Some(*seats),
+            Stage::Elimination(bracket) => bracket.seats(),
+        }
+    }
+
+    /// By round-robin score, best first, and equal scores in roster order.
+    pub fn standings(&self) -> Vec<Standing<'_>> {
+        let mut standings: Vec<_> = (0..self.seats.len()).map(|seat| self.standing(seat)).collect();
+        standings.sort_by(|one, other| other.round_robin.compare(one.round_robin));
+        standings
+    }
+
+    /// The elimination rounds that have begun.
+    pub fn rounds(&self) -> &[Vec<Pairing>] {
+        match &self.stage {
+            Stage::RoundRobin { .. } => &[],
+            Stage::Elimination(bracket) => &bracket.rounds,
+        }
+    }
+
+    /// Who took the title, once the tournament is over.
+    pub fn winner(&self) -> Option<Standing<'_>> {
+        let Stage::Elimination(bracket) = &self.stage else { return None };
+        Some(self.standing(bracket.champion?))
+    }
+
+    /// Has the player in `seat` lose all its remaining games unplayed.
+    pub fn forfeit(&mut self, seat: usize) {
+        if let Some(seat) = self.seats.get_mut(seat) {
+            seat.has_forfeited = true;
+            self.award_forfeits();
+        }
+    }
+
+    fn standing(&self, seat: usize) -> Standing<'_> {
+        let Seat { record, round_robin, has_forfeited, .. } = self.seats[seat];
+        Standing {
+            seat,
+            entrant: &self.entrants[seat],
+            round_robin: round_robin.unwrap_or(record),
+            total: record,
+            has_forfeited,
+        }
+    }
+
+    /// Wins minus losses for each round-robin game of the kind `own` against another kind.
+    pub(super) fn payoff(&self, own: &str, other: &str) -> Option<f64> {
+        let (own, other) = (self.kinds.get_index_of(own)?, self.kinds.get_index_of(other)?);
+        let [as_first, as_second] = [(own, other), (other, own)]
+            .map(|(first, second)| self.by_kinds[first * self.kinds.len() + second]);
+        let games = as_first.games() + as_second.games();
+        (games > 0).then(|| (as_first.net() - as_second.net()) / games as f64)
+    }
+
+    /// Counts `games` of the present pairing, each with these `results` for its two seats.
+    #[inline]
+    fn count(&mut self, [first, second]: [usize; 2], results: [Ordering; 2], games: u32) {
+        self.seats[first].record.add(results[0], games.into());
+        self.seats[second].record.add(results[1], games.into());
+        let result = results[0].cmp(&results[1]);
+        match &mut self.stage {
+            Stage::RoundRobin { throws_left, .. } => {
+                self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
+                    .add(result, games.into());
+                *throws_left -= games;
+                if *throws_left == 0 {
+                    self.next_pair([first, second]);
+                }
+            }
+            // Two who have both forfeited do not go on losing.
+            Stage::Elimination(bracket) => {
+                bracket.count(result, if results == [Ordering::Less; 2] { 0 } else { self.rules.max_ties })
+            }
+        }
+    }
+
+    fn next_pair(&mut self, [first, second]: [usize; 2]) {
+        let seats = if second + 1 < self.seats.len() { [first, second + 1] } else { [first + 1, first + 2] };
+        if seats[1] < self.seats.len() {
+            self.stage = Stage::RoundRobin { seats, throws_left: self.rules.throws };
+        } else {
+            self.start_elimination();
+        }
+    }
+
+    fn start_elimination(&mut self) {
+        self.seats.iter_mut().for_each(|seat| seat.round_robin = Some(seat.record));
+        self.stage =
+            Stage::Elimination(Bracket::new(self.standings().iter().map(|standing| standing.seat).collect()));
+    }
+
+    #[inline]
+    fn award_forfeits(&mut self) {
+        while let Some(seats) =
+            self.pairing().filter(|seats| seats.iter().any(|&seat| self.seats[seat].has_forfeited))
+        {
+            let results = seats
+                .map(|seat| if self.seats[seat].has_forfeited { Ordering::Less } else { Ordering::Greater });
+            self.count(
+                seats,
+                results,
+                if let Stage::RoundRobin { throws_left, .. } = self.stage { throws_left } else { 1 },
+            );
+        }
+    }
+}
+
+impl Model for Tournament {
+    type Action = Throw;
+
+    #[inline]
+    fn step(&mut self, (first, second): Throw) {
+        let Some(seats) = self.pairing() else { return };
+        let result = first.against(second);
+        self.throws += 1;
+        self.count(seats, [result, result.reverse()], 1);
+        if self.pairing() != Some(seats) {
+            self.award_forfeits();
+        }
+    }
+
+    fn is_over(&self) -> bool {
+        self.pairing().is_none()
+    }
+}

@@ -1,0 +1,104 @@
+//! Mixtures of three parts on a triangle: the nearer a corner, the more of that part.
+
+use super::canvas::{Area, Canvas, Spot};
+use super::frame::{Frame, Heading, Legend, Panel, Room};
+use super::heatmap::write_value;
+use super::palette::{self, BLANK, Colour};
+use super::render::Picture;
+use super::scale::{Quantity, Scale};
+use super::text::BODY;
+use crate::stats::Estimate;
+
+const HEIGHT_PER_SIDE: f64 = 0.866_025_403_784;
+
+/// A hexagon narrower than this has no room for its value.
+const LEAST_LABELLED: f64 = 40.0;
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Tile {
+    /// They add up to 1.
+    pub shares: [f64; 3],
+    /// `None` leaves the tile blank.
+    pub value: Option<Estimate>,
+    /// The series whose colour it takes, if the plot has a legend.
+    pub series: usize,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Ternary {
+    pub heading: Heading,
+    pub quantity: Quantity,
+    /// Left, right and top.
+    pub corners: [String; 3],
+    /// With names, tiles take their series' colour, stronger for a higher value, instead of the ramp's.
+    pub legend: Legend,
+    pub panels: Vec<Panel<Vec<Tile>>>,
+}
+
+/// From the left corner, rightward and upward, in sides of the triangle.
+fn place([_, right, top]: [f64; 3]) -> Spot {
+    (right + top / 2.0, top * HEIGHT_PER_SIDE)
+}
+
+impl Ternary {
+    pub fn draw(&self) -> Picture {
+        let tiles = || self.panels.iter().flat_map(|panel| &panel.content);
+        let scale =
+            Scale::covering(self.quantity.style, tiles().filter_map(|tile| Some(tile.value?.mean)), []);
+        let width = if self.panels.len() == 1 { 600.0 } else { 414.0 };
+        let spacing = self.spacing();
+        let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
+        let radius = across / 2.0 / HEIGHT_PER_SIDE;
+        let room =
+            Room { width, height: side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0, left: 0.0, below: 26.0 };
+        let mut frame = Frame::new(&self.heading, room, self.panels.len());
+        if self.legend.names.is_empty() {
+            frame.colour_bar(&self.quantity, scale);
+        }
+        frame.legend(&self.legend, |canvas, spot, series| {
+            canvas.regular(spot, 8.0, 6, 0.0, self.legend.colour(series))
+        });
+        frame.finish(&self.panels, |canvas, area, tiles| {
+            for tile in tiles {
+                let (right, up) = place(tile.shares);
+                let centre = (area.left + across / 2.0 + right * side, area.bottom() - radius - up * side);
+                let colour = self.colour(tile, scale);
+                canvas.regular(centre, radius - (0.04 * radius).min(0.8), 6, 0.0, colour);
+                tile.value
+                    .filter(|_| across >= LEAST_LABELLED)
+                    .into_iter()
+                    .for_each(|value| write_value(canvas, centre, value, scale.style, colour));
+            }
+            self.name_corners(canvas, area);
+        })
+    }
+
+    /// The least distance between two tiles, in sides: that of one player more or less.
+    fn spacing(&self) -> f64 {
+        let mut shares: Vec<f64> =
+            self.panels.iter().flat_map(|panel| &panel.content).flat_map(|tile| tile.shares).collect();
+        shares.sort_by(f64::total_cmp);
+        shares
+            .windows(2)
+            .map(|pair| pair[1] - pair[0])
+            .filter(|&gap| gap > 1e-9)
+            .fold(0.2, f64::min)
+            .max(0.01)
+    }
+
+    fn colour(&self, tile: &Tile, scale: Scale) -> Colour {
+        match tile.value.map(|value| scale.share(value.mean)) {
+            None => BLANK,
+            Some(share) if self.legend.names.is_empty() => palette::ramp(share),
+            Some(share) => palette::tint(self.legend.colour(tile.series), 0.1 + 0.9 * share),
+        }
+    }
+
+    fn name_corners(&self, canvas: &mut Canvas, area: Area) {
+        let [left, right, top] =
+            self.corners.each_ref().map(|name| BODY.elide(&format!("all {name}"), area.width / 2.0 - 8.0));
+        canvas.text((area.left, area.bottom() + 10.0), &left, BODY);
+        canvas.text((area.right(), area.bottom() + 10.0), &right, BODY.to_the_right());
+        canvas.text((area.centre().0, area.top + 9.0), &top, BODY.centred());
+    }
+}
