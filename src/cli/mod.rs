@@ -18,6 +18,7 @@ mod progress;
 mod replay;
 mod report;
 mod rps;
+mod shuffleboard;
 mod sweep;
 
 use std::process::ExitCode;
@@ -65,6 +66,9 @@ enum Command {
     /// Play rock-paper-scissors tournaments, or serve a player as a bot
     #[command(subcommand, after_help = "Example:\n  plyground rps tournament roster.txt")]
     Rps(rps::Command),
+    /// Simulate shuffleboard shots, or play a match between computer players
+    #[command(subcommand, after_help = "Example:\n  plyground shuffleboard match lookahead knock")]
+    Shuffleboard(shuffleboard::Command),
 }
 
 /// Runs the command in this process's arguments on the games in `registry`.
@@ -98,6 +102,7 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
         Command::List(args) => args.run(context),
         Command::Platformer(command) => command.run(context),
         Command::Rps(command) => command.run(context),
+        Command::Shuffleboard(command) => command.run(context),
     }
 }
 

@@ -7,7 +7,15 @@ use std::path::Path;
 use serde::Serialize;
 
 pub(super) fn line(text: impl Display) {
-    settle(writeln!(io::stdout().lock(), "{text}"));
+    is_heard(text);
+}
+
+/// Prints a line at once, and returns whether anyone still reads.
+pub(super) fn is_heard(text: impl Display) -> bool {
+    let written = io::stdout().lock().write_all(format!("{text}\n").as_bytes());
+    let is_heard = written.is_ok();
+    settle(written);
+    is_heard
 }
 
 pub(super) fn json(value: &impl Serialize) {
@@ -17,7 +25,7 @@ pub(super) fn json(value: &impl Serialize) {
 }
 
 /// Any other failure, such as a full disk, has lost the result.
-pub(super) fn settle(written: io::Result<()>) {
+fn settle(written: io::Result<()>) {
     if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
         notice(format!("error: cannot write to standard output: {cause}"));
         std::process::exit(1);

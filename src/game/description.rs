@@ -1,5 +1,7 @@
 //! What a game declares, so that sweeps and reports need not know it.
 
+use super::{Metric, Role};
+
 /// A game's name, parameters, metrics and figures.
 ///
 /// ```
@@ -20,6 +22,7 @@ pub struct Description {
     pub(crate) metrics: Vec<Metric>,
     pub(crate) composition: Option<Composition>,
     pub(crate) payoff: Option<String>,
+    pub(crate) league: Option<League>,
     pub(crate) world: String,
 }
 
@@ -36,6 +39,13 @@ pub(crate) struct Composition {
     pub share: String,
 }
 
+#[derive(Debug, Clone)]
+pub(crate) struct League {
+    pub sides: [String; 2],
+    pub win: String,
+    pub draw: String,
+}
+
 impl Description {
     /// A game called `name`, at rules version 1. `summary` says what it is in a line.
     pub fn new(name: &str, summary: &str) -> Self {
@@ -47,6 +57,7 @@ impl Description {
             metrics: Vec::new(),
             composition: None,
             payoff: None,
+            league: None,
             world: "world".to_owned(),
         }
     }
@@ -91,6 +102,20 @@ impl Description {
         Self { payoff: Some(family.to_owned()), ..self }
     }
 
+    /// The two parameters `sides` are players, and the rates `win` and `draw` speak for the first.
+    /// A sweep over both gets ratings.
+    #[must_use]
+    pub fn league(self, sides: [&str; 2], win: &str, draw: &str) -> Self {
+        Self {
+            league: Some(League {
+                sides: sides.map(str::to_owned),
+                win: win.to_owned(),
+                draw: draw.to_owned(),
+            }),
+            ..self
+        }
+    }
+
     /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
     #[must_use]
     pub fn world(self, heading: &str) -> Self {
@@ -117,115 +142,6 @@ impl Description {
     }
 }
 
-fn with_unit(label: &str, unit: &str) -> String {
+pub(super) fn with_unit(label: &str, unit: &str) -> String {
     if unit.is_empty() { label.to_owned() } else { format!("{label} ({unit})") }
-}
-
-/// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
-/// `win.simple`, whose members are plotted side by side.
-#[derive(Debug, Clone)]
-pub struct Metric {
-    pub(crate) name: String,
-    pub(crate) label: String,
-    pub(crate) unit: String,
-    pub(crate) kind: MetricKind,
-    pub(crate) role: Role,
-    pub(crate) warning: Option<String>,
-}
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub(crate) enum MetricKind {
-    Rate,
-    Mean,
-    /// A rate over a metric that is the same in all of a cell's trials.
-    RateOver {
-        rate: String,
-        divisor: String,
-    },
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Role {
-    Detail,
-    Objective,
-    Plotted,
-    Cost,
-    Decisions,
-}
-
-impl Metric {
-    /// A number from 0 to 1 in each trial, usually one or the other. It gets a Wilson interval.
-    pub fn rate(name: &str, label: &str) -> Self {
-        Self { kind: MetricKind::Rate, ..Self::mean(name, label, "") }
-    }
-
-    /// Any other number. It gets a Student's t interval. `unit` may be empty.
-    pub fn mean(name: &str, label: &str, unit: &str) -> Self {
-        Self {
-            name: name.to_owned(),
-            label: label.to_owned(),
-            unit: unit.to_owned(),
-            kind: MetricKind::Mean,
-            role: Role::Detail,
-            warning: None,
-        }
-    }
-
-    /// Higher is better, and this decides the best cell. Later objectives break ties. Objectives
-    /// are always plotted.
-    #[must_use]
-    pub fn objective(self) -> Self {
-        Self { role: Role::Objective, ..self }
-    }
-
-    /// Plotted, though it decides nothing.
-    #[must_use]
-    pub fn plotted(self) -> Self {
-        Self { role: Role::Plotted, ..self }
-    }
-
-    /// Counts the agent's work. The first cost is plotted and tells equally good cells apart.
-    /// Replays are not checked against costs, so a faster search breaks none.
-    #[must_use]
-    pub fn cost(self) -> Self {
-        Self { role: Role::Cost, ..self }
-    }
-
-    /// Counts the trial's decisions, for the time per decision in `timings.csv`.
-    #[must_use]
-    pub fn decisions(self) -> Self {
-        Self { role: Role::Decisions, ..self }
-    }
-
-    /// This metric is the metric `rate` over the metric `divisor`, which is the same in all of a
-    /// cell's trials. It gets the rate's Wilson interval, scaled.
-    #[must_use]
-    pub fn rate_over(self, rate: &str, divisor: &str) -> Self {
-        Self { kind: MetricKind::RateOver { rate: rate.to_owned(), divisor: divisor.to_owned() }, ..self }
-    }
-
-    /// Adds `warning` to the results of any sweep in which this metric is above 0.
-    #[must_use]
-    pub fn warns(self, warning: &str) -> Self {
-        Self { warning: Some(warning.to_owned()), ..self }
-    }
-
-    /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.
-    pub(crate) fn member<'n>(&self, name: &'n str) -> Option<&'n str> {
-        let rest = name.strip_prefix(&self.name)?;
-        if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
-    }
-
-    pub(crate) fn is_rate(&self) -> bool {
-        self.kind == MetricKind::Rate
-    }
-
-    /// `score (points)`.
-    pub(crate) fn axis_label(&self) -> String {
-        with_unit(&self.label, &self.unit)
-    }
-
-    pub(crate) fn show(&self, value: f64) -> String {
-        if self.is_rate() { crate::format::percent(value) } else { crate::format::number(value) }
-    }
 }

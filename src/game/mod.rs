@@ -3,14 +3,17 @@
 mod catalogue;
 mod description;
 mod erased;
+mod metric;
 mod metrics;
 mod registry;
 mod replay;
 
 pub(crate) use catalogue::Catalogue;
-pub(crate) use description::{Composition, MetricKind, Role};
-pub use description::{Description, Metric};
+pub use description::Description;
+pub(crate) use description::{Composition, League};
 pub(crate) use erased::{AnyGame, Playable, prepare_typed};
+pub use metric::Metric;
+pub(crate) use metric::{MetricKind, Role};
 pub use metrics::Metrics;
 pub use registry::Registry;
 pub use replay::{Recording, Replay};

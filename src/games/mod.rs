@@ -2,10 +2,14 @@
 
 pub mod platformer;
 pub mod rps;
+pub mod shuffleboard;
 
 use crate::game::Registry;
 
 /// A registry of every built-in game. Add games of your own with [`Registry::with`].
 pub fn registry() -> Registry {
-    Registry::default().with(platformer::PlatformerGame::default()).with(rps::RpsGame::default())
+    Registry::default()
+        .with(platformer::PlatformerGame::default())
+        .with(rps::RpsGame::default())
+        .with(shuffleboard::ShuffleboardGame::default())
 }

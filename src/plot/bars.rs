@@ -72,7 +72,7 @@ impl Bars {
                 canvas.line([(low, bar.centre().1), (high, bar.centre().1)], INK, 1.2);
                 canvas.text(
                     (high.max(base) + 6.0, bar.centre().1),
-                    &scale.style.show(estimate.mean),
+                    &scale.show(estimate.mean),
                     Font { colour: INK, ..SMALL },
                 );
             }

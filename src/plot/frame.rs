@@ -11,7 +11,7 @@ const PANEL_GAP: f64 = 14.0;
 const PANEL_TITLE: f64 = 22.0;
 
 /// Panels go on to a new row beyond this width, and the heading needs at least the other.
-const MAX_WIDTH: f64 = 1320.0;
+const MAX_WIDTH: f64 = 1430.0;
 const MIN_WIDTH: f64 = 560.0;
 
 #[derive(Debug, Clone, Default)]

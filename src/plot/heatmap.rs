@@ -4,7 +4,7 @@ use super::canvas::{Area, Canvas, Spot};
 use super::frame::{Frame, Heading, Panel, Room};
 use super::palette::{self, BLANK, Colour};
 use super::render::Picture;
-use super::scale::{Quantity, Scale, Style};
+use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, STRONG};
 use crate::stats::Estimate;
 
@@ -27,10 +27,9 @@ pub(crate) struct Heatmap {
 
 impl Heatmap {
     pub fn draw(&self) -> Picture {
-        let style = self.quantity.style;
         let estimates = self.panels.iter().flat_map(|panel| &panel.content).map(|&(_, _, estimate)| estimate);
-        let scale = Scale::covering(style, estimates.clone().map(|estimate| estimate.mean), []);
-        let intervals: Vec<String> = estimates.map(|estimate| style.show_interval(estimate)).collect();
+        let scale = Scale::covering(self.quantity.style, estimates.clone().map(|estimate| estimate.mean), []);
+        let intervals: Vec<String> = estimates.map(|estimate| scale.show_interval(estimate)).collect();
         let least = (INTERVAL.widest(&intervals) + 8.0).max(52.0).max(300.0 / self.columns.len() as f64);
         let side = (BODY.widest(&self.columns) + 8.0).min(104.0).max(least);
         let columns: Vec<_> = self.columns.iter().map(|name| BODY.wrap(name, side - 6.0, 3)).collect();
@@ -53,7 +52,7 @@ impl Heatmap {
                     palette::ramp(scale.share(estimate.mean)),
                 );
                 canvas.fill(square, colour);
-                write_value(canvas, square.centre(), estimate, style, colour);
+                write_value(canvas, square.centre(), estimate, scale, colour);
             }
             for (column, lines) in columns.iter().enumerate() {
                 canvas.lines(
@@ -88,13 +87,13 @@ pub(super) fn write_value(
     canvas: &mut Canvas,
     (x, y): Spot,
     estimate: Estimate,
-    style: Style,
+    scale: Scale,
     background: Colour,
 ) {
-    let (colour, interval) = (palette::ink_on(background), style.show_interval(estimate));
+    let (colour, interval) = (palette::ink_on(background), scale.show_interval(estimate));
     canvas.text(
         (x, if interval.is_empty() { y } else { y - 6.0 }),
-        &style.show(estimate.mean),
+        &scale.show(estimate.mean),
         Font { colour, ..STRONG.centred() },
     );
     canvas.text((x, y + 8.0), &interval, Font { colour, ..INTERVAL.centred() });

@@ -26,21 +26,13 @@ pub(crate) struct Quantity {
 }
 
 impl Style {
-    pub(super) fn show(self, value: f64) -> String {
+    fn show(self, value: f64) -> String {
         match self {
             Self::Rate => format::percent(value),
             Self::Time if value == 0.0 => "0".to_owned(),
             Self::Time => format::duration(value),
             Self::Plain | Self::Wide => format::compact(value),
         }
-    }
-
-    /// `88–99%`, or nothing where there is no interval.
-    pub(super) fn show_interval(self, estimate: Estimate) -> String {
-        estimate.interval().map_or_else(String::new, |(low, high)| {
-            let between = if low < 0.0 { " to " } else { "–" };
-            format!("{}{between}{}", self.show(low).trim_end_matches('%'), self.show(high))
-        })
     }
 }
 
@@ -132,6 +124,29 @@ impl Scale {
             return labels;
         }
         ticks.iter().map(|tick| format::without_trailing_zeros(&format!("{tick:.8}"))).collect()
+    }
+
+    /// To three digits of the largest value, so that what is next to nothing reads as 0.
+    pub fn show(self, value: f64) -> String {
+        if self.is_log || self.style != Style::Plain {
+            return self.style.show(value);
+        }
+        let decimals =
+            (2.0 - libm::log10(self.low.abs().max(self.high.abs())).floor()).clamp(0.0, 12.0) as usize;
+        let rounded = format!("{value:.decimals$}");
+        match rounded.parse::<f64>() {
+            Ok(0.0) => "0".to_owned(),
+            Ok(whole) if decimals == 0 => self.style.show(whole),
+            _ => rounded,
+        }
+    }
+
+    /// `88–99%`, or nothing where there is no interval.
+    pub fn show_interval(self, estimate: Estimate) -> String {
+        estimate.interval().map_or_else(String::new, |(low, high)| {
+            let between = if low < 0.0 { " to " } else { "–" };
+            format!("{}{between}{}", self.show(low).trim_end_matches('%'), self.show(high))
+        })
     }
 
     pub fn title(self, quantity: &Quantity) -> String {

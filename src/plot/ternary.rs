@@ -45,7 +45,7 @@ impl Ternary {
         let tiles = || self.panels.iter().flat_map(|panel| &panel.content);
         let scale =
             Scale::covering(self.quantity.style, tiles().filter_map(|tile| Some(tile.value?.mean)), []);
-        let width = if self.panels.len() == 1 { 600.0 } else { 414.0 };
+        let width = if self.panels.len() == 1 { 600.0 } else { 450.0 };
         let spacing = self.spacing();
         let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
         let radius = across / 2.0 / HEIGHT_PER_SIDE;
@@ -67,7 +67,7 @@ impl Ternary {
                 tile.value
                     .filter(|_| across >= LEAST_LABELLED)
                     .into_iter()
-                    .for_each(|value| write_value(canvas, centre, value, scale.style, colour));
+                    .for_each(|value| write_value(canvas, centre, value, scale, colour));
             }
             self.name_corners(canvas, area);
         })

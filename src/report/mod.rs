@@ -4,6 +4,7 @@ mod dataset;
 mod differences;
 mod figures;
 mod layouts;
+mod league;
 mod overview;
 mod page;
 mod pick;
@@ -31,6 +32,7 @@ pub(crate) struct Report<'r> {
     pub results: &'r Results,
     pub summary: Summary,
     pub differences: Option<Differences>,
+    ratings: Option<league::Ratings>,
     /// The cell and trial of a typical run of the best cell.
     pub example: Option<(u32, u32)>,
 }
@@ -48,7 +50,9 @@ impl<'r> Report<'r> {
             .best()
             .map(|best| Pick::Median.among(results, &summary, &[summary.cells[best].number]))
             .transpose()?;
-        let report = Self { results, summary, differences, example };
+        let ratings = league::Ratings::of(results, &summary);
+        ratings.iter().try_for_each(|ratings| ratings.write_table(results))?;
+        let report = Self { results, summary, differences, ratings, example };
         let pictures = figures::standard(&report);
         save_plots(&folder.join("plots"), &pictures)?;
         files::write(&folder.join("report.html"), page::render(&report, &pictures, commands)?)?;

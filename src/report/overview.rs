@@ -173,6 +173,7 @@ impl Report<'_> {
                 format!("The others on {objective}: {worse} worse, {level} level with it within these trials.")
             });
         }
+        findings.extend(self.ratings.iter().filter_map(|ratings| ratings.finding()));
         findings
     }
 

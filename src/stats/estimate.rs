@@ -6,7 +6,7 @@ use serde::Serialize;
 pub(super) const ALPHA: f64 = 0.05;
 
 /// The standard normal quantile at 1 − [`ALPHA`]/2.
-const Z: f64 = 1.959_963_984_540_054;
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 /// A mean with its 95% interval. One value gives no measure of spread, so a plain mean of one
 /// trial has no bounds.

@@ -13,13 +13,14 @@ use crate::format::shell_word;
 use crate::game::Registry;
 
 /// What a sweep writes besides the manifest.
-const OUTPUTS: [&str; 8] = [
+const OUTPUTS: [&str; 9] = [
     journal::FILE,
     timings::FILE,
     "summary.json",
     "summary.csv",
     "trials.csv",
     "differences.csv",
+    "ratings.csv",
     "report.html",
     "plots",
 ];

@@ -8,4 +8,5 @@ mod platformer;
 mod replay;
 mod rps;
 mod sandbox;
+mod shuffleboard;
 mod sweep;

@@ -2,6 +2,7 @@
 
 use plyground::games::platformer::PlatformerGame;
 use plyground::games::rps::RpsGame;
+use plyground::games::shuffleboard::ShuffleboardGame;
 use plyground::{Game, Inputs, Trial};
 use serde_json::{Value, json};
 
@@ -19,7 +20,7 @@ fn conforms<G: Game>(game: &G, params: Value) {
             "order or recording changed trial {number}"
         );
         let replayed = game.replay(trial.recording().unwrap()).unwrap();
-        let costs = ["updates", "leaves", "shots_simulated"];
+        let costs = ["updates", "leaves", "budget_hits"];
         for (name, value) in metrics.iter().filter(|(name, _)| !costs.contains(name)) {
             assert_eq!(replayed.get(name), Some(value), "{name} in the replay of trial {number}");
         }
@@ -37,4 +38,10 @@ fn the_platformer_conforms() {
 fn rps_conforms() {
     let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1});
     conforms(&RpsGame::default(), json!({"mix": mix}));
+}
+
+#[test]
+fn shuffleboard_conforms() {
+    let game = ShuffleboardGame::default();
+    game.kinds().for_each(|kind| conforms(&game, json!({"a": {"kind": kind}, "target": 5, "budget": 100})));
 }

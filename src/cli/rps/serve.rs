@@ -1,6 +1,6 @@
 //! `plyground rps bot`
 
-use std::io::{self, Write};
+use std::io;
 
 use crate::cli::{Context, output};
 use crate::error::Result;
@@ -23,15 +23,13 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.typed::<RpsGame>();
         let mut player = game.player(&self.kind, Seed::new(context.seed()))?;
-        let mut out = io::stdout().lock();
         for line in lines::numbered(io::stdin().lock()) {
             let (number, line) = line?;
             match line.parse::<Message>().map_err(|error| error.at(format!("line {number}")))? {
                 Message::New { seed } => player = game.player(&self.kind, Seed::new(seed))?,
                 Message::Saw { opponent, gesture } => player.saw(opponent, gesture),
                 Message::Play { opponent } => {
-                    if let Err(cause) = out.write_all(format!("{}\n", player.play(opponent)?).as_bytes()) {
-                        output::settle(Err(cause));
+                    if !output::is_heard(player.play(opponent)?) {
                         break;
                     }
                 }

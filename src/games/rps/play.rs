@@ -1,9 +1,8 @@
 //! Asking players for their gestures: a game, an elimination pairing, a whole tournament.
 
-use super::{Entrant, Gesture, Pairing, Player, Rules, Throw, Tournament};
+use super::{Entrant, Gesture, Pairing, Player, Record, Rules, Throw, Tournament};
 use crate::error::{Error, Result};
 use crate::format::printable;
-use crate::model::Model;
 
 /// An entrant, and the player that chooses its gestures.
 pub struct Contestant {
@@ -32,7 +31,7 @@ impl Contestant {
 /// Which of a pairing's two players failed, and how.
 type Fault = Box<(usize, Error)>;
 
-#[inline]
+#[inline(always)]
 fn throw(first: &mut Contestant, second: &mut Contestant) -> std::result::Result<Throw, Fault> {
     let ask = |side, asked: &mut Contestant, opponent| -> std::result::Result<Gesture, Fault> {
         asked.player.play(opponent).map_err(|error| Box::new((side, asked.blame(&error))))
@@ -83,17 +82,17 @@ pub(super) fn play_watched(
     )?;
     while let Some(seats) = tournament.pairing() {
         let [first, second] = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
-        while tournament.pairing() == Some(seats) {
-            match throw(first, second) {
-                Ok(gestures) => {
-                    on_throw(gestures);
-                    tournament.step(gestures);
-                }
-                Err(fault) => {
-                    on_failure(&tournament, seats[fault.0], fault.1)?;
-                    tournament.forfeit(seats[fault.0]);
-                }
-            }
+        let mut record = Record::default();
+        let played: std::result::Result<(), Fault> = (0..tournament.certain_throws()).try_for_each(|_| {
+            let gestures = throw(first, second)?;
+            on_throw(gestures);
+            record.add(gestures.0.against(gestures.1), 1);
+            Ok(())
+        });
+        tournament.step_many(record);
+        if let Err(fault) = played {
+            on_failure(&tournament, seats[fault.0], fault.1)?;
+            tournament.forfeit(seats[fault.0]);
         }
     }
     for (seat, contestant) in contestants.iter_mut().enumerate() {

@@ -158,6 +158,26 @@ impl Tournament {
         }
     }
 
+    /// The games that the present pairing has left whatever their results.
+    pub(super) fn certain_throws(&self) -> u32 {
+        if let Stage::RoundRobin { throws_left, .. } = self.stage { throws_left } else { 1 }
+    }
+
+    /// As a step for each game in `record`, which is the first seat's. They must all be certain.
+    pub(super) fn step_many(&mut self, record: Record) {
+        let Some(seats) = self.pairing() else { return };
+        let results = [
+            (Ordering::Less, record.losses()),
+            (Ordering::Equal, record.ties()),
+            (Ordering::Greater, record.wins()),
+        ];
+        for (result, games) in results.into_iter().filter(|&(_, games)| games > 0) {
+            self.count(seats, [result, result.reverse()], games as u32);
+        }
+        self.throws += record.games();
+        self.award_forfeits();
+    }
+
     fn standing(&self, seat: usize) -> Standing<'_> {
         let Seat { record, round_robin, has_forfeited, .. } = self.seats[seat];
         Standing {
@@ -222,11 +242,7 @@ impl Tournament {
         {
             let results = seats
                 .map(|seat| if self.seats[seat].has_forfeited { Ordering::Less } else { Ordering::Greater });
-            self.count(
-                seats,
-                results,
-                if let Stage::RoundRobin { throws_left, .. } = self.stage { throws_left } else { 1 },
-            );
+            self.count(seats, results, self.certain_throws());
         }
     }
 }
@@ -234,15 +250,10 @@ impl Tournament {
 impl Model for Tournament {
     type Action = Throw;
 
-    #[inline]
     fn step(&mut self, (first, second): Throw) {
-        let Some(seats) = self.pairing() else { return };
-        let result = first.against(second);
-        self.throws += 1;
-        self.count(seats, [result, result.reverse()], 1);
-        if self.pairing() != Some(seats) {
-            self.award_forfeits();
-        }
+        let mut game = Record::default();
+        game.add(first.against(second), 1);
+        self.step_many(game);
     }
 
     fn is_over(&self) -> bool {

@@ -37,7 +37,7 @@ pub(super) fn other_settings(cell: &CellSummary, axis: &str) -> Table {
 }
 
 impl<'r> Mixtures<'r> {
-    /// `None` unless the sweep varies the mixture.
+    /// `None` unless the mixture is what the sweep varies most.
     pub fn of(report: &'r Report, Composition { axis, share }: &'r Composition) -> Option<Self> {
         let shares = report.summary.columns.iter().filter(|column| column.metric.name == *share);
         let parts: Vec<&str> = shares.filter_map(|column| column.metric.member(&column.name)).collect();
@@ -52,13 +52,8 @@ impl<'r> Mixtures<'r> {
                 .then(|| format!("The first {MAX_GROUPS} of {count} settings of the other axes are shown.")),
         );
         let most = groups.values().map(Vec::len).max()?;
-        ((2..=MAX_MIXES).contains(&most) && (2..=MAX_SERIES).contains(&parts.len())).then_some(Self {
-            report,
-            share,
-            parts,
-            groups,
-            notes,
-        })
+        ((count.max(2)..=MAX_MIXES).contains(&most) && (2..=MAX_SERIES).contains(&parts.len()))
+            .then_some(Self { report, share, parts, groups, notes })
     }
 
     /// The number of mixtures.

@@ -48,6 +48,8 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
             .iter()
             .filter_map(|family| Some((format!("{family}-matrix"), payoff::matrix(report, family)?))),
     );
+    pictures
+        .extend(report.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))));
     pictures.extend(cost::quality_against_cost(report));
     pictures.into_iter().map(|(name, picture)| (file_name(&name), picture)).collect()
 }
@@ -56,7 +58,10 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
 fn general(dataset: Dataset) -> Vec<(&'static str, Picture)> {
     let order = dataset.by_prominence();
     let mut pictures = Vec::new();
-    if let [columns, rows, ..] = order[..] {
+    if let [first, second, ..] = order[..] {
+        // Numbers run across. Of two lists of names the first runs down, as in a league table.
+        let (columns, rows) =
+            if dataset.dimensions[first].numbers.is_some() { (first, second) } else { (second, first) };
         pictures.push(("heatmap", dataset.clone().heatmap(columns, rows)));
     }
     // Names compare best as series in one panel.

@@ -1,0 +1,149 @@
+//! `plyground shuffleboard match`
+
+use std::path::PathBuf;
+
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+use crate::cli::context::{self, Context};
+use crate::cli::{output, progress};
+use crate::columns::Columns;
+use crate::error::{Error, Result};
+use crate::format::{counted, grouped, label, percent};
+use crate::game::Trial;
+use crate::games::shuffleboard::{Noise, Params, ShuffleboardGame, Team};
+use crate::input::document::parse_value;
+use crate::model::Seed;
+use crate::stats::Estimate;
+
+/// Play games between two computer players; the first hammer alternates
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  plyground shuffleboard match lookahead knock --games 400\n  plyground shuffleboard match '{kind=\"lookahead\", d=3}' knock --table home --record game.json"
+)]
+pub(in crate::cli) struct Args {
+    /// Team a's player: a name, or a table with its settings; `list shuffleboard` names them all
+    a: String,
+
+    /// Team b's player
+    b: String,
+
+    /// How many games
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
+    games: u32,
+
+    /// The error in shots, as a multiple of the usual
+    #[arg(long, value_name = "X", default_value_t = Params::default().noise, allow_negative_numbers = true)]
+    noise: f64,
+
+    /// The most shots that a player simulates for a move
+    #[arg(long, value_name = "N", default_value_t = Params::default().budget)]
+    budget: u64,
+
+    /// `tournament` or `home`
+    #[arg(long, value_name = "T", default_value = "tournament")]
+    table: String,
+
+    /// Set any other parameter, such as friction=0.04
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
+    /// Save a replay of the first game
+    #[arg(long, value_name = "FILE")]
+    record: Option<PathBuf>,
+}
+
+/// Sums over games, which are whole numbers and so the same in any order.
+#[derive(Debug, Clone, Copy, Default)]
+struct Totals {
+    wins: [u64; 2],
+    points: [u64; 2],
+    budget_hits: u64,
+    /// By `a` in the first two games.
+    opening_wins: u64,
+}
+
+impl Totals {
+    fn joined(self, other: Self) -> Self {
+        Self {
+            wins: [0, 1].map(|side| self.wins[side] + other.wins[side]),
+            points: [0, 1].map(|side| self.points[side] + other.points[side]),
+            budget_hits: self.budget_hits + other.budget_hits,
+            opening_wins: self.opening_wins + other.opening_wins,
+        }
+    }
+}
+
+impl Args {
+    pub fn run(self, context: &Context) -> Result<()> {
+        let game = context.registry.typed::<ShuffleboardGame>();
+        let players: [Value; 2] = [parse_value(&self.a)?, parse_value(&self.b)?];
+        // JSON would turn NaN into no value at all.
+        Noise::new(self.noise)?;
+        let flags = json!({"a": players[0], "b": players[1], "noise": self.noise, "budget": self.budget, "table": self.table});
+        let setup = context::prepare(&game, flags, &self.set)?;
+        let first = setup.first_hammer(Seed::new(context.seed()));
+        let hammer = |number: u32| if number.is_multiple_of(2) { first } else { first.other() };
+        context::record(self.record.as_deref(), &game, || {
+            let mut trial = Trial::new(context.seed(), 0).recorded();
+            let metrics = setup.play(&mut trial, first)?;
+            Ok((trial.recording.ok_or_else(|| Error::failure("the game was not recorded"))?, metrics))
+        })?;
+
+        let bar = progress::bar(self.games.into(), "games");
+        let play = |number: u32| {
+            let metrics = setup.play(&mut Trial::new(context.seed(), number), hammer(number))?;
+            bar.inc(1);
+            let [win, draw, points, margin, hits] = ["win", "draw", "points", "score", "budget_hits"]
+                .map(|name| metrics.get(name).unwrap_or(0.0));
+            let opening_wins = if number < 2 { win as u64 } else { 0 };
+            Ok(Totals {
+                wins: [win as u64, (1.0 - win - draw) as u64],
+                points: [points as u64, (points - margin) as u64],
+                budget_hits: hits as u64,
+                opening_wins,
+            })
+        };
+        let totals = (0..self.games)
+            .into_par_iter()
+            .with_max_len(4)
+            .map(play)
+            .try_reduce(Totals::default, |one, other| Ok(one.joined(other)))?;
+        drop(bar);
+
+        let games = u64::from(self.games);
+        let mut rate = Estimate::wilson(totals.wins[0] as f64, games);
+        if setup.is_deterministic() && games > 2 {
+            output::note(
+                "Without noise these players only repeat two games, one for each first hammer, so the interval counts two.",
+            );
+            rate = Estimate { mean: rate.mean, ..Estimate::wilson(totals.opening_wins as f64, 2) };
+        }
+        let draws = games - totals.wins[0] - totals.wins[1];
+        let json = json!({"players": players, "games": games, "wins": totals.wins, "draws": draws, "points": totals.points, "win_rate": rate, "first_hammer": first, "budget_hits": totals.budget_hits});
+        context.show(&json, || {
+            let mut table = Columns::new(["team", "player", "wins", "points"]);
+            Team::BOTH.into_iter().zip(0..).for_each(|(team, side)| {
+                table.row([
+                    team.to_string(),
+                    label(&players[side]),
+                    grouped(totals.wins[side]),
+                    grouped(totals.points[side]),
+                ])
+            });
+            let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
+            format!(
+                "{table}\nOver {}, a's win rate with its 95% interval is {}.{drawn}",
+                counted(games, "game"),
+                rate.show(percent)
+            )
+        });
+        if totals.budget_hits > 0 {
+            output::note(format!(
+                "{} ran out of --budget and took the best shot found so far.",
+                counted(totals.budget_hits, "move")
+            ));
+        }
+        Ok(())
+    }
+}

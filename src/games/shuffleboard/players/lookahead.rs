@@ -1,0 +1,76 @@
+//! The generic d/k search, over candidate shots to the end of the round at most.
+
+use super::Settings;
+use super::basic::knock;
+use super::candidates::candidates;
+use crate::games::shuffleboard::{Round, Shot, Shuffleboard, Team};
+use crate::model::{Agent, Effort, Model, Searchable};
+use crate::search::Lookahead;
+
+/// A round as the team `own` values it.
+#[derive(Debug, Clone)]
+struct Outlook {
+    round: Round,
+    own: Team,
+}
+
+impl Model for Outlook {
+    type Action = Shot;
+
+    fn step(&mut self, shot: Shot) {
+        self.round.step(shot);
+    }
+
+    fn is_over(&self) -> bool {
+        self.round.is_over()
+    }
+}
+
+impl Searchable for Outlook {
+    const SIDES: u32 = 2;
+
+    fn actions(&self) -> impl Iterator<Item = Shot> {
+        candidates(&self.round).into_iter()
+    }
+
+    fn default_action(&self) -> Shot {
+        knock(&self.round)
+    }
+
+    /// The score. While shots remain, each weight in play counts too, since it may yet score.
+    fn value(&self) -> f64 {
+        let score = f64::from(self.round.score().margin_for(self.own));
+        if self.is_over() {
+            return score;
+        }
+        let material = self.round.in_play().map(|weight| {
+            f64::from(self.round.table().worth(weight)) * if weight.team == self.own { 1.0 } else { -1.0 }
+        });
+        static BLEND: std::sync::LazyLock<f64> =
+            std::sync::LazyLock::new(|| std::env::var("BLEND").map_or(0.5, |blend| blend.parse().unwrap()));
+        let blend = *BLEND;
+        (1.0 - blend) * score + blend * material.sum::<f64>()
+    }
+
+    fn minimises(&self) -> bool {
+        self.round.turn() != self.own
+    }
+}
+
+pub(super) struct Searcher(Lookahead<Shot>);
+
+impl Searcher {
+    pub fn new(Settings { search, .. }: Settings) -> Self {
+        Self(Lookahead::new(search.horizon, search.budget))
+    }
+}
+
+impl Agent<Shuffleboard> for Searcher {
+    fn act(&mut self, game: &Shuffleboard) -> Shot {
+        self.0.decide(&Outlook { round: game.round().clone(), own: game.round().turn() }).action
+    }
+
+    fn effort(&self) -> Effort {
+        Agent::<Outlook>::effort(&self.0)
+    }
+}

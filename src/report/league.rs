@@ -1,0 +1,141 @@
+//! Ratings for a sweep over both players of a game.
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use super::{CellSummary, Dataset, Summary};
+use crate::error::Result;
+use crate::format::{number, printable, settings};
+use crate::game::League;
+use crate::input::document::Table;
+use crate::input::tree;
+use crate::plot::{Bars, Heading, Legend, Panel, Picture, Quantity, Style};
+use crate::spreadsheet;
+use crate::stats::{Estimate, Meeting, ratings};
+use crate::sweep::Results;
+
+/// Fitting takes time as the cube of the players.
+const MAX_PLAYERS: usize = 100;
+
+const MAX_PANELS: usize = 6;
+
+/// The players' ratings, in a division for each setting of the other axes.
+pub(crate) struct Ratings {
+    players: IndexSet<String>,
+    divisions: IndexMap<Table, Vec<Estimate>>,
+}
+
+impl Ratings {
+    /// `None` unless both sides are swept.
+    pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
+        let League { sides, win, draw } = results.description.league.as_ref()?;
+        let is_part = |key: &str, side: &str| tree::key_and_parents(key).any(|key| key == side);
+        if !sides.iter().all(|side| results.manifest.experiment.sweep.keys().any(|key| is_part(key, side))) {
+            return None;
+        }
+        let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, Vec<Meeting>>::new());
+        for cell in summary.cells.iter().filter(|cell| cell.trials > 0) {
+            let pair = sides.each_ref().map(|side| players.insert_full(player_name(results, cell, side)).0);
+            let others = cell
+                .params
+                .clone()
+                .into_iter()
+                .filter(|(key, _)| !sides.iter().any(|side| is_part(key, side)))
+                .collect();
+            let (games, rate) =
+                (f64::from(cell.distinct), |name| cell.metric(name).map_or(0.0, |found| found.mean));
+            let meeting =
+                Meeting { players: pair, games, first_wins: games * (rate(win) + rate(draw) / 2.0) };
+            meetings.entry(others).or_default().extend((pair[0] != pair[1]).then_some(meeting));
+        }
+        let count = Some(players.len()).filter(|count| (2..=MAX_PLAYERS).contains(count))?;
+        Some(Self {
+            divisions: meetings
+                .into_iter()
+                .map(|(settings, meetings)| (settings, ratings(count, &meetings)))
+                .collect(),
+            players,
+        })
+    }
+
+    /// The players from the best down, by their ratings summed over the divisions.
+    fn ranking(&self) -> Vec<usize> {
+        let total = |player: usize| self.divisions.values().map(|ratings| ratings[player].mean).sum::<f64>();
+        let mut ranking: Vec<usize> = (0..self.players.len()).collect();
+        ranking.sort_by(|&one, &other| total(other).total_cmp(&total(one)));
+        ranking
+    }
+
+    /// A line, if there is one division.
+    pub fn finding(&self) -> Option<String> {
+        let ratings = self.divisions.values().next().filter(|_| self.divisions.len() == 1)?;
+        let rated = |player: usize| {
+            format!("{} {}", self.players[player], ratings[player].show(|rating| number(rating.round())))
+        };
+        Some(printable(&format!(
+            "Elo ratings: {}.",
+            self.ranking().into_iter().take(8).map(rated).collect::<Vec<_>>().join("; ")
+        )))
+    }
+
+    pub(super) fn write_table(&self, results: &Results) -> Result<()> {
+        let axes = self.divisions.keys().take(1).flat_map(|settings| settings.keys()).map(String::as_str);
+        spreadsheet::write(
+            &results.path().join("ratings.csv"),
+            axes.chain(["player", "rating", "low", "high"]),
+            |sheet| {
+                for (settings, ratings) in &self.divisions {
+                    for player in self.ranking() {
+                        let Estimate { mean, low, high } = ratings[player];
+                        settings.values().try_for_each(|value| sheet.value(Some(value)))?;
+                        sheet.text(&self.players[player])?;
+                        [Some(mean), low, high].into_iter().try_for_each(|figure| sheet.number(figure))?;
+                        sheet.end_row()?;
+                    }
+                }
+                Ok(())
+            },
+        )
+    }
+
+    pub(super) fn plot(&self, results: &Results, summary: &Summary) -> Picture {
+        let ranking = self.ranking();
+        let panel = |(setting, ratings): (&Table, &Vec<Estimate>)| Panel {
+            title: settings(setting),
+            content: ranking.iter().enumerate().map(|(row, &player)| (row, 0, ratings[player])).collect(),
+        };
+        let mut notes = vec![
+            "Whiskers are 95% intervals. The average player has 0, and 400 points are odds of ten to one."
+                .to_owned(),
+        ];
+        notes.extend(
+            (self.divisions.len() > MAX_PANELS).then(|| "ratings.csv has the other settings too.".to_owned()),
+        );
+        Bars {
+            heading: Heading {
+                title: "Ratings".to_owned(),
+                caption: Dataset::caption(results, summary.cells.iter()),
+                notes,
+            },
+            quantity: Quantity { label: "rating (Elo points)".to_owned(), style: Style::Plain },
+            rows: ranking.iter().map(|&player| self.players[player].clone()).collect(),
+            legend: Legend::default(),
+            panels: self.divisions.iter().take(MAX_PANELS).map(panel).collect(),
+        }
+        .draw()
+    }
+}
+
+/// A player's kind and the settings that are not its defaults, so that it has one name on either side.
+fn player_name(results: &Results, cell: &CellSummary, side: &str) -> String {
+    let manifest = &results.manifest;
+    let mut params = manifest.experiment.base(&manifest.defaults);
+    tree::set_all(&mut params, &cell.params);
+    let mut player = params[side].take();
+    if let Value::Object(own) = &mut player {
+        own.retain(|key, value| {
+            key == "kind" || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)
+        });
+    }
+    crate::format::label(&player)
+}

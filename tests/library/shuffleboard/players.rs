@@ -1,0 +1,67 @@
+//! The computer players, and the noise in their shots.
+
+use plyground::games::shuffleboard::{Noise, Run, Setup, Shot, ShuffleboardGame, Team};
+use plyground::{Game, Inputs, Model, Seed, Trial};
+use rayon::prelude::*;
+use serde_json::{Value, json};
+
+fn setup(params: Value) -> Setup {
+    ShuffleboardGame::default()
+        .prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default())
+        .unwrap()
+}
+
+fn win_rate(a: &str, b: &str, budget: u64, games: u32) -> f64 {
+    let (game, setup) =
+        (ShuffleboardGame::default(), setup(json!({"a": {"kind": a}, "b": {"kind": b}, "budget": budget})));
+    let win = |number| game.play(&setup, &mut Trial::new(1, number)).unwrap().get("win").unwrap();
+    (0..games).into_par_iter().map(win).sum::<f64>() / f64::from(games)
+}
+
+#[test]
+fn each_player_beats_the_one_before_it() {
+    for pair in ["random", "draw", "knock", "lookahead"].windows(2) {
+        let rate = win_rate(pair[1], pair[0], 4000, 400);
+        assert!(rate >= 0.65, "{pair:?}: {rate}");
+    }
+}
+
+#[test]
+fn noise_has_the_stated_spread_and_touches_only_speed_and_aim() {
+    let (shot, mut rng) = (Shot { x: 0.1, speed: 2.0, aim: 0.01, spin: 0.5 }, Seed::new(1).rng());
+    let executed: Vec<Shot> = (0..20_000).map(|_| Noise::new(2.0).unwrap().apply(shot, &mut rng)).collect();
+    let spread = |error: fn(&Shot) -> f64| {
+        (executed.iter().map(|shot| error(shot).powi(2)).sum::<f64>() / 20_000.0).sqrt()
+    };
+    assert!(
+        (spread(|shot| shot.speed - 2.0) / 0.0152 - 1.0).abs() < 0.02
+            && (spread(|shot| shot.aim - 0.01) / 0.0036 - 1.0).abs() < 0.02
+    );
+    assert!(executed.iter().all(|shot| (shot.x, shot.spin) == (0.1, 0.5)));
+}
+
+/// A fresh player that is shown the same positions, and given no access to the trial's noise,
+/// intends shots that differ from the executed ones by exactly that noise.
+#[test]
+fn no_choice_depends_on_the_noise_that_the_shot_will_get() {
+    let game = ShuffleboardGame::default();
+    for (kind, number) in game.kinds().flat_map(|kind| (0..3).map(move |number| (kind, number))) {
+        let setup = setup(json!({"a": {"kind": kind}, "target": 4, "budget": 100}));
+        let mut trial = Trial::new(1, number).recorded();
+        game.play(&setup, &mut trial).unwrap();
+        let run = Run::read(trial.recording().unwrap()).unwrap();
+        let [player, noise] = ["player", "noise"].map(|purpose| trial.seed().named(purpose).nth(0));
+        let (mut state, mut agent, mut errors) =
+            (run.start().clone(), setup.agent(Team::A, player), noise.rng());
+        for turn in run.turns() {
+            if state.round().turn() == Team::A {
+                let intended = agent.act(&state);
+                assert!(
+                    intended != turn.shot && setup.noise().apply(intended, &mut errors) == turn.shot,
+                    "{kind}"
+                );
+            }
+            state.step(turn.shot);
+        }
+    }
+}
