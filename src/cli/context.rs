@@ -19,6 +19,7 @@ pub(super) struct Context {
     pub registry: Registry,
     pub json: bool,
     pub given_seed: Option<u64>,
+    pub given_threads: Option<u16>,
     /// The flags that brought in any bots, each with a space in front.
     pub bot_flags: String,
 }

@@ -7,19 +7,24 @@
 //! ```
 
 mod bots;
+mod completions;
 mod context;
 mod depth;
 mod interrupt;
 mod list;
 mod merge;
+mod new;
 mod output;
 mod platformer;
+mod plot;
 mod progress;
 mod replay;
 mod report;
 mod rps;
 mod shuffleboard;
+mod slurm;
 mod sweep;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -55,11 +60,15 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Sweep(sweep::Args),
+    Tune(tune::Args),
+    Plot(plot::Args),
     Report(report::Args),
     Replay(replay::Args),
     Depth(depth::Args),
+    Slurm(slurm::Args),
     Merge(merge::Args),
     List(list::Args),
+    New(new::Args),
     /// Play or generate a platformer level
     #[command(subcommand, after_help = "Example:\n  plyground platformer play showcase")]
     Platformer(platformer::Command),
@@ -69,6 +78,7 @@ enum Command {
     /// Simulate shuffleboard shots, or play a match between computer players
     #[command(subcommand, after_help = "Example:\n  plyground shuffleboard match lookahead knock")]
     Shuffleboard(shuffleboard::Command),
+    Completions(completions::Args),
 }
 
 /// Runs the command in this process's arguments on the games in `registry`.
@@ -87,14 +97,19 @@ pub fn run(registry: Registry) -> ExitCode {
 
 fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Result<()> {
     interrupt::handle();
-    let threads = threads.map_or(0, usize::from);
     rayon::ThreadPoolBuilder::new()
-        .num_threads(threads)
+        .num_threads(threads.map_or(0, usize::from))
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
-    let context = &mut Context { registry, json, given_seed: seed, bot_flags: String::new() };
+    let context =
+        &mut Context { registry, json, given_seed: seed, given_threads: threads, bot_flags: String::new() };
     match command {
         Command::Sweep(args) => args.run(context),
+        Command::Tune(args) => args.run(context),
+        Command::Plot(args) => args.run(context),
+        Command::Slurm(args) => args.run(context),
+        Command::New(args) => args.run(context),
+        Command::Completions(args) => args.run(),
         Command::Report(args) => args.run(context),
         Command::Replay(args) => args.run(context),
         Command::Depth(args) => args.run(context),

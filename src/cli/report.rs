@@ -39,7 +39,11 @@ impl Args {
 
 /// Reports on trials that have just run. Fails if any of them did.
 pub(super) fn conclude(context: &Context, results: &Results) -> Result<()> {
-    match present(context, results)? {
+    fail_if_any(present(context, results)?)
+}
+
+pub(super) fn fail_if_any(failed: u64) -> Result<()> {
+    match failed {
         0 => Ok(()),
         failed => Err(Error::failure(format!(
             "{} failed; trials.jsonl has the causes, and running the sweep again retries them",
@@ -70,10 +74,7 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
         let mut lines = vec![report.table()];
         lines.extend(report.findings());
         lines.push(format!("Plots and tables: {}", results.path().join("report.html").display()));
-        if let Some(run) = report.example {
-            lines.push(format!("Save a typical run of the best cell:\n  {}", commands.replay(&folder, run)));
-            lines.extend(commands.watch(&folder, run).map(|watch| format!("Watch it:\n  {watch}")));
-        }
+        lines.extend(report.example.into_iter().flat_map(|run| commands.how_to_see(&folder, run)));
         lines.join("\n")
     });
     report.warnings().into_iter().for_each(output::note);

@@ -85,7 +85,7 @@ impl Args {
             describe(context, &plan, &out);
             return Ok(());
         }
-        let mut folder = Folder::open(&out, &plan, self.shard, |_| {})?;
+        let mut folder = Folder::open(&out, &plan, self.shard)?;
         if folder.finished() > 0 {
             output::note(format!(
                 "{} holds {} of this experiment already.",
@@ -94,7 +94,7 @@ impl Args {
             ));
         }
         let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
-        folder.run(&plan, &wanted, &SweepProgress::start(), &|_| {})?;
+        folder.run(&plan, &wanted, &SweepProgress::start())?;
         drop(plan);
         report::conclude(context, &folder.finish(&context.registry)?)
     }

@@ -57,7 +57,8 @@ impl Differences {
     }
 }
 
-fn pair_up(results: &Results, summary: &Summary, baseline: usize) -> Result<Vec<Vec<Paired>>> {
+/// For each cell and each objective.
+pub(super) fn pair_up(results: &Results, summary: &Summary, baseline: usize) -> Result<Vec<Vec<Paired>>> {
     let names: Vec<&str> = summary.objectives().collect();
     let planned = |position: usize| &results.manifest.cells[results.numbers[position] as usize];
     // By objective and trial; NaN where the baseline has no result.

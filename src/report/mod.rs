@@ -1,5 +1,7 @@
 //! From a journal to summaries, tables, plots and a page.
 
+mod commands;
+mod custom;
 mod dataset;
 mod differences;
 mod figures;
@@ -8,6 +10,7 @@ mod league;
 mod overview;
 mod page;
 mod pick;
+mod race;
 mod summary;
 mod tables;
 
@@ -16,10 +19,12 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
-pub(crate) use dataset::Dataset;
+pub(crate) use commands::Commands;
+pub(crate) use custom::Request;
+use dataset::Dataset;
 pub(crate) use differences::Differences;
-pub(crate) use overview::Commands;
 pub(crate) use pick::Pick;
+pub(crate) use race::{Finish, Race};
 pub use summary::{CellSummary, Summary};
 
 use crate::error::Result;

@@ -3,49 +3,12 @@
 use super::summary::Column;
 use super::{CellSummary, Report};
 use crate::columns::Columns;
-use crate::format::{counted, grouped, label, printable, settings, shell_word};
+use crate::format::{counted, grouped, label, printable, settings};
 use crate::game::MetricKind;
 use crate::stats::Verdict;
 
 /// A terminal shows the best of a longer table.
 const MAX_ROWS: usize = 200;
-
-/// How the user calls the programs, for commands that can be pasted.
-pub(crate) struct Commands {
-    pub program: String,
-    /// If the viewer can show this game.
-    pub viewer: Option<String>,
-    /// Flags that a replay needs too, each with a space in front.
-    pub flags: String,
-}
-
-impl Commands {
-    /// The same commands for someone who has the programs on their path.
-    pub(super) fn as_installed(&self) -> Self {
-        let stem = std::env::current_exe().ok().and_then(|path| Some(shell_word(path.file_stem()?)));
-        let viewer = self.viewer.as_ref().map(|_| "plyground-viewer".to_owned());
-        Self { program: stem.unwrap_or_else(|| self.program.clone()), viewer, flags: self.flags.clone() }
-    }
-
-    pub fn replay(&self, folder: &str, (cell, trial): (u32, u32)) -> String {
-        format!(
-            "{} replay {} --cell {cell} --trial {trial} --out replay.json{}",
-            self.program,
-            shell_word(folder),
-            self.flags
-        )
-    }
-
-    pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
-        let viewer = self.viewer.as_ref()?;
-        // The viewer runs no bots, so it is given the replay that the other command saves.
-        Some(if self.flags.is_empty() {
-            format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder))
-        } else {
-            format!("{viewer} replay.json")
-        })
-    }
-}
 
 impl Report<'_> {
     /// The places of at most `most` cells in the experiment's order: all of them, or the best.
@@ -78,11 +41,24 @@ impl Report<'_> {
 
     /// The cells with their headline metrics, for a terminal.
     pub fn table(&self) -> String {
+        let cells = self.summary.cells.len();
+        let cut = format!(
+            "These are the best {MAX_ROWS} of {}; summary.csv has them all.\n",
+            counted(cells as u64, "cell")
+        );
+        self.table_of(&self.shown_cells(MAX_ROWS), true) + if cells > MAX_ROWS { &cut } else { "" }
+    }
+
+    /// The cells at these places.
+    pub fn table_of(&self, positions: &[usize], with_standing: bool) -> String {
         let (summary, headline) = (&self.summary, self.headline_columns());
         let axes = &self.results.manifest.experiment.sweep;
         let names = headline.iter().chain(&summary.cost).map(|&column| summary.columns[column].name.as_str());
-        let against =
-            self.differences.as_ref().map(|found| if found.is_named { "vs baseline" } else { "vs best" });
+        let against = self
+            .differences
+            .as_ref()
+            .filter(|_| with_standing)
+            .map(|found| if found.is_named { "vs baseline" } else { "vs best" });
         let mut table = Columns::new(
             ["cell"]
                 .into_iter()
@@ -91,7 +67,7 @@ impl Report<'_> {
                 .chain(names)
                 .chain(against),
         );
-        for position in self.shown_cells(MAX_ROWS) {
+        for &position in positions {
             let cell = &summary.cells[position];
             let with_interval = |&column: &usize| {
                 cell.estimates[column]
@@ -108,14 +84,10 @@ impl Report<'_> {
                     .chain([grouped(cell.trials.into())])
                     .chain(headline.iter().map(with_interval))
                     .chain(cost)
-                    .chain(self.standing(position)),
+                    .chain(against.and(self.standing(position))),
             );
         }
-        let cut = format!(
-            "These are the best {MAX_ROWS} of {}; summary.csv has them all.\n",
-            counted(summary.cells.len() as u64, "cell")
-        );
-        table.to_string() + if summary.cells.len() > MAX_ROWS { &cut } else { "" }
+        table.to_string()
     }
 
     /// How a cell stands to the baseline on the first objective, in a word.
@@ -190,6 +162,13 @@ impl Report<'_> {
                 counted(planned, "trial")
             ));
         }
+        warnings.extend(self.failures_and_warnings());
+        warnings
+    }
+
+    /// Of those, the ones that more trials would not mend.
+    pub fn failures_and_warnings(&self) -> Vec<String> {
+        let (summary, mut warnings) = (&self.summary, Vec::new());
         if let Some(first) = &summary.first_failure {
             let (count, cause) =
                 (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));

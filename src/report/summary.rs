@@ -54,6 +54,7 @@ impl Column {
 pub struct CellSummary {
     pub(crate) number: u32,
     pub(crate) params: Table,
+    planned: u32,
     /// Those with a result.
     pub(crate) trials: u32,
     /// Those that are no repeat of another.
@@ -164,6 +165,7 @@ impl Summary {
         let cell = |&number: &u32| CellSummary {
             number,
             params: results.manifest.cells[number as usize].params.clone(),
+            planned: results.manifest.cells[number as usize].trials,
             trials: 0,
             distinct: 0,
             failed: 0,
@@ -226,9 +228,14 @@ impl Summary {
         merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal)
     }
 
-    /// The place of the best cell that has a result; the earliest of equals.
+    /// The place of the best cell; the earliest of equals. One that is much less complete than
+    /// another, such as one dropped from a race, may only have been lucky and is passed over.
     pub(crate) fn best(&self) -> Option<usize> {
-        let played = (0..self.cells.len()).filter(|&position| self.cells[position].trials > 0);
+        let completeness =
+            |cell: &CellSummary| f64::from(cell.trials + cell.failed) / f64::from(cell.planned);
+        let most = self.cells.iter().filter(|cell| cell.trials > 0).map(completeness).fold(0.0, f64::max);
+        let is_played = |cell: &CellSummary| cell.trials > 0 && completeness(cell) >= 0.75 * most;
+        let played = (0..self.cells.len()).filter(|&position| is_played(&self.cells[position]));
         played.min_by(|&one, &other| self.rank(&self.cells[one], &self.cells[other]))
     }
 

@@ -1,5 +1,7 @@
 //! Estimates with 95% intervals.
 
+#[cfg(test)]
+mod coverage;
 mod estimate;
 mod paired;
 mod ratings;

@@ -7,10 +7,11 @@ use fixedbitset::FixedBitSet;
 
 use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
-use super::{Entry, Plan, Results, Shard, journal};
+use super::{Plan, Results, Shard, journal};
 use crate::error::{Error, Result};
 use crate::format::shell_word;
 use crate::game::Registry;
+use crate::input::Files;
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 9] = [
@@ -42,17 +43,21 @@ impl Folder {
         continued(path, Manifest::of(plan, shard)).map(drop)
     }
 
-    /// Creates the folder, or takes up the results of `plan` in it and shows `visit` each.
-    pub fn open(path: &Path, plan: &Plan, shard: Option<Shard>, visit: impl FnMut(&Entry)) -> Result<Self> {
-        Self::claim(path, Manifest::of(plan, shard), &plan.files, visit)
+    /// Whether the folder at `path` has a result for each of this shard's trials.
+    pub fn is_finished(path: &Path, plan: &Plan, shard: Shard) -> Result<bool> {
+        if !path.join(manifest::FILE).exists() {
+            return Ok(false);
+        }
+        let manifest = continued(path, Manifest::of(plan, Some(shard)))?;
+        Ok(manifest.lacking(&journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?) == 0)
     }
 
-    pub(super) fn claim(
-        path: &Path,
-        manifest: Manifest,
-        inputs: &crate::input::Files,
-        mut visit: impl FnMut(&Entry),
-    ) -> Result<Self> {
+    /// Creates the folder, or takes up the results of `plan` in it.
+    pub fn open(path: &Path, plan: &Plan, shard: Option<Shard>) -> Result<Self> {
+        Self::claim(path, Manifest::of(plan, shard), &plan.files)
+    }
+
+    pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &Files) -> Result<Self> {
         // Before the lock, whose file would be a write.
         if !path.join(manifest::FILE).exists() {
             refuse_strange_files(path)?;
@@ -60,20 +65,19 @@ impl Folder {
         let lock = Lock::take(path)?;
         let manifest = continued(path, manifest)?;
         manifest.write(path, inputs)?;
-        let mut done: Vec<_> =
-            manifest.cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
-        journal::scan(path, &manifest.cells, |entry, _| {
-            if entry.metrics.is_some() && !done[entry.cell as usize].put(entry.trial as usize) {
-                visit(&entry);
-            }
-        })?;
+        let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
         Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, lock })
     }
 
-    /// The number of the cell at each place in the experiment's order.
-    pub fn numbers(&self) -> &[u32] {
-        &self.numbers
+    /// The results so far, as if the cells had only `wanted` trials each, in the experiment's order.
+    pub fn first_trials(&self, wanted: &[u32], registry: &Registry) -> Result<Results> {
+        let mut manifest = self.manifest.clone();
+        self.numbers
+            .iter()
+            .zip(wanted)
+            .for_each(|(&number, &trials)| manifest.cells[number as usize].trials = trials);
+        Results::of(self.path.clone(), manifest, registry)
     }
 
     /// The trials that have a result.

@@ -4,6 +4,7 @@ use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
@@ -76,6 +77,22 @@ pub(super) fn scan(folder: &Path, cells: &[Cell], mut visit: impl FnMut(Entry, u
         offset += line.len() as u64;
     }
     Ok(damaged)
+}
+
+/// For each cell, the trials that have a line which `counts`.
+pub(super) fn seen(
+    folder: &Path,
+    cells: &[Cell],
+    counts: impl Fn(&Entry) -> bool,
+) -> Result<Vec<FixedBitSet>> {
+    let mut seen: Vec<_> =
+        cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
+    scan(folder, cells, |entry, _| {
+        if counts(&entry) {
+            seen[entry.cell as usize].insert(entry.trial as usize);
+        }
+    })?;
+    Ok(seen)
 }
 
 /// Opens the journal for more lines. A torn last line is closed off, so that it spoils no other.

@@ -153,6 +153,17 @@ impl Manifest {
         Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()))
     }
 
+    /// How many of the folder's own trials are not among those `seen`.
+    pub(super) fn lacking(&self, seen: &[fixedbitset::FixedBitSet]) -> u64 {
+        let in_cell = |(cell, seen): (&Cell, &fixedbitset::FixedBitSet)| {
+            let hash = cell.hash();
+            seen.zeroes()
+                .filter(|&trial| self.shard.is_none_or(|shard| shard.has(hash, trial as u32)))
+                .count() as u64
+        };
+        self.cells.iter().zip(seen).map(in_cell).sum()
+    }
+
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
         let by_params: HashMap<&Table, u32> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();

@@ -27,7 +27,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Fold
 
     let mut manifest = first.clone();
     manifest.shard = None;
-    let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?, |_| {})?;
+    let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?)?;
     let unwritable = |cause| Error::writing(&out.join(journal::FILE), cause);
     let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
     let numbers: HashMap<_, u32> = folder.manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
@@ -89,19 +89,7 @@ fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
         missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
     for (path, manifest) in shards {
         let Some(shard) = manifest.shard else { continue };
-        let mut seen: Vec<_> = manifest
-            .cells
-            .iter()
-            .map(|cell| fixedbitset::FixedBitSet::with_capacity(cell.trials as usize))
-            .collect();
-        journal::scan(path, &manifest.cells, |entry, _| {
-            seen[entry.cell as usize].insert(entry.trial as usize)
-        })?;
-        let lacking = manifest.cells.iter().zip(&seen).map(|(cell, seen)| {
-            let hash = cell.hash();
-            seen.zeroes().filter(|&trial| shard.has(hash, trial as u32)).count() as u64
-        });
-        let lacking: u64 = lacking.sum();
+        let lacking = manifest.lacking(&journal::seen(path, &manifest.cells, |_| true)?);
         if lacking > 0 {
             problems.push(format!(
                 "shard {shard} in {} is unfinished, with {} missing; {ADVICE}",

@@ -66,15 +66,9 @@ struct Run<'a> {
 }
 
 impl Folder {
-    /// Plays what is missing of the first `wanted[position]` trials of each cell, and shows
-    /// `visit` each entry. A failed trial is journalled, and the rest go on.
-    pub fn run(
-        &mut self,
-        plan: &Plan,
-        wanted: &[u32],
-        watcher: &dyn Watcher,
-        visit: &(dyn Fn(&Entry) + Sync),
-    ) -> Result<()> {
+    /// Plays what is missing of the first `wanted[position]` trials of each cell. A
+    /// failed trial is journalled, and the rest go on.
+    pub fn run(&mut self, plan: &Plan, wanted: &[u32], watcher: &dyn Watcher) -> Result<()> {
         let unwritable = |cause| {
             let error = Error::writing(&self.path.join(journal::FILE), cause);
             error.advising("the trials saved so far are safe, and the same command continues from them")
@@ -92,7 +86,7 @@ impl Folder {
             cannot_write: AtomicBool::new(false),
             finished: AtomicU64::new(0),
         };
-        let timings = run.all(wanted, visit);
+        let timings = run.all(wanted);
         if let Some(cause) = lock(&run.journal).failure.take() {
             return Err(unwritable(cause));
         }
@@ -111,7 +105,7 @@ impl Folder {
 
 impl Run<'_> {
     /// Returns the time spent on each cell, by number.
-    fn all(&self, wanted: &[u32], visit: &(dyn Fn(&Entry) + Sync)) -> Vec<Timing> {
+    fn all(&self, wanted: &[u32]) -> Vec<Timing> {
         let total = jobs(wanted).map(|job| self.missing(&job).count() as u64).sum();
         let queue = Mutex::new(jobs(wanted));
         let timings = Mutex::new(vec![Timing::default(); wanted.len()]);
@@ -130,7 +124,7 @@ impl Run<'_> {
             rayon::broadcast(|_| {
                 let mut line = Vec::new();
                 while let Some(job) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
-                    let timing = self.play(&job, &mut line, visit);
+                    let timing = self.play(&job, &mut line);
                     lock(&timings)[self.folder.numbers[job.position] as usize] += timing;
                 }
             });
@@ -148,7 +142,7 @@ impl Run<'_> {
         job.trials.clone().filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
-    fn play(&self, job: &Job, line: &mut Vec<u8>, visit: &(dyn Fn(&Entry) + Sync)) -> Timing {
+    fn play(&self, job: &Job, line: &mut Vec<u8>) -> Timing {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(job).take_while(|_| !self.must_stop()) {
@@ -173,7 +167,6 @@ impl Run<'_> {
             let encoded = entry.write_to(line);
             self.write(|writer| encoded.and_then(|()| writer.write_all(line)));
             self.finished.fetch_add(1, Relaxed);
-            visit(&entry);
         }
         Timing { seconds: if timing.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 }, ..timing }
     }

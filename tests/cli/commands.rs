@@ -32,3 +32,30 @@ fn a_closed_pipe_is_no_error_and_stops_no_work() {
         .unwrap();
     assert!(output.status.success() && output.stderr.is_empty() && sandbox.path("run.json").exists());
 }
+
+#[test]
+fn a_starter_file_runs_and_its_commented_defaults_are_the_real_ones() {
+    let sandbox = Sandbox::new();
+    for game in ["platformer", "rps", "shuffleboard"] {
+        let starter = sandbox.run(&format!("new {game}")).out;
+        sandbox.write("new.toml", &starter);
+        let plain = sandbox.json(&format!("sweep new.toml --set trials=2 --out {game}"));
+        let is_default = |line: &&str| line.split(' ').nth(2) == Some("=") && !line.contains('…');
+        let spelled_out: Vec<_> = starter
+            .lines()
+            .map(|line| line.strip_prefix("# ").filter(|_| is_default(&line)).unwrap_or(line))
+            .collect();
+        sandbox.write("new.toml", spelled_out.join("\n"));
+        let again = sandbox.json(&format!("sweep new.toml --set trials=2 --out {game}"));
+        assert!(
+            again["cells"][1]["params"] != plain["cells"][1]["params"]
+                && again["cells"][1]["metrics"] == plain["cells"][1]["metrics"],
+            "{game}"
+        );
+    }
+}
+
+#[test]
+fn completions_name_the_commands_and_flags() {
+    assert_has(&Sandbox::new().run("completions bash").out, &["shuffleboard", "--dry-run"]);
+}

@@ -1,11 +1,19 @@
 //! The real `plyground` program, each test in a folder of its own.
 
+mod analysis;
 mod bad_input;
 #[cfg(unix)]
 mod bots;
+mod cluster;
 mod commands;
+mod damage;
+mod examples;
+#[cfg(target_os = "linux")]
+mod limits;
 mod platformer;
 mod replay;
+#[cfg(unix)]
+mod resume;
 mod rps;
 mod sandbox;
 mod shuffleboard;

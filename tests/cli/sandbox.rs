@@ -18,7 +18,10 @@ agent = ["steady", "random"]
 d = [6, 24]
 "#;
 
-pub struct Sandbox(tempfile::TempDir);
+pub struct Sandbox {
+    folder: tempfile::TempDir,
+    program: PathBuf,
+}
 
 pub struct Printed {
     pub out: String,
@@ -28,13 +31,46 @@ pub struct Printed {
 impl Sandbox {
     /// With [`SMALL`] in `small.toml`.
     pub fn new() -> Self {
-        let sandbox = Self(tempfile::tempdir().unwrap());
+        let sandbox =
+            Self { folder: tempfile::tempdir().unwrap(), program: env!("CARGO_BIN_EXE_plyground").into() };
         sandbox.write("small.toml", SMALL);
         sandbox
     }
 
+    /// Runs an example instead of `plyground`.
+    pub fn for_example(name: &str) -> Self {
+        let sandbox = Self::new();
+        let program = sandbox
+            .program
+            .with_file_name("examples")
+            .join(name)
+            .with_extension(std::env::consts::EXE_EXTENSION);
+        assert!(program.exists(), "build the examples first: cargo build --examples");
+        Self { program, ..sandbox }
+    }
+
+    /// Runs the program after the shell commands `limits`.
+    #[cfg(unix)]
+    pub fn limited(&self, limits: &str, arguments: &str) -> Output {
+        let script = format!("{limits}; exec \"$0\" {arguments}");
+        Command::new("sh")
+            .args(["-c", &script])
+            .arg(&self.program)
+            .current_dir(self.folder.path())
+            .output()
+            .unwrap()
+    }
+
+    #[track_caller]
+    pub fn assert_same(&self, folders: [&str; 2], files: &[&str]) {
+        for file in files {
+            let [one, other] = folders.map(|folder| self.read(&format!("{folder}/{file}")));
+            assert!(one == other, "{file} differs between {folders:?}");
+        }
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.path().join(name)
+        self.folder.path().join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -62,8 +98,8 @@ impl Sandbox {
 
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.0.path());
+        let mut command = Command::new(&self.program);
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
         command
     }
 

@@ -50,7 +50,7 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
     );
     pictures
         .extend(report.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))));
-    pictures.extend(cost::quality_against_cost(report));
+    pictures.extend(report.plot_cost());
     pictures.into_iter().map(|(name, picture)| (file_name(&name), picture)).collect()
 }
 

@@ -46,10 +46,7 @@ impl Searchable for Outlook {
         let material = self.round.in_play().map(|weight| {
             f64::from(self.round.table().worth(weight)) * if weight.team == self.own { 1.0 } else { -1.0 }
         });
-        static BLEND: std::sync::LazyLock<f64> =
-            std::sync::LazyLock::new(|| std::env::var("BLEND").map_or(0.5, |blend| blend.parse().unwrap()));
-        let blend = *BLEND;
-        (1.0 - blend) * score + blend * material.sum::<f64>()
+        (score + material.sum::<f64>()) / 2.0
     }
 
     fn minimises(&self) -> bool {

@@ -1,0 +1,48 @@
+//! Commands for the user to paste.
+
+use crate::format::shell_word;
+
+/// How the user calls the programs, for commands that can be pasted.
+pub(crate) struct Commands {
+    pub program: String,
+    /// If the viewer can show this game.
+    pub viewer: Option<String>,
+    /// Flags that a replay needs too, each with a space in front.
+    pub flags: String,
+}
+
+impl Commands {
+    /// The same commands for someone who has the programs on their path.
+    pub(super) fn as_installed(&self) -> Self {
+        let stem = std::env::current_exe().ok().and_then(|path| Some(shell_word(path.file_stem()?)));
+        let viewer = self.viewer.as_ref().map(|_| "plyground-viewer".to_owned());
+        Self { program: stem.unwrap_or_else(|| self.program.clone()), viewer, flags: self.flags.clone() }
+    }
+
+    pub fn replay(&self, folder: &str, (cell, trial): (u32, u32)) -> String {
+        format!(
+            "{} replay {} --cell {cell} --trial {trial} --out replay.json{}",
+            self.program,
+            shell_word(folder),
+            self.flags
+        )
+    }
+
+    /// Lines that say how to save a typical run, and how to watch it.
+    pub fn how_to_see(&self, folder: &str, run: (u32, u32)) -> impl Iterator<Item = String> + use<> {
+        let watch = self.watch(folder, run).map(|watch| format!("Watch it:\n  {watch}"));
+        [format!("Save a typical run of the best cell:\n  {}", self.replay(folder, run))]
+            .into_iter()
+            .chain(watch)
+    }
+
+    pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
+        let viewer = self.viewer.as_ref()?;
+        // The viewer runs no bots, so it is given the replay that the other command saves.
+        Some(if self.flags.is_empty() {
+            format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder))
+        } else {
+            format!("{viewer} replay.json")
+        })
+    }
+}

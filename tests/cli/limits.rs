@@ -1,0 +1,32 @@
+//! Every stated limit is refused, with the limit in the message, within 2 GiB of address space.
+
+use crate::sandbox::{Sandbox, assert_has};
+
+#[test]
+fn every_limit_is_refused_without_much_memory() {
+    let sandbox = Sandbox::new();
+    sandbox.write("wide.txt", "X".repeat(100_001));
+    sandbox.write("tall.txt", "XX\n".repeat(257));
+    sandbox.write("crowd.txt", (0..10_001).map(|id| format!("ada {id} smart\n")).collect::<String>());
+    sandbox.write("pair.txt", "ada 1 smart\nbo 2 smart");
+    for (arguments, limit) in [
+        ("sweep /dev/zero", "16 MiB"),
+        ("platformer play /dev/zero", "16 MiB"),
+        ("rps tournament /dev/zero", "16 MiB"),
+        ("shuffleboard shot /dev/zero", "16 MiB"),
+        ("sweep small.toml --set 'k={from=1,to=1e15}'", "1,000,000"),
+        ("sweep small.toml --set 'k={from=1,to=999999}'", "1,000,000"),
+        ("sweep small.toml --set trials=4000000000", "1,000,000,000"),
+        ("sweep small.toml --set d=10001", "10000"),
+        ("platformer play showcase --agent reference -d 100 -k 1", "e47 updates"),
+        ("platformer play wide.txt", "100,000"),
+        ("platformer play tall.txt", "256 rows"),
+        ("rps tournament crowd.txt", "10,000"),
+        ("rps tournament pair.txt --throws 9000000 --record run.json", "8,000,000"),
+        ("sweep mixes --set 'mix={smart=100}' --set throws=4000000000", "100,000,000,000"),
+    ] {
+        let output = sandbox.limited("ulimit -v 2097152", &format!("{arguments} --threads 2"));
+        assert_eq!(output.status.code(), Some(2), "{arguments}");
+        assert_has(&String::from_utf8_lossy(&output.stderr), &[limit]);
+    }
+}
