@@ -1,7 +1,7 @@
 //! What every command is given.
 
 use std::fmt::Display;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 use serde_json::Value;
@@ -35,9 +35,29 @@ impl Context {
     }
 
     /// The programs as this user would call them.
-    pub fn commands(&self, _game: &str) -> Commands {
-        let program = std::env::args_os().next().map_or_else(|| "plyground".to_owned(), shell_word);
-        Commands { program, viewer: None, flags: self.bot_flags.clone() }
+    pub fn commands(&self, game: &str) -> Commands {
+        let program = std::env::args_os().next().map_or_else(|| "plyground".into(), PathBuf::from);
+        // The viewer knows only the built-in games, and cannot run agents that a program has added.
+        let is_viewable = crate::games::registry().get(game).is_ok();
+        let needs_file =
+            !self.bot_flags.is_empty() || program.file_stem().is_none_or(|name| name != "plyground");
+        Commands {
+            viewer: is_viewable.then(|| viewer_beside(&program)),
+            program: shell_word(program),
+            needs_file,
+            flags: self.bot_flags.clone(),
+        }
+    }
+}
+
+fn viewer_beside(program: &Path) -> String {
+    let viewer = program.with_file_name("plyground-viewer").with_extension(std::env::consts::EXE_EXTENSION);
+    if program.components().count() > 1 && viewer.is_file() {
+        shell_word(viewer)
+    } else if Path::new("viewer/Cargo.toml").is_file() {
+        "cargo run --release -p plyground-viewer --".to_owned()
+    } else {
+        "plyground-viewer".to_owned()
     }
 }
 

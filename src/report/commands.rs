@@ -7,6 +7,8 @@ pub(crate) struct Commands {
     pub program: String,
     /// If the viewer can show this game.
     pub viewer: Option<String>,
+    /// The viewer cannot play the trials again itself, so it is given a replay file.
+    pub needs_file: bool,
     /// Flags that a replay needs too, each with a space in front.
     pub flags: String,
 }
@@ -16,7 +18,12 @@ impl Commands {
     pub(super) fn as_installed(&self) -> Self {
         let stem = std::env::current_exe().ok().and_then(|path| Some(shell_word(path.file_stem()?)));
         let viewer = self.viewer.as_ref().map(|_| "plyground-viewer".to_owned());
-        Self { program: stem.unwrap_or_else(|| self.program.clone()), viewer, flags: self.flags.clone() }
+        Self {
+            program: stem.unwrap_or_else(|| self.program.clone()),
+            viewer,
+            needs_file: self.needs_file,
+            flags: self.flags.clone(),
+        }
     }
 
     pub fn replay(&self, folder: &str, (cell, trial): (u32, u32)) -> String {
@@ -38,8 +45,7 @@ impl Commands {
 
     pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
         let viewer = self.viewer.as_ref()?;
-        // The viewer runs no bots, so it is given the replay that the other command saves.
-        Some(if self.flags.is_empty() {
+        Some(if !self.needs_file {
             format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder))
         } else {
             format!("{viewer} replay.json")

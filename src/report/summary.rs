@@ -71,9 +71,9 @@ impl CellSummary {
         self.number
     }
 
-    /// The value of each axis.
-    pub fn params(&self) -> &serde_json::Map<String, serde_json::Value> {
-        &self.params
+    /// Each axis with its value in words.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
+        self.params.iter().map(|(key, value)| (key.as_str(), crate::format::label(value)))
     }
 
     /// The trials that have a result.
@@ -207,6 +207,19 @@ impl Summary {
     /// The cells, the first axis changing slowest.
     pub fn cells(&self) -> &[CellSummary] {
         &self.cells
+    }
+
+    /// The names of all the metrics.
+    pub fn metrics(&self) -> impl Iterator<Item = &str> {
+        self.columns.iter().map(|column| column.name.as_str())
+    }
+
+    /// A value of the metric with this name as tables show it: a rate as a percentage.
+    pub fn show(&self, metric: &str, value: f64) -> String {
+        self.columns
+            .iter()
+            .find(|column| column.name == metric)
+            .map_or_else(|| value.to_string(), |column| column.metric.show(value))
     }
 
     /// The names of the metrics that rank cells, the weightiest first.

@@ -47,6 +47,11 @@ impl PlatformerGame {
         self.with_maker(name, Maker::Added { make, is_deterministic: false })
     }
 
+    /// The agents' names.
+    pub fn agents(&self) -> impl Iterator<Item = &str> {
+        self.agents.names()
+    }
+
     fn with_maker(mut self, name: &str, maker: Maker) -> Self {
         self.agents.insert(name, maker);
         self

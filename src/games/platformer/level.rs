@@ -81,6 +81,11 @@ impl Level {
         self.goal_column
     }
 
+    /// The column and row of each goomba before it wakes, from left to right.
+    pub fn goombas(&self) -> impl Iterator<Item = (i32, i32)> {
+        self.goombas.iter().map(|square| (square.column, square.row))
+    }
+
     /// The tile in `column` from the left and `row` from the bottom; empty outside the level.
     #[inline]
     pub fn tile(&self, column: i32, row: i32) -> Tile {

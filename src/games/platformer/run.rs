@@ -95,9 +95,14 @@ impl Run {
         &self.actions
     }
 
+    /// The episode before its first action.
+    pub fn start(&self) -> Episode<'_> {
+        Episode::new(&self.world, Some(self.max_frames))
+    }
+
     /// The episode after its last action. Fails if it ends before that.
-    pub fn play(&self) -> Result<Episode<'_>> {
-        let mut episode = Episode::new(&self.world, Some(self.max_frames));
+    pub(super) fn play(&self) -> Result<Episode<'_>> {
+        let mut episode = self.start();
         self.actions.iter().for_each(|&action| episode.step(action));
         let (played, recorded) = (episode.actions().len(), self.actions.len());
         if played < recorded {

@@ -1,0 +1,128 @@
+//! A stack of screens that turns input into triangles. It knows of no window.
+
+use std::time::Duration;
+
+use egui::{
+    Align2, ClippedPrimitive, Context, Event, Order, Pos2, RawInput, Rect, TexturesDelta, Vec2, ViewportId,
+    vec2,
+};
+use serde_json::{Value, json};
+
+use crate::shell::{Go, Screen, Shell};
+use crate::{landmarks, theme};
+
+const TOAST_SECONDS: f64 = 5.0;
+
+/// Everything that the window shows.
+pub struct App {
+    context: Context,
+    screens: Vec<Box<dyn Screen>>,
+    shell: Shell,
+    time: f64,
+    /// A message, and when it came.
+    toast: Option<(String, f64)>,
+}
+
+/// One picture, ready for a back end.
+pub struct Frame {
+    pub(crate) triangles: Vec<ClippedPrimitive>,
+    pub(crate) textures: TexturesDelta,
+    pub(crate) scale: f32,
+    /// How long the picture stays right if there is no input.
+    pub(crate) lasts: Duration,
+}
+
+/// egui checks that every change of a texture was seen.
+impl Drop for Frame {
+    fn drop(&mut self) {
+        self.textures.clear();
+    }
+}
+
+impl App {
+    pub(crate) fn new(screens: Vec<Box<dyn Screen>>, seed: u64) -> Self {
+        let context = Context::default();
+        theme::install(&context);
+        Self { context, screens, shell: Shell::new(seed), time: 0.0, toast: None }
+    }
+
+    /// As the program would open with these arguments.
+    pub fn with_arguments(arguments: &[&str]) -> plyground::Result<Self> {
+        let args: crate::args::Args =
+            clap::Parser::try_parse_from([&["plyground-viewer"], arguments].concat())
+                .map_err(plyground::Error::input)?;
+        args.app()
+    }
+
+    /// Takes the `events` up to `time`, in seconds, and draws `size` points at `scale` pixels each.
+    pub fn frame(&mut self, events: Vec<Event>, time: f64, size: Vec2, scale: f32) -> Frame {
+        let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, size));
+        let mut input = RawInput {
+            events,
+            time: Some(time),
+            screen_rect,
+            max_texture_side: Some(4096),
+            ..RawInput::default()
+        };
+        input.viewports.entry(ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        self.shell.elapsed = (time - std::mem::replace(&mut self.time, time)).max(0.0);
+        let output = self.context.clone().run_ui(input, |ui| self.show(ui));
+        let lasts = output
+            .viewport_output
+            .get(&ViewportId::ROOT)
+            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        Frame {
+            triangles: self.context.tessellate(output.shapes, scale),
+            textures: output.textures_delta,
+            scale,
+            lasts,
+        }
+    }
+
+    fn show(&mut self, ui: &mut egui::Ui) {
+        landmarks::clear(ui.ctx());
+        ui.painter().rect_filled(ui.max_rect(), 0.0, theme::BACKDROP);
+        if let Some(screen) = self.screens.last_mut() {
+            screen.show(ui, &mut self.shell);
+        }
+        // egui may lay a frame out twice, and time must pass only once.
+        self.shell.elapsed = 0.0;
+        if let Some(go) = self.shell.go.take() {
+            match go {
+                Go::To(screen) => self.screens.push(screen),
+                Go::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
+                Go::Exit => self.screens.clear(),
+            }
+            ui.ctx().request_repaint();
+        }
+        self.toast = self.shell.message.take().map(|message| (message, self.time)).or(self.toast.take());
+        self.toast.take_if(|(_, since)| self.time - *since >= TOAST_SECONDS);
+        if let Some((message, since)) = &self.toast {
+            let area = egui::Area::new(egui::Id::unique("toast")).order(Order::Tooltip).interactable(false);
+            area.anchor(Align2::CENTER_TOP, vec2(0.0, 52.0)).show(ui.ctx(), |ui| {
+                egui::Frame::popup(ui.style())
+                    .inner_margin(12)
+                    .show(ui, |ui| ui.add(egui::Label::new(message).wrap_mode(egui::TextWrapMode::Wrap)));
+            });
+            ui.ctx().request_repaint_after_secs((since + TOAST_SECONDS - self.time) as f32);
+        }
+    }
+
+    pub(crate) fn has_exited(&self) -> bool {
+        self.screens.is_empty()
+    }
+
+    /// Opens a file or folder that was dropped on the window.
+    pub(crate) fn open(&mut self, path: &std::path::Path) {
+        self.shell.open(crate::start::screen_for(path));
+    }
+
+    /// What is on screen, and where its controls are.
+    pub(crate) fn state(&self) -> Value {
+        let mut state =
+            self.screens.last().map_or_else(|| json!({"screen": "none"}), |screen| screen.state());
+        state["message"] = json!(self.toast.as_ref().map(|(message, _)| message));
+        state["controls"] = landmarks::all(&self.context);
+        state
+    }
+}

@@ -1,0 +1,183 @@
+//! The command line: which screen to open, or what to export.
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use plyground::games::shuffleboard::Size;
+use plyground::games::{platformer, registry};
+use plyground::{Error, ErrorKind, Replay, Result, Results, Seed};
+
+use crate::backend::{export, window};
+use crate::browser::Browser;
+use crate::platformer::Live;
+use crate::player::{self, Player};
+use crate::shell::Screen;
+use crate::shuffleboard::{Play, Session};
+use crate::{App, start};
+
+/// Play shuffleboard or the platformer, and watch any run of any game
+#[derive(Debug, Parser)]
+#[command(name = "plyground-viewer", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[command(
+    after_help = "Examples:\n  plyground-viewer\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
+)]
+pub(crate) struct Args {
+    #[command(subcommand)]
+    game: Option<Game>,
+
+    /// A replay file, or a results folder
+    #[arg(value_name = "FILE|DIR")]
+    path: Option<PathBuf>,
+
+    /// Of a results folder: the cell's number
+    #[arg(long, value_name = "C", requires = "path")]
+    cell: Option<u32>,
+
+    /// Of that cell: the trial's number
+    #[arg(long, value_name = "T", requires = "cell")]
+    trial: Option<u32>,
+
+    /// Save the replay as a .png picture or a .gif animation; this needs no display
+    #[arg(long, value_name = "OUT", requires = "path")]
+    export: Option<PathBuf>,
+
+    /// The frame, throw or shot to show, or to start from [default: the last of a picture, else 0]
+    #[arg(long, value_name = "STEP", requires = "path")]
+    at: Option<f64>,
+
+    /// The step at which an animation ends [default: the last]
+    #[arg(long, value_name = "STEP", requires = "export")]
+    until: Option<f64>,
+
+    /// Pixels for each point of an export, which is 1,024 by 640 points [default: 1, and 0.75 for .gif]
+    #[arg(long, value_name = "X", requires = "export")]
+    scale: Option<f32>,
+
+    /// Draw the futures that the platformer's search weighed
+    #[arg(long, requires = "path")]
+    futures: bool,
+
+    /// The root of all chance
+    #[arg(long, value_name = "S", default_value_t = 1, global = true)]
+    seed: u64,
+
+    /// Print the window's state as a line of JSON whenever it changes
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Debug, Subcommand)]
+enum Game {
+    /// Play shuffleboard, two at one mouse or against the computer
+    #[command(after_help = "Example:\n  plyground-viewer shuffleboard --opponent knock")]
+    Shuffleboard {
+        /// A computer player; `plyground list shuffleboard` names them
+        #[arg(long, value_name = "PLAYER")]
+        opponent: Option<String>,
+
+        /// The table's length
+        #[arg(long, value_name = "T", default_value = "home", value_parser = ["home", "tournament"])]
+        table: String,
+    },
+    /// Play the platformer with the keys, or watch an agent
+    #[command(
+        after_help = "Examples:\n  plyground-viewer platformer\n  plyground-viewer platformer generated --agent lookahead -d 12 -k 4"
+    )]
+    Platformer {
+        /// `showcase`, `generated`, a file or a folder
+        #[arg(default_value = "showcase")]
+        level: String,
+
+        /// Watch this agent instead of playing
+        #[arg(long, value_name = "A")]
+        agent: Option<String>,
+
+        /// How many frames the agent looks ahead
+        #[arg(short)]
+        d: Option<u32>,
+
+        /// The frames from one branching to the next
+        #[arg(short)]
+        k: Option<u32>,
+    },
+}
+
+/// Runs the command in this process's arguments.
+pub fn run() -> ExitCode {
+    let args = Args::parse();
+    let done = match &args.export {
+        Some(out) => args.film().and_then(|film| {
+            export::save(film, out, export::Cut { from: args.at, until: args.until, scale: args.scale })
+        }),
+        None => args.app().and_then(|app| window::run(app, args.json)),
+    };
+    let Err(error) = done else { return ExitCode::SUCCESS };
+    writeln!(std::io::stderr(), "error: {error}").ok();
+    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+}
+
+impl Args {
+    /// The start screen, with what was asked for on top of it.
+    pub fn app(&self) -> Result<App> {
+        let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
+        match (&self.game, &self.path) {
+            (Some(Game::Shuffleboard { opponent, table }), _) => {
+                let size = if table == "home" { Size::Home } else { Size::Tournament };
+                screens.push(Box::new(Play::new(Session::new(
+                    size,
+                    opponent.as_deref(),
+                    Seed::new(self.seed),
+                )?)));
+            }
+            (Some(Game::Platformer { level, agent, d, k }), _) => {
+                let mut params = platformer::Params::default();
+                (params.level, params.d, params.k) =
+                    (level.clone(), d.unwrap_or(params.d), k.unwrap_or(params.k));
+                params.agent = agent.clone().unwrap_or(params.agent);
+                screens.push(Box::new(Live::new(
+                    params,
+                    agent.is_some() || d.is_some() || k.is_some(),
+                    self.seed,
+                )?));
+            }
+            (None, Some(path)) => {
+                if path.is_dir() {
+                    screens.push(Box::new(Browser::open(path, self.cell)?));
+                }
+                if !path.is_dir() || self.trial.is_some() {
+                    screens.push(Box::new(Player::new(self.film()?, self.at)));
+                }
+            }
+            (None, None) => {}
+        }
+        Ok(App::new(screens, self.seed))
+    }
+
+    fn film(&self) -> Result<Box<dyn player::Film>> {
+        let path = self.path.clone().unwrap_or_default();
+        let replay = match (path.is_dir(), self.cell.zip(self.trial)) {
+            (true, Some((cell, trial))) => Results::open(&path, &registry())?.replay(cell, trial)?,
+            (true, None) => {
+                return Err(Error::input(format!(
+                    "{} is a folder, so choose a run with --cell and --trial",
+                    path.display()
+                )));
+            }
+            (false, _) => Replay::open(&path, &registry())?,
+        };
+        let film = player::film(&replay, self.futures)?;
+        match [self.at, self.until]
+            .into_iter()
+            .flatten()
+            .find(|step| !(0.0..=film.steps() as f64).contains(step))
+        {
+            Some(step) => Err(Error::input(format!(
+                "there is no step {step}: this replay runs from 0 to {}",
+                film.steps()
+            ))),
+            None => Ok(film),
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! Where triangles go: to a window through piston, or into a picture through the CPU.
+//!
+//! Both blend sRGB values as they are, which is what egui draws for, so both give the same picture.
+
+pub mod export;
+mod gpu;
+mod input;
+mod raster;
+pub mod window;
+
+use egui::epaint::Primitive;
+use egui::{Mesh, Rect};
+
+use crate::app::Frame;
+
+impl Frame {
+    /// Each mesh with the pixels it may cover, as left, top, right and bottom, within `size`.
+    fn meshes(&self, size: [u32; 2]) -> impl Iterator<Item = (&Mesh, [u32; 4])> {
+        self.triangles.iter().filter_map(move |clipped| {
+            let Primitive::Mesh(mesh) = &clipped.primitive else { return None };
+            let Rect { min, max } = clipped.clip_rect * self.scale;
+            let [left, top, right, bottom] = [(min.x, 0), (min.y, 1), (max.x, 0), (max.y, 1)]
+                .map(|(edge, axis)| (edge.round() as u32).min(size[axis]));
+            (left < right && top < bottom).then_some((mesh, [left, top, right, bottom]))
+        })
+    }
+}

@@ -1,0 +1,5 @@
+//! The `plyground-viewer` command.
+
+fn main() -> std::process::ExitCode {
+    plyground_viewer::run()
+}

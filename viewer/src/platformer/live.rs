@@ -1,0 +1,262 @@
+//! The screen on which a person plays the platformer, or watches an agent play it.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver};
+use std::time::Duration;
+
+use egui::{Event, Key, Modifiers, RichText, Slider, Ui, vec2};
+use plyground::games::platformer::{Outcome, Params, PlatformerGame, Setup, World};
+use plyground::{Game, Inputs, Replay, Result, Trial};
+use serde_json::{Value, json};
+
+use super::engine::{Engine, Request};
+use super::futures::Futures;
+use super::keys::Keys;
+use super::snapshot::Snapshot;
+use super::stage::{FRAMES_A_SECOND, RECENT, Stage};
+use crate::landmarks::Landmark;
+use crate::shell::{self, Screen, Shell, pressed};
+use crate::theme;
+
+/// How long the window waits for a frame before it draws without it.
+const PATIENCE: Duration = Duration::from_millis(8);
+
+pub struct Live {
+    params: Params,
+    is_watching: bool,
+    seed: u64,
+    trial: u32,
+    world: World,
+    engine: Engine,
+    /// The latest frames, oldest first.
+    recent: VecDeque<Snapshot>,
+    futures: Futures,
+    shows_futures: bool,
+    /// How far the picture is from the last frame but one to the last.
+    share: f64,
+    is_waiting: bool,
+    is_paused: bool,
+    keys: Keys,
+    saving: Option<Receiver<Result<Replay>>>,
+}
+
+fn prepare(params: &Params) -> Result<Setup> {
+    PlatformerGame::default().prepare(params.clone(), &mut Inputs::default())
+}
+
+impl Live {
+    pub fn new(params: Params, is_watching: bool, seed: u64) -> Result<Self> {
+        Self::of_trial(params, is_watching, seed, 0)
+    }
+
+    /// A person's run starts at their first key.
+    fn of_trial(params: Params, is_watching: bool, seed: u64, number: u32) -> Result<Self> {
+        let (setup, mut trial) = (prepare(&params)?, Trial::new(seed, number));
+        let world = setup.world(&mut trial)?;
+        let recent = [Snapshot::of(&setup.episode(&world))].into();
+        let (engine, futures, keys) =
+            (Engine::start(world.clone(), setup, trial), Futures::default(), Keys::default());
+        Ok(Self {
+            params,
+            is_watching,
+            seed,
+            trial: number,
+            world,
+            engine,
+            recent,
+            futures,
+            shows_futures: true,
+            share: 1.0,
+            is_waiting: false,
+            is_paused: !is_watching,
+            keys,
+            saving: None,
+        })
+    }
+
+    fn now(&self) -> &Snapshot {
+        &self.recent[self.recent.len() - 1]
+    }
+
+    fn restart(&mut self, trial: u32, shell: &mut Shell) {
+        if let Some(fresh) =
+            shell.report(Self::of_trial(self.params.clone(), self.is_watching, self.seed, trial))
+        {
+            *self = Self { shows_futures: self.shows_futures, ..fresh };
+        }
+    }
+
+    fn advance(&mut self, seconds: f64) {
+        if self.is_paused {
+            return;
+        }
+        self.share += seconds.min(0.25) * FRAMES_A_SECOND;
+        while self.share > 1.0 && self.now().outcome.is_none() {
+            if !std::mem::replace(&mut self.is_waiting, true) {
+                let Snapshot { is_grounded, is_rising, .. } = *self.now();
+                self.engine.ask(if self.is_watching {
+                    Request::Decide
+                } else {
+                    Request::Step(self.keys.action(is_grounded, is_rising))
+                });
+            }
+            let Ok((snapshot, futures)) = self.engine.frames.recv_timeout(PATIENCE) else { break };
+            self.recent.drain(..self.recent.len().saturating_sub(RECENT));
+            self.recent.push_back(snapshot);
+            (self.futures, self.is_waiting, self.share) = (futures, false, self.share - 1.0);
+        }
+        self.share = self.share.min(1.0);
+    }
+
+    fn take_keys(&mut self, ui: &Ui, shell: &mut Shell) {
+        for event in ui.input(|input| input.events.clone()) {
+            match event {
+                Event::Key { key: Key::Space, pressed: true, .. } if self.now().outcome.is_some() => {
+                    self.restart(self.trial, shell)
+                }
+                Event::Key { key: Key::Space, pressed: true, .. } if self.is_watching || self.is_paused => {
+                    self.is_paused = !self.is_paused
+                }
+                Event::Key { key: Key::Space | Key::ArrowUp | Key::W, pressed, .. } => {
+                    self.keys.jump(pressed)
+                }
+                Event::Key { key: Key::X | Key::F | Key::ArrowRight, pressed: true, .. } => self.keys.shoot(),
+                Event::Key { key: Key::P, pressed: true, .. } => self.is_paused = !self.is_paused,
+                Event::WindowFocused(false) if !self.is_watching => {
+                    (self.is_paused, self.keys) = (true, Keys::default())
+                }
+                _ => {}
+            }
+        }
+    }
+
+    fn bar(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        for (name, is_watching) in [("Play", false), ("Watch", true)] {
+            if ui.selectable_label(self.is_watching == is_watching, name).landmark(name).clicked() {
+                self.is_watching = is_watching;
+                self.restart(self.trial, shell);
+            }
+        }
+        ui.separator();
+        if ui.button("Restart (R)").landmark("Restart").clicked() || pressed(ui, Modifiers::NONE, Key::R) {
+            self.restart(self.trial, shell);
+        }
+        if ui.button("Next level (N)").landmark("Next level").clicked()
+            || pressed(ui, Modifiers::NONE, Key::N)
+        {
+            if !std::path::Path::new(&self.params.level).is_dir() {
+                self.params.level = "generated".to_owned();
+            }
+            self.restart(self.trial.wrapping_add(1), shell);
+        }
+        if ui.button("Save replay").landmark("Save replay").clicked()
+            || pressed(ui, Modifiers::COMMAND, Key::S)
+        {
+            let (answer, saving) = mpsc::channel();
+            self.engine.ask(Request::Record(answer));
+            self.saving = Some(saving);
+        }
+    }
+
+    fn agent_controls(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let mut params = self.params.clone();
+        egui::ComboBox::from_id_salt("agent").selected_text(&params.agent).show_ui(ui, |ui| {
+            PlatformerGame::default()
+                .agents()
+                .for_each(|name| drop(ui.selectable_value(&mut params.agent, name.to_owned(), name)));
+        });
+        ui.spacing_mut().slider_width = 150.0;
+        for (name, value, most) in
+            [("look ahead d", &mut params.d, 120), ("branch every k", &mut params.k, 12)]
+        {
+            ui.label(RichText::new(name).color(theme::MUTED));
+            ui.add(Slider::new(value, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false))
+                .landmark(name);
+            ui.add_sized(
+                [32.0, 24.0],
+                egui::Label::new(RichText::new(value.to_string()).font(theme::bold(14.0))),
+            );
+        }
+        ui.checkbox(&mut self.shows_futures, "Futures").landmark("Futures");
+        if let Some(setup) = (params != self.params).then(|| shell.report(prepare(&params))).flatten() {
+            self.engine.ask(Request::Change(Box::new(setup)));
+            self.params = params;
+        }
+    }
+
+    fn banner(&self) -> Option<[&'static str; 2]> {
+        match self.now().outcome {
+            Some(outcome) => Some([
+                super::stage::verdict(outcome),
+                if outcome == Outcome::Won {
+                    "Space runs it again, and N gives another level"
+                } else {
+                    "Press Space to try again"
+                },
+            ]),
+            None if self.is_paused && self.now().frame == 0 => {
+                Some(["Ready?", "Press Space to start running"])
+            }
+            None => self.is_paused.then_some(["Paused", "Press Space to go on"]),
+        }
+    }
+}
+
+impl Screen for Live {
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let was_running = !self.is_paused;
+        self.take_keys(ui, shell);
+        self.advance(if was_running { shell.elapsed } else { 0.0 });
+        let area = shell.bar(ui, "Platformer", |ui, shell| self.bar(ui, shell));
+        let (scene, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
+        ui.painter().rect_filled(strip, 0.0, theme::PANEL);
+        shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| {
+            if self.is_watching {
+                return self.agent_controls(ui, shell);
+            }
+            for (keys, meaning) in [
+                ("Space or ↑", "jump; let go early for a low one"),
+                ("X or →", "throw a fireball"),
+                ("P", "pause"),
+            ] {
+                ui.label(RichText::new(keys).font(theme::bold(14.0)));
+                ui.label(RichText::new(format!("{meaning}      ")).color(theme::MUTED));
+            }
+        });
+        // A widget with the focus would take the space bar.
+        ui.ctx().memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        if let Some(replay) = self.saving.as_ref().and_then(|saving| saving.try_recv().ok()) {
+            self.saving = None;
+            shell.save(replay);
+        }
+        let (banner, futures) =
+            (self.banner(), Some(&self.futures).filter(|_| self.is_watching && self.shows_futures));
+        Stage {
+            level: self.world.level(),
+            recent: self.recent.make_contiguous(),
+            share: self.share as f32,
+            futures,
+            banner,
+        }
+        .draw(ui.painter(), scene);
+        if banner.is_none() || self.share < 1.0 && !self.is_paused || self.saving.is_some() {
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn state(&self) -> Value {
+        let Snapshot { frame, outcome, counters, .. } = *self.now();
+        json!({
+            "screen": "platformer",
+            "watching": self.is_watching,
+            "paused": self.is_paused,
+            "frame": frame,
+            "outcome": outcome,
+            "jumps": counters.jumps,
+            "fireballs": counters.fireballs,
+            "d": self.params.d,
+            "k": self.params.k,
+            "futures": self.futures.weighed.len(),
+        })
+    }
+}

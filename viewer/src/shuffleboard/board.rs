@@ -1,0 +1,280 @@
+//! The table and the weights on it, in any view.
+
+use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
+use plyground::games::shuffleboard::{Flight, Shot, Size, State, Table, Team, Vector, Weight};
+
+use super::disc::{self, COLOURS};
+use super::layout::{GUTTER, Layout, RACK_Y, RAIL, View};
+use crate::shell::Shell;
+use crate::theme::{self, lit};
+
+const WALNUT: Color32 = Color32::from_rgb(88, 54, 34);
+const CARPET: Color32 = Color32::from_rgb(30, 44, 42);
+const PAINT: Color32 = Color32::from_rgb(52, 36, 26);
+const FOUL_PAINT: Color32 = Color32::from_rgb(176, 44, 36);
+
+/// How fast a weight with full spin is seen to turn as it leaves the hand, in radians a second.
+const TURN_RATE: f64 = 12.0;
+
+/// What is on the table at one moment.
+pub struct Scene {
+    pub table: Table,
+    pub weights: Vec<Weight>,
+    /// The angle of the last weight's cap.
+    pub turned: f32,
+    /// The team whose weight stands ready, and where across the table.
+    pub in_hand: Option<(Team, f64)>,
+    pub colours: [usize; 2],
+    pub trails: Vec<(Team, Vec<Vector>)>,
+}
+
+impl Scene {
+    pub fn still(table: &Table, weights: &[Weight], colours: [usize; 2]) -> Self {
+        Self {
+            table: *table,
+            weights: weights.to_vec(),
+            turned: 0.0,
+            in_hand: None,
+            colours,
+            trails: Vec::new(),
+        }
+    }
+
+    /// `time` seconds into `flight`.
+    pub fn moving(table: &Table, flight: &Flight, time: f64, colours: [usize; 2]) -> Self {
+        let spin_of = |weights: &[Weight]| weights.last().map_or(0.0, |weight| weight.spin);
+        let lasts = flight
+            .events()
+            .find(|(_, weights)| spin_of(weights) == 0.0)
+            .map_or(flight.duration(), |(time, _)| time)
+            .max(1e-9);
+        // The turning dies away with the slide, and ends with the mark upright, as on a weight at rest.
+        let turned =
+            -TURN_RATE * spin_of(&flight.at(0.0)) * lasts / 2.0 * (1.0 - time / lasts).max(0.0).powi(2);
+        Self { turned: turned as f32, ..Self::still(table, &flight.at(time), colours) }
+    }
+
+    pub fn colour(&self, team: Team) -> Color32 {
+        COLOURS[self.colours[team as usize]].1
+    }
+
+    pub fn draw_all(&self, painter: &Painter, layout: &Layout, shell: &mut Shell) {
+        for view in [layout.scoring_end, layout.shooting_end] {
+            painter.rect_filled(view.area, 0.0, theme::PANEL);
+        }
+        layout.views().iter().for_each(|view| self.draw(painter, view, shell));
+        let corners = [
+            (layout.scoring_end.area.left_bottom(), "Scoring end"),
+            (layout.shooting_end.area.left_bottom(), "Shooting end"),
+        ];
+        for (corner, name) in corners {
+            theme::tag(
+                painter,
+                (corner + vec2(8.0, -8.0), Align2::LEFT_BOTTOM),
+                name,
+                theme::plain(11.0),
+                theme::MUTED,
+            );
+        }
+    }
+
+    pub fn draw(&self, painter: &Painter, view: &View, shell: &mut Shell) {
+        let painter = painter.with_clip_rect(view.area);
+        self.cabinet(&painter, view);
+        self.surface(&painter, view, shell);
+        self.markings(&painter, view);
+        for (team, trail) in &self.trails {
+            painter.line(
+                trail.iter().map(|&point| view.place(point)).collect(),
+                Stroke::new((0.16 * view.radius()).max(1.3), self.colour(*team).gamma_multiply(0.55)),
+            );
+        }
+        self.rack(&painter, view);
+        self.discs(&painter, view);
+    }
+
+    /// The rail and the gutter inside it.
+    fn cabinet(&self, painter: &Painter, view: &View) {
+        let around =
+            |border: f64| view.band(-border, self.table.length() + border, self.table.width() / 2.0 + border);
+        let (rail, unit) = (around(GUTTER + RAIL), RAIL as f32 * view.scale);
+        painter.rect_filled(rail, 0.9 * unit, WALNUT);
+        painter.rect_stroke(
+            rail.shrink(0.22 * unit),
+            0.7 * unit,
+            Stroke::new(0.2 * unit, lit(WALNUT, 0.16)),
+            StrokeKind::Inside,
+        );
+        painter.rect_filled(around(GUTTER), 0.3 * unit, CARPET);
+        painter.rect_stroke(
+            around(GUTTER),
+            0.3 * unit,
+            Stroke::new(0.3 * unit, Color32::from_black_alpha(90)),
+            StrokeKind::Inside,
+        );
+        for spread in [0.7, 0.45, 0.2] {
+            painter.rect_filled(
+                around(0.0).expand(spread * unit).translate(vec2(0.15, 0.2) * unit),
+                spread * unit,
+                Color32::from_black_alpha(40),
+            );
+        }
+    }
+
+    fn surface(&self, painter: &Painter, view: &View, shell: &mut Shell) {
+        let top = view.band(0.0, self.table.length(), self.table.width() / 2.0);
+        let texture =
+            shell.maple.texture(painter.ctx(), &self.table, top.width() * painter.pixels_per_point());
+        painter.image(texture, top, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        // The lacquer: a lamp's long reflection left of the middle, and edges that fall into shade.
+        let (shade, sheen) = (Color32::from_rgba_unmultiplied(96, 52, 10, 34), Color32::from_white_alpha(46));
+        let stops = [
+            (0.0, shade),
+            (0.09, Color32::TRANSPARENT),
+            (0.24, sheen.gamma_multiply(0.8)),
+            (0.33, sheen),
+            (0.45, sheen.gamma_multiply(0.4)),
+            (0.7, Color32::TRANSPARENT),
+            (1.0, shade),
+        ];
+        for pair in stops.windows(2) {
+            let [from, to] = [pair[0].0, pair[1].0].map(|share| top.left() + share * top.width());
+            theme::shaded(
+                painter,
+                Rect::from_x_y_ranges(from..=to, top.y_range()),
+                [pair[0].1, pair[1].1, pair[0].1, pair[1].1],
+            );
+        }
+        painter.rect_stroke(
+            top,
+            0.0,
+            Stroke::new((0.002 * view.scale).max(0.6), Color32::from_rgba_unmultiplied(255, 244, 214, 130)),
+            StrokeKind::Inside,
+        );
+    }
+
+    fn markings(&self, painter: &Painter, view: &View) {
+        let ([foul, two, three], half) = (self.table.lines(), self.table.width() / 2.0);
+        for (y, colour) in [(foul, FOUL_PAINT), (two, PAINT), (three, PAINT)] {
+            let line = view.band(y, y, half);
+            painter.line_segment([line.min, line.max], Stroke::new((0.004 * view.scale).max(1.0), colour));
+        }
+        let font = theme::bold((0.075 * view.scale).max(9.0).round());
+        for (y, number) in [(two - 0.062, "1"), (two + 0.075, "2"), (three + 0.075, "3")] {
+            painter.text(
+                view.place(Vector::new(0.0, y)),
+                Align2::CENTER_CENTER,
+                number,
+                font.clone(),
+                PAINT.gamma_multiply(0.82),
+            );
+        }
+        painter.text(
+            view.place(Vector::new(0.0, foul)) + vec2(0.0, 3.0),
+            Align2::CENTER_TOP,
+            "FOUL",
+            theme::bold((0.04 * view.scale).max(8.0).round()),
+            FOUL_PAINT,
+        );
+    }
+
+    /// The unplayed weights, a team to each side. A small view draws them larger than life.
+    fn rack(&self, painter: &Painter, view: &View) {
+        let radius = view.radius().max(6.0);
+        let row = pos2(view.origin.x, view.place(Vector::new(0.0, RACK_Y)).y + radius - view.radius());
+        painter.rect_filled(
+            Rect::from_center_size(row, vec2(20.4, 2.7) * radius),
+            1.35 * radius,
+            lit(CARPET, -0.2),
+        );
+        for (team, side) in Team::BOTH.into_iter().zip([-1.0, 1.0]) {
+            let gone = self.weights.iter().filter(|weight| weight.team == team).count()
+                + usize::from(self.in_hand.is_some_and(|(own, _)| own == team));
+            for slot in 0..4_u8 {
+                let centre = row + vec2(side * (8.8 - 2.3 * f32::from(slot)) * radius, 0.0);
+                painter.circle_filled(centre, 0.95 * radius, Color32::from_black_alpha(70));
+                if usize::from(slot) + gone < 4 {
+                    disc::draw(painter, centre, radius, Some(self.colour(team)), 0.0);
+                }
+            }
+        }
+    }
+
+    fn discs(&self, painter: &Painter, view: &View) {
+        let radius = view.radius().max(3.0);
+        let in_hand = self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y)));
+        let mut all: Vec<_> = self
+            .weights
+            .iter()
+            .enumerate()
+            .map(|(index, weight)| (weight, if index + 1 == self.weights.len() { self.turned } else { 0.0 }))
+            .collect();
+        all.extend(in_hand.iter().map(|weight| (weight, 0.0)));
+        // Those out of play lie beneath, since the others slide over them.
+        all.sort_by_key(|(weight, _)| weight.state == State::InPlay);
+        for (weight, turned) in all
+            .into_iter()
+            .filter(|(weight, _)| view.area.expand(2.0 * radius).contains(view.place(weight.position)))
+        {
+            disc::draw(
+                painter,
+                view.place(weight.position),
+                radius,
+                (weight.state == State::InPlay).then(|| self.colour(weight.team)),
+                turned,
+            );
+        }
+        for (weight, points) in
+            self.weights.iter().zip(self.table.points(&self.weights)).filter(|&(_, points)| points > 0)
+        {
+            let size = (0.42 * radius).max(6.0);
+            let centre = view.place(weight.position)
+                + if radius < 12.0 { vec2(radius + size, 0.0) } else { vec2(0.78, -0.78) * radius };
+            painter.circle(centre, size, theme::GOLD, Stroke::new(1.0, PAINT));
+            painter.text(
+                centre,
+                Align2::CENTER_CENTER,
+                points,
+                theme::bold((1.4 * size).round()),
+                Color32::BLACK,
+            );
+        }
+    }
+}
+
+/// Where each weight that moves in `flight` has been, up to `time`.
+pub fn trails(flight: &Flight, time: f64) -> Vec<(Team, Vec<Vector>)> {
+    let time = time.min(flight.duration());
+    let events = flight.events().map(|(when, _)| when).filter(|&when| when < time).take(40);
+    let mut times: Vec<f64> = (0..=48).map(|step| time * f64::from(step) / 48.0).chain(events).collect();
+    times.sort_by(f64::total_cmp);
+    let mut trails: Vec<_> = flight.end().iter().map(|weight| (weight.team, Vec::new())).collect();
+    for weights in times.into_iter().map(|when| flight.at(when)) {
+        for ((_, trail), weight) in trails.iter_mut().zip(weights) {
+            if trail.last().is_none_or(|&last| (weight.position - last).length() > 0.002) {
+                trail.push(weight.position);
+            }
+        }
+    }
+    trails.retain(|(_, trail)| trail.len() > 1);
+    trails
+}
+
+/// For the start screen.
+pub fn poster(painter: &Painter, area: Rect, shell: &mut Shell) {
+    let mut table = Table::default();
+    table.size = Size::Home;
+    let weights =
+        [(Team::A, -0.11, 2.37), (Team::A, 0.13, 2.24), (Team::B, -0.16, 2.19), (Team::B, 0.07, 2.08)];
+    let scene =
+        Scene::still(&table, &weights.map(|(team, x, y)| Weight::resting(team, Vector::new(x, y))), [0, 1]);
+    scene.draw(
+        painter,
+        &View::new(
+            area,
+            area.width() / (table.width() + 2.0 * (GUTTER + RAIL)) as f32,
+            table.length() + GUTTER + RAIL,
+        ),
+        shell,
+    );
+}

@@ -1,0 +1,143 @@
+//! The playing surface: narrow strips of maple, glued edge to edge and butted end to end.
+
+use egui::{Color32, ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+use plyground::Seed;
+use plyground::games::shuffleboard::{Size, Table};
+use rand::RngExt;
+
+const STRIPS: usize = 16;
+const STRIP_WIDTH: usize = 40;
+const WIDTH: usize = STRIPS * STRIP_WIDTH;
+
+/// The grain runs along the table, so it needs fewer texels that way.
+const ROWS_PER_METRE: f64 = 600.0;
+
+/// Each level of detail has half the texels of the one before, each way.
+const LEVELS: usize = 5;
+
+const SAPWOOD: [f32; 3] = [243.0, 219.0, 172.0];
+const HEARTWOOD: [f32; 3] = [219.0, 178.0, 120.0];
+
+/// What darker grain takes off each channel, for its strength.
+const GRAIN: [f32; 3] = [0.72, 1.0, 1.38];
+
+/// The textures of the table in use.
+#[derive(Default)]
+pub struct Maple {
+    made: Vec<(Size, Vec<TextureHandle>)>,
+}
+
+impl Maple {
+    /// With about one texel for each pixel of a table this wide.
+    pub fn texture(&mut self, context: &Context, table: &Table, pixels: f32) -> TextureId {
+        let known = self.made.iter().position(|(size, _)| *size == table.size).unwrap_or_else(|| {
+            let images =
+                std::iter::successors(Some(laminate((table.length() * ROWS_PER_METRE) as usize)), |image| {
+                    Some(halved(image))
+                });
+            self.made.push((
+                table.size,
+                images
+                    .take(LEVELS)
+                    .map(|image| context.load_texture("maple", image, TextureOptions::LINEAR))
+                    .collect(),
+            ));
+            self.made.len() - 1
+        });
+        self.made[known].1[((WIDTH as f32 / pixels).log2() as usize).min(LEVELS - 1)].id()
+    }
+}
+
+/// One piece of wood in a strip.
+struct Board {
+    seed: u32,
+    colour: [f32; 3],
+    /// Texels from one growth ring to the next.
+    ring_gap: f32,
+    /// How far the rings drift across for each row.
+    slant: f32,
+    figure: f32,
+}
+
+impl Board {
+    fn new(rng: &mut plyground::Rng) -> Self {
+        let (heart, blush) = (rng.random::<f32>().powf(1.7), rng.random_range(-3.0..3.0));
+        let colour = std::array::from_fn(|channel| {
+            SAPWOOD[channel]
+                + heart * (HEARTWOOD[channel] - SAPWOOD[channel])
+                + [0.0, -blush, -0.4 * blush][channel]
+        });
+        Self {
+            seed: rng.random(),
+            colour,
+            ring_gap: rng.random_range(3.5..11.0),
+            slant: rng.random_range(-0.012..0.012),
+            figure: rng.random_range(0.035..0.085),
+        }
+    }
+
+    /// How much darker than the board's own colour a texel is.
+    fn shade(&self, x: f32, y: f32) -> f32 {
+        let field = |salt: u32, across: f32, along: f32| noise(self.seed ^ salt, x / across, y / along);
+        let rings =
+            (x + self.slant * y + 5.0 * field(1, 30.0, 420.0) + 2.5 * field(2, 9.0, 900.0)) / self.ring_gap;
+        // Each year's wood darkens slowly and ends in a fine line.
+        let latewood = rings.rem_euclid(1.0).powi(4) * (0.75 + 0.5 * field(3, 6.0, 260.0));
+        let flecks = (field(5, 1.7, 3.5) - 0.62).max(0.0);
+        self.figure * latewood
+            + 0.02 * field(4, 1.2, 38.0)
+            + 0.11 * flecks
+            + 0.024 * field(6, 22.0, 170.0)
+            + 0.007 * field(7, 34.0, 7.0)
+    }
+}
+
+fn laminate(rows: usize) -> ColorImage {
+    let (mut pixels, mut rng) = (vec![Color32::BLACK; WIDTH * rows], Seed::new(7).rng());
+    for strip in 0..STRIPS {
+        let (mut board, mut joint) = (Board::new(&mut rng), rng.random_range(60..800));
+        for row in 0..rows {
+            let is_joint = row == joint;
+            if is_joint {
+                (board, joint) = (Board::new(&mut rng), row + rng.random_range(420..1000));
+            }
+            for across in 0..STRIP_WIDTH {
+                let glue = if is_joint { 0.17 } else { 0.0 } + if across == 0 { 0.13 } else { 0.0 };
+                let shade = board.shade(across as f32, row as f32) + glue;
+                let [red, green, blue] = std::array::from_fn(|channel| {
+                    (board.colour[channel] * (1.0 - shade * GRAIN[channel])) as u8
+                });
+                pixels[row * WIDTH + strip * STRIP_WIDTH + across] = Color32::from_rgb(red, green, blue);
+            }
+        }
+    }
+    ColorImage::new([WIDTH, rows], pixels)
+}
+
+fn halved(image: &ColorImage) -> ColorImage {
+    let (width, height) = (image.width() / 2, image.height() / 2);
+    let mean = |index: usize| {
+        let corner = 2 * (index / width * image.width() + index % width);
+        let four =
+            [0, 1, image.width(), image.width() + 1].map(|offset| image.pixels()[corner + offset].to_array());
+        let [red, green, blue] = std::array::from_fn(|channel| {
+            (four.iter().map(|pixel| u16::from(pixel[channel])).sum::<u16>().div_ceil(4)) as u8
+        });
+        Color32::from_rgb(red, green, blue)
+    };
+    ColorImage::new([width, height], (0..width * height).map(mean).collect())
+}
+
+/// Smooth value noise from −1 to 1, for places that are not negative.
+fn noise(seed: u32, x: f32, y: f32) -> f32 {
+    let (column, row) = (x as u32, y as u32);
+    let corner = |right: u32, down: u32| {
+        let mixed =
+            (seed ^ (column + right).wrapping_mul(0x9e37_79b1) ^ (row + down).wrapping_mul(0x85eb_ca6b))
+                .wrapping_mul(0x2c1b_3c6d);
+        ((mixed ^ mixed >> 15).wrapping_mul(0x297a_2d39) >> 8) as f32 / (1 << 23) as f32 - 1.0
+    };
+    let blend = |from: f32, to: f32, share: f32| from + (to - from) * share * share * (3.0 - 2.0 * share);
+    let (across, along) = (x - column as f32, y - row as f32);
+    blend(blend(corner(0, 0), corner(1, 0), across), blend(corner(0, 1), corner(1, 1), across), along)
+}

@@ -1,0 +1,77 @@
+//! Pictures, animations and messages, with no display.
+
+use std::collections::HashSet;
+use std::fs::{self, File};
+
+use crate::{fixture, outcome, viewer};
+
+fn export(source: &[&str], name: &str) -> Vec<u8> {
+    let folder = tempfile::tempdir().unwrap();
+    assert_eq!(outcome(viewer(folder.path(), source).args(["--export", name])), (Some(0), String::new()));
+    fs::read(folder.path().join(name)).unwrap()
+}
+
+#[test]
+fn each_game_gives_a_picture_of_the_step_asked_for() {
+    for game in ["platformer", "rps", "shuffleboard"] {
+        let replay = fixture(&format!("{game}.json"));
+        let [early, late] = ["1", "5"].map(|step| export(&[&replay, "--at", step], "out.png"));
+        assert!(
+            early != late
+                && late == export(&[&fixture(game), "--cell", "0", "--trial", "0", "--at", "5"], "out.png"),
+            "{game}"
+        );
+        let mut reader = png::Decoder::new(std::io::Cursor::new(late)).read_info().unwrap();
+        let mut pixels = vec![0; 1024 * 640 * 3];
+        reader.next_frame(&mut pixels).unwrap();
+        assert!(pixels.chunks(3).collect::<HashSet<_>>().len() > 300, "{game} is nearly blank");
+    }
+}
+
+#[test]
+fn futures_are_drawn_on_request() {
+    let replay = fixture("platformer.json");
+    assert_ne!(
+        export(&[&replay, "--at", "9", "--futures"], "out.png"),
+        export(&[&replay, "--at", "9"], "out.png")
+    );
+}
+
+#[test]
+fn an_animation_has_25_frames_for_each_second() {
+    let bytes =
+        export(&[&fixture("platformer.json"), "--at", "3", "--until", "17", "--scale", "0.5"], "out.gif");
+    let decoder = gif::DecodeOptions::new().read_info(&bytes[..]).unwrap();
+    // 14 frames of the game are 11.7 of the animation, which also shows both ends.
+    assert_eq!((decoder.width(), decoder.into_iter().count()), (512, 13));
+}
+
+#[test]
+fn a_damaged_or_newer_replay_says_what_to_do() {
+    let folder = tempfile::tempdir().unwrap();
+    let sound = std::io::read_to_string(File::open(fixture("rps.json")).unwrap()).unwrap();
+    for (text, advice) in [
+        (&sound[..200], "make it again"),
+        (&sound.replace(r#""format": 1"#, r#""format": 9"#), "install a newer"),
+    ] {
+        fs::write(folder.path().join("run.json"), text).unwrap();
+        let (code, message) = outcome(&mut viewer(folder.path(), &["run.json"]));
+        assert!(code == Some(2) && message.contains("run.json") && message.contains(advice), "{message}");
+    }
+    let (code, message) =
+        outcome(&mut viewer(folder.path(), &[&fixture("rps.json"), "--at", "9999", "--export", "out.png"]));
+    assert!(code == Some(2) && message.contains("no step 9999"), "{message}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn no_display_says_what_to_do() {
+    let (code, message) = outcome(&mut viewer(tempfile::tempdir().unwrap().path(), &[]));
+    assert!(
+        code == Some(1)
+            && message.contains("DISPLAY")
+            && message.contains("--export")
+            && !message.contains("panicked"),
+        "{message}"
+    );
+}
