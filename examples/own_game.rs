@@ -6,7 +6,7 @@
 
 use std::process::ExitCode;
 
-use plyground::search::{DEFAULT_BUDGET, Kind, Settings};
+use plyground::search::{Kind, Settings};
 use plyground::{
     Description, Error, Game, Inputs, Metric, Metrics, Model, Recording, Result, Searchable, Trial,
 };
@@ -90,7 +90,7 @@ impl Searchable for Car<'_> {
 
     /// Optional. Cars in the same place have the same future, so the search follows only the richer.
     fn merge_key(&self) -> Option<u128> {
-        Some(self.lane as u128)
+        Some((self.row * LANES + self.lane) as u128)
     }
 }
 
@@ -131,7 +131,7 @@ impl Game for RoadGame {
         if !(0.0..=1.0).contains(&params.rocks) {
             return Err(Error::param("rocks", "it must be from 0 to 1"));
         }
-        let settings = Settings::new(params.d, params.k, DEFAULT_BUDGET)?;
+        let settings = Settings::new(params.d, params.k, params.agent.default_budget())?;
         params.agent.check::<Car>(settings.horizon, 3)?;
         Ok((params, settings))
     }

@@ -17,7 +17,7 @@ pub trait Model: Clone + Send {
 }
 
 /// A [`Model`] that the searches can play. Three methods are required; the others describe a
-/// second side or make search faster, and must never change its result.
+/// second side or a goal, or make search faster.
 pub trait Searchable: Model<Action: Send> {
     /// How many sides take turns. A search's branching interval counts each side's own turns.
     const SIDES: u32 = 1;
@@ -47,10 +47,22 @@ pub trait Searchable: Model<Action: Send> {
         f64::INFINITY
     }
 
-    /// Equal for states that differ at most in what they have earned so far: of two such states,
-    /// reached in as many steps, the one with the higher value stays at least as good under any
+    /// Equal for states that differ at most in what they have earned so far: the same actions lead
+    /// on from both alike. Of two such states, reached in as many steps, the one with the higher value stays at least as good under any
     /// further actions.
     fn merge_key(&self) -> Option<u128> {
+        None
+    }
+
+    /// If there is a goal, about how many steps are left to it: 0 there and nowhere else. It guides
+    /// [`AStar`](crate::search::AStar), which without it makes for the highest value.
+    fn goal_distance(&self) -> Option<f64> {
+        None
+    }
+
+    /// Equal for states that are alike in the main, such as those with the player in one place.
+    /// [`AStar`](crate::search::AStar) tries new kinds of state first.
+    fn coarse_key(&self) -> Option<u64> {
         None
     }
 }
@@ -93,6 +105,8 @@ pub struct Effort {
     pub leaves: u64,
     /// Decisions cut short by the step budget.
     pub budget_hits: u64,
+    /// Searches that tried every state and found no way to the goal.
+    pub no_paths: u64,
 }
 
 impl std::ops::AddAssign for Effort {
@@ -100,6 +114,7 @@ impl std::ops::AddAssign for Effort {
         self.updates += other.updates;
         self.leaves += other.leaves;
         self.budget_hits += other.budget_hits;
+        self.no_paths += other.no_paths;
     }
 }
 

@@ -9,7 +9,7 @@ use super::{Context, output};
 use crate::error::{Error, Result, in_range};
 use crate::format::shell_word;
 use crate::games::rps::RpsGame;
-use crate::games::rps::bot::{Bot, Launcher};
+use crate::games::rps::bot::Launcher;
 use crate::suggest::excerpt;
 
 const DEFAULT_TIMEOUT: f64 = 5.0;
@@ -67,8 +67,7 @@ impl BotArgs {
                     "there is a kind called `{taken}` already; give the bot another name"
                 )));
             }
-            let launcher = Launcher { command: command.into(), time_limit };
-            game = game.with_player(&name, move |seed| Bot::new(launcher.clone(), seed));
+            game = game.with_bot(&name, Launcher { command: command.into(), time_limit });
         }
         context.registry = context.registry.clone().with(game);
         context.bot_flags = self.flags();

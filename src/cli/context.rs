@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::format::shell_word;
 use crate::game::{AnyGame, Game, Metrics, Recording, Registry, Replay};
 use crate::input::document::{Table, parse_value};
-use crate::input::{Inputs, tree};
+use crate::input::{Inputs, text, tree};
 use crate::report::Commands;
 use crate::suggest;
 
@@ -75,6 +75,9 @@ pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -
         let flag = format!("--set {}", suggest::excerpt(assignment));
         let (key, value) =
             assignment.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        if flags.get(key.trim()).is_some() {
+            return Err(Error::input("this has a flag or an argument of its own; see --help").at(&flag));
+        }
         given.insert(key.trim().to_owned(), parse_value(value).map_err(|error| error.at(&flag))?);
     }
     let (mut params, mut inputs) = (game.defaults().into(), Inputs::default());
@@ -92,6 +95,20 @@ pub(super) fn record(
 ) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     let (recording, metrics) = run()?;
-    output::warn_if_replacing(path);
-    Replay::new(&game.describe(), recording, metrics).save(path)
+    save_replay(&Replay::new(&game.describe(), recording, metrics), path)
+}
+
+/// It replaces an earlier replay, and no other file.
+pub(super) fn save_replay(replay: &Replay, path: &Path) -> Result<()> {
+    if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
+        let existing = text::read(path).ok().and_then(|json| serde_json::from_str::<Value>(&json).ok());
+        if existing.is_none_or(|json| json.get("actions").is_none()) {
+            return Err(Error::input(format!(
+                "{} exists and is no replay, so it is not overwritten",
+                path.display()
+            )));
+        }
+        output::warn_if_replacing(path);
+    }
+    replay.save(path)
 }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::bots::BotArgs;
-use super::{Context, output};
+use super::context::{Context, save_replay};
 use crate::error::{Error, Result};
 use crate::format::{number, printable, settings};
 use crate::game::{Metrics, Replay};
@@ -58,8 +58,7 @@ impl Args {
         let (cell, trial) = self.choose(&results)?;
         let replay = results.replay(cell, trial)?;
         if let Some(out) = &self.out {
-            output::warn_if_replacing(out);
-            replay.save(out)?;
+            save_replay(&replay, out)?;
         }
         let (params, file) =
             (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));

@@ -64,7 +64,7 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
     }
 
     let commands = context.commands(results.description.name());
-    let report = Report::write(results, &commands)?;
+    let report = Report::write(results, &commands, None)?;
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     let best = summary.best().zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::format::{counted, grouped, percent};
 use crate::game::Role;
-use crate::report::{Finish, Pick, Race, Report};
+use crate::report::{Finish, Race, Report};
 use crate::sweep::Folder;
 
 /// A smaller grid is simply run whole.
@@ -54,7 +54,7 @@ impl Args {
             plan.cells.iter().map(|cell| cell.trials).collect(),
             self.max_trials.unwrap_or((plan.trials() / 4).max(LEAST_BUDGET)),
         );
-        let Finish { chosen, leader } = loop {
+        let finish = loop {
             folder.run(&plan, &race.wanted, &SweepProgress::start())?;
             if let Some(finish) = race.judge(&folder.first_trials(&race.wanted, &context.registry)?)? {
                 break finish;
@@ -63,8 +63,8 @@ impl Args {
 
         let results = folder.finish(&context.registry)?;
         let commands = context.commands(results.description.name());
-        let report = Report::write(&results, &commands)?;
-        report.plot_race(&race.runners, chosen).save_both(&out.join("plots"), "tune")?;
+        let report = Report::write(&results, &commands, Some(finish.clone()))?;
+        let Finish { finalists, chosen, leader } = finish;
         let cells = &report.summary.cells;
         let as_json = |&position: &usize| {
             let cell = &cells[position];
@@ -76,10 +76,9 @@ impl Args {
                 .filter_map(|(column, estimate)| Some((column.name.clone(), json!((*estimate)?))));
             json!({"cell": cell.number, "params": cell.params, "trials": cell.trials, "metrics": serde_json::Map::from_iter(metrics)})
         };
-        let finalists: Vec<_> = race.runners.iter().map(as_json).collect();
-        let json = json!({"format": 1, "best": as_json(&chosen), "leader": as_json(&leader), "finalists": finalists, "rounds": race.rounds, "trials": race.spent(), "grid_trials": plan.trials()});
+
+        let json = json!({"format": 1, "best": as_json(&chosen), "leader": as_json(&leader), "finalists": finalists.iter().map(as_json).collect::<Vec<_>>(), "rounds": race.rounds, "trials": race.spent(), "grid_trials": plan.trials()});
         files::write_json(&out.join("tune.json"), &json)?;
-        let run = Pick::Median.among(&results, &report.summary, &[cells[chosen].number])?;
         context.show(&json, || {
             let spent = format!(
                 "{} of the grid's {} trials ({})",
@@ -90,7 +89,7 @@ impl Args {
             let mut lines = vec![format!(
                 "Finalists after {} and {spent}:\n{}",
                 counted(race.rounds.into(), "round"),
-                report.table_of(&race.runners, false)
+                report.table_of(&finalists, false)
             )];
             lines.push(format!(
                 "Best: {}: {}.",
@@ -104,7 +103,9 @@ impl Args {
                 )
             }));
             lines.push(format!("Quality against cost: {}", out.join("plots").join("tune.png").display()));
-            lines.extend(commands.how_to_see(&out.to_string_lossy(), run));
+            lines.extend(
+                report.example.into_iter().flat_map(|run| commands.how_to_see(&out.to_string_lossy(), run)),
+            );
             lines.join("\n")
         });
         report.failures_and_warnings().into_iter().for_each(output::note);

@@ -77,6 +77,8 @@ pub struct Trial {
     number: u32,
     seed: Seed,
     pub(crate) world: Option<String>,
+    /// For the journal: something that went wrong without failing the trial.
+    pub(crate) note: Option<String>,
     wants_recording: bool,
     pub(crate) recording: Option<Recording>,
 }
@@ -88,6 +90,7 @@ impl Trial {
             number,
             seed: Seed::new(seed).nth(number.into()),
             world: None,
+            note: None,
             wants_recording: false,
             recording: None,
         }

@@ -1,7 +1,7 @@
 //! The files that parameters name, wherever they are kept.
 
 use std::any::{Any, TypeId};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -46,6 +46,7 @@ pub struct Inputs {
     read: Files,
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
+    programs: BTreeMap<String, String>,
 }
 
 /// Reads paths relative to the working folder.
@@ -60,7 +61,14 @@ pub(crate) type Parsed<T> = Arc<[(String, Arc<T>)]>;
 
 impl Inputs {
     pub(crate) fn new(origin: Origin, typed: HashSet<String>) -> Self {
-        Self { origin, typed, read: IndexMap::new(), parsed: HashMap::new(), notices: IndexSet::new() }
+        Self {
+            origin,
+            typed,
+            read: IndexMap::new(),
+            parsed: HashMap::new(),
+            notices: IndexSet::new(),
+            programs: BTreeMap::new(),
+        }
     }
 
     /// The text file at `path`, parsed. All cells that name it share one copy.
@@ -113,6 +121,15 @@ impl Inputs {
 
     pub(crate) fn into_files(self) -> Files {
         self.read
+    }
+
+    /// The cell being prepared runs an outside program with this hash.
+    pub(crate) fn uses_program(&mut self, name: &str, hash: &str) {
+        self.programs.insert(name.to_owned(), hash.to_owned());
+    }
+
+    pub(crate) fn take_programs(&mut self) -> BTreeMap<String, String> {
+        std::mem::take(&mut self.programs)
     }
 
     pub(crate) fn take_notices(&mut self) -> Vec<String> {

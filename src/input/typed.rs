@@ -26,8 +26,12 @@ pub(crate) fn from_tree<T: DeserializeOwned>(tree: &Value, known: impl FnOnce() 
 /// Replaces serde's words for types by those of someone who writes a file.
 fn reword(message: &str) -> Error {
     if let Some(rest) = message.strip_prefix("unknown variant `") {
-        let mut quoted = rest.split('`').step_by(2).filter(|word| !word.is_empty());
-        return suggest::unknown("value", quoted.next().unwrap_or_default(), quoted);
+        let mut quoted = rest.split('`').step_by(2);
+        return suggest::unknown(
+            "value",
+            quoted.next().unwrap_or_default(),
+            quoted.filter(|word| !word.is_empty()),
+        );
     }
     let mismatch = message.strip_prefix("invalid type: ").or_else(|| message.strip_prefix("invalid value: "));
     let Some((found, wanted)) = mismatch.and_then(|rest| rest.rsplit_once(", expected ")) else {

@@ -144,7 +144,7 @@ impl Chart {
             if from.1 == to.1 {
                 canvas.text((from.0, from.1 - 9.0), name, SMALL);
             } else {
-                canvas.text((along(0.72).0 + 8.0, along(0.72).1 + 8.0), name, SMALL);
+                canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
             }
         }
     }

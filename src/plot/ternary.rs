@@ -59,9 +59,16 @@ impl Ternary {
             canvas.regular(spot, 8.0, 6, 0.0, self.legend.colour(series))
         });
         frame.finish(&self.panels, |canvas, area, tiles| {
+            let corner = |(right, up): Spot| {
+                (area.left + across / 2.0 + right * side, area.bottom() - radius - up * side)
+            };
+            canvas.line(
+                [(0.0, 0.0), (1.0, 0.0), (0.5, HEIGHT_PER_SIDE), (0.0, 0.0)].map(corner),
+                palette::GRID,
+                1.0,
+            );
             for tile in tiles {
-                let (right, up) = place(tile.shares);
-                let centre = (area.left + across / 2.0 + right * side, area.bottom() - radius - up * side);
+                let centre = corner(place(tile.shares));
                 let colour = self.colour(tile, scale);
                 canvas.regular(centre, radius - (0.04 * radius).min(0.8), 6, 0.0, colour);
                 tile.value

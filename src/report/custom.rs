@@ -93,7 +93,15 @@ impl Request<'_> {
                 );
                 all.insert(FOLDER.to_owned(), results.path().display().to_string().into());
                 rows.extend(Dataset::rows(summary, cell, self.y).map(|(own, estimate)| {
-                    (own.clone().into_iter().chain(all.clone()).chain(own).collect(), estimate)
+                    {
+                        // The axes come first, as the likeliest to explain a difference.
+                        let is_asked = |key: &String| key == self.x || Some(key.as_str()) == self.by;
+                        let plain: Table = own
+                            .into_iter()
+                            .filter(|(key, _)| key == MEMBER || all.contains_key(key) || is_asked(key))
+                            .collect();
+                        (plain.clone().into_iter().chain(all.clone()).chain(plain).collect(), estimate)
+                    }
                 }));
             }
         }
@@ -141,7 +149,7 @@ impl Request<'_> {
             rows.iter().map(|(params, _)| project(params, keys)).collect::<HashSet<_>>().len()
         };
         // The folder says least about a difference, so it comes last.
-        known.sort_by_key(|&key| (key == FOLDER, key != MEMBER));
+        known.sort_by_key(|&key| (key == FOLDER, key != MEMBER, !key.ends_with(".kind")));
         let mut count = distinct(&kept);
         for key in known {
             let with_key = if count < rows.len() { distinct(&[&kept[..], &[key]].concat()) } else { count };

@@ -70,6 +70,8 @@ impl Dataset {
     /// What was run: the experiment, its game, its trials and its fixed parameters.
     pub fn caption<'c>(results: &Results, cells: impl Iterator<Item = &'c CellSummary> + Clone) -> String {
         let experiment = &results.manifest.experiment;
+        let failed: u64 = cells.clone().map(|cell| u64::from(cell.failed)).sum();
+        let failed = if failed > 0 { format!(", {} failed in all", grouped(failed)) } else { String::new() };
         let counts = cells.map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
@@ -78,7 +80,12 @@ impl Dataset {
         } else {
             format!(" · {}", settings(&experiment.params))
         };
-        format!("{} · {} · {from}{} a cell{fixed}", results.name(), experiment.game, counted(most, "trial"))
+        format!(
+            "{} · {} · {from}{} a cell{failed}{fixed}",
+            results.name(),
+            experiment.game,
+            counted(most, "trial")
+        )
     }
 
     /// A key with one value in all the rows is no dimension, and joins the caption.
@@ -98,6 +105,9 @@ impl Dataset {
                     one.as_f64().unwrap_or(0.0).total_cmp(&other.as_f64().unwrap_or(0.0))
                 });
             }
+            if key == MEMBER {
+                own.sort_by_key(|value| value.as_str());
+            }
             if own.len() == 1 {
                 caption += &format!(" · {}", settings([(key, own[0])]));
             } else {
@@ -113,7 +123,7 @@ impl Dataset {
         let dimension = |(&key, own): (&&String, &IndexSet<&Value>)| Dimension {
             key: key.clone(),
             label: description.axis_label(key),
-            names: own.iter().map(|value| label(value)).collect(),
+            names: told_apart(own.iter().map(|value| label(value)).collect()),
             numbers: own.iter().map(|value| value.as_f64()).collect(),
         };
         let mut metric = description.metric_of(name);
@@ -155,6 +165,26 @@ impl Dataset {
         });
         order
     }
+}
+
+/// Long names without the start and the end that they all share, since a plot may have to shorten them.
+fn told_apart(names: Vec<String>) -> Vec<String> {
+    const LONG: usize = 28;
+    let words: Vec<Vec<&str>> =
+        names.iter().map(|name| name.split_inclusive(['/', '_', '-']).collect()).collect();
+    let fewest = words.iter().map(Vec::len).min().unwrap_or(0);
+    if fewest == 0 || names.iter().all(|name| name.chars().count() <= LONG) {
+        return names;
+    }
+    let start = (0..fewest - 1).take_while(|&at| words.iter().all(|own| own[at] == words[0][at])).count();
+    let end = (1..fewest - start)
+        .take_while(|&back| words.iter().all(|own| own[own.len() - back] == words[0][words[0].len() - back]))
+        .count();
+    let dots = |count: usize| if count > 0 { "…" } else { "" };
+    words
+        .iter()
+        .map(|own| format!("{}{}{}", dots(start), own[start..own.len() - end].concat(), dots(end)))
+        .collect()
 }
 
 pub(super) fn quantity(metric: &Metric) -> Quantity {

@@ -74,7 +74,7 @@ impl Dataset {
         let used = [Some(columns), Some(rows)];
         let panels = self.panels(used, (800 / squares).clamp(2, MAX_PANELS));
         Heatmap {
-            heading: self.heading(used, SMALL_PRINT),
+            heading: self.heading([Some(columns.min(rows)), Some(columns.max(rows))], SMALL_PRINT),
             quantity: quantity(&self.metric),
             column_title: self.dimensions[columns].label.clone(),
             columns: self.dimensions[columns].names.clone(),

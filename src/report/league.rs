@@ -66,16 +66,17 @@ impl Ratings {
         ranking
     }
 
-    /// A line, if there is one division.
-    pub fn finding(&self) -> Option<String> {
-        let ratings = self.divisions.values().next().filter(|_| self.divisions.len() == 1)?;
+    pub fn finding(&self) -> String {
+        let Some(ratings) = self.divisions.values().next().filter(|_| self.divisions.len() == 1) else {
+            return "Elo ratings for each setting are in ratings.csv.".to_owned();
+        };
         let rated = |player: usize| {
             format!("{} {}", self.players[player], ratings[player].show(|rating| number(rating.round())))
         };
-        Some(printable(&format!(
+        printable(&format!(
             "Elo ratings: {}.",
             self.ranking().into_iter().take(8).map(rated).collect::<Vec<_>>().join("; ")
-        )))
+        ))
     }
 
     pub(super) fn write_table(&self, results: &Results) -> Result<()> {

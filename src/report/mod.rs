@@ -38,26 +38,30 @@ pub(crate) struct Report<'r> {
     pub summary: Summary,
     pub differences: Option<Differences>,
     ratings: Option<league::Ratings>,
+    /// If the trials were a race.
+    finish: Option<Finish>,
     /// The cell and trial of a typical run of the best cell.
     pub example: Option<(u32, u32)>,
 }
 
 impl<'r> Report<'r> {
     /// Writes the summaries, tables, plots and page into the results' folder.
-    pub fn write(results: &'r Results, commands: &Commands) -> Result<Self> {
+    pub fn write(results: &'r Results, commands: &Commands, finish: Option<Finish>) -> Result<Self> {
         let folder = results.path();
         let summary = tables::write_trials(results)?;
         files::write_json(&folder.join("summary.json"), &summary)?;
         tables::write_summary(results, &summary)?;
         let differences = Differences::of(results, &summary)?;
         tables::write_differences(results, &summary, differences.as_ref())?;
-        let example = summary
-            .best()
+        let example = finish
+            .as_ref()
+            .map(|finish| finish.chosen)
+            .or(summary.best())
             .map(|best| Pick::Median.among(results, &summary, &[summary.cells[best].number]))
             .transpose()?;
         let ratings = league::Ratings::of(results, &summary);
         ratings.iter().try_for_each(|ratings| ratings.write_table(results))?;
-        let report = Self { results, summary, differences, ratings, example };
+        let report = Self { results, summary, differences, ratings, finish, example };
         let pictures = figures::standard(&report);
         save_plots(&folder.join("plots"), &pictures)?;
         files::write(&folder.join("report.html"), page::render(&report, &pictures, commands)?)?;

@@ -36,7 +36,15 @@ impl Report<'_> {
         let family: Vec<usize> = (0..summary.columns.len())
             .filter(|&column| summary.columns[column].metric.name == *name)
             .collect();
-        if family.len() > 1 { family } else { summary.objectives.clone() }
+        if family.len() > 1 {
+            family
+                .iter()
+                .copied()
+                .chain(summary.objectives.first().copied().filter(|first| !family.contains(first)))
+                .collect()
+        } else {
+            summary.objectives.clone()
+        }
     }
 
     /// The cells with their headline metrics, for a terminal.
@@ -77,11 +85,13 @@ impl Report<'_> {
                 cell.estimates[column]
                     .map_or_else(|| "–".to_owned(), |found| summary.columns[column].metric.show(found.mean))
             });
+            let trials = grouped(cell.trials.into())
+                + &if cell.failed > 0 { format!(" (+{} failed)", cell.failed) } else { String::new() };
             let fields =
                 [cell.number.to_string()].into_iter().chain(axes.keys().map(|key| label(&cell.params[key])));
             table.row(
                 fields
-                    .chain([grouped(cell.trials.into())])
+                    .chain([trials])
                     .chain(headline.iter().map(with_interval))
                     .chain(cost)
                     .chain(against.and(self.standing(position))),
@@ -121,10 +131,19 @@ impl Report<'_> {
     /// The best cell, and how the others stand to it or to the baseline.
     pub fn findings(&self) -> Vec<String> {
         let summary = &self.summary;
-        let best = summary.best().filter(|_| !summary.objectives.is_empty()).map(|best| &summary.cells[best]);
-        let mut findings = Vec::from_iter(
-            best.map(|best| format!("Best: {}: {}.", self.name_of(best), self.merits_of(best))),
+        let mut findings = Vec::from_iter(self.ratings.as_ref().map(|ratings| ratings.finding()));
+        let mut name = |title: &str, position: Option<usize>| {
+            let cell =
+                position.filter(|_| !summary.objectives.is_empty()).map(|position| &summary.cells[position]);
+            findings.extend(
+                cell.map(|cell| format!("{title}: {}: {}.", self.name_of(cell), self.merits_of(cell))),
+            );
+        };
+        name(
+            "Chosen by racing, as the cheapest that keeps up",
+            self.finish.as_ref().map(|finish| finish.chosen),
         );
+        name(if self.finish.is_some() { "Highest" } else { "Best" }, summary.best());
         if let Some(differences) = &self.differences {
             let count = |verdict| {
                 grouped(
@@ -145,7 +164,6 @@ impl Report<'_> {
                 format!("The others on {objective}: {worse} worse, {level} level with it within these trials.")
             });
         }
-        findings.extend(self.ratings.iter().filter_map(|ratings| ratings.finding()));
         findings
     }
 
@@ -169,6 +187,22 @@ impl Report<'_> {
     /// Of those, the ones that more trials would not mend.
     pub fn failures_and_warnings(&self) -> Vec<String> {
         let (summary, mut warnings) = (&self.summary, Vec::new());
+        let is_known = |name: &&String| {
+            summary.columns.iter().any(|column| [&column.name, &column.metric.name].contains(name))
+        };
+        if let Some(objective) = self
+            .results
+            .manifest
+            .experiment
+            .objective
+            .as_ref()
+            .filter(|name| !is_known(name) && !summary.columns.is_empty())
+        {
+            warnings.push(format!(
+                "The game's own objective ranks the cells, since the experiment's is an {}",
+                crate::suggest::unknown("metric", objective, summary.metrics())
+            ));
+        }
         if let Some(first) = &summary.first_failure {
             let (count, cause) =
                 (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));

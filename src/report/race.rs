@@ -17,14 +17,17 @@ pub(crate) struct Race {
     /// The trials that each cell should have by the end of this round.
     pub wanted: Vec<u32>,
     /// The cells still running, by their place in the experiment's order.
-    pub runners: Vec<usize>,
+    runners: Vec<usize>,
     budget: u64,
     pub rounds: u32,
 }
 
 /// The cells that finished, by their place in the experiment's order.
+#[derive(Debug, Clone)]
 pub(crate) struct Finish {
-    /// The cheapest that is level with the leader.
+    /// The best first.
+    pub finalists: Vec<usize>,
+    /// The cheapest that keeps up with the leader.
     pub chosen: usize,
     pub leader: usize,
 }
@@ -98,27 +101,22 @@ impl Race {
         let best_first = self.runners.clone();
         let mut cheapest_first = best_first.clone();
         cheapest_first.sort_by(|&one, &other| cost(one).total_cmp(&cost(other)));
-        let finish = Finish { chosen: cheapest_first[0], leader };
 
-        // Few trials leave almost every cell level, so keeping up asks for more: a tenth of the error.
-        let keeps_up = |&cell: &usize| {
-            behind[cell].is_none_or(|gap| gap.mean >= 0.1 * (gap.low.unwrap_or(gap.mean) - gap.mean))
+        // Few trials leave almost every cell level, so keeping up asks for more: a gap that is within
+        // this share of its own error.
+        let keeps_up = |cell: usize, share: f64| {
+            behind[cell].is_none_or(|gap| gap.mean >= share * (gap.low.unwrap_or(gap.mean) - gap.mean))
         };
-        cheapest_first.retain(keeps_up);
+        let chosen = cheapest_first.iter().copied().find(|&cell| keeps_up(cell, 0.5)).unwrap_or(leader);
+        cheapest_first.retain(|&cell| keeps_up(cell, 0.1));
         let in_turn = best_first
             .iter()
             .enumerate()
             .flat_map(|(place, cell)| [Some(cell), cheapest_first.get(place)])
             .flatten();
         let places = self.wanted.len().div_ceil(1 << self.rounds.min(40)).max(4);
-        let finalists = std::mem::replace(
-            &mut self.runners,
-            in_turn.copied().collect::<IndexSet<_>>().into_iter().take(places).collect(),
-        );
-        if self.runners.len() > 1 && self.add_trials(self.share()) {
-            return Ok(None);
-        }
-        self.runners = finalists;
-        Ok(Some(finish))
+        self.runners = in_turn.copied().collect::<IndexSet<_>>().into_iter().take(places).collect();
+        let goes_on = self.runners.len() > 1 && self.add_trials(self.share());
+        Ok((!goes_on).then_some(Finish { finalists: best_first, chosen, leader }))
     }
 }

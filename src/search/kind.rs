@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Horizon, Lookahead, Random, Reference, Settings, Steady};
+use super::{AStar, DEFAULT_BUDGET, Horizon, Lookahead, Mcts, Random, Reference, Settings, Steady};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Searchable, Seed};
 use crate::suggest;
@@ -22,12 +22,17 @@ pub enum Kind {
     Lookahead,
     /// [`Steady`]
     Steady,
+    /// [`AStar`]
+    AStar,
+    /// [`Mcts`]
+    Mcts,
     /// [`Random`]
     Random,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 4] = [Self::Reference, Self::Lookahead, Self::Steady, Self::Random];
+    pub(crate) const ALL: [Self; 6] =
+        [Self::Reference, Self::Lookahead, Self::Steady, Self::AStar, Self::Mcts, Self::Random];
 
     /// The name that users type.
     pub fn name(self) -> &'static str {
@@ -35,13 +40,20 @@ impl Kind {
             Self::Reference => "reference",
             Self::Lookahead => "lookahead",
             Self::Steady => "steady",
+            Self::AStar => "astar",
+            Self::Mcts => "mcts",
             Self::Random => "random",
         }
     }
 
     /// Whether the agent plays the same way whatever its seed.
     pub fn is_deterministic(self) -> bool {
-        self != Self::Random
+        !matches!(self, Self::Mcts | Self::Random)
+    }
+
+    /// The budget that suits it. [`Mcts`] spends all of its own on every decision.
+    pub fn default_budget(self) -> u64 {
+        if self == Self::Mcts { 1000 } else { DEFAULT_BUDGET }
     }
 
     /// Refuses a horizon that this agent would never finish searching in a model that offers
@@ -49,6 +61,7 @@ impl Kind {
     pub fn check<M: Searchable>(self, horizon: Horizon, actions: usize) -> Result<()> {
         match self {
             Self::Reference => horizon.check_plain_size::<M>(actions),
+            Self::AStar if M::SIDES > 1 => Err(Error::input("`astar` cannot plan against an opponent")),
             _ => Ok(()),
         }
     }
@@ -64,6 +77,8 @@ impl Kind {
             Self::Reference => Box::new(Reference::new(horizon)),
             Self::Lookahead => Box::new(Lookahead::new(horizon, budget)),
             Self::Steady => Box::new(Steady::new(horizon, budget)),
+            Self::AStar => Box::new(AStar::new(budget)),
+            Self::Mcts => Box::new(Mcts::new(horizon, budget, seed)),
             Self::Random => Box::new(Random::new(seed)),
         }
     }

@@ -2,19 +2,24 @@
 //!
 //! [`Reference`] is the plain d/k recursion and the oracle for the rest. [`Lookahead`] finds the
 //! same action and value with far less work, and [`Steady`] adds loyalty to last step's plan.
+//! [`AStar`] searches all the way to a goal, and [`Mcts`] samples the d/k tree.
 
+mod astar;
 mod horizon;
 mod kind;
 mod lookahead;
+mod mcts;
 mod plan;
 mod pruned;
 mod random;
 mod reference;
 mod steady;
 
+pub use astar::{AStar, Finding, Route};
 pub use horizon::Horizon;
 pub use kind::Kind;
 pub use lookahead::{Lookahead, action_values};
+pub use mcts::Mcts;
 pub use random::Random;
 pub use reference::{Evaluation, Reference, evaluate_action};
 pub use steady::Steady;

@@ -40,7 +40,7 @@ impl<A: Copy> Steady<A> {
             depth += 1;
             observer.imagined(depth, imagined);
         });
-        let effort = Effort { updates: depth.into(), leaves: 1, budget_hits: 0 };
+        let effort = Effort { updates: depth.into(), leaves: 1, ..Effort::default() };
         self.lookahead.improve_plan(state, Some(end.value()), effort, observer)
     }
 }

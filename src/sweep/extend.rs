@@ -38,6 +38,20 @@ impl Manifest {
         found
     }
 
+    /// The outside programs that have changed, in the cells for whose numbers `counts` holds.
+    pub(super) fn changed_programs(&self, new: &Self, counts: impl Fn(usize) -> bool) -> IndexSet<String> {
+        let now: HashMap<&String, &String> = new.cells.iter().flat_map(|cell| &cell.programs).collect();
+        let used = self
+            .cells
+            .iter()
+            .enumerate()
+            .filter(|&(number, _)| counts(number))
+            .flat_map(|(_, cell)| &cell.programs);
+        used.filter(|(name, hash)| now.get(name) != Some(hash))
+            .map(|(name, _)| format!("the bot `{name}` has another command, or its file has been edited"))
+            .collect()
+    }
+
     /// `new`, with the cell numbers and the origin of these results.
     pub(super) fn extended_by(self, mut new: Self) -> Self {
         let numbers: HashMap<&Table, usize> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();

@@ -100,6 +100,11 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     }
     let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
     let mut differences = old.differences(&new);
+    if !old.changed_programs(&new, |_| true).is_empty() {
+        // A bot that has only ever failed may be mended.
+        let done = journal::seen(path, &old.cells, |entry| entry.metrics.is_some())?;
+        differences.extend(old.changed_programs(&new, |number| !done[number].is_clear()));
+    }
     if old.shard != new.shard {
         let shown = |shard: Option<Shard>| {
             shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"))

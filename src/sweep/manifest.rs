@@ -1,13 +1,12 @@
 //! `manifest.json`: what a results folder holds, and the copies of its input files.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::{Experiment, Plan, Shard};
 use crate::error::{Error, Result};
@@ -46,6 +45,9 @@ pub(crate) struct Cell {
     /// Set where trial `t` only repeats trial `t % distinct`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distinct: Option<u32>,
+    /// A hash of each outside program that plays in it.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub programs: BTreeMap<String, String>,
 }
 
 impl Cell {
@@ -79,8 +81,7 @@ pub(crate) struct Input {
 
 impl Input {
     fn of(file: &InputFile) -> Self {
-        let sha256 = Sha256::digest(&file.bytes).iter().map(|byte| format!("{byte:02x}")).collect();
-        Self { name: file.name.clone(), sha256 }
+        Self { name: file.name.clone(), sha256: files::sha256(&file.bytes) }
     }
 
     fn copy_in(&self, folder: &Path) -> PathBuf {

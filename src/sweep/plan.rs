@@ -4,7 +4,7 @@ use super::experiment::{Experiment, with_values};
 use super::{Cell, Selection, Source};
 use crate::error::{Error, Result};
 use crate::format::{counted, grouped, settings};
-use crate::game::{Description, Playable, Registry, Variety};
+use crate::game::{Description, Playable, Registry, Role, Variety};
 use crate::input::document::Table;
 use crate::input::{Files, Inputs, tree};
 use crate::suggest;
@@ -90,6 +90,12 @@ fn check_analysis(experiment: &Experiment, description: &Description) -> Result<
         let known = description.metrics.iter().map(|metric| &metric.name);
         return Err(suggest::unknown("metric", objective, known).in_param("objective"));
     }
+    if experiment.objective.as_ref().is_some_and(|name| description.metric_of(name).role == Role::Cost) {
+        return Err(Error::param(
+            "objective",
+            "the cell with the highest objective is best, so it cannot be a cost",
+        ));
+    }
     let baseline = experiment
         .baseline
         .as_ref()
@@ -116,9 +122,10 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
 }
 
 fn cell(params: Table, asked: Option<u32>, variety: Variety, world: &str, inputs: &mut Inputs) -> Cell {
+    let programs = inputs.take_programs();
     let (worlds, repeats) = match variety {
         Variety::Endless | Variety::Seeded(0 | 1) => {
-            return Cell { params, trials: asked.unwrap_or(DEFAULT_TRIALS), distinct: None };
+            return Cell { params, trials: asked.unwrap_or(DEFAULT_TRIALS), distinct: None, programs };
         }
         Variety::Seeded(worlds) => (worlds, false),
         Variety::Fixed(worlds) => (worlds.max(1), true),
@@ -134,5 +141,5 @@ fn cell(params: Table, asked: Option<u32>, variety: Variety, world: &str, inputs
     } else if trials > worlds {
         inputs.notice(format!("{want} go round {have} more than once."));
     }
-    Cell { params, trials, distinct: repeats.then_some(worlds) }
+    Cell { params, trials, distinct: repeats.then_some(worlds), programs }
 }

@@ -162,6 +162,7 @@ impl Run<'_> {
                 world: trial.world,
                 metrics,
                 error,
+                note: trial.note,
             };
             line.clear();
             let encoded = entry.write_to(line);

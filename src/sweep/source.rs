@@ -145,7 +145,7 @@ impl Source {
     }
 
     pub(super) fn resolve(&self, registry: &Registry) -> Result<Experiment> {
-        let written = self.written(registry)?;
+        let mut written = self.written(registry)?;
         let games = || {
             registry.iter().map(|game| game.description().name().to_owned()).collect::<Vec<_>>().join(", ")
         };
@@ -161,6 +161,12 @@ impl Source {
             params: nested(&written.params),
             sweep: IndexMap::new(),
         };
+        // `--set mix.size=4` changes a range or a shorthand before it is spelled out.
+        let overrides: Vec<_> = self
+            .overrides
+            .iter()
+            .filter(|(key, value)| !set_in_shorthand(&mut written.sweep, game, key, value))
+            .collect();
         for (key, written) in &written.sweep {
             for (key, values) in axis::read(game, key, written)? {
                 if tree::get(&experiment.params.clone().into(), &key).is_some()
@@ -174,7 +180,14 @@ impl Source {
                 experiment.sweep.insert(key, values);
             }
         }
-        self.overrides.iter().try_for_each(|(key, value)| apply(&mut experiment, game, key, value))?;
+        if let Some(key) = experiment.sweep.keys().find(|key| {
+            whole_of(&experiment, key).is_some_and(|(whole, part)| {
+                experiment.sweep[whole].iter().any(|value| tree::get(value, part).is_some())
+            })
+        }) {
+            return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
+        }
+        overrides.into_iter().try_for_each(|(key, value)| apply(&mut experiment, game, key, value))?;
         Ok(experiment)
     }
 
@@ -215,10 +228,31 @@ fn nested(table: &Table) -> Table {
     with_values(&Table::new().into(), table).as_object_mut().map(std::mem::take).unwrap_or_default()
 }
 
+/// Returns whether `key` is part of a range or a shorthand, and so has been set.
+fn set_in_shorthand(sweep: &mut Table, game: &dyn AnyGame, key: &str, value: &Value) -> bool {
+    let found = key.rsplit_once('.').and_then(|(axis, part)| {
+        let written = sweep.get_mut(axis).filter(|written| axis::several(game, axis, written).is_some())?;
+        written.as_object_mut()?.get_mut(part)
+    });
+    found.map(|slot| *slot = value.clone()).is_some()
+}
+
+/// The axis that `key` is a part of, and the rest of `key`.
+fn whole_of<'k>(experiment: &Experiment, key: &'k str) -> Option<(&'k str, &'k str)> {
+    let whole = tree::key_and_parents(key).skip(1).find(|&whole| experiment.sweep.contains_key(whole))?;
+    Some((whole, &key[whole.len() + 1..]))
+}
+
 /// Replaces a parameter or an axis. An axis that is given one value stays an axis.
 fn apply(experiment: &mut Experiment, game: &dyn AnyGame, key: &str, value: &Value) -> Result<()> {
     tree::remove(&mut experiment.params, key);
     experiment.sweep.retain(|axis, _| !tree::key_and_parents(axis).skip(1).any(|parent| parent == key));
+    // Or the values of the whole would hide this part, or be labelled with one that they do not have.
+    if let Some((whole, part)) = whole_of(experiment, key) {
+        let values = &mut experiment.sweep[whole];
+        values.iter_mut().filter_map(Value::as_object_mut).for_each(|value| drop(tree::remove(value, part)));
+        *values = values.drain(..).collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    }
     if axis::several(game, key, value).is_some() {
         experiment.sweep.extend(axis::read(game, key, value)?);
     } else if let Some(values) = experiment.sweep.get_mut(key) {

@@ -54,6 +54,8 @@ fn the_example_plays_in_a_sweep_and_replays_but_only_when_a_flag_names_it() {
     sandbox.refuses("replay results/bots --cell 0 --trial 1", &["--bot"]);
     sandbox.run("replay results/bots --cell 0 --trial 1 --bot mine=mine.py --out run.json");
     sandbox.run("replay run.json");
+    sandbox.edit("mine.py", "max(", "min(");
+    sandbox.refuses("sweep bots.toml --bot mine=mine.py --set trials=3", &["the bot `mine`", "edited"]);
 }
 
 #[test]
@@ -100,6 +102,10 @@ fn with_forfeits_the_bot_loses_its_remaining_games_and_the_tournament_goes_on() 
     );
     assert_eq!(sandbox.json("replay run.json")["metrics"]["forfeits"], 1);
     assert_has(&sandbox.run("sweep bots.toml --bot mine=bot.sh --on-bot-error forfeit").err, &["forfeited"]);
+    assert_has(
+        sandbox.read_lines("results/bots/trials.jsonl")[0]["note"].as_str().unwrap(),
+        &["exit status: 3"],
+    );
 }
 
 #[test]

@@ -70,4 +70,5 @@ fn a_changed_damaged_or_newer_replay_is_refused() {
         sandbox.edit("run.json", old, new);
         sandbox.refuses("replay run.json", &["run.json", advice]);
     }
+    sandbox.refuses("platformer play showcase -d 6 --record small.toml", &["small.toml", "not overwritten"]);
 }

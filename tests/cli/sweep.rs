@@ -166,3 +166,23 @@ fn existing_results_are_never_overwritten() {
     sandbox.refuses("sweep small.toml --out mine", &["summary.csv", "--out"]);
     assert_eq!(std::fs::read_dir(sandbox.path("mine")).unwrap().count(), 1);
 }
+
+#[test]
+fn set_reaches_inside_the_values_of_an_axis_and_inside_a_shorthand() {
+    let sandbox = Sandbox::new();
+    let summary = sandbox.json("sweep rps-length --set mix.smart=9 --set throws=1 --set trials=1");
+    assert_eq!(summary["cells"][0]["metrics"]["share.smart"]["mean"], 9.0 / 16.0);
+    assert_eq!(sandbox.json("sweep mixes --set mix.size=2 --dry-run")["cells"].as_array().unwrap().len(), 6);
+    sandbox.write("twice.toml", "game = 'shuffleboard'\n[sweep]\na = [{ d = 1 }, { d = 3 }]\n'a.d' = [2, 4]");
+    sandbox.refuses("sweep twice.toml", &["line 4", "also set"]);
+}
+
+#[test]
+fn an_objective_that_cannot_rank_the_cells_is_named() {
+    let sandbox = Sandbox::new();
+    sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost"]);
+    assert_has(
+        &sandbox.run("sweep mixes --set mix.size=2 --set trials=2 --set objective=win.smrat").err,
+        &["did you mean `win.smart`"],
+    );
+}

@@ -29,7 +29,7 @@ fn conforms<G: Game>(game: &G, params: Value) {
 
 #[test]
 fn the_platformer_conforms() {
-    for agent in ["reference", "lookahead", "steady", "random"] {
+    for agent in ["reference", "lookahead", "steady", "astar", "mcts", "random"] {
         conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}));
     }
 }

@@ -255,7 +255,7 @@ impl Browser {
                     theme::INK,
                     row.width() - 60.0,
                 );
-                let name = format!("{}  {}", entry.trial, entry.world.as_deref().unwrap_or_default());
+                let name = format!("trial {}   {}", entry.trial, entry.world.as_deref().unwrap_or_default());
                 theme::fitted(
                     ui.painter(),
                     (row.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER),

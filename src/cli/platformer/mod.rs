@@ -13,6 +13,8 @@ use crate::error::Result;
 use crate::format::{counted, grouped, number, percent};
 use crate::game::Trial;
 use crate::games::platformer::{Action, Generator, Params, PlatformerGame};
+use crate::model::Effort;
+use crate::search::Kind;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
@@ -50,9 +52,9 @@ pub(super) struct Play {
     #[arg(short, long = "branch-every", value_name = "K", default_value_t = Params::default().k)]
     k: u32,
 
-    /// The most updates for one decision
-    #[arg(long, value_name = "N", default_value_t = Params::default().budget)]
-    budget: u64,
+    /// The most updates for one decision [default: 1,000 for mcts, and else 10,000,000]
+    #[arg(long, value_name = "N")]
+    budget: Option<u64>,
 
     /// Call a time-out after this many frames
     #[arg(long, value_name = "N")]
@@ -106,11 +108,20 @@ impl Play {
             "budget_hits": effort.budget_hits,
             "actions": Action::spell(episode.actions()),
         });
+        let finding = (setup.pilot().name() == Kind::AStar.name()).then_some(match effort {
+            Effort { budget_hits: 1.., .. } => "budget spent",
+            Effort { no_paths: 1.., .. } => "no path",
+            _ => "path",
+        });
+        if let Some(finding) = finding {
+            json["search"] = finding.into();
+        }
         if let Some(trace) = trace {
             json["trace"] = json!(trace);
         }
         context.show(&json, || {
             let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);
+            finding.into_iter().for_each(|finding| table.row(["search", finding]));
             table.row(["level", trial.world.as_deref().unwrap_or(&self.level)]);
             table.row([
                 "position".to_owned(),

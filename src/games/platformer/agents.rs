@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Action, Platformer};
 use crate::error::Result;
 use crate::model::{Agent, Seed};
-use crate::search::{Kind, Settings};
+use crate::search::{DEFAULT_BUDGET, Kind, Settings};
 
 type AnyAgent = Box<dyn for<'w> Agent<Platformer<'w>> + Send>;
 
@@ -21,6 +21,10 @@ impl Maker {
             Self::BuiltIn(kind) => kind.check::<Platformer>(settings.horizon, Action::ALL.len()),
             Self::Added { .. } => Ok(()),
         }
+    }
+
+    pub fn default_budget(&self) -> u64 {
+        if let Self::BuiltIn(kind) = self { kind.default_budget() } else { DEFAULT_BUDGET }
     }
 
     pub fn is_deterministic(&self) -> bool {

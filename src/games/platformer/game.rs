@@ -70,7 +70,11 @@ impl Game for PlatformerGame {
             .param("agent", &self.agents.listed(), "")
             .param("d", "how far the agent looks ahead", "frames")
             .param("k", "the gap between branchings", "frames")
-            .param("budget", "the most updates for one decision", "updates")
+            .param(
+                "budget",
+                "the most updates for one decision; unset, 1,000 for mcts and else 10,000,000",
+                "updates",
+            )
             .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
             .param("difficulty", "of generated levels, from 0 to 10", "")
             .param("length", "of generated levels", "tiles")
@@ -102,6 +106,9 @@ impl Game for PlatformerGame {
             .metric(Metric::mean("torched", "goombas torched", ""))
             .metric(Metric::mean("stomped", "goombas stomped", ""))
             .metric(Metric::mean("updates", "search cost", "updates per run").cost())
+            .metric(
+                Metric::rate("no_path", "share of levels where astar showed that there is no path").cost(),
+            )
             .metric(Metric::mean("leaves", "lines valued", "").cost())
             .metric(
                 Metric::mean("budget_hits", "decisions cut short by the budget", "")
@@ -149,6 +156,7 @@ impl Episode<'_> {
             .with("torched", counters.torched)
             .with("stomped", counters.stomped)
             .with("updates", effort.updates as f64)
+            .with("no_path", effort.no_paths > 0)
             .with("leaves", effort.leaves as f64)
             .with("budget_hits", effort.budget_hits as f64)
     }

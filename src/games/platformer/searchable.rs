@@ -93,6 +93,17 @@ impl Searchable for Platformer<'_> {
         bytes.extend(self.fireballs.iter().chain(&self.goombas).map(|body| body.to_bytes()));
         Some(xxh3_128(bytes.as_flattened()))
     }
+
+    fn goal_distance(&self) -> Option<f64> {
+        Some(if self.has_won() { 0.0 } else { self.world.frames_to_goal(self.runner.x).into() })
+    }
+
+    /// The runner's place to a quarter of a tile, and its upward speed.
+    fn coarse_key(&self) -> Option<u64> {
+        let Body { x, y, vy, .. } = self.runner;
+        let [column, row] = [x, y].map(|units| u64::from((units / (TILE / 4)).cast_unsigned()));
+        Some(column << 40 ^ row << 16 ^ u64::from((vy / (TILE / 8) as i16).cast_unsigned()))
+    }
 }
 
 impl Platformer<'_> {

@@ -10,7 +10,7 @@ use crate::error::{Error, Result, in_range};
 use crate::game::{Catalogue, Trial, Variety};
 use crate::input::{Inputs, Parsed};
 use crate::model::Agent;
-use crate::search::{DEFAULT_BUDGET, Kind, Settings};
+use crate::search::{Kind, Settings};
 use crate::suggest;
 
 const GENERATED: &str = "generated";
@@ -29,8 +29,8 @@ pub struct Params {
     pub d: u32,
     /// The frames from one branching to the next.
     pub k: u32,
-    /// The most steps that one decision may imagine.
-    pub budget: u64,
+    /// The most steps that one decision may imagine. Unset, it suits the agent.
+    pub budget: Option<u64>,
     /// When an episode times out; see [`Episode::new`].
     pub max_frames: Option<u32>,
     /// Of generated levels, from 0 to 10.
@@ -50,7 +50,7 @@ impl Default for Params {
             agent: Kind::Steady.name().to_owned(),
             d: 35,
             k: 6,
-            budget: DEFAULT_BUDGET,
+            budget: None,
             max_frames: None,
             difficulty: Generator::DEFAULT_DIFFICULTY,
             length: Generator::DEFAULT_LENGTH,
@@ -82,10 +82,13 @@ impl Setup {
     pub(super) fn new(params: Params, agents: &Catalogue<Maker>, inputs: &mut Inputs) -> Result<Self> {
         let Params { level, agent, d, k, budget, max_frames, difficulty, length, physics, weights } = params;
         let maker = agents.get(&agent).map_err(|error| error.in_param("agent"))?.clone();
-        let settings = Settings::new(d, k, budget)?;
+        let settings = Settings::new(d, k, budget.unwrap_or(maker.default_budget()))?;
         maker.check(settings)?;
         max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
         World::check(physics, weights)?;
+        if weights != Weights::default() {
+            inputs.notice("Scores compare only between runs with the same `weights`.");
+        }
         let generator = Generator::new(difficulty, length)?;
         let levels = match level.as_str() {
             GENERATED => Levels::Generated(generator),

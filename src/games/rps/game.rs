@@ -1,9 +1,11 @@
 //! Tournaments as sweeps see them.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
+use super::bot::{Bot, Launcher};
 use super::players::{self, Maker};
 use super::{Params, Player, Run, Setup, mix};
 use crate::error::Result;
@@ -16,11 +18,13 @@ use crate::suggest;
 #[derive(Clone)]
 pub struct RpsGame {
     kinds: Arc<Catalogue<Maker>>,
+    /// Of the kinds that are bots.
+    hashes: Arc<HashMap<String, String>>,
 }
 
 impl Default for RpsGame {
     fn default() -> Self {
-        Self { kinds: Arc::new(Catalogue::new("kind", players::built_in())) }
+        Self { kinds: Arc::new(Catalogue::new("kind", players::built_in())), hashes: Arc::default() }
     }
 }
 
@@ -35,6 +39,17 @@ impl RpsGame {
     ) -> Self {
         Arc::make_mut(&mut self.kinds).insert(kind, players::maker(make));
         self
+    }
+
+    #[must_use]
+    pub(crate) fn with_bot(mut self, kind: &str, launcher: Launcher) -> Self {
+        Arc::make_mut(&mut self.hashes).insert(kind.to_owned(), launcher.hash());
+        self.with_player(kind, move |seed| Bot::new(launcher.clone(), seed))
+    }
+
+    /// Tells a sweep if this kind is a bot, so that it never mixes two versions of one.
+    pub(super) fn declare(&self, kind: &str, inputs: &mut Inputs) {
+        self.hashes.get(kind).into_iter().for_each(|hash| inputs.uses_program(kind, hash));
     }
 
     /// A fresh player of this kind.
@@ -96,7 +111,7 @@ impl Game for RpsGame {
             .metric(Metric::mean("games", "games thrown", "").decisions())
             .metric(
                 Metric::mean("forfeits", "players that forfeited", "")
-                    .warns("bots failed and forfeited their games"),
+                    .warns("bots forfeited their games, for the causes that trials.jsonl gives as `note`"),
             )
             .composition("mix", "share")
             .payoff("payoff")

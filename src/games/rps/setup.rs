@@ -78,6 +78,14 @@ impl Setup {
                 read_mix(mix.unwrap_or_else(usual), game).map_err(|error| error.in_param("mix"))?
             }
         };
+        match &field {
+            Field::Mix(mix) => {
+                mix.iter().filter(|&(_, &count)| count > 0).for_each(|(kind, _)| game.declare(kind, inputs))
+            }
+            Field::Roster(entrants) => {
+                entrants.iter().for_each(|entrant| game.declare(entrant.kind(), inputs))
+            }
+        }
         let rules = Rules { throws, max_ties };
         rules.check(players)?;
         Ok(Self { game: game.clone(), field, rules, on_bot_error })
@@ -120,6 +128,8 @@ impl Setup {
         } else {
             play_watched(&mut contestants, self.rules, |_| {}, on_failure)?
         };
+        trial.note = (!forfeits.is_empty())
+            .then(|| forfeits.iter().map(|forfeit| forfeit.cause.as_str()).collect::<Vec<_>>().join("; "));
         trial.record(|| Actions { throws, forfeits: forfeits.clone() }.recording(&tournament))?;
         Ok((tournament, forfeits))
     }

@@ -83,7 +83,7 @@ impl Shuffleboard {
         if self.round.is_over() {
             let score = self.round.score();
             score.team.into_iter().for_each(|team| self.totals[team as usize] += score.points);
-            self.round = self.round.cleared(score.team.unwrap_or(self.round.hammer()).other());
+            self.round = self.round.cleared(self.round.next_hammer());
             self.rounds += 1;
         }
     }

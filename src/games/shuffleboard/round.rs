@@ -62,6 +62,11 @@ impl Round {
         )
     }
 
+    /// Scoring gives the hammer to the other side, and a blank round swaps it.
+    pub(super) fn next_hammer(&self) -> Team {
+        self.score().team.unwrap_or(self.hammer).other()
+    }
+
     pub(super) fn shots_left(&self) -> usize {
         self.weights.remaining_capacity()
     }

@@ -64,7 +64,8 @@ impl<'r> Mixtures<'r> {
     /// Each with the ending of its file's name.
     pub fn plots(&self, metric: &Metric) -> Vec<(&'static str, Picture)> {
         let mut plots = Vec::new();
-        if let Ok(corners) = <[&str; 3]>::try_from(&self.parts[..]) {
+        // A handful of mixes would not show the triangle.
+        if let Some(corners) = <[&str; 3]>::try_from(&self.parts[..]).ok().filter(|_| self.count() >= 6) {
             plots.extend(metric.is_rate().then(|| ("leader", self.leaders(metric, corners))));
             plots.push(("ternary", self.ternary(metric, corners)));
         }

@@ -61,7 +61,7 @@ impl Report<'_> {
     }
 
     /// `finalists` and `chosen` are places in the experiment's order.
-    pub fn plot_race(&self, finalists: &[usize], chosen: usize) -> Picture {
+    pub(super) fn plot_race(&self, finalists: &[usize], chosen: usize) -> Picture {
         let mut measured = self.measured();
         let is_at = |cell: &CellSummary, position: usize| self.summary.cells[position].number == cell.number;
         for Measured { cell, mark, series } in &mut measured {

@@ -26,7 +26,12 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
     };
     let mixtures = description.composition.as_ref().and_then(|composition| Mixtures::of(report, composition));
 
-    let mut pictures = Vec::new();
+    let mut pictures = Vec::from_iter(
+        report
+            .finish
+            .as_ref()
+            .map(|finish| ("tune".to_owned(), report.plot_race(&finish.finalists, finish.chosen))),
+    );
     for metric in description.metrics.iter().filter(is_plotted) {
         let (dataset, mut plots) = (Dataset::of(results, summary, &metric.name), Vec::new());
         if dataset.points.is_empty() {

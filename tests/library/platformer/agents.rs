@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use plyground::games::platformer::{Action, Generator, Physics, PlatformerGame, Weights, World};
+use plyground::search::{AStar, DEFAULT_BUDGET, Finding};
 use plyground::{Game, Inputs, Metrics, Model, Searchable, Seed, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -66,4 +67,34 @@ fn every_generated_level_can_be_won() {
             "seed {seed}"
         );
     });
+}
+
+#[test]
+fn mcts_wins_most_generated_levels_within_its_budget() {
+    let runs = trials(json!({"agent": "mcts"}), 20);
+    assert!(runs.iter().filter(|run| run.get("win") == Some(1.0)).count() >= 16);
+    assert!(runs.iter().all(|run| run.get("updates") <= run.get("frames").map(|frames| 1000.0 * frames)));
+}
+
+#[test]
+fn astar_says_no_path_only_when_there_is_none() {
+    let mut findings = Vec::new();
+    for (pit, wall) in (6..12).flat_map(|pit| [3, 5, 6].map(|wall| (pit, wall))) {
+        let world = super::world(
+            &format!("{}M\nXXXXXXXXX{}XXX", "-----t\n".repeat(wall - 1), "-".repeat(pit))
+                .replace("\nM\n", "\nM----t\n"),
+        );
+        let route = AStar::new(DEFAULT_BUDGET).search(&world.start());
+        let mut end = world.start();
+        route.actions.iter().for_each(|&action| end.step(action));
+        assert_eq!(
+            (route.finding == Finding::Path, end.has_won()),
+            (can_be_won(&world), can_be_won(&world)),
+            "pit {pit}, wall {wall}"
+        );
+        assert_eq!(AStar::new(30).search(&world.start()).finding, Finding::BudgetSpent);
+        findings.push(route.finding);
+    }
+    assert!(findings.contains(&Finding::Path) && findings.contains(&Finding::NoPath), "{findings:?}");
+    assert_eq!(wins(json!({"agent": "astar", "difficulty": 10}), 40), 40.0);
 }

@@ -27,6 +27,28 @@ fn each_player_beats_the_one_before_it() {
 }
 
 #[test]
+fn kr_uct_beats_knock_and_expert_beats_both_planners() {
+    for (stronger, weaker) in [("kr-uct", "knock"), ("expert", "kr-uct"), ("expert", "lookahead")] {
+        let rate = win_rate(stronger, weaker, 400, 40);
+        assert!(rate >= 0.65, "{stronger} against {weaker}: {rate}");
+    }
+}
+
+#[test]
+fn no_player_simulates_more_than_its_budget() {
+    let game = ShuffleboardGame::default();
+    for (kind, budget) in game.kinds().flat_map(|kind| [1, 9, 57, 400].map(|budget| (kind, budget))) {
+        let metrics = game
+            .play(&setup(json!({"a": {"kind": kind}, "target": 3, "budget": budget})), &mut Trial::new(1, 0))
+            .unwrap();
+        assert!(
+            metrics.get("updates") <= metrics.get("shots").map(|shots| shots / 2.0 * f64::from(budget)),
+            "{kind} at {budget}"
+        );
+    }
+}
+
+#[test]
 fn noise_has_the_stated_spread_and_touches_only_speed_and_aim() {
     let (shot, mut rng) = (Shot { x: 0.1, speed: 2.0, aim: 0.01, spin: 0.5 }, Seed::new(1).rng());
     let executed: Vec<Shot> = (0..20_000).map(|_| Noise::new(2.0).unwrap().apply(shot, &mut rng)).collect();

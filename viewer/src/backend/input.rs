@@ -11,9 +11,18 @@ pub struct Translator {
 }
 
 impl Translator {
-    /// Those since the last call.
+    /// Those that are waiting, up to the next press. Widgets see one press a frame, and a slow frame
+    /// must lose none.
     pub fn events(&mut self) -> Vec<Event> {
-        std::mem::take(&mut self.events)
+        let is_press = |event: &Event| {
+            matches!(event, Event::Key { pressed: true, .. } | Event::PointerButton { pressed: true, .. })
+        };
+        let count = self.events.iter().position(is_press).map_or(self.events.len(), |press| press + 1);
+        self.events.drain(..count).collect()
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
     }
 
     pub fn take(&mut self, input: Input) {

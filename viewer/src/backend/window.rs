@@ -36,7 +36,7 @@ pub fn run(mut app: App, is_reporting: bool) -> Result<()> {
     let (mut textures, mut translator) = (Textures::new(&window), Translator::default());
     let (started, mut due, mut reported) = (Instant::now(), Instant::now(), String::new());
     while !window.should_close() && !app.has_exited() {
-        let mut has_input = false;
+        let mut has_input = translator.has_events();
         while let Some(Event::Input(input, _)) = window.poll_event() {
             has_input = true;
             match input {

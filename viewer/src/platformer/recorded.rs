@@ -79,7 +79,7 @@ impl Recorded {
             let mut params = Params::default();
             params.agent = run.pilot().name().to_owned();
             (params.d, params.k, params.budget) =
-                (settings.horizon.depth(), settings.horizon.branch_every(), settings.budget);
+                (settings.horizon.depth(), settings.horizon.branch_every(), Some(settings.budget));
             PlatformerGame::default().prepare(params, &mut Inputs::default()).ok()
         });
         Ok(Self {
@@ -94,9 +94,10 @@ impl Recorded {
 impl Film for Recorded {
     fn title(&self) -> String {
         let pilot = self.run.pilot();
-        let settings = pilot.settings().map(|settings| {
-            format!(" at d={}, k={}", settings.horizon.depth(), settings.horizon.branch_every())
-        });
+        let settings =
+            pilot.settings().filter(|_| !["random", "astar"].contains(&pilot.name())).map(|settings| {
+                format!(" at d={}, k={}", settings.horizon.depth(), settings.horizon.branch_every())
+            });
         format!("Platformer: {}{}", pilot.name(), settings.unwrap_or_default())
     }
 

@@ -116,11 +116,7 @@ fn ground(painter: &Painter, square: Rect, is_top: bool, ends: [bool; 2], chance
     }
     if is_top {
         [0.167, 0.5, 0.833].into_iter().for_each(|across| {
-            drop(painter.circle_filled(
-                square.lerp_inside(vec2(across, 0.19)),
-                0.167 * unit,
-                lit(GRASS, -0.2),
-            ))
+            painter.circle_filled(square.lerp_inside(vec2(across, 0.19)), 0.167 * unit, lit(GRASS, -0.2));
         });
         theme::gradient(painter, part(square, [0.0, 1.0], [0.0, 0.2]), lit(GRASS, 0.2), lit(GRASS, -0.08));
     }
@@ -184,9 +180,9 @@ fn tube(painter: &Painter, square: Rect, is_top: bool, [is_left, is_right]: [boo
             Color32::from_black_alpha(110),
             Color32::TRANSPARENT,
         );
-        [lip.top() + 1.0, lip.bottom()]
-            .into_iter()
-            .for_each(|y| drop(painter.hline(lip.x_range(), y, Stroke::new(2.0, lit(TUBE, -0.5)))));
+        [lip.top() + 1.0, lip.bottom()].into_iter().for_each(|y| {
+            painter.hline(lip.x_range(), y, Stroke::new(2.0, lit(TUBE, -0.5)));
+        });
     }
 }
 

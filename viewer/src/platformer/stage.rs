@@ -222,19 +222,12 @@ impl Stage<'_> {
 fn draw_futures(painter: &Painter, camera: &Camera, futures: &Futures) {
     let on_screen = |path: &[Pos2]| path.iter().map(|&point| camera.place(point)).collect::<Vec<_>>();
     futures.weighed.iter().for_each(|path| {
-        drop(
-            painter
-                .line(on_screen(path), Stroke::new(1.5, Color32::from_rgba_unmultiplied(24, 40, 110, 110))),
-        )
+        painter.line(on_screen(path), Stroke::new(1.5, Color32::from_rgba_unmultiplied(24, 40, 110, 110)));
     });
     for death in on_screen(&futures.deaths) {
         [vec2(4.0, 4.0), vec2(4.0, -4.0)].into_iter().for_each(|arm| {
-            drop(
-                painter.line_segment(
-                    [death - arm, death + arm],
-                    Stroke::new(2.0, Color32::from_rgb(208, 36, 36)),
-                ),
-            )
+            painter
+                .line_segment([death - arm, death + arm], Stroke::new(2.0, Color32::from_rgb(208, 36, 36)));
         });
     }
     for stroke in

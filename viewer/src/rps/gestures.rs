@@ -9,11 +9,7 @@ use crate::theme::lit;
 pub fn draw(painter: &Painter, centre: Pos2, size: f32, gesture: Gesture) {
     let at = |[x, y]: [f32; 2]| centre + vec2(x, y) * size;
     let facet = |corners: &[[f32; 2]], colour| {
-        drop(painter.add(Shape::convex_polygon(
-            corners.iter().copied().map(at).collect(),
-            colour,
-            Stroke::NONE,
-        )))
+        painter.add(Shape::convex_polygon(corners.iter().copied().map(at).collect(), colour, Stroke::NONE));
     };
     match gesture {
         Gesture::Rock => {

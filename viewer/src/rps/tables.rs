@@ -35,13 +35,7 @@ pub fn standings(ui: &mut Ui, area: Rect, tournament: &Tournament, playing: Opti
             width - 270.0,
         );
         figures.into_iter().zip([175.0, 122.0, 69.0, 4.0]).for_each(|(figure, from_right)| {
-            drop(painter.text(
-                at(width - from_right),
-                Align2::RIGHT_CENTER,
-                figure,
-                theme::plain(13.0),
-                colour,
-            ))
+            painter.text(at(width - from_right), Align2::RIGHT_CENTER, figure, theme::plain(13.0), colour);
         });
     };
     panel(ui, area, "Standings", |ui| {

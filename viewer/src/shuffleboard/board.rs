@@ -63,18 +63,10 @@ impl Scene {
             painter.rect_filled(view.area, 0.0, theme::PANEL);
         }
         layout.views().iter().for_each(|view| self.draw(painter, view, shell));
-        let corners = [
-            (layout.scoring_end.area.left_bottom(), "Scoring end"),
-            (layout.shooting_end.area.left_bottom(), "Shooting end"),
-        ];
-        for (corner, name) in corners {
-            theme::tag(
-                painter,
-                (corner + vec2(8.0, -8.0), Align2::LEFT_BOTTOM),
-                name,
-                theme::plain(11.0),
-                theme::MUTED,
-            );
+        let above = (layout.scoring_end.area.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM);
+        let below = (layout.shooting_end.area.left_top() + vec2(4.0, 4.0), Align2::LEFT_TOP);
+        for (place, name) in [(above, "Scoring end"), (below, "Shooting end")] {
+            theme::tag(painter, place, name, theme::plain(11.0), theme::INK);
         }
     }
 
@@ -159,8 +151,10 @@ impl Scene {
             let line = view.band(y, y, half);
             painter.line_segment([line.min, line.max], Stroke::new((0.004 * view.scale).max(1.0), colour));
         }
-        let font = theme::bold((0.075 * view.scale).max(9.0).round());
-        for (y, number) in [(two - 0.062, "1"), (two + 0.075, "2"), (three + 0.075, "3")] {
+        let font = theme::bold((0.062 * view.scale).max(9.0).round());
+        for (y, number) in
+            [(two - (9.0 / f64::from(view.scale)).max(0.042), "1"), (two + 0.075, "2"), (three + 0.075, "3")]
+        {
             painter.text(
                 view.place(Vector::new(0.0, y)),
                 Align2::CENTER_CENTER,
@@ -200,6 +194,15 @@ impl Scene {
         }
     }
 
+    /// A weight that has fallen lies in the gutter, beside where it passed the edge.
+    fn shown_position(&self, weight: &Weight) -> Vector {
+        let Vector { x, y } = weight.position;
+        let outward = |is_low: bool, is_high: bool| (f64::from(is_high) - f64::from(is_low)) * GUTTER / 2.0;
+        let half = self.table.width() / 2.0;
+        let drop = Vector::new(outward(x <= -half, x >= half), outward(y <= 0.0, y >= self.table.length()));
+        if weight.state == State::Off { weight.position + drop } else { weight.position }
+    }
+
     fn discs(&self, painter: &Painter, view: &View) {
         let radius = view.radius().max(3.0);
         let in_hand = self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y)));
@@ -218,7 +221,7 @@ impl Scene {
         {
             disc::draw(
                 painter,
-                view.place(weight.position),
+                view.place(self.shown_position(weight)),
                 radius,
                 (weight.state == State::InPlay).then(|| self.colour(weight.team)),
                 turned,

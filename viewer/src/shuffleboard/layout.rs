@@ -4,14 +4,17 @@ use egui::{Pos2, Rect, pos2, vec2};
 use plyground::games::shuffleboard::{Shot, Table, Vector, Weight};
 
 /// Around the playing surface, in metres.
-pub const GUTTER: f64 = 0.045;
-pub const RAIL: f64 = 0.022;
+pub const GUTTER: f64 = 0.062;
+pub const RAIL: f64 = 0.02;
 
 /// The unplayed weights wait this far below the table's end.
-pub const RACK_Y: f64 = -0.125;
+pub const RACK_Y: f64 = -0.132;
 
-/// In points a metre: a weight is then 42 points wide.
-const LEAST_CLOSE_UP: f32 = 715.0;
+/// In points a metre: a weight is then 41 points wide.
+const LEAST_CLOSE_UP: f32 = 692.0;
+
+/// The metres of table, rail included, that the scoring end shows.
+const SCORING_END: f32 = 0.462;
 
 const GAP: f32 = 14.0;
 
@@ -76,18 +79,19 @@ impl Layout {
         .shrink(GAP);
         let (border, length) = (GUTTER + RAIL, table.length());
         let across = (table.width() + 2.0 * border) as f32;
-        let close = (0.46 * area.width() / across).max(LEAST_CLOSE_UP);
+        let both_ends = if is_for_play { 0.93 } else { 0.86 };
+        let close = (0.48 * area.width() / across).min(area.height() / both_ends).max(LEAST_CLOSE_UP);
         let (rest, ends) = area.split_left_right_at_x(area.right() - close * across);
-        let (scoreboard, whole) = rest.split_left_right_at_fraction(0.56);
+        let (scoreboard, whole) = rest.split_left_right_at_fraction(0.58);
         let whole = whole.shrink2(vec2(GAP, 0.0));
         let below_hand = if is_for_play { 0.27 } else { 0.15 } * whole.height();
         let scale = (whole.height() - below_hand) / (length + border - Shot::START_Y) as f32;
-        let (scoring, shooting) = ends.split_top_bottom_at_fraction(if is_for_play { 0.49 } else { 0.56 });
+        let (scoring, shooting) = ends.split_top_bottom_at_y(ends.top() + SCORING_END * close + GAP);
         Self {
             scoreboard,
             whole: View::new(whole, scale, length + border),
             scoring_end: View::new(scoring.with_max_y(scoring.bottom() - GAP), close, length + border),
-            shooting_end: View::new(shooting, close, if is_for_play { 0.235 } else { 0.21 }),
+            shooting_end: View::new(shooting, close, if is_for_play { 0.22 } else { 0.19 }),
         }
     }
 

@@ -80,7 +80,7 @@ impl Film for Recorded {
             .draw(ui.painter(), layout.scoreboard);
         let Some(shot) = step.map(|step| self.run.turns()[step].shot) else { return };
         let facts = [
-            ("start", format!("{:+.1} cm", 100.0 * shot.x)),
+            ("start", format!("{:+.1} cm", (1000.0 * shot.x).round() / 10.0 + 0.0)),
             ("speed", format!("{:.3} m/s", shot.speed)),
             ("aim", format!("{:+.2}°", shot.aim.to_degrees())),
             ("spin", format!("{:+.2}", shot.spin)),

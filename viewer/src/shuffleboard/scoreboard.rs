@@ -143,6 +143,7 @@ impl Scoreboard<'_> {
             _ if shots == Round::SHOTS && !self.is_moving => {
                 ("THE ROUND IS OVER".to_owned(), counts, score.team)
             }
+            _ if self.is_moving => (format!("SHOT {shots} OF {}", Round::SHOTS), counts, score.team),
             _ => (format!("AFTER {shots} OF {} SHOTS", Round::SHOTS), counts, score.team),
         };
         painter.rect_filled(

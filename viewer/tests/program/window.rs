@@ -79,7 +79,7 @@ fn a_whole_game_against_the_computer_with_the_mouse() {
             shoot(&mut desktop, 0, 0.1);
         } else if state["controls"]["Next round button"].is_array() {
             desktop.click(&["Next round button"]);
-            desktop.until(|now| now["totals"] != state["totals"] || now["hammer"] != state["hammer"]);
+            desktop.until(|now| now["controls"]["Next round button"].is_null());
         } else {
             break;
         }

@@ -12,6 +12,7 @@ use rand::RngExt;
 use super::protocol::Message;
 use super::{Gesture, Player};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::format::{duration, without_trailing_zeros};
 use crate::model::Seed;
 use crate::suggest::excerpt;
@@ -26,6 +27,23 @@ const TIME_TO_END: Duration = Duration::from_millis(500);
 pub(crate) struct Launcher {
     pub command: Arc<[OsString]>,
     pub time_limit: Duration,
+}
+
+impl Launcher {
+    /// Of the command's words, with each one that is a file standing for its content.
+    pub fn hash(&self) -> String {
+        let content = |word: &OsString| {
+            Some(word)
+                .filter(|word| std::path::Path::new(word).is_file())
+                .and_then(|file| std::fs::read(file).ok())
+        };
+        let hashes: String = self
+            .command
+            .iter()
+            .map(|word| files::sha256(&content(word).unwrap_or_else(|| word.as_encoded_bytes().to_vec())))
+            .collect();
+        files::sha256(hashes.as_bytes())
+    }
 }
 
 enum State {

@@ -3,7 +3,10 @@
 mod aiming;
 mod basic;
 mod candidates;
+mod expert;
+mod kr_uct;
 mod lookahead;
+mod worth;
 
 use std::sync::Arc;
 
@@ -43,11 +46,13 @@ impl Kind {
     }
 }
 
-pub(super) fn built_in() -> [(&'static str, Kind); 4] {
+pub(super) fn built_in() -> [(&'static str, Kind); 6] {
     [
         ("random", Kind::seeded(|_, seed| basic::Random(seed.rng()))),
         ("draw", Kind::deterministic(|_| basic::Rule(basic::draw))),
         ("knock", Kind::deterministic(|_| basic::Rule(basic::knock))),
         ("lookahead", Kind::deterministic(lookahead::Searcher::new)),
+        ("kr-uct", Kind::seeded(kr_uct::KrUct::new)),
+        ("expert", Kind::seeded(expert::Expert::new)),
     ]
 }

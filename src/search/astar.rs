@@ -1,0 +1,195 @@
+//! Best-first search to the goal.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::model::{Agent, Effort, Observer, Searchable};
+
+/// The distance left counts this many times as much as the steps taken. Above 1 a path is found
+/// far sooner, and need not be the shortest.
+const GREED: f64 = 4.0;
+
+/// A state is kept for every so many steps of a line, and those between are played again when needed.
+const KEEP_EVERY: u32 = 8;
+
+/// How a search to the goal ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Finding {
+    /// The actions reach the goal.
+    Path,
+    /// Every state that can be reached was tried.
+    NoPath,
+    /// There may be a path.
+    BudgetSpent,
+}
+
+/// What [`AStar::search`] found.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Route<A> {
+    /// Whether the actions reach the goal.
+    pub finding: Finding,
+    /// To the goal, or else as near to it as the search came.
+    pub actions: Vec<A>,
+}
+
+/// Weighted A* on [`Searchable::goal_distance`], for a model with one side. It searches once, and
+/// then follows its route.
+///
+/// A dead end can hold millions of states that differ only in detail. So states take turns by how
+/// often their [`Searchable::coarse_key`] has come up: all firsts before any second. None is dropped.
+#[derive(Debug, Clone)]
+pub struct AStar<A> {
+    budget: u64,
+    /// The actions still to take, the next one last.
+    ahead: Option<Vec<A>>,
+    effort: Effort,
+}
+
+struct Node<A> {
+    parent: u32,
+    action: Option<A>,
+    depth: u32,
+}
+
+/// The turn, the estimate as ordered bits, and the node.
+type Open = Reverse<(u32, i64, u32)>;
+
+struct Frontier<M: Searchable> {
+    nodes: Vec<Node<M::Action>>,
+    kept: FxHashMap<u32, M>,
+    /// The latest children, one of which is usually next.
+    fresh: Vec<(u32, M)>,
+    open: BinaryHeap<Open>,
+    seen: FxHashSet<u128>,
+    visits: FxHashMap<u64, u32>,
+}
+
+fn distance(state: &impl Searchable) -> f64 {
+    state.goal_distance().unwrap_or_else(|| -state.value())
+}
+
+/// Sorts as `f64::total_cmp` does.
+fn ordered(value: f64) -> i64 {
+    let bits = value.to_bits().cast_signed();
+    bits ^ ((bits >> 63).cast_unsigned() >> 1).cast_signed()
+}
+
+impl<M: Searchable> Frontier<M> {
+    /// Adds a state that is new, and returns its node.
+    fn add(&mut self, node: Node<M::Action>, state: M) -> Option<u32> {
+        if state.merge_key().is_some_and(|key| !self.seen.insert(key)) {
+            return None;
+        }
+        let index = self.nodes.len() as u32;
+        if !state.is_over() {
+            let turn = state
+                .coarse_key()
+                .map_or(0, |key| *self.visits.entry(key).and_modify(|visits| *visits += 1).or_default());
+            self.open.push(Reverse((turn, ordered(f64::from(node.depth) + GREED * distance(&state)), index)));
+            self.fresh.push((index, state));
+        }
+        self.nodes.push(node);
+        Some(index)
+    }
+
+    /// The nodes from `index` back to the root.
+    fn ancestry(&self, index: u32) -> impl Iterator<Item = (u32, &Node<M::Action>)> {
+        let indices = std::iter::successors(Some(index), |&index| {
+            (index > 0).then(|| self.nodes[index as usize].parent)
+        });
+        indices.map(|index| (index, &self.nodes[index as usize]))
+    }
+
+    fn take_state(&mut self, index: u32, effort: &mut Effort) -> M {
+        let fresh = self.fresh.drain(..).find(|&(fresh, _)| fresh == index).map(|(_, state)| state);
+        let state = fresh.unwrap_or_else(|| {
+            let since: smallvec::SmallVec<[_; KEEP_EVERY as usize]> =
+                self.ancestry(index).take_while(|(index, _)| !self.kept.contains_key(index)).collect();
+            let mut state = self.kept[&since.last().map_or(index, |(_, node)| node.parent)].clone();
+            since.iter().rev().filter_map(|(_, node)| node.action).for_each(|action| state.step(action));
+            effort.updates += since.len() as u64;
+            state
+        });
+        if self.nodes[index as usize].depth.is_multiple_of(KEEP_EVERY) {
+            self.kept.insert(index, state.clone());
+        }
+        state
+    }
+}
+
+impl<A: Copy> AStar<A> {
+    /// An agent whose search takes at most `budget` steps. Its memory is about 40 bytes a step.
+    pub fn new(budget: u64) -> Self {
+        Self { budget, ahead: None, effort: Effort::default() }
+    }
+
+    /// Searches from `start`.
+    pub fn search<M: Searchable<Action = A>>(&mut self, start: &M) -> Route<A> {
+        let (nodes, kept, fresh, open, seen, visits) = Default::default();
+        let (mut frontier, mut effort) =
+            (Frontier { nodes, kept, fresh, open, seen, visits }, Effort::default());
+        frontier.add(Node { parent: 0, action: None, depth: 0 }, start.clone());
+        let mut nearest = (distance(start), 0);
+        let is_goal = |state: &M| state.goal_distance() == Some(0.0);
+        let finding = 'search: loop {
+            let Some(Reverse((_, _, parent))) = frontier.open.pop() else {
+                break if is_goal(start) { Finding::Path } else { Finding::NoPath };
+            };
+            if effort.updates + u64::from(KEEP_EVERY) > self.budget {
+                break Finding::BudgetSpent;
+            }
+            let (state, depth) =
+                (frontier.take_state(parent, &mut effort), frontier.nodes[parent as usize].depth + 1);
+            for action in state.actions().filter(|&action| !state.is_redundant(action)) {
+                if effort.updates >= self.budget {
+                    break 'search Finding::BudgetSpent;
+                }
+                let mut next = state.clone();
+                next.step(action);
+                effort.updates += 1;
+                effort.leaves += u64::from(next.is_over());
+                let (left, has_arrived) = (distance(&next), is_goal(&next));
+                let added = frontier.add(Node { parent, action: Some(action), depth }, next);
+                nearest = added.filter(|_| left < nearest.0).map_or(nearest, |index| (left, index));
+                if has_arrived {
+                    break 'search Finding::Path;
+                }
+            }
+        };
+        (effort.budget_hits, effort.no_paths) =
+            ((finding == Finding::BudgetSpent).into(), (finding == Finding::NoPath).into());
+        self.effort += effort;
+        let mut actions: Vec<A> = frontier.ancestry(nearest.1).filter_map(|(_, node)| node.action).collect();
+        actions.reverse();
+        Route { finding, actions }
+    }
+}
+
+impl<M: Searchable> Agent<M> for AStar<M::Action> {
+    fn act(&mut self, state: &M) -> M::Action {
+        let mut ahead =
+            self.ahead.take().unwrap_or_else(|| self.search(state).actions.into_iter().rev().collect());
+        let action = ahead.pop().unwrap_or_else(|| state.default_action());
+        self.ahead = Some(ahead);
+        action
+    }
+
+    fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
+        /// Showing the whole route in every frame would take time as the square of its length.
+        const SHOWN: usize = 120;
+        let action = self.act(state);
+        let plan: Vec<_> =
+            [action].into_iter().chain(self.ahead.iter().flatten().rev().copied()).take(SHOWN).collect();
+        let mut end = state.clone();
+        plan.iter().for_each(|&action| end.step(action));
+        observer.chose(&plan, end.value());
+        action
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+}
