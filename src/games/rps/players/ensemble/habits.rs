@@ -4,10 +4,10 @@
 //! forecast of our gesture, rotated, is a forecast of its answer.
 
 use super::contexts::{CONTEXTS, Context, Pair, Recent, steps};
-use super::lanes::{Forecasts, Lanes, centred, leaders};
+use super::forecasts::{Forecasts, centred, column, larger, leaders, set_column};
 
 /// What is left of a count each time its situation returns, from a perfect memory to almost none.
-const RETENTION: Lanes = Lanes([1.0, 0.95, 0.8, 0.3]);
+const RETENTION: [f32; 4] = [1.0, 0.95, 0.8, 0.3];
 /// Counts stop fading here, well before they turn subnormal and slow.
 const FAINTEST: f32 = 1e-9;
 /// Added to a total, so that a few sightings make a weak forecast.
@@ -15,11 +15,13 @@ const DOUBT: f32 = 0.5;
 /// Shares differ less than all-or-nothing forecasts do, and would be drowned out unscaled.
 const SHARE_SCALE: f32 = 2.0;
 
-const READINGS: usize = 3;
-pub(super) const FORECASTS: usize = CONTEXTS.len() * 2 * READINGS;
+/// One for each context, side and retention.
+const TALLIES: usize = CONTEXTS.len() * 2 * RETENTION.len();
+/// Each tally is read in three ways.
+pub(super) const FORECASTS: usize = 3 * TALLIES;
 
-/// By side, then by steps from the context's origin.
-type Counts = [[Lanes; 3]; 2];
+/// By steps from the context's origin, then by side, then by retention.
+type Counts = [[[f32; RETENTION.len()]; 2]; 3];
 
 pub(super) struct Habits {
     /// Before the first games it holds rocks, which miscounts a few sightings and no more.
@@ -50,12 +52,16 @@ impl Habits {
     pub fn learn(&mut self, pair: Pair) {
         for (context, &place) in CONTEXTS.iter().zip(&self.present) {
             let origin = context.origin(&self.recent);
-            for (counts, gesture) in self.counts[place].iter_mut().zip(pair) {
-                for count in counts.iter_mut() {
-                    *count = (*count * RETENTION).max(Lanes::splat(FAINTEST));
+            let counts = &mut self.counts[place];
+            for by_retention in counts.as_flattened_mut() {
+                for (count, retention) in by_retention.iter_mut().zip(RETENTION) {
+                    *count = larger(*count * retention, FAINTEST);
                 }
-                let seen = &mut counts[steps(origin, gesture)];
-                *seen = *seen + 1.0;
+            }
+            for (side, gesture) in pair.into_iter().enumerate() {
+                for count in &mut counts[steps(origin, gesture)][side] {
+                    *count += 1.0;
+                }
             }
         }
         self.recent.rotate_right(1);
@@ -64,16 +70,30 @@ impl Habits {
         self.locate();
     }
 
-    /// Fills `forecasts`, which has room for [`FORECASTS`].
-    pub fn forecast(&self, forecasts: &mut [Forecasts]) {
-        let (by_context, _) = forecasts.as_chunks_mut::<READINGS>().0.as_chunks_mut::<2>();
-        for ((context, &place), by_side) in CONTEXTS.iter().zip(&self.present).zip(by_context) {
+    /// The shares, the commonest gesture and the rarest. Programs tend to act on an extreme however
+    /// narrow its lead, which shares alone would hide.
+    pub fn forecast(&self, forecasts: &mut Forecasts<FORECASTS>) {
+        let tallies = self.present_tallies();
+        for index in 0..TALLIES {
+            let [rock, paper, scissors] = column(&tallies, index);
+            let scale = SHARE_SCALE / (rock + paper + scissors + DOUBT);
+            set_column(forecasts, index, centred([rock * scale, paper * scale, scissors * scale]));
+            set_column(forecasts, TALLIES + index, leaders([rock, paper, scissors]));
+            set_column(forecasts, 2 * TALLIES + index, leaders([-rock, -paper, -scissors]));
+        }
+    }
+
+    /// A row for each gesture.
+    fn present_tallies(&self) -> [[f32; TALLIES]; 3] {
+        let mut tallies = [[0.0; TALLIES]; 3];
+        for (index, (context, &place)) in CONTEXTS.iter().zip(&self.present).enumerate() {
             let origin = context.origin(&self.recent);
-            for (counts, forecasts) in self.counts[place].iter().zip(by_side) {
-                let count = |gesture| counts[steps(origin, gesture)];
-                *forecasts = readings([count(0), count(1), count(2)]);
+            for (gesture, row) in tallies.iter_mut().enumerate() {
+                let counts = self.counts[place][steps(origin, gesture)].as_flattened();
+                row[index * counts.len()..][..counts.len()].copy_from_slice(counts);
             }
         }
+        tallies
     }
 
     fn locate(&mut self) {
@@ -87,16 +107,4 @@ impl Habits {
             first += context.situations();
         }
     }
-}
-
-/// The shares, the commonest gesture and the rarest. Programs tend to act on an extreme however
-/// narrow its lead, which shares alone would hide.
-#[inline]
-fn readings([rock, paper, scissors]: [Lanes; 3]) -> [Forecasts; READINGS] {
-    let scale = Lanes::splat(SHARE_SCALE) / (rock + paper + scissors + DOUBT);
-    [
-        centred([rock * scale, paper * scale, scissors * scale]),
-        leaders([rock, paper, scissors]),
-        leaders([rock * -1.0, paper * -1.0, scissors * -1.0]),
-    ]
 }

@@ -2,7 +2,7 @@
 //!
 //! It is quick to find one forecast that is right, but cannot add up several partial ones.
 
-use super::lanes::{Blend, Forecasts, Lanes, Rotations};
+use super::forecasts::{Forecasts, Rotations, blend, column, highest, larger, set_column, sum};
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -12,50 +12,41 @@ pub(super) struct Settings {
     pub sharpness: f32,
 }
 
-pub(super) struct Hedge {
+pub(super) struct Hedge<const N: usize> {
     settings: Settings,
-    winnings: Vec<Rotations>,
-    best: f32,
+    winnings: Box<Rotations<N>>,
 }
 
-impl Hedge {
-    pub fn new(settings: Settings, forecasts: usize) -> Self {
-        Self { settings, winnings: vec![Rotations::default(); forecasts], best: 0.0 }
+impl<const N: usize> Hedge<N> {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, winnings: Box::new([[0.0; N]; 3]) }
     }
 
     /// The support for setting out to beat each gesture.
-    pub fn advise(&self, forecasts: &[Forecasts]) -> [f32; 3] {
-        let weigh = |winnings: Lanes| rough_exp((winnings - self.best) * self.settings.sharpness);
-        let (mut blend, mut total) = (Blend::default(), Lanes::default());
-        for (&[plain, once, twice], forecasts) in self.winnings.iter().zip(forecasts) {
-            let weights = [weigh(plain), weigh(once), weigh(twice)];
-            blend.include(forecasts, &weights);
-            total = total + (weights[0] + weights[1] + weights[2]);
+    pub fn advise(&self, forecasts: &Forecasts<N>) -> [f32; 3] {
+        let best = highest(self.winnings.as_flattened());
+        let mut weights = *self.winnings;
+        for weight in weights.as_flattened_mut() {
+            *weight = rough_exp((*weight - best) * self.settings.sharpness);
         }
-        blend.total().map(|votes| votes / total.sum())
+        let total = sum(weights.as_flattened());
+        blend(forecasts, &weights).map(|votes| votes / total)
     }
 
-    pub fn learn(&mut self, forecasts: &[Forecasts], seen: usize) {
-        let retention = self.settings.retention;
-        let (next, previous) = ((seen + 1) % 3, (seen + 2) % 3);
-        let mut best = Lanes::splat(f32::MIN);
-        for (winnings, forecasts) in self.winnings.iter_mut().zip(forecasts) {
-            // Expecting `seen` wins, expecting the next gesture loses, and the previous one ties.
-            let (win, loss, tie) = (forecasts[seen], forecasts[next], forecasts[previous]);
-            *winnings = [
-                winnings[0] * retention + (win - loss),
-                winnings[1] * retention + (tie - win),
-                winnings[2] * retention + (loss - tie),
-            ];
-            best = best.max(winnings[0].max(winnings[1]).max(winnings[2]));
+    pub fn learn(&mut self, forecasts: &Forecasts<N>, seen: usize) {
+        let (retention, winnings) = (self.settings.retention, &mut *self.winnings);
+        // Expecting `seen` wins, expecting the next gesture loses, and expecting the third ties.
+        let [wins, losses, ties] = [0, 1, 2].map(|steps| &forecasts[(seen + steps) % 3]);
+        for index in 0..N {
+            let (win, loss, tie) = (wins[index], losses[index], ties[index]);
+            let [plain, once, twice] = column(winnings, index).map(|past| past * retention);
+            set_column(winnings, index, [plain + (win - loss), once + (tie - win), twice + (loss - tie)]);
         }
-        self.best = best.0.into_iter().fold(f32::MIN, f32::max);
     }
 }
 
 /// (1 + x/16)^16 for x <= 0: near enough to e^x for a vote, and never subnormal.
 #[inline]
-fn rough_exp(x: Lanes) -> Lanes {
-    let root = (x * (1.0 / 16.0) + 1.0).max(Lanes::splat(0.1));
-    (0..4).fold(root, |power, _| power * power)
+fn rough_exp(x: f32) -> f32 {
+    (0..4).fold(larger(1.0 + x / 16.0, 0.1), |power, _| power * power)
 }

@@ -4,9 +4,9 @@
 //! player remembers just the games, from which the same model can be rebuilt.
 
 mod contexts;
+mod forecasts;
 mod habits;
 mod hedge;
-mod lanes;
 mod model;
 mod regression;
 #[cfg(test)]

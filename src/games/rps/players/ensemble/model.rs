@@ -3,16 +3,14 @@
 //! It draws on no chance, so replaying a history rebuilds it exactly.
 
 use super::contexts::{Pair, Side, steps};
+use super::forecasts::{Forecasts, leaders, set_column};
 use super::habits::{FORECASTS, Habits};
 use super::hedge::{self, Hedge};
-use super::lanes::{Forecasts, LANES, leaders};
 use super::regression::{self, Regression};
 use crate::games::rps::Throw;
 
 const STEADY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.17 };
-const NIMBLE_HEDGE: hedge::Settings = hedge::Settings { retention: 0.95, sharpness: 0.6 };
 const GREEDY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.98, sharpness: 1.0 };
-const FICKLE_HEDGE: hedge::Settings = hedge::Settings { retention: 0.9, sharpness: 1.5 };
 const FINAL_VOTE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.22 };
 
 const STEADY_REGRESSION: regression::Settings =
@@ -25,20 +23,22 @@ const FORM_RETENTION: f32 = 0.98;
 /// Form this low is two standard deviations worse than luck.
 const OUTGUESSED: f32 = -8.0;
 
+const ADVISERS: usize = 4;
+
 enum Adviser {
-    Hedge(Hedge),
-    Regression(Regression),
+    Hedge(Hedge<FORECASTS>),
+    Regression(Regression<FORECASTS>),
 }
 
 impl Adviser {
-    fn advise(&mut self, forecasts: &[Forecasts]) -> [f32; 3] {
+    fn advise(&mut self, forecasts: &Forecasts<FORECASTS>) -> [f32; 3] {
         match self {
             Self::Hedge(hedge) => hedge.advise(forecasts),
             Self::Regression(regression) => regression.advise(forecasts),
         }
     }
 
-    fn learn(&mut self, forecasts: &[Forecasts], seen: usize) {
+    fn learn(&mut self, forecasts: &Forecasts<FORECASTS>, seen: usize) {
         match self {
             Self::Hedge(hedge) => hedge.learn(forecasts, seen),
             Self::Regression(regression) => regression.learn(forecasts, seen),
@@ -48,12 +48,11 @@ impl Adviser {
 
 pub(super) struct Model {
     habits: Habits,
-    forecasts: Vec<Forecasts>,
-    /// By the side whose gestures they predict. Those for our own side play as a learning opponent
-    /// would against us, and the final vote's rotations turn that into an answer.
-    advisers: [[Adviser; LANES]; 2],
-    advice: [Forecasts; 2],
-    final_vote: Hedge,
+    forecasts: Forecasts<FORECASTS>,
+    /// Each with the side whose gestures it predicts.
+    advisers: [(Adviser, Side); ADVISERS],
+    advice: Forecasts<ADVISERS>,
+    final_vote: Hedge<ADVISERS>,
     support: [f32; 3],
     /// Recent wins less losses, had the best-supported advice always been followed.
     form: f32,
@@ -61,28 +60,21 @@ pub(super) struct Model {
 
 impl Model {
     pub fn replaying(history: &[Throw]) -> Self {
-        let hedge = |settings| Adviser::Hedge(Hedge::new(settings, FORECASTS));
-        let regression = |settings| Adviser::Regression(Regression::new(settings, FORECASTS));
-        let advice = [Forecasts::default(); 2];
+        let hedge = |settings| Adviser::Hedge(Hedge::new(settings));
+        let regression = |settings| Adviser::Regression(Regression::new(settings));
         let mut model = Self {
             habits: Habits::new(),
-            forecasts: vec![Forecasts::default(); FORECASTS],
+            forecasts: [[0.0; FORECASTS]; 3],
             advisers: [
-                [
-                    hedge(STEADY_HEDGE),
-                    regression(STEADY_REGRESSION),
-                    hedge(GREEDY_HEDGE),
-                    hedge(FICKLE_HEDGE),
-                ],
-                [
-                    hedge(STEADY_HEDGE),
-                    regression(STEADY_REGRESSION),
-                    hedge(NIMBLE_HEDGE),
-                    regression(NIMBLE_REGRESSION),
-                ],
+                (hedge(STEADY_HEDGE), Side::Theirs),
+                (regression(STEADY_REGRESSION), Side::Theirs),
+                (regression(NIMBLE_REGRESSION), Side::Theirs),
+                // This one plays as a learning opponent would against us, and the final vote's
+                // rotations turn that into an answer.
+                (hedge(GREEDY_HEDGE), Side::Own),
             ],
-            advice,
-            final_vote: Hedge::new(FINAL_VOTE, advice.len()),
+            advice: [[0.0; ADVISERS]; 3],
+            final_vote: Hedge::new(FINAL_VOTE),
             support: [0.0; 3],
             form: 0.0,
         };
@@ -103,10 +95,8 @@ impl Model {
         let seen = pair[Side::Theirs as usize];
         self.form = self.form * FORM_RETENTION + [1.0, 0.0, -1.0][steps(favourite(self.support), seen)];
         self.final_vote.learn(&self.advice, seen);
-        for (advisers, seen) in self.advisers.iter_mut().zip(pair) {
-            for adviser in advisers {
-                adviser.learn(&self.forecasts, seen);
-            }
+        for (adviser, side) in &mut self.advisers {
+            adviser.learn(&self.forecasts, pair[*side as usize]);
         }
         self.habits.learn(pair);
         self.look_ahead();
@@ -114,14 +104,9 @@ impl Model {
 
     fn look_ahead(&mut self) {
         self.habits.forecast(&mut self.forecasts);
-        for (advisers, advice) in self.advisers.iter_mut().zip(&mut self.advice) {
-            for (lane, adviser) in advisers.iter_mut().enumerate() {
-                for (lanes, support) in advice.iter_mut().zip(adviser.advise(&self.forecasts)) {
-                    lanes.0[lane] = support;
-                }
-            }
+        for (index, (adviser, _)) in self.advisers.iter_mut().enumerate() {
             // Advisers differ in scale, so each is judged only by the gesture it would pick.
-            *advice = leaders(*advice);
+            set_column(&mut self.advice, index, leaders(adviser.advise(&self.forecasts)));
         }
         self.support = self.final_vote.advise(&self.advice);
     }

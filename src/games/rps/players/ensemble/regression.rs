@@ -2,7 +2,7 @@
 //!
 //! It is slower to learn than Hedge, but adds up forecasts that are each only part of the truth.
 
-use super::lanes::{Blend, Forecasts, Lanes, Rotations, agreement};
+use super::forecasts::{Forecasts, Rotations, blend, column, larger, set_column};
 
 /// Games that the early boost treats as already played, so that the first steps are not wild.
 const HEAD_START: f32 = 10.0;
@@ -20,27 +20,23 @@ pub(super) struct Settings {
     pub retention: f32,
 }
 
-pub(super) struct Regression {
+pub(super) struct Regression<const N: usize> {
     settings: Settings,
-    weights: Vec<Rotations>,
+    weights: Box<Rotations<N>>,
     /// As of the latest advice.
     chances: [f32; 3],
     games: f32,
 }
 
-impl Regression {
-    pub fn new(settings: Settings, forecasts: usize) -> Self {
-        Self { settings, weights: vec![Rotations::default(); forecasts], chances: [1.0 / 3.0; 3], games: 0.0 }
+impl<const N: usize> Regression<N> {
+    pub fn new(settings: Settings) -> Self {
+        Self { settings, weights: Box::new([[0.0; N]; 3]), chances: [1.0 / 3.0; 3], games: 0.0 }
     }
 
     /// The expected return of setting out to beat each gesture.
-    pub fn advise(&mut self, forecasts: &[Forecasts]) -> [f32; 3] {
-        let mut blend = Blend::default();
-        for (weights, forecasts) in self.weights.iter().zip(forecasts) {
-            blend.include(forecasts, weights);
-        }
-        let logits = blend.total();
-        let highest = logits.into_iter().fold(f32::MIN, f32::max);
+    pub fn advise(&mut self, forecasts: &Forecasts<N>) -> [f32; 3] {
+        let logits = blend(forecasts, &self.weights);
+        let highest = logits.into_iter().fold(f32::MIN, larger);
         let odds = logits.map(|logit| libm::expf(logit - highest));
         self.chances = odds.map(|odd| odd / (odds[0] + odds[1] + odds[2]));
         let [rock, paper, scissors] = self.chances;
@@ -48,23 +44,26 @@ impl Regression {
     }
 
     /// `forecasts` are those of the latest advice.
-    pub fn learn(&mut self, forecasts: &[Forecasts], seen: usize) {
+    pub fn learn(&mut self, forecasts: &Forecasts<N>, seen: usize) {
         let Settings { rate, early_boost, favouritism, retention } = self.settings;
         self.games += 1.0;
         let rate = rate * (1.0 + early_boost / (self.games + HEAD_START).sqrt());
         let mut surprise = self.chances.map(|chance| -chance * rate);
         surprise[seen] += rate;
-        for (weights, forecasts) in self.weights.iter_mut().zip(forecasts) {
-            let [plain, once, twice] = *weights;
-            let size = (plain * plain + once * once + twice * twice).map(f32::sqrt);
+        let along = |[a, b, c]: [f32; 3]| a * surprise[0] + b * surprise[1] + c * surprise[2];
+        let weights = &mut *self.weights;
+        for index in 0..N {
+            let [rock, paper, scissors] = column(forecasts, index);
+            let [plain, once, twice] = column(weights, index);
+            let size = (plain * plain + once * once + twice * twice).sqrt();
             // Without the cap, large weights and large steps would feed each other.
-            let stride = size.min(Lanes::splat(1.0)) * favouritism + 1.0;
-            let gradient = agreement(forecasts, surprise);
-            *weights = [
-                plain * retention + gradient[0] * stride,
-                once * retention + gradient[1] * stride,
-                twice * retention + gradient[2] * stride,
+            let stride = 1.0 + favouritism * if size < 1.0 { size } else { 1.0 };
+            let stepped = [
+                plain * retention + stride * along([rock, paper, scissors]),
+                once * retention + stride * along([scissors, rock, paper]),
+                twice * retention + stride * along([paper, scissors, rock]),
             ];
+            set_column(weights, index, stepped);
         }
     }
 }

@@ -103,3 +103,17 @@ fn a_round_robin_leaves_at_most_one_model() {
         assert_eq!(models(&player), expected);
     }
 }
+
+#[test]
+fn two_ensembles_do_not_tie_for_long() {
+    for seed in 0..60 {
+        let [mut first, mut second] = [seed, seed + 100].map(|seed| Ensemble::new(Seed::new(seed)));
+        let is_tie = |_: &u32| {
+            let (one, other) = (first.play(2).unwrap(), second.play(1).unwrap());
+            first.saw(2, other);
+            second.saw(1, one);
+            one == other
+        };
+        assert!((0..20).take_while(is_tie).count() < 20, "seed {seed}");
+    }
+}
