@@ -1,4 +1,4 @@
-//! Shots into a cluster of seven weights. `peers/box2d.py` plays the same ones.
+//! Shots into a cluster of seven weights. `peers/shots.py` plays the same ones.
 
 use std::hint::black_box;
 use std::time::Duration;

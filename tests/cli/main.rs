@@ -6,10 +6,13 @@ mod bad_input;
 mod bots;
 mod cluster;
 mod commands;
+mod compatibility;
 mod damage;
 mod examples;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod manual;
 mod platformer;
 mod replay;
 #[cfg(unix)]

@@ -39,14 +39,32 @@ impl Sandbox {
 
     /// Runs an example instead of `plyground`.
     pub fn for_example(name: &str) -> Self {
-        let sandbox = Self::new();
-        let program = sandbox
-            .program
-            .with_file_name("examples")
-            .join(name)
-            .with_extension(std::env::consts::EXE_EXTENSION);
-        assert!(program.exists(), "build the examples first: cargo build --examples");
-        Self { program, ..sandbox }
+        let mut sandbox = Self::new();
+        sandbox.use_program(Some(name));
+        sandbox
+    }
+
+    /// An example, or else `plyground`.
+    pub fn use_program(&mut self, example: Option<&str>) {
+        let plyground = PathBuf::from(env!("CARGO_BIN_EXE_plyground"));
+        let beside = |name| {
+            plyground.with_file_name("examples").join(name).with_extension(std::env::consts::EXE_EXTENSION)
+        };
+        self.program = example.map_or(plyground.clone(), beside);
+        assert!(self.program.exists(), "build the examples first: cargo build --examples");
+    }
+
+    /// Copies a folder of the project.
+    pub fn copy(&self, from: &str, to: &str) {
+        let from = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join(from);
+        for file in walkdir::WalkDir::new(&from)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.file_type().is_file())
+        {
+            let below = std::path::Path::new(to).join(file.path().strip_prefix(&from).unwrap());
+            self.write(below.to_str().unwrap(), fs::read(file.path()).unwrap());
+        }
     }
 
     /// Runs the program after the shell commands `limits`.

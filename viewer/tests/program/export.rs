@@ -75,3 +75,25 @@ fn no_display_says_what_to_do() {
         "{message}"
     );
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_manuals_commands_parse_and_its_exports_work() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::copy(fixture("platformer.json"), folder.path().join("run.json")).unwrap();
+    let pages = [include_str!("../../../README.md"), include_str!("../../../docs/viewer.md")].concat();
+    let calls = pages.lines().filter_map(|line| {
+        line.strip_prefix("plyground-viewer")
+            .or_else(|| line.strip_prefix("cargo run --release -p plyground-viewer"))
+    });
+    let calls: Vec<_> = calls
+        .map(|call| call.split(" # ").next().unwrap().replace("results/depth", &fixture("platformer")))
+        .collect();
+    assert!(calls.len() > 5);
+    for call in calls {
+        let (code, message) =
+            outcome(&mut viewer(folder.path(), &call.split_whitespace().collect::<Vec<_>>()));
+        // Only the window itself cannot be had here.
+        assert!(code == Some(0) || message.contains("cannot open a window"), "{call}: {message}");
+    }
+}

@@ -14,17 +14,20 @@ use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
 use crate::model::{Agent, Effort, Model, Rng, Seed};
 
 /// In points: the width of the upper bound that selects, and of the lower bound that decides.
-const EXPLORATION: f64 = 1.0;
+const EXPLORATION: f64 = 2.0;
 const CAUTION: f64 = 1.0;
 
 /// A node widens while the square root of its visits, times this, is at least its number of shots.
-const WIDENING: f64 = 1.0;
+const WIDENING: f64 = 30.0;
+
+/// It widens no further than this, since each visit weighs all of its shots.
+const MAX_SHOTS: usize = 200;
 
 /// How many neighbours are drawn, of which the loneliest is added.
 const DRAWS: usize = 4;
 
 /// How often a playout takes any candidate instead of `knock`'s shot.
-const WHIM: f64 = 0.0;
+const WHIM: f64 = 0.1;
 
 /// The tree stops growing here, at about 200 MiB.
 const MAX_NODES: usize = 100_000;
@@ -134,7 +137,8 @@ impl KrUct {
         let (chosen, is_last_shot) = (&here.edges[index], here.round.shots_left() == 1);
         let added = here.edges.iter().filter(|edge| edge.offset != [0.0; 2]).count();
         // After the last shot there is nothing deeper to learn.
-        if chosen.visits > 0.0 && (is_last_shot || WIDENING * here.visits.sqrt() >= added as f64) {
+        let may_widen = is_last_shot || WIDENING * here.visits.sqrt() >= added as f64;
+        if may_widen && chosen.visits > 0.0 && here.edges.len() < MAX_SHOTS {
             let neighbour = |error: [f64; 2]| {
                 here.with_neighbours(Edge::new(
                     self.noise.shifted(chosen.shot, error),

@@ -1,0 +1,60 @@
+//! What released versions stored must open, resume and replay for ever. Never edit or remake the
+//! files in `fixtures/v1`: a new format gets a folder of its own beside them.
+
+use crate::sandbox::{Sandbox, assert_has};
+
+const GAMES: [&str; 3] = ["platformer", "rps", "shuffleboard"];
+
+fn with_fixtures() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/v1", "");
+    sandbox
+}
+
+#[test]
+fn stored_replays_end_as_recorded() {
+    let sandbox = with_fixtures();
+    GAMES.iter().for_each(|game| assert_eq!(sandbox.json(&format!("replay {game}.json"))["game"], *game));
+}
+
+#[test]
+fn stored_folders_report_replay_and_resume() {
+    let sandbox = with_fixtures();
+    for game in GAMES {
+        let stored = sandbox.read_json(&format!("{game}/summary.json"));
+        assert_eq!(sandbox.json(&format!("report {game}"))["cells"], stored["cells"], "{game}");
+        for line in sandbox.read_lines(&format!("{game}/trials.jsonl")) {
+            sandbox.run(&format!("replay {game} --cell {} --trial {}", line["cell"], line["trial"]));
+        }
+        assert_has(&sandbox.run(&format!("sweep {game}.toml --out {game} --set trials=3")).err, &["already"]);
+        assert_eq!(sandbox.read_json(&format!("{game}/summary.json"))["cells"][0]["trials"], 3);
+    }
+}
+
+/// If a signature changes, stored trials no longer play as they did. Undo the change, or give the
+/// new behaviour a new name or parameter.
+#[test]
+fn each_games_behaviour_has_its_pinned_signature() {
+    let sandbox = Sandbox::new();
+    let sweeps = [
+        "depth --set agent=lookahead,steady,astar,mcts,random --set level=generated,showcase --set d=24 --set k=6",
+        "mixes --set objective=win --set 'mix={simple=1,random=1,smart=1,cycle=1,copy=1,beat-last=1,frequency=1,markov=1,ensemble=1}' --set throws=50",
+        "shuffleboard-league --set a=random,draw,knock,lookahead,kr-uct,expert --set b=knock --set budget=200 --set target=6",
+    ];
+    let signature = |sweep: &str| {
+        let out = sweep.split(' ').next().unwrap();
+        sandbox.run(&format!("sweep {sweep} --set trials=3 --out {out}"));
+        let lines = sandbox.read_lines(&format!("{out}/trials.jsonl"));
+        let outcomes = lines
+            .iter()
+            .flat_map(|line| line["metrics"].as_object().unwrap())
+            .filter(|(name, _)| name.starts_with("win") || name.starts_with("score"));
+        format!(
+            "{:016x}",
+            xxhash_rust::xxh3::xxh3_64(
+                outcomes.map(|(name, value)| format!("{name}={value} ")).collect::<String>().as_bytes()
+            )
+        )
+    };
+    assert_eq!(sweeps.map(signature), ["A", "B", "C"]);
+}
