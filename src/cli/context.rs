@@ -9,7 +9,7 @@ use serde_json::Value;
 use super::output;
 use crate::error::{Error, Result};
 use crate::format::shell_word;
-use crate::game::{AnyGame, Game, Metrics, Recording, Registry, Replay};
+use crate::game::{AnyGame, Game, Metrics, Registry, Replay, Trial};
 use crate::input::document::{Table, parse_value};
 use crate::input::{Inputs, text, tree};
 use crate::report::Commands;
@@ -87,15 +87,15 @@ pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -
     Ok(setup)
 }
 
-/// Saves a replay file, if one is asked for.
+/// Saves a replay file of the recorded trial that `run` gives, if one is asked for.
 pub(super) fn record(
     path: Option<&Path>,
     game: &impl Game,
-    run: impl FnOnce() -> Result<(Recording, Metrics)>,
+    run: impl FnOnce() -> Result<(Trial, Metrics)>,
 ) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
-    let (recording, metrics) = run()?;
-    save_replay(&Replay::new(&game.describe(), recording, metrics), path)
+    let (trial, metrics) = run()?;
+    save_replay(&Replay::of_trial(&game.describe(), trial, metrics)?, path)
 }
 
 /// It replaces an earlier replay, and no other file.

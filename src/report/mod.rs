@@ -12,6 +12,7 @@ mod page;
 mod pick;
 mod race;
 mod summary;
+mod summary_file;
 mod tables;
 
 use std::fs;

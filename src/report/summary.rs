@@ -1,11 +1,8 @@
-//! Each cell's metrics with their intervals: `summary.json`.
+//! Each cell's metrics with their intervals.
 
 use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::sync::Arc;
-
-use serde::ser::SerializeMap;
-use serde::{Serialize, Serializer};
 
 use crate::error::Result;
 use crate::game::{Metric, MetricKind, Role};
@@ -13,15 +10,13 @@ use crate::input::document::Table;
 use crate::stats::{Estimate, Sample};
 use crate::sweep::{Entry, Results};
 
-const FORMAT: u32 = 1;
-
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
 #[derive(Debug, Clone)]
 pub struct Summary {
     pub(crate) cells: Vec<CellSummary>,
     pub(crate) columns: Arc<[Column]>,
     /// The parameters that all cells share.
-    fixed: Table,
+    pub(super) fixed: Table,
     /// The columns that rank cells, the weightiest first.
     pub(crate) objectives: Vec<usize>,
     pub(crate) cost: Option<usize>,
@@ -258,47 +253,5 @@ impl Summary {
 
     pub(crate) fn failed(&self) -> u64 {
         self.cells.iter().map(|cell| u64::from(cell.failed)).sum()
-    }
-}
-
-/// The file has no cell numbers, since they depend on the order in which a folder grew.
-impl Serialize for Summary {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct StoredCell<'s> {
-            params: Table,
-            trials: u32,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            distinct: Option<u32>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            failed: Option<u32>,
-            metrics: indexmap::IndexMap<&'s str, Estimate>,
-        }
-
-        struct StoredCells<'s>(&'s Summary);
-
-        impl Serialize for StoredCells<'_> {
-            fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-                let Summary { cells, columns, fixed, .. } = self.0;
-                serializer.collect_seq(cells.iter().map(|cell| {
-                    StoredCell {
-                        params: fixed.clone().into_iter().chain(cell.params.clone()).collect(),
-                        trials: cell.trials,
-                        distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
-                        failed: (cell.failed > 0).then_some(cell.failed),
-                        metrics: columns
-                            .iter()
-                            .zip(&cell.estimates)
-                            .filter_map(|(column, &estimate)| Some((column.name.as_str(), estimate?)))
-                            .collect(),
-                    }
-                }))
-            }
-        }
-
-        let mut file = serializer.serialize_map(Some(2))?;
-        file.serialize_entry("format", &FORMAT)?;
-        file.serialize_entry("cells", &StoredCells(self))?;
-        file.end()
     }
 }

@@ -36,8 +36,8 @@ fn the_platformer_conforms() {
 
 #[test]
 fn rps_conforms() {
-    let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1});
-    conforms(&RpsGame::default(), json!({"mix": mix}));
+    let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1, "ensemble": 1});
+    conforms(&RpsGame::default(), json!({"mix": mix, "throws": 20}));
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod args;
 mod backend;
 mod browser;
 mod landmarks;
+mod noise;
 mod platformer;
 mod player;
 mod rps;

@@ -90,7 +90,8 @@ impl Play {
         let outcome = episode.finish(agent.as_mut());
         let (state, counters, effort) = (episode.state(), episode.state().counters(), agent.effort());
         context::record(self.record.as_deref(), &game, || {
-            Ok((episode.recording(setup.pilot())?, episode.metrics(effort)))
+            let mut trial = Trial::new(context.seed(), self.trial).recorded();
+            trial.record(|| episode.recording(setup.pilot())).map(|()| (trial, episode.metrics(effort)))
         })?;
 
         let mut json = json!({

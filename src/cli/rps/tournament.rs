@@ -9,7 +9,7 @@ use crate::cli::bots::{BotArgs, OnErrorArg};
 use crate::cli::context::{self, Context};
 use crate::cli::output;
 use crate::columns::Columns;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::{counted, grouped, printable};
 use crate::game::Trial;
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
@@ -58,12 +58,7 @@ impl Args {
         let trial = Trial::new(context.seed(), 0);
         let mut trial = if self.record.is_some() { trial.recorded() } else { trial };
         let (tournament, forfeits) = setup.play(&mut trial)?;
-        context::record(self.record.as_deref(), &game, || {
-            Ok((
-                trial.recording.ok_or_else(|| Error::failure("the tournament was not recorded"))?,
-                tournament.metrics(),
-            ))
-        })?;
+        context::record(self.record.as_deref(), &game, || Ok((trial, tournament.metrics())))?;
         let mut json = as_json(&tournament);
         json["forfeits"] = json!(forfeits);
         context.show(&json, || {

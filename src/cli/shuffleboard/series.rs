@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::cli::context::{self, Context};
 use crate::cli::{output, progress};
 use crate::columns::Columns;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::{counted, grouped, label, percent};
 use crate::game::Trial;
 use crate::games::shuffleboard::{Noise, Params, ShuffleboardGame, Team};
@@ -87,7 +87,7 @@ impl Args {
         context::record(self.record.as_deref(), &game, || {
             let mut trial = Trial::new(context.seed(), 0).recorded();
             let metrics = setup.play(&mut trial, first)?;
-            Ok((trial.recording.ok_or_else(|| Error::failure("the game was not recorded"))?, metrics))
+            Ok((trial, metrics))
         })?;
 
         let bar = progress::bar(self.games.into(), "games");

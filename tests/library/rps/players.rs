@@ -7,7 +7,7 @@ use plyground::games::rps::{Player, RpsGame};
 use plyground::{Game, Inputs, Seed, Trial};
 use serde_json::{Value, json};
 
-const LEARNERS: [&str; 6] = ["smart", "cycle", "copy", "beat-last", "frequency", "markov"];
+const LEARNERS: [&str; 7] = ["ensemble", "smart", "cycle", "copy", "beat-last", "frequency", "markov"];
 
 fn player(kind: &str, seed: u64) -> Box<dyn Player> {
     RpsGame::default().player(kind, Seed::new(seed)).unwrap()
@@ -88,7 +88,7 @@ fn nobody_beats_random_beyond_chance() {
 
 #[test]
 fn each_opponent_is_remembered_apart_and_across_pairings() {
-    for kind in ["smart", "copy", "beat-last", "frequency", "markov"] {
+    for kind in ["ensemble", "smart", "copy", "beat-last", "frequency", "markov"] {
         let mut learner = player(kind, 1);
         let [to_rock, to_paper] =
             [(1, Rock), (2, Paper)].map(|(id, gesture)| answers(learner.as_mut(), id, &[gesture; 40])[39]);

@@ -13,12 +13,8 @@ const STONE: Color32 = Color32::from_rgb(206, 170, 104);
 const TUBE: Color32 = Color32::from_rgb(24, 150, 130);
 const PLANK: Color32 = Color32::from_rgb(190, 136, 78);
 
-/// The same number from 0 to 1 for the same place, so that scenery stays put.
 fn scatter(column: i32, row: i32) -> f32 {
-    let mixed = (column.cast_unsigned().wrapping_mul(0x9e37_79b1)
-        ^ row.cast_unsigned().wrapping_mul(0x85eb_ca6b))
-    .wrapping_mul(0x2c1b_3c6d);
-    ((mixed ^ mixed >> 15).wrapping_mul(0x297a_2d39) >> 16) as f32 / 65_536.0
+    crate::noise::at(0, column.cast_unsigned(), row.cast_unsigned())
 }
 
 /// The further a layer is, the slower it passes.

@@ -5,6 +5,8 @@ use plyground::Seed;
 use plyground::games::shuffleboard::{Size, Table};
 use rand::RngExt;
 
+use crate::noise;
+
 const STRIPS: usize = 16;
 const STRIP_WIDTH: usize = 40;
 const WIDTH: usize = STRIPS * STRIP_WIDTH;
@@ -78,7 +80,8 @@ impl Board {
 
     /// How much darker than the board's own colour a texel is.
     fn shade(&self, x: f32, y: f32) -> f32 {
-        let field = |salt: u32, across: f32, along: f32| noise(self.seed ^ salt, x / across, y / along);
+        let field =
+            |salt: u32, across: f32, along: f32| noise::smooth(self.seed ^ salt, x / across, y / along);
         let rings =
             (x + self.slant * y + 5.0 * field(1, 30.0, 420.0) + 2.5 * field(2, 9.0, 900.0)) / self.ring_gap;
         // Each year's wood darkens slowly and ends in a fine line.
@@ -126,18 +129,4 @@ fn halved(image: &ColorImage) -> ColorImage {
         Color32::from_rgb(red, green, blue)
     };
     ColorImage::new([width, height], (0..width * height).map(mean).collect())
-}
-
-/// Smooth value noise from −1 to 1, for places that are not negative.
-fn noise(seed: u32, x: f32, y: f32) -> f32 {
-    let (column, row) = (x as u32, y as u32);
-    let corner = |right: u32, down: u32| {
-        let mixed =
-            (seed ^ (column + right).wrapping_mul(0x9e37_79b1) ^ (row + down).wrapping_mul(0x85eb_ca6b))
-                .wrapping_mul(0x2c1b_3c6d);
-        ((mixed ^ mixed >> 15).wrapping_mul(0x297a_2d39) >> 8) as f32 / (1 << 23) as f32 - 1.0
-    };
-    let blend = |from: f32, to: f32, share: f32| from + (to - from) * share * share * (3.0 - 2.0 * share);
-    let (across, along) = (x - column as f32, y - row as f32);
-    blend(blend(corner(0, 0), corner(1, 0), across), blend(corner(0, 1), corner(1, 1), across), along)
 }

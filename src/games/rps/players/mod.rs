@@ -1,6 +1,7 @@
 //! What a player is, and the built-in kinds.
 
 mod baselines;
+mod ensemble;
 mod learner;
 mod smart;
 mod tally;
@@ -32,7 +33,7 @@ pub(super) fn maker<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync 
     Arc::new(move |seed| Box::new(make(seed)))
 }
 
-pub(super) fn built_in() -> [(&'static str, Maker); 8] {
+pub(super) fn built_in() -> [(&'static str, Maker); 9] {
     [
         ("simple", maker(|seed| Simple(Gesture::random(&mut seed.rng())))),
         ("random", maker(|seed| Random(seed.rng()))),
@@ -42,6 +43,7 @@ pub(super) fn built_in() -> [(&'static str, Maker); 8] {
         ("beat-last", maker(Learner::<baselines::BeatLast>::new)),
         ("frequency", maker(Learner::<baselines::Frequency>::new)),
         ("markov", maker(Learner::<baselines::Markov>::new)),
+        ("ensemble", maker(ensemble::Ensemble::new)),
     ]
 }
 
