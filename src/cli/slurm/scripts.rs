@@ -38,36 +38,38 @@ impl Job<'_> {
             .chars()
             .map(|symbol| if symbol.is_ascii_alphanumeric() { symbol } else { '-' })
             .collect();
-        let header = |job: &str, cpus, log: &str| {
+        let header = |job: &str, cpus| {
             format!(
-                "#!/bin/sh\n#SBATCH --job-name=plyground-{name}{job}\n#SBATCH --cpus-per-task={cpus}\n#SBATCH --output={log}\nset -eu\nout={out}\n"
+                "#!/bin/sh\n#SBATCH --job-name=plyground-{name}{job}\n#SBATCH --cpus-per-task={cpus}\nset -eu\nout={out}\n"
             )
         };
         let own = shard_folder("$SLURM_ARRAY_TASK_ID", *shards);
         let shard = format!(
             "{}# Bots' paths are relative to this folder.\ncd {here}\nexec {program} sweep \"$out\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --out \"$out/{own}\" --threads \"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{bot_flags}\n",
-            header("", *threads, "shard-%a.log")
+            header("", *threads)
         );
         let merge = format!(
             "{}exec {program} merge \"$out\"/{} --out \"$out\" --threads 1\n",
-            header("-merge", 1, "merge.log"),
+            header("-merge", 1),
             shard_folder("*", *shards)
         );
 
+        // Slurm reads a `%` anywhere in a log's path as a pattern.
+        let logs = format!("{}/slurm", out.replace('%', "%%"));
         let options: String = self.options.iter().map(|option| format!(" {}", shell_word(option))).collect();
         // After any end, not only a good one, so that the merge can say which shards are missing.
         let (array, dependency) = match self.unfinished {
             [] => (String::new(), ""),
             numbers => (
                 format!(
-                    "array=$(sbatch --parsable{options} --array={} shard.sh)\necho \"$array\"\n",
+                    "array=$(sbatch --parsable{options} --output={logs}/shard-%a.log --array={} shard.sh)\necho \"$array\"\n",
                     ranges(numbers)
                 ),
                 " --dependency=\"afterany:${array%%;*}\"",
             ),
         };
         let submit = format!(
-            "#!/bin/sh\n# Submits the unfinished shards and their merge. Any arguments go to the merge's sbatch.\nset -eu\ncd {out}/slurm\nrm -f merge.log\n{array}sbatch --parsable{options}{dependency} \"$@\" merge.sh\n"
+            "#!/bin/sh\n# Submits the unfinished shards and their merge. Any arguments go to the merge's sbatch.\nset -eu\ncd {out}/slurm\nrm -f merge.log\n{array}sbatch --parsable{options} --output={logs}/merge.log{dependency} \"$@\" merge.sh\n"
         );
 
         let folder = self.out.join("slurm");
