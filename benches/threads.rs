@@ -8,7 +8,10 @@ use criterion::{Criterion, SamplingMode};
 const JOBS: [(&str, &str); 3] = [
     ("platformer sweep", "sweep depth --set d=35,48 --set k=6 --set trials=100"),
     ("rps batch", "rps tournament roster.txt --repeat 200000"),
-    ("shuffleboard league", "sweep shuffleboard-league --set trials=10"),
+    (
+        "shuffleboard league",
+        "sweep shuffleboard-league --set a=knock,lookahead --set b=knock,lookahead --set trials=3000",
+    ),
 ];
 
 const ROSTER: &str = include_str!("../experiments/rosters/club.txt");

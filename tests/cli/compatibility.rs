@@ -56,5 +56,5 @@ fn each_games_behaviour_has_its_pinned_signature() {
             )
         )
     };
-    assert_eq!(sweeps.map(signature), ["75556f5216633044", "8e2a5ba85d308b32", "e81895382df1ca65"]);
+    assert_eq!(sweeps.map(signature), ["75556f5216633044", "9861301db38fac4d", "e81895382df1ca65"]);
 }

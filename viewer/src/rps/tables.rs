@@ -119,6 +119,8 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
                 theme::MUTED,
             );
         }
+        let mut ranks = vec![0; tournament.entrants().len()];
+        tournament.standings().iter().zip(1..).for_each(|(standing, rank)| ranks[standing.seat] = rank);
         let tallest = rounds.get(first).map_or(0, Vec::len);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let sheet = strip(ui, tallest as f32 * CARD);
@@ -129,7 +131,7 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
                         sheet.min + vec2(column as f32 * width, (f32::from(row) + 0.5) * pitch - CARD / 2.0);
                     let place = Rect::from_min_size(corner, vec2(width - 10.0, CARD - 8.0));
                     if ui.is_rect_visible(place) {
-                        card(ui.painter(), place, pairing, tournament);
+                        card(ui.painter(), place, pairing, tournament, &ranks);
                     }
                 }
             }
@@ -137,7 +139,8 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
     });
 }
 
-fn card(painter: &Painter, area: Rect, pairing: &Pairing, tournament: &Tournament) {
+/// The rank comes first, and tells long names apart.
+fn card(painter: &Painter, area: Rect, pairing: &Pairing, tournament: &Tournament, ranks: &[usize]) {
     let is_live =
         pairing.winner.is_none() && tournament.pairing().is_some_and(|seats| seats[0] == pairing.first);
     painter.rect(
@@ -148,7 +151,10 @@ fn card(painter: &Painter, area: Rect, pairing: &Pairing, tournament: &Tournamen
         StrokeKind::Inside,
     );
     for (seat, down) in [(Some(pairing.first), 0.28), (pairing.second, 0.72)] {
-        let name = seat.map_or("bye", |seat| tournament.entrants()[seat].name());
+        let name = &seat.map_or_else(
+            || "bye".to_owned(),
+            |seat| format!("{}  {}", ranks[seat], tournament.entrants()[seat].name()),
+        );
         let (font, colour) = match pairing.winner {
             Some(_) if pairing.winner == seat => (theme::bold(13.0), theme::GOLD),
             Some(_) => (theme::plain(13.0), theme::MUTED),

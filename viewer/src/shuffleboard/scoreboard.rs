@@ -69,7 +69,9 @@ impl Scoreboard<'_> {
     }
 
     fn team_card(&self, painter: &Painter, card: Rect, team: Team, is_in_turn: bool) {
-        let colour = self.scene.colour(team);
+        let (colour, settled) = (self.scene.colour(team), self.settled());
+        // A round that ends the game needs no Reset to count.
+        let total = if settled.is_over() { settled.total(team) } else { self.game.total(team) };
         painter.rect(
             card,
             10.0,
@@ -117,7 +119,7 @@ impl Scoreboard<'_> {
         painter.text(
             card.right_center() - vec2(16.0, 0.0),
             Align2::RIGHT_CENTER,
-            self.game.total(team),
+            total,
             theme::bold(36.0),
             theme::INK,
         );

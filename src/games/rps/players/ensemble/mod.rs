@@ -33,7 +33,7 @@ const BUILDS_TO_KEEP: u8 = 3;
 /// After this many ties in a row chance decides, or two ensembles could mirror each other for ever.
 const DEADLOCK: u8 = 6;
 /// Votes closer than this are partly left to chance.
-const DITHER: f32 = 0.05;
+const DITHER: f32 = 0.01;
 
 #[derive(Default)]
 struct Acquaintance {

@@ -10,20 +10,23 @@ use super::regression::{self, Regression};
 use crate::games::rps::Throw;
 
 const STEADY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.17 };
+const NIMBLE_HEDGE: hedge::Settings = hedge::Settings { retention: 0.95, sharpness: 0.6 };
 const GREEDY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.98, sharpness: 1.0 };
 const FINAL_VOTE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.22 };
 
 const STEADY_REGRESSION: regression::Settings =
     regression::Settings { rate: 0.0001, early_boost: 40.0, favouritism: 300.0, retention: 0.999 };
+const PATIENT_REGRESSION: regression::Settings =
+    regression::Settings { rate: 0.000_02, early_boost: 150.0, favouritism: 250.0, retention: 1.0 };
 const NIMBLE_REGRESSION: regression::Settings =
-    regression::Settings { rate: 0.001, early_boost: 0.0, favouritism: 100.0, retention: 0.99 };
+    regression::Settings { rate: 0.0003, early_boost: 10.0, favouritism: 200.0, retention: 0.999 };
 
 /// What is left of the model's form after each game.
 const FORM_RETENTION: f32 = 0.98;
-/// Form this low is two standard deviations worse than luck.
-const OUTGUESSED: f32 = -8.0;
+/// Form this low is three standard deviations worse than luck.
+const OUTGUESSED: f32 = -12.0;
 
-const ADVISERS: usize = 4;
+const ADVISERS: usize = 6;
 
 enum Adviser {
     Hedge(Hedge<FORECASTS>),
@@ -66,12 +69,14 @@ impl Model {
             habits: Habits::new(),
             forecasts: [[0.0; FORECASTS]; 3],
             advisers: [
-                (hedge(STEADY_HEDGE), Side::Theirs),
-                (regression(STEADY_REGRESSION), Side::Theirs),
+                (regression(PATIENT_REGRESSION), Side::Theirs),
                 (regression(NIMBLE_REGRESSION), Side::Theirs),
-                // This one plays as a learning opponent would against us, and the final vote's
+                (hedge(STEADY_HEDGE), Side::Theirs),
+                (hedge(NIMBLE_HEDGE), Side::Theirs),
+                // These play as a learning opponent would against us, and the final vote's
                 // rotations turn that into an answer.
                 (hedge(GREEDY_HEDGE), Side::Own),
+                (regression(STEADY_REGRESSION), Side::Own),
             ],
             advice: [[0.0; ADVISERS]; 3],
             final_vote: Hedge::new(FINAL_VOTE),
