@@ -23,10 +23,10 @@ const LEAST_SIZE: [u32; 2] = [1024, 700];
 const FRAME: Duration = Duration::from_micros(16_000);
 
 /// How often a still window looks for input. piston's own waiting spins.
-const POLL: Duration = Duration::from_millis(12);
+const POLL: Duration = Duration::from_millis(20);
 
 /// piston does not say when a covered window shows again, so a still one is redrawn this often.
-const REFRESH: Duration = Duration::from_secs(4);
+const REFRESH: Duration = Duration::from_secs(10);
 
 const WITHOUT_A_WINDOW: &str =
     "A replay can be saved as a picture without one: plyground-viewer FILE --export OUT.png";
