@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
 use plyground::games::platformer::{Action, Episode, Generator, Level, Physics, Platformer, Weights, World};
-use plyground::search::{DEFAULT_BUDGET, Horizon, Lookahead, Reference, Steady};
-use plyground::{Agent, Model, Trial};
+use plyground::search::{Horizon, Kind, Lookahead, Reference, Settings};
+use plyground::{Model, Seed, Trial};
 
 fn world(level: Level) -> World {
     World::new(level, Physics::default(), Weights::default()).unwrap()
@@ -16,8 +16,9 @@ fn world(level: Level) -> World {
 fn states_from_play(worlds: &[World]) -> Vec<Platformer<'_>> {
     let mut states = Vec::new();
     for world in worlds {
+        let settings = Settings::new(35, 6, Kind::Steady.default_budget()).unwrap();
         let (mut episode, mut agent) =
-            (Episode::new(world, None), Steady::new(Horizon::new(35, 6).unwrap(), DEFAULT_BUDGET));
+            (Episode::new(world, None), Kind::Steady.build(settings, Seed::new(1)));
         while episode.outcome().is_none() {
             states.push(episode.state().clone());
             episode.step(agent.act(episode.state()));
@@ -55,7 +56,7 @@ fn decisions(criterion: &mut Criterion, states: &[Platformer]) {
         let plain = || states.iter().map(|state| Reference::new(horizon).decide(state).value).sum::<f64>();
         group.bench_function("reference, one thread", |bencher| bencher.iter(|| one_thread.install(plain)));
         group.bench_function("reference, all threads", |bencher| bencher.iter(plain));
-        let mut fast = Lookahead::new(horizon, DEFAULT_BUDGET);
+        let mut fast = Lookahead::new(horizon, Kind::Lookahead.default_budget());
         group.bench_function("lookahead", |bencher| {
             bencher.iter(|| states.iter().map(|state| fast.decide(state).value).sum::<f64>())
         });

@@ -22,7 +22,9 @@ impl<'w> Agent<Platformer<'w>> for Hopper {
         let outlook = |action: Action| {
             let mut future = state.clone();
             future.step(action);
-            (1..self.frames).for_each(|_| future.step(Action::Run));
+            for _ in 1..self.frames {
+                future.step(Action::Run);
+            }
             future.value()
         };
         Action::ALL

@@ -160,7 +160,9 @@ impl Game for RoadGame {
     fn replay(&self, recording: &Recording) -> Result<Metrics> {
         let road = recording.start()?;
         let mut car = Car::new(&road);
-        recording.actions::<Vec<Steer>>()?.into_iter().for_each(|steer| car.step(steer));
+        for steer in recording.actions::<Vec<Steer>>()? {
+            car.step(steer);
+        }
         Ok(car.metrics())
     }
 }

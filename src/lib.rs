@@ -15,6 +15,7 @@ mod format;
 mod game;
 pub mod games;
 mod input;
+mod limits;
 mod model;
 mod plot;
 mod report;

@@ -55,13 +55,13 @@ pub trait Searchable: Model<Action: Send> {
     }
 
     /// If there is a goal, about how many steps are left to it: 0 there and nowhere else. It guides
-    /// [`AStar`](crate::search::AStar), which without it makes for the highest value.
+    /// [`AStar`](crate::search::Kind::AStar), which without it makes for the highest value.
     fn goal_distance(&self) -> Option<f64> {
         None
     }
 
     /// Equal for states that are alike in the main, such as those with the player in one place.
-    /// [`AStar`](crate::search::AStar) tries new kinds of state first.
+    /// [`AStar`](crate::search::Kind::AStar) tries new kinds of state first.
     fn coarse_key(&self) -> Option<u64> {
         None
     }

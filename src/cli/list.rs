@@ -12,6 +12,9 @@ use crate::input::document::Document;
 use crate::input::tree;
 use crate::sweep::built_in_experiments;
 
+const ADVICE: &str =
+    "`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.";
+
 /// Show the games and built-in experiments, or one game's parameters and metrics
 #[derive(Debug, clap::Args)]
 #[command(after_help = "Examples:\n  plyground list\n  plyground list platformer")]
@@ -39,7 +42,9 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let experiments = experiments(context, self.game.as_deref());
         let mut experiments_table = Columns::new(["experiment", "game", "question"]);
-        experiments.iter().for_each(|found| experiments_table.row([found.name, &found.game, found.summary]));
+        for found in &experiments {
+            experiments_table.row([found.name, &found.game, found.summary]);
+        }
         let experiments_text =
             if experiments.is_empty() { String::new() } else { experiments_table.to_string() };
         if let Some(name) = &self.game {
@@ -52,8 +57,10 @@ impl Args {
         let games: Vec<Value> = context.registry.iter().map(as_json).collect();
         context.show(&json!({"games": games, "experiments": experiments}), || {
             let mut table = Columns::new(["game", "what it is"]);
-            context.registry.iter().map(AnyGame::description).for_each(|game| table.row([game.name(), &game.summary]));
-            format!("{table}\n{experiments_text}\n`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.")
+            for game in context.registry.iter().map(AnyGame::description) {
+                table.row([game.name(), &game.summary]);
+            }
+            format!("{table}\n{experiments_text}\n{ADVICE}")
         });
         Ok(())
     }
@@ -108,16 +115,24 @@ fn as_json(game: &dyn AnyGame) -> Value {
     let metrics = metrics(game).into_iter().map(
         |[name, kind, role, meaning]| json!({"name": name, "kind": kind, "role": role, "meaning": meaning}),
     );
-    json!({"name": description.name(), "summary": description.summary, "rules": description.rules, "params": params(game), "metrics": Value::from_iter(metrics)})
+    json!({
+        "name": description.name(),
+        "summary": description.summary,
+        "rules": description.rules,
+        "params": params(game),
+        "metrics": Value::from_iter(metrics),
+    })
 }
 
 fn as_text(game: &dyn AnyGame) -> String {
     let mut params_table = Columns::new(["parameter", "default", "unit", "meaning"]);
-    params(game)
-        .into_iter()
-        .for_each(|param| params_table.row([param.key, label(&param.default), param.unit, param.meaning]));
+    for param in params(game) {
+        params_table.row([param.key, label(&param.default), param.unit, param.meaning]);
+    }
     let mut metrics_table = Columns::new(["metric", "kind", "role", "meaning"]);
-    metrics(game).into_iter().for_each(|row| metrics_table.row(row));
+    for row in metrics(game) {
+        metrics_table.row(row);
+    }
     let description = game.description();
     format!("{}: {}\n\n{params_table}\n{metrics_table}\n", description.name(), description.summary)
 }

@@ -10,6 +10,7 @@ mod bots;
 mod completions;
 mod context;
 mod depth;
+mod experiment;
 mod interrupt;
 mod list;
 mod merge;
@@ -22,6 +23,7 @@ mod replay;
 mod report;
 mod rps;
 mod shuffleboard;
+mod single_run;
 mod slurm;
 mod sweep;
 mod tune;
@@ -81,6 +83,19 @@ enum Command {
     Completions(completions::Args),
 }
 
+impl Command {
+    fn bots(&self) -> Option<&bots::BotArgs> {
+        match self {
+            Self::Sweep(args) => Some(&args.experiment.bots),
+            Self::Tune(args) => Some(&args.experiment.bots),
+            Self::Slurm(args) => Some(&args.experiment.bots),
+            Self::Replay(args) => Some(&args.bots),
+            Self::Rps(rps::Command::Tournament(args)) => Some(&args.bots),
+            _ => None,
+        }
+    }
+}
+
 /// Runs the command in this process's arguments on the games in `registry`.
 ///
 /// It takes charge of the process: it sets up rayon's threads and handles Ctrl-C.
@@ -101,8 +116,12 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
         .num_threads(threads.map_or(0, usize::from))
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
-    let context =
-        &mut Context { registry, json, given_seed: seed, given_threads: threads, bot_flags: String::new() };
+    let mut context =
+        Context { registry, json, given_seed: seed, given_threads: threads, bot_flags: String::new() };
+    if let Some(bots) = command.bots() {
+        bots.register(&mut context)?;
+    }
+    let context = &context;
     match command {
         Command::Sweep(args) => args.run(context),
         Command::Tune(args) => args.run(context),

@@ -4,8 +4,9 @@ use std::path::PathBuf;
 
 use serde_json::json;
 
+use super::Context;
 use super::bots::BotArgs;
-use super::context::{Context, save_replay};
+use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
 use crate::format::{number, printable, settings};
 use crate::game::{Metrics, Replay};
@@ -45,12 +46,11 @@ pub(super) struct Args {
     out: Option<PathBuf>,
 
     #[command(flatten)]
-    bots: BotArgs,
+    pub bots: BotArgs,
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        self.bots.register(context)?;
+    pub fn run(self, context: &Context) -> Result<()> {
         if self.path.is_file() {
             return self.check_file(context);
         }
@@ -62,10 +62,22 @@ impl Args {
         }
         let (params, file) =
             (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
-        context.show(&json!({"cell": cell, "trial": trial, "params": params, "metrics": replay.metrics(), "file": file}), || {
-            let settings = if params.is_empty() { String::new() } else { format!(" ({})", printable(&settings(params))) };
-            let saved = file.as_ref().map(|file| format!("\nSaved as {file}")).unwrap_or_default();
-            format!("Trial {trial} of cell {cell}{settings} ends as journalled:\n  {}{saved}", listed(replay.metrics()))
+        let json = json!({
+            "cell": cell,
+            "trial": trial,
+            "params": params,
+            "metrics": replay.metrics(),
+            "file": file,
+        });
+        context.show(&json, || {
+            let settings = if params.is_empty() {
+                String::new()
+            } else {
+                format!(" ({})", printable(&settings(params)))
+            };
+            let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
+            let metrics = listed(replay.metrics());
+            format!("Trial {trial} of cell {cell}{settings} ends as journalled:\n  {metrics}\n{saved}")
         });
         Ok(())
     }

@@ -68,7 +68,13 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     let best = summary.best().zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));
-        json!({"cell": run.0, "params": summary.cells[best].params, "trial": run.1, "replay": replay, "watch": watch})
+        json!({
+            "cell": run.0,
+            "params": summary.cells[best].params,
+            "trial": run.1,
+            "replay": replay,
+            "watch": watch,
+        })
     });
     context.show(&Json { summary, folder: &folder, best, failed: summary.failed() }, || {
         let mut lines = vec![report.table()];

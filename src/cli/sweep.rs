@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use super::bots::{BotArgs, OnErrorArg};
+use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::Result;
 use crate::format::{counted, grouped, label, printable};
-use crate::sweep::{Folder, Plan, Shard, Source};
+use crate::sweep::{Folder, Plan, Shard};
 
 /// Run an experiment, and write its results, plots and page
 ///
@@ -33,49 +33,11 @@ pub(super) struct Args {
     shard: Option<Shard>,
 
     #[command(flatten)]
-    experiment: ExperimentArgs,
-}
-
-/// An experiment and the changes to it.
-#[derive(Debug, clap::Args)]
-pub(super) struct ExperimentArgs {
-    /// A TOML or JSON file, a built-in experiment's name, or a results folder to run again
-    pub experiment: PathBuf,
-
-    /// Replace trials, seed, a parameter or an axis; values with commas between them make an axis
-    #[arg(long, value_name = "KEY=VALUE")]
-    pub set: Vec<String>,
-
-    #[command(flatten)]
-    bots: BotArgs,
-
-    #[command(flatten)]
-    on_error: OnErrorArg,
-}
-
-impl ExperimentArgs {
-    pub fn register_bots(&self, context: &mut Context) -> Result<()> {
-        self.bots.register(context)
-    }
-
-    /// Checks every cell, and passes on what the user should know.
-    pub fn plan<'c>(&self, context: &'c Context) -> Result<Plan<'c>> {
-        let mut source = Source::open(&self.experiment)?;
-        let seed = context.given_seed.map(|seed| format!("seed={seed}"));
-        self.set
-            .iter()
-            .chain(&seed)
-            .chain(&self.on_error.assignment())
-            .try_for_each(|assignment| source.set(assignment))?;
-        let plan = Plan::new(&source, &context.registry)?;
-        plan.notices.iter().for_each(output::note);
-        Ok(plan)
-    }
+    pub experiment: ExperimentArgs,
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        self.experiment.register_bots(context)?;
+    pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.experiment.plan(context)?;
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
@@ -101,7 +63,12 @@ impl Args {
 }
 
 fn describe(context: &Context, plan: &Plan, out: &Path) {
-    let json = json!({"experiment": plan.experiment, "cells": plan.cells, "trials": plan.trials(), "folder": out.to_string_lossy()});
+    let json = json!({
+        "experiment": plan.experiment,
+        "cells": plan.cells,
+        "trials": plan.trials(),
+        "folder": out.to_string_lossy(),
+    });
     context.show(&json, || {
         let size =
             format!("{} and {}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Map, Value, json};
 
+use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
-use super::sweep::ExperimentArgs;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
 use crate::files;
@@ -35,12 +35,11 @@ pub(super) struct Args {
     max_trials: Option<u64>,
 
     #[command(flatten)]
-    experiment: ExperimentArgs,
+    pub experiment: ExperimentArgs,
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        self.experiment.register_bots(context)?;
+    pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.experiment.plan(context)?;
         if plan.experiment.objective.is_none() && plan.description.with_role(Role::Objective).next().is_none()
         {
@@ -64,51 +63,49 @@ impl Args {
         let results = folder.finish(&context.registry)?;
         let commands = context.commands(results.description.name());
         let report = Report::write(&results, &commands, Some(finish.clone()))?;
-        let Finish { finalists, chosen, leader } = finish;
-        let cells = &report.summary.cells;
-        let as_json = |&position: &usize| {
-            let cell = &cells[position];
-            let metrics = report
-                .summary
-                .columns
-                .iter()
-                .zip(&cell.estimates)
-                .filter_map(|(column, estimate)| Some((column.name.clone(), json!((*estimate)?))));
-            json!({"cell": cell.number, "params": cell.params, "trials": cell.trials, "metrics": serde_json::Map::from_iter(metrics)})
-        };
-
-        let json = json!({"format": 1, "best": as_json(&chosen), "leader": as_json(&leader), "finalists": finalists.iter().map(as_json).collect::<Vec<_>>(), "rounds": race.rounds, "trials": race.spent(), "grid_trials": plan.trials()});
+        let json = json!({
+            "format": 1,
+            "best": as_json(&report, finish.chosen),
+            "leader": as_json(&report, finish.leader),
+            "finalists": Value::from_iter(finish.finalists.iter().map(|&position| as_json(&report, position))),
+            "rounds": race.rounds,
+            "trials": race.spent(),
+            "grid_trials": plan.trials(),
+        });
         files::write_json(&out.join("tune.json"), &json)?;
         context.show(&json, || {
-            let spent = format!(
-                "{} of the grid's {} trials ({})",
-                grouped(race.spent()),
-                grouped(plan.trials()),
-                percent(race.spent() as f64 / plan.trials() as f64)
-            );
-            let mut lines = vec![format!(
-                "Finalists after {} and {spent}:\n{}",
-                counted(race.rounds.into(), "round"),
-                report.table_of(&finalists, false)
-            )];
-            lines.push(format!(
-                "Best: {}: {}.",
-                report.name_of(&cells[chosen]),
-                report.merits_of(&cells[chosen])
-            ));
-            lines.extend((chosen != leader).then(|| {
-                format!(
-                    "It is the cheapest that is level with the leader, {}.",
-                    report.name_of(&cells[leader])
-                )
-            }));
+            let mut lines = in_words(&report, &race, &finish, plan.trials());
             lines.push(format!("Quality against cost: {}", out.join("plots").join("tune.png").display()));
-            lines.extend(
-                report.example.into_iter().flat_map(|run| commands.how_to_see(&out.to_string_lossy(), run)),
-            );
+            if let Some(run) = report.example {
+                lines.extend(commands.how_to_see(&out.to_string_lossy(), run));
+            }
             lines.join("\n")
         });
         report.failures_and_warnings().into_iter().for_each(output::note);
         report::fail_if_any(report.summary.failed())
     }
+}
+
+/// The cell at this place in the experiment's order.
+fn as_json(Report { summary, .. }: &Report, position: usize) -> Value {
+    let cell = &summary.cells[position];
+    let metrics: Map<_, _> =
+        summary.metrics().filter_map(|name| Some((name.to_owned(), json!(cell.metric(name)?)))).collect();
+    json!({"cell": cell.number, "params": cell.params, "trials": cell.trials, "metrics": metrics})
+}
+
+fn in_words(report: &Report, race: &Race, finish: &Finish, grid_trials: u64) -> Vec<String> {
+    let (rounds, share) =
+        (counted(race.rounds.into(), "round"), percent(race.spent() as f64 / grid_trials as f64));
+    let (spent, grid) = (grouped(race.spent()), grouped(grid_trials));
+    let [chosen, leader] = [finish.chosen, finish.leader].map(|position| &report.summary.cells[position]);
+    let mut lines = vec![
+        format!("Finalists after {rounds} and {spent} of the grid's {grid} trials ({share}):"),
+        report.table_of(&finish.finalists, false),
+        format!("Best: {}: {}.", report.name_of(chosen), report.merits_of(chosen)),
+    ];
+    if finish.chosen != finish.leader {
+        lines.push(format!("It is the cheapest that is level with the leader, {}.", report.name_of(leader)));
+    }
+    lines
 }

@@ -1,6 +1,8 @@
 //! What a game declares, so that sweeps and reports need not know it.
 
 use super::{Metric, Role};
+use crate::error::{Error, Result};
+use crate::suggest;
 
 /// A game's name, parameters, metrics and figures.
 ///
@@ -24,6 +26,8 @@ pub struct Description {
     pub(crate) payoff: Option<String>,
     pub(crate) league: Option<League>,
     pub(crate) world: String,
+    /// All that can follow the name of a family of metrics, if that is known before any trial.
+    pub(crate) members: Option<Vec<String>>,
 }
 
 #[derive(Debug, Clone)]
@@ -59,6 +63,7 @@ impl Description {
             payoff: None,
             league: None,
             world: "world".to_owned(),
+            members: None,
         }
     }
 
@@ -120,6 +125,27 @@ impl Description {
     #[must_use]
     pub fn world(self, heading: &str) -> Self {
         Self { world: heading.to_owned(), ..self }
+    }
+
+    /// Lets a sweep refuse an objective such as `win.smrat` before it runs.
+    #[must_use]
+    pub(crate) fn members<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
+    }
+
+    /// Refuses a metric that cannot rank cells.
+    pub(crate) fn check_objective(&self, name: &str) -> Result<()> {
+        let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
+        let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
+        if metric.role == Role::Cost {
+            return Err(Error::input("the cell with the highest objective is best, so it cannot be a cost"));
+        }
+        let (Some(members), Some(member)) = (&self.members, metric.member(name)) else { return Ok(()) };
+        if member.split_terminator('.').all(|part| members.iter().any(|known| known == part)) {
+            return Ok(());
+        }
+        let family = members.iter().map(|member| format!("{}.{member}", metric.name));
+        Err(suggest::unknown("metric", name, family.chain([metric.name.clone()])))
     }
 
     /// The declaration that covers `name`, or else that of a plain mean.

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::{Description, Game, Metrics, Recording, Trial, Variety};
 use crate::error::{Error, Result};
-use crate::input::document::{Table, whole_where_possible};
+use crate::input::tree::{Table, whole_where_possible};
 use crate::input::{Inputs, tree, typed};
 
 pub(crate) trait AnyGame: Any + Send + Sync {
@@ -65,17 +65,22 @@ pub(crate) fn prepare_typed<G: Game>(game: &G, params: &Value, inputs: &mut Inpu
         let keys = defaults.keys().cloned().chain(tree::leaves(&defaults).into_iter().map(|(key, _)| key));
         keys.collect::<indexmap::IndexSet<_>>().into_iter().collect()
     };
-    refuse_list_for_table(game, params)?;
+    refuse_list_for_table(game, "", params)?;
     game.prepare(typed::from_tree(params, known)?, inputs)
 }
 
 /// serde would read `physics = [1, 2]` as the first two fields of the table.
-fn refuse_list_for_table(game: &impl Game, params: &Value) -> Result<()> {
-    let leaves = params.as_object().map(tree::leaves).unwrap_or_default();
-    let mut lists = leaves.iter().filter(|(_, value)| value.is_array());
-    let misplaced =
-        lists.find(|(key, _)| tree::get(&game.defaults().into(), key).is_some_and(Value::is_object));
-    misplaced.map_or(Ok(()), |(key, _)| Err(Error::param(key, "expected a table, not a list")))
+fn refuse_list_for_table(game: &impl Game, key: &str, value: &Value) -> Result<()> {
+    match value {
+        Value::Object(table) => table
+            .iter()
+            .filter(|(_, inner)| inner.is_object() || inner.is_array())
+            .try_for_each(|(name, inner)| refuse_list_for_table(game, &tree::child_key(key, name), inner)),
+        Value::Array(_) if tree::get(&game.defaults().into(), key).is_some_and(Value::is_object) => {
+            Err(Error::param(key, "expected a table, not a list"))
+        }
+        _ => Ok(()),
+    }
 }
 
 struct Prepared<'g, G: Game> {

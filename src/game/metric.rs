@@ -81,13 +81,13 @@ impl Metric {
     /// This metric is the metric `rate` over the metric `divisor`, which is the same in all of a
     /// cell's trials. It gets the rate's Wilson interval, scaled.
     #[must_use]
-    pub fn rate_over(self, rate: &str, divisor: &str) -> Self {
+    pub(crate) fn rate_over(self, rate: &str, divisor: &str) -> Self {
         Self { kind: MetricKind::RateOver { rate: rate.to_owned(), divisor: divisor.to_owned() }, ..self }
     }
 
     /// Adds `warning` to the results of any sweep in which this metric is above 0.
     #[must_use]
-    pub fn warns(self, warning: &str) -> Self {
+    pub(crate) fn warns(self, warning: &str) -> Self {
         Self { warning: Some(warning.to_owned()), ..self }
     }
 

@@ -6,7 +6,7 @@ use std::fmt;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::input::document::number;
+use crate::input::tree::number;
 
 /// Named numbers in the order they were added. It reads and writes as a JSON object.
 #[derive(Debug, Clone, Default, PartialEq)]

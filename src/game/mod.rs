@@ -3,20 +3,26 @@
 mod catalogue;
 mod description;
 mod erased;
+mod maker;
 mod metric;
 mod metrics;
+mod recording;
 mod registry;
 mod replay;
+mod trial;
 
 pub(crate) use catalogue::Catalogue;
 pub use description::Description;
 pub(crate) use description::{Composition, League};
 pub(crate) use erased::{AnyGame, Playable, prepare_typed};
+pub(crate) use maker::Maker;
 pub use metric::Metric;
 pub(crate) use metric::{MetricKind, Role};
 pub use metrics::Metrics;
+pub use recording::Recording;
 pub use registry::Registry;
-pub use replay::{Recording, Replay};
+pub use replay::Replay;
+pub use trial::Trial;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -24,7 +30,6 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::input::Inputs;
-use crate::model::Seed;
 
 /// Typed parameters in; metrics and a replay out. Add one to a [`Registry`] and it has sweeps,
 /// plots and replay files.
@@ -69,69 +74,4 @@ pub enum Variety {
     Seeded(u32),
     /// The trials go round this many fixed worlds, and a second lap only repeats the first.
     Fixed(u32),
-}
-
-/// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
-#[derive(Debug)]
-pub struct Trial {
-    number: u32,
-    seed: Seed,
-    pub(crate) world: Option<String>,
-    /// For the journal: something that went wrong without failing the trial.
-    pub(crate) note: Option<String>,
-    wants_recording: bool,
-    pub(crate) recording: Option<Recording>,
-}
-
-impl Trial {
-    /// Trial `number`, from 0, of an experiment with this `seed`.
-    pub fn new(seed: u64, number: u32) -> Self {
-        Self {
-            number,
-            seed: Seed::new(seed).nth(number.into()),
-            world: None,
-            note: None,
-            wants_recording: false,
-            recording: None,
-        }
-    }
-
-    /// The same trial, asking the game for a recording.
-    #[must_use]
-    pub fn recorded(self) -> Self {
-        Self { wants_recording: true, ..self }
-    }
-
-    /// The trial's number within its cell, from 0.
-    pub fn number(&self) -> u32 {
-        self.number
-    }
-
-    /// The root of all chance in this trial.
-    pub fn seed(&self) -> Seed {
-        self.seed
-    }
-
-    /// Names what this trial played, such as a level file, for the journal and `trials.csv`.
-    pub fn name_world(&mut self, name: &str) {
-        self.world = Some(name.to_owned());
-    }
-
-    /// Whether a replay is wanted, for games that would otherwise not keep their actions.
-    pub fn is_recorded(&self) -> bool {
-        self.wants_recording
-    }
-
-    /// What the game handed to [`record`](Self::record).
-    pub fn recording(&self) -> Option<&Recording> {
-        self.recording.as_ref()
-    }
-
-    /// Hands over the trial's recording. `make` runs only when a replay is wanted.
-    pub fn record(&mut self, make: impl FnOnce() -> Result<Recording>) -> Result<()> {
-        if self.wants_recording {
-            self.recording = Some(make()?);
-        }
-        Ok(())
-    }
 }

@@ -30,6 +30,10 @@ impl Registry {
         Ok(self.games.get(name)?.as_ref())
     }
 
+    pub(crate) fn listed(&self) -> String {
+        self.games.listed()
+    }
+
     pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn AnyGame> {
         self.games.names().filter_map(|name| self.get(name).ok())
     }

@@ -2,66 +2,35 @@
 
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Description, Metrics, Registry, Role, Trial};
+use super::{Description, Game, Metrics, Recording, Registry, Role, Trial};
 use crate::error::{Error, Result};
-use crate::input::{text, typed};
+use crate::input::text;
 use crate::version::{self, PROGRAM};
 use crate::{files, format};
 
 const FORMAT: u32 = 1;
 
-/// A game's own part of a replay, in whatever shapes it likes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Recording {
-    start: Value,
-    agents: Value,
-    actions: Value,
-}
-
-impl Recording {
-    /// `start` is everything needed to set up the first state, `agents` says who played, and
-    /// `actions` are the moves as they were executed.
-    pub fn new(start: &impl Serialize, agents: &impl Serialize, actions: &impl Serialize) -> Result<Self> {
-        let unwritable = |cause| Error::failure(format!("cannot record the run: {cause}"));
-        Ok(Self {
-            start: serde_json::to_value(start).map_err(unwritable)?,
-            agents: serde_json::to_value(agents).map_err(unwritable)?,
-            actions: serde_json::to_value(actions).map_err(unwritable)?,
-        })
-    }
-
-    /// What was given as `start`.
-    pub fn start<T: DeserializeOwned>(&self) -> Result<T> {
-        part(&self.start, "start")
-    }
-
-    /// What was given as `agents`.
-    pub fn agents<T: DeserializeOwned>(&self) -> Result<T> {
-        part(&self.agents, "agents")
-    }
-
-    /// What was given as `actions`.
-    pub fn actions<T: DeserializeOwned>(&self) -> Result<T> {
-        part(&self.actions, "actions")
-    }
-}
-
-fn part<T: DeserializeOwned>(value: &Value, key: &str) -> Result<T> {
-    typed::from_tree(value, Vec::new).map_err(|error| error.in_param(key))
-}
-
-/// A recorded run with the metrics it ended on.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub struct Replay {
+#[derive(Serialize, Deserialize)]
+struct ReplayFile {
     format: u32,
     game: String,
     rules: u32,
     program: String,
-    #[serde(flatten)]
+    start: Value,
+    agents: Value,
+    actions: Value,
+    metrics: Metrics,
+}
+
+/// A recorded run with the metrics it ended on.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Replay {
+    game: String,
+    rules: u32,
+    program: String,
     recording: Recording,
     metrics: Metrics,
 }
@@ -70,13 +39,19 @@ impl Replay {
     /// A run of the described game that ended on `metrics`.
     pub fn new(game: &Description, recording: Recording, metrics: Metrics) -> Self {
         Self {
-            format: FORMAT,
             game: game.name().to_owned(),
             rules: game.rules,
             program: PROGRAM.to_owned(),
             recording,
             metrics,
         }
+    }
+
+    /// Plays `trial` of `game`, and records it.
+    pub fn play<G: Game>(game: &G, setup: &G::Setup, trial: Trial) -> Result<Self> {
+        let mut trial = trial.recorded();
+        let metrics = game.play(setup, &mut trial)?;
+        Self::of_trial(&game.describe(), trial, metrics)
     }
 
     pub(crate) fn of_trial(game: &Description, trial: Trial, metrics: Metrics) -> Result<Self> {
@@ -87,8 +62,9 @@ impl Replay {
     /// Reads a replay file and checks that it ends as recorded.
     pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
-        let replay: Self =
+        let ReplayFile { game, rules, program, start, agents, actions, metrics, .. } =
             version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| error.at(path.display()))?;
+        let replay = Self { game, rules, program, recording: Recording { start, agents, actions }, metrics };
         replay.check(registry).map_err(|error| error.at(path.display()))?;
         Ok(replay)
     }
@@ -96,7 +72,10 @@ impl Replay {
     /// Writes a replay file. Fails, and writes nothing, if it would be too large to open again.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let json = serde_json::to_string_pretty(self).map_err(|cause| Error::writing(path, cause))? + "\n";
+        let Self { game, rules, program, recording: Recording { start, agents, actions }, metrics } =
+            self.clone();
+        let file = ReplayFile { format: FORMAT, game, rules, program, start, agents, actions, metrics };
+        let json = serde_json::to_string_pretty(&file).map_err(|cause| Error::writing(path, cause))? + "\n";
         if json.len() as u64 > text::MAX_BYTES {
             let size = format::grouped(json.len() as u64 >> 20);
             return Err(Error::input(format!("the replay would take {size} MiB, and the limit is 16 MiB")));

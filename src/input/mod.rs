@@ -1,9 +1,12 @@
 //! Reading what users write.
 
 pub(crate) mod document;
+pub(crate) mod flags;
 mod inputs;
+pub(crate) mod json;
 pub(crate) mod lines;
 pub(crate) mod text;
+mod toml;
 pub(crate) mod tree;
 pub(crate) mod typed;
 

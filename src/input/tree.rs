@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::document::Table;
+pub(crate) type Table = serde_json::Map<String, Value>;
 
 /// The key that a bare name stands for, so that `a = "draw"` is `a = { kind = "draw" }`.
 const KIND: &str = "kind";
@@ -32,7 +32,9 @@ pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
 pub(crate) fn set_all(tree: &mut Value, table: &Table) {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.matches('.').count());
-    entries.into_iter().for_each(|(key, value)| set(tree, key, value));
+    for (key, value) in entries {
+        set(tree, key, value);
+    }
 }
 
 /// Takes `key` out, and with it any table that this leaves empty.
@@ -56,7 +58,7 @@ pub(crate) fn leaves(table: &Table) -> Table {
             Value::Object(inner) => {
                 found.extend(leaves(inner).into_iter().map(|(rest, leaf)| (format!("{key}.{rest}"), leaf)))
             }
-            _ => drop(found.insert(key.clone(), value.clone())),
+            _ => found.extend([(key.clone(), value.clone())]),
         }
     }
     found
@@ -65,6 +67,33 @@ pub(crate) fn leaves(table: &Table) -> Table {
 /// `key` and each shorter key that contains it: `a.b.c`, `a.b`, `a`.
 pub(crate) fn key_and_parents(key: &str) -> impl Iterator<Item = &str> {
     std::iter::successors(Some(key), |key| Some(key.rsplit_once(['.', '['])?.0))
+}
+
+/// The dotted key of `name` in the table at `parent`, which is empty for the root.
+pub(crate) fn child_key(parent: &str, name: &str) -> String {
+    if parent.is_empty() { name.to_owned() } else { format!("{parent}.{name}") }
+}
+
+/// Whether `key` is `whole` or lies within it.
+pub(crate) fn is_within(key: &str, whole: &str) -> bool {
+    key_and_parents(key).any(|key| key == whole)
+}
+
+/// A finite number, as an integer if it is one, so that `2` and `2.0` are the same value.
+pub(crate) fn number(value: f64) -> Value {
+    const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
+    if value.fract() == 0.0 && value.abs() < EXACT_BELOW { (value as i64).into() } else { value.into() }
+}
+
+pub(crate) fn whole_where_possible(value: Value) -> Value {
+    match value {
+        Value::Number(float) if float.is_f64() => float.as_f64().map_or(Value::Null, number),
+        Value::Array(items) => items.into_iter().map(whole_where_possible).collect(),
+        Value::Object(table) => {
+            table.into_iter().map(|(key, value)| (key, whole_where_possible(value))).collect()
+        }
+        other => other,
+    }
 }
 
 #[cfg(test)]

@@ -137,9 +137,9 @@ impl Chart {
         if let Some((name, ends)) = &self.guide {
             let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
             let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
-            (0..40).for_each(|dash| {
-                canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0)
-            });
+            for dash in 0..40 {
+                canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0);
+            }
             // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
             if from.1 == to.1 {
                 canvas.text((from.0, from.1 - 9.0), name, SMALL);
@@ -173,7 +173,9 @@ impl Chart {
                 canvas.line(spots.clone(), colour, 2.0);
             }
             if !self.is_joined || marks.len() <= MAX_MARKERS {
-                spots.for_each(|spot| canvas.marker(spot, series, colour));
+                for spot in spots {
+                    canvas.marker(spot, series, colour);
+                }
             }
         }
     }

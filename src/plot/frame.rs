@@ -155,7 +155,9 @@ impl<'h> Frame<'h> {
             }
             self.bottom += above + height + below + 10.0;
         }
-        self.heading.notes.iter().for_each(|note| self.paragraph(note, SMALL));
+        for note in &self.heading.notes {
+            self.paragraph(note, SMALL);
+        }
         Picture::of(&self.canvas, &self.heading.title, (self.width, self.bottom + MARGIN - 8.0))
     }
 }

@@ -35,7 +35,9 @@ impl Picture {
         let mut backend = SVGBackend::with_string(&mut svg, (wide, high));
         // Drawing into a string cannot fail.
         backend.draw_rect((0, 0), (wide as i32, high as i32), &PAPER, true).ok();
-        canvas.shapes.iter().for_each(|shape| draw(&mut backend, shape));
+        for shape in &canvas.shapes {
+            draw(&mut backend, shape);
+        }
         drop(backend);
         let size = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         // plotters lifts text by a share of the x-height, which readers disagree on.

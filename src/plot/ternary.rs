@@ -71,10 +71,9 @@ impl Ternary {
                 let centre = corner(place(tile.shares));
                 let colour = self.colour(tile, scale);
                 canvas.regular(centre, radius - (0.04 * radius).min(0.8), 6, 0.0, colour);
-                tile.value
-                    .filter(|_| across >= LEAST_LABELLED)
-                    .into_iter()
-                    .for_each(|value| write_value(canvas, centre, value, scale, colour));
+                if let Some(value) = tile.value.filter(|_| across >= LEAST_LABELLED) {
+                    write_value(canvas, centre, value, scale, colour);
+                }
             }
             self.name_corners(canvas, area);
         })

@@ -1,5 +1,7 @@
 //! Commands for the user to paste.
 
+use std::path::Path;
+
 use crate::format::shell_word;
 
 /// How the user calls the programs, for commands that can be pasted.
@@ -43,12 +45,14 @@ impl Commands {
             .chain(watch)
     }
 
+    pub fn watch_file(&self, replay: impl AsRef<Path>) -> Option<String> {
+        Some(format!("{} {}", self.viewer.as_ref()?, shell_word(replay)))
+    }
+
     pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
-        let viewer = self.viewer.as_ref()?;
-        Some(if !self.needs_file {
-            format!("{viewer} {} --cell {cell} --trial {trial}", shell_word(folder))
-        } else {
-            format!("{viewer} replay.json")
-        })
+        if self.needs_file {
+            return self.watch_file("replay.json");
+        }
+        Some(format!("{} {} --cell {cell} --trial {trial}", self.viewer.as_ref()?, shell_word(folder)))
     }
 }

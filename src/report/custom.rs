@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::dataset::MEMBER;
 use super::{Dataset, Summary};
 use crate::error::{Error, Result};
-use crate::input::document::Table;
 use crate::input::tree;
+use crate::input::tree::Table;
 use crate::plot::Picture;
 use crate::stats::Estimate;
 use crate::suggest;
@@ -93,15 +93,13 @@ impl Request<'_> {
                 );
                 all.insert(FOLDER.to_owned(), results.path().display().to_string().into());
                 rows.extend(Dataset::rows(summary, cell, self.y).map(|(own, estimate)| {
-                    {
-                        // The axes come first, as the likeliest to explain a difference.
-                        let is_asked = |key: &String| key == self.x || Some(key.as_str()) == self.by;
-                        let plain: Table = own
-                            .into_iter()
-                            .filter(|(key, _)| key == MEMBER || all.contains_key(key) || is_asked(key))
-                            .collect();
-                        (plain.clone().into_iter().chain(all.clone()).chain(plain).collect(), estimate)
-                    }
+                    // The axes come first, as the likeliest to explain a difference.
+                    let is_asked = |key: &String| key == self.x || Some(key.as_str()) == self.by;
+                    let plain: Table = own
+                        .into_iter()
+                        .filter(|(key, _)| key == MEMBER || all.contains_key(key) || is_asked(key))
+                        .collect();
+                    (plain.clone().into_iter().chain(all.clone()).chain(plain).collect(), estimate)
                 }));
             }
         }

@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::{CellSummary, Summary};
 use crate::format::{counted, grouped, label, settings};
 use crate::game::{Description, Metric, Role};
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
 use crate::sweep::Results;

@@ -17,7 +17,9 @@ pub(super) const SMALL_PRINT: &str = "The small print is the 95% interval.";
 impl Dataset {
     /// Curves along `x` if its values are numbers, and otherwise bars. Each value of `by` is a series.
     pub fn along(mut self, x: Option<usize>, by: Option<usize>) -> Picture {
-        by.into_iter().for_each(|by| self.thin(by, MAX_SERIES));
+        if let Some(by) = by {
+            self.thin(by, MAX_SERIES);
+        }
         match x {
             Some(x) if self.dimensions[x].numbers.is_some() => self.curves(x, by),
             _ => self.bars(x, by),
@@ -32,9 +34,9 @@ impl Dataset {
         let curves = |Panel { title, mut content }: Panel<Vec<(usize, usize, _)>>| {
             let mut series = vec![Vec::new(); legend.names.len().max(1)];
             content.sort_by_key(|&(along, ..)| along);
-            content
-                .into_iter()
-                .for_each(|(along, which, estimate)| series[which].push(Mark::at(numbers[along], estimate)));
+            for (along, which, estimate) in content {
+                series[which].push(Mark::at(numbers[along], estimate));
+            }
             Panel { title, content: series }
         };
         // Values that bunch at the low end, such as 1, 10, 100, were meant for a log scale.
@@ -56,7 +58,9 @@ impl Dataset {
 
     fn bars(mut self, rows: Option<usize>, by: Option<usize>) -> Picture {
         let series = by.map_or(1, |by| self.dimensions[by].names.len());
-        rows.into_iter().for_each(|rows| self.thin(rows, MAX_BARS / series));
+        if let Some(rows) = rows {
+            self.thin(rows, MAX_BARS / series);
+        }
         let panels = self.panels([rows, by], MAX_PANELS / 2);
         Bars {
             heading: self.heading([rows, by], WHISKERS),
@@ -69,7 +73,9 @@ impl Dataset {
     }
 
     pub(super) fn heatmap(mut self, columns: usize, rows: usize) -> Picture {
-        [columns, rows].into_iter().for_each(|dimension| self.thin(dimension, MAX_HEATMAP_SIDE));
+        for dimension in [columns, rows] {
+            self.thin(dimension, MAX_HEATMAP_SIDE);
+        }
         let squares = self.dimensions[columns].names.len() * self.dimensions[rows].names.len();
         let used = [Some(columns), Some(rows)];
         let panels = self.panels(used, (800 / squares).clamp(2, MAX_PANELS));

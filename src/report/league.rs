@@ -7,8 +7,8 @@ use super::{CellSummary, Dataset, Summary};
 use crate::error::Result;
 use crate::format::{number, printable, settings};
 use crate::game::League;
-use crate::input::document::Table;
 use crate::input::tree;
+use crate::input::tree::Table;
 use crate::plot::{Bars, Heading, Legend, Panel, Picture, Quantity, Style};
 use crate::spreadsheet;
 use crate::stats::{Estimate, Meeting, ratings};
@@ -29,8 +29,11 @@ impl Ratings {
     /// `None` unless both sides are swept.
     pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
         let League { sides, win, draw } = results.description.league.as_ref()?;
-        let is_part = |key: &str, side: &str| tree::key_and_parents(key).any(|key| key == side);
-        if !sides.iter().all(|side| results.manifest.experiment.sweep.keys().any(|key| is_part(key, side))) {
+
+        if !sides
+            .iter()
+            .all(|side| results.manifest.experiment.sweep.keys().any(|key| tree::is_within(key, side)))
+        {
             return None;
         }
         let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, Vec<Meeting>>::new());
@@ -40,7 +43,7 @@ impl Ratings {
                 .params
                 .clone()
                 .into_iter()
-                .filter(|(key, _)| !sides.iter().any(|side| is_part(key, side)))
+                .filter(|(key, _)| !sides.iter().any(|side| tree::is_within(key, side)))
                 .collect();
             let (games, rate) =
                 (f64::from(cell.distinct), |name| cell.metric(name).map_or(0.0, |found| found.mean));

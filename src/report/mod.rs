@@ -5,15 +5,17 @@ mod custom;
 mod dataset;
 mod differences;
 mod figures;
+mod findings;
 mod layouts;
 mod league;
 mod overview;
 mod page;
 mod pick;
 mod race;
+mod ranking;
+mod sheets;
 mod summary;
 mod summary_file;
-mod tables;
 
 use std::fs;
 use std::path::Path;
@@ -49,11 +51,11 @@ impl<'r> Report<'r> {
     /// Writes the summaries, tables, plots and page into the results' folder.
     pub fn write(results: &'r Results, commands: &Commands, finish: Option<Finish>) -> Result<Self> {
         let folder = results.path();
-        let summary = tables::write_trials(results)?;
+        let summary = sheets::write_trials(results)?;
         files::write_json(&folder.join("summary.json"), &summary)?;
-        tables::write_summary(results, &summary)?;
+        sheets::write_summary(results, &summary)?;
         let differences = Differences::of(results, &summary)?;
-        tables::write_differences(results, &summary, differences.as_ref())?;
+        sheets::write_differences(results, &summary, differences.as_ref())?;
         let example = finish
             .as_ref()
             .map(|finish| finish.chosen)

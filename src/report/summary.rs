@@ -1,12 +1,11 @@
 //! Each cell's metrics with their intervals.
 
-use std::cmp::Ordering;
 use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::error::Result;
 use crate::game::{Metric, MetricKind, Role};
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::stats::{Estimate, Sample};
 use crate::sweep::{Entry, Results};
 
@@ -49,7 +48,7 @@ impl Column {
 pub struct CellSummary {
     pub(crate) number: u32,
     pub(crate) params: Table,
-    planned: u32,
+    pub(super) planned: u32,
     /// Those with a result.
     pub(crate) trials: u32,
     /// Those that are no repeat of another.
@@ -127,9 +126,9 @@ impl Summary {
             }
             values.fill(None);
             let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
-            named
-                .filter_map(|(name, value)| Some((*places.get(name)?, value)))
-                .for_each(|(place, value)| values[place] = Some(value));
+            for (place, value) in named.filter_map(|(name, value)| Some((*places.get(name)?, value))) {
+                values[place] = Some(value);
+            }
             visit(&entry, &values)?;
             let cell = &mut summary.cells[position];
             if entry.error.is_some() {
@@ -141,14 +140,17 @@ impl Summary {
             let distinct = results.manifest.cells[entry.cell as usize].distinct;
             if distinct.is_none_or(|runs| runs_seen.insert(entry.trial % runs.max(1))) {
                 cell.distinct += 1;
-                samples
-                    .iter_mut()
-                    .zip(&values)
-                    .for_each(|(sample, value)| value.iter().for_each(|&value| sample.add(value)));
+                for (sample, &value) in samples.iter_mut().zip(&values) {
+                    if let Some(value) = value {
+                        sample.add(value);
+                    }
+                }
             }
             Ok(())
         })?;
-        summary.cells.get_mut(current).into_iter().for_each(|cell| cell.conclude(&samples));
+        if let Some(cell) = summary.cells.get_mut(current) {
+            cell.conclude(&samples);
+        }
         summary.objectives = summary.choose_objectives(results);
         Ok(summary)
     }
@@ -177,28 +179,6 @@ impl Summary {
         }
     }
 
-    /// The experiment's objective, then the game's. Of a family, the member that peaks highest
-    /// stands for it, and for the later families too.
-    fn choose_objectives(&self, results: &Results) -> Vec<usize> {
-        let declared = results.description.with_role(Role::Objective).map(|metric| &metric.name);
-        let peak = |column: usize| {
-            self.cells.iter().filter_map(|cell| Some(cell.estimates[column]?.mean)).fold(f64::MIN, f64::max)
-        };
-        let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
-        let mut chosen = Vec::new();
-        for name in results.manifest.experiment.objective.iter().chain(declared) {
-            let covered = (0..self.columns.len()).rev().filter(|&column| {
-                [&self.columns[column].name, &self.columns[column].metric.name].contains(&name)
-            });
-            let rank =
-                |column| (chosen.first().is_some_and(|&first| member(first) == member(column)), peak(column));
-            let best =
-                covered.max_by(|&one, &other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
-            chosen.extend(best.filter(|column| !chosen.contains(column)));
-        }
-        chosen
-    }
-
     /// The cells, the first axis changing slowest.
     pub fn cells(&self) -> &[CellSummary] {
         &self.cells
@@ -220,31 +200,6 @@ impl Summary {
     /// The names of the metrics that rank cells, the weightiest first.
     pub fn objectives(&self) -> impl Iterator<Item = &str> {
         self.objectives.iter().map(|&column| self.columns[column].name.as_str())
-    }
-
-    /// Orders the better cell first: by the objectives, and then by lower cost.
-    pub(crate) fn rank(&self, one: &CellSummary, other: &CellSummary) -> Ordering {
-        let merits = |cell: &CellSummary| {
-            let mean = |column: usize| cell.estimates[column].map(|estimate| estimate.mean);
-            let thrift = self.cost.map(|column| mean(column).map(|cost| -cost));
-            self.objectives
-                .iter()
-                .map(|&column| mean(column))
-                .chain(thrift)
-                .collect::<smallvec::SmallVec<[_; 4]>>()
-        };
-        merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal)
-    }
-
-    /// The place of the best cell; the earliest of equals. One that is much less complete than
-    /// another, such as one dropped from a race, may only have been lucky and is passed over.
-    pub(crate) fn best(&self) -> Option<usize> {
-        let completeness =
-            |cell: &CellSummary| f64::from(cell.trials + cell.failed) / f64::from(cell.planned);
-        let most = self.cells.iter().filter(|cell| cell.trials > 0).map(completeness).fold(0.0, f64::max);
-        let is_played = |cell: &CellSummary| cell.trials > 0 && completeness(cell) >= 0.75 * most;
-        let played = (0..self.cells.len()).filter(|&position| is_played(&self.cells[position]));
-        played.min_by(|&one, &other| self.rank(&self.cells[one], &self.cells[other]))
     }
 
     pub(crate) fn trials(&self) -> u64 {

@@ -4,7 +4,7 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Summary;
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::stats::Estimate;
 
 const FORMAT: u32 = 1;

@@ -14,38 +14,26 @@ const GREED: f64 = 4.0;
 /// A state is kept for every so many steps of a line, and those between are played again when needed.
 const KEEP_EVERY: u32 = 8;
 
-/// How a search to the goal ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Finding {
-    /// The actions reach the goal.
-    Path,
-    /// Every state that can be reached was tried.
-    NoPath,
-    /// There may be a path.
-    BudgetSpent,
-}
-
-/// What [`AStar::search`] found.
-#[derive(Debug, Clone, PartialEq)]
-#[non_exhaustive]
-pub struct Route<A> {
-    /// Whether the actions reach the goal.
-    pub finding: Finding,
-    /// To the goal, or else as near to it as the search came.
-    pub actions: Vec<A>,
-}
-
 /// Weighted A* on [`Searchable::goal_distance`], for a model with one side. It searches once, and
 /// then follows its route.
 ///
 /// A dead end can hold millions of states that differ only in detail. So states take turns by how
 /// often their [`Searchable::coarse_key`] has come up: all firsts before any second. None is dropped.
 #[derive(Debug, Clone)]
-pub struct AStar<A> {
+pub(crate) struct AStar<A> {
     budget: u64,
     /// The actions still to take, the next one last.
     ahead: Option<Vec<A>>,
     effort: Effort,
+}
+
+/// How a search ended.
+#[derive(PartialEq)]
+enum Finding {
+    Path,
+    /// Every state that can be reached was tried.
+    NoPath,
+    BudgetSpent,
 }
 
 struct Node<A> {
@@ -78,6 +66,19 @@ fn ordered(value: f64) -> i64 {
 }
 
 impl<M: Searchable> Frontier<M> {
+    fn new(start: M) -> Self {
+        let mut frontier = Self {
+            nodes: Vec::new(),
+            kept: FxHashMap::default(),
+            fresh: Vec::new(),
+            open: BinaryHeap::new(),
+            seen: FxHashSet::default(),
+            visits: FxHashMap::default(),
+        };
+        frontier.add(Node { parent: 0, action: None, depth: 0 }, start);
+        frontier
+    }
+
     /// Adds a state that is new, and returns its node.
     fn add(&mut self, node: Node<M::Action>, state: M) -> Option<u32> {
         if state.merge_key().is_some_and(|key| !self.seen.insert(key)) {
@@ -109,7 +110,9 @@ impl<M: Searchable> Frontier<M> {
             let since: smallvec::SmallVec<[_; KEEP_EVERY as usize]> =
                 self.ancestry(index).take_while(|(index, _)| !self.kept.contains_key(index)).collect();
             let mut state = self.kept[&since.last().map_or(index, |(_, node)| node.parent)].clone();
-            since.iter().rev().filter_map(|(_, node)| node.action).for_each(|action| state.step(action));
+            for action in since.iter().rev().filter_map(|(_, node)| node.action) {
+                state.step(action);
+            }
             effort.updates += since.len() as u64;
             state
         });
@@ -126,12 +129,10 @@ impl<A: Copy> AStar<A> {
         Self { budget, ahead: None, effort: Effort::default() }
     }
 
-    /// Searches from `start`.
-    pub fn search<M: Searchable<Action = A>>(&mut self, start: &M) -> Route<A> {
-        let (nodes, kept, fresh, open, seen, visits) = Default::default();
-        let (mut frontier, mut effort) =
-            (Frontier { nodes, kept, fresh, open, seen, visits }, Effort::default());
-        frontier.add(Node { parent: 0, action: None, depth: 0 }, start.clone());
+    /// The actions from `start` to the goal, or else as near to it as the search came, the first one last.
+    /// The effort says why there was no path.
+    fn search<M: Searchable<Action = A>>(&mut self, start: &M) -> Vec<A> {
+        let (mut frontier, mut effort) = (Frontier::new(start.clone()), Effort::default());
         let mut nearest = (distance(start), 0);
         let is_goal = |state: &M| state.goal_distance() == Some(0.0);
         let finding = 'search: loop {
@@ -162,16 +163,13 @@ impl<A: Copy> AStar<A> {
         (effort.budget_hits, effort.no_paths) =
             ((finding == Finding::BudgetSpent).into(), (finding == Finding::NoPath).into());
         self.effort += effort;
-        let mut actions: Vec<A> = frontier.ancestry(nearest.1).filter_map(|(_, node)| node.action).collect();
-        actions.reverse();
-        Route { finding, actions }
+        frontier.ancestry(nearest.1).filter_map(|(_, node)| node.action).collect()
     }
 }
 
 impl<M: Searchable> Agent<M> for AStar<M::Action> {
     fn act(&mut self, state: &M) -> M::Action {
-        let mut ahead =
-            self.ahead.take().unwrap_or_else(|| self.search(state).actions.into_iter().rev().collect());
+        let mut ahead = self.ahead.take().unwrap_or_else(|| self.search(state));
         let action = ahead.pop().unwrap_or_else(|| state.default_action());
         self.ahead = Some(ahead);
         action
@@ -184,7 +182,9 @@ impl<M: Searchable> Agent<M> for AStar<M::Action> {
         let plan: Vec<_> =
             [action].into_iter().chain(self.ahead.iter().flatten().rev().copied()).take(SHOWN).collect();
         let mut end = state.clone();
-        plan.iter().for_each(|&action| end.step(action));
+        for &action in &plan {
+            end.step(action);
+        }
         observer.chose(&plan, end.value());
         action
     }

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AStar, DEFAULT_BUDGET, Horizon, Lookahead, Mcts, Random, Reference, Settings, Steady};
+use super::{AnySearch, DEFAULT_BUDGET, Horizon, Settings};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Searchable, Seed};
 use crate::suggest;
@@ -16,17 +16,17 @@ use crate::suggest;
 #[serde(try_from = "String", into = "&str")]
 #[non_exhaustive]
 pub enum Kind {
-    /// [`Reference`]
+    /// The plain recursion: [`Reference`](super::Reference).
     Reference,
-    /// [`Lookahead`]
+    /// The same choices with far less work: [`Lookahead`](super::Lookahead).
     Lookahead,
-    /// [`Steady`]
+    /// The look-ahead that keeps its last plan unless it finds a strictly better one.
     Steady,
-    /// [`AStar`]
+    /// One best-first search to the goal, whose path it then follows. It needs a model with one side.
     AStar,
-    /// [`Mcts`]
+    /// Monte Carlo tree search over the d/k tree.
     Mcts,
-    /// [`Random`]
+    /// Any action, each as likely.
     Random,
 }
 
@@ -51,7 +51,7 @@ impl Kind {
         !matches!(self, Self::Mcts | Self::Random)
     }
 
-    /// The budget that suits it. [`Mcts`] spends all of its own on every decision.
+    /// The budget that suits it. [`Mcts`](Self::Mcts) spends all of its own on every decision.
     pub fn default_budget(self) -> u64 {
         if self == Self::Mcts { 1000 } else { DEFAULT_BUDGET }
     }
@@ -72,15 +72,7 @@ impl Kind {
         settings: Settings,
         seed: Seed,
     ) -> Box<dyn Agent<M> + Send + 'a> {
-        let Settings { horizon, budget } = settings;
-        match self {
-            Self::Reference => Box::new(Reference::new(horizon)),
-            Self::Lookahead => Box::new(Lookahead::new(horizon, budget)),
-            Self::Steady => Box::new(Steady::new(horizon, budget)),
-            Self::AStar => Box::new(AStar::new(budget)),
-            Self::Mcts => Box::new(Mcts::new(horizon, budget, seed)),
-            Self::Random => Box::new(Random::new(seed)),
-        }
+        Box::new(AnySearch::new(self, settings, seed))
     }
 }
 

@@ -93,7 +93,7 @@ impl<M: Searchable> Agent<M> for Lookahead<M::Action> {
 
 /// The exact value of each action in `state`, to explain a decision. A value is `None` where
 /// `budget` steps were too few to find it.
-pub fn action_values<M: Searchable>(
+pub(crate) fn action_values<M: Searchable>(
     state: &M,
     horizon: Horizon,
     budget: u64,

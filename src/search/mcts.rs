@@ -34,7 +34,7 @@ struct Node<A> {
 /// follows the best line that any playout has found, and keeps it until it finds a better one.
 /// Against an opponent it takes the most visited action.
 #[derive(Debug, Clone)]
-pub struct Mcts<A> {
+pub(crate) struct Mcts<A> {
     horizon: Horizon,
     budget: u64,
     rng: Rng,
@@ -51,8 +51,17 @@ pub struct Mcts<A> {
 impl<A: Copy> Mcts<A> {
     /// An agent that imagines at most `budget` steps for each decision, or one whole line if that is longer.
     pub fn new(horizon: Horizon, budget: u64, seed: Seed) -> Self {
-        let (plan, nodes, yardsticks, line, path, effort) = Default::default();
-        Self { horizon, budget, rng: seed.rng(), plan, nodes, yardsticks, line, path, effort }
+        Self {
+            horizon,
+            budget,
+            rng: seed.rng(),
+            plan: Plan::default(),
+            nodes: Vec::new(),
+            yardsticks: Vec::new(),
+            line: Vec::new(),
+            path: Vec::new(),
+            effort: Effort::default(),
+        }
     }
 
     /// Returns the value that it expects.
@@ -70,10 +79,10 @@ impl<A: Copy> Mcts<A> {
         while !state.is_over() && self.effort.updates + u64::from(depth) <= limit {
             let value = self.play_out(state, observer);
             let reward = self.rank(value);
-            self.path.iter().for_each(|&node| {
-                (self.nodes[node].visits, self.nodes[node].rewards) =
-                    (self.nodes[node].visits + 1, self.nodes[node].rewards + reward)
-            });
+            for &node in &self.path {
+                self.nodes[node].visits += 1;
+                self.nodes[node].rewards += reward;
+            }
             self.effort.leaves += 1;
             if value > best {
                 best = value;

@@ -1,9 +1,9 @@
 //! Searches and agents that play any [`Searchable`] model.
 //!
-//! [`Reference`] is the plain d/k recursion and the oracle for the rest. [`Lookahead`] finds the
-//! same action and value with far less work, and [`Steady`] adds loyalty to last step's plan.
-//! [`AStar`] searches all the way to a goal, and [`Mcts`] samples the d/k tree.
+//! [`Kind`] makes any of them by name. [`Reference`] is the plain d/k recursion and the oracle for the
+//! rest, and [`Lookahead`] finds the same action and value with far less work.
 
+mod any;
 mod astar;
 mod horizon;
 mod kind;
@@ -14,23 +14,25 @@ mod pruned;
 mod random;
 mod reference;
 mod steady;
+#[cfg(test)]
+mod tests;
 
-pub use astar::{AStar, Finding, Route};
+pub(crate) use any::AnySearch;
 pub use horizon::Horizon;
 pub use kind::Kind;
-pub use lookahead::{Lookahead, action_values};
-pub use mcts::Mcts;
-pub use random::Random;
+pub use lookahead::Lookahead;
+pub(crate) use lookahead::action_values;
+
 pub use reference::{Evaluation, Reference, evaluate_action};
-pub use steady::Steady;
 
 use crate::error::{Result, in_range};
 use crate::model::Effort;
+
 #[cfg(doc)]
 use crate::model::Searchable;
 
 /// Imagined steps that one decision may take unless the user says otherwise.
-pub const DEFAULT_BUDGET: u64 = 10_000_000;
+pub(crate) const DEFAULT_BUDGET: u64 = 10_000_000;
 
 /// A decision of this many steps takes minutes.
 const MAX_BUDGET: u64 = 1_000_000_000;

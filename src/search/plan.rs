@@ -30,7 +30,9 @@ impl<A: Copy> Plan<A> {
     /// Drops the first step, which has now been played.
     pub fn advance(&mut self) {
         self.choices.retain(|&(depth, _)| depth > 0);
-        self.choices.iter_mut().for_each(|(depth, _)| *depth -= 1);
+        for (depth, _) in self.choices.iter_mut() {
+            *depth -= 1;
+        }
     }
 
     /// Plays up to `steps` steps from `start`, showing `visit` each action and where it led.

@@ -6,7 +6,7 @@ use crate::model::{Agent, Rng, Searchable, Seed};
 
 /// Picks uniformly among the model's actions.
 #[derive(Debug, Clone)]
-pub struct Random {
+pub(crate) struct Random {
     rng: Rng,
 }
 

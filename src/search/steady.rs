@@ -10,7 +10,7 @@ use crate::model::{Agent, Effort, Observer, Searchable};
 /// A kept plan comes due. Against an opponent a plan is no promise, so in a model with two sides
 /// this agent plays as [`Lookahead`] does.
 #[derive(Debug, Clone)]
-pub struct Steady<A> {
+pub(crate) struct Steady<A> {
     lookahead: Lookahead<A>,
 }
 
@@ -21,12 +21,7 @@ impl<A: Copy> Steady<A> {
         Self { lookahead: Lookahead::new(horizon, budget) }
     }
 
-    /// The action to take in `state`, which should follow from the previous decision.
-    pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
-        self.decide_observed(state, &mut ())
-    }
-
-    fn decide_observed<M, O>(&mut self, state: &M, observer: &mut O) -> Decision<A>
+    pub(super) fn decide<M, O>(&mut self, state: &M, observer: &mut O) -> Decision<A>
     where
         M: Searchable<Action = A>,
         O: Observer<M> + ?Sized,
@@ -47,11 +42,11 @@ impl<A: Copy> Steady<A> {
 
 impl<M: Searchable> Agent<M> for Steady<M::Action> {
     fn act(&mut self, state: &M) -> M::Action {
-        self.decide(state).action
+        self.decide(state, &mut ()).action
     }
 
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
-        let decision = self.decide_observed(state, observer);
+        let decision = self.decide(state, observer);
         self.lookahead.announce(state, decision, observer)
     }
 

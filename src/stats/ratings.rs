@@ -29,7 +29,9 @@ pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
             .collect();
         // Newton's method overshoots where the likelihood is nearly flat.
         let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
-        strengths.iter_mut().zip(steps).for_each(|(strength, step)| *strength += step / longest.max(1.0));
+        for (strength, step) in strengths.iter_mut().zip(steps) {
+            *strength += step / longest.max(1.0);
+        }
         if longest < 1e-9 {
             break;
         }
@@ -52,10 +54,9 @@ fn slope_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, 
     let chance = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
     let mut slope: Vec<f64> = strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
     let mut information = vec![vec![0.0; strengths.len()]; strengths.len()];
-    strengths
-        .iter()
-        .enumerate()
-        .for_each(|(player, &strength)| information[player][player] = chance(strength) * chance(-strength));
+    for (player, &strength) in strengths.iter().enumerate() {
+        information[player][player] = chance(strength) * chance(-strength);
+    }
     for &Meeting { players: [first, second], games, first_wins } in meetings {
         let expected = chance(strengths[first] - strengths[second]);
         for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
@@ -71,11 +72,15 @@ fn slope_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, 
 fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
     for pivot in 0..matrix.len() {
         let divisor = std::mem::replace(&mut matrix[pivot][pivot], 1.0);
-        matrix[pivot].iter_mut().for_each(|entry| *entry /= divisor);
+        for entry in matrix[pivot].iter_mut() {
+            *entry /= divisor;
+        }
         let pivot_row = matrix[pivot].clone();
         for (_, row) in matrix.iter_mut().enumerate().filter(|&(index, _)| index != pivot) {
             let factor = std::mem::take(&mut row[pivot]);
-            row.iter_mut().zip(&pivot_row).for_each(|(entry, above)| *entry -= factor * above);
+            for (entry, above) in row.iter_mut().zip(&pivot_row) {
+                *entry -= factor * above;
+            }
         }
     }
     matrix

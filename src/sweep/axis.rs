@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::experiment::MAX_CELLS;
 use crate::error::{Error, Result};
-use crate::format::{grouped, label};
+use crate::format::label;
 use crate::game::AnyGame;
-use crate::input::document::number;
-use crate::input::typed;
+use crate::input::tree::number;
+use crate::input::{tree, typed};
+use crate::limits;
 use crate::suggest::excerpt;
 
 const RANGE_KEYS: [&str; 3] = ["from", "to", "step"];
@@ -20,7 +20,7 @@ pub(super) fn read(game: &dyn AnyGame, key: &str, written: &Value) -> Result<Vec
     let values = match (several(game, key, written), written) {
         (Some(values), _) => values,
         (None, Value::Object(table)) if !table.is_empty() => {
-            let inner = table.iter().map(|(part, written)| read(game, &format!("{key}.{part}"), written));
+            let inner = table.iter().map(|(part, written)| read(game, &tree::child_key(key, part), written));
             return Ok(inner.collect::<Result<Vec<_>>>()?.concat());
         }
         (None, single) => Ok(vec![single.clone()]),
@@ -60,13 +60,7 @@ fn range(written: &Value) -> Result<Vec<Value>> {
     if step == 0.0 || steps < 0.0 {
         return Err(Error::input(format!("a step of {step} never gets from {from} to {to}")));
     }
-    if steps >= MAX_CELLS as f64 {
-        let count = crate::format::number(steps + 1.0);
-        return Err(Error::input(format!(
-            "the range has {count} values, and the limit is {} cells",
-            grouped(MAX_CELLS)
-        )));
-    }
+    let count = limits::cells("the range has", steps + 1.0, "values")?;
     // Rounded to the decimals written, so that 0.1 + 0.2 is the 0.3 that a list would give.
     let decimals = |value: f64| value.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
     let decimals = decimals(from).max(decimals(step));
@@ -74,7 +68,7 @@ fn range(written: &Value) -> Result<Vec<Value>> {
         let value = from + step * f64::from(index);
         number(format!("{value:.decimals$}").parse().unwrap_or(value))
     };
-    Ok((0..=steps as u32).map(nth).collect())
+    Ok((0..count as u32).map(nth).collect())
 }
 
 #[cfg(test)]

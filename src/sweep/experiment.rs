@@ -4,12 +4,10 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::format::grouped;
-use crate::input::document::Table;
+use crate::error::Result;
 use crate::input::tree;
-
-pub(super) const MAX_CELLS: u64 = 1_000_000;
+use crate::input::tree::Table;
+use crate::limits;
 
 /// The manifest stores this as it is, and it reads back as an experiment file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -33,16 +31,13 @@ pub(crate) struct Experiment {
 impl Experiment {
     /// Every combination of axis values, the first axis changing slowest.
     pub fn grid(&self) -> Result<impl ExactSizeIterator<Item = Table>> {
-        let count = self.sweep.values().map(|values| values.len() as f64).product::<f64>();
-        if count > MAX_CELLS as f64 {
-            let count = crate::format::number(count);
-            return Err(Error::input(format!(
-                "the sweep has {count} cells, and the limit is {}",
-                grouped(MAX_CELLS)
-            )));
-        }
-        Ok((0..count as usize).map(move |position| {
-            let mut stride = count as usize;
+        let count = limits::cells(
+            "the sweep has",
+            self.sweep.values().map(|values| values.len() as f64).product(),
+            "cells",
+        )?;
+        Ok((0..count).map(move |position| {
+            let mut stride = count;
             let pick = |(key, values): (&String, &Vec<Value>)| {
                 stride /= values.len();
                 (key.clone(), values[position / stride % values.len()].clone())
@@ -51,10 +46,21 @@ impl Experiment {
         }))
     }
 
+    /// The axis that `key` is a part of, and the rest of `key`.
+    pub(super) fn whole_of<'k>(&self, key: &'k str) -> Option<(&'k str, &'k str)> {
+        let whole = tree::key_and_parents(key).skip(1).find(|&whole| self.sweep.contains_key(whole))?;
+        Some((whole, &key[whole.len() + 1..]))
+    }
+
     /// The parameters that all cells start from.
     pub fn base(&self, defaults: &Table) -> Value {
         with_values(&defaults.clone().into(), &self.params)
     }
+}
+
+/// `table` with its dotted keys turned into tables.
+pub(super) fn nested(table: &Table) -> Table {
+    with_values(&Table::new().into(), table).as_object_mut().map(std::mem::take).unwrap_or_default()
 }
 
 /// `base` with `values` laid over it.

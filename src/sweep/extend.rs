@@ -8,8 +8,8 @@ use serde_json::Value;
 use super::experiment::with_values;
 use super::manifest::Manifest;
 use crate::format::{grouped, label};
-use crate::input::document::Table;
 use crate::input::tree;
+use crate::input::tree::Table;
 use crate::suggest::excerpt;
 
 impl Manifest {

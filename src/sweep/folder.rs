@@ -73,10 +73,9 @@ impl Folder {
     /// The results so far, as if the cells had only `wanted` trials each, in the experiment's order.
     pub fn first_trials(&self, wanted: &[u32], registry: &Registry) -> Result<Results> {
         let mut manifest = self.manifest.clone();
-        self.numbers
-            .iter()
-            .zip(wanted)
-            .for_each(|(&number, &trials)| manifest.cells[number as usize].trials = trials);
+        for (&number, &trials) in self.numbers.iter().zip(wanted) {
+            manifest.cells[number as usize].trials = trials;
+        }
         Results::of(self.path.clone(), manifest, registry)
     }
 

@@ -2,20 +2,19 @@
 
 use std::fs::{File, OpenOptions};
 use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::game::Metrics;
 
 pub(super) const FILE: &str = "trials.jsonl";
 
 /// No trial writes a longer line, so one is damage, and is never held whole.
-const MAX_LINE: u64 = 16 << 20;
+pub(super) const MAX_LINE: u64 = 16 << 20;
 
 /// One trial as the journal has it: with its metrics, or with the error that it ended in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -40,7 +39,7 @@ pub struct Entry {
 }
 
 impl Entry {
-    fn parse(line: &[u8]) -> Option<Self> {
+    pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let entry: Self =
             serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
         (entry.metrics.is_some() != entry.error.is_some()).then_some(entry)
@@ -110,119 +109,4 @@ pub(super) fn append_to(folder: &Path) -> io::Result<File> {
         io::Write::write_all(&mut file, b"\n")?;
     }
     Ok(file)
-}
-
-/// Where a trial's line starts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
-    cell: u32,
-    trial: u32,
-    /// With [`FAILED`] set for an error, so that a later success sorts before it.
-    offset: u64,
-}
-
-const FAILED: u64 = 1 << 63;
-
-/// The journal in order of cell and trial, whatever order it was written in. It keeps 16 bytes a
-/// trial, and reads the rest from the file when asked.
-#[derive(Debug)]
-pub(super) struct Index {
-    path: PathBuf,
-    places: Vec<Place>,
-    /// The numbers of the lines that could not be read.
-    pub damaged: Vec<u64>,
-    is_tidy: bool,
-}
-
-impl Index {
-    pub fn build(folder: &Path, cells: &[Cell], mut visit: impl FnMut(&Entry)) -> Result<Self> {
-        let mut places = Vec::new();
-        let damaged = scan(folder, cells, |entry, offset| {
-            visit(&entry);
-            // Of two errors the later one says more, so their offsets count down.
-            let offset = if entry.error.is_some() { !offset } else { offset };
-            places.push(Place { cell: entry.cell, trial: entry.trial, offset });
-        })?;
-        let is_tidy = damaged.is_empty()
-            && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
-        places.sort_unstable();
-        places.dedup_by_key(|place| (place.cell, place.trial));
-        Ok(Self { path: folder.join(FILE), places, damaged, is_tidy })
-    }
-
-    /// Rewrites the file in order, one line a trial, so that it too is the same however it was run.
-    pub fn tidy(&mut self) -> Result<()> {
-        if self.is_tidy {
-            return Ok(());
-        }
-        let mut reader = self.reader();
-        let (mut lengths, mut offset) = (Vec::with_capacity(self.places.len()), 0);
-        files::write_with(&self.path, |file| {
-            for &place in &self.places {
-                let line = reader.line(place)?.trim_ascii();
-                let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-                lengths.push(line.len() as u32 + 1);
-                file.write_all(line)?;
-                file.write_all(b"\n")?;
-            }
-            // Windows cannot replace a file that is open.
-            reader.file = None;
-            Ok(())
-        })?;
-        for (place, length) in self.places.iter_mut().zip(lengths) {
-            place.offset = if place.offset & FAILED == 0 { offset } else { !offset };
-            offset += u64::from(length);
-        }
-        (self.is_tidy, self.damaged) = (true, Vec::new());
-        Ok(())
-    }
-
-    pub fn reader(&self) -> Reader {
-        Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new() }
-    }
-
-    /// The entries of one cell, in the order of their trials.
-    pub fn entries<'a>(&'a self, cell: u32, reader: &'a mut Reader) -> impl Iterator<Item = Result<Entry>> {
-        let first = self.places.partition_point(|place| place.cell < cell);
-        self.places[first..]
-            .iter()
-            .take_while(move |place| place.cell == cell)
-            .map(|&place| reader.entry(place))
-    }
-
-    pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<Entry>> {
-        let found =
-            self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
-        Some(self.reader().entry(self.places[found]))
-    }
-}
-
-/// An open journal that keeps its buffer from one line to the next.
-pub(crate) struct Reader {
-    path: PathBuf,
-    file: Option<BufReader<File>>,
-    position: u64,
-    line: Vec<u8>,
-}
-
-impl Reader {
-    fn line(&mut self, place: Place) -> io::Result<&[u8]> {
-        let offset = if place.offset & FAILED == 0 { place.offset } else { !place.offset };
-        let file = match &mut self.file {
-            Some(file) => file,
-            unopened => unopened.insert(BufReader::new(File::open(&self.path)?)),
-        };
-        file.seek_relative(offset as i64 - self.position as i64)?;
-        self.line.clear();
-        self.position = offset + file.take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
-        Ok(&self.line)
-    }
-
-    fn entry(&mut self, place: Place) -> Result<Entry> {
-        let entry = self.line(place).map(Entry::parse).map_err(|cause| Error::reading(&self.path, cause))?;
-        let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
-        expected.ok_or_else(|| {
-            Error::failure(format!("{} changed while it was being read; try again", self.path.display()))
-        })
-    }
 }

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::{Experiment, Plan, Shard};
 use crate::error::{Error, Result};
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::input::{Files, InputFile, Inputs, Origin, text};
 use crate::{files, version};
 

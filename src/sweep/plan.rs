@@ -4,12 +4,12 @@ use super::experiment::{Experiment, with_values};
 use super::{Cell, Selection, Source};
 use crate::error::{Error, Result};
 use crate::format::{counted, grouped, settings};
-use crate::game::{Description, Playable, Registry, Role, Variety};
-use crate::input::document::Table;
+use crate::game::{Description, Playable, Registry, Variety};
+use crate::input::tree::Table;
 use crate::input::{Files, Inputs, tree};
-use crate::suggest;
+use crate::{limits, suggest};
 
-const MAX_TRIALS: u64 = 1_000_000_000;
+const MAX_TRIALS: f64 = 1e9;
 
 /// Enough for an interval to mean something.
 const DEFAULT_TRIALS: u32 = 30;
@@ -74,27 +74,13 @@ impl<'g> Plan<'g> {
 }
 
 fn check_total(trials: u64) -> Result<()> {
-    if trials <= MAX_TRIALS {
-        return Ok(());
-    }
-    Err(Error::param(
-        "trials",
-        format!("the sweep has {} in all, and the limit is {}", grouped(trials), grouped(MAX_TRIALS)),
-    ))
+    limits::at_most(MAX_TRIALS, "the sweep has", trials as f64, "in all")
+        .map_err(|error| error.in_param("trials"))
 }
 
 fn check_analysis(experiment: &Experiment, description: &Description) -> Result<()> {
-    if let Some(objective) = &experiment.objective
-        && description.declared(objective).is_none()
-    {
-        let known = description.metrics.iter().map(|metric| &metric.name);
-        return Err(suggest::unknown("metric", objective, known).in_param("objective"));
-    }
-    if experiment.objective.as_ref().is_some_and(|name| description.metric_of(name).role == Role::Cost) {
-        return Err(Error::param(
-            "objective",
-            "the cell with the highest objective is best, so it cannot be a cost",
-        ));
+    if let Some(objective) = &experiment.objective {
+        description.check_objective(objective).map_err(|error| error.in_param("objective"))?;
     }
     let baseline = experiment
         .baseline

@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::experiment::with_values;
 use super::folder::Lock;
-use super::journal::{Entry, Index};
+use super::index::Index;
+use super::journal::Entry;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::format::{counted, printable};
@@ -83,7 +84,7 @@ impl Results {
     }
 
     /// The folder.
-    pub fn path(&self) -> &Path {
+    pub(crate) fn path(&self) -> &Path {
         &self.path
     }
 

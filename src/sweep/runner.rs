@@ -90,7 +90,9 @@ impl Folder {
         if let Some(cause) = lock(&run.journal).failure.take() {
             return Err(unwritable(cause));
         }
-        self.timings.iter_mut().zip(timings).for_each(|(sum, timing)| *sum += timing);
+        for (sum, timing) in self.timings.iter_mut().zip(timings) {
+            *sum += timing;
+        }
         timings::write(&self.path, &self.manifest.cells, &self.timings)?;
         if watcher.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));

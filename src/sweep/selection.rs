@@ -5,8 +5,9 @@ use serde_json::Value;
 use super::Experiment;
 use crate::error::{Error, Result};
 use crate::format::label;
-use crate::input::document::{Table, parse_value, split_list};
+use crate::input::flags::{parse_value, split_list};
 use crate::input::tree;
+use crate::input::tree::Table;
 use crate::suggest;
 
 /// The values that some axes must have.

@@ -33,6 +33,8 @@ fn a_bad_experiment_names_its_line_and_cause() {
         sandbox.write("bad.toml", format!("game = 'platformer'\n{text}\n"));
         sandbox.refuses("sweep bad.toml", &[words, &["bad.toml"][..]].concat());
     }
+    sandbox.write("bad.json", "{\"game\": \"platformer\",\n\"sweep\": {\n\"d\": [6, 0]}}");
+    sandbox.refuses("sweep bad.json", &["bad.json: line 3", "`d`"]);
     assert!(!sandbox.path("results").exists());
 }
 

@@ -30,7 +30,11 @@ fn a_closed_pipe_is_no_error_and_stops_no_work() {
         .stderr(Stdio::piped())
         .output()
         .unwrap();
-    assert!(output.status.success() && output.stderr.is_empty() && sandbox.path("run.json").exists());
+    assert!(
+        output.status.success()
+            && output.stderr.starts_with(b"Saved as run.json")
+            && sandbox.path("run.json").exists()
+    );
 }
 
 #[test]

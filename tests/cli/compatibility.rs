@@ -1,6 +1,10 @@
 //! What released versions stored must open, resume and replay for ever. Never edit or remake the
 //! files in `fixtures/v1`: a new format gets a folder of its own beside them.
 
+use std::collections::BTreeSet;
+
+use serde_json::Value;
+
 use crate::sandbox::{Sandbox, assert_has};
 
 const GAMES: [&str; 3] = ["platformer", "rps", "shuffleboard"];
@@ -57,4 +61,35 @@ fn each_games_behaviour_has_its_pinned_signature() {
         )
     };
     assert_eq!(sweeps.map(signature), ["75556f5216633044", "9861301db38fac4d", "e81895382df1ca65"]);
+}
+
+/// The dotted path of every field in `json`.
+fn fields(json: &Value, path: &str, found: &mut BTreeSet<String>) {
+    match json {
+        Value::Array(items) => items.iter().for_each(|item| fields(item, path, found)),
+        Value::Object(table) => {
+            for (key, value) in table {
+                let path = format!("{path}.{key}");
+                fields(value, &path, found);
+                found.insert(path);
+            }
+        }
+        _ => {}
+    }
+}
+
+/// Each line of the file is a command, its flags, and the fields of its JSON. There may be more of either.
+#[test]
+fn released_flags_and_json_fields_are_all_still_there() {
+    let sandbox = with_fixtures();
+    sandbox.write("shot.jsonl", r#"{"shot": {"team": "a", "speed": 2}}"#);
+    for line in sandbox.read_lines("commands.jsonl") {
+        let command = line["command"].as_str().unwrap();
+        let help = sandbox.run(&format!("{command} --help")).out;
+        let mut found: BTreeSet<_> = help.split([' ', ',', '\n']).map(str::to_owned).collect();
+        fields(&sandbox.json(command), "", &mut found);
+        for promised in ["flags", "fields"].iter().flat_map(|list| line[list].as_array().unwrap()) {
+            assert!(found.contains(promised.as_str().unwrap()), "`{command}` has lost {promised}");
+        }
+    }
 }

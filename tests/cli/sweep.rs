@@ -181,8 +181,11 @@ fn set_reaches_inside_the_values_of_an_axis_and_inside_a_shorthand() {
 fn an_objective_that_cannot_rank_the_cells_is_named() {
     let sandbox = Sandbox::new();
     sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost"]);
+    sandbox.refuses("sweep mixes --set objective=win.smrat", &["did you mean `win.smart`"]);
+    sandbox.refuses("sweep small.toml --set objective=win.steady", &["unknown metric `win.steady`"]);
+    // Only the trials show that a kind which exists is in no mix.
     assert_has(
-        &sandbox.run("sweep mixes --set mix.size=2 --set trials=2 --set objective=win.smrat").err,
-        &["did you mean `win.smart`"],
+        &sandbox.run("sweep mixes --set mix.size=2 --set trials=2 --set objective=win.copy").err,
+        &["own objective ranks the cells"],
     );
 }

@@ -1,25 +1,25 @@
 //! What every game must do, checked on each.
 
-use plyground::games::platformer::PlatformerGame;
-use plyground::games::rps::RpsGame;
-use plyground::games::shuffleboard::ShuffleboardGame;
-use plyground::{Game, Inputs, Trial};
+use std::fmt::Debug;
+
+use plyground::games::platformer::{self, PlatformerGame};
+use plyground::games::rps::{self, RpsGame};
+use plyground::games::shuffleboard::{self, ShuffleboardGame};
+use plyground::{Game, Inputs, Model, Recording, Replay, Trial};
 use serde_json::{Value, json};
 
-fn conforms<G: Game>(game: &G, params: Value) {
+/// `check_model` is given the recording of each trial.
+fn conforms<G: Game>(game: &G, params: Value, check_model: fn(&Recording)) {
     let setup = game.prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default()).unwrap();
     let play = |seed, number| game.play(&setup, &mut Trial::new(seed, number)).unwrap();
     let first: Vec<_> = (0..6).map(|number| play(1, number)).collect();
     assert!(first.iter().any(|metrics| *metrics != first[0]), "the trials are all alike");
     assert!((0..6).any(|number| play(2, number) != first[number as usize]), "the seed changes nothing");
     for (number, metrics) in (0..6).zip(&first).rev() {
-        let mut trial = Trial::new(1, number).recorded();
-        assert_eq!(
-            game.play(&setup, &mut trial).unwrap(),
-            *metrics,
-            "order or recording changed trial {number}"
-        );
-        let replayed = game.replay(trial.recording().unwrap()).unwrap();
+        let replay = Replay::play(game, &setup, Trial::new(1, number)).unwrap();
+        assert_eq!(replay.metrics(), metrics, "order or recording changed trial {number}");
+        check_model(replay.recording());
+        let replayed = game.replay(replay.recording()).unwrap();
         let costs = ["updates", "leaves", "budget_hits"];
         for (name, value) in metrics.iter().filter(|(name, _)| !costs.contains(name)) {
             assert_eq!(replayed.get(name), Some(value), "{name} in the replay of trial {number}");
@@ -27,21 +27,50 @@ fn conforms<G: Game>(game: &G, params: Value) {
     }
 }
 
+/// Halfway through, a clone plays on without touching its original, and both end alike.
+fn clones_play_apart<M: Model + Debug>(mut state: M, actions: &[M::Action]) {
+    let (before, after) = actions.split_at(actions.len() / 2);
+    before.iter().for_each(|&action| state.step(action));
+    let (halfway, mut clone) = (format!("{state:?}"), state.clone());
+    after.iter().for_each(|&action| clone.step(action));
+    assert!(format!("{state:?}") == halfway && format!("{clone:?}") != halfway);
+    after.iter().for_each(|&action| state.step(action));
+    assert_eq!(format!("{state:?}"), format!("{clone:?}"));
+    if state.is_over() {
+        state.step(actions[0]);
+        assert_eq!(format!("{state:?}"), format!("{clone:?}"), "a step after the end did something");
+    }
+}
+
 #[test]
 fn the_platformer_conforms() {
     for agent in ["reference", "lookahead", "steady", "astar", "mcts", "random"] {
-        conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}));
+        conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}), |recording| {
+            let run = platformer::Run::read(recording).unwrap();
+            clones_play_apart(run.world().start(), run.actions());
+        });
     }
 }
 
 #[test]
 fn rps_conforms() {
     let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1, "ensemble": 1});
-    conforms(&RpsGame::default(), json!({"mix": mix, "throws": 20}));
+    conforms(&RpsGame::default(), json!({"mix": mix, "throws": 20}), |recording| {
+        let run = rps::Run::read(recording).unwrap();
+        clones_play_apart(run.start(), run.throws());
+    });
 }
 
 #[test]
 fn shuffleboard_conforms() {
     let game = ShuffleboardGame::default();
-    game.kinds().for_each(|kind| conforms(&game, json!({"a": {"kind": kind}, "target": 5, "budget": 100})));
+    for kind in game.agents() {
+        conforms(&game, json!({"a": {"kind": kind}, "target": 5, "budget": 100}), |recording| {
+            let run = shuffleboard::Run::read(recording).unwrap();
+            clones_play_apart(
+                run.start().clone(),
+                &run.turns().iter().map(|turn| turn.shot).collect::<Vec<_>>(),
+            );
+        });
+    }
 }

@@ -3,7 +3,7 @@
 mod conformance;
 mod platformer;
 mod rps;
-mod search;
+
 mod shuffleboard;
 
 use proptest::test_runner::{Config, RngSeed};

@@ -7,6 +7,7 @@ mod backend;
 mod browser;
 mod landmarks;
 mod noise;
+mod paint;
 mod platformer;
 mod player;
 mod rps;

@@ -127,6 +127,13 @@ impl Screen for Player {
     }
 
     fn state(&self) -> Value {
-        json!({"screen": "replay", "title": self.film.title(), "step": self.position.ceil() as u64, "steps": self.film.steps(), "playing": self.is_playing, "speed": SPEEDS[self.speed]})
+        json!({
+            "screen": "replay",
+            "title": self.film.title(),
+            "step": self.position.ceil() as u64,
+            "steps": self.film.steps(),
+            "playing": self.is_playing,
+            "speed": SPEEDS[self.speed],
+        })
     }
 }

@@ -104,6 +104,11 @@ pub fn column<R>(ui: &mut Ui, name: &str, area: Rect, content: impl FnOnce(&mut 
 
 /// Whether this key went down with these modifiers since the last frame.
 pub fn pressed(ui: &Ui, held: Modifiers, wanted: Key) -> bool {
-    let is_it = |event: &Event| matches!(event, Event::Key { key, pressed: true, modifiers, .. } if *key == wanted && modifiers.command == held.command);
+    let is_it = |event: &Event| match event {
+        Event::Key { key, pressed: true, modifiers, .. } => {
+            *key == wanted && modifiers.command == held.command
+        }
+        _ => false,
+    };
     ui.input(|input| input.events.iter().any(is_it))
 }

@@ -14,7 +14,7 @@ use crate::landmarks::Landmark;
 use crate::player::Player;
 use crate::shell::{self, REPLAYS, Screen, Shell};
 use crate::worker::Job;
-use crate::{platformer, rps, shuffleboard, theme};
+use crate::{paint, platformer, rps, shuffleboard, theme};
 
 const GAP: f32 = 20.0;
 
@@ -110,7 +110,7 @@ impl Start {
             theme::bold(19.0),
             theme::INK,
         );
-        theme::fitted(
+        paint::fitted(
             &painter,
             (words.min + vec2(2.0, 42.0), Align2::LEFT_TOP),
             card.blurb,

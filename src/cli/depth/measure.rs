@@ -84,7 +84,9 @@ impl<'w> Bench<'w> {
         let mut busy = vec![vec![f64::INFINITY; count]; if fans_out { 1 } else { threads }];
         for _ in (0..).take_while(|&round| round < LEAST_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
-            busy.iter_mut().zip(passes).for_each(|(least, each)| keep_least(least, each));
+            for (least, each) in busy.iter_mut().zip(passes) {
+                keep_least(least, each);
+            }
             keep_least(&mut alone, self.one_thread.install(pass));
         }
         let mean_of_threads =
@@ -126,5 +128,7 @@ impl<'w> Bench<'w> {
 }
 
 fn keep_least(least: &mut [f64], times: Vec<f64>) {
-    least.iter_mut().zip(times).for_each(|(least, time)| *least = least.min(time));
+    for (least, time) in least.iter_mut().zip(times) {
+        *least = least.min(time);
+    }
 }

@@ -8,15 +8,13 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 
-use super::context::{self, Context};
-use super::{output, progress};
+use super::{Context, output, progress, single_run};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::format::grouped;
 use crate::game::Trial;
 use crate::games::platformer::{Action, Platformer, PlatformerGame, Setup};
 use crate::search::{Horizon, Kind};
 use crate::sweep::Machine;
+use crate::{files, limits};
 use measure::{Bench, Measured};
 
 /// A frame at 30 a second.
@@ -25,7 +23,7 @@ const FRAME_SECONDS: f64 = 1.0 / 30.0;
 /// The plain search takes seconds for each decision beyond this many updates, so it is not timed.
 const MAX_TIMED_UPDATES_LOG10: f64 = 7.3;
 
-const MAX_ROWS: usize = 10_000;
+const MAX_ROWS: f64 = 1e4;
 
 /// Benchmark search depth: updates, time and thread speed-up over d and k
 ///
@@ -85,7 +83,7 @@ struct Row {
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
         let game = context.registry.typed::<PlatformerGame>();
-        let player = context::prepare(&game, json!({"level": self.level}), &[])?;
+        let player = single_run::prepare(&game, json!({"level": self.level}), &[])?;
         let mut rows = self.rows(&game)?;
         // A level file has one run. Other sources give a run for each of several levels.
         let runs =
@@ -105,7 +103,15 @@ impl Args {
         let rows = compared(rows.into_iter().map(|(row, _)| row).collect());
 
         let (threads, deepest) = (rayon::current_num_threads(), present::deepest(&rows));
-        let json = json!({"format": 1, "level": self.level, "seed": context.seed(), "threads": threads, "machine": Machine::this(), "rows": rows, "deepest": deepest});
+        let json = json!({
+            "format": 1,
+            "level": self.level,
+            "seed": context.seed(),
+            "threads": threads,
+            "machine": Machine::this(),
+            "rows": rows,
+            "deepest": deepest,
+        });
         let file = self.out.join("depth.json");
         output::warn_if_replacing(&file);
         files::write_json(&file, &json)?;
@@ -125,12 +131,12 @@ impl Args {
             list.dedup();
         }
         let agents: indexmap::IndexSet<&str> = self.agent.iter().map(|agent| agent.trim()).collect();
-        if agents.len() * self.d.len() * self.k.len() > MAX_ROWS {
-            return Err(Error::input(format!(
-                "there are more settings to time than the limit of {}",
-                grouped(MAX_ROWS as u64)
-            )));
-        }
+        limits::at_most(
+            MAX_ROWS,
+            "there are",
+            (agents.len() * self.d.len() * self.k.len()) as f64,
+            "settings to time",
+        )?;
         let mut rows = Vec::new();
         // The agents of one d and k are timed back to back, so that the machine's moods hit them alike.
         for (&k, &d) in self.k.iter().flat_map(|k| self.d.iter().map(move |d| (k, d))) {
@@ -140,7 +146,7 @@ impl Args {
                 let skipped = is_too_large
                     .then(|| format!("about {} updates a decision", crate::format::power_of_ten(log10)));
                 let setup = (!is_too_large)
-                    .then(|| context::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[]))
+                    .then(|| single_run::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[]))
                     .transpose()?;
                 rows.push((
                     Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped },

@@ -42,7 +42,15 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     let rate = |titles: u64| Estimate::wilson(titles as f64, played);
     let players = ranked.iter().map(|&(entrant, titles)| {
         let Estimate { mean, low, high } = rate(titles);
-        json!({"name": entrant.name(), "id": entrant.id(), "kind": entrant.kind(), "titles": titles, "title_rate": mean, "low": low, "high": high})
+        json!({
+            "name": entrant.name(),
+            "id": entrant.id(),
+            "kind": entrant.kind(),
+            "titles": titles,
+            "title_rate": mean,
+            "low": low,
+            "high": high,
+        })
     });
     context.show(
         &json!({"tournaments": played, "failed": failed.count, "players": Value::from_iter(players)}),
@@ -83,11 +91,12 @@ fn play(setup: &Setup, seed: u64, count: u32, seats: usize) -> Totals {
     let add = |mut totals: Totals, number: u32| {
         match setup.play(&mut Trial::new(seed, number)) {
             Ok((tournament, forfeits)) => {
-                tournament.winner().into_iter().for_each(|winner| totals.titles[winner.seat] += 1);
-                forfeits
-                    .into_iter()
-                    .take(1)
-                    .for_each(|forfeit| totals.forfeited.join(1, Some((number, forfeit.cause))));
+                if let Some(winner) = tournament.winner() {
+                    totals.titles[winner.seat] += 1;
+                }
+                if let Some(forfeit) = forfeits.into_iter().next() {
+                    totals.forfeited.join(1, Some((number, forfeit.cause)));
+                }
             }
             Err(error) => totals.failed.join(1, Some((number, error.to_string()))),
         }
@@ -99,7 +108,9 @@ fn play(setup: &Setup, seed: u64, count: u32, seats: usize) -> Totals {
     (0..count).into_par_iter().with_max_len(tick_every as usize).fold(empty, add).reduce(
         empty,
         |mut totals, other| {
-            totals.titles.iter_mut().zip(other.titles).for_each(|(sum, titles)| *sum += titles);
+            for (sum, titles) in totals.titles.iter_mut().zip(other.titles) {
+                *sum += titles;
+            }
             totals.failed.join(other.failed.count, other.failed.first);
             totals.forfeited.join(other.forfeited.count, other.forfeited.first);
             totals

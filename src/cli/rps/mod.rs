@@ -14,7 +14,7 @@ pub(super) enum Command {
 }
 
 impl Command {
-    pub fn run(self, context: &mut Context) -> Result<()> {
+    pub fn run(self, context: &Context) -> Result<()> {
         match self {
             Self::Tournament(args) => args.run(context),
             Self::Bot(args) => args.run(context),

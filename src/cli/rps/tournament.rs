@@ -6,12 +6,11 @@ use serde_json::{Value, json};
 
 use super::batch;
 use crate::cli::bots::{BotArgs, OnErrorArg};
-use crate::cli::context::{self, Context};
-use crate::cli::output;
+use crate::cli::{Context, output, single_run};
 use crate::columns::Columns;
 use crate::error::Result;
 use crate::format::{counted, grouped, printable};
-use crate::game::Trial;
+use crate::game::{Game, Replay, Trial};
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
 
 /// Play a round robin and then elimination rounds
@@ -40,25 +39,26 @@ pub(in crate::cli) struct Args {
     record: Option<PathBuf>,
 
     #[command(flatten)]
-    bots: BotArgs,
+    pub bots: BotArgs,
 
     #[command(flatten)]
     on_error: OnErrorArg,
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        self.bots.register(context)?;
+    pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.typed::<RpsGame>();
         let flags = json!({"roster": self.roster, "throws": self.throws, "max_ties": self.max_ties});
-        let setup = context::prepare(&game, flags, self.on_error.assignment().as_slice())?;
+        let setup = single_run::prepare(&game, flags, self.on_error.assignment().as_slice())?;
         if let Some(count) = self.repeat {
             return batch::run(context, &setup, count);
         }
         let trial = Trial::new(context.seed(), 0);
         let mut trial = if self.record.is_some() { trial.recorded() } else { trial };
         let (tournament, forfeits) = setup.play(&mut trial)?;
-        context::record(self.record.as_deref(), &game, || Ok((trial, tournament.metrics())))?;
+        single_run::record(context, self.record.as_deref(), || {
+            Replay::of_trial(&game.describe(), trial, tournament.metrics())
+        })?;
         let mut json = as_json(&tournament);
         json["forfeits"] = json!(forfeits);
         context.show(&json, || {
@@ -69,13 +69,25 @@ impl Args {
                 winner(&tournament)
             )
         });
-        forfeits.iter().for_each(|forfeit| output::note(format!("Forfeit: {}", forfeit.cause)));
+        for forfeit in &forfeits {
+            output::note(format!("Forfeit: {}", forfeit.cause));
+        }
         Ok(())
     }
 }
 
 fn as_json(tournament: &Tournament) -> Value {
-    let player = |entrant: &Entrant, record: Record| json!({"name": entrant.name(), "id": entrant.id(), "kind": entrant.kind(), "wins": record.wins(), "losses": record.losses(), "ties": record.ties(), "score": record.score()});
+    let player = |entrant: &Entrant, record: Record| {
+        json!({
+            "name": entrant.name(),
+            "id": entrant.id(),
+            "kind": entrant.kind(),
+            "wins": record.wins(),
+            "losses": record.losses(),
+            "ties": record.ties(),
+            "score": record.score(),
+        })
+    };
     let id = |seat: usize| tournament.entrants()[seat].id();
     let pairing = |pairing: &Pairing| {
         let players: Vec<u64> = [pairing.first].into_iter().chain(pairing.second).map(id).collect();
@@ -123,7 +135,9 @@ fn bracket(tournament: &Tournament) -> String {
         return String::new();
     }
     let mut ranks = vec![0; tournament.entrants().len()];
-    tournament.standings().iter().zip(1..).for_each(|(standing, rank)| ranks[standing.seat] = rank);
+    for (standing, rank) in tournament.standings().iter().zip(1..) {
+        ranks[standing.seat] = rank;
+    }
     let name = |seat: Option<usize>| {
         seat.map_or_else(
             || "(bye)".to_owned(),

@@ -5,14 +5,13 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
-use crate::cli::context::{self, Context};
-use crate::cli::{output, progress};
+use crate::cli::{Context, output, progress, single_run};
 use crate::columns::Columns;
 use crate::error::Result;
 use crate::format::{counted, grouped, label, percent};
-use crate::game::Trial;
-use crate::games::shuffleboard::{Noise, Params, ShuffleboardGame, Team};
-use crate::input::document::parse_value;
+use crate::game::{Game, Metrics, Replay, Trial};
+use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
+use crate::input::flags::parse_value;
 use crate::model::Seed;
 use crate::stats::Estimate;
 
@@ -64,6 +63,17 @@ struct Totals {
 }
 
 impl Totals {
+    fn of_game(number: u32, metrics: &Metrics) -> Self {
+        let [win, draw, points, margin, hits] =
+            ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0));
+        Self {
+            wins: [win as u64, (1.0 - win - draw) as u64],
+            points: [points as u64, (points - margin) as u64],
+            budget_hits: hits as u64,
+            opening_wins: if number < 2 { win as u64 } else { 0 },
+        }
+    }
+
     fn joined(self, other: Self) -> Self {
         Self {
             wins: [0, 1].map(|side| self.wins[side] + other.wins[side]),
@@ -80,36 +90,23 @@ impl Args {
         let players: [Value; 2] = [parse_value(&self.a)?, parse_value(&self.b)?];
         // JSON would turn NaN into no value at all.
         Noise::new(self.noise)?;
-        let flags = json!({"a": players[0], "b": players[1], "noise": self.noise, "budget": self.budget, "table": self.table});
-        let setup = context::prepare(&game, flags, &self.set)?;
+        let flags = json!({
+            "a": players[0],
+            "b": players[1],
+            "noise": self.noise,
+            "budget": self.budget,
+            "table": self.table,
+        });
+        let setup = single_run::prepare(&game, flags, &self.set)?;
         let first = setup.first_hammer(Seed::new(context.seed()));
-        let hammer = |number: u32| if number.is_multiple_of(2) { first } else { first.other() };
-        context::record(self.record.as_deref(), &game, || {
+
+        single_run::record(context, self.record.as_deref(), || {
             let mut trial = Trial::new(context.seed(), 0).recorded();
             let metrics = setup.play(&mut trial, first)?;
-            Ok((trial, metrics))
+            Replay::of_trial(&game.describe(), trial, metrics)
         })?;
 
-        let bar = progress::bar(self.games.into(), "games");
-        let play = |number: u32| {
-            let metrics = setup.play(&mut Trial::new(context.seed(), number), hammer(number))?;
-            bar.inc(1);
-            let [win, draw, points, margin, hits] = ["win", "draw", "points", "score", "budget_hits"]
-                .map(|name| metrics.get(name).unwrap_or(0.0));
-            let opening_wins = if number < 2 { win as u64 } else { 0 };
-            Ok(Totals {
-                wins: [win as u64, (1.0 - win - draw) as u64],
-                points: [points as u64, (points - margin) as u64],
-                budget_hits: hits as u64,
-                opening_wins,
-            })
-        };
-        let totals = (0..self.games)
-            .into_par_iter()
-            .with_max_len(4)
-            .map(play)
-            .try_reduce(Totals::default, |one, other| Ok(one.joined(other)))?;
-        drop(bar);
+        let totals = play(&setup, context.seed(), self.games, first)?;
 
         let games = u64::from(self.games);
         let mut rate = Estimate::wilson(totals.wins[0] as f64, games);
@@ -120,17 +117,26 @@ impl Args {
             rate = Estimate { mean: rate.mean, ..Estimate::wilson(totals.opening_wins as f64, 2) };
         }
         let draws = games - totals.wins[0] - totals.wins[1];
-        let json = json!({"players": players, "games": games, "wins": totals.wins, "draws": draws, "points": totals.points, "win_rate": rate, "first_hammer": first, "budget_hits": totals.budget_hits});
+        let json = json!({
+            "players": players,
+            "games": games,
+            "wins": totals.wins,
+            "draws": draws,
+            "points": totals.points,
+            "win_rate": rate,
+            "first_hammer": first,
+            "budget_hits": totals.budget_hits,
+        });
         context.show(&json, || {
             let mut table = Columns::new(["team", "player", "wins", "points"]);
-            Team::BOTH.into_iter().zip(0..).for_each(|(team, side)| {
+            for (team, side) in Team::BOTH.into_iter().zip(0..) {
                 table.row([
                     team.to_string(),
                     label(&players[side]),
                     grouped(totals.wins[side]),
                     grouped(totals.points[side]),
-                ])
-            });
+                ]);
+            }
             let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
             format!(
                 "{table}\nOver {}, a's win rate with its 95% interval is {}.{drawn}",
@@ -146,4 +152,19 @@ impl Args {
         }
         Ok(())
     }
+}
+
+fn play(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<Totals> {
+    let bar = progress::bar(games.into(), "games");
+    let play_one = |number: u32| {
+        let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
+        let metrics = setup.play(&mut Trial::new(seed, number), hammer)?;
+        bar.inc(1);
+        Ok(Totals::of_game(number, &metrics))
+    };
+    (0..games)
+        .into_par_iter()
+        .with_max_len(4)
+        .map(play_one)
+        .try_reduce(Totals::default, |one, other| Ok(one.joined(other)))
 }

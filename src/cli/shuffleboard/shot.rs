@@ -11,7 +11,7 @@ use crate::columns::Columns;
 use crate::error::{Error, Result};
 use crate::format::counted;
 use crate::games::shuffleboard::{Score, Shot, Size, State, Table, Team, Vector, Weight};
-use crate::input::{document, lines, typed};
+use crate::input::{json, lines, typed};
 
 const KEYS: [&str; 11] = [
     "table",
@@ -112,7 +112,7 @@ impl Args {
 }
 
 fn answer(line: &str) -> Result<Answer> {
-    let tree = document::parse_json(line).map_err(|error| {
+    let tree = json::parse(line).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column ", " at column ");
         let advice = if line.contains("NaN") || line.contains("Infinity") {
             "NaN and Infinity are no values"

@@ -2,16 +2,16 @@
 
 mod scripts;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use serde_json::json;
 
-use super::sweep::ExperimentArgs;
+use super::experiment::ExperimentArgs;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
 use crate::format::{counted, shell_word};
-use crate::sweep::{Folder, Results, Shard};
+use crate::sweep::{Folder, Plan, Results, Shard};
 use scripts::Job;
 
 /// Write or submit a Slurm job array, with a job that merges its shards
@@ -44,12 +44,11 @@ pub(super) struct Args {
     sbatch: Vec<String>,
 
     #[command(flatten)]
-    experiment: ExperimentArgs,
+    pub experiment: ExperimentArgs,
 }
 
 impl Args {
-    pub fn run(self, context: &mut Context) -> Result<()> {
-        self.experiment.register_bots(context)?;
+    pub fn run(self, context: &Context) -> Result<()> {
         let plan = self.experiment.plan(context)?;
         let is_submitting = self.submit || self.wait;
         if is_submitting && which::which("sbatch").is_err() {
@@ -58,24 +57,15 @@ impl Args {
             ));
         }
         drop(Folder::open(&self.out, &plan, None)?);
-        let mut unfinished = Vec::new();
-        for number in 1..=self.shards {
-            let shard = Shard { number, of: self.shards };
-            if !Folder::is_finished(&self.out.join(scripts::shard_folder(number, self.shards)), &plan, shard)?
-            {
-                unfinished.push(number);
-            }
-        }
-        let (threads, options, bot_flags) =
-            (context.given_threads.unwrap_or(1), &self.sbatch, &context.bot_flags);
+        let unfinished = self.unfinished_shards(&plan)?;
         let job = Job {
             name: &plan.name,
             out: &self.out,
             shards: self.shards,
             unfinished: &unfinished,
-            threads,
-            options,
-            bot_flags,
+            threads: context.given_threads.unwrap_or(1),
+            options: &self.sbatch,
+            bot_flags: &context.bot_flags,
         };
         let script = job.write()?;
         let state = format!("{} of {} to run", unfinished.len(), counted(self.shards.into(), "shard"));
@@ -87,34 +77,43 @@ impl Args {
         }
 
         output::note(format!("Submitting, with {state}."));
-        let mut command = Command::new("sh");
-        let submitted = command
-            .arg(&script)
-            .args(self.wait.then_some("--wait"))
-            .stderr(Stdio::inherit())
-            .output()
-            .map_err(Error::failure)?;
         let logs = self.out.join("slurm");
-        if !submitted.status.success() {
-            let log = std::fs::read_to_string(logs.join("merge.log")).unwrap_or_default();
-            let cause = log.find("error: ").map_or("", |start| &log[start..]).trim_end();
-            return Err(Error::failure(format!(
-                "the jobs were refused or failed; the logs are in {}, and the same command goes on\n{cause}",
-                logs.display()
-            )));
-        }
+        let jobs = submit(&script, &logs, self.wait)?;
         if self.wait {
             return report::conclude(context, &Results::open(&self.out, &context.registry)?);
         }
-        let jobs = String::from_utf8_lossy(&submitted.stdout);
-        json["jobs"] = jobs.lines().collect();
+        json["jobs"] = json!(jobs);
         context.show(&json, || {
-            format!(
-                "Submitted as {}. The logs go to {}.",
-                jobs.lines().collect::<Vec<_>>().join(" and "),
-                logs.display()
-            )
+            format!("Submitted as {}. The logs go to {}.", jobs.join(" and "), logs.display())
         });
         Ok(())
     }
+
+    fn unfinished_shards(&self, plan: &Plan) -> Result<Vec<u32>> {
+        let mut unfinished = Vec::new();
+        for number in 1..=self.shards {
+            let shard = Shard { number, of: self.shards };
+            if !Folder::is_finished(&self.out.join(scripts::shard_folder(number, self.shards)), plan, shard)?
+            {
+                unfinished.push(number);
+            }
+        }
+        Ok(unfinished)
+    }
+}
+
+/// Returns the ids of the jobs.
+fn submit(script: &Path, logs: &Path, wait: bool) -> Result<Vec<String>> {
+    let mut command = Command::new("sh");
+    command.arg(script).args(wait.then_some("--wait")).stderr(Stdio::inherit());
+    let submitted = command.output().map_err(Error::failure)?;
+    if submitted.status.success() {
+        return Ok(String::from_utf8_lossy(&submitted.stdout).lines().map(str::to_owned).collect());
+    }
+    let log = std::fs::read_to_string(logs.join("merge.log")).unwrap_or_default();
+    let cause = log.find("error: ").map_or("", |start| &log[start..]).trim_end();
+    Err(Error::failure(format!(
+        "the jobs were refused or failed; the logs are in {}, and the same command goes on\n{cause}",
+        logs.display()
+    )))
 }

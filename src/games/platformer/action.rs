@@ -16,7 +16,7 @@ impl Action {
     pub const ALL: [Self; 3] = [Self::Run, Self::RunAndJump, Self::RunAndShoot];
 
     /// `r`, `j` or `s`, as in replays and traces.
-    pub fn letter(self) -> char {
+    pub(crate) fn letter(self) -> char {
         match self {
             Self::Run => 'r',
             Self::RunAndJump => 'j',
@@ -24,7 +24,7 @@ impl Action {
         }
     }
 
-    /// The action that [`letter`](Self::letter) spells this way.
+    /// The action that replays and traces spell `r`, `j` or `s`.
     pub fn from_letter(letter: char) -> Option<Self> {
         Self::ALL.into_iter().find(|action| action.letter() == letter)
     }

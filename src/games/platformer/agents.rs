@@ -1,43 +1,40 @@
-//! How to make each agent that the platformer knows by name.
-
-use std::sync::Arc;
+//! The agents that the platformer knows by name.
 
 use super::{Action, Platformer};
 use crate::error::Result;
-use crate::model::{Agent, Seed};
-use crate::search::{DEFAULT_BUDGET, Kind, Settings};
+use crate::game::{Catalogue, Maker};
+use crate::model::Agent;
+use crate::search::{AnySearch, DEFAULT_BUDGET, Kind, Settings};
 
-type AnyAgent = Box<dyn for<'w> Agent<Platformer<'w>> + Send>;
+/// An agent that can play in any world.
+pub(super) type AnyAgent = dyn for<'w> Agent<Platformer<'w>> + Send;
 
 #[derive(Clone)]
-pub(super) enum Maker {
-    BuiltIn(Kind),
-    Added { make: Arc<dyn Fn(Settings, Seed) -> AnyAgent + Send + Sync>, is_deterministic: bool },
+pub(super) struct Listing {
+    pub maker: Maker<Settings, AnyAgent>,
+    /// Unless a user added it.
+    pub kind: Option<Kind>,
 }
 
-impl Maker {
-    pub fn check(&self, settings: Settings) -> Result<()> {
-        match self {
-            Self::BuiltIn(kind) => kind.check::<Platformer>(settings.horizon, Action::ALL.len()),
-            Self::Added { .. } => Ok(()),
-        }
-    }
+pub(super) fn built_in() -> Catalogue<Listing> {
+    let listing = |kind: Kind| {
+        let mut maker = Maker::<_, AnyAgent>::seeded(move |settings, seed| {
+            Box::new(AnySearch::new(kind, settings, seed))
+        });
+        maker.is_deterministic = kind.is_deterministic();
+        (kind.name(), Listing { maker, kind: Some(kind) })
+    };
+    Catalogue::new("agent", Kind::ALL.map(listing))
+}
 
-    pub fn default_budget(&self) -> u64 {
-        if let Self::BuiltIn(kind) = self { kind.default_budget() } else { DEFAULT_BUDGET }
-    }
-
-    pub fn is_deterministic(&self) -> bool {
-        match self {
-            Self::BuiltIn(kind) => kind.is_deterministic(),
-            Self::Added { is_deterministic, .. } => *is_deterministic,
+impl Listing {
+    /// Refuses settings that the agent could not play with. An unset `budget` suits the agent.
+    pub fn settings(&self, depth: u32, branch_every: u32, budget: Option<u64>) -> Result<Settings> {
+        let usual = self.kind.map_or(DEFAULT_BUDGET, Kind::default_budget);
+        let settings = Settings::new(depth, branch_every, budget.unwrap_or(usual))?;
+        if let Some(kind) = self.kind {
+            kind.check::<Platformer>(settings.horizon, Action::ALL.len())?;
         }
-    }
-
-    pub fn make<'w>(&self, settings: Settings, seed: Seed) -> Box<dyn Agent<Platformer<'w>> + Send + 'w> {
-        match self {
-            Self::BuiltIn(kind) => kind.build(settings, seed),
-            Self::Added { make, .. } => make(settings, seed),
-        }
+        Ok(settings)
     }
 }

@@ -1,24 +1,22 @@
 //! The platformer as sweeps see it.
 
-use std::sync::Arc;
-
-use super::agents::Maker;
+use super::agents::{self, AnyAgent, Listing};
 use super::{Episode, Outcome, Params, Platformer, Run, Setup};
 use crate::error::Result;
-use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial, Variety};
+use crate::game::{Catalogue, Description, Game, Maker, Metric, Metrics, Recording, Trial, Variety};
 use crate::input::Inputs;
 use crate::model::{Agent, Effort, Seed};
-use crate::search::{Kind, Settings};
+use crate::search::Settings;
 
 /// The [`Game`] called `platformer`, with the agents it knows.
 #[derive(Clone)]
 pub struct PlatformerGame {
-    agents: Catalogue<Maker>,
+    agents: Catalogue<Listing>,
 }
 
 impl Default for PlatformerGame {
     fn default() -> Self {
-        Self { agents: Catalogue::new("agent", Kind::ALL.map(|kind| (kind.name(), Maker::BuiltIn(kind)))) }
+        Self { agents: agents::built_in() }
     }
 }
 
@@ -29,8 +27,7 @@ impl PlatformerGame {
     where
         A: for<'w> Agent<Platformer<'w>> + Send + 'static,
     {
-        let make = Arc::new(move |settings, _| Box::new(make(settings)) as _);
-        self.with_maker(name, Maker::Added { make, is_deterministic: true })
+        self.with_maker(name, Maker::<_, AnyAgent>::deterministic(move |settings| Box::new(make(settings))))
     }
 
     /// Adds an agent that uses chance, all of which must come from the seed that `make` is given.
@@ -43,8 +40,10 @@ impl PlatformerGame {
     where
         A: for<'w> Agent<Platformer<'w>> + Send + 'static,
     {
-        let make = Arc::new(move |settings, seed| Box::new(make(settings, seed)) as _);
-        self.with_maker(name, Maker::Added { make, is_deterministic: false })
+        self.with_maker(
+            name,
+            Maker::<_, AnyAgent>::seeded(move |settings, seed| Box::new(make(settings, seed))),
+        )
     }
 
     /// The agents' names.
@@ -52,8 +51,8 @@ impl PlatformerGame {
         self.agents.names()
     }
 
-    fn with_maker(mut self, name: &str, maker: Maker) -> Self {
-        self.agents.insert(name, maker);
+    fn with_maker(mut self, name: &str, maker: Maker<Settings, AnyAgent>) -> Self {
+        self.agents.insert(name, Listing { maker, kind: None });
         self
     }
 }
@@ -66,6 +65,7 @@ impl Game for PlatformerGame {
         const SPEED: &str = "px/frame";
         Description::new("platformer", "Run right, over tubes and pits, among goombas")
             .world("level")
+            .members([])
             .param("level", "generated, showcase, a file, or a folder of *.txt files", "")
             .param("agent", &self.agents.listed(), "")
             .param("d", "how far the agent looks ahead", "frames")

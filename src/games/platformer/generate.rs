@@ -110,7 +110,9 @@ impl Draft {
 
     fn pillar(&mut self, height: usize, symbol: u8) {
         let column = self.ground(1);
-        (0..height).for_each(|level| self.put(column, level, symbol));
+        for level in 0..height {
+            self.put(column, level, symbol);
+        }
     }
 
     fn tube(&mut self) {
@@ -127,7 +129,9 @@ impl Draft {
     fn goombas(&mut self) {
         let count = self.size(1, 4);
         let first = self.ground(2 * count + 2);
-        (1..=count).for_each(|nth| self.put(first + 2 * nth, 0, b'g'));
+        for nth in 1..=count {
+            self.put(first + 2 * nth, 0, b'g');
+        }
     }
 
     /// A goomba pacing between two tubes.
@@ -141,7 +145,9 @@ impl Draft {
 
     /// Steps up to the edge of a pit.
     fn stairs(&mut self) {
-        (1..=self.size(2, 4)).for_each(|height| self.pillar(height, b'#'));
+        for height in 1..=self.size(2, 4) {
+            self.pillar(height, b'#');
+        }
         self.pit();
     }
 
@@ -150,7 +156,9 @@ impl Draft {
         let width = self.rng.random_range(3..=6);
         let first = self.ground(width);
         let symbol = if self.rng.random() { b'S' } else { b'%' };
-        (first..first + width).for_each(|column| self.put(column, 3, symbol));
+        for column in first..first + width {
+            self.put(column, 3, symbol);
+        }
         self.put(first + 1, 4, b'g');
     }
 

@@ -3,12 +3,12 @@
 //! ```
 //! use plyground::Seed;
 //! use plyground::games::platformer::{Episode, Generator, Outcome, Physics, Weights, World};
-//! use plyground::search::{DEFAULT_BUDGET, Horizon, Steady};
+//! use plyground::search::{Kind, Settings};
 //!
 //! let level = Generator::default().level(Seed::new(1));
 //! let world = World::new(level, Physics::default(), Weights::default())?;
-//! let mut agent = Steady::new(Horizon::new(35, 6)?, DEFAULT_BUDGET);
-//! assert_eq!(Episode::new(&world, None).finish(&mut agent), Outcome::Won);
+//! let mut agent = Kind::Steady.build(Settings::new(35, 6, 1_000_000)?, Seed::new(1));
+//! assert_eq!(Episode::new(&world, None).finish(agent.as_mut()), Outcome::Won);
 //! # Ok::<(), plyground::Error>(())
 //! ```
 

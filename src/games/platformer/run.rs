@@ -103,7 +103,9 @@ impl Run {
     /// The episode after its last action. Fails if it ends before that.
     pub(super) fn play(&self) -> Result<Episode<'_>> {
         let mut episode = self.start();
-        self.actions.iter().for_each(|&action| episode.step(action));
+        for &action in &self.actions {
+            episode.step(action);
+        }
         let (played, recorded) = (episode.actions().len(), self.actions.len());
         if played < recorded {
             return Err(Error::input(format!("the run ends after {played} of its {recorded} actions")));

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::Maker;
+use super::agents::{AnyAgent, Listing};
 use super::{Episode, Generator, Level, Physics, Pilot, Platformer, Weights, World};
 use crate::error::{Error, Result, in_range};
-use crate::game::{Catalogue, Trial, Variety};
+use crate::game::{Catalogue, Maker, Trial, Variety};
 use crate::input::{Inputs, Parsed};
 use crate::model::Agent;
 use crate::search::{Kind, Settings};
@@ -70,7 +70,7 @@ enum Levels {
 #[derive(Clone)]
 pub struct Setup {
     levels: Levels,
-    maker: Maker,
+    maker: Maker<Settings, AnyAgent>,
     pilot: Pilot,
     settings: Settings,
     max_frames: Option<u32>,
@@ -79,11 +79,10 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn new(params: Params, agents: &Catalogue<Maker>, inputs: &mut Inputs) -> Result<Self> {
+    pub(super) fn new(params: Params, agents: &Catalogue<Listing>, inputs: &mut Inputs) -> Result<Self> {
         let Params { level, agent, d, k, budget, max_frames, difficulty, length, physics, weights } = params;
-        let maker = agents.get(&agent).map_err(|error| error.in_param("agent"))?.clone();
-        let settings = Settings::new(d, k, budget.unwrap_or(maker.default_budget()))?;
-        maker.check(settings)?;
+        let listing = agents.get(&agent).map_err(|error| error.in_param("agent"))?;
+        let settings = listing.settings(d, k, budget)?;
         max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
         World::check(physics, weights)?;
         if weights != Weights::default() {
@@ -96,7 +95,7 @@ impl Setup {
         };
         Ok(Self {
             levels,
-            maker,
+            maker: listing.maker.clone(),
             pilot: Pilot::agent(&agent, settings),
             settings,
             max_frames,
@@ -124,7 +123,7 @@ impl Setup {
     }
 
     /// A fresh agent for `trial`.
-    pub fn agent<'w>(&self, trial: &Trial) -> Box<dyn Agent<Platformer<'w>> + Send + 'w> {
+    pub fn agent(&self, trial: &Trial) -> Box<dyn for<'w> Agent<Platformer<'w>> + Send> {
         self.maker.make(self.settings, trial.seed().named("agent"))
     }
 
@@ -140,7 +139,7 @@ impl Setup {
     pub(super) fn variety(&self) -> Variety {
         match &self.levels {
             Levels::Generated(_) => Variety::Endless,
-            Levels::Files(files) if self.maker.is_deterministic() => Variety::Fixed(files.len() as u32),
+            Levels::Files(files) if self.maker.is_deterministic => Variety::Fixed(files.len() as u32),
             Levels::Files(files) => Variety::Seeded(files.len() as u32),
         }
     }

@@ -46,6 +46,11 @@ impl Platformer<'_> {
         self.goombas.iter().map(|goomba| Sprite::new(goomba, GOOMBA))
     }
 
+    /// How many of the [level's goombas](super::Level::goombas) have woken, which they do in order.
+    pub fn woken(&self) -> usize {
+        self.woken
+    }
+
     /// The fireballs in flight.
     pub fn fireballs(&self) -> impl ExactSizeIterator<Item = Sprite> {
         self.fireballs.iter().map(|fireball| Sprite::new(fireball, FIREBALL))

@@ -46,7 +46,9 @@ impl Bracket {
     /// `ranking` has the seats, best first.
     pub fn new(ranking: Vec<usize>) -> Self {
         let mut ranks = vec![0; ranking.len()];
-        ranking.iter().enumerate().for_each(|(rank, &seat)| ranks[seat] = rank);
+        for (rank, &seat) in ranking.iter().enumerate() {
+            ranks[seat] = rank;
+        }
         let mut bracket = Self { ranks, rounds: Vec::new(), current: 0, champion: None };
         bracket.pair(&ranking);
         bracket

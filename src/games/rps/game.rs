@@ -24,7 +24,7 @@ pub struct RpsGame {
 
 impl Default for RpsGame {
     fn default() -> Self {
-        Self { kinds: Arc::new(Catalogue::new("kind", players::built_in())), hashes: Arc::default() }
+        Self { kinds: Arc::new(players::built_in()), hashes: Arc::default() }
     }
 }
 
@@ -49,12 +49,14 @@ impl RpsGame {
 
     /// Tells a sweep if this kind is a bot, so that it never mixes two versions of one.
     pub(super) fn declare(&self, kind: &str, inputs: &mut Inputs) {
-        self.hashes.get(kind).into_iter().for_each(|hash| inputs.uses_program(kind, hash));
+        if let Some(hash) = self.hashes.get(kind) {
+            inputs.uses_program(kind, hash);
+        }
     }
 
     /// A fresh player of this kind.
     pub fn player(&self, kind: &str, seed: Seed) -> Result<Box<dyn Player>> {
-        Ok(self.kinds.get(self.kind(kind)?)?(seed))
+        Ok(self.kinds.get(self.kind(kind)?)?.make((), seed))
     }
 
     /// The kind that a user means, whatever its letter case and hyphens, and with or without
@@ -115,6 +117,7 @@ impl Game for RpsGame {
             )
             .composition("mix", "share")
             .payoff("payoff")
+            .members(self.kinds.names())
     }
 
     fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<Setup> {

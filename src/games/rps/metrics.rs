@@ -9,9 +9,9 @@ impl Tournament {
     pub(crate) fn metrics(&self) -> Metrics {
         let (standings, winner) = (self.standings(), self.winner().map(|winner| winner.entrant.kind()));
         let mut kinds = BTreeMap::<&str, Vec<&Standing>>::new();
-        standings
-            .iter()
-            .for_each(|standing| kinds.entry(standing.entrant.kind()).or_default().push(standing));
+        for standing in &standings {
+            kinds.entry(standing.entrant.kind()).or_default().push(standing);
+        }
 
         let mut metrics = Metrics::new();
         for (&kind, players) in &kinds {

@@ -9,11 +9,9 @@ use serde_json::Value;
 use super::Entrant;
 use super::roster::check_size;
 use crate::error::{Error, Result};
-use crate::format::number;
 use crate::input::typed;
+use crate::limits;
 use crate::model::Seed;
-
-const MAX_MIXES: f64 = 1e6;
 
 /// The seats are shuffled, or the rule for equal scores would favour the kind that is listed first.
 pub(super) fn seated(mix: &BTreeMap<String, u32>, seed: Seed) -> Vec<Entrant> {
@@ -42,13 +40,7 @@ pub(super) fn compositions(shorthand: &Value) -> Result<Vec<Value>> {
         return Err(Error::param("kinds", "list one kind or more, each once"));
     }
     let count = (1..kinds.len()).fold(1.0, |count, nth| count * (f64::from(size) + nth as f64) / nth as f64);
-    if count > MAX_MIXES {
-        return Err(Error::input(format!(
-            "there are {} such mixes, and the limit is {} cells",
-            number(count),
-            number(MAX_MIXES)
-        )));
-    }
+    limits::cells("there are", count, "such mixes")?;
     // The first kind starts with every seat. Each step hands one seat on to the next kind.
     let first: Vec<u32> = (0..kinds.len()).map(|nth| if nth == 0 { size } else { 0 }).collect();
     let next = |counts: &Vec<u32>| {

@@ -2,13 +2,12 @@
 //!
 //! ```
 //! use plyground::Seed;
-//! use plyground::games::rps::{Contestant, Roster, RpsGame, Rules, play_tournament};
+//! use plyground::games::rps::{Contestant, Entrant, RpsGame, Rules, play_tournament};
 //!
-//! let roster: Roster = "ada 17 smart\nbo 4 simple".parse()?;
 //! let mut contestants = Vec::new();
-//! for entrant in roster.entrants() {
-//!     let player = RpsGame::default().player(entrant.kind(), Seed::new(entrant.id()))?;
-//!     contestants.push(Contestant::new(entrant.clone(), player));
+//! for (name, id, kind) in [("ada", 17, "smart"), ("bo", 4, "simple")] {
+//!     let player = RpsGame::default().player(kind, Seed::new(id))?;
+//!     contestants.push(Contestant::new(Entrant::new(name, id, kind), player));
 //! }
 //! let tournament = play_tournament(&mut contestants, Rules::default())?;
 //! assert_eq!(tournament.winner().unwrap().entrant.name(), "ada");
@@ -17,6 +16,7 @@
 
 pub(crate) mod bot;
 mod bracket;
+mod entrant;
 mod game;
 mod gesture;
 mod metrics;
@@ -31,12 +31,13 @@ mod setup;
 mod tournament;
 
 pub use bracket::Pairing;
+pub use entrant::Entrant;
 pub use game::RpsGame;
 pub use gesture::{Gesture, Throw};
 pub use play::{Contestant, play_elimination_game, play_single_game, play_tournament};
 pub use players::Player;
 pub use record::{Record, Standing};
-pub use roster::{Entrant, Roster};
+use roster::Roster;
 pub use run::Run;
 pub use setup::{OnBotError, Params, Setup};
 pub use tournament::{Rules, Tournament};

@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entrant, Gesture, Rules, Throw, Tournament};
 use crate::error::{Error, Result};
-use crate::format::grouped;
 use crate::game::Recording;
+use crate::limits;
 use crate::model::Model;
 
 /// At two letters each, more games would not fit a replay file.
-const MAX_RECORDED: u64 = 8_000_000;
+const MAX_RECORDED: f64 = 8e6;
 
 /// A player's failure that the tournament went on from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -35,15 +35,7 @@ struct Start {
 
 impl Actions {
     pub fn check_size(players: usize, rules: Rules) -> Result<()> {
-        let games = (players * (players - 1) / 2) as u64 * u64::from(rules.throws);
-        if games > MAX_RECORDED {
-            return Err(Error::input(format!(
-                "a replay holds at most {} games, and this round robin has {}",
-                grouped(MAX_RECORDED),
-                grouped(games)
-            )));
-        }
-        Ok(())
+        limits::at_most(MAX_RECORDED, "the replay would have", rules.round_robin_games(players), "games")
     }
 
     pub fn recording(&self, tournament: &Tournament) -> Result<Recording> {
@@ -118,7 +110,9 @@ impl Run {
     fn apply_forfeits(&self, tournament: &mut Tournament) {
         let now = tournament.throws();
         let due = self.forfeits[self.forfeits.partition_point(|&(after, _)| after < now)..].iter();
-        due.take_while(|&&(after, _)| after == now).for_each(|&(_, seat)| tournament.forfeit(seat));
+        for &(_, seat) in due.take_while(|&&(after, _)| after == now) {
+            tournament.forfeit(seat);
+        }
     }
 
     pub(super) fn play(&self) -> Result<Tournament> {

@@ -80,10 +80,14 @@ impl Setup {
         };
         match &field {
             Field::Mix(mix) => {
-                mix.iter().filter(|&(_, &count)| count > 0).for_each(|(kind, _)| game.declare(kind, inputs))
+                for (kind, _) in mix.iter().filter(|&(_, &count)| count > 0) {
+                    game.declare(kind, inputs);
+                }
             }
             Field::Roster(entrants) => {
-                entrants.iter().for_each(|entrant| game.declare(entrant.kind(), inputs))
+                for entrant in entrants {
+                    game.declare(entrant.kind(), inputs);
+                }
             }
         }
         let rules = Rules { throws, max_ties };

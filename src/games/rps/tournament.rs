@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 use super::bracket::Bracket;
 use super::roster::check_size;
 use super::{Entrant, Pairing, Record, Standing, Throw};
-use crate::error::{Error, Result, in_range};
-use crate::format::number;
+use crate::error::{Result, in_range};
+use crate::limits;
 use crate::model::Model;
 
 /// A round robin of this many games takes a quarter of an hour with the fastest players.
@@ -36,18 +36,12 @@ impl Rules {
     pub(super) fn check(self, players: usize) -> Result<()> {
         check_size(players as u64)?;
         in_range("max_ties", self.max_ties, 1..=1_000_000)?;
-        let games = (players * (players - 1) / 2) as f64 * f64::from(self.throws);
-        if games > MAX_GAMES {
-            return Err(Error::param(
-                "throws",
-                format!(
-                    "the round robin would have {} games, and the limit is {}",
-                    number(games),
-                    number(MAX_GAMES)
-                ),
-            ));
-        }
-        Ok(())
+        limits::at_most(MAX_GAMES, "the round robin would have", self.round_robin_games(players), "games")
+            .map_err(|error| error.in_param("throws"))
+    }
+
+    pub(super) fn round_robin_games(self, players: usize) -> f64 {
+        (players * (players - 1) / 2) as f64 * f64::from(self.throws)
     }
 }
 
@@ -151,7 +145,7 @@ impl Tournament {
     }
 
     /// Has the player in `seat` lose all its remaining games unplayed.
-    pub fn forfeit(&mut self, seat: usize) {
+    pub(super) fn forfeit(&mut self, seat: usize) {
         if let Some(seat) = self.seats.get_mut(seat) {
             seat.has_forfeited = true;
             self.award_forfeits();
@@ -230,7 +224,9 @@ impl Tournament {
     }
 
     fn start_elimination(&mut self) {
-        self.seats.iter_mut().for_each(|seat| seat.round_robin = Some(seat.record));
+        for seat in &mut self.seats {
+            seat.round_robin = Some(seat.record);
+        }
         self.stage =
             Stage::Elimination(Bracket::new(self.standings().iter().map(|standing| standing.seat).collect()));
     }
@@ -258,5 +254,33 @@ impl Model for Tournament {
 
     fn is_over(&self) -> bool {
         self.pairing().is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::rps::Gesture::{Rock, Scissors};
+
+    #[test]
+    fn a_forfeit_loses_every_remaining_game_and_a_clone_does_not_share_it() {
+        let entrants: Vec<_> = (0..3).map(|id| Entrant::new("", id, "")).collect();
+        let mut tournament = Tournament::new(entrants, Rules::default()).unwrap();
+        (0..2).for_each(|_| tournament.step((Rock, Scissors)));
+        let before = tournament.clone();
+        tournament.forfeit(0);
+        assert_eq!((before.pairing(), tournament.pairing()), (Some([0, 1]), Some([1, 2])));
+        while !tournament.is_over() {
+            tournament.step((Rock, Rock));
+        }
+        // Seat 0 won 2 games and forfeits 3 + 5, and then one in the first round.
+        let totals: Vec<_> = tournament
+            .standings()
+            .iter()
+            .map(|standing| {
+                (standing.seat, [standing.total.wins(), standing.total.losses(), standing.total.ties()])
+            })
+            .collect();
+        assert_eq!(totals, [(2, [5, 0, 105]), (1, [4, 2, 105]), (0, [2, 9, 0])]);
     }
 }

@@ -50,9 +50,9 @@ impl Flight {
         }
         let (since, mut weights) =
             self.moments[self.moments.partition_point(|&(start, _)| start <= time).saturating_sub(1)].clone();
-        weights
-            .iter_mut()
-            .for_each(|weight| Slide::of(weight, &self.table).advance(weight, (time - since).max(0.0)));
+        for weight in &mut weights {
+            Slide::of(weight, &self.table).advance(weight, (time - since).max(0.0));
+        }
         weights
     }
 

@@ -1,21 +1,22 @@
 //! Shuffleboard as sweeps see it.
 
-use super::players::{self, Kind};
-use super::{Params, Run, Settings, Setup, Shuffleboard};
+use super::players::{self, Maker};
+use super::{Params, Round, Run, Settings, Setup, Shuffleboard, Team};
 use crate::error::Result;
 use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial, Variety};
 use crate::input::Inputs;
+use crate::model::Model;
 use crate::model::{Agent, Seed};
 
 /// The [`Game`] called `shuffleboard`, with the players it knows.
 #[derive(Clone)]
 pub struct ShuffleboardGame {
-    kinds: Catalogue<Kind>,
+    agents: Catalogue<Maker>,
 }
 
 impl Default for ShuffleboardGame {
     fn default() -> Self {
-        Self { kinds: Catalogue::new("player", players::built_in()) }
+        Self { agents: players::built_in() }
     }
 }
 
@@ -24,10 +25,10 @@ impl ShuffleboardGame {
     #[must_use]
     pub fn with_agent<A: Agent<Shuffleboard> + Send + 'static>(
         mut self,
-        kind: &str,
+        name: &str,
         make: impl Fn(Settings) -> A + Send + Sync + 'static,
     ) -> Self {
-        self.kinds.insert(kind, Kind::deterministic(make));
+        self.agents.insert(name, Maker::deterministic(move |settings| Box::new(make(settings))));
         self
     }
 
@@ -35,16 +36,16 @@ impl ShuffleboardGame {
     #[must_use]
     pub fn with_seeded_agent<A: Agent<Shuffleboard> + Send + 'static>(
         mut self,
-        kind: &str,
+        name: &str,
         make: impl Fn(Settings, Seed) -> A + Send + Sync + 'static,
     ) -> Self {
-        self.kinds.insert(kind, Kind::seeded(make));
+        self.agents.insert(name, Maker::seeded(move |settings, seed| Box::new(make(settings, seed))));
         self
     }
 
     /// The players' names; the built-in ones run from weakest to strongest.
-    pub fn kinds(&self) -> impl Iterator<Item = &str> {
-        self.kinds.names()
+    pub fn agents(&self) -> impl Iterator<Item = &str> {
+        self.agents.names()
     }
 }
 
@@ -55,7 +56,7 @@ impl Game for ShuffleboardGame {
     fn describe(&self) -> Description {
         let with_player = |description: Description, team: &str| {
             description
-                .param(&format!("{team}.kind"), &self.kinds.listed(), "")
+                .param(&format!("{team}.kind"), &self.agents.listed(), "")
                 .param(&format!("{team}.d"), "how far `lookahead` looks", "shots")
                 .param(&format!("{team}.k"), "the gap between its branchings", "own turns")
                 .param(&format!("{team}.budget"), "this player's own budget", "shots a move")
@@ -87,10 +88,11 @@ impl Game for ShuffleboardGame {
                     .warns("`lookahead` ran out of `budget` and took the best shot found so far"),
             )
             .league(["a", "b"], "win", "draw")
+            .members([])
     }
 
     fn prepare(&self, params: Params, _inputs: &mut Inputs) -> Result<Setup> {
-        Setup::new(params, &self.kinds)
+        Setup::new(params, &self.agents)
     }
 
     fn play(&self, setup: &Setup, trial: &mut Trial) -> Result<Metrics> {
@@ -103,5 +105,19 @@ impl Game for ShuffleboardGame {
 
     fn variety(&self, setup: &Setup) -> Variety {
         setup.variety()
+    }
+}
+
+impl Shuffleboard {
+    /// What a sweep would report for the game so far, costs aside.
+    pub fn metrics(&self) -> Metrics {
+        let [own, other] = Team::BOTH.map(|team| f64::from(self.total(team)));
+        Metrics::new()
+            .with("win", self.winner() == Some(Team::A))
+            .with("score", own - other)
+            .with("draw", self.is_over() && self.winner().is_none())
+            .with("points", own)
+            .with("rounds", self.rounds())
+            .with("shots", (self.rounds() as usize * Round::SHOTS + self.round().weights().len()) as f64)
     }
 }

@@ -82,7 +82,9 @@ impl Shuffleboard {
     pub fn bank(&mut self) {
         if self.round.is_over() {
             let score = self.round.score();
-            score.team.into_iter().for_each(|team| self.totals[team as usize] += score.points);
+            if let Some(team) = score.team {
+                self.totals[team as usize] += score.points;
+            }
             self.round = self.round.cleared(self.round.next_hammer());
             self.rounds += 1;
         }

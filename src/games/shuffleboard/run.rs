@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Round, Rules, Shot, Shuffleboard, Table, Team};
+use super::{Player, Rules, Shot, Shuffleboard, Table, Team};
 use crate::error::{Error, Result};
-use crate::game::{Metrics, Recording};
+use crate::game::Recording;
 use crate::model::Model;
 
 /// A shot as it was executed, and the friction that it met: people can change that during a game.
@@ -95,19 +95,5 @@ impl Run {
             game.step(turn.shot);
         }
         Ok(game)
-    }
-}
-
-impl Shuffleboard {
-    /// What a sweep would report for the game so far, costs aside.
-    pub fn metrics(&self) -> Metrics {
-        let [own, other] = Team::BOTH.map(|team| f64::from(self.total(team)));
-        Metrics::new()
-            .with("win", self.winner() == Some(Team::A))
-            .with("score", own - other)
-            .with("draw", self.is_over() && self.winner().is_none())
-            .with("points", own)
-            .with("rounds", self.rounds())
-            .with("shots", (self.rounds() as usize * Round::SHOTS + self.round().weights().len()) as f64)
     }
 }

@@ -9,6 +9,7 @@ const HAIR: f64 = 1e-9;
 
 /// Which team a position counts for, and how much.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
 pub struct Score {
     /// Nobody, on an empty table or in a dead heat.
     pub team: Option<Team>,

@@ -1,9 +1,8 @@
 //! A game's parameters, and what they come to once checked.
 
-use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::players::Kind;
+use super::players::Maker;
 use super::{Noise, Rules, Run, Settings, Shuffleboard, Size, Table, Team, Turn};
 use crate::error::Result;
 use crate::game::{Catalogue, Metrics, Trial, Variety};
@@ -102,7 +101,7 @@ impl Default for Params {
 pub struct Setup {
     /// With their budgets filled in.
     players: [Player; 2],
-    kinds: [(Kind, Settings); 2],
+    makers: [(Maker, Settings); 2],
     table: Table,
     rules: Rules,
     noise: Noise,
@@ -111,7 +110,7 @@ pub struct Setup {
 }
 
 impl Setup {
-    pub(super) fn new(params: Params, kinds: &Catalogue<Kind>) -> Result<Self> {
+    pub(super) fn new(params: Params, makers: &Catalogue<Maker>) -> Result<Self> {
         let Params {
             a,
             b,
@@ -134,18 +133,18 @@ impl Setup {
         let checked = |key: &str, player: &Player| {
             let search = search::Settings::new(player.d, player.k, player.budget.unwrap_or(budget));
             search
-                .and_then(|search| Ok((kinds.get(&player.kind)?.clone(), Settings { search, noise })))
+                .and_then(|search| Ok((makers.get(&player.kind)?.clone(), Settings { search, noise })))
                 .map_err(|error| error.in_param(key))
         };
-        let kinds = [checked("a", &a)?, checked("b", &b)?];
+        let makers = [checked("a", &a)?, checked("b", &b)?];
         let players = [a, b].map(|player| Player { budget: player.budget.or(Some(budget)), ..player });
-        Ok(Self { players, kinds, table, rules, noise, is_exact: scale == 0.0, hammer })
+        Ok(Self { players, makers, table, rules, noise, is_exact: scale == 0.0, hammer })
     }
 
     /// A fresh agent for a team's player.
     pub fn agent(&self, team: Team, seed: Seed) -> Box<dyn Agent<Shuffleboard> + Send> {
-        let (kind, settings) = &self.kinds[team as usize];
-        (kind.make)(*settings, seed)
+        let (maker, settings) = &self.makers[team as usize];
+        maker.make(*settings, seed)
     }
 
     /// The error in the players' shots.
@@ -155,7 +154,7 @@ impl Setup {
 
     pub(crate) fn first_hammer(&self, seed: Seed) -> Team {
         match self.hammer {
-            FirstHammer::Toss => Team::BOTH[usize::from(seed.named("toss").rng().random::<bool>())],
+            FirstHammer::Toss => Team::by_toss(seed),
             FirstHammer::A => Team::A,
             FirstHammer::B => Team::B,
         }
@@ -192,7 +191,7 @@ impl Setup {
     }
 
     pub(crate) fn is_deterministic(&self) -> bool {
-        self.is_exact && self.kinds.iter().all(|(kind, _)| kind.is_deterministic)
+        self.is_exact && self.makers.iter().all(|(maker, _)| maker.is_deterministic)
     }
 
     /// Where there are only two games to play, the trials take them in turn.

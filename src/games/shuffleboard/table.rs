@@ -72,7 +72,7 @@ impl Table {
 
     /// How fast friction slows a weight, in metres a second squared.
     #[inline]
-    pub fn deceleration(&self) -> f64 {
+    pub(super) fn deceleration(&self) -> f64 {
         self.friction * GRAVITY
     }
 

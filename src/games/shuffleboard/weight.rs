@@ -2,9 +2,11 @@
 
 use std::fmt;
 
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 use super::Vector;
+use crate::model::Seed;
 
 /// One of the two sides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +23,11 @@ pub enum Team {
 impl Team {
     /// In the order of arrays that have an entry for each team.
     pub const BOTH: [Self; 2] = [Self::A, Self::B];
+
+    /// The team that wins the toss in a game with this seed.
+    pub fn by_toss(seed: Seed) -> Self {
+        Self::BOTH[usize::from(seed.named("toss").rng().random::<bool>())]
+    }
 
     /// The opponent.
     #[must_use]

@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use crate::format::{capitalised, settings};
 use crate::game::{Composition, Metric};
-use crate::input::document::Table;
 use crate::input::tree;
+use crate::input::tree::Table;
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
 use crate::report::dataset::{MEMBER, quantity};
 use crate::report::layouts::{SMALL_PRINT, WHISKERS};
@@ -29,11 +29,7 @@ pub(super) struct Mixtures<'r> {
 
 /// A cell's settings on the axes that are not part of `axis`.
 pub(super) fn other_settings(cell: &CellSummary, axis: &str) -> Table {
-    cell.params
-        .clone()
-        .into_iter()
-        .filter(|(key, _)| tree::key_and_parents(key).all(|key| key != axis))
-        .collect()
+    cell.params.clone().into_iter().filter(|(key, _)| !tree::is_within(key, axis)).collect()
 }
 
 impl<'r> Mixtures<'r> {

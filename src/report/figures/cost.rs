@@ -1,7 +1,7 @@
 //! What each cell achieves for the work that it does.
 
 use crate::format::{capitalised, grouped, settings};
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
 use crate::report::layouts::WHISKERS;
@@ -105,7 +105,9 @@ impl Report<'_> {
             .into_iter()
             .enumerate()
             .filter(|(index, one)| index % every == 0 || !one.mark.label.is_empty());
-        shown.for_each(|(_, Measured { mark, series, .. })| content[series].push(mark));
+        for (_, Measured { mark, series, .. }) in shown {
+            content[series].push(mark);
+        }
         let thinned =
             (every > 1).then(|| format!("One in {} of the unnamed cells is shown.", grouped(every as u64)));
         let notes = [format!("Each mark is a cell. {note} {WHISKERS}")]

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::composition::other_settings;
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::plot::Picture;
 use crate::report::dataset::MEMBER;
 use crate::report::{Dataset, Report};

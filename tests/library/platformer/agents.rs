@@ -2,8 +2,10 @@
 
 use std::collections::HashSet;
 
-use plyground::games::platformer::{Action, Generator, Physics, PlatformerGame, Weights, World};
-use plyground::search::{AStar, DEFAULT_BUDGET, Finding};
+use plyground::games::platformer::{
+    Action, Episode, Generator, Outcome, Physics, PlatformerGame, Weights, World,
+};
+use plyground::search::{Kind, Settings};
 use plyground::{Game, Inputs, Metrics, Model, Searchable, Seed, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -84,17 +86,16 @@ fn astar_says_no_path_only_when_there_is_none() {
             &format!("{}M\nXXXXXXXXX{}XXX", "-----t\n".repeat(wall - 1), "-".repeat(pit))
                 .replace("\nM\n", "\nM----t\n"),
         );
-        let route = AStar::new(DEFAULT_BUDGET).search(&world.start());
-        let mut end = world.start();
-        route.actions.iter().for_each(|&action| end.step(action));
-        assert_eq!(
-            (route.finding == Finding::Path, end.has_won()),
-            (can_be_won(&world), can_be_won(&world)),
-            "pit {pit}, wall {wall}"
-        );
-        assert_eq!(AStar::new(30).search(&world.start()).finding, Finding::BudgetSpent);
-        findings.push(route.finding);
+        let play = |budget| {
+            let mut agent = Kind::AStar.build(Settings::new(1, 1, budget).unwrap(), Seed::new(1));
+            let has_won = Episode::new(&world, None).finish(agent.as_mut()) == Outcome::Won;
+            (has_won, agent.effort().no_paths, agent.effort().budget_hits)
+        };
+        let has_path = can_be_won(&world);
+        assert_eq!(play(10_000_000), (has_path, u64::from(!has_path), 0), "pit {pit}, wall {wall}");
+        assert_eq!(play(30), (false, 0, 1));
+        findings.push(has_path);
     }
-    assert!(findings.contains(&Finding::Path) && findings.contains(&Finding::NoPath), "{findings:?}");
+    assert!(findings.contains(&true) && findings.contains(&false), "{findings:?}");
     assert_eq!(wins(json!({"agent": "astar", "difficulty": 10}), 40), 40.0);
 }

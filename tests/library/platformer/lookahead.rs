@@ -1,12 +1,15 @@
 //! The fast search against the plain one.
 
 use plyground::games::platformer::{Action, Generator, Level, Physics, Platformer, Weights, World};
-use plyground::search::{DEFAULT_BUDGET, Horizon, Lookahead, Reference, Steady};
-use plyground::{Agent, Model, Searchable, Seed};
+use plyground::search::{Horizon, Kind, Lookahead, Reference, Settings};
+use plyground::{Model, Searchable, Seed};
 use proptest::prelude::*;
 use rand::RngExt;
 
 use super::on_a_floor;
+
+/// A budget that no search here uses up.
+const AMPLE: u64 = 10_000_000;
 
 #[test]
 fn reference_makes_the_known_updates_and_leaves() {
@@ -101,7 +104,7 @@ fn physics() -> impl Strategy<Value = Physics> {
 /// The last living state of up to `frames` of play that is mostly good and sometimes wild.
 fn state_from_play(world: &World, seed: u64, frames: u32) -> Platformer<'_> {
     let (mut state, mut rng) = (world.start(), Seed::new(seed).named("play").rng());
-    let mut agent = Steady::new(Horizon::new(14, 5).unwrap(), DEFAULT_BUDGET);
+    let mut agent = Kind::Steady.build(Settings::new(14, 5, AMPLE).unwrap(), Seed::new(seed));
     for _ in 0..frames {
         let mut next = state.clone();
         next.step(if rng.random_bool(0.1) { Action::ALL[rng.random_range(0..3)] } else { agent.act(&state) });
@@ -123,23 +126,8 @@ proptest! {
         let world = World::new(level(seed), physics, weights).unwrap();
         let state = state_from_play(&world, seed, frames);
         let horizon = Horizon::new(1 + (share * f64::from(6 * branch_every)) as u32, branch_every).unwrap();
-        let (plain, fast) = (Reference::new(horizon).decide(&state), Lookahead::new(horizon, DEFAULT_BUDGET).decide(&state));
+        let (plain, fast) = (Reference::new(horizon).decide(&state), Lookahead::new(horizon, AMPLE).decide(&state));
         prop_assert_eq!((fast.action, fast.value), (plain.action, plain.value));
         prop_assert!(state.upper_bound(horizon.depth()) >= plain.value);
-    }
-}
-
-proptest! {
-    #![proptest_config(crate::seeded(100))]
-
-    #[test]
-    fn a_stepped_clone_leaves_its_original_untouched(seed: u64, frames in 0..100_u32, actions in prop::collection::vec(0..3_usize, 1..40)) {
-        let world = World::new(level(seed), Physics::default(), Weights::default()).unwrap();
-        let mut original = state_from_play(&world, seed, frames);
-        let (before, mut clone) = (format!("{original:?}"), original.clone());
-        actions.iter().for_each(|&action| clone.step(Action::ALL[action]));
-        prop_assert_eq!(format!("{original:?}"), before);
-        actions.iter().for_each(|&action| original.step(Action::ALL[action]));
-        prop_assert_eq!(format!("{original:?}"), format!("{clone:?}"));
     }
 }

@@ -1,5 +1,5 @@
 //! Rock-paper-scissors.
 
 mod players;
-mod roster;
+
 mod tournament;

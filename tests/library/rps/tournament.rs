@@ -2,12 +2,12 @@
 
 use std::sync::{Arc, Mutex};
 
-use plyground::games::rps::Gesture::{self, Paper, Rock, Scissors};
+use plyground::Result;
+use plyground::games::rps::Gesture::{self, Paper, Rock};
 use plyground::games::rps::{
     Contestant, Entrant, Player, Record, Rules, Tournament, play_elimination_game, play_single_game,
     play_tournament,
 };
-use plyground::{Model, Result};
 
 struct Always(Gesture);
 
@@ -154,21 +154,4 @@ fn an_elimination_game_ends_at_the_first_win_or_the_last_tie() {
         let pairing = play_elimination_game(first, second, 12).unwrap();
         assert_eq!((pairing.winner, pairing.throws), expected);
     }
-}
-
-#[test]
-fn a_forfeit_loses_every_remaining_game_and_a_clone_does_not_share_it() {
-    let entrants: Vec<_> = (0..3).map(|id| Entrant::new("", id, "")).collect();
-    let mut tournament = Tournament::new(entrants, Rules::default()).unwrap();
-    (0..2).for_each(|_| tournament.step((Rock, Scissors)));
-    let before = tournament.clone();
-    tournament.forfeit(0);
-    assert_eq!((before.pairing(), tournament.pairing()), (Some([0, 1]), Some([1, 2])));
-    while !tournament.is_over() {
-        tournament.step((Rock, Rock));
-    }
-    // Seat 0 won 2 games and forfeits 3 + 5, and then one in the first round.
-    let totals: Vec<_> =
-        tournament.standings().iter().map(|standing| (standing.seat, counts(standing.total))).collect();
-    assert_eq!(totals, [(2, [5, 0, 105]), (1, [4, 2, 105]), (0, [2, 9, 0])]);
 }

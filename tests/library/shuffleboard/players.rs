@@ -1,7 +1,7 @@
 //! The computer players, and the noise in their shots.
 
 use plyground::games::shuffleboard::{Noise, Run, Setup, Shot, ShuffleboardGame, Team};
-use plyground::{Game, Inputs, Model, Seed, Trial};
+use plyground::{Game, Inputs, Model, Replay, Seed, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -37,7 +37,7 @@ fn kr_uct_beats_knock_and_expert_beats_both_planners() {
 #[test]
 fn no_player_simulates_more_than_its_budget() {
     let game = ShuffleboardGame::default();
-    for (kind, budget) in game.kinds().flat_map(|kind| [1, 9, 57, 400].map(|budget| (kind, budget))) {
+    for (kind, budget) in game.agents().flat_map(|kind| [1, 9, 57, 400].map(|budget| (kind, budget))) {
         let metrics = game
             .play(&setup(json!({"a": {"kind": kind}, "target": 3, "budget": budget})), &mut Trial::new(1, 0))
             .unwrap();
@@ -67,12 +67,11 @@ fn noise_has_the_stated_spread_and_touches_only_speed_and_aim() {
 #[test]
 fn no_choice_depends_on_the_noise_that_the_shot_will_get() {
     let game = ShuffleboardGame::default();
-    for (kind, number) in game.kinds().flat_map(|kind| (0..3).map(move |number| (kind, number))) {
+    for (kind, number) in game.agents().flat_map(|kind| (0..3).map(move |number| (kind, number))) {
         let setup = setup(json!({"a": {"kind": kind}, "target": 4, "budget": 100}));
-        let mut trial = Trial::new(1, number).recorded();
-        game.play(&setup, &mut trial).unwrap();
-        let run = Run::read(trial.recording().unwrap()).unwrap();
-        let [player, noise] = ["player", "noise"].map(|purpose| trial.seed().named(purpose).nth(0));
+        let run = Run::read(Replay::play(&game, &setup, Trial::new(1, number)).unwrap().recording()).unwrap();
+        let [player, noise] =
+            ["player", "noise"].map(|purpose| Trial::new(1, number).seed().named(purpose).nth(0));
         let (mut state, mut agent, mut errors) =
             (run.start().clone(), setup.agent(Team::A, player), noise.rng());
         for turn in run.turns() {

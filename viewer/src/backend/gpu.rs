@@ -28,25 +28,17 @@ impl Textures {
     }
 
     pub fn update(&mut self, frame: &Frame) {
-        std::mem::replace(&mut self.unwanted, frame.textures.free.iter().copied().collect())
-            .iter()
-            .for_each(|id| drop(self.loaded.remove(id)));
-        for (id, change) in frame
-            .textures
-            .set
-            .iter()
-            .flat_map(|(id, changes)| changes.iter().map(move |change| (*id, change)))
-        {
+        for id in std::mem::replace(&mut self.unwanted, frame.textures.free.iter().copied().collect()) {
+            self.loaded.remove(&id);
+        }
+        for (id, change) in frame.texture_changes() {
             let ImageData::Color(image) = &change.image;
             let (bytes, size) = (texels(image), [image.width(), image.height()].map(|side| side as u32));
             match (change.pos, self.loaded.get_mut(&id)) {
-                (Some(offset), Some(texture)) => drop(texture.update(
-                    &mut self.context,
-                    Format::Rgba8,
-                    &bytes,
-                    offset.map(|start| start as u32),
-                    size,
-                )),
+                (Some(offset), Some(texture)) => {
+                    let offset = offset.map(|start| start as u32);
+                    texture.update(&mut self.context, Format::Rgba8, &bytes, offset, size).ok();
+                }
                 _ => self.loaded.extend(
                     Texture::create(&mut self.context, Format::Rgba8, &bytes, size, &TextureSettings::new())
                         .map(|texture| (id, texture)),

@@ -5,15 +5,20 @@
 pub mod export;
 mod gpu;
 mod input;
+mod opening;
 mod raster;
 pub mod window;
 
-use egui::epaint::Primitive;
-use egui::{Mesh, Rect};
+use egui::epaint::{ImageDelta, Primitive};
+use egui::{Mesh, Rect, TextureId};
 
 use crate::app::Frame;
 
 impl Frame {
+    fn texture_changes(&self) -> impl Iterator<Item = (TextureId, &ImageDelta)> {
+        self.textures.set.iter().flat_map(|(id, changes)| changes.iter().map(move |change| (*id, change)))
+    }
+
     /// Each mesh with the pixels it may cover, as left, top, right and bottom, within `size`.
     fn meshes(&self, size: [u32; 2]) -> impl Iterator<Item = (&Mesh, [u32; 4])> {
         self.triangles.iter().filter_map(move |clipped| {

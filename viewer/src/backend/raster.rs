@@ -18,12 +18,7 @@ pub type Pixels = Vec<[u8; 4]>;
 impl Raster {
     /// Takes the frame's changes to textures. Every frame must pass through here.
     pub fn update(&mut self, frame: &Frame) {
-        for (id, change) in frame
-            .textures
-            .set
-            .iter()
-            .flat_map(|(id, changes)| changes.iter().map(move |change| (*id, change)))
-        {
+        for (id, change) in frame.texture_changes() {
             let ImageData::Color(image) = &change.image;
             let Some(([left, top], texture)) = change.pos.zip(self.textures.get_mut(&id)) else {
                 self.textures.insert(id, ColorImage::clone(image));

@@ -160,11 +160,15 @@ impl Live {
 
     fn agent_controls(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let mut params = self.params.clone();
-        egui::ComboBox::from_id_salt("agent").selected_text(&params.agent).show_ui(ui, |ui| {
-            PlatformerGame::default()
-                .agents()
-                .for_each(|name| drop(ui.selectable_value(&mut params.agent, name.to_owned(), name)));
-        });
+        egui::ComboBox::from_id_salt("agent")
+            .selected_text(&params.agent)
+            .show_ui(ui, |ui| {
+                for name in PlatformerGame::default().agents() {
+                    ui.selectable_value(&mut params.agent, name.to_owned(), name).landmark(name);
+                }
+            })
+            .response
+            .landmark("Agent");
         ui.spacing_mut().slider_width = 150.0;
         for (name, value, most) in
             [("look ahead d", &mut params.d, 120), ("branch every k", &mut params.k, 12)]
@@ -187,7 +191,7 @@ impl Live {
     fn banner(&self) -> Option<[&'static str; 2]> {
         match self.now().outcome {
             Some(outcome) => Some([
-                super::stage::verdict(outcome),
+                super::overlay::verdict(outcome),
                 if outcome == Outcome::Won {
                     "Space runs it again, and N gives another level"
                 } else {
@@ -224,7 +228,11 @@ impl Screen for Live {
             }
         });
         // A widget with the focus would take the space bar.
-        ui.ctx().memory_mut(|memory| memory.focused().into_iter().for_each(|id| memory.surrender_focus(id)));
+        ui.ctx().memory_mut(|memory| {
+            if let Some(id) = memory.focused() {
+                memory.surrender_focus(id);
+            }
+        });
         if let Some(replay) = self.saving.as_ref().and_then(|saving| saving.try_recv().ok()) {
             self.saving = None;
             shell.save(replay);

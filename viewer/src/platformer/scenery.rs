@@ -3,7 +3,8 @@
 use egui::{Color32, Mesh, Painter, Rect, Shape, Stroke, StrokeKind, pos2, vec2};
 use plyground::games::platformer::{Level, Tile};
 
-use super::stage::Camera;
+use super::camera::Camera;
+use crate::paint;
 use crate::theme::{self, lit};
 
 const SOIL: Color32 = Color32::from_rgb(150, 100, 62);
@@ -20,7 +21,7 @@ fn scatter(column: i32, row: i32) -> f32 {
 /// The further a layer is, the slower it passes.
 pub fn backdrop(painter: &Painter, camera: &Camera) {
     let Camera { area, corner, tile } = *camera;
-    theme::gradient(painter, area, Color32::from_rgb(96, 170, 240), Color32::from_rgb(214, 238, 250));
+    paint::gradient(painter, area, Color32::from_rgb(96, 170, 240), Color32::from_rgb(214, 238, 250));
     let drift = 0.12 * corner.x;
     for cloud in (drift / 6.0) as i32 - 1..=((drift + camera.span().x) / 6.0) as i32 + 1 {
         let centre = pos2(
@@ -96,7 +97,7 @@ fn part(square: Rect, [left, right]: [f32; 2], [top, bottom]: [f32; 2]) -> Rect 
 
 fn ground(painter: &Painter, square: Rect, is_top: bool, ends: [bool; 2], chance: f32) {
     let unit = square.width();
-    theme::gradient(painter, square, lit(SOIL, if is_top { 0.04 } else { -0.08 }), lit(SOIL, -0.08));
+    paint::gradient(painter, square, lit(SOIL, if is_top { 0.04 } else { -0.08 }), lit(SOIL, -0.08));
     for (spot, shade) in [
         (vec2(0.15 + 0.7 * chance, 0.55 + 0.3 * (9.0 * chance).fract()), 0.16),
         (vec2(0.15 + 0.7 * (31.0 * chance).fract(), 0.42), -0.22),
@@ -111,10 +112,10 @@ fn ground(painter: &Painter, square: Rect, is_top: bool, ends: [bool; 2], chance
         painter.rect_filled(part(square, edge, [0.0, 1.0]), 0.0, lit(SOIL, -0.32));
     }
     if is_top {
-        [0.167, 0.5, 0.833].into_iter().for_each(|across| {
+        for across in [0.167, 0.5, 0.833] {
             painter.circle_filled(square.lerp_inside(vec2(across, 0.19)), 0.167 * unit, lit(GRASS, -0.2));
-        });
-        theme::gradient(painter, part(square, [0.0, 1.0], [0.0, 0.2]), lit(GRASS, 0.2), lit(GRASS, -0.08));
+        }
+        paint::gradient(painter, part(square, [0.0, 1.0], [0.0, 0.2]), lit(GRASS, 0.2), lit(GRASS, -0.08));
     }
 }
 
@@ -127,9 +128,9 @@ fn brick(painter: &Painter, square: Rect) {
         ([0.27, 0.73], [0.52, 0.97]),
         ([0.77, 1.0], [0.52, 0.97]),
     ];
-    bricks.into_iter().for_each(|(across, down)| {
-        theme::gradient(painter, part(square, across, down), lit(BRICK, 0.14), lit(BRICK, -0.1))
-    });
+    for (across, down) in bricks {
+        paint::gradient(painter, part(square, across, down), lit(BRICK, 0.14), lit(BRICK, -0.1));
+    }
 }
 
 fn block(painter: &Painter, square: Rect) {
@@ -159,7 +160,7 @@ fn tube(painter: &Painter, square: Rect, is_top: bool, [is_left, is_right]: [boo
         let step = 1.0 / (shades.len() - 1) as f32;
         for (pair, index) in shades.windows(2).zip(0_u8..) {
             let [from, to] = [pair[0], pair[1]].map(|shade| lit(TUBE, shade));
-            theme::shaded(
+            paint::shaded(
                 painter,
                 part(body, [f32::from(index) * step, f32::from(index + 1) * step], [0.0, 1.0]),
                 [from, to, from, to],
@@ -170,15 +171,15 @@ fn tube(painter: &Painter, square: Rect, is_top: bool, [is_left, is_right]: [boo
     let body = cylinder(0.08, [0.0, 1.0]);
     if is_top {
         let lip = cylinder(0.0, [0.0, 0.5]);
-        theme::gradient(
+        paint::gradient(
             painter,
             part(body, [0.0, 1.0], [0.5, 0.72]),
             Color32::from_black_alpha(110),
             Color32::TRANSPARENT,
         );
-        [lip.top() + 1.0, lip.bottom()].into_iter().for_each(|y| {
+        for y in [lip.top() + 1.0, lip.bottom()] {
             painter.hline(lip.x_range(), y, Stroke::new(2.0, lit(TUBE, -0.5)));
-        });
+        }
     }
 }
 

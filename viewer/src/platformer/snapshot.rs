@@ -11,6 +11,8 @@ pub struct Snapshot {
     pub is_grounded: bool,
     pub is_rising: bool,
     pub goombas: Vec<Sprite>,
+    /// How many of the level's goombas no longer sleep.
+    pub woken: usize,
     pub fireballs: Vec<Sprite>,
     pub counters: Counters,
     pub score: f64,
@@ -27,6 +29,7 @@ impl Snapshot {
             is_grounded: state.is_grounded(),
             is_rising: state.is_rising(),
             goombas: state.goombas().collect(),
+            woken: state.woken(),
             fireballs: state.fireballs().collect(),
             counters: state.counters(),
             score: state.score(),

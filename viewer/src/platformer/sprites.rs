@@ -99,9 +99,9 @@ pub fn runner(painter: &Painter, feet: Pos2, height: f32, pose: Pose) {
     pen.dome([0.02, 0.82], [0.205, 0.18], TROUSERS);
     pen.oval([0.08, 0.9], [0.04, 0.04], crate::theme::GOLD);
     if pose == Pose::Dazed {
-        [-0.04, 0.04]
-            .into_iter()
-            .for_each(|slant| pen.stroke([0.09, 0.73 - slant], [0.17, 0.73 + slant], 0.03, OUTLINE));
+        for slant in [-0.04, 0.04] {
+            pen.stroke([0.09, 0.73 - slant], [0.17, 0.73 + slant], 0.03, OUTLINE);
+        }
     } else {
         pen.oval([0.135, 0.74], [0.028, 0.045], OUTLINE);
     }
@@ -121,9 +121,9 @@ pub fn goomba(painter: &Painter, feet: Pos2, height: f32, waddle: Option<(f32, f
     }
     pen.outlined([0.0, 0.38], [0.31, 0.28], STALK);
     pen.dome([0.03 * step, 0.56], [0.5, 0.42], TOADSTOOL);
-    [([-0.25, 0.7], 0.07), ([0.04, 0.84], 0.085), ([0.29, 0.68], 0.055)]
-        .into_iter()
-        .for_each(|([x, y], size)| pen.oval([x + 0.03 * step, y], [size, 0.75 * size], lit(STALK, -0.05)));
+    for ([x, y], size) in [([-0.25, 0.7], 0.07), ([0.04, 0.84], 0.085), ([0.29, 0.68], 0.055)] {
+        pen.oval([x + 0.03 * step, y], [size, 0.75 * size], lit(STALK, -0.05));
+    }
     for side in [-1.0, 1.0] {
         let x = 0.125 * side + 0.05 * facing;
         if waddle.is_none() {

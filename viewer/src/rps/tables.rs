@@ -3,7 +3,7 @@
 use egui::{Align2, Painter, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
 use plyground::games::rps::{Pairing, Tournament};
 
-use crate::{shell, theme};
+use crate::{paint, shell, theme};
 
 const ROW: f32 = 30.0;
 const CARD: f32 = 62.0;
@@ -26,7 +26,7 @@ pub fn standings(ui: &mut Ui, area: Rect, tournament: &Tournament, playing: Opti
     let line = |painter: &Painter, row: Rect, [rank, name, figures @ ..]: [String; 6], colour| {
         let at = |x: f32| row.left_center() + vec2(x, 0.0);
         painter.text(at(34.0), Align2::RIGHT_CENTER, rank, theme::plain(13.0), theme::MUTED);
-        theme::fitted(
+        paint::fitted(
             painter,
             (at(46.0), Align2::LEFT_CENTER),
             &name,
@@ -34,9 +34,9 @@ pub fn standings(ui: &mut Ui, area: Rect, tournament: &Tournament, playing: Opti
             colour,
             width - 270.0,
         );
-        figures.into_iter().zip([175.0, 122.0, 69.0, 4.0]).for_each(|(figure, from_right)| {
+        for (figure, from_right) in figures.into_iter().zip([175.0, 122.0, 69.0, 4.0]) {
             painter.text(at(width - from_right), Align2::RIGHT_CENTER, figure, theme::plain(13.0), colour);
-        });
+        }
     };
     panel(ui, area, "Standings", |ui| {
         let heading = strip(ui, 24.0);
@@ -78,7 +78,7 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
         if let Some(winner) = tournament.winner() {
             ui.painter().rect_filled(banner, 8.0, theme::GOLD);
             let text = format!("★  {} takes the title", winner.entrant.name());
-            theme::fitted(
+            paint::fitted(
                 ui.painter(),
                 (banner.center(), Align2::CENTER_CENTER),
                 &text,
@@ -120,7 +120,9 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
             );
         }
         let mut ranks = vec![0; tournament.entrants().len()];
-        tournament.standings().iter().zip(1..).for_each(|(standing, rank)| ranks[standing.seat] = rank);
+        for (standing, rank) in tournament.standings().iter().zip(1..) {
+            ranks[standing.seat] = rank;
+        }
         let tallest = rounds.get(first).map_or(0, Vec::len);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let sheet = strip(ui, tallest as f32 * CARD);
@@ -160,7 +162,7 @@ fn card(painter: &Painter, area: Rect, pairing: &Pairing, tournament: &Tournamen
             Some(_) => (theme::plain(13.0), theme::MUTED),
             None => (theme::plain(13.0), theme::INK),
         };
-        theme::fitted(
+        paint::fitted(
             painter,
             (area.lerp_inside(vec2(0.0, down)) + vec2(10.0, 0.0), Align2::LEFT_CENTER),
             name,

@@ -3,11 +3,11 @@
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
 use plyground::games::shuffleboard::{Flight, Shot, Table, Vector, Weight};
 
+use super::board;
 use super::grip::{Aim, press_for};
 use super::layout::{Layout, View};
 use super::power::{Power, speed_to};
-use super::{board, session};
-use crate::theme;
+use crate::{paint, theme};
 
 const HINT: Color32 = Color32::from_rgb(0, 150, 136);
 
@@ -26,9 +26,9 @@ pub fn aim(painter: &Painter, layout: &Layout, table: &Table, aim: &Aim, colour:
     let (start, heading) = (Vector::new(shot.x, Shot::START_Y), Vector::new(shot.aim.sin(), shot.aim.cos()));
     let to_the_side = (table.width() / 2.0 - shot.x * heading.x.signum()) / heading.x.abs().max(1e-9);
     let end = start + heading * to_the_side.min((table.length() - start.y) / heading.y).max(Weight::RADIUS);
-    layout.views().iter().for_each(|view| {
-        dashed(painter, view, &[start + heading * Weight::RADIUS, end], theme::lit(colour, -0.2))
-    });
+    for view in layout.views().iter() {
+        dashed(painter, view, &[start + heading * Weight::RADIUS, end], theme::lit(colour, -0.2));
+    }
     let hand = view.hand(shot.x);
     painter.line_segment(
         [hand + (pointer - hand).normalized() * view.radius(), pointer],
@@ -98,13 +98,5 @@ pub fn hint(painter: &Painter, layout: &Layout, table: &Table, (shot, flight): &
     }
     let (offset, anchor) =
         if shot.x > 0.0 { (-12.0, Align2::RIGHT_CENTER) } else { (12.0, Align2::LEFT_CENTER) };
-    theme::tag(painter, (release + vec2(offset, 0.0), anchor), "let go here", theme::plain(11.0), theme::INK);
-}
-
-/// `Regular`, or the number for a surface that the menu does not have.
-pub fn speed_name(table: &Table) -> String {
-    session::SPEEDS
-        .iter()
-        .find(|&&(_, friction)| friction == table.friction)
-        .map_or_else(|| format!("friction {}", table.friction), |(name, _)| (*name).to_owned())
+    paint::tag(painter, (release + vec2(offset, 0.0), anchor), "let go here", theme::plain(11.0), theme::INK);
 }

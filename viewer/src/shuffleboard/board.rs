@@ -1,17 +1,16 @@
-//! The table and the weights on it, in any view.
+//! The weights on the table, in any view.
 
-use egui::{Align2, Color32, Painter, Rect, Stroke, StrokeKind, pos2, vec2};
+use std::f32::consts::FRAC_PI_4;
+
+use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use plyground::games::shuffleboard::{Flight, Shot, Size, State, Table, Team, Vector, Weight};
 
 use super::disc::{self, COLOURS};
+use super::furniture::{self, CARPET, PAINT};
 use super::layout::{GUTTER, Layout, RACK_Y, RAIL, View};
+use crate::paint;
 use crate::shell::Shell;
 use crate::theme::{self, lit};
-
-const WALNUT: Color32 = Color32::from_rgb(88, 54, 34);
-const CARPET: Color32 = Color32::from_rgb(30, 44, 42);
-const PAINT: Color32 = Color32::from_rgb(52, 36, 26);
-const FOUL_PAINT: Color32 = Color32::from_rgb(176, 44, 36);
 
 /// How fast a weight with full spin is seen to turn as it leaves the hand, in radians a second.
 const TURN_RATE: f64 = 12.0;
@@ -62,19 +61,19 @@ impl Scene {
         for view in [layout.scoring_end, layout.shooting_end] {
             painter.rect_filled(view.area, 0.0, theme::PANEL);
         }
-        layout.views().iter().for_each(|view| self.draw(painter, view, shell));
+        for view in layout.views().iter() {
+            self.draw(painter, view, shell);
+        }
         let above = (layout.scoring_end.area.left_bottom() + vec2(4.0, -4.0), Align2::LEFT_BOTTOM);
         let below = (layout.shooting_end.area.left_top() + vec2(4.0, 4.0), Align2::LEFT_TOP);
         for (place, name) in [(above, "Scoring end"), (below, "Shooting end")] {
-            theme::tag(painter, place, name, theme::plain(11.0), theme::INK);
+            paint::tag(painter, place, name, theme::plain(11.0), theme::INK);
         }
     }
 
     pub fn draw(&self, painter: &Painter, view: &View, shell: &mut Shell) {
         let painter = painter.with_clip_rect(view.area);
-        self.cabinet(&painter, view);
-        self.surface(&painter, view, shell);
-        self.markings(&painter, view);
+        furniture::draw(&painter, view, &self.table, shell);
         for (team, trail) in &self.trails {
             painter.line(
                 trail.iter().map(|&point| view.place(point)).collect(),
@@ -83,93 +82,6 @@ impl Scene {
         }
         self.rack(&painter, view);
         self.discs(&painter, view);
-    }
-
-    /// The rail and the gutter inside it.
-    fn cabinet(&self, painter: &Painter, view: &View) {
-        let around =
-            |border: f64| view.band(-border, self.table.length() + border, self.table.width() / 2.0 + border);
-        let (rail, unit) = (around(GUTTER + RAIL), RAIL as f32 * view.scale);
-        painter.rect_filled(rail, 0.9 * unit, WALNUT);
-        painter.rect_stroke(
-            rail.shrink(0.22 * unit),
-            0.7 * unit,
-            Stroke::new(0.2 * unit, lit(WALNUT, 0.16)),
-            StrokeKind::Inside,
-        );
-        painter.rect_filled(around(GUTTER), 0.3 * unit, CARPET);
-        painter.rect_stroke(
-            around(GUTTER),
-            0.3 * unit,
-            Stroke::new(0.3 * unit, Color32::from_black_alpha(90)),
-            StrokeKind::Inside,
-        );
-        for spread in [0.7, 0.45, 0.2] {
-            painter.rect_filled(
-                around(0.0).expand(spread * unit).translate(vec2(0.15, 0.2) * unit),
-                spread * unit,
-                Color32::from_black_alpha(40),
-            );
-        }
-    }
-
-    fn surface(&self, painter: &Painter, view: &View, shell: &mut Shell) {
-        let top = view.band(0.0, self.table.length(), self.table.width() / 2.0);
-        let texture =
-            shell.maple.texture(painter.ctx(), &self.table, top.width() * painter.pixels_per_point());
-        painter.image(texture, top, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        // The lacquer: a lamp's long reflection left of the middle, and edges that fall into shade.
-        let (shade, sheen) = (Color32::from_rgba_unmultiplied(96, 52, 10, 34), Color32::from_white_alpha(46));
-        let stops = [
-            (0.0, shade),
-            (0.09, Color32::TRANSPARENT),
-            (0.24, sheen.gamma_multiply(0.8)),
-            (0.33, sheen),
-            (0.45, sheen.gamma_multiply(0.4)),
-            (0.7, Color32::TRANSPARENT),
-            (1.0, shade),
-        ];
-        for pair in stops.windows(2) {
-            let [from, to] = [pair[0].0, pair[1].0].map(|share| top.left() + share * top.width());
-            theme::shaded(
-                painter,
-                Rect::from_x_y_ranges(from..=to, top.y_range()),
-                [pair[0].1, pair[1].1, pair[0].1, pair[1].1],
-            );
-        }
-        painter.rect_stroke(
-            top,
-            0.0,
-            Stroke::new((0.002 * view.scale).max(0.6), Color32::from_rgba_unmultiplied(255, 244, 214, 130)),
-            StrokeKind::Inside,
-        );
-    }
-
-    fn markings(&self, painter: &Painter, view: &View) {
-        let ([foul, two, three], half) = (self.table.lines(), self.table.width() / 2.0);
-        for (y, colour) in [(foul, FOUL_PAINT), (two, PAINT), (three, PAINT)] {
-            let line = view.band(y, y, half);
-            painter.line_segment([line.min, line.max], Stroke::new((0.004 * view.scale).max(1.0), colour));
-        }
-        let font = theme::bold((0.062 * view.scale).max(9.0).round());
-        for (y, number) in
-            [(two - (9.0 / f64::from(view.scale)).max(0.042), "1"), (two + 0.075, "2"), (three + 0.075, "3")]
-        {
-            painter.text(
-                view.place(Vector::new(0.0, y)),
-                Align2::CENTER_CENTER,
-                number,
-                font.clone(),
-                PAINT.gamma_multiply(0.82),
-            );
-        }
-        painter.text(
-            view.place(Vector::new(0.0, foul)) + vec2(0.0, 3.0),
-            Align2::CENTER_TOP,
-            "FOUL",
-            theme::bold((0.04 * view.scale).max(8.0).round()),
-            FOUL_PAINT,
-        );
     }
 
     /// The unplayed weights, a team to each side. A small view draws them larger than life.
@@ -227,12 +139,24 @@ impl Scene {
                 turned,
             );
         }
-        for (weight, points) in
-            self.weights.iter().zip(self.table.points(&self.weights)).filter(|&(_, points)| points > 0)
-        {
-            let size = (0.42 * radius).max(6.0);
-            let centre = view.place(weight.position)
-                + if radius < 12.0 { vec2(radius + size, 0.0) } else { vec2(0.78, -0.78) * radius };
+        self.badges(painter, view, radius);
+    }
+
+    /// The points of each weight that counts. Beside a small weight, a badge takes the emptiest place.
+    fn badges(&self, painter: &Painter, view: &View, radius: f32) {
+        let size = (0.42 * radius).max(6.0);
+        let mut taken: Vec<Pos2> =
+            self.weights.iter().map(|weight| view.place(self.shown_position(weight))).collect();
+        let counting =
+            self.weights.iter().zip(self.table.points(&self.weights)).filter(|&(_, points)| points > 0);
+        for (weight, points) in counting {
+            let place = view.place(weight.position);
+            let centre = if radius < 12.0 {
+                emptiest_beside(place, radius + size, &taken)
+            } else {
+                place + vec2(0.78, -0.78) * radius
+            };
+            taken.push(centre);
             painter.circle(centre, size, theme::GOLD, Stroke::new(1.0, PAINT));
             painter.text(
                 centre,
@@ -243,6 +167,20 @@ impl Scene {
             );
         }
     }
+}
+
+/// The spot `distance` from `place` that is least crowded by `taken`; of equals, the one to the right.
+fn emptiest_beside(place: Pos2, distance: f32, taken: &[Pos2]) -> Pos2 {
+    let room = |spot: &Pos2| {
+        taken
+            .iter()
+            .filter(|&&other| other != place)
+            .map(|other| other.distance(*spot))
+            .fold(distance, f32::min)
+    };
+    let spots = [0.0, 4.0, -2.0, -1.0, -3.0, 1.0, 3.0, 2.0]
+        .map(|eighths| place + Vec2::angled(eighths * FRAC_PI_4) * distance);
+    spots.into_iter().rev().max_by(|one, other| room(one).total_cmp(&room(other))).unwrap_or(place)
 }
 
 /// Where each weight that moves in `flight` has been, up to `time`.

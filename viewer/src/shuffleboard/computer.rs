@@ -14,7 +14,7 @@ pub struct Computer {
 impl Computer {
     /// From weakest to strongest.
     pub fn kinds() -> Vec<String> {
-        ShuffleboardGame::default().kinds().map(str::to_owned).collect()
+        ShuffleboardGame::default().agents().map(str::to_owned).collect()
     }
 
     pub fn new(player: Player) -> Result<Self> {

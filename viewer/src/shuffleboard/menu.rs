@@ -138,11 +138,15 @@ impl Menu {
                     let (response, _) =
                         egui::containers::menu::SubMenuButton::from_button(button).ui(ui, |ui| {
                             ui.set_min_width(150.0);
-                            items.iter().for_each(|item| chosen = item.show(ui).or(chosen.take()));
+                            for item in items {
+                                chosen = item.show(ui).or(chosen.take());
+                            }
                         });
                     response.landmark(name);
                 }
-                Entry::Separator => drop(ui.separator()),
+                Entry::Separator => {
+                    ui.separator();
+                }
             }
         }
         chosen

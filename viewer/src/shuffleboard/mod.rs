@@ -4,6 +4,7 @@ mod aids;
 mod board;
 mod computer;
 mod disc;
+mod furniture;
 mod grip;
 mod layout;
 mod maple;

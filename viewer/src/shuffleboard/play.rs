@@ -15,7 +15,7 @@ use super::scoreboard::Scoreboard;
 use super::session::{COMPUTER, Command, Session};
 use crate::landmarks::{self, Landmark};
 use crate::shell::{self, Go, Screen, Shell, pressed};
-use crate::theme;
+use crate::{paint, theme};
 
 const HOW_TO_PLAY: [(&str, &str); 3] = [
     ("Shoot", "Press on the weight, drag back and let go. Escape cancels."),
@@ -44,7 +44,9 @@ impl Play {
     fn choose(&mut self, choice: Choice, shell: &mut Shell) {
         self.grip.cancel();
         match choice {
-            Choice::Game(command) => drop(shell.report(self.session.apply(command))),
+            Choice::Game(command) => {
+                shell.report(self.session.apply(command));
+            }
             Choice::Colour(team, colour) if self.colours[team.other() as usize] != colour => {
                 self.colours[team as usize] = colour
             }
@@ -65,7 +67,9 @@ impl Play {
                 Event::PointerButton { pos, pressed: true, .. } => self.grip.press(pos, &layout, &table),
                 Event::PointerMoved(pos) => self.grip.drag(pos, &table),
                 Event::PointerButton { pos, pressed: false, .. } => {
-                    self.grip.release(pos, &table).into_iter().for_each(|shot| self.session.shoot(shot))
+                    if let Some(shot) = self.grip.release(pos, &table) {
+                        self.session.shoot(shot);
+                    }
                 }
                 Event::Key { key: Key::Escape, .. } | Event::WindowFocused(false) => self.grip.cancel(),
                 _ => {}
@@ -91,11 +95,9 @@ impl Play {
     fn draw(&self, ui: &mut Ui, layout: &Layout, shell: &mut Shell) -> Option<Choice> {
         let (scene, game, painter) = (self.scene(), self.session.game(), ui.painter().clone());
         scene.draw_all(&painter, layout, shell);
-        self.session
-            .hint()
-            .filter(|_| self.session.is_ready())
-            .into_iter()
-            .for_each(|hint| aids::hint(&painter, layout, &scene.table, hint));
+        if let Some(hint) = self.session.hint().filter(|_| self.session.is_ready()) {
+            aids::hint(&painter, layout, &scene.table, hint);
+        }
         if let Some(aim) = self.grip.aim(&scene.table) {
             aids::aim(&painter, layout, &scene.table, &aim, scene.colour(game.round().turn()));
         }
@@ -105,7 +107,7 @@ impl Play {
                 if spin < 0.0 { "↺ curls left" } else { "↻ curls right" },
                 100.0 * spin.abs()
             );
-            theme::tag(
+            paint::tag(
                 &painter,
                 (layout.shooting_end.area.right_bottom() - vec2(8.0, 8.0), Align2::RIGHT_BOTTOM),
                 &text,
@@ -167,7 +169,7 @@ impl Play {
                 theme::bold(12.0),
                 theme::INK,
             );
-            top = theme::paragraph(
+            top = paint::paragraph(
                 ui.painter(),
                 area.with_min_y(top + 17.0).shrink2(vec2(2.0, 0.0)),
                 text,
@@ -197,7 +199,9 @@ impl Screen for Play {
                 opened.response.landmark("Game");
             });
         });
-        choices.into_iter().for_each(|choice| self.choose(choice, shell));
+        for choice in choices {
+            self.choose(choice, shell);
+        }
         let layout = Layout::new(area, self.session.game().round().table(), true);
         self.take_pointer(ui, layout);
         self.was_menu_open = is_menu_open;
@@ -212,7 +216,14 @@ impl Screen for Play {
 
     fn state(&self) -> Value {
         let (game, round) = (self.session.game(), self.session.game().round());
-        let weights = round.weights().iter().map(|weight| json!({"team": weight.team, "x": weight.position.x, "y": weight.position.y, "state": weight.state}));
+        let weights = round.weights().iter().map(|weight| {
+            json!({
+                "team": weight.team,
+                "x": weight.position.x,
+                "y": weight.position.y,
+                "state": weight.state,
+            })
+        });
         json!({
             "screen": "shuffleboard",
             "table": round.table(),

@@ -2,11 +2,11 @@
 
 use egui::{Align2, Painter, Rect, Stroke, StrokeKind, vec2};
 use plyground::Model;
-use plyground::games::shuffleboard::{Round, Shuffleboard, Size, Team};
+use plyground::games::shuffleboard::{Round, Shuffleboard, Size, Table, Team};
 
 use super::board::Scene;
-use super::{aids, disc};
-use crate::theme;
+use super::{disc, session};
+use crate::{paint, theme};
 
 pub struct Scoreboard<'s> {
     /// With any shot in flight already counted.
@@ -43,9 +43,8 @@ impl Scoreboard<'_> {
             theme::bold(20.0),
             theme::INK,
         );
-        let about =
-            format!("First to {}  ·  {size}  ·  {}", self.game.rules().target, aids::speed_name(table));
-        theme::fitted(
+        let about = format!("First to {}  ·  {size}  ·  {}", self.game.rules().target, speed_name(table));
+        paint::fitted(
             painter,
             (area.min + vec2(2.0, 28.0), Align2::LEFT_TOP),
             &about,
@@ -96,7 +95,7 @@ impl Scoreboard<'_> {
                 theme::lit(colour, 0.55),
             );
         }
-        theme::fitted(
+        paint::fitted(
             painter,
             (card.min + vec2(62.0, 33.0), Align2::LEFT_TOP),
             &self.players[team as usize],
@@ -161,7 +160,7 @@ impl Scoreboard<'_> {
             theme::INK.gamma_multiply(0.8),
         );
         let ink = if settled.is_over() { theme::GOLD } else { theme::INK };
-        theme::fitted(
+        paint::fitted(
             painter,
             (card.center() + vec2(0.0, 9.0), Align2::CENTER_CENTER),
             &text,
@@ -170,4 +169,12 @@ impl Scoreboard<'_> {
             card.width() - 12.0,
         );
     }
+}
+
+/// `Regular`, or the number for a surface that the menu does not have.
+fn speed_name(table: &Table) -> String {
+    session::SPEEDS
+        .iter()
+        .find(|&&(_, friction)| friction == table.friction)
+        .map_or_else(|| format!("friction {}", table.friction), |(name, _)| (*name).to_owned())
 }

@@ -8,7 +8,6 @@ use plyground::games::shuffleboard::{
     Flight, Player, Rules, Run, Shot, Shuffleboard, ShuffleboardGame, Size, Table, Team, Turn,
 };
 use plyground::{Game, Model, Replay, Result, Seed};
-use rand::RngExt;
 
 use super::computer::Computer;
 use crate::worker::Job;
@@ -272,5 +271,5 @@ impl Session {
 fn tossed(table: Table, seed: Seed) -> Result<Shuffleboard> {
     let mut rules = Rules::default();
     rules.max_rounds = None;
-    Shuffleboard::new(table, rules, Team::BOTH[usize::from(seed.named("toss").rng().random::<bool>())])
+    Shuffleboard::new(table, rules, Team::by_toss(seed))
 }

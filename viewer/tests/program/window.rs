@@ -1,5 +1,5 @@
 //! The real window. These need Xvfb, xdotool and a software renderer: `.ci/run` installs them, and
-//! runs `cargo test --workspace -- --ignored`.
+//! runs them.
 
 use serde_json::{Value, json};
 
@@ -86,6 +86,46 @@ fn a_whole_game_against_the_computer_with_the_mouse() {
     }
     desktop.xdotool("key r");
     assert!(desktop.until(|state| state["winner"] == "b")["totals"][1].as_u64() >= Some(15));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_sideways_slide_another_table_and_another_opponent() {
+    let mut desktop = Desktop::open(&["shuffleboard"]);
+    desktop.click(&["Game", "Table (a new game)", "Tournament, 6.30 m"]);
+    desktop.until(|state| state["table"]["table"] == "tournament");
+    let [x, y] = desktop.find("weight");
+    desktop.drag([x, y], [x + 70, y]);
+    desktop.xdotool("mouseup 1 sleep 0.1");
+    assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64() > Some(0.05));
+    desktop.click(&["Game", "Opponent", "knock"]);
+    desktop.until(|state| state["opponent"] == "knock");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_recorded_game_is_played_on_from_the_shot_shown() {
+    let mut desktop = Desktop::open(&[&fixture("shuffleboard.json"), "--at", "3"]);
+    desktop.click(&["Play on from here"]);
+    let ready = desktop.until(|state| state["ready"] == true);
+    assert!(
+        ready["turn"] == "a"
+            && ready["opponent"].is_string()
+            && (3..=4).contains(&ready["shots"].as_u64().unwrap()),
+        "{ready}"
+    );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn a_cells_trials_can_be_listed_from_the_worst_or_the_best() {
+    let mut desktop = Desktop::open(&[&fixture("platformer"), "--cell", "2"]);
+    // Trial 0 scored 975, and trial 1 936.
+    let [worst, best] = ["Worst first", "Best first"].map(|order| {
+        desktop.click(&[order]);
+        desktop.find("trial 0")[1] < desktop.find("trial 1")[1]
+    });
+    assert_eq!((worst, best), (false, true));
 }
 
 #[test]

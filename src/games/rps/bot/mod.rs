@@ -16,6 +16,7 @@ use crate::files;
 use crate::format::{duration, without_trailing_zeros};
 use crate::model::Seed;
 use crate::suggest::excerpt;
+
 pub(crate) use process::kill_all;
 use process::{Process, Silence};
 
@@ -81,13 +82,19 @@ impl Player for Bot {
             State::Running(process) => process,
             State::Ended => return Err(Error::failure("the bot has ended")),
         };
-        let answer = process.ask(std::mem::take(&mut self.unsent), self.launcher.time_limit).map_err(|silence| match silence {
-            Silence::TimedOut => {
-                let limit = without_trailing_zeros(&duration(self.launcher.time_limit.as_secs_f64()));
-                Error::failure(format!("the bot gave no answer within {limit}; it must flush each line, or needs a longer --bot-timeout"))
-            }
-            Silence::Closed => Error::failure(format!("the bot ended without an answer ({})", process.kill())),
-        })?;
+        let answer =
+            process.ask(std::mem::take(&mut self.unsent), self.launcher.time_limit).map_err(|silence| {
+                match silence {
+                    Silence::TimedOut => {
+                        let limit = without_trailing_zeros(&duration(self.launcher.time_limit.as_secs_f64()));
+                        Error::failure(format!("the bot gave no answer within {limit}"))
+                            .advising("it must flush each line, or needs a longer --bot-timeout")
+                    }
+                    Silence::Closed => {
+                        Error::failure(format!("the bot ended without an answer ({})", process.kill()))
+                    }
+                }
+            })?;
         let nonsense = |_| {
             Error::failure(format!(
                 "the bot answered `{}` instead of rock, paper or scissors",

@@ -6,10 +6,9 @@ mod learner;
 mod smart;
 mod tally;
 
-use std::sync::Arc;
-
 use super::Gesture;
 use crate::error::Result;
+use crate::game::{self, Catalogue};
 use crate::model::{Rng, Seed};
 use learner::Learner;
 
@@ -27,24 +26,27 @@ pub trait Player: Send {
     }
 }
 
-pub(super) type Maker = Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>;
+pub(super) type Maker = game::Maker<(), dyn Player>;
 
 pub(super) fn maker<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Maker {
-    Arc::new(move |seed| Box::new(make(seed)))
+    Maker::seeded(move |(), seed| Box::new(make(seed)))
 }
 
-pub(super) fn built_in() -> [(&'static str, Maker); 9] {
-    [
-        ("simple", maker(|seed| Simple(Gesture::random(&mut seed.rng())))),
-        ("random", maker(|seed| Random(seed.rng()))),
-        ("smart", maker(Learner::<smart::Smart>::new)),
-        ("cycle", maker(Learner::<baselines::Cycle>::new)),
-        ("copy", maker(Learner::<baselines::Copier>::new)),
-        ("beat-last", maker(Learner::<baselines::BeatLast>::new)),
-        ("frequency", maker(Learner::<baselines::Frequency>::new)),
-        ("markov", maker(Learner::<baselines::Markov>::new)),
-        ("ensemble", maker(ensemble::Ensemble::new)),
-    ]
+pub(super) fn built_in() -> Catalogue<Maker> {
+    Catalogue::new(
+        "kind",
+        [
+            ("simple", maker(|seed| Simple(Gesture::random(&mut seed.rng())))),
+            ("random", maker(|seed| Random(seed.rng()))),
+            ("smart", maker(Learner::<smart::Smart>::new)),
+            ("cycle", maker(Learner::<baselines::Cycle>::new)),
+            ("copy", maker(Learner::<baselines::Copier>::new)),
+            ("beat-last", maker(Learner::<baselines::BeatLast>::new)),
+            ("frequency", maker(Learner::<baselines::Frequency>::new)),
+            ("markov", maker(Learner::<baselines::Markov>::new)),
+            ("ensemble", maker(ensemble::Ensemble::new)),
+        ],
+    )
 }
 
 struct Simple(Gesture);

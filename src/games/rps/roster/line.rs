@@ -99,7 +99,7 @@ impl Layout {
         }
         let id = whole_number(&id)
             .ok_or_else(|| Error::input(format!("the id `{}` is no whole number from 0 up", excerpt(&id))))?;
-        Ok(Entrant { name, id, kind })
+        Ok(Entrant::new(&name, id, &kind))
     }
 
     /// In an order of the header's own, with only spaces between: the name takes any extra words.

@@ -1,12 +1,13 @@
 //! Roster files: a count, then `name id kind` on each line.
 
 mod line;
+#[cfg(test)]
+mod tests;
 
 use std::collections::HashMap;
 use std::str::FromStr;
 
-use serde::{Deserialize, Serialize};
-
+use super::Entrant;
 use crate::error::{Error, Result};
 use crate::format::{counted, grouped};
 use crate::input::text;
@@ -14,39 +15,9 @@ use line::{Layout, Line};
 
 const MAX_PLAYERS: u64 = 10_000;
 
-/// Someone who takes part in a tournament.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Entrant {
-    name: String,
-    id: u64,
-    kind: String,
-}
-
-impl Entrant {
-    /// Names may repeat within a tournament, and ids must not.
-    pub fn new(name: &str, id: u64, kind: &str) -> Self {
-        Self { name: name.to_owned(), id, kind: kind.to_owned() }
-    }
-
-    /// What people know it by.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// What other players know it by.
-    pub fn id(&self) -> u64 {
-        self.id
-    }
-
-    /// How it plays.
-    pub fn kind(&self) -> &str {
-        &self.kind
-    }
-}
-
 /// The entrants of a roster file, with their kinds as written. Parse one from text.
 #[derive(Debug, Clone)]
-pub struct Roster {
+pub(super) struct Roster {
     entrants: Vec<Entrant>,
     /// Of each entrant.
     pub(super) lines: Vec<usize>,
@@ -83,10 +54,10 @@ impl FromStr for Roster {
                     count = Some((check_size(players).map(|()| players).map_err(here)?, number))
                 }
                 Line::Entrant(entrant) => {
-                    if let Some(earlier) = line_of_id.insert(entrant.id, number) {
+                    if let Some(earlier) = line_of_id.insert(entrant.id(), number) {
                         return Err(here(Error::input(format!(
                             "the id {} is repeated from line {earlier}",
-                            entrant.id
+                            entrant.id()
                         ))));
                     }
                     roster.entrants.push(entrant);

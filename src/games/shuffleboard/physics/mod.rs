@@ -7,6 +7,7 @@ mod slide;
 use smallvec::SmallVec;
 
 use super::{State, Table, Vector, Weight};
+
 pub(super) use slide::{CURL, Slide};
 
 /// Weights part at least this fast, in metres a second, or touching ones would collide without end.

@@ -8,10 +8,9 @@ mod kr_uct;
 mod lookahead;
 mod worth;
 
-use std::sync::Arc;
-
 use super::{Noise, Shuffleboard};
-use crate::model::{Agent, Seed};
+use crate::game::{self, Catalogue};
+use crate::model::Agent;
 use crate::search;
 
 /// What a player is told when it is made.
@@ -24,35 +23,19 @@ pub struct Settings {
     pub noise: Noise,
 }
 
-pub(super) type Maker = Arc<dyn Fn(Settings, Seed) -> Box<dyn Agent<Shuffleboard> + Send> + Send + Sync>;
+pub(super) type Maker = game::Maker<Settings, dyn Agent<Shuffleboard> + Send>;
 
-#[derive(Clone)]
-pub(super) struct Kind {
-    pub make: Maker,
-    pub is_deterministic: bool,
-}
-
-impl Kind {
-    pub fn seeded<A: Agent<Shuffleboard> + Send + 'static>(
-        make: impl Fn(Settings, Seed) -> A + Send + Sync + 'static,
-    ) -> Self {
-        Self { make: Arc::new(move |settings, seed| Box::new(make(settings, seed))), is_deterministic: false }
-    }
-
-    pub fn deterministic<A: Agent<Shuffleboard> + Send + 'static>(
-        make: impl Fn(Settings) -> A + Send + Sync + 'static,
-    ) -> Self {
-        Self { is_deterministic: true, ..Self::seeded(move |settings, _| make(settings)) }
-    }
-}
-
-pub(super) fn built_in() -> [(&'static str, Kind); 6] {
-    [
-        ("random", Kind::seeded(|_, seed| basic::Random(seed.rng()))),
-        ("draw", Kind::deterministic(|_| basic::Rule(basic::draw))),
-        ("knock", Kind::deterministic(|_| basic::Rule(basic::knock))),
-        ("lookahead", Kind::deterministic(lookahead::Searcher::new)),
-        ("kr-uct", Kind::seeded(kr_uct::KrUct::new)),
-        ("expert", Kind::seeded(expert::Expert::new)),
-    ]
+/// From weakest to strongest.
+pub(super) fn built_in() -> Catalogue<Maker> {
+    Catalogue::new(
+        "player",
+        [
+            ("random", Maker::seeded(|_, seed| Box::new(basic::Random(seed.rng())))),
+            ("draw", Maker::deterministic(|_| Box::new(basic::Rule(basic::draw)))),
+            ("knock", Maker::deterministic(|_| Box::new(basic::Rule(basic::knock)))),
+            ("lookahead", Maker::deterministic(|settings| Box::new(lookahead::Searcher::new(settings)))),
+            ("kr-uct", Maker::seeded(|settings, seed| Box::new(kr_uct::KrUct::new(settings, seed)))),
+            ("expert", Maker::seeded(|settings, seed| Box::new(expert::Expert::new(settings, seed)))),
+        ],
+    )
 }

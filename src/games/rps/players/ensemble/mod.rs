@@ -7,7 +7,7 @@ mod contexts;
 mod forecasts;
 mod habits;
 mod hedge;
-mod model;
+mod opponent;
 mod regression;
 #[cfg(test)]
 mod tests;
@@ -22,7 +22,7 @@ use super::smart::Smart;
 use crate::error::Result;
 use crate::games::rps::{Gesture, Throw};
 use crate::model::{Rng, Seed};
-use model::{Model, favourite};
+use opponent::{OpponentModel, favourite};
 
 /// This many games against each opponent are left to `smart`. They hold too little for a model to
 /// learn from, and so a tournament of short pairings builds hardly any.
@@ -41,7 +41,7 @@ struct Acquaintance {
     history: SmallVec<[Throw; 8]>,
     /// The player's own gesture in the game under way.
     own: Option<Gesture>,
-    model: Option<Box<Model>>,
+    model: Option<Box<OpponentModel>>,
     builds: u8,
     ties_in_a_row: u8,
 }
@@ -70,7 +70,7 @@ impl Player for Ensemble {
         let known = self.acquaintances.entry(opponent).or_default();
         let needs_model = known.model.is_none() && known.history.len() >= OPENING;
         if needs_model {
-            known.model = Some(Box::new(Model::replaying(&known.history)));
+            known.model = Some(Box::new(OpponentModel::replaying(&known.history)));
             known.builds = known.builds.saturating_add(1);
         }
         let choice = match &known.model {
@@ -107,7 +107,7 @@ fn open(history: &[Throw], rng: &mut Rng) -> Option<Gesture> {
     smart.choose(rng)
 }
 
-fn answer(model: &Model, rng: &mut Rng) -> Option<Gesture> {
+fn answer(model: &OpponentModel, rng: &mut Rng) -> Option<Gesture> {
     let support = model.support()?.map(|support| support + DITHER * rng.random::<f32>());
     Some(Gesture::ALL[favourite(support)].beaten_by())
 }

@@ -48,7 +48,7 @@ fn learns_an_opponent_that_reacts() {
 
 #[test]
 fn limits_its_losses_to_an_opponent_that_runs_the_same_model() {
-    let mut copy = Model::replaying(&[]);
+    let mut copy = OpponentModel::replaying(&[]);
     let outguess = |history: &[Throw]| {
         if let Some(&throw) = history.last() {
             copy.learn(throw);

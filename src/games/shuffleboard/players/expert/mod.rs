@@ -81,7 +81,9 @@ impl Expert<'_> {
         field.sort_by(|one, other| other.1.total_cmp(&one.1));
         // An exact try flatters a delicate shot, so the plain ones always get to the first heat.
         field.splice(..0, sound.iter().map(|&shot| (shot, 0.0)));
-        field.iter_mut().for_each(|(_, total)| *total = 0.0);
+        for (_, total) in &mut field {
+            *total = 0.0;
+        }
 
         let mut tries = 0;
         for (errors, heats_left) in HEATS.into_iter().zip((1..=HEATS.len() as u64).rev()) {

@@ -2,7 +2,7 @@
 
 use super::{Differences, Summary};
 use crate::error::Result;
-use crate::input::document::Table;
+use crate::input::tree::Table;
 use crate::spreadsheet::{self, Sheet};
 use crate::stats::Verdict;
 use crate::sweep::Results;

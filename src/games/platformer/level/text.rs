@@ -1,111 +1,18 @@
-//! Levels, and the reader of the Mario AI Framework and VGLC text format.
+//! The text format of the Mario AI Framework and the Video Game Level Corpus.
 
 use std::fmt;
 use std::str::FromStr;
 
+use super::{Level, MAX_COLUMNS, Square, Tile};
 use crate::error::{Error, Result};
-use crate::format::{grouped, printable};
+use crate::format::printable;
 use crate::input::text;
+use crate::limits;
 
-pub(super) const MAX_COLUMNS: usize = 100_000;
 const MAX_ROWS: usize = 256;
 
 /// Symbols whose original behaviour the game does not have: other enemies, plants and cannons.
 const SIMPLIFIED: &str = "GkKrRyYTBb*";
-
-/// What fills one square of a level. The solid kinds differ only in how they are drawn.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Tile {
-    /// Air.
-    Empty,
-    /// Solid from above only.
-    Platform,
-    /// Solid earth.
-    Ground,
-    /// Solid masonry.
-    Brick,
-    /// Any other solid.
-    Block,
-    /// Part of a tube, which is solid.
-    Tube,
-}
-
-impl Tile {
-    pub(super) fn is_solid(self) -> bool {
-        !matches!(self, Self::Empty | Self::Platform)
-    }
-
-    pub(super) fn is_floor(self) -> bool {
-        self != Self::Empty
-    }
-}
-
-/// A square of a level. Columns count from the left and rows from the bottom, both from 0.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Square {
-    pub column: i32,
-    pub row: i32,
-}
-
-/// A grid of tiles with a start, a goal and sleeping goombas. Parse one from text; it displays as
-/// that text again.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Level {
-    columns: u32,
-    rows: u32,
-    /// Column by column, since a body spans few columns and moves along them.
-    tiles: Vec<Tile>,
-    pub(super) start: Square,
-    goal_column: u32,
-    /// From left to right, which is the order they wake in.
-    pub(super) goombas: Vec<Square>,
-    /// Whether it has enemies, plants or cannons that are played as something simpler.
-    pub(super) is_simplified: bool,
-    text: String,
-}
-
-impl Level {
-    /// The width in tiles.
-    pub fn columns(&self) -> u32 {
-        self.columns
-    }
-
-    /// The height in tiles. The sky above is open.
-    pub fn rows(&self) -> u32 {
-        self.rows
-    }
-
-    /// The column whose left edge the runner has to reach.
-    pub fn goal_column(&self) -> u32 {
-        self.goal_column
-    }
-
-    /// The column and row of each goomba before it wakes, from left to right.
-    pub fn goombas(&self) -> impl Iterator<Item = (i32, i32)> {
-        self.goombas.iter().map(|square| (square.column, square.row))
-    }
-
-    /// The tile in `column` from the left and `row` from the bottom; empty outside the level.
-    #[inline]
-    pub fn tile(&self, column: i32, row: i32) -> Tile {
-        // Negative numbers wrap to large ones, so one comparison checks both ends.
-        if row as u32 >= self.rows {
-            return Tile::Empty;
-        }
-        let index = u64::from(column as u32) * u64::from(self.rows) + row as u64;
-        usize::try_from(index).ok().and_then(|index| self.tiles.get(index)).copied().unwrap_or(Tile::Empty)
-    }
-
-    /// The lowest place to stand in the first column that has one.
-    fn first_floor(&self) -> Option<Square> {
-        let squares = (0..self.columns as i32)
-            .flat_map(|column| (1..=self.rows as i32).map(move |row| Square { column, row }));
-        squares.into_iter().find(|&Square { column, row }| {
-            self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid()
-        })
-    }
-}
 
 enum Symbol {
     Tile(Tile),
@@ -152,10 +59,7 @@ impl FromStr for Level {
         let lines = level_lines(&source)?;
         let rows = lines.len();
         let columns = lines.iter().map(|(_, line)| line.chars().count()).max().unwrap_or(0);
-        if columns > MAX_COLUMNS {
-            let (columns, limit) = (grouped(columns as u64), grouped(MAX_COLUMNS as u64));
-            return Err(Error::input(format!("the level has {columns} columns, and the limit is {limit}")));
-        }
+        limits::at_most(MAX_COLUMNS as f64, "the level has", columns as f64, "columns")?;
 
         let mut tiles = vec![Tile::Empty; columns * rows];
         let (mut goombas, mut starts, mut goal) = (Vec::new(), Vec::new(), None);
@@ -202,6 +106,17 @@ impl FromStr for Level {
 impl fmt::Display for Level {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&self.text)
+    }
+}
+
+impl Level {
+    /// The lowest place to stand in the first column that has one.
+    fn first_floor(&self) -> Option<Square> {
+        let squares = (0..self.columns as i32)
+            .flat_map(|column| (1..=self.rows as i32).map(move |row| Square { column, row }));
+        squares.into_iter().find(|&Square { column, row }| {
+            self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid()
+        })
     }
 }
 

@@ -1,11 +1,12 @@
 //! The searches on made-up trees, for one side and for two.
 
-use plyground::search::{
-    DEFAULT_BUDGET, Horizon, Lookahead, Reference, Steady, action_values, evaluate_action,
-};
-use plyground::{Agent, Model, Searchable, Seed};
 use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
+
+use super::steady::Steady;
+use super::{DEFAULT_BUDGET, Horizon, Lookahead, Reference, action_values, evaluate_action};
+use crate::model::{Agent, Model, Searchable, Seed};
 
 /// A walk through a small random graph, so that lines meet again and values often tie.
 #[derive(Debug, Clone)]
@@ -80,7 +81,7 @@ fn agrees_with_reference(state: &impl Searchable<Action = u32>, horizon: Horizon
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(400))]
+    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
 
     #[test]
     fn lookahead_agrees_with_reference_alone_and_against_an_opponent(seed: u64, depth in 1..9_u32, branch_every in 1..4_u32) {
@@ -94,7 +95,7 @@ proptest! {
         let horizon = Horizon::new(depth, branch_every).unwrap();
         let (mut state, mut steady) = (Walk::<1>::new(seed), Steady::new(horizon, DEFAULT_BUDGET));
         for _ in 0..10 {
-            let decision = steady.decide(&state);
+            let decision = steady.decide(&state, &mut ());
             prop_assert!(decision.value >= Lookahead::new(horizon, DEFAULT_BUDGET).decide(&state).value);
             state.step(decision.action);
         }

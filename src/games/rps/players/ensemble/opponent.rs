@@ -49,7 +49,7 @@ impl Adviser {
     }
 }
 
-pub(super) struct Model {
+pub(super) struct OpponentModel {
     habits: Habits,
     forecasts: Forecasts<FORECASTS>,
     /// Each with the side whose gestures it predicts.
@@ -61,7 +61,7 @@ pub(super) struct Model {
     form: f32,
 }
 
-impl Model {
+impl OpponentModel {
     pub fn replaying(history: &[Throw]) -> Self {
         let hedge = |settings| Adviser::Hedge(Hedge::new(settings));
         let regression = |settings| Adviser::Regression(Regression::new(settings));

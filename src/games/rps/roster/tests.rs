@@ -1,6 +1,6 @@
 //! Rosters as people write them.
 
-use plyground::games::rps::{Entrant, Roster};
+use super::{Entrant, Roster};
 
 const CLEAN: &str = "2\nZoë van Dijk 17 Random\nbo 4 Smart\n";
 

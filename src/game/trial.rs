@@ -1,0 +1,65 @@
+//! One run of a cell: its number, its chance, and what it leaves behind.
+
+use super::Recording;
+use crate::error::Result;
+use crate::model::Seed;
+
+/// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
+#[derive(Debug)]
+pub struct Trial {
+    number: u32,
+    seed: Seed,
+    pub(crate) world: Option<String>,
+    /// For the journal: something that went wrong without failing the trial.
+    pub(crate) note: Option<String>,
+    wants_recording: bool,
+    pub(crate) recording: Option<Recording>,
+}
+
+impl Trial {
+    /// Trial `number`, from 0, of an experiment with this `seed`.
+    pub fn new(seed: u64, number: u32) -> Self {
+        Self {
+            number,
+            seed: Seed::new(seed).nth(number.into()),
+            world: None,
+            note: None,
+            wants_recording: false,
+            recording: None,
+        }
+    }
+
+    /// The same trial, asking the game for a recording.
+    #[must_use]
+    pub(crate) fn recorded(self) -> Self {
+        Self { wants_recording: true, ..self }
+    }
+
+    /// The trial's number within its cell, from 0.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// The root of all chance in this trial.
+    pub fn seed(&self) -> Seed {
+        self.seed
+    }
+
+    /// Names what this trial played, such as a level file, for the journal and `trials.csv`.
+    pub fn name_world(&mut self, name: &str) {
+        self.world = Some(name.to_owned());
+    }
+
+    /// Whether a replay is wanted, for games that would otherwise not keep their actions.
+    pub fn is_recorded(&self) -> bool {
+        self.wants_recording
+    }
+
+    /// Hands over the trial's recording. `make` runs only when a replay is wanted.
+    pub fn record(&mut self, make: impl FnOnce() -> Result<Recording>) -> Result<()> {
+        if self.wants_recording {
+            self.recording = Some(make()?);
+        }
+        Ok(())
+    }
+}

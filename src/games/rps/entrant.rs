@@ -1,0 +1,33 @@
+//! Who takes part in a tournament.
+
+use serde::{Deserialize, Serialize};
+
+/// Someone who takes part in a tournament.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Entrant {
+    name: String,
+    id: u64,
+    kind: String,
+}
+
+impl Entrant {
+    /// Names may repeat within a tournament, and ids must not.
+    pub fn new(name: &str, id: u64, kind: &str) -> Self {
+        Self { name: name.to_owned(), id, kind: kind.to_owned() }
+    }
+
+    /// What people know it by.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// What other players know it by.
+    pub fn id(&self) -> u64 {
+        self.id
+    }
+
+    /// How it plays.
+    pub fn kind(&self) -> &str {
+        &self.kind
+    }
+}

@@ -1,0 +1,58 @@
+//! Values as they are typed in flags.
+
+use serde_json::Value;
+
+use super::toml;
+use crate::error::{Error, Result};
+use crate::suggest::excerpt;
+
+/// `--set KEY=VALUE`.
+pub(crate) struct Assignment<'t> {
+    pub key: &'t str,
+    pub value: &'t str,
+    /// What messages call it.
+    pub flag: String,
+}
+
+impl<'t> Assignment<'t> {
+    pub fn parse(text: &'t str) -> Result<Self> {
+        let flag = format!("--set {}", excerpt(text));
+        let (key, value) =
+            text.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        Ok(Self { key: key.trim(), value, flag })
+    }
+}
+
+/// TOML if it is that, and otherwise plain text.
+pub(crate) fn parse_value(text: &str) -> Result<Value> {
+    let text = text.trim();
+    Ok(toml::value(text)?.unwrap_or_else(|| text.into()))
+}
+
+/// Splits a flag's text at the commas that are in no quotes or brackets.
+pub(crate) fn split_list(text: &str) -> Vec<&str> {
+    let (mut depth, mut quoted) = (0_i32, false);
+    let is_separator = |symbol| {
+        match symbol {
+            '"' => quoted = !quoted,
+            '[' | '{' if !quoted => depth += 1,
+            ']' | '}' if !quoted => depth -= 1,
+            _ => {}
+        }
+        symbol == ',' && depth == 0 && !quoted
+    };
+    text.split(is_separator).map(str::trim).filter(|item| !item.is_empty()).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_flag_needs_no_quotes_around_text() {
+        let items = split_list(r#"steady, 3, {a = 1, b = 2}, "x,y", my levels/1.txt"#);
+        let values: Vec<_> = items.into_iter().map(|item| parse_value(item).unwrap()).collect();
+        assert_eq!(Value::from(values), json!(["steady", 3, {"a": 1, "b": 2}, "x,y", "my levels/1.txt"]));
+    }
+}

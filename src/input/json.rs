@@ -1,0 +1,78 @@
+//! JSON as a tree of values.
+
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+
+use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::document::Document;
+use super::text::LineIndex;
+use super::tree::{self, whole_where_possible};
+use crate::error::{Error, Result};
+
+/// JSON in which no object repeats a key.
+pub(crate) fn parse(text: &str) -> Result<Value> {
+    let parsed = serde_json::from_str::<UniqueKeys>(text).and_then(|_| serde_json::from_str(text));
+    parsed.map(whole_where_possible).map_err(Error::input)
+}
+
+pub(super) fn document(text: &str) -> Result<Document> {
+    let root = parse(text)?.as_object_mut().map(std::mem::take).unwrap_or_default();
+    let (index, mut lines) = (LineIndex::of(text), HashMap::new());
+    let mut pending = vec![(String::new(), text)];
+    while let Some((path, object)) = pending.pop() {
+        // A raw value is a slice of the text, which shows where it stands.
+        for (name, value) in serde_json::from_str::<HashMap<String, &RawValue>>(object).unwrap_or_default() {
+            let (key, value) = (tree::child_key(&path, &name), value.get());
+            lines.insert(key.clone(), index.line_of(value.as_ptr().addr() - text.as_ptr().addr()));
+            if value.starts_with('{') {
+                pending.push((key, value));
+            }
+        }
+    }
+    Ok(Document { root, lines })
+}
+
+/// Parses any JSON and keeps nothing; serde_json alone lets the last of two equal keys win.
+struct UniqueKeys;
+
+impl<'de> Deserialize<'de> for UniqueKeys {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        deserializer.deserialize_any(Self)
+    }
+}
+
+macro_rules! accept {
+    ($($method:ident($($kind:ty)?)),*) => {$(
+        fn $method<E>(self $(, _: $kind)?) -> std::result::Result<Self, E> {
+            Ok(self)
+        }
+    )*};
+}
+
+impl<'de> Visitor<'de> for UniqueKeys {
+    type Value = Self;
+
+    accept!(visit_unit(), visit_bool(bool), visit_i64(i64), visit_u64(u64), visit_f64(f64), visit_str(&str));
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        IgnoredAny.expecting(formatter)
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut items: A) -> std::result::Result<Self, A::Error> {
+        while items.next_element::<Self>()?.is_some() {}
+        Ok(self)
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> std::result::Result<Self, A::Error> {
+        let mut seen = HashSet::new();
+        while let Some((key, Self)) = entries.next_entry::<String, Self>()? {
+            if let Some(key) = seen.replace(key) {
+                return Err(de::Error::custom(format!("duplicate key `{}`", crate::suggest::excerpt(&key))));
+            }
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,20 @@
+//! Refusing work that is too large, with its size and the limit in the message.
+
+use crate::error::{Error, Result};
+use crate::format::number;
+
+const MAX_CELLS: f64 = 1e6;
+
+/// Refuses a `count` beyond `limit`, as in "`lead` 12 `noun`, and the limit is 10". Counts are floats,
+/// since those that are refused can overflow any integer.
+pub(crate) fn at_most(limit: f64, lead: &str, count: f64, noun: &str) -> Result<()> {
+    if count <= limit {
+        return Ok(());
+    }
+    Err(Error::input(format!("{lead} {} {noun}, and the limit is {}", number(count), number(limit))))
+}
+
+/// For anything that gives a sweep its cells.
+pub(crate) fn cells(lead: &str, count: f64, noun: &str) -> Result<usize> {
+    at_most(MAX_CELLS, lead, count, noun).map(|()| count as usize)
+}

@@ -1,0 +1,113 @@
+//! The format of an experiment file, and the experiment that it stands for.
+
+use indexmap::IndexMap;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::experiment::{Experiment, nested};
+use super::{axis, overrides};
+use crate::error::{Error, Result, in_range};
+use crate::game::{AnyGame, Registry};
+use crate::input::tree::Table;
+use crate::input::{tree, typed};
+use crate::version;
+
+const FORMAT: u32 = 1;
+
+const TOP_KEYS: [&str; 8] = ["game", "seed", "trials", "params", "sweep", "objective", "baseline", "format"];
+
+#[derive(Deserialize)]
+pub(super) struct Written {
+    format: Option<u32>,
+    game: Option<String>,
+    seed: Option<u64>,
+    trials: Option<u32>,
+    objective: Option<String>,
+    baseline: Option<Table>,
+    #[serde(default)]
+    params: Table,
+    #[serde(default)]
+    sweep: Table,
+}
+
+impl Written {
+    /// The top level of the file, with advice for a key that stands in the wrong table.
+    pub fn read(root: &Table, registry: &Registry) -> Result<Self> {
+        if let Some(format) =
+            root.get("format").and_then(Value::as_u64).filter(|&format| format > FORMAT.into())
+        {
+            return Err(version::too_new("experiment format", format.try_into().unwrap_or(u32::MAX), FORMAT));
+        }
+        let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
+        let params = game.map(AnyGame::defaults).unwrap_or_default();
+        if let Some(key) =
+            root.keys().find(|&key| params.contains_key(key) && !TOP_KEYS.contains(&key.as_str()))
+        {
+            return Err(Error::param(key, "this parameter belongs under [params] or [sweep]"));
+        }
+        let is_below = |key: &str| {
+            ["params", "sweep"]
+                .iter()
+                .any(|table| root.get(*table).and_then(|table| table.get(key)).is_some())
+        };
+        if let Some(key) = TOP_KEYS.into_iter().find(|&key| is_below(key) && !params.contains_key(key)) {
+            return Err(Error::param(
+                key,
+                "this is no parameter: give it one value, above [params] and [sweep]",
+            ));
+        }
+        let written: Self = typed::from_tree(&root.clone().into(), || TOP_KEYS.map(str::to_owned).into())?;
+        in_range("format", written.format.unwrap_or(FORMAT), 1..=FORMAT)?;
+        Ok(written)
+    }
+
+    /// With each of `overrides`, a key and a value from a flag, applied in turn.
+    pub fn resolve(mut self, overrides: &[(String, Value)], registry: &Registry) -> Result<Experiment> {
+        let missing = || Error::input(format!("`game` is missing: add one of {}", registry.listed()));
+        let game_name = self.game.ok_or_else(missing)?;
+        let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
+        let mut experiment = Experiment {
+            game: game_name,
+            seed: self.seed.unwrap_or(1),
+            trials: self.trials.map(|trials| in_range("trials", trials, 1..=u32::MAX)).transpose()?,
+            objective: self.objective,
+            baseline: self.baseline,
+            params: nested(&self.params),
+            sweep: IndexMap::new(),
+        };
+        // `--set mix.size=4` changes a range or a shorthand before it is spelled out.
+        let others: Vec<_> = overrides
+            .iter()
+            .filter(|(key, value)| !overrides::set_in_shorthand(&mut self.sweep, game, key, value))
+            .collect();
+        add_axes(&mut experiment, game, &self.sweep)?;
+        for (key, value) in others {
+            overrides::apply(&mut experiment, game, key, value)?;
+        }
+        Ok(experiment)
+    }
+}
+
+/// Spells out `sweep`, and refuses a parameter that would get its value from two places.
+fn add_axes(experiment: &mut Experiment, game: &dyn AnyGame, sweep: &Table) -> Result<()> {
+    let params = Value::from(experiment.params.clone());
+    for (key, written) in sweep {
+        for (key, values) in axis::read(game, key, written)? {
+            if tree::get(&params, &key).is_some() || experiment.sweep.contains_key(&key) {
+                return Err(Error::param(
+                    &key,
+                    "it is set twice; keep it in either [params] or [sweep], once",
+                ));
+            }
+            experiment.sweep.insert(key, values);
+        }
+    }
+    for key in experiment.sweep.keys() {
+        if let Some((whole, part)) = experiment.whole_of(key)
+            && experiment.sweep[whole].iter().any(|value| tree::get(value, part).is_some())
+        {
+            return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,92 @@
+//! The cells as squares, coloured by a metric.
+
+use egui::{Align2, Color32, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
+
+use super::Browser;
+use super::grid::Grid;
+use crate::landmarks::Landmark;
+use crate::{paint, theme};
+
+const ROW: f32 = 34.0;
+
+impl Browser {
+    /// Returns the place of the cell that was clicked.
+    pub(super) fn heat_map(&self, ui: &mut Ui) -> Option<usize> {
+        let Grid { across, columns, rows } = &self.grid;
+        let longest = rows.iter().take(200).map(|(name, _)| name.len()).max().unwrap_or(0);
+        let names = (longest as f32 * 7.0 + 16.0).min(0.45 * ui.available_width());
+        let side = ((ui.available_width() - names - 16.0) / columns.len() as f32).clamp(20.0, 110.0);
+        let square = |row: Rect, column: usize| {
+            Rect::from_min_size(row.min + vec2(names + column as f32 * side, 0.0), vec2(side, row.height()))
+                .shrink(1.0)
+        };
+        let (heading, _) = ui.allocate_exact_size(vec2(ui.available_width(), 22.0), Sense::hover());
+        for (column, value) in columns.iter().enumerate().filter(|_| !across.is_empty()) {
+            let text = if side > 8.0 * (across.len() + value.len() + 1) as f32 || column == 0 && names < 20.0
+            {
+                format!("{across}={value}")
+            } else {
+                value.clone()
+            };
+            paint::fitted(
+                ui.painter(),
+                (square(heading, column).center(), Align2::CENTER_CENTER),
+                &text,
+                theme::bold(12.0),
+                theme::INK,
+                side,
+            );
+        }
+        ui.spacing_mut().item_spacing.y = 0.0;
+        let mut clicked = None;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, visible| {
+            for (name, cells) in &rows[visible] {
+                let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+                paint::fitted(
+                    ui.painter(),
+                    (row.left_center() + vec2(names - 10.0, 0.0), Align2::RIGHT_CENTER),
+                    name,
+                    theme::plain(12.0),
+                    theme::MUTED,
+                    names - 10.0,
+                );
+                for (column, position) in
+                    cells.iter().enumerate().filter_map(|(column, position)| Some((column, (*position)?)))
+                {
+                    clicked = self.square(ui, square(row, column), position).then_some(position).or(clicked);
+                }
+            }
+        });
+        clicked
+    }
+
+    fn square(&self, ui: &Ui, area: Rect, position: usize) -> bool {
+        let cell = &self.summary.cells()[position];
+        let response = ui
+            .interact(area, ui.scope_id().with(position), Sense::click())
+            .landmark(&format!("cell {}", cell.number()));
+        let estimate = cell.metric(&self.metric);
+        let share =
+            estimate.map(|found| (found.mean - self.range.0) / (self.range.1 - self.range.0).max(1e-12));
+        let colour = share
+            .map(|share| colorous::VIRIDIS.eval_continuous(share))
+            .map_or(theme::RAISED, |colour| Color32::from_rgb(colour.r, colour.g, colour.b));
+        ui.painter().rect_filled(area, 4.0, colour);
+        let text =
+            estimate.map_or_else(|| "–".to_owned(), |found| self.summary.show(&self.metric, found.mean));
+        let ink = if share > Some(0.55) { Color32::BLACK } else { Color32::WHITE };
+        paint::fitted(
+            ui.painter(),
+            (area.center(), Align2::CENTER_CENTER),
+            &text,
+            theme::bold(12.0),
+            ink,
+            area.width(),
+        );
+        if response.hovered() || self.chosen.as_ref().is_some_and(|trials| trials.position == position) {
+            ui.painter().rect_stroke(area, 4.0, Stroke::new(4.0, theme::BACKDROP), StrokeKind::Inside);
+            ui.painter().rect_stroke(area, 4.0, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
+        }
+        response.clicked()
+    }
+}

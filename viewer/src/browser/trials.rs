@@ -1,0 +1,119 @@
+//! The chosen cell's trials, as a list in any of three orders.
+
+use std::cmp::Ordering;
+
+use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
+use plyground::{Entry, Result, Results, Summary};
+
+use super::grid::describe;
+use crate::landmarks::Landmark;
+use crate::{paint, theme};
+
+const ROW: f32 = 28.0;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
+pub enum Order {
+    #[default]
+    Number,
+    Worst,
+    Best,
+}
+
+pub struct Trials {
+    /// The cell's place among the summary's.
+    pub position: usize,
+    pub order: Order,
+    entries: Vec<Entry>,
+}
+
+impl Trials {
+    pub fn of(results: &Results, summary: &Summary, position: usize, order: Order) -> Result<Self> {
+        let entries = results.entries(summary.cells()[position].number())?;
+        let mut trials = Self { position, order, entries };
+        trials.sort(summary);
+        Ok(trials)
+    }
+
+    /// By the objectives, as `plyground replay --pick` ranks them. Failed trials come last.
+    fn sort(&mut self, summary: &Summary) {
+        let value = |entry: &Entry, name| entry.metrics.as_ref()?.get(name);
+        let by_merit = |one: &Entry, other: &Entry| {
+            let merits = |entry| summary.objectives().map(move |name| value(entry, name));
+            merits(one).partial_cmp(merits(other)).unwrap_or(Ordering::Equal)
+        };
+        self.entries.sort_by(|one, other| {
+            let by_failure = one.error.is_some().cmp(&other.error.is_some());
+            match self.order {
+                Order::Number => Ordering::Equal,
+                Order::Worst => by_failure.then_with(|| by_merit(one, other)),
+                Order::Best => by_failure.then_with(|| by_merit(other, one)),
+            }
+            .then(one.trial.cmp(&other.trial))
+        });
+    }
+
+    /// Returns the cell and trial that were clicked.
+    pub fn show(&mut self, ui: &mut Ui, summary: &Summary, metric: &str, advice: &str) -> Option<(u32, u32)> {
+        self.heading(ui, summary, metric);
+        ui.horizontal(|ui| {
+            for (order, name) in
+                [(Order::Number, "In order"), (Order::Worst, "Worst first"), (Order::Best, "Best first")]
+            {
+                if ui.selectable_value(&mut self.order, order, name).landmark(name).changed() {
+                    self.sort(summary);
+                }
+            }
+        });
+        ui.label(RichText::new(advice).small().color(theme::MUTED));
+        ui.spacing_mut().item_spacing.y = 2.0;
+        let mut clicked = None;
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.entries.len(), |ui, visible| {
+            for entry in &self.entries[visible] {
+                if row(ui, summary, entry) {
+                    clicked = Some((entry.cell, entry.trial));
+                }
+            }
+        });
+        clicked
+    }
+
+    fn heading(&self, ui: &mut Ui, summary: &Summary, metric: &str) {
+        let cell = &summary.cells()[self.position];
+        ui.label(RichText::new(format!("Cell {}", cell.number())).font(theme::bold(17.0)));
+        ui.label(describe(cell.settings()));
+        let Some(found) = cell.metric(metric) else { return };
+        let show = |value| summary.show(metric, value);
+        let interval =
+            found.low.zip(found.high).map(|(low, high)| format!("  (95%: {} to {})", show(low), show(high)));
+        let text = format!("{metric} {}{}", show(found.mean), interval.unwrap_or_default());
+        ui.label(RichText::new(text).color(theme::GOLD));
+    }
+}
+
+/// Returns whether it was clicked.
+fn row(ui: &mut Ui, summary: &Summary, entry: &Entry) -> bool {
+    let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
+    let painter = ui.painter();
+    painter.rect_filled(area, 5.0, if response.hovered() { theme::BLUE } else { theme::RAISED });
+
+    let value =
+        |name| Some(format!("{name} {}", (entry.metrics.as_ref()?.get(name)? * 100.0).round() / 100.0));
+    let result = entry
+        .error
+        .clone()
+        .unwrap_or_else(|| summary.objectives().filter_map(value).collect::<Vec<_>>().join("   "));
+    let right = (area.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER);
+    let taken = paint::fitted(painter, right, &result, theme::plain(12.0), theme::INK, area.width() - 84.0);
+
+    let name = format!("trial {}   {}", entry.trial, entry.world.as_deref().unwrap_or_default());
+    let left = (area.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER);
+    paint::fitted(
+        painter,
+        left,
+        name.trim_end(),
+        theme::bold(12.0),
+        theme::INK,
+        taken.left() - area.left() - 14.0,
+    );
+    response.landmark(&format!("trial {}", entry.trial)).clicked()
+}
