@@ -15,6 +15,7 @@ const STALL_FRAMES: u32 = 90;
 /// How an episode ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum Outcome {
     /// The runner reached the goal column.
     Won,

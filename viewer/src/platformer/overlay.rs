@@ -15,6 +15,7 @@ pub fn verdict(outcome: Outcome) -> &'static str {
         Outcome::Died => "Ouch!",
         Outcome::Stalled => "Stuck",
         Outcome::Timeout => "Out of time",
+        _ => "The end",
     }
 }
 
