@@ -56,6 +56,11 @@ pub(crate) fn without_trailing_zeros(text: &str) -> String {
     format!("{whole}{}{decimals}{unit}", if decimals.is_empty() { "" } else { "." })
 }
 
+/// `d (frames)`.
+pub(crate) fn with_unit(label: &str, unit: &str) -> String {
+    if unit.is_empty() { label.to_owned() } else { format!("{label} ({unit})") }
+}
+
 /// `text` with a capital first letter.
 pub(crate) fn capitalised(text: &str) -> String {
     let mut symbols = text.chars();

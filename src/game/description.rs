@@ -2,6 +2,7 @@
 
 use super::{Metric, Role};
 use crate::error::{Error, Result};
+use crate::format::with_unit;
 use crate::suggest;
 
 /// A game's name, parameters, metrics and figures.
@@ -166,8 +167,4 @@ impl Description {
     pub(crate) fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
     }
-}
-
-pub(super) fn with_unit(label: &str, unit: &str) -> String {
-    if unit.is_empty() { label.to_owned() } else { format!("{label} ({unit})") }
 }

@@ -1,6 +1,6 @@
 //! What a game declares of each number that its trials report.
 
-use super::description::with_unit;
+use crate::format::with_unit;
 
 /// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
 /// `win.simple`, whose members are plotted side by side.

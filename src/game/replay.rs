@@ -63,7 +63,7 @@ impl Replay {
     pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let path = path.as_ref();
         let ReplayFile { game, rules, program, start, agents, actions, metrics, .. } =
-            version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| error.at(path.display()))?;
+            version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| unreadable(path, error))?;
         let replay = Self { game, rules, program, recording: Recording { start, agents, actions }, metrics };
         replay.check(registry).map_err(|error| error.at(path.display()))?;
         Ok(replay)
@@ -116,6 +116,15 @@ impl Replay {
             .first_difference(&self.metrics, &replayed)
             .map_or(Ok(()), |difference| Err(damaged(&difference)))
     }
+}
+
+/// The files that a sweep writes are easily taken for replays.
+fn unreadable(path: &Path, error: Error) -> Error {
+    let is_result = ["summary.json", "manifest.json", "trials.jsonl", "report.html"]
+        .iter()
+        .any(|name| path.ends_with(name));
+    if is_result { Error::input("this is no replay; give the results folder that it is in") } else { error }
+        .at(path.display())
 }
 
 impl Description {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::error::Result;
+use crate::format::with_unit;
 use crate::game::{Metric, MetricKind, Role};
 use crate::input::tree::Table;
 use crate::stats::{Estimate, Sample};
@@ -191,10 +192,22 @@ impl Summary {
 
     /// A value of the metric with this name as tables show it: a rate as a percentage.
     pub fn show(&self, metric: &str, value: f64) -> String {
-        self.columns
-            .iter()
-            .find(|column| column.name == metric)
-            .map_or_else(|| value.to_string(), |column| column.metric.show(value))
+        self.column(metric).map_or_else(|| value.to_string(), |column| column.metric.show(value))
+    }
+
+    /// What the metric with this name is, in words and with its unit.
+    pub fn label(&self, metric: &str) -> String {
+        self.column(metric)
+            .map_or_else(|| metric.to_owned(), |column| with_unit(&column.label(), &column.metric.unit))
+    }
+
+    /// Whether the metric with this name runs from 0 to 1.
+    pub fn is_rate(&self, metric: &str) -> bool {
+        self.column(metric).is_some_and(|column| column.metric.is_rate())
+    }
+
+    fn column(&self, name: &str) -> Option<&Column> {
+        self.columns.iter().find(|column| column.name == name)
     }
 
     /// The names of the metrics that rank cells, the weightiest first.

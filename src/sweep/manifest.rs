@@ -115,12 +115,7 @@ impl Manifest {
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
         if !path.exists() {
-            let cause = if folder.exists() {
-                "it is no results folder, since it has no manifest.json"
-            } else {
-                "no such folder"
-            };
-            return Err(Error::reading(folder, cause));
+            return Err(no_results(folder));
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
         version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(|error| error.at(path.display()))
@@ -173,5 +168,16 @@ impl Manifest {
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
         whole
             .ok_or_else(|| Error::input("the manifest is damaged: its cells are not those of its experiment"))
+    }
+}
+
+fn no_results(folder: &Path) -> Error {
+    let Ok(entries) = fs::read_dir(folder) else {
+        return Error::reading(folder, if folder.exists() { "it is no folder" } else { "no such folder" });
+    };
+    let error = Error::reading(folder, "it is no results folder, since it has no manifest.json");
+    match entries.flatten().map(|entry| entry.path()).filter(|inner| inner.join(FILE).is_file()).min() {
+        Some(inner) => error.advising(format!("try one inside it, such as {}", inner.display())),
+        None => error,
     }
 }

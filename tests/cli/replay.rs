@@ -40,6 +40,8 @@ fn where_and_pick_choose_without_numbers() {
     );
     sandbox.refuses("replay out --where d=7", &["--where", "`d`", "6, 24"]);
     sandbox.refuses("replay out --where d=6 --trial 0", &["give `agent` too"]);
+    sandbox.refuses("replay out/summary.json", &["give the results folder"]);
+    sandbox.refuses("replay .", &["such as", "out"]);
     sandbox.refuses("replay out --cell 4 --trial 0", &["no cell 4"]);
     sandbox.refuses("replay out --cell 0 --trial 3", &["no trial 3"]);
 }

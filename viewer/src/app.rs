@@ -12,6 +12,7 @@ use crate::shell::{Go, Screen, Shell};
 use crate::{landmarks, theme};
 
 const TOAST_SECONDS: f64 = 5.0;
+const TOAST_WIDTH: f32 = 440.0;
 
 /// Everything that the window shows.
 pub struct App {
@@ -99,9 +100,10 @@ impl App {
         self.toast.take_if(|(_, since)| self.time - *since >= TOAST_SECONDS);
         if let Some((message, since)) = &self.toast {
             let area = egui::Area::new(egui::Id::unique("toast")).order(Order::Tooltip).interactable(false);
-            area.anchor(Align2::CENTER_TOP, vec2(0.0, 52.0)).show(ui.ctx(), |ui| {
+            area.anchor(Align2::RIGHT_TOP, vec2(-8.0, 3.0)).show(ui.ctx(), |ui| {
+                ui.set_max_width(TOAST_WIDTH);
                 egui::Frame::popup(ui.style())
-                    .inner_margin(12)
+                    .fill(theme::RAISED)
                     .show(ui, |ui| ui.add(egui::Label::new(message).wrap_mode(egui::TextWrapMode::Wrap)));
             });
             ui.ctx().request_repaint_after_secs((since + TOAST_SECONDS - self.time) as f32);

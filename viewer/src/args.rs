@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
+use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 use plyground::games::shuffleboard::Size;
 use plyground::games::{platformer, registry};
@@ -14,7 +15,7 @@ use crate::browser::Browser;
 use crate::platformer::Live;
 use crate::player::{self, Player};
 use crate::shell::Screen;
-use crate::shuffleboard::{Play, Session};
+use crate::shuffleboard::{Computer, Play, Session};
 use crate::{App, start};
 
 /// Play shuffleboard or the platformer, and watch any run of any game
@@ -73,8 +74,8 @@ enum Game {
     /// Play shuffleboard, two at one mouse or against the computer
     #[command(after_help = "Example:\n  plyground-viewer shuffleboard --opponent knock")]
     Shuffleboard {
-        /// A computer player; `plyground list shuffleboard` names them
-        #[arg(long, value_name = "PLAYER")]
+        /// A computer player; they run from weakest to strongest
+        #[arg(long, value_name = "PLAYER", value_parser = PossibleValuesParser::new(Computer::kinds()))]
         opponent: Option<String>,
 
         /// The table's length
@@ -147,7 +148,9 @@ impl Args {
                     screens.push(Box::new(Browser::open(path, self.cell)?));
                 }
                 if !path.is_dir() || self.trial.is_some() {
-                    screens.push(Box::new(Player::new(self.film()?, self.at)));
+                    screens.push(Box::new(
+                        Player::new(self.film()?, self.at).of_trial(self.cell.zip(self.trial)),
+                    ));
                 }
             }
             (None, None) => {}
@@ -162,6 +165,12 @@ impl Args {
             (true, None) => {
                 return Err(Error::input(format!(
                     "{} is a folder, so choose a run with --cell and --trial",
+                    path.display()
+                )));
+            }
+            (false, _) if !path.exists() && path.extension().is_none() => {
+                return Err(Error::input(format!(
+                    "there is no file or folder {}, and the games to play are `shuffleboard` and `platformer`",
                     path.display()
                 )));
             }

@@ -53,6 +53,7 @@ pub fn film(replay: &Replay, with_futures: bool) -> Result<Box<dyn Film>> {
 
 pub struct Player {
     film: Box<dyn Film>,
+    title: String,
     position: f64,
     is_playing: bool,
     speed: usize,
@@ -61,7 +62,19 @@ pub struct Player {
 impl Player {
     /// Plays from the start, or is paused `at` a step.
     pub fn new(film: Box<dyn Film>, at: Option<f64>) -> Self {
-        Self { film, position: at.unwrap_or(0.0), is_playing: at.is_none(), speed: NORMAL }
+        Self {
+            title: film.title(),
+            film,
+            position: at.unwrap_or(0.0),
+            is_playing: at.is_none(),
+            speed: NORMAL,
+        }
+    }
+
+    /// Names the cell and trial of a results folder that the film is of, if any.
+    pub fn of_trial(mut self, run: Option<(u32, u32)>) -> Self {
+        self.title.extend(run.map(|(cell, trial)| format!("  ·  cell {cell}, trial {trial}")));
+        self
     }
 
     pub fn screen(replay: &Replay) -> Result<Box<dyn Screen>> {
@@ -115,8 +128,7 @@ impl Screen for Player {
             self.position = self.film.after(self.position, shell.elapsed * SPEEDS[self.speed]);
             self.is_playing = self.position < self.film.steps() as f64;
         }
-        let area =
-            shell.bar(ui, &self.film.title(), |ui, shell| self.film.controls(ui, self.position, shell));
+        let area = shell.bar(ui, &self.title, |ui, shell| self.film.controls(ui, self.position, shell));
         let (stage, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
         ui.painter().rect_filled(strip, 0.0, theme::PANEL);
         shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| self.transport(ui));
@@ -129,7 +141,7 @@ impl Screen for Player {
     fn state(&self) -> Value {
         json!({
             "screen": "replay",
-            "title": self.film.title(),
+            "title": self.title,
             "step": self.position.ceil() as u64,
             "steps": self.film.steps(),
             "playing": self.is_playing,

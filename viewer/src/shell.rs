@@ -46,7 +46,7 @@ impl Shell {
 
     /// Shows an error, and passes anything else on.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
-        result.map_err(|error| self.message = Some(error.to_string())).ok()
+        result.map_err(|error| self.message = Some(error.to_string().replace('`', ""))).ok()
     }
 
     pub fn open(&mut self, screen: Result<Box<dyn Screen>>) {
@@ -67,8 +67,11 @@ impl Shell {
     /// A bar across the top with a way back, a title, and `controls`. Returns the space below it.
     pub fn bar(&mut self, ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui, &mut Self)) -> Rect {
         self.plain_bar(ui, |ui, shell| {
+            // While a list is open, Escape only closes that.
+            let is_escaping =
+                pressed(ui, Modifiers::NONE, Key::Escape) && !egui::Popup::is_any_open(ui.ctx());
             if ui.add(egui::Button::new("‹ Back").frame_when_inactive(false)).landmark("Back").clicked()
-                || pressed(ui, Modifiers::NONE, Key::Escape)
+                || is_escaping
             {
                 shell.go = Some(Go::Back);
             }

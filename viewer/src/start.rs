@@ -197,7 +197,7 @@ impl Screen for Start {
         let (results, replays) =
             (lists.with_max_x(lists.right() - width - GAP), lists.with_min_x(lists.right() - width));
         let advice =
-            "There are none in results/ yet. Run `plyground sweep depth`, or drop a folder on this window.";
+            "There are none in results/ yet. Run “plyground sweep depth”, or drop a folder on this window.";
         if let Some(path) = Self::list(ui, results, ["Browse results", advice], &self.found[0]).cloned() {
             self.opening = Some(Job::start(move || Browser::open(&path, None)));
         }

@@ -24,9 +24,9 @@ struct Search {
 }
 
 impl Pilot {
-    /// Someone at the keys.
-    pub fn person() -> Self {
-        Self { name: "person".to_owned(), search: None }
+    /// A pilot with no settings, such as a person.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), search: None }
     }
 
     pub(super) fn agent(name: &str, Settings { horizon, budget }: Settings) -> Self {
@@ -36,12 +36,12 @@ impl Pilot {
         }
     }
 
-    /// The agent's name, or `person`.
+    /// What the pilot is called.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// The agent's settings. A person has none.
+    /// The agent's settings. A [named](Self::named) pilot has none.
     pub fn settings(&self) -> Option<Settings> {
         self.search.and_then(|Search { d, k, budget }| Settings::new(d, k, budget).ok())
     }

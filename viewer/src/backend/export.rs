@@ -88,6 +88,9 @@ pub fn save(film: Box<dyn Film>, out: &Path, Cut { from, until, scale }: Cut) ->
     if scale.is_some_and(|scale| !(0.25..=4.0).contains(&scale)) {
         return Err(Error::input("--scale must be from 0.25 to 4"));
     }
+    if from.zip(until).is_some_and(|(from, until)| until < from) {
+        return Err(Error::input("--until must not come before --at"));
+    }
     let end = film.steps() as f64;
     let bytes = match out.extension().map(|ending| ending.to_string_lossy().to_lowercase()).as_deref() {
         Some("png") => {

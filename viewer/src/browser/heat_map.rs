@@ -12,6 +12,7 @@ const ROW: f32 = 34.0;
 impl Browser {
     /// Returns the place of the cell that was clicked.
     pub(super) fn heat_map(&self, ui: &mut Ui) -> Option<usize> {
+        self.shading.key(ui, &self.summary);
         let Grid { across, columns, rows } = &self.grid;
         let longest = rows.iter().take(200).map(|(name, _)| name.len()).max().unwrap_or(0);
         let names = (longest as f32 * 7.0 + 16.0).min(0.45 * ui.available_width());
@@ -65,16 +66,14 @@ impl Browser {
         let response = ui
             .interact(area, ui.scope_id().with(position), Sense::click())
             .landmark(&format!("cell {}", cell.number()));
-        let estimate = cell.metric(&self.metric);
-        let share =
-            estimate.map(|found| (found.mean - self.range.0) / (self.range.1 - self.range.0).max(1e-12));
-        let colour = share
-            .map(|share| colorous::VIRIDIS.eval_continuous(share))
-            .map_or(theme::RAISED, |colour| Color32::from_rgb(colour.r, colour.g, colour.b));
-        ui.painter().rect_filled(area, 4.0, colour);
-        let text =
-            estimate.map_or_else(|| "–".to_owned(), |found| self.summary.show(&self.metric, found.mean));
-        let ink = if share > Some(0.55) { Color32::BLACK } else { Color32::WHITE };
+        let mean = cell.metric(&self.shading.metric).map(|found| found.mean);
+        let [colour, ink] = self.shading.colours(mean);
+        ui.painter().rect_filled(
+            area,
+            4.0,
+            if response.hovered() { theme::lit(colour, 0.25) } else { colour },
+        );
+        let text = mean.map_or_else(|| "none".to_owned(), |mean| self.shading.brief(&self.summary, mean));
         paint::fitted(
             ui.painter(),
             (area.center(), Align2::CENTER_CENTER),
@@ -83,7 +82,7 @@ impl Browser {
             ink,
             area.width(),
         );
-        if response.hovered() || self.chosen.as_ref().is_some_and(|trials| trials.position == position) {
+        if self.chosen.as_ref().is_some_and(|trials| trials.position == position) {
             ui.painter().rect_stroke(area, 4.0, Stroke::new(4.0, theme::BACKDROP), StrokeKind::Inside);
             ui.painter().rect_stroke(area, 4.0, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
         }

@@ -2,6 +2,7 @@
 
 mod grid;
 mod heat_map;
+mod shading;
 mod trials;
 
 use std::path::Path;
@@ -13,50 +14,50 @@ use plyground::{Error, Replay, Result, Results, Summary};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
-use crate::player::Player;
+use crate::player::{self, Player};
 use crate::shell::{self, Screen, Shell};
 use crate::theme;
 use crate::worker::Job;
 use grid::Grid;
+use shading::Shading;
 use trials::{Order, Trials};
+
+/// A cell and a trial, and the job that plays them again.
+type Replaying = ((u32, u32), Job<Result<Replay>>);
 
 pub struct Browser {
     results: Arc<Results>,
     summary: Summary,
     grid: Grid,
-    metric: String,
-    /// The least and the greatest mean of the metric.
-    range: (f64, f64),
+    shading: Shading,
     chosen: Option<Trials>,
-    replaying: Option<Job<Result<Replay>>>,
+    replaying: Option<Replaying>,
 }
 
 impl Browser {
     pub fn open(path: &Path, cell: Option<u32>) -> Result<Self> {
         let results = Results::open(path, &registry())?;
         let summary = Summary::of(&results)?;
-        let metric = summary.objectives().next().unwrap_or_default().to_owned();
+        let shading =
+            Shading::by(&summary, summary.objectives().chain(summary.metrics()).next().unwrap_or_default());
         let position = |number| {
-            summary
-                .cells()
-                .iter()
-                .position(|cell| cell.number() == number)
-                .ok_or_else(|| Error::input(format!("{} has no cell {number}", path.display())))
+            summary.cells().iter().position(|cell| cell.number() == number).ok_or_else(|| {
+                let last = summary.cells().len().saturating_sub(1);
+                Error::input(format!("there is no cell {number}: they run from 0 to {last}"))
+                    .at(path.display())
+            })
         };
         let chosen = cell
             .map(|number| Trials::of(&results, &summary, position(number)?, Order::default()))
             .transpose()?;
-        let mut browser = Self {
+        Ok(Self {
             results: Arc::new(results),
             grid: Grid::of(summary.cells()),
             summary,
-            metric: String::new(),
-            range: (0.0, 1.0),
+            shading,
             chosen,
             replaying: None,
-        };
-        browser.colour_by(metric);
-        Ok(browser)
+        })
     }
 
     /// Returns the cell and trial that were clicked.
@@ -70,21 +71,14 @@ impl Browser {
         } else {
             "Click a trial to watch it."
         };
-        trials.show(ui, &self.summary, &self.metric, advice)
-    }
-
-    fn colour_by(&mut self, metric: String) {
-        let means = self.summary.cells().iter().filter_map(|cell| Some(cell.metric(&metric)?.mean));
-        self.range = means
-            .fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), mean| (low.min(mean), high.max(mean)));
-        self.metric = metric;
+        trials.show(ui, &self.summary, &self.shading, advice)
     }
 }
 
 impl Screen for Browser {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let mut metric = self.metric.clone();
-        let area = shell.bar(ui, self.results.name(), |ui, _| {
+        let mut metric = self.shading.metric.clone();
+        let area = shell.bar(ui, &self.results.path().display().to_string(), |ui, _| {
             ui.label(RichText::new("colour by").color(theme::MUTED));
             let choices = egui::ComboBox::from_id_salt("metric").selected_text(&metric).height(420.0);
             choices
@@ -96,8 +90,8 @@ impl Screen for Browser {
                 .response
                 .landmark("Metric");
         });
-        if metric != self.metric {
-            self.colour_by(metric);
+        if metric != self.shading.metric {
+            self.shading = Shading::by(&self.summary, &metric);
         }
         let (map, side) = area.shrink(16.0).split_left_right_at_x(area.right() - 350.0);
         if let Some(position) =
@@ -109,11 +103,13 @@ impl Screen for Browser {
         ui.painter().rect_filled(side, 12.0, theme::PANEL);
         if let Some((cell, trial)) = shell::column(ui, "trials", side.shrink(14.0), |ui| self.trials(ui)) {
             let results = Arc::clone(&self.results);
-            self.replaying = Some(Job::start(move || results.replay(cell, trial)));
+            self.replaying = Some(((cell, trial), Job::start(move || results.replay(cell, trial))));
         }
-        if let Some(replay) = self.replaying.as_ref().and_then(Job::poll) {
+        if let Some((run, replay)) = self.replaying.as_ref().and_then(|(run, job)| Some((*run, job.poll()?)))
+        {
             self.replaying = None;
-            shell.open(replay.and_then(|replay| Player::screen(&replay)));
+            let film = replay.and_then(|replay| player::film(&replay, false));
+            shell.open(film.map(|film| Box::new(Player::new(film, None).of_trial(Some(run))) as _));
         } else if self.replaying.is_some() {
             ui.ctx().request_repaint_after_secs(0.03);
         }

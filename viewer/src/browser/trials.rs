@@ -6,6 +6,7 @@ use egui::{Align2, RichText, ScrollArea, Sense, Ui, vec2};
 use plyground::{Entry, Result, Results, Summary};
 
 use super::grid::describe;
+use super::shading::Shading;
 use crate::landmarks::Landmark;
 use crate::{paint, theme};
 
@@ -53,8 +54,14 @@ impl Trials {
     }
 
     /// Returns the cell and trial that were clicked.
-    pub fn show(&mut self, ui: &mut Ui, summary: &Summary, metric: &str, advice: &str) -> Option<(u32, u32)> {
-        self.heading(ui, summary, metric);
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        summary: &Summary,
+        shading: &Shading,
+        advice: &str,
+    ) -> Option<(u32, u32)> {
+        self.heading(ui, summary, &shading.metric);
         ui.horizontal(|ui| {
             for (order, name) in
                 [(Order::Number, "In order"), (Order::Worst, "Worst first"), (Order::Best, "Best first")]
@@ -69,7 +76,7 @@ impl Trials {
         let mut clicked = None;
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.entries.len(), |ui, visible| {
             for entry in &self.entries[visible] {
-                if row(ui, summary, entry) {
+                if row(ui, summary, shading, entry) {
                     clicked = Some((entry.cell, entry.trial));
                 }
             }
@@ -91,29 +98,34 @@ impl Trials {
 }
 
 /// Returns whether it was clicked.
-fn row(ui: &mut Ui, summary: &Summary, entry: &Entry) -> bool {
+fn row(ui: &mut Ui, summary: &Summary, shading: &Shading, entry: &Entry) -> bool {
     let (area, response) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::click());
     let painter = ui.painter();
     painter.rect_filled(area, 5.0, if response.hovered() { theme::BLUE } else { theme::RAISED });
 
-    let value =
-        |name| Some(format!("{name} {}", (entry.metrics.as_ref()?.get(name)? * 100.0).round() / 100.0));
-    let result = entry
-        .error
-        .clone()
-        .unwrap_or_else(|| summary.objectives().filter_map(value).collect::<Vec<_>>().join("   "));
+    let value = |name| entry.metrics.as_ref()?.get(name);
+    let [colour, _] = shading.colours(value(&shading.metric));
+    painter.rect_filled(area.with_max_x(area.left() + 6.0), 3.0, colour);
+
+    // The metric that colours, and the first objective that is another.
+    let names = [shading.metric.as_str()]
+        .into_iter()
+        .chain(summary.objectives().find(|&name| name != shading.metric));
+    let figures: Vec<_> =
+        names.filter_map(|name| Some(format!("{name} {}", (value(name)? * 100.0).round() / 100.0))).collect();
+    let result = entry.error.clone().unwrap_or_else(|| figures.join("   "));
     let right = (area.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER);
     let taken = paint::fitted(painter, right, &result, theme::plain(12.0), theme::INK, area.width() - 84.0);
 
     let name = format!("trial {}   {}", entry.trial, entry.world.as_deref().unwrap_or_default());
-    let left = (area.left_center() + vec2(8.0, 0.0), Align2::LEFT_CENTER);
+    let left = (area.left_center() + vec2(13.0, 0.0), Align2::LEFT_CENTER);
     paint::fitted(
         painter,
         left,
         name.trim_end(),
         theme::bold(12.0),
         theme::INK,
-        taken.left() - area.left() - 14.0,
+        taken.left() - area.left() - 18.0,
     );
     response.landmark(&format!("trial {}", entry.trial)).clicked()
 }

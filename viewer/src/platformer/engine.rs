@@ -31,12 +31,13 @@ impl Engine {
         let ((requests, incoming), (outgoing, frames)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
             let (mut episode, mut agent, mut pilot) =
-                (setup.episode(&world), setup.agent(&trial), Pilot::person());
+                (setup.episode(&world), setup.agent(&trial), Pilot::named("person"));
             for request in incoming {
                 let (action, futures) = match request {
                     Request::Step(action) => (action, Futures::default()),
                     Request::Decide => {
-                        pilot = setup.pilot().clone();
+                        let is_alone = episode.actions().is_empty() || pilot == *setup.pilot();
+                        pilot = if is_alone { setup.pilot().clone() } else { Pilot::named("several agents") };
                         futures::observe(agent.as_mut(), episode.state())
                     }
                     Request::Change(other) => {
@@ -65,5 +66,31 @@ impl Engine {
 
     pub fn ask(&self, request: Request) {
         self.requests.send(request).ok();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use plyground::Inputs;
+    use plyground::games::platformer::{Params, Run};
+
+    #[test]
+    fn a_run_is_credited_to_an_agent_only_if_it_played_all_of_it() {
+        let setup = |d| {
+            let mut params = Params::default();
+            params.d = d;
+            PlatformerGame::default().prepare(params, &mut Inputs::default()).unwrap()
+        };
+        let engine =
+            Engine::start(setup(9).world(&mut Trial::new(1, 0)).unwrap(), setup(9), Trial::new(1, 0));
+        let pilots = [6, 6, 12, 12].map(|d| {
+            let (answer, replay) = mpsc::channel();
+            for request in [Request::Change(Box::new(setup(d))), Request::Decide, Request::Record(answer)] {
+                engine.ask(request);
+            }
+            Run::read(replay.recv().unwrap().unwrap().recording()).unwrap().pilot().name().to_owned()
+        });
+        assert_eq!(pilots, ["steady", "steady", "several agents", "several agents"]);
     }
 }

@@ -32,6 +32,7 @@ pub struct Live {
     recent: VecDeque<Snapshot>,
     futures: Futures,
     shows_futures: bool,
+    is_slow: bool,
     /// How far the picture is from the last frame but one to the last.
     share: f64,
     is_waiting: bool,
@@ -66,6 +67,7 @@ impl Live {
             recent,
             futures,
             shows_futures: true,
+            is_slow: false,
             share: 1.0,
             is_waiting: false,
             is_paused: !is_watching,
@@ -82,7 +84,7 @@ impl Live {
         if let Some(fresh) =
             shell.report(Self::of_trial(self.params.clone(), self.is_watching, self.seed, trial))
         {
-            *self = Self { shows_futures: self.shows_futures, ..fresh };
+            *self = Self { shows_futures: self.shows_futures, is_slow: self.is_slow, ..fresh };
         }
     }
 
@@ -90,7 +92,7 @@ impl Live {
         if self.is_paused {
             return;
         }
-        self.share += seconds.min(0.25) * FRAMES_A_SECOND;
+        self.share += seconds.min(0.25) * FRAMES_A_SECOND * if self.is_slow { 0.5 } else { 1.0 };
         while self.share > 1.0 && self.now().outcome.is_none() {
             if !std::mem::replace(&mut self.is_waiting, true) {
                 let Snapshot { is_grounded, is_rising, .. } = *self.now();
@@ -138,6 +140,9 @@ impl Live {
             }
         }
         ui.separator();
+        self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (P)").landmark("Pause").clicked();
+        self.is_slow ^= ui.selectable_label(self.is_slow, "Half speed (H)").landmark("Half speed").clicked()
+            || pressed(ui, Modifiers::NONE, Key::H);
         if ui.button("Restart (R)").landmark("Restart").clicked() || pressed(ui, Modifiers::NONE, Key::R) {
             self.restart(self.trial, shell);
         }
@@ -218,11 +223,9 @@ impl Screen for Live {
             if self.is_watching {
                 return self.agent_controls(ui, shell);
             }
-            for (keys, meaning) in [
-                ("Space or ↑", "jump; let go early for a low one"),
-                ("X or →", "throw a fireball"),
-                ("P", "pause"),
-            ] {
+            for (keys, meaning) in
+                [("Space or ↑", "jump; let go early for a low one"), ("X or →", "throw a fireball")]
+            {
                 ui.label(RichText::new(keys).font(theme::bold(14.0)));
                 ui.label(RichText::new(format!("{meaning}      ")).color(theme::MUTED));
             }

@@ -77,7 +77,11 @@ pub fn counters(painter: &Painter, area: Rect, now: &Snapshot, futures: Option<&
         theme::GOLD,
     );
     if let Some(futures) = futures {
-        let text = format!("{} steps imagined  ·  gold is the plan", futures.updates);
+        let text = match (futures.updates, futures.chosen.is_empty()) {
+            (0, true) => "no futures to show".to_owned(),
+            (0, false) => "gold is the plan".to_owned(),
+            (updates, _) => format!("{updates} steps imagined  ·  gold is the plan"),
+        };
         paint::tag(
             painter,
             (area.right_top() + vec2(-12.0, 12.0), Align2::RIGHT_TOP),

@@ -82,13 +82,13 @@ impl Recorded {
             paint::fitted(
                 painter,
                 (place + vec2(0.0, 16.0), anchor),
-                &format!("{}, id {}", entrant.kind(), entrant.id()),
+                entrant.kind(),
                 theme::plain(13.0),
                 theme::MUTED,
                 room,
             );
         }
-        let stage = if round == 0 { "ROUND ROBIN".to_owned() } else { format!("ELIMINATION {round}") };
+        let stage = tables::round_name(&self.now, round);
         let verdict =
             results.map_or("ready", |results| ["loses to", "ties", "beats"][(results[0] as i8 + 1) as usize]);
         painter.text(

@@ -72,45 +72,30 @@ pub fn standings(ui: &mut Ui, area: Rect, tournament: &Tournament, playing: Opti
     });
 }
 
+fn round_count(tournament: &Tournament) -> usize {
+    tournament.entrants().len().next_power_of_two().ilog2() as usize
+}
+
+/// Elimination rounds count from 1.
+pub fn round_name(tournament: &Tournament, round: usize) -> String {
+    match round {
+        0 => "ROUND ROBIN".to_owned(),
+        _ if round == round_count(tournament) => "FINAL".to_owned(),
+        _ => format!("ROUND {round}"),
+    }
+}
+
 pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
     panel(ui, area, "Elimination", |ui| {
-        let banner = strip(ui, 44.0).shrink2(vec2(0.0, 4.0));
-        if let Some(winner) = tournament.winner() {
-            ui.painter().rect_filled(banner, 8.0, theme::GOLD);
-            let text = format!("★  {} takes the title", winner.entrant.name());
-            paint::fitted(
-                ui.painter(),
-                (banner.center(), Align2::CENTER_CENTER),
-                &text,
-                theme::bold(16.0),
-                theme::BACKDROP,
-                banner.width() - 16.0,
-            );
-        } else {
-            let text = if tournament.rounds().is_empty() {
-                "It starts after the round robin: best against worst."
-            } else {
-                "The first to win a throw goes through."
-            };
-            ui.painter().text(
-                banner.left_center(),
-                Align2::LEFT_CENTER,
-                text,
-                theme::plain(13.0),
-                theme::MUTED,
-            );
-        }
+        let area = strip(ui, 44.0).shrink2(vec2(0.0, 4.0));
+        headline(ui.painter(), area, tournament);
         // Of a long bracket, the latest rounds are shown.
-        let all = tournament.entrants().len().next_power_of_two().ilog2() as usize;
+        let all = round_count(tournament);
         let (columns, rounds) = (all.clamp(1, 4), tournament.rounds());
         let first = rounds.len().saturating_sub(columns);
         let (heading, width) = (strip(ui, 24.0), (ui.available_width() - 8.0) / columns as f32);
         for column in 0..columns.min(all) {
-            let name = if first + column + 1 == all {
-                "FINAL".to_owned()
-            } else {
-                format!("ROUND {}", first + column + 1)
-            };
+            let name = round_name(tournament, first + column + 1);
             ui.painter().text(
                 heading.left_center() + vec2(column as f32 * width + 2.0, 0.0),
                 Align2::LEFT_CENTER,
@@ -139,6 +124,29 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
             }
         });
     });
+}
+
+/// The winner, or else how one will be found.
+fn headline(painter: &Painter, banner: Rect, tournament: &Tournament) {
+    if let Some(winner) = tournament.winner() {
+        painter.rect_filled(banner, 8.0, theme::GOLD);
+        let text = format!("★  {} takes the title", winner.entrant.name());
+        paint::fitted(
+            painter,
+            (banner.center(), Align2::CENTER_CENTER),
+            &text,
+            theme::bold(16.0),
+            theme::BACKDROP,
+            banner.width() - 16.0,
+        );
+    } else {
+        let text = if tournament.rounds().is_empty() {
+            "It starts after the round robin: best against worst."
+        } else {
+            "The first to win a throw goes through."
+        };
+        painter.text(banner.left_center(), Align2::LEFT_CENTER, text, theme::plain(13.0), theme::MUTED);
+    }
 }
 
 /// The rank comes first, and tells long names apart.

@@ -1,7 +1,7 @@
 //! What helps a person shoot: the aim line, the power gauge and the hint.
 
 use egui::{Align2, Color32, Painter, Pos2, Rect, Shape, Stroke, StrokeKind, vec2};
-use plyground::games::shuffleboard::{Flight, Shot, Table, Vector, Weight};
+use plyground::games::shuffleboard::{Flight, Shot, Table, Team, Vector, Weight};
 
 use super::board;
 use super::grip::{Aim, press_for};
@@ -29,6 +29,9 @@ pub fn aim(painter: &Painter, layout: &Layout, table: &Table, aim: &Aim, colour:
     for view in layout.views().iter() {
         dashed(painter, view, &[start + heading * Weight::RADIUS, end], theme::lit(colour, -0.2));
     }
+    if shot.spin != 0.0 {
+        curl(painter, layout, table, shot, colour);
+    }
     let hand = view.hand(shot.x);
     painter.line_segment(
         [hand + (pointer - hand).normalized() * view.radius(), pointer],
@@ -38,11 +41,22 @@ pub fn aim(painter: &Painter, layout: &Layout, table: &Table, aim: &Aim, colour:
     gauge(painter, table, aim, colour);
 }
 
+/// The way that a spun shot would take on an empty table, which the straight aim line does not show.
+fn curl(painter: &Painter, layout: &Layout, table: &Table, shot: Shot, colour: Color32) {
+    let Ok(flight) = table.shoot(&[], Team::A, shot) else { return };
+    for (_, trail) in board::trails(&flight, flight.duration()) {
+        for view in layout.views() {
+            let points = trail.iter().map(|&point| view.place(point)).collect();
+            painter.with_clip_rect(view.area).line(points, Stroke::new(2.0, colour.gamma_multiply(0.45)));
+        }
+    }
+}
+
 /// Beside the drag and as long as a full one, with the zones where a straight shot would stop.
 fn gauge(painter: &Painter, table: &Table, aim: &Aim, colour: Color32) {
     let (view, power) = (aim.view, Power::on(table));
     let hand = view.hand(aim.shot.x);
-    let side = if aim.shot.x > 0.0 && view.radius() > 12.0 { -1.0 } else { 1.0 };
+    let side = if aim.shot.x > 0.08 && view.radius() > 12.0 { -1.0 } else { 1.0 };
     let bar = Rect::from_center_size(
         hand + vec2(side * (view.radius() + 46.0), view.full_drag() / 2.0),
         vec2(14.0, view.full_drag()),

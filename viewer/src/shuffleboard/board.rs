@@ -1,8 +1,6 @@
 //! The weights on the table, in any view.
 
-use std::f32::consts::FRAC_PI_4;
-
-use egui::{Align2, Color32, Painter, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use egui::{Align2, Color32, Painter, Rect, Stroke, pos2, vec2};
 use plyground::games::shuffleboard::{Flight, Shot, Size, State, Table, Team, Vector, Weight};
 
 use super::disc::{self, COLOURS};
@@ -58,9 +56,6 @@ impl Scene {
     }
 
     pub fn draw_all(&self, painter: &Painter, layout: &Layout, shell: &mut Shell) {
-        for view in [layout.scoring_end, layout.shooting_end] {
-            painter.rect_filled(view.area, 0.0, theme::PANEL);
-        }
         for view in layout.views().iter() {
             self.draw(painter, view, shell);
         }
@@ -142,21 +137,29 @@ impl Scene {
         self.badges(painter, view, radius);
     }
 
-    /// The points of each weight that counts. Beside a small weight, a badge takes the emptiest place.
+    /// The points of each weight that counts. They would hide small weights, so those have them beside the table.
     fn badges(&self, painter: &Painter, view: &View, radius: f32) {
-        let size = (0.42 * radius).max(6.0);
-        let mut taken: Vec<Pos2> =
-            self.weights.iter().map(|weight| view.place(self.shown_position(weight))).collect();
-        let counting =
-            self.weights.iter().zip(self.table.points(&self.weights)).filter(|&(_, points)| points > 0);
+        let size = (0.42 * radius).max(7.0);
+        let mut counting: Vec<_> = self
+            .weights
+            .iter()
+            .zip(self.table.points(&self.weights))
+            .filter(|&(_, points)| points > 0)
+            .collect();
+        counting.sort_by(|(one, _), (other, _)| other.position.y.total_cmp(&one.position.y));
+        let margin = view.place(Vector::new(self.table.width() / 2.0 + GUTTER + RAIL, 0.0)).x + size + 3.0;
+        let mut free_from = view.area.top() + size + 1.0;
         for (weight, points) in counting {
             let place = view.place(weight.position);
-            let centre = if radius < 12.0 {
-                emptiest_beside(place, radius + size, &taken)
-            } else {
-                place + vec2(0.78, -0.78) * radius
-            };
-            taken.push(centre);
+            let mut centre = place + vec2(0.78, -0.78) * radius;
+            if radius < 12.0 {
+                centre = pos2(margin.min(view.area.right() - size - 1.0), place.y.max(free_from));
+                free_from = centre.y + 2.0 * size + 2.0;
+                painter.line_segment(
+                    [place + vec2(radius, 0.0), centre],
+                    Stroke::new(1.0, theme::lit(theme::GOLD, -0.35)),
+                );
+            }
             painter.circle(centre, size, theme::GOLD, Stroke::new(1.0, PAINT));
             painter.text(
                 centre,
@@ -167,20 +170,6 @@ impl Scene {
             );
         }
     }
-}
-
-/// The spot `distance` from `place` that is least crowded by `taken`; of equals, the one to the right.
-fn emptiest_beside(place: Pos2, distance: f32, taken: &[Pos2]) -> Pos2 {
-    let room = |spot: &Pos2| {
-        taken
-            .iter()
-            .filter(|&&other| other != place)
-            .map(|other| other.distance(*spot))
-            .fold(distance, f32::min)
-    };
-    let spots = [0.0, 4.0, -2.0, -1.0, -3.0, 1.0, 3.0, 2.0]
-        .map(|eighths| place + Vec2::angled(eighths * FRAC_PI_4) * distance);
-    spots.into_iter().rev().max_by(|one, other| room(one).total_cmp(&room(other))).unwrap_or(place)
 }
 
 /// Where each weight that moves in `flight` has been, up to `time`.

@@ -43,7 +43,7 @@ fn spelled((modifiers, key): Shortcut) -> String {
 }
 
 impl Menu {
-    /// Whatever loses a game needs Ctrl.
+    /// Whatever ends a game needs Ctrl.
     pub fn of(session: &Session, colours: [usize; 2]) -> Self {
         let (plain, ctrl) = (|key| (Modifiers::NONE, key), |key| (Modifiers::COMMAND, key));
         let item = |name: &str, choice: Choice, shortcut| {
@@ -76,11 +76,18 @@ impl Menu {
             };
             Entry::Submenu(name.to_owned(), plain(key), COLOURS.iter().enumerate().map(colour).collect())
         };
-        let opponents = [None].into_iter().chain(Computer::kinds().into_iter().map(Some)).map(|kind| {
+        let kinds = Computer::kinds();
+        let opponents = [None].into_iter().chain(kinds.iter().map(Some)).map(|kind| {
+            let name = match kind {
+                None => "A second person".to_owned(),
+                Some(weakest) if kind == kinds.first() => format!("{weakest} (weakest)"),
+                Some(strongest) if kind == kinds.last() => format!("{strongest} (strongest)"),
+                Some(other) => other.clone(),
+            };
             radio(
-                kind.as_deref().unwrap_or("A second person"),
-                Choice::Game(Command::Opponent(kind.clone())),
-                session.opponent() == kind.as_deref(),
+                &name,
+                Choice::Game(Command::Opponent(kind.cloned())),
+                session.opponent() == kind.map(String::as_str),
             )
         });
         let tables = [("Home, 2.44 m", Size::Home), ("Tournament, 6.30 m", Size::Tournament)];

@@ -18,6 +18,7 @@ mod session;
 mod tests;
 
 pub use board::poster;
+pub use computer::Computer;
 pub use maple::Maple;
 pub use play::Play;
 pub use recorded::Recorded;

@@ -109,7 +109,7 @@ impl Play {
             );
             paint::tag(
                 &painter,
-                (layout.shooting_end.area.right_bottom() - vec2(8.0, 8.0), Align2::RIGHT_BOTTOM),
+                (layout.shooting_end.area.right_top() + vec2(-4.0, 4.0), Align2::RIGHT_TOP),
                 &text,
                 theme::bold(12.0),
                 theme::GOLD,
@@ -130,6 +130,15 @@ impl Play {
         });
         let rest = Scoreboard { game, scene: &scene, players, is_moving: self.session.motion().is_some() }
             .draw(&painter, layout.scoreboard);
+        if self.session.is_replaying() {
+            paint::tag(
+                &painter,
+                (layout.scoreboard.right_top(), Align2::RIGHT_TOP),
+                "↺ Replay",
+                theme::bold(14.0),
+                theme::GOLD,
+            );
+        }
         self.buttons(ui, rest)
     }
 
@@ -196,6 +205,10 @@ impl Screen for Play {
                 let opened = ui.menu_button("Game", |ui| menu.show(ui));
                 is_menu_open = opened.inner.is_some();
                 choices.extend(opened.inner.flatten());
+                // egui closes a menu on a click, and a drag on the table is none.
+                if is_menu_open && is_pressed_beside_popups(ui) && !opened.response.contains_pointer() {
+                    egui::Popup::close_all(ui.ctx());
+                }
                 opened.response.landmark("Game");
             });
         });
@@ -243,4 +256,9 @@ impl Screen for Play {
             "colours": self.colours.map(|colour| COLOURS[colour].0),
         })
     }
+}
+
+fn is_pressed_beside_popups(ui: &Ui) -> bool {
+    let press = ui.input(|input| input.pointer.press_origin().filter(|_| input.pointer.primary_pressed()));
+    press.is_some_and(|place| ui.ctx().layer_id_at(place).is_none_or(|layer| layer == ui.layer_id()))
 }

@@ -35,18 +35,27 @@ pub enum Command {
 /// All that Undo restores.
 #[derive(Clone)]
 struct Moment {
+    /// The game before its first shot.
+    start: Shuffleboard,
     game: Shuffleboard,
     turns: Vec<Turn>,
     last_shot: Option<Rc<Flight>>,
 }
 
+impl Moment {
+    fn opening(start: Shuffleboard) -> Self {
+        Self { game: start.clone(), start, turns: Vec::new(), last_shot: None }
+    }
+}
+
 pub struct Session {
-    start: Shuffleboard,
     now: Moment,
     /// Each earlier moment, and whether it was the computer that moved on from it.
     history: Vec<(Moment, bool)>,
     /// How many seconds into the last shot the picture is, while that is being shown.
     showing: Option<f64>,
+    /// Whether it is being shown for a second time.
+    is_replaying: bool,
     opponent: Option<Computer>,
     /// The computer's search, and how long it has had.
     thinking: Option<(Job<[Shot; 2]>, f64)>,
@@ -79,10 +88,9 @@ impl Session {
     }
 
     fn starting(start: Shuffleboard, opponent: Option<Computer>, seed: Seed) -> Self {
-        let now = Moment { game: start.clone(), turns: Vec::new(), last_shot: None };
         Self {
-            start,
-            now,
+            now: Moment::opening(start),
+            is_replaying: false,
             history: Vec::new(),
             showing: None,
             opponent,
@@ -109,6 +117,10 @@ impl Session {
     /// The shot on the table, and the seconds since its release.
     pub fn motion(&self) -> Option<(&Flight, f64)> {
         self.now.last_shot.as_deref().zip(self.showing)
+    }
+
+    pub fn is_replaying(&self) -> bool {
+        self.is_replaying && self.showing.is_some()
     }
 
     pub fn hint(&self) -> Option<&(Shot, Flight)> {
@@ -146,6 +158,7 @@ impl Session {
         let round = self.now.game.round();
         self.now.turns.push(Turn::new(shot, round.table().friction));
         (self.now.last_shot, self.showing) = (Some(Rc::new(round.flight(shot))), Some(0.0));
+        self.is_replaying = false;
         self.now.game.shoot(shot);
     }
 
@@ -218,7 +231,7 @@ impl Session {
                 self.now.game.set_friction(table.friction)?;
                 self.stop();
             }
-            Command::Replay => self.showing = Some(0.0),
+            Command::Replay => (self.showing, self.is_replaying) = (Some(0.0), true),
             Command::Hint => {
                 let strongest = Computer::new(Player::named(&Computer::kinds().pop().unwrap_or_default()))?;
                 self.hinting = Some(strongest.think(&self.now.game, self.seed.named("hint")));
@@ -235,9 +248,14 @@ impl Session {
         Ok(())
     }
 
+    /// A game that has begun can be had back with Undo.
     fn restart(&mut self, table: Table) -> Result<()> {
-        let seed = self.next_seed();
-        *self = Self::starting(tossed(table, seed)?, self.opponent.take(), seed);
+        let fresh = Moment::opening(tossed(table, self.next_seed())?);
+        let left = std::mem::replace(&mut self.now, fresh);
+        if !left.turns.is_empty() {
+            self.history.push((left, false));
+        }
+        self.stop();
         Ok(())
     }
 
@@ -245,21 +263,21 @@ impl Session {
     fn reset(&mut self) -> Result<()> {
         self.history.push((self.now.clone(), false));
         self.stop();
-        let Moment { game, turns, .. } = &mut self.now;
+        let Moment { start, game, turns, .. } = &mut self.now;
         if game.round().is_over() {
             game.bank();
             return Ok(());
         }
         let friction = game.round().table().friction;
         turns.truncate(turns.len() - game.round().weights().len());
-        *game = Run::new(self.start.clone(), [None, None], turns.clone()).play()?;
+        *game = Run::new(start.clone(), [None, None], turns.clone()).play()?;
         game.set_friction(friction)
     }
 
     /// The game so far.
     pub fn replay(&self) -> Result<Replay> {
         let run = Run::new(
-            self.start.clone(),
+            self.now.start.clone(),
             [None, self.opponent.as_ref().map(|computer| computer.player.clone())],
             self.now.turns.clone(),
         );

@@ -75,6 +75,19 @@ fn reset_restarts_an_unfinished_round_and_undo_goes_back_across_rounds() {
 }
 
 #[test]
+fn undo_brings_back_the_game_that_a_new_game_or_table_ended() {
+    for command in [Command::NewGame, Command::Table(Size::Tournament)] {
+        let mut session = session(None);
+        lay_up(&mut session);
+        let before = (session.game().clone(), session.replay().unwrap());
+        session.apply(command).unwrap();
+        assert!(session.turns().is_empty());
+        session.apply(Command::Undo).unwrap();
+        assert_eq!((session.game().clone(), session.replay().unwrap()), before);
+    }
+}
+
+#[test]
 fn against_the_computer_undo_returns_to_the_players_own_shot() {
     let mut session = session(Some("knock"));
     settle(&mut session);

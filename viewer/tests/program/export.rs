@@ -63,6 +63,20 @@ fn a_damaged_or_newer_replay_says_what_to_do() {
     assert!(code == Some(2) && message.contains("no step 9999"), "{message}");
 }
 
+#[test]
+fn a_bad_argument_names_itself() {
+    let (folder, replay) = (tempfile::tempdir().unwrap(), fixture("rps.json"));
+    for (arguments, words) in [
+        (&[&replay, "--at", "4", "--until", "3", "--export", "out.gif"][..], "--until"),
+        (&["shuffleboard", "--opponent", "nock"], "a similar value exists: 'knock'"),
+        (&["shufleboard"], "`shuffleboard`"),
+        (&[&fixture("rps"), "--cell", "99"], "from 0 to"),
+    ] {
+        let (code, message) = outcome(&mut viewer(folder.path(), arguments));
+        assert!(code == Some(2) && message.contains(words), "{message}");
+    }
+}
+
 #[cfg(target_os = "linux")]
 #[test]
 fn no_display_says_what_to_do() {

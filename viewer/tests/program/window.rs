@@ -94,7 +94,16 @@ fn a_sideways_slide_another_table_and_another_opponent() {
     let mut desktop = Desktop::open(&["shuffleboard"]);
     desktop.click(&["Game", "Table (a new game)", "Tournament, 6.30 m"]);
     desktop.until(|state| state["table"]["table"] == "tournament");
+    desktop.click(&["Game"]);
+    desktop.find("Hint");
     let [x, y] = desktop.find("weight");
+    desktop.drag([x, y], [x, y + 70]);
+    desktop.xdotool("mouseup 1 sleep 0.1");
+    assert_eq!(
+        desktop.until(|state| state["controls"]["Hint"].is_null())["shots"],
+        0,
+        "a drag only closes the menu"
+    );
     desktop.drag([x, y], [x + 70, y]);
     desktop.xdotool("mouseup 1 sleep 0.1");
     assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64() > Some(0.05));
@@ -135,7 +144,11 @@ fn the_platformer_takes_keys_and_shows_an_agents_futures() {
     desktop.xdotool("key space sleep 0.1 keydown space key x sleep 0.2 keyup space");
     desktop.until(|state| state["jumps"] == 1 && state["fireballs"] == 1);
     desktop.until(|state| state["outcome"].is_string());
-    desktop.click(&["Watch", "look ahead d"]);
+    desktop.click(&["Watch", "Agent"]);
+    desktop.find("astar");
+    // This closes the list, and not the screen.
+    desktop.xdotool("key Escape");
+    desktop.click(&["look ahead d"]);
     desktop.until(|state| state["d"] != 35 && state["futures"].as_u64() > Some(3));
 }
 
