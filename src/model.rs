@@ -48,8 +48,8 @@ pub trait Searchable: Model<Action: Send> {
     }
 
     /// Equal for states that differ at most in what they have earned so far: the same actions lead
-    /// on from both alike. Of two such states, reached in as many steps, the one with the higher value stays at least as good under any
-    /// further actions.
+    /// on from both alike. Of two such states, reached in as many steps, the one with the higher
+    /// value stays at least as good under any further actions.
     fn merge_key(&self) -> Option<u128> {
         None
     }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::suggest::excerpt;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
@@ -28,4 +29,12 @@ pub(crate) fn too_new(what: &str, found: u32, newest: u32) -> Error {
     Error::input(format!(
         "it needs {what} {found}, and plyground {PROGRAM} knows up to {newest}; install a newer Plyground to open it"
     ))
+}
+
+/// What to tell someone whose file is refused, if a later version than this one made it.
+pub(crate) fn advice_if_later(program: &str) -> Option<String> {
+    let is_later = natord::compare(program, PROGRAM).is_gt();
+    is_later.then(|| {
+        format!("plyground {} made it, and this is {PROGRAM}; install a newer one", excerpt(program))
+    })
 }

@@ -141,12 +141,23 @@ impl Description {
         if metric.role == Role::Cost {
             return Err(Error::input("the cell with the highest objective is best, so it cannot be a cost"));
         }
-        let (Some(members), Some(member)) = (&self.members, metric.member(name)) else { return Ok(()) };
-        if member.split_terminator('.').all(|part| members.iter().any(|known| known == part)) {
-            return Ok(());
+        let Some(members) = &self.members else { return Ok(()) };
+        let extended = |stems: Vec<String>| {
+            stems
+                .iter()
+                .flat_map(|stem| members.iter().map(move |member| format!("{stem}.{member}")))
+                .collect()
+        };
+        let mut known: Vec<String> = extended(vec![metric.name.clone()]);
+        if self.payoff.as_ref() == Some(&metric.name) {
+            known = extended(known);
         }
-        let family = members.iter().map(|member| format!("{}.{member}", metric.name));
-        Err(suggest::unknown("metric", name, family.chain([metric.name.clone()])))
+        known.push(metric.name.clone());
+        if known.iter().any(|known| known == name) {
+            Ok(())
+        } else {
+            Err(suggest::unknown("metric", name, known))
+        }
     }
 
     /// The declaration that covers `name`, or else that of a plain mean.

@@ -7,6 +7,7 @@ use crate::model::Seed;
 /// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
 #[derive(Debug)]
 pub struct Trial {
+    experiment_seed: u64,
     number: u32,
     seed: Seed,
     pub(crate) world: Option<String>,
@@ -20,6 +21,7 @@ impl Trial {
     /// Trial `number`, from 0, of an experiment with this `seed`.
     pub fn new(seed: u64, number: u32) -> Self {
         Self {
+            experiment_seed: seed,
             number,
             seed: Seed::new(seed).nth(number.into()),
             world: None,
@@ -33,6 +35,11 @@ impl Trial {
     #[must_use]
     pub(crate) fn recorded(self) -> Self {
         Self { wants_recording: true, ..self }
+    }
+
+    /// What [`new`](Self::new) was given.
+    pub(crate) fn origin(&self) -> (u64, u32) {
+        (self.experiment_seed, self.number)
     }
 
     /// The trial's number within its cell, from 0.

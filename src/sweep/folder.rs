@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::shell_word;
 use crate::game::Registry;
 use crate::input::Files;
+use crate::version;
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 9] = [
@@ -113,6 +114,7 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     if differences.is_empty() {
         return Ok(old.extended_by(new));
     }
+    differences.extend(version::advice_if_later(&old.program));
     let listed: String = differences.iter().map(|difference| format!("\n  {difference}")).collect();
     Err(Error::input(format!(
         "{} holds a different experiment:{listed}\nOnly more trials or more axis values can be added to it; {}",

@@ -1,6 +1,7 @@
 //! From an experiment file to cells, from cells to trials, and from trials to a results folder.
 
 mod axis;
+mod entry;
 mod experiment;
 mod extend;
 mod folder;
@@ -18,9 +19,10 @@ mod source;
 mod timings;
 mod written;
 
+pub use entry::Entry;
 pub(crate) use experiment::Experiment;
 pub(crate) use folder::Folder;
-pub use journal::Entry;
+pub(crate) use journal::Record;
 pub(crate) use manifest::{Cell, Machine};
 pub(crate) use merge::merge;
 pub(crate) use plan::Plan;

@@ -4,14 +4,16 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use super::Entry;
 use super::experiment::with_values;
 use super::folder::Lock;
 use super::index::Index;
-use super::journal::Entry;
+use super::journal::Record;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::format::{counted, printable};
 use crate::game::{Description, Registry, Replay, Trial};
+use crate::version;
 
 /// The trials in a results folder, finished or not.
 pub struct Results {
@@ -95,14 +97,14 @@ impl Results {
 
     /// The journal's entries for the cell with this number, in the order of their trials.
     pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
-        self.index.entries(cell, &mut self.index.reader()).collect()
+        self.index.entries(cell, &mut self.index.reader()).map(|record| record.map(Entry)).collect()
     }
 
     /// Shows `visit` the entries of these cells, holding one at a time.
     pub(crate) fn each_entry(
         &self,
         cells: &[u32],
-        mut visit: impl FnMut(usize, Entry) -> Result<()>,
+        mut visit: impl FnMut(usize, Record) -> Result<()>,
     ) -> Result<()> {
         let mut reader = self.index.reader();
         for (position, &cell) in cells.iter().enumerate() {
@@ -125,14 +127,20 @@ impl Results {
         let game = self.registry.get(&manifest.experiment.game)?;
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
         let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
-        let metrics = playable.map_err(|error| error.at(self.path.display()))?.play(&mut again)?;
+        let refusal = |error: Error| {
+            version::advice_if_later(&manifest.program)
+                .into_iter()
+                .fold(error, Error::advising)
+                .at(self.path.display())
+        };
+        let metrics = playable.map_err(refusal)?.play(&mut again)?;
         if let Some(difference) = self.description.first_difference(&journalled, &metrics) {
             return Err(Error::failure(format!(
                 "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
                 self.path.display(),
                 printable(&manifest.program),
                 manifest.rules,
-                crate::version::PROGRAM,
+                version::PROGRAM,
                 self.description.rules
             )));
         }

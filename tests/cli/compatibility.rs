@@ -22,6 +22,21 @@ fn stored_replays_end_as_recorded() {
 }
 
 #[test]
+fn a_setting_from_a_later_version_is_never_passed_over() {
+    let sandbox = with_fixtures();
+    for game in GAMES {
+        sandbox.edit(&format!("{game}.json"), r#""start": {"#, r#""start": {"wind": 3,"#);
+        sandbox.refuses(&format!("replay {game}.json"), &["wind"]);
+        let manifest = format!("{game}/manifest.json");
+        sandbox.edit(&manifest, r#""defaults": {"#, r#""defaults": {"wind": 3,"#);
+        sandbox.edit(&manifest, r#""program": "0.1.0""#, r#""program": "99.0.0""#);
+        for command in [format!("replay {game}"), format!("sweep {game}.toml --out {game}")] {
+            sandbox.refuses(&command, &["wind", "plyground 99.0.0"]);
+        }
+    }
+}
+
+#[test]
 fn stored_folders_report_replay_and_resume() {
     let sandbox = with_fixtures();
     for game in GAMES {

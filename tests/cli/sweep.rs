@@ -183,6 +183,10 @@ fn an_objective_that_cannot_rank_the_cells_is_named() {
     sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost"]);
     sandbox.refuses("sweep mixes --set objective=win.smrat", &["did you mean `win.smart`"]);
     sandbox.refuses("sweep small.toml --set objective=win.steady", &["unknown metric `win.steady`"]);
+    for impossible in ["win.", "win.smart.simple", "payoff.smart"] {
+        sandbox.refuses(&format!("sweep mixes --set objective={impossible}"), &["unknown metric"]);
+    }
+    sandbox.run("sweep mixes --set objective=payoff.simple.smart --dry-run");
     // Only the trials show that a kind which exists is in no mix.
     assert_has(
         &sandbox.run("sweep mixes --set mix.size=2 --set trials=2 --set objective=win.copy").err,

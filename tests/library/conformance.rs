@@ -2,11 +2,27 @@
 
 use std::fmt::Debug;
 
-use plyground::games::platformer::{self, PlatformerGame};
+use plyground::games::platformer::{self, Action, Platformer, PlatformerGame};
 use plyground::games::rps::{self, RpsGame};
-use plyground::games::shuffleboard::{self, ShuffleboardGame};
-use plyground::{Game, Inputs, Model, Recording, Replay, Trial};
+use plyground::games::shuffleboard::{self, Shot, Shuffleboard, ShuffleboardGame};
+use plyground::{Agent, Game, Inputs, Model, Recording, Replay, Rng, Trial, Variety};
+use rand::RngExt;
 use serde_json::{Value, json};
+
+/// An agent from outside the library that uses chance.
+struct Dice(Rng);
+
+impl Agent<Platformer<'_>> for Dice {
+    fn act(&mut self, _state: &Platformer) -> Action {
+        Action::ALL[self.0.random_range(0..3)]
+    }
+}
+
+impl Agent<Shuffleboard> for Dice {
+    fn act(&mut self, _game: &Shuffleboard) -> Shot {
+        Shot { speed: self.0.random_range(2.0..2.7), ..Shot::default() }
+    }
+}
 
 /// `check_model` is given the recording of each trial.
 fn conforms<G: Game>(game: &G, params: Value, check_model: fn(&Recording)) {
@@ -44,8 +60,9 @@ fn clones_play_apart<M: Model + Debug>(mut state: M, actions: &[M::Action]) {
 
 #[test]
 fn the_platformer_conforms() {
-    for agent in ["reference", "lookahead", "steady", "astar", "mcts", "random"] {
-        conforms(&PlatformerGame::default(), json!({"agent": agent, "d": 14, "length": 60}), |recording| {
+    let game = PlatformerGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
+    for agent in game.agents() {
+        conforms(&game, json!({"agent": agent, "d": 14, "length": 60}), |recording| {
             let run = platformer::Run::read(recording).unwrap();
             clones_play_apart(run.world().start(), run.actions());
         });
@@ -63,7 +80,7 @@ fn rps_conforms() {
 
 #[test]
 fn shuffleboard_conforms() {
-    let game = ShuffleboardGame::default();
+    let game = ShuffleboardGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
     for kind in game.agents() {
         conforms(&game, json!({"a": {"kind": kind}, "target": 5, "budget": 100}), |recording| {
             let run = shuffleboard::Run::read(recording).unwrap();
@@ -73,4 +90,20 @@ fn shuffleboard_conforms() {
             );
         });
     }
+}
+
+#[test]
+fn an_added_agent_that_uses_chance_makes_the_trials_of_one_world_differ() {
+    fn differ<G: Game>(game: &G, params: Value) -> bool {
+        let setup = game.prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default()).unwrap();
+        let play = |number| game.play(&setup, &mut Trial::new(1, number)).unwrap();
+        !matches!(game.variety(&setup), Variety::Fixed(_)) && (1..6).any(|number| play(number) != play(0))
+    }
+    let platformer = PlatformerGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
+    assert!(differ(&platformer, json!({"agent": "dice", "level": "showcase"})));
+    let shuffleboard = ShuffleboardGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
+    assert!(differ(
+        &shuffleboard,
+        json!({"a": {"kind": "dice"}, "b": {"kind": "dice"}, "noise": 0, "hammer": "a"})
+    ));
 }

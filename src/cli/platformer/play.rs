@@ -81,11 +81,15 @@ impl Args {
         let outcome = episode.finish(agent.as_mut());
         let effort = agent.effort();
         single_run::record(context, self.record.as_deref(), || {
-            Ok(Replay::new(&game.describe(), episode.recording(setup.pilot())?, episode.metrics(effort)))
+            Ok(Replay::new(
+                &game.describe(),
+                episode.recording(&setup.pilot(&trial))?,
+                episode.metrics(effort),
+            ))
         })?;
 
         let mut json = as_json(&episode, outcome, effort);
-        let finding = (setup.pilot().name() == Kind::AStar.name()).then_some(match effort {
+        let finding = (self.agent == Kind::AStar.name()).then_some(match effort {
             Effort { budget_hits: 1.., .. } => "budget spent",
             Effort { no_paths: 1.., .. } => "no path",
             _ => "path",

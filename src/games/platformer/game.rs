@@ -125,7 +125,8 @@ impl Game for PlatformerGame {
         let world = setup.world(trial)?;
         let (mut episode, mut agent) = (setup.episode(&world), setup.agent(trial));
         episode.finish(agent.as_mut());
-        trial.record(|| episode.recording(setup.pilot()))?;
+        let pilot = setup.pilot(trial);
+        trial.record(|| episode.recording(&pilot))?;
         Ok(episode.metrics(agent.effort()))
     }
 

@@ -2,50 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::pilot::{Pilot, StoredPilot};
 use super::{Action, Episode, Level, Physics, Weights, World};
 use crate::error::{Error, Result};
 use crate::game::Recording;
-use crate::search::Settings;
 use crate::suggest;
-
-/// Who played a run.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Pilot {
-    name: String,
-    #[serde(flatten)]
-    search: Option<Search>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-struct Search {
-    d: u32,
-    k: u32,
-    budget: u64,
-}
-
-impl Pilot {
-    /// A pilot with no settings, such as a person.
-    pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), search: None }
-    }
-
-    pub(super) fn agent(name: &str, Settings { horizon, budget }: Settings) -> Self {
-        Self {
-            name: name.to_owned(),
-            search: Some(Search { d: horizon.depth(), k: horizon.branch_every(), budget }),
-        }
-    }
-
-    /// What the pilot is called.
-    pub fn name(&self) -> &str {
-        &self.name
-    }
-
-    /// The agent's settings. A [named](Self::named) pilot has none.
-    pub fn settings(&self) -> Option<Settings> {
-        self.search.and_then(|Search { d, k, budget }| Settings::new(d, k, budget).ok())
-    }
-}
 
 #[derive(Serialize, Deserialize)]
 struct Start {
@@ -70,14 +31,14 @@ impl Run {
     pub fn read(recording: &Recording) -> Result<Self> {
         let Start { level, physics, weights, max_frames } = recording.start()?;
         let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
-        let [pilot] = recording.agents()?;
+        let [pilot]: [StoredPilot; 1] = recording.agents()?;
         let action = |letter| {
             let unknown =
                 || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
             Action::from_letter(letter).ok_or_else(unknown)
         };
         let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
-        Ok(Self { world: World::new(level, physics, weights)?, max_frames, pilot, actions })
+        Ok(Self { world: World::new(level, physics, weights)?, max_frames, pilot: pilot.read(), actions })
     }
 
     /// The level, physics and weights.
@@ -121,6 +82,6 @@ impl Episode<'_> {
         let level = world.level().to_string().lines().map(str::to_owned).collect();
         let start =
             Start { level, physics: world.physics, weights: world.weights, max_frames: self.max_frames };
-        Recording::new(&start, &[pilot], &Action::spell(self.actions()))
+        Recording::new(&start, &[StoredPilot::of(pilot)], &Action::spell(self.actions()))
     }
 }

@@ -71,7 +71,7 @@ enum Levels {
 pub struct Setup {
     levels: Levels,
     maker: Maker<Settings, AnyAgent>,
-    pilot: Pilot,
+    agent: String,
     settings: Settings,
     max_frames: Option<u32>,
     physics: Physics,
@@ -93,15 +93,7 @@ impl Setup {
             GENERATED => Levels::Generated(generator),
             name => Levels::Files(read_levels(name, inputs).map_err(|error| error.in_param("level"))?),
         };
-        Ok(Self {
-            levels,
-            maker: listing.maker.clone(),
-            pilot: Pilot::agent(&agent, settings),
-            settings,
-            max_frames,
-            physics,
-            weights,
-        })
+        Ok(Self { levels, maker: listing.maker.clone(), agent, settings, max_frames, physics, weights })
     }
 
     /// The world that `trial` plays. The trial learns the name of its level, if it has one.
@@ -127,9 +119,9 @@ impl Setup {
         self.maker.make(self.settings, trial.seed().named("agent"))
     }
 
-    /// The agent's name and settings.
-    pub fn pilot(&self) -> &Pilot {
-        &self.pilot
+    /// The agent of `trial`, for a replay.
+    pub fn pilot(&self, trial: &Trial) -> Pilot {
+        Pilot::agent(&self.agent, self.settings, (!self.maker.is_deterministic).then_some(trial))
     }
 
     pub(crate) fn settings(&self) -> Settings {

@@ -1,9 +1,7 @@
 //! Who takes part in a tournament.
 
-use serde::{Deserialize, Serialize};
-
 /// Someone who takes part in a tournament.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entrant {
     name: String,
     id: u64,

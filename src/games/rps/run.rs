@@ -29,8 +29,21 @@ pub(super) struct Actions {
 
 #[derive(Serialize, Deserialize)]
 struct Start {
-    roster: Vec<Entrant>,
-    rules: Rules,
+    roster: Vec<StoredEntrant>,
+    rules: StoredRules,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredEntrant {
+    name: String,
+    id: u64,
+    kind: String,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredRules {
+    throws: u32,
+    max_ties: u32,
 }
 
 impl Actions {
@@ -40,11 +53,17 @@ impl Actions {
 
     pub fn recording(&self, tournament: &Tournament) -> Result<Recording> {
         let kinds: indexmap::IndexSet<&str> = tournament.entrants().iter().map(Entrant::kind).collect();
-        Recording::new(
-            &Start { roster: tournament.entrants().to_vec(), rules: tournament.rules() },
-            &kinds,
-            self,
-        )
+        let stored = |entrant: &Entrant| StoredEntrant {
+            name: entrant.name().to_owned(),
+            id: entrant.id(),
+            kind: entrant.kind().to_owned(),
+        };
+        let Rules { throws, max_ties } = tournament.rules();
+        let start = Start {
+            roster: tournament.entrants().iter().map(stored).collect(),
+            rules: StoredRules { throws, max_ties },
+        };
+        Recording::new(&start, &kinds, self)
     }
 }
 
@@ -62,6 +81,9 @@ impl Run {
     pub fn read(recording: &Recording) -> Result<Self> {
         let (Start { roster, rules }, Actions { throws, forfeits }) =
             (recording.start()?, recording.actions()?);
+        let roster: Vec<_> =
+            roster.iter().map(|StoredEntrant { name, id, kind }| Entrant::new(name, *id, kind)).collect();
+        let rules = Rules { throws: rules.throws, max_ties: rules.max_ties };
         let gesture =
             |letter: u8| Gesture::ALL.into_iter().find(|gesture| gesture.letter() == char::from(letter));
         let throws = throws

@@ -4,7 +4,6 @@ use std::cmp::Ordering;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use serde::{Deserialize, Serialize};
 
 use super::bracket::Bracket;
 use super::roster::check_size;
@@ -17,7 +16,7 @@ use crate::model::Model;
 const MAX_GAMES: f64 = 1e11;
 
 /// How long pairings last.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rules {
     /// The games of each pair in the round robin.

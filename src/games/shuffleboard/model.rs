@@ -1,13 +1,11 @@
 //! A whole game: rounds until one team reaches the target.
 
-use serde::{Deserialize, Serialize};
-
 use super::{Round, Shot, Table, Team};
 use crate::error::{Result, in_range};
 use crate::model::Model;
 
 /// When a game ends.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rules {
     /// The first team to have this many points at the end of a round wins.

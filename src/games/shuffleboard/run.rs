@@ -2,17 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Rules, Shot, Shuffleboard, Table, Team};
+use super::{Player, Rules, Shot, Shuffleboard, Size, Table, Team};
 use crate::error::{Error, Result};
 use crate::game::Recording;
 use crate::model::Model;
 
 /// A shot as it was executed, and the friction that it met: people can change that during a game.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Turn {
     /// With any noise in it.
-    #[serde(flatten)]
     pub shot: Shot,
     /// The table's at the time.
     pub friction: f64,
@@ -25,13 +24,25 @@ impl Turn {
     }
 }
 
+// These two are spelled out, since `serde(flatten)` would pass over keys that it does not know.
 #[derive(Serialize, Deserialize)]
 struct Start {
-    #[serde(flatten)]
-    table: Table,
-    #[serde(flatten)]
-    rules: Rules,
+    table: Size,
+    friction: f64,
+    restitution: f64,
+    hangers: bool,
+    target: u32,
+    max_rounds: Option<u32>,
     hammer: Team,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTurn {
+    x: f64,
+    speed: f64,
+    aim: f64,
+    spin: f64,
+    friction: f64,
 }
 
 /// A game from its first shot, finished or not.
@@ -50,18 +61,35 @@ impl Run {
 
     /// Reads shuffleboard's part of a replay.
     pub fn read(recording: &Recording) -> Result<Self> {
-        let Start { table, rules, hammer } = recording.start()?;
-        Ok(Self::new(Shuffleboard::new(table, rules, hammer)?, recording.agents()?, recording.actions()?))
+        let Start { table: size, friction, restitution, hangers, target, max_rounds, hammer } =
+            recording.start()?;
+        let start = Shuffleboard::new(
+            Table { size, friction, restitution, hangers },
+            Rules { target, max_rounds },
+            hammer,
+        )?;
+        let turn =
+            |StoredTurn { x, speed, aim, spin, friction }| Turn::new(Shot { x, speed, aim, spin }, friction);
+        Ok(Self::new(
+            start,
+            recording.agents()?,
+            recording.actions::<Vec<_>>()?.into_iter().map(turn).collect(),
+        ))
     }
 
     /// For a replay file.
     pub fn recording(&self) -> Result<Recording> {
-        let round = self.start.round();
-        Recording::new(
-            &Start { table: *round.table(), rules: self.start.rules(), hammer: round.hammer() },
-            &self.players,
-            &self.turns,
-        )
+        let Table { size: table, friction, restitution, hangers } = *self.start.round().table();
+        let (Rules { target, max_rounds }, hammer) = (self.start.rules(), self.start.round().hammer());
+        let stored = |&Turn { shot: Shot { x, speed, aim, spin }, friction }: &Turn| StoredTurn {
+            x,
+            speed,
+            aim,
+            spin,
+            friction,
+        };
+        let start = Start { table, friction, restitution, hangers, target, max_rounds, hammer };
+        Recording::new(&start, &self.players, &self.turns.iter().map(stored).collect::<Vec<_>>())
     }
 
     /// The game before its first shot.

@@ -25,12 +25,10 @@ pub enum Size {
 }
 
 /// Where and how weights slide and score. Start from the default, and change fields.
-#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(default)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Table {
     /// Its length and lines.
-    #[serde(rename = "table")]
     pub size: Size,
     /// From 0.005 to 1: 0.04 is fast, 0.06 regular and 0.08 slow.
     pub friction: f64,

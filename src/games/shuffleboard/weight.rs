@@ -45,6 +45,7 @@ impl fmt::Display for Team {
 /// Whether a weight still counts. One that does not touches nothing.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
+#[non_exhaustive]
 pub enum State {
     /// On the table.
     InPlay,

@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 
 use plyground::games::platformer::{
-    Action, Episode, Generator, Outcome, Physics, PlatformerGame, Weights, World,
+    Action, Episode, Generator, Outcome, Physics, PlatformerGame, Run, Weights, World,
 };
 use plyground::search::{Kind, Settings};
-use plyground::{Game, Inputs, Metrics, Model, Searchable, Seed, Trial};
+use plyground::{Game, Inputs, Metrics, Model, Replay, Searchable, Seed, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -98,4 +98,18 @@ fn astar_says_no_path_only_when_there_is_none() {
     }
     assert!(findings.contains(&true) && findings.contains(&false), "{findings:?}");
     assert_eq!(wins(json!({"agent": "astar", "difficulty": 10}), 40), 40.0);
+}
+
+#[test]
+fn a_replay_says_how_to_make_its_agent_choose_the_same_again() {
+    let game = PlatformerGame::default();
+    let params = serde_json::from_value(json!({"agent": "mcts", "length": 40})).unwrap();
+    let setup = game.prepare(params, &mut Inputs::default()).unwrap();
+    let run = Run::read(Replay::play(&game, &setup, Trial::new(7, 3)).unwrap().recording()).unwrap();
+    let [own, other] = [run.pilot().trial(), Trial::new(1, 0)].map(|trial| {
+        let mut episode = run.start();
+        episode.finish(setup.agent(&trial).as_mut());
+        episode.actions().to_vec()
+    });
+    assert!(own == run.actions() && other != own);
 }

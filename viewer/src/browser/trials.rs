@@ -35,21 +35,21 @@ impl Trials {
         Ok(trials)
     }
 
-    /// By the objectives, as `plyground replay --pick` ranks them. Failed trials come last.
+    /// By the first two objectives, as `plyground replay --pick` ranks them. Failed trials come last.
     fn sort(&mut self, summary: &Summary) {
-        let value = |entry: &Entry, name| entry.metrics.as_ref()?.get(name);
+        let value = |entry: &Entry, name| entry.metrics()?.get(name);
         let by_merit = |one: &Entry, other: &Entry| {
-            let merits = |entry| summary.objectives().map(move |name| value(entry, name));
+            let merits = |entry| summary.objectives().take(2).map(move |name| value(entry, name));
             merits(one).partial_cmp(merits(other)).unwrap_or(Ordering::Equal)
         };
         self.entries.sort_by(|one, other| {
-            let by_failure = one.error.is_some().cmp(&other.error.is_some());
+            let by_failure = one.error().is_some().cmp(&other.error().is_some());
             match self.order {
                 Order::Number => Ordering::Equal,
                 Order::Worst => by_failure.then_with(|| by_merit(one, other)),
                 Order::Best => by_failure.then_with(|| by_merit(other, one)),
             }
-            .then(one.trial.cmp(&other.trial))
+            .then(one.trial().cmp(&other.trial()))
         });
     }
 
@@ -77,7 +77,7 @@ impl Trials {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.entries.len(), |ui, visible| {
             for entry in &self.entries[visible] {
                 if row(ui, summary, shading, entry) {
-                    clicked = Some((entry.cell, entry.trial));
+                    clicked = Some((entry.cell(), entry.trial()));
                 }
             }
         });
@@ -103,7 +103,7 @@ fn row(ui: &mut Ui, summary: &Summary, shading: &Shading, entry: &Entry) -> bool
     let painter = ui.painter();
     painter.rect_filled(area, 5.0, if response.hovered() { theme::BLUE } else { theme::RAISED });
 
-    let value = |name| entry.metrics.as_ref()?.get(name);
+    let value = |name| entry.metrics()?.get(name);
     let [colour, _] = shading.colours(value(&shading.metric));
     painter.rect_filled(area.with_max_x(area.left() + 6.0), 3.0, colour);
 
@@ -113,11 +113,11 @@ fn row(ui: &mut Ui, summary: &Summary, shading: &Shading, entry: &Entry) -> bool
         .chain(summary.objectives().find(|&name| name != shading.metric));
     let figures: Vec<_> =
         names.filter_map(|name| Some(format!("{name} {}", (value(name)? * 100.0).round() / 100.0))).collect();
-    let result = entry.error.clone().unwrap_or_else(|| figures.join("   "));
+    let result = entry.error().map_or_else(|| figures.join("   "), str::to_owned);
     let right = (area.right_center() - vec2(8.0, 0.0), Align2::RIGHT_CENTER);
     let taken = paint::fitted(painter, right, &result, theme::plain(12.0), theme::INK, area.width() - 84.0);
 
-    let name = format!("trial {}   {}", entry.trial, entry.world.as_deref().unwrap_or_default());
+    let name = format!("trial {}   {}", entry.trial(), entry.world().unwrap_or_default());
     let left = (area.left_center() + vec2(13.0, 0.0), Align2::LEFT_CENTER);
     paint::fitted(
         painter,
@@ -127,5 +127,5 @@ fn row(ui: &mut Ui, summary: &Summary, shading: &Shading, entry: &Entry) -> bool
         theme::INK,
         taken.left() - area.left() - 18.0,
     );
-    response.landmark(&format!("trial {}", entry.trial)).clicked()
+    response.landmark(&format!("trial {}", entry.trial())).clicked()
 }

@@ -36,8 +36,8 @@ impl Engine {
                 let (action, futures) = match request {
                     Request::Step(action) => (action, Futures::default()),
                     Request::Decide => {
-                        let is_alone = episode.actions().is_empty() || pilot == *setup.pilot();
-                        pilot = if is_alone { setup.pilot().clone() } else { Pilot::named("several agents") };
+                        let is_alone = episode.actions().is_empty() || pilot == setup.pilot(&trial);
+                        pilot = if is_alone { setup.pilot(&trial) } else { Pilot::named("several agents") };
                         futures::observe(agent.as_mut(), episode.state())
                     }
                     Request::Change(other) => {

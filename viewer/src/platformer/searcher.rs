@@ -2,8 +2,8 @@
 
 use std::sync::mpsc::{self, Receiver, Sender};
 
+use plyground::Model;
 use plyground::games::platformer::{Run, Setup};
-use plyground::{Model, Trial};
 
 use super::futures::{self, Futures};
 
@@ -19,7 +19,7 @@ impl Searcher {
     pub fn start(run: Run, setup: Setup) -> Self {
         let ((requests, incoming), (outgoing, answers)) = (mpsc::channel::<usize>(), mpsc::channel());
         std::thread::spawn(move || {
-            let fresh = || (run.world().start(), setup.agent(&Trial::new(1, 0)));
+            let fresh = || (run.world().start(), setup.agent(&run.pilot().trial()));
             let (mut state, mut agent) = fresh();
             for frame in incoming {
                 // An agent may remember its plan, so it must have seen every earlier frame.

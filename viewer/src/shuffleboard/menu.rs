@@ -43,7 +43,7 @@ fn spelled((modifiers, key): Shortcut) -> String {
 }
 
 impl Menu {
-    /// Whatever ends a game needs Ctrl.
+    /// Whatever gives a game up needs Ctrl.
     pub fn of(session: &Session, colours: [usize; 2]) -> Self {
         let (plain, ctrl) = (|key| (Modifiers::NONE, key), |key| (Modifiers::COMMAND, key));
         let item = |name: &str, choice: Choice, shortcut| {

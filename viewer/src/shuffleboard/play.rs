@@ -239,7 +239,7 @@ impl Screen for Play {
         });
         json!({
             "screen": "shuffleboard",
-            "table": round.table(),
+            "table": {"table": round.table().size, "friction": round.table().friction},
             "weights": Value::from_iter(weights),
             "score": round.score(),
             "totals": Team::BOTH.map(|team| game.total(team)),
@@ -247,7 +247,7 @@ impl Screen for Play {
             "hammer": round.hammer(),
             "winner": game.winner(),
             "shots": self.session.turns().len(),
-            "last_shot": self.session.turns().last(),
+            "last_shot": self.session.turns().last().map(|turn| turn.shot),
             "moving": self.session.motion().is_some(),
             "ready": self.session.is_ready(),
             "aiming": self.grip.aim(round.table()).is_some(),

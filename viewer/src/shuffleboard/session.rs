@@ -39,12 +39,25 @@ struct Moment {
     start: Shuffleboard,
     game: Shuffleboard,
     turns: Vec<Turn>,
+    /// Of each turn, its team and who shot; `None` is a person.
+    shooters: Vec<(Team, Option<Player>)>,
     last_shot: Option<Rc<Flight>>,
 }
 
 impl Moment {
     fn opening(start: Shuffleboard) -> Self {
-        Self { game: start.clone(), start, turns: Vec::new(), last_shot: None }
+        Self { game: start.clone(), start, turns: Vec::new(), shooters: Vec::new(), last_shot: None }
+    }
+
+    /// Who has played for `team`, or else who is `due` to.
+    fn player(&self, team: Team, due: Option<Player>) -> Option<Player> {
+        let mut shooters = self.shooters.iter().filter(|(own, _)| *own == team).map(|(_, player)| player);
+        let Some(first) = shooters.next() else { return due };
+        if shooters.all(|other| other == first) {
+            first.clone()
+        } else {
+            Some(Player::named("several players"))
+        }
     }
 }
 
@@ -81,7 +94,7 @@ impl Session {
                 session.apply(Command::Reset)?;
             }
             session.now.game.set_friction(turn.friction)?;
-            session.play(turn.shot);
+            session.play(turn.shot, run.player(session.game().round().turn()).cloned());
         }
         session.showing = None;
         Ok(session)
@@ -127,6 +140,10 @@ impl Session {
         self.hint.as_ref()
     }
 
+    fn computer(&self) -> Option<Player> {
+        self.opponent.as_ref().map(|computer| computer.player.clone())
+    }
+
     fn awaits_shot(&self) -> bool {
         self.showing.is_none() && !self.game().is_over() && !self.game().round().is_over()
     }
@@ -148,14 +165,15 @@ impl Session {
     /// A person's shot, which is exact. It is ignored unless it is their turn.
     pub fn shoot(&mut self, shot: Shot) {
         if self.is_ready() {
-            self.play(shot);
+            self.play(shot, None);
         }
     }
 
-    fn play(&mut self, shot: Shot) {
+    fn play(&mut self, shot: Shot, shooter: Option<Player>) {
         self.history.push((self.now.clone(), self.is_computers_turn()));
         self.stop();
         let round = self.now.game.round();
+        self.now.shooters.push((round.turn(), shooter));
         self.now.turns.push(Turn::new(shot, round.table().friction));
         (self.now.last_shot, self.showing) = (Some(Rc::new(round.flight(shot))), Some(0.0));
         self.is_replaying = false;
@@ -191,7 +209,7 @@ impl Session {
         };
         *waited += seconds;
         if let Some([_, executed]) = (*waited >= PAUSE).then(|| job.poll()).flatten() {
-            self.play(executed);
+            self.play(executed, self.computer());
         }
     }
 
@@ -263,13 +281,14 @@ impl Session {
     fn reset(&mut self) -> Result<()> {
         self.history.push((self.now.clone(), false));
         self.stop();
-        let Moment { start, game, turns, .. } = &mut self.now;
+        let Moment { start, game, turns, shooters, .. } = &mut self.now;
         if game.round().is_over() {
             game.bank();
             return Ok(());
         }
         let friction = game.round().table().friction;
         turns.truncate(turns.len() - game.round().weights().len());
+        shooters.truncate(turns.len());
         *game = Run::new(start.clone(), [None, None], turns.clone()).play()?;
         game.set_friction(friction)
     }
@@ -278,7 +297,7 @@ impl Session {
     pub fn replay(&self) -> Result<Replay> {
         let run = Run::new(
             self.now.start.clone(),
-            [None, self.opponent.as_ref().map(|computer| computer.player.clone())],
+            [self.now.player(Team::A, None), self.now.player(COMPUTER, self.computer())],
             self.now.turns.clone(),
         );
         Ok(Replay::new(&ShuffleboardGame::default().describe(), run.recording()?, run.play()?.metrics()))

@@ -88,6 +88,21 @@ fn undo_brings_back_the_game_that_a_new_game_or_table_ended() {
 }
 
 #[test]
+fn a_saved_game_credits_a_team_to_those_who_shot_for_it() {
+    let mut session = session(Some("knock"));
+    let credited = |session: &Session| {
+        let run = Run::read(session.replay().unwrap().recording()).unwrap();
+        Team::BOTH.map(|team| run.player(team).map(|player| player.kind.clone()))
+    };
+    settle(&mut session);
+    lay_up(&mut session);
+    session.apply(Command::Opponent(Some("draw".to_owned()))).unwrap();
+    assert_eq!(credited(&session), [None, Some("knock".to_owned())]);
+    lay_up(&mut session);
+    assert_eq!(credited(&session), [None, Some("several players".to_owned())]);
+}
+
+#[test]
 fn against_the_computer_undo_returns_to_the_players_own_shot() {
     let mut session = session(Some("knock"));
     settle(&mut session);
