@@ -8,7 +8,7 @@ use crate::format::with_unit;
 use crate::game::{Metric, MetricKind, Role};
 use crate::input::tree::Table;
 use crate::stats::{Estimate, Sample};
-use crate::sweep::{Record, Results};
+use crate::sweep::{JournalLine, Results};
 
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
 #[derive(Debug, Clone)]
@@ -20,7 +20,7 @@ pub struct Summary {
     /// The columns that rank cells, the weightiest first.
     pub(crate) objectives: Vec<usize>,
     pub(crate) cost: Option<usize>,
-    pub(crate) first_failure: Option<Record>,
+    pub(crate) first_failure: Option<JournalLine>,
 }
 
 /// A metric as the journal names it, with what the game declares of it.
@@ -110,7 +110,7 @@ impl Summary {
     /// Also shows `visit` each entry, with its metrics by column.
     pub(super) fn visiting(
         results: &Results,
-        mut visit: impl FnMut(&Record, &[Option<f64>]) -> Result<()>,
+        mut visit: impl FnMut(&JournalLine, &[Option<f64>]) -> Result<()>,
     ) -> Result<Self> {
         let mut summary = Self::empty(results);
         let columns = Arc::clone(&summary.columns);

@@ -1,11 +1,11 @@
 //! A trial of a results folder, as the library shows it.
 
-use super::Record;
+use super::JournalLine;
 use crate::game::Metrics;
 
 /// How one trial ended: with metrics, or with an error.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Entry(pub(super) Record);
+pub struct Entry(pub(super) JournalLine);
 
 impl Entry {
     /// The cell's number.

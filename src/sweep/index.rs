@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::Cell;
-use super::journal::{self, FILE, MAX_LINE, Record};
+use super::journal::{self, FILE, JournalLine, MAX_LINE};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -20,7 +20,7 @@ struct Place {
 
 const FAILED: u64 = 1 << 63;
 
-/// Where each trial is in the journal. It keeps 16 bytes a trial, and reads the rest from the file when asked.
+/// Where each trial is in the journal. It keeps 16 bytes a trial, and reads the rest when asked.
 #[derive(Debug)]
 pub(super) struct Index {
     path: PathBuf,
@@ -31,7 +31,7 @@ pub(super) struct Index {
 }
 
 impl Index {
-    pub fn build(folder: &Path, cells: &[Cell], mut visit: impl FnMut(&Record)) -> Result<Self> {
+    pub fn build(folder: &Path, cells: &[Cell], mut visit: impl FnMut(&JournalLine)) -> Result<Self> {
         let mut places = Vec::new();
         let damaged = journal::scan(folder, cells, |entry, offset| {
             visit(&entry);
@@ -78,7 +78,11 @@ impl Index {
     }
 
     /// The entries of one cell, in the order of their trials.
-    pub fn entries<'a>(&'a self, cell: u32, reader: &'a mut Reader) -> impl Iterator<Item = Result<Record>> {
+    pub fn entries<'a>(
+        &'a self,
+        cell: u32,
+        reader: &'a mut Reader,
+    ) -> impl Iterator<Item = Result<JournalLine>> {
         let first = self.places.partition_point(|place| place.cell < cell);
         self.places[first..]
             .iter()
@@ -86,7 +90,7 @@ impl Index {
             .map(|&place| reader.entry(place))
     }
 
-    pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<Record>> {
+    pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<JournalLine>> {
         let found =
             self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
         Some(self.reader().entry(self.places[found]))
@@ -114,8 +118,9 @@ impl Reader {
         Ok(&self.line)
     }
 
-    fn entry(&mut self, place: Place) -> Result<Record> {
-        let entry = self.line(place).map(Record::parse).map_err(|cause| Error::reading(&self.path, cause))?;
+    fn entry(&mut self, place: Place) -> Result<JournalLine> {
+        let entry =
+            self.line(place).map(JournalLine::parse).map_err(|cause| Error::reading(&self.path, cause))?;
         let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
         expected.ok_or_else(|| {
             Error::failure(format!("{} changed while it was being read; try again", self.path.display()))

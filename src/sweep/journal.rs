@@ -18,7 +18,7 @@ pub(super) const MAX_LINE: u64 = 16 << 20;
 
 /// One trial as the journal has it: with its metrics, or with the error that it ended in.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct JournalLine {
     /// The cell's number.
     pub cell: u32,
     /// The trial's number within the cell.
@@ -37,7 +37,7 @@ pub(crate) struct Record {
     pub note: Option<String>,
 }
 
-impl Record {
+impl JournalLine {
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
         let entry: Self =
             serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
@@ -51,14 +51,18 @@ impl Record {
 }
 
 /// Shows `visit` each sound line and its offset. Returns the numbers of the other lines.
-pub(super) fn scan(folder: &Path, cells: &[Cell], mut visit: impl FnMut(Record, u64)) -> Result<Vec<u64>> {
+pub(super) fn scan(
+    folder: &Path,
+    cells: &[Cell],
+    mut visit: impl FnMut(JournalLine, u64),
+) -> Result<Vec<u64>> {
     let path = folder.join(FILE);
     let mut reader = match File::open(&path) {
         Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
         opened => BufReader::with_capacity(1 << 16, opened.map_err(|cause| Error::reading(&path, cause))?),
     };
     let is_planned =
-        |entry: &Record| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
+        |entry: &JournalLine| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
     let (mut line, mut offset, mut damaged) = (Vec::new(), 0, Vec::new());
     for number in 1.. {
         line.clear();
@@ -70,7 +74,7 @@ pub(super) fn scan(folder: &Path, cells: &[Cell], mut visit: impl FnMut(Record, 
         {
             break;
         }
-        match Record::parse(&line).filter(is_planned) {
+        match JournalLine::parse(&line).filter(is_planned) {
             Some(entry) => visit(entry, offset),
             None if line.trim_ascii().is_empty() => {}
             None => damaged.push(number),
@@ -84,7 +88,7 @@ pub(super) fn scan(folder: &Path, cells: &[Cell], mut visit: impl FnMut(Record, 
 pub(super) fn seen(
     folder: &Path,
     cells: &[Cell],
-    counts: impl Fn(&Record) -> bool,
+    counts: impl Fn(&JournalLine) -> bool,
 ) -> Result<Vec<FixedBitSet>> {
     let mut seen: Vec<_> =
         cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();

@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
-use super::{Folder, Record, journal, timings};
+use super::{Folder, JournalLine, journal, timings};
 use crate::error::{Error, Result};
 use crate::format::counted;
 
@@ -40,7 +40,7 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Fold
         journal::scan(path, &shard.cells, |entry, _| {
             let cell = renumbered[entry.cell as usize];
             if written.is_ok() && !folder.done[cell as usize].contains(entry.trial as usize) {
-                written = Record { cell, ..entry }.write_to(&mut writer);
+                written = JournalLine { cell, ..entry }.write_to(&mut writer);
             }
         })?;
         written.map_err(unwritable)?;

@@ -22,7 +22,7 @@ mod written;
 pub use entry::Entry;
 pub(crate) use experiment::Experiment;
 pub(crate) use folder::Folder;
-pub(crate) use journal::Record;
+pub(crate) use journal::JournalLine;
 pub(crate) use manifest::{Cell, Machine};
 pub(crate) use merge::merge;
 pub(crate) use plan::Plan;

@@ -8,7 +8,7 @@ use super::Entry;
 use super::experiment::with_values;
 use super::folder::Lock;
 use super::index::Index;
-use super::journal::Record;
+use super::journal::JournalLine;
 use super::manifest::Manifest;
 use crate::error::{Error, Result};
 use crate::format::{counted, printable};
@@ -97,14 +97,14 @@ impl Results {
 
     /// The journal's entries for the cell with this number, in the order of their trials.
     pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
-        self.index.entries(cell, &mut self.index.reader()).map(|record| record.map(Entry)).collect()
+        self.index.entries(cell, &mut self.index.reader()).map(|line| line.map(Entry)).collect()
     }
 
     /// Shows `visit` the entries of these cells, holding one at a time.
     pub(crate) fn each_entry(
         &self,
         cells: &[u32],
-        mut visit: impl FnMut(usize, Record) -> Result<()>,
+        mut visit: impl FnMut(usize, JournalLine) -> Result<()>,
     ) -> Result<()> {
         let mut reader = self.index.reader();
         for (position, &cell) in cells.iter().enumerate() {
@@ -127,13 +127,11 @@ impl Results {
         let game = self.registry.get(&manifest.experiment.game)?;
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
         let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
-        let refusal = |error: Error| {
-            version::advice_if_later(&manifest.program)
-                .into_iter()
-                .fold(error, Error::advising)
-                .at(self.path.display())
+        let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
+            Some(advice) => error.advising(advice),
+            None => error,
         };
-        let metrics = playable.map_err(refusal)?.play(&mut again)?;
+        let metrics = playable.map_err(|error| refusal(error).at(self.path.display()))?.play(&mut again)?;
         if let Some(difference) = self.description.first_difference(&journalled, &metrics) {
             return Err(Error::failure(format!(
                 "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",

@@ -10,7 +10,7 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 
 use super::timings::{self, Timing};
-use super::{Folder, Plan, Record, journal};
+use super::{Folder, JournalLine, Plan, journal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Role, Trial};
 
@@ -158,7 +158,7 @@ impl Run<'_> {
             timing.trials += 1;
             timing.decisions +=
                 decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
-            let entry = Record {
+            let entry = JournalLine {
                 cell: self.folder.numbers[job.position],
                 trial: number,
                 world: trial.world,

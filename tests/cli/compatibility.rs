@@ -19,6 +19,7 @@ fn with_fixtures() -> Sandbox {
 fn stored_replays_end_as_recorded() {
     let sandbox = with_fixtures();
     GAMES.iter().for_each(|game| assert_eq!(sandbox.json(&format!("replay {game}.json"))["game"], *game));
+    sandbox.run("replay platformer-mcts.json");
 }
 
 #[test]
