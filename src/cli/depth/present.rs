@@ -89,7 +89,8 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
     };
     let verdicts: String = deepest.iter().map(verdict).collect();
     format!(
-        "{table}\nUpdates and time are for one decision on one thread.\nThe deepest search that keeps 30 frames a second in 99% of decisions:{verdicts}"
+        "{table}\nUpdates and time are for one decision on one thread. For its 99%, `reference` has all threads.\n\
+         The deepest search that keeps 30 frames a second in 99% of decisions:{verdicts}"
     )
 }
 
