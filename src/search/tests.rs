@@ -80,8 +80,14 @@ fn agrees_with_reference(state: &impl Searchable<Action = u32>, horizon: Horizon
     }
 }
 
+/// The same cases on every run. `PROPTEST_CASES` asks for more.
+fn seeded() -> Config {
+    let usual = Config::default();
+    Config { cases: usual.cases.max(400), rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..usual }
+}
+
 proptest! {
-    #![proptest_config(Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() })]
+    #![proptest_config(seeded())]
 
     #[test]
     fn lookahead_agrees_with_reference_alone_and_against_an_opponent(seed: u64, depth in 1..9_u32, branch_every in 1..4_u32) {

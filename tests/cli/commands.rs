@@ -24,17 +24,11 @@ fn a_closed_pipe_is_no_error_and_stops_no_work() {
     let sandbox = Sandbox::new();
     let (reader, writer) = std::io::pipe().unwrap();
     drop(reader);
-    let output = sandbox
-        .command("platformer play showcase -d 6 --trace --record run.json")
-        .stdout(writer)
-        .stderr(Stdio::piped())
-        .output()
-        .unwrap();
-    assert!(
-        output.status.success()
-            && output.stderr.starts_with(b"Saved as run.json")
-            && sandbox.path("run.json").exists()
-    );
+    let play = "platformer play showcase -d 6 --trace --record run.json";
+    let output = sandbox.command(play).stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert!(output.status.success() && sandbox.path("run.json").exists());
+    // It says just what it would have said to an open pipe.
+    assert_eq!(str::from_utf8(&output.stderr).unwrap(), Sandbox::new().run(play).err);
 }
 
 #[test]

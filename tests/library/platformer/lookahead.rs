@@ -131,3 +131,18 @@ proptest! {
         prop_assert!(state.upper_bound(horizon.depth()) >= plain.value);
     }
 }
+
+proptest! {
+    #![proptest_config(crate::seeded(100))]
+
+    #[test]
+    fn a_stepped_clone_leaves_its_original_untouched(seed: u64, frames in 0..100_u32, actions in prop::collection::vec(0..3_usize, 1..40)) {
+        let world = World::new(level(seed), Physics::default(), Weights::default()).unwrap();
+        let mut original = state_from_play(&world, seed, frames);
+        let (before, mut clone) = (format!("{original:?}"), original.clone());
+        actions.iter().for_each(|&action| clone.step(Action::ALL[action]));
+        prop_assert_eq!(format!("{original:?}"), before);
+        actions.iter().for_each(|&action| original.step(Action::ALL[action]));
+        prop_assert_eq!(format!("{original:?}"), format!("{clone:?}"));
+    }
+}
