@@ -9,7 +9,6 @@ use crate::model::Seed;
 pub struct Trial {
     experiment_seed: u64,
     number: u32,
-    seed: Seed,
     pub(crate) world: Option<String>,
     /// For the journal: something that went wrong without failing the trial.
     pub(crate) note: Option<String>,
@@ -23,7 +22,6 @@ impl Trial {
         Self {
             experiment_seed: seed,
             number,
-            seed: Seed::new(seed).nth(number.into()),
             world: None,
             note: None,
             wants_recording: false,
@@ -49,7 +47,7 @@ impl Trial {
 
     /// The root of all chance in this trial.
     pub fn seed(&self) -> Seed {
-        self.seed
+        Seed::new(self.experiment_seed).nth(self.number.into())
     }
 
     /// Names what this trial played, such as a level file, for the journal and `trials.csv`.

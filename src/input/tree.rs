@@ -58,7 +58,9 @@ pub(crate) fn leaves(table: &Table) -> Table {
             Value::Object(inner) => {
                 found.extend(leaves(inner).into_iter().map(|(rest, leaf)| (format!("{key}.{rest}"), leaf)))
             }
-            _ => found.extend([(key.clone(), value.clone())]),
+            _ => {
+                found.insert(key.clone(), value.clone());
+            }
         }
     }
     found

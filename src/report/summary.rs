@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::sync::Arc;
 
 use crate::error::Result;
-use crate::format::with_unit;
+use crate::format::{compact, with_unit};
 use crate::game::{Metric, MetricKind, Role};
 use crate::input::tree::Table;
 use crate::stats::{Estimate, Sample};
@@ -193,6 +193,11 @@ impl Summary {
     /// A value of the metric with this name as tables show it: a rate as a percentage.
     pub fn show(&self, metric: &str, value: f64) -> String {
         self.column(metric).map_or_else(|| value.to_string(), |column| column.metric.show(value))
+    }
+
+    /// As [`show`](Self::show), with a large value in thousands, millions or billions, as plots have it.
+    pub fn show_briefly(&self, metric: &str, value: f64) -> String {
+        if self.is_rate(metric) { self.show(metric, value) } else { compact(value) }
     }
 
     /// What the metric with this name is, in words and with its unit.

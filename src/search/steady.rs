@@ -21,6 +21,7 @@ impl<A: Copy> Steady<A> {
         Self { lookahead: Lookahead::new(horizon, budget) }
     }
 
+    /// The action to take in `state`, which should follow from the previous decision.
     pub(super) fn decide<M, O>(&mut self, state: &M, observer: &mut O) -> Decision<A>
     where
         M: Searchable<Action = A>,

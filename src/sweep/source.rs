@@ -104,7 +104,9 @@ impl Source {
         let mut pending: Vec<&Value> = self.overrides.iter().map(|(_, value)| value).collect();
         while let Some(value) = pending.pop() {
             match value {
-                Value::String(text) => typed.extend([text.clone()]),
+                Value::String(text) => {
+                    typed.insert(text.clone());
+                }
                 Value::Array(items) => pending.extend(items),
                 Value::Object(table) => pending.extend(table.values()),
                 _ => {}

@@ -134,10 +134,7 @@ fn bracket(tournament: &Tournament) -> String {
     if tournament.rounds().is_empty() {
         return String::new();
     }
-    let mut ranks = vec![0; tournament.entrants().len()];
-    for (standing, rank) in tournament.standings().iter().zip(1..) {
-        ranks[standing.seat] = rank;
-    }
+    let ranks = tournament.ranks();
     let name = |seat: Option<usize>| {
         seat.map_or_else(
             || "(bye)".to_owned(),

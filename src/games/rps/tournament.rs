@@ -129,6 +129,15 @@ impl Tournament {
         standings
     }
 
+    /// Each seat's place in the [standings](Self::standings), from 1.
+    pub fn ranks(&self) -> Vec<usize> {
+        let mut ranks = vec![0; self.seats.len()];
+        for (standing, rank) in self.standings().iter().zip(1..) {
+            ranks[standing.seat] = rank;
+        }
+        ranks
+    }
+
     /// The elimination rounds that have begun.
     pub fn rounds(&self) -> &[Vec<Pairing>] {
         match &self.stage {

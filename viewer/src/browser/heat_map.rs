@@ -73,7 +73,8 @@ impl Browser {
             4.0,
             if response.hovered() { theme::lit(colour, 0.25) } else { colour },
         );
-        let text = mean.map_or_else(|| "none".to_owned(), |mean| self.shading.brief(&self.summary, mean));
+        let text = mean
+            .map_or_else(|| "none".to_owned(), |mean| self.summary.show_briefly(&self.shading.metric, mean));
         paint::fitted(
             ui.painter(),
             (area.center(), Align2::CENTER_CENTER),

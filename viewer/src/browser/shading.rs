@@ -31,19 +31,11 @@ impl Shading {
         }
     }
 
-    /// Short enough for a square.
-    pub fn brief(&self, summary: &Summary, value: f64) -> String {
-        let unit = [(1e9, "G"), (1e6, "M"), (1e3, "k")]
-            .into_iter()
-            .find(|&(size, _)| value.abs() >= f64::max(size, 1e4));
-        let (size, unit) = unit.unwrap_or((1.0, ""));
-        summary.show(&self.metric, value / size) + unit
-    }
-
     pub fn key(&self, ui: &mut Ui, summary: &Summary) {
         const STRIPS: u8 = 8;
-        let [low, high] =
-            self.range.map(|end| RichText::new(self.brief(summary, end)).small().color(theme::MUTED));
+        let [low, high] = self
+            .range
+            .map(|end| RichText::new(summary.show_briefly(&self.metric, end)).small().color(theme::MUTED));
         ui.horizontal(|ui| {
             ui.label(low);
             let (bar, _) = ui.allocate_exact_size(vec2(120.0, 10.0), Sense::hover());

@@ -36,8 +36,9 @@ impl Engine {
                 let (action, futures) = match request {
                     Request::Step(action) => (action, Futures::default()),
                     Request::Decide => {
-                        let is_alone = episode.actions().is_empty() || pilot == setup.pilot(&trial);
-                        pilot = if is_alone { setup.pilot(&trial) } else { Pilot::named("several agents") };
+                        let playing = setup.pilot(&trial);
+                        let is_alone = episode.actions().is_empty() || pilot == playing;
+                        pilot = if is_alone { playing } else { Pilot::named("several agents") };
                         futures::observe(agent.as_mut(), episode.state())
                     }
                     Request::Change(other) => {

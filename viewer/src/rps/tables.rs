@@ -104,10 +104,7 @@ pub fn bracket(ui: &mut Ui, area: Rect, tournament: &Tournament) {
                 theme::MUTED,
             );
         }
-        let mut ranks = vec![0; tournament.entrants().len()];
-        for (standing, rank) in tournament.standings().iter().zip(1..) {
-            ranks[standing.seat] = rank;
-        }
+        let ranks = tournament.ranks();
         let tallest = rounds.get(first).map_or(0, Vec::len);
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             let sheet = strip(ui, tallest as f32 * CARD);
