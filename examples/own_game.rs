@@ -121,8 +121,10 @@ impl Game for RoadGame {
             .param("d", "how far the driver looks ahead", "rows")
             .param("k", "the gap between branchings", "rows")
             .param("rocks", "the chance of a rock on a square", "")
+            .conditions(["rocks"])
+            .worlds_from(["rocks"])
             .metric(Metric::rate("win", "arrival rate").objective())
-            .metric(Metric::mean("score", "coins", "").objective())
+            .metric(Metric::mean("score", "coins", "").at_least(0.0).objective())
             .metric(Metric::mean("updates", "search cost", "updates per drive").cost())
     }
 

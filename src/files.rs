@@ -1,6 +1,7 @@
-//! Writing files so that a crash or a full disk never leaves half of one.
+//! Writing files so that a crash or a full disk never leaves half of one, and so that a link in
+//! someone else's folder never leads a write outside it.
 
-use std::fs::{self, File};
+use std::fs::{self, File, TryLockError};
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -9,27 +10,88 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
-/// Writes `path` whole or not at all, creating its folder if need be.
+/// Writes `path` whole or not at all, creating its folder if need be. If `path` is a link, the
+/// link is replaced, and what it points to stays as it is.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    let fill = |file: File| {
-        let mut writer = BufWriter::with_capacity(1 << 16, file);
-        fill(&mut writer)?;
-        writer.flush()
-    };
-    // A device or a link is written through: renaming over it would replace it.
-    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-        return File::create(path).and_then(fill).map_err(|cause| Error::writing(path, cause));
-    }
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let draft = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
-        fill(File::create(&draft)?)?;
+        fs::remove_file(&draft).ok();
+        let file = File::create_new(&draft)?;
+        // This tells `clear_drafts` in another process that the writer is alive.
+        file.try_lock().ok();
+        let mut writer = BufWriter::with_capacity(1 << 16, file);
+        fill(&mut writer)?;
+        writer.flush()?;
         fs::rename(&draft, path)
     });
     written.map_err(|cause| {
         fs::remove_file(&draft).ok();
         Error::writing(path, cause)
     })
+}
+
+/// Writes a file that the user named. A link or a device, such as `/dev/stdout`, is written through.
+pub(crate) fn write_named(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+        return fs::write(path, contents).map_err(|cause| Error::writing(path, cause));
+    }
+    write(path, contents)
+}
+
+/// Removes `path` if it is a symbolic link, so that a file or folder of our own can take its place.
+pub(crate) fn remove_link(path: &Path) -> Result<()> {
+    if !path.is_symlink() {
+        return Ok(());
+    }
+    // Windows takes a link to a folder for a folder.
+    fs::remove_file(path).or_else(|_| fs::remove_dir(path)).map_err(|cause| Error::writing(path, cause))
+}
+
+/// Makes `path` a folder of our own to write into: no link, and without the drafts of killed runs.
+pub(crate) fn prepare_subfolder(path: &Path) -> Result<()> {
+    remove_link(path)?;
+    clear_drafts(path);
+    Ok(())
+}
+
+/// Removes the half-written files that killed processes left in `folder`.
+pub(crate) fn clear_drafts(folder: &Path) {
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
+        if is_file && is_draft(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
+            fs::remove_file(entry.path()).ok();
+        }
+    }
+}
+
+fn is_draft(name: &str) -> bool {
+    let parts = name.strip_prefix('.').and_then(|rest| rest.strip_suffix(".draft")?.rsplit_once('.'));
+    parts.is_some_and(|(_, process)| process.parse::<u32>().is_ok())
+}
+
+fn is_locked(path: &Path) -> bool {
+    File::open(path).is_ok_and(|file| matches!(file.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
+/// Refuses a broken link, and a pipe or a device, which a reader could wait on for ever.
+/// Returns whether there is a file.
+pub(crate) fn check_plain(path: &Path) -> Result<bool> {
+    match fs::metadata(path) {
+        Ok(found) if found.is_file() => Ok(true),
+        Ok(_) => Err(Error::reading(path, "it is not a plain file")),
+        Err(_) if path.is_symlink() => Err(Error::reading(path, "it is a link to a file that is missing")),
+        Err(_) => Ok(false),
+    }
+}
+
+/// Whether `path` has another name too, as a symbolic or a hard link.
+pub(crate) fn is_shared(path: &Path) -> bool {
+    #[cfg(unix)]
+    if fs::metadata(path).is_ok_and(|found| std::os::unix::fs::MetadataExt::nlink(&found) > 1) {
+        return true;
+    }
+    path.is_symlink()
 }
 
 pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
@@ -61,5 +123,17 @@ mod tests {
         assert!(error.unwrap_err().to_string().contains("summary.json"));
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+
+    #[test]
+    fn a_draft_that_is_still_being_written_is_not_cleared() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("summary.json");
+        let fill = |file: &mut dyn Write| {
+            clear_drafts(folder.path());
+            file.write_all(b"whole")
+        };
+        write_with(&path, fill).unwrap();
+        assert_eq!(fs::read_to_string(&path).unwrap(), "whole");
     }
 }

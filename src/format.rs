@@ -19,7 +19,21 @@ pub(crate) fn grouped(number: u64) -> String {
 
 /// `1 trial`, `1,200 trials`.
 pub(crate) fn counted(count: u64, noun: &str) -> String {
-    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { "s" })
+    let ending = if noun.ends_with('s') { "es" } else { "s" };
+    format!("{} {noun}{}", grouped(count), if count == 1 { "" } else { ending })
+}
+
+/// `a, b and c`. A long list ends in `and 12 more`.
+pub(crate) fn listed(items: &[impl AsRef<str>]) -> String {
+    const MOST: usize = 8;
+    let mut shown: Vec<String> = items.iter().take(MOST).map(|item| item.as_ref().to_owned()).collect();
+    if items.len() > MOST {
+        shown.push(format!("{} more", grouped((items.len() - MOST) as u64)));
+    }
+    match shown.split_last() {
+        Some((last, others @ [_, ..])) => format!("{} and {last}", others.join(", ")),
+        _ => shown.concat(),
+    }
 }
 
 /// At least three significant digits, and all of the whole part.
@@ -76,6 +90,21 @@ pub(crate) fn percent(share: f64) -> String {
     } else {
         format!("{}%", (points * (1.0 + 1e-12)).round() as i64)
     }
+}
+
+/// A p-value to two significant digits. One just below 0.05 is not rounded up to it.
+pub(crate) fn p_value(p: f64) -> String {
+    match p {
+        ..1e-4 => "<0.0001".to_owned(),
+        0.0495..0.05 => "0.049".to_owned(),
+        _ => format!("{p:.*}", (1.0 - p.log10().floor()).max(2.0) as usize),
+    }
+}
+
+/// `p = 0.012`, or `p < 0.0001`.
+pub(crate) fn p_equals(p: f64) -> String {
+    let shown = p_value(p);
+    shown.strip_prefix('<').map_or_else(|| format!("p = {shown}"), |bound| format!("p < {bound}"))
 }
 
 /// Seconds in the unit that suits their size.

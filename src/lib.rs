@@ -30,6 +30,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use game::{Description, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
 pub use input::Inputs;
 pub use model::{Agent, Effort, Model, Observer, Rng, Searchable, Seed};
-pub use report::{CellSummary, Summary};
+pub use report::{CellSummary, Conclusions, Summary};
 pub use stats::Estimate;
 pub use sweep::{Entry, Results};

@@ -64,6 +64,11 @@ impl Sheet<'_> {
         self.writer.write_field(&self.digits).map_err(|cause| Error::writing(self.path, cause))
     }
 
+    /// A small one has an exponent, in place of hundreds of zeros.
+    pub fn probability(&mut self, p: f64) -> Result<()> {
+        if p > 0.0 && p < 1e-4 { self.text(&format!("{p:e}")) } else { self.number(p) }
+    }
+
     pub fn value(&mut self, value: Option<&Value>) -> Result<()> {
         match value {
             None | Some(Value::Null) => self.number(None),

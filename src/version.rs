@@ -15,14 +15,16 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) ->
         format: u32,
     }
 
-    let damaged = |cause| {
-        Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"))
-    };
+    let damaged = |cause| damaged(what, cause);
     let Header { format } = serde_json::from_str(json).map_err(damaged)?;
     if format > newest {
         return Err(too_new(&format!("{what} format"), format, newest));
     }
     serde_json::from_str(json).map_err(damaged)
+}
+
+pub(crate) fn damaged(what: &str, cause: impl std::fmt::Display) -> Error {
+    Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"))
 }
 
 pub(crate) fn too_new(what: &str, found: u32, newest: u32) -> Error {

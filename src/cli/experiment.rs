@@ -13,7 +13,7 @@ pub(super) struct ExperimentArgs {
     /// A TOML or JSON file, a built-in experiment's name, or a results folder to run again
     experiment: PathBuf,
 
-    /// Replace trials, seed, a parameter or an axis; values with commas between them make an axis
+    /// Replace a top-level key such as trials, a parameter or an axis; values with commas between them make an axis
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 
@@ -25,9 +25,16 @@ pub(super) struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    /// Checks every cell, and passes on what the user should know.
-    pub fn plan<'c>(&self, context: &'c Context) -> Result<Plan<'c>> {
+    /// Checks every cell, and passes on what the user should know. `folder` is given the
+    /// experiment's name, and says where its results go.
+    pub fn plan<'c>(
+        &self,
+        context: &'c Context,
+        folder: impl FnOnce(&str) -> PathBuf,
+    ) -> Result<(Plan<'c>, PathBuf)> {
         let mut source = Source::open(&self.experiment)?;
+        let folder = folder(&source.name);
+        source.continue_in(&folder);
         let seed = context.given_seed.map(|seed| format!("seed={seed}"));
         self.set
             .iter()
@@ -36,6 +43,6 @@ impl ExperimentArgs {
             .try_for_each(|assignment| source.set(assignment))?;
         let plan = Plan::new(&source, &context.registry)?;
         plan.notices.iter().for_each(output::note);
-        Ok(plan)
+        Ok((plan, folder))
     }
 }

@@ -4,12 +4,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::columns::Columns;
+use crate::columns::{Columns, wrapped};
 use crate::error::Result;
 use crate::format::label;
 use crate::game::{AnyGame, Role};
 use crate::input::document::Document;
 use crate::input::tree;
+use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
 
 const ADVICE: &str =
@@ -36,6 +37,8 @@ pub(super) struct Param {
     pub default: Value,
     pub unit: String,
     pub meaning: String,
+    /// Whether it sets the task.
+    condition: bool,
 }
 
 impl Args {
@@ -88,12 +91,13 @@ pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
         let explained = description.params.iter().find(|param| param.key == key);
         let (unit, meaning) =
             explained.map(|param| (param.unit.clone(), param.meaning.clone())).unwrap_or_default();
-        Param { key, default, unit, meaning }
+        let condition = description.conditions.iter().any(|whole| tree::is_within(&key, whole));
+        Param { key, default, unit, meaning, condition }
     };
     tree::leaves(&game.defaults()).into_iter().map(param).collect()
 }
 
-fn metrics(game: &dyn AnyGame) -> Vec<[String; 4]> {
+fn metrics(game: &dyn AnyGame) -> Vec<[String; 5]> {
     let row = |metric: &crate::game::Metric| {
         let role = match metric.role {
             Role::Objective => "objective",
@@ -104,6 +108,7 @@ fn metrics(game: &dyn AnyGame) -> Vec<[String; 4]> {
             metric.name.clone(),
             if metric.is_rate() { "rate" } else { "mean" }.to_owned(),
             role.to_owned(),
+            if metric.goal() == Goal::Minimise { "less" } else { "more" }.to_owned(),
             metric.axis_label(),
         ]
     };
@@ -113,7 +118,9 @@ fn metrics(game: &dyn AnyGame) -> Vec<[String; 4]> {
 fn as_json(game: &dyn AnyGame) -> Value {
     let description = game.description();
     let metrics = metrics(game).into_iter().map(
-        |[name, kind, role, meaning]| json!({"name": name, "kind": kind, "role": role, "meaning": meaning}),
+        |[name, kind, role, better, meaning]| {
+            json!({"name": name, "kind": kind, "role": role, "better": better, "meaning": meaning})
+        },
     );
     json!({
         "name": description.name(),
@@ -125,14 +132,16 @@ fn as_json(game: &dyn AnyGame) -> Value {
 }
 
 fn as_text(game: &dyn AnyGame) -> String {
-    let mut params_table = Columns::new(["parameter", "default", "unit", "meaning"]);
+    let mut params_table = Columns::new(["parameter", "default", "unit", "role", "meaning"]);
     for param in params(game) {
-        params_table.row([param.key, label(&param.default), param.unit, param.meaning]);
+        let role = if param.condition { "condition" } else { "" }.to_owned();
+        params_table.row([param.key, label(&param.default), param.unit, role, param.meaning]);
     }
-    let mut metrics_table = Columns::new(["metric", "kind", "role", "meaning"]);
+    let mut metrics_table = Columns::new(["metric", "kind", "role", "better", "meaning"]);
     for row in metrics(game) {
         metrics_table.row(row);
     }
     let description = game.description();
-    format!("{}: {}\n\n{params_table}\n{metrics_table}\n", description.name(), description.summary)
+    let title = wrapped(&format!("{}: {}", description.name(), description.summary));
+    format!("{title}\n\n{params_table}\n{metrics_table}\n")
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{Context, report};
+use super::{Context, output, report};
 use crate::error::Result;
 use crate::sweep;
 
@@ -25,9 +25,8 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        report::conclude(
-            context,
-            &sweep::merge(&self.shards, &self.out, self.partial)?.finish(&context.registry)?,
-        )
+        let folder = sweep::merge(&self.shards, &self.out, self.partial)?;
+        folder.notices.iter().for_each(output::note);
+        report::conclude(context, &folder.finish(&context.registry)?)
     }
 }

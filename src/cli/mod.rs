@@ -7,6 +7,7 @@
 //! ```
 
 mod bots;
+mod compare;
 mod completions;
 mod context;
 mod depth;
@@ -63,6 +64,7 @@ struct Cli {
 enum Command {
     Sweep(sweep::Args),
     Tune(tune::Args),
+    Compare(compare::Args),
     Plot(plot::Args),
     Report(report::Args),
     Replay(replay::Args),
@@ -125,6 +127,7 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
     match command {
         Command::Sweep(args) => args.run(context),
         Command::Tune(args) => args.run(context),
+        Command::Compare(args) => args.run(context),
         Command::Plot(args) => args.run(context),
         Command::Slurm(args) => args.run(context),
         Command::New(args) => args.run(context),

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Context, output};
+use crate::columns::wrapped;
 use crate::error::{Error, Result};
 use crate::format::counted;
 use crate::report::{Report, Summary};
@@ -21,7 +22,7 @@ pub(super) struct Args {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
 
-    /// Compare the cells with this one [default: the experiment's baseline, or the best]
+    /// Compare the cells with this one; conditions may be left out [default: the experiment's baseline, or the best]
     #[arg(long, value_name = "KEY=VALUE,…")]
     baseline: Option<String>,
 }
@@ -60,6 +61,9 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
         summary: &'s Summary,
         folder: &'s str,
         best: Option<Value>,
+        best_by_condition: Vec<Value>,
+        headline: Vec<String>,
+        method: Vec<&'s str>,
         failed: u64,
     }
 
@@ -76,9 +80,23 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
             "watch": watch,
         })
     });
-    context.show(&Json { summary, folder: &folder, best, failed: summary.failed() }, || {
+    let cell = |position: usize| json!({"cell": summary.cells[position].number, "params": summary.cells[position].params});
+    let winners = report.conclusions.winners.iter().filter(|winners| winners.group.cells.len() > 1).map(|winners| {
+        json!({"conditions": winners.group.settings, "best": winners.best.map(cell), "cheapest": winners.cheapest.map(cell)})
+    });
+    let json = Json {
+        summary,
+        folder: &folder,
+        best,
+        best_by_condition: winners.collect(),
+        headline: report.headline(),
+        method: report.conclusions.method().collect(),
+        failed: summary.failed(),
+    };
+    context.show(&json, || {
         let mut lines = vec![report.table()];
-        lines.extend(report.findings());
+        lines.extend(json.headline.iter().map(|finding| wrapped(finding)));
+        lines.push(wrapped(&json.method.join(" ")) + "\n");
         lines.push(format!("Plots and tables: {}", results.path().join("report.html").display()));
         lines.extend(report.example.into_iter().flat_map(|run| commands.how_to_see(&folder, run)));
         lines.join("\n")

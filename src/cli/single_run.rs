@@ -23,7 +23,7 @@ pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -
     );
     for assignment in assignments {
         let Assignment { key, value, flag } = Assignment::parse(assignment)?;
-        if flags.get(key).is_some() {
+        if flags.get(key).is_some_and(|given| !given.is_null()) {
             return Err(Error::input("this has a flag or an argument of its own; see --help").at(&flag));
         }
         given.insert(key.to_owned(), parse_value(value).map_err(|error| error.at(&flag))?);

@@ -32,22 +32,28 @@ pub(super) struct Args {
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
 
+    /// Take over the finished trials of this results folder, instead of playing them again
+    #[arg(long, value_name = "DIR")]
+    reuse: Vec<PathBuf>,
+
     #[command(flatten)]
     pub experiment: ExperimentArgs,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let plan = self.experiment.plan(context)?;
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(plan.name.clone() + &suffix));
+        let usual = |name: &str| Path::new("results").join(format!("{name}{suffix}"));
+        let (plan, out) = self.experiment.plan(context, |name| self.out.unwrap_or_else(|| usual(name)))?;
         if self.dry_run {
             Folder::check(&out, &plan, self.shard)?;
             describe(context, &plan, &out);
             return Ok(());
         }
         let mut folder = Folder::open(&out, &plan, self.shard)?;
+        folder.notices.iter().for_each(output::note);
+        folder.reuse(&self.reuse)?;
         if folder.finished() > 0 {
             output::note(format!(
                 "{} holds {} of this experiment already.",

@@ -1,7 +1,7 @@
 //! What a game declares, so that sweeps and reports need not know it.
 
 use super::{Metric, Role};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::format::with_unit;
 use crate::suggest;
 
@@ -21,6 +21,11 @@ pub struct Description {
     name: String,
     pub(crate) summary: String,
     pub(crate) rules: u32,
+    oldest_rules: Option<u32>,
+    /// The keys of the parameters that set the task.
+    pub(crate) conditions: Vec<String>,
+    /// The keys of the parameters that decide which worlds the trials meet.
+    pub(crate) world_keys: Vec<String>,
     pub(crate) params: Vec<Param>,
     pub(crate) metrics: Vec<Metric>,
     pub(crate) composition: Option<Composition>,
@@ -58,6 +63,9 @@ impl Description {
             name: name.to_owned(),
             summary: summary.to_owned(),
             rules: 1,
+            oldest_rules: None,
+            conditions: Vec::new(),
+            world_keys: Vec::new(),
             params: Vec::new(),
             metrics: Vec::new(),
             composition: None,
@@ -78,6 +86,28 @@ impl Description {
     #[must_use]
     pub fn rules(self, rules: u32) -> Self {
         Self { rules, ..self }
+    }
+
+    /// The game can still play by every rules version from `oldest` on, so older results folders go
+    /// on under their own. [`Inputs::rules`](crate::Inputs::rules) says which one is wanted.
+    #[must_use]
+    pub fn oldest_rules(self, oldest: u32) -> Self {
+        Self { oldest_rules: Some(oldest), ..self }
+    }
+
+    /// These parameters set the task, as a level or an opponent does, and are no choice of the
+    /// player's. Cells are ranked only against others that agree in them, and `tune` averages over
+    /// them. A key covers all that lies within it.
+    #[must_use]
+    pub fn conditions<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { conditions: keys.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    /// These parameters decide which worlds the trials meet, so cells that differ in them are
+    /// compared unpaired. Where one names input files, their contents alone decide.
+    #[must_use]
+    pub fn worlds_from<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { world_keys: keys.into_iter().map(str::to_owned).collect(), ..self }
     }
 
     /// Explains the parameter with this dotted `key`. `unit` may be empty.
@@ -134,13 +164,14 @@ impl Description {
         Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
     }
 
-    /// Refuses a metric that cannot rank cells.
-    pub(crate) fn check_objective(&self, name: &str) -> Result<()> {
+    pub(crate) fn plays_rules(&self, version: u32) -> bool {
+        (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
+    }
+
+    /// Refuses a metric that the game does not declare.
+    pub(crate) fn check_metric(&self, name: &str) -> Result<()> {
         let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
         let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
-        if metric.role == Role::Cost {
-            return Err(Error::input("the cell with the highest objective is best, so it cannot be a cost"));
-        }
         let Some(members) = &self.members else { return Ok(()) };
         let extended = |stems: Vec<String>| {
             stems

@@ -1,6 +1,7 @@
 //! What a game declares of each number that its trials report.
 
 use crate::format::with_unit;
+use crate::stats::{Domain, Goal};
 
 /// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
 /// `win.simple`, whose members are plotted side by side.
@@ -12,6 +13,9 @@ pub struct Metric {
     pub(crate) kind: MetricKind,
     pub(crate) role: Role,
     pub(crate) warning: Option<String>,
+    /// The least and the most that it can be.
+    bounds: [f64; 2],
+    less_is_better: bool,
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -37,7 +41,7 @@ pub(crate) enum Role {
 impl Metric {
     /// A number from 0 to 1 in each trial, usually one or the other. It gets a Wilson interval.
     pub fn rate(name: &str, label: &str) -> Self {
-        Self { kind: MetricKind::Rate, ..Self::mean(name, label, "") }
+        Self { kind: MetricKind::Rate, bounds: [0.0, 1.0], ..Self::mean(name, label, "") }
     }
 
     /// Any other number. It gets a Student's t interval. `unit` may be empty.
@@ -49,11 +53,30 @@ impl Metric {
             kind: MetricKind::Mean,
             role: Role::Detail,
             warning: None,
+            bounds: [f64::NEG_INFINITY, f64::INFINITY],
+            less_is_better: false,
         }
     }
 
-    /// Higher is better, and this decides the best cell. Later objectives break ties. Objectives
-    /// are always plotted.
+    /// No trial reports less than `least`, so no interval reaches below it.
+    #[must_use]
+    pub fn at_least(self, least: f64) -> Self {
+        Self { bounds: [least, self.bounds[1]], ..self }
+    }
+
+    /// No trial reports more than `most`, so no interval reaches above it.
+    #[must_use]
+    pub fn at_most(self, most: f64) -> Self {
+        Self { bounds: [self.bounds[0], most], ..self }
+    }
+
+    /// Without this, more is better. A [cost](Self::cost) needs no such word.
+    #[must_use]
+    pub fn less_is_better(self) -> Self {
+        Self { less_is_better: true, ..self }
+    }
+
+    /// This decides the best cell. Later objectives break ties. Objectives are always plotted.
     #[must_use]
     pub fn objective(self) -> Self {
         Self { role: Role::Objective, ..self }
@@ -99,6 +122,18 @@ impl Metric {
 
     pub(crate) fn is_rate(&self) -> bool {
         self.kind == MetricKind::Rate
+    }
+
+    /// Which way is better, unless an experiment says otherwise.
+    pub(crate) fn goal(&self) -> Goal {
+        if self.less_is_better || self.role == Role::Cost { Goal::Minimise } else { Goal::Maximise }
+    }
+
+    /// A scaled rate's own depends on its cell.
+    pub(crate) fn domain(&self) -> Domain {
+        let [low, high] = self.bounds;
+        let is_count = matches!(self.role, Role::Cost | Role::Decisions);
+        Domain { low: if is_count { low.max(0.0) } else { low }, high, is_rate: self.is_rate() }
     }
 
     /// `score (points)`.

@@ -74,4 +74,7 @@ pub enum Variety {
     Seeded(u32),
     /// The trials go round this many fixed worlds, and a second lap only repeats the first.
     Fixed(u32),
+    /// Each trial draws one of this many fixed worlds and [names](Trial::name_world) it. A second
+    /// visit only repeats the first.
+    Drawn(u32),
 }

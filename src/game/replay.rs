@@ -80,7 +80,7 @@ impl Replay {
             let size = format::grouped(json.len() as u64 >> 20);
             return Err(Error::input(format!("the replay would take {size} MiB, and the limit is 16 MiB")));
         }
-        files::write(path, json)
+        files::write_named(path, json)
     }
 
     /// The name of the game.
@@ -128,10 +128,18 @@ fn unreadable(path: &Path, error: Error) -> Error {
 }
 
 impl Description {
-    /// How `again` differs from `recorded`, costs aside. A metric that is new is no difference.
+    /// How `again` differs from `recorded`, costs aside. A metric that the game has gained since is
+    /// no difference, but a record without its objectives, or with nothing to check, proves nothing.
     pub(crate) fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
-        let mut outcome = recorded.iter().filter(|&(name, _)| self.metric_of(name).role != Role::Cost);
-        let (name, then) = outcome.find(|&(name, then)| again.get(name) != Some(then))?;
+        let is_outcome = |&(name, _): &(&str, f64)| self.metric_of(name).role != Role::Cost;
+        let is_blank = !recorded.iter().any(|metric| is_outcome(&metric));
+        let is_needed = |name: &str| is_blank || self.metric_of(name).role == Role::Objective;
+        let mut outcome = again.iter().filter(is_outcome);
+        if let Some((name, _)) = outcome.find(|&(name, _)| is_needed(name) && recorded.get(name).is_none()) {
+            return Some(format!("`{}` was not recorded", format::printable(name)));
+        }
+        let (name, then) =
+            recorded.iter().filter(is_outcome).find(|&(name, then)| again.get(name) != Some(then))?;
         let now = again.get(name).map_or_else(|| "missing".to_owned(), |now| now.to_string());
         Some(format!("`{}` was {then} and is now {now}", format::printable(name)))
     }

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::toml;
+use super::{toml, tree};
 use crate::error::{Error, Result};
 use crate::suggest::excerpt;
 
@@ -19,6 +19,7 @@ impl<'t> Assignment<'t> {
         let flag = format!("--set {}", excerpt(text));
         let (key, value) =
             text.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
+        tree::check_key(key).map_err(|error| error.at(&flag))?;
         Ok(Self { key: key.trim(), value, flag })
     }
 }

@@ -9,10 +9,11 @@ use std::sync::Arc;
 
 use include_dir::{Dir, include_dir};
 use indexmap::{IndexMap, IndexSet};
-use walkdir::WalkDir;
 
+use super::listing::{self, Collected, InputFile};
 use super::text;
 use crate::error::{Error, Result};
+use crate::format::listed;
 
 /// The experiments that come with the program, and the levels and rosters they need.
 pub(crate) static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
@@ -29,13 +30,6 @@ pub(crate) enum Origin {
 /// The files behind each path that a parameter names.
 pub(crate) type Files = IndexMap<String, Vec<InputFile>>;
 
-#[derive(Debug, Clone, PartialEq)]
-pub(crate) struct InputFile {
-    /// The file's own name, or its path below the folder that was asked for.
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
 /// Opens the files that a game's parameters name. Paths are relative to the experiment file. A
 /// sweep keeps a copy and a hash of whatever is read here, so its folder can move and still replay.
 #[derive(Debug)]
@@ -47,6 +41,7 @@ pub struct Inputs {
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
     programs: BTreeMap<String, String>,
+    rules: Option<u32>,
 }
 
 /// Reads paths relative to the working folder.
@@ -68,6 +63,7 @@ impl Inputs {
             parsed: HashMap::new(),
             notices: IndexSet::new(),
             programs: BTreeMap::new(),
+            rules: None,
         }
     }
 
@@ -76,14 +72,26 @@ impl Inputs {
     where
         T: FromStr<Err: Display> + Send + Sync + 'static,
     {
-        if self.on_disk(path).is_some_and(|found| found.is_dir()) {
-            return Err(Error::reading(Path::new(path), "it is a folder, not a file"));
-        }
-        let files = self.files(path)?;
-        files
-            .first()
-            .map(|(_, parsed)| Arc::clone(parsed))
-            .ok_or_else(|| Error::reading(Path::new(path), "no such file"))
+        let whole = |_: &str, text: &str| Ok(Some(vec![text.parse().map_err(Error::input)?]));
+        let files = self.parse(path, whole, |inputs| match inputs.on_disk(path) {
+            Some(found) if found.is_dir() => {
+                Err(Error::reading(Path::new(path), "it is a folder, not a file"))
+            }
+            Some(found) => Ok(vec![InputFile::read(&found)?]),
+            None => read_built_in(path),
+        })?;
+        Ok(Arc::clone(&files[0].1))
+    }
+
+    /// The rules version of the results folder that is being continued or replayed, if there is
+    /// one. See [`Description::oldest_rules`](crate::Description::oldest_rules).
+    pub fn rules(&self) -> Option<u32> {
+        self.rules
+    }
+
+    #[must_use]
+    pub(crate) fn under_rules(self, rules: u32) -> Self {
+        Self { rules: Some(rules), ..self }
     }
 
     /// Tells the user something once, however many cells say it.
@@ -91,23 +99,23 @@ impl Inputs {
         self.notices.insert(message.to_string());
     }
 
-    /// The file at `path`, or every `*.txt` below the folder at `path` in natural order.
-    pub(crate) fn files<T>(&mut self, path: &str) -> Result<Parsed<T>>
-    where
-        T: FromStr<Err: Display> + Send + Sync + 'static,
-    {
-        self.parse(path, |inputs| match inputs.on_disk(path) {
-            Some(found) => read_from_disk(&found),
+    /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
+    /// that the pattern `path` matches, in natural order.
+    pub(crate) fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
+        let is_named = self.on_disk(path).is_some_and(|found| found.is_file());
+        let parse = |name: &str, text: &str| match T::parse_all(text) {
+            Err(_) if !is_named && listing::is_stray::<T>(name, text) => Ok(None),
+            parsed => parsed.map(Some),
+        };
+        self.parse(path, parse, |inputs| match inputs.start_of(path) {
+            Some(start) => listing::read(start, path),
             None => read_built_in(path),
         })
     }
 
     /// A file that comes with the program and that parameters call `name`.
-    pub(crate) fn built_in<T>(&mut self, name: &str, path: &str) -> Result<Parsed<T>>
-    where
-        T: FromStr<Err: Display> + Send + Sync + 'static,
-    {
-        self.parse(name, |_| read_built_in(path))
+    pub(crate) fn built_in<T: Collected>(&mut self, name: &str, path: &str) -> Result<Parsed<T>> {
+        self.parse(name, |_, text| T::parse_all(text).map(Some), |_| read_built_in(path))
     }
 
     /// Whether `path` names anything.
@@ -136,26 +144,27 @@ impl Inputs {
         self.notices.drain(..).collect()
     }
 
-    fn on_disk(&self, path: &str) -> Option<PathBuf> {
-        let folder = match &self.origin {
-            Origin::Copies(copies) if copies.contains_key(path) => return None,
-            _ if self.typed.contains(path) => Path::new(""),
-            Origin::Folder(folder) => folder,
-            Origin::BuiltIn | Origin::Copies(_) => return None,
-        };
-        // A file written on Windows may separate folders with backslashes.
-        let portable = folder.join(path.replace('\\', "/"));
-        Some(if portable.exists() { portable } else { folder.join(path) })
+    /// The folder that `path` is relative to, unless it names a copy or a built-in file.
+    fn start_of(&self, path: &str) -> Option<&Path> {
+        match &self.origin {
+            Origin::Copies(copies) if copies.contains_key(path) => None,
+            _ if self.typed.contains(path) => Some(Path::new("")),
+            Origin::Folder(folder) => Some(folder),
+            Origin::BuiltIn | Origin::Copies(_) => None,
+        }
     }
 
-    fn parse<T>(
+    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+        Some(listing::join(self.start_of(path)?, path))
+    }
+
+    /// `parse` is given a file's name and text, and returns its parts, or `None` to pass it over.
+    fn parse<T: Send + Sync + 'static>(
         &mut self,
         path: &str,
+        parse: impl Fn(&str, &str) -> Result<Option<Vec<T>>>,
         read: impl FnOnce(&Self) -> Result<Vec<InputFile>>,
-    ) -> Result<Parsed<T>>
-    where
-        T: FromStr<Err: Display> + Send + Sync + 'static,
-    {
+    ) -> Result<Parsed<T>> {
         let key = (TypeId::of::<T>(), path.to_owned());
         if let Some(parsed) = self.parsed.get(&key).and_then(|parsed| parsed.downcast_ref::<Parsed<T>>()) {
             return Ok(Arc::clone(parsed));
@@ -164,76 +173,39 @@ impl Inputs {
             Origin::Copies(copies) if copies.contains_key(path) => copies[path].clone(),
             _ => read(self)?,
         };
-        let parse_one = |file: &InputFile| {
-            let place = if Path::new(path).ends_with(&file.name) {
-                path.into()
-            } else {
-                Path::new(path).join(&file.name)
+        let (mut used, mut strays, mut parsed) = (Vec::new(), Vec::new(), Vec::new());
+        for file in files {
+            let here = |error: Error| error.at(listing::place_of(path, &file.name).display());
+            let Some(parts) = parse(&file.name, &text::decode(&file.bytes)).map_err(here)? else {
+                strays.push(file.name);
+                continue;
             };
-            let parsed =
-                text::decode(&file.bytes).parse().map_err(|cause| Error::input(cause).at(place.display()))?;
-            Ok((file.name.clone(), Arc::new(parsed)))
-        };
-        let parsed: Parsed<T> = files.iter().map(parse_one).collect::<Result<_>>()?;
-        self.read.insert(path.to_owned(), files);
+            let has_several = parts.len() > 1;
+            for (part, number) in parts.into_iter().zip(1_u32..) {
+                let name = if has_several { format!("{}#{number}", file.name) } else { file.name.clone() };
+                parsed.push((name, Arc::new(part)));
+            }
+            used.push(file);
+        }
+        let strays = (!strays.is_empty()).then(|| listed(&strays));
+        if parsed.is_empty() {
+            return Err(Error::reading(
+                Path::new(path),
+                format!("it holds only {}", strays.unwrap_or_default()),
+            ));
+        }
+        if let Some(strays) = strays {
+            self.notice(format!("Passed over in {path}, as other text: {strays}."));
+        }
+        let parsed = Parsed::from(parsed);
+        self.read.insert(path.to_owned(), used);
         self.parsed.insert(key, Box::new(Arc::clone(&parsed)));
         Ok(parsed)
     }
 }
 
-fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 fn read_built_in(path: &str) -> Result<Vec<InputFile>> {
     let file =
         BUILT_IN.get_file(path).ok_or_else(|| Error::reading(Path::new(path), "no such built-in file"))?;
-    Ok(vec![InputFile { name: file_name(file.path()), bytes: file.contents().to_vec() }])
-}
-
-fn read_from_disk(path: &Path) -> Result<Vec<InputFile>> {
-    if !path.is_dir() {
-        return Ok(vec![InputFile { name: file_name(path), bytes: text::read_bytes(path)? }]);
-    }
-    let by_name = |left: &walkdir::DirEntry, right: &walkdir::DirEntry| {
-        let (left, right) = (file_name(left.path()), file_name(right.path()));
-        natord::compare(&left, &right).then_with(|| left.cmp(&right))
-    };
-    // Hidden files are an editor's or a system's, such as the `._1.txt` that macOS leaves.
-    let is_visible =
-        |entry: &walkdir::DirEntry| entry.depth() == 0 || !file_name(entry.path()).starts_with('.');
-    let mut files = Vec::new();
-    for entry in WalkDir::new(path).follow_links(true).sort_by(by_name).into_iter().filter_entry(is_visible) {
-        let entry = entry.map_err(|cause| Error::reading(path, cause))?;
-        if entry.file_type().is_file()
-            && entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"))
-        {
-            let below = entry.path().strip_prefix(path).unwrap_or(entry.path());
-            let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-            files.push(InputFile { name, bytes: text::read_bytes(entry.path())? });
-        }
-    }
-    if files.is_empty() {
-        return Err(Error::reading(path, "the folder holds no *.txt file"));
-    }
-    Ok(files)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_folder_gives_its_text_files_in_natural_order() {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in
-            [("10.txt", "10"), ("2.TXT", "2"), ("b/1.txt", "1"), ("._2.txt", "?"), ("notes.md", "?")]
-        {
-            crate::files::write(&folder.path().join("set").join(name), text).unwrap();
-        }
-        let mut inputs = Inputs::new(Origin::Folder(folder.path().into()), HashSet::new());
-        let files = inputs.files::<u32>("set").unwrap();
-        let read: Vec<_> = files.iter().map(|(name, number)| (name.as_str(), **number)).collect();
-        assert_eq!(read, [("2.TXT", 2), ("10.txt", 10), ("b/1.txt", 1)]);
-    }
+    Ok(vec![InputFile { name: listing::file_name(file.path()), bytes: file.contents().to_vec() }])
 }

@@ -3,6 +3,7 @@
 use std::collections::{HashMap, HashSet};
 use std::fmt;
 
+use indexmap::IndexMap;
 use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAccess, Visitor};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -18,16 +19,40 @@ pub(crate) fn parse(text: &str) -> Result<Value> {
     parsed.map(whole_where_possible).map_err(Error::input)
 }
 
+/// `text` with spaces in place of its comments and trailing commas, so that all else keeps its line.
+pub(super) fn without_comments(text: &str) -> String {
+    let mut plain = text.to_owned();
+    if json_strip_comments::strip(&mut plain).is_err() {
+        // The parser will name the cause.
+        return text.to_owned();
+    }
+    // The line breaks within a block comment have become spaces too.
+    plain
+        .char_indices()
+        .map(|(at, symbol)| if text.as_bytes()[at] == b'\n' { '\n' } else { symbol })
+        .collect()
+}
+
 pub(super) fn document(text: &str) -> Result<Document> {
-    let root = parse(text)?.as_object_mut().map(std::mem::take).unwrap_or_default();
     let (index, mut lines) = (LineIndex::of(text), HashMap::new());
+    let line_of = |slice: &str| index.line_of(slice.as_ptr().addr() - text.as_ptr().addr());
+    let Value::Object(root) = parse(text)? else {
+        let line = line_of(text.trim_start());
+        return Err(Error::input("expected an object, as in {\"game\": …}").at(format!("line {line}")));
+    };
+    // A raw value is a slice of the text, which shows where it stands.
     let mut pending = vec![(String::new(), text)];
-    while let Some((path, object)) = pending.pop() {
-        // A raw value is a slice of the text, which shows where it stands.
-        for (name, value) in serde_json::from_str::<HashMap<String, &RawValue>>(object).unwrap_or_default() {
+    while let Some((path, raw)) = pending.pop() {
+        for item in serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default() {
+            if item.get().starts_with(['{', '[']) {
+                pending.push((path.clone(), item.get()));
+            }
+        }
+        for (name, value) in serde_json::from_str::<IndexMap<String, &RawValue>>(raw).unwrap_or_default() {
             let (key, value) = (tree::child_key(&path, &name), value.get());
-            lines.insert(key.clone(), index.line_of(value.as_ptr().addr() - text.as_ptr().addr()));
-            if value.starts_with('{') {
+            tree::check_key(&key).map_err(|error| error.at(format!("line {}", line_of(value))))?;
+            lines.insert(key.clone(), line_of(value));
+            if value.starts_with(['{', '[']) {
                 pending.push((key, value));
             }
         }

@@ -5,10 +5,12 @@ pub(crate) mod flags;
 mod inputs;
 pub(crate) mod json;
 pub(crate) mod lines;
+mod listing;
 pub(crate) mod text;
 mod toml;
 pub(crate) mod tree;
 pub(crate) mod typed;
 
 pub use inputs::Inputs;
-pub(crate) use inputs::{BUILT_IN, Files, InputFile, Origin, Parsed};
+pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed};
+pub(crate) use listing::{Collected, InputFile};

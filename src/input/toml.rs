@@ -59,6 +59,7 @@ impl<'t> TomlReader<'t> {
             let name = key.get_ref().to_string();
             let path = tree::child_key(path, &name);
             let line = self.index.line_of(key.span().start);
+            tree::check_key(&path).map_err(|error| error.at(format!("line {line}")))?;
             converted.insert(name, self.value(&path, value)?);
             self.lines.insert(path, line);
         }

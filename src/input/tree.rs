@@ -2,10 +2,45 @@
 
 use serde_json::Value;
 
+use crate::error::{Error, Result};
+use crate::suggest::excerpt;
+
 pub(crate) type Table = serde_json::Map<String, Value>;
 
 /// The key that a bare name stands for, so that `a = "draw"` is `a = { kind = "draw" }`.
 const KIND: &str = "kind";
+
+/// Each part of a key is a level of recursion, and each key is spelled out whole for its line.
+const MAX_KEY_PARTS: usize = 32;
+const MAX_KEY_BYTES: usize = 1000;
+
+/// Refuses a dotted key that is beyond the limits.
+pub(crate) fn check_key(key: &str) -> Result<()> {
+    if key.len() <= MAX_KEY_BYTES && key.split('.').count() <= MAX_KEY_PARTS {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "the key `{}` is beyond the limit of {MAX_KEY_PARTS} parts and 1,000 bytes",
+        excerpt(key)
+    )))
+}
+
+/// As [`check_key`], for every key in `table`, however deep.
+pub(crate) fn check_keys(table: &Table) -> Result<()> {
+    table.iter().try_for_each(|(key, value)| check_keys_below(key, value))
+}
+
+/// As [`check_key`], for `key` and every key in its `value`.
+pub(crate) fn check_keys_below(key: &str, value: &Value) -> Result<()> {
+    check_key(key)?;
+    match value {
+        Value::Object(table) => {
+            table.iter().try_for_each(|(name, inner)| check_keys_below(&child_key(key, name), inner))
+        }
+        Value::Array(items) => items.iter().try_for_each(|item| check_keys_below(key, item)),
+        _ => Ok(()),
+    }
+}
 
 pub(crate) fn get<'t>(tree: &'t Value, key: &str) -> Option<&'t Value> {
     key.split('.').try_fold(tree, |node, part| node.get(part))

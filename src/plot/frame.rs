@@ -95,7 +95,7 @@ impl<'h> Frame<'h> {
             return;
         }
         let (mut x, mut y) = (MARGIN, self.bottom + 10.0);
-        let title = STRONG.elide(&legend.title, 200.0);
+        let title = STRONG.elide(&legend.title, self.width - 2.0 * MARGIN);
         self.canvas.text((x, y), &title, STRONG);
         x += STRONG.width(&title) + 14.0;
         for (series, name) in legend.names.iter().enumerate() {
@@ -113,11 +113,15 @@ impl<'h> Frame<'h> {
     /// The key to a colour ramp.
     pub fn colour_bar(&mut self, quantity: &Quantity, scale: Scale) {
         const STRIPS: u32 = 64;
-        let title = STRONG.elide(&scale.title(quantity), 260.0);
+        const WIDTH: f64 = 220.0;
+        let mut title = scale.title(quantity);
+        if STRONG.width(&title) + 20.0 + WIDTH > self.width - 2.0 * MARGIN {
+            self.paragraph(&std::mem::take(&mut title), STRONG);
+        }
         let bar = Area {
             left: MARGIN + STRONG.width(&title) + 20.0,
             top: self.bottom + 4.0,
-            width: 220.0,
+            width: WIDTH,
             height: 11.0,
         };
         self.canvas.text((MARGIN, bar.centre().1), &title, STRONG);

@@ -47,18 +47,20 @@ impl Picture {
         Self { title: title.to_owned(), svg }
     }
 
-    /// Writes `path` as PNG or SVG, by its ending.
+    /// Writes the file that the user named, as PNG or SVG by its ending.
     pub fn save(&self, path: &Path) -> Result<()> {
         if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
-            files::write(path, self.png().map_err(|cause| Error::writing(path, cause))?)
+            files::write_named(path, self.png().map_err(|cause| Error::writing(path, cause))?)
         } else {
-            files::write(path, &self.svg)
+            files::write_named(path, &self.svg)
         }
     }
 
     /// Writes `name.svg` and `name.png`.
     pub fn save_both(&self, folder: &Path, name: &str) -> Result<()> {
-        ["svg", "png"].into_iter().try_for_each(|ending| self.save(&folder.join(format!("{name}.{ending}"))))
+        let [svg, png] = ["svg", "png"].map(|ending| folder.join(format!("{name}.{ending}")));
+        files::write(&svg, &self.svg)?;
+        files::write(&png, self.png().map_err(|cause| Error::writing(&png, cause))?)
     }
 
     fn png(&self) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {

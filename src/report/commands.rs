@@ -40,7 +40,7 @@ impl Commands {
     /// Lines that say how to save a typical run, and how to watch it.
     pub fn how_to_see(&self, folder: &str, run: (u32, u32)) -> impl Iterator<Item = String> + use<> {
         let watch = self.watch(folder, run).map(|watch| format!("Watch it:\n  {watch}"));
-        [format!("Save a typical run of the best cell:\n  {}", self.replay(folder, run))]
+        [format!("Save a typical run of cell {}:\n  {}", run.0, self.replay(folder, run))]
             .into_iter()
             .chain(watch)
     }

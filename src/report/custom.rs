@@ -16,7 +16,19 @@ use crate::suggest;
 use crate::sweep::{Results, Selection};
 
 /// The key that tells folders apart.
-const FOLDER: &str = "folder";
+pub(super) const FOLDER: &str = "folder";
+
+pub(super) fn check_one_game(folders: &[Results]) -> Result<()> {
+    let first = &folders[0];
+    match folders.iter().find(|other| other.description.name() != first.description.name()) {
+        Some(other) => Err(Error::input(format!(
+            "{} and {} hold different games",
+            first.path().display(),
+            other.path().display()
+        ))),
+        None => Ok(()),
+    }
+}
 
 pub(crate) struct Request<'r> {
     pub x: &'r str,
@@ -30,14 +42,7 @@ type Row = (Table, Estimate);
 impl Request<'_> {
     pub fn draw(&self, folders: &[Results]) -> Result<Picture> {
         let first = &folders[0];
-        if let Some(other) = folders.iter().find(|other| other.description.name() != first.description.name())
-        {
-            return Err(Error::input(format!(
-                "{} and {} hold different games",
-                first.path().display(),
-                other.path().display()
-            )));
-        }
+        check_one_game(folders)?;
         let summaries = folders.iter().map(Summary::of).collect::<Result<Vec<_>>>()?;
         let rows = self.rows(folders, &summaries)?;
         let caption = match folders {
@@ -80,10 +85,8 @@ impl Request<'_> {
             else {
                 continue;
             };
-            let base = manifest.experiment.base(&manifest.defaults);
             for cell in summary.cells.iter().filter(|cell| selection.contains(&cell.params)) {
-                let mut params = base.clone();
-                tree::set_all(&mut params, &cell.params);
+                let params = manifest.params_of(&cell.params);
                 let mut all = params.as_object().map(tree::leaves).unwrap_or_default();
                 // A player such as `a` is known by its kind.
                 all.extend(

@@ -72,6 +72,11 @@ impl Dataset {
         let experiment = &results.manifest.experiment;
         let failed: u64 = cells.clone().map(|cell| u64::from(cell.failed)).sum();
         let failed = if failed > 0 { format!(", {} failed in all", grouped(failed)) } else { String::new() };
+        let worlds =
+            cells.clone().filter_map(|cell| cell.worlds.filter(|&worlds| worlds < cell.distinct)).max();
+        let unit = worlds
+            .map(|_| format!(", averaged within each {}", results.description.world))
+            .unwrap_or_default();
         let counts = cells.map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
@@ -81,7 +86,7 @@ impl Dataset {
             format!(" · {}", settings(&experiment.params))
         };
         format!(
-            "{} · {} · {from}{} a cell{failed}{fixed}",
+            "{} · {} · {from}{} a cell{unit}{failed}{fixed}",
             results.name(),
             experiment.game,
             counted(most, "trial")
@@ -127,7 +132,7 @@ impl Dataset {
             numbers: own.iter().map(|value| value.as_f64()).collect(),
         };
         let mut metric = description.metric_of(name);
-        metric.label = super::summary::Column { name: name.to_owned(), metric: metric.clone() }.label();
+        metric.label = super::Column { name: name.to_owned(), metric: metric.clone() }.label();
         Self {
             metric,
             caption,

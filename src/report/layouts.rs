@@ -6,7 +6,7 @@ use super::dataset::{Dataset, Point, quantity};
 use crate::format::capitalised;
 use crate::plot::{Bars, Chart, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 
-const MAX_PANELS: usize = 12;
+pub(super) const MAX_PANELS: usize = 12;
 const MAX_CURVE_POINTS: usize = 200;
 const MAX_BARS: usize = 120;
 const MAX_HEATMAP_SIDE: usize = 20;

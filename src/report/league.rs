@@ -1,11 +1,14 @@
 //! Ratings for a sweep over both players of a game.
 
+use std::collections::HashMap;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::headline::MAX_CONDITIONS;
 use super::{CellSummary, Dataset, Summary};
 use crate::error::Result;
-use crate::format::{number, printable, settings};
+use crate::format::{counted, number, settings};
 use crate::game::League;
 use crate::input::tree;
 use crate::input::tree::Table;
@@ -19,9 +22,15 @@ const MAX_PLAYERS: usize = 100;
 
 const MAX_PANELS: usize = 6;
 
+/// The headline names this many players.
+const MAX_NAMED: usize = 8;
+
 /// The players' ratings, in a division for each setting of the other axes.
-pub(crate) struct Ratings {
+#[derive(Debug)]
+pub(super) struct Ratings {
     players: IndexSet<String>,
+    /// By player: the games that ended in an error, which no rating counts.
+    failed: Vec<u64>,
     divisions: IndexMap<Table, Vec<Estimate>>,
 }
 
@@ -37,8 +46,16 @@ impl Ratings {
             return None;
         }
         let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, Vec<Meeting>>::new());
-        for cell in summary.cells.iter().filter(|cell| cell.trials > 0) {
-            let pair = sides.each_ref().map(|side| players.insert_full(player_name(results, cell, side)).0);
+        let mut failures = HashMap::<String, u64>::new();
+        for cell in &summary.cells {
+            let names = sides.each_ref().map(|side| player_name(results, cell, side));
+            for name in IndexSet::from(names.clone()) {
+                *failures.entry(name).or_default() += u64::from(cell.failed);
+            }
+            if cell.trials == 0 {
+                continue;
+            }
+            let pair = names.map(|name| players.insert_full(name).0);
             let others = cell
                 .params
                 .clone()
@@ -46,7 +63,7 @@ impl Ratings {
                 .filter(|(key, _)| !sides.iter().any(|side| tree::is_within(key, side)))
                 .collect();
             let (games, rate) =
-                (f64::from(cell.distinct), |name| cell.metric(name).map_or(0.0, |found| found.mean));
+                (f64::from(cell.units()), |name| cell.metric(name).map_or(0.0, |found| found.mean));
             let meeting =
                 Meeting { players: pair, games, first_wins: games * (rate(win) + rate(draw) / 2.0) };
             meetings.entry(others).or_default().extend((pair[0] != pair[1]).then_some(meeting));
@@ -57,6 +74,7 @@ impl Ratings {
                 .into_iter()
                 .map(|(settings, meetings)| (settings, ratings(count, &meetings)))
                 .collect(),
+            failed: players.iter().map(|name| failures[name]).collect(),
             players,
         })
     }
@@ -69,31 +87,53 @@ impl Ratings {
         ranking
     }
 
-    pub fn finding(&self) -> String {
-        let Some(ratings) = self.divisions.values().next().filter(|_| self.divisions.len() == 1) else {
-            return "Elo ratings for each setting are in ratings.csv.".to_owned();
+    /// With any failed games.
+    fn flagged_name(&self, player: usize) -> String {
+        match self.failed[player] {
+            0 => self.players[player].clone(),
+            failed => format!("{} ({} failed)", self.players[player], counted(failed, "game")),
+        }
+    }
+
+    /// The leading players of each division.
+    pub fn findings(&self) -> Vec<String> {
+        let division = |(setting, ratings): (&Table, &Vec<Estimate>)| {
+            let mut ranking = self.ranking();
+            ranking.sort_by(|&one, &other| ratings[other].mean.total_cmp(&ratings[one].mean));
+            let rated = |&player: &usize| {
+                format!(
+                    "{} {}",
+                    self.flagged_name(player),
+                    ratings[player].show(|rating| number(rating.round()))
+                )
+            };
+            let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
+            format!(
+                "Elo ratings{at}: {}.",
+                ranking.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
+            )
         };
-        let rated = |player: usize| {
-            format!("{} {}", self.players[player], ratings[player].show(|rating| number(rating.round())))
-        };
-        printable(&format!(
-            "Elo ratings: {}.",
-            self.ranking().into_iter().take(8).map(rated).collect::<Vec<_>>().join("; ")
-        ))
+        let mut findings: Vec<String> = self.divisions.iter().take(MAX_CONDITIONS).map(division).collect();
+        if self.divisions.len() > MAX_CONDITIONS || self.players.len() > MAX_NAMED {
+            findings.push("ratings.csv has the rest.".to_owned());
+        }
+        findings
     }
 
     pub(super) fn write_table(&self, results: &Results) -> Result<()> {
         let axes = self.divisions.keys().take(1).flat_map(|settings| settings.keys()).map(String::as_str);
         spreadsheet::write(
             &results.path().join("ratings.csv"),
-            axes.chain(["player", "rating", "low", "high"]),
+            axes.chain(["player", "rating", "low", "high", "failed"]),
             |sheet| {
                 for (settings, ratings) in &self.divisions {
                     for player in self.ranking() {
                         let Estimate { mean, low, high } = ratings[player];
                         settings.values().try_for_each(|value| sheet.value(Some(value)))?;
                         sheet.text(&self.players[player])?;
-                        [Some(mean), low, high].into_iter().try_for_each(|figure| sheet.number(figure))?;
+                        [Some(mean), low, high, Some(self.failed[player] as f64)]
+                            .into_iter()
+                            .try_for_each(|figure| sheet.number(figure))?;
                         sheet.end_row()?;
                     }
                 }
@@ -122,7 +162,7 @@ impl Ratings {
                 notes,
             },
             quantity: Quantity { label: "rating (Elo points)".to_owned(), style: Style::Plain },
-            rows: ranking.iter().map(|&player| self.players[player].clone()).collect(),
+            rows: ranking.iter().map(|&player| self.flagged_name(player)).collect(),
             legend: Legend::default(),
             panels: self.divisions.iter().take(MAX_PANELS).map(panel).collect(),
         }
@@ -133,9 +173,7 @@ impl Ratings {
 /// A player's kind and the settings that are not its defaults, so that it has one name on either side.
 fn player_name(results: &Results, cell: &CellSummary, side: &str) -> String {
     let manifest = &results.manifest;
-    let mut params = manifest.experiment.base(&manifest.defaults);
-    tree::set_all(&mut params, &cell.params);
-    let mut player = params[side].take();
+    let mut player = manifest.params_of(&cell.params)[side].take();
     if let Value::Object(own) = &mut player {
         own.retain(|key, value| {
             key == "kind" || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)

@@ -1,34 +1,45 @@
 //! From a journal to summaries, tables, plots and a page.
 
+mod candidates;
+mod cell_summary;
 mod commands;
+mod compare;
+mod conclusions;
 mod custom;
 mod dataset;
 mod differences;
 mod figures;
-mod findings;
+mod headline;
 mod layouts;
+mod leaders;
 mod league;
 mod overview;
 mod page;
 mod pick;
 mod race;
 mod ranking;
+mod sampling;
 mod sheets;
 mod summary;
 mod summary_file;
+mod warnings;
 
 use std::fs;
 use std::path::Path;
 
 use rayon::prelude::*;
 
+pub(crate) use candidates::{Candidates, Tuning};
+pub use cell_summary::CellSummary;
+use cell_summary::Column;
 pub(crate) use commands::Commands;
+pub(crate) use compare::Question;
+pub use conclusions::Conclusions;
 pub(crate) use custom::Request;
 use dataset::Dataset;
-pub(crate) use differences::Differences;
 pub(crate) use pick::Pick;
 pub(crate) use race::{Finish, Race};
-pub use summary::{CellSummary, Summary};
+pub use summary::Summary;
 
 use crate::error::Result;
 use crate::files;
@@ -39,43 +50,60 @@ use crate::sweep::Results;
 pub(crate) struct Report<'r> {
     pub results: &'r Results,
     pub summary: Summary,
-    pub differences: Option<Differences>,
-    ratings: Option<league::Ratings>,
+    pub conclusions: Conclusions,
     /// If the trials were a race.
-    finish: Option<Finish>,
-    /// The cell and trial of a typical run of the best cell.
+    pub tuning: Option<Tuning>,
+    /// The cell and trial of a typical run of the best cell, or of the one that a race chose.
     pub example: Option<(u32, u32)>,
 }
 
 impl<'r> Report<'r> {
     /// Writes the summaries, tables, plots and page into the results' folder.
-    pub fn write(results: &'r Results, commands: &Commands, finish: Option<Finish>) -> Result<Self> {
+    pub fn write(
+        results: &'r Results,
+        commands: &Commands,
+        race: Option<(Candidates, Finish)>,
+    ) -> Result<Self> {
         let folder = results.path();
+        files::clear_drafts(folder);
         let summary = sheets::write_trials(results)?;
         files::write_json(&folder.join("summary.json"), &summary)?;
         sheets::write_summary(results, &summary)?;
-        let differences = Differences::of(results, &summary)?;
-        sheets::write_differences(results, &summary, differences.as_ref())?;
-        let example = finish
-            .as_ref()
-            .map(|finish| finish.chosen)
-            .or(summary.best())
-            .map(|best| Pick::Median.among(results, &summary, &[summary.cells[best].number]))
-            .transpose()?;
-        let ratings = league::Ratings::of(results, &summary);
-        ratings.iter().try_for_each(|ratings| ratings.write_table(results))?;
-        let report = Self { results, summary, differences, ratings, finish, example };
+        let conclusions = Conclusions::of(results, &summary)?;
+        sheets::write_differences(results, &summary, conclusions.differences.as_ref())?;
+        if let Some(ratings) = &conclusions.ratings {
+            ratings.write_table(results)?;
+        }
+        let tuning =
+            race.map(|(candidates, finish)| Tuning::of(results, &summary, candidates, finish)).transpose()?;
+        let shown = match &tuning {
+            Some(tuning) => tuning.cells_of(&summary, tuning.finish.chosen),
+            None => Vec::from_iter(summary.foremost().map(|best| summary.cells[best].number)),
+        };
+        let example =
+            (!shown.is_empty()).then(|| Pick::Median.among(results, &summary, &shown)).transpose()?;
+        let report = Self { results, summary, conclusions, tuning, example };
         let pictures = figures::standard(&report);
         save_plots(&folder.join("plots"), &pictures)?;
         files::write(&folder.join("report.html"), page::render(&report, &pictures, commands)?)?;
         Ok(report)
     }
+
+    /// What the trials show, in a few sentences.
+    pub fn headline(&self) -> Vec<String> {
+        match &self.tuning {
+            Some(tuning) => tuning.findings(),
+            None => self.conclusions.headline().map(str::to_owned).collect(),
+        }
+    }
 }
 
 /// Also removes the plots that an earlier report drew and this one does not, and no other file.
 fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
+    files::prepare_subfolder(folder)?;
     let list = folder.join(".drawn");
-    let earlier = fs::read_to_string(&list).unwrap_or_default();
+    let is_own = list.is_file() && !list.is_symlink();
+    let earlier = if is_own { fs::read_to_string(&list).unwrap_or_default() } else { String::new() };
     for stale in earlier.lines().filter(|&name| pictures.iter().all(|(drawn, _)| drawn != name)) {
         for ending in ["svg", "png"] {
             fs::remove_file(folder.join(format!("{}.{ending}", figures::file_name(stale)))).ok();

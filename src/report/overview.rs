@@ -1,110 +1,151 @@
 //! The table of cells: which rows and columns lead, and its text for a terminal.
 
-use super::Report;
+use super::{Report, Summary};
 use crate::columns::Columns;
 use crate::format::{counted, grouped, label};
-use crate::game::MetricKind;
 
 /// A terminal shows the best of a longer table.
 const MAX_ROWS: usize = 200;
 
+/// How much of the table is shown.
+#[derive(Clone, Copy, PartialEq)]
+enum Detail {
+    Whole,
+    /// From here on the number of trials is left out if it is the same in every cell.
+    OneInterval,
+    Means,
+    /// Only the first objective's family, and the cost.
+    Least,
+}
+
+/// A last column of words.
+pub(super) struct Remarks<'r> {
+    pub heading: &'r str,
+    /// For the cell at a place.
+    pub of: Box<dyn Fn(usize) -> String + 'r>,
+}
+
 impl Report<'_> {
-    /// The places of at most `most` cells in the experiment's order: all of them, or the best.
+    /// The places of at most `most` cells in the experiment's order: all of them, or the best of each condition.
     pub(super) fn shown_cells(&self, most: usize) -> Vec<usize> {
-        let cells = &self.summary.cells;
-        let mut shown: Vec<usize> = (0..cells.len()).collect();
-        if shown.len() > most {
-            shown.select_nth_unstable_by(most, |&one, &other| {
-                self.summary.rank(&cells[one], &cells[other]).then(one.cmp(&other))
-            });
-            shown.truncate(most);
-            shown.sort_unstable();
+        if self.summary.cells.len() <= most {
+            return (0..self.summary.cells.len()).collect();
         }
+        let mut by_rank = Vec::new();
+        for winners in &self.conclusions.winners {
+            let mut cells = winners.group.cells.clone();
+            if cells.len() > most {
+                cells.select_nth_unstable_by(most, |&one, &other| self.summary.rank(one, other));
+                cells.truncate(most);
+            }
+            cells.sort_by(|&one, &other| self.summary.rank(one, other));
+            by_rank.extend(cells.into_iter().enumerate());
+        }
+        by_rank.sort_unstable();
+        let mut shown: Vec<usize> = by_rank.into_iter().take(most).map(|(_, position)| position).collect();
+        shown.sort_unstable();
         shown
     }
 
-    /// The first objective's family, or else all the objectives. A scaled rate shows as the rate itself.
-    pub(super) fn headline_columns(&self) -> Vec<usize> {
-        let summary = &self.summary;
-        let Some(&first) = summary.objectives.first() else {
-            return (0..summary.columns.len().min(3)).collect();
-        };
-        let first = &summary.columns[first].metric;
-        let name = if let MetricKind::RateOver { rate, .. } = &first.kind { rate } else { &first.name };
-        let family: Vec<usize> = (0..summary.columns.len())
-            .filter(|&column| summary.columns[column].metric.name == *name)
-            .collect();
-        if family.len() > 1 {
-            family
-                .iter()
-                .copied()
-                .chain(summary.objectives.first().copied().filter(|first| !family.contains(first)))
-                .collect()
-        } else {
-            summary.objectives.clone()
-        }
+    /// What [`shown_cells`](Self::shown_cells) picks, if it leaves any out.
+    pub(super) fn shown_of(&self, most: usize) -> Option<String> {
+        let (cells, conditions) = (self.summary.cells.len(), self.conclusions.winners.len());
+        let which = if conditions == cells { "first" } else { "best" };
+        (cells > most)
+            .then(|| format!("the {which} {} of {}", grouped(most as u64), counted(cells as u64, "cell")))
     }
 
     /// The cells with their headline metrics, for a terminal.
     pub fn table(&self) -> String {
-        let cells = self.summary.cells.len();
-        let cut = format!(
-            "These are the best {MAX_ROWS} of {}; summary.csv has them all.\n",
-            counted(cells as u64, "cell")
-        );
-        self.table_of(&self.shown_cells(MAX_ROWS), true) + if cells > MAX_ROWS { &cut } else { "" }
+        let (summary, conclusions) = (&self.summary, &self.conclusions);
+        let standings = conclusions.differences.as_ref().map(|found| Remarks {
+            heading: if found.is_named { "vs baseline" } else { "vs best" },
+            of: Box::new(|position| conclusions.standing(summary, position).unwrap_or_default()),
+        });
+        let remarks: Vec<_> = self.leader_remarks().into_iter().chain(standings).collect();
+        let cut =
+            self.shown_of(MAX_ROWS).map(|shown| format!("These are {shown}; summary.csv has them all.\n"));
+        summary.table(&self.shown_cells(MAX_ROWS), true, &remarks) + &cut.unwrap_or_default()
     }
 
-    /// The cells at these places.
-    pub fn table_of(&self, positions: &[usize], with_standing: bool) -> String {
-        let (summary, headline) = (&self.summary, self.headline_columns());
-        let axes = &self.results.manifest.experiment.sweep;
-        let names = headline.iter().chain(&summary.cost).map(|&column| summary.columns[column].name.as_str());
-        let against = self
-            .differences
-            .as_ref()
-            .filter(|_| with_standing)
-            .map(|found| if found.is_named { "vs baseline" } else { "vs best" });
-        let mut table = Columns::new(
-            ["cell"]
-                .into_iter()
-                .chain(axes.keys().map(String::as_str))
-                .chain(["trials"])
-                .chain(names)
-                .chain(against),
-        );
-        for &position in positions {
-            let cell = &summary.cells[position];
-            let with_interval = |&column: &usize| {
-                cell.estimates[column]
-                    .map_or_else(|| "–".to_owned(), |found| summary.columns[column].show(found))
-            };
-            let cost = summary.cost.map(|column| {
-                cell.estimates[column]
-                    .map_or_else(|| "–".to_owned(), |found| summary.columns[column].metric.show(found.mean))
-            });
-            let trials = grouped(cell.trials.into())
-                + &if cell.failed > 0 { format!(" (+{} failed)", cell.failed) } else { String::new() };
-            let fields =
-                [cell.number.to_string()].into_iter().chain(axes.keys().map(|key| label(&cell.params[key])));
-            table.row(
-                fields
-                    .chain([trials])
-                    .chain(headline.iter().map(with_interval))
-                    .chain(cost)
-                    .chain(against.and(self.standing(position))),
-            );
+    pub(super) fn leader_remarks(&self) -> Option<Remarks<'_>> {
+        let leaders = self.conclusions.leaders.as_ref()?;
+        Some(Remarks { heading: "leader", of: Box::new(|position| leaders.word(position).to_owned()) })
+    }
+}
+
+impl Summary {
+    /// The first objective's family, or else all the objectives. A scaled rate shows as the rate itself.
+    pub(super) fn headline_columns(&self) -> Vec<usize> {
+        let Some(family) = self.headline_family() else { return (0..self.columns.len().min(3)).collect() };
+        let mut columns: Vec<usize> = self.columns_of(family).collect();
+        if columns.len() <= 1 {
+            return self.objectives.iter().map(|objective| objective.column).collect();
         }
-        table.to_string()
+        if !columns.contains(&self.objectives[0].column) {
+            columns.push(self.objectives[0].column);
+        }
+        columns
     }
 
-    /// How a cell stands to the baseline on the first objective, in a word.
-    pub(super) fn standing(&self, position: usize) -> Option<String> {
-        let differences = self.differences.as_ref()?;
-        Some(match (position == differences.baseline, differences.is_named) {
-            (true, true) => "baseline".to_owned(),
-            (true, false) => "best".to_owned(),
-            _ => differences.verdict(position).map_or_else(String::new, |verdict| verdict.to_string()),
-        })
+    /// The cells at these places. A narrow terminal gets fewer intervals and columns.
+    pub(super) fn table(&self, positions: &[usize], with_numbers: bool, remarks: &[Remarks]) -> String {
+        let table = |detail| self.columns_for(positions, with_numbers, detail, remarks);
+        let whole = table(Detail::Whole);
+        if whole.fits() {
+            return whole.to_string();
+        }
+        let shorter = [Detail::OneInterval, Detail::Means].into_iter().map(table).find(Columns::fits);
+        format!(
+            "{}report.html has what does not fit here.\n",
+            shorter.unwrap_or_else(|| table(Detail::Least))
+        )
+    }
+
+    fn columns_for(
+        &self,
+        positions: &[usize],
+        with_numbers: bool,
+        detail: Detail,
+        remarks: &[Remarks],
+    ) -> Columns {
+        let mut headline = self.headline_columns();
+        let with_intervals = match detail {
+            Detail::Whole => headline.clone(),
+            Detail::OneInterval => self.objectives.iter().take(1).map(|objective| objective.column).collect(),
+            Detail::Means | Detail::Least => Vec::new(),
+        };
+        if let Some(family) = self.headline_family().filter(|_| detail == Detail::Least) {
+            headline.retain(|&column| self.columns[column].metric.name == family);
+        }
+        let metrics: indexmap::IndexSet<usize> = headline.into_iter().chain(self.cost).collect();
+        let is_uniform =
+            self.cells.iter().all(|cell| cell.failed == 0 && cell.trials == self.cells[0].trials);
+        let with_trials = detail == Detail::Whole || !is_uniform;
+        let mut headings = Vec::from_iter(with_numbers.then_some("cell"));
+        headings.extend(self.cells[0].params.keys().map(String::as_str));
+        if with_trials {
+            headings.push("trials");
+        }
+        headings.extend(metrics.iter().map(|&column| self.columns[column].name.as_str()));
+        headings.extend(remarks.iter().map(|remarks| remarks.heading));
+        let mut table = Columns::new(headings);
+        for &position in positions {
+            let cell = &self.cells[position];
+            let figure = |&column: &usize| match cell.estimates[column] {
+                Some(found) if with_intervals.contains(&column) => self.columns[column].show(found),
+                Some(found) => self.columns[column].metric.show(found.mean),
+                None => "–".to_owned(),
+            };
+            let mut fields = Vec::from_iter(with_numbers.then(|| cell.number.to_string()));
+            fields.extend(self.cells[0].params.keys().map(|key| label(&cell.params[key])));
+            if with_trials {
+                fields.push(cell.trials_in_words());
+            }
+            fields.extend(metrics.iter().map(figure));
+            fields.extend(remarks.iter().map(|remarks| (remarks.of)(position)));
+            table.row(fields);
+        }
+        table
     }
 }

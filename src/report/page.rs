@@ -3,11 +3,13 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use super::differences::Row;
+use super::headline::names_of;
 use super::{Commands, Dataset, Report};
 use crate::error::{Error, Result};
-use crate::format::{counted, grouped, label, printable};
+use crate::format::{counted, label, p_value, printable};
 use crate::plot::Picture;
-use crate::stats::{Estimate, Verdict};
+use crate::stats::Estimate;
 
 /// A browser slows to a crawl on a longer table.
 const MAX_ROWS: usize = 2000;
@@ -19,7 +21,8 @@ struct Field {
     interval: String,
     /// What it sorts by, if that is not its text.
     number: Option<f64>,
-    verdict: Option<Verdict>,
+    /// In the style sheet.
+    class: Option<&'static str>,
 }
 
 impl Field {
@@ -34,7 +37,7 @@ impl Field {
                 .interval()
                 .map_or_else(String::new, |(low, high)| format!("{} to {}", show(low), show(high))),
             number: Some(found.mean),
-            verdict: None,
+            class: None,
         })
     }
 }
@@ -62,54 +65,63 @@ impl Report<'_> {
     }
 
     fn cells_grid(&self) -> Grid {
-        let summary = &self.summary;
+        let (summary, leaders) = (&self.summary, self.leader_remarks());
         let order: indexmap::IndexSet<usize> =
-            self.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
-        self.grid(
-            ["trials".to_owned()]
-                .into_iter()
-                .chain(order.iter().map(|&column| summary.columns[column].name.clone())),
-            |position| {
-                let cell = &summary.cells[position];
-                let field = |&column: &usize| {
-                    Field::estimate(cell.estimates[column], |value| {
-                        summary.columns[column].metric.show(value)
-                    })
-                };
-                [Field::value(&cell.trials.into())].into_iter().chain(order.iter().map(field)).collect()
-            },
-        )
+            summary.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
+        let headings = ["trials"].into_iter().chain(leaders.as_ref().map(|remarks| remarks.heading));
+        let headings = headings.chain(order.iter().map(|&column| summary.columns[column].name.as_str()));
+        self.grid(headings.map(str::to_owned), |position| {
+            let cell = &summary.cells[position];
+            let trials = Field {
+                text: cell.trials_in_words(),
+                class: (cell.failed > 0).then_some("worse"),
+                ..Field::value(&cell.trials.into())
+            };
+            let leader = leaders.as_ref().map(|remarks| Field::value(&(remarks.of)(position).into()));
+            let field = |&column: &usize| {
+                Field::estimate(cell.estimates[column], |value| summary.columns[column].metric.show(value))
+            };
+            [trials].into_iter().chain(leader).chain(order.iter().map(field)).collect()
+        })
+    }
+
+    /// The difference, the adjusted p-value and the verdict of one cell on one objective.
+    fn difference_fields(&self, position: usize, row: Option<&Row>, objective: usize) -> [Field; 3] {
+        let comparison = row.and_then(|row| row.comparisons[objective]);
+        let metric = &self.summary.columns[self.summary.objectives[objective].column].metric;
+        let signed = |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, metric.show(value));
+        let p = comparison.map(|found| Estimate::bare(found.p_adjusted));
+        let text = self.conclusions.standing_on(&self.summary, position, objective).unwrap_or_default();
+        [
+            Field::estimate(comparison.map(|found| found.difference), signed),
+            Field::estimate(p, p_value),
+            Field { text, class: comparison.map(|found| found.verdict.stored()), ..Field::default() },
+        ]
     }
 
     fn differences_section(&self) -> Option<Value> {
-        let (summary, differences) = (&self.summary, self.differences.as_ref()?);
-        let headings =
-            summary.objectives().flat_map(|name| [format!("Δ {name}"), format!("verdict on {name}")]);
-        let grid = self.grid(headings, |position| {
-            let pair = |(found, &column): (&Option<super::differences::Difference>, &usize)| {
-                let estimate = found.map(|found| found.estimate);
-                let signed = |value: f64| {
-                    format!(
-                        "{}{}",
-                        if value > 0.0 { "+" } else { "" },
-                        summary.columns[column].metric.show(value)
-                    )
-                };
-                let verdict = estimate.map(Verdict::of);
-                let word = verdict
-                    .map(|verdict| verdict.to_string())
-                    .or(self.standing(position).filter(|_| position == differences.baseline));
-                [
-                    Field::estimate(estimate, signed),
-                    Field { text: word.unwrap_or_default(), verdict, ..Field::default() },
-                ]
-            };
-            differences.cells[position].iter().zip(&summary.objectives).flat_map(pair).collect()
+        let (summary, differences) = (&self.summary, self.conclusions.differences.as_ref()?);
+        let headings = summary
+            .objectives()
+            .flat_map(|name| [format!("Δ {name}"), "adjusted p".to_owned(), format!("verdict on {name}")]);
+        let grid = self.grid(["against cell".to_owned()].into_iter().chain(headings), |position| {
+            let row = differences.rows[position].as_ref();
+            let against =
+                row.map(|row| Field::value(&summary.cells[row.baseline].number.into())).unwrap_or_default();
+            let fields = (0..summary.objectives.len())
+                .flat_map(|objective| self.difference_fields(position, row, objective));
+            [against].into_iter().chain(fields).collect()
+        });
+        let tests = summary.objectives().enumerate().map(|(objective, name)| {
+            let methods =
+                differences.rows.iter().flatten().filter_map(|row| Some(row.comparisons[objective]?.method));
+            (printable(name), names_of(methods))
         });
         Some(json!({
-            "baseline": self.name_of(&summary.cells[differences.baseline]),
             "is_named": differences.is_named,
-            "comparisons": counted(differences.comparisons, "comparison"),
+            "has_conditions": self.conclusions.winners.len() > 1,
+            "comparisons": counted(differences.comparisons as u64, "comparison"),
+            "tests": tests.filter(|(_, methods)| !methods.is_empty()).collect::<Vec<_>>(),
             "grid": grid,
         }))
     }
@@ -124,12 +136,14 @@ pub(super) fn render(report: &Report, pictures: &[(String, Picture)], commands: 
     let context = json!({
         "name": printable(&manifest.name),
         "caption": printable(&Dataset::caption(report.results, summary.cells.iter())),
-        "findings": report.findings(),
+        "findings": report.headline(),
+        "method": report.conclusions.method,
+        "is_averaged": summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)),
         "warnings": report.warnings(),
         "notices": notices,
         "plots": pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.title), "svg": picture.svg})).collect::<Vec<_>>(),
         "cells": report.cells_grid(),
-        "left_out": (summary.cells.len() > MAX_ROWS).then(|| format!("the best {} of {}", grouped(MAX_ROWS as u64), counted(summary.cells.len() as u64, "cell"))),
+        "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),
         "metrics": report.results.description.metrics.iter().map(|metric| (&metric.name, metric.axis_label())).collect::<Vec<_>>(),
         "experiment": toml::to_string(&manifest.experiment).or_else(|_| serde_json::to_string_pretty(&manifest.experiment)).unwrap_or_default(),

@@ -16,14 +16,10 @@ pub(crate) enum Pick {
 impl Pick {
     /// The cell and trial, among all the trials of `cells`, ranked by the objectives.
     pub fn among(self, results: &Results, summary: &Summary, cells: &[u32]) -> Result<(u32, u32)> {
-        let names: Vec<&str> = summary.objectives().collect();
         let mut ranked = Vec::new();
         results.each_entry(cells, |_, entry| {
             let Some(metrics) = entry.metrics else { return Ok(()) };
-            let merit = |index: usize| {
-                names.get(index).and_then(|name| metrics.get(name)).unwrap_or(f64::NEG_INFINITY)
-            };
-            ranked.push(([merit(0), merit(1)], entry.cell, entry.trial));
+            ranked.push((summary.merits_of_trial(&metrics), entry.cell, entry.trial));
             Ok(())
         })?;
         let order = |one: &([f64; 2], u32, u32), other: &([f64; 2], u32, u32)| {

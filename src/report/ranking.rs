@@ -1,56 +1,146 @@
-//! Which metrics rank the cells, and which cell is best.
+//! Which metrics rank the cells, and which of some cells is best.
 
 use std::cmp::Ordering;
 
+use indexmap::IndexMap;
+use smallvec::SmallVec;
+
 use super::{CellSummary, Summary};
-use crate::game::Role;
+use crate::game::{Metrics, Role};
+use crate::input::tree::Table;
+use crate::stats::Goal;
 use crate::sweep::Results;
+
+/// A column that ranks cells, and which way.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Objective {
+    pub column: usize,
+    pub goal: Goal,
+}
+
+impl Objective {
+    /// Higher for a better cell.
+    pub(super) fn merit(self, cell: &CellSummary) -> Option<f64> {
+        Some(self.goal.merit(cell.estimates[self.column]?.mean))
+    }
+}
+
+/// Cells that agree on some axes.
+#[derive(Debug)]
+pub(crate) struct Group {
+    /// Their values on those.
+    pub settings: Table,
+    /// Their places in the experiment's order.
+    pub cells: Vec<usize>,
+}
 
 impl Summary {
     /// The experiment's objective, then the game's. Of a family, the member that peaks highest
     /// stands for it, and for the later families too.
-    pub(super) fn choose_objectives(&self, results: &Results) -> Vec<usize> {
-        let declared = results.description.with_role(Role::Objective).map(|metric| &metric.name);
-        let peak = |column: usize| {
-            self.cells.iter().filter_map(|cell| Some(cell.estimates[column]?.mean)).fold(f64::MIN, f64::max)
-        };
+    pub(super) fn choose_objectives(&self, results: &Results) -> Vec<Objective> {
+        let asked = results.manifest.experiment.objective.iter().map(|objective| objective.metric_and_goal());
+        let declared = results
+            .description
+            .with_role(Role::Objective)
+            .map(|metric| (metric.name.as_str(), metric.goal()));
         let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
-        let mut chosen = Vec::new();
-        for name in results.manifest.experiment.objective.iter().chain(declared) {
-            let covered = (0..self.columns.len()).rev().filter(|&column| {
-                [&self.columns[column].name, &self.columns[column].metric.name].contains(&name)
-            });
-            let rank =
-                |column| (chosen.first().is_some_and(|&first| member(first) == member(column)), peak(column));
+        let mut chosen: Vec<Objective> = Vec::new();
+        for (name, goal) in asked.chain(declared) {
+            let rank = |objective: &Objective| {
+                let peak =
+                    self.cells.iter().filter_map(|cell| objective.merit(cell)).fold(f64::MIN, f64::max);
+                (chosen.first().is_some_and(|first| member(first.column) == member(objective.column)), peak)
+            };
+            let covered = self.columns_of(name).rev().map(|column| Objective { column, goal });
             let best =
-                covered.max_by(|&one, &other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
-            chosen.extend(best.filter(|column| !chosen.contains(column)));
+                covered.max_by(|one, other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
+            chosen.extend(best.filter(|new| chosen.iter().all(|earlier| earlier.column != new.column)));
         }
         chosen
     }
 
-    /// Orders the better cell first: by the objectives, and then by lower cost.
-    pub(crate) fn rank(&self, one: &CellSummary, other: &CellSummary) -> Ordering {
-        let merits = |cell: &CellSummary| {
-            let mean = |column: usize| cell.estimates[column].map(|estimate| estimate.mean);
-            let thrift = self.cost.map(|column| mean(column).map(|cost| -cost));
-            self.objectives
-                .iter()
-                .map(|&column| mean(column))
-                .chain(thrift)
-                .collect::<smallvec::SmallVec<[_; 4]>>()
-        };
-        merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal)
+    /// The column with this name, or those of the family with this name.
+    pub(super) fn columns_of(&self, name: &str) -> impl DoubleEndedIterator<Item = usize> {
+        (0..self.columns.len()).filter(move |&column| {
+            self.columns[column].name == name || self.columns[column].metric.name == name
+        })
     }
 
-    /// The place of the best cell; the earliest of equals. One that is much less complete than
-    /// another, such as one dropped from a race, may only have been lucky and is passed over.
+    /// The cells by their values on `axes`.
+    pub(super) fn groups(&self, axes: &[&str]) -> Vec<Group> {
+        let mut groups = IndexMap::<Vec<_>, Vec<usize>>::new();
+        for (position, cell) in self.cells.iter().enumerate() {
+            groups.entry(axes.iter().map(|&axis| &cell.params[axis]).collect()).or_default().push(position);
+        }
+        let group = |(values, cells): (Vec<&serde_json::Value>, _)| Group {
+            settings: axes.iter().map(ToString::to_string).zip(values.into_iter().cloned()).collect(),
+            cells,
+        };
+        groups.into_iter().map(group).collect()
+    }
+
+    pub(super) fn cost_of(&self, cell: &CellSummary) -> Option<f64> {
+        Some(cell.estimates[self.cost?]?.mean)
+    }
+
+    /// Of equally cheap cells, the better. `None` if the game counts no cost.
+    pub(super) fn cheapest_of(&self, positions: impl Iterator<Item = usize>) -> Option<usize> {
+        let costs = positions.filter_map(|position| Some((position, self.cost_of(&self.cells[position])?)));
+        costs
+            .min_by(|one, other| one.1.total_cmp(&other.1).then_with(|| self.rank(one.0, other.0)))
+            .map(|(position, _)| position)
+    }
+
+    /// Orders the better of the cells at two places first: by a lower share of failed trials, by the
+    /// objectives, by lower cost, and at last by place.
+    pub(super) fn rank(&self, one: usize, other: usize) -> Ordering {
+        let merits = |position: usize| -> SmallVec<[Option<f64>; 5]> {
+            let cell = &self.cells[position];
+            let survivors =
+                (cell.trials > 0).then(|| f64::from(cell.trials) / f64::from(cell.trials + cell.failed));
+            let objectives = self.objectives.iter().map(|objective| objective.merit(cell));
+            [survivors].into_iter().chain(objectives).chain([self.cost_of(cell).map(|cost| -cost)]).collect()
+        };
+        merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal).then(one.cmp(&other))
+    }
+
+    /// Those of the cells at `positions` that may be crowned. One with failed trials would be judged
+    /// by its survivors. One that is much less complete than another, such as one dropped from a
+    /// race, may only have been lucky.
+    pub(super) fn eligible<'p>(&'p self, positions: &'p [usize]) -> impl Iterator<Item = usize> {
+        let completeness = |&position: &usize| {
+            let cell = &self.cells[position];
+            if cell.failed > 0 { 0.0 } else { f64::from(cell.trials) / f64::from(cell.planned) }
+        };
+        let most = positions.iter().map(completeness).fold(0.0, f64::max);
+        positions.iter().copied().filter(move |position| most > 0.0 && completeness(position) >= 0.75 * most)
+    }
+
+    /// The place of the best eligible cell.
+    pub(super) fn best_of(&self, positions: &[usize]) -> Option<usize> {
+        self.eligible(positions).min_by(|&one, &other| self.rank(one, other))
+    }
+
+    /// The best eligible cell in any condition.
     pub(crate) fn best(&self) -> Option<usize> {
-        let completeness =
-            |cell: &CellSummary| f64::from(cell.trials + cell.failed) / f64::from(cell.planned);
-        let most = self.cells.iter().filter(|cell| cell.trials > 0).map(completeness).fold(0.0, f64::max);
-        let is_played = |cell: &CellSummary| cell.trials > 0 && completeness(cell) >= 0.75 * most;
-        let played = (0..self.cells.len()).filter(|&position| is_played(&self.cells[position]));
-        played.min_by(|&one, &other| self.rank(&self.cells[one], &self.cells[other]))
+        self.best_of(&Vec::from_iter(0..self.cells.len()))
+    }
+
+    /// As [`best`](Self::best), or the nearest thing to it where every cell has failed trials.
+    pub(crate) fn foremost(&self) -> Option<usize> {
+        let played = (0..self.cells.len()).filter(|&position| self.cells[position].trials > 0);
+        self.best().or_else(|| played.min_by(|&one, &other| self.rank(one, other)))
+    }
+
+    /// Orders the worse of two trials first, by the first two objectives.
+    pub fn compare_trials(&self, one: &Metrics, other: &Metrics) -> Ordering {
+        self.merits_of_trial(one).partial_cmp(&self.merits_of_trial(other)).unwrap_or(Ordering::Equal)
+    }
+
+    pub(super) fn merits_of_trial(&self, metrics: &Metrics) -> [f64; 2] {
+        let merit = |objective: &Objective| {
+            Some(objective.goal.merit(metrics.get(&self.columns[objective.column].name)?))
+        };
+        [0, 1].map(|index| self.objectives.get(index).and_then(merit).unwrap_or(f64::NEG_INFINITY))
     }
 }

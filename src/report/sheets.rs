@@ -1,11 +1,12 @@
 //! The CSV files of a results folder.
 
-use super::{Differences, Summary};
+use super::Summary;
+use super::differences::Differences;
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::spreadsheet::{self, Sheet};
-use crate::stats::Verdict;
-use crate::sweep::Results;
+use crate::stats::Estimate;
+use crate::sweep::{JournalLine, Results};
 
 /// `cell`, the axes, and `others`. An axis gets `param.` in front if its name is taken.
 fn headings(results: &Results, others: Vec<String>) -> Vec<String> {
@@ -28,7 +29,7 @@ pub(super) fn write_trials(results: &Results) -> Result<Summary> {
     let columns = ["trial".to_owned()].into_iter().chain(world).chain(results.metric_names.iter().cloned());
     let headings = headings(results, columns.chain(["error".to_owned()]).collect());
     spreadsheet::write(&results.path().join("trials.csv"), headings, |sheet| {
-        Summary::visiting(results, |entry, values| {
+        Summary::visiting(results, |entry: &JournalLine, values: &[Option<f64>]| {
             start_row(sheet, results, entry.cell)?;
             sheet.number(f64::from(entry.trial))?;
             if results.names_worlds {
@@ -46,8 +47,8 @@ pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> 
         .columns
         .iter()
         .flat_map(|column| ["", "_low", "_high"].map(|end| format!("{}{end}", column.name)));
-    let headings =
-        headings(results, ["trials", "failed"].map(str::to_owned).into_iter().chain(metrics).collect());
+    let [before, after] = [["trials", "failed"], ["unit", "units"]].map(|names| names.map(str::to_owned));
+    let headings = headings(results, before.into_iter().chain(metrics).chain(after).collect());
     spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
         summary.cells.iter().try_for_each(|cell| {
             start_row(sheet, results, cell.number)?;
@@ -56,6 +57,8 @@ pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> 
                 estimate.map_or([None; 3], |found| [Some(found.mean), found.low, found.high])
             });
             numbers.into_iter().try_for_each(|number| sheet.number(number))?;
+            sheet.text(cell.unit())?;
+            sheet.number(f64::from(cell.units()))?;
             sheet.end_row()
         })
     })
@@ -66,28 +69,41 @@ pub(super) fn write_differences(
     summary: &Summary,
     differences: Option<&Differences>,
 ) -> Result<()> {
-    let columns = ["baseline_cell", "metric", "pairs", "difference", "low", "high", "verdict"];
-    spreadsheet::write(
-        &results.path().join("differences.csv"),
-        headings(results, columns.map(str::to_owned).into()),
-        |sheet| {
-            let Some(differences) = differences else { return Ok(()) };
-            for (cell, found) in summary.cells.iter().zip(&differences.cells) {
-                for (name, difference) in
-                    summary.objectives().zip(found).filter_map(|(name, found)| Some((name, (*found)?)))
-                {
-                    let estimate = difference.estimate;
-                    start_row(sheet, results, cell.number)?;
-                    sheet.number(f64::from(summary.cells[differences.baseline].number))?;
-                    sheet.text(name)?;
-                    [Some(difference.pairs as f64), Some(estimate.mean), estimate.low, estimate.high]
-                        .into_iter()
-                        .try_for_each(|number| sheet.number(number))?;
-                    sheet.text(&Verdict::of(estimate).to_string())?;
-                    sheet.end_row()?;
+    let columns = [
+        "baseline_cell",
+        "metric",
+        "pairs",
+        "difference",
+        "low",
+        "high",
+        "verdict",
+        "p",
+        "p_adjusted",
+        "paired",
+        "failed",
+    ];
+    let headings = headings(results, columns.map(str::to_owned).into());
+    spreadsheet::write(&results.path().join("differences.csv"), headings, |sheet| {
+        let rows = summary.cells.iter().zip(differences.iter().flat_map(|found| &found.rows));
+        for (cell, row) in rows.filter_map(|(cell, row)| Some((cell, row.as_ref()?))) {
+            let baseline = &summary.cells[row.baseline];
+            for (name, comparison) in summary.objectives().zip(&row.comparisons) {
+                let Some(comparison) = comparison else { continue };
+                let Estimate { mean, low, high } = comparison.difference;
+                start_row(sheet, results, cell.number)?;
+                sheet.number(f64::from(baseline.number))?;
+                sheet.text(name)?;
+                for number in [Some(comparison.pairs() as f64), Some(mean), low, high] {
+                    sheet.number(number)?;
                 }
+                sheet.text(comparison.verdict.stored())?;
+                sheet.probability(comparison.p)?;
+                sheet.probability(comparison.p_adjusted)?;
+                sheet.text(&comparison.method.is_paired().to_string())?;
+                sheet.number(f64::from(cell.failed + baseline.failed))?;
+                sheet.end_row()?;
             }
-            Ok(())
-        },
-    )
+        }
+        Ok(())
+    })
 }

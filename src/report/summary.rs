@@ -1,13 +1,14 @@
-//! Each cell's metrics with their intervals.
+//! The cells of a sweep, summed up.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
+use super::cell_summary::{Reading, Visit};
+use super::ranking::Objective;
+use super::{CellSummary, Column};
 use crate::error::Result;
 use crate::format::{compact, with_unit};
-use crate::game::{Metric, MetricKind, Role};
+use crate::game::Role;
 use crate::input::tree::Table;
-use crate::stats::{Estimate, Sample};
 use crate::sweep::{JournalLine, Results};
 
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
@@ -17,141 +18,33 @@ pub struct Summary {
     pub(crate) columns: Arc<[Column]>,
     /// The parameters that all cells share.
     pub(super) fixed: Table,
-    /// The columns that rank cells, the weightiest first.
-    pub(crate) objectives: Vec<usize>,
+    /// What ranks cells, the weightiest first.
+    pub(crate) objectives: Vec<Objective>,
     pub(crate) cost: Option<usize>,
     pub(crate) first_failure: Option<JournalLine>,
-}
-
-/// A metric as the journal names it, with what the game declares of it.
-#[derive(Debug, Clone)]
-pub(crate) struct Column {
-    pub name: String,
-    pub metric: Metric,
-}
-
-impl Column {
-    /// `win rate`, or `title rate of smart`.
-    pub fn label(&self) -> String {
-        match self.metric.member(&self.name) {
-            Some("") | None => self.metric.label.clone(),
-            Some(member) => format!("{} of {member}", self.metric.label),
-        }
-    }
-
-    pub fn show(&self, estimate: Estimate) -> String {
-        estimate.show(|value| self.metric.show(value))
-    }
-}
-
-/// What the trials of one cell came to.
-#[derive(Debug, Clone)]
-pub struct CellSummary {
-    pub(crate) number: u32,
-    pub(crate) params: Table,
-    pub(super) planned: u32,
-    /// Those with a result.
-    pub(crate) trials: u32,
-    /// Those that are no repeat of another.
-    pub(crate) distinct: u32,
-    pub(crate) failed: u32,
-    /// By column.
-    pub(crate) estimates: Vec<Option<Estimate>>,
-    columns: Arc<[Column]>,
-}
-
-impl CellSummary {
-    /// The number that the journal knows the cell by.
-    pub fn number(&self) -> u32 {
-        self.number
-    }
-
-    /// Each axis with its value in words.
-    pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
-        self.params.iter().map(|(key, value)| (key.as_str(), crate::format::label(value)))
-    }
-
-    /// The trials that have a result.
-    pub fn trials(&self) -> u32 {
-        self.trials
-    }
-
-    /// The mean and interval of the metric with this name.
-    pub fn metric(&self, name: &str) -> Option<Estimate> {
-        self.estimates[self.columns.iter().position(|column| column.name == name)?]
-    }
-
-    fn conclude(&mut self, samples: &[Sample]) {
-        let sample = |name: &str| Some(&samples[self.columns.iter().position(|column| column.name == name)?]);
-        let estimate = |(column, own): (&Column, &Sample)| match &column.metric.kind {
-            _ if own.count() == 0 => None,
-            MetricKind::Rate if (0.0..=1.0).contains(&own.mean()) => Some(own.as_rate()),
-            MetricKind::RateOver { rate, divisor } => {
-                let member = &column.name[column.metric.name.len()..];
-                let parts = sample(&format!("{rate}{member}")).zip(sample(&format!("{divisor}{member}")));
-                let parts = parts.filter(|(rate, divisor)| rate.count() > 0 && divisor.mean() > 0.0);
-                Some(parts.map_or_else(
-                    || own.as_mean(),
-                    |(rate, divisor)| rate.as_rate().map(|rate| rate / divisor.mean()),
-                ))
-            }
-            _ => Some(own.as_mean()),
-        };
-        self.estimates = self.columns.iter().zip(samples).map(estimate).collect();
-    }
 }
 
 impl Summary {
     /// Reads the journal of `results` once, holding one trial at a time.
     pub fn of(results: &Results) -> Result<Self> {
-        Self::visiting(results, |_, _| Ok(()))
+        Self::visiting(results, |_: &JournalLine, _: &[Option<f64>]| Ok(()))
     }
 
-    /// Also shows `visit` each entry, with its metrics by column.
-    pub(super) fn visiting(
-        results: &Results,
-        mut visit: impl FnMut(&JournalLine, &[Option<f64>]) -> Result<()>,
-    ) -> Result<Self> {
-        let mut summary = Self::empty(results);
-        let columns = Arc::clone(&summary.columns);
-        let places: rustc_hash::FxHashMap<&str, usize> =
-            columns.iter().map(|column| column.name.as_str()).zip(0..).collect();
-        let (mut samples, mut values) = (vec![Sample::default(); columns.len()], vec![None; columns.len()]);
-        let (mut current, mut runs_seen) = (0, HashSet::new());
-        results.each_entry(&results.numbers, |position, entry| {
-            if position != current {
-                summary.cells[current].conclude(&samples);
-                samples.fill(Sample::default());
-                runs_seen.clear();
-                current = position;
-            }
-            values.fill(None);
-            let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
-            for (place, value) in named.filter_map(|(name, value)| Some((*places.get(name)?, value))) {
-                values[place] = Some(value);
-            }
-            visit(&entry, &values)?;
-            let cell = &mut summary.cells[position];
-            if entry.error.is_some() {
-                cell.failed += 1;
-                summary.first_failure.get_or_insert(entry);
-                return Ok(());
-            }
-            cell.trials += 1;
-            let distinct = results.manifest.cells[entry.cell as usize].distinct;
-            if distinct.is_none_or(|runs| runs_seen.insert(entry.trial % runs.max(1))) {
-                cell.distinct += 1;
-                for (sample, &value) in samples.iter_mut().zip(&values) {
-                    if let Some(value) = value {
-                        sample.add(value);
-                    }
+    pub(super) fn visiting(results: &Results, mut visit: impl Visit) -> Result<Self> {
+        let (mut summary, mut first_failure) = (Self::empty(results), None);
+        let mut reading = Reading {
+            results,
+            trials: results.trials(),
+            places: results.metric_names.iter().map(String::as_str).zip(0..).collect(),
+            visit: |entry: &JournalLine, values: &[Option<f64>]| {
+                if entry.error.is_some() && first_failure.is_none() {
+                    first_failure = Some(entry.clone());
                 }
-            }
-            Ok(())
-        })?;
-        if let Some(cell) = summary.cells.get_mut(current) {
-            cell.conclude(&samples);
-        }
+                visit(entry, values)
+            },
+        };
+        summary.cells.iter_mut().try_for_each(|cell| cell.read(&mut reading))?;
+        summary.first_failure = first_failure;
         summary.objectives = summary.choose_objectives(results);
         Ok(summary)
     }
@@ -167,6 +60,7 @@ impl Summary {
             trials: 0,
             distinct: 0,
             failed: 0,
+            worlds: None,
             estimates: vec![None; columns.len()],
             columns: Arc::clone(&columns),
         };
@@ -217,7 +111,7 @@ impl Summary {
 
     /// The names of the metrics that rank cells, the weightiest first.
     pub fn objectives(&self) -> impl Iterator<Item = &str> {
-        self.objectives.iter().map(|&column| self.columns[column].name.as_str())
+        self.objectives.iter().map(|objective| self.columns[objective.column].name.as_str())
     }
 
     pub(crate) fn trials(&self) -> u64 {

@@ -20,6 +20,8 @@ impl Serialize for Summary {
             distinct: Option<u32>,
             #[serde(skip_serializing_if = "Option::is_none")]
             failed: Option<u32>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            worlds: Option<u32>,
             metrics: indexmap::IndexMap<&'s str, Estimate>,
         }
 
@@ -34,6 +36,7 @@ impl Serialize for Summary {
                         trials: cell.trials,
                         distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
                         failed: (cell.failed > 0).then_some(cell.failed),
+                        worlds: cell.worlds.filter(|&worlds| worlds < cell.distinct),
                         metrics: columns
                             .iter()
                             .zip(&cell.estimates)

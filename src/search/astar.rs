@@ -5,6 +5,8 @@ use std::collections::BinaryHeap;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::DEFAULT_BUDGET;
+use crate::limits::hash_table_bytes;
 use crate::model::{Agent, Effort, Observer, Searchable};
 
 /// The distance left counts this many times as much as the steps taken. Above 1 a path is found
@@ -14,6 +16,9 @@ const GREED: f64 = 4.0;
 /// A state is kept for every so many steps of a line, and those between are played again when needed.
 const KEEP_EVERY: u32 = 8;
 
+/// A search ends as if its budget were spent when its tables would grow past this.
+const MAX_BYTES: f64 = (1 << 30) as f64;
+
 /// Weighted A* on [`Searchable::goal_distance`], for a model with one side. It searches once, and
 /// then follows its route.
 ///
@@ -22,6 +27,9 @@ const KEEP_EVERY: u32 = 8;
 #[derive(Debug, Clone)]
 pub(crate) struct AStar<A> {
     budget: u64,
+    /// The cap on memory applies only after this many steps, so the usual budget is always whole.
+    uncapped_steps: u64,
+    max_bytes: f64,
     /// The actions still to take, the next one last.
     ahead: Option<Vec<A>>,
     effort: Effort,
@@ -96,6 +104,21 @@ impl<M: Searchable> Frontier<M> {
         Some(index)
     }
 
+    /// The peak memory that one more expansion may need. It counts entries and asks no allocator,
+    /// so a search ends at the same step on every machine.
+    fn bytes(&self) -> f64 {
+        // A table that grows holds its old slots and its new ones for a moment.
+        const GROWTH: f64 = 1.5;
+        let lists = size_of_val(&self.nodes[..]) + size_of_val(self.open.as_slice());
+        let more = self.fresh.capacity() + 1;
+        let tables = [
+            hash_table_bytes::<u128>(self.seen.len() + more),
+            hash_table_bytes::<(u32, M)>(self.kept.len() + more),
+            hash_table_bytes::<(u64, u32)>(self.visits.len() + more),
+        ];
+        lists as f64 + GROWTH * tables.iter().sum::<f64>()
+    }
+
     /// The nodes from `index` back to the root.
     fn ancestry(&self, index: u32) -> impl Iterator<Item = (u32, &Node<M::Action>)> {
         let indices = std::iter::successors(Some(index), |&index| {
@@ -126,7 +149,18 @@ impl<M: Searchable> Frontier<M> {
 impl<A: Copy> AStar<A> {
     /// An agent whose search takes at most `budget` steps. Its memory is about 40 bytes a step.
     pub fn new(budget: u64) -> Self {
-        Self { budget, ahead: None, effort: Effort::default() }
+        Self {
+            budget,
+            uncapped_steps: DEFAULT_BUDGET,
+            max_bytes: MAX_BYTES,
+            ahead: None,
+            effort: Effort::default(),
+        }
+    }
+
+    #[cfg(test)]
+    pub(super) fn capped_at(self, max_bytes: f64) -> Self {
+        Self { uncapped_steps: 0, max_bytes, ..self }
     }
 
     /// The actions from `start` to the goal, or else as near to it as the search came, the first one last.
@@ -139,7 +173,8 @@ impl<A: Copy> AStar<A> {
             let Some(Reverse((_, _, parent))) = frontier.open.pop() else {
                 break if is_goal(start) { Finding::Path } else { Finding::NoPath };
             };
-            if effort.updates + u64::from(KEEP_EVERY) > self.budget {
+            let is_full = effort.updates > self.uncapped_steps && frontier.bytes() > self.max_bytes;
+            if is_full || effort.updates + u64::from(KEEP_EVERY) > self.budget {
                 break Finding::BudgetSpent;
             }
             let (state, depth) =

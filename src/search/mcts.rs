@@ -28,7 +28,8 @@ struct Node<A> {
     children: Range<usize>,
 }
 
-/// UCT over the d/k tree, which spends its whole budget on each decision.
+/// UCT over the d/k tree, which spends its whole budget on each decision. A budget too small to try
+/// each action once counts among [`Effort::budget_hits`].
 ///
 /// Values have no fixed scale, so a playout's reward is its rank among the others. A lone player
 /// follows the best line that any playout has found, and keeps it until it finds a better one.
@@ -89,6 +90,9 @@ impl<A: Copy> Mcts<A> {
                 self.plan.replace(self.line.iter().copied());
             }
         }
+        let playouts = self.nodes[0].visits as usize - 1;
+        let choices = state.actions().filter(|&action| !state.is_redundant(action)).count();
+        self.effort.budget_hits += u64::from(!state.is_over() && playouts < choices);
         if M::SIDES > 1 {
             let favourite =
                 self.nodes[self.nodes[0].children.clone()].iter().rev().max_by_key(|child| child.visits);

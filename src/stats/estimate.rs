@@ -32,12 +32,18 @@ impl Estimate {
 
     /// The score interval of Wilson (1927), which stays honest near 0 and 1.
     pub(crate) fn wilson(successes: f64, trials: u64) -> Self {
-        let trials = trials as f64;
-        let rate = successes / trials;
-        let centre = (successes + Z * Z / 2.0) / (trials + Z * Z);
-        let margin = Z / (trials + Z * Z) * ((successes * (1.0 - rate)).max(0.0) + Z * Z / 4.0).sqrt();
-        // Rounding must not leave the rate itself outside.
-        Self::between((centre - margin).max(0.0).min(rate), rate, (centre + margin).min(1.0).max(rate))
+        let rate = successes / trials as f64;
+        let [low, high] = super::proportions::wilson(successes, trials as f64, Z);
+        Self::between(low, rate, high)
+    }
+
+    /// The interval cut to `least` and `most`, and then stretched if need be to hold `mean`.
+    pub(super) fn within(self, mean: f64, [least, most]: [f64; 2]) -> Self {
+        Self {
+            mean,
+            low: self.low.map(|low| low.max(least).min(mean)),
+            high: self.high.map(|high| high.min(most).max(mean)),
+        }
     }
 
     pub(crate) fn interval(self) -> Option<(f64, f64)> {

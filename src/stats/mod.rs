@@ -1,13 +1,26 @@
-//! Estimates with 95% intervals.
+//! Estimates with 95% intervals, and tests of the differences between them. Every conclusion that
+//! the program draws comes from here.
 
-#[cfg(test)]
-mod coverage;
+mod comparison;
+mod contrast;
+mod distributions;
+mod domain;
 mod estimate;
-mod paired;
+mod goal;
+mod observations;
+mod proportions;
 mod ratings;
+#[cfg(test)]
+mod reference_values;
 mod sample;
+#[cfg(test)]
+mod simulations;
 
+pub(crate) use comparison::{Comparison, Verdict, holm};
+pub(crate) use contrast::{Contrast, Method};
+pub(crate) use domain::Domain;
 pub use estimate::Estimate;
-pub(crate) use paired::{Paired, Verdict};
+pub(crate) use goal::Goal;
+pub(crate) use observations::{Observations, UnitId};
 pub(crate) use ratings::{Meeting, ratings};
 pub(crate) use sample::Sample;

@@ -104,9 +104,7 @@ mod tests {
             3,
             &[[0, 1], [1, 2], [0, 2]].map(|players| Meeting { players, games: 400.0, first_wins: 400.0 }),
         );
-        assert!(
-            found[0].low > found[1].high && found[1].low > found[2].high && found[0].mean < 3000.0,
-            "{found:?}"
-        );
+        assert!(found.windows(2).all(|pair| pair[0].low.unwrap() > pair[1].high.unwrap()), "{found:?}");
+        assert!(found[0].mean < 3000.0, "{found:?}");
     }
 }

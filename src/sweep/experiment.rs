@@ -4,6 +4,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::{Objective, Unit};
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::Table;
@@ -19,10 +20,15 @@ pub(crate) struct Experiment {
     pub trials: Option<u32>,
     /// The metric that ranks cells, in place of the game's own choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub objective: Option<String>,
+    pub objective: Option<Objective>,
     /// The axis values of the cell that the others are compared with, in place of the best.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub baseline: Option<Table>,
+    /// The parameters that set the task, in place of those that the game declares.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub conditions: Option<Vec<String>>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unit: Option<Unit>,
     pub params: Table,
     /// The values of each axis, by dotted key.
     pub sweep: IndexMap<String, Vec<Value>>,

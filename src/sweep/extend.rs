@@ -1,19 +1,33 @@
 //! Whether an experiment may go on in a folder that holds results already.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::experiment::with_values;
+use super::journal;
 use super::manifest::Manifest;
+use crate::error::Result;
 use crate::format::{grouped, label};
 use crate::input::tree;
 use crate::input::tree::Table;
 use crate::suggest::excerpt;
 
 impl Manifest {
-    /// What keeps `new` from adding to these results. More trials and more axis values do not.
+    /// What keeps `new` from adding to these results, which are in the folder at `path`.
+    pub(super) fn obstacles_to(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
+        let mut differences = self.differences(new);
+        if !self.changed_programs(new, |_| true).is_empty() {
+            // A bot that has only ever failed may be mended.
+            let done = journal::seen(path, &self.cells, |entry| entry.metrics.is_some())?;
+            differences.extend(self.changed_programs(new, |number| !done[number].is_clear()));
+        }
+        Ok(differences)
+    }
+
+    /// How `new` differs, bots aside. More trials and more axis values are no difference.
     pub(super) fn differences(&self, new: &Self) -> Vec<String> {
         if self.experiment.game != new.experiment.game {
             return vec![changed("`game`", &self.experiment.game, &new.experiment.game)];

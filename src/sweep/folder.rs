@@ -1,18 +1,17 @@
 //! A results folder that this process alone is writing to.
 
-use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
 use fixedbitset::FixedBitSet;
 
 use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
-use super::{Plan, Results, Shard, journal};
+use super::{Lock, Plan, Results, Shard, journal};
 use crate::error::{Error, Result};
 use crate::format::shell_word;
 use crate::game::Registry;
 use crate::input::Files;
-use crate::version;
+use crate::{files, version};
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 9] = [
@@ -35,6 +34,8 @@ pub(crate) struct Folder {
     /// For each cell number, the trials that have a result.
     pub(super) done: Vec<FixedBitSet>,
     pub(super) timings: Vec<Timing>,
+    /// What the user should know of the folder.
+    pub notices: Vec<String>,
     lock: Lock,
 }
 
@@ -44,13 +45,23 @@ impl Folder {
         continued(path, Manifest::of(plan, shard)).map(drop)
     }
 
-    /// Whether the folder at `path` has a result for each of this shard's trials.
-    pub fn is_finished(path: &Path, plan: &Plan, shard: Shard) -> Result<bool> {
-        if !path.join(manifest::FILE).exists() {
-            return Ok(false);
+    pub fn has_results(path: &Path) -> bool {
+        path.join(manifest::FILE).exists()
+    }
+
+    /// How many of its trials the folder at `path` lacks, or `None` if it has not been started.
+    pub fn lacking(
+        path: &Path,
+        plan: &Plan,
+        shard: Option<Shard>,
+        failed_will_do: bool,
+    ) -> Result<Option<u64>> {
+        if !Self::has_results(path) {
+            return Ok(None);
         }
-        let manifest = continued(path, Manifest::of(plan, Some(shard)))?;
-        Ok(manifest.lacking(&journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?) == 0)
+        let manifest = continued(path, Manifest::of(plan, shard))?;
+        let seen = journal::seen(path, &manifest.cells, |entry| failed_will_do || entry.metrics.is_some())?;
+        Ok(Some(manifest.lacking(&seen)))
     }
 
     /// Creates the folder, or takes up the results of `plan` in it.
@@ -60,15 +71,26 @@ impl Folder {
 
     pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &Files) -> Result<Self> {
         // Before the lock, whose file would be a write.
-        if !path.join(manifest::FILE).exists() {
+        if !Self::has_results(path) {
             refuse_strange_files(path)?;
         }
-        let lock = Lock::take(path)?;
+        let lock = Lock::take(path)?.ok_or_else(|| {
+            let in_use = format!("{} is in use by another plyground process", path.display());
+            Error::input(in_use).advising(format!("wait for it, or {}", elsewhere(path)))
+        })?;
         let manifest = continued(path, manifest)?;
+        files::clear_drafts(path);
+        let mut notices = Vec::new();
+        if journal::detach(path)? {
+            notices.push(format!(
+                "{} was a link. The folder now has its own copy, and the linked file stays as it was.",
+                path.join(journal::FILE).display()
+            ));
+        }
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
-        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, lock })
+        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, notices, lock })
     }
 
     /// The results so far, as if the cells had only `wanted` trials each, in the experiment's order.
@@ -95,16 +117,11 @@ impl Folder {
 
 /// `new` as the folder's next manifest.
 fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
-    if !path.join(manifest::FILE).exists() {
+    if !Folder::has_results(path) {
         return refuse_strange_files(path).map(|()| new);
     }
     let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
-    let mut differences = old.differences(&new);
-    if !old.changed_programs(&new, |_| true).is_empty() {
-        // A bot that has only ever failed may be mended.
-        let done = journal::seen(path, &old.cells, |entry| entry.metrics.is_some())?;
-        differences.extend(old.changed_programs(&new, |number| !done[number].is_clear()));
-    }
+    let mut differences = old.obstacles_to(&new, path)?;
     if old.shard != new.shard {
         let shown = |shard: Option<Shard>| {
             shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"))
@@ -127,7 +144,9 @@ fn refuse_strange_files(path: &Path) -> Result<()> {
     if path.exists() && !path.is_dir() {
         return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
     }
-    let Some(name) = OUTPUTS.into_iter().find(|name| path.join(name).exists()) else { return Ok(()) };
+    let Some(name) = OUTPUTS.into_iter().find(|name| path.join(name).symlink_metadata().is_ok()) else {
+        return Ok(());
+    };
     Err(Error::input(format!(
         "{} has a {name} but no manifest.json, and it would be overwritten; {}",
         path.display(),
@@ -143,28 +162,4 @@ fn elsewhere(path: &Path) -> String {
         "to keep both, use --out {}",
         shell_word(siblings.find(|sibling| !sibling.exists()).unwrap_or_default())
     )
-}
-
-/// Keeps other processes out. The system lets go when this one ends, however it ends.
-#[derive(Debug)]
-pub(super) struct Lock {
-    _file: File,
-}
-
-impl Lock {
-    pub fn take(folder: &Path) -> Result<Self> {
-        let path = folder.join(".lock");
-        let file =
-            fs::create_dir_all(folder).and_then(|()| File::options().append(true).create(true).open(&path));
-        let file = file.map_err(|cause| Error::writing(folder, cause))?;
-        match file.try_lock() {
-            Err(TryLockError::WouldBlock) => Err(Error::input(format!(
-                "{} is in use by another plyground process; wait for it, or {}",
-                folder.display(),
-                elsewhere(folder)
-            ))),
-            // Some cluster file systems have no locks, and a sweep must still run there.
-            Ok(()) | Err(TryLockError::Error(_)) => Ok(Self { _file: file }),
-        }
-    }
 }

@@ -5,7 +5,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
 use super::Cell;
-use super::journal::{self, FILE, JournalLine, MAX_LINE};
+use super::journal::{self, FILE, JournalLine, MAX_LINE, Skipped};
 use crate::error::{Error, Result};
 use crate::files;
 
@@ -20,42 +20,50 @@ struct Place {
 
 const FAILED: u64 = 1 << 63;
 
+impl Place {
+    fn start(self) -> u64 {
+        if self.offset & FAILED == 0 { self.offset } else { !self.offset }
+    }
+}
+
 /// Where each trial is in the journal. It keeps 16 bytes a trial, and reads the rest when asked.
 #[derive(Debug)]
 pub(super) struct Index {
     path: PathBuf,
     places: Vec<Place>,
-    /// The numbers of the lines that could not be read.
-    pub damaged: Vec<u64>,
+    pub skipped: Skipped,
     is_tidy: bool,
 }
 
 impl Index {
     pub fn build(folder: &Path, cells: &[Cell], mut visit: impl FnMut(&JournalLine)) -> Result<Self> {
         let mut places = Vec::new();
-        let damaged = journal::scan(folder, cells, |entry, offset| {
+        let skipped = journal::scan(folder, cells, |entry, offset| {
             visit(&entry);
             // Of two errors the later one says more, so their offsets count down.
             let offset = if entry.error.is_some() { !offset } else { offset };
             places.push(Place { cell: entry.cell, trial: entry.trial, offset });
         })?;
-        let is_tidy = damaged.is_empty()
+        let is_tidy = skipped.lines.is_empty()
             && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
         places.sort_unstable();
         places.dedup_by_key(|place| (place.cell, place.trial));
-        Ok(Self { path: folder.join(FILE), places, damaged, is_tidy })
+        Ok(Self { path: folder.join(FILE), places, skipped, is_tidy })
     }
 
     /// Rewrites the file in order, one line a trial, so that it too is the same however it was run.
+    /// Unplanned trials stay, at the end, since it may be the manifest that is wrong.
     pub fn tidy(&mut self) -> Result<()> {
         if self.is_tidy {
             return Ok(());
         }
         let mut reader = self.reader();
         let (mut lengths, mut offset) = (Vec::with_capacity(self.places.len()), 0);
+        let kept =
+            self.places.iter().map(|place| place.start()).chain(self.skipped.unplanned.iter().copied());
         files::write_with(&self.path, |file| {
-            for &place in &self.places {
-                let line = reader.line(place)?.trim_ascii();
+            for start in kept {
+                let line = reader.line(start)?.trim_ascii();
                 let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
                 lengths.push(line.len() as u32 + 1);
                 file.write_all(line)?;
@@ -65,11 +73,12 @@ impl Index {
             reader.file = None;
             Ok(())
         })?;
+        self.skipped.lines = (self.places.len() as u64 + 1..=lengths.len() as u64).collect();
         for (place, length) in self.places.iter_mut().zip(lengths) {
             place.offset = if place.offset & FAILED == 0 { offset } else { !offset };
             offset += u64::from(length);
         }
-        (self.is_tidy, self.damaged) = (true, Vec::new());
+        self.is_tidy = true;
         Ok(())
     }
 
@@ -106,8 +115,7 @@ pub(super) struct Reader {
 }
 
 impl Reader {
-    fn line(&mut self, place: Place) -> io::Result<&[u8]> {
-        let offset = if place.offset & FAILED == 0 { place.offset } else { !place.offset };
+    fn line(&mut self, offset: u64) -> io::Result<&[u8]> {
         let file = match &mut self.file {
             Some(file) => file,
             unopened => unopened.insert(BufReader::new(File::open(&self.path)?)),
@@ -119,8 +127,10 @@ impl Reader {
     }
 
     fn entry(&mut self, place: Place) -> Result<JournalLine> {
-        let entry =
-            self.line(place).map(JournalLine::parse).map_err(|cause| Error::reading(&self.path, cause))?;
+        let entry = self
+            .line(place.start())
+            .map(JournalLine::parse)
+            .map_err(|cause| Error::reading(&self.path, cause))?;
         let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
         expected.ok_or_else(|| {
             Error::failure(format!("{} changed while it was being read; try again", self.path.display()))

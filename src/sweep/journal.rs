@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::{Error, Result};
+use crate::files;
 use crate::game::Metrics;
 
 pub(super) const FILE: &str = "trials.jsonl";
@@ -50,38 +51,58 @@ impl JournalLine {
     }
 }
 
-/// Shows `visit` each sound line and its offset. Returns the numbers of the other lines.
+/// The lines of a journal that count for nothing.
+#[derive(Debug, Default)]
+pub(super) struct Skipped {
+    /// Their numbers, from 1.
+    pub lines: Vec<u64>,
+    /// The offsets of those that are sound, but of a trial that the manifest does not have.
+    pub unplanned: Vec<u64>,
+}
+
+/// Shows `visit` each sound line of a planned trial, and its offset.
 pub(super) fn scan(
     folder: &Path,
     cells: &[Cell],
     mut visit: impl FnMut(JournalLine, u64),
-) -> Result<Vec<u64>> {
-    let path = folder.join(FILE);
-    let mut reader = match File::open(&path) {
-        Err(cause) if cause.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-        opened => BufReader::with_capacity(1 << 16, opened.map_err(|cause| Error::reading(&path, cause))?),
-    };
+) -> Result<Skipped> {
+    let (path, mut skipped) = (folder.join(FILE), Skipped::default());
+    if !files::check_plain(&path)? {
+        return Ok(skipped);
+    }
+    let unreadable = |cause| Error::reading(&path, cause);
+    let mut reader = BufReader::with_capacity(1 << 16, File::open(&path).map_err(unreadable)?);
     let is_planned =
         |entry: &JournalLine| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
-    let (mut line, mut offset, mut damaged) = (Vec::new(), 0, Vec::new());
+    let (mut line, mut offset) = (Vec::new(), 0);
     for number in 1.. {
         line.clear();
-        if (&mut reader)
-            .take(MAX_LINE)
-            .read_until(b'\n', &mut line)
-            .map_err(|cause| Error::reading(&path, cause))?
-            == 0
-        {
+        if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        match JournalLine::parse(&line).filter(is_planned) {
-            Some(entry) => visit(entry, offset),
+        match JournalLine::parse(&line) {
+            Some(entry) if is_planned(&entry) => visit(entry, offset),
+            Some(_) => {
+                skipped.lines.push(number);
+                skipped.unplanned.push(offset);
+            }
             None if line.trim_ascii().is_empty() => {}
-            None => damaged.push(number),
+            None => skipped.lines.push(number),
         }
         offset += line.len() as u64;
     }
-    Ok(damaged)
+    Ok(skipped)
+}
+
+/// Replaces a journal that is a link by a copy, since appending would change a file elsewhere.
+/// Returns whether it was one.
+pub(super) fn detach(folder: &Path) -> Result<bool> {
+    let path = folder.join(FILE);
+    let is_link = files::check_plain(&path)? && files::is_shared(&path);
+    if is_link {
+        files::write_with(&path, |copy| io::copy(&mut File::open(&path)?, copy).map(drop))?;
+    }
+    Ok(is_link)
 }
 
 /// For each cell, the trials that have a line which `counts`.

@@ -8,13 +8,16 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::experiment::with_values;
 use super::{Experiment, Plan, Shard};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
-use crate::input::{Files, InputFile, Inputs, Origin, text};
-use crate::{files, version};
+use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
+use crate::suggest::excerpt;
+use crate::{files, limits, version};
 
 pub(super) const FILE: &str = "manifest.json";
+const INPUTS: &str = "inputs";
 const FORMAT: u32 = 1;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -45,6 +48,12 @@ pub(crate) struct Cell {
     /// Set where trial `t` only repeats trial `t % distinct`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub distinct: Option<u32>,
+    /// Set where the `distinct` runs do not come in turn, and each trial names the one that it drew.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub drawn: bool,
+    /// Set where trial `t` meets the fixed world `t % worlds`, with fresh chance each time.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub worlds: Option<u32>,
     /// A hash of each outside program that plays in it.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub programs: BTreeMap<String, String>,
@@ -87,7 +96,7 @@ impl Input {
     fn copy_in(&self, folder: &Path) -> PathBuf {
         // A manifest may come from anyone, and must not point outside its folder.
         let hash: String = self.sha256.chars().filter(char::is_ascii_hexdigit).collect();
-        folder.join("inputs").join(hash + ".txt")
+        folder.join(INPUTS).join(hash + ".txt")
     }
 }
 
@@ -97,7 +106,7 @@ impl Manifest {
             format: FORMAT,
             name: plan.name.clone(),
             program: version::PROGRAM.to_owned(),
-            rules: plan.description.rules,
+            rules: plan.rules,
             machine: Machine::this(),
             experiment: plan.experiment.clone(),
             defaults: plan.defaults.clone(),
@@ -114,15 +123,67 @@ impl Manifest {
 
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        if !path.exists() {
+        if !files::check_plain(&path)? {
             return Err(no_results(folder));
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
-        version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(|error| error.at(path.display()))
+        let here = |error: Error| error.at(path.display());
+        let manifest: Self = version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(here)?;
+        manifest.check().map_err(|cause| here(version::damaged("manifest", cause)))?;
+        Ok(manifest)
+    }
+
+    /// The game and rules version of any results in `folder`.
+    pub(super) fn rules_in(folder: &Path) -> Option<(String, u32)> {
+        #[derive(Deserialize)]
+        struct Start {
+            rules: u32,
+            experiment: OfGame,
+        }
+
+        #[derive(Deserialize)]
+        struct OfGame {
+            game: String,
+        }
+
+        let path = Some(folder.join(FILE)).filter(|path| path.is_file())?;
+        let Start { rules, experiment } = serde_json::from_str(&text::decode(&fs::read(path).ok()?)).ok()?;
+        Some((experiment.game, rules))
+    }
+
+    /// A manifest may come from anyone. This refuses whatever no sweep could have written.
+    fn check(&self) -> Result<()> {
+        let Experiment { params, sweep, baseline, .. } = &self.experiment;
+        [params, &self.defaults].into_iter().chain(baseline).try_for_each(tree::check_keys)?;
+        for (key, values) in sweep {
+            values.iter().try_for_each(|value| tree::check_keys_below(key, value))?;
+        }
+        let trials: u64 = self.cells.iter().map(|cell| u64::from(cell.trials)).sum();
+        limits::trials(trials)?;
+        if self.cells.is_empty() {
+            return Err(Error::input("it has no cells"));
+        }
+        let counts = |cell: &Cell| [Some(cell.trials), cell.distinct, cell.worlds];
+        if let Some(number) = self.cells.iter().position(|cell| counts(cell).contains(&Some(0))) {
+            return Err(Error::input(format!("cell {number} has a count of 0")));
+        }
+        if let Some((path, _)) = self.inputs.iter().find(|(_, files)| files.is_empty()) {
+            return Err(Error::input(format!("the input `{}` has no files", excerpt(path))));
+        }
+        if let Some(shard) = self.shard.filter(|shard| !(1..=shard.of).contains(&shard.number)) {
+            return Err(Error::input(format!("there is no shard {shard}")));
+        }
+        self.numbers().map(drop)
+    }
+
+    /// All the parameters of the cell with these axis values.
+    pub fn params_of(&self, cell: &Table) -> Value {
+        with_values(&self.experiment.base(&self.defaults), cell)
     }
 
     /// Saves the copies of `inputs`, and then itself.
     pub(super) fn write(&self, folder: &Path, inputs: &Files) -> Result<()> {
+        files::prepare_subfolder(&folder.join(INPUTS))?;
         for file in inputs.values().flatten() {
             files::write(&Input::of(file).copy_in(folder), &file.bytes)?;
         }
@@ -133,6 +194,7 @@ impl Manifest {
     pub(super) fn read_copies(&self, folder: &Path) -> Result<Files> {
         let read = |input: &Input| {
             let path = input.copy_in(folder);
+            files::check_plain(&path)?;
             let file = InputFile { name: input.name.clone(), bytes: text::read_bytes(&path)? };
             if Input::of(&file) != *input {
                 return Err(Error::reading(&path, format!("this copy of {} has been changed", input.name)));
@@ -146,7 +208,12 @@ impl Manifest {
     }
 
     pub(super) fn inputs_from_copies(&self, folder: &Path) -> Result<Inputs> {
-        Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()))
+        Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()).under_rules(self.rules))
+    }
+
+    /// By cell number, and only if this is a shard.
+    pub(super) fn hashes_for_sharding(&self) -> Vec<u64> {
+        self.shard.map_or_else(Vec::new, |_| self.cells.iter().map(Cell::hash).collect())
     }
 
     /// How many of the folder's own trials are not among those `seen`.
@@ -166,8 +233,7 @@ impl Manifest {
         let numbers: Option<Vec<u32>> =
             self.experiment.grid()?.map(|params| by_params.get(&params).copied()).collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
-        whole
-            .ok_or_else(|| Error::input("the manifest is damaged: its cells are not those of its experiment"))
+        whole.ok_or_else(|| Error::input("its cells are not those of its experiment"))
     }
 }
 

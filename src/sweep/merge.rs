@@ -14,8 +14,7 @@ const MAX_NAMED: usize = 20;
 
 /// Unless `partial`, refuses a set of shards that does not add up to the whole sweep.
 pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Folder> {
-    let shards =
-        paths.iter().map(|path| Ok((path.as_path(), Manifest::read(path)?))).collect::<Result<Vec<_>>>()?;
+    let shards = read_manifests(paths)?;
     let (first_path, first) = shards.first().ok_or_else(|| Error::input("there are no shards to merge"))?;
     let mut problems = misfits(&shards);
     if !partial {
@@ -28,29 +27,68 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Fold
     let mut manifest = first.clone();
     manifest.shard = None;
     let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?)?;
-    let unwritable = |cause| Error::writing(&out.join(journal::FILE), cause);
-    let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
-    let numbers: HashMap<_, u32> = folder.manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
-    folder.timings.fill(Default::default());
-    for (path, shard) in &shards {
-        let renumbered =
-            shard.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect::<Option<Vec<_>>>();
-        let renumbered = renumbered.ok_or_else(|| Error::reading(path, "its manifest is damaged"))?;
-        let mut written = Ok(());
-        journal::scan(path, &shard.cells, |entry, _| {
-            let cell = renumbered[entry.cell as usize];
-            if written.is_ok() && !folder.done[cell as usize].contains(entry.trial as usize) {
-                written = JournalLine { cell, ..entry }.write_to(&mut writer);
-            }
-        })?;
-        written.map_err(unwritable)?;
-        for (&cell, timing) in renumbered.iter().zip(timings::read(path, shard.cells.len())) {
-            folder.timings[cell as usize] += timing;
-        }
-    }
-    writer.flush().map_err(unwritable)?;
-    timings::write(out, &folder.manifest.cells, &folder.timings)?;
+    folder.take_trials(&shards)?;
     Ok(folder)
+}
+
+impl Folder {
+    /// Takes over what this folder lacks of the trials in the folders at `paths`, which must hold
+    /// this experiment or a smaller one.
+    pub fn reuse(&mut self, paths: &[PathBuf]) -> Result<()> {
+        let others = read_manifests(paths)?;
+        for (path, other) in &others {
+            let mut differences = other.obstacles_to(&self.manifest, path)?;
+            if path.canonicalize().ok() == self.path.canonicalize().ok() {
+                differences.push("it is the folder that is being written".to_owned());
+            }
+            if !differences.is_empty() {
+                let (path, listed) = (path.display(), differences.join("; "));
+                return Err(Error::input(format!("cannot take over the trials of {path}: {listed}")));
+            }
+        }
+        if others.is_empty() { Ok(()) } else { self.take_trials(&others) }
+    }
+
+    /// A whole sweep takes the timings of the trials that are new to it. A shard takes none, or a
+    /// merge could count them twice.
+    fn take_trials(&mut self, others: &[(&Path, Manifest)]) -> Result<()> {
+        let Self { path: out, manifest, done, timings: own_timings, .. } = self;
+        let unwritable = |cause| Error::writing(&out.join(journal::FILE), cause);
+        let mut seen = journal::seen(out, &manifest.cells, |_| true)?;
+        let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
+        let numbers: HashMap<_, usize> = manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let hashes = manifest.hashes_for_sharding();
+        for (path, other) in others {
+            let renumbered: Option<Vec<usize>> =
+                other.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect();
+            let renumbered = renumbered.ok_or_else(|| Error::reading(path, "its manifest is damaged"))?;
+            let (mut written, mut new_trials) = (Ok(()), vec![0; renumbered.len()]);
+            journal::scan(path, &other.cells, |entry, _| {
+                let (cell, trial) = (renumbered[entry.cell as usize], entry.trial as usize);
+                let is_ours = manifest.shard.is_none_or(|shard| shard.has(hashes[cell], entry.trial));
+                if written.is_err() || !is_ours || done[cell].contains(trial) {
+                    return;
+                }
+                let was_seen = seen[cell].put(trial);
+                done[cell].set(trial, entry.metrics.is_some());
+                new_trials[entry.cell as usize] += u64::from(!was_seen || entry.metrics.is_some());
+                written = JournalLine { cell: cell as u32, ..entry }.write_to(&mut writer);
+            })?;
+            written.map_err(unwritable)?;
+            if manifest.shard.is_none() {
+                let timings = timings::read(path, renumbered.len());
+                for ((cell, timing), trials) in renumbered.into_iter().zip(timings).zip(new_trials) {
+                    own_timings[cell] += timing.of_trials(trials);
+                }
+            }
+        }
+        writer.flush().map_err(unwritable)?;
+        timings::write(out, &manifest.cells, own_timings)
+    }
+}
+
+fn read_manifests(paths: &[PathBuf]) -> Result<Vec<(&Path, Manifest)>> {
+    paths.iter().map(|path| Ok((path.as_path(), Manifest::read(path)?))).collect()
 }
 
 /// Folders that are no shards, shards of another sweep, and shards that are given twice.

@@ -4,15 +4,17 @@ use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use super::Entry;
-use super::experiment::with_values;
-use super::folder::Lock;
-use super::index::Index;
+use serde_json::Value;
+
+use super::index::{Index, Reader};
 use super::journal::JournalLine;
 use super::manifest::Manifest;
+use super::{Entry, Lock, parse_settings};
 use crate::error::{Error, Result};
 use crate::format::{counted, printable};
 use crate::game::{Description, Registry, Replay, Trial};
+use crate::input::tree;
+use crate::input::tree::Table;
 use crate::version;
 
 /// The trials in a results folder, finished or not.
@@ -28,6 +30,19 @@ pub struct Results {
     index: Index,
     registry: Registry,
     lock: Option<Lock>,
+}
+
+/// Reads the entries of any cell.
+pub(crate) struct Trials<'r> {
+    index: &'r Index,
+    reader: Reader,
+}
+
+impl Trials<'_> {
+    /// Those of the cell with this number, in the order of their trials.
+    pub fn of(&mut self, cell: u32) -> impl Iterator<Item = Result<JournalLine>> {
+        self.index.entries(cell, &mut self.reader)
+    }
 }
 
 impl fmt::Debug for Results {
@@ -59,7 +74,7 @@ impl Results {
         let mut metric_names = Vec::from_iter(names);
         metric_names
             .sort_by_cached_key(|name| (description.declared(name).unwrap_or(usize::MAX), name.clone()));
-        Ok(Self {
+        let mut results = Self {
             path,
             manifest,
             description,
@@ -69,7 +84,11 @@ impl Results {
             index,
             registry: registry.clone(),
             lock: None,
-        })
+        };
+        if names_worlds && !results.manifest.inputs.is_empty() {
+            results.count_worlds();
+        }
+        Ok(results)
     }
 
     pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
@@ -77,12 +96,16 @@ impl Results {
         self.index.tidy()
     }
 
-    /// Has reports compare the cells with the one that `selection` chooses.
+    /// Has reports compare the cells with the one that `selection` chooses in each condition.
     pub(crate) fn set_baseline(&mut self, selection: &str) -> Result<()> {
-        let experiment = &mut self.manifest.experiment;
-        let position = super::Selection::parse(selection, experiment)?.only_cell(experiment)?;
-        experiment.baseline = Some(self.manifest.cells[self.numbers[position] as usize].params.clone());
-        Ok(())
+        let mut baseline = Table::new();
+        for (key, value) in parse_settings(selection)? {
+            if baseline.insert(key.to_owned(), value).is_some() {
+                return Err(Error::input(format!("several cells match; give `{key}` one value")));
+            }
+        }
+        self.manifest.experiment.baseline = Some(baseline);
+        self.manifest.experiment.baselines(&self.description).map(drop)
     }
 
     /// The folder.
@@ -97,7 +120,7 @@ impl Results {
 
     /// The journal's entries for the cell with this number, in the order of their trials.
     pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
-        self.index.entries(cell, &mut self.index.reader()).map(|line| line.map(Entry)).collect()
+        self.trials().of(cell).map(|line| line.map(Entry)).collect()
     }
 
     /// Shows `visit` the entries of these cells, holding one at a time.
@@ -106,24 +129,47 @@ impl Results {
         cells: &[u32],
         mut visit: impl FnMut(usize, JournalLine) -> Result<()>,
     ) -> Result<()> {
-        let mut reader = self.index.reader();
+        let mut trials = self.trials();
         for (position, &cell) in cells.iter().enumerate() {
-            self.index.entries(cell, &mut reader).try_for_each(|entry| visit(position, entry?))?;
+            trials.of(cell).try_for_each(|entry| visit(position, entry?))?;
         }
         Ok(())
     }
 
+    /// The journal, opened once for reading cell after cell.
+    pub(crate) fn trials(&self) -> Trials<'_> {
+        Trials { index: &self.index, reader: self.index.reader() }
+    }
+
+    /// The hashes of the files that the worlds of a cell with these `params` come from.
+    pub(crate) fn world_files(&self, params: &Value) -> Vec<&str> {
+        let paths = self.description.world_keys.iter().filter_map(|key| tree::get(params, key)?.as_str());
+        let files = paths.filter_map(|path| self.manifest.inputs.get(path)).flatten();
+        files.map(|file| file.sha256.as_str()).collect()
+    }
+
+    /// The first manifests do not say how many fixed worlds a cell that uses chance goes round. Then
+    /// each was a file.
+    fn count_worlds(&mut self) {
+        for number in 0..self.manifest.cells.len() {
+            let cell = &self.manifest.cells[number];
+            if cell.distinct.or(cell.worlds).is_none() {
+                let files = self.world_files(&self.manifest.params_of(&cell.params)).len() as u32;
+                self.manifest.cells[number].worlds = (files > 0).then_some(files);
+            }
+        }
+    }
+
     /// The numbers of the journal's lines that could not be read.
     pub(crate) fn damaged_lines(&self) -> &[u64] {
-        &self.index.damaged
+        &self.index.skipped.lines
     }
 
     /// Plays one trial again. Fails if it does not end as the journal says, costs aside.
     pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
         let manifest = &self.manifest;
         let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
-        let params =
-            with_values(&manifest.experiment.base(&manifest.defaults), &manifest.cells[cell as usize].params);
+        let params = manifest.params_of(&manifest.cells[cell as usize].params);
         let game = self.registry.get(&manifest.experiment.game)?;
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
         let mut again = Trial::new(manifest.experiment.seed, trial).recorded();

@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use super::timings::{self, Timing};
+use super::timings::{self, LastJob, Timing};
 use super::{Folder, JournalLine, Plan, journal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Role, Trial};
@@ -77,10 +77,7 @@ impl Folder {
         let run = Run {
             plan,
             folder: self,
-            hashes: self
-                .manifest
-                .shard
-                .map_or_else(Vec::new, |_| plan.cells.iter().map(super::Cell::hash).collect()),
+            hashes: self.manifest.hashes_for_sharding(),
             watcher,
             journal: Mutex::new(Journal { writer, failure: None }),
             cannot_write: AtomicBool::new(false),
@@ -123,13 +120,17 @@ impl Run<'_> {
                 }
             });
             // A thread that runs out of jobs goes on to help the others' parallel searches.
-            rayon::broadcast(|_| {
-                let mut line = Vec::new();
+            let last_jobs = rayon::broadcast(|_| {
+                let (mut line, mut last_cell) = (Vec::new(), None);
                 while let Some(job) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
-                    let timing = self.play(&job, &mut line);
-                    lock(&timings)[self.folder.numbers[job.position] as usize] += timing;
+                    let (cell, timing) =
+                        (self.folder.numbers[job.position] as usize, self.play(&job, &mut line));
+                    lock(&timings)[cell] += timing;
+                    last_cell = (timing.trials > 0).then_some(cell).or(last_cell);
                 }
+                LastJob::ending_now(last_cell)
             });
+            timings::add_help(&mut lock(&timings), &last_jobs);
             drop(running);
         });
         tick();
@@ -137,10 +138,10 @@ impl Run<'_> {
     }
 
     fn missing(&self, job: &Job) -> impl Iterator<Item = u32> {
-        let done = &self.folder.done[self.folder.numbers[job.position] as usize];
-        let is_ours = |trial| {
-            self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[job.position], trial))
-        };
+        let number = self.folder.numbers[job.position] as usize;
+        let done = &self.folder.done[number];
+        let is_ours =
+            move |trial| self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[number], trial));
         job.trials.clone().filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
@@ -192,4 +193,72 @@ impl Run<'_> {
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Barrier;
+
+    use serde::{Deserialize, Serialize};
+
+    use super::*;
+    use crate::game::{Description, Game, Metrics, Recording, Registry};
+    use crate::input::Inputs;
+    use crate::sweep::Source;
+
+    const WORK: Duration = Duration::from_millis(30);
+
+    #[derive(Default, Serialize, Deserialize)]
+    struct NoParams {}
+
+    /// A trial uses [`WORK`] of CPU time on each of two threads, however busy the machine is.
+    struct Parallel;
+
+    impl Game for Parallel {
+        type Params = NoParams;
+        type Setup = ();
+
+        fn describe(&self) -> Description {
+            Description::new("parallel", "")
+        }
+
+        fn prepare(&self, _: NoParams, _: &mut Inputs) -> Result<()> {
+            Ok(())
+        }
+
+        fn play(&self, (): &(), _: &mut Trial) -> Result<Metrics> {
+            let both = Barrier::new(2);
+            let work = || {
+                both.wait();
+                let started = ThreadTime::now();
+                while started.elapsed() < WORK {}
+            };
+            rayon::join(work, work);
+            Ok(Metrics::new())
+        }
+
+        fn replay(&self, _: &Recording) -> Result<Metrics> {
+            Ok(Metrics::new())
+        }
+    }
+
+    impl Watcher for Parallel {
+        fn progress(&self, _: u64, _: u64) {}
+
+        fn is_interrupted(&self) -> bool {
+            false
+        }
+    }
+
+    #[test]
+    fn the_cpu_time_of_threads_that_help_a_trial_is_counted() {
+        let (scratch, registry) = (tempfile::tempdir().unwrap(), Registry::default().with(Parallel));
+        let file = scratch.path().join("one.toml");
+        std::fs::write(&file, "game = 'parallel'\ntrials = 1").unwrap();
+        let plan = Plan::new(&Source::open(&file).unwrap(), &registry).unwrap();
+        let mut folder = Folder::open(&scratch.path().join("out"), &plan, None).unwrap();
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
+        pool.install(|| folder.run(&plan, &[1], &Parallel)).unwrap();
+        assert!(folder.timings[0].seconds >= 2.0 * WORK.as_secs_f64(), "{:?}", folder.timings);
+    }
 }

@@ -20,17 +20,8 @@ impl Selection {
     /// Reads `d=35,k=6`. More values may follow a key, as in `k=4,6`.
     pub fn parse(text: &str, experiment: &Experiment) -> Result<Self> {
         let mut selection = Self::default();
-        let mut key = None;
-        for item in split_list(text) {
-            let (named, value) = match item.split_once('=') {
-                Some((name, value)) if !item.starts_with(['{', '"']) => (Some(name.trim()), value),
-                _ => (key, item),
-            };
-            key = named;
-            let key = key.ok_or_else(|| {
-                Error::input(format!("expected KEY=VALUE, not `{}`", suggest::excerpt(item)))
-            })?;
-            selection.add(key, &parse_value(value)?, experiment)?;
+        for (key, value) in parse_settings(text)? {
+            selection.add(key, &value, experiment)?;
         }
         Ok(selection)
     }
@@ -86,18 +77,45 @@ impl Selection {
 
     /// The place in the grid of the one cell that is chosen.
     pub fn only_cell(&self, experiment: &Experiment) -> Result<usize> {
+        self.check_only_differ_in(&[], experiment)
+    }
+
+    /// Fails unless the chosen cells agree in all but `axes`. Returns the place of the first.
+    pub fn check_only_differ_in(&self, axes: &[&str], experiment: &Experiment) -> Result<usize> {
         let mut chosen = experiment.grid()?.enumerate().filter(|(_, cell)| self.contains(cell));
         let (position, first) = chosen.next().ok_or_else(|| Error::input("no cell has these values"))?;
-        let open = chosen
-            .next()
-            .and_then(|(_, second)| first.into_iter().find(|(key, value)| second[key] != *value));
-        open.map_or(Ok(position), |(key, _)| {
-            Err(Error::input(format!("several cells match; give `{key}` too")))
-        })
+        let open = chosen.find_map(|(_, other)| {
+            first.keys().find(|&key| other[key] != first[key] && !axes.contains(&key.as_str()))
+        });
+        open.map_or(Ok(position), |key| Err(Error::input(format!("several cells match; give `{key}` too"))))
+    }
+
+    /// Whether it narrows this axis down to one value.
+    pub fn fixes(&self, axis: &str, experiment: &Experiment) -> bool {
+        let wanted: Vec<_> = self.wanted.iter().filter(|(key, _)| tree::is_within(key, axis)).collect();
+        let is_wanted = |value: &&Value| wanted.iter().all(|(_, values)| values.contains(value));
+        experiment.sweep[axis].iter().filter(is_wanted).count() == 1
     }
 }
 
+/// Each key with each of its values, from `d=35,k=4,6`.
+pub(crate) fn parse_settings(text: &str) -> Result<Vec<(&str, Value)>> {
+    let (mut settings, mut key) = (Vec::new(), None);
+    for item in split_list(text) {
+        let (named, value) = match item.split_once('=') {
+            Some((name, value)) if !item.starts_with(['{', '"']) => (Some(name.trim()), value),
+            _ => (key, item),
+        };
+        key = named;
+        let key =
+            key.ok_or_else(|| Error::input(format!("expected KEY=VALUE, not `{}`", suggest::excerpt(item))))?;
+        tree::check_key(key)?;
+        settings.push((key, parse_value(value)?));
+    }
+    Ok(settings)
+}
+
 /// A value may also be given as the tables and plots show it.
-fn is_same(own: &Value, given: &Value) -> bool {
+pub(crate) fn is_same(own: &Value, given: &Value) -> bool {
     own == given || label(own) == label(given)
 }

@@ -9,7 +9,7 @@ use super::experiment::Experiment;
 use super::manifest::Manifest;
 use super::written::Written;
 use crate::error::{Error, Result};
-use crate::game::Registry;
+use crate::game::{AnyGame, Description, Registry};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
 use crate::input::{BUILT_IN, Inputs, Origin, text, tree};
@@ -17,6 +17,9 @@ use crate::suggest;
 
 /// The top-level keys that `--set` can replace.
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
+
+/// And these too, unless the game has a parameter of that name.
+const SETTABLE_IF_FREE: [&str; 2] = ["conditions", "unit"];
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -36,6 +39,8 @@ pub(crate) struct Source {
     overrides: Vec<(String, Value)>,
     /// The flag that set each key.
     flags: HashMap<String, String>,
+    /// The game and rules version of the results that it goes on from or runs again.
+    earlier_rules: Option<(String, u32)>,
 }
 
 impl Source {
@@ -57,9 +62,34 @@ impl Source {
             }
             None => (text::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
         };
-        let document = Document::parse(&text).map_err(|error| error.at(&word))?;
+        let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        let document = if is_json { Document::parse_json(&text) } else { Document::parse(&text) };
+        let document = document.map_err(|error| error.at(&word))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, shown: word, origin, document, overrides: Vec::new(), flags: HashMap::new() })
+        Ok(Self {
+            name,
+            shown: word,
+            origin,
+            document,
+            overrides: Vec::new(),
+            flags: HashMap::new(),
+            earlier_rules: None,
+        })
+    }
+
+    /// Results that are in `folder` already keep their rules version.
+    pub fn continue_in(&mut self, folder: &Path) {
+        if let Some(rules) = Manifest::rules_in(folder) {
+            self.earlier_rules = Some(rules);
+        }
+    }
+
+    /// The rules version to play by.
+    pub(super) fn rules(&self, description: &Description) -> u32 {
+        match &self.earlier_rules {
+            Some((game, rules)) if game == description.name() && description.plays_rules(*rules) => *rules,
+            _ => description.rules,
+        }
     }
 
     /// The experiment that made a results folder, reading the folder's copies of its inputs.
@@ -76,7 +106,16 @@ impl Source {
             .unwrap_or("results".as_ref())
             .to_string_lossy()
             .into_owned();
-        Ok(Self { name, shown, origin, document, overrides: Vec::new(), flags: HashMap::new() })
+        let earlier_rules = Some((manifest.experiment.game, manifest.rules));
+        Ok(Self {
+            name,
+            shown,
+            origin,
+            document,
+            overrides: Vec::new(),
+            flags: HashMap::new(),
+            earlier_rules,
+        })
     }
 
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.
@@ -125,7 +164,19 @@ impl Source {
         error.at(place.unwrap_or_else(|| self.shown.clone()))
     }
 
-    pub(super) fn resolve(&self, registry: &Registry) -> Result<Experiment> {
-        Written::read(&self.document.root, registry)?.resolve(&self.overrides, registry)
+    /// The experiment, and what the user should know of how it was read.
+    pub(super) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Vec<String>)> {
+        let mut root = self.document.root.clone();
+        let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
+        let params = game.map(AnyGame::defaults).unwrap_or_default();
+        let is_top_key = |(key, _): &(String, Value)| {
+            SETTABLE_IF_FREE.contains(&key.as_str()) && !params.contains_key(key)
+        };
+        let (top_keys, overrides): (Vec<_>, Vec<_>) = self.overrides.iter().cloned().partition(is_top_key);
+        root.extend(top_keys);
+        let (experiment, mut notices) = Written::read(&root, registry)?.resolve(&overrides, registry)?;
+        let nulls = root.iter().filter(|(_, value)| value.is_null());
+        notices.extend(nulls.map(|(key, _)| format!("`{key}` is null, so it has its default.")));
+        Ok((experiment, notices))
     }
 }

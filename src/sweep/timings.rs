@@ -1,6 +1,9 @@
 //! `timings.csv`: CPU time, kept apart from the results because it varies from run to run.
 
 use std::path::Path;
+use std::time::{Duration, Instant};
+
+use cpu_time::ThreadTime;
 
 use super::Cell;
 use crate::error::Result;
@@ -16,11 +19,50 @@ pub(super) struct Timing {
     pub seconds: f64,
 }
 
+impl Timing {
+    /// What `trials` of these took, at the mean rate.
+    pub fn of_trials(self, trials: u64) -> Self {
+        if trials >= self.trials {
+            return self;
+        }
+        let share = trials as f64 / self.trials as f64;
+        Self { trials, decisions: (share * self.decisions).round(), seconds: share * self.seconds }
+    }
+}
+
 impl std::ops::AddAssign for Timing {
     fn add_assign(&mut self, other: Self) {
         self.trials += other.trials;
         self.decisions += other.decisions;
         self.seconds += other.seconds;
+    }
+}
+
+/// The moment at which a thread ran out of trials of its own.
+pub(super) struct LastJob {
+    /// The number of the cell that it played last.
+    cell: Option<usize>,
+    ended: Instant,
+    cpu_time: Duration,
+}
+
+impl LastJob {
+    pub fn ending_now(cell: Option<usize>) -> Self {
+        Self { cell, ended: Instant::now(), cpu_time: ThreadTime::now().as_duration() }
+    }
+}
+
+/// Adds the CPU time that each of rayon's threads has spent since its last job, helping the parallel
+/// searches of the others. Their cells share it by how much longer each one ran.
+pub(super) fn add_help(timings: &mut [Timing], last_jobs: &[LastJob]) {
+    let cpu_times = rayon::broadcast(|_| ThreadTime::now().as_duration());
+    for (helper, cpu_time) in last_jobs.iter().zip(cpu_times) {
+        let helped = last_jobs.iter().filter(|job| job.ended > helper.ended);
+        let helped = helped.filter_map(|job| Some((job.cell?, (job.ended - helper.ended).as_secs_f64())));
+        let total: f64 = helped.clone().map(|(_, seconds)| seconds).sum();
+        for (cell, seconds) in helped {
+            timings[cell].seconds += cpu_time.saturating_sub(helper.cpu_time).as_secs_f64() * seconds / total;
+        }
     }
 }
 
@@ -30,7 +72,8 @@ const COLUMNS: [&str; 5] =
 /// By cell number. Whatever cannot be read counts as not timed.
 pub(super) fn read(folder: &Path, cells: usize) -> Vec<Timing> {
     let mut timings = vec![Timing::default(); cells];
-    let rows = csv::Reader::from_path(folder.join(FILE)).into_iter().flat_map(csv::Reader::into_records);
+    let file = Some(folder.join(FILE)).filter(|path| path.is_file());
+    let rows = file.into_iter().flat_map(csv::Reader::from_path).flat_map(csv::Reader::into_records);
     let parse = |row: csv::StringRecord| {
         let first = row.len().checked_sub(COLUMNS.len())?;
         let timing = Timing {

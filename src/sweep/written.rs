@@ -5,7 +5,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::experiment::{Experiment, nested};
-use super::{axis, overrides};
+use super::{Objective, Unit, axis, overrides};
 use crate::error::{Error, Result, in_range};
 use crate::game::{AnyGame, Registry};
 use crate::input::tree::Table;
@@ -14,7 +14,8 @@ use crate::version;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 8] = ["game", "seed", "trials", "params", "sweep", "objective", "baseline", "format"];
+const TOP_KEYS: [&str; 10] =
+    ["game", "seed", "trials", "params", "sweep", "objective", "baseline", "conditions", "unit", "format"];
 
 #[derive(Deserialize)]
 pub(super) struct Written {
@@ -22,8 +23,11 @@ pub(super) struct Written {
     game: Option<String>,
     seed: Option<u64>,
     trials: Option<u32>,
-    objective: Option<String>,
+    objective: Option<Value>,
     baseline: Option<Table>,
+    /// A list of keys, or one.
+    conditions: Option<Value>,
+    unit: Option<Unit>,
     #[serde(default)]
     params: Table,
     #[serde(default)]
@@ -61,8 +65,13 @@ impl Written {
         Ok(written)
     }
 
-    /// With each of `overrides`, a key and a value from a flag, applied in turn.
-    pub fn resolve(mut self, overrides: &[(String, Value)], registry: &Registry) -> Result<Experiment> {
+    /// With each of `overrides`, a key and a value from a flag, applied in turn. Also returns what
+    /// the user should know.
+    pub fn resolve(
+        mut self,
+        overrides: &[(String, Value)],
+        registry: &Registry,
+    ) -> Result<(Experiment, Vec<String>)> {
         let missing = || Error::input(format!("`game` is missing: add one of {}", registry.listed()));
         let game_name = self.game.ok_or_else(missing)?;
         let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
@@ -70,8 +79,19 @@ impl Written {
             game: game_name,
             seed: self.seed.unwrap_or(1),
             trials: self.trials.map(|trials| in_range("trials", trials, 1..=u32::MAX)).transpose()?,
-            objective: self.objective,
+            objective: self
+                .objective
+                .as_ref()
+                .map(Objective::read)
+                .transpose()
+                .map_err(|error| error.in_param("objective"))?,
             baseline: self.baseline,
+            conditions: self
+                .conditions
+                .map(read_keys)
+                .transpose()
+                .map_err(|error| error.in_param("conditions"))?,
+            unit: self.unit,
             params: nested(&self.params),
             sweep: IndexMap::new(),
         };
@@ -83,9 +103,17 @@ impl Written {
         add_axes(&mut experiment, game, &self.sweep)?;
         for (key, value) in others {
             overrides::apply(&mut experiment, game, key, value)?;
+            self.sweep.insert(key.clone(), value.clone());
         }
-        Ok(experiment)
+        Ok((
+            experiment,
+            self.sweep.iter().flat_map(|(key, written)| axis::short_ranges(key, written)).collect(),
+        ))
     }
+}
+
+fn read_keys(written: Value) -> Result<Vec<String>> {
+    typed::from_tree(&if written.is_array() { written } else { vec![written].into() }, Vec::new)
 }
 
 /// Spells out `sweep`, and refuses a parameter that would get its value from two places.

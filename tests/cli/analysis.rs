@@ -1,16 +1,10 @@
-//! Paired differences, `plot`, the page, and `tune`.
-
-use serde_json::Value;
+//! Differences, `plot` and the page.
 
 use crate::sandbox::{Sandbox, assert_has};
 
 fn verdicts(sandbox: &Sandbox, metric: &str) -> Vec<String> {
-    let table = sandbox.read("out/differences.csv");
-    table
-        .lines()
-        .filter(|row| row.contains(&format!(",{metric},")))
-        .map(|row| row.rsplit(',').next().unwrap().to_owned())
-        .collect()
+    let rows = sandbox.read_rows("out/differences.csv").into_iter();
+    rows.filter(|row| row["metric"] == metric).map(|row| row["verdict"].clone()).collect()
 }
 
 #[test]
@@ -18,7 +12,7 @@ fn the_report_says_which_cells_really_differ_from_the_best_or_a_baseline() {
     let sandbox = Sandbox::new();
     assert_has(
         &sandbox.run("sweep small.toml --set agent=steady --set d=3,35,36 --set trials=30 --out out").out,
-        &["1 worse, 1 level"],
+        &["1 worse, 1 with no clear difference"],
     );
     assert_eq!(verdicts(&sandbox, "win"), ["worse", "level"]);
     assert_has(&sandbox.run("report out --baseline d=3").out, &["Against cell 0", "2 better"]);
@@ -47,6 +41,7 @@ fn users_text_stays_text_in_the_page_the_plots_and_the_tables() {
     sandbox.write(
         "<i>&.toml",
         r#"game = "platformer"
+conditions = []
 sweep.level = ["<b>", "=1+1", "a'b c"]"#,
     );
     let printed = sandbox.json("sweep '<i>&.toml'");
@@ -75,32 +70,23 @@ sweep.level = ["<b>", "=1+1", "a'b c"]"#,
 }
 
 #[test]
-fn tune_ends_level_with_the_best_on_a_quarter_of_the_trials_and_prefers_the_cheap() {
+fn no_label_is_cut_in_the_plots_of_the_built_in_experiments() {
     let sandbox = Sandbox::new();
-    let mut savings = Vec::new();
-    for seed in 1..=3 {
-        let grid =
-            format!("depth --set d=3,6,12,24,35 --set k=6,8,12 --set length=80 --seed {seed} --out {seed}");
-        let tuned = sandbox.json(&format!("tune {grid}"));
-        assert!(sandbox.read_lines(&format!("{seed}/trials.jsonl")).len() <= 30 * 40 / 4);
-        assert_has(&sandbox.read(&format!("{seed}/plots/tune.svg")), &["against search cost", "chosen"]);
-        let whole = sandbox.json(&format!("sweep {grid}"));
-        let cell = |number: &Value| &whole["cells"][number.as_u64().unwrap() as usize]["metrics"];
-        let (chosen, best) = (cell(&tuned["best"]["cell"]), cell(&whole["best"]["cell"]));
-        assert!(
-            chosen["win"]["high"].as_f64() >= best["win"]["low"].as_f64()
-                && chosen["win"]["mean"].as_f64() > Some(0.8),
-            "seed {seed}: {chosen}"
-        );
-        savings.push(best["updates"]["mean"].as_f64().unwrap() - chosen["updates"]["mean"].as_f64().unwrap());
-        assert_eq!(
-            sandbox.json(&format!("tune {grid}"))["best"]["cell"],
-            tuned["best"]["cell"],
-            "more trials in the folder changed the race"
-        );
+    for sweep in [
+        "depth --set length=80 --set d=3,48",
+        "mixes",
+        "rps-length --set throws=1,2",
+        "shuffleboard-league --set a=draw,lookahead --set b=draw,knock --set target=1",
+    ] {
+        let out = sweep.split(' ').next().unwrap();
+        sandbox.run(&format!("sweep {sweep} --set trials=2 --out {out}"));
+        for plot in sandbox.read(&format!("{out}/plots/.drawn")).lines() {
+            let svg = sandbox.read(&format!("{out}/plots/{plot}.svg"));
+            assert_eq!(svg.lines().find(|line| line.contains('…')), None, "{out}: {plot}");
+        }
     }
-    assert!(
-        savings.iter().all(|&saved| saved >= 0.0) && savings.iter().any(|&saved| saved > 0.0),
-        "{savings:?}"
+    assert_has(
+        &sandbox.read("depth/plots/updates-heatmap.svg"),
+        &["search cost (updates per run), log scale"],
     );
 }

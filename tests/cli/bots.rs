@@ -38,7 +38,7 @@ fn assert_no_process_is_left(sandbox: &Sandbox) {
 fn the_example_plays_in_a_tournament_from_a_path_with_a_space() {
     let sandbox = with_bot("my bots/mine.py", EXAMPLE);
     let result = sandbox.json("rps tournament roster.txt --bot 'mine=my bots/mine.py'");
-    assert!(result["winner"]["kind"] == "mine" && result["standings"][0]["wins"].as_u64() >= Some(8));
+    assert!(result["winner"]["kind"] == "mine" && result["standings"][0]["wins"].as_u64().unwrap() >= 8);
     assert_eq!(result, sandbox.json(r#"rps tournament roster.txt --bot 'mine=python3 "my bots/mine.py"'"#));
     assert_eq!(result, sandbox.json("rps tournament roster.txt --bots 'my bots'"));
 }
@@ -96,7 +96,7 @@ fn with_forfeits_the_bot_loses_its_remaining_games_and_the_tournament_goes_on() 
         sandbox.json("rps tournament roster.txt --bot mine=bot.sh --on-bot-error forfeit --record run.json");
     let ada = result["standings"].as_array().unwrap().iter().find(|player| player["id"] == 1).unwrap();
     assert!(
-        ada["losses"].as_u64() >= Some(8)
+        ada["losses"].as_u64().unwrap() >= 8
             && result["winner"]["id"] != 1
             && result["forfeits"][0]["after"] == 2
     );

@@ -1,8 +1,8 @@
-//! Shards, `merge` and `slurm`.
+//! Shards and `merge`.
 
 use crate::sandbox::{Sandbox, assert_has};
 
-const SAME: [&str; 4] = ["summary.json", "trials.jsonl", "trials.csv", "manifest.json"];
+pub const SAME: [&str; 4] = ["summary.json", "trials.jsonl", "trials.csv", "manifest.json"];
 
 fn with_shards() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -34,45 +34,24 @@ fn merge_names_missing_unfinished_repeated_and_foreign_shards() {
     assert_has(&sandbox.run("merge 1 2 3 --out out --partial").err, &["11 of 12"]);
 }
 
-/// A folder whose name a shell, or Slurm, would take for more than text.
-const AWKWARD: &str = "a'b c $(touch oops) %j";
-
-#[cfg(unix)]
 #[test]
-fn the_scripts_quote_users_text_and_a_second_call_lists_only_what_is_unfinished() {
-    let sandbox = Sandbox::new();
-    let slurm = format!(r#"slurm small.toml --shards 3 --out "{AWKWARD}""#);
-    assert_eq!(sandbox.json(&slurm)["unfinished"], serde_json::json!([1, 2, 3]));
-    let run = |script: &str, task: u32| {
-        let mut command = std::process::Command::new("sh");
-        command
-            .arg(sandbox.path(AWKWARD).join("slurm").join(script))
-            .env("SLURM_ARRAY_TASK_ID", task.to_string())
-            .current_dir(sandbox.path(""));
-        assert!(command.output().unwrap().status.success(), "{script}");
-    };
-    run("shard.sh", 2);
-    sandbox.run(&slurm);
-    assert_has(&sandbox.read(&format!("{AWKWARD}/slurm/submit.sh")), &["--array=1,3 "]);
-    [("shard.sh", 1), ("shard.sh", 3), ("merge.sh", 0)].iter().for_each(|&(script, task)| run(script, task));
-    sandbox.run("sweep small.toml --out local");
-    sandbox.assert_same([AWKWARD, "local"], &SAME);
-    assert!(!sandbox.path("oops").exists());
+fn a_sweep_can_take_over_the_trials_of_a_smaller_one() {
+    let sandbox = with_shards();
+    sandbox.edit("1/trials.jsonl", r#""budget_hits":0"#, r#""budget_hits":7"#);
+    assert_has(
+        &sandbox.run("sweep small.toml --set trials=4 --reuse 1 --reuse 2 --out out").err,
+        &["holds 8 trials"],
+    );
+    assert_eq!(sandbox.read("out/trials.jsonl").matches(r#""budget_hits":7"#).count(), 4);
+    sandbox.refuses("sweep small.toml --seed 2 --reuse 1 --out other", &["cannot take over", "`seed`"]);
 }
 
 #[test]
-#[ignore = "needs Slurm: .ci/with-slurm cargo test --test cli -- --ignored"]
-fn four_shards_through_a_real_slurm_give_the_local_run() {
-    let sandbox = Sandbox::new();
-    let slurm = format!(r#"slurm small.toml --shards 4 --out "{AWKWARD}" --submit --wait"#);
-    assert_has(&sandbox.run(&slurm).out, &["Best: cell 1"]);
-    sandbox.run("sweep small.toml --out local");
-    sandbox.assert_same([AWKWARD, "local"], &SAME);
-
-    let log = |number: u32| sandbox.path(AWKWARD).join(format!("slurm/shard-{number}.log"));
-    (1..=4).for_each(|number| std::fs::remove_file(log(number)).unwrap());
-    std::fs::remove_dir_all(sandbox.path(AWKWARD).join("shards/3-of-4")).unwrap();
-    sandbox.run(&slurm);
-    assert_eq!([1, 2, 3, 4].map(|number| log(number).exists()), [false, false, true, false]);
-    sandbox.assert_same([AWKWARD, "local"], &SAME);
+fn the_line_for_ssh_hosts_gives_each_one_job_and_names_what_it_needs() {
+    let manual = include_str!("../../docs/clusters.md");
+    assert_has(
+        manual.lines().find(|line| line.starts_with("parallel") && line.contains(" -S ")).unwrap(),
+        &[" -j1 "],
+    );
+    assert_has(manual, &["`rsync`"]);
 }

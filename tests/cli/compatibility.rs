@@ -37,12 +37,68 @@ fn a_setting_from_a_later_version_is_never_passed_over() {
     }
 }
 
+/// The first summaries have intervals that reach past what their metrics can be.
+fn cut_to_range(game: &str, cells: &Value) -> Value {
+    let mut cells = cells.clone();
+    for (name, estimate) in
+        cells.as_array_mut().unwrap().iter_mut().flat_map(|cell| cell["metrics"].as_object_mut().unwrap())
+    {
+        let (least, most) = match (game, name.split('.').next().unwrap()) {
+            ("platformer" | "shuffleboard", "score") | ("rps", "net") => continue,
+            ("platformer", "progress") => (0.0, 1.0),
+            ("rps", "score") => (0.0, 3.0),
+            ("rps", "payoff") => (-1.0, 1.0),
+            ("shuffleboard", "rounds") => (1.0, f64::MAX),
+            _ => (0.0, f64::MAX),
+        };
+        for end in ["low", "high"] {
+            estimate[end] = estimate[end].as_f64().map(|end| end.clamp(least, most)).into();
+        }
+    }
+    cells
+}
+
+#[test]
+fn a_stored_folder_of_exact_shuffleboard_goes_on_under_its_own_rules() {
+    let (sandbox, folder) = (with_fixtures(), "shuffleboard-exact");
+    sandbox.run(&format!("sweep {folder} --out again"));
+    assert_eq!(sandbox.read("again/trials.jsonl"), sandbox.read(&format!("{folder}/trials.jsonl")));
+    sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out {folder}"));
+    sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out new"));
+    let hammers = |folder: &str, cell: u32| {
+        let hammer = |trial| {
+            sandbox.run(&format!("replay {folder} --cell {cell} --trial {trial} --out run.json"));
+            sandbox.read_json("run.json")["start"]["hammer"].as_str().unwrap().to_owned()
+        };
+        (0..6).map(hammer).collect::<String>()
+    };
+    let tossed = hammers(folder, 1);
+    assert_eq!([hammers(folder, 0), hammers("new", 0), hammers("new", 1)], ["ababab", &tossed, &tossed]);
+    let exact = &sandbox.read_json("new/summary.json")["cells"][0];
+    assert_eq!(
+        (&exact["distinct"], &exact["metrics"]),
+        (&2.into(), &sandbox.read_json("again/summary.json")["cells"][0]["metrics"])
+    );
+}
+
+#[test]
+fn a_stored_folder_that_went_round_its_levels_is_reported_by_level() {
+    let sandbox = with_fixtures();
+    let stored = sandbox.json("report platformer-laps")["cells"].clone();
+    assert_eq!(stored[0]["worlds"], 3);
+    assert_eq!(stored, sandbox.json("sweep platformer-laps.toml --out new")["cells"]);
+}
+
 #[test]
 fn stored_folders_report_replay_and_resume() {
     let sandbox = with_fixtures();
     for game in GAMES {
         let stored = sandbox.read_json(&format!("{game}/summary.json"));
-        assert_eq!(sandbox.json(&format!("report {game}"))["cells"], stored["cells"], "{game}");
+        assert_eq!(
+            sandbox.json(&format!("report {game}"))["cells"],
+            cut_to_range(game, &stored["cells"]),
+            "{game}"
+        );
         for line in sandbox.read_lines(&format!("{game}/trials.jsonl")) {
             sandbox.run(&format!("replay {game} --cell {} --trial {}", line["cell"], line["trial"]));
         }

@@ -14,7 +14,8 @@ fn a_game_of_ones_own_gets_sweeps_resume_plots_and_replays() {
     let cells = sandbox.json(&sweep)["cells"].clone();
     assert!(
         cells[1]["trials"] == 200
-            && cells[1]["metrics"]["score"]["low"].as_f64() > cells[0]["metrics"]["score"]["high"].as_f64()
+            && cells[1]["metrics"]["score"]["low"].as_f64().unwrap()
+                > cells[0]["metrics"]["score"]["high"].as_f64().unwrap()
     );
     assert_has(&sandbox.read("road/plots/win-curves.svg"), &["arrival rate", "d (rows)"]);
     sandbox.run("replay road --pick worst --out run.json");
@@ -28,9 +29,9 @@ fn agents_of_ones_own_are_swept_against_ours() {
     let sandbox = Sandbox::for_example("own_agents");
     for (name, metric) in [("hopper", "progress"), ("stubborn", "win.stubborn"), ("sidewinder", "win")] {
         let summary = sandbox.json(&(experiment(name) + " --set trials=20"));
-        assert!(summary["cells"][0]["metrics"][metric]["mean"].as_f64() > Some(0.0), "{name}");
+        assert!(summary["cells"][0]["metrics"][metric]["mean"].as_f64().unwrap() > 0.0, "{name}");
     }
-    assert!(sandbox.json("platformer play showcase --agent hopper")["jumps"].as_u64() > Some(0));
+    assert!(sandbox.json("platformer play showcase --agent hopper")["jumps"].as_u64().unwrap() > 0);
 }
 
 #[test]

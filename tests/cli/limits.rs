@@ -30,3 +30,31 @@ fn every_limit_is_refused_without_much_memory() {
         assert_has(&String::from_utf8_lossy(&output.stderr), &[limit]);
     }
 }
+
+#[test]
+fn a_tournament_that_memory_cannot_hold_is_refused_with_what_it_needs() {
+    let sandbox = Sandbox::new();
+    for kind in ["markov", "smart", "ensemble"] {
+        sandbox.write("crowd.txt", (0..10_000).map(|id| format!("ada {id} {kind}\n")).collect::<String>());
+        for command in
+            ["rps tournament crowd.txt".to_owned(), format!("sweep mixes --set 'mix={{{kind}=10000}}'")]
+        {
+            let output = sandbox.limited("ulimit -v 4000000", &command);
+            assert_eq!(output.status.code(), Some(2), "{command}");
+            assert_has(
+                &String::from_utf8_lossy(&output.stderr),
+                &["10,000 players needs about", "GiB of memory"],
+            );
+        }
+    }
+}
+
+/// Each takes about 490 MiB.
+#[test]
+fn tournaments_that_fit_only_one_at_a_time_take_turns() {
+    let sandbox = Sandbox::new();
+    sandbox.write("crowd.txt", (0..2500).map(|id| format!("ada {id} markov\n")).collect::<String>());
+    let output =
+        sandbox.limited("ulimit -v 1000000", "rps tournament crowd.txt --throws 1 --repeat 2 --threads 2");
+    assert!(output.status.success(), "{output:?}");
+}

@@ -6,11 +6,16 @@ mod bad_input;
 mod bots;
 mod cluster;
 mod commands;
+mod compare;
 mod compatibility;
+mod conclusions;
 mod damage;
 mod examples;
+mod input;
 #[cfg(target_os = "linux")]
 mod limits;
+#[cfg(unix)]
+mod links;
 #[cfg(unix)]
 mod manual;
 mod platformer;
@@ -20,4 +25,8 @@ mod resume;
 mod rps;
 mod sandbox;
 mod shuffleboard;
+#[cfg(unix)]
+mod slurm;
+mod stored;
 mod sweep;
+mod tune;

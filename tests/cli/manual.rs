@@ -53,7 +53,7 @@ fn check(pages: &[&str]) {
 
 #[test]
 fn the_readme_and_the_pages_on_experiments() {
-    check(&["README.md", "docs/experiments.md", "docs/results.md", "docs/clusters.md"]);
+    check(&["README.md", "docs/experiments.md", "docs/results.md", "docs/statistics.md", "docs/clusters.md"]);
 }
 
 #[test]

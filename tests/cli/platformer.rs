@@ -10,7 +10,7 @@ fn play_reports_a_score_that_adds_up() {
             .map(|name| run[name].as_i64().unwrap());
     assert_eq!((run["outcome"].as_str(), score), (Some("won"), position + 20 * torched - fireballs - jumps));
     assert_eq!(run["actions"].as_str().unwrap().len() as i64, frames);
-    assert!(run["updates"].as_u64() > run["leaves"].as_u64());
+    assert!(run["updates"].as_u64().unwrap() > run["leaves"].as_u64().unwrap());
 }
 
 #[test]
@@ -54,8 +54,29 @@ fn depth_measures_each_setting_and_skips_what_would_never_end() {
     assert_eq!(measured, sandbox.read_json("out/depth.json"));
     let rows = &measured["rows"];
     assert!(
-        rows[0]["updates"].as_f64() > rows[1]["updates"].as_f64() && rows[1]["times_reference"].is_number()
+        rows[0]["updates"].as_f64().unwrap() > rows[1]["updates"].as_f64().unwrap()
+            && rows[1]["times_reference"].is_number()
     );
     assert_has(rows[2]["skipped"].as_str().unwrap(), &["e11 updates"]);
     assert_has(&sandbox.read("out/time.svg"), &["reference", "30 Hz"]);
+}
+
+#[test]
+fn depth_gives_astar_the_cost_of_its_search() {
+    let sandbox = Sandbox::new();
+    let command = "depth --agent astar -d 12 --level showcase --states 20";
+    let row = &sandbox.json(command)["rows"][0];
+    let whole_level = sandbox.json("platformer play showcase --agent astar")["updates"].as_f64().unwrap();
+    // The states lie all along the level, so on average about half of the search is left.
+    assert!((0.2..1.0).contains(&(row["updates"].as_f64().unwrap() / whole_level)), "{row}");
+    assert_eq!(row["searches_once"], true);
+}
+
+#[test]
+fn a_budget_that_starves_mcts_is_reported() {
+    let sandbox = Sandbox::new();
+    let play = "platformer play showcase --agent mcts";
+    assert_has(&sandbox.run(&format!("{play} --budget 60")).err, &["ran out of --budget"]);
+    assert!(sandbox.json(&format!("{play} --set budget=60"))["budget_hits"].as_u64().unwrap() > 0);
+    assert_eq!(sandbox.json(play)["budget_hits"], 0);
 }

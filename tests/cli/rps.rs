@@ -106,3 +106,21 @@ fn bad_mixes_are_refused() {
         sandbox.refuses(&format!("sweep mixes --set 'mix={mix}'"), &["--set mix", words]);
     }
 }
+
+#[test]
+fn the_payoff_matrix_shows_what_each_kind_gains_and_the_other_loses() {
+    let sandbox = Sandbox::new();
+    // `beat-last` loses or wins its first throw by chance, and then beats `simple` in the other nine.
+    let summary = sandbox.json("sweep mixes --set 'mix={beat-last=1,simple=1}' --set objective=win --set throws=10 --set trials=600 --out out");
+    let payoff = summary["cells"][0]["metrics"]["payoff.beat-last.simple"]["mean"].as_f64().unwrap();
+    assert!((payoff - 0.9).abs() < 0.01, "{payoff}");
+    let svg = sandbox.read("out/plots/payoff-matrix.svg");
+    // Each value is drawn in bold, the rows from the top.
+    let lines: Vec<&str> = svg.lines().collect();
+    let bold = lines
+        .windows(2)
+        .filter(|pair| pair[0].contains("bold"))
+        .filter_map(|pair| pair[1].parse::<f64>().ok());
+    let rounded = (payoff * 1000.0).round() / 1000.0;
+    assert_eq!(bold.collect::<Vec<_>>(), [0.0, rounded, -rounded, 0.0]);
+}

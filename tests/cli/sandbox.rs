@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::process::{Command, Output};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 /// A quick sweep of 4 cells and 12 trials, some of them won.
 pub const SMALL: &str = r#"game = "platformer"
@@ -22,6 +22,8 @@ pub struct Sandbox {
     folder: tempfile::TempDir,
     program: PathBuf,
 }
+
+pub type Row = std::collections::HashMap<String, String>;
 
 pub struct Printed {
     pub out: String,
@@ -108,6 +110,36 @@ impl Sandbox {
         self.read(name).lines().map(|line| serde_json::from_str(line).unwrap()).collect()
     }
 
+    /// Each row of a CSV file, by heading.
+    pub fn read_rows(&self, name: &str) -> Vec<Row> {
+        csv::Reader::from_path(self.path(name)).unwrap().deserialize().map(Result::unwrap).collect()
+    }
+
+    /// Makes the results folder `out` of `experiment` without playing it. `outcome` is given a cell and
+    /// a trial, and returns its metrics, or text for an error.
+    pub fn forge(&self, experiment: &str, out: &str, outcome: impl Fn(usize, usize) -> Value) {
+        self.run(&format!("slurm {experiment} --shards 1 --out {out}"));
+        let mut journal = String::new();
+        for (cell, planned) in
+            self.read_json(&format!("{out}/manifest.json"))["cells"].as_array().unwrap().iter().enumerate()
+        {
+            for trial in 0..planned["trials"].as_u64().unwrap() as usize {
+                let outcome = outcome(cell, trial);
+                let key = if outcome.is_string() { "error" } else { "metrics" };
+                journal += &format!("{}\n", json!({"cell": cell, "trial": trial, key: outcome}));
+            }
+        }
+        self.write(&format!("{out}/trials.jsonl"), journal);
+    }
+
+    /// A folder of `count` levels, which differ from those of any other name.
+    pub fn write_levels(&self, folder: &str, count: usize) {
+        for level in 0..count {
+            let floor = 4 + level + 100 * folder.len();
+            self.write(&format!("{folder}/{level}.txt"), format!("M--F\n{}", "X".repeat(floor)));
+        }
+    }
+
     /// Replaces `old`, which must be there, wherever it is.
     pub fn edit(&self, name: &str, old: &str, new: &str) {
         assert!(self.read(name).contains(old), "{name} has no {old}");
@@ -117,7 +149,7 @@ impl Sandbox {
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
-        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path());
+        command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_remove("COLUMNS");
         command
     }
 
@@ -152,6 +184,15 @@ pub fn assert_has(text: &str, words: &[&str]) {
     for word in words {
         assert!(text.contains(word), "no `{word}` in:\n{text}");
     }
+}
+
+/// Within a hundred-thousandth of `expected`, which is how far the reference figures are spelled out.
+#[track_caller]
+pub fn assert_near(found: &Value, expected: f64) {
+    assert!(
+        (found.as_f64().unwrap() - expected).abs() <= 1e-5 * expected.abs().max(1.0),
+        "{found} is not {expected}"
+    );
 }
 
 /// Polls for up to a minute.

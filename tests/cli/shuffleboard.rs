@@ -65,7 +65,7 @@ fn a_match_alternates_the_first_hammer_and_replays() {
         (&result["games"], &result["wins"]),
         (&json!(7), &if a_starts { json!([4, 3]) } else { json!([3, 4]) })
     );
-    assert!(result["win_rate"]["low"].as_f64() < Some(0.1), "repeats narrowed {result}");
+    assert!(result["win_rate"]["low"].as_f64().unwrap() < 0.1, "repeats narrowed {result}");
     assert_eq!(sandbox.json("replay game.json")["metrics"]["win"], u8::from(a_starts));
 }
 

@@ -180,7 +180,7 @@ fn set_reaches_inside_the_values_of_an_axis_and_inside_a_shorthand() {
 #[test]
 fn an_objective_that_cannot_rank_the_cells_is_named() {
     let sandbox = Sandbox::new();
-    sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost"]);
+    sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost", "\"-updates\""]);
     sandbox.refuses("sweep mixes --set objective=win.smrat", &["did you mean `win.smart`"]);
     sandbox.refuses("sweep small.toml --set objective=win.steady", &["unknown metric `win.steady`"]);
     for impossible in ["win.", "win.smart.simple", "payoff.smart"] {

@@ -10,7 +10,7 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::game::Trial;
 use crate::games::platformer::{Platformer, Setup, World};
-use crate::model::Effort;
+use crate::model::{Agent, Effort};
 
 /// A slow setting takes no more states once it has had this long.
 const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
@@ -31,6 +31,8 @@ pub(super) struct Measured {
     /// Of all threads over one.
     pub speedup: f64,
     pub budget_hits: u64,
+    /// The agent plans its whole route in its first decision, and the figures are of that.
+    pub searches_once: bool,
     #[serde(skip)]
     each: Vec<f64>,
 }
@@ -50,9 +52,11 @@ pub(super) struct Bench<'w> {
     one_thread: ThreadPool,
 }
 
+#[derive(Default)]
 struct Pass {
     each: Vec<f64>,
     effort: Effort,
+    searches_once: bool,
 }
 
 impl<'w> Bench<'w> {
@@ -77,7 +81,7 @@ impl<'w> Bench<'w> {
     pub fn measure(&self, setup: &Setup, fans_out: bool) -> Measured {
         let threads = rayon::current_num_threads();
         let started = Instant::now();
-        let Pass { each: mut alone, effort } =
+        let Pass { each: mut alone, effort, searches_once } =
             self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES));
         let count = alone.len();
         let pass = || self.pass(setup, fans_out, count, Duration::MAX).each;
@@ -102,29 +106,46 @@ impl<'w> Bench<'w> {
             seconds_p99: sorted[(count * 99).div_ceil(100) - 1],
             speedup: total(&alone) / total(&together) * if fans_out { 1.0 } else { threads as f64 },
             budget_hits: effort.budget_hits,
+            searches_once,
             each: alone,
         }
     }
 
     fn pass(&self, setup: &Setup, fans_out: bool, count: usize, limit: Duration) -> Pass {
-        let (started, mut pass) = (Instant::now(), Pass { each: Vec::new(), effort: Effort::default() });
+        let (started, mut pass) = (Instant::now(), Pass::default());
         for [before, state] in &self.states[..count] {
             let mut agent = setup.agent(self.trial);
             if !fans_out {
                 // As in play, the agent comes with last frame's plan and buffers.
                 agent.act(before);
             }
-            let (earlier, clock) = (agent.effort(), Instant::now());
-            black_box(agent.act(black_box(state)));
-            pass.each.push(clock.elapsed().as_secs_f64().max(1e-9));
-            pass.effort.updates += agent.effort().updates - earlier.updates;
-            pass.effort.budget_hits += agent.effort().budget_hits - earlier.budget_hits;
+            let has_searched = agent.effort().updates > 0;
+            let (mut seconds, mut effort) = time_decision(agent.as_mut(), state);
+            if has_searched && effort.updates == 0 {
+                // It only follows the route that it has found, so its cost is that of a first decision.
+                (seconds, effort) = time_decision(setup.agent(self.trial).as_mut(), state);
+                pass.searches_once = true;
+            }
+            pass.each.push(seconds);
+            pass.effort += effort;
             if started.elapsed() > limit {
                 break;
             }
         }
         pass
     }
+}
+
+/// Returns the seconds and the work of this one decision.
+fn time_decision<'w>(
+    agent: &mut (impl Agent<Platformer<'w>> + ?Sized),
+    state: &Platformer<'w>,
+) -> (f64, Effort) {
+    let (earlier, clock) = (agent.effort(), Instant::now());
+    black_box(agent.act(black_box(state)));
+    let (seconds, now) = (clock.elapsed().as_secs_f64().max(1e-9), agent.effort());
+    let (updates, budget_hits) = (now.updates - earlier.updates, now.budget_hits - earlier.budget_hits);
+    (seconds, Effort { updates, budget_hits, ..Effort::default() })
 }
 
 fn keep_least(least: &mut [f64], times: Vec<f64>) {

@@ -10,7 +10,7 @@ use serde_json::json;
 
 use super::{Context, output, progress, single_run};
 use crate::error::{Error, Result};
-use crate::game::Trial;
+use crate::game::{Game, Trial, Variety};
 use crate::games::platformer::{Action, Platformer, PlatformerGame, Setup};
 use crate::search::{Horizon, Kind};
 use crate::sweep::Machine;
@@ -86,8 +86,7 @@ impl Args {
         let player = single_run::prepare(&game, json!({"level": self.level}), &[])?;
         let mut rows = self.rows(&game)?;
         // A level file has one run. Other sources give a run for each of several levels.
-        let runs =
-            if self.level == "generated" || std::path::Path::new(&self.level).is_dir() { 8 } else { 1 };
+        let runs = if matches!(game.variety(&player), Variety::Fixed(1)) { 1 } else { 8 };
         let mut trials: Vec<_> = (0..runs).map(|number| Trial::new(context.seed(), number)).collect();
         let worlds = trials.iter_mut().map(|trial| player.world(trial)).collect::<Result<Vec<_>>>()?;
         let bench = Bench::new(&player, &worlds, &trials[0], self.states as usize)?;

@@ -72,7 +72,9 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
             .as_ref()
             .filter(|measured| measured.budget_hits > 0)
             .map(|measured| format!("{} hit the budget", measured.budget_hits));
+        let searches_once = row.measured.as_ref().is_some_and(|measured| measured.searches_once);
         let remark = row.skipped.as_ref().map(|size| format!("not timed: {size}")).or(cut_short);
+        let remark = remark.or_else(|| searches_once.then(|| "its one search, to the goal".to_owned()));
         table.row(
             [row.agent.clone(), row.d.to_string(), row.k.to_string()]
                 .into_iter()

@@ -4,21 +4,21 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress};
-use crate::columns::Columns;
+use crate::columns::{Columns, wrapped};
 use crate::error::{Error, Result};
-use crate::format::{counted, grouped};
+use crate::format::{counted, grouped, listed, printable};
 use crate::game::Trial;
 use crate::games::rps::Setup;
-use crate::stats::Estimate;
+use crate::stats::{Comparison, Contrast, Estimate, Verdict};
 
 /// Tournaments that went wrong in one way: how many, and the earliest with its cause.
 #[derive(Debug, Clone, Default)]
-struct Mishaps {
+struct Failures {
     count: u64,
     first: Option<(u32, String)>,
 }
 
-impl Mishaps {
+impl Failures {
     fn join(&mut self, count: u64, first: Option<(u32, String)>) {
         self.count += count;
         self.first = self.first.take().into_iter().chain(first).min();
@@ -29,8 +29,8 @@ impl Mishaps {
 struct Totals {
     /// By seat.
     titles: Vec<u64>,
-    failed: Mishaps,
-    forfeited: Mishaps,
+    failed: Failures,
+    forfeited: Failures,
 }
 
 pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
@@ -40,7 +40,13 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();
     ranked.sort_by_key(|&(_, titles)| std::cmp::Reverse(titles));
     let rate = |titles: u64| Estimate::wilson(titles as f64, played);
-    let players = ranked.iter().map(|&(entrant, titles)| {
+    // As in a sweep, the leader is compared with each of the others.
+    let against_leader = |place: usize| {
+        (place > 0)
+            .then(|| Contrast::of_wins([ranked[place].1, ranked[0].1], played).one_of(ranked.len() - 1))
+    };
+    let comparisons: Vec<_> = (0..ranked.len()).map(against_leader).collect();
+    let players = ranked.iter().zip(&comparisons).map(|(&(entrant, titles), comparison)| {
         let Estimate { mean, low, high } = rate(titles);
         json!({
             "name": entrant.name(),
@@ -50,13 +56,17 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
             "title_rate": mean,
             "low": low,
             "high": high,
+            "verdict": comparison.map(|found| found.verdict),
+            "p": comparison.map(|found| found.p),
+            "p_adjusted": comparison.map(|found| found.p_adjusted),
         })
     });
     context.show(
         &json!({"tournaments": played, "failed": failed.count, "players": Value::from_iter(players)}),
         || {
-            let mut table = Columns::new(["name", "id", "kind", "titles", "title rate", "95% interval"]);
-            for &(entrant, titles) in &ranked {
+            let mut table =
+                Columns::new(["name", "id", "kind", "titles", "title rate", "95% interval", "vs first"]);
+            for (&(entrant, titles), comparison) in ranked.iter().zip(&comparisons) {
                 let Estimate { mean, low, high } = rate(titles).map(|rate| 100.0 * rate);
                 let interval = format!("{:.1}–{:.1}%", low.unwrap_or(mean), high.unwrap_or(mean));
                 table.row([
@@ -66,9 +76,17 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
                     grouped(titles),
                     format!("{mean:.1}%"),
                     interval,
+                    comparison.map(|found| found.verdict.to_string()).unwrap_or_default(),
                 ]);
             }
-            format!("Titles in {}\n{table}", counted(played, "tournament"))
+            let names: Vec<&str> = ranked.iter().map(|(entrant, _)| entrant.name()).collect();
+            let failures = if failed.count > 0 {
+                format!(" (+{} failed)", grouped(failed.count))
+            } else {
+                String::new()
+            };
+            let headline = wrapped(&printable(&headline(&names, &comparisons, failed.count)));
+            format!("Titles in {}{failures}\n{table}\n{headline}", counted(played, "tournament"))
         },
     );
     if let Some((_, cause)) = forfeited.first {
@@ -83,11 +101,35 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     failed.first.map(failure).map_or(Ok(()), Err)
 }
 
+/// `names` and `comparisons` are in the order of their titles.
+fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> String {
+    let Some(Some(first)) = comparisons.get(1) else { return String::new() };
+    if failed > 0 {
+        return "Nobody is named best, since the tournaments that failed might have gone otherwise."
+            .to_owned();
+    }
+    let is_level =
+        |comparison: &Option<Comparison>| comparison.is_some_and(|found| found.verdict == Verdict::Level);
+    let level: Vec<&str> =
+        names.iter().zip(comparisons).filter(|(_, found)| is_level(found)).map(|(&name, _)| name).collect();
+    let claim = if level.is_empty() {
+        "clearly more than anyone else".to_owned()
+    } else {
+        format!("with no clear difference from {}", listed(&level))
+    };
+    let comparisons = counted(names.len() as u64 - 1, "comparison");
+    format!(
+        "{} takes the most titles, {claim} ({}; Bonferroni's correction for {comparisons}).",
+        names[0],
+        first.method.name()
+    )
+}
+
 fn play(setup: &Setup, seed: u64, count: u32, seats: usize) -> Totals {
     let bar = progress::bar(count.into(), "tournaments");
     let tick_every = (count / 1000).max(1);
     let empty =
-        || Totals { titles: vec![0; seats], failed: Mishaps::default(), forfeited: Mishaps::default() };
+        || Totals { titles: vec![0; seats], failed: Failures::default(), forfeited: Failures::default() };
     let add = |mut totals: Totals, number: u32| {
         match setup.play(&mut Trial::new(seed, number)) {
             Ok((tournament, forfeits)) => {

@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress, single_run};
-use crate::columns::Columns;
+use crate::columns::{Columns, wrapped};
 use crate::error::Result;
-use crate::format::{counted, grouped, label, percent};
+use crate::format::{counted, grouped, label, p_equals, percent};
 use crate::game::{Game, Metrics, Replay, Trial};
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
 use crate::model::Seed;
-use crate::stats::Estimate;
+use crate::stats::{Contrast, Estimate, Verdict};
 
 /// Play games between two computer players; the first hammer alternates
 #[derive(Debug, clap::Args)]
@@ -58,19 +58,20 @@ struct Totals {
     wins: [u64; 2],
     points: [u64; 2],
     budget_hits: u64,
-    /// By `a` in the first two games.
-    opening_wins: u64,
+    /// In the first two games.
+    opening_wins: [u64; 2],
 }
 
 impl Totals {
     fn of_game(number: u32, metrics: &Metrics) -> Self {
         let [win, draw, points, margin, hits] =
             ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0));
+        let wins = [win as u64, (1.0 - win - draw) as u64];
         Self {
-            wins: [win as u64, (1.0 - win - draw) as u64],
+            wins,
             points: [points as u64, (points - margin) as u64],
             budget_hits: hits as u64,
-            opening_wins: if number < 2 { win as u64 } else { 0 },
+            opening_wins: if number < 2 { wins } else { [0; 2] },
         }
     }
 
@@ -79,7 +80,7 @@ impl Totals {
             wins: [0, 1].map(|side| self.wins[side] + other.wins[side]),
             points: [0, 1].map(|side| self.points[side] + other.points[side]),
             budget_hits: self.budget_hits + other.budget_hits,
-            opening_wins: self.opening_wins + other.opening_wins,
+            opening_wins: [0, 1].map(|side| self.opening_wins[side] + other.opening_wins[side]),
         }
     }
 }
@@ -109,13 +110,15 @@ impl Args {
         let totals = play(&setup, context.seed(), self.games, first)?;
 
         let games = u64::from(self.games);
-        let mut rate = Estimate::wilson(totals.wins[0] as f64, games);
-        if setup.is_deterministic() && games > 2 {
+        let is_repeating = setup.is_deterministic() && games > 2;
+        if is_repeating {
             output::note(
-                "Without noise these players only repeat two games, one for each first hammer, so the interval counts two.",
+                "Without noise these players only repeat two games, one for each first hammer, so the win rate and the test count two.",
             );
-            rate = Estimate { mean: rate.mean, ..Estimate::wilson(totals.opening_wins as f64, 2) };
         }
+        let (wins, units) = if is_repeating { (totals.opening_wins, 2) } else { (totals.wins, games) };
+        let (rate, comparison) =
+            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).one_of(1));
         let draws = games - totals.wins[0] - totals.wins[1];
         let json = json!({
             "players": players,
@@ -124,6 +127,8 @@ impl Args {
             "draws": draws,
             "points": totals.points,
             "win_rate": rate,
+            "verdict": comparison.verdict,
+            "p": comparison.p,
             "first_hammer": first,
             "budget_hits": totals.budget_hits,
         });
@@ -138,11 +143,17 @@ impl Args {
                 ]);
             }
             let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
-            format!(
-                "{table}\nOver {}, a's win rate with its 95% interval is {}.{drawn}",
+            let claim = match comparison.verdict {
+                Verdict::Level => "There is no clear difference between a and b".to_owned(),
+                verdict => format!("Player a is {verdict} than b"),
+            };
+            let findings = format!(
+                "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} (McNemar's score test, {}).",
                 counted(games, "game"),
-                rate.show(percent)
-            )
+                rate.show(percent),
+                p_equals(comparison.p)
+            );
+            format!("{table}\n{}", wrapped(&findings))
         });
         if totals.budget_hits > 0 {
             output::note(format!(

@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::format::counted;
 use crate::games::shuffleboard::{Score, Shot, Size, State, Table, Team, Vector, Weight};
 use crate::input::{json, lines, typed};
+use crate::suggest::excerpt;
 
 const KEYS: [&str; 11] = [
     "table",
@@ -121,6 +122,10 @@ fn answer(line: &str) -> Result<Answer> {
         };
         Error::input(cause).advising(advice)
     })?;
+    // An `Option` would take it for a key that was left out.
+    if let Some((key, _)) = tree.as_object().into_iter().flatten().find(|(_, value)| value.is_null()) {
+        return Err(Error::param(&excerpt(key), "null is no value; give one, or leave the key out"));
+    }
     let Case { table, friction, restitution, hangers, weights, shot } =
         typed::from_tree(&tree, || KEYS.map(str::to_owned).into())?;
     let usual = Table::default();

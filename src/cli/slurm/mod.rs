@@ -1,23 +1,26 @@
 //! `plyground slurm`
 
+mod options;
+mod queue;
 mod scripts;
 
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use serde_json::json;
 
 use super::experiment::ExperimentArgs;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
-use crate::format::{counted, shell_word};
-use crate::sweep::{Folder, Plan, Results, Shard};
+use crate::files;
+use crate::format::{counted, grouped, listed, shell_word};
+use crate::sweep::{Folder, Lock, Plan, Results, Shard};
+use options::Options;
 use scripts::Job;
 
 /// Write or submit a Slurm job array, with a job that merges its shards
 ///
 /// The folder gets a copy of the experiment and its input files, and must be on a file system that
-/// the nodes share. The same command again submits only the shards that are unfinished.
+/// the nodes share. The same command again plays only what is missing, with any number of shards.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  plyground slurm depth --shards 4 --out results/depth\n  plyground slurm depth --shards 4 --out results/depth --threads 8 --sbatch=--time=0:30:00 --submit --wait"
@@ -35,7 +38,7 @@ pub(super) struct Args {
     #[arg(long)]
     submit: bool,
 
-    /// Submit them, wait for the merge, and print the results
+    /// Submit them or join those that are running, wait for the merge, and print the results
     #[arg(long)]
     wait: bool,
 
@@ -49,71 +52,134 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let plan = self.experiment.plan(context)?;
-        let is_submitting = self.submit || self.wait;
-        if is_submitting && which::which("sbatch").is_err() {
-            return Err(Error::failure(
-                "cannot find `sbatch`; run this on the cluster's login node, or leave out --submit and --wait",
-            ));
+        let (plan, _) = self.experiment.plan(context, |_| self.out.clone())?;
+        let options = Options::read(&self.sbatch, self.shards)?;
+        scripts::check_path(&self.out)?;
+        if self.submit || self.wait {
+            which::which("sbatch").and(which::which("squeue")).map_err(|_| {
+                Error::failure("cannot find `sbatch` and `squeue`")
+                    .advising("run this on the cluster's login node, or leave out --submit and --wait")
+            })?;
+            queue::check_array_size(self.shards)?;
         }
-        drop(Folder::open(&self.out, &plan, None)?);
-        let unfinished = self.unfinished_shards(&plan)?;
+        Folder::check(&self.out, &plan, None)?;
+
+        let logs = self.out.join("slurm");
+        files::prepare_subfolder(&logs)?;
+        let lock = Lock::take(&logs)?.ok_or_else(|| {
+            Error::input(format!("another process is submitting jobs for {}", self.out.display()))
+        })?;
+        let mut jobs = queue::active(&logs.join(scripts::JOBS))?;
+        if jobs.is_empty() {
+            jobs = self.start(context, &plan, &options, &logs)?;
+        } else if self.wait {
+            output::note(format!("Waiting for the jobs that are running already: {}.", listed(&jobs)));
+        } else {
+            return Err(Error::input(format!(
+                "jobs for {} are still queued or running: {}; wait for them with --wait, or `scancel` them",
+                self.out.display(),
+                listed(&jobs)
+            )));
+        }
+        drop(lock);
+        if !self.wait {
+            return Ok(());
+        }
+        queue::wait_for(&jobs)?;
+        self.check_merged(&plan, &logs)?;
+        report::conclude(context, &Results::open(&self.out, &context.registry)?)
+    }
+
+    /// Writes the scripts, and submits them if that is asked for. Returns the ids of the jobs.
+    fn start(&self, context: &Context, plan: &Plan, options: &Options, logs: &Path) -> Result<Vec<String>> {
+        let earlier = self.shards_of_other_counts()?;
+        let mut folder = Folder::open(&self.out, plan, None)?;
+        folder.notices.iter().for_each(output::note);
+        folder.reuse(&earlier)?;
+        drop(folder);
+        // Slurm would append to whatever a log is linked to.
+        for log in std::fs::read_dir(logs).into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if log.extension().is_some_and(|ending| ending == "log") && files::is_shared(&log) {
+                std::fs::remove_file(&log).map_err(|cause| Error::writing(&log, cause))?;
+            }
+        }
+        let unfinished = self.unfinished_shards(plan)?;
         let job = Job {
             name: &plan.name,
             out: &self.out,
             shards: self.shards,
             unfinished: &unfinished,
             threads: context.given_threads.unwrap_or(1),
-            options: &self.sbatch,
+            options,
             bot_flags: &context.bot_flags,
         };
-        let script = job.write()?;
+        let (script, is_submitting) = (job.write()?, self.submit || self.wait);
         let state = format!("{} of {} to run", unfinished.len(), counted(self.shards.into(), "shard"));
         let mut json =
             json!({"script": script.to_string_lossy(), "unfinished": unfinished, "submitted": is_submitting});
         if !is_submitting {
             context.show(&json, || format!("{state}. To submit:\n  sh {}", shell_word(&script)));
-            return Ok(());
+            return Ok(Vec::new());
         }
-
         output::note(format!("Submitting, with {state}."));
-        let logs = self.out.join("slurm");
-        let jobs = submit(&script, &logs, self.wait)?;
-        if self.wait {
-            return report::conclude(context, &Results::open(&self.out, &context.registry)?);
+        let jobs = queue::jobs_from(&script)?.ok_or_else(|| {
+            Error::failure("Slurm refused the jobs for the reason above, and none is queued")
+        })?;
+        if !self.wait {
+            json["jobs"] = json!(jobs);
+            context.show(&json, || {
+                format!("Submitted as {}. The logs go to {}.", listed(&jobs), logs.display())
+            });
         }
-        json["jobs"] = json!(jobs);
-        context.show(&json, || {
-            format!("Submitted as {}. The logs go to {}.", jobs.join(" and "), logs.display())
-        });
-        Ok(())
+        Ok(jobs)
+    }
+
+    /// The shards that runs with another `--shards` left. Links are refused, since jobs write there.
+    fn shards_of_other_counts(&self) -> Result<Vec<PathBuf>> {
+        let parent = self.out.join("shards");
+        let mut shards: Vec<PathBuf> =
+            std::fs::read_dir(&parent).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        shards.sort();
+        if let Some(link) = [&parent].into_iter().chain(&shards).find(|path| path.is_symlink()) {
+            return Err(Error::input(format!(
+                "{} is a link, and jobs write only inside the results folder; put the folder itself in its place",
+                link.display()
+            )));
+        }
+        let own = format!("-of-{}", self.shards);
+        shards.retain(|path| Folder::has_results(path) && !path.to_string_lossy().ends_with(&own));
+        Ok(shards)
     }
 
     fn unfinished_shards(&self, plan: &Plan) -> Result<Vec<u32>> {
         let mut unfinished = Vec::new();
         for number in 1..=self.shards {
-            let shard = Shard { number, of: self.shards };
-            if !Folder::is_finished(&self.out.join(scripts::shard_folder(number, self.shards)), plan, shard)?
-            {
+            let path = self.out.join(scripts::shard_folder(number, self.shards));
+            if Folder::lacking(&path, plan, Some(Shard { number, of: self.shards }), false)? != Some(0) {
                 unfinished.push(number);
             }
         }
         Ok(unfinished)
     }
-}
 
-/// Returns the ids of the jobs.
-fn submit(script: &Path, logs: &Path, wait: bool) -> Result<Vec<String>> {
-    let mut command = Command::new("sh");
-    command.arg(script).args(wait.then_some("--wait")).stderr(Stdio::inherit());
-    let submitted = command.output().map_err(Error::failure)?;
-    if submitted.status.success() {
-        return Ok(String::from_utf8_lossy(&submitted.stdout).lines().map(str::to_owned).collect());
+    /// Jobs that were cancelled or ran out of time leave the queue just as finished ones do.
+    fn check_merged(&self, plan: &Plan, logs: &Path) -> Result<()> {
+        let missing = Folder::lacking(&self.out, plan, None, true)?.unwrap_or(plan.trials());
+        if missing == 0 {
+            return Ok(());
+        }
+        let shards: Vec<String> = self.unfinished_shards(plan)?.iter().map(u32::to_string).collect();
+        let cause = match shards.len() {
+            0 => "the merge did not finish".to_owned(),
+            1 => format!("shard {} of {} is unfinished", shards[0], self.shards),
+            _ => format!("shards {} of {} are unfinished", listed(&shards), self.shards),
+        };
+        Err(Error::failure(format!(
+            "the jobs ended with {} of {} missing from {}: {cause}. Any logs are in {}, and the same command goes on",
+            grouped(missing),
+            counted(plan.trials(), "trial"),
+            self.out.display(),
+            logs.display()
+        )))
     }
-    let log = std::fs::read_to_string(logs.join("merge.log")).unwrap_or_default();
-    let cause = log.find("error: ").map_or("", |start| &log[start..]).trim_end();
-    Err(Error::failure(format!(
-        "the jobs were refused or failed; the logs are in {}, and the same command goes on\n{cause}",
-        logs.display()
-    )))
 }

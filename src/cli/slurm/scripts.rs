@@ -3,9 +3,10 @@
 
 use std::path::{Path, PathBuf};
 
+use super::options::Options;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::format::shell_word;
+use crate::format::{printable, shell_word};
 
 pub(super) struct Job<'j> {
     pub name: &'j str,
@@ -13,9 +14,25 @@ pub(super) struct Job<'j> {
     pub shards: u32,
     pub unfinished: &'j [u32],
     pub threads: u16,
-    pub options: &'j [String],
+    pub options: &'j Options,
     /// Quoted already, each with a space in front.
     pub bot_flags: &'j str,
+}
+
+/// In the folder of scripts: the ids of the latest jobs, a line each.
+pub(super) const JOBS: &str = "jobs";
+
+/// Refuses a results folder whose path Slurm or the scripts would not keep as it is.
+pub(super) fn check_path(out: &Path) -> Result<()> {
+    let whole = std::path::absolute(out).map_err(Error::failure)?;
+    let is_unfit = |symbol: char| symbol.is_control() || (symbol == '\\' && cfg!(unix));
+    if whole.to_str().is_some_and(|path| !path.contains(is_unfit)) {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "--out: Slurm cannot write logs to {}; choose a path in UTF-8 with no backslash or control character",
+        printable(&whole.to_string_lossy())
+    )))
 }
 
 /// Below the results folder.
@@ -45,7 +62,7 @@ impl Job<'_> {
         };
         let own = shard_folder("$SLURM_ARRAY_TASK_ID", *shards);
         let shard = format!(
-            "{}# Bots' paths are relative to this folder.\ncd {here}\nexec {program} sweep \"$out\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --out \"$out/{own}\" --threads \"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{bot_flags}\n",
+            "{}# Bots' paths are relative to this folder.\ncd {here}\nexec {program} sweep \"$out\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --out \"$out/{own}\" --reuse \"$out\" --threads \"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{bot_flags}\n",
             header("", *threads)
         );
         let merge = format!(
@@ -54,29 +71,52 @@ impl Job<'_> {
             shard_folder("*", *shards)
         );
 
-        // Slurm reads a `%` anywhere in a log's path as a pattern.
-        let logs = format!("{}/slurm", out.replace('%', "%%"));
-        let options: String = self.options.iter().map(|option| format!(" {}", shell_word(option))).collect();
-        // After any end, not only a good one, so that the merge can say which shards are missing.
-        let (array, dependency) = match self.unfinished {
-            [] => (String::new(), ""),
-            numbers => (
-                format!(
-                    "array=$(sbatch --parsable{options} --output={logs}/shard-%a.log --array={} shard.sh)\necho \"$array\"\n",
-                    ranges(numbers)
-                ),
-                " --dependency=\"afterany:${array%%;*}\"",
-            ),
-        };
-        let submit = format!(
-            "#!/bin/sh\n# Submits the unfinished shards and their merge. Any arguments go to the merge's sbatch.\nset -eu\ncd {out}/slurm\nrm -f merge.log\n{array}sbatch --parsable{options} --output={logs}/merge.log{dependency} \"$@\" merge.sh\n"
-        );
+        let submit = self.submit_script(&out);
 
         let folder = self.out.join("slurm");
         [("shard.sh", shard), ("merge.sh", merge), ("submit.sh", submit)]
             .iter()
             .try_for_each(|(file, text)| files::write(&folder.join(file), text))?;
         Ok(folder.join("submit.sh"))
+    }
+
+    /// `out` is quoted already.
+    fn submit_script(&self, out: &str) -> String {
+        // Slurm reads a `%` anywhere in a log's path as a pattern.
+        let logs = format!("{}/slurm", out.replace('%', "%%"));
+        let options: String =
+            self.options.shared.iter().map(|option| format!(" {}", shell_word(option))).collect();
+        let sbatch = format!("sbatch --parsable{options} --open-mode=append");
+        let merge = format!("{sbatch} --output={logs}/merge.log");
+        let jobs = if self.unfinished.is_empty() {
+            format!("{merge} \"$@\" merge.sh >{JOBS}\n")
+        } else {
+            let throttle = self.options.throttle.map(|most| format!("%{most}")).unwrap_or_default();
+            let tasks = ranges(self.unfinished);
+            format!(
+                r#"array=$({sbatch} --output={logs}/shard-%a.log --array={tasks}{throttle} shard.sh)
+echo "$array" >{JOBS}
+# The merge runs after any end, not only a good one, so that it can say which shards are missing.
+{merge} --dependency="afterany:${{array%%;*}}" "$@" merge.sh >>{JOBS} || {{ scancel "${{array%%;*}}"; exit 1; }}
+"#
+            )
+        };
+        format!(
+            r#"#!/bin/sh
+# Submits the unfinished shards and their merge. Any arguments go to the merge's sbatch.
+set -eu
+cd {out}/slurm
+for job in $(cat {JOBS} 2>/dev/null); do
+  if [ -n "$(squeue --noheader --jobs="${{job%%;*}}" 2>/dev/null)" ]; then
+    echo "job $job is still queued or running" >&2
+    exit 1
+  fi
+done
+unset SBATCH_ARRAY_INX
+rm -f {JOBS}
+{jobs}cat {JOBS}
+"#
+        )
     }
 }
 

@@ -21,7 +21,7 @@ const SHOWCASE: &str = "showcase";
 #[serde(default)]
 #[non_exhaustive]
 pub struct Params {
-    /// `generated`, `showcase`, a file or a folder.
+    /// `generated`, `showcase`, a file, a folder or a pattern such as `levels/*.txt`.
     pub level: String,
     /// The agent's name.
     pub agent: String,
@@ -147,7 +147,7 @@ fn read_levels(name: &str, inputs: &mut Inputs) -> Result<Parsed<Level>> {
     if !inputs.has(name) && suggest::nearest(name, [GENERATED, SHOWCASE]).is_some() {
         return Err(suggest::unknown("level", name, [GENERATED, SHOWCASE]));
     }
-    let levels = inputs.files::<Level>(name)?;
+    let levels = inputs.collection::<Level>(name)?;
     if levels.iter().any(|(_, level)| level.is_simplified) {
         inputs.notice(
             "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::bot::{Bot, Launcher};
-use super::players::{self, Maker};
+use super::players::{self, Listing};
 use super::{Params, Player, Run, Setup, mix};
 use crate::error::Result;
 use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
@@ -17,7 +17,7 @@ use crate::suggest;
 /// The [`Game`] called `rps`, with the kinds of player it knows.
 #[derive(Clone)]
 pub struct RpsGame {
-    kinds: Arc<Catalogue<Maker>>,
+    kinds: Arc<Catalogue<Listing>>,
     /// Of the kinds that are bots.
     hashes: Arc<HashMap<String, String>>,
 }
@@ -37,7 +37,7 @@ impl RpsGame {
         kind: &str,
         make: impl Fn(Seed) -> P + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.kinds).insert(kind, players::maker(make));
+        Arc::make_mut(&mut self.kinds).insert(kind, Listing::new(make));
         self
     }
 
@@ -56,7 +56,12 @@ impl RpsGame {
 
     /// A fresh player of this kind.
     pub fn player(&self, kind: &str, seed: Seed) -> Result<Box<dyn Player>> {
-        Ok(self.kinds.get(self.kind(kind)?)?.make((), seed))
+        Ok(self.kinds.get(self.kind(kind)?)?.maker.make((), seed))
+    }
+
+    /// The bytes that a player of this kind keeps, after `games` against each of its `opponents`.
+    pub(super) fn footprint(&self, kind: &str, opponents: usize, games: u32) -> f64 {
+        self.kinds.get(kind).map_or(0.0, |listing| (listing.footprint)(opponents, games))
     }
 
     /// The kind that a user means, whatever its letter case and hyphens, and with or without
@@ -106,15 +111,19 @@ impl Game for RpsGame {
                     .rate_over("win", "share")
                     .objective(),
             )
-            .metric(Metric::mean("score", "score", "points a game").objective())
+            .metric(Metric::mean("score", "score", "points a game").at_least(0.0).at_most(3.0).objective())
             .metric(Metric::mean("net", "wins minus losses", "a player, in the round robin"))
-            .metric(Metric::mean("share", "share of seats", ""))
-            .metric(Metric::mean("payoff", "payoff", "wins minus losses a game"))
+            .metric(Metric::mean("share", "share of seats", "").at_least(0.0).at_most(1.0))
+            .metric(Metric::mean("payoff", "payoff", "wins minus losses a game").at_least(-1.0).at_most(1.0))
             .metric(Metric::mean("games", "games thrown", "").decisions())
             .metric(
                 Metric::mean("forfeits", "players that forfeited", "")
+                    .at_least(0.0)
+                    .less_is_better()
                     .warns("bots forfeited their games, for the causes that trials.jsonl gives as `note`"),
             )
+            .worlds_from(["mix", "roster"])
+            .conditions(["mix", "roster", "throws", "max_ties", "on_bot_error"])
             .composition("mix", "share")
             .payoff("payoff")
             .members(self.kinds.names())

@@ -8,8 +8,11 @@ use super::play::play_watched;
 use super::run::{Actions, Forfeit};
 use super::{Contestant, Entrant, Roster, RpsGame, Rules, Tournament, mix};
 use crate::error::{Error, Result};
+use crate::format::grouped;
 use crate::game::Trial;
 use crate::input::Inputs;
+use crate::limits::Memory;
+use crate::suggest::excerpt;
 
 /// What an experiment can set. `plyground list rps` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,6 +55,20 @@ enum Field {
     Roster(Vec<Entrant>),
 }
 
+impl Field {
+    /// The kinds that play, each with a number of its players.
+    fn kinds(&self) -> Vec<(&str, u32)> {
+        match self {
+            Self::Mix(mix) => mix
+                .iter()
+                .filter(|&(_, &count)| count > 0)
+                .map(|(kind, &count)| (kind.as_str(), count))
+                .collect(),
+            Self::Roster(entrants) => entrants.iter().map(|entrant| (entrant.kind(), 1)).collect(),
+        }
+    }
+}
+
 /// Checked [`Params`].
 #[derive(Clone)]
 pub struct Setup {
@@ -59,6 +76,7 @@ pub struct Setup {
     field: Field,
     rules: Rules,
     on_bot_error: OnBotError,
+    memory: Memory,
 }
 
 impl Setup {
@@ -78,21 +96,16 @@ impl Setup {
                 read_mix(mix.unwrap_or_else(usual), game).map_err(|error| error.in_param("mix"))?
             }
         };
-        match &field {
-            Field::Mix(mix) => {
-                for (kind, _) in mix.iter().filter(|&(_, &count)| count > 0) {
-                    game.declare(kind, inputs);
-                }
-            }
-            Field::Roster(entrants) => {
-                for entrant in entrants {
-                    game.declare(entrant.kind(), inputs);
-                }
-            }
-        }
         let rules = Rules { throws, max_ties };
         rules.check(players)?;
-        Ok(Self { game: game.clone(), field, rules, on_bot_error })
+        let mut bytes = 0.0;
+        for (kind, count) in field.kinds() {
+            game.declare(kind, inputs);
+            bytes += f64::from(count) * game.footprint(kind, players - 1, throws);
+        }
+        let memory =
+            Memory::check(&format!("a tournament of these {} players", grouped(players as u64)), bytes)?;
+        Ok(Self { game: game.clone(), field, rules, on_bot_error, memory })
     }
 
     /// Who plays in `trial`, by seat.
@@ -105,6 +118,7 @@ impl Setup {
 
     /// Plays `trial` with fresh players, and records it if that is wanted.
     pub(crate) fn play(&self, trial: &mut Trial) -> Result<(Tournament, Vec<Forfeit>)> {
+        let _turn = self.memory.wait_for_room();
         let seed = trial.seed().named("players");
         let contestant = |(entrant, seat): (Entrant, u64)| {
             let player = self.game.player(entrant.kind(), seed.nth(seat))?;
@@ -151,6 +165,13 @@ fn read_mix(written: BTreeMap<String, u32>, game: &RpsGame) -> Result<(Field, us
 
 fn read_roster(path: &str, game: &RpsGame, inputs: &mut Inputs) -> Result<(Field, usize)> {
     let roster = inputs.file::<Roster>(path)?;
+    roster.check_no_player_is_hidden(|word| game.kind(word).is_ok()).map_err(|error| error.at(path))?;
+    if roster.has_count_in_first_name() {
+        let name = excerpt(roster.entrants()[0].name());
+        inputs.notice(format!(
+            "The first player in {path} is called `{name}`. A count needs a line of its own."
+        ));
+    }
     let checked = |(entrant, line): (&Entrant, &usize)| {
         let kind = game.kind(entrant.kind()).map_err(|error| error.at(format!("{path}: line {line}")))?;
         Ok(Entrant::new(entrant.name(), entrant.id(), kind))

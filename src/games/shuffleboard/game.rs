@@ -67,6 +67,20 @@ impl Game for ShuffleboardGame {
                 Description::new("shuffleboard", "Table shuffleboard between two computer players"),
                 with_player,
             )
+            .rules(2)
+            .oldest_rules(1)
+            .world("toss")
+            .conditions([
+                "b",
+                "noise",
+                "budget",
+                "table",
+                "friction",
+                "restitution",
+                "hangers",
+                "target",
+                "hammer",
+            ])
             .param("noise", "the error in shots; 1 is 0.0076 m/s and 0.0018 rad", "× usual")
             .param("budget", "the most shots that a player simulates for a move", "shots a move")
             .param("table", "tournament or home", "")
@@ -78,25 +92,26 @@ impl Game for ShuffleboardGame {
             .metric(Metric::rate("win", "win rate of a").objective())
             .metric(Metric::mean("score", "margin of a", "points").objective())
             .metric(Metric::rate("draw", "share of games drawn after 200 rounds"))
-            .metric(Metric::mean("points", "total of a", "points"))
-            .metric(Metric::mean("rounds", "rounds played", ""))
+            .metric(Metric::mean("points", "total of a", "points").at_least(0.0))
+            .metric(Metric::mean("rounds", "rounds played", "").at_least(1.0))
             .metric(Metric::mean("shots", "shots played", "").decisions())
             .metric(Metric::mean("updates", "search cost of a", "simulated shots a game").cost())
             .metric(
                 Metric::mean("budget_hits", "moves cut short by the budget", "")
                     .cost()
-                    .warns("`lookahead` ran out of `budget` and took the best shot found so far"),
+                    .warns("some players ran out of `budget` and took the best shot found so far"),
             )
             .league(["a", "b"], "win", "draw")
             .members([])
     }
 
-    fn prepare(&self, params: Params, _inputs: &mut Inputs) -> Result<Setup> {
-        Setup::new(params, &self.agents)
+    fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<Setup> {
+        Setup::new(params, &self.agents, inputs)
     }
 
     fn play(&self, setup: &Setup, trial: &mut Trial) -> Result<Metrics> {
-        setup.play(trial, setup.hammer_of(trial))
+        let hammer = setup.hammer_of(trial);
+        setup.play(trial, hammer)
     }
 
     fn replay(&self, recording: &Recording) -> Result<Metrics> {

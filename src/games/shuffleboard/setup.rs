@@ -6,6 +6,7 @@ use super::players::Maker;
 use super::{Noise, Rules, Run, Settings, Shuffleboard, Size, Table, Team, Turn};
 use crate::error::Result;
 use crate::game::{Catalogue, Metrics, Trial, Variety};
+use crate::input::Inputs;
 use crate::model::{Agent, Model, Seed};
 use crate::search;
 
@@ -107,10 +108,12 @@ pub struct Setup {
     noise: Noise,
     is_exact: bool,
     hammer: FirstHammer,
+    /// Under rules 1, players who use no chance take the first hammer in turn instead of tossing for it.
+    alternates_if_deterministic: bool,
 }
 
 impl Setup {
-    pub(super) fn new(params: Params, makers: &Catalogue<Maker>) -> Result<Self> {
+    pub(super) fn new(params: Params, makers: &Catalogue<Maker>, inputs: &Inputs) -> Result<Self> {
         let Params {
             a,
             b,
@@ -138,7 +141,8 @@ impl Setup {
         };
         let makers = [checked("a", &a)?, checked("b", &b)?];
         let players = [a, b].map(|player| Player { budget: player.budget.or(Some(budget)), ..player });
-        Ok(Self { players, makers, table, rules, noise, is_exact: scale == 0.0, hammer })
+        let (is_exact, alternates_if_deterministic) = (scale == 0.0, inputs.rules() == Some(1));
+        Ok(Self { players, makers, table, rules, noise, is_exact, hammer, alternates_if_deterministic })
     }
 
     /// A fresh agent for a team's player.
@@ -183,10 +187,11 @@ impl Setup {
 
     /// With no noise, only the toss can make two games of deterministic players differ.
     pub(super) fn variety(&self) -> Variety {
-        if self.is_deterministic() {
-            Variety::Fixed(if self.hammer == FirstHammer::Toss { 2 } else { 1 })
-        } else {
-            Variety::Endless
+        match self.hammer {
+            _ if !self.is_deterministic() => Variety::Endless,
+            FirstHammer::Toss if self.alternates_if_deterministic => Variety::Fixed(2),
+            FirstHammer::Toss => Variety::Drawn(2),
+            FirstHammer::A | FirstHammer::B => Variety::Fixed(1),
         }
     }
 
@@ -194,12 +199,14 @@ impl Setup {
         self.is_exact && self.makers.iter().all(|(maker, _)| maker.is_deterministic)
     }
 
-    /// Where there are only two games to play, the trials take them in turn.
-    pub(super) fn hammer_of(&self, trial: &Trial) -> Team {
-        if self.variety() == Variety::Fixed(2) {
-            Team::BOTH[trial.number() as usize % 2]
-        } else {
-            self.first_hammer(trial.seed())
+    /// Where the toss is all that differs between trials, `trial` is named for it.
+    pub(super) fn hammer_of(&self, trial: &mut Trial) -> Team {
+        let tossed = self.first_hammer(trial.seed());
+        match self.variety() {
+            Variety::Fixed(2) => return Team::BOTH[trial.number() as usize % 2],
+            Variety::Drawn(_) => trial.name_world(&tossed.to_string()),
+            _ => {}
         }
+        tossed
     }
 }

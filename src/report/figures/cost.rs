@@ -1,116 +1,138 @@
 //! What each cell achieves for the work that it does.
 
-use crate::format::{capitalised, grouped, settings};
-use crate::input::tree::Table;
+use crate::format::{capitalised, grouped, label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
-use crate::report::layouts::WHISKERS;
-use crate::report::{CellSummary, Dataset, Report};
+use crate::report::layouts::{MAX_PANELS, WHISKERS};
+use crate::report::ranking::Group;
+use crate::report::{Dataset, Report, Summary, Tuning};
 
 const MAX_MARKS: usize = 2000;
 
 /// A cell that has been measured.
-struct Measured<'s> {
-    cell: &'s CellSummary,
+struct Measured {
+    /// In its summary.
+    position: usize,
     mark: Mark,
     series: usize,
 }
 
+/// Where the game counts no cost, the trials spent on a cell stand in.
+fn measured(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec<Measured> {
+    let measure = |position: usize| {
+        let cell = &summary.cells[position];
+        let cost = if summary.cost.is_some() { summary.cost_of(cell)? } else { cell.trials.into() };
+        let mut mark = Mark::at(cost, cell.estimates[summary.objectives.first()?.column]?);
+        if cell.failed > 0 {
+            mark.label = format!("{} failed", grouped(cell.failed.into()));
+        }
+        Some(Measured { position, mark, series: 0 })
+    };
+    positions.filter_map(measure).collect()
+}
+
 impl Report<'_> {
-    /// `None` unless the cells differ in cost.
+    /// With a panel for each condition. `None` unless cells of one condition differ in cost.
     pub(super) fn plot_cost(&self) -> Option<(String, Picture)> {
-        let mut measured = self
-            .summary
+        let (summary, experiment) = (&self.summary, &self.results.manifest.experiment);
+        let objective = summary
             .cost
-            .map(|_| self.measured())
-            .filter(|all| all.iter().any(|one| one.mark.x != all[0].mark.x))?;
-        let is_named = |(_, values): &(&String, &Vec<serde_json::Value>)| {
-            (2..=MAX_SERIES).contains(&values.len()) && !values[0].is_number()
-        };
-        let by = self.results.manifest.experiment.sweep.iter().find(is_named);
+            .and(summary.objectives.first())
+            .filter(|first| Some(first.column) != summary.cost)?;
+        let conditions = experiment.condition_axes(&self.results.description);
+        let by = experiment.sweep.iter().find(|(key, values)| {
+            (2..=MAX_SERIES).contains(&values.len())
+                && !values[0].is_number()
+                && !conditions.contains(&key.as_str())
+        });
         let legend = by.map_or_else(Legend::default, |(key, values)| Legend {
             title: key.clone(),
-            names: values.iter().map(crate::format::label).collect(),
+            names: values.iter().map(label).collect(),
             is_ordered: false,
         });
-        measured.sort_by(|one, other| {
-            one.mark.x.total_cmp(&other.mark.x).then(other.mark.y.mean.total_cmp(&one.mark.y.mean))
-        });
-        let mut best_so_far = f64::NEG_INFINITY;
-        for Measured { cell, mark, series } in &mut measured {
-            *series = by
-                .and_then(|(key, values)| values.iter().position(|value| *value == cell.params[key]))
-                .unwrap_or(0);
-            if mark.y.mean > best_so_far {
-                best_so_far = mark.y.mean;
-                mark.label = settings(
-                    &cell
-                        .params
-                        .clone()
-                        .into_iter()
-                        .filter(|(key, _)| by.is_none_or(|(by, _)| by != key))
-                        .collect::<Table>(),
-                );
+        let panel = |Group { settings: condition, cells }: &Group| {
+            let mut content = measured(summary, cells.iter().copied());
+            content.sort_by(|one, other| {
+                one.mark.x.total_cmp(&other.mark.x).then_with(|| summary.rank(one.position, other.position))
+            });
+            let mut best_so_far = f64::NEG_INFINITY;
+            for Measured { position, mark, series } in &mut content {
+                let (cell, merit) = (&summary.cells[*position], objective.goal.merit(mark.y.mean));
+                *series = by
+                    .and_then(|(key, values)| values.iter().position(|value| *value == cell.params[key]))
+                    .unwrap_or(0);
+                if merit > best_so_far && cell.failed == 0 {
+                    best_so_far = merit;
+                    let is_shown =
+                        |key: &String| condition.contains_key(key) || by.is_some_and(|(by, _)| by == key);
+                    mark.label = settings(cell.params.iter().filter(|(key, _)| !is_shown(key)));
+                }
             }
+            Panel { title: settings(condition), content }
+        };
+        let all = &self.conclusions.winners;
+        let panels: Vec<_> = all.iter().take(MAX_PANELS).map(|winners| panel(&winners.group)).collect();
+        let varies = |panel: &Panel<Vec<Measured>>| {
+            panel.content.iter().any(|one| one.mark.x != panel.content[0].mark.x)
+        };
+        if !panels.iter().any(varies) {
+            return None;
         }
-        let name = &self.summary.columns[self.summary.objectives[0]].name;
+        let mut note =
+            "Each mark is a cell. One that is named by its settings beats every cheaper one.".to_owned();
+        if all.len() > MAX_PANELS {
+            note +=
+                &format!(" The first {MAX_PANELS} of {} conditions are shown.", grouped(all.len() as u64));
+        }
         Some((
-            format!("{name}-cost"),
-            self.scatter(measured, legend, "A named cell beats every cheaper one."),
+            format!("{}-cost", summary.columns[objective.column].name),
+            self.scatter(panels, legend, &note),
         ))
     }
 
-    /// `finalists` and `chosen` are places in the experiment's order.
-    pub(super) fn plot_race(&self, finalists: &[usize], chosen: usize) -> Picture {
-        let mut measured = self.measured();
-        let is_at = |cell: &CellSummary, position: usize| self.summary.cells[position].number == cell.number;
-        for Measured { cell, mark, series } in &mut measured {
-            if is_at(cell, chosen) {
-                (*series, mark.label) = (2, settings(&cell.params));
-            } else if finalists.iter().any(|&position| is_at(cell, position)) {
+    pub(super) fn plot_race(&self, tuning: &Tuning) -> Picture {
+        let Tuning { summary, finish, .. } = tuning;
+        let mut content = measured(summary, 0..summary.cells.len());
+        for Measured { position, mark, series } in &mut content {
+            if *position == finish.chosen {
+                (*series, mark.label) = (2, settings(&summary.cells[*position].params));
+            } else if finish.finalists.contains(position) {
                 *series = 1;
             } else {
                 (mark.y.low, mark.y.high) = (None, None);
             }
         }
         let legend = Legend {
-            title: "cell".to_owned(),
+            title: "setting".to_owned(),
             names: ["dropped", "finalist", "chosen"].map(str::to_owned).into(),
             is_ordered: false,
         };
-        self.scatter(measured, legend, "Dropped cells had few trials, so their marks are rough.")
+        let each = if tuning.is_averaged() { "a setting, averaged over the conditions" } else { "a cell" };
+        let note = format!("Each mark is {each}. Dropped ones had few trials, so their marks are rough.");
+        self.scatter(vec![Panel { title: String::new(), content }], legend, &note)
     }
 
-    /// Where the game counts no cost, the trials spent on a cell stand in.
-    fn measured<'s>(&'s self) -> Vec<Measured<'s>> {
-        let summary = &self.summary;
-        let measure = |cell: &'s CellSummary| {
-            let CellSummary { estimates, trials, .. } = cell;
-            let cost =
-                summary.cost.map_or(Some(f64::from(*trials)), |column| Some(estimates[column]?.mean))?;
-            Some(Measured { cell, mark: Mark::at(cost, estimates[*summary.objectives.first()?]?), series: 0 })
-        };
-        summary.cells.iter().filter_map(measure).collect()
-    }
-
-    fn scatter(&self, measured: Vec<Measured>, legend: Legend, note: &str) -> Picture {
+    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str) -> Picture {
         let Self { results, summary, .. } = self;
         let (quality, cost) = (
-            &summary.columns[summary.objectives[0]],
+            &summary.columns[summary.objectives[0].column],
             summary.cost.map(|column| &summary.columns[column].metric),
         );
-        let every = measured.len().div_ceil(MAX_MARKS).max(1);
-        let mut content = vec![Vec::new(); legend.names.len().max(1)];
-        let shown = measured
-            .into_iter()
-            .enumerate()
-            .filter(|(index, one)| index % every == 0 || !one.mark.label.is_empty());
-        for (_, Measured { mark, series, .. }) in shown {
-            content[series].push(mark);
-        }
+        let every = panels.iter().map(|panel| panel.content.len()).sum::<usize>().div_ceil(MAX_MARKS).max(1);
+        let by_series = |Panel { title, content: measured }: Panel<Vec<Measured>>| {
+            let mut content = vec![Vec::new(); legend.names.len().max(1)];
+            let shown = measured
+                .into_iter()
+                .enumerate()
+                .filter(|(index, one)| index % every == 0 || !one.mark.label.is_empty());
+            for (_, Measured { mark, series, .. }) in shown {
+                content[series].push(mark);
+            }
+            Panel { title, content }
+        };
         let thinned =
             (every > 1).then(|| format!("One in {} of the unnamed cells is shown.", grouped(every as u64)));
-        let notes = [format!("Each mark is a cell. {note} {WHISKERS}")]
+        let notes = [format!("{note} {WHISKERS}")]
             .into_iter()
             .chain(thinned)
             .chain(results.manifest.notices.clone())
@@ -124,8 +146,8 @@ impl Report<'_> {
             heading: Heading { title, caption: Dataset::caption(results, summary.cells.iter()), notes },
             x: cost.map_or_else(|| Quantity { label: "trials".to_owned(), style: Style::Plain }, quantity),
             y: quantity(&quality.metric),
+            panels: panels.into_iter().map(by_series).collect(),
             legend,
-            panels: vec![Panel { title: String::new(), content }],
             is_joined: false,
             guide: None,
         }

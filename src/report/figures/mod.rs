@@ -17,21 +17,14 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
     let Report { results, summary, .. } = report;
     let description = &results.description;
     let is_plotted = |metric: &&Metric| {
-        let is_chosen = summary
-            .objectives
-            .iter()
-            .chain(&summary.cost)
-            .any(|&column| summary.columns[column].metric.name == metric.name);
+        let mut chosen = summary.objectives.iter().map(|objective| objective.column).chain(summary.cost);
+        let is_chosen = chosen.any(|column| summary.columns[column].metric.name == metric.name);
         is_chosen || metric.role == Role::Plotted
     };
     let mixtures = description.composition.as_ref().and_then(|composition| Mixtures::of(report, composition));
 
-    let mut pictures = Vec::from_iter(
-        report
-            .finish
-            .as_ref()
-            .map(|finish| ("tune".to_owned(), report.plot_race(&finish.finalists, finish.chosen))),
-    );
+    let mut pictures =
+        Vec::from_iter(report.tuning.as_ref().map(|tuning| ("tune".to_owned(), report.plot_race(tuning))));
     for metric in description.metrics.iter().filter(is_plotted) {
         let (dataset, mut plots) = (Dataset::of(results, summary, &metric.name), Vec::new());
         if dataset.points.is_empty() {
@@ -53,8 +46,13 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
             .iter()
             .filter_map(|family| Some((format!("{family}-matrix"), payoff::matrix(report, family)?))),
     );
-    pictures
-        .extend(report.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))));
+    pictures.extend(
+        report
+            .conclusions
+            .ratings
+            .iter()
+            .map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))),
+    );
     pictures.extend(report.plot_cost());
     pictures.into_iter().map(|(name, picture)| (file_name(&name), picture)).collect()
 }

@@ -27,7 +27,7 @@ fn both_searches_win_the_showcase_the_same_way_every_time_and_lose_it_when_short
         assert_eq!(runs[0], runs[1]);
         assert_eq!(runs[0].get("win"), Some(1.0), "{agent}");
         assert!(
-            runs[0].get("jumps") >= Some(5.0) && runs[0].get("torched") >= Some(5.0),
+            runs[0].get("jumps").unwrap() >= 5.0 && runs[0].get("torched").unwrap() >= 5.0,
             "{agent}: {:?}",
             runs[0]
         );
@@ -75,7 +75,7 @@ fn every_generated_level_can_be_won() {
 fn mcts_wins_most_generated_levels_within_its_budget() {
     let runs = trials(json!({"agent": "mcts"}), 20);
     assert!(runs.iter().filter(|run| run.get("win") == Some(1.0)).count() >= 16);
-    assert!(runs.iter().all(|run| run.get("updates") <= run.get("frames").map(|frames| 1000.0 * frames)));
+    assert!(runs.iter().all(|run| run.get("updates").unwrap() <= 1000.0 * run.get("frames").unwrap()));
 }
 
 #[test]

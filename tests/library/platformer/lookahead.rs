@@ -1,6 +1,6 @@
 //! The fast search against the plain one.
 
-use plyground::games::platformer::{Action, Generator, Level, Physics, Platformer, Weights, World};
+use plyground::games::platformer::{Action, Episode, Generator, Level, Physics, Platformer, Weights, World};
 use plyground::search::{Horizon, Kind, Lookahead, Reference, Settings};
 use plyground::{Model, Searchable, Seed};
 use proptest::prelude::*;
@@ -145,4 +145,18 @@ proptest! {
         actions.iter().for_each(|&action| original.step(Action::ALL[action]));
         prop_assert_eq!(format!("{original:?}"), format!("{clone:?}"));
     }
+}
+
+/// Costs may fall, and then so should these. A rise means that some pruning has been lost.
+#[test]
+fn lookahead_makes_the_pinned_updates_over_a_whole_level() {
+    let level = Generator::new(5.0, 100).unwrap().level(Seed::new(1));
+    let world = World::new(level, Physics::default(), Weights::default()).unwrap();
+    let updates = [(12, 4), (35, 6), (60, 6)].map(|(depth, branch_every)| {
+        let mut agent =
+            Kind::Lookahead.build(Settings::new(depth, branch_every, AMPLE).unwrap(), Seed::new(1));
+        Episode::new(&world, None).finish(agent.as_mut());
+        agent.effort().updates
+    });
+    assert_eq!(updates, [3_756, 20_001, 65_131]);
 }

@@ -42,7 +42,7 @@ fn no_player_simulates_more_than_its_budget() {
             .play(&setup(json!({"a": {"kind": kind}, "target": 3, "budget": budget})), &mut Trial::new(1, 0))
             .unwrap();
         assert!(
-            metrics.get("updates") <= metrics.get("shots").map(|shots| shots / 2.0 * f64::from(budget)),
+            metrics.get("updates").unwrap() <= metrics.get("shots").unwrap() / 2.0 * f64::from(budget),
             "{kind} at {budget}"
         );
     }
@@ -85,4 +85,30 @@ fn no_choice_depends_on_the_noise_that_the_shot_will_get() {
             state.step(turn.shot);
         }
     }
+}
+
+#[test]
+fn a_planner_that_its_budget_starves_says_so() {
+    let game = ShuffleboardGame::default();
+    for kind in ["lookahead", "kr-uct", "expert"] {
+        let [starved, fed] = [3, 4000].map(|budget| {
+            let setup = setup(json!({"a": {"kind": kind}, "target": 1, "budget": budget}));
+            game.play(&setup, &mut Trial::new(1, 0)).unwrap().get("budget_hits").unwrap()
+        });
+        assert!(starved > 0.0, "{kind}");
+        assert_eq!(fed, 0.0, "{kind}");
+    }
+}
+
+#[test]
+fn a_trial_has_the_same_toss_with_and_without_noise() {
+    let hammers = |noise: f64| {
+        let setup = setup(json!({"a": {"kind": "knock"}, "target": 1, "noise": noise}));
+        let hammer = |number| {
+            let replay = Replay::play(&ShuffleboardGame::default(), &setup, Trial::new(1, number)).unwrap();
+            Run::read(replay.recording()).unwrap().start().round().hammer()
+        };
+        (0..12).map(hammer).collect::<Vec<_>>()
+    };
+    assert_eq!(hammers(0.0), hammers(1.0));
 }

@@ -1,6 +1,6 @@
 //! The cells as squares, coloured by a metric.
 
-use egui::{Align2, Color32, Rect, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
+use egui::{Align2, Color32, Rect, RichText, ScrollArea, Sense, Stroke, StrokeKind, Ui, vec2};
 
 use super::Browser;
 use super::grid::Grid;
@@ -9,10 +9,16 @@ use crate::{paint, theme};
 
 const ROW: f32 = 34.0;
 
+/// What a square can have in its corner. The first two speak of the first objective.
+pub(super) const MARKS: [(&str, &str); 3] =
+    [("★", "the best in its condition, or the baseline"), ("▼", "clearly worse"), ("!", "has failed trials")];
+
 impl Browser {
     /// Returns the place of the cell that was clicked.
     pub(super) fn heat_map(&self, ui: &mut Ui) -> Option<usize> {
+        self.headline(ui);
         self.shading.key(ui, &self.summary);
+        self.key_to_marks(ui);
         let Grid { across, columns, rows } = &self.grid;
         let longest = rows.iter().take(200).map(|(name, _)| name.len()).max().unwrap_or(0);
         let names = (longest as f32 * 7.0 + 16.0).min(0.45 * ui.available_width());
@@ -61,6 +67,27 @@ impl Browser {
         clicked
     }
 
+    /// The marks of the cell at this place.
+    fn marks(&self, position: usize) -> [bool; MARKS.len()] {
+        let has_failures = self.summary.cells()[position].failed() > 0;
+        [self.conclusions.is_reference(position), self.conclusions.is_worse(position), has_failures]
+    }
+
+    fn key_to_marks(&self, ui: &mut Ui) {
+        let used = MARKS.iter().zip(self.marks_used).filter(|&(_, is_used)| is_used);
+        let key: Vec<_> = used.map(|((mark, meaning), _)| format!("{mark} {meaning}")).collect();
+        if !key.is_empty() {
+            ui.label(RichText::new(key.join("     ")).small().color(theme::MUTED));
+        }
+    }
+
+    pub(super) fn find_marks_used(&mut self) {
+        for position in 0..self.summary.cells().len() {
+            let marks = self.marks(position);
+            self.marks_used = std::array::from_fn(|mark| self.marks_used[mark] || marks[mark]);
+        }
+    }
+
     fn square(&self, ui: &Ui, area: Rect, position: usize) -> bool {
         let cell = &self.summary.cells()[position];
         let response = ui
@@ -82,6 +109,19 @@ impl Browser {
             theme::bold(12.0),
             ink,
             area.width(),
+        );
+        let marks: String = MARKS
+            .iter()
+            .zip(self.marks(position))
+            .filter(|&(_, has)| has)
+            .map(|((mark, _), _)| *mark)
+            .collect();
+        ui.painter().text(
+            area.right_top() + vec2(-4.0, 2.0),
+            Align2::RIGHT_TOP,
+            marks,
+            theme::bold(10.0),
+            ink,
         );
         if self.chosen.as_ref().is_some_and(|trials| trials.position == position) {
             ui.painter().rect_stroke(area, 4.0, Stroke::new(4.0, theme::BACKDROP), StrokeKind::Inside);

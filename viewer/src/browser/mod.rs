@@ -8,9 +8,9 @@ mod trials;
 use std::path::Path;
 use std::sync::Arc;
 
-use egui::{RichText, Ui};
+use egui::{RichText, ScrollArea, Ui};
 use plyground::games::registry;
-use plyground::{Error, Replay, Result, Results, Summary};
+use plyground::{Conclusions, Error, Replay, Result, Results, Summary};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
@@ -28,6 +28,9 @@ type Replaying = ((u32, u32), Job<Result<Replay>>);
 pub struct Browser {
     results: Arc<Results>,
     summary: Summary,
+    conclusions: Conclusions,
+    /// Which of the marks any square has.
+    marks_used: [bool; heat_map::MARKS.len()],
     grid: Grid,
     shading: Shading,
     chosen: Option<Trials>,
@@ -50,20 +53,27 @@ impl Browser {
         let chosen = cell
             .map(|number| Trials::of(&results, &summary, position(number)?, Order::default()))
             .transpose()?;
-        Ok(Self {
+        let mut browser = Self {
+            marks_used: Default::default(),
+            conclusions: Conclusions::of(&results, &summary)?,
             results: Arc::new(results),
             grid: Grid::of(summary.cells()),
             summary,
             shading,
             chosen,
             replaying: None,
-        })
+        };
+        browser.find_marks_used();
+        Ok(browser)
     }
 
     /// Returns the cell and trial that were clicked.
     fn trials(&mut self, ui: &mut Ui) -> Option<(u32, u32)> {
         let Some(trials) = &mut self.chosen else {
             ui.label(RichText::new("Click a cell to see its trials.").color(theme::MUTED));
+            for sentence in self.conclusions.method() {
+                ui.label(RichText::new(sentence).small().color(theme::MUTED));
+            }
             return None;
         };
         let advice = if self.replaying.is_some() {
@@ -71,7 +81,17 @@ impl Browser {
         } else {
             "Click a trial to watch it."
         };
-        trials.show(ui, &self.summary, &self.shading, advice)
+        let standing = self.conclusions.standing(&self.summary, trials.position);
+        trials.show(ui, &self.summary, &self.shading, standing.as_deref(), advice)
+    }
+
+    fn headline(&self, ui: &mut Ui) {
+        ScrollArea::vertical().id_salt("headline").max_height(0.25 * ui.available_height()).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            for sentence in self.conclusions.headline() {
+                ui.label(RichText::new(sentence).font(theme::plain(13.0)));
+            }
+        });
     }
 }
 
@@ -119,6 +139,8 @@ impl Screen for Browser {
         json!({
             "screen": "results",
             "cell": self.chosen.as_ref().map(|trials| self.summary.cells()[trials.position].number()),
+            "headline": Vec::from_iter(self.conclusions.headline()),
+            "standing": self.chosen.as_ref().and_then(|trials| self.conclusions.standing(&self.summary, trials.position)),
         })
     }
 }

@@ -37,10 +37,9 @@ impl Trials {
 
     /// By the first two objectives, as `plyground replay --pick` ranks them. Failed trials come last.
     fn sort(&mut self, summary: &Summary) {
-        let value = |entry: &Entry, name| entry.metrics()?.get(name);
         let by_merit = |one: &Entry, other: &Entry| {
-            let merits = |entry| summary.objectives().take(2).map(move |name| value(entry, name));
-            merits(one).partial_cmp(merits(other)).unwrap_or(Ordering::Equal)
+            let both = one.metrics().zip(other.metrics());
+            both.map_or(Ordering::Equal, |(one, other)| summary.compare_trials(one, other))
         };
         self.entries.sort_by(|one, other| {
             let by_failure = one.error().is_some().cmp(&other.error().is_some());
@@ -59,9 +58,13 @@ impl Trials {
         ui: &mut Ui,
         summary: &Summary,
         shading: &Shading,
+        standing: Option<&str>,
         advice: &str,
     ) -> Option<(u32, u32)> {
         self.heading(ui, summary, &shading.metric);
+        if let Some((objective, standing)) = summary.objectives().next().zip(standing) {
+            ui.label(format!("On {objective}: {standing}"));
+        }
         ui.horizontal(|ui| {
             for (order, name) in
                 [(Order::Number, "In order"), (Order::Worst, "Worst first"), (Order::Best, "Best first")]
@@ -88,6 +91,10 @@ impl Trials {
         let cell = &summary.cells()[self.position];
         ui.label(RichText::new(format!("Cell {}", cell.number())).font(theme::bold(17.0)));
         ui.label(describe(cell.settings()));
+        if cell.failed() > 0 {
+            let failures = format!("{} of its trials failed, and no figure counts them.", cell.failed());
+            ui.label(RichText::new(failures).color(theme::GOLD));
+        }
         let Some(found) = cell.metric(metric) else { return };
         let show = |value| summary.show(metric, value);
         let interval =

@@ -14,7 +14,7 @@ fn shoot(desktop: &mut Desktop, off_centre: i64, power: f64) -> Value {
     let full = desktop.state["controls"]["weight at full power"][1].as_f64().unwrap() - y as f64;
     desktop.drag([x + off_centre, y], [x, y + (power * full) as i64]);
     desktop.xdotool("mouseup 1 sleep 0.1");
-    desktop.until(|state| state["shots"].as_u64() > Some(shots))
+    desktop.until(|state| state["shots"].as_u64().is_some_and(|now| now > shots))
 }
 
 #[test]
@@ -28,7 +28,8 @@ fn a_straight_shot_a_spun_shot_and_every_menu_item() {
     );
     let spun = shoot(&mut desktop, 12, 0.4);
     assert!(
-        spun["last_shot"]["spin"].as_f64() < Some(-0.2) && spun["weights"][1]["x"].as_f64() < Some(-0.04),
+        spun["last_shot"]["spin"].as_f64().unwrap() < -0.2
+            && spun["weights"][1]["x"].as_f64().unwrap() < -0.04,
         "{spun}"
     );
 
@@ -85,7 +86,7 @@ fn a_whole_game_against_the_computer_with_the_mouse() {
         }
     }
     desktop.xdotool("key r");
-    assert!(desktop.until(|state| state["winner"] == "b")["totals"][1].as_u64() >= Some(15));
+    assert!(desktop.until(|state| state["winner"] == "b")["totals"][1].as_u64().unwrap() >= 15);
 }
 
 #[test]
@@ -106,7 +107,7 @@ fn a_sideways_slide_another_table_and_another_opponent() {
     );
     desktop.drag([x, y], [x + 70, y]);
     desktop.xdotool("mouseup 1 sleep 0.1");
-    assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64() > Some(0.05));
+    assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64().unwrap() > 0.05);
     desktop.click(&["Game", "Opponent", "knock"]);
     desktop.until(|state| state["opponent"] == "knock");
 }
@@ -139,6 +140,16 @@ fn a_cells_trials_can_be_listed_from_the_worst_or_the_best() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn results_show_the_reports_headline_and_each_cells_standing() {
+    let mut desktop = Desktop::open(&[&fixture("platformer"), "--cell", "2"]);
+    let state = desktop.until(|state| state["standing"] == "best");
+    assert!(state["headline"][1].as_str().unwrap().starts_with("Best at level=generated: cell 2"), "{state}");
+    desktop.click(&["cell 1"]);
+    desktop.until(|state| state["standing"] == "no clear difference (unpaired)");
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn the_platformer_takes_keys_and_shows_an_agents_futures() {
     let mut desktop = Desktop::open(&["platformer"]);
     desktop.xdotool("key space sleep 0.1 keydown space key x sleep 0.2 keyup space");
@@ -149,7 +160,7 @@ fn the_platformer_takes_keys_and_shows_an_agents_futures() {
     // This closes the list, and not the screen.
     desktop.xdotool("key Escape");
     desktop.click(&["look ahead d"]);
-    desktop.until(|state| state["d"] != 35 && state["futures"].as_u64() > Some(3));
+    desktop.until(|state| state["d"] != 35 && state["futures"].as_u64().is_some_and(|count| count > 3));
 }
 
 #[test]
@@ -158,7 +169,8 @@ fn two_clicks_reach_a_trial_that_plays_pauses_steps_and_scrubs() {
     for game in ["platformer", "rps", "shuffleboard"] {
         let mut desktop = Desktop::open(&[&fixture(game)]);
         desktop.click(&["cell 1", "trial 1"]);
-        desktop.until(|state| state["playing"] == true && state["step"].as_u64() > Some(0));
+        desktop
+            .until(|state| state["playing"] == true && state["step"].as_u64().is_some_and(|count| count > 0));
         desktop.xdotool("key Down key Down key Down key space key r");
         desktop.until(|state| state["playing"] == false && state["step"] == 0 && state["speed"] == 0.125);
         desktop.click(&["Step on", "Step on", "Step on", "Step back"]);

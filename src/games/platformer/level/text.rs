@@ -6,7 +6,7 @@ use std::str::FromStr;
 use super::{Level, MAX_COLUMNS, Square, Tile};
 use crate::error::{Error, Result};
 use crate::format::printable;
-use crate::input::text;
+use crate::input::{Collected, text};
 use crate::limits;
 
 const MAX_ROWS: usize = 256;
@@ -23,7 +23,7 @@ enum Symbol {
 
 fn read_symbol(symbol: char) -> Option<Symbol> {
     Some(match symbol {
-        '-' | '|' | 'o' | '1' | '2' | ' ' | '\u{a0}' => Symbol::Tile(Tile::Empty),
+        '-' | '|' | 'x' | 'o' | '1' | '2' | ' ' | '\u{a0}' => Symbol::Tile(Tile::Empty),
         'X' => Symbol::Tile(Tile::Ground),
         'S' | 'C' | 'U' | 'L' => Symbol::Tile(Tile::Brick),
         '#' | 'D' | '?' | '@' | 'Q' | '!' | 'B' | 'b' | '*' => Symbol::Tile(Tile::Block),
@@ -36,18 +36,45 @@ fn read_symbol(symbol: char) -> Option<Symbol> {
     })
 }
 
-/// The level's rows from the top with their line numbers, less the blank lines around them.
-fn level_lines(source: &str) -> Result<Vec<(usize, &str)>> {
-    let numbered = source.trim_end().lines().map(str::trim_end).zip(1..);
-    let lines: Vec<_> = numbered
-        .skip_while(|(line, _)| line.is_empty())
-        .map(|(line, number)| (number, line))
-        .take(MAX_ROWS + 1)
-        .collect();
-    match lines.len() {
-        0 => Err(Error::input("the level is empty")),
-        1..=MAX_ROWS => Ok(lines),
-        _ => Err(Error::input(format!("the level has more than the limit of {MAX_ROWS} rows"))),
+/// A line of a file, with its number.
+type Line<'t> = (usize, &'t str);
+
+/// The rows of each level in `source`, less the blank lines around them. A line that holds only `;`
+/// stands between levels.
+fn split_levels(source: &str) -> impl Iterator<Item = Result<Vec<Line<'_>>>> {
+    let mut lines = (1..).zip(source.lines().map(str::trim_end)).peekable();
+    let is_separator = |line: &str| line.trim_start() == ";";
+    std::iter::from_fn(move || {
+        while lines.next_if(|&(_, line)| line.is_empty() || is_separator(line)).is_some() {}
+        let (first, _) = *lines.peek()?;
+        let (mut rows, mut height) = (Vec::new(), 0);
+        while let Some((number, line)) = lines.next_if(|&(_, line)| !is_separator(line)) {
+            if !line.is_empty() {
+                height = number - first + 1;
+            }
+            if height > MAX_ROWS {
+                let error = Error::input(format!("the level has more than the limit of {MAX_ROWS} rows"));
+                return Some(Err(error.at(format!("line {first}"))));
+            }
+            if rows.len() < MAX_ROWS {
+                rows.push((number, line));
+            }
+        }
+        rows.truncate(height);
+        Some(Ok(rows))
+    })
+}
+
+impl Collected for Level {
+    fn parse_all(text: &str) -> Result<Vec<Self>> {
+        let levels = split_levels(text).map(|rows| Self::of_rows(&rows?)).collect::<Result<Vec<_>>>()?;
+        if levels.is_empty() { Err(Error::input("the level is empty")) } else { Ok(levels) }
+    }
+
+    /// Over half of the letters in prose are no symbols, and a level with a slip has hardly any such.
+    fn is_other_text(text: &str) -> bool {
+        let symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
+        3 * symbols.clone().filter(|&symbol| read_symbol(symbol).is_none()).count() > symbols.count()
     }
 }
 
@@ -55,11 +82,18 @@ impl FromStr for Level {
     type Err = Error;
 
     fn from_str(source: &str) -> Result<Self> {
-        let source = text::normalise(source);
-        let lines = level_lines(&source)?;
+        let levels = Self::parse_all(&text::normalise(source))?;
+        let several = |levels: Vec<_>| Error::input(format!("expected one level, not {}", levels.len()));
+        <[Self; 1]>::try_from(levels).map(|[level]| level).map_err(several)
+    }
+}
+
+impl Level {
+    fn of_rows(lines: &[Line]) -> Result<Self> {
+        let here = |error: Error| error.at(format!("line {}", lines[0].0));
         let rows = lines.len();
         let columns = lines.iter().map(|(_, line)| line.chars().count()).max().unwrap_or(0);
-        limits::at_most(MAX_COLUMNS as f64, "the level has", columns as f64, "columns")?;
+        limits::at_most(MAX_COLUMNS as f64, "the level has", columns as f64, "columns").map_err(here)?;
 
         let mut tiles = vec![Tile::Empty; columns * rows];
         let (mut goombas, mut starts, mut goal) = (Vec::new(), Vec::new(), None);
@@ -88,28 +122,21 @@ impl FromStr for Level {
             start: Square { column: 0, row: 0 },
             goal_column: goal.unwrap_or(columns - 1) as u32,
             goombas,
-            is_simplified: source.contains(|symbol| SIMPLIFIED.contains(symbol)),
+            is_simplified: lines.iter().any(|(_, line)| line.contains(|symbol| SIMPLIFIED.contains(symbol))),
             text: lines.iter().flat_map(|&(_, line)| [line, "\n"]).collect(),
         };
         let start = starts.into_iter().min().or_else(|| level.first_floor());
-        level.start = start.ok_or_else(|| Error::input("the level has no floor to start on, and no `M`"))?;
+        level.start =
+            start.ok_or_else(|| here(Error::input("the level has no floor to start on, and no `M`")))?;
         if level.goal_column as i32 <= level.start.column {
             let (goal, start) = (level.goal_column + 1, level.start.column + 1);
-            return Err(Error::input(format!(
+            return Err(here(Error::input(format!(
                 "the goal (column {goal}) must lie to the right of the start (column {start})"
-            )));
+            ))));
         }
         Ok(level)
     }
-}
 
-impl fmt::Display for Level {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&self.text)
-    }
-}
-
-impl Level {
     /// The lowest place to stand in the first column that has one.
     fn first_floor(&self) -> Option<Square> {
         let squares = (0..self.columns as i32)
@@ -117,6 +144,12 @@ impl Level {
         squares.into_iter().find(|&Square { column, row }| {
             self.tile(column, row - 1).is_floor() && !self.tile(column, row).is_solid()
         })
+    }
+}
+
+impl fmt::Display for Level {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(&self.text)
     }
 }
 
@@ -137,7 +170,7 @@ mod tests {
     #[test]
     fn every_symbol_reads_as_its_kind() {
         let tile_of = |symbol| parse(&format!("M{symbol}F")).tile(1, 0);
-        assert!("-|o12 ".chars().all(|symbol| tile_of(symbol) == Tile::Empty));
+        assert!("-|xo12 ".chars().all(|symbol| tile_of(symbol) == Tile::Empty));
         assert!(
             "X#DSCUL?@Q!Bb*"
                 .chars()
@@ -160,6 +193,21 @@ mod tests {
         ] {
             assert_eq!(parse(&saved), parse(CLEAN), "{saved:?}");
         }
+    }
+
+    #[test]
+    fn a_marked_path_is_empty() {
+        let marked = parse("-----xxx----\nxxxxx---xxxx\nXXXXXX-XXXXX");
+        assert_eq!(marked.tiles, parse("------------\n------------\nXXXXXX-XXXXX").tiles);
+    }
+
+    #[test]
+    fn a_line_with_a_semicolon_parts_levels_which_keep_the_files_line_numbers() {
+        let many = format!("{}\n", format!("{CLEAN}\n ; \n").repeat(100));
+        assert_eq!(Level::parse_all(&many).unwrap(), vec![parse(CLEAN); 100]);
+        assert_eq!(error(&many), "expected one level, not 100");
+        assert_eq!(error(&format!("{CLEAN};\nM-F\nXzX")), "line 6, column 2: unknown symbol `z`");
+        assert!(error(&format!("{CLEAN};\n---\n---")).starts_with("line 5: the level has no floor"));
     }
 
     #[test]

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use super::Player;
 use crate::error::Result;
 use crate::games::rps::Gesture;
+use crate::limits::hash_table_bytes;
 use crate::model::{Rng, Seed};
 
 /// What is known of one opponent.
@@ -38,6 +39,10 @@ impl<M: Memory> Learner<M> {
             current: Acquaintance::default(),
             others: FxHashMap::default(),
         }
+    }
+
+    pub fn footprint(opponents: usize, games: u32) -> f64 {
+        if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance<M>)>(opponents) }
     }
 
     #[inline]

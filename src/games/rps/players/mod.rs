@@ -8,8 +8,9 @@ mod tally;
 
 use super::Gesture;
 use crate::error::Result;
-use crate::game::{self, Catalogue};
+use crate::game::{Catalogue, Maker};
 use crate::model::{Rng, Seed};
+use ensemble::Ensemble;
 use learner::Learner;
 
 /// Chooses gestures, knowing only its opponents' ids. A player lasts for one tournament.
@@ -26,25 +27,43 @@ pub trait Player: Send {
     }
 }
 
-pub(super) type Maker = game::Maker<(), dyn Player>;
+/// The bytes that a player keeps after a number of opponents and of games against each.
+pub(super) type Footprint = fn(usize, u32) -> f64;
 
-pub(super) fn maker<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Maker {
-    Maker::seeded(move |(), seed| Box::new(make(seed)))
+/// A kind of player.
+#[derive(Clone)]
+pub(super) struct Listing {
+    pub maker: Maker<(), dyn Player>,
+    pub footprint: Footprint,
 }
 
-pub(super) fn built_in() -> Catalogue<Maker> {
+impl Listing {
+    /// A kind that is taken to keep nothing worth counting.
+    pub fn new<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Self {
+        Self {
+            maker: Maker::<_, dyn Player>::seeded(move |(), seed| Box::new(make(seed))),
+            footprint: |_, _| 0.0,
+        }
+    }
+
+    fn learner<M: learner::Memory + 'static>() -> Self {
+        Self { footprint: Learner::<M>::footprint, ..Self::new(Learner::<M>::new) }
+    }
+}
+
+pub(super) fn built_in() -> Catalogue<Listing> {
     Catalogue::new(
         "kind",
         [
-            ("simple", maker(|seed| Simple(Gesture::random(&mut seed.rng())))),
-            ("random", maker(|seed| Random(seed.rng()))),
-            ("smart", maker(Learner::<smart::Smart>::new)),
-            ("cycle", maker(Learner::<baselines::Cycle>::new)),
-            ("copy", maker(Learner::<baselines::Copier>::new)),
-            ("beat-last", maker(Learner::<baselines::BeatLast>::new)),
-            ("frequency", maker(Learner::<baselines::Frequency>::new)),
-            ("markov", maker(Learner::<baselines::Markov>::new)),
-            ("ensemble", maker(ensemble::Ensemble::new)),
+            ("simple", Listing::new(|seed| Simple(Gesture::random(&mut seed.rng())))),
+            ("random", Listing::new(|seed| Random(seed.rng()))),
+            ("smart", Listing::learner::<smart::Smart>()),
+            ("cycle", Listing::learner::<baselines::Cycle>()),
+            ("copy", Listing::learner::<baselines::Copier>()),
+            ("beat-last", Listing::learner::<baselines::BeatLast>()),
+            ("frequency", Listing::learner::<baselines::Frequency>()),
+            ("markov", Listing::learner::<baselines::Markov>()),
+            ("ensemble", Listing { footprint: Ensemble::footprint, ..Listing::new(Ensemble::new) }),
         ],
     )
 }

@@ -114,6 +114,16 @@ impl Layout {
     }
 }
 
+/// Whether `name` has an id and a kind in the midst of it, and so is more than one player's.
+pub(super) fn holds_player(name: &str, is_kind: impl Fn(&str) -> bool) -> bool {
+    let words = words(name);
+    // A kind may be two words, as `Beat Last` is.
+    let has_kind_at = |start: usize| {
+        (start + 1..words.len().min(start + 3)).any(|end| is_kind(&words[start..end].join(" ")))
+    };
+    (1..words.len()).any(|id| whole_number(&words[id]).is_some() && has_kind_at(id + 1))
+}
+
 /// The id is the last number that is not the last word, so a name may hold numbers and commas.
 fn from_the_right(text: &str) -> [String; 3] {
     let text = text.trim_matches(is_gap);

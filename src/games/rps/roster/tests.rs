@@ -20,6 +20,8 @@ fn every_ordinary_form_reads_as_the_clean_one() {
         "sep=;\n2;;\nName;ID;Kind\n\"Zoë van Dijk\";\"17\";\"Random\"\nbo;4.0;Smart",
         "name id kind\n2\nZoë van Dijk 17 Random\nbo 4 Smart",
         "Player name,Player ID,Type,Notes\nZoë van Dijk,17,Random,\"won 3, lost 2\"\nbo,4,Smart,",
+        "Club night,,\n,,\nName,ID,Kind\nZoë van Dijk,17,Random\nbo,4,Smart",
+        "Spring 2026 cup;;\n\"Saved on 3 May, by Zoë\"\n2\nid;kind;name\n17;Random;Zoë van Dijk\n4;Smart;bo",
         "id,kind,name\n17,Random,Zoë van Dijk\n4,Smart,bo",
         ",name,id,kind\n0,Zoë van Dijk,17,Random\n1,bo,4,Smart",
         "id  name  kind\n17 Zoë van Dijk Random\n4 bo Smart",

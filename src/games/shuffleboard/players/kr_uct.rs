@@ -189,6 +189,8 @@ impl Agent<Shuffleboard> for KrUct {
             self.descend(0);
         }
         let root = &self.nodes[0];
+        // A budget that cannot compare two shots starves it.
+        self.effort.budget_hits += u64::from(!round.is_over() && root.visits < 2.0);
         root.edges.get(root.best(-CAUTION)).map_or_else(|| knock(round), |edge| edge.shot)
     }
 

@@ -21,6 +21,7 @@ use super::learner::Memory;
 use super::smart::Smart;
 use crate::error::Result;
 use crate::games::rps::{Gesture, Throw};
+use crate::limits::hash_table_bytes;
 use crate::model::{Rng, Seed};
 use opponent::{OpponentModel, favourite};
 
@@ -56,6 +57,15 @@ pub(super) struct Ensemble {
 impl Ensemble {
     pub fn new(seed: Seed) -> Self {
         Self { rng: seed.rng(), acquaintances: FxHashMap::default(), visitor: None }
+    }
+
+    /// The latest opponent's model is left out, since its size does not grow with the tournament.
+    pub fn footprint(opponents: usize, games: u32) -> f64 {
+        let is_on_heap = games as usize > Acquaintance::default().history.inline_size();
+        let history =
+            if is_on_heap { u64::from(games).next_power_of_two() * size_of::<Throw>() as u64 } else { 0 };
+        let table = if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance)>(opponents) };
+        table + opponents as f64 * history as f64
     }
 
     fn forget_visitors_model(&mut self) {

@@ -107,6 +107,8 @@ impl Expert<'_> {
             }
             field.sort_by(|one, other| other.1.total_cmp(&one.1));
         }
+        // A budget that cannot pay for any heat starves it.
+        self.effort.budget_hits += u64::from(tries == 0 && field.len() > 1);
         (field[0].0, field[0].1 / f64::from(tries.max(1)))
     }
 }

@@ -1,9 +1,14 @@
 //! Refusing work that is too large, with its size and the limit in the message.
 
+mod memory;
+
+pub(crate) use memory::{Memory, hash_table_bytes};
+
 use crate::error::{Error, Result};
 use crate::format::number;
 
 const MAX_CELLS: f64 = 1e6;
+const MAX_TRIALS: f64 = 1e9;
 
 /// Refuses a `count` beyond `limit`, as in "`lead` 12 `noun`, and the limit is 10". Counts are floats,
 /// since those that are refused can overflow any integer.
@@ -17,4 +22,9 @@ pub(crate) fn at_most(limit: f64, lead: &str, count: f64, noun: &str) -> Result<
 /// For anything that gives a sweep its cells.
 pub(crate) fn cells(lead: &str, count: f64, noun: &str) -> Result<usize> {
     at_most(MAX_CELLS, lead, count, noun).map(|()| count as usize)
+}
+
+/// For the trials of all of a sweep's cells together.
+pub(crate) fn trials(count: u64) -> Result<()> {
+    at_most(MAX_TRIALS, "the sweep has", count as f64, "in all").map_err(|error| error.in_param("trials"))
 }

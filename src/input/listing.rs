@@ -1,0 +1,155 @@
+//! Which files a path stands for: a file, a folder, or a pattern such as `levels/*.txt`.
+
+use std::cmp::Ordering;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::text;
+use crate::error::{Error, Result};
+
+/// How files that describe their folder are named.
+const NOTES: [&str; 7] = ["readme", "license", "licence", "copying", "credits", "notes", "changelog"];
+
+#[derive(Debug, Clone, PartialEq)]
+pub(crate) struct InputFile {
+    /// The file's own name, or its path below the folder that was asked for.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+impl InputFile {
+    pub(super) fn read(path: &Path) -> Result<Self> {
+        Ok(Self { name: file_name(path), bytes: text::read_bytes(path)? })
+    }
+}
+
+/// What people keep by the folder, and sometimes several to a file, as they do levels.
+pub(crate) trait Collected: Sized + Send + Sync + 'static {
+    /// The one or more that `text` holds.
+    fn parse_all(text: &str) -> Result<Vec<Self>>;
+
+    /// Whether `text`, which cannot be parsed, is something else altogether, and not a damaged one.
+    fn is_other_text(text: &str) -> bool;
+}
+
+/// Whether a file that cannot be parsed may be passed over in its folder.
+pub(super) fn is_stray<T: Collected>(name: &str, text: &str) -> bool {
+    let name = file_name(Path::new(name)).to_lowercase();
+    NOTES.iter().any(|start| name.starts_with(start)) || T::is_other_text(text)
+}
+
+/// A file written on Windows may separate folders with backslashes.
+pub(super) fn join(start: &Path, path: &str) -> PathBuf {
+    let portable = start.join(path.replace('\\', "/"));
+    if portable.exists() { portable } else { start.join(path) }
+}
+
+pub(super) fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The file called `name` among those of `path`, for messages.
+pub(super) fn place_of(path: &str, name: &str) -> PathBuf {
+    let path = Path::new(path);
+    if path.ends_with(name) { path.to_owned() } else { before_wildcards(path).join(name) }
+}
+
+/// The files that `path` stands for, from the folder `start`, in natural order.
+pub(super) fn read(start: &Path, path: &str) -> Result<Vec<InputFile>> {
+    let found = join(start, path);
+    let (folder, mut paths) = if found.is_dir() {
+        let paths = text_files_below(&found)?;
+        (found, paths)
+    } else if !found.exists() && has_wildcard(path) {
+        let pattern = path.replace('\\', "/");
+        (start.join(before_wildcards(Path::new(&pattern))), matching(start, &pattern)?)
+    } else {
+        return Ok(vec![InputFile::read(&found)?]);
+    };
+    paths.sort_by(|one, other| natural_order(one, other));
+    let read = |path: &PathBuf| {
+        let below = without_dots(path);
+        let below = below.strip_prefix(without_dots(&folder)).unwrap_or(&below);
+        let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
+        Ok(InputFile { name, bytes: text::read_bytes(path)? })
+    };
+    paths.iter().map(read).collect()
+}
+
+fn without_dots(path: &Path) -> PathBuf {
+    path.components().filter(|part| *part != std::path::Component::CurDir).collect()
+}
+
+/// Folder by folder, with `2` before `10`.
+fn natural_order(one: &Path, other: &Path) -> Ordering {
+    let by_part = one.iter().zip(other).map(|(one, other)| {
+        let (one, other) = (one.to_string_lossy(), other.to_string_lossy());
+        natord::compare(&one, &other).then_with(|| one.cmp(&other))
+    });
+    by_part.fold(Ordering::Equal, Ordering::then)
+}
+
+fn has_wildcard(text: &str) -> bool {
+    text.contains(['*', '?', '['])
+}
+
+fn before_wildcards(pattern: &Path) -> PathBuf {
+    pattern.components().take_while(|part| !has_wildcard(&part.as_os_str().to_string_lossy())).collect()
+}
+
+/// Hidden files are an editor's or a system's, such as the `._1.txt` that macOS leaves.
+fn is_hidden(path: &Path) -> bool {
+    file_name(path).starts_with('.')
+}
+
+fn text_files_below(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = WalkDir::new(folder).follow_links(true).into_iter();
+    let mut paths = Vec::new();
+    for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
+        let entry = entry.map_err(|cause| Error::reading(folder, cause))?;
+        let is_text = entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
+        if entry.file_type().is_file() && is_text {
+            paths.push(entry.into_path());
+        }
+    }
+    if paths.is_empty() { Err(Error::reading(folder, "the folder holds no *.txt file")) } else { Ok(paths) }
+}
+
+fn matching(start: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
+    let unreadable = |cause: &dyn std::fmt::Display| Error::reading(Path::new(pattern), cause);
+    let whole = Path::new(&glob::Pattern::escape(&start.to_string_lossy())).join(pattern);
+    let mut paths = Vec::new();
+    for path in glob::glob(&whole.to_string_lossy()).map_err(|error| unreadable(&error.msg))? {
+        let path = path.map_err(|error| unreadable(&error))?;
+        if path.is_file() && !is_hidden(&path) {
+            paths.push(path);
+        }
+    }
+    if paths.is_empty() { Err(unreadable(&"no file matches")) } else { Ok(paths) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(path: &str) -> Vec<String> {
+        let folder = tempfile::Builder::new().prefix("[odd]").tempdir().unwrap();
+        for name in ["10.txt", "2.TXT", "3.txt", "b/1.txt", "b.txt", "._2.txt", "notes.md"] {
+            crate::files::write(&folder.path().join("set").join(name), "").unwrap();
+        }
+        read(folder.path(), path).unwrap().into_iter().map(|file| file.name).collect()
+    }
+
+    #[test]
+    fn a_folder_gives_its_text_files_in_natural_order() {
+        assert_eq!(names("set"), ["2.TXT", "3.txt", "10.txt", "b/1.txt", "b.txt"]);
+    }
+
+    #[test]
+    fn a_pattern_picks_files_of_any_kind() {
+        assert_eq!(names("./set/*.txt"), ["3.txt", "10.txt", "b.txt"]);
+        assert_eq!(names("set\\**\\1*.txt"), ["10.txt", "b/1.txt"]);
+        assert_eq!(names("s?t/*.md"), ["set/notes.md"]);
+    }
+}

@@ -1,0 +1,73 @@
+//! Refusing a trial that this machine's memory cannot hold, before it starts.
+
+use std::fs;
+use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use crate::error::{Error, Result};
+use crate::format::number;
+
+const GIB: f64 = (1 << 30) as f64;
+
+/// Less than this on all threads together is not worth asking the system about.
+const NEGLIGIBLE: f64 = GIB / 8.0;
+
+/// For what an allocator wastes, and for the rest of the program.
+const HEADROOM: f64 = 1.15;
+
+/// How trials of some size may share the memory.
+#[derive(Debug, Clone, Copy)]
+pub(crate) enum Memory {
+    /// There is room for one on every thread.
+    Ample,
+    OneAtATime,
+}
+
+impl Memory {
+    /// Fails if there is no room for `what`, which takes `bytes`.
+    pub fn check(what: &str, bytes: f64) -> Result<Self> {
+        let needed = HEADROOM * bytes;
+        if has_room(needed * rayon::current_num_threads() as f64) {
+            return Ok(Self::Ample);
+        }
+        if has_room(needed) {
+            return Ok(Self::OneAtATime);
+        }
+        Err(Error::input(format!(
+            "{what} needs about {} GiB of memory, which is more than this process can get",
+            number(needed / GIB)
+        )))
+    }
+
+    /// Hold the result while the trial runs.
+    pub fn wait_for_room(self) -> Option<MutexGuard<'static, ()>> {
+        static LARGE_TRIAL: Mutex<()> = Mutex::new(());
+        matches!(self, Self::OneAtATime).then(|| LARGE_TRIAL.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The system refuses to reserve more than `ulimit -v` or the machine has, and an unused
+/// reservation costs nothing. Only a control group's limit does not show that way.
+fn has_room(bytes: f64) -> bool {
+    let can_reserve = || {
+        let mut probe = Vec::<u8>::new();
+        let reserved = probe.try_reserve_exact(bytes as usize);
+        std::hint::black_box(probe);
+        reserved.is_ok()
+    };
+    bytes < NEGLIGIBLE || (can_reserve() && control_group_limit().is_none_or(|limit| bytes <= limit))
+}
+
+/// What Slurm or a container allows on Linux.
+fn control_group_limit() -> Option<f64> {
+    let groups = fs::read_to_string("/proc/self/cgroup").ok()?;
+    let own = Path::new("/sys/fs/cgroup").join(groups.lines().find_map(|line| line.strip_prefix("0::/"))?);
+    let limit = |group: &Path| fs::read_to_string(group.join("memory.max")).ok()?.trim().parse().ok();
+    own.ancestors().filter_map(limit).reduce(f64::min)
+}
+
+/// The size of a standard hash table with this many `Entry`s: its slots are a power of two, at most
+/// seven eighths full, and each has a control byte.
+pub(crate) fn hash_table_bytes<Entry>(entries: usize) -> f64 {
+    (entries * 8 / 7).next_power_of_two() as f64 * (size_of::<Entry>() + 1) as f64
+}

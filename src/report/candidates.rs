@@ -1,0 +1,171 @@
+//! What `tune` chooses between: the settings of the axes that are no conditions, each averaged over
+//! the conditions.
+
+use indexmap::IndexMap;
+use serde_json::{Map, Value, json};
+
+use super::sampling::{Observer, Pooled, pool};
+use super::{CellSummary, Finish, Summary, headline};
+use crate::error::Result;
+use crate::format::{listed, printable, settings};
+use crate::sweep::{Plan, Results};
+
+#[derive(Debug, Clone)]
+pub(crate) struct Candidates {
+    /// The cells of each, by their places in the experiment's order.
+    pub(super) cells: Vec<Vec<usize>>,
+    /// The axes that are averaged over, each with its values.
+    conditions: IndexMap<String, Vec<Value>>,
+}
+
+impl Candidates {
+    pub fn of(plan: &Plan) -> Self {
+        let mut axes = plan.experiment.condition_axes(&plan.description);
+        axes.retain(|&axis| plan.experiment.sweep[axis].len() > 1);
+        let mut cells = IndexMap::<Vec<&Value>, Vec<usize>>::new();
+        for (position, cell) in plan.cells.iter().enumerate() {
+            let choices = cell.params.iter().filter(|(axis, _)| !axes.contains(&axis.as_str()));
+            cells.entry(choices.map(|(_, value)| value).collect()).or_default().push(position);
+        }
+        let conditions =
+            axes.iter().map(|&axis| (axis.to_owned(), plan.experiment.sweep[axis].clone())).collect();
+        Self { cells: cells.into_values().collect(), conditions }
+    }
+
+    /// The observations of one, for each of the metrics `names`.
+    pub(super) fn observe(
+        &self,
+        observer: &mut Observer,
+        candidate: usize,
+        names: &[&str],
+    ) -> Result<Pooled> {
+        let cells: Vec<_> = self.cells[candidate].iter().map(|&position| (0, position)).collect();
+        pool(std::slice::from_mut(observer), &cells, names)
+    }
+
+    /// A summary with a row for each candidate, from that of the cells.
+    pub(super) fn summarise(&self, results: &Results, summary: &Summary) -> Result<Summary> {
+        if self.conditions.is_empty() {
+            return Ok(summary.clone());
+        }
+        let (names, mut observer) = (summary.metrics().collect::<Vec<_>>(), Observer::new(results, summary));
+        let mut rows = Vec::new();
+        for (candidate, cells) in self.cells.iter().enumerate() {
+            let Pooled { observations, is_by_world } = self.observe(&mut observer, candidate, &names)?;
+            let total =
+                |count: fn(&CellSummary) -> u32| cells.iter().map(|&cell| count(&summary.cells[cell])).sum();
+            let mut row = CellSummary {
+                planned: total(|cell| cell.planned),
+                trials: total(|cell| cell.trials),
+                distinct: total(|cell| cell.distinct),
+                failed: total(|cell| cell.failed),
+                worlds: observations
+                    .iter()
+                    .flatten()
+                    .map(|found| found.units() as u32)
+                    .max()
+                    .filter(|_| is_by_world),
+                estimates: observations.iter().map(|found| found.as_ref()?.estimate()).collect(),
+                ..summary.cells[cells[0]].clone()
+            };
+            row.params.retain(|axis, _| !self.conditions.contains_key(axis));
+            rows.push(row);
+        }
+        Ok(Summary { cells: rows, ..summary.clone() })
+    }
+}
+
+/// How a race ended.
+pub(crate) struct Tuning {
+    candidates: Candidates,
+    /// With a row for each candidate.
+    pub(super) summary: Summary,
+    pub finish: Finish,
+    unit: String,
+}
+
+impl Tuning {
+    pub(super) fn of(
+        results: &Results,
+        cells: &Summary,
+        candidates: Candidates,
+        finish: Finish,
+    ) -> Result<Self> {
+        let summary = candidates.summarise(results, cells)?;
+        Ok(Self { unit: headline::unit(results, &summary), summary, candidates, finish })
+    }
+
+    /// The numbers of a candidate's cells.
+    pub(super) fn cells_of(&self, cells: &Summary, candidate: usize) -> Vec<u32> {
+        self.candidates.cells[candidate].iter().map(|&position| cells.cells[position].number).collect()
+    }
+
+    pub(super) fn is_averaged(&self) -> bool {
+        !self.candidates.conditions.is_empty()
+    }
+
+    pub fn conditions(&self) -> Vec<&str> {
+        self.candidates.conditions.keys().map(String::as_str).collect()
+    }
+
+    /// The finalists, for a terminal.
+    pub fn table(&self) -> String {
+        self.summary.table(&self.finish.finalists, !self.is_averaged(), &[])
+    }
+
+    fn name_of(&self, candidate: usize) -> String {
+        let row = &self.summary.cells[candidate];
+        if self.is_averaged() { settings(&row.params) } else { self.summary.name_of(row, &[]) }
+    }
+
+    pub(super) fn findings(&self) -> Vec<String> {
+        let Finish { chosen, leader, .. } = self.finish;
+        let (row, conditions) = (&self.summary.cells[chosen], listed(&self.conditions()));
+        let (name, merits) = (self.name_of(chosen), self.summary.merits_of(row));
+        let mut findings = vec![if self.is_averaged() && self.summary.cells.len() == 1 {
+            format!(
+                "There is nothing to choose, since the cells differ only in the task: {conditions}. To race them anyway, add --set 'conditions=[]'."
+            )
+        } else if row.failed > 0 {
+            format!(
+                "None is named best, since all have failed trials. The smallest share failed with {name}: {merits}."
+            )
+        } else {
+            format!("Best{}: {name}: {merits}.", self.summary.aim())
+        }];
+        if chosen != leader {
+            findings
+                .push(format!("It is the cheapest that keeps up with the leader, {}.", self.name_of(leader)));
+        }
+        if self.is_averaged() {
+            findings.push(format!("The figures are averages over {conditions}, which set the task."));
+        }
+        findings.push(format!(
+            "{} The trials that chose it flatter it a little; another --seed gives a fair estimate.",
+            self.unit
+        ));
+        findings.iter().map(|finding| printable(finding)).collect()
+    }
+
+    /// A candidate for `tune.json`. A condition has the list of its values, since none was picked.
+    pub fn as_json(&self, cells: &Summary, candidate: usize) -> Value {
+        let row = &self.summary.cells[candidate];
+        let mut params = cells.cells[self.candidates.cells[candidate][0]].params.clone();
+        params.extend(
+            self.candidates.conditions.iter().map(|(axis, values)| (axis.clone(), values.clone().into())),
+        );
+        let metrics: Map<_, _> = self
+            .summary
+            .metrics()
+            .filter_map(|name| Some((name.to_owned(), json!(row.metric(name)?))))
+            .collect();
+        json!({
+            "cell": row.number,
+            "cells": self.cells_of(cells, candidate),
+            "params": params,
+            "trials": row.trials,
+            "failed": row.failed,
+            "metrics": metrics,
+        })
+    }
+}

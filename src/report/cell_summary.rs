@@ -1,0 +1,169 @@
+//! One cell's metrics with their intervals.
+
+use std::sync::Arc;
+
+use super::sampling::{Sampler, counts_worlds};
+use crate::error::Result;
+use crate::format::grouped;
+use crate::game::{Metric, MetricKind};
+use crate::input::tree::Table;
+use crate::stats::{Domain, Estimate, Observations, Sample};
+use crate::sweep::{JournalLine, Results, Trials};
+
+/// A metric as the journal names it, with what the game declares of it.
+#[derive(Debug, Clone)]
+pub(crate) struct Column {
+    pub name: String,
+    pub metric: Metric,
+}
+
+impl Column {
+    /// `win rate`, or `title rate of smart`.
+    pub fn label(&self) -> String {
+        match self.metric.member(&self.name) {
+            Some("") | None => self.metric.label.clone(),
+            Some(member) => format!("{} of {member}", self.metric.label),
+        }
+    }
+
+    pub fn show(&self, estimate: Estimate) -> String {
+        estimate.show(|value| self.metric.show(value))
+    }
+}
+
+/// What the trials of one cell came to.
+#[derive(Debug, Clone)]
+pub struct CellSummary {
+    pub(crate) number: u32,
+    pub(crate) params: Table,
+    pub(super) planned: u32,
+    /// Those with a result.
+    pub(crate) trials: u32,
+    /// Those that are no repeat of another.
+    pub(crate) distinct: u32,
+    pub(crate) failed: u32,
+    /// If the world is the unit, how many have a result.
+    pub(crate) worlds: Option<u32>,
+    /// By column.
+    pub(crate) estimates: Vec<Option<Estimate>>,
+    pub(super) columns: Arc<[Column]>,
+}
+
+impl CellSummary {
+    /// The number that the journal knows the cell by.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// Each axis with its value in words.
+    pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
+        self.params.iter().map(|(key, value)| (key.as_str(), crate::format::label(value)))
+    }
+
+    /// The trials that have a result.
+    pub fn trials(&self) -> u32 {
+        self.trials
+    }
+
+    /// The trials that ended in an error. No figure counts them.
+    pub fn failed(&self) -> u32 {
+        self.failed
+    }
+
+    /// The mean and interval of the metric with this name.
+    pub fn metric(&self, name: &str) -> Option<Estimate> {
+        self.estimates[self.columns.iter().position(|column| column.name == name)?]
+    }
+
+    /// `40`, or `2 (+18 failed)`.
+    pub(super) fn trials_in_words(&self) -> String {
+        let [trials, failed] = [self.trials, self.failed].map(|count| grouped(count.into()));
+        if self.failed > 0 { format!("{trials} (+{failed} failed)") } else { trials }
+    }
+
+    /// As the tables name it.
+    pub(super) fn unit(&self) -> &'static str {
+        if self.worlds.is_some() { "world" } else { "trial" }
+    }
+
+    /// The independent observations behind its figures.
+    pub(super) fn units(&self) -> u32 {
+        self.worlds.unwrap_or(self.distinct)
+    }
+
+    /// The values that the metric with this name can take in this cell.
+    pub(super) fn domain(&self, name: &str) -> Option<Domain> {
+        let column = self.columns.iter().find(|column| column.name == name)?;
+        let scaled = |(_, divisor): (Estimate, f64)| Domain { high: 1.0 / divisor, ..Domain::RATE };
+        Some(self.rate_and_divisor(column).map_or_else(|| column.metric.domain(), scaled))
+    }
+
+    /// If `column` is a scaled rate.
+    fn rate_and_divisor(&self, column: &Column) -> Option<(Estimate, f64)> {
+        let MetricKind::RateOver { rate, divisor } = &column.metric.kind else { return None };
+        let part = |family| self.metric(&format!("{family}{}", &column.name[column.metric.name.len()..]));
+        Some((part(rate)?, part(divisor)?.mean)).filter(|&(_, divisor)| divisor > 0.0)
+    }
+
+    /// Sums up the cell's trials, and shows `visit` each with its metrics by column.
+    pub(super) fn read(&mut self, reading: &mut Reading<impl Visit>) -> Result<()> {
+        let Reading { results, trials, places, visit } = reading;
+        let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
+        let is_by_world = counts_worlds(results, planned);
+        let mut sampler = Sampler::new(results, planned, 0, is_by_world);
+        // Single trials are summed as they come. Only a world's repeats have to be kept until the end.
+        let has_repeats = is_by_world && planned.worlds.is_some_and(|worlds| planned.trials > worlds);
+        let mut samples = vec![Sample::default(); columns.len()];
+        let repeated = columns.iter().filter(|_| has_repeats);
+        let mut by_world: Vec<_> =
+            repeated.map(|column| Observations::new(column.metric.domain(), 0)).collect();
+        let mut values = vec![None; columns.len()];
+        for entry in trials.of(self.number) {
+            let entry = entry?;
+            values.fill(None);
+            let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
+            for (place, value) in named.filter_map(|(name, value)| Some((*places.get(name)?, value))) {
+                values[place] = Some(value);
+            }
+            visit(&entry, &values)?;
+            *(if entry.error.is_some() { &mut self.failed } else { &mut self.trials }) += 1;
+            let Some(unit) = sampler.unit_of(&entry) else { continue };
+            self.distinct += 1;
+            for (column, value) in
+                values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)))
+            {
+                if has_repeats { by_world[column].add(unit, value) } else { samples[column].add(value) }
+            }
+        }
+        let estimate = |(column, sample): (&Column, &Sample)| {
+            (sample.count() > 0).then(|| column.metric.domain().estimate(sample))
+        };
+        self.estimates = if has_repeats {
+            by_world.iter().map(Observations::estimate).collect()
+        } else {
+            columns.iter().zip(&samples).map(estimate).collect()
+        };
+        self.worlds = is_by_world
+            .then(|| by_world.iter().map(|world| world.units() as u32).max().unwrap_or(self.distinct));
+        for (place, column) in columns.iter().enumerate() {
+            if let Some((rate, divisor)) = self.estimates[place].and_then(|_| self.rate_and_divisor(column)) {
+                self.estimates[place] = Some(rate.map(|rate| rate / divisor));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Is shown each entry of a journal, with its metrics by column.
+pub(super) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
+
+impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}
+
+/// What one pass through a journal keeps from cell to cell.
+pub(super) struct Reading<'r, V> {
+    pub results: &'r Results,
+    pub trials: Trials<'r>,
+    /// The column of each metric.
+    pub places: rustc_hash::FxHashMap<&'r str, usize>,
+    pub visit: V,
+}

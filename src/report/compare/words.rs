@@ -1,0 +1,137 @@
+//! A contrast as a table, and as sentences that can go into a paper.
+
+use indexmap::{IndexMap, IndexSet};
+
+use super::{Answer, Row};
+use crate::columns::Columns;
+use crate::format::{
+    capitalised, counted, grouped, label, listed, p_equals, p_value, percent, printable, settings,
+};
+use crate::report::headline::names_of;
+use crate::stats::Verdict;
+
+impl Row {
+    /// A difference of rates is in percentage points.
+    fn show_difference(&self, value: f64) -> String {
+        let metric = &self.column.metric;
+        let shown = if metric.is_rate() { percent(value).replace('%', "") } else { metric.show(value) };
+        if value > 0.0 { format!("+{shown}") } else { shown }
+    }
+
+    /// Whether the first side is clearly `higher` or `lower`.
+    fn direction(&self) -> Option<&'static str> {
+        (self.comparison.verdict != Verdict::Level).then_some(if self.comparison.difference.mean > 0.0 {
+            "higher"
+        } else {
+            "lower"
+        })
+    }
+}
+
+impl Answer {
+    pub fn table(&self) -> Columns {
+        let by = self.rows[0].by.keys().map(String::as_str);
+        let mut table =
+            Columns::new(by.chain(["metric", "a", "b", "a − b", "p", "adjusted p", "units", "a is"]));
+        for row in &self.rows {
+            let (metric, comparison) = (&row.column.metric, &row.comparison);
+            let failed =
+                if row.failed > 0 { format!(" ({} failed)", grouped(row.failed)) } else { String::new() };
+            let units = match comparison.pairs() {
+                0 => comparison.units.map(grouped).join(" + "),
+                pairs => counted(pairs, "pair"),
+            };
+            table.row(row.by.values().map(label).chain([
+                row.column.name.clone(),
+                metric.show(row.means[0]),
+                metric.show(row.means[1]),
+                comparison.difference.show(|value| row.show_difference(value)),
+                p_value(comparison.p),
+                p_value(comparison.p_adjusted),
+                units,
+                comparison.verdict.to_string() + &failed,
+            ]));
+        }
+        table
+    }
+
+    /// One for each metric.
+    pub fn sentences(&self) -> Vec<String> {
+        let mut by_metric = IndexMap::<&str, Vec<&Row>>::new();
+        for row in &self.rows {
+            by_metric.entry(&row.column.name).or_default().push(row);
+        }
+        let sentence = |rows: &Vec<&Row>| {
+            let claim = if let [only] = rows[..] { self.of_one(only) } else { self.of_several(rows) };
+            printable(&format!("{} ({}).", capitalised(&claim), self.evidence(rows)))
+        };
+        by_metric.values().map(sentence).collect()
+    }
+
+    fn of_one(&self, row: &Row) -> String {
+        let ([a, b], metric) = (&self.sides, row.column.label());
+        let claim = match row.direction() {
+            Some(direction) => format!("{metric} is {direction} with {a} than with {b}"),
+            None => format!("there is no clear difference in {metric} between {a} and {b}"),
+        };
+        let at = if row.by.is_empty() { String::new() } else { format!(" at {}", settings(&row.by)) };
+        let [first, second] = row.means.map(|mean| row.column.metric.show(mean));
+        let difference = row.comparison.difference;
+        let unit = if row.column.metric.is_rate() { " percentage points" } else { "" };
+        let level = if self.rows.len() == 1 { "95% interval" } else { "adjusted interval" };
+        let interval = difference.interval().map(|(low, high)| {
+            format!(", {level} {} to {}", row.show_difference(low), row.show_difference(high))
+        });
+        format!(
+            "{claim}{at}: {first} against {second}, a difference of {}{unit}{}",
+            row.show_difference(difference.mean),
+            interval.unwrap_or_default()
+        )
+    }
+
+    fn of_several(&self, rows: &[&Row]) -> String {
+        let ([a, b], metric) = (&self.sides, rows[0].column.label());
+        let part = |direction: Option<&str>| {
+            let name = |row: &&&Row| {
+                if row.by.len() == 1 { settings(&row.by) } else { format!("({})", settings(&row.by)) }
+            };
+            let places: Vec<String> =
+                rows.iter().filter(|row| row.direction() == direction).map(|row| name(&row)).collect();
+            (!places.is_empty())
+                .then(|| format!("{} at {}", direction.unwrap_or("not clearly different"), listed(&places)))
+        };
+        let parts: Vec<String> = [Some("higher"), Some("lower"), None].into_iter().filter_map(part).collect();
+        format!("with {a} against {b}, {metric} is {}", parts.join("; "))
+    }
+
+    /// The tests, the units, and the p-value or its correction.
+    fn evidence(&self, rows: &[&Row]) -> String {
+        let units = |row: &&Row| {
+            let unit = if row.is_by_world { self.world.as_str() } else { "trial" };
+            let [first, second] = row.comparison.units;
+            match row.comparison.pairs() {
+                0 => format!("{} and {}, unpaired", grouped(first), counted(second, unit)),
+                pairs => counted(pairs, &format!("paired {unit}")),
+            }
+        };
+        let units: Vec<String> = rows.iter().map(units).collect::<IndexSet<_>>().into_iter().collect();
+        let mut parts = vec![format!(
+            "{}, on {}",
+            names_of(rows.iter().map(|row| row.comparison.method)),
+            listed(&units)
+        )];
+        if let [only] = rows {
+            parts.push(p_equals(only.comparison.p_adjusted));
+        }
+        if self.rows.len() > 1 {
+            parts.push(format!(
+                "adjusted by Holm's method for {}",
+                counted(self.rows.len() as u64, "comparison")
+            ));
+        }
+        if let failed @ 1.. = rows.iter().map(|row| row.failed).sum() {
+            parts.push(format!("{} left out", counted(failed, "failed trial")));
+        }
+        parts.join("; ")
+    }
+}

@@ -1,0 +1,113 @@
+//! What a sweep's trials allow one to say.
+
+use super::Summary;
+use super::differences::Differences;
+use super::headline::Headline;
+use super::leaders::Leaders;
+use super::league::Ratings;
+use super::ranking::Group;
+use crate::error::Result;
+use crate::format::grouped;
+use crate::stats::Verdict;
+use crate::sweep::Results;
+
+/// The best cell in each condition, and how the others stand to it. The terminal, the tables, the
+/// page and the viewer all show these.
+#[derive(Debug)]
+pub struct Conclusions {
+    /// For each combination of conditions.
+    pub(crate) winners: Vec<Winners>,
+    pub(super) differences: Option<Differences>,
+    pub(super) ratings: Option<Ratings>,
+    pub(super) leaders: Option<Leaders>,
+    headline: Vec<String>,
+    pub(super) method: Vec<String>,
+}
+
+/// The cells worth naming in one combination of conditions, by their places in the experiment's order.
+#[derive(Debug)]
+pub(crate) struct Winners {
+    pub group: Group,
+    pub best: Option<usize>,
+    /// The cheapest whose mean on the first objective is as good as the best's. It may be the best.
+    pub cheapest: Option<usize>,
+}
+
+impl Conclusions {
+    /// `summary` must be that of `results`. This reads the journal again.
+    pub fn of(results: &Results, summary: &Summary) -> Result<Self> {
+        let conditions = summary.groups(&results.manifest.experiment.condition_axes(&results.description));
+        let mut conclusions = Self {
+            differences: Differences::of(results, summary, &conditions)?,
+            winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),
+            ratings: Ratings::of(results, summary),
+            leaders: Leaders::of(results, summary)?,
+            headline: Vec::new(),
+            method: Vec::new(),
+        };
+        let words = Headline { results, summary, conclusions: &conclusions };
+        (conclusions.headline, conclusions.method) = (words.findings(), words.method());
+        Ok(conclusions)
+    }
+
+    /// A few sentences that answer the sweep's question.
+    pub fn headline(&self) -> impl Iterator<Item = &str> {
+        self.headline.iter().map(String::as_str)
+    }
+
+    /// Sentences that name the unit and the tests.
+    pub fn method(&self) -> impl Iterator<Item = &str> {
+        self.method.iter().map(String::as_str)
+    }
+
+    /// How the cell at this place among the summary's stands on the first objective: `best`,
+    /// `baseline`, `worse`, `better` or `no clear difference`, with any caveat in brackets.
+    pub fn standing(&self, summary: &Summary, position: usize) -> Option<String> {
+        self.standing_on(summary, position, 0)
+    }
+
+    /// Whether the cell at this place is the best in its condition, or the baseline.
+    pub fn is_reference(&self, position: usize) -> bool {
+        self.differences.as_ref().is_some_and(|differences| differences.is_baseline(position))
+    }
+
+    /// Whether the cell at this place is clearly worse than its reference, on the first objective.
+    pub fn is_worse(&self, position: usize) -> bool {
+        self.differences.as_ref().and_then(|differences| differences.verdict(position))
+            == Some(Verdict::Worse)
+    }
+
+    pub(super) fn standing_on(&self, summary: &Summary, position: usize, objective: usize) -> Option<String> {
+        let differences = self.differences.as_ref()?;
+        let (row, mut caveats) = (differences.rows.get(position)?.as_ref()?, Vec::new());
+        let word = match row.comparisons[objective] {
+            _ if row.baseline == position => {
+                if differences.is_named { "baseline" } else { "best" }.to_owned()
+            }
+            Some(comparison) => {
+                if !comparison.method.is_paired() {
+                    caveats.push("unpaired".to_owned());
+                }
+                comparison.verdict.to_string()
+            }
+            None => return None,
+        };
+        if let failed @ 1.. = summary.cells[position].failed {
+            caveats.push(format!("{} failed", grouped(failed.into())));
+        }
+        Some(if caveats.is_empty() { word } else { format!("{word} ({})", caveats.join(", ")) })
+    }
+}
+
+impl Winners {
+    fn of(summary: &Summary, group: Group) -> Self {
+        let best = summary.best_of(&group.cells);
+        let cheapest = best.zip(summary.objectives.first()).and_then(|(best, objective)| {
+            let merit = |position: usize| objective.merit(&summary.cells[position]);
+            summary.cheapest_of(
+                summary.eligible(&group.cells).filter(|&position| merit(position) == merit(best)),
+            )
+        });
+        Self { group, best, cheapest }
+    }
+}

@@ -1,0 +1,255 @@
+//! The conclusions in words, for the terminal, the page and the viewer alike.
+
+use std::collections::BTreeSet;
+
+use super::conclusions::Winners;
+use super::differences::Differences;
+use super::{CellSummary, Conclusions, Summary};
+use crate::format::{counted, grouped, listed, number, printable, settings};
+use crate::stats::{Goal, Method, Verdict};
+use crate::sweep::{Results, Unit};
+
+/// More combinations of conditions than this are left to the table.
+pub(super) const MAX_CONDITIONS: usize = 8;
+
+impl Summary {
+    /// `cell 12 (d=35, k=6)`, without the axes in `known`.
+    pub(super) fn name_of(&self, cell: &CellSummary, known: &[&str]) -> String {
+        let own = settings(cell.params.iter().filter(|(key, _)| !known.contains(&key.as_str())));
+        if own.is_empty() { format!("cell {}", cell.number) } else { format!("cell {} ({own})", cell.number) }
+    }
+
+    /// `win rate 97% [88%, 99%], score 3,210 [3,150, 3,270]`.
+    pub(crate) fn merits_of(&self, cell: &CellSummary) -> String {
+        let merits = self.objectives.iter().filter_map(|objective| {
+            let column = &self.columns[objective.column];
+            Some(format!("{} {}", column.label(), column.show(cell.estimates[objective.column]?)))
+        });
+        let merits = merits.collect::<Vec<_>>().join(", ");
+        if cell.failed > 0 {
+            format!("{merits}, not counting {}", counted(cell.failed.into(), "failed trial"))
+        } else {
+            merits
+        }
+    }
+
+    /// What `Best` needs after it if higher is not better, such as ` (lowest death rate)`.
+    pub(crate) fn aim(&self) -> String {
+        let Some(objective) = self.objectives.first() else { return String::new() };
+        let column = &self.columns[objective.column];
+        match objective.goal {
+            Goal::Maximise => String::new(),
+            Goal::Minimise => format!(" (lowest {})", column.label()),
+            Goal::Target(target) => {
+                format!(" ({} nearest to {})", column.label(), column.metric.show(target))
+            }
+        }
+    }
+}
+
+/// `the paired t-test and the sign test`.
+pub(super) fn names_of(methods: impl IntoIterator<Item = Method>) -> String {
+    listed(&BTreeSet::from_iter(methods).into_iter().map(Method::name).collect::<Vec<_>>())
+}
+
+pub(super) struct Headline<'r> {
+    pub results: &'r Results,
+    pub summary: &'r Summary,
+    pub conclusions: &'r Conclusions,
+}
+
+impl Headline<'_> {
+    pub fn findings(&self) -> Vec<String> {
+        let Self { results, summary, conclusions } = self;
+        let mut findings = Vec::new();
+        if let Some(ratings) = &conclusions.ratings {
+            findings.extend(ratings.findings());
+        } else if let Some(leaders) = &conclusions.leaders {
+            findings.extend(leaders.findings(results, summary));
+        }
+        let has_choice = conclusions.winners.iter().any(|winners| winners.group.cells.len() > 1);
+        match &summary.cells[..] {
+            _ if summary.objectives.is_empty() || conclusions.ratings.is_some() => {}
+            _ if has_choice => findings.extend(self.winners()),
+            _ if conclusions.leaders.is_some() => {}
+            [only] => findings.push(format!("Result: {}.", summary.merits_of(only))),
+            _ => findings.push(format!(
+                "No cell is named best, since the cells differ only in the task: {}. `compare` tests one against another.",
+                listed(&self.condition_axes())
+            )),
+        }
+        let differences = conclusions.differences.as_ref();
+        findings.extend(
+            differences
+                .filter(|found| found.is_named || conclusions.ratings.is_none())
+                .map(|found| self.tally(found)),
+        );
+        findings.iter().map(|finding| printable(finding)).collect()
+    }
+
+    fn condition_axes(&self) -> Vec<&str> {
+        self.results.manifest.experiment.condition_axes(&self.results.description)
+    }
+
+    fn winners(&self) -> Vec<String> {
+        let all = &self.conclusions.winners;
+        let mut lines: Vec<String> =
+            all.iter().take(MAX_CONDITIONS).flat_map(|winners| self.in_condition(winners)).collect();
+        if all.len() > MAX_CONDITIONS {
+            let more = counted((all.len() - MAX_CONDITIONS) as u64, "more combination");
+            lines.push(format!("The table and differences.csv have the best in {more} of conditions."));
+        }
+        lines
+    }
+
+    fn in_condition(&self, Winners { group, best, cheapest }: &Winners) -> Vec<String> {
+        let summary = self.summary;
+        let is_split = self.conclusions.winners.len() > 1;
+        let (at, known) = if is_split {
+            (format!(" at {}", settings(&group.settings)), self.condition_axes())
+        } else {
+            Default::default()
+        };
+        let Some(best) = *best else {
+            return vec![format!("No cell is named best{at}, since each has failed trials or none.")];
+        };
+        let cell = &summary.cells[best];
+        let mut lines = vec![format!(
+            "Best{}{at}: {}: {}.",
+            summary.aim(),
+            summary.name_of(cell, &known),
+            summary.merits_of(cell)
+        )];
+        let indent = if is_split { "  " } else { "" };
+        let first = &summary.columns[summary.objectives[0].column];
+        if let Some(cheapest) = cheapest.filter(|&cheapest| cheapest != best) {
+            let cheaper = self.with_cost(cheapest, best, &known);
+            lines.push(format!("{indent}Cheapest that does as well on {}: {cheaper}.", first.label()));
+        } else if let Some(level) = self.cheapest_level(&group.cells, best).filter(|_| !is_split) {
+            let own =
+                summary.cells[level].estimates[summary.objectives[0].column].map(|found| first.show(found));
+            lines.push(format!(
+                "No cheaper cell does as well on {}. The cheapest with no clear difference is {}; it has {}.",
+                first.label(),
+                self.with_cost(level, best, &known),
+                own.unwrap_or_default()
+            ));
+        }
+        lines
+    }
+
+    /// The cheapest of `cells` that the trials do not tell from `best`, if it is cheaper.
+    fn cheapest_level(&self, cells: &[usize], best: usize) -> Option<usize> {
+        let differences = self.conclusions.differences.as_ref().filter(|found| !found.is_named)?;
+        let is_level =
+            |&position: &usize| position == best || differences.verdict(position) == Some(Verdict::Level);
+        self.summary
+            .cheapest_of(self.summary.eligible(cells).filter(is_level))
+            .filter(|&cheapest| cheapest != best)
+    }
+
+    /// `cell 3 (d=24), whose search cost is 29,000 against 520,000 updates per run`.
+    fn with_cost(&self, position: usize, best: usize, known: &[&str]) -> String {
+        let summary = self.summary;
+        let [own, theirs] =
+            [position, best].map(|cell| number(summary.cost_of(&summary.cells[cell]).unwrap_or_default()));
+        let (label, unit) = summary
+            .cost
+            .map(|cost| (summary.columns[cost].label(), summary.columns[cost].metric.unit.as_str()))
+            .unwrap_or_default();
+        let name = summary.name_of(&summary.cells[position], known);
+        format!("{name}, whose {label} is {own} against {theirs} {unit}").trim_end().to_owned()
+    }
+
+    fn tally(&self, differences: &Differences) -> String {
+        let (summary, positions) = (self.summary, 0..self.summary.cells.len());
+        let count = |verdict| {
+            positions.clone().filter(|&cell| differences.verdict(cell) == Some(verdict)).count() as u64
+        };
+        let baselines: Vec<usize> =
+            positions.clone().filter(|&cell| differences.is_baseline(cell)).take(2).collect();
+        let against = match (&baselines[..], differences.is_named) {
+            (&[only], true) => {
+                let cell = &summary.cells[only];
+                let failed = (cell.failed > 0)
+                    .then(|| format!(", which has {},", counted(cell.failed.into(), "failed trial")));
+                summary.name_of(cell, &[]) + &failed.unwrap_or_default()
+            }
+            (_, true) => "the baseline in each condition".to_owned(),
+            _ if self.conclusions.winners.len() > 1 => "the best in each condition".to_owned(),
+            _ => "the best".to_owned(),
+        };
+        let better = count(Verdict::Better);
+        let better = if differences.is_named || better > 0 {
+            format!("{} better, ", grouped(better))
+        } else {
+            String::new()
+        };
+        let failing = positions
+            .clone()
+            .filter(|&cell| differences.verdict(cell).is_some() && summary.cells[cell].failed > 0);
+        let caveat = match failing.count() as u64 {
+            0 => String::new(),
+            count => format!(" That counts {} only by the trials that did not fail.", counted(count, "cell")),
+        };
+        format!(
+            "Against {against} on {}: {better}{} worse, {} with no clear difference.{caveat}",
+            summary.columns[summary.objectives[0].column].label(),
+            grouped(count(Verdict::Worse)),
+            grouped(count(Verdict::Level))
+        )
+    }
+
+    /// The unit, and the tests behind the headline.
+    pub fn method(&self) -> Vec<String> {
+        let mut sentences = vec![unit(self.results, self.summary)];
+        if let Some(differences) = &self.conclusions.differences {
+            let methods =
+                (0..self.summary.cells.len()).filter_map(|cell| Some(differences.first(cell)?.method));
+            let (paired, unpaired): (Vec<_>, Vec<_>) = methods.partition(|method| method.is_paired());
+            if !paired.is_empty() {
+                sentences
+                    .push(format!("Cells that met the same worlds are paired, by {}.", names_of(paired)));
+            }
+            if !unpaired.is_empty() {
+                let count = counted(unpaired.len() as u64, "comparison");
+                sentences.push(format!(
+                    "Cells that did not meet the same worlds are unpaired ({count}), by {}.",
+                    names_of(unpaired)
+                ));
+            }
+            if differences.comparisons > 1 {
+                let count = counted(differences.comparisons as u64, "comparison");
+                sentences.push(format!("Bonferroni's correction allows for {count} on each objective."));
+            }
+        }
+        if let Some(leaders) = &self.conclusions.leaders {
+            let methods = names_of(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
+            sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
+        }
+        if self.conclusions.ratings.is_some() {
+            sentences.push("Ratings are the Bradley–Terry model's, with 95% intervals.".to_owned());
+        }
+        sentences
+    }
+}
+
+/// What counts as one observation in `summary`.
+pub(super) fn unit(results: &Results, summary: &Summary) -> String {
+    let (world, manifest) = (&results.description.world, &results.manifest);
+    let has_several = manifest
+        .cells
+        .iter()
+        .any(|cell| super::sampling::fixed_worlds(cell).is_some_and(|worlds| worlds > 1));
+    if summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)) {
+        format!(
+            "The unit is the {world}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these."
+        )
+    } else if summary.cells.iter().any(|cell| cell.worlds.is_some()) {
+        format!("The unit is the {world}.")
+    } else if has_several && manifest.experiment.unit == Some(Unit::Trial) {
+        format!("The unit is the trial, so the intervals speak for no other {world} than those played.")
+    } else {
+        "The unit is the trial.".to_owned()
+    }
+}

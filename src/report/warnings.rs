@@ -1,0 +1,73 @@
+//! What a reader should know before trusting a report.
+
+use super::Report;
+use crate::format::{counted, grouped, printable};
+use crate::stats::Goal;
+
+impl Report<'_> {
+    /// What makes the results less than whole.
+    pub fn warnings(&self) -> Vec<String> {
+        let (summary, manifest) = (&self.summary, &self.results.manifest);
+        let mut warnings = Vec::new();
+        let planned: u64 = manifest.cells.iter().map(|cell| u64::from(cell.trials)).sum();
+        if summary.trials() + summary.failed() < planned {
+            let part = manifest.shard.map_or_else(|| "partial".to_owned(), |shard| format!("shard {shard}"));
+            warnings.push(format!(
+                "These results are {part}: {} of {}.",
+                grouped(summary.trials()),
+                counted(planned, "trial")
+            ));
+        }
+        warnings.extend(self.failures_and_warnings());
+        warnings
+    }
+
+    /// Of those, the ones that more trials would not mend.
+    pub fn failures_and_warnings(&self) -> Vec<String> {
+        let (summary, mut warnings) = (&self.summary, Vec::new());
+        if let Some((name, goal)) =
+            self.results.manifest.experiment.objective.as_ref().map(|found| found.metric_and_goal())
+        {
+            if summary.columns_of(name).next().is_none() && !summary.columns.is_empty() {
+                warnings.push(format!(
+                    "The game's own objective ranks the cells, since the experiment's is an {}",
+                    crate::suggest::unknown("metric", name, summary.metrics())
+                ));
+            }
+            if goal == Goal::Maximise && self.results.description.metric_of(name).goal() == Goal::Minimise {
+                warnings.push(printable(&format!(
+                    "The objective maximises `{name}`, though less of it is better. To minimise it, write objective = \"-{name}\"."
+                )));
+            }
+        }
+        if let Some(first) = &summary.first_failure {
+            let (count, cause) =
+                (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));
+            warnings.push(format!(
+                "{count} failed, and no figure counts them. The first is trial {} of cell {}: {cause}",
+                first.trial, first.cell
+            ));
+        }
+        if let lines @ [first, ..] = self.results.damaged_lines() {
+            warnings.push(format!(
+                "Skipped {} of trials.jsonl, the first at line {first}.",
+                counted(lines.len() as u64, "damaged line")
+            ));
+        }
+        for (index, column) in summary.columns.iter().enumerate() {
+            let hit = summary
+                .cells
+                .iter()
+                .filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0))
+                .count() as u64;
+            if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0) {
+                warnings.push(format!(
+                    "In {}, {warning}; see `{}`.",
+                    counted(hit, "cell"),
+                    printable(&column.name)
+                ));
+            }
+        }
+        warnings
+    }
+}

@@ -1,0 +1,233 @@
+//! The test that suits the difference between two sets of observations.
+
+use statrs::function::factorial::ln_binomial;
+
+use super::distributions::{normal_quantile, t_p, t_quantile};
+use super::proportions::{Outcomes, PairedOutcomes, newcombe, newcombe_p};
+use super::{Domain, Estimate, Goal, Observations, Sample};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Method {
+    McNemar,
+    PairedT,
+    BonettPrice,
+    Sign,
+    Newcombe,
+    Welch,
+    AgrestiCaffo,
+    CrawfordHowell,
+    Permutation,
+}
+
+impl Method {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::McNemar => "McNemar's score test with Tango's interval",
+            Self::PairedT => "the paired t-test",
+            Self::BonettPrice => "the paired t-test with the Bonett–Price adjustment",
+            Self::Sign => "the sign test",
+            Self::Newcombe => "Newcombe's hybrid score method",
+            Self::Welch => "Welch's t-test",
+            Self::AgrestiCaffo => "Welch's t-test with the Agresti–Caffo adjustment",
+            Self::CrawfordHowell => "the Crawford–Howell t-test of one run against a sample",
+            Self::Permutation => "the exact permutation test",
+        }
+    }
+
+    pub fn is_paired(self) -> bool {
+        matches!(self, Self::McNemar | Self::PairedT | Self::BonettPrice | Self::Sign)
+    }
+}
+
+/// All that a method needs to give a p-value, and an interval at any level.
+#[derive(Debug, Clone, Copy)]
+enum Statistic {
+    /// With what one success is worth.
+    Tango(PairedOutcomes, f64),
+    Newcombe([Outcomes; 2]),
+    Student {
+        centre: f64,
+        error: f64,
+        freedom: f64,
+    },
+    /// The values have no spread for a t-test to use. `chance` is that of so clean a split by luck.
+    Constant {
+        difference: f64,
+        chance: f64,
+    },
+}
+
+impl Statistic {
+    fn p(self) -> f64 {
+        match self {
+            Self::Tango(outcomes, _) => outcomes.p(),
+            Self::Newcombe(sides) => newcombe_p(sides),
+            Self::Student { centre, error, freedom } => t_p(centre / error, freedom),
+            Self::Constant { chance, .. } => chance.min(1.0),
+        }
+    }
+
+    fn interval(self, alpha: f64) -> Option<[f64; 2]> {
+        match self {
+            Self::Tango(outcomes, worth) => {
+                Some(outcomes.interval(normal_quantile(alpha)).map(|end| end * worth))
+            }
+            Self::Newcombe(sides) => Some(newcombe(sides, normal_quantile(alpha))),
+            Self::Student { centre, error, freedom } => {
+                let margin = t_quantile(alpha, freedom) * error;
+                Some([centre - margin, centre + margin])
+            }
+            Self::Constant { difference, chance } => (chance < alpha).then_some([difference; 2]),
+        }
+    }
+}
+
+/// The first side's mean less the second's. Swapping the sides changes only signs.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Contrast {
+    pub means: [f64; 2],
+    pub units: [u64; 2],
+    pub method: Method,
+    /// Two-sided, and not yet adjusted for other comparisons.
+    pub p: f64,
+    pub(super) goal: Goal,
+    statistic: Statistic,
+    /// The least and the most that the difference can be.
+    range: [f64; 2],
+}
+
+impl Contrast {
+    /// Paired if both sides met the same worlds. `None` if either is empty.
+    pub fn of(sides: [&Observations; 2], goal: Goal) -> Option<Self> {
+        let samples = sides.map(|side| side.values().collect::<Sample>());
+        if samples.iter().any(|sample| sample.count() == 0) {
+            return None;
+        }
+        let domains = [0, 1].map(|side| sides[side].domain().checked_against(samples[side].mean()));
+        let range = [domains[0].low - domains[1].high, domains[0].high - domains[1].low];
+        let (method, statistic) = if sides[0].pairs_with(sides[1]) {
+            paired(sides, domains, range)
+        } else {
+            unpaired(sides, domains, samples)
+        };
+        let (means, units) = (samples.map(|sample| sample.mean()), samples.map(|sample| sample.count()));
+        // Pseudo-observations can pull a small sample across the other, which is no evidence.
+        let is_pulled =
+            matches!(statistic, Statistic::Student { centre, .. } if centre * (means[0] - means[1]) <= 0.0);
+        let is_tie = goal.merit(means[0]) == goal.merit(means[1]);
+        let mut p = if is_pulled || is_tie { 1.0 } else { statistic.p() };
+        if let Goal::Target(target) = goal {
+            // Intersection–union test: to be nearer or farther, the first side must differ from the
+            // second and from the second's mirror image.
+            p = p.max(Self::of([sides[0], &sides[1].mirrored(target)], Goal::Maximise)?.p);
+        }
+        Some(Self { means, units, method, p, goal, statistic, range })
+    }
+
+    /// Of two rivals, at most one of whom wins each of the `games`.
+    pub fn of_wins(wins: [u64; 2], games: u64) -> Self {
+        let outcomes = PairedOutcomes { discordant: wins.map(|wins| wins as f64), pairs: games as f64 };
+        Self {
+            means: outcomes.discordant.map(|wins| wins / outcomes.pairs),
+            units: [games; 2],
+            method: Method::McNemar,
+            p: outcomes.p(),
+            goal: Goal::Maximise,
+            statistic: Statistic::Tango(outcomes, 1.0),
+            range: [-1.0, 1.0],
+        }
+    }
+
+    /// With an interval that misses with probability `alpha`.
+    pub(super) fn difference(&self, alpha: f64) -> Estimate {
+        let mean = self.means[0] - self.means[1];
+        let interval = self.statistic.interval(alpha);
+        interval.map_or(Estimate::bare(mean), |[low, high]| {
+            Estimate::between(low, mean, high).within(mean, self.range)
+        })
+    }
+}
+
+fn paired(sides: [&Observations; 2], domains: [Domain; 2], range: [f64; 2]) -> (Method, Statistic) {
+    let differences = || sides[0].values().zip(sides[1].values()).map(|(first, second)| first - second);
+    let sample: Sample = differences().collect();
+    let pairs = sample.count() as f64;
+    let are_rates = domains.iter().all(|domain| domain.is_rate);
+    if are_rates && domains[0] == domains[1] && sides.iter().all(|side| side.is_binary()) {
+        let worth = domains[0].width();
+        let discordant =
+            [1.0, -1.0].map(|sign| differences().filter(|gap| sign * gap > worth / 2.0).count() as f64);
+        return (Method::McNemar, Statistic::Tango(PairedOutcomes { discordant, pairs }, worth));
+    }
+    if !are_rates && has_no_spread(&sample) {
+        return (
+            Method::Sign,
+            Statistic::Constant { difference: sample.mean(), chance: libm::exp2(1.0 - pairs) },
+        );
+    }
+    // Bonett–Price adjustment: one wholly discordant pair is added in each direction, so that a
+    // sample which misses the few worlds where the sides differ does not claim too much.
+    let (method, sample) =
+        if are_rates { (Method::BonettPrice, sample.with(range)) } else { (Method::PairedT, sample) };
+    let count = sample.count() as f64;
+    (
+        method,
+        Statistic::Student {
+            centre: sample.mean(),
+            error: (sample.variance() / count).sqrt(),
+            freedom: count - 1.0,
+        },
+    )
+}
+
+fn unpaired(sides: [&Observations; 2], domains: [Domain; 2], samples: [Sample; 2]) -> (Method, Statistic) {
+    if domains.iter().all(|domain| domain.is_rate) {
+        if !sides.iter().all(|side| side.is_binary()) {
+            return (
+                Method::AgrestiCaffo,
+                welch([0, 1].map(|side| samples[side].with(domains[side].ends()))),
+            );
+        }
+        let outcomes = |side: usize| {
+            let (low, width, trials) =
+                (domains[side].low, domains[side].width(), samples[side].count() as f64);
+            Outcomes {
+                successes: ((samples[side].mean() - low) / width * trials).round(),
+                trials,
+                low,
+                width,
+            }
+        };
+        return (Method::Newcombe, Statistic::Newcombe([0, 1].map(outcomes)));
+    }
+    let (centre, [first, second]) =
+        (samples[0].mean() - samples[1].mean(), samples.map(|sample| sample.count()));
+    if samples.iter().all(has_no_spread) {
+        let chance = 2.0 * libm::exp(-ln_binomial(first + second, first.min(second)));
+        return (Method::Permutation, Statistic::Constant { difference: centre, chance });
+    }
+    if first.min(second) == 1 {
+        // The lone run is taken to vary as the sample does.
+        let (variance, count) = (samples[0].variance() + samples[1].variance(), first.max(second) as f64);
+        let error = (variance * (1.0 + 1.0 / count)).sqrt();
+        return (Method::CrawfordHowell, Statistic::Student { centre, error, freedom: count - 1.0 });
+    }
+    (Method::Welch, welch(samples))
+}
+
+/// With the Welch–Satterthwaite degrees of freedom.
+fn welch(samples: [Sample; 2]) -> Statistic {
+    let variances = samples.map(|sample| sample.variance() / sample.count() as f64);
+    let total = variances[0] + variances[1];
+    let term = |side: usize| (variances[side] / total).powi(2) / (samples[side].count() - 1) as f64;
+    Statistic::Student {
+        centre: samples[0].mean() - samples[1].mean(),
+        error: total.sqrt(),
+        // A sum too large for a float leaves NaN here, which `max` drops.
+        freedom: (1.0 / (term(0) + term(1))).max(1.0),
+    }
+}
+
+fn has_no_spread(sample: &Sample) -> bool {
+    sample.variance().sqrt() <= 1e-12 * sample.mean().abs()
+}

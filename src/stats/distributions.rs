@@ -1,0 +1,83 @@
+//! Tail areas and critical values of the normal distribution and of Student's t. All are two-sided.
+
+use std::cell::Cell;
+use std::f64::consts::SQRT_2;
+
+use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+
+use super::estimate::{ALPHA, Z};
+
+pub(super) fn normal_p(z: f64) -> f64 {
+    libm::erfc(z.abs() / SQRT_2)
+}
+
+pub(super) fn normal_quantile(alpha: f64) -> f64 {
+    if alpha == ALPHA { Z } else { rounded(-Normal::standard().inverse_cdf(alpha / 2.0)) }
+}
+
+pub(super) fn t_p(t: f64, freedom: f64) -> f64 {
+    if t.is_nan() {
+        return 1.0;
+    }
+    // Nine significant digits, for the same reason as in `rounded`.
+    let p = 2.0 * student(freedom).sf(t.abs());
+    format!("{p:.8e}").parse().unwrap_or(p).min(1.0)
+}
+
+pub(super) fn t_quantile(alpha: f64, freedom: f64) -> f64 {
+    thread_local! {
+        /// The inverse is found by iteration, and cell after cell asks for the same one.
+        static LATEST: Cell<(f64, f64, f64)> = const { Cell::new((0.0, 0.0, 0.0)) };
+    }
+    if let (known_alpha, known_freedom, quantile) = LATEST.get()
+        && (known_alpha, known_freedom) == (alpha, freedom)
+    {
+        return quantile;
+    }
+    let quantile = rounded(-student(freedom).inverse_cdf(alpha / 2.0));
+    LATEST.set((alpha, freedom, quantile));
+    quantile
+}
+
+fn student(freedom: f64) -> StudentsT {
+    // Beyond this t is normal to five digits, and the iteration grows unsteady.
+    StudentsT::new(0.0, 1.0, freedom.min(100_000.0)).expect("there is a degree of freedom")
+}
+
+/// The last digits come from the system's maths library, and results must not.
+fn rounded(quantile: f64) -> f64 {
+    (quantile * 1e6).round() / 1e6
+}
+
+/// Bisection: the point between `inside` and `outside` at which `is_inside` stops holding.
+pub(super) fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
+    for _ in 0..48 {
+        let middle = (inside + outside) / 2.0;
+        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
+    }
+    outside
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn critical_values_match_the_printed_table() {
+        for (alpha, freedom, printed) in
+            [(0.05, 1.0, 12.706), (0.05, 9.0, 2.262), (0.001, 30.0, 3.646), (0.05, 1e7, 1.960)]
+        {
+            assert!((t_quantile(alpha, freedom) - printed).abs() < 5e-4, "{freedom} at {alpha}");
+        }
+    }
+
+    #[test]
+    fn critical_values_hold_far_into_the_tail() {
+        for (alpha, freedom) in
+            [1e-3, 5e-8].into_iter().flat_map(|alpha| [1.0, 2.5, 39.0].map(|freedom| (alpha, freedom)))
+        {
+            let p = t_p(t_quantile(alpha, freedom), freedom);
+            assert!((p / alpha - 1.0).abs() < 1e-3, "{freedom} at {alpha}: {p}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! One metric's value in each independent unit, which is a trial or a world.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Domain, Estimate, Sample};
+
+/// Units with equal ids are the same trial or world, in whichever cell they are met.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) struct UnitId {
+    /// A hash of what the numbering belongs to, such as a seed or a folder of levels.
+    pub series: u64,
+    /// From 0, with few gaps.
+    pub index: u32,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+struct Total {
+    sum: f64,
+    count: u32,
+}
+
+/// The values that fall to one unit are averaged.
+#[derive(Debug, Clone)]
+pub(crate) struct Observations {
+    domain: Domain,
+    /// Hashes of the sets of worlds that were met. Trials of one number pair only if these agree.
+    sources: BTreeSet<u64>,
+    totals: BTreeMap<u64, Vec<Total>>,
+}
+
+impl Observations {
+    pub fn new(domain: Domain, source: u64) -> Self {
+        Self { domain, sources: [source].into(), totals: BTreeMap::new() }
+    }
+
+    pub fn add(&mut self, UnitId { series, index }: UnitId, value: f64) {
+        let totals = self.totals.entry(series).or_default();
+        if totals.len() <= index as usize {
+            totals.resize(index as usize + 1, Total::default());
+        }
+        totals[index as usize].sum += value;
+        totals[index as usize].count += 1;
+    }
+
+    /// A start for a pool of this and others.
+    pub fn emptied(&self) -> Self {
+        Self { domain: self.domain, sources: BTreeSet::new(), totals: BTreeMap::new() }
+    }
+
+    /// Adds another cell's. Within a unit each cell then weighs the same, however many trials it has.
+    pub fn pool(&mut self, other: &Self) {
+        self.domain.low = self.domain.low.min(other.domain.low);
+        self.domain.high = self.domain.high.max(other.domain.high);
+        self.sources.extend(&other.sources);
+        for (unit, value) in other.by_unit() {
+            self.add(unit, value);
+        }
+    }
+
+    /// The same observations, reflected about `centre`.
+    pub(super) fn mirrored(&self, centre: f64) -> Self {
+        let mut mirrored = self.clone();
+        [mirrored.domain.high, mirrored.domain.low] = self.domain.ends().map(|end| 2.0 * centre - end);
+        for total in mirrored.totals.values_mut().flatten() {
+            total.sum = 2.0 * centre * f64::from(total.count) - total.sum;
+        }
+        mirrored
+    }
+
+    fn by_unit(&self) -> impl Iterator<Item = (UnitId, f64)> {
+        self.totals.iter().flat_map(|(&series, totals)| {
+            let seen = totals.iter().zip(0..).filter(|(total, _)| total.count > 0);
+            seen.map(move |(total, index)| (UnitId { series, index }, total.sum / f64::from(total.count)))
+        })
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+        self.by_unit().map(|(_, value)| value)
+    }
+
+    pub fn units(&self) -> u64 {
+        self.values().count() as u64
+    }
+
+    pub(super) fn domain(&self) -> Domain {
+        self.domain
+    }
+
+    /// Whether both met exactly the same worlds.
+    pub(super) fn pairs_with(&self, other: &Self) -> bool {
+        self.sources == other.sources
+            && self.by_unit().map(|(unit, _)| unit).eq(other.by_unit().map(|(unit, _)| unit))
+    }
+
+    /// Whether this is a rate, and every unit is at one end of it.
+    pub(super) fn is_binary(&self) -> bool {
+        let is_at = |end: f64, value: f64| (value - end).abs() <= 1e-9 * self.domain.width();
+        self.domain.is_rate
+            && self.values().all(|value| is_at(self.domain.low, value) || is_at(self.domain.high, value))
+    }
+
+    /// The mean of the units, or `None` if there are none.
+    ///
+    /// Rates that are averages get Student's t with one pseudo-observation at each end of their range,
+    /// as in Agresti and Caffo (2000). Without those, a sample that happens to miss the few hard
+    /// worlds would claim far too much.
+    pub fn estimate(&self) -> Option<Estimate> {
+        let sample = Some(self.values().collect::<Sample>()).filter(|sample| sample.count() > 0)?;
+        let domain = self.domain.checked_against(sample.mean());
+        if domain.is_rate && !self.is_binary() {
+            return Some(sample.with(domain.ends()).as_mean().within(sample.mean(), domain.ends()));
+        }
+        Some(domain.estimate(&sample))
+    }
+}
