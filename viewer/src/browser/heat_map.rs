@@ -11,7 +11,7 @@ const ROW: f32 = 34.0;
 
 /// What a square can have in its corner. The first two speak of the first objective.
 pub(super) const MARKS: [(&str, &str); 3] =
-    [("★", "the best in its condition, or the baseline"), ("▼", "clearly worse"), ("!", "has failed trials")];
+    [("★", "the best in its condition, or the baseline"), ("▼", "clearly worse"), ("✖", "has failed trials")];
 
 impl Browser {
     /// Returns the place of the cell that was clicked.
@@ -117,7 +117,7 @@ impl Browser {
             .map(|((mark, _), _)| *mark)
             .collect();
         ui.painter().text(
-            area.right_top() + vec2(-4.0, 2.0),
+            area.right_top() + vec2(-5.0, 3.0),
             Align2::RIGHT_TOP,
             marks,
             theme::bold(10.0),
