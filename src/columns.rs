@@ -13,16 +13,22 @@ const LEAST_WRAPPED: usize = 20;
 const LEAST_WIDTH: usize = 30;
 
 /// A table for the terminal. A column that holds only numbers is aligned to the right.
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub(crate) struct Columns {
     rows: Vec<Vec<String>>,
+    /// How many of the first columns say which row is which.
+    keys: usize,
 }
 
 impl Columns {
     pub fn new(headings: impl IntoIterator<Item = impl fmt::Display>) -> Self {
-        let mut columns = Self::default();
+        let mut columns = Self { rows: Vec::new(), keys: 1 };
         columns.row(headings);
         columns
+    }
+
+    pub fn with_key_columns(self, keys: usize) -> Self {
+        Self { keys, ..self }
     }
 
     pub fn row(&mut self, fields: impl IntoIterator<Item = impl fmt::Display>) {
@@ -73,7 +79,7 @@ impl Columns {
     }
 
     /// Nothing is cut off. Long text wraps within its column if that is enough, and otherwise the
-    /// columns go on in another block, which repeats the first.
+    /// columns go on in another block, which repeats the key columns.
     fn within(&self, room: usize) -> String {
         let natural = self.widths();
         let capped = |most: usize| natural.iter().map(move |&width| width.min(most));
@@ -84,7 +90,9 @@ impl Columns {
         for index in 0..widths.len() {
             let last = blocks.len() - 1;
             if total(blocks[last].iter().chain([&index]).map(|&index| widths[index])) > room {
-                blocks.push(vec![0, index]);
+                let keys = (0..self.keys.min(index)).chain([index]);
+                let has_room = total(keys.clone().map(|index| widths[index])) <= room;
+                blocks.push(if has_room { keys.collect() } else { vec![0, index] });
             } else {
                 blocks[last].push(index);
             }

@@ -26,15 +26,19 @@ pub(super) struct ExperimentArgs {
 
 impl ExperimentArgs {
     /// Checks every cell, and passes on what the user should know. `folder` is given the
-    /// experiment's name, and says where its results go.
+    /// experiment's name, and says where its results go. It plays by the rules version of any results
+    /// there, or else in the `reused` folders.
     pub fn plan<'c>(
         &self,
         context: &'c Context,
+        reused: &[PathBuf],
         folder: impl FnOnce(&str) -> PathBuf,
     ) -> Result<(Plan<'c>, PathBuf)> {
         let mut source = Source::open(&self.experiment)?;
         let folder = folder(&source.name);
-        source.continue_in(&folder);
+        for earlier in reused.iter().chain([&folder]) {
+            source.continue_in(earlier);
+        }
         let seed = context.given_seed.map(|seed| format!("seed={seed}"));
         self.set
             .iter()

@@ -104,11 +104,16 @@ fn metrics(game: &dyn AnyGame) -> Vec<[String; 5]> {
             Role::Cost => "cost",
             _ => "",
         };
+        let better = match metric.goal() {
+            _ if !metric.has_direction() => "",
+            Goal::Minimise => "less",
+            _ => "more",
+        };
         [
             metric.name.clone(),
             if metric.is_rate() { "rate" } else { "mean" }.to_owned(),
             role.to_owned(),
-            if metric.goal() == Goal::Minimise { "less" } else { "more" }.to_owned(),
+            better.to_owned(),
             metric.axis_label(),
         ]
     };

@@ -45,7 +45,8 @@ impl Args {
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         let usual = |name: &str| Path::new("results").join(format!("{name}{suffix}"));
-        let (plan, out) = self.experiment.plan(context, |name| self.out.unwrap_or_else(|| usual(name)))?;
+        let (plan, out) =
+            self.experiment.plan(context, &self.reuse, |name| self.out.unwrap_or_else(|| usual(name)))?;
         if self.dry_run {
             Folder::check(&out, &plan, self.shard)?;
             describe(context, &plan, &out);

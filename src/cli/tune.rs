@@ -42,7 +42,8 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let usual = |name: &str| Path::new("results").join(format!("{name}-tune"));
-        let (plan, out) = self.experiment.plan(context, |name| self.out.unwrap_or_else(|| usual(name)))?;
+        let (plan, out) =
+            self.experiment.plan(context, &[], |name| self.out.unwrap_or_else(|| usual(name)))?;
         if plan.experiment.objective.is_none() && plan.description.with_role(Role::Objective).next().is_none()
         {
             return Err(Error::input(
@@ -51,6 +52,7 @@ impl Args {
         }
         let mut folder = Folder::open(&out, &plan, None)?;
         folder.notices.iter().for_each(output::note);
+        folder.spread_trials();
         let candidates = Candidates::of(&plan);
         let mut race = Race::new(
             &candidates,

@@ -164,6 +164,14 @@ impl Description {
         Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
     }
 
+    /// Refuses a rules version from a later release.
+    pub(crate) fn check_rules(&self, version: u32) -> Result<()> {
+        if version > self.rules {
+            return Err(crate::version::too_new(&format!("{} rules", self.name), version, self.rules));
+        }
+        Ok(())
+    }
+
     pub(crate) fn plays_rules(&self, version: u32) -> bool {
         (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
     }

@@ -129,6 +129,11 @@ impl Metric {
         if self.less_is_better || self.role == Role::Cost { Goal::Minimise } else { Goal::Maximise }
     }
 
+    /// Whether the game has said that this matters. More jumps, say, are neither better nor worse.
+    pub(crate) fn has_direction(&self) -> bool {
+        self.less_is_better || !matches!(self.role, Role::Detail | Role::Decisions)
+    }
+
     /// A scaled rate's own depends on its cell.
     pub(crate) fn domain(&self) -> Domain {
         let [low, high] = self.bounds;

@@ -101,9 +101,7 @@ impl Replay {
     fn check(&self, registry: &Registry) -> Result<()> {
         let game = registry.get(&self.game)?;
         let description = game.description();
-        if self.rules > description.rules {
-            return Err(version::too_new(&format!("{} rules", self.game), self.rules, description.rules));
-        }
+        description.check_rules(self.rules)?;
         let damaged = |cause: &dyn std::fmt::Display| {
             let maker =
                 format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);

@@ -51,7 +51,7 @@ impl Candidates {
         let (names, mut observer) = (summary.metrics().collect::<Vec<_>>(), Observer::new(results, summary));
         let mut rows = Vec::new();
         for (candidate, cells) in self.cells.iter().enumerate() {
-            let Pooled { observations, is_by_world } = self.observe(&mut observer, candidate, &names)?;
+            let Pooled { observations, is_by_world, .. } = self.observe(&mut observer, candidate, &names)?;
             let total =
                 |count: fn(&CellSummary) -> u32| cells.iter().map(|&cell| count(&summary.cells[cell])).sum();
             let mut row = CellSummary {
@@ -140,10 +140,7 @@ impl Tuning {
         if self.is_averaged() {
             findings.push(format!("The figures are averages over {conditions}, which set the task."));
         }
-        findings.push(format!(
-            "{} The trials that chose it flatter it a little; another --seed gives a fair estimate.",
-            self.unit
-        ));
+        findings.push(format!("{} The trials that chose it flatter it a little.", self.unit));
         findings.iter().map(|finding| printable(finding)).collect()
     }
 

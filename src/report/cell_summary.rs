@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::sampling::{Sampler, counts_worlds};
+use super::sampling::{Grouping, Sampler};
 use crate::error::Result;
 use crate::format::grouped;
 use crate::game::{Metric, MetricKind};
@@ -109,8 +109,9 @@ impl CellSummary {
     pub(super) fn read(&mut self, reading: &mut Reading<impl Visit>) -> Result<()> {
         let Reading { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
-        let is_by_world = counts_worlds(results, planned);
-        let mut sampler = Sampler::new(results, planned, 0, is_by_world);
+        let grouping = Grouping::of(results, planned);
+        let (is_by_world, mut sampler) =
+            (grouping == Grouping::World, Sampler::new(results, planned, 0, grouping));
         // Single trials are summed as they come. Only a world's repeats have to be kept until the end.
         let has_repeats = is_by_world && planned.worlds.is_some_and(|worlds| planned.trials > worlds);
         let mut samples = vec![Sample::default(); columns.len()];

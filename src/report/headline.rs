@@ -6,7 +6,7 @@ use super::conclusions::Winners;
 use super::differences::Differences;
 use super::{CellSummary, Conclusions, Summary};
 use crate::format::{counted, grouped, listed, number, printable, settings};
-use crate::stats::{Goal, Method, Verdict};
+use crate::stats::{Estimate, Goal, Method, Verdict};
 use crate::sweep::{Results, Unit};
 
 /// More combinations of conditions than this are left to the table.
@@ -125,27 +125,30 @@ impl Headline<'_> {
         if let Some(cheapest) = cheapest.filter(|&cheapest| cheapest != best) {
             let cheaper = self.with_cost(cheapest, best, &known);
             lines.push(format!("{indent}Cheapest that does as well on {}: {cheaper}.", first.label()));
-        } else if let Some(level) = self.cheapest_level(&group.cells, best).filter(|_| !is_split) {
-            let own =
-                summary.cells[level].estimates[summary.objectives[0].column].map(|found| first.show(found));
+        } else if let Some((close, gap)) = self.cheapest_close(&group.cells, best) {
+            let cheaper = self.with_cost(close, best, &known);
             lines.push(format!(
-                "No cheaper cell does as well on {}. The cheapest with no clear difference is {}; it has {}.",
+                "{indent}Cheapest that comes close on {}: {cheaper}. The difference is {}.",
                 first.label(),
-                self.with_cost(level, best, &known),
-                own.unwrap_or_default()
+                first.show(gap)
             ));
         }
         lines
     }
 
-    /// The cheapest of `cells` that the trials do not tell from `best`, if it is cheaper.
-    fn cheapest_level(&self, cells: &[usize], best: usize) -> Option<usize> {
-        let differences = self.conclusions.differences.as_ref().filter(|found| !found.is_named)?;
-        let is_level =
-            |&position: &usize| position == best || differences.verdict(position) == Some(Verdict::Level);
-        self.summary
-            .cheapest_of(self.summary.eligible(cells).filter(is_level))
-            .filter(|&cheapest| cheapest != best)
+    /// The cheapest of `cells` with no clear difference from `best` and a mean within its interval,
+    /// if that is cheaper. Also returns the difference.
+    fn cheapest_close(&self, cells: &[usize], best: usize) -> Option<(usize, Estimate)> {
+        let (summary, differences) =
+            (self.summary, self.conclusions.differences.as_ref().filter(|found| !found.is_named)?);
+        let estimate = |position: usize| summary.cells[position].estimates[summary.objectives[0].column];
+        let (low, high) = estimate(best)?.interval()?;
+        let is_close = |&position: &usize| {
+            let is_within = estimate(position).is_some_and(|found| (low..=high).contains(&found.mean));
+            position == best || (is_within && differences.verdict(position) == Some(Verdict::Level))
+        };
+        let cheapest = summary.cheapest_of(summary.eligible(cells).filter(is_close))?;
+        Some((cheapest, differences.first(cheapest)?.difference))
     }
 
     /// `cell 3 (d=24), whose search cost is 29,000 against 520,000 updates per run`.
@@ -166,6 +169,9 @@ impl Headline<'_> {
         let count = |verdict| {
             positions.clone().filter(|&cell| differences.verdict(cell) == Some(verdict)).count() as u64
         };
+        if positions.clone().all(|cell| differences.verdict(cell).is_none()) {
+            return "No two cells that could be compared both have results yet.".to_owned();
+        }
         let baselines: Vec<usize> =
             positions.clone().filter(|&cell| differences.is_baseline(cell)).take(2).collect();
         let against = match (&baselines[..], differences.is_named) {
@@ -214,9 +220,13 @@ impl Headline<'_> {
             if !unpaired.is_empty() {
                 let count = counted(unpaired.len() as u64, "comparison");
                 sentences.push(format!(
-                    "Cells that did not meet the same worlds are unpaired ({count}), by {}.",
+                    "Cells without results on just the same worlds and trials are unpaired ({count}), by {}.",
                     names_of(unpaired)
                 ));
+            }
+            if matches!(self.summary.objectives[0].goal, Goal::Target(_)) {
+                sentences
+                    .push("Each is an intersection–union test of the distance from the target.".to_owned());
             }
             if differences.comparisons > 1 {
                 let count = counted(differences.comparisons as u64, "comparison");
@@ -241,12 +251,18 @@ pub(super) fn unit(results: &Results, summary: &Summary) -> String {
         .cells
         .iter()
         .any(|cell| super::sampling::fixed_worlds(cell).is_some_and(|worlds| worlds > 1));
+    let has_others = summary.cells.iter().any(|cell| cell.worlds.is_none());
+    let (scope, others) = if has_others {
+        (" in cells that go round several", " In the other cells it is the trial.")
+    } else {
+        ("", "")
+    };
     if summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)) {
         format!(
-            "The unit is the {world}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these."
+            "The unit is the {world}{scope}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these.{others}"
         )
     } else if summary.cells.iter().any(|cell| cell.worlds.is_some()) {
-        format!("The unit is the {world}.")
+        format!("The unit is the {world}{scope}.{others}")
     } else if has_several && manifest.experiment.unit == Some(Unit::Trial) {
         format!("The unit is the trial, so the intervals speak for no other {world} than those played.")
     } else {

@@ -119,6 +119,8 @@ impl Leaders {
                 mixed.iter().filter(move |&&position| (self.leader_of(position) == Some(kind)) == leads);
             cells.filter_map(|&position| Some(summary.cells[position].metric(&name)?.mean))
         };
+        let own = || shares(true).chain(shares(false));
+        own().find(|&share| Some(share) != own().next())?;
         let highest_without_lead = shares(false).fold(0.0, f64::max);
         let least = shares(true).reduce(f64::min)?;
         let always_from = shares(true).filter(|&share| share > highest_without_lead).reduce(f64::min)?;

@@ -60,6 +60,16 @@ impl Report<'_> {
                 .iter()
                 .filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0))
                 .count() as u64;
+            let is_impossible = |cell: &super::CellSummary| {
+                cell.estimates[index].is_some_and(|found| !column.metric.domain().contains(found.mean))
+            };
+            if let Some(cell) = summary.cells.iter().find(|cell| is_impossible(cell)) {
+                warnings.push(format!(
+                    "Cell {} has a mean of `{}` that the game says it cannot have; trials.jsonl may have been edited.",
+                    cell.number,
+                    printable(&column.name)
+                ));
+            }
             if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0) {
                 warnings.push(format!(
                     "In {}, {warning}; see `{}`.",

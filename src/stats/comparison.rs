@@ -59,7 +59,7 @@ impl Contrast {
 
     fn conclude(&self, p_adjusted: f64, comparisons: usize) -> Comparison {
         let mut difference = self.difference(ALPHA / comparisons as f64);
-        let leaves_out_zero = difference.interval().is_some_and(|(low, high)| low > 0.0 || high < 0.0);
+        let leaves_out_zero = difference.interval().is_none_or(|(low, high)| low > 0.0 || high < 0.0);
         let mut p_adjusted = p_adjusted.min(1.0);
         let verdict = if p_adjusted < ALPHA && leaves_out_zero {
             let [first, second] = self.means.map(|mean| self.goal.merit(mean));

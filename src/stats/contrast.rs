@@ -2,13 +2,14 @@
 
 use statrs::function::factorial::ln_binomial;
 
-use super::distributions::{normal_quantile, t_p, t_quantile};
+use super::distributions::{fair_coin_p, normal_quantile, t_p, t_quantile};
 use super::proportions::{Outcomes, PairedOutcomes, newcombe, newcombe_p};
 use super::{Domain, Estimate, Goal, Observations, Sample};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Method {
     McNemar,
+    Binomial,
     PairedT,
     BonettPrice,
     Sign,
@@ -23,6 +24,7 @@ impl Method {
     pub fn name(self) -> &'static str {
         match self {
             Self::McNemar => "McNemar's score test with Tango's interval",
+            Self::Binomial => "the exact binomial test",
             Self::PairedT => "the paired t-test",
             Self::BonettPrice => "the paired t-test with the Bonett–Price adjustment",
             Self::Sign => "the sign test",
@@ -35,7 +37,7 @@ impl Method {
     }
 
     pub fn is_paired(self) -> bool {
-        matches!(self, Self::McNemar | Self::PairedT | Self::BonettPrice | Self::Sign)
+        matches!(self, Self::McNemar | Self::Binomial | Self::PairedT | Self::BonettPrice | Self::Sign)
     }
 }
 
@@ -50,6 +52,8 @@ enum Statistic {
         error: f64,
         freedom: f64,
     },
+    /// A p-value alone.
+    Exact(f64),
     /// The values have no spread for a t-test to use. `chance` is that of so clean a split by luck.
     Constant {
         difference: f64,
@@ -63,6 +67,7 @@ impl Statistic {
             Self::Tango(outcomes, _) => outcomes.p(),
             Self::Newcombe(sides) => newcombe_p(sides),
             Self::Student { centre, error, freedom } => t_p(centre / error, freedom),
+            Self::Exact(p) => p,
             Self::Constant { chance, .. } => chance.min(1.0),
         }
     }
@@ -77,6 +82,7 @@ impl Statistic {
                 let margin = t_quantile(alpha, freedom) * error;
                 Some([centre - margin, centre + margin])
             }
+            Self::Exact(_) => None,
             Self::Constant { difference, chance } => (chance < alpha).then_some([difference; 2]),
         }
     }
@@ -124,16 +130,17 @@ impl Contrast {
         Some(Self { means, units, method, p, goal, statistic, range })
     }
 
-    /// Of two rivals, at most one of whom wins each of the `games`.
+    /// Of two rivals, at most one of whom wins each of the `games`. Nearly all of those are then
+    /// discordant, which is where the score test errs most, so this one is exact. It has no interval.
     pub fn of_wins(wins: [u64; 2], games: u64) -> Self {
-        let outcomes = PairedOutcomes { discordant: wins.map(|wins| wins as f64), pairs: games as f64 };
+        let p = fair_coin_p(wins);
         Self {
-            means: outcomes.discordant.map(|wins| wins / outcomes.pairs),
+            means: wins.map(|wins| wins as f64 / games as f64),
             units: [games; 2],
-            method: Method::McNemar,
-            p: outcomes.p(),
+            method: Method::Binomial,
+            p,
             goal: Goal::Maximise,
-            statistic: Statistic::Tango(outcomes, 1.0),
+            statistic: Statistic::Exact(p),
             range: [-1.0, 1.0],
         }
     }

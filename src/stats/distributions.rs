@@ -1,9 +1,10 @@
-//! Tail areas and critical values of the normal distribution and of Student's t. All are two-sided.
+//! Tail areas and critical values of the normal, Student's and the binomial distribution. All are two-sided.
 
 use std::cell::Cell;
-use std::f64::consts::SQRT_2;
+use std::f64::consts::{LN_2, SQRT_2};
 
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
+use statrs::function::factorial::ln_binomial;
 
 use super::estimate::{ALPHA, Z};
 
@@ -16,11 +17,22 @@ pub(super) fn normal_quantile(alpha: f64) -> f64 {
 }
 
 pub(super) fn t_p(t: f64, freedom: f64) -> f64 {
-    if t.is_nan() {
-        return 1.0;
-    }
-    // Nine significant digits, for the same reason as in `rounded`.
-    let p = 2.0 * student(freedom).sf(t.abs());
+    if t.is_nan() { 1.0 } else { both_tails(student(freedom).sf(t.abs())) }
+}
+
+/// Of so uneven a split between heads and tails.
+pub(super) fn fair_coin_p(counts: [u64; 2]) -> f64 {
+    let (tosses, fewer) = (counts[0] + counts[1], counts[0].min(counts[1]));
+    let first = libm::exp(ln_binomial(tosses, fewer) - tosses as f64 * LN_2);
+    let terms = (0..=fewer).rev().scan(first, |term, count| {
+        Some(std::mem::replace(term, *term * count as f64 / (tosses - count + 1) as f64))
+    });
+    both_tails(terms.take_while(|&term| term > 1e-17 * first).sum::<f64>().abs())
+}
+
+/// To nine significant digits, for the same reason as in [`rounded`].
+fn both_tails(tail: f64) -> f64 {
+    let p = 2.0 * tail;
     format!("{p:.8e}").parse().unwrap_or(p).min(1.0)
 }
 

@@ -21,6 +21,6 @@ pub(crate) use contrast::{Contrast, Method};
 pub(crate) use domain::Domain;
 pub use estimate::Estimate;
 pub(crate) use goal::Goal;
-pub(crate) use observations::{Observations, UnitId};
+pub(crate) use observations::{Observations, Pool, UnitId};
 pub(crate) use ratings::{Meeting, ratings};
 pub(crate) use sample::Sample;

@@ -42,21 +42,6 @@ impl Observations {
         totals[index as usize].count += 1;
     }
 
-    /// A start for a pool of this and others.
-    pub fn emptied(&self) -> Self {
-        Self { domain: self.domain, sources: BTreeSet::new(), totals: BTreeMap::new() }
-    }
-
-    /// Adds another cell's. Within a unit each cell then weighs the same, however many trials it has.
-    pub fn pool(&mut self, other: &Self) {
-        self.domain.low = self.domain.low.min(other.domain.low);
-        self.domain.high = self.domain.high.max(other.domain.high);
-        self.sources.extend(&other.sources);
-        for (unit, value) in other.by_unit() {
-            self.add(unit, value);
-        }
-    }
-
     /// The same observations, reflected about `centre`.
     pub(super) fn mirrored(&self, centre: f64) -> Self {
         let mut mirrored = self.clone();
@@ -111,5 +96,73 @@ impl Observations {
             return Some(sample.with(domain.ends()).as_mean().within(sample.mean(), domain.ends()));
         }
         Some(domain.estimate(&sample))
+    }
+}
+
+/// Averages several cells within each unit. There each cell weighs the same, however many trials it has.
+#[derive(Debug, Default)]
+pub(crate) struct Pool {
+    pooled: Option<Observations>,
+    /// How many cells have results in each series.
+    cells: BTreeMap<u64, u32>,
+}
+
+impl Pool {
+    pub fn add(&mut self, cell: &Observations) {
+        if cell.totals.is_empty() {
+            return;
+        }
+        let pooled = self.admit(cell);
+        for (unit, value) in cell.by_unit() {
+            pooled.add(unit, value);
+        }
+        for &series in cell.totals.keys() {
+            *self.cells.entry(series).or_default() += 1;
+        }
+    }
+
+    /// Adds a deterministic cell whose values repeat every `period` trials, so that they are known
+    /// for all the trials of the cells before it: those of its own series, or of `any_series`.
+    pub fn add_repeating(&mut self, cell: &Observations, period: u32, any_series: bool) {
+        let is_joined = |series: &u64| any_series || cell.totals.contains_key(series);
+        if cell.totals.is_empty() || !self.cells.keys().any(is_joined) {
+            return self.add(cell);
+        }
+        let values: BTreeMap<u32, f64> =
+            cell.by_unit().map(|(unit, value)| (unit.index % period, value)).collect();
+        for (_, totals) in self.admit(cell).totals.iter_mut().filter(|(series, _)| is_joined(series)) {
+            for (total, index) in totals.iter_mut().zip(0..).filter(|(total, _)| total.count > 0) {
+                if let Some(value) = values.get(&(index % period)) {
+                    *total = Total { sum: total.sum + value, count: total.count + 1 };
+                }
+            }
+        }
+        for (_, count) in self.cells.iter_mut().filter(|(series, _)| is_joined(series)) {
+            *count += 1;
+        }
+    }
+
+    fn admit(&mut self, cell: &Observations) -> &mut Observations {
+        let empty =
+            || Observations { domain: cell.domain, sources: BTreeSet::new(), totals: BTreeMap::new() };
+        let pooled = self.pooled.get_or_insert_with(empty);
+        pooled.domain.low = pooled.domain.low.min(cell.domain.low);
+        pooled.domain.high = pooled.domain.high.max(cell.domain.high);
+        pooled.sources.extend(&cell.sources);
+        pooled
+    }
+
+    /// Keeps the complete units only: one that a cell lacks would be an average of something else.
+    /// Also returns how many were left out.
+    pub fn finish(self) -> (Option<Observations>, u64) {
+        let Some(mut pooled) = self.pooled else { return (None, 0) };
+        let before = pooled.units();
+        for (series, totals) in &mut pooled.totals {
+            for total in totals.iter_mut().filter(|total| total.count < self.cells[series]) {
+                *total = Total::default();
+            }
+        }
+        let kept = pooled.units();
+        ((kept > 0).then_some(pooled), before - kept)
     }
 }

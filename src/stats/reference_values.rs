@@ -105,11 +105,26 @@ fn values_without_spread() {
 /// `multipletests(method="holm")` of the p-values from `mcnemar`.
 #[test]
 fn holms_method() {
-    let found = holm(&[[12, 3], [9, 2], [20, 1], [5, 4], [10, 3]].map(|wins| Contrast::of_wins(wins, 40)));
+    let contrast = |[first, second]: [u32; 2]| {
+        Contrast::of([&outcomes(0, 0..first, 40), &outcomes(0, 40 - second..40, 40)], Goal::Maximise).unwrap()
+    };
+    let found = holm(&[[12, 3], [9, 2], [20, 1], [5, 4], [10, 3]].map(contrast));
     assert_near(
         std::array::from_fn(|row| found[row].p_adjusted),
         [0.080547, 0.104425, 0.000169064, 0.738883, 0.104425],
     );
     let is_clear: Vec<_> = found.iter().map(|row| row.difference.low.unwrap() > 0.0).collect();
     assert_eq!(is_clear, [false, false, true, false, false]);
+}
+
+/// `binomtest`.
+#[test]
+fn wins_of_two_rivals() {
+    let found = [[4, 0], [61, 39], [7, 7], [499_000, 501_000]]
+        .map(|wins| Contrast::of_wins(wins, 1_000_000).one_of(1));
+    assert_near(found.map(|found| found.p), [0.125, 0.0352002, 1.0, 0.0456083]);
+    assert_eq!(
+        found.map(|found| found.verdict),
+        [Verdict::Level, Verdict::Better, Verdict::Level, Verdict::Worse]
+    );
 }

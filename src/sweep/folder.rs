@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
-use super::{Lock, Plan, Results, Shard, journal};
+use super::{Cell, Lock, Plan, Results, Shard, journal};
 use crate::error::{Error, Result};
 use crate::format::shell_word;
 use crate::game::Registry;
@@ -34,6 +34,8 @@ pub(crate) struct Folder {
     /// For each cell number, the trials that have a result.
     pub(super) done: Vec<FixedBitSet>,
     pub(super) timings: Vec<Timing>,
+    /// Whether the first trials of a cell are spread over its worlds.
+    is_spread: bool,
     /// What the user should know of the folder.
     pub notices: Vec<String>,
     lock: Lock,
@@ -90,16 +92,35 @@ impl Folder {
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
-        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, notices, lock })
+        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, is_spread: false, notices, lock })
     }
 
-    /// The results so far, as if the cells had only `wanted` trials each, in the experiment's order.
-    pub fn first_trials(&self, wanted: &[u32], registry: &Registry) -> Result<Results> {
-        let mut manifest = self.manifest.clone();
-        for (&number, &trials) in self.numbers.iter().zip(wanted) {
-            manifest.cells[number as usize].trials = trials;
+    /// For a race, which plays only the first few trials of most cells. It applies only where all cells go
+    /// round fixed worlds, since the others' trials are averaged with theirs by number.
+    pub fn spread_trials(&mut self) {
+        self.is_spread = self.manifest.cells.iter().all(Cell::goes_round);
+    }
+
+    /// The trial that comes `nth` in the cell with this number.
+    pub(super) fn nth_trial(&self, cell: u32, nth: u32) -> u32 {
+        if self.is_spread { self.manifest.cells[cell as usize].spread_trial(nth) } else { nth }
+    }
+
+    /// For each cell number, its first trials. `wanted` has their counts, in the experiment's order.
+    pub(super) fn firsts(&self, wanted: &[u32]) -> Vec<FixedBitSet> {
+        let mut firsts = vec![FixedBitSet::new(); wanted.len()];
+        for (&cell, &count) in self.numbers.iter().zip(wanted) {
+            firsts[cell as usize].grow(self.manifest.cells[cell as usize].trials as usize);
+            firsts[cell as usize].extend((0..count).map(|nth| self.nth_trial(cell, nth) as usize));
         }
-        Results::of(self.path.clone(), manifest, registry)
+        firsts
+    }
+
+    /// The results so far, as if the cells had only their `wanted` first trials.
+    pub fn first_trials(&self, wanted: &[u32], registry: &Registry) -> Result<Results> {
+        let mut results = Results::of(self.path.clone(), self.manifest.clone(), registry)?;
+        results.keep_only(&self.firsts(wanted));
+        Ok(results)
     }
 
     /// The trials that have a result.

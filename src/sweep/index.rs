@@ -82,6 +82,11 @@ impl Index {
         Ok(())
     }
 
+    /// `keep` is given a cell and a trial.
+    pub fn retain(&mut self, keep: impl Fn(u32, u32) -> bool) {
+        self.places.retain(|place| keep(place.cell, place.trial));
+    }
+
     pub fn reader(&self) -> Reader {
         Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new() }
     }

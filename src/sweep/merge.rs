@@ -105,6 +105,10 @@ fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
         if differences.is_empty() && !manifest.differences(first).is_empty() {
             differences.push("it has more trials or more axis values".to_owned());
         }
+        if first.rules != manifest.rules {
+            differences
+                .push("`sweep DIR --shard I/N` plays a shard by the rules of the folder DIR".to_owned());
+        }
         differences.extend(first.changed_programs(manifest, |_| true));
         if let Some(expected) = first.shard.filter(|expected| expected.of != shard.of) {
             differences.push(format!("it is one of {} shards, not of {}", shard.of, expected.of));

@@ -18,6 +18,7 @@ mod runner;
 mod selection;
 mod shard;
 mod source;
+mod spread;
 mod timings;
 mod written;
 

@@ -35,7 +35,7 @@ impl<'g> Plan<'g> {
         let (experiment, notices) = source.resolve(registry)?;
         let game = registry.get(&experiment.game)?;
         let (description, defaults) = (game.description(), game.defaults());
-        let rules = source.rules(&description);
+        let rules = source.rules(&description)?;
         let mut inputs = source.inputs().under_rules(rules);
         for notice in notices {
             inputs.notice(notice);
@@ -111,7 +111,7 @@ fn cell(params: Table, asked: Option<u32>, variety: Variety, world: &str, inputs
         inputs.notice(format!("{want} play only the first {} of {have}.", grouped(trials.into())));
     } else if trials > worlds && cell.distinct.is_some() {
         inputs.notice(format!(
-            "{want} on {have} only repeat deterministic runs. Each run counts once, so the repeats narrow no interval."
+            "Where play is deterministic, {want} on {have} only repeat runs. Each run counts once, so the repeats narrow no interval."
         ));
     } else if trials > worlds && worlds > 1 {
         inputs.notice(format!("{want} go round {have} more than once."));

@@ -91,6 +91,14 @@ impl Results {
         Ok(results)
     }
 
+    /// Forgets all but these trials of each cell number.
+    pub(super) fn keep_only(&mut self, trials: &[fixedbitset::FixedBitSet]) {
+        self.index.retain(|cell, trial| trials[cell as usize].contains(trial as usize));
+        for (cell, kept) in self.manifest.cells.iter_mut().zip(trials) {
+            cell.trials = kept.count_ones(..) as u32;
+        }
+    }
+
     pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
         self.lock = Some(lock);
         self.index.tidy()
@@ -168,6 +176,7 @@ impl Results {
     /// Plays one trial again. Fails if it does not end as the journal says, costs aside.
     pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
         let manifest = &self.manifest;
+        self.description.check_rules(manifest.rules).map_err(|error| error.at(self.path.display()))?;
         let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
         let params = manifest.params_of(&manifest.cells[cell as usize].params);
         let game = self.registry.get(&manifest.experiment.game)?;

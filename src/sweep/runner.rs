@@ -94,9 +94,10 @@ impl Folder {
         if watcher.is_interrupted() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
-        // Whatever is still missing below `wanted` failed, and only a new process retries it.
-        for (&number, &wanted) in self.numbers.iter().zip(wanted) {
-            self.done[number as usize].insert_range(..wanted as usize);
+        // Whatever is still missing of these failed, and only a new process retries it.
+        let firsts = self.firsts(wanted);
+        for (done, tried) in self.done.iter_mut().zip(firsts) {
+            done.union_with(&tried);
         }
         Ok(())
     }
@@ -142,7 +143,10 @@ impl Run<'_> {
         let done = &self.folder.done[number];
         let is_ours =
             move |trial| self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[number], trial));
-        job.trials.clone().filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
+        job.trials
+            .clone()
+            .map(move |nth| self.folder.nth_trial(number as u32, nth))
+            .filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
     fn play(&self, job: &Job, line: &mut Vec<u8>) -> Timing {

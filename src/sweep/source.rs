@@ -85,11 +85,11 @@ impl Source {
     }
 
     /// The rules version to play by.
-    pub(super) fn rules(&self, description: &Description) -> u32 {
-        match &self.earlier_rules {
-            Some((game, rules)) if game == description.name() && description.plays_rules(*rules) => *rules,
-            _ => description.rules,
-        }
+    pub(super) fn rules(&self, description: &Description) -> Result<u32> {
+        let earlier = self.earlier_rules.as_ref().filter(|(game, _)| game == description.name());
+        let Some(&(_, rules)) = earlier else { return Ok(description.rules) };
+        description.check_rules(rules)?;
+        Ok(if description.plays_rules(rules) { rules } else { description.rules })
     }
 
     /// The experiment that made a results folder, reading the folder's copies of its inputs.

@@ -1,5 +1,7 @@
 //! The format of an experiment file, and the experiment that it stands for.
 
+use std::collections::HashSet;
+
 use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
@@ -75,6 +77,7 @@ impl Written {
         let missing = || Error::input(format!("`game` is missing: add one of {}", registry.listed()));
         let game_name = self.game.ok_or_else(missing)?;
         let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
+        refuse_two_spellings("", &self.params, &mut HashSet::new())?;
         let mut experiment = Experiment {
             game: game_name,
             seed: self.seed.unwrap_or(1),
@@ -110,6 +113,19 @@ impl Written {
             self.sweep.iter().flat_map(|(key, written)| axis::short_ranges(key, written)).collect(),
         ))
     }
+}
+
+/// `"a.b"` and `a = { b }` are different keys to TOML and JSON, and one parameter here.
+fn refuse_two_spellings(path: &str, table: &Table, seen: &mut HashSet<String>) -> Result<()> {
+    for (name, value) in table {
+        let key = tree::child_key(path, name);
+        match value {
+            Value::Object(inner) => refuse_two_spellings(&key, inner, seen)?,
+            _ if seen.insert(key.clone()) => {}
+            _ => return Err(Error::param(&key, "it is set twice, in two spellings; keep one")),
+        }
+    }
+    Ok(())
 }
 
 fn read_keys(written: Value) -> Result<Vec<String>> {

@@ -123,3 +123,62 @@ fn a_contrast_that_cannot_be_made_is_refused() {
         sandbox.refuses(&format!("compare out {flags}"), words);
     }
 }
+
+#[test]
+fn an_average_uses_only_the_worlds_that_all_its_cells_have() {
+    let sandbox = Sandbox::new();
+    // Both agents always lose at d=6 and always win at d=24, but `steady` has few results at d=6.
+    let outcome = |cell: usize, trial| {
+        if cell == 0 && trial >= 3 { json!("crashed") } else { json!({"win": cell % 2}) }
+    };
+    sandbox.forge("small.toml --set trials=40", "out", outcome);
+    let row = &sandbox.json(AGENTS)["rows"][0];
+    assert_eq!(json!([row["a"], row["b"], row["verdict"], row["failed"]]), json!([0.5, 0.5, "level", 37]));
+    assert_has(&sandbox.run(AGENTS).err, &["Left out", "37 units"]);
+
+    sandbox.forge(
+        "small.toml",
+        "none",
+        |cell, _| if cell == 0 { json!("crashed") } else { json!({"win": cell % 2}) },
+    );
+    sandbox.refuses("compare none --a agent=steady --b agent=random", &["in all their cells"]);
+}
+
+#[test]
+fn deterministic_cells_weigh_as_much_as_those_that_use_chance() {
+    let sandbox = Sandbox::new();
+    sandbox.write_levels("lv", 4);
+    // On fixed levels `steady` is deterministic. It always wins those, and never a generated one.
+    for (out, levels, units) in [("one", "lv/0.txt", 30), ("four", "lv", 4)] {
+        let experiment =
+            format!("small.toml --set agent=steady --set level={levels},generated --set 'trials=30'");
+        sandbox.forge(&experiment, out, |cell, _| json!({"win": 1 - cell % 2}));
+        let row = &sandbox.json(&format!("compare {out} --a d=6 --b d=24"))["rows"][0];
+        assert_eq!(
+            json!([row["a"], row["b"], row["units"], row["paired"]]),
+            json!([0.5, 0.5, units, true]),
+            "{out}"
+        );
+    }
+    // With no `trials`, a deterministic cell has one and the other thirty.
+    sandbox.write(
+        "a.toml",
+        "game = 'platformer'\nparams.level = 'lv/0.txt'\n[sweep]\nagent = ['steady', 'mcts']\nd = [6, 24]",
+    );
+    sandbox.forge("a.toml", "agents", |cell, _| json!({"win": 1 - cell / 2}));
+    let row = &sandbox.json("compare agents --a d=6 --b d=24")["rows"][0];
+    assert_eq!(json!([row["a"], row["units"]]), json!([0.5, 30]));
+
+    sandbox.run("sweep shuffleboard-league --set a=draw,knock --set b=random,draw --set noise=0 --set trials=20 --set target=3 --out exact");
+    let cells = sandbox.read_json("exact/summary.json")["cells"].clone();
+    let mean = |cell: usize| cells[cell]["metrics"]["win"]["mean"].as_f64().unwrap();
+    let row = &sandbox.json("compare exact --a a=draw --b a=knock")["rows"][0];
+    assert!((row["a"].as_f64().unwrap() - (mean(0) + mean(1)) / 2.0).abs() < 0.1, "{row}");
+}
+
+#[test]
+fn a_target_does_not_change_the_question() {
+    let sandbox = with_folder();
+    forged(&sandbox, r#"--set 'objective={metric="win",target=0.625}'"#, "aimed");
+    assert_eq!(sandbox.json(&AGENTS.replace("out", "aimed")), sandbox.json(AGENTS));
+}

@@ -63,6 +63,8 @@ fn a_stored_folder_of_exact_shuffleboard_goes_on_under_its_own_rules() {
     let (sandbox, folder) = (with_fixtures(), "shuffleboard-exact");
     sandbox.run(&format!("sweep {folder} --out again"));
     assert_eq!(sandbox.read("again/trials.jsonl"), sandbox.read(&format!("{folder}/trials.jsonl")));
+    sandbox.run(&format!("sweep {folder}.toml --reuse {folder} --out reused"));
+    sandbox.assert_same(["again", "reused"], &["trials.jsonl"]);
     sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out {folder}"));
     sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out new"));
     let hammers = |folder: &str, cell: u32| {

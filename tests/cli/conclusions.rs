@@ -47,6 +47,22 @@ fn depth_calls_every_cell_at_65_percent_or_less_worse_and_names_the_cheapest_tha
 }
 
 #[test]
+fn a_cheaper_cell_is_offered_only_if_it_comes_close() {
+    let sandbox = Sandbox::new();
+    // The cheapest never wins, though six trials cannot show that it is worse.
+    sandbox.forge(
+        "small.toml --set agent=steady --set d=6,12,24 --set trials=6",
+        "out",
+        |cell, trial| json!({"win": u8::from(trial < [0, 3, 4][cell]), "updates": cell}),
+    );
+    let printed = sandbox.run("report out").out;
+    assert_has(
+        &printed,
+        &["0 worse", "Cheapest that comes close on win rate: cell 1", "The difference is -17% ["],
+    );
+}
+
+#[test]
 fn the_world_is_the_unit_unless_the_experiment_says_otherwise() {
     let sandbox = Sandbox::new();
     sandbox.write_levels("lv", 15);
@@ -288,12 +304,11 @@ fn batches_of_tournaments_and_matches_say_what_is_clear() {
         .map(|player| player["verdict"].clone())
         .collect();
     assert_eq!(verdicts, json!([null, "level", "worse"]));
-    assert_has(&sandbox.run(batch).out, &["takes the most titles, with no clear difference from", "McNemar"]);
+    assert_has(&sandbox.run(batch).out, &["comes first, with no clear difference from", "binomial"]);
 
     let won = sandbox.json("shuffleboard match knock random --games 9 --set target=3");
     assert_eq!((&won["wins"], &won["verdict"]), (&json!([9, 0]), &json!("better")));
-    // The normal tail beyond 9 ÷ √9.
-    assert_near(&won["p"], 0.0026998);
+    assert_near(&won["p"], 2.0 / 512.0);
     let repeated = "shuffleboard match knock draw --games 100 --noise 0";
     assert_has(&sandbox.run(repeated).out, &["no clear difference"]);
 }

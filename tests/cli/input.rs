@@ -125,3 +125,16 @@ fn a_key_of_very_many_parts_is_refused_wherever_it_is_written() {
         sandbox.refuses(&command, &["limit of 32 parts"]);
     }
 }
+
+#[test]
+fn what_may_have_been_meant_otherwise_is_refused_or_named() {
+    let sandbox = Sandbox::new();
+    sandbox.write("a.toml", "game = 'platformer'\n[params]\n'physics.run' = 5\nphysics.run = 7");
+    sandbox.refuses("sweep a.toml", &["`physics.run`", "set twice"]);
+    sandbox.write("two.txt", LEVELS.join("\n"));
+    assert_has(&sandbox.run("platformer play two.txt").err, &["is played as one level", "`;`"]);
+    sandbox.write("roster.txt", "Al 1 Simpel Bea 2 Smart\nCy 3 random");
+    assert_has(&sandbox.run("rps tournament roster.txt").err, &["misspelt", "line 1"]);
+    sandbox.write("shot.jsonl", "# one\n// shot\n{\"shot\": {\"team\": \"a\", \"speed\": 2}}");
+    assert_has(&sandbox.run("shuffleboard shot shot.jsonl").out, &["line 3"]);
+}

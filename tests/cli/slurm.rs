@@ -78,6 +78,9 @@ fn waiting_for_jobs_that_are_cancelled_fails_and_names_what_is_missing() {
     // Without earlier results, with an old table, and with the merge left to run.
     for (has_old_table, cancelled) in [(false, 2), (true, 2), (false, 1)] {
         let sandbox = Sandbox::new();
+        if cancelled == 1 {
+            sandbox.run("sweep small.toml --shard 2/3 --out out/shards/2-of-3");
+        }
         if has_old_table {
             sandbox.run("sweep small.toml --set trials=1 --out out");
         }
@@ -91,7 +94,11 @@ fn waiting_for_jobs_that_are_cancelled_fails_and_names_what_is_missing() {
         }
         let output = waiting.wait_with_output().unwrap();
         assert_eq!((output.status.code(), &output.stdout[..]), (Some(1), &b""[..]));
-        let missing = if has_old_table { "8 of 12 trials missing" } else { "12 of 12 trials missing" };
+        let missing = if has_old_table || cancelled == 1 {
+            "8 of 12 trials missing"
+        } else {
+            "12 of 12 trials missing"
+        };
         assert_has(&String::from_utf8_lossy(&output.stderr), &[missing, "shards 1 and 2 of 2"]);
     }
 }

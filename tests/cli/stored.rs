@@ -132,3 +132,15 @@ fn timings_count_each_cells_trials_and_decisions_also_after_it_is_extended() {
         );
     }
 }
+
+#[test]
+fn a_folder_from_later_rules_is_not_played_and_impossible_figures_are_named() {
+    let sandbox = Sandbox::new();
+    sandbox.run("sweep small.toml --out out");
+    sandbox.edit("out/trials.jsonl", r#""win":1"#, r#""win":7"#);
+    assert_has(&sandbox.run("report out").err, &["`win`", "may have been edited"]);
+    sandbox.edit("out/manifest.json", r#""rules": 1"#, r#""rules": 9"#);
+    for command in ["sweep out --out again", "sweep small.toml --out out", "replay out"] {
+        sandbox.refuses(command, &["platformer rules 9", "newer"]);
+    }
+}

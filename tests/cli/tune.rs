@@ -82,3 +82,18 @@ fn it_does_not_choose_on_the_survivors_of_failed_trials() {
     let tuned: Value = serde_json::from_str(&sandbox.exits(1, "tune dice.toml --json").out).unwrap();
     assert_eq!(tuned["best"]["params"]["panic_on"], 7);
 }
+
+#[test]
+fn it_samples_the_whole_of_a_folder_of_levels() {
+    let sandbox = Sandbox::new();
+    sandbox.write_levels("lv", 60);
+    sandbox.write("a.toml", "game = 'platformer'\nparams.level = 'lv'\nsweep.d = [6, 12]");
+    sandbox.run("tune a.toml --max-trials 20 --out out");
+    let lines = sandbox.read_lines("out/trials.jsonl");
+    let fifths: std::collections::BTreeSet<u64> =
+        lines.iter().map(|line| line["trial"].as_u64().unwrap() / 12).collect();
+    assert_eq!((lines.len(), fifths.len()), (20, 5));
+    sandbox.run("sweep a.toml --out out");
+    sandbox.run("sweep a.toml --out clean");
+    sandbox.assert_same(["out", "clean"], &["trials.jsonl"]);
+}

@@ -113,13 +113,13 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
     let level: Vec<&str> =
         names.iter().zip(comparisons).filter(|(_, found)| is_level(found)).map(|(&name, _)| name).collect();
     let claim = if level.is_empty() {
-        "clearly more than anyone else".to_owned()
+        "with clearly more titles than anyone else".to_owned()
     } else {
         format!("with no clear difference from {}", listed(&level))
     };
     let comparisons = counted(names.len() as u64 - 1, "comparison");
     format!(
-        "{} takes the most titles, {claim} ({}; Bonferroni's correction for {comparisons}).",
+        "{} comes first, {claim} ({}; Bonferroni's correction for {comparisons}).",
         names[0],
         first.method.name()
     )

@@ -148,9 +148,10 @@ impl Args {
                 verdict => format!("Player a is {verdict} than b"),
             };
             let findings = format!(
-                "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} (McNemar's score test, {}).",
+                "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} ({}, {}).",
                 counted(games, "game"),
                 rate.show(percent),
+                comparison.method.name(),
                 p_equals(comparison.p)
             );
             format!("{table}\n{}", wrapped(&findings))

@@ -98,6 +98,9 @@ impl Args {
         let place = if is_piped { "standard input".to_owned() } else { self.file.display().to_string() };
         for line in lines::numbered(reader) {
             let (number, line) = line.map_err(|error| error.at(&place))?;
+            if line.starts_with('#') || line.starts_with("//") {
+                continue;
+            }
             let answer = answer(&line).map_err(|error| error.at(format!("{place}: line {number}")))?;
             let text = if context.json {
                 serde_json::to_string(&answer).map_err(Error::failure)?

@@ -52,7 +52,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (plan, _) = self.experiment.plan(context, |_| self.out.clone())?;
+        let (plan, _) = self.experiment.plan(context, &[], |_| self.out.clone())?;
         let options = Options::read(&self.sbatch, self.shards)?;
         scripts::check_path(&self.out)?;
         if self.submit || self.wait {
@@ -86,23 +86,18 @@ impl Args {
             return Ok(());
         }
         queue::wait_for(&jobs)?;
-        self.check_merged(&plan, &logs)?;
+        self.check_merged(context, &plan, &logs)?;
         report::conclude(context, &Results::open(&self.out, &context.registry)?)
     }
 
     /// Writes the scripts, and submits them if that is asked for. Returns the ids of the jobs.
     fn start(&self, context: &Context, plan: &Plan, options: &Options, logs: &Path) -> Result<Vec<String>> {
-        let earlier = self.shards_of_other_counts()?;
+        let (mut earlier, own) = (self.shard_folders()?, format!("-of-{}", self.shards));
+        earlier.retain(|path| !path.to_string_lossy().ends_with(&own));
         let mut folder = Folder::open(&self.out, plan, None)?;
         folder.notices.iter().for_each(output::note);
         folder.reuse(&earlier)?;
         drop(folder);
-        // Slurm would append to whatever a log is linked to.
-        for log in std::fs::read_dir(logs).into_iter().flatten().flatten().map(|entry| entry.path()) {
-            if log.extension().is_some_and(|ending| ending == "log") && files::is_shared(&log) {
-                std::fs::remove_file(&log).map_err(|cause| Error::writing(&log, cause))?;
-            }
-        }
         let unfinished = self.unfinished_shards(plan)?;
         let job = Job {
             name: &plan.name,
@@ -134,8 +129,8 @@ impl Args {
         Ok(jobs)
     }
 
-    /// The shards that runs with another `--shards` left. Links are refused, since jobs write there.
-    fn shards_of_other_counts(&self) -> Result<Vec<PathBuf>> {
+    /// Those that have been started, with any `--shards`. Links are refused, since jobs write there.
+    fn shard_folders(&self) -> Result<Vec<PathBuf>> {
         let parent = self.out.join("shards");
         let mut shards: Vec<PathBuf> =
             std::fs::read_dir(&parent).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
@@ -146,8 +141,7 @@ impl Args {
                 link.display()
             )));
         }
-        let own = format!("-of-{}", self.shards);
-        shards.retain(|path| Folder::has_results(path) && !path.to_string_lossy().ends_with(&own));
+        shards.retain(|path| Folder::has_results(path));
         Ok(shards)
     }
 
@@ -162,18 +156,23 @@ impl Args {
         Ok(unfinished)
     }
 
-    /// Jobs that were cancelled or ran out of time leave the queue just as finished ones do.
-    fn check_merged(&self, plan: &Plan, logs: &Path) -> Result<()> {
-        let missing = Folder::lacking(&self.out, plan, None, true)?.unwrap_or(plan.trials());
+    /// Jobs that were cancelled or ran out of time leave the queue just as finished ones do. If the
+    /// merge is incomplete, this merges what the shards have saved.
+    fn check_merged(&self, context: &Context, plan: &Plan, logs: &Path) -> Result<()> {
+        let count_missing =
+            || Ok::<_, Error>(Folder::lacking(&self.out, plan, None, true)?.unwrap_or(plan.trials()));
+        if count_missing()? > 0 {
+            let mut folder = Folder::open(&self.out, plan, None)?;
+            folder.reuse(&self.shard_folders()?)?;
+            folder.finish(&context.registry)?;
+        }
+        let missing = count_missing()?;
         if missing == 0 {
             return Ok(());
         }
         let shards: Vec<String> = self.unfinished_shards(plan)?.iter().map(u32::to_string).collect();
-        let cause = match shards.len() {
-            0 => "the merge did not finish".to_owned(),
-            1 => format!("shard {} of {} is unfinished", shards[0], self.shards),
-            _ => format!("shards {} of {} are unfinished", listed(&shards), self.shards),
-        };
+        let (noun, verb) = if shards.len() == 1 { ("shard", "is") } else { ("shards", "are") };
+        let cause = format!("{noun} {} of {} {verb} unfinished", listed(&shards), self.shards);
         Err(Error::failure(format!(
             "the jobs ended with {} of {} missing from {}: {cause}. Any logs are in {}, and the same command goes on",
             grouped(missing),

@@ -26,6 +26,8 @@ impl Options {
                 options.throttle = throttle(array, shards).map_err(here)?;
             } else if REFUSED.iter().any(|&(long, short)| value_if(word, long, short).is_some()) {
                 return Err(here(Error::input("with this option, `sbatch` would not run the sweep")));
+            } else if is_bundle(word) {
+                return Err(here(Error::input("give each short option a --sbatch of its own")));
             } else if value_if(word, "quiet", Some('Q')) != Some("") {
                 // `--quiet` would hide the jobs' ids, and nothing else is printed anyway.
                 options.shared.push(word.clone());
@@ -33,6 +35,12 @@ impl Options {
         }
         Ok(options)
     }
+}
+
+/// Whether another option follows one that takes no value, as in `-HQ`.
+fn is_bundle(word: &str) -> bool {
+    let mut letters = word.strip_prefix('-').unwrap_or_default().chars();
+    letters.next().is_some_and(|first| "HOQWsv".contains(first) && letters.any(|other| other != first))
 }
 
 /// If `word` is this option, what is attached to it. `sbatch` takes any clear start of a long name.
@@ -72,7 +80,16 @@ mod tests {
 
     #[test]
     fn options_that_would_lose_shards_are_refused() {
-        for words in ["--array=0-3", "--array=1-2%1", "--array=1-4%0", "--wrap=true", "--test-only", "-V"] {
+        for words in [
+            "--array=0-3",
+            "--array=1-2%1",
+            "--array=1-4%0",
+            "--wrap=true",
+            "--test-only",
+            "-V",
+            "-HQ",
+            "-Ha1-2",
+        ] {
             assert!(read(words).is_err(), "{words}");
         }
     }

@@ -112,7 +112,9 @@ for job in $(cat {JOBS} 2>/dev/null); do
     exit 1
   fi
 done
-unset SBATCH_ARRAY_INX
+unset SBATCH_ARRAY_INX SBATCH_WAIT
+# Slurm would append to whatever a log is linked to.
+find . -name '*.log' \( -type l -o -type f -links +1 \) -exec rm -f {{}} +
 rm -f {JOBS}
 {jobs}cat {JOBS}
 "#

@@ -148,6 +148,11 @@ fn read_levels(name: &str, inputs: &mut Inputs) -> Result<Parsed<Level>> {
         return Err(suggest::unknown("level", name, [GENERATED, SHOWCASE]));
     }
     let levels = inputs.collection::<Level>(name)?;
+    if let Some((name, _)) = levels.iter().find(|(_, level)| level.seems_stacked()) {
+        inputs.notice(format!(
+            "{name} has a blank row or several starts, and is played as one level. A line of `;` parts levels."
+        ));
+    }
     if levels.iter().any(|(_, level)| level.is_simplified) {
         inputs.notice(
             "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",

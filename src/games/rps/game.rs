@@ -64,6 +64,10 @@ impl RpsGame {
         self.kinds.get(kind).map_or(0.0, |listing| (listing.footprint)(opponents, games))
     }
 
+    pub(super) fn is_slip_of_a_kind(&self, word: &str) -> bool {
+        suggest::nearest(word, self.kinds.names()).is_some()
+    }
+
     /// The kind that a user means, whatever its letter case and hyphens, and with or without
     /// `Player` at the end.
     pub(crate) fn kind(&self, written: &str) -> Result<&str> {

@@ -166,6 +166,9 @@ fn read_mix(written: BTreeMap<String, u32>, game: &RpsGame) -> Result<(Field, us
 fn read_roster(path: &str, game: &RpsGame, inputs: &mut Inputs) -> Result<(Field, usize)> {
     let roster = inputs.file::<Roster>(path)?;
     roster.check_no_player_is_hidden(|word| game.kind(word).is_ok()).map_err(|error| error.at(path))?;
+    if let Err(doubt) = roster.check_no_player_is_hidden(|word| game.is_slip_of_a_kind(word)) {
+        inputs.notice(format!("If a kind is misspelt in {path}, a player is lost at {doubt}."));
+    }
     if roster.has_count_in_first_name() {
         let name = excerpt(roster.entrants()[0].name());
         inputs.notice(format!(

@@ -36,6 +36,10 @@ impl<'r> Member<'r> {
         self.cell.params.get(key).cloned().or_else(parameter).or_else(folder)
     }
 
+    pub fn seed(&self) -> u64 {
+        self.results.manifest.experiment.seed
+    }
+
     fn has(&self, key: &str, wanted: &Value) -> bool {
         // A folder may be named by its last part, and a player by its kind.
         let is_folder = key == FOLDER && self.results.path().ends_with(label(wanted));

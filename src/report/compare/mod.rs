@@ -40,7 +40,8 @@ struct Row {
     column: Column,
     means: [f64; 2],
     comparison: Comparison,
-    is_by_world: bool,
+    /// For each side.
+    is_by_world: [bool; 2],
     failed: u64,
 }
 
@@ -61,14 +62,22 @@ impl Question<'_> {
             .zip(&summaries)
             .map(|(results, summary)| Observer::new(results, summary))
             .collect();
-        let mut notices = Vec::new();
+        let shared: IndexSet<&String> =
+            folders.iter().flat_map(|results| &results.manifest.notices).collect();
+        let (mut notices, mut incomplete) = (shared.into_iter().cloned().collect(), 0);
 
         let (mut contrasts, mut details, mut left_out) = (Vec::new(), Vec::new(), Vec::new());
         for (by, sides) in self.split(&members, &mut notices)? {
+            // An average that lacks one of its cells would be of something else than the other side's.
+            if sides.iter().flatten().any(|member| member.cell.trials == 0) {
+                left_out.push(settings(&by));
+                continue;
+            }
             let [first, second] =
                 sides.each_ref().map(|side| side.iter().map(|member| member.place).collect::<Vec<_>>());
             let pooled = [pool(&mut observers, &first, &names)?, pool(&mut observers, &second, &names)?];
             let failed = sides.iter().flatten().map(|member| u64::from(member.cell.failed)).sum();
+            incomplete += pooled[0].incomplete + pooled[1].incomplete;
             let before = contrasts.len();
             for (index, (column, goal)) in metrics.iter().enumerate() {
                 let both = pooled[0].observations[index].as_ref().zip(pooled[1].observations[index].as_ref());
@@ -77,7 +86,7 @@ impl Question<'_> {
                     details.push((
                         by.clone(),
                         column.clone(),
-                        pooled.iter().any(|side| side.is_by_world),
+                        pooled.each_ref().map(|side| side.is_by_world),
                         failed,
                     ));
                 }
@@ -89,12 +98,21 @@ impl Question<'_> {
         if contrasts.is_empty() {
             let within = if self.by.is_empty() { "" } else { " in any one row of --by" };
             return Err(Error::input(format!(
-                "the two sides do not both have results for {}{within}",
+                "the two sides do not both have results for {} in all their cells{within}",
                 listed(&names)
             )));
         }
         if !left_out.is_empty() {
-            notices.push(format!("Left out, since a side has no results there: {}.", listed(&left_out)));
+            notices.push(format!(
+                "Left out, since a side or one of its cells has no results there: {}.",
+                listed(&left_out)
+            ));
+        }
+        if incomplete > 0 {
+            let count = counted(incomplete, "unit");
+            notices.push(format!(
+                "Left out, since not all the cells of an average have a result in them: {count}."
+            ));
         }
         let row = |((contrast, comparison), (by, column, is_by_world, failed)): ((&Contrast, _), _)| Row {
             by,
@@ -113,7 +131,8 @@ impl Question<'_> {
         })
     }
 
-    /// A family stands for all its members. An objective keeps the goal that its experiment gave it.
+    /// A family stands for all its members. An objective keeps the direction that its experiment gave it,
+    /// but no target: the question here is whether two means differ.
     fn metrics_and_goals(&self, summaries: &[Summary]) -> Result<Vec<(Column, Goal)>> {
         let usual = || {
             summaries[0]
@@ -144,7 +163,9 @@ impl Question<'_> {
                     &summary.columns[place],
                     summary.objectives.iter().find(|objective| objective.column == place),
                 );
-                let goal = objective.map_or_else(|| column.metric.goal(), |objective| objective.goal);
+                let goal =
+                    objective.map(|objective| objective.goal).filter(|goal| !matches!(goal, Goal::Target(_)));
+                let goal = goal.unwrap_or_else(|| column.metric.goal());
                 chosen.entry(&column.name).or_insert_with(|| (column.clone(), goal));
             }
         }
@@ -217,6 +238,11 @@ fn caveats(rows: &IndexMap<Table, Sides>, named: &[&str]) -> Vec<String> {
             listed(&Vec::from_iter(unbalanced))
         ));
     }
+    if rows.values().flatten().any(|side| has_uneven_seeds(side)) {
+        caveats.push(
+            "The folders of one side have different seeds, and did not all run the same cells.".to_owned(),
+        );
+    }
     let missing: u64 = members()
         .map(|member| u64::from(member.cell.planned - member.cell.trials - member.cell.failed))
         .sum();
@@ -224,6 +250,14 @@ fn caveats(rows: &IndexMap<Table, Sides>, named: &[&str]) -> Vec<String> {
         caveats.push(format!("These cells still lack {}.", counted(missing, "trial")));
     }
     caveats
+}
+
+fn has_uneven_seeds(side: &[&Member]) -> bool {
+    let mut by_seed = IndexMap::<u64, IndexSet<&Table>>::new();
+    for member in side {
+        by_seed.entry(member.seed()).or_default().insert(&member.cell.params);
+    }
+    by_seed.values().any(|cells| *cells != by_seed[0])
 }
 
 impl Answer {
@@ -262,7 +296,7 @@ impl Answer {
                     paired: comparison.method.is_paired(),
                     units: comparison.units.iter().sum::<u64>() - comparison.pairs(),
                     verdict: comparison.verdict,
-                    unit: if *is_by_world { "world" } else { "trial" },
+                    unit: if is_by_world.contains(&true) { "world" } else { "trial" },
                     test: comparison.method.name(),
                     failed: *failed,
                 }

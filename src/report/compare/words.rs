@@ -32,7 +32,8 @@ impl Answer {
     pub fn table(&self) -> Columns {
         let by = self.rows[0].by.keys().map(String::as_str);
         let mut table =
-            Columns::new(by.chain(["metric", "a", "b", "a − b", "p", "adjusted p", "units", "a is"]));
+            Columns::new(by.chain(["metric", "a", "b", "a − b", "p", "adjusted p", "units", "a is"]))
+                .with_key_columns(self.rows[0].by.len() + 1);
         for row in &self.rows {
             let (metric, comparison) = (&row.column.metric, &row.comparison);
             let failed =
@@ -41,6 +42,7 @@ impl Answer {
                 0 => comparison.units.map(grouped).join(" + "),
                 pairs => counted(pairs, "pair"),
             };
+            let word = row.direction().filter(|_| !metric.has_direction());
             table.row(row.by.values().map(label).chain([
                 row.column.name.clone(),
                 metric.show(row.means[0]),
@@ -49,7 +51,7 @@ impl Answer {
                 p_value(comparison.p),
                 p_value(comparison.p_adjusted),
                 units,
-                comparison.verdict.to_string() + &failed,
+                word.map_or_else(|| comparison.verdict.to_string(), str::to_owned) + &failed,
             ]));
         }
         table
@@ -107,11 +109,11 @@ impl Answer {
     /// The tests, the units, and the p-value or its correction.
     fn evidence(&self, rows: &[&Row]) -> String {
         let units = |row: &&Row| {
-            let unit = if row.is_by_world { self.world.as_str() } else { "trial" };
-            let [first, second] = row.comparison.units;
+            let unit = |side: usize| if row.is_by_world[side] { self.world.as_str() } else { "trial" };
+            let [first, second] = [0, 1].map(|side| counted(row.comparison.units[side], unit(side)));
             match row.comparison.pairs() {
-                0 => format!("{} and {}, unpaired", grouped(first), counted(second, unit)),
-                pairs => counted(pairs, &format!("paired {unit}")),
+                0 => format!("{first} against {second} unpaired"),
+                pairs => counted(pairs, &format!("paired {}", unit(0))),
             }
         };
         let units: Vec<String> = rows.iter().map(units).collect::<IndexSet<_>>().into_iter().collect();
@@ -120,15 +122,12 @@ impl Answer {
             names_of(rows.iter().map(|row| row.comparison.method)),
             listed(&units)
         )];
-        if let [only] = rows {
-            parts.push(p_equals(only.comparison.p_adjusted));
-        }
-        if self.rows.len() > 1 {
-            parts.push(format!(
-                "adjusted by Holm's method for {}",
-                counted(self.rows.len() as u64, "comparison")
-            ));
-        }
+        let holm = format!("by Holm's method for {}", counted(self.rows.len() as u64, "comparison"));
+        parts.push(match rows {
+            [only] if self.rows.len() == 1 => p_equals(only.comparison.p),
+            [only] => format!("adjusted {}, {holm}", p_equals(only.comparison.p_adjusted)),
+            _ => format!("adjusted {holm}"),
+        });
         if let failed @ 1.. = rows.iter().map(|row| row.failed).sum() {
             parts.push(format!("{} left out", counted(failed, "failed trial")));
         }

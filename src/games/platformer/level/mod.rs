@@ -57,6 +57,11 @@ pub struct Level {
 }
 
 impl Level {
+    /// Whether it looks like several levels with only blank lines between them.
+    pub(super) fn seems_stacked(&self) -> bool {
+        self.text.contains("\n\n") || self.text.matches('M').count() > 1
+    }
+
     /// The width in tiles.
     pub fn columns(&self) -> u32 {
         self.columns
