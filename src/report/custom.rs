@@ -66,6 +66,7 @@ impl Request<'_> {
         dataset.notes.extend(
             folders.iter().flat_map(|results| results.manifest.notices.clone()).collect::<IndexSet<_>>(),
         );
+        dataset.notes.extend(summaries.iter().filter_map(Summary::failures_note));
         let place = |key: &str| dataset.dimensions.iter().position(|dimension| dimension.key == key);
         let x = place(self.x).ok_or_else(|| {
             Error::input(format!("`{}` has the same value in all the chosen cells", self.x)).at("--x")

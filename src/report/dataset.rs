@@ -64,6 +64,7 @@ impl Dataset {
             Self::caption(results, summary.cells.iter()),
         );
         dataset.notes.extend(results.manifest.notices.iter().cloned());
+        dataset.notes.extend(summary.failures_note());
         dataset
     }
 

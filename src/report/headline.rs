@@ -33,6 +33,14 @@ impl Summary {
         }
     }
 
+    /// For a plot, which has no room to flag each cell.
+    pub(super) fn failures_note(&self) -> Option<String> {
+        let flagged =
+            |cell: &CellSummary| format!("{} in {}", grouped(cell.failed.into()), self.name_of(cell, &[]));
+        let cells: Vec<String> = self.cells.iter().filter(|cell| cell.failed > 0).map(flagged).collect();
+        (!cells.is_empty()).then(|| format!("Failed trials are not counted: {}.", listed(&cells)))
+    }
+
     /// What `Best` needs after it if higher is not better, such as ` (lowest death rate)`.
     pub(crate) fn aim(&self) -> String {
         let Some(objective) = self.objectives.first() else { return String::new() };

@@ -260,6 +260,7 @@ fn a_cell_with_failed_trials_is_flagged_and_not_crowned() {
     assert_has(&sandbox.run("report out").out, &["Best: cell 1", "2 (+18 failed)", "(unpaired, 18 failed)"]);
     assert_has(&sandbox.read("out/report.html"), &["2 (+18 failed)", "(unpaired, 18 failed)"]);
     assert_eq!(fields(&differences(&sandbox, "win"), "failed"), ["18"]);
+    assert_has(&sandbox.read("out/plots/win-curves.svg"), &["not counted: 18 in cell 0"]);
 
     sandbox.forge(experiment, "all", |_, trial| if trial == 0 { json!("crashed") } else { won(true) });
     let report = sandbox.json("report all");
