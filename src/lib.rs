@@ -5,7 +5,7 @@
 //! parameters into metrics and a replay, which is all that sweeps and reports need.
 //!
 //! A program that adds games or agents of its own hands a [`Registry`] to [`cli::run`], and has
-//! the whole command line.
+//! the whole command line. Or it runs a [`Sweep`] itself, and writes its [`Report`].
 
 pub mod cli;
 mod columns;
@@ -30,6 +30,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use game::{Description, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};
 pub use input::Inputs;
 pub use model::{Agent, Effort, Model, Observer, Rng, Searchable, Seed};
-pub use report::{CellSummary, Conclusions, Summary};
+pub use report::{CellSummary, Conclusions, Plots, Report, Summary};
 pub use stats::Estimate;
-pub use sweep::{Entry, Results};
+pub use sweep::{Entry, Results, Sweep, Watcher};

@@ -2,10 +2,11 @@
 
 use std::path::PathBuf;
 
+use super::Context;
 use super::bots::{BotArgs, OnErrorArg};
-use super::{Context, output};
+use super::progress::SweepProgress;
 use crate::error::Result;
-use crate::sweep::{Plan, Source};
+use crate::sweep::Sweep;
 
 /// An experiment and the changes to it.
 #[derive(Debug, clap::Args)]
@@ -25,28 +26,14 @@ pub(super) struct ExperimentArgs {
 }
 
 impl ExperimentArgs {
-    /// Checks every cell, and passes on what the user should know. `folder` is given the
-    /// experiment's name, and says where its results go. It plays by the rules version of any results
-    /// there, or else in the `reused` folders.
-    pub fn plan<'c>(
-        &self,
-        context: &'c Context,
-        reused: &[PathBuf],
-        folder: impl FnOnce(&str) -> PathBuf,
-    ) -> Result<(Plan<'c>, PathBuf)> {
-        let mut source = Source::open(&self.experiment)?;
-        let folder = folder(&source.name);
-        for earlier in reused.iter().chain([&folder]) {
-            source.continue_in(earlier);
-        }
+    /// The experiment with the changes that the flags ask for.
+    pub fn sweep<'p>(&self, context: &Context, progress: &'p SweepProgress) -> Result<Sweep<'p>> {
+        let mut sweep = Sweep::open(&self.experiment)?;
         let seed = context.given_seed.map(|seed| format!("seed={seed}"));
-        self.set
-            .iter()
-            .chain(&seed)
-            .chain(&self.on_error.assignment())
-            .try_for_each(|assignment| source.set(assignment))?;
-        let plan = Plan::new(&source, &context.registry)?;
-        plan.notices.iter().for_each(output::note);
-        Ok((plan, folder))
+        for assignment in self.set.iter().chain(&seed).chain(&self.on_error.assignment()) {
+            sweep.set(assignment)?;
+        }
+        sweep.watcher(progress);
+        Ok(sweep)
     }
 }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, output, report};
 use crate::error::Result;
+use crate::report::Plots;
 use crate::sweep;
 
 /// Join the shards of a sweep into the results that one run would have given
@@ -27,6 +28,6 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let folder = sweep::merge(&self.shards, &self.out, self.partial)?;
         folder.notices.iter().for_each(output::note);
-        report::conclude(context, &folder.finish(&context.registry)?)
+        report::conclude(context, &folder.finish(&context.registry)?, Plots::Drawn)
     }
 }

@@ -1,11 +1,11 @@
 //! A progress bar with the time left. It shows only on a terminal.
 
-use std::sync::Once;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, Once, PoisonError};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
-use super::interrupt;
+use super::{interrupt, output};
 use crate::sweep::Watcher;
 
 pub(super) fn bar(total: u64, unit: &str) -> ProgressBar {
@@ -15,35 +15,48 @@ pub(super) fn bar(total: u64, unit: &str) -> ProgressBar {
     ProgressBar::new(total).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear)
 }
 
-/// Shows a sweep's progress, and passes Ctrl-C on to it.
-pub(super) struct SweepProgress(ProgressBar);
+/// Shows a sweep's progress and notices, and passes Ctrl-C on to it.
+pub(super) struct SweepProgress {
+    /// While trials are being played.
+    bar: Mutex<Option<ProgressBar>>,
+}
 
 impl SweepProgress {
-    pub fn start() -> Self {
-        static QUIETENED: Once = Once::new();
-        interrupt::allow_time_to_save();
-        // The journal has every panic. One on the terminal shows where it happened, and more would flood it.
-        QUIETENED.call_once(|| {
-            let (report, has_reported) = (std::panic::take_hook(), AtomicBool::new(false));
-            std::panic::set_hook(Box::new(move |panic| {
-                if !has_reported.swap(true, Relaxed) {
-                    report(panic);
-                }
-            }));
-        });
-        Self(bar(0, "trials"))
+    pub fn new() -> Self {
+        Self { bar: Mutex::new(None) }
     }
 }
 
 impl Watcher for SweepProgress {
     fn progress(&self, finished: u64, total: u64) {
-        self.0.update(|state| {
-            state.set_len(total);
-            state.set_pos(finished);
-        });
+        interrupt::allow_time_to_save();
+        report_only_the_first_panic();
+        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        if finished < total {
+            shown.get_or_insert_with(|| bar(total, "trials")).set_position(finished);
+        } else {
+            *shown = None;
+        }
     }
 
-    fn is_interrupted(&self) -> bool {
+    fn notice(&self, message: &str) {
+        output::note(message);
+    }
+
+    fn is_cancelled(&self) -> bool {
         interrupt::was_requested()
     }
+}
+
+/// The journal has every panic. One on the terminal shows where it happened, and more would flood it.
+fn report_only_the_first_panic() {
+    static QUIETENED: Once = Once::new();
+    QUIETENED.call_once(|| {
+        let (report, has_reported) = (std::panic::take_hook(), AtomicBool::new(false));
+        std::panic::set_hook(Box::new(move |panic| {
+            if !has_reported.swap(true, Relaxed) {
+                report(panic);
+            }
+        }));
+    });
 }

@@ -9,7 +9,7 @@ use super::{Context, output};
 use crate::columns::wrapped;
 use crate::error::{Error, Result};
 use crate::format::counted;
-use crate::report::{Report, Summary};
+use crate::report::{Plots, Report, Summary};
 use crate::sweep::Results;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
@@ -34,13 +34,13 @@ impl Args {
             results.set_baseline(baseline).map_err(|error| error.at("--baseline"))?;
         }
         results.manifest.notices.iter().for_each(output::note);
-        present(context, &results).map(drop)
+        present(context, &results, Plots::Drawn).map(drop)
     }
 }
 
 /// Reports on trials that have just run. Fails if any of them did.
-pub(super) fn conclude(context: &Context, results: &Results) -> Result<()> {
-    fail_if_any(present(context, results)?)
+pub(super) fn conclude(context: &Context, results: &Results, plots: Plots) -> Result<()> {
+    fail_if_any(present(context, results, plots)?)
 }
 
 pub(super) fn fail_if_any(failed: u64) -> Result<()> {
@@ -54,7 +54,7 @@ pub(super) fn fail_if_any(failed: u64) -> Result<()> {
 }
 
 /// Writes and prints the report. Returns the number of failed trials.
-fn present(context: &Context, results: &Results) -> Result<u64> {
+fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     #[derive(Serialize)]
     struct Json<'s> {
         #[serde(flatten)]
@@ -68,7 +68,7 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
     }
 
     let commands = context.commands(results.description.name());
-    let report = Report::write(results, &commands, None)?;
+    let report = Report::write_for(&commands.as_installed(), results, plots, None)?;
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     let best = summary.best().zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));
@@ -97,7 +97,8 @@ fn present(context: &Context, results: &Results) -> Result<u64> {
         let mut lines = vec![report.table()];
         lines.extend(json.headline.iter().map(|finding| wrapped(finding)));
         lines.push(wrapped(&json.method.join(" ")) + "\n");
-        lines.push(format!("Plots and tables: {}", results.path().join("report.html").display()));
+        let contents = if plots == Plots::Drawn { "Plots and tables" } else { "Tables" };
+        lines.push(format!("{contents}: {}", results.path().join("report.html").display()));
         lines.extend(report.example.into_iter().flat_map(|run| commands.how_to_see(&folder, run)));
         lines.join("\n")
     });

@@ -6,9 +6,10 @@ use serde_json::json;
 
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
-use super::{Context, output, report};
+use super::{Context, report};
 use crate::error::Result;
 use crate::format::{counted, grouped, label, printable};
+use crate::report::Plots;
 use crate::sweep::{Folder, Plan, Shard};
 
 /// Run an experiment, and write its results, plots and page
@@ -28,9 +29,13 @@ pub(super) struct Args {
     #[arg(long)]
     dry_run: bool,
 
-    /// Run only the Ith of N shares of the trials, for `merge` to join
+    /// Run only the Ith of N shares of the trials, for `merge` to join; a shard draws no plots
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+
+    /// Write the tables and the page, but draw no plots; `report` can draw them later
+    #[arg(long)]
+    no_plots: bool,
 
     /// Take over the finished trials of this results folder, instead of playing them again
     #[arg(long, value_name = "DIR")]
@@ -42,30 +47,23 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
+        let progress = SweepProgress::new();
+        let mut sweep = self.experiment.sweep(context, &progress)?;
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        let usual = |name: &str| Path::new("results").join(format!("{name}{suffix}"));
-        let (plan, out) =
-            self.experiment.plan(context, &self.reuse, |name| self.out.unwrap_or_else(|| usual(name)))?;
+        let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}{suffix}", sweep.name())));
+        sweep.out(&out).shard(self.shard);
+        for folder in self.reuse {
+            sweep.reuse(folder);
+        }
         if self.dry_run {
+            let plan = sweep.plan(&context.registry)?;
             Folder::check(&out, &plan, self.shard)?;
             describe(context, &plan, &out);
             return Ok(());
         }
-        let mut folder = Folder::open(&out, &plan, self.shard)?;
-        folder.notices.iter().for_each(output::note);
-        folder.reuse(&self.reuse)?;
-        if folder.finished() > 0 {
-            output::note(format!(
-                "{} holds {} of this experiment already.",
-                out.display(),
-                counted(folder.finished(), "trial")
-            ));
-        }
-        let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
-        folder.run(&plan, &wanted, &SweepProgress::start())?;
-        drop(plan);
-        report::conclude(context, &folder.finish(&context.registry)?)
+        let plots = if self.no_plots || self.shard.is_some() { Plots::LeftOut } else { Plots::Drawn };
+        report::conclude(context, &sweep.run(&context.registry)?, plots)
     }
 }
 

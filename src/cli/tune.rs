@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::files;
 use crate::format::{counted, grouped, percent};
 use crate::game::Role;
-use crate::report::{Candidates, Race, Report};
+use crate::report::{Candidates, Plots, Race, Report};
 use crate::sweep::Folder;
 
 /// A smaller grid is simply run whole.
@@ -41,9 +41,10 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let usual = |name: &str| Path::new("results").join(format!("{name}-tune"));
-        let (plan, out) =
-            self.experiment.plan(context, &[], |name| self.out.unwrap_or_else(|| usual(name)))?;
+        let progress = SweepProgress::new();
+        let mut sweep = self.experiment.sweep(context, &progress)?;
+        let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}-tune", sweep.name())));
+        let plan = sweep.out(&out).plan(&context.registry)?;
         if plan.experiment.objective.is_none() && plan.description.with_role(Role::Objective).next().is_none()
         {
             return Err(Error::input(
@@ -60,7 +61,7 @@ impl Args {
             self.max_trials.unwrap_or((plan.trials() / 4).max(LEAST_BUDGET)),
         );
         let finish = loop {
-            folder.run(&plan, &race.wanted, &SweepProgress::start())?;
+            folder.run(&plan, &race.wanted, &progress)?;
             let round = folder.first_trials(&race.wanted, &context.registry)?;
             if let Some(finish) = race.judge(&round, &candidates)? {
                 break finish;
@@ -69,7 +70,8 @@ impl Args {
 
         let results = folder.finish(&context.registry)?;
         let commands = context.commands(results.description.name());
-        let report = Report::write(&results, &commands, Some((candidates, finish)))?;
+        let report =
+            Report::write_for(&commands.as_installed(), &results, Plots::Drawn, Some((candidates, finish)))?;
         let tuning = report.tuning.as_ref().ok_or_else(|| Error::failure("the race has no report"))?;
         let as_json = |candidate| tuning.as_json(&report.summary, candidate);
         let json = json!({

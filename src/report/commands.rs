@@ -16,8 +16,14 @@ pub(crate) struct Commands {
 }
 
 impl Commands {
-    /// The same commands for someone who has the programs on their path.
-    pub(super) fn as_installed(&self) -> Self {
+    /// For a report from a program that may have no command line.
+    pub(super) fn standard() -> Self {
+        Self { program: "plyground".to_owned(), viewer: None, needs_file: true, flags: String::new() }
+    }
+
+    /// The same commands for someone who has the programs on their path. A page travels with its
+    /// folder, so it names no path of this machine.
+    pub fn as_installed(&self) -> Self {
         let stem = std::env::current_exe().ok().and_then(|path| Some(shell_word(path.file_stem()?)));
         let viewer = self.viewer.as_ref().map(|_| "plyground-viewer".to_owned());
         Self {

@@ -46,22 +46,48 @@ use crate::files;
 use crate::plot::Picture;
 use crate::sweep::Results;
 
+/// Whether a report draws its plots, which take most of a small sweep's time.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Plots {
+    /// As SVG and PNG, and on the page.
+    Drawn,
+    /// Those of an earlier report are removed, since they would be out of date.
+    LeftOut,
+}
+
 /// Everything that is worked out from a journal.
-pub(crate) struct Report<'r> {
-    pub results: &'r Results,
-    pub summary: Summary,
-    pub conclusions: Conclusions,
+pub struct Report<'r> {
+    pub(crate) results: &'r Results,
+    pub(crate) summary: Summary,
+    pub(crate) conclusions: Conclusions,
     /// If the trials were a race.
-    pub tuning: Option<Tuning>,
+    pub(crate) tuning: Option<Tuning>,
     /// The cell and trial of a typical run of the best cell, or of the one that a race chose.
-    pub example: Option<(u32, u32)>,
+    pub(crate) example: Option<(u32, u32)>,
 }
 
 impl<'r> Report<'r> {
     /// Writes the summaries, tables, plots and page into the results' folder.
-    pub fn write(
-        results: &'r Results,
+    pub fn write(results: &'r Results, plots: Plots) -> Result<Self> {
+        Self::write_for(&Commands::standard(), results, plots, None)
+    }
+
+    /// Each cell's metrics.
+    pub fn summary(&self) -> &Summary {
+        &self.summary
+    }
+
+    /// The best cells, and how the others stand to them.
+    pub fn conclusions(&self) -> &Conclusions {
+        &self.conclusions
+    }
+
+    /// The page shows `commands` for replaying and watching.
+    pub(crate) fn write_for(
         commands: &Commands,
+        results: &'r Results,
+        plots: Plots,
         race: Option<(Candidates, Finish)>,
     ) -> Result<Self> {
         let folder = results.path();
@@ -83,14 +109,14 @@ impl<'r> Report<'r> {
         let example =
             (!shown.is_empty()).then(|| Pick::Median.among(results, &summary, &shown)).transpose()?;
         let report = Self { results, summary, conclusions, tuning, example };
-        let pictures = figures::standard(&report);
+        let pictures = if plots == Plots::Drawn { figures::standard(&report) } else { Vec::new() };
         save_plots(&folder.join("plots"), &pictures)?;
-        files::write(&folder.join("report.html"), page::render(&report, &pictures, commands)?)?;
+        files::write(&folder.join("report.html"), page::render(&report, &pictures, plots, commands)?)?;
         Ok(report)
     }
 
     /// What the trials show, in a few sentences.
-    pub fn headline(&self) -> Vec<String> {
+    pub(crate) fn headline(&self) -> Vec<String> {
         match &self.tuning {
             Some(tuning) => tuning.findings(),
             None => self.conclusions.headline().map(str::to_owned).collect(),
@@ -101,6 +127,9 @@ impl<'r> Report<'r> {
 /// Also removes the plots that an earlier report drew and this one does not, and no other file.
 fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
     files::prepare_subfolder(folder)?;
+    if pictures.is_empty() && !folder.exists() {
+        return Ok(());
+    }
     let list = folder.join(".drawn");
     let is_own = list.is_file() && !list.is_symlink();
     let earlier = if is_own { fs::read_to_string(&list).unwrap_or_default() } else { String::new() };

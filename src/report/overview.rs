@@ -56,7 +56,7 @@ impl Report<'_> {
     }
 
     /// The cells with their headline metrics, for a terminal.
-    pub fn table(&self) -> String {
+    pub(crate) fn table(&self) -> String {
         let (summary, conclusions) = (&self.summary, &self.conclusions);
         let standings = conclusions.differences.as_ref().map(|found| Remarks {
             heading: if found.is_named { "vs baseline" } else { "vs best" },

@@ -5,7 +5,7 @@ use serde_json::{Value, json};
 
 use super::differences::Row;
 use super::headline::names_of;
-use super::{Commands, Dataset, Report};
+use super::{Commands, Dataset, Plots, Report};
 use crate::error::{Error, Result};
 use crate::format::{counted, label, p_value, printable};
 use crate::plot::Picture;
@@ -127,11 +127,14 @@ impl Report<'_> {
     }
 }
 
-pub(super) fn render(report: &Report, pictures: &[(String, Picture)], commands: &Commands) -> Result<String> {
+pub(super) fn render(
+    report: &Report,
+    pictures: &[(String, Picture)],
+    plots: Plots,
+    commands: &Commands,
+) -> Result<String> {
     let (summary, manifest) = (&report.summary, &report.results.manifest);
     let example = report.example;
-    // The page travels with its folder, so its commands name no path of this machine.
-    let commands = commands.as_installed();
     let notices: Vec<_> = manifest.notices.iter().map(|notice| printable(notice)).collect();
     let context = json!({
         "name": printable(&manifest.name),
@@ -142,6 +145,7 @@ pub(super) fn render(report: &Report, pictures: &[(String, Picture)], commands: 
         "warnings": report.warnings(),
         "notices": notices,
         "plots": pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.title), "svg": picture.svg})).collect::<Vec<_>>(),
+        "draw": (plots == Plots::LeftOut).then(|| format!("{} report .", commands.program)),
         "cells": report.cells_grid(),
         "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),

@@ -5,7 +5,7 @@ use crate::format::{counted, grouped, printable};
 use crate::stats::Goal;
 
 impl Report<'_> {
-    /// What makes the results less than whole.
+    /// What makes the results less than whole, such as trials that failed.
     pub fn warnings(&self) -> Vec<String> {
         let (summary, manifest) = (&self.summary, &self.results.manifest);
         let mut warnings = Vec::new();
@@ -23,7 +23,7 @@ impl Report<'_> {
     }
 
     /// Of those, the ones that more trials would not mend.
-    pub fn failures_and_warnings(&self) -> Vec<String> {
+    pub(crate) fn failures_and_warnings(&self) -> Vec<String> {
         let (summary, mut warnings) = (&self.summary, Vec::new());
         if let Some((name, goal)) =
             self.results.manifest.experiment.objective.as_ref().map(|found| found.metric_and_goal())

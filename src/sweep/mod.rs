@@ -2,6 +2,7 @@
 
 mod analysis;
 mod axis;
+mod builder;
 mod entry;
 mod experiment;
 mod extend;
@@ -20,9 +21,11 @@ mod shard;
 mod source;
 mod spread;
 mod timings;
+mod watcher;
 mod written;
 
 pub(crate) use analysis::{Objective, Unit};
+pub use builder::Sweep;
 pub use entry::Entry;
 pub(crate) use experiment::Experiment;
 pub(crate) use folder::Folder;
@@ -33,7 +36,8 @@ pub(crate) use merge::merge;
 pub(crate) use plan::Plan;
 pub use results::Results;
 pub(crate) use results::Trials;
-pub(crate) use runner::Watcher;
 pub(crate) use selection::{Selection, is_same, parse_settings};
 pub(crate) use shard::Shard;
-pub(crate) use source::{Source, built_in_experiments};
+use source::Source;
+pub(crate) use source::built_in_experiments;
+pub use watcher::Watcher;

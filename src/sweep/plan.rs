@@ -1,5 +1,7 @@
 //! An experiment with every cell checked and ready to run.
 
+use std::path::Path;
+
 use super::experiment::{Experiment, with_values};
 use super::{Cell, Source};
 use crate::error::{Error, Result};
@@ -27,15 +29,16 @@ pub(crate) struct Plan<'g> {
 }
 
 impl<'g> Plan<'g> {
-    pub fn new(source: &Source, registry: &'g Registry) -> Result<Self> {
-        Self::of(source, registry).map_err(|error| source.locate(error))
+    /// It plays by the rules version of any results in the `earlier` folders.
+    pub(super) fn new(source: &Source, earlier: &[&Path], registry: &'g Registry) -> Result<Self> {
+        Self::of(source, earlier, registry).map_err(|error| source.locate(error))
     }
 
-    fn of(source: &Source, registry: &'g Registry) -> Result<Self> {
+    fn of(source: &Source, earlier: &[&Path], registry: &'g Registry) -> Result<Self> {
         let (experiment, notices) = source.resolve(registry)?;
         let game = registry.get(&experiment.game)?;
         let (description, defaults) = (game.description(), game.defaults());
-        let rules = source.rules(&description)?;
+        let rules = source.rules(earlier, &description)?;
         let mut inputs = source.inputs().under_rules(rules);
         for notice in notices {
             inputs.notice(notice);

@@ -5,6 +5,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
+use tempfile::TempDir;
 
 use super::index::{Index, Reader};
 use super::journal::JournalLine;
@@ -30,6 +31,8 @@ pub struct Results {
     index: Index,
     registry: Registry,
     lock: Option<Lock>,
+    /// The folder, if it is to go when these results do. It comes last, so its files are closed by then.
+    _scratch: Option<TempDir>,
 }
 
 /// Reads the entries of any cell.
@@ -84,11 +87,16 @@ impl Results {
             index,
             registry: registry.clone(),
             lock: None,
+            _scratch: None,
         };
         if names_worlds && !results.manifest.inputs.is_empty() {
             results.count_worlds();
         }
         Ok(results)
+    }
+
+    pub(super) fn owning(self, scratch: TempDir) -> Self {
+        Self { _scratch: Some(scratch), ..self }
     }
 
     /// Forgets all but these trials of each cell number.

@@ -10,21 +10,12 @@ use std::time::Duration;
 use cpu_time::ThreadTime;
 
 use super::timings::{self, LastJob, Timing};
-use super::{Folder, JournalLine, Plan, journal};
+use super::{Folder, JournalLine, Plan, Watcher, journal};
 use crate::error::{Error, ErrorKind, Result};
 use crate::game::{Role, Trial};
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
-
-/// Follows a sweep from outside.
-pub(crate) trait Watcher: Sync {
-    /// `finished` of the `total` trials of this run have ended.
-    fn progress(&self, finished: u64, total: u64);
-
-    /// Whether to start no more trials.
-    fn is_interrupted(&self) -> bool;
-}
 
 /// Some trials of the cell at `position` in the experiment's order.
 struct Job {
@@ -91,7 +82,7 @@ impl Folder {
             *sum += timing;
         }
         timings::write(&self.path, &self.manifest.cells, &self.timings)?;
-        if watcher.is_interrupted() {
+        if watcher.is_cancelled() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
         }
         // Whatever is still missing of these failed, and only a new process retries it.
@@ -113,6 +104,7 @@ impl Run<'_> {
             self.write(Write::flush);
             self.watcher.progress(self.finished.load(Relaxed), total);
         };
+        tick();
         std::thread::scope(|scope| {
             let (running, ended) = mpsc::channel::<()>();
             scope.spawn(move || {
@@ -157,7 +149,7 @@ impl Run<'_> {
             let (metrics, error) = match self.plan.playables[job.position].play(&mut trial) {
                 Ok(metrics) => (Some(metrics), None),
                 // Ctrl-C stops bots too, which is no fault of theirs.
-                Err(_) if self.watcher.is_interrupted() => break,
+                Err(_) if self.watcher.is_cancelled() => break,
                 Err(error) => (None, Some(error.to_string())),
             };
             timing.trials += 1;
@@ -191,7 +183,7 @@ impl Run<'_> {
     }
 
     fn must_stop(&self) -> bool {
-        self.cannot_write.load(Relaxed) || self.watcher.is_interrupted()
+        self.cannot_write.load(Relaxed) || self.watcher.is_cancelled()
     }
 }
 
@@ -246,23 +238,14 @@ mod tests {
         }
     }
 
-    impl Watcher for Parallel {
-        fn progress(&self, _: u64, _: u64) {}
-
-        fn is_interrupted(&self) -> bool {
-            false
-        }
-    }
-
     #[test]
     fn the_cpu_time_of_threads_that_help_a_trial_is_counted() {
         let (scratch, registry) = (tempfile::tempdir().unwrap(), Registry::default().with(Parallel));
-        let file = scratch.path().join("one.toml");
-        std::fs::write(&file, "game = 'parallel'\ntrials = 1").unwrap();
-        let plan = Plan::new(&Source::open(&file).unwrap(), &registry).unwrap();
+        let source = Source::parse("one", "game = 'parallel'\ntrials = 1").unwrap();
+        let plan = Plan::new(&source, &[], &registry).unwrap();
         let mut folder = Folder::open(&scratch.path().join("out"), &plan, None).unwrap();
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-        pool.install(|| folder.run(&plan, &[1], &Parallel)).unwrap();
+        pool.install(|| folder.run(&plan, &[1], &())).unwrap();
         assert!(folder.timings[0].seconds >= 2.0 * WORK.as_secs_f64(), "{:?}", folder.timings);
     }
 }

@@ -1,7 +1,7 @@
 //! An experiment as the user wrote it, with any `--set` flags, and where each key came from.
 
 use std::collections::{HashMap, HashSet};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -39,7 +39,7 @@ pub(crate) struct Source {
     overrides: Vec<(String, Value)>,
     /// The flag that set each key.
     flags: HashMap<String, String>,
-    /// The game and rules version of the results that it goes on from or runs again.
+    /// The game and rules version of the results that it runs again.
     earlier_rules: Option<(String, u32)>,
 }
 
@@ -66,28 +66,37 @@ impl Source {
         let document = if is_json { Document::parse_json(&text) } else { Document::parse(&text) };
         let document = document.map_err(|error| error.at(&word))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self {
+        Ok(Self::of(name, word, origin, document))
+    }
+
+    /// An experiment from memory, whose paths are relative to the working folder.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        let document = Document::parse(&text::normalise(text)).map_err(|error| error.at(name))?;
+        Ok(Self::of(name.to_owned(), name.to_owned(), Origin::Folder(PathBuf::new()), document))
+    }
+
+    fn of(name: String, shown: String, origin: Origin, document: Document) -> Self {
+        Self {
             name,
-            shown: word,
+            shown,
             origin,
             document,
             overrides: Vec::new(),
             flags: HashMap::new(),
             earlier_rules: None,
-        })
-    }
-
-    /// Results that are in `folder` already keep their rules version.
-    pub fn continue_in(&mut self, folder: &Path) {
-        if let Some(rules) = Manifest::rules_in(folder) {
-            self.earlier_rules = Some(rules);
         }
     }
 
-    /// The rules version to play by.
-    pub(super) fn rules(&self, description: &Description) -> Result<u32> {
-        let earlier = self.earlier_rules.as_ref().filter(|(game, _)| game == description.name());
-        let Some(&(_, rules)) = earlier else { return Ok(description.rules) };
+    /// The rules version to play by: that of the first results in the `earlier` folders, or of the
+    /// results that it runs again, or else the newest.
+    pub(super) fn rules(&self, earlier: &[&Path], description: &Description) -> Result<u32> {
+        let earlier = earlier
+            .iter()
+            .find_map(|folder| Manifest::rules_in(folder))
+            .or_else(|| self.earlier_rules.clone());
+        let Some((_, rules)) = earlier.filter(|(game, _)| game == description.name()) else {
+            return Ok(description.rules);
+        };
         description.check_rules(rules)?;
         Ok(if description.plays_rules(rules) { rules } else { description.rules })
     }
@@ -107,15 +116,7 @@ impl Source {
             .to_string_lossy()
             .into_owned();
         let earlier_rules = Some((manifest.experiment.game, manifest.rules));
-        Ok(Self {
-            name,
-            shown,
-            origin,
-            document,
-            overrides: Vec::new(),
-            flags: HashMap::new(),
-            earlier_rules,
-        })
+        Ok(Self { earlier_rules, ..Self::of(name, shown, origin, document) })
     }
 
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.

@@ -193,3 +193,20 @@ fn an_objective_that_cannot_rank_the_cells_is_named() {
         &["own objective ranks the cells"],
     );
 }
+
+#[test]
+fn a_shard_and_no_plots_draw_none_and_leave_none_out_of_date() {
+    let sandbox = Sandbox::new();
+    for (flag, out) in [("--shard 1/2", "shard"), ("--no-plots", "out")] {
+        sandbox.run(&format!("sweep small.toml {flag} --out {out}"));
+        assert!(!sandbox.path(out).join("plots").exists(), "{flag}");
+        assert_has(
+            &sandbox.read(&format!("{out}/report.html")),
+            &["plots were left out", "plyground report ."],
+        );
+    }
+    sandbox.run("report out");
+    assert!(sandbox.path("out/plots/win-curves.png").exists());
+    sandbox.run("sweep small.toml --set trials=4 --no-plots --out out");
+    assert!(!sandbox.path("out/plots/win-curves.png").exists());
+}

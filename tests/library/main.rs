@@ -3,8 +3,8 @@
 mod conformance;
 mod platformer;
 mod rps;
-
 mod shuffleboard;
+mod sweep;
 
 use proptest::test_runner::{Config, RngSeed};
 

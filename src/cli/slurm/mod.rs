@@ -9,10 +9,12 @@ use std::path::{Path, PathBuf};
 use serde_json::json;
 
 use super::experiment::ExperimentArgs;
+use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::format::{counted, grouped, listed, shell_word};
+use crate::report::Plots;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
 use options::Options;
 use scripts::Job;
@@ -52,7 +54,8 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (plan, _) = self.experiment.plan(context, &[], |_| self.out.clone())?;
+        let progress = SweepProgress::new();
+        let plan = self.experiment.sweep(context, &progress)?.out(&self.out).plan(&context.registry)?;
         let options = Options::read(&self.sbatch, self.shards)?;
         scripts::check_path(&self.out)?;
         if self.submit || self.wait {
@@ -87,7 +90,7 @@ impl Args {
         }
         queue::wait_for(&jobs)?;
         self.check_merged(context, &plan, &logs)?;
-        report::conclude(context, &Results::open(&self.out, &context.registry)?)
+        report::conclude(context, &Results::open(&self.out, &context.registry)?, Plots::Drawn)
     }
 
     /// Writes the scripts, and submits them if that is asked for. Returns the ids of the jobs.

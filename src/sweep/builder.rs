@@ -1,0 +1,139 @@
+//! Running an experiment from a program.
+
+use std::path::{Path, PathBuf};
+
+use rayon::ThreadPool;
+
+use super::{Folder, Plan, Results, Shard, Source, Watcher};
+use crate::error::{Error, Result};
+use crate::format::counted;
+use crate::game::Registry;
+
+/// An experiment, and how to run it. It prints nothing, takes no signal and never exits the process.
+///
+/// ```
+/// use plyground::{Summary, Sweep, games};
+///
+/// let mut sweep = Sweep::parse("mine", "game = 'platformer'\nsweep.d = [6, 24]")?;
+/// let results = sweep.set("trials=4")?.run(&games::registry())?;
+/// let summary = Summary::of(&results)?;
+/// assert_eq!(summary.cells()[1].metric("win").map(|win| win.mean), Some(1.0));
+/// # Ok::<(), plyground::Error>(())
+/// ```
+pub struct Sweep<'a> {
+    source: Source,
+    out: Option<PathBuf>,
+    shard: Option<Shard>,
+    reused: Vec<PathBuf>,
+    pool: Option<&'a ThreadPool>,
+    watcher: &'a dyn Watcher,
+}
+
+impl<'a> Sweep<'a> {
+    /// A TOML or JSON file, a built-in experiment's name, or a results folder to run again.
+    pub fn open(experiment: impl AsRef<Path>) -> Result<Self> {
+        Source::open(experiment.as_ref()).map(Self::of)
+    }
+
+    /// An experiment in TOML or JSON. Its paths are relative to the working folder.
+    pub fn parse(name: &str, text: &str) -> Result<Self> {
+        Source::parse(name, text).map(Self::of)
+    }
+
+    fn of(source: Source) -> Self {
+        Self { source, out: None, shard: None, reused: Vec::new(), pool: None, watcher: &() }
+    }
+
+    /// The experiment's name, which is its file's stem.
+    pub fn name(&self) -> &str {
+        &self.source.name
+    }
+
+    /// Changes the experiment as `--set KEY=VALUE` does.
+    pub fn set(&mut self, assignment: &str) -> Result<&mut Self> {
+        self.source.set(assignment)?;
+        Ok(self)
+    }
+
+    /// The results folder. Trials that it has already are not played again. Without one, the
+    /// results last only as long as the [`Results`] do.
+    pub fn out(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.out = Some(folder.into());
+        self
+    }
+
+    /// Takes over the finished trials of another folder, which holds this experiment or a smaller one.
+    pub fn reuse(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+        self.reused.push(folder.into());
+        self
+    }
+
+    /// Plays on these threads, in place of rayon's global ones.
+    pub fn pool(&mut self, pool: &'a ThreadPool) -> &mut Self {
+        self.pool = Some(pool);
+        self
+    }
+
+    /// Lets `watcher` follow the sweep, and cancel it.
+    pub fn watcher(&mut self, watcher: &'a dyn Watcher) -> &mut Self {
+        self.watcher = watcher;
+        self
+    }
+
+    pub(crate) fn shard(&mut self, shard: Option<Shard>) -> &mut Self {
+        self.shard = shard;
+        self
+    }
+
+    /// Checks every cell, and tells the watcher what the user should know.
+    pub(crate) fn plan<'g>(&self, registry: &'g Registry) -> Result<Plan<'g>> {
+        let earlier: Vec<&Path> = self.out.iter().chain(&self.reused).map(PathBuf::as_path).collect();
+        let plan = Plan::new(&self.source, &earlier, registry)?;
+        for notice in &plan.notices {
+            self.watcher.notice(notice);
+        }
+        Ok(plan)
+    }
+
+    /// Plays the trials that are missing. [`Report`](crate::Report) then writes the tables and plots.
+    ///
+    /// A trial that fails is journalled, and is no error here. A sweep that is cancelled fails with
+    /// [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted), and its folder keeps the finished
+    /// trials. The folder stays locked until the results are dropped.
+    pub fn run(&self, registry: &Registry) -> Result<Results> {
+        match self.pool {
+            Some(pool) => pool.install(|| self.run_here(registry)),
+            None => self.run_here(registry),
+        }
+    }
+
+    fn run_here(&self, registry: &Registry) -> Result<Results> {
+        let plan = self.plan(registry)?;
+        if let Some(out) = &self.out {
+            return self.play(plan, out, registry);
+        }
+        let scratch = tempfile::tempdir()
+            .map_err(|cause| Error::failure(format!("cannot make a temporary folder: {cause}")))?;
+        Ok(self.play(plan, scratch.path(), registry)?.owning(scratch))
+    }
+
+    fn play(&self, plan: Plan, out: &Path, registry: &Registry) -> Result<Results> {
+        let mut folder = Folder::open(out, &plan, self.shard)?;
+        for notice in &folder.notices {
+            self.watcher.notice(notice);
+        }
+        folder.reuse(&self.reused)?;
+        if let finished @ 1.. = folder.finished() {
+            self.watcher.notice(&format!(
+                "{} holds {} of this experiment already.",
+                out.display(),
+                counted(finished, "trial")
+            ));
+        }
+        let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
+        folder.run(&plan, &wanted, self.watcher)?;
+        // A large plan should not be in memory beside the journal's index.
+        drop(plan);
+        folder.finish(registry)
+    }
+}
