@@ -8,10 +8,7 @@
 //! the whole command line. Or it runs a [`Sweep`] itself, and writes its [`Report`].
 
 pub mod cli;
-mod columns;
 mod error;
-mod files;
-mod format;
 mod game;
 pub mod games;
 mod input;
@@ -20,11 +17,10 @@ mod model;
 mod plot;
 mod report;
 pub mod search;
-mod spreadsheet;
 mod stats;
-mod suggest;
+mod storage;
 mod sweep;
-mod version;
+mod wording;
 
 pub use error::{Error, ErrorKind, Result};
 pub use game::{Description, Game, Metric, Metrics, Recording, Registry, Replay, Trial, Variety};

@@ -7,10 +7,10 @@ use std::time::Duration;
 
 use super::{Context, output};
 use crate::error::{Error, Result, in_range};
-use crate::format::shell_word;
 use crate::games::rps::RpsGame;
 use crate::games::rps::bot::Launcher;
-use crate::suggest::excerpt;
+use crate::wording::format::shell_word;
+use crate::wording::suggest::excerpt;
 
 const DEFAULT_TIMEOUT: f64 = 5.0;
 

@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 
 use super::{Context, output};
-use crate::columns::wrapped;
 use crate::error::Result;
 use crate::report::Question;
 use crate::sweep::Results;
+use crate::wording::columns::wrapped;
 
 /// Test one planned contrast between two sets of cells, also across folders
 ///

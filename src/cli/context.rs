@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
-use crate::format::shell_word;
 use crate::game::Registry;
 use crate::report::Commands;
+use crate::wording::format::shell_word;
 
 pub(super) struct Context {
     pub registry: Registry,

@@ -4,14 +4,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::columns::{Columns, wrapped};
 use crate::error::Result;
-use crate::format::label;
 use crate::game::{AnyGame, Role};
-use crate::input::document::Document;
-use crate::input::tree;
+use crate::input::{syntax, tree};
 use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
+use crate::wording::columns::{Columns, wrapped};
+use crate::wording::format::label;
 
 const ADVICE: &str =
     "`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.";
@@ -72,7 +71,7 @@ impl Args {
 /// Those of `game`, or of every known game. The first line of a file says what it is for.
 fn experiments(context: &Context, game: Option<&str>) -> Vec<BuiltIn> {
     let described = built_in_experiments().filter_map(|(name, text)| {
-        let game = Document::parse(text).ok()?.root.get("game")?.as_str()?.to_owned();
+        let game = syntax::parse(text).ok()?.root.get("game")?.as_str()?.to_owned();
         Some(BuiltIn { name, game, summary: text.lines().next()?.trim_start_matches(['#', ' ']) })
     });
     let mut found: Vec<_> = described

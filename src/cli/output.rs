@@ -37,7 +37,7 @@ pub(super) fn notice(text: impl Display) {
 }
 
 pub(super) fn note(text: impl Display) {
-    notice(format!("note: {}", crate::format::printable(&text.to_string())));
+    notice(format!("note: {}", crate::wording::format::printable(&text.to_string())));
 }
 
 pub(super) fn warn_if_replacing(path: &Path) {

@@ -8,10 +8,10 @@ use super::Context;
 use super::bots::BotArgs;
 use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
-use crate::format::{number, printable, settings};
 use crate::game::{Metrics, Replay};
 use crate::report::{Pick, Summary};
 use crate::sweep::{Results, Selection};
+use crate::wording::format::{number, printable, settings};
 
 /// Run one trial of a sweep again into a replay file, or check a replay file
 ///

@@ -6,11 +6,11 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::{Context, output};
-use crate::columns::wrapped;
 use crate::error::{Error, Result};
-use crate::format::counted;
 use crate::report::{Plots, Report, Summary};
 use crate::sweep::Results;
+use crate::wording::columns::wrapped;
+use crate::wording::format::counted;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
 #[derive(Debug, clap::Args)]

@@ -8,9 +8,9 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, report};
 use crate::error::Result;
-use crate::format::{counted, grouped, label, printable};
 use crate::report::Plots;
 use crate::sweep::{Folder, Plan, Shard};
+use crate::wording::format::{counted, grouped, label, printable};
 
 /// Run an experiment, and write its results, plots and page
 ///

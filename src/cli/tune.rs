@@ -7,13 +7,13 @@ use serde_json::{Value, json};
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
-use crate::columns::wrapped;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::format::{counted, grouped, percent};
 use crate::game::Role;
 use crate::report::{Candidates, Plots, Race, Report};
+use crate::storage::files;
 use crate::sweep::Folder;
+use crate::wording::columns::wrapped;
+use crate::wording::format::{counted, grouped, percent};
 
 /// A smaller grid is simply run whole.
 const LEAST_BUDGET: u64 = 100;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use crate::error::Result;
-use crate::suggest;
+use crate::wording::suggest;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Catalogue<T> {

@@ -2,8 +2,8 @@
 
 use super::{Metric, Role};
 use crate::error::Result;
-use crate::format::with_unit;
-use crate::suggest;
+use crate::wording::format::with_unit;
+use crate::wording::suggest;
 
 /// A game's name, parameters, metrics and figures.
 ///
@@ -167,7 +167,11 @@ impl Description {
     /// Refuses a rules version from a later release.
     pub(crate) fn check_rules(&self, version: u32) -> Result<()> {
         if version > self.rules {
-            return Err(crate::version::too_new(&format!("{} rules", self.name), version, self.rules));
+            return Err(crate::storage::version::too_new(
+                &format!("{} rules", self.name),
+                version,
+                self.rules,
+            ));
         }
         Ok(())
     }

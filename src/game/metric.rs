@@ -1,7 +1,7 @@
 //! What a game declares of each number that its trials report.
 
-use crate::format::with_unit;
 use crate::stats::{Domain, Goal};
+use crate::wording::format::with_unit;
 
 /// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
 /// `win.simple`, whose members are plotted side by side.
@@ -147,6 +147,10 @@ impl Metric {
     }
 
     pub(crate) fn show(&self, value: f64) -> String {
-        if self.is_rate() { crate::format::percent(value) } else { crate::format::number(value) }
+        if self.is_rate() {
+            crate::wording::format::percent(value)
+        } else {
+            crate::wording::format::number(value)
+        }
     }
 }

@@ -8,8 +8,9 @@ use serde_json::Value;
 use super::{Description, Game, Metrics, Recording, Registry, Role, Trial};
 use crate::error::{Error, Result};
 use crate::input::text;
-use crate::version::{self, PROGRAM};
-use crate::{files, format};
+use crate::storage::files;
+use crate::storage::version::{self, PROGRAM};
+use crate::wording::format;
 
 const FORMAT: u32 = 1;
 

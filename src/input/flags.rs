@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::{toml, tree};
 use crate::error::{Error, Result};
-use crate::suggest::excerpt;
+use crate::wording::suggest::excerpt;
 
 /// `--set KEY=VALUE`.
 pub(crate) struct Assignment<'t> {

@@ -13,7 +13,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::listing::{self, Collected, InputFile};
 use super::text;
 use crate::error::{Error, Result};
-use crate::format::listed;
+use crate::wording::format::listed;
 
 /// The experiments that come with the program, and the levels and rosters they need.
 pub(crate) static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");

@@ -95,7 +95,10 @@ impl<'de> Visitor<'de> for UniqueKeys {
         let mut seen = HashSet::new();
         while let Some((key, Self)) = entries.next_entry::<String, Self>()? {
             if let Some(key) = seen.replace(key) {
-                return Err(de::Error::custom(format!("duplicate key `{}`", crate::suggest::excerpt(&key))));
+                return Err(de::Error::custom(format!(
+                    "duplicate key `{}`",
+                    crate::wording::suggest::excerpt(&key)
+                )));
             }
         }
         Ok(self)

@@ -6,6 +6,7 @@ mod inputs;
 pub(crate) mod json;
 pub(crate) mod lines;
 mod listing;
+pub(crate) mod syntax;
 pub(crate) mod text;
 mod toml;
 pub(crate) mod tree;

@@ -49,7 +49,7 @@ impl<'t> TomlReader<'t> {
         } else {
             ""
         };
-        let source = crate::suggest::excerpt(source);
+        let source = crate::wording::suggest::excerpt(source);
         Error::input(format!("{} in `{source}`{advice}", error.message())).at(format!("line {line}"))
     }
 
@@ -87,7 +87,7 @@ impl<'t> TomlReader<'t> {
         converted.ok_or_else(|| {
             let error = Error::input(format!(
                 "`{}` is not a finite number that fits 64 bits",
-                crate::suggest::excerpt(source)
+                crate::wording::suggest::excerpt(source)
             ));
             if path.is_empty() {
                 error

@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::suggest::excerpt;
+use crate::wording::suggest::excerpt;
 
 pub(crate) type Table = serde_json::Map<String, Value>;
 

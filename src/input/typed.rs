@@ -4,7 +4,7 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::suggest;
+use crate::wording::suggest;
 
 /// Reads `tree` as a `T`, and refuses keys that `T` does not have; `known` lists those it has.
 pub(crate) fn from_tree<T: DeserializeOwned>(tree: &Value, known: impl FnOnce() -> Vec<String>) -> Result<T> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::error::{Error, Result};
-use crate::format::number;
+use crate::wording::format::number;
 
 const GIB: f64 = (1 << 30) as f64;
 

@@ -5,7 +5,7 @@ mod memory;
 pub(crate) use memory::{Memory, hash_table_bytes};
 
 use crate::error::{Error, Result};
-use crate::format::number;
+use crate::wording::format::number;
 
 const MAX_CELLS: f64 = 1e6;
 const MAX_TRIALS: f64 = 1e9;

@@ -90,7 +90,7 @@ impl Canvas {
         let drop = font.size * 0.36;
         let baseline = if font.upright { (x + drop, y) } else { (x, y + drop) };
         if !text.is_empty() {
-            self.shapes.push(Shape::Text { baseline, text: crate::format::printable(text), font });
+            self.shapes.push(Shape::Text { baseline, text: crate::wording::format::printable(text), font });
         }
     }
 

@@ -12,7 +12,7 @@ use super::canvas::{Canvas, Shape, Spot};
 use super::palette::PAPER;
 use super::text::Align;
 use crate::error::{Error, Result};
-use crate::files;
+use crate::storage::files;
 
 /// plotters takes whole coordinates, so shapes are given to it this many times as large.
 const PRECISION: f64 = 10.0;

@@ -3,8 +3,8 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use crate::format;
 use crate::stats::Estimate;
+use crate::wording::format;
 
 /// What kind of number an axis shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

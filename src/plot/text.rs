@@ -5,7 +5,7 @@ use std::sync::Once;
 use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
 
 use super::palette::{Colour, INK, MUTED};
-use crate::format::printable;
+use crate::wording::format::printable;
 
 /// DejaVu is embedded and measures all text. The others are about as wide, for SVG readers without it.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";

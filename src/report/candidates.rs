@@ -7,8 +7,8 @@ use serde_json::{Map, Value, json};
 use super::sampling::{Observer, Pooled, pool};
 use super::{CellSummary, Finish, Summary, headline};
 use crate::error::Result;
-use crate::format::{listed, printable, settings};
 use crate::sweep::{Plan, Results};
+use crate::wording::format::{listed, printable, settings};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Candidates {

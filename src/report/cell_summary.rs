@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use super::sampling::{Grouping, Sampler};
 use crate::error::Result;
-use crate::format::grouped;
 use crate::game::{Metric, MetricKind};
 use crate::input::tree::Table;
 use crate::stats::{Domain, Estimate, Observations, Sample};
 use crate::sweep::{JournalLine, Results, Trials};
+use crate::wording::format::grouped;
 
 /// A metric as the journal names it, with what the game declares of it.
 #[derive(Debug, Clone)]
@@ -57,7 +57,7 @@ impl CellSummary {
 
     /// Each axis with its value in words.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
-        self.params.iter().map(|(key, value)| (key.as_str(), crate::format::label(value)))
+        self.params.iter().map(|(key, value)| (key.as_str(), crate::wording::format::label(value)))
     }
 
     /// The trials that have a result.

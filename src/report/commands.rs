@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::format::shell_word;
+use crate::wording::format::shell_word;
 
 /// How the user calls the programs, for commands that can be pasted.
 pub(crate) struct Commands {

@@ -7,9 +7,9 @@ use super::leaders::Leaders;
 use super::league::Ratings;
 use super::ranking::Group;
 use crate::error::Result;
-use crate::format::grouped;
 use crate::stats::Verdict;
 use crate::sweep::Results;
+use crate::wording::format::grouped;
 
 /// The best cell in each condition, and how the others stand to it. The terminal, the tables, the
 /// page and the viewer all show these.

@@ -12,8 +12,8 @@ use crate::input::tree;
 use crate::input::tree::Table;
 use crate::plot::Picture;
 use crate::stats::Estimate;
-use crate::suggest;
 use crate::sweep::{Results, Selection};
+use crate::wording::suggest;
 
 /// The key that tells folders apart.
 pub(super) const FOLDER: &str = "folder";

@@ -4,12 +4,12 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::{CellSummary, Summary};
-use crate::format::{counted, grouped, label, settings};
 use crate::game::{Description, Metric, Role};
 use crate::input::tree::Table;
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
 use crate::sweep::Results;
+use crate::wording::format::{counted, grouped, label, settings};
 
 /// The dimension that tells the members of a family of metrics apart.
 pub(super) const MEMBER: &str = "kind";

@@ -3,8 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::dataset::{Dataset, Point, quantity};
-use crate::format::capitalised;
 use crate::plot::{Bars, Chart, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
+use crate::wording::format::capitalised;
 
 pub(super) const MAX_PANELS: usize = 12;
 const MAX_CURVE_POINTS: usize = 200;

@@ -5,10 +5,10 @@ use indexmap::IndexMap;
 use super::Summary;
 use super::sampling::Observer;
 use crate::error::Result;
-use crate::format::{counted, grouped, listed, percent};
 use crate::game::MetricKind;
 use crate::stats::{Contrast, Verdict};
 use crate::sweep::Results;
+use crate::wording::format::{counted, grouped, listed, percent};
 
 /// For cells in which several members of the first objective's family meet.
 #[derive(Debug)]

@@ -8,14 +8,14 @@ use serde_json::Value;
 use super::headline::MAX_CONDITIONS;
 use super::{CellSummary, Dataset, Summary};
 use crate::error::Result;
-use crate::format::{counted, number, settings};
 use crate::game::League;
 use crate::input::tree;
 use crate::input::tree::Table;
 use crate::plot::{Bars, Heading, Legend, Panel, Picture, Quantity, Style};
-use crate::spreadsheet;
 use crate::stats::{Estimate, Meeting, ratings};
+use crate::storage::spreadsheet;
 use crate::sweep::Results;
+use crate::wording::format::{counted, number, settings};
 
 /// Fitting takes time as the cube of the players.
 const MAX_PLAYERS: usize = 100;
@@ -179,5 +179,5 @@ fn player_name(results: &Results, cell: &CellSummary, side: &str) -> String {
             key == "kind" || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)
         });
     }
-    crate::format::label(&player)
+    crate::wording::format::label(&player)
 }

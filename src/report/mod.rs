@@ -42,8 +42,8 @@ pub(crate) use race::{Finish, Race};
 pub use summary::Summary;
 
 use crate::error::Result;
-use crate::files;
 use crate::plot::Picture;
+use crate::storage::files;
 use crate::sweep::Results;
 
 /// Whether a report draws its plots, which take most of a small sweep's time.

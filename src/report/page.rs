@@ -7,9 +7,9 @@ use super::differences::Row;
 use super::headline::names_of;
 use super::{Commands, Dataset, Plots, Report};
 use crate::error::{Error, Result};
-use crate::format::{counted, label, p_value, printable};
 use crate::plot::Picture;
 use crate::stats::Estimate;
+use crate::wording::format::{counted, label, p_value, printable};
 
 /// A browser slows to a crawl on a longer table.
 const MAX_ROWS: usize = 2000;

@@ -4,8 +4,8 @@ use super::Summary;
 use super::differences::Differences;
 use crate::error::Result;
 use crate::input::tree::Table;
-use crate::spreadsheet::{self, Sheet};
 use crate::stats::Estimate;
+use crate::storage::spreadsheet::{self, Sheet};
 use crate::sweep::{JournalLine, Results};
 
 /// `cell`, the axes, and `others`. An axis gets `param.` in front if its name is taken.

@@ -6,10 +6,10 @@ use super::cell_summary::{Reading, Visit};
 use super::ranking::Objective;
 use super::{CellSummary, Column};
 use crate::error::Result;
-use crate::format::{compact, with_unit};
 use crate::game::Role;
 use crate::input::tree::Table;
 use crate::sweep::{JournalLine, Results};
+use crate::wording::format::{compact, with_unit};
 
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
 #[derive(Debug, Clone)]

@@ -1,8 +1,8 @@
 //! What a reader should know before trusting a report.
 
 use super::Report;
-use crate::format::{counted, grouped, printable};
 use crate::stats::Goal;
+use crate::wording::format::{counted, grouped, printable};
 
 impl Report<'_> {
     /// What makes the results less than whole, such as trials that failed.
@@ -31,7 +31,7 @@ impl Report<'_> {
             if summary.columns_of(name).next().is_none() && !summary.columns.is_empty() {
                 warnings.push(format!(
                     "The game's own objective ranks the cells, since the experiment's is an {}",
-                    crate::suggest::unknown("metric", name, summary.metrics())
+                    crate::wording::suggest::unknown("metric", name, summary.metrics())
                 ));
             }
             if goal == Goal::Maximise && self.results.description.metric_of(name).goal() == Goal::Minimise {

@@ -69,7 +69,7 @@ impl Horizon {
         if log10 <= libm::log10(MAX_PLAIN_UPDATES) {
             return Ok(());
         }
-        let size = crate::format::power_of_ten(log10);
+        let size = crate::wording::format::power_of_ten(log10);
         Err(Error::param(
             "d",
             format!(

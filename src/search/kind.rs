@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{AnySearch, DEFAULT_BUDGET, Horizon, Settings};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Searchable, Seed};
-use crate::suggest;
+use crate::wording::suggest;
 
 /// One of the agents that can play any [`Searchable`] model. It reads and writes as its name, so
 /// it can be a field of a game's parameters.

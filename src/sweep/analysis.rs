@@ -9,7 +9,7 @@ use crate::game::{Description, Role};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
 use crate::stats::Goal;
-use crate::suggest;
+use crate::wording::suggest;
 
 /// The metric that ranks cells, as an experiment writes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -6,12 +6,12 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result, in_range};
-use crate::format::label;
 use crate::game::AnyGame;
 use crate::input::tree::number;
 use crate::input::{tree, typed};
 use crate::limits;
-use crate::suggest::excerpt;
+use crate::wording::format::label;
+use crate::wording::suggest::excerpt;
 
 const RANGE_KEYS: [&str; 4] = ["from", "to", "step", "count"];
 

@@ -10,10 +10,10 @@ use super::experiment::with_values;
 use super::journal;
 use super::manifest::Manifest;
 use crate::error::Result;
-use crate::format::{grouped, label};
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::suggest::excerpt;
+use crate::wording::format::{grouped, label};
+use crate::wording::suggest::excerpt;
 
 impl Manifest {
     /// What keeps `new` from adding to these results, which are in the folder at `path`.

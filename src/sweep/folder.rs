@@ -8,10 +8,10 @@ use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
 use super::{Cell, Lock, Plan, Results, Shard, journal};
 use crate::error::{Error, Result};
-use crate::format::shell_word;
 use crate::game::Registry;
 use crate::input::Files;
-use crate::{files, version};
+use crate::storage::{files, version};
+use crate::wording::format::shell_word;
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 9] = [

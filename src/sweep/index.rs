@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::Cell;
 use super::journal::{self, FILE, JournalLine, MAX_LINE, Skipped};
 use crate::error::{Error, Result};
-use crate::files;
+use crate::storage::files;
 
 /// Where a trial's line starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::{Error, Result};
-use crate::files;
 use crate::game::Metrics;
+use crate::storage::files;
 
 pub(super) const FILE: &str = "trials.jsonl";
 

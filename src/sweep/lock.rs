@@ -5,7 +5,7 @@ use std::io;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::files;
+use crate::storage::files;
 
 /// The system lets go of it when this process ends, however it ends.
 #[derive(Debug)]

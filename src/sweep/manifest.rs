@@ -13,8 +13,9 @@ use super::{Experiment, Plan, Shard};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
-use crate::suggest::excerpt;
-use crate::{files, limits, version};
+use crate::limits;
+use crate::storage::{files, version};
+use crate::wording::suggest::excerpt;
 
 pub(super) const FILE: &str = "manifest.json";
 const INPUTS: &str = "inputs";

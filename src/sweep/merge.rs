@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::manifest::Manifest;
 use super::{Folder, JournalLine, journal, timings};
 use crate::error::{Error, Result};
-use crate::format::counted;
+use crate::wording::format::counted;
 
 /// A list of every missing shard could run to thousands.
 const MAX_NAMED: usize = 20;

@@ -5,11 +5,12 @@ use std::path::Path;
 use super::experiment::{Experiment, with_values};
 use super::{Cell, Source};
 use crate::error::{Error, Result};
-use crate::format::{counted, grouped, settings};
 use crate::game::{Description, Playable, Registry, Variety};
 use crate::input::tree::Table;
 use crate::input::{Files, Inputs, tree};
-use crate::{limits, suggest};
+use crate::limits;
+use crate::wording::format::{counted, grouped, settings};
+use crate::wording::suggest;
 
 /// Enough for an interval to mean something.
 const DEFAULT_TRIALS: u32 = 30;

@@ -12,11 +12,11 @@ use super::journal::JournalLine;
 use super::manifest::Manifest;
 use super::{Entry, Lock, parse_settings};
 use crate::error::{Error, Result};
-use crate::format::{counted, printable};
 use crate::game::{Description, Registry, Replay, Trial};
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::version;
+use crate::storage::version;
+use crate::wording::format::{counted, printable};
 
 /// The trials in a results folder, finished or not.
 pub struct Results {

@@ -4,11 +4,11 @@ use serde_json::Value;
 
 use super::Experiment;
 use crate::error::{Error, Result};
-use crate::format::label;
 use crate::input::flags::{parse_value, split_list};
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::suggest;
+use crate::wording::format::label;
+use crate::wording::suggest;
 
 /// The values that some axes must have.
 #[derive(Debug, Clone, Default)]

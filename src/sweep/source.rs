@@ -12,8 +12,8 @@ use crate::error::{Error, Result};
 use crate::game::{AnyGame, Description, Registry};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
-use crate::input::{BUILT_IN, Inputs, Origin, text, tree};
-use crate::suggest;
+use crate::input::{BUILT_IN, Inputs, Origin, syntax, text, tree};
+use crate::wording::suggest;
 
 /// The top-level keys that `--set` can replace.
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
@@ -63,7 +63,7 @@ impl Source {
             None => (text::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
         };
         let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
-        let document = if is_json { Document::parse_json(&text) } else { Document::parse(&text) };
+        let document = if is_json { syntax::parse_json(&text) } else { syntax::parse(&text) };
         let document = document.map_err(|error| error.at(&word))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self::of(name, word, origin, document))
@@ -71,7 +71,7 @@ impl Source {
 
     /// An experiment from memory, whose paths are relative to the working folder.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
-        let document = Document::parse(&text::normalise(text)).map_err(|error| error.at(name))?;
+        let document = syntax::parse(&text::normalise(text)).map_err(|error| error.at(name))?;
         Ok(Self::of(name.to_owned(), name.to_owned(), Origin::Folder(PathBuf::new()), document))
     }
 

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 
 use super::Cell;
 use crate::error::Result;
-use crate::spreadsheet;
+use crate::storage::spreadsheet;
 
 pub(super) const FILE: &str = "timings.csv";
 

@@ -12,7 +12,7 @@ use crate::error::{Error, Result, in_range};
 use crate::game::{AnyGame, Registry};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
-use crate::version;
+use crate::storage::version;
 
 const FORMAT: u32 = 1;
 

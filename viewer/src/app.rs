@@ -47,14 +47,6 @@ impl App {
         Self { context, screens, shell: Shell::new(seed), time: 0.0, toast: None }
     }
 
-    /// As the program would open with these arguments.
-    pub fn with_arguments(arguments: &[&str]) -> plyground::Result<Self> {
-        let args: crate::args::Args =
-            clap::Parser::try_parse_from([&["plyground-viewer"], arguments].concat())
-                .map_err(plyground::Error::input)?;
-        args.app()
-    }
-
     /// Takes the `events` up to `time`, in seconds, and draws `size` points at `scale` pixels each.
     pub fn frame(&mut self, events: Vec<Event>, time: f64, size: Vec2, scale: f32) -> Frame {
         let screen_rect = Some(Rect::from_min_size(Pos2::ZERO, size));

@@ -24,7 +24,7 @@ use crate::{App, start};
 #[command(
     after_help = "Examples:\n  plyground-viewer\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
 )]
-pub(crate) struct Args {
+struct Args {
     #[command(subcommand)]
     game: Option<Game>,
 
@@ -119,9 +119,16 @@ pub fn run() -> ExitCode {
     ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
 }
 
+impl App {
+    /// As the program would open with these arguments.
+    pub fn with_arguments(arguments: &[&str]) -> Result<Self> {
+        Args::try_parse_from([&["plyground-viewer"], arguments].concat()).map_err(Error::input)?.app()
+    }
+}
+
 impl Args {
     /// The start screen, with what was asked for on top of it.
-    pub fn app(&self) -> Result<App> {
+    fn app(&self) -> Result<App> {
         let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
         match (&self.game, &self.path) {
             (Some(Game::Shuffleboard { opponent, table }), _) => {

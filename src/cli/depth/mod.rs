@@ -12,9 +12,10 @@ use super::{Context, output, progress, single_run};
 use crate::error::{Error, Result};
 use crate::game::{Game, Trial, Variety};
 use crate::games::platformer::{Action, Platformer, PlatformerGame, Setup};
+use crate::limits;
 use crate::search::{Horizon, Kind};
+use crate::storage::files;
 use crate::sweep::Machine;
-use crate::{files, limits};
 use measure::{Bench, Measured};
 
 /// A frame at 30 a second.
@@ -142,8 +143,9 @@ impl Args {
             let log10 = Horizon::new(d, k)?.plain_updates_log10::<Platformer>(Action::ALL.len());
             for &agent in &agents {
                 let is_too_large = agent == Kind::Reference.name() && log10 > MAX_TIMED_UPDATES_LOG10;
-                let skipped = is_too_large
-                    .then(|| format!("about {} updates a decision", crate::format::power_of_ten(log10)));
+                let skipped = is_too_large.then(|| {
+                    format!("about {} updates a decision", crate::wording::format::power_of_ten(log10))
+                });
                 let setup = (!is_too_large)
                     .then(|| single_run::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[]))
                     .transpose()?;

@@ -5,10 +5,10 @@ use serde::Serialize;
 
 use super::measure::Measured;
 use super::{FRAME_SECONDS, Row};
-use crate::columns::Columns;
-use crate::format::{counted, duration, grouped, number};
 use crate::plot::{Chart, Heading, Legend, Mark, Panel, Picture, Quantity, Style};
 use crate::stats::Estimate;
+use crate::wording::columns::Columns;
+use crate::wording::format::{counted, duration, grouped, number};
 
 /// The deepest d, of those timed, up to which an agent keeps 30 frames a second.
 #[derive(Debug, Serialize)]

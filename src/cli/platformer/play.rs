@@ -6,14 +6,14 @@ use serde_json::{Value, json};
 
 use super::trace;
 use crate::cli::{Context, output, single_run};
-use crate::columns::Columns;
 use crate::error::Result;
-use crate::format::{counted, grouped, number, percent};
 use crate::game::{Game, Replay, Trial};
 use crate::games::platformer::{Action, Episode, Outcome, Params, Platformer, PlatformerGame};
 use crate::input::tree;
 use crate::model::Effort;
 use crate::search::Kind;
+use crate::wording::columns::Columns;
+use crate::wording::format::{counted, grouped, number, percent};
 
 /// Let an agent play one level
 #[derive(Debug, clap::Args)]

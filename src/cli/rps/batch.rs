@@ -4,12 +4,12 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress};
-use crate::columns::{Columns, wrapped};
 use crate::error::{Error, Result};
-use crate::format::{counted, grouped, listed, printable};
 use crate::game::Trial;
 use crate::games::rps::Setup;
 use crate::stats::{Comparison, Contrast, Estimate, Verdict};
+use crate::wording::columns::{Columns, wrapped};
+use crate::wording::format::{counted, grouped, listed, printable};
 
 /// Tournaments that went wrong in one way: how many, and the earliest with its cause.
 #[derive(Debug, Clone, Default)]

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::batch;
 use crate::cli::bots::{BotArgs, OnErrorArg};
 use crate::cli::{Context, output, single_run};
-use crate::columns::Columns;
 use crate::error::Result;
-use crate::format::{counted, grouped, printable};
 use crate::game::{Game, Replay, Trial};
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
+use crate::wording::columns::Columns;
+use crate::wording::format::{counted, grouped, printable};
 
 /// Play a round robin and then elimination rounds
 #[derive(Debug, clap::Args)]

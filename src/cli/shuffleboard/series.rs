@@ -6,14 +6,14 @@ use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress, single_run};
-use crate::columns::{Columns, wrapped};
 use crate::error::Result;
-use crate::format::{counted, grouped, label, p_equals, percent};
 use crate::game::{Game, Metrics, Replay, Trial};
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
+use crate::wording::columns::{Columns, wrapped};
+use crate::wording::format::{counted, grouped, label, p_equals, percent};
 
 /// Play games between two computer players; the first hammer alternates
 #[derive(Debug, clap::Args)]

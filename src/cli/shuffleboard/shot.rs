@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::{Context, output};
-use crate::columns::Columns;
 use crate::error::{Error, Result};
-use crate::format::counted;
 use crate::games::shuffleboard::{Score, Shot, Size, State, Table, Team, Vector, Weight};
 use crate::input::{json, lines, typed};
-use crate::suggest::excerpt;
+use crate::wording::columns::Columns;
+use crate::wording::format::counted;
+use crate::wording::suggest::excerpt;
 
 const KEYS: [&str; 11] = [
     "table",

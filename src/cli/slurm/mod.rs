@@ -12,10 +12,10 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::format::{counted, grouped, listed, shell_word};
 use crate::report::Plots;
+use crate::storage::files;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
+use crate::wording::format::{counted, grouped, listed, shell_word};
 use options::Options;
 use scripts::Job;
 

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 use std::time::Duration;
 
 use crate::error::{Error, Result};
-use crate::format::grouped;
+use crate::wording::format::grouped;
 
 /// Polling more often than this for long would burden a cluster's controller.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);

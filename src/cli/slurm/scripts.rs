@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use super::options::Options;
 use crate::error::{Error, Result};
-use crate::files;
-use crate::format::{printable, shell_word};
+use crate::storage::files;
+use crate::wording::format::{printable, shell_word};
 
 pub(super) struct Job<'j> {
     pub name: &'j str,

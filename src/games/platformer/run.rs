@@ -6,7 +6,7 @@ use super::pilot::{Pilot, StoredPilot};
 use super::{Action, Episode, Level, Physics, Weights, World};
 use crate::error::{Error, Result};
 use crate::game::Recording;
-use crate::suggest;
+use crate::wording::suggest;
 
 #[derive(Serialize, Deserialize)]
 struct Start {

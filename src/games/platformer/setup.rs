@@ -11,7 +11,7 @@ use crate::game::{Catalogue, Maker, Trial, Variety};
 use crate::input::{Inputs, Parsed};
 use crate::model::Agent;
 use crate::search::{Kind, Settings};
-use crate::suggest;
+use crate::wording::suggest;
 
 const GENERATED: &str = "generated";
 const SHOWCASE: &str = "showcase";

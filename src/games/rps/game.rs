@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
 use crate::input::Inputs;
 use crate::model::Seed;
-use crate::suggest;
+use crate::wording::suggest;
 
 /// The [`Game`] called `rps`, with the kinds of player it knows.
 #[derive(Clone)]

@@ -8,7 +8,7 @@ use rand::RngExt;
 
 use crate::error::{Error, Result};
 use crate::model::Rng;
-use crate::suggest;
+use crate::wording::suggest;
 
 /// What a hand shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

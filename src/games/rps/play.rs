@@ -2,7 +2,7 @@
 
 use super::{Entrant, Gesture, Pairing, Player, Record, Rules, Throw, Tournament};
 use crate::error::{Error, Result};
-use crate::format::printable;
+use crate::wording::format::printable;
 
 /// An entrant, and the player that chooses its gestures.
 pub struct Contestant {

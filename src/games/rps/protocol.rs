@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use super::Gesture;
 use crate::error::{Error, Result};
-use crate::suggest::excerpt;
+use crate::wording::suggest::excerpt;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Message {

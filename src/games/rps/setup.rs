@@ -8,11 +8,11 @@ use super::play::play_watched;
 use super::run::{Actions, Forfeit};
 use super::{Contestant, Entrant, Roster, RpsGame, Rules, Tournament, mix};
 use crate::error::{Error, Result};
-use crate::format::grouped;
 use crate::game::Trial;
 use crate::input::Inputs;
 use crate::limits::Memory;
-use crate::suggest::excerpt;
+use crate::wording::format::grouped;
+use crate::wording::suggest::excerpt;
 
 /// What an experiment can set. `plyground list rps` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -4,12 +4,12 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use crate::error::Result;
-use crate::format::label;
 use crate::input::tree;
 use crate::report::custom::FOLDER;
 use crate::report::{CellSummary, Summary};
-use crate::suggest;
 use crate::sweep::{Results, is_same, parse_settings};
+use crate::wording::format::label;
+use crate::wording::suggest;
 
 /// A cell of one of the folders.
 pub(super) struct Member<'r> {

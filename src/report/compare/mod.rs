@@ -11,11 +11,11 @@ use super::custom::check_one_game;
 use super::sampling::{Observer, pool};
 use super::{Column, Summary};
 use crate::error::{Error, Result};
-use crate::format::{counted, listed, settings};
 use crate::input::tree::Table;
 use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
-use crate::suggest;
 use crate::sweep::Results;
+use crate::wording::format::{counted, listed, settings};
+use crate::wording::suggest;
 use filter::{Filter, Member, check_key};
 
 pub(crate) struct Question<'q> {

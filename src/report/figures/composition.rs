@@ -2,7 +2,6 @@
 
 use indexmap::IndexMap;
 
-use crate::format::{capitalised, settings};
 use crate::game::{Composition, Metric};
 use crate::input::tree;
 use crate::input::tree::Table;
@@ -11,6 +10,7 @@ use crate::report::dataset::{MEMBER, quantity};
 use crate::report::layouts::{SMALL_PRINT, WHISKERS};
 use crate::report::{CellSummary, Dataset, Report};
 use crate::stats::Estimate;
+use crate::wording::format::{capitalised, settings};
 
 /// The other axes give rows of panels, up to this many.
 const MAX_GROUPS: usize = 4;

@@ -5,9 +5,9 @@ use std::str::FromStr;
 
 use super::{Level, MAX_COLUMNS, Square, Tile};
 use crate::error::{Error, Result};
-use crate::format::printable;
 use crate::input::{Collected, text};
 use crate::limits;
+use crate::wording::format::printable;
 
 const MAX_ROWS: usize = 256;
 

@@ -12,10 +12,10 @@ use rand::RngExt;
 use super::protocol::Message;
 use super::{Gesture, Player};
 use crate::error::{Error, Result};
-use crate::files;
-use crate::format::{duration, without_trailing_zeros};
 use crate::model::Seed;
-use crate::suggest::excerpt;
+use crate::storage::files;
+use crate::wording::format::{duration, without_trailing_zeros};
+use crate::wording::suggest::excerpt;
 
 pub(crate) use process::kill_all;
 use process::{Process, Silence};

@@ -2,7 +2,7 @@
 
 use super::Entrant;
 use crate::error::{Error, Result};
-use crate::suggest::excerpt;
+use crate::wording::suggest::excerpt;
 
 const DELIMITERS: [char; 3] = ['\t', ';', ','];
 

@@ -9,8 +9,8 @@ use std::str::FromStr;
 
 use super::Entrant;
 use crate::error::{Error, Result};
-use crate::format::{counted, grouped};
 use crate::input::text;
+use crate::wording::format::{counted, grouped};
 use line::{Layout, Line};
 
 const MAX_PLAYERS: u64 = 10_000;

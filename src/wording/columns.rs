@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::format::printable;
+use crate::wording::format::printable;
 
 const GAP: &str = "  ";
 

@@ -4,7 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
-use crate::suggest::excerpt;
+use crate::wording::suggest::excerpt;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 

@@ -7,7 +7,8 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
-use crate::{files, format};
+use crate::storage::files;
+use crate::wording::format;
 
 /// A CSV file being written, field by field.
 pub(crate) struct Sheet<'a> {

@@ -35,7 +35,7 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
 /// The start of a user's text, short and tame enough to quote in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 60;
-    let mut shown = crate::format::printable(&text.chars().take(MAX_CHARS).collect::<String>());
+    let mut shown = crate::wording::format::printable(&text.chars().take(MAX_CHARS).collect::<String>());
     if text.chars().nth(MAX_CHARS).is_some() {
         shown.push('…');
     }
