@@ -136,7 +136,7 @@ impl Headline<'_> {
         } else if let Some((close, gap)) = self.cheapest_close(&group.cells, best) {
             let cheaper = self.with_cost(close, best, &known);
             lines.push(format!(
-                "{indent}Cheapest that comes close on {}: {cheaper}. The difference is {}.",
+                "{indent}Cheaper, with no clear difference on {}: {cheaper}. The difference is {}.",
                 first.label(),
                 first.show(gap)
             ));

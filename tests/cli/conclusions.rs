@@ -58,7 +58,7 @@ fn a_cheaper_cell_is_offered_only_if_it_comes_close() {
     let printed = sandbox.run("report out").out;
     assert_has(
         &printed,
-        &["0 worse", "Cheapest that comes close on win rate: cell 1", "The difference is -17% ["],
+        &["0 worse", "Cheaper, with no clear difference on win rate: cell 1", "The difference is -17% ["],
     );
 }
 

@@ -143,7 +143,8 @@ fn a_cells_trials_can_be_listed_from_the_worst_or_the_best() {
 fn results_show_the_reports_headline_and_each_cells_standing() {
     let mut desktop = Desktop::open(&[&fixture("platformer"), "--cell", "2"]);
     let state = desktop.until(|state| state["standing"] == "best");
-    assert!(state["headline"][1].as_str().unwrap().starts_with("Best at level=generated: cell 2"), "{state}");
+    let mut sentences = state["headline"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
+    assert!(sentences.any(|line| line.starts_with("Best at level=generated: cell 2")), "{state}");
     desktop.click(&["cell 1"]);
     desktop.until(|state| state["standing"] == "no clear difference (unpaired)");
 }
