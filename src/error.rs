@@ -49,7 +49,7 @@ impl Error {
 
     /// Blames this error on the parameter `key`, or on a part of it if one is named already.
     #[must_use]
-    pub(crate) fn in_param(mut self, key: &str) -> Self {
+    pub fn in_param(mut self, key: &str) -> Self {
         let (path, cause) = match self.key {
             Some(inner) => {
                 let named = format!("`{inner}`: ");

@@ -1,4 +1,4 @@
-//! The flags that bring in rock-paper-scissors bots. A command never comes from a file, so opening
+//! The flags that bring in bots. A command never comes from a file, so opening
 //! someone's experiment runs no code.
 
 use std::ffi::OsString;
@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::{Context, output};
+use crate::bots::Program;
 use crate::error::{Error, Result, in_range};
-use crate::games::rps::RpsGame;
-use crate::games::rps::bot::Launcher;
 use crate::wording::format::shell_word;
 use crate::wording::suggest::excerpt;
 
@@ -60,16 +59,11 @@ impl BotArgs {
         if bots.is_empty() {
             return Ok(());
         }
-        let mut game = context.registry.typed::<RpsGame>();
         for (name, command) in bots {
-            if let Some(taken) = game.kind(&name).ok().filter(|taken| taken.eq_ignore_ascii_case(&name)) {
-                return Err(Error::input(format!(
-                    "there is a kind called `{taken}` already; give the bot another name"
-                )));
+            if !context.registry.add_bot(&name, &Program { command: command.into(), time_limit })? {
+                return Err(Error::input("none of this program's games takes bots"));
             }
-            game = game.with_bot(&name, Launcher { command: command.into(), time_limit });
         }
-        context.registry = context.registry.clone().with(game);
         context.bot_flags = self.flags();
         Ok(())
     }

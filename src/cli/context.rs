@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
-use crate::game::Registry;
+use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
 use crate::wording::format::shell_word;
 
@@ -29,11 +29,16 @@ impl Context {
         if self.json { output::json(json) } else { output::line(text().to_string().trim_end()) }
     }
 
+    /// Whether the stock programs have this game.
+    pub fn is_built_in(&self, game: &str) -> bool {
+        crate::games::registry().get(game).is_ok()
+    }
+
     /// The programs as this user would call them.
     pub fn commands(&self, game: &str) -> Commands {
         let program = std::env::args_os().next().map_or_else(|| "plyground".into(), PathBuf::from);
-        // The viewer knows only the built-in games, and cannot run agents that a program has added.
-        let is_viewable = crate::games::registry().get(game).is_ok();
+        // The stock viewer cannot run the games and agents that a program has added, but shows their replays.
+        let is_viewable = self.registry.get(game).is_ok_and(AnyGame::has_drawing);
         let needs_file =
             !self.bot_flags.is_empty() || program.file_stem().is_none_or(|name| name != "plyground");
         Commands {

@@ -36,7 +36,7 @@ pub(super) fn was_requested() -> bool {
 pub(super) fn exit() -> ! {
     static ONE_THREAD_SPEAKS: Mutex<()> = Mutex::new(());
     let _turn = ONE_THREAD_SPEAKS.lock().unwrap_or_else(PoisonError::into_inner);
-    crate::games::rps::bot::kill_all();
+    crate::bots::kill_all();
     if IS_SWEEPING.load(Relaxed) {
         output::notice(
             "\nInterrupted. The finished trials are saved, and the same command continues from them.",

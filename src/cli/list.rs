@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::error::Result;
-use crate::game::{AnyGame, Role};
 use crate::input::{syntax, tree};
+use crate::interface::{AnyGame, Role};
 use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
 use crate::wording::columns::{Columns, wrapped};
@@ -97,7 +97,7 @@ pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
 }
 
 fn metrics(game: &dyn AnyGame) -> Vec<[String; 5]> {
-    let row = |metric: &crate::game::Metric| {
+    let row = |metric: &crate::interface::Metric| {
         let role = match metric.role {
             Role::Objective => "objective",
             Role::Cost => "cost",

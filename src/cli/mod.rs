@@ -18,6 +18,7 @@ mod merge;
 mod new;
 mod output;
 mod platformer;
+mod play;
 mod plot;
 mod progress;
 mod replay;
@@ -34,7 +35,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::Registry;
+use crate::interface::Registry;
 use context::Context;
 
 /// Sweeps, benchmarks and replays for game-playing agents
@@ -63,6 +64,7 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Sweep(sweep::Args),
+    Play(play::Args),
     Tune(tune::Args),
     Compare(compare::Args),
     Plot(plot::Args),
@@ -91,6 +93,7 @@ impl Command {
             Self::Sweep(args) => Some(&args.experiment.bots),
             Self::Tune(args) => Some(&args.experiment.bots),
             Self::Slurm(args) => Some(&args.experiment.bots),
+            Self::Play(args) => Some(&args.bots),
             Self::Replay(args) => Some(&args.bots),
             Self::Rps(rps::Command::Tournament(args)) => Some(&args.bots),
             _ => None,
@@ -126,6 +129,7 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
     let context = &context;
     match command {
         Command::Sweep(args) => args.run(context),
+        Command::Play(args) => args.run(context),
         Command::Tune(args) => args.run(context),
         Command::Compare(args) => args.run(context),
         Command::Plot(args) => args.run(context),

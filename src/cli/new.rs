@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::{Context, list};
 use crate::error::Result;
-use crate::game::AnyGame;
 use crate::input::{Inputs, tree};
+use crate::interface::AnyGame;
 
 /// Print a commented experiment file to start from
 #[derive(Debug, clap::Args)]

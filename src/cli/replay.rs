@@ -8,21 +8,22 @@ use super::Context;
 use super::bots::BotArgs;
 use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
-use crate::game::{Metrics, Replay};
+use crate::interface::{Metrics, Replay};
 use crate::report::{Pick, Summary};
+use crate::scene::Cut;
 use crate::sweep::{Results, Selection};
 use crate::wording::format::{number, printable, settings};
 
-/// Run one trial of a sweep again into a replay file, or check a replay file
+/// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
 ///
-/// It fails if the trial does not end as the journal says.
+/// The trial is run again, and it fails if that does not end as the journal or the file says.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.json\n  plyground replay run.json"
+    after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.html\n  plyground replay run.json --out run.gif"
 )]
 pub(super) struct Args {
-    /// A results folder, or a replay file to check
-    #[arg(value_name = "DIR")]
+    /// A results folder, or a replay file
+    #[arg(value_name = "DIR|FILE")]
     path: PathBuf,
 
     /// The cell's number, from 0 [default: the best cell]
@@ -41,9 +42,12 @@ pub(super) struct Args {
     #[arg(long)]
     pick: Option<Pick>,
 
-    /// Where to save the replay; without it the trial is only checked
+    /// Where to save it: .html, .png, .gif, or else a replay file. Without this it is only checked
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    cut: Cut,
 
     #[command(flatten)]
     pub bots: BotArgs,
@@ -51,14 +55,19 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
+        if self.out.is_none() && self.cut != Cut::default() {
+            return Err(Error::input(
+                "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
+            ));
+        }
         if self.path.is_file() {
-            return self.check_file(context);
+            return self.of_file(context);
         }
         let results = Results::open(&self.path, &context.registry)?;
         let (cell, trial) = self.choose(&results)?;
         let replay = results.replay(cell, trial)?;
         if let Some(out) = &self.out {
-            save_replay(&replay, out)?;
+            save_replay(context, &replay, out, self.cut)?;
         }
         let (params, file) =
             (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
@@ -82,21 +91,31 @@ impl Args {
         Ok(())
     }
 
-    fn check_file(&self, context: &Context) -> Result<()> {
-        if self.cell.is_some()
-            || self.trial.is_some()
-            || self.pick.is_some()
-            || self.out.is_some()
-            || !self.selection.is_empty()
-        {
+    fn of_file(&self, context: &Context) -> Result<()> {
+        if self.cell.is_some() || self.trial.is_some() || self.pick.is_some() || !self.selection.is_empty() {
             return Err(Error::input(format!(
                 "{} is a file, and these flags need a results folder",
                 self.path.display()
             )));
         }
-        let replay = Replay::open(&self.path, &context.registry)?;
-        context.show(&json!({"game": replay.game(), "metrics": replay.metrics()}), || {
-            format!("This {} replay ends as recorded:\n  {}", replay.game(), listed(replay.metrics()))
+        let open = if self.out.is_some() { Replay::open_to_watch } else { Replay::open };
+        let replay = open(&self.path, &context.registry)?;
+        if let Some(out) = &self.out {
+            save_replay(context, &replay, out, self.cut)?;
+        }
+        let file = self.out.as_ref().map(|out| out.to_string_lossy());
+        context.show(&json!({"game": replay.game(), "metrics": replay.metrics(), "file": file}), || {
+            let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
+            let verdict = if context.registry.get(replay.game()).is_ok() {
+                "ends as recorded"
+            } else {
+                "cannot be checked without its game, and says"
+            };
+            format!(
+                "This {} replay {verdict}:\n  {}\n{saved}",
+                printable(replay.game()),
+                listed(replay.metrics())
+            )
         });
         Ok(())
     }

@@ -1,36 +1,48 @@
 //! What the commands that play outside a sweep share: their parameters, and `--record`.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use serde_json::Value;
 
 use super::{Context, output};
 use crate::error::{Error, Result};
-use crate::game::{AnyGame, Game, Replay};
-use crate::input::flags::{Assignment, parse_value};
+use crate::input::flags::assignments;
 use crate::input::tree::Table;
-use crate::input::{Inputs, text, tree};
+use crate::input::{Inputs, text};
+use crate::interface::{AnyEnvironment, AnyGame, Game, Registry, Replay, prepare_typed};
+use crate::scene::{self, Cut, Medium};
+use crate::wording::suggest::excerpt;
 
-/// Checks the parameters of a single run: `flags`, less those not given, then each `--set KEY=VALUE`.
-pub(super) fn prepare<G: Game>(game: &G, flags: Value, assignments: &[String]) -> Result<G::Setup> {
-    let mut given = Table::from_iter(
-        flags
-            .as_object()
-            .into_iter()
-            .flatten()
-            .filter(|(_, value)| !value.is_null())
-            .map(|(key, value)| (key.clone(), value.clone())),
-    );
-    for assignment in assignments {
-        let Assignment { key, value, flag } = Assignment::parse(assignment)?;
-        if flags.get(key).is_some_and(|given| !given.is_null()) {
-            return Err(Error::input("this has a flag or an argument of its own; see --help").at(&flag));
+/// The parameters of a single run: `flags`, less those not given, then each `--set KEY=VALUE`.
+pub(super) fn given(flags: Value, set: &[String]) -> Result<Table> {
+    let mut given = if let Value::Object(table) = flags { table } else { Table::new() };
+    given.retain(|_, value| !value.is_null());
+    for (key, value) in assignments(set)? {
+        if given.insert(key.clone(), value).is_some() {
+            let flag = set.iter().find(|text| text.split('=').next().is_some_and(|own| own.trim() == key));
+            let place = format!("--set {}", excerpt(flag.unwrap_or(&key)));
+            return Err(Error::input("this has a flag or an argument of its own; see --help").at(place));
         }
-        given.insert(key.to_owned(), parse_value(value).map_err(|error| error.at(&flag))?);
     }
-    let (mut params, mut inputs) = (game.defaults().into(), Inputs::default());
-    tree::set_all(&mut params, &given);
-    let setup = crate::game::prepare_typed(game, &params, &mut inputs)?;
+    Ok(given)
+}
+
+/// The episodes of a game whose trial is one.
+pub(super) fn environment(registry: &Registry, game: &str) -> Result<Arc<dyn AnyEnvironment>> {
+    let environment = registry.environment(game)?;
+    match environment.description().name() {
+        name if name == game => Ok(environment),
+        name => Err(Error::input(format!(
+            "a trial of `{game}` is many episodes; the game `{name}` is one of them"
+        ))),
+    }
+}
+
+/// Checks the parameters that [`given`] finds.
+pub(super) fn prepare<G: Game>(game: &G, flags: Value, set: &[String]) -> Result<G::Setup> {
+    let mut inputs = Inputs::default();
+    let setup = prepare_typed(game, &game.params_with(&given(flags, set)?), &mut inputs)?;
     inputs.take_notices().into_iter().for_each(output::note);
     Ok(setup)
 }
@@ -43,7 +55,7 @@ pub(super) fn record(
 ) -> Result<()> {
     let Some(path) = path else { return Ok(()) };
     let replay = make()?;
-    save_replay(&replay, path)?;
+    save_replay(context, &replay, path, Cut::default())?;
     if !context.json {
         output::notice(saved_as(context, &replay, path));
     }
@@ -52,16 +64,34 @@ pub(super) fn record(
 
 /// Where a replay is, and how to watch it.
 pub(super) fn saved_as(context: &Context, replay: &Replay, path: &Path) -> String {
-    let watch =
-        context.commands(replay.game()).watch_file(path).map(|watch| format!(". Watch it:\n  {watch}"));
-    format!("Saved as {}{}", path.display(), watch.unwrap_or_default())
+    let watch = context.commands(replay.game()).watch_file(path).filter(|_| Medium::of(path).is_none());
+    format!(
+        "Saved as {}{}",
+        path.display(),
+        watch.map(|watch| format!(". Watch it:\n  {watch}")).unwrap_or_default()
+    )
 }
 
-/// It replaces an earlier replay, and no other file.
-pub(super) fn save_replay(replay: &Replay, path: &Path) -> Result<()> {
+/// Saves a replay file, or what the ending of `path` asks for. It replaces an earlier one of its
+/// kind, and no other file.
+pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: Cut) -> Result<()> {
+    let medium = Medium::of(path);
+    if medium.is_none() && cut != Cut::default() {
+        return Err(Error::input(
+            "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
+        ));
+    }
     if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-        let existing = text::read(path).ok().and_then(|json| serde_json::from_str::<Value>(&json).ok());
-        if existing.is_none_or(|json| json.get("actions").is_none()) {
+        let is_replay = match medium {
+            Some(Medium::Picture | Medium::Animation) => true,
+            Some(Medium::Page) => text::read(path).is_ok_and(|html| scene::page::is_standalone(&html)),
+            None => {
+                let existing =
+                    text::read(path).ok().and_then(|json| serde_json::from_str::<Value>(&json).ok());
+                existing.is_some_and(|json| json.get("actions").is_some())
+            }
+        };
+        if !is_replay {
             return Err(Error::input(format!(
                 "{} exists and is no replay, so it is not overwritten",
                 path.display()
@@ -69,5 +99,11 @@ pub(super) fn save_replay(replay: &Replay, path: &Path) -> Result<()> {
         }
         output::warn_if_replacing(path);
     }
-    replay.save(path)
+    if medium.is_some() {
+        scene::export(replay.film(&context.registry)?.as_mut(), path, cut)
+    } else if replay.has_scenes() || context.is_built_in(replay.game()) {
+        replay.save(path)
+    } else {
+        replay.clone().with_scenes(&context.registry)?.save(path)
+    }
 }

@@ -8,7 +8,7 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
-use crate::game::Role;
+use crate::interface::Role;
 use crate::report::{Candidates, Plots, Race, Report};
 use crate::storage::files;
 use crate::sweep::Folder;

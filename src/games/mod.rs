@@ -4,7 +4,7 @@ pub mod platformer;
 pub mod rps;
 pub mod shuffleboard;
 
-use crate::game::Registry;
+use crate::interface::Registry;
 
 /// A registry of every built-in game. Add games of your own with [`Registry::with`].
 pub fn registry() -> Registry {

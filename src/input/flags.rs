@@ -24,6 +24,15 @@ impl<'t> Assignment<'t> {
     }
 }
 
+/// The value of each `KEY=VALUE`, by its dotted key.
+pub(crate) fn assignments(texts: &[impl AsRef<str>]) -> Result<tree::Table> {
+    let entry = |text: &str| {
+        let Assignment { key, value, flag } = Assignment::parse(text)?;
+        Ok((key.to_owned(), parse_value(value).map_err(|error| error.at(&flag))?))
+    };
+    texts.iter().map(|text| entry(text.as_ref())).collect()
+}
+
 /// TOML if it is that, and otherwise plain text.
 pub(crate) fn parse_value(text: &str) -> Result<Value> {
     let text = text.trim();

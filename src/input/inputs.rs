@@ -131,8 +131,9 @@ impl Inputs {
         self.read
     }
 
-    /// The cell being prepared runs an outside program with this hash.
-    pub(crate) fn uses_program(&mut self, name: &str, hash: &str) {
+    /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands
+    /// for. A results folder refuses to mix two.
+    pub fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
     }
 

@@ -1,8 +1,10 @@
 //! Turns a tree of values into a typed struct, with errors in the user's terms.
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::tree::{self, Table};
 use crate::error::{Error, Result};
 use crate::wording::suggest;
 
@@ -21,6 +23,36 @@ pub(crate) fn from_tree<T: DeserializeOwned>(tree: &Value, known: impl FnOnce() 
         let reworded = reword(&error.inner().to_string());
         if error.path().iter().len() == 0 { reworded } else { reworded.in_param(&error.path().to_string()) }
     })
+}
+
+/// Every field of `T` at its default. A type with no fields has none.
+pub(crate) fn defaults<T: Default + Serialize>() -> Table {
+    match serde_json::to_value(T::default()).map(tree::whole_where_possible) {
+        Ok(Value::Object(table)) => table,
+        _ => Table::new(),
+    }
+}
+
+/// Every key that `defaults` has, tables included.
+pub(crate) fn keys(defaults: &Table) -> Vec<String> {
+    let keys = defaults.keys().cloned().chain(tree::leaves(defaults).into_iter().map(|(key, _)| key));
+    keys.collect::<indexmap::IndexSet<_>>().into_iter().collect()
+}
+
+/// Reads `given` as a `T`. What it leaves out keeps its default.
+pub(crate) fn over_defaults<T: Default + Serialize + DeserializeOwned>(given: &Table) -> Result<T> {
+    let defaults = defaults::<T>();
+    if given.is_empty() {
+        return Ok(T::default());
+    }
+    if let Some(key) =
+        given.keys().next().filter(|_| !serde_json::to_value(T::default()).is_ok_and(|own| own.is_object()))
+    {
+        return Err(suggest::unknown("key", key, keys(&defaults)).blaming(key.clone()));
+    }
+    let mut whole = defaults.clone().into();
+    tree::set_all(&mut whole, given);
+    from_tree(&whole, || keys(&defaults))
 }
 
 /// Replaces serde's words for types by those of someone who writes a file.

@@ -64,18 +64,11 @@ impl Picture {
     }
 
     fn png(&self) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
-        let font = &usvg::FontdbResolver::new(|| {
-            let mut fonts = usvg::fontdb::Database::new();
-            for face in [dejavu::sans::regular(), dejavu::sans::bold()] {
-                fonts.load_font_source(usvg::fontdb::Source::Binary(Arc::new(face)));
-            }
-            fonts
-        });
-        let tree = usvg::Tree::from_str(
-            &self.svg,
-            &usvg::Options::default(),
-            &usvg::Resolvers { font, ..Default::default() },
-        )?;
+        let mut options = usvg::Options::default();
+        for face in [dejavu::sans::regular(), dejavu::sans::bold()] {
+            options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(face)));
+        }
+        let tree = usvg::Tree::from_str(&self.svg, &options)?;
         let (width, height) = (tree.size().width() * PNG_SCALE, tree.size().height() * PNG_SCALE);
         let mut pixels =
             tiny_skia::Pixmap::new(width as u32, height as u32).ok_or("the picture has no size")?;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use super::sampling::{Grouping, Sampler};
 use crate::error::Result;
-use crate::game::{Metric, MetricKind};
 use crate::input::tree::Table;
+use crate::interface::{Metric, MetricKind};
 use crate::stats::{Domain, Estimate, Observations, Sample};
 use crate::sweep::{JournalLine, Results, Trials};
 use crate::wording::format::grouped;

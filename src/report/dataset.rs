@@ -4,8 +4,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::{CellSummary, Summary};
-use crate::game::{Description, Metric, Role};
 use crate::input::tree::Table;
+use crate::interface::{Description, Metric, Role};
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
 use crate::sweep::Results;

@@ -5,7 +5,7 @@ use indexmap::IndexMap;
 use super::Summary;
 use super::sampling::Observer;
 use crate::error::Result;
-use crate::game::MetricKind;
+use crate::interface::MetricKind;
 use crate::stats::{Contrast, Verdict};
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, listed, percent};

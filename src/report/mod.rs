@@ -18,6 +18,7 @@ mod page;
 mod pick;
 mod race;
 mod ranking;
+mod runs;
 mod sampling;
 mod sheets;
 mod summary;
@@ -46,7 +47,7 @@ use crate::plot::Picture;
 use crate::storage::files;
 use crate::sweep::Results;
 
-/// Whether a report draws its plots, which take most of a small sweep's time.
+/// Whether a report draws its plots and its runs to watch, which take most of a small sweep's time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Plots {
@@ -106,12 +107,15 @@ impl<'r> Report<'r> {
             Some(tuning) => tuning.cells_of(&summary, tuning.finish.chosen),
             None => Vec::from_iter(summary.foremost().map(|best| summary.cells[best].number)),
         };
-        let example =
-            (!shown.is_empty()).then(|| Pick::Median.among(results, &summary, &shown)).transpose()?;
+        let pick =
+            |pick: Pick| (!shown.is_empty()).then(|| pick.among(results, &summary, &shown)).transpose();
+        let (example, worst) =
+            (pick(Pick::Median)?, if plots == Plots::Drawn { pick(Pick::Worst)? } else { None });
         let report = Self { results, summary, conclusions, tuning, example };
         let pictures = if plots == Plots::Drawn { figures::standard(&report) } else { Vec::new() };
         save_plots(&folder.join("plots"), &pictures)?;
-        files::write(&folder.join("report.html"), page::render(&report, &pictures, plots, commands)?)?;
+        let runs = if plots == Plots::Drawn { report.runs(worst) } else { Vec::new() };
+        files::write(&folder.join("report.html"), page::render(&report, &pictures, &runs, plots, commands)?)?;
         Ok(report)
     }
 

@@ -5,8 +5,9 @@ use serde_json::{Value, json};
 
 use super::differences::Row;
 use super::headline::names_of;
+use super::runs::Run;
 use super::{Commands, Dataset, Plots, Report};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::plot::Picture;
 use crate::stats::Estimate;
 use crate::wording::format::{counted, label, p_value, printable};
@@ -130,6 +131,7 @@ impl Report<'_> {
 pub(super) fn render(
     report: &Report,
     pictures: &[(String, Picture)],
+    runs: &[Run],
     plots: Plots,
     commands: &Commands,
 ) -> Result<String> {
@@ -146,6 +148,8 @@ pub(super) fn render(
         "notices": notices,
         "plots": pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.title), "svg": picture.svg})).collect::<Vec<_>>(),
         "draw": (plots == Plots::LeftOut).then(|| format!("{} report .", commands.program)),
+        "runs": runs,
+        "support": crate::scene::page::SUPPORT,
         "cells": report.cells_grid(),
         "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),
@@ -158,11 +162,5 @@ pub(super) fn render(
         "rules": manifest.rules,
         "machine": manifest.machine,
     });
-    // The name's ending turns escaping on.
-    let page = minijinja::Environment::new().render_named_str(
-        "page.html",
-        include_str!("page.html"),
-        minijinja::value::Serde(&context),
-    );
-    page.map_err(|cause| Error::failure(format!("cannot make the page: {cause}")))
+    crate::scene::page::render("page.html", include_str!("page.html"), &context)
 }

@@ -6,8 +6,8 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::{CellSummary, Summary};
-use crate::game::{Metrics, Role};
 use crate::input::tree::Table;
+use crate::interface::{Metrics, Role};
 use crate::stats::Goal;
 use crate::sweep::Results;
 

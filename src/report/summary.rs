@@ -6,8 +6,8 @@ use super::cell_summary::{Reading, Visit};
 use super::ranking::Objective;
 use super::{CellSummary, Column};
 use crate::error::Result;
-use crate::game::Role;
 use crate::input::tree::Table;
+use crate::interface::Role;
 use crate::sweep::{JournalLine, Results};
 use crate::wording::format::{compact, with_unit};
 

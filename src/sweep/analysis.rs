@@ -5,9 +5,9 @@ use serde_json::Value;
 
 use super::{Experiment, Selection};
 use crate::error::{Error, Result};
-use crate::game::{Description, Role};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
+use crate::interface::{Description, Role};
 use crate::stats::Goal;
 use crate::wording::suggest;
 

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result, in_range};
-use crate::game::AnyGame;
 use crate::input::tree::number;
 use crate::input::{tree, typed};
+use crate::interface::AnyGame;
 use crate::limits;
 use crate::wording::format::label;
 use crate::wording::suggest::excerpt;

@@ -6,7 +6,7 @@ use rayon::ThreadPool;
 
 use super::{Folder, Plan, Results, Shard, Source, Watcher};
 use crate::error::{Error, Result};
-use crate::game::Registry;
+use crate::interface::Registry;
 use crate::wording::format::counted;
 
 /// An experiment, and how to run it. It prints nothing, takes no signal and never exits the process.

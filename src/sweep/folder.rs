@@ -8,8 +8,8 @@ use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
 use super::{Cell, Lock, Plan, Results, Shard, journal};
 use crate::error::{Error, Result};
-use crate::game::Registry;
 use crate::input::Files;
+use crate::interface::Registry;
 use crate::storage::{files, version};
 use crate::wording::format::shell_word;
 

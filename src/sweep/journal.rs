@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Cell;
 use crate::error::{Error, Result};
-use crate::game::Metrics;
+use crate::interface::Metrics;
 use crate::storage::files;
 
 pub(super) const FILE: &str = "trials.jsonl";

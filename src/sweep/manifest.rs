@@ -13,6 +13,7 @@ use super::{Experiment, Plan, Shard};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
+use crate::interface::Declared;
 use crate::limits;
 use crate::storage::{files, version};
 use crate::wording::suggest::excerpt;
@@ -31,6 +32,9 @@ pub(crate) struct Manifest {
     pub experiment: Experiment,
     /// The values of the parameters that the experiment leaves out.
     pub defaults: Table,
+    /// What the game declares, for a reader that does not have it.
+    #[serde(default)]
+    pub declared: Declared,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
     /// What a reader of the results should know.
@@ -111,6 +115,7 @@ impl Manifest {
             machine: Machine::this(),
             experiment: plan.experiment.clone(),
             defaults: plan.defaults.clone(),
+            declared: Declared::of(&plan.description),
             shard,
             notices: plan.notices.clone(),
             inputs: plan

@@ -5,9 +5,9 @@ use serde_json::Value;
 use super::axis;
 use super::experiment::{Experiment, nested};
 use crate::error::Result;
-use crate::game::AnyGame;
 use crate::input::tree;
 use crate::input::tree::Table;
+use crate::interface::AnyGame;
 
 /// Returns whether `key` is part of a range or a shorthand, and so has been set.
 pub(super) fn set_in_shorthand(sweep: &mut Table, game: &dyn AnyGame, key: &str, value: &Value) -> bool {

@@ -12,11 +12,11 @@ use super::journal::JournalLine;
 use super::manifest::Manifest;
 use super::{Entry, Lock, parse_settings};
 use crate::error::{Error, Result};
-use crate::game::{Description, Registry, Replay, Trial};
 use crate::input::tree;
 use crate::input::tree::Table;
+use crate::interface::{Description, Registry, Replay, Trial};
 use crate::storage::version;
-use crate::wording::format::{counted, printable};
+use crate::wording::format::{counted, printable, shell_word};
 
 /// The trials in a results folder, finished or not.
 pub struct Results {
@@ -29,7 +29,7 @@ pub struct Results {
     pub(crate) metric_names: Vec<String>,
     pub(crate) names_worlds: bool,
     index: Index,
-    registry: Registry,
+    pub(crate) registry: Registry,
     lock: Option<Lock>,
     /// The folder, if it is to go when these results do. It comes last, so its files are closed by then.
     _scratch: Option<TempDir>,
@@ -61,9 +61,28 @@ impl Results {
         Self::of(path.to_owned(), Manifest::read(path)?, registry)
     }
 
+    /// As [`open`](Self::open), but a game that is not in `registry` is taken as the folder describes
+    /// it. Its trials cannot then be [replayed](Self::replay).
+    pub fn browse(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let manifest = Manifest::read(path.as_ref())?;
+        let stored = |_| manifest.declared.description(&manifest.experiment.game, manifest.rules);
+        let description =
+            registry.get(&manifest.experiment.game).map_or_else(stored, |game| game.description());
+        Self::described(path.as_ref().to_owned(), manifest, description, registry)
+    }
+
     pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
+        let game = registry.get(&manifest.experiment.game).map_err(|error| error.at(path.display()))?;
+        Self::described(path, manifest, game.description(), registry)
+    }
+
+    fn described(
+        path: PathBuf,
+        manifest: Manifest,
+        description: Description,
+        registry: &Registry,
+    ) -> Result<Self> {
         let here = |error: Error| error.at(path.display());
-        let description = registry.get(&manifest.experiment.game).map_err(here)?.description();
         let numbers = manifest.numbers().map_err(here)?;
         let (mut names, mut names_worlds) = (HashSet::<String, rustc_hash::FxBuildHasher>::default(), false);
         let index = Index::build(&path, &manifest.cells, |entry| {
@@ -176,6 +195,12 @@ impl Results {
         }
     }
 
+    /// The CPU time of a trial of the cell with this number, if any was timed.
+    pub(crate) fn seconds_a_trial(&self, cell: u32) -> Option<f64> {
+        let timing = *super::timings::read(&self.path, self.manifest.cells.len()).get(cell as usize)?;
+        (timing.trials > 0).then(|| timing.seconds / timing.trials as f64)
+    }
+
     /// The numbers of the journal's lines that could not be read.
     pub(crate) fn damaged_lines(&self) -> &[u64] {
         &self.index.skipped.lines
@@ -187,7 +212,13 @@ impl Results {
         self.description.check_rules(manifest.rules).map_err(|error| error.at(self.path.display()))?;
         let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
         let params = manifest.params_of(&manifest.cells[cell as usize].params);
-        let game = self.registry.get(&manifest.experiment.game)?;
+        let game = self.registry.get(&manifest.experiment.game).map_err(|_| {
+            Error::input(format!(
+                "this program does not have the game `{}`. Save the run with the one that does: replay {} --cell {cell} --trial {trial} --out run.json",
+                printable(&manifest.experiment.game),
+                shell_word(&self.path)
+            ))
+        })?;
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
         let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
         let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
@@ -219,7 +250,7 @@ impl Results {
         cells.get(cell as usize).ok_or_else(missing)
     }
 
-    fn journalled(&self, cell: u32, trial: u32) -> Result<crate::game::Metrics> {
+    fn journalled(&self, cell: u32, trial: u32) -> Result<crate::interface::Metrics> {
         let trials = self.check_cell(cell)?.trials;
         if trial >= trials {
             return Err(Error::input(format!(

@@ -12,7 +12,7 @@ use cpu_time::ThreadTime;
 use super::timings::{self, LastJob, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, journal};
 use crate::error::{Error, ErrorKind, Result};
-use crate::game::{Role, Trial};
+use crate::interface::{Role, Trial};
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -198,8 +198,8 @@ mod tests {
     use serde::{Deserialize, Serialize};
 
     use super::*;
-    use crate::game::{Description, Game, Metrics, Recording, Registry};
     use crate::input::Inputs;
+    use crate::interface::{Description, Game, Metrics, Recording, Registry};
     use crate::sweep::Source;
 
     const WORK: Duration = Duration::from_millis(30);

@@ -9,10 +9,10 @@ use super::experiment::Experiment;
 use super::manifest::Manifest;
 use super::written::Written;
 use crate::error::{Error, Result};
-use crate::game::{AnyGame, Description, Registry};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
 use crate::input::{BUILT_IN, Inputs, Origin, syntax, text, tree};
+use crate::interface::{AnyGame, Description, Registry};
 use crate::wording::suggest;
 
 /// The top-level keys that `--set` can replace.

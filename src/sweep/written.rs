@@ -9,9 +9,9 @@ use serde_json::Value;
 use super::experiment::{Experiment, nested};
 use super::{Objective, Unit, axis, overrides};
 use crate::error::{Error, Result, in_range};
-use crate::game::{AnyGame, Registry};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
+use crate::interface::{AnyGame, Registry};
 use crate::storage::version;
 
 const FORMAT: u32 = 1;

@@ -62,6 +62,7 @@ fn the_pages_on_games_and_tools() {
         "docs/platformer.md",
         "docs/rps.md",
         "docs/shuffleboard.md",
+        "docs/episodes.md",
         "docs/viewer.md",
         "docs/extending.md",
         "docs/install.md",

@@ -41,10 +41,10 @@ impl Drop for Frame {
 }
 
 impl App {
-    pub(crate) fn new(screens: Vec<Box<dyn Screen>>, seed: u64) -> Self {
+    pub(crate) fn new(screens: Vec<Box<dyn Screen>>, shell: Shell) -> Self {
         let context = Context::default();
         theme::install(&context);
-        Self { context, screens, shell: Shell::new(seed), time: 0.0, toast: None }
+        Self { context, screens, shell, time: 0.0, toast: None }
     }
 
     /// Takes the `events` up to `time`, in seconds, and draws `size` points at `scale` pixels each.
@@ -108,7 +108,7 @@ impl App {
 
     /// Opens a file or folder that was dropped on the window.
     pub(crate) fn open(&mut self, path: &std::path::Path) {
-        self.shell.open(crate::start::screen_for(path));
+        self.shell.open(crate::start::screen_for(path, &self.shell.registry));
     }
 
     /// What is on screen, and where its controls are.

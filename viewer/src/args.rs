@@ -6,21 +6,24 @@ use std::process::ExitCode;
 
 use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
+use plyground::games::platformer;
 use plyground::games::shuffleboard::Size;
-use plyground::games::{platformer, registry};
-use plyground::{Error, ErrorKind, Replay, Result, Results, Seed};
+use plyground::scene::{self, Cut};
+use plyground::{Error, ErrorKind, Registry, Replay, Result, Results, Seed};
 
-use crate::backend::{export, window};
+use crate::app::App;
+use crate::backend::window;
 use crate::browser::Browser;
-use crate::platformer::Live;
-use crate::player::{self, Player};
-use crate::shell::Screen;
-use crate::shuffleboard::{Computer, Play, Session};
-use crate::{App, start};
+use crate::games::platformer::Live;
+use crate::games::shuffleboard::{Computer, Play, Session};
+use crate::shell::{Screen, Shell};
+use crate::{start, watch};
 
 /// Play shuffleboard or the platformer, and watch any run of any game
 #[derive(Debug, Parser)]
 #[command(name = "plyground-viewer", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[command(mut_arg("at", |arg| arg.requires("path")), mut_arg("futures", |arg| arg.requires("path")))]
+#[command(mut_arg("until", |arg| arg.requires("export")), mut_arg("scale", |arg| arg.requires("export")))]
 #[command(
     after_help = "Examples:\n  plyground-viewer\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
 )]
@@ -40,25 +43,12 @@ struct Args {
     #[arg(long, value_name = "T", requires = "cell")]
     trial: Option<u32>,
 
-    /// Save the replay as a .png picture or a .gif animation; this needs no display
+    /// Save the replay as a .png picture, a .gif animation or an .html page; this needs no display
     #[arg(long, value_name = "OUT", requires = "path")]
     export: Option<PathBuf>,
 
-    /// The frame, throw or shot to show, or to start from [default: the last of a picture, else 0]
-    #[arg(long, value_name = "STEP", requires = "path")]
-    at: Option<f64>,
-
-    /// The step at which an animation ends [default: the last]
-    #[arg(long, value_name = "STEP", requires = "export")]
-    until: Option<f64>,
-
-    /// Pixels for each point of an export, which is 1,024 by 640 points [default: 1, and 0.75 for .gif]
-    #[arg(long, value_name = "X", requires = "export")]
-    scale: Option<f32>,
-
-    /// Draw the futures that the platformer's search weighed
-    #[arg(long, requires = "path")]
-    futures: bool,
+    #[command(flatten)]
+    cut: Cut,
 
     /// The root of all chance
     #[arg(long, value_name = "S", default_value_t = 1, global = true)]
@@ -105,14 +95,19 @@ enum Game {
     },
 }
 
-/// Runs the command in this process's arguments.
+/// Runs the command in this process's arguments on the built-in games.
 pub fn run() -> ExitCode {
+    run_with(plyground::games::registry())
+}
+
+/// As [`run`], on the games and agents in `registry`.
+pub fn run_with(registry: Registry) -> ExitCode {
     let args = Args::parse();
     let done = match &args.export {
-        Some(out) => args.film().and_then(|film| {
-            export::save(film, out, export::Cut { from: args.at, until: args.until, scale: args.scale })
-        }),
-        None => args.app().and_then(|app| window::run(app, args.json)),
+        Some(out) => args
+            .replay(&registry)
+            .and_then(|replay| scene::export(replay.film(&registry)?.as_mut(), out, args.cut)),
+        None => args.app(registry).and_then(|app| window::run(app, args.json)),
     };
     let Err(error) = done else { return ExitCode::SUCCESS };
     writeln!(std::io::stderr(), "error: {error}").ok();
@@ -122,13 +117,19 @@ pub fn run() -> ExitCode {
 impl App {
     /// As the program would open with these arguments.
     pub fn with_arguments(arguments: &[&str]) -> Result<Self> {
-        Args::try_parse_from([&["plyground-viewer"], arguments].concat()).map_err(Error::input)?.app()
+        Self::with_registry(plyground::games::registry(), arguments)
+    }
+
+    /// As a program with this `registry` would.
+    pub fn with_registry(registry: Registry, arguments: &[&str]) -> Result<Self> {
+        Args::try_parse_from([&["plyground-viewer"], arguments].concat()).map_err(Error::input)?.app(registry)
     }
 }
 
 impl Args {
     /// The start screen, with what was asked for on top of it.
-    fn app(&self) -> Result<App> {
+    fn app(&self, registry: Registry) -> Result<App> {
+        let shell = Shell::new(registry, self.seed);
         let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
         match (&self.game, &self.path) {
             (Some(Game::Shuffleboard { opponent, table }), _) => {
@@ -147,53 +148,36 @@ impl Args {
                 screens.push(Box::new(Live::new(
                     params,
                     agent.is_some() || d.is_some() || k.is_some(),
-                    self.seed,
+                    &shell,
                 )?));
             }
             (None, Some(path)) => {
                 if path.is_dir() {
-                    screens.push(Box::new(Browser::open(path, self.cell)?));
+                    screens.push(Box::new(Browser::open(path, self.cell, &shell.registry)?));
                 }
                 if !path.is_dir() || self.trial.is_some() {
-                    screens.push(Box::new(
-                        Player::new(self.film()?, self.at).of_trial(self.cell.zip(self.trial)),
-                    ));
+                    let player = watch::player(&self.replay(&shell.registry)?, &shell.registry)?;
+                    screens.push(Box::new(player.cut(self.cut)?.of_trial(self.cell.zip(self.trial))));
                 }
             }
             (None, None) => {}
         }
-        Ok(App::new(screens, self.seed))
+        Ok(App::new(screens, shell))
     }
 
-    fn film(&self) -> Result<Box<dyn player::Film>> {
+    fn replay(&self, registry: &Registry) -> Result<Replay> {
         let path = self.path.clone().unwrap_or_default();
-        let replay = match (path.is_dir(), self.cell.zip(self.trial)) {
-            (true, Some((cell, trial))) => Results::open(&path, &registry())?.replay(cell, trial)?,
-            (true, None) => {
-                return Err(Error::input(format!(
-                    "{} is a folder, so choose a run with --cell and --trial",
-                    path.display()
-                )));
-            }
-            (false, _) if !path.exists() && path.extension().is_none() => {
-                return Err(Error::input(format!(
-                    "there is no file or folder {}, and the games to play are `shuffleboard` and `platformer`",
-                    path.display()
-                )));
-            }
-            (false, _) => Replay::open(&path, &registry())?,
-        };
-        let film = player::film(&replay, self.futures)?;
-        match [self.at, self.until]
-            .into_iter()
-            .flatten()
-            .find(|step| !(0.0..=film.steps() as f64).contains(step))
-        {
-            Some(step) => Err(Error::input(format!(
-                "there is no step {step}: this replay runs from 0 to {}",
-                film.steps()
+        match (path.is_dir(), self.cell.zip(self.trial)) {
+            (true, Some((cell, trial))) => Results::browse(&path, registry)?.replay(cell, trial),
+            (true, None) => Err(Error::input(format!(
+                "{} is a folder, so choose a run with --cell and --trial",
+                path.display()
             ))),
-            None => Ok(film),
+            (false, _) if !path.exists() && path.extension().is_none() => Err(Error::input(format!(
+                "there is no file or folder {}, and the games to play are `shuffleboard` and `platformer`",
+                path.display()
+            ))),
+            (false, _) => Replay::open_to_watch(&path, registry),
         }
     }
 }

@@ -1,24 +1,29 @@
-//! The window of Plyground. This library is the inside of the `plyground-viewer` program, and only
-//! [`run`] is promised to last.
+//! The window of Plyground. A program with games or agents of its own hands its registry to
+//! [`run_with`], and has all of it.
+//!
+//! ```no_run
+//! fn main() -> std::process::ExitCode {
+//!     plyground_viewer::run_with(plyground::games::registry())
+//! }
+//! ```
 
 mod app;
 mod args;
 mod backend;
 mod browser;
+mod games;
 mod landmarks;
-mod noise;
 mod paint;
-mod platformer;
 mod player;
-mod rps;
+mod scenes;
 mod shell;
-mod shuffleboard;
 mod start;
 #[cfg(test)]
 mod storm;
 mod theme;
+mod watch;
 mod worker;
 
 #[doc(hidden)]
 pub use app::App;
-pub use args::run;
+pub use args::{run, run_with};

@@ -4,11 +4,6 @@ use egui::{Align2, Color32, FontId, Mesh, Painter, Pos2, Rect, vec2};
 
 use crate::theme::BACKDROP;
 
-/// A rectangle that fades from `top` to `bottom`.
-pub fn gradient(painter: &Painter, area: Rect, top: Color32, bottom: Color32) {
-    shaded(painter, area, [top, top, bottom, bottom]);
-}
-
 /// A rectangle with a colour for each corner: the two at the top, and then the two at the bottom.
 pub fn shaded(painter: &Painter, area: Rect, colours: [Color32; 4]) {
     let mut mesh = Mesh::default();

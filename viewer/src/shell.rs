@@ -3,11 +3,11 @@
 use std::path::Path;
 
 use egui::{Event, Key, Modifiers, Rect, RichText, Ui, UiBuilder, vec2};
-use plyground::{Replay, Result};
+use plyground::{Registry, Replay, Result};
 use serde_json::Value;
 
 use crate::landmarks::Landmark;
-use crate::shuffleboard::Maple;
+use crate::scenes::Scenes;
 use crate::theme;
 
 const BAR_HEIGHT: f32 = 36.0;
@@ -30,18 +30,19 @@ pub enum Go {
 }
 
 pub struct Shell {
+    pub registry: Registry,
     pub seed: u64,
     /// The seconds since the last frame.
     pub elapsed: f64,
     pub go: Option<Go>,
     /// To be shown for a few seconds.
     pub message: Option<String>,
-    pub maple: Maple,
+    pub scenes: Scenes,
 }
 
 impl Shell {
-    pub fn new(seed: u64) -> Self {
-        Self { seed, elapsed: 0.0, go: None, message: None, maple: Maple::default() }
+    pub fn new(registry: Registry, seed: u64) -> Self {
+        Self { registry, seed, elapsed: 0.0, go: None, message: None, scenes: Scenes::default() }
     }
 
     /// Shows an error, and passes anything else on.

@@ -2,67 +2,19 @@
 
 use std::path::{Path, PathBuf};
 
-use egui::{Align2, Painter, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
-use plyground::games::platformer::Params;
-use plyground::games::registry;
-use plyground::games::shuffleboard::Size;
-use plyground::{Replay, Result, Seed};
+use egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
+use plyground::scene::Canvas;
+use plyground::{Registry, Replay, Result};
 use serde_json::{Value, json};
 
 use crate::browser::Browser;
+use crate::games::{CARDS, Card};
 use crate::landmarks::Landmark;
-use crate::player::Player;
 use crate::shell::{self, REPLAYS, Screen, Shell};
 use crate::worker::Job;
-use crate::{paint, platformer, rps, shuffleboard, theme};
+use crate::{paint, theme, watch};
 
 const GAP: f32 = 20.0;
-
-type Opener = fn(u64) -> Result<Box<dyn Screen>>;
-
-struct Card {
-    title: &'static str,
-    blurb: &'static str,
-    picture: fn(&Painter, Rect, &mut Shell),
-    buttons: &'static [(&'static str, Opener)],
-}
-
-fn shuffleboard(opponent: Option<&str>, seed: u64) -> Result<Box<dyn Screen>> {
-    Ok(Box::new(shuffleboard::Play::new(shuffleboard::Session::new(Size::Home, opponent, Seed::new(seed))?)))
-}
-
-fn platformer(is_watching: bool, seed: u64) -> Result<Box<dyn Screen>> {
-    let mut params = Params::default();
-    params.level = "showcase".to_owned();
-    Ok(Box::new(platformer::Live::new(params, is_watching, seed)?))
-}
-
-const CARDS: [Card; 3] = [
-    Card {
-        title: "Shuffleboard",
-        blurb: "Slide, knock and curl your way to 15 points.",
-        picture: shuffleboard::poster,
-        buttons: &[
-            ("Play the computer", |seed| shuffleboard(Some("knock"), seed)),
-            ("Two players", |seed| shuffleboard(None, seed)),
-        ],
-    },
-    Card {
-        title: "Platformer",
-        blurb: "Jump and shoot, or see a search think ahead.",
-        picture: platformer::poster,
-        buttons: &[
-            ("Play", |seed| platformer(false, seed)),
-            ("Watch an agent", |seed| platformer(true, seed)),
-        ],
-    },
-    Card {
-        title: "Rock-paper-scissors",
-        blurb: "Eight strategies, a round robin and a bracket.",
-        picture: rps::poster,
-        buttons: &[("Watch a tournament", |seed| Player::screen(&rps::exhibition(seed)?))],
-    },
-];
 
 pub struct Start {
     /// Results folders, and replay files.
@@ -72,11 +24,11 @@ pub struct Start {
     opening: Option<Job<Result<Browser>>>,
 }
 
-pub fn screen_for(path: &Path) -> Result<Box<dyn Screen>> {
+pub fn screen_for(path: &Path, registry: &Registry) -> Result<Box<dyn Screen>> {
     if path.is_dir() {
-        Ok(Box::new(Browser::open(path, None)?))
+        Ok(Box::new(Browser::open(path, None, registry)?))
     } else {
-        Player::screen(&Replay::open(path, &registry())?)
+        Ok(Box::new(watch::player(&Replay::open_to_watch(path, registry)?, registry)?))
     }
 }
 
@@ -101,7 +53,9 @@ impl Start {
         let (painter, inside) = (ui.painter().clone(), area.shrink(14.0));
         painter.rect_filled(area, 12.0, theme::PANEL);
         let (picture, words) = inside.split_top_bottom_at_y(inside.bottom() - 106.0);
-        (card.picture)(&painter.with_clip_rect(picture), picture, shell);
+        let mut canvas = Canvas::new(picture.size());
+        (card.picture)(&mut canvas);
+        shell.scenes.paint(&painter, picture, &canvas);
         painter.rect_stroke(picture, 6.0, Stroke::new(4.0, theme::PANEL), StrokeKind::Middle);
         painter.text(
             words.min + vec2(2.0, 12.0),
@@ -123,7 +77,7 @@ impl Start {
                 let button = egui::Button::new(*name).min_size(vec2(70.0, 34.0));
                 if ui.add(if index == 0 { button.fill(theme::BLUE) } else { button }).landmark(name).clicked()
                 {
-                    shell.open(open(shell.seed));
+                    shell.open(open(shell));
                 }
             }
         });
@@ -199,7 +153,8 @@ impl Screen for Start {
         let advice =
             "There are none in results/ yet. Run “plyground sweep depth”, or drop a folder on this window.";
         if let Some(path) = Self::list(ui, results, ["Browse results", advice], &self.found[0]).cloned() {
-            self.opening = Some(Job::start(move || Browser::open(&path, None)));
+            let registry = shell.registry.clone();
+            self.opening = Some(Job::start(move || Browser::open(&path, None, &registry)));
         }
         if let Some(path) = Self::list(
             ui,
@@ -207,7 +162,7 @@ impl Screen for Start {
             ["Saved replays", "Save a game while you play, or drop a replay file on this window."],
             &self.found[1],
         ) {
-            shell.open(screen_for(path));
+            shell.open(screen_for(path, &shell.registry));
         }
         if let Some(opened) = self.opening.as_ref().and_then(Job::poll) {
             self.opening = None;

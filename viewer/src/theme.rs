@@ -7,13 +7,7 @@ use egui::{
     Visuals, vec2,
 };
 
-pub const BACKDROP: Color32 = Color32::from_rgb(21, 25, 32);
-pub const PANEL: Color32 = Color32::from_rgb(32, 38, 48);
-pub const RAISED: Color32 = Color32::from_rgb(47, 55, 69);
-pub const INK: Color32 = Color32::from_rgb(235, 238, 243);
-pub const MUTED: Color32 = Color32::from_rgb(152, 162, 178);
-pub const GOLD: Color32 = Color32::from_rgb(246, 195, 84);
-pub const BLUE: Color32 = Color32::from_rgb(52, 120, 206);
+pub use plyground::scene::palette::{BACKDROP, BLUE, GOLD, INK, MUTED, PANEL, RAISED, lit};
 
 pub fn plain(size: f32) -> FontId {
     FontId::proportional(size)
@@ -69,9 +63,4 @@ fn visuals() -> Visuals {
             (fill, fill, INK, CornerRadius::same(6));
     }
     visuals
-}
-
-/// `colour` towards white for an `amount` above 0, and towards black below.
-pub fn lit(colour: Color32, amount: f32) -> Color32 {
-    colour.lerp_to_gamma(if amount > 0.0 { Color32::WHITE } else { Color32::BLACK }, amount.abs().min(1.0))
 }

@@ -1,6 +1,5 @@
 //! Times one agent's decisions in states from real play.
 
-use std::hint::black_box;
 use std::time::{Duration, Instant};
 
 use rand::seq::SliceRandom;
@@ -8,9 +7,8 @@ use rayon::ThreadPool;
 use serde::Serialize;
 
 use crate::error::{Error, Result};
-use crate::game::Trial;
-use crate::games::platformer::{Platformer, Setup, World};
-use crate::model::{Agent, Effort};
+use crate::interface::{AnyAgent, AnyEpisode, AnySetup, Trial};
+use crate::model::Effort;
 
 /// A slow setting takes no more states once it has had this long.
 const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
@@ -45,10 +43,11 @@ impl Measured {
     }
 }
 
-pub(super) struct Bench<'w> {
-    /// A frame to decide in and the frame before it, shuffled so that any first few are a fair sample.
-    states: Vec<[Platformer<'w>; 2]>,
-    trial: &'w Trial,
+pub(super) struct Bench {
+    /// A state for the first seat to decide in, after the one of its decision before. They are
+    /// shuffled, so that any first few are a fair sample.
+    states: Vec<[Box<dyn AnyEpisode>; 2]>,
+    trial: Trial,
     one_thread: ThreadPool,
 }
 
@@ -59,17 +58,28 @@ struct Pass {
     searches_once: bool,
 }
 
-impl<'w> Bench<'w> {
-    pub fn new(player: &Setup, worlds: &'w [World], trial: &'w Trial, count: usize) -> Result<Self> {
+impl Bench {
+    /// Takes `count` states from so many `runs` of `players`.
+    pub fn new(players: &dyn AnySetup, trial: Trial, runs: u32, count: usize) -> Result<Self> {
         let mut states = Vec::new();
-        for world in worlds {
-            let (mut episode, mut agent) = (player.episode(world), player.agent(trial));
-            let mut before = episode.state().clone();
-            while episode.outcome().is_none() {
-                states
-                    .push([std::mem::replace(&mut before, episode.state().clone()), episode.state().clone()]);
-                episode.step(agent.act(episode.state()));
+        for number in 0..runs {
+            let mut run = Trial::new(trial.origin().0, number);
+            let (mut episode, mut agents, mut before) =
+                (players.start(&mut run)?, players.agents(&run), None);
+            while episode.ending().is_none() {
+                if episode.to_move().contains(&0) {
+                    states.push([
+                        before.replace(episode.imagine()).unwrap_or_else(|| episode.imagine()),
+                        episode.imagine(),
+                    ]);
+                }
+                let actions = episode.to_move().map(|seat| agents[seat].act(episode.as_ref(), None));
+                let actions = actions.collect::<Result<Vec<_>>>()?;
+                episode.step(&actions)?;
             }
+        }
+        if states.is_empty() {
+            return Err(Error::input("the game is over before the first seat has anything to decide"));
         }
         states.shuffle(&mut trial.seed().named("states").rng());
         states.truncate(count);
@@ -78,20 +88,20 @@ impl<'w> Bench<'w> {
     }
 
     /// An agent that `fans_out` spreads one decision over the threads, and remembers nothing.
-    pub fn measure(&self, setup: &Setup, fans_out: bool) -> Measured {
+    pub fn measure(&self, setup: &dyn AnySetup, fans_out: bool) -> Result<Measured> {
         let threads = rayon::current_num_threads();
         let started = Instant::now();
         let Pass { each: mut alone, effort, searches_once } =
-            self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES));
+            self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES))?;
         let count = alone.len();
-        let pass = || self.pass(setup, fans_out, count, Duration::MAX).each;
+        let pass = || self.pass(setup, fans_out, count, Duration::MAX).map(|pass| pass.each);
         let mut busy = vec![vec![f64::INFINITY; count]; if fans_out { 1 } else { threads }];
         for _ in (0..).take_while(|&round| round < LEAST_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
             for (least, each) in busy.iter_mut().zip(passes) {
-                keep_least(least, each);
+                keep_least(least, each?);
             }
-            keep_least(&mut alone, self.one_thread.install(pass));
+            keep_least(&mut alone, self.one_thread.install(pass)?);
         }
         let mean_of_threads =
             |state: usize| busy.iter().map(|each| each[state]).sum::<f64>() / busy.len() as f64;
@@ -99,7 +109,7 @@ impl<'w> Bench<'w> {
         let total = |each: &[f64]| each.iter().sum::<f64>();
         let mut sorted = if fans_out { together.clone() } else { alone.clone() };
         sorted.sort_by(f64::total_cmp);
-        Measured {
+        Ok(Measured {
             states: count,
             updates: effort.updates as f64 / count as f64,
             seconds: total(&alone) / count as f64,
@@ -108,22 +118,23 @@ impl<'w> Bench<'w> {
             budget_hits: effort.budget_hits,
             searches_once,
             each: alone,
-        }
+        })
     }
 
-    fn pass(&self, setup: &Setup, fans_out: bool, count: usize, limit: Duration) -> Pass {
+    fn pass(&self, setup: &dyn AnySetup, fans_out: bool, count: usize, limit: Duration) -> Result<Pass> {
         let (started, mut pass) = (Instant::now(), Pass::default());
         for [before, state] in &self.states[..count] {
-            let mut agent = setup.agent(self.trial);
+            let mut agent = setup.agents(&self.trial).swap_remove(0);
             if !fans_out {
-                // As in play, the agent comes with last frame's plan and buffers.
-                agent.act(before);
+                // As in play, the agent comes with its last plan and buffers.
+                agent.act(before.as_ref(), None)?;
             }
             let has_searched = agent.effort().updates > 0;
-            let (mut seconds, mut effort) = time_decision(agent.as_mut(), state);
+            let (mut seconds, mut effort) = time_decision(agent.as_mut(), state.as_ref())?;
             if has_searched && effort.updates == 0 {
                 // It only follows the route that it has found, so its cost is that of a first decision.
-                (seconds, effort) = time_decision(setup.agent(self.trial).as_mut(), state);
+                (seconds, effort) =
+                    time_decision(setup.agents(&self.trial).swap_remove(0).as_mut(), state.as_ref())?;
                 pass.searches_once = true;
             }
             pass.each.push(seconds);
@@ -132,20 +143,16 @@ impl<'w> Bench<'w> {
                 break;
             }
         }
-        pass
+        Ok(pass)
     }
 }
 
 /// Returns the seconds and the work of this one decision.
-fn time_decision<'w>(
-    agent: &mut (impl Agent<Platformer<'w>> + ?Sized),
-    state: &Platformer<'w>,
-) -> (f64, Effort) {
-    let (earlier, clock) = (agent.effort(), Instant::now());
-    black_box(agent.act(black_box(state)));
-    let (seconds, now) = (clock.elapsed().as_secs_f64().max(1e-9), agent.effort());
+fn time_decision(agent: &mut dyn AnyAgent, state: &dyn AnyEpisode) -> Result<(f64, Effort)> {
+    let earlier = agent.effort();
+    let (seconds, now) = (agent.time_decision(state)?.max(1e-9), agent.effort());
     let (updates, budget_hits) = (now.updates - earlier.updates, now.budget_hits - earlier.budget_hits);
-    (seconds, Effort { updates, budget_hits, ..Effort::default() })
+    Ok((seconds, Effort { updates, budget_hits, ..Effort::default() }))
 }
 
 fn keep_least(least: &mut [f64], times: Vec<f64>) {

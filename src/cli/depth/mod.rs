@@ -10,8 +10,8 @@ use serde_json::json;
 
 use super::{Context, output, progress, single_run};
 use crate::error::{Error, Result};
-use crate::game::{Game, Trial, Variety};
-use crate::games::platformer::{Action, Platformer, PlatformerGame, Setup};
+use crate::input::Inputs;
+use crate::interface::{AgentParams, AnyEpisode, AnySetup, Trial, Variety};
 use crate::limits;
 use crate::search::{Horizon, Kind};
 use crate::storage::files;
@@ -32,30 +32,32 @@ const MAX_ROWS: f64 = 1e4;
 /// that of one decision; for the serial agents it is that of running several at once, as a sweep does.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase"
+    after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase\n  plyground depth --game shuffleboard -d 1,2,3"
 )]
 pub(super) struct Args {
-    /// The agents to time
-    #[arg(long, value_name = "A,…", value_delimiter = ',', default_value = "reference,lookahead,steady")]
+    /// The game, which must be one that can be searched
+    #[arg(long, value_name = "GAME", default_value = "platformer")]
+    game: String,
+
+    /// The agents to time [default: reference, lookahead, and with one side steady]
+    #[arg(long, value_name = "A,…", value_delimiter = ',')]
     agent: Vec<String>,
 
-    /// The depths, in frames
-    #[arg(
-        short,
-        long = "depth",
-        value_name = "LIST",
-        value_delimiter = ',',
-        default_value = "6,12,24,35,48,60,90,120"
-    )]
+    /// The depths, in steps [default: the game's; 6,12,24,35,48,60,90,120 in the platformer]
+    #[arg(short, long = "depth", value_name = "LIST", value_delimiter = ',')]
     d: Vec<u32>,
 
-    /// The branching intervals, in frames
-    #[arg(short, long = "branch-every", value_name = "LIST", value_delimiter = ',', default_value = "6")]
+    /// The branching intervals [default: the game's; 6 in the platformer]
+    #[arg(short, long = "branch-every", value_name = "LIST", value_delimiter = ',')]
     k: Vec<u32>,
 
-    /// Where the states come from: `generated`, `showcase`, a file or a folder
-    #[arg(long, value_name = "L", default_value = "generated")]
-    level: String,
+    /// Short for --set level=L
+    #[arg(long, value_name = "L")]
+    level: Option<String>,
+
+    /// Set a parameter of the play that the states come from
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
 
     /// How many states to decide in; a slow setting stops early
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
@@ -81,31 +83,61 @@ struct Row {
     skipped: Option<String>,
 }
 
+/// A row, and unless it is skipped what makes its agent.
+type Contender = (Row, Option<Box<dyn AnySetup>>);
+
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
-        let game = context.registry.typed::<PlatformerGame>();
-        let player = single_run::prepare(&game, json!({"level": self.level}), &[])?;
-        let mut rows = self.rows(&game)?;
-        // A level file has one run. Other sources give a run for each of several levels.
-        let runs = if matches!(game.variety(&player), Variety::Fixed(1)) { 1 } else { 8 };
-        let mut trials: Vec<_> = (0..runs).map(|number| Trial::new(context.seed(), number)).collect();
-        let worlds = trials.iter_mut().map(|trial| player.world(trial)).collect::<Result<Vec<_>>>()?;
-        let bench = Bench::new(&player, &worlds, &trials[0], self.states as usize)?;
+        let stock = crate::games::registry();
+        let registry = if context.registry.get(&self.game).is_err() && stock.get(&self.game).is_ok() {
+            &stock
+        } else {
+            &context.registry
+        };
+        let (game, mut inputs) = (single_run::environment(registry, &self.game)?, Inputs::default());
+        let given = single_run::given(json!({"level": self.level}), &self.set)?;
+        let players = game.setup(&given, &mut inputs)?;
+        inputs.take_notices().into_iter().for_each(output::note);
+        let (description, trial) = (game.description(), Trial::new(context.seed(), 0));
+        let pilots = players.pilots(&trial);
+        let usual = pilots[0].params().unwrap_or_default();
+        if self.agent.is_empty() {
+            // Against an opponent `steady` is `lookahead`.
+            let kinds = [Kind::Reference, Kind::Lookahead, Kind::Steady];
+            self.agent = kinds[..if pilots.len() == 1 { 3 } else { 2 }].iter().map(Kind::to_string).collect();
+        }
+        for (list, default) in [(&mut self.d, description.depths.clone()), (&mut self.k, vec![usual.k])] {
+            if list.is_empty() {
+                *list = default;
+            }
+            list.sort_unstable();
+            list.dedup();
+        }
+        let start = players.start(&mut Trial::new(context.seed(), 0))?;
+        let mut rows = self.rows(players.as_ref(), start.as_ref(), &usual)?;
+        // One fixed world has one run. Others give a run for each of several.
+        let runs = if players.trial_variety() == Variety::Fixed(1) { 1 } else { 8 };
+        let bench = Bench::new(players.as_ref(), trial, runs, self.states as usize)?;
 
         let bar = progress::bar(rows.len() as u64, "settings");
         for (row, setup) in &mut rows {
             bar.set_message(format!("{} d={} k={}", row.agent, row.d, row.k));
-            row.measured =
-                setup.as_ref().map(|setup| bench.measure(setup, row.agent == Kind::Reference.name()));
+            row.measured = setup
+                .as_deref()
+                .map(|setup| bench.measure(setup, row.agent == Kind::Reference.name()))
+                .transpose()?;
             bar.inc(1);
         }
         drop(bar);
         let rows = compared(rows.into_iter().map(|(row, _)| row).collect());
 
         let (threads, deepest) = (rayon::current_num_threads(), present::deepest(&rows));
+        let params = game.params_with(&given);
         let json = json!({
             "format": 1,
-            "level": self.level,
+            "game": self.game,
+            "level": params.get("level"),
+            "params": given,
             "seed": context.seed(),
             "threads": threads,
             "machine": Machine::this(),
@@ -115,7 +147,11 @@ impl Args {
         let file = self.out.join("depth.json");
         output::warn_if_replacing(&file);
         files::write_json(&file, &json)?;
-        present::plots(&rows, &self.level, threads)
+        let settings =
+            (!given.is_empty()).then(|| format!(" · {}", crate::wording::format::settings(&given)));
+        let caption = format!("{}{}", self.game, settings.unwrap_or_default());
+        let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });
+        present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads)
             .iter()
             .try_for_each(|(name, picture)| picture.save_both(&self.out, name))?;
         context.show(&json, || {
@@ -124,12 +160,13 @@ impl Args {
         Ok(())
     }
 
-    /// Each row with what makes its agent. All are checked before any is timed.
-    fn rows(&mut self, game: &PlatformerGame) -> Result<Vec<(Row, Option<Setup>)>> {
-        for list in [&mut self.d, &mut self.k] {
-            list.sort_unstable();
-            list.dedup();
-        }
+    /// All are checked before any is timed.
+    fn rows(
+        &self,
+        players: &dyn AnySetup,
+        start: &dyn AnyEpisode,
+        usual: &AgentParams,
+    ) -> Result<Vec<Contender>> {
         let agents: indexmap::IndexSet<&str> = self.agent.iter().map(|agent| agent.trim()).collect();
         limits::at_most(
             MAX_ROWS,
@@ -140,15 +177,19 @@ impl Args {
         let mut rows = Vec::new();
         // The agents of one d and k are timed back to back, so that the machine's moods hit them alike.
         for (&k, &d) in self.k.iter().flat_map(|k| self.d.iter().map(move |d| (k, d))) {
-            let log10 = Horizon::new(d, k)?.plain_updates_log10::<Platformer>(Action::ALL.len());
+            let log10 = start.plain_updates_log10(Horizon::new(d, k)?);
+            let log10 =
+                log10.ok_or_else(|| Error::input(format!("the game `{}` cannot be searched", self.game)))?;
             for &agent in &agents {
                 let is_too_large = agent == Kind::Reference.name() && log10 > MAX_TIMED_UPDATES_LOG10;
                 let skipped = is_too_large.then(|| {
                     format!("about {} updates a decision", crate::wording::format::power_of_ten(log10))
                 });
-                let setup = (!is_too_large)
-                    .then(|| single_run::prepare(game, json!({"agent": agent, "d": d, "k": k}), &[]))
-                    .transpose()?;
+                // A generic search gets the budget that suits it, and a game's own agent the game's.
+                let budget = agent.parse::<Kind>().map_or(usual.budget, |_| None);
+                let player =
+                    AgentParams { kind: agent.to_owned(), d, k, budget, options: usual.options.clone() };
+                let setup = (!is_too_large).then(|| players.led_by(&player)).transpose()?;
                 rows.push((
                     Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped },
                     setup,

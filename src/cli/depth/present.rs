@@ -96,7 +96,12 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
     )
 }
 
-pub(super) fn plots(rows: &[Row], level: &str, threads: usize) -> [(&'static str, Picture); 3] {
+pub(super) fn plots(
+    rows: &[Row],
+    caption: &str,
+    d_label: &str,
+    threads: usize,
+) -> [(&'static str, Picture); 3] {
     let (agents, intervals) = agents_and_intervals(rows);
     let ends = |level| {
         [rows.iter().map(|row| row.d).min(), rows.iter().map(|row| row.d).max()]
@@ -115,10 +120,10 @@ pub(super) fn plots(rows: &[Row], level: &str, threads: usize) -> [(&'static str
         let chart = Chart {
             heading: Heading {
                 title: title.to_owned(),
-                caption: format!("platformer · level={level} · means over states from real play"),
+                caption: format!("{caption} · means over states from real play"),
                 notes: Vec::new(),
             },
-            x: Quantity { label: "d (frames)".to_owned(), style: Style::Plain },
+            x: Quantity { label: d_label.to_owned(), style: Style::Plain },
             y: Quantity { label: label.to_owned(), style },
             legend: Legend {
                 title: "agent".to_owned(),

@@ -4,8 +4,8 @@ use serde_json::json;
 
 use crate::cli::Context;
 use crate::error::Result;
-use crate::game::Trial;
 use crate::games::platformer::{Generator, Params};
+use crate::interface::Trial;
 
 /// Print a generated level, which can always be won under the default physics
 #[derive(Debug, clap::Args)]

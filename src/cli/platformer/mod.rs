@@ -2,7 +2,6 @@
 
 mod generate;
 mod play;
-mod trace;
 
 use super::Context;
 use crate::error::Result;

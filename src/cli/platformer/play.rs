@@ -2,15 +2,14 @@
 
 use std::path::PathBuf;
 
-use serde_json::{Value, json};
+use serde::Serialize;
+use serde_json::json;
 
-use super::trace;
 use crate::cli::{Context, output, single_run};
 use crate::error::Result;
-use crate::game::{Game, Replay, Trial};
-use crate::games::platformer::{Action, Episode, Outcome, Params, Platformer, PlatformerGame};
+use crate::games::platformer::{Action, Outcome, Params, Platformer, PlatformerGame, Prospect};
 use crate::input::tree;
-use crate::model::Effort;
+use crate::interface::{Deliberation, Game, Replay, Trial};
 use crate::search::Kind;
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, number, percent};
@@ -73,87 +72,106 @@ impl Args {
             "max_frames": self.max_frames,
         });
         let setup = single_run::prepare(&game, flags, &self.set)?;
-        let mut trial = Trial::new(context.seed(), self.trial);
-        let world = setup.world(&mut trial)?;
-        let (mut episode, mut agent) = (setup.episode(&world), setup.agent(&trial));
-        let trace =
-            self.trace.then(|| trace::play(&mut episode, agent.as_mut(), setup.settings(), !context.json));
-        let outcome = episode.finish(agent.as_mut());
-        let effort = agent.effort();
-        single_run::record(context, self.record.as_deref(), || {
-            Ok(Replay::new(
-                &game.describe(),
-                episode.recording(&setup.pilot(&trial))?,
-                episode.metrics(effort),
-            ))
-        })?;
-
-        let mut json = as_json(&episode, outcome, effort);
-        let finding = (self.agent == Kind::AStar.name()).then_some(match effort {
-            Effort { budget_hits: 1.., .. } => "budget spent",
-            Effort { no_paths: 1.., .. } => "no path",
-            _ => "path",
-        });
-        if let Some(finding) = finding {
-            json["search"] = finding.into();
+        let (mut trial, mut trace) = (Trial::new(context.seed(), self.trial).recorded(), Vec::new());
+        let world = setup.trial_world(&mut trial)?;
+        let is_printed = self.trace && !context.json;
+        if is_printed {
+            output::line(row(
+                ["frame", "position", "run", "jump", "shoot", "takes", "plan"].map(str::to_owned)
+            ));
         }
-        if let Some(trace) = trace {
+        let mut watch = |state: &Platformer, decision| {
+            let frame = Frame::of(state, decision);
+            if is_printed { output::line(frame.in_words()) } else { trace.push(frame) }
+        };
+        let metrics = setup.play_in(&world, &mut trial, self.trace.then_some(&mut watch))?;
+        let figure = |name: &str| metrics.get(name).unwrap_or(0.0);
+        let endings = [("win", Outcome::Won), ("died", Outcome::Died), ("stalled", Outcome::Stalled)];
+        let outcome = endings
+            .into_iter()
+            .find(|(name, _)| figure(name) > 0.0)
+            .map_or(Outcome::Timeout, |(_, found)| found);
+        let level = trial.world.clone().unwrap_or(self.level);
+        let replay = Replay::of_trial(&game.describe(), trial, metrics.clone())?;
+
+        let mut json = json!({"outcome": outcome, "progress": figure("progress"), "actions": replay.recording().actions});
+        let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);
+        if self.agent == Kind::AStar.name() {
+            let findings = [("budget_hits", "budget spent"), ("no_path", "no path")];
+            let finding =
+                findings.into_iter().find(|(name, _)| figure(name) > 0.0).map_or("path", |(_, words)| words);
+            json["search"] = finding.into();
+            table.row(["search", finding]);
+        }
+        table.row(["level", &level]);
+        table.row([
+            "position",
+            &format!("{} px, {} of the way", number(figure("position")), percent(figure("progress"))),
+        ]);
+        table.row(["score", &number(figure("score"))]);
+        for name in COUNTS {
+            table.row([name, &grouped(figure(name) as u64)]);
+        }
+        for name in ["position", "score", "budget_hits"].into_iter().chain(COUNTS) {
+            json[name] = tree::number(figure(name));
+        }
+        if self.trace {
             json["trace"] = json!(trace);
         }
-        let level = trial.world.as_deref().unwrap_or(&self.level);
-        context.show(&json, || {
-            let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);
-            if let Some(finding) = finding {
-                table.row(["search", finding]);
-            }
-            table.row(["level", level]);
-            add_figures(&mut table, episode.state(), effort);
-            table
-        });
-        if effort.budget_hits > 0 {
-            output::note(format!(
-                "{} ran out of --budget and took the best line found so far.",
-                counted(effort.budget_hits, "decision")
-            ));
+        single_run::record(context, self.record.as_deref(), || Ok(replay))?;
+        context.show(&json, || format!("{}{table}", if is_printed { "\n" } else { "" }));
+        if figure("budget_hits") > 0.0 {
+            let decisions = counted(figure("budget_hits") as u64, "decision");
+            output::note(format!("{decisions} ran out of --budget and took the best line found so far."));
         }
         Ok(())
     }
 }
 
-fn as_json(episode: &Episode, outcome: Outcome, effort: Effort) -> Value {
-    let (state, counters) = (episode.state(), episode.state().counters());
-    json!({
-        "outcome": outcome,
-        "frames": state.frame(),
-        "position": state.position(),
-        "progress": state.progress(),
-        "jumps": counters.jumps,
-        "fireballs": counters.fireballs,
-        "torched": counters.torched,
-        "stomped": counters.stomped,
-        "score": tree::number(state.score()),
-        "updates": effort.updates,
-        "leaves": effort.leaves,
-        "budget_hits": effort.budget_hits,
-        "actions": Action::spell(episode.actions()),
-    })
+const COUNTS: [&str; 7] = ["frames", "jumps", "fireballs", "torched", "stomped", "updates", "leaves"];
+
+/// One decision of a trace.
+#[derive(Debug, Serialize)]
+struct Frame {
+    frame: u32,
+    position: i64,
+    /// Of running, jumping and shooting; null where the budget was too small to find it.
+    values: Vec<Option<Prospect>>,
+    action: char,
+    plan: String,
 }
 
-fn add_figures(table: &mut Columns, state: &Platformer, effort: Effort) {
-    let position =
-        format!("{} px, {} of the way", number(state.position() as f64), percent(state.progress()));
-    table.row(["position", &position]);
-    table.row(["score", &number(state.score())]);
-    let counters = state.counters();
-    for (name, count) in [
-        ("frames", state.frame().into()),
-        ("jumps", counters.jumps.into()),
-        ("fireballs", counters.fireballs.into()),
-        ("torched", counters.torched.into()),
-        ("stomped", counters.stomped.into()),
-        ("updates", effort.updates),
-        ("leaves", effort.leaves),
-    ] {
-        table.row([name, &grouped(count)]);
+impl Frame {
+    fn of(state: &Platformer, Deliberation { action, plan, values, .. }: Deliberation<Action>) -> Self {
+        let values = values.into_iter().map(|(_, value)| value.map(Prospect::of)).collect();
+        Self {
+            frame: state.frame(),
+            position: state.position(),
+            values,
+            action: action.letter(),
+            plan: Action::spell(&plan),
+        }
     }
+
+    fn in_words(self) -> String {
+        let [run, jump, shoot] = [0, 1, 2].map(|index| match self.values[index] {
+            Some(Prospect::WinsAt(frame)) => format!("wins at {frame}"),
+            Some(Prospect::DiesAt(frame)) => format!("dies at {frame}"),
+            Some(Prospect::Score(score)) => score.to_string(),
+            None => "over budget".to_owned(),
+        });
+        row([
+            self.frame.to_string(),
+            self.position.to_string(),
+            run,
+            jump,
+            shoot,
+            self.action.into(),
+            self.plan,
+        ])
+    }
+}
+
+fn row([frame, position, run, jump, shoot, action, plan]: [String; 7]) -> String {
+    format!("{frame:>5}  {position:>8}  {run:>12}  {jump:>12}  {shoot:>12}  {action:<5}  {plan}")
 }

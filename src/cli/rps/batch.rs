@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress};
 use crate::error::{Error, Result};
-use crate::game::Trial;
 use crate::games::rps::Setup;
+use crate::interface::Trial;
 use crate::stats::{Comparison, Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
 use crate::wording::format::{counted, grouped, listed, printable};

@@ -8,8 +8,8 @@ use super::batch;
 use crate::cli::bots::{BotArgs, OnErrorArg};
 use crate::cli::{Context, output, single_run};
 use crate::error::Result;
-use crate::game::{Game, Replay, Trial};
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
+use crate::interface::{Game, Replay, Trial};
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, printable};
 

@@ -7,9 +7,9 @@ use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress, single_run};
 use crate::error::Result;
-use crate::game::{Game, Metrics, Replay, Trial};
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
+use crate::interface::{Game, Metrics, Replay, Trial, Variety};
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
@@ -99,18 +99,18 @@ impl Args {
             "table": self.table,
         });
         let setup = single_run::prepare(&game, flags, &self.set)?;
-        let first = setup.first_hammer(Seed::new(context.seed()));
+        let first = setup.own().first_hammer(Seed::new(context.seed()));
 
         single_run::record(context, self.record.as_deref(), || {
             let mut trial = Trial::new(context.seed(), 0).recorded();
-            let metrics = setup.play(&mut trial, first)?;
+            let metrics = setup.play_in(&setup.own().course(first)?, &mut trial, None)?;
             Replay::of_trial(&game.describe(), trial, metrics)
         })?;
 
         let totals = play(&setup, context.seed(), self.games, first)?;
 
         let games = u64::from(self.games);
-        let is_repeating = setup.is_deterministic() && games > 2;
+        let is_repeating = game.variety(&setup) != Variety::Endless && games > 2;
         if is_repeating {
             output::note(
                 "Without noise these players only repeat two games, one for each first hammer, so the win rate and the test count two.",
@@ -170,7 +170,7 @@ fn play(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<Tota
     let bar = progress::bar(games.into(), "games");
     let play_one = |number: u32| {
         let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
-        let metrics = setup.play(&mut Trial::new(seed, number), hammer)?;
+        let metrics = setup.play_in(&setup.own().course(hammer)?, &mut Trial::new(seed, number), None)?;
         bar.inc(1);
         Ok(Totals::of_game(number, &metrics))
     };

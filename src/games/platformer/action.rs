@@ -1,7 +1,8 @@
 //! The three things a runner can do in a frame.
 
 /// One frame's action. The runner always runs.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Action {
     /// Nothing more.
     Run,

@@ -1,16 +1,15 @@
-//! Runs the model to an end, calling the stalls and time-outs that the model knows nothing of.
+//! The driver in the platformer's own words, for programs that play only this game.
 
 use std::fmt;
 
 use serde::Serialize;
 
-use super::action::Action;
-use super::model::{Platformer, Status};
-use super::world::World;
-use crate::model::{Agent, Model};
-
-/// A runner that gains no ground for this many frames has stalled.
-const STALL_FRAMES: u32 = 90;
+use super::environment::limits;
+use super::{Action, Pilot, Platformer, PlatformerEnv, Setup, World, run};
+use crate::episode::{self, AnySetup, Ending, Environment, Seats};
+use crate::error::Result;
+use crate::interface::{Recording, Trial};
+use crate::model::{Agent, Effort, Metrics};
 
 /// How an episode ended.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -33,62 +32,104 @@ impl fmt::Display for Outcome {
     }
 }
 
+impl Outcome {
+    pub(crate) fn of(state: &Platformer, ending: Ending) -> Self {
+        match ending {
+            Ending::Over if state.has_won() => Self::Won,
+            Ending::Over => Self::Died,
+            Ending::Stalled => Self::Stalled,
+            Ending::TimedOut => Self::Timeout,
+        }
+    }
+}
+
 /// A run through a level, with the actions taken so far.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Episode<'w> {
-    state: Platformer<'w>,
-    actions: Vec<Action>,
-    pub(super) max_frames: u32,
-    frames_without_progress: u32,
+    driver: episode::Episode<'w, PlatformerEnv>,
+    max_frames: u32,
+}
+
+impl fmt::Debug for Episode<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter
+            .debug_struct("Episode")
+            .field("state", self.state())
+            .field("actions", &self.actions())
+            .finish()
+    }
+}
+
+struct Alone<'a, A: ?Sized>(&'a mut A);
+
+impl<'w, A: Agent<Platformer<'w>> + ?Sized> Seats<'w, PlatformerEnv> for Alone<'_, A> {
+    fn choose(&mut self, _seat: usize, state: &Platformer<'w>) -> Result<Action> {
+        Ok(self.0.act(state))
+    }
 }
 
 impl<'w> Episode<'w> {
     /// Without `max_frames`, the limit is four times an unhindered run plus 300 frames.
     pub fn new(world: &'w World, max_frames: Option<u32>) -> Self {
-        let max_frames = max_frames.unwrap_or_else(|| 4 * world.frames_to_goal(world.start_x()) + 300);
-        Self { state: world.start(), actions: Vec::new(), max_frames, frames_without_progress: 0 }
+        let max_frames = world.frame_limit(max_frames);
+        Self { driver: episode::Episode::new(world, true).with_limits(limits(max_frames)), max_frames }
     }
 
     /// The present frame.
     pub fn state(&self) -> &Platformer<'w> {
-        &self.state
+        self.driver.state()
     }
 
     /// One action for each frame played.
     pub fn actions(&self) -> &[Action] {
-        &self.actions
+        self.driver.actions()
     }
 
     /// How the episode ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        match self.state.status {
-            Status::Won => Some(Outcome::Won),
-            Status::Died => Some(Outcome::Died),
-            Status::Running if self.frames_without_progress >= STALL_FRAMES => Some(Outcome::Stalled),
-            Status::Running if self.state.frame() >= self.max_frames => Some(Outcome::Timeout),
-            Status::Running => None,
-        }
+        self.driver.ending().map(|ending| Outcome::of(self.state(), ending))
     }
 
     /// Plays one frame, unless the episode has ended.
     pub fn step(&mut self, action: Action) {
-        if self.outcome().is_some() {
-            return;
-        }
-        let before = self.state.runner.x;
-        self.state.step(action);
-        self.actions.push(action);
-        self.frames_without_progress =
-            if self.state.runner.x > before { 0 } else { self.frames_without_progress + 1 };
+        self.driver.step(&[action]).ok();
     }
 
     /// Lets `agent` play to the end.
     pub fn finish(&mut self, agent: &mut (impl Agent<Platformer<'w>> + ?Sized)) -> Outcome {
-        loop {
-            match self.outcome() {
-                Some(outcome) => return outcome,
-                None => self.step(agent.act(&self.state)),
-            }
-        }
+        let ending = self.driver.play(&mut Alone(agent)).expect("every action is allowed");
+        Outcome::of(self.state(), ending)
+    }
+
+    /// What a sweep would report for the episode so far, with `effort` as its cost.
+    pub fn metrics(&self, effort: Effort) -> Metrics {
+        self.driver.metrics(&[effort])
+    }
+
+    /// The episode so far, for a replay file.
+    pub fn recording(&self, pilot: &Pilot) -> Result<Recording> {
+        run::store(self.state().world(), self.max_frames, std::slice::from_ref(pilot), self.actions())
+    }
+}
+
+impl Setup {
+    /// The world that `trial` plays. The trial learns the name of its level, if it has one.
+    pub fn world(&self, trial: &mut Trial) -> Result<World> {
+        self.trial_world(trial)
+    }
+
+    /// An episode in `world` with this setup's frame limit.
+    pub fn episode<'w>(&self, world: &'w World) -> Episode<'w> {
+        Episode::new(world, self.own().max_frames)
+    }
+
+    /// A fresh agent for `trial`.
+    pub fn agent(&self, trial: &Trial) -> Box<dyn for<'w> Agent<Platformer<'w>> + Send> {
+        self.seat_agent(0, PlatformerEnv::agent_seed(trial.seed(), 0))
+    }
+
+    /// The agent of `trial`, for a replay.
+    pub fn pilot(&self, trial: &Trial) -> Pilot {
+        self.pilots(trial).remove(0)
     }
 }

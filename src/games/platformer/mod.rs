@@ -13,15 +13,15 @@
 //! ```
 
 mod action;
-mod agents;
+mod art;
 mod body;
+mod environment;
 mod episode;
-mod game;
 mod generate;
 mod level;
 mod model;
+mod observation;
 mod physics;
-mod pilot;
 mod run;
 mod score;
 mod searchable;
@@ -30,16 +30,23 @@ mod sprite;
 mod world;
 
 pub use action::Action;
+pub use environment::PlatformerEnv;
 pub use episode::{Episode, Outcome};
-pub use game::PlatformerGame;
 pub use generate::Generator;
 pub use level::{Level, Tile};
 pub use model::Platformer;
 pub use physics::Physics;
-pub use pilot::Pilot;
 pub use run::Run;
 pub use score::{Counters, Weights};
 pub(crate) use searchable::Prospect;
-pub use setup::{Params, Setup};
+pub use setup::Params;
 pub use sprite::Sprite;
 pub use world::World;
+
+pub use crate::episode::Pilot;
+
+/// The [`Game`](crate::Game) called `platformer`, with the agents it knows.
+pub type PlatformerGame = crate::episode::EpisodeGame<PlatformerEnv>;
+
+/// Checked [`Params`], from which each trial takes its world and a fresh agent.
+pub type Setup = crate::episode::EpisodeSetup<PlatformerEnv>;

@@ -52,7 +52,30 @@ impl Clone for Platformer<'_> {
     }
 }
 
+/// A frame without its world.
+#[derive(Debug, Clone)]
+pub struct Detached {
+    status: Status,
+    frame: u32,
+    counters: Counters,
+    runner: Body,
+    grounded: bool,
+    fireballs: ArrayVec<Body, MAX_FIREBALLS>,
+    goombas: SmallVec<[Body; INLINE_GOOMBAS]>,
+    woken: usize,
+}
+
 impl<'w> Platformer<'w> {
+    pub(super) fn detach(&self) -> Detached {
+        let Self { status, frame, counters, runner, grounded, fireballs, goombas, woken, .. } = self.clone();
+        Detached { status, frame, counters, runner, grounded, fireballs, goombas, woken }
+    }
+
+    pub(super) fn attach(world: &'w World, state: &Detached) -> Self {
+        let Detached { status, frame, counters, runner, grounded, fireballs, goombas, woken } = state.clone();
+        Self { world, status, frame, counters, runner, grounded, fireballs, goombas, woken }
+    }
+
     pub(super) fn new(world: &'w World) -> Self {
         let start = world.level.start;
         let runner = Body { x: world.start_x(), y: start.row * TILE, vx: world.motion.run, vy: 0 };

@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::pilot::{Pilot, StoredPilot};
-use super::{Action, Episode, Level, Physics, Weights, World};
-use crate::error::{Error, Result};
-use crate::game::Recording;
+use super::{Action, Episode, Level, Physics, Pilot, Weights, World};
+use crate::error::Result;
+use crate::interface::Recording;
 use crate::wording::suggest;
 
 #[derive(Serialize, Deserialize)]
@@ -17,11 +16,33 @@ struct Start {
     max_frames: u32,
 }
 
+pub(super) fn store(
+    world: &World,
+    max_frames: u32,
+    pilots: &[Pilot],
+    actions: &[Action],
+) -> Result<Recording> {
+    let level = world.level().to_string().lines().map(str::to_owned).collect();
+    let start = Start { level, physics: world.physics, weights: world.weights, max_frames };
+    Recording::new(&start, &pilots, &Action::spell(actions))
+}
+
+pub(super) fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
+    let Start { level, physics, weights, max_frames } = recording.start()?;
+    let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
+    let action = |letter| {
+        let unknown =
+            || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
+        Action::from_letter(letter).ok_or_else(unknown)
+    };
+    let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
+    Ok((World { max_frames: Some(max_frames), ..World::new(level, physics, weights)? }, actions))
+}
+
 /// A recorded run, read back.
 #[derive(Debug, Clone)]
 pub struct Run {
     world: World,
-    max_frames: u32,
     pilot: Pilot,
     actions: Vec<Action>,
 }
@@ -29,16 +50,8 @@ pub struct Run {
 impl Run {
     /// Reads the platformer's part of a replay.
     pub fn read(recording: &Recording) -> Result<Self> {
-        let Start { level, physics, weights, max_frames } = recording.start()?;
-        let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
-        let [pilot]: [StoredPilot; 1] = recording.agents()?;
-        let action = |letter| {
-            let unknown =
-                || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
-            Action::from_letter(letter).ok_or_else(unknown)
-        };
-        let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
-        Ok(Self { world: World::new(level, physics, weights)?, max_frames, pilot: pilot.read(), actions })
+        let ((world, actions), [pilot]) = (load(recording)?, recording.agents()?);
+        Ok(Self { world, pilot, actions })
     }
 
     /// The level, physics and weights.
@@ -58,30 +71,6 @@ impl Run {
 
     /// The episode before its first action.
     pub fn start(&self) -> Episode<'_> {
-        Episode::new(&self.world, Some(self.max_frames))
-    }
-
-    /// The episode after its last action. Fails if it ends before that.
-    pub(super) fn play(&self) -> Result<Episode<'_>> {
-        let mut episode = self.start();
-        for &action in &self.actions {
-            episode.step(action);
-        }
-        let (played, recorded) = (episode.actions().len(), self.actions.len());
-        if played < recorded {
-            return Err(Error::input(format!("the run ends after {played} of its {recorded} actions")));
-        }
-        Ok(episode)
-    }
-}
-
-impl Episode<'_> {
-    /// The episode so far, for a replay file.
-    pub fn recording(&self, pilot: &Pilot) -> Result<Recording> {
-        let world = self.state().world();
-        let level = world.level().to_string().lines().map(str::to_owned).collect();
-        let start =
-            Start { level, physics: world.physics, weights: world.weights, max_frames: self.max_frames };
-        Recording::new(&start, &[StoredPilot::of(pilot)], &Action::spell(self.actions()))
+        Episode::new(&self.world, self.world.max_frames)
     }
 }

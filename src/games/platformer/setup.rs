@@ -4,13 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::agents::{AnyAgent, Listing};
-use super::{Episode, Generator, Level, Physics, Pilot, Platformer, Weights, World};
+use super::{Generator, Level, Physics, Weights, World};
 use crate::error::{Error, Result, in_range};
-use crate::game::{Catalogue, Maker, Trial, Variety};
+use crate::input::tree::Table;
 use crate::input::{Inputs, Parsed};
-use crate::model::Agent;
-use crate::search::{Kind, Settings};
+use crate::interface::Trial;
+use crate::search::Kind;
 use crate::wording::suggest;
 
 const GENERATED: &str = "generated";
@@ -31,7 +30,9 @@ pub struct Params {
     pub k: u32,
     /// The most steps that one decision may imagine. Unset, it suits the agent.
     pub budget: Option<u64>,
-    /// When an episode times out; see [`Episode::new`].
+    /// For an agent that has options of its own.
+    pub options: Option<Table>,
+    /// When an episode times out; see [`Episode::new`](super::Episode::new).
     pub max_frames: Option<u32>,
     /// Of generated levels, from 0 to 10.
     pub difficulty: f64,
@@ -51,6 +52,7 @@ impl Default for Params {
             d: 35,
             k: 6,
             budget: None,
+            options: None,
             max_frames: None,
             difficulty: Generator::DEFAULT_DIFFICULTY,
             length: Generator::DEFAULT_LENGTH,
@@ -60,29 +62,22 @@ impl Default for Params {
     }
 }
 
-#[derive(Clone)]
 enum Levels {
     Generated(Generator),
     Files(Parsed<Level>),
 }
 
-/// Checked [`Params`], from which each trial takes its world and a fresh agent.
-#[derive(Clone)]
-pub struct Setup {
+/// The worlds that the trials of a cell meet.
+pub struct Worlds {
     levels: Levels,
-    maker: Maker<Settings, AnyAgent>,
-    agent: String,
-    settings: Settings,
-    max_frames: Option<u32>,
+    pub(super) max_frames: Option<u32>,
     physics: Physics,
     weights: Weights,
 }
 
-impl Setup {
-    pub(super) fn new(params: Params, agents: &Catalogue<Listing>, inputs: &mut Inputs) -> Result<Self> {
-        let Params { level, agent, d, k, budget, max_frames, difficulty, length, physics, weights } = params;
-        let listing = agents.get(&agent).map_err(|error| error.in_param("agent"))?;
-        let settings = listing.settings(d, k, budget)?;
+impl Worlds {
+    pub(super) fn new(params: &Params, inputs: &mut Inputs) -> Result<Self> {
+        let Params { ref level, max_frames, difficulty, length, physics, weights, .. } = *params;
         max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
         World::check(physics, weights)?;
         if weights != Weights::default() {
@@ -93,11 +88,10 @@ impl Setup {
             GENERATED => Levels::Generated(generator),
             name => Levels::Files(read_levels(name, inputs).map_err(|error| error.in_param("level"))?),
         };
-        Ok(Self { levels, maker: listing.maker.clone(), agent, settings, max_frames, physics, weights })
+        Ok(Self { levels, max_frames, physics, weights })
     }
 
-    /// The world that `trial` plays. The trial learns the name of its level, if it has one.
-    pub fn world(&self, trial: &mut Trial) -> Result<World> {
+    pub(super) fn of(&self, trial: &mut Trial) -> Result<World> {
         let level = match &self.levels {
             Levels::Generated(generator) => Arc::new(generator.level(trial.seed())),
             Levels::Files(files) => {
@@ -106,34 +100,12 @@ impl Setup {
                 Arc::clone(level)
             }
         };
-        World::new(level, self.physics, self.weights)
+        Ok(World { max_frames: self.max_frames, ..World::new(level, self.physics, self.weights)? })
     }
 
-    /// An episode in `world` with this setup's frame limit.
-    pub fn episode<'w>(&self, world: &'w World) -> Episode<'w> {
-        Episode::new(world, self.max_frames)
-    }
-
-    /// A fresh agent for `trial`.
-    pub fn agent(&self, trial: &Trial) -> Box<dyn for<'w> Agent<Platformer<'w>> + Send> {
-        self.maker.make(self.settings, trial.seed().named("agent"))
-    }
-
-    /// The agent of `trial`, for a replay.
-    pub fn pilot(&self, trial: &Trial) -> Pilot {
-        Pilot::agent(&self.agent, self.settings, (!self.maker.is_deterministic).then_some(trial))
-    }
-
-    pub(crate) fn settings(&self) -> Settings {
-        self.settings
-    }
-
-    pub(super) fn variety(&self) -> Variety {
-        match &self.levels {
-            Levels::Generated(_) => Variety::Endless,
-            Levels::Files(files) if self.maker.is_deterministic => Variety::Fixed(files.len() as u32),
-            Levels::Files(files) => Variety::Seeded(files.len() as u32),
-        }
+    /// How many there are, unless they are generated.
+    pub(super) fn count(&self) -> Option<u32> {
+        if let Levels::Files(files) = &self.levels { Some(files.len() as u32) } else { None }
     }
 }
 

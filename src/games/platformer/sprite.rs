@@ -4,7 +4,7 @@ use super::body::{Body, Size, TILE};
 use super::model::{FIREBALL, GOOMBA, Platformer};
 
 /// A moving box, measured in tiles from the level's lower left corner.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
 #[non_exhaustive]
 pub struct Sprite {
     /// The left edge.

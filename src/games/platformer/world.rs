@@ -20,6 +20,8 @@ pub struct World {
     pub(super) tariff: Tariff,
     /// The runner's `x` as its front touches the goal column.
     pub(super) goal_x: i32,
+    /// When an episode times out, if that is not the usual.
+    pub(super) max_frames: Option<u32>,
 }
 
 impl World {
@@ -28,7 +30,7 @@ impl World {
         let level = level.into();
         let (motion, tariff) = Self::check(physics, weights)?;
         let goal_x = level.goal_column() as i32 * TILE - motion.runner.width;
-        Ok(Self { level, physics, weights, motion, tariff, goal_x })
+        Ok(Self { level, physics, weights, motion, tariff, goal_x, max_frames: None })
     }
 
     pub(super) fn check(physics: Physics, weights: Weights) -> Result<(Motion, Tariff)> {
@@ -45,6 +47,11 @@ impl World {
     /// The level being played.
     pub fn level(&self) -> &Level {
         &self.level
+    }
+
+    /// `max_frames`, or else four times an unhindered run plus 300 frames.
+    pub(super) fn frame_limit(&self, max_frames: Option<u32>) -> u32 {
+        max_frames.unwrap_or_else(|| 4 * self.frames_to_goal(self.start_x()) + 300)
     }
 
     pub(super) fn start_x(&self) -> i32 {

@@ -60,6 +60,11 @@ impl Bracket {
         Some([pairing.first, pairing.second?])
     }
 
+    /// The games that the present pairing has had.
+    pub fn ties(&self) -> u32 {
+        self.rounds.last().and_then(|round| round.get(self.current)).map_or(0, |pairing| pairing.throws)
+    }
+
     pub fn count(&mut self, result: Ordering, max_ties: u32) {
         let Some(round) = self.rounds.last_mut() else { return };
         round[self.current].count(result, max_ties);

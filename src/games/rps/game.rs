@@ -1,30 +1,31 @@
 //! Tournaments as sweeps see them.
 
-use std::collections::HashMap;
 use std::sync::Arc;
 
 use serde_json::Value;
 
-use super::bot::{Bot, Launcher};
+use super::bot::Bot;
+use super::environment::Seated;
 use super::players::{self, Listing};
-use super::{Params, Player, Run, Setup, mix};
-use crate::error::Result;
-use crate::game::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
+use super::{PairingEnv, Params, Player, Run, Setup, art, mix};
+use crate::bots::Program;
+use crate::episode::{AnyEnvironment, EpisodeGame};
+use crate::error::{Error, Result};
 use crate::input::Inputs;
+use crate::interface::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
 use crate::model::Seed;
+use crate::scene::Film;
 use crate::wording::suggest;
 
-/// The [`Game`] called `rps`, with the kinds of player it knows.
+/// The [`Game`] called `rps`, with the kinds of player it knows. They also play `rps-pairing`.
 #[derive(Clone)]
 pub struct RpsGame {
     kinds: Arc<Catalogue<Listing>>,
-    /// Of the kinds that are bots.
-    hashes: Arc<HashMap<String, String>>,
 }
 
 impl Default for RpsGame {
     fn default() -> Self {
-        Self { kinds: Arc::new(players::built_in()), hashes: Arc::default() }
+        Self { kinds: Arc::new(players::built_in()) }
     }
 }
 
@@ -41,22 +42,16 @@ impl RpsGame {
         self
     }
 
-    #[must_use]
-    pub(crate) fn with_bot(mut self, kind: &str, launcher: Launcher) -> Self {
-        Arc::make_mut(&mut self.hashes).insert(kind.to_owned(), launcher.hash());
-        self.with_player(kind, move |seed| Bot::new(launcher.clone(), seed))
-    }
-
     /// Tells a sweep if this kind is a bot, so that it never mixes two versions of one.
     pub(super) fn declare(&self, kind: &str, inputs: &mut Inputs) {
-        if let Some(hash) = self.hashes.get(kind) {
+        if let Some(hash) = self.kinds.get(kind).ok().and_then(|listing| listing.fingerprint.as_ref()) {
             inputs.uses_program(kind, hash);
         }
     }
 
     /// A fresh player of this kind.
     pub fn player(&self, kind: &str, seed: Seed) -> Result<Box<dyn Player>> {
-        Ok(self.kinds.get(self.kind(kind)?)?.maker.make((), seed))
+        Ok((self.kinds.get(self.kind(kind)?)?.make)(seed))
     }
 
     /// The bytes that a player of this kind keeps, after `games` against each of its `opponents`.
@@ -143,6 +138,38 @@ impl Game for RpsGame {
 
     fn replay(&self, recording: &Recording) -> Result<Metrics> {
         Ok(Run::read(recording)?.play()?.metrics())
+    }
+
+    fn film(&self, recording: &Recording) -> Option<Result<Box<dyn Film>>> {
+        Some(Run::read(recording).map(|run| Box::new(art::TournamentFilm::new(run)) as _))
+    }
+
+    fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
+        let mut game = EpisodeGame::<PairingEnv>::default();
+        for (kind, Listing { make, fingerprint, .. }) in
+            self.kinds.iter().map(|(kind, listing)| (kind, listing.clone()))
+        {
+            game = game.with_briefed_agent(kind, move |briefing| Seated {
+                player: make(briefing.seed),
+                seat: briefing.seat,
+            });
+            if let Some(fingerprint) = fingerprint {
+                game = game.with_fingerprint(kind, &fingerprint);
+            }
+        }
+        Some(Arc::new(game))
+    }
+
+    fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
+        if let Some(taken) = self.kind(name).ok().filter(|taken| taken.eq_ignore_ascii_case(name)) {
+            return Some(Err(Error::input(format!(
+                "there is a kind called `{taken}` already; give the bot another name"
+            ))));
+        }
+        let (mut game, fingerprint, program) = (self.clone(), Some(program.fingerprint()), program.clone());
+        let listing = Listing { fingerprint, ..Listing::new(move |seed| Bot::new(program.clone(), seed)) };
+        Arc::make_mut(&mut game.kinds).insert(name, listing);
+        Some(Ok(game))
     }
 
     fn expand_axis(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {

@@ -11,7 +11,8 @@ use crate::model::Rng;
 use crate::wording::suggest;
 
 /// What a hand shows.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Gesture {
     /// Beats scissors.
     Rock,
@@ -53,6 +54,14 @@ impl Gesture {
 
     pub(super) fn letter(self) -> char {
         ['r', 'p', 's'][self as usize]
+    }
+
+    /// Reads the letters of a replay's gestures.
+    pub(super) fn read_all(letters: &str) -> Option<Vec<Self>> {
+        letters
+            .chars()
+            .map(|letter| Self::ALL.into_iter().find(|gesture| gesture.letter() == letter))
+            .collect()
     }
 }
 

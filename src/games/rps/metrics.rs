@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::{Standing, Tournament};
-use crate::game::Metrics;
+use crate::interface::Metrics;
 
 impl Tournament {
     pub(crate) fn metrics(&self) -> Metrics {

@@ -14,9 +14,12 @@
 //! # Ok::<(), plyground::Error>(())
 //! ```
 
-pub(crate) mod bot;
+mod art;
+mod bot;
 mod bracket;
+mod duel;
 mod entrant;
+mod environment;
 mod game;
 mod gesture;
 mod metrics;
@@ -31,7 +34,9 @@ mod setup;
 mod tournament;
 
 pub use bracket::Pairing;
+pub use duel::Duel;
 pub use entrant::Entrant;
+pub use environment::{PairingEnv, PairingParams};
 pub use game::RpsGame;
 pub use gesture::{Gesture, Throw};
 pub use play::{Contestant, play_elimination_game, play_single_game, play_tournament};

@@ -1,6 +1,8 @@
 //! Asking players for their gestures: a game, an elimination pairing, a whole tournament.
 
-use super::{Entrant, Gesture, Pairing, Player, Record, Rules, Throw, Tournament};
+use super::duel::Length;
+use super::{Duel, Entrant, Gesture, Pairing, PairingEnv, Player, Rules, Throw, Tournament};
+use crate::episode::{Episode, Seats};
 use crate::error::{Error, Result};
 use crate::wording::format::printable;
 
@@ -17,7 +19,7 @@ impl Contestant {
     }
 
     #[cold]
-    fn blame(&self, error: &Error) -> Error {
+    fn failure(&self, error: &Error) -> Error {
         let entrant = &self.entrant;
         Error::failure(format!(
             "{} (id {}, {}): {error}",
@@ -28,24 +30,52 @@ impl Contestant {
     }
 }
 
-/// Which of a pairing's two players failed, and how.
-type Fault = Box<(usize, Error)>;
+/// The two seats of a pairing.
+struct Opponents<'c, F> {
+    contestants: [&'c mut Contestant; 2],
+    on_throw: F,
+    /// The seat whose player failed, once one has.
+    at_fault: usize,
+}
 
+impl<F: FnMut(Throw)> Seats<'_, PairingEnv> for Opponents<'_, F> {
+    #[inline(always)]
+    fn choose(&mut self, seat: usize, _duel: &Duel) -> Result<Gesture> {
+        let opponent = self.contestants[1 - seat].entrant.id();
+        self.contestants[seat].player.play(opponent).map_err(|error| {
+            self.at_fault = seat;
+            self.contestants[seat].failure(&error)
+        })
+    }
+
+    #[inline(always)]
+    fn stepped(&mut self, duel: &Duel) {
+        let (Some(throw), [first, second]) = (duel.last(0), &mut self.contestants) else { return };
+        first.player.saw(second.entrant.id(), throw.1);
+        second.player.saw(first.entrant.id(), throw.0);
+        (self.on_throw)(throw);
+    }
+}
+
+/// Returns the pairing as it ended, and the seat and the error of any player that failed.
 #[inline(always)]
-fn throw(first: &mut Contestant, second: &mut Contestant) -> std::result::Result<Throw, Fault> {
-    let ask = |side, asked: &mut Contestant, opponent| -> std::result::Result<Gesture, Fault> {
-        asked.player.play(opponent).map_err(|error| Box::new((side, asked.blame(&error))))
-    };
-    let ids = (first.entrant.id(), second.entrant.id());
-    let gestures = (ask(0, first, ids.1)?, ask(1, second, ids.0)?);
-    first.player.saw(ids.1, gestures.1);
-    second.player.saw(ids.0, gestures.0);
-    Ok(gestures)
+fn play_pairing(
+    contestants: [&mut Contestant; 2],
+    length: Length,
+    on_throw: impl FnMut(Throw),
+) -> (Duel, Option<(usize, Error)>) {
+    let (mut episode, mut seats) =
+        (Episode::<PairingEnv>::new(&length, false), Opponents { contestants, on_throw, at_fault: 0 });
+    let error = episode.play(&mut seats).err();
+    (*episode.state(), error.map(|error| (seats.at_fault, error)))
 }
 
 /// One game. Both gestures are chosen before either player is told the other's.
 pub fn play_single_game(first: &mut Contestant, second: &mut Contestant) -> Result<Throw> {
-    throw(first, second).map_err(|fault| fault.1)
+    match play_pairing([first, second], Length { throws: 1, sudden_death: false }, |_| {}) {
+        (_, Some((_, error))) => Err(error),
+        (duel, None) => Ok(duel.last(0).expect("a game has been played")),
+    }
 }
 
 /// Throws until someone wins, or until `max_ties` ties send `first` through. In the result
@@ -55,12 +85,11 @@ pub fn play_elimination_game(
     second: &mut Contestant,
     max_ties: u32,
 ) -> Result<Pairing> {
-    let mut pairing = Pairing::new(0, Some(1));
-    while pairing.winner.is_none() {
-        let (own, other) = play_single_game(first, second)?;
-        pairing.count(own.against(other), max_ties);
-    }
-    Ok(pairing)
+    let (mut pairing, length) =
+        (Pairing::new(0, Some(1)), Length { throws: max_ties.max(1), sudden_death: true });
+    let (_, fault) =
+        play_pairing([first, second], length, |(own, other)| pairing.count(own.against(other), max_ties));
+    fault.map_or(Ok(pairing), |(_, error)| Err(error))
 }
 
 /// The round robin and then the elimination rounds. Fails if a player does.
@@ -81,23 +110,17 @@ pub(super) fn play_watched(
         rules,
     )?;
     while let Some(seats) = tournament.pairing() {
-        let [first, second] = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
-        let mut record = Record::default();
-        let played: std::result::Result<(), Fault> = (0..tournament.certain_throws()).try_for_each(|_| {
-            let gestures = throw(first, second)?;
-            on_throw(gestures);
-            record.add(gestures.0.against(gestures.1), 1);
-            Ok(())
-        });
-        tournament.step_many(record);
-        if let Err(fault) = played {
-            on_failure(&tournament, seats[fault.0], fault.1)?;
-            tournament.forfeit(seats[fault.0]);
+        let opponents = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
+        let (duel, fault) = play_pairing(opponents, tournament.length_left(), &mut on_throw);
+        tournament.step_many(duel.record);
+        if let Some((side, error)) = fault {
+            on_failure(&tournament, seats[side], error)?;
+            tournament.forfeit(seats[side]);
         }
     }
     for (seat, contestant) in contestants.iter_mut().enumerate() {
         if let Err(error) = contestant.player.finish() {
-            on_failure(&tournament, seat, contestant.blame(&error))?;
+            on_failure(&tournament, seat, contestant.failure(&error))?;
             tournament.forfeit(seat);
         }
     }

@@ -17,6 +17,11 @@ impl Record {
         self.counts[(result as i8 + 1) as usize] += games;
     }
 
+    /// The same games as the opponent has had them.
+    pub(super) fn reversed(self) -> Self {
+        Self { counts: [self.wins(), self.ties(), self.losses()] }
+    }
+
     /// Games won.
     pub fn wins(self) -> u64 {
         self.counts[2]

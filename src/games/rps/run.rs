@@ -4,12 +4,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Entrant, Gesture, Rules, Throw, Tournament};
 use crate::error::{Error, Result};
-use crate::game::Recording;
+use crate::interface::Recording;
 use crate::limits;
 use crate::model::Model;
 
 /// At two letters each, more games would not fit a replay file.
-const MAX_RECORDED: f64 = 8e6;
+pub(super) const MAX_RECORDED: f64 = 8e6;
 
 /// A player's failure that the tournament went on from.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -84,13 +84,8 @@ impl Run {
         let roster: Vec<_> =
             roster.iter().map(|StoredEntrant { name, id, kind }| Entrant::new(name, *id, kind)).collect();
         let rules = Rules { throws: rules.throws, max_ties: rules.max_ties };
-        let gesture =
-            |letter: u8| Gesture::ALL.into_iter().find(|gesture| gesture.letter() == char::from(letter));
-        let throws = throws
-            .as_bytes()
-            .chunks(2)
-            .map(|pair| gesture(pair[0]).zip(gesture(*pair.get(1)?)))
-            .collect::<Option<_>>();
+        let gestures = Gesture::read_all(&throws).filter(|gestures| gestures.len().is_multiple_of(2));
+        let throws = gestures.map(|gestures| gestures.chunks(2).map(|pair| (pair[0], pair[1])).collect());
         let throws = throws
             .ok_or_else(|| Error::param("actions.throws", "expected pairs of the letters r, p and s"))?;
         let seats: std::collections::HashMap<u64, usize> = roster.iter().map(Entrant::id).zip(0..).collect();

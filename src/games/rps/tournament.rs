@@ -6,6 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexSet;
 
 use super::bracket::Bracket;
+use super::duel::Length;
 use super::roster::check_size;
 use super::{Entrant, Pairing, Record, Standing, Throw};
 use crate::error::{Result, in_range};
@@ -161,16 +162,28 @@ impl Tournament {
     }
 
     /// The games that the present pairing has left whatever their results.
-    pub(super) fn certain_throws(&self) -> u32 {
+    fn certain_throws(&self) -> u32 {
         if let Stage::RoundRobin { throws_left, .. } = self.stage { throws_left } else { 1 }
     }
 
-    /// As a step for each game in `record`, which is the first seat's. They must all be certain.
+    /// The rest of the present pairing.
+    #[inline]
+    pub(super) fn length_left(&self) -> Length {
+        match &self.stage {
+            Stage::RoundRobin { throws_left, .. } => Length { throws: *throws_left, sudden_death: false },
+            Stage::Elimination(bracket) => {
+                Length { throws: self.rules.max_ties - bracket.ties(), sudden_death: true }
+            }
+        }
+    }
+
+    /// As a step for each game in `record`, which is the first seat's. They must all belong to the
+    /// present pairing, so in an elimination the ties come first.
     pub(super) fn step_many(&mut self, record: Record) {
         let Some(seats) = self.pairing() else { return };
         let results = [
-            (Ordering::Less, record.losses()),
             (Ordering::Equal, record.ties()),
+            (Ordering::Less, record.losses()),
             (Ordering::Greater, record.wins()),
         ];
         for (result, games) in results.into_iter().filter(|&(_, games)| games > 0) {
@@ -217,7 +230,10 @@ impl Tournament {
             }
             // Two who have both forfeited do not go on losing.
             Stage::Elimination(bracket) => {
-                bracket.count(result, if results == [Ordering::Less; 2] { 0 } else { self.rules.max_ties })
+                for _ in 0..games {
+                    bracket
+                        .count(result, if results == [Ordering::Less; 2] { 0 } else { self.rules.max_ties });
+                }
             }
         }
     }

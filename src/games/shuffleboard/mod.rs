@@ -14,10 +14,12 @@
 //! # Ok::<(), plyground::Error>(())
 //! ```
 
+pub mod art;
+mod environment;
 mod flight;
-mod game;
 mod model;
 mod noise;
+mod observation;
 mod physics;
 mod players;
 mod round;
@@ -29,16 +31,25 @@ mod table;
 mod vector;
 mod weight;
 
+pub use environment::ShuffleboardEnv;
 pub use flight::Flight;
-pub use game::ShuffleboardGame;
 pub use model::{Rules, Shuffleboard};
 pub use noise::Noise;
 pub use players::Settings;
 pub use round::Round;
 pub use run::{Run, Turn};
 pub use score::Score;
-pub use setup::{FirstHammer, Params, Player, Setup};
+pub use setup::{FirstHammer, Params};
 pub use shot::Shot;
 pub use table::{Size, Table};
 pub use vector::Vector;
 pub use weight::{State, Team, Weight};
+
+/// The [`Game`](crate::Game) called `shuffleboard`. Its own players run from weakest to strongest.
+pub type ShuffleboardGame = crate::episode::EpisodeGame<ShuffleboardEnv>;
+
+/// Checked [`Params`].
+pub type Setup = crate::episode::EpisodeSetup<ShuffleboardEnv>;
+
+/// A computer player and its settings. Its `d` counts shots.
+pub type Player = crate::episode::AgentParams;

@@ -57,6 +57,10 @@ impl Shuffleboard {
         self.rounds
     }
 
+    pub(super) fn shots(&self) -> usize {
+        self.rounds as usize * Round::SHOTS + self.round.weights().len()
+    }
+
     /// The team that has reached the target.
     pub fn winner(&self) -> Option<Team> {
         Team::BOTH.into_iter().find(|&team| self.total(team) >= self.rules.target)

@@ -2,10 +2,10 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Rules, Shot, Shuffleboard, Size, Table, Team};
-use crate::error::{Error, Result};
-use crate::game::Recording;
-use crate::model::Model;
+use super::{Player, Rules, Shot, Shuffleboard, ShuffleboardEnv, Size, Table, Team};
+use crate::episode::Episode;
+use crate::error::Result;
+use crate::interface::Recording;
 
 /// A shot as it was executed, and the friction that it met: people can change that during a game.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -21,6 +21,32 @@ impl Turn {
     /// `shot` on a table with this `friction`.
     pub fn new(shot: Shot, friction: f64) -> Self {
         Self { shot, friction }
+    }
+}
+
+/// A game before its first shot, and the friction that each shot meets.
+#[derive(Debug, Clone)]
+pub struct Course {
+    pub(super) start: Shuffleboard,
+    /// Shots beyond these meet the table's own.
+    frictions: Vec<f64>,
+}
+
+impl Course {
+    pub(super) fn new(start: Shuffleboard) -> Self {
+        Self { start, frictions: Vec::new() }
+    }
+
+    pub(super) fn friction(&self, shot: usize) -> f64 {
+        self.frictions.get(shot).copied().unwrap_or(self.start.round().table().friction)
+    }
+
+    /// Readies the table of `game` for its next shot.
+    pub(super) fn set_friction(&self, game: &mut Shuffleboard) {
+        if let Some(&friction) = self.frictions.get(game.shots()) {
+            // They were checked when they were read.
+            game.set_friction(friction).ok();
+        }
     }
 }
 
@@ -109,19 +135,18 @@ impl Run {
 
     /// The game after its last shot. Fails if it ends before that, or if a shot is out of range.
     pub fn play(&self) -> Result<Shuffleboard> {
-        let mut game = self.start.clone();
-        for (index, turn) in self.turns.iter().enumerate() {
-            if game.is_over() {
-                return Err(Error::input(format!(
-                    "the game ends after {index} of its {} shots",
-                    self.turns.len()
-                )));
-            }
-            let checked =
-                game.set_friction(turn.friction).and_then(|()| turn.shot.check(game.round().table()));
-            checked.map_err(|error| error.in_param(&format!("actions[{index}]")))?;
-            game.step(turn.shot);
+        let (course, shots) = self.course()?;
+        let mut episode = Episode::<ShuffleboardEnv>::new(&course, false);
+        episode.follow(&shots, |_| {})?;
+        Ok(episode.state().clone())
+    }
+
+    pub(super) fn course(&self) -> Result<(Course, Vec<Shot>)> {
+        for (index, &Turn { friction, .. }) in self.turns.iter().enumerate() {
+            let table = Table { friction, ..*self.start.round().table() };
+            table.check().map_err(|error| error.in_param(&format!("actions[{index}]")))?;
         }
-        Ok(game)
+        let (frictions, shots) = self.turns.iter().map(|turn| (turn.friction, turn.shot)).unzip();
+        Ok((Course { start: self.start.clone(), frictions }, shots))
     }
 }

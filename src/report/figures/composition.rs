@@ -2,9 +2,9 @@
 
 use indexmap::IndexMap;
 
-use crate::game::{Composition, Metric};
 use crate::input::tree;
 use crate::input::tree::Table;
+use crate::interface::{Composition, Metric};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
 use crate::report::dataset::{MEMBER, quantity};
 use crate::report::layouts::{SMALL_PRINT, WHISKERS};

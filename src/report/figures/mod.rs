@@ -5,7 +5,7 @@ mod cost;
 mod payoff;
 
 use super::{Dataset, Report};
-use crate::game::{Metric, Role};
+use crate::interface::{Metric, Role};
 use crate::plot::{MAX_SERIES, Picture};
 use composition::Mixtures;
 

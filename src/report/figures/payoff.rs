@@ -21,7 +21,7 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
             summary.columns.iter().zip(&cell.estimates).filter(|(column, _)| column.metric.name == family)
         {
             if let Some(((own, other), estimate)) =
-                column.metric.member(&column.name).and_then(|pair| pair.split_once('.')).zip(estimate)
+                results.description.payoff_pair(&column.name).zip(estimate)
             {
                 pooled.entry((settings.clone(), own, other)).or_default().push(estimate);
             }

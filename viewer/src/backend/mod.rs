@@ -1,12 +1,10 @@
-//! Where triangles go: to a window through piston, or into a picture through the CPU.
+//! The window, and how triangles reach it through piston.
 //!
-//! Both blend sRGB values as they are, which is what egui draws for, so both give the same picture.
+//! It blends sRGB values as they are, which is what egui draws for, and what exports and pages do.
 
-pub mod export;
 mod gpu;
 mod input;
 mod opening;
-mod raster;
 pub mod window;
 
 use egui::epaint::{ImageDelta, Primitive};

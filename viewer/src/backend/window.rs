@@ -9,7 +9,7 @@ use plyground::Result;
 use super::gpu::Textures;
 use super::input::Translator;
 use super::opening;
-use crate::App;
+use crate::app::App;
 
 const FRAME: Duration = Duration::from_micros(16_000);
 

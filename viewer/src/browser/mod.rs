@@ -9,15 +9,13 @@ use std::path::Path;
 use std::sync::Arc;
 
 use egui::{RichText, ScrollArea, Ui};
-use plyground::games::registry;
-use plyground::{Conclusions, Error, Replay, Result, Results, Summary};
+use plyground::{Conclusions, Error, Registry, Replay, Result, Results, Summary};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
-use crate::player::{self, Player};
 use crate::shell::{self, Screen, Shell};
-use crate::theme;
 use crate::worker::Job;
+use crate::{theme, watch};
 use grid::Grid;
 use shading::Shading;
 use trials::{Order, Trials};
@@ -38,8 +36,8 @@ pub struct Browser {
 }
 
 impl Browser {
-    pub fn open(path: &Path, cell: Option<u32>) -> Result<Self> {
-        let results = Results::open(path, &registry())?;
+    pub fn open(path: &Path, cell: Option<u32>, registry: &Registry) -> Result<Self> {
+        let results = Results::browse(path, registry)?;
         let summary = Summary::of(&results)?;
         let shading =
             Shading::by(&summary, summary.objectives().chain(summary.metrics()).next().unwrap_or_default());
@@ -128,8 +126,8 @@ impl Screen for Browser {
         if let Some((run, replay)) = self.replaying.as_ref().and_then(|(run, job)| Some((*run, job.poll()?)))
         {
             self.replaying = None;
-            let film = replay.and_then(|replay| player::film(&replay, false));
-            shell.open(film.map(|film| Box::new(Player::new(film, None).of_trial(Some(run))) as _));
+            let player = replay.and_then(|replay| watch::player(&replay, &shell.registry));
+            shell.open(player.map(|player| Box::new(player.of_trial(Some(run))) as _));
         } else if self.replaying.is_some() {
             ui.ctx().request_repaint_after_secs(0.03);
         }

@@ -6,9 +6,11 @@ mod learner;
 mod smart;
 mod tally;
 
+use std::sync::Arc;
+
 use super::Gesture;
 use crate::error::Result;
-use crate::game::{Catalogue, Maker};
+use crate::interface::Catalogue;
 use crate::model::{Rng, Seed};
 use ensemble::Ensemble;
 use learner::Learner;
@@ -33,17 +35,16 @@ pub(super) type Footprint = fn(usize, u32) -> f64;
 /// A kind of player.
 #[derive(Clone)]
 pub(super) struct Listing {
-    pub maker: Maker<(), dyn Player>,
+    pub make: Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>,
     pub footprint: Footprint,
+    /// If it is a bot.
+    pub fingerprint: Option<String>,
 }
 
 impl Listing {
     /// A kind that is taken to keep nothing worth counting.
     pub fn new<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Self {
-        Self {
-            maker: Maker::<_, dyn Player>::seeded(move |(), seed| Box::new(make(seed))),
-            footprint: |_, _| 0.0,
-        }
+        Self { make: Arc::new(move |seed| Box::new(make(seed))), fingerprint: None, footprint: |_, _| 0.0 }
     }
 
     fn learner<M: learner::Memory + 'static>() -> Self {

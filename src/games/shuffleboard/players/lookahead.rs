@@ -9,9 +9,16 @@ use crate::search::Lookahead;
 
 /// A round as the team `own` values it.
 #[derive(Debug, Clone)]
-struct Outlook {
+pub(crate) struct Outlook {
     round: Round,
     own: Team,
+}
+
+impl Outlook {
+    /// As the team that is to shoot sees `game`.
+    pub fn of(game: &Shuffleboard) -> Self {
+        Self { round: game.round().clone(), own: game.round().turn() }
+    }
 }
 
 impl Model for Outlook {
@@ -64,7 +71,7 @@ impl Searcher {
 
 impl Agent<Shuffleboard> for Searcher {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
-        self.0.decide(&Outlook { round: game.round().clone(), own: game.round().turn() }).action
+        self.0.decide(&Outlook::of(game)).action
     }
 
     fn effort(&self) -> Effort {

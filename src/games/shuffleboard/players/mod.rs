@@ -8,9 +8,9 @@ mod kr_uct;
 mod lookahead;
 mod worth;
 
-use super::{Noise, Shuffleboard};
-use crate::game::{self, Catalogue};
-use crate::model::Agent;
+pub(super) use lookahead::Outlook;
+
+use super::{Noise, ShuffleboardGame};
 use crate::search;
 
 /// What a player is told when it is made.
@@ -23,19 +23,12 @@ pub struct Settings {
     pub noise: Noise,
 }
 
-pub(super) type Maker = game::Maker<Settings, dyn Agent<Shuffleboard> + Send>;
-
 /// From weakest to strongest.
-pub(super) fn built_in() -> Catalogue<Maker> {
-    Catalogue::new(
-        "player",
-        [
-            ("random", Maker::seeded(|_, seed| Box::new(basic::Random(seed.rng())))),
-            ("draw", Maker::deterministic(|_| Box::new(basic::Rule(basic::draw)))),
-            ("knock", Maker::deterministic(|_| Box::new(basic::Rule(basic::knock)))),
-            ("lookahead", Maker::deterministic(|settings| Box::new(lookahead::Searcher::new(settings)))),
-            ("kr-uct", Maker::seeded(|settings, seed| Box::new(kr_uct::KrUct::new(settings, seed)))),
-            ("expert", Maker::seeded(|settings, seed| Box::new(expert::Expert::new(settings, seed)))),
-        ],
-    )
+pub(super) fn add_to(game: ShuffleboardGame) -> ShuffleboardGame {
+    game.with_seeded_agent("random", |_, seed| basic::Random(seed.rng()))
+        .with_agent("draw", |_| basic::Rule(basic::draw))
+        .with_agent("knock", |_| basic::Rule(basic::knock))
+        .with_agent("lookahead", lookahead::Searcher::new)
+        .with_seeded_agent("kr-uct", kr_uct::KrUct::new)
+        .with_seeded_agent("expert", expert::Expert::new)
 }

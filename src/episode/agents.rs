@@ -1,0 +1,93 @@
+//! How a game's agents are made, afresh for each trial.
+
+use std::sync::Arc;
+
+use super::Environment;
+use crate::error::Result;
+use crate::input::tree::Table;
+use crate::model::{Agent, Effort, Seed};
+use crate::search::{AnySearch, Kind, Settings};
+
+/// What an agent is told when it is made for a trial.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub struct Briefing<S = Settings> {
+    /// `d`, `k`, the budget, and whatever else its game tells its agents.
+    pub settings: S,
+    /// All of its chance must come from this.
+    pub seed: Seed,
+    /// Where it sits, from 0.
+    pub seat: usize,
+    pub(super) search: Settings,
+}
+
+/// An agent that can play in any world.
+pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Environment>::State<'w>> + Send>;
+
+pub(super) type Recipe<E> = Arc<dyn Fn(Briefing<<E as Environment>::Settings>) -> AgentOf<E> + Send + Sync>;
+
+type Configure<E> = Arc<dyn Fn(Table) -> Result<Recipe<E>> + Send + Sync>;
+
+/// One name in a game's catalogue.
+pub(super) struct Listing<E: Environment> {
+    /// Checks the options, once for each cell.
+    pub configure: Configure<E>,
+    pub takes_options: bool,
+    pub uses_chance: bool,
+    /// If it is one of the generic searches.
+    pub search: Option<Kind>,
+    pub fingerprint: Option<String>,
+}
+
+impl<E: Environment> Clone for Listing<E> {
+    fn clone(&self) -> Self {
+        Self { configure: Arc::clone(&self.configure), fingerprint: self.fingerprint.clone(), ..*self }
+    }
+}
+
+impl<E: Environment> Listing<E> {
+    /// An agent with no options.
+    pub fn plain(
+        uses_chance: bool,
+        make: impl Fn(Briefing<E::Settings>) -> AgentOf<E> + Send + Sync + 'static,
+    ) -> Self {
+        let recipe: Recipe<E> = Arc::new(make);
+        let configure = Arc::new(move |_| Ok(Arc::clone(&recipe)));
+        Self { configure, takes_options: false, uses_chance, search: None, fingerprint: None }
+    }
+
+    /// The generic search `kind`, as `wrap` fits it to the game.
+    pub fn search(kind: Kind, wrap: fn(AnySearch<E::Action>) -> AgentOf<E>) -> Self {
+        let make = move |Briefing { search, seed, .. }| wrap(AnySearch::new(kind, search, seed));
+        Self { search: Some(kind), ..Self::plain(!kind.is_deterministic(), make) }
+    }
+
+    /// The generic search `kind` on the game's outlook, which it must have in every state.
+    pub fn search_of_outlook(kind: Kind) -> Self {
+        Self::search(kind, |search| Box::new(OfOutlook::<E> { search, effort: Effort::default() }))
+    }
+}
+
+struct OfOutlook<E: Environment> {
+    search: AnySearch<E::Action>,
+    effort: Effort,
+}
+
+impl<'w, E: Environment> Agent<E::State<'w>> for OfOutlook<E> {
+    fn act(&mut self, state: &E::State<'w>) -> E::Action {
+        fn decide<M: crate::model::Searchable>(
+            search: &mut impl Agent<M>,
+            outlook: &M,
+        ) -> (M::Action, Effort) {
+            (search.act(outlook), search.effort())
+        }
+        let outlook = E::outlook(state).expect("a game that can be searched has an outlook in every state");
+        let action;
+        (action, self.effort) = decide(&mut self.search, &outlook);
+        action
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+}

@@ -1,0 +1,149 @@
+//! What every game must do, as one line of a test.
+//!
+//! ```
+//! use plyground::episode::conformance;
+//!
+//! conformance::check(&plyground::games::platformer::PlatformerGame::default(), &["d=12", "length=40"])?;
+//! # Ok::<(), plyground::Error>(())
+//! ```
+
+use serde_json::Value;
+
+use super::{ActionSpace, AnyEpisode, AnySetup};
+use crate::error::{Error, Result};
+use crate::input::Inputs;
+use crate::input::flags::assignments;
+use crate::input::tree::Table;
+use crate::interface::{AnyGame, Game, Replay, Trial};
+use crate::model::Metrics;
+use crate::scene::{Canvas, Film, WIDE};
+use crate::search::Horizon;
+
+const SEED: u64 = 1;
+const TRIALS: u32 = 4;
+
+/// The searches are compared in about this many states of an episode, as deep as this many updates allow.
+const SEARCHED_STATES: usize = 6;
+const MAX_UPDATES_LOG10: f64 = 3.7;
+const MAX_DEPTH: u32 = 40;
+
+/// Plays a few trials of `game` with these `KEY=VALUE` settings, and fails with the first fault.
+///
+/// Any game must give the same result in any order and when it is recorded, end its replays as
+/// they were played, and draw every moment. A game of episodes must also play alike step by step,
+/// in copies and with numeric actions, keep the shape of its observations, stay over once it is,
+/// and have its pruned search agree with the plain one.
+pub fn check(game: &impl Game, settings: &[&str]) -> Result<()> {
+    check_game(game, &assignments(settings)?)
+}
+
+fn ensure(holds: bool, fault: &str) -> Result<()> {
+    if holds { Ok(()) } else { Err(Error::failure(fault)) }
+}
+
+fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
+    let (description, inputs) = (game.description(), &mut Inputs::default());
+    let playable = game.prepare_tree(&game.params_with(given), inputs)?;
+    let play = |number| playable.play(&mut Trial::new(SEED, number));
+    let results = (0..TRIALS).map(play).collect::<Result<Vec<_>>>()?;
+    let setup = match game.episodes() {
+        Some(own) if own.description().name() == description.name() => Some(own.setup(given, inputs)?),
+        Some(part) => check_game(part.as_ref(), &Table::new()).map(|()| None)?,
+        None => None,
+    };
+    for (number, metrics) in (0..TRIALS).zip(&results).rev() {
+        let check_trial = || {
+            let mut trial = Trial::new(SEED, number).recorded();
+            ensure(
+                playable.play(&mut trial)? == *metrics,
+                "it ends otherwise when it is played again and recorded; take all chance from the trial's seed",
+            )?;
+            let replay = Replay::of_trial(&description, trial, metrics.clone())?;
+            if let Some(difference) =
+                description.first_difference(metrics, &game.replay_recording(replay.recording())?)
+            {
+                return Err(Error::failure(format!("its replay ends otherwise: {difference}")));
+            }
+            game.film_of(replay.recording()).map_or(Ok(()), |film| check_film(film?.as_mut()))?;
+            setup.as_deref().map_or(Ok(()), |setup| check_episode(setup, number, metrics))
+        };
+        check_trial().map_err(|error| error.at(format!("{}: trial {number}", description.name())))?;
+    }
+    Ok(())
+}
+
+fn check_film(film: &mut dyn Film) -> Result<()> {
+    let steps = film.steps();
+    for step in (0..steps).step_by(steps / 20 + 1) {
+        let pace = film.pace(step);
+        ensure(pace.seconds > 0.0 && pace.seconds.is_finite(), "a step is shown for no time, or for ever")?;
+        for position in [step as f64, step as f64 + 0.5, steps as f64] {
+            let mut canvas = Canvas::new(WIDE);
+            film.draw(position, None, &mut canvas);
+            ensure(!canvas.shapes().is_empty(), "nothing is drawn")?;
+        }
+    }
+    Ok(())
+}
+
+/// All that the seats can tell of an episode.
+fn seen(episode: &dyn AnyEpisode, seats: usize) -> Vec<(Value, Vec<f32>, f64)> {
+    let of = |seat| {
+        let mut features = Vec::new();
+        episode.features(seat, &mut features);
+        (episode.observe(seat), features, episode.total_reward(seat))
+    };
+    (0..seats).map(of).collect()
+}
+
+fn as_numbers(space: &ActionSpace, action: &Value) -> Option<Vec<f64>> {
+    match space {
+        ActionSpace::Discrete(all) => Some(vec![all.iter().position(|known| known == action)? as f64]),
+        ActionSpace::Continuous(fields) => {
+            fields.iter().map(|(name, _)| action.get(name)?.as_f64()).collect()
+        }
+    }
+}
+
+fn check_episode(setup: &dyn AnySetup, number: u32, expected: &Metrics) -> Result<()> {
+    let mut trial = Trial::new(SEED, number);
+    let (mut episode, mut agents) = (setup.start(&mut trial)?, setup.agents(&trial));
+    let (seats, space, mut states) = (agents.len(), episode.action_space(), Vec::new());
+    let shape = seen(episode.as_ref(), 1)[0].1.len();
+    while episode.ending().is_none() {
+        let before = seen(episode.as_ref(), seats);
+        for (_, features, reward) in &before {
+            ensure(features.len() == shape, "the number of features changes")?;
+            ensure(features.iter().all(|feature| feature.is_finite()), "a feature is not finite")?;
+            ensure(reward.is_finite(), "a reward is not finite")?;
+        }
+        let actions = episode
+            .to_move()
+            .map(|seat| agents[seat].act(episode.as_ref(), None))
+            .collect::<Result<Vec<_>>>()?;
+        let numbers = actions.iter().map(|action| as_numbers(&space, action)).collect::<Option<Vec<_>>>();
+        let numbers = numbers.ok_or_else(|| Error::failure("an action is not in the action space"))?;
+        let mut copy = episode.duplicate();
+        copy.step_numbers(&numbers.concat())?;
+        ensure(seen(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
+        states.push(episode.imagine());
+        episode.step(&actions)?;
+        ensure(seen(episode.as_ref(), seats) == seen(copy.as_ref(), seats), "a copy plays on otherwise")?;
+    }
+    let efforts: Vec<_> = agents.iter().map(|agent| agent.effort()).collect();
+    ensure(
+        episode.metrics(&efforts) == *expected,
+        "it ends otherwise step by step; `detach` or `attach` loses something",
+    )?;
+    ensure(episode.stays_over(), "a step after the end changes the state; `step` must then do nothing")?;
+    for state in states.iter().rev().step_by(states.len() / SEARCHED_STATES + 1) {
+        for branch_every in [1, 3] {
+            let horizons = (1..=MAX_DEPTH).filter_map(|depth| Horizon::new(depth, branch_every).ok());
+            let is_quick = |&horizon: &Horizon| {
+                state.plain_updates_log10(horizon).is_some_and(|size| size <= MAX_UPDATES_LOG10)
+            };
+            horizons.take_while(is_quick).last().map_or(Ok(()), |horizon| state.compare_searches(horizon))?;
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,197 @@
+//! The one loop that plays, records and replays an episode.
+
+use std::ops::Range;
+
+use super::{Ending, Environment, Limits, Movers};
+use crate::error::{Error, Result};
+use crate::model::{Effort, Metrics, Model};
+use crate::wording::format::counted;
+
+/// Whoever chooses the actions of an episode.
+pub trait Seats<'w, E: Environment> {
+    /// The action of `seat` in `state`, with any noise in it.
+    fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action>;
+
+    /// A step has led to `state`.
+    fn stepped(&mut self, _state: &E::State<'w>) {}
+}
+
+/// What the driver keeps beside the state.
+#[derive(Debug, Clone)]
+pub(super) struct Log<A> {
+    pub limits: Limits,
+    pub steps: u64,
+    idle_steps: u32,
+    /// If the episode is recorded.
+    pub actions: Option<Vec<A>>,
+}
+
+impl<A> Log<A> {
+    #[inline]
+    pub fn ending(&self, is_over: bool) -> Option<Ending> {
+        if is_over {
+            Some(Ending::Over)
+        } else if self.limits.idle_steps.is_some_and(|most| self.idle_steps >= most) {
+            Some(Ending::Stalled)
+        } else {
+            self.limits.steps.is_some_and(|most| self.steps >= most).then_some(Ending::TimedOut)
+        }
+    }
+
+    pub fn unrecorded(&self) -> Self {
+        Self { actions: None, ..*self }
+    }
+}
+
+/// An episode in progress. It calls the stalls and time-outs that the model knows nothing of.
+pub struct Episode<'w, E: Environment> {
+    pub(super) world: &'w E::World,
+    pub(super) state: E::State<'w>,
+    pub(super) log: Log<E::Action>,
+}
+
+// Deriving this would ask the environment to be `Clone` too.
+impl<E: Environment> Clone for Episode<'_, E> {
+    fn clone(&self) -> Self {
+        Self { world: self.world, state: self.state.clone(), log: self.log.clone() }
+    }
+}
+
+impl<'w, E: Environment> Episode<'w, E> {
+    /// Before the first step. It keeps its actions if it `is_recorded`.
+    #[inline]
+    pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
+        let log =
+            Log { limits: E::limits(world), steps: 0, idle_steps: 0, actions: is_recorded.then(Vec::new) };
+        Self { world, state: E::start(world), log }
+    }
+
+    /// The same episode with other limits than its world's.
+    #[must_use]
+    pub fn with_limits(mut self, limits: Limits) -> Self {
+        self.log.limits = limits;
+        self
+    }
+
+    /// The present state.
+    pub fn state(&self) -> &E::State<'w> {
+        &self.state
+    }
+
+    /// The executed actions so far, if it is recorded.
+    pub fn actions(&self) -> &[E::Action] {
+        self.log.actions.as_deref().unwrap_or_default()
+    }
+
+    /// Why it has stopped, if it has.
+    #[inline]
+    pub fn ending(&self) -> Option<Ending> {
+        self.log.ending(self.state.is_over())
+    }
+
+    /// The seats that act in the next step. There are none once it has stopped.
+    pub fn to_move(&self) -> Range<usize> {
+        if self.ending().is_some() { 0..0 } else { E::to_move(&self.state).seats(E::SEATS) }
+    }
+
+    /// What a trial would report now, with these `efforts` of the first seats as its costs.
+    pub fn metrics(&self, efforts: &[Effort]) -> Metrics {
+        let mut efforts = efforts.to_vec();
+        efforts.resize(E::SEATS, Effort::default());
+        E::metrics(&self.state, self.ending(), &efforts)
+    }
+
+    /// Lets `seats` play to the end. An error leaves the episode after its last whole step.
+    #[inline]
+    pub fn play(&mut self, seats: &mut impl Seats<'w, E>) -> Result<Ending> {
+        loop {
+            match self.ending() {
+                Some(ending) => return Ok(ending),
+                None => self.play_step(seats)?,
+            }
+        }
+    }
+
+    /// Plays one step with these executed `actions`, one for each seat that is to move.
+    pub fn step(&mut self, actions: &[E::Action]) -> Result<()> {
+        match self.to_move().len() {
+            0 => Err(Error::input("the episode has ended")),
+            due if due == actions.len() => self.play_step(&mut Script(actions)),
+            due => Err(Error::input(format!(
+                "expected {}, not {}",
+                counted(due as u64, "action"),
+                actions.len()
+            ))),
+        }
+    }
+
+    /// Plays recorded `actions`, and shows `visit` the episode after each step. Fails if it ends before they do.
+    pub fn follow(&mut self, actions: &[E::Action], mut visit: impl FnMut(&Self)) -> Result<()> {
+        let mut script = Script(actions);
+        while !script.0.is_empty() {
+            let played = actions.len() - script.0.len();
+            if self.ending().is_some() {
+                return Err(Error::input(format!(
+                    "the run ends after {played} of its {} actions",
+                    actions.len()
+                )));
+            }
+            self.play_step(&mut script).map_err(|error| error.in_param(&format!("actions[{played}]")))?;
+            visit(self);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, seats: &mut impl Seats<'w, E>) -> Result<()> {
+        let progress = E::progress(&self.state);
+        match E::to_move(&self.state) {
+            Movers::Seat(seat) => {
+                let action = seats.choose(seat, &self.state)?;
+                E::check(&self.state, action)?;
+                E::step(self.world, &mut self.state, action);
+                self.record(action);
+            }
+            Movers::All => {
+                let (mut next, recorded) = (self.state.clone(), self.actions().len());
+                for seat in 0..E::SEATS {
+                    let action = seats.choose(seat, &self.state);
+                    match action.and_then(|action| E::check(&self.state, action).map(|()| action)) {
+                        Ok(action) => {
+                            E::step(self.world, &mut next, action);
+                            self.record(action);
+                        }
+                        Err(error) => {
+                            if let Some(actions) = &mut self.log.actions {
+                                actions.truncate(recorded);
+                            }
+                            return Err(error);
+                        }
+                    }
+                }
+                self.state = next;
+            }
+        }
+        self.log.steps += 1;
+        self.log.idle_steps =
+            if E::progress(&self.state) > progress { 0 } else { self.log.idle_steps.saturating_add(1) };
+        seats.stepped(&self.state);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn record(&mut self, action: E::Action) {
+        if let Some(actions) = &mut self.log.actions {
+            actions.push(action);
+        }
+    }
+}
+
+/// Actions that were chosen earlier.
+struct Script<'a, A>(&'a [A]);
+
+impl<'w, E: Environment> Seats<'w, E> for Script<'_, E::Action> {
+    fn choose(&mut self, _seat: usize, _state: &E::State<'w>) -> Result<E::Action> {
+        self.0.split_off_first().copied().ok_or_else(|| Error::input("the last step lacks an action"))
+    }
+}

@@ -1,0 +1,60 @@
+//! The lines that a search weighed for one decision, and the one that it chose.
+
+use super::Environment;
+use super::agents::AgentOf;
+use crate::error::Result;
+use crate::model::{Model, Observer};
+use crate::scene::{Futures, Pos2};
+
+/// More steps than this would only blot the picture.
+const MAX_STEPS: usize = 2500;
+
+struct Watch<'s, 'w, E: Environment> {
+    start: &'s E::State<'w>,
+    /// The player at each depth of the line being followed.
+    line: Vec<Pos2>,
+    futures: &'s mut Futures,
+}
+
+impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
+    fn imagined(&mut self, depth: u32, state: &E::State<'w>) {
+        self.futures.updates += 1;
+        let is_drawn = self.futures.updates <= MAX_STEPS as u64;
+        let Some((here, has_lost)) = is_drawn.then(|| E::locate(state)).flatten() else { return };
+        let goes_on = self.line.len() == depth as usize;
+        self.line.truncate((depth as usize).max(1));
+        match self.futures.weighed.last_mut().filter(|_| goes_on) {
+            Some(path) => path.push(here),
+            None => self.futures.weighed.push(vec![self.line[self.line.len() - 1], here]),
+        }
+        self.line.push(here);
+        if has_lost {
+            self.futures.losses.push(here);
+        }
+    }
+
+    fn chose(&mut self, plan: &[E::Action], _value: f64) {
+        let mut state = self.start.clone();
+        self.futures.chosen = vec![self.line[0]];
+        for &action in plan.iter().take(MAX_STEPS) {
+            state.step(action);
+            self.futures.chosen.extend(E::locate(&state).map(|(place, _)| place));
+        }
+    }
+}
+
+/// Has `agent` decide, and puts what it thought of into `futures`.
+pub(super) fn observe<E: Environment>(
+    agent: &mut AgentOf<E>,
+    state: &E::State<'_>,
+    futures: &mut Futures,
+) -> Result<E::Action> {
+    *futures = Futures::default();
+    let Some((here, _)) = E::locate(state) else { return agent.try_act(state, None) };
+    let action = agent.try_act(state, Some(&mut Watch::<E> { start: state, line: vec![here], futures }));
+    // A player that is held in one place makes no line.
+    for path in futures.weighed.iter_mut().chain([&mut futures.chosen]) {
+        path.dedup();
+    }
+    action
+}

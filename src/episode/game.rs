@@ -1,0 +1,175 @@
+//! An environment with its agents, as sweeps see it.
+
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::agents::{AgentOf, Listing, Recipe};
+use super::{AnyEnvironment, AnySetup, Briefing, Environment, Episode, EpisodeSetup, film};
+use crate::error::Result;
+use crate::input::tree::Table;
+use crate::input::{Inputs, typed};
+use crate::interface::{AnyGame, Catalogue, Description, Game, Recording, Trial, Variety, prepare_typed};
+use crate::model::{Agent, Metrics, Searchable, Seed};
+use crate::scene::Film;
+use crate::search::Kind;
+
+/// The [`Game`] whose trials are the episodes of `E`, with the agents that it knows by name.
+pub struct EpisodeGame<E: Environment> {
+    agents: Arc<Catalogue<Listing<E>>>,
+}
+
+impl<E: Environment> Clone for EpisodeGame<E> {
+    fn clone(&self) -> Self {
+        Self { agents: Arc::clone(&self.agents) }
+    }
+}
+
+/// With the game's own agents.
+impl<E: Environment> Default for EpisodeGame<E> {
+    fn default() -> Self {
+        let noun = if E::SEATS == 1 { "agent" } else { "player" };
+        E::agents(Self { agents: Arc::new(Catalogue::new(noun, [])) })
+    }
+}
+
+impl<E: Environment> EpisodeGame<E> {
+    /// Adds an agent that always plays the same way from the same start. `make` runs for each trial.
+    #[must_use]
+    pub fn with_agent<A>(self, name: &str, make: impl Fn(E::Settings) -> A + Send + Sync + 'static) -> Self
+    where
+        A: for<'w> Agent<E::State<'w>> + Send + 'static,
+    {
+        self.with_listing(name, Listing::<E>::plain(false, move |briefing| Box::new(make(briefing.settings))))
+    }
+
+    /// Adds an agent that uses chance, all of which must come from the seed that `make` is given.
+    #[must_use]
+    pub fn with_seeded_agent<A>(
+        self,
+        name: &str,
+        make: impl Fn(E::Settings, Seed) -> A + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: for<'w> Agent<E::State<'w>> + Send + 'static,
+    {
+        self.with_briefed_agent(name, move |briefing| make(briefing.settings, briefing.seed))
+    }
+
+    /// Adds an agent that is told its seat too.
+    #[must_use]
+    pub fn with_briefed_agent<A>(
+        self,
+        name: &str,
+        make: impl Fn(Briefing<E::Settings>) -> A + Send + Sync + 'static,
+    ) -> Self
+    where
+        A: for<'w> Agent<E::State<'w>> + Send + 'static,
+    {
+        self.with_listing(name, Listing::<E>::plain(true, move |briefing| Box::new(make(briefing))))
+    }
+
+    /// Adds an agent with options of its own, which experiments set and sweep as `options.KEY`.
+    ///
+    /// `configure` runs once for each cell before any trial does, and may refuse the options. What
+    /// it returns makes the agent of each trial. Options that are not given keep their defaults.
+    #[must_use]
+    pub fn with_configured_agent<Options, Make, A>(
+        self,
+        name: &str,
+        configure: impl Fn(Options) -> Result<Make> + Send + Sync + 'static,
+    ) -> Self
+    where
+        Options: Default + serde::Serialize + DeserializeOwned,
+        Make: Fn(Briefing<E::Settings>) -> A + Send + Sync + 'static,
+        A: for<'w> Agent<E::State<'w>> + Send + 'static,
+    {
+        let configure = Arc::new(move |given: Table| {
+            let make = configure(typed::over_defaults(&given)?)?;
+            Ok(Arc::new(move |briefing| Box::new(make(briefing)) as AgentOf<E>) as Recipe<E>)
+        });
+        let listing =
+            Listing { configure, takes_options: true, uses_chance: true, search: None, fingerprint: None };
+        self.with_listing(name, listing)
+    }
+
+    /// Adds each of the generic searches that can play this many sides.
+    #[must_use]
+    pub fn with_searches(self) -> Self
+    where
+        for<'w> E::State<'w>: Searchable<Action = E::Action>,
+    {
+        let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::AStar || E::SEATS == 1);
+        kinds.fold(self, |game, kind| {
+            game.with_listing(kind.name(), Listing::search(kind, |search| Box::new(search)))
+        })
+    }
+
+    /// Says which version of the agent `name` this is. A results folder refuses to mix two.
+    #[must_use]
+    pub fn with_fingerprint(mut self, name: &str, fingerprint: &str) -> Self {
+        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            listing.fingerprint = Some(fingerprint.to_owned());
+        }
+        self
+    }
+
+    /// The agents' names, in the order that they were added.
+    pub fn agents(&self) -> impl Iterator<Item = &str> {
+        self.agents.names()
+    }
+
+    fn with_listing(mut self, name: &str, listing: Listing<E>) -> Self {
+        Arc::make_mut(&mut self.agents).insert(name, listing);
+        self
+    }
+}
+
+impl<E: Environment> Game for EpisodeGame<E> {
+    type Params = E::Params;
+    type Setup = EpisodeSetup<E>;
+
+    fn describe(&self) -> Description {
+        E::describe(&self.agents.listed())
+    }
+
+    fn prepare(&self, params: E::Params, inputs: &mut Inputs) -> Result<EpisodeSetup<E>> {
+        let (setup, players) = E::prepare(params, inputs)?;
+        EpisodeSetup::new(Arc::new(setup), Arc::clone(&self.agents), &players, inputs)
+    }
+
+    fn play(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Result<Metrics> {
+        setup.play_in(&setup.trial_world(trial)?, trial, None)
+    }
+
+    fn replay(&self, recording: &Recording) -> Result<Metrics> {
+        let (world, actions) = E::load(recording)?;
+        let mut episode = Episode::<E>::new(&world, false);
+        episode.follow(&actions, |_| {})?;
+        Ok(episode.metrics(&[]))
+    }
+
+    fn variety(&self, setup: &EpisodeSetup<E>) -> Variety {
+        setup.trial_variety()
+    }
+
+    fn film(&self, recording: &Recording) -> Option<Result<Box<dyn Film>>> {
+        Some(film::of(self, recording))
+    }
+
+    fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
+        Some(Arc::new(self.clone()))
+    }
+}
+
+impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
+    fn agent_names(&self) -> Vec<&str> {
+        self.agents().collect()
+    }
+
+    fn setup(&self, given: &Table, inputs: &mut Inputs) -> Result<Box<dyn AnySetup>> {
+        let params: Value = self.params_with(given);
+        Ok(Box::new(prepare_typed(self, &params, inputs)?))
+    }
+}

@@ -1,0 +1,29 @@
+//! One layer for every game whose trial is an episode.
+//!
+//! A game says what its episodes are, as an [`Environment`] or, more simply, as [`TurnBased`]. An
+//! [`EpisodeGame`] adds its agents, and is the [`Game`](crate::Game) to register. One driver,
+//! [`Episode`], plays, records and replays them all.
+
+mod agents;
+pub mod conformance;
+mod driver;
+mod environment;
+mod erased;
+mod film;
+mod futures;
+mod game;
+mod setup;
+mod turn_based;
+
+pub use agents::Briefing;
+pub use driver::{Episode, Seats};
+pub use environment::{Environment, Limits, Movers};
+pub use film::Moment;
+pub use game::EpisodeGame;
+pub(crate) use setup::seat_key;
+pub use setup::{EpisodeSetup, Watch};
+pub use turn_based::{TurnBased, Turns};
+
+pub use crate::interface::{
+    ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Deliberation, Ending, Pilot,
+};

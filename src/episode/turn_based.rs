@@ -1,0 +1,294 @@
+//! The short way to an environment, for a searchable model that owns all that it needs.
+
+use std::marker::PhantomData;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::setup::seat_key;
+use super::{ActionSpace, AgentParams, Ending, Environment, EpisodeGame, Limits, Moment, Movers, Pilot};
+use crate::error::{Error, Result};
+use crate::input::tree::Table;
+use crate::input::{Inputs, typed};
+use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::model::{Effort, Metrics, Rng, Searchable};
+use crate::scene::Canvas;
+use crate::search::Settings;
+
+/// A game that goes on for this many moves is stopped, and with two sides is a draw.
+const MAX_MOVES: u64 = 100_000;
+
+/// A game for one side, or for two who take turns, in which everything is in view.
+///
+/// It gets the generic searches as its agents, and the parameters that set them. With two sides,
+/// `a` wants a high [value](Searchable::value) and `b` a low one, the sign of the last value says
+/// who has won, and the game gets `win`, `draw` and ratings. With one, the last value is reported
+/// as `value`. Its serde form is what a player observes.
+pub trait TurnBased:
+    Searchable<Action: PartialEq + Sync + Serialize + DeserializeOwned> + Sync + Serialize + 'static
+{
+    /// What an experiment can set and sweep, apart from the agents. `()` if there is nothing.
+    type Params: Default + Send + Sync + Serialize + DeserializeOwned;
+
+    /// The game's name, and any parameters and metrics of its own.
+    fn describe() -> Description;
+
+    /// The first state, with all its chance from `rng`. An error refuses the parameters.
+    fn start(params: &Self::Params, rng: &mut Rng) -> Result<Self>;
+
+    /// Draws the state to fill the canvas. `players` says who plays each side.
+    fn draw(&self, players: &[String], canvas: &mut Canvas);
+
+    /// Metrics of its own, if it stops in this state.
+    fn metrics(&self) -> Metrics {
+        Metrics::new()
+    }
+
+    /// Every action that can ever be played, if this first state does not offer them all.
+    fn all_actions(&self) -> Vec<Self::Action> {
+        self.actions().collect()
+    }
+
+    /// Appends the state as numbers for a learner. Unless this says otherwise they are all the
+    /// values in its serde form, with 0 for text and for none, so they must always be as many.
+    fn features(&self, out: &mut Vec<f32>) {
+        flatten(&serde_json::to_value(self).unwrap_or_default(), out);
+    }
+
+    /// The game to register.
+    fn game() -> EpisodeGame<Turns<Self>> {
+        EpisodeGame::default()
+    }
+}
+
+fn flatten(value: &Value, out: &mut Vec<f32>) {
+    match value {
+        Value::Array(items) => items.iter().for_each(|item| flatten(item, out)),
+        Value::Object(table) => table.values().for_each(|item| flatten(item, out)),
+        Value::Bool(truth) => out.push(f32::from(*truth)),
+        other => out.push(other.as_f64().unwrap_or(0.0) as f32),
+    }
+}
+
+/// The [`Environment`] of a [`TurnBased`] game.
+pub struct Turns<G>(PhantomData<G>);
+
+/// The agents' parameters and the game's own, in one table.
+#[derive(Serialize, Deserialize)]
+#[serde(transparent, bound = "")]
+pub struct Params<G>(Table, #[serde(skip)] PhantomData<G>);
+
+impl<G: TurnBased> Default for Params<G> {
+    fn default() -> Self {
+        let mut table = match G::SIDES {
+            1 => typed::defaults::<Alone>(),
+            _ => typed::defaults::<Versus>(),
+        };
+        table.extend(typed::defaults::<G::Params>());
+        Self(table, PhantomData)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Alone {
+    agent: String,
+    d: u32,
+    k: u32,
+    budget: Option<u64>,
+    options: Option<Table>,
+}
+
+impl Default for Alone {
+    fn default() -> Self {
+        let AgentParams { kind, d, k, budget, options } = AgentParams::default();
+        Self { agent: kind, d, k, budget, options }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Versus {
+    a: AgentParams,
+    b: AgentParams,
+}
+
+impl Default for Versus {
+    fn default() -> Self {
+        Self { a: AgentParams::default(), b: AgentParams::named("random") }
+    }
+}
+
+/// What a replay holds: the first state is made again from it, so no file can give an impossible one.
+#[derive(Serialize, Deserialize)]
+struct Start {
+    params: Value,
+    seed: u64,
+    trial: u32,
+}
+
+/// A first state, and how it was made.
+pub struct Opening<G> {
+    state: G,
+    start: Start,
+}
+
+impl<G: TurnBased> Opening<G> {
+    fn new(params: &G::Params, trial: &Trial) -> Result<Self> {
+        let (state, (seed, trial)) =
+            (G::start(params, &mut trial.seed().named("start").rng())?, trial.origin());
+        Ok(Self {
+            state,
+            start: Start { params: serde_json::to_value(params).map_err(Error::failure)?, seed, trial },
+        })
+    }
+}
+
+impl<G: TurnBased> Environment for Turns<G> {
+    type Params = Params<G>;
+    /// The game's own parameters, and whether its start draws on chance.
+    type Setup = (G::Params, bool);
+    type World = Opening<G>;
+    type State<'w> = G;
+    type Detached = G;
+    type Action = G::Action;
+    type Settings = Settings;
+
+    const SEATS: usize = {
+        assert!(G::SIDES == 1 || G::SIDES == 2, "a turn-based game has one side or two");
+        G::SIDES as usize
+    };
+
+    fn describe(agents: &str) -> Description {
+        let own = G::describe();
+        let description = if G::SIDES == 1 {
+            own.agent_params("", agents, "moves").metric(Metric::mean("value", "final value", "").objective())
+        } else {
+            let conditions: Vec<String> = own.conditions.iter().cloned().chain([seat_key(1)]).collect();
+            own.agent_params("a", agents, "moves")
+                .agent_params("b", agents, "moves")
+                .conditions(conditions.iter().map(String::as_str))
+                .metric(Metric::rate("win", "win rate of a").objective())
+                .metric(Metric::rate("draw", "share of games drawn"))
+                .league(["a", "b"], "win", "draw")
+        };
+        description.metric(Metric::mean("updates", "search cost", "updates a game").cost()).metric(
+            Metric::mean("budget_hits", "moves cut short by the budget", "")
+                .cost()
+                .warns("some searches ran out of `budget` and took the best line found so far"),
+        )
+    }
+
+    fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {
+        game.with_searches()
+    }
+
+    fn prepare(Params(given, _): Params<G>, _inputs: &mut Inputs) -> Result<(Self::Setup, Vec<AgentParams>)> {
+        let (all, own_keys) = (Params::<G>::default().0, typed::defaults::<G::Params>());
+        if let Some(key) = given.keys().find(|key| !all.contains_key(*key)) {
+            return Err(crate::wording::suggest::unknown("key", key, typed::keys(&all)).blaming(key.clone()));
+        }
+        let (own, seats): (Table, Table) = given.into_iter().partition(|(key, _)| own_keys.contains_key(key));
+        let players = if G::SIDES == 1 {
+            let Alone { agent, d, k, budget, options } = typed::over_defaults(&seats)?;
+            vec![AgentParams { kind: agent, d, k, budget, options }]
+        } else {
+            let Versus { a, b } = typed::over_defaults(&seats)?;
+            vec![a, b]
+        };
+        // A start that draws nothing from one stream draws nothing from any.
+        let (params, unused) = (typed::over_defaults(&own)?, crate::model::Seed::new(1).rng());
+        let mut rng = unused.clone();
+        G::start(&params, &mut rng)?;
+        Ok(((params, rng != unused), players))
+    }
+
+    fn settings(_setup: &Self::Setup, search: Settings) -> Settings {
+        search
+    }
+
+    fn variety(&(_, start_uses_chance): &Self::Setup, agents_use_chance: bool) -> Variety {
+        if start_uses_chance || agents_use_chance { Variety::Endless } else { Variety::Fixed(1) }
+    }
+
+    fn world((params, _): &Self::Setup, _variety: Variety, trial: &mut Trial) -> Result<Opening<G>> {
+        Opening::new(params, trial)
+    }
+
+    fn start(world: &Opening<G>) -> G {
+        world.state.clone()
+    }
+
+    fn detach(state: &G) -> G {
+        state.clone()
+    }
+
+    fn attach(_world: &Opening<G>, state: &G) -> G {
+        state.clone()
+    }
+
+    fn limits(_world: &Opening<G>) -> Limits {
+        Limits { steps: Some(MAX_MOVES), idle_steps: None }
+    }
+
+    fn to_move(state: &G) -> Movers {
+        Movers::Seat(usize::from(G::SIDES == 2 && state.minimises()))
+    }
+
+    fn action_space(world: &Opening<G>) -> ActionSpace<G::Action> {
+        ActionSpace::Discrete(world.state.all_actions())
+    }
+
+    fn check(state: &G, action: G::Action) -> Result<()> {
+        // A side that has no move passes with the default action, as it does in a search.
+        let is_pass = || state.actions().next().is_none() && action == state.default_action();
+        if state.actions().any(|allowed| allowed == action) || is_pass() {
+            return Ok(());
+        }
+        Err(Error::input(format!("the action {} is not allowed here", json!(action))))
+    }
+
+    fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = G::Action>> {
+        Some(state.clone())
+    }
+
+    fn observe(state: &G, _seat: usize) -> Value {
+        serde_json::to_value(state).unwrap_or_default()
+    }
+
+    fn features(state: &G, _seat: usize, out: &mut Vec<f32>) {
+        state.features(out);
+    }
+
+    /// The value for one side. For two it is 1 for a win and −1 for a loss.
+    fn total_reward(state: &G, seat: usize) -> f64 {
+        match state.value() {
+            value if G::SIDES == 1 => value,
+            value if state.is_over() && value != 0.0 => value.signum() * [1.0, -1.0][seat],
+            _ => 0.0,
+        }
+    }
+
+    fn metrics(state: &G, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let (own, reward) = (state.metrics(), Self::total_reward(state, 0));
+        let own = match G::SIDES {
+            1 => own.with("value", reward),
+            _ => own.with("win", reward > 0.0).with("draw", ending.is_some() && reward == 0.0),
+        };
+        let hits: u64 = efforts.iter().map(|effort| effort.budget_hits).sum();
+        own.with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
+    }
+
+    fn store(world: &Opening<G>, pilots: &[Pilot], actions: &[G::Action]) -> Result<Recording> {
+        Recording::new(&world.start, &pilots, &actions)
+    }
+
+    fn load(recording: &Recording) -> Result<(Opening<G>, Vec<G::Action>)> {
+        let Start { params, seed, trial } = recording.start()?;
+        let params = typed::over_defaults(params.as_object().unwrap_or(&Table::new()))?;
+        Ok((Opening::new(&params, &Trial::new(seed, trial))?, recording.actions()?))
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        moment.state().draw(&moment.pilots.iter().map(Pilot::label).collect::<Vec<_>>(), canvas);
+    }
+}

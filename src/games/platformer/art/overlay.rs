@@ -1,0 +1,67 @@
+//! What is drawn over the world: the counters, the verdict, and a search's futures.
+
+use super::FRAMES_A_SECOND;
+use super::camera::Camera;
+use crate::games::platformer::{Outcome, Platformer};
+use crate::scene::palette::{BACKDROP, GOLD, INK};
+use crate::scene::{Align2, Canvas, Color32, Font, Futures, Pos2, Rect, Stroke, pos2, vec2};
+
+pub fn verdict(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won => "Goal!",
+        Outcome::Died => "Ouch!",
+        Outcome::Stalled => "Stuck",
+        Outcome::Timeout => "Out of time",
+    }
+}
+
+pub fn counters(canvas: &mut Canvas, now: &Platformer, futures: Option<&Futures>) {
+    let (area, counters) = (canvas.area(), now.counters());
+    let figures = [
+        ("SCORE", format!("{:.0}", now.score())),
+        ("TIME", format!("{:.1}", f64::from(now.frame()) / FRAMES_A_SECOND)),
+        ("JUMPS", counters.jumps.to_string()),
+        ("FIREBALLS", counters.fireballs.to_string()),
+        ("TORCHED", counters.torched.to_string()),
+        ("STOMPED", counters.stomped.to_string()),
+    ];
+    let pitch = ((area.width() - 36.0) / figures.len() as f32).min(80.0);
+    let patch = Rect::from_min_size(pos2(12.0, 12.0), vec2(figures.len() as f32 * pitch + 12.0, 62.0));
+    canvas.rect(patch, 10.0, BACKDROP.gamma_multiply(0.78));
+    for ((name, figure), index) in figures.into_iter().zip(0_u8..) {
+        let top = patch.min + vec2(6.0 + pitch * (f32::from(index) + 0.5), 8.0);
+        canvas.text((top, Align2::CENTER_TOP), name, Font::plain(10.0), INK.gamma_multiply(0.75));
+        let colour = if index == 0 { GOLD } else { INK };
+        canvas.text((top + vec2(0.0, 14.0), Align2::CENTER_TOP), figure, Font::bold(19.0), colour);
+    }
+    let track =
+        Rect::from_min_max(patch.left_bottom() + vec2(14.0, -11.0), patch.right_bottom() - vec2(14.0, 7.0));
+    canvas.rect(track, 2.0, Color32::from_white_alpha(36));
+    canvas.rect(track.with_max_x(track.left() + track.width() * now.progress() as f32), 2.0, GOLD);
+    if let Some(futures) = futures {
+        let text = match (futures.updates, futures.chosen.is_empty()) {
+            (0, true) => "no futures to show".to_owned(),
+            (0, false) => "gold is the plan".to_owned(),
+            (updates, _) => format!("{updates} steps imagined  ·  gold is the plan"),
+        };
+        canvas.tag((area.right_top() + vec2(-12.0, 12.0), Align2::RIGHT_TOP), &text, Font::plain(12.0), INK);
+    }
+}
+
+pub fn futures(canvas: &mut Canvas, camera: &Camera, futures: &Futures) {
+    let on_screen = |point: &Pos2| camera.place(*point);
+    for path in &futures.weighed {
+        canvas.line(
+            path.iter().map(on_screen),
+            Stroke::new(1.5, Color32::from_rgba_unmultiplied(24, 40, 110, 110)),
+        );
+    }
+    for death in futures.losses.iter().map(on_screen) {
+        for arm in [vec2(4.0, 4.0), vec2(4.0, -4.0)] {
+            canvas.line([death - arm, death + arm], Stroke::new(2.0, Color32::from_rgb(208, 36, 36)));
+        }
+    }
+    for (width, colour) in [(5.5, Color32::from_rgb(96, 58, 0)), (3.0, Color32::from_rgb(255, 208, 64))] {
+        canvas.line(futures.chosen.iter().map(on_screen), Stroke::new(width, colour));
+    }
+}

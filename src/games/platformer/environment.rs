@@ -1,0 +1,207 @@
+//! The platformer's episodes.
+
+use serde_json::Value;
+
+use super::model::{Detached, Status};
+use super::setup::Worlds;
+use super::{Action, Params, Platformer, PlatformerGame, World, art, observation, run};
+use crate::episode::{ActionSpace, AgentParams, Ending, Environment, Limits, Moment, Movers, Pilot};
+use crate::error::Result;
+use crate::input::Inputs;
+use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::model::{Effort, Metrics, Searchable, Seed};
+use crate::scene::{Canvas, Pace, Pos2, pos2};
+use crate::search::Settings;
+
+/// A runner that gains no ground for this many frames has stalled.
+const STALL_FRAMES: u32 = 90;
+
+pub(super) fn limits(max_frames: u32) -> Limits {
+    Limits { steps: Some(max_frames.into()), idle_steps: Some(STALL_FRAMES) }
+}
+
+/// The [`Environment`] of the platformer.
+#[derive(Debug)]
+pub enum PlatformerEnv {}
+
+impl Environment for PlatformerEnv {
+    type Params = Params;
+    type Setup = Worlds;
+    type World = World;
+    type State<'w> = Platformer<'w>;
+    type Detached = Detached;
+    type Action = Action;
+    type Settings = Settings;
+
+    const SEATS: usize = 1;
+    const STEP: &'static str = "frame";
+
+    fn describe(agents: &str) -> Description {
+        const SPEED: &str = "px/frame";
+        Description::new("platformer", "Run right, over tubes and pits, among goombas")
+            .world("level")
+            .worlds_from(["level", "difficulty", "length"])
+            .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
+            .members([])
+            .param("level", "generated, showcase, a file, a folder of *.txt files, or a pattern", "")
+            .agent_params("", agents, "frames")
+            .depths([6, 12, 24, 35, 48, 60, 90, 120])
+            .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
+            .param("difficulty", "of generated levels, from 0 to 10", "")
+            .param("length", "of generated levels", "tiles")
+            .param("physics.tile", "the side of a tile", "px")
+            .param("physics.run", "the runner's speed", SPEED)
+            .param("physics.jump", "the upward speed at take-off", SPEED)
+            .param("physics.bounce", "the upward speed after a stomp", SPEED)
+            .param("physics.gravity", "what a frame adds to the falling speed", "px/frame²")
+            .param("physics.max_fall", "the top falling speed", SPEED)
+            .param("physics.runner_width", "the runner's width", "px")
+            .param("physics.runner_height", "the runner's height", "px")
+            .param("physics.goomba", "a goomba's speed", SPEED)
+            .param("physics.fireball", "a fireball's forward speed", SPEED)
+            .param("physics.fireball_bounce", "a fireball's upward speed off the floor", SPEED)
+            .param("weights.position", "the score for each pixel", "points")
+            .param("weights.torched", "the score for each goomba torched", "points")
+            .param("weights.stomped", "the score for each goomba stomped", "points")
+            .param("weights.fireballs", "the score for each fireball", "points")
+            .param("weights.jumps", "the score for each jump", "points")
+            .metric(Metric::rate("win", "win rate").objective())
+            .metric(Metric::mean("score", "score", "points").objective())
+            .metric(Metric::mean("progress", "share of the level covered", "").at_least(0.0).at_most(1.0))
+            .metric(Metric::rate("died", "death rate").less_is_better())
+            .metric(Metric::rate("stalled", "stall rate").less_is_better())
+            .metric(Metric::mean("frames", "length of the run", "frames").decisions())
+            .metric(Metric::mean("position", "final position", "px").at_least(0.0))
+            .metric(Metric::mean("jumps", "jumps", "").at_least(0.0))
+            .metric(Metric::mean("fireballs", "fireballs thrown", "").at_least(0.0))
+            .metric(Metric::mean("torched", "goombas torched", "").at_least(0.0))
+            .metric(Metric::mean("stomped", "goombas stomped", "").at_least(0.0))
+            .metric(Metric::mean("updates", "search cost", "updates per run").cost())
+            .metric(
+                Metric::rate("no_path", "share of levels where astar showed that there is no path")
+                    .reported_by_agent(),
+            )
+            .metric(Metric::mean("leaves", "lines valued", "").cost())
+            .metric(
+                Metric::mean("budget_hits", "decisions cut short by the budget", "")
+                    .cost()
+                    .warns("some searches ran out of `budget` and took the best line found so far"),
+            )
+    }
+
+    fn agents(game: PlatformerGame) -> PlatformerGame {
+        game.with_searches()
+    }
+
+    fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {
+        let worlds = Worlds::new(&params, inputs)?;
+        let Params { agent, d, k, budget, options, .. } = params;
+        Ok((worlds, vec![AgentParams { kind: agent, d, k, budget, options }]))
+    }
+
+    fn settings(_worlds: &Worlds, search: Settings) -> Settings {
+        search
+    }
+
+    fn variety(worlds: &Worlds, agents_use_chance: bool) -> Variety {
+        worlds
+            .count()
+            .map_or(Variety::Endless, if agents_use_chance { Variety::Seeded } else { Variety::Fixed })
+    }
+
+    fn world(worlds: &Worlds, _variety: Variety, trial: &mut Trial) -> Result<World> {
+        worlds.of(trial)
+    }
+
+    fn agent_seed(trial: Seed, _seat: usize) -> Seed {
+        trial.named("agent")
+    }
+
+    fn start(world: &World) -> Platformer<'_> {
+        world.start()
+    }
+
+    fn detach(state: &Platformer) -> Detached {
+        state.detach()
+    }
+
+    fn attach<'w>(world: &'w World, state: &Detached) -> Platformer<'w> {
+        Platformer::attach(world, state)
+    }
+
+    fn limits(world: &World) -> Limits {
+        limits(world.frame_limit(world.max_frames))
+    }
+
+    fn progress(state: &Platformer) -> i64 {
+        state.runner.x.into()
+    }
+
+    fn to_move(_state: &Platformer) -> Movers {
+        Movers::Seat(0)
+    }
+
+    fn action_space(_world: &World) -> ActionSpace<Action> {
+        ActionSpace::Discrete(Action::ALL.into())
+    }
+
+    fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = Action>> {
+        Some(state.clone())
+    }
+
+    fn observe(state: &Platformer, _seat: usize) -> Value {
+        observation::json(state)
+    }
+
+    fn features(state: &Platformer, _seat: usize, out: &mut Vec<f32>) {
+        observation::features(state, out);
+    }
+
+    /// The share of the level covered, and 1 more for the goal.
+    fn total_reward(state: &Platformer, _seat: usize) -> f64 {
+        state.progress() + f64::from(state.has_won())
+    }
+
+    fn store(world: &World, pilots: &[Pilot], actions: &[Action]) -> Result<Recording> {
+        run::store(world, world.frame_limit(world.max_frames), pilots, actions)
+    }
+
+    fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
+        run::load(recording)
+    }
+
+    fn pace(_world: &World, _state: &Platformer, _actions: &[Action]) -> Pace {
+        Pace::still(1.0 / art::FRAMES_A_SECOND)
+    }
+
+    /// The runner's centre, in tiles.
+    fn locate(state: &Platformer) -> Option<(Pos2, bool)> {
+        let runner = state.runner();
+        let centre = pos2((runner.x + runner.width / 2.0) as f32, (runner.y + runner.height / 2.0) as f32);
+        Some((centre, state.status == Status::Died))
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        art::draw(moment, canvas);
+    }
+
+    fn metrics(state: &Platformer, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let (counters, effort) = (state.counters(), efforts[0]);
+        Metrics::new()
+            .with("win", state.has_won())
+            .with("score", state.score())
+            .with("progress", state.progress())
+            .with("died", state.status == Status::Died)
+            .with("stalled", ending == Some(Ending::Stalled))
+            .with("frames", state.frame())
+            .with("position", state.position() as f64)
+            .with("jumps", counters.jumps)
+            .with("fireballs", counters.fireballs)
+            .with("torched", counters.torched)
+            .with("stomped", counters.stomped)
+            .with("updates", effort.updates as f64)
+            .with("no_path", effort.no_paths > 0)
+            .with("leaves", effort.leaves as f64)
+            .with("budget_hits", effort.budget_hits as f64)
+    }
+}

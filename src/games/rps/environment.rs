@@ -1,0 +1,200 @@
+//! A pairing as an episode, and as the game `rps-pairing`.
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::duel::Length;
+use super::run::MAX_RECORDED;
+use super::{Duel, Gesture, Player, art};
+use crate::episode::{ActionSpace, AgentParams, Ending, Environment, EpisodeGame, Moment, Movers, Pilot};
+use crate::error::{Error, Result, in_range};
+use crate::input::Inputs;
+use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::model::{Agent, Effort, Metrics, Observer};
+use crate::scene::{Canvas, Pace};
+use crate::search::Settings;
+
+/// What an experiment can set. `plyground list rps-pairing` explains each.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct PairingParams {
+    /// The kind of player that the metrics speak for.
+    pub a: String,
+    /// Its opponent's kind.
+    pub b: String,
+    /// How many games they play.
+    pub throws: u32,
+}
+
+impl Default for PairingParams {
+    fn default() -> Self {
+        Self { a: "smart".to_owned(), b: "simple".to_owned(), throws: 100 }
+    }
+}
+
+/// The [`Environment`] of one pairing. An [`RpsGame`](super::RpsGame) gives it its players.
+#[derive(Debug)]
+pub enum PairingEnv {}
+
+impl Environment for PairingEnv {
+    type Params = PairingParams;
+    type Setup = Length;
+    type World = Length;
+    type State<'w> = Duel;
+    type Detached = Duel;
+    type Action = Gesture;
+    type Settings = ();
+
+    const SEATS: usize = 2;
+    const STEP: &'static str = "throw";
+
+    fn describe(agents: &str) -> Description {
+        Description::new("rps-pairing", "Rock-paper-scissors between two players")
+            .param("a", agents, "")
+            .param("b", agents, "")
+            .param("throws", "the games that they play", "games")
+            .conditions(["b", "throws"])
+            .metric(
+                Metric::mean("payoff", "payoff of a", "wins minus losses a game")
+                    .at_least(-1.0)
+                    .at_most(1.0)
+                    .objective(),
+            )
+            .metric(Metric::rate("win", "share of pairings won by a").plotted())
+            .metric(Metric::rate("draw", "share of pairings drawn"))
+            .metric(Metric::mean("games", "games thrown", "").decisions())
+            .league(["a", "b"], "win", "draw")
+            .members([])
+    }
+
+    fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {
+        game
+    }
+
+    fn prepare(
+        PairingParams { a, b, throws }: PairingParams,
+        _inputs: &mut Inputs,
+    ) -> Result<(Length, Vec<AgentParams>)> {
+        let throws = in_range("throws", throws, 1..=MAX_RECORDED as u32)?;
+        Ok((Length { throws, sudden_death: false }, vec![AgentParams::named(&a), AgentParams::named(&b)]))
+    }
+
+    fn settings(_length: &Length, _search: Settings) {}
+
+    fn world(length: &Length, _variety: Variety, _trial: &mut Trial) -> Result<Length> {
+        Ok(*length)
+    }
+
+    #[inline]
+    fn start(length: &Length) -> Duel {
+        Duel::new(*length)
+    }
+
+    fn detach(duel: &Duel) -> Duel {
+        *duel
+    }
+
+    fn attach(_length: &Length, duel: &Duel) -> Duel {
+        *duel
+    }
+
+    #[inline]
+    fn to_move(_duel: &Duel) -> Movers {
+        Movers::All
+    }
+
+    fn action_space(_length: &Length) -> ActionSpace<Gesture> {
+        ActionSpace::Discrete(Gesture::ALL.into())
+    }
+
+    fn observe(duel: &Duel, seat: usize) -> Value {
+        let (record, last) =
+            (duel.record(seat), duel.last(seat).map(|(own, other)| json!({"own": own, "other": other})));
+        json!({
+            "last": last,
+            "wins": record.wins(),
+            "losses": record.losses(),
+            "ties": record.ties(),
+            "throws_left": duel.throws_left(),
+        })
+    }
+
+    /// The last game's two gestures, each one-hot.
+    fn features(duel: &Duel, seat: usize, out: &mut Vec<f32>) {
+        let (own, other) = duel.last(seat).unzip();
+        out.extend(
+            [own, other]
+                .into_iter()
+                .flat_map(|last| Gesture::ALL.map(|gesture| f32::from(last == Some(gesture)))),
+        );
+    }
+
+    /// Wins minus losses.
+    fn total_reward(duel: &Duel, seat: usize) -> f64 {
+        duel.record(seat).net()
+    }
+
+    fn metrics(duel: &Duel, _ending: Option<Ending>, _efforts: &[Effort]) -> Metrics {
+        let (net, games) = (duel.record.net(), duel.record.games() as f64);
+        Metrics::new()
+            .with("payoff", net / games.max(1.0))
+            .with("win", net > 0.0)
+            .with("draw", net == 0.0)
+            .with("games", games)
+    }
+
+    fn store(length: &Length, pilots: &[Pilot], gestures: &[Gesture]) -> Result<Recording> {
+        let names: Vec<_> = pilots.iter().map(|pilot| Pilot::named(pilot.name())).collect();
+        Recording::new(length, &names, &gestures.iter().map(|gesture| gesture.letter()).collect::<String>())
+    }
+
+    fn load(recording: &Recording) -> Result<(Length, Vec<Gesture>)> {
+        let gestures = Gesture::read_all(&recording.actions::<String>()?);
+        Ok((
+            recording.start()?,
+            gestures.ok_or_else(|| Error::param("actions", "expected the letters r, p and s"))?,
+        ))
+    }
+
+    fn pace(_length: &Length, _duel: &Duel, _gestures: &[Gesture]) -> Pace {
+        art::QUICK_PACE
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        art::draw_pairing(moment, canvas);
+    }
+}
+
+/// A tournament's player in one seat of a pairing. It knows its opponent by the other seat's number.
+pub(super) struct Seated {
+    pub player: Box<dyn Player>,
+    pub seat: usize,
+}
+
+impl Seated {
+    /// Tells it the last game, and returns its opponent's id.
+    fn catch_up(&mut self, duel: &Duel) -> u64 {
+        let opponent = 1 - self.seat as u64;
+        if let Some((_, other)) = duel.last(self.seat) {
+            self.player.saw(opponent, other);
+        }
+        opponent
+    }
+}
+
+impl Agent<Duel> for Seated {
+    fn act(&mut self, duel: &Duel) -> Gesture {
+        self.try_act(duel, None).unwrap_or(Gesture::Rock)
+    }
+
+    fn try_act(&mut self, duel: &Duel, _observer: Option<&mut dyn Observer<Duel>>) -> Result<Gesture> {
+        let opponent = self.catch_up(duel);
+        self.player.play(opponent)
+    }
+
+    fn episode_ended(&mut self, duel: &Duel, _metrics: &Metrics) -> Result<()> {
+        self.catch_up(duel);
+        self.player.finish()
+    }
+}

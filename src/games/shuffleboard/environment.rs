@@ -1,0 +1,203 @@
+//! Shuffleboard's episodes: a whole game each.
+
+use std::f64::consts::PI;
+
+use serde_json::Value;
+
+use super::players::{self, Outlook};
+use super::run::Course;
+use super::setup::Conditions;
+use super::{Params, Run, Settings, Shot, Shuffleboard, ShuffleboardGame, Team, Turn, art, observation};
+use crate::episode::{ActionSpace, AgentParams, Ending, Environment, Moment, Movers, Pilot};
+use crate::error::Result;
+use crate::input::Inputs;
+use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::model::{Effort, Metrics, Model, Rng, Searchable};
+use crate::scene::{Canvas, Pace};
+use crate::search;
+
+/// The [`Environment`] of shuffleboard.
+#[derive(Debug)]
+pub enum ShuffleboardEnv {}
+
+impl Environment for ShuffleboardEnv {
+    type Params = Params;
+    type Setup = Conditions;
+    type World = Course;
+    type State<'w> = Shuffleboard;
+    type Detached = Shuffleboard;
+    type Action = Shot;
+    type Settings = Settings;
+
+    const SEATS: usize = 2;
+    const STEP: &'static str = "shot";
+
+    fn describe(agents: &str) -> Description {
+        let with_player = |description: Description, team: &str| {
+            description
+                .param(&format!("{team}.d"), "how far `lookahead` looks", "shots")
+                .param(&format!("{team}.budget"), "this player's own budget", "shots a move")
+                .agent_params(team, agents, "own turns")
+        };
+        ["a", "b"]
+            .into_iter()
+            .fold(
+                Description::new("shuffleboard", "Table shuffleboard between two computer players"),
+                with_player,
+            )
+            .depths([1, 2, 3, 4])
+            .rules(2)
+            .oldest_rules(1)
+            .world("toss")
+            .conditions([
+                "b",
+                "noise",
+                "budget",
+                "table",
+                "friction",
+                "restitution",
+                "hangers",
+                "target",
+                "hammer",
+            ])
+            .param("noise", "the error in shots; 1 is 0.0076 m/s and 0.0018 rad", "× usual")
+            .param("budget", "the most shots that a player simulates for a move", "shots a move")
+            .param("table", "tournament or home", "")
+            .param("friction", "0.04 is fast, 0.06 regular and 0.08 slow", "")
+            .param("restitution", "the share of closing speed that weights part with", "")
+            .param("hangers", "whether a weight over the far end is worth 4", "")
+            .param("target", "the total that wins", "points")
+            .param("hammer", "who has the first hammer: toss, a or b", "")
+            .metric(Metric::rate("win", "win rate of a").objective())
+            .metric(Metric::mean("score", "margin of a", "points").objective())
+            .metric(Metric::rate("draw", "share of games drawn after 200 rounds"))
+            .metric(Metric::mean("points", "total of a", "points").at_least(0.0))
+            .metric(Metric::mean("rounds", "rounds played", "").at_least(1.0))
+            .metric(Metric::mean("shots", "shots played", "").decisions())
+            .metric(Metric::mean("updates", "search cost of a", "simulated shots a game").cost())
+            .metric(
+                Metric::mean("budget_hits", "moves cut short by the budget", "")
+                    .cost()
+                    .warns("some players ran out of `budget` and took the best shot found so far"),
+            )
+            .league(["a", "b"], "win", "draw")
+            .members([])
+    }
+
+    fn agents(game: ShuffleboardGame) -> ShuffleboardGame {
+        players::add_to(game)
+    }
+
+    fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Conditions, Vec<AgentParams>)> {
+        let conditions = Conditions::new(&params, inputs)?;
+        let with_budget =
+            |player: AgentParams| AgentParams { budget: player.budget.or(Some(params.budget)), ..player };
+        Ok((conditions, [params.a, params.b].map(with_budget).into()))
+    }
+
+    fn settings(conditions: &Conditions, search: search::Settings) -> Settings {
+        Settings { search, noise: conditions.noise }
+    }
+
+    fn variety(conditions: &Conditions, agents_use_chance: bool) -> Variety {
+        conditions.variety(agents_use_chance)
+    }
+
+    fn world(conditions: &Conditions, variety: Variety, trial: &mut Trial) -> Result<Course> {
+        conditions.course(conditions.hammer_of(variety, trial))
+    }
+
+    fn start(course: &Course) -> Shuffleboard {
+        course.start.clone()
+    }
+
+    fn detach(game: &Shuffleboard) -> Shuffleboard {
+        game.clone()
+    }
+
+    fn attach(_course: &Course, game: &Shuffleboard) -> Shuffleboard {
+        game.clone()
+    }
+
+    fn to_move(game: &Shuffleboard) -> Movers {
+        Movers::Seat(game.round().turn() as usize)
+    }
+
+    fn action_space(course: &Course) -> ActionSpace<Shot> {
+        let half = course.start.round().table().width() / 2.0;
+        let (speed, aim) = ([0.0, Shot::MAX_SPEED], [-PI, PI]);
+        ActionSpace::Continuous(vec![
+            ("x", [-half, half]),
+            ("speed", speed),
+            ("aim", aim),
+            ("spin", [-1.0, 1.0]),
+        ])
+    }
+
+    fn execute(conditions: &Conditions, shot: Shot, noise: Option<&mut Rng>) -> Shot {
+        noise.map_or(shot, |rng| conditions.noise.apply(shot, rng)).clamped(&conditions.table)
+    }
+
+    fn check(game: &Shuffleboard, shot: Shot) -> Result<()> {
+        shot.check(game.round().table())
+    }
+
+    fn step(course: &Course, game: &mut Shuffleboard, shot: Shot) {
+        course.set_friction(game);
+        game.step(shot);
+    }
+
+    fn outlook(game: &Self::State<'_>) -> Option<impl Searchable<Action = Shot>> {
+        Some(Outlook::of(game))
+    }
+
+    fn observe(game: &Shuffleboard, seat: usize) -> Value {
+        observation::json(game, Team::BOTH[seat])
+    }
+
+    fn features(game: &Shuffleboard, seat: usize, out: &mut Vec<f32>) {
+        observation::features(game, Team::BOTH[seat], out);
+    }
+
+    /// The lead in banked points.
+    fn total_reward(game: &Shuffleboard, seat: usize) -> f64 {
+        let team = Team::BOTH[seat];
+        f64::from(game.total(team)) - f64::from(game.total(team.other()))
+    }
+
+    fn metrics(game: &Shuffleboard, _ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let hits = efforts[0].budget_hits + efforts[1].budget_hits;
+        game.metrics().with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
+    }
+
+    fn store(course: &Course, pilots: &[Pilot], shots: &[Shot]) -> Result<Recording> {
+        let turns = shots.iter().enumerate().map(|(index, &shot)| Turn::new(shot, course.friction(index)));
+        Run::new(course.start.clone(), [0, 1].map(|seat| pilots[seat].params()), turns.collect()).recording()
+    }
+
+    fn load(recording: &Recording) -> Result<(Course, Vec<Shot>)> {
+        Run::read(recording)?.course()
+    }
+
+    fn pace(course: &Course, game: &Shuffleboard, shots: &[Shot]) -> Pace {
+        art::pace(course, game, shots[0])
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        art::draw(moment, canvas);
+    }
+}
+
+impl Shuffleboard {
+    /// What a sweep would report for the game so far, costs aside.
+    pub fn metrics(&self) -> Metrics {
+        let [own, other] = Team::BOTH.map(|team| f64::from(self.total(team)));
+        Metrics::new()
+            .with("win", self.winner() == Some(Team::A))
+            .with("score", own - other)
+            .with("draw", self.is_over() && self.winner().is_none())
+            .with("points", own)
+            .with("rounds", self.rounds())
+            .with("shots", self.shots() as f64)
+    }
+}

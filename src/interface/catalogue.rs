@@ -1,0 +1,50 @@
+//! A game's agents by name: its own, and those that users add.
+
+use indexmap::IndexMap;
+
+use crate::error::Result;
+use crate::wording::suggest;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Catalogue<T> {
+    /// What messages call an entry.
+    noun: &'static str,
+    entries: IndexMap<String, T>,
+}
+
+impl<T> Catalogue<T> {
+    pub fn new<'n>(noun: &'static str, entries: impl IntoIterator<Item = (&'n str, T)>) -> Self {
+        Self { noun, entries: entries.into_iter().map(|(name, entry)| (name.to_owned(), entry)).collect() }
+    }
+
+    /// Adds an entry, or replaces the one with this name.
+    pub fn insert(&mut self, name: &str, entry: T) {
+        self.entries.insert(name.to_owned(), entry);
+    }
+
+    pub fn get(&self, name: &str) -> Result<&T> {
+        self.entries.get(name).ok_or_else(|| suggest::unknown(self.noun, name, self.names()))
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &T)> {
+        self.entries.iter().map(|(name, entry)| (name.as_str(), entry))
+    }
+
+    pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
+        self.entries.get_mut(name)
+    }
+
+    /// Entries with equal keys keep their order.
+    pub fn sort_by_key<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        self.entries.sort_by_key(|_, entry| key(entry));
+    }
+
+    /// The names in one line, for a parameter's description.
+    pub fn listed(&self) -> String {
+        self.names().collect::<Vec<_>>().join(", ")
+    }
+}

@@ -1,0 +1,259 @@
+//! What a game declares, so that sweeps and reports need not know it.
+
+use super::{Metric, Role};
+use crate::error::Result;
+use crate::wording::format::with_unit;
+use crate::wording::suggest;
+
+/// A game's name, parameters, metrics and figures.
+///
+/// ```
+/// use plyground::{Description, Metric};
+///
+/// let description = Description::new("maze", "Find the way out")
+///     .param("size", "the side of the maze", "squares")
+///     .metric(Metric::rate("win", "win rate").objective())
+///     .metric(Metric::mean("updates", "model updates", "").cost());
+/// assert_eq!(description.name(), "maze");
+/// ```
+#[derive(Debug, Clone)]
+pub struct Description {
+    name: String,
+    pub(crate) summary: String,
+    pub(crate) rules: u32,
+    oldest_rules: Option<u32>,
+    /// The keys of the parameters that set the task.
+    pub(crate) conditions: Vec<String>,
+    /// The keys of the parameters that decide which worlds the trials meet.
+    pub(crate) world_keys: Vec<String>,
+    pub(crate) params: Vec<Param>,
+    pub(crate) metrics: Vec<Metric>,
+    pub(crate) composition: Option<Composition>,
+    pub(crate) payoff: Option<String>,
+    pub(crate) league: Option<League>,
+    pub(crate) world: String,
+    pub(crate) depths: Vec<u32>,
+    /// All that can follow the name of a family of metrics, if that is known before any trial.
+    pub(crate) members: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Param {
+    pub key: String,
+    pub meaning: String,
+    pub unit: String,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Composition {
+    pub axis: String,
+    pub share: String,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct League {
+    pub sides: [String; 2],
+    pub win: String,
+    pub draw: String,
+}
+
+impl Description {
+    /// A game called `name`, at rules version 1. `summary` says what it is in a line.
+    pub fn new(name: &str, summary: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            summary: summary.to_owned(),
+            rules: 1,
+            oldest_rules: None,
+            conditions: Vec::new(),
+            world_keys: Vec::new(),
+            params: Vec::new(),
+            metrics: Vec::new(),
+            composition: None,
+            payoff: None,
+            league: None,
+            world: "world".to_owned(),
+            depths: vec![1, 2, 3, 4, 6, 8],
+            members: None,
+        }
+    }
+
+    /// The name that experiments and replays use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Sets the rules version. Raise it whenever the same trial would end differently: a folder
+    /// never mixes two versions.
+    #[must_use]
+    pub fn rules(self, rules: u32) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The game can still play by every rules version from `oldest` on, so older results folders go
+    /// on under their own. [`Inputs::rules`](crate::Inputs::rules) says which one is wanted.
+    #[must_use]
+    pub fn oldest_rules(self, oldest: u32) -> Self {
+        Self { oldest_rules: Some(oldest), ..self }
+    }
+
+    /// These parameters set the task, as a level or an opponent does, and are no choice of the
+    /// player's. Cells are ranked only against others that agree in them, and `tune` averages over
+    /// them. A key covers all that lies within it.
+    #[must_use]
+    pub fn conditions<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { conditions: keys.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    /// These parameters decide which worlds the trials meet, so cells that differ in them are
+    /// compared unpaired. Where one names input files, their contents alone decide.
+    #[must_use]
+    pub fn worlds_from<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { world_keys: keys.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    /// Explains the parameter with this dotted `key`. `unit` may be empty.
+    #[must_use]
+    pub fn param(mut self, key: &str, meaning: &str, unit: &str) -> Self {
+        self.params.push(Param { key: key.to_owned(), meaning: meaning.to_owned(), unit: unit.to_owned() });
+        self
+    }
+
+    /// Explains the [`AgentParams`](super::AgentParams) at the key `seat`, or with an empty `seat`
+    /// the keys `agent`, `d`, `k`, `budget` and `options`. `steps` is the unit of `d` and `k`. A key
+    /// that is explained already stays as it is.
+    #[must_use]
+    pub fn agent_params(self, seat: &str, agents: &str, steps: &str) -> Self {
+        let key = |name| crate::input::tree::child_key(seat, name);
+        self.param(&key(if seat.is_empty() { "agent" } else { "kind" }), agents, "")
+            .param(&key("d"), "how far the agent looks ahead", steps)
+            .param(&key("k"), "the gap between its branchings", steps)
+            .param(
+                &key("budget"),
+                "the most updates for one decision; unset, 1,000 for mcts and else 10,000,000",
+                "updates",
+            )
+            .param(&key("options"), "a table for an agent that has options of its own", "")
+    }
+
+    /// The depths that `plyground depth` times unless it is told otherwise.
+    #[must_use]
+    pub fn depths(self, depths: impl IntoIterator<Item = u32>) -> Self {
+        Self { depths: depths.into_iter().collect(), ..self }
+    }
+
+    /// Declares a metric. One that is not declared is summarised as a plain mean.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metrics.push(metric);
+        self
+    }
+
+    /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
+    /// it. Sweeps over it get plots against share, and ternary maps for three parts.
+    #[must_use]
+    pub fn composition(self, axis: &str, share: &str) -> Self {
+        Self { composition: Some(Composition { axis: axis.to_owned(), share: share.to_owned() }), ..self }
+    }
+
+    /// In the family of metrics `family`, the member `a.b` is what `a` gains and `b` loses when they
+    /// meet. Sweeps get a matrix of it.
+    #[must_use]
+    pub fn payoff(self, family: &str) -> Self {
+        Self { payoff: Some(family.to_owned()), ..self }
+    }
+
+    /// The two parameters `sides` are players, and the rates `win` and `draw` speak for the first.
+    /// A sweep over both gets ratings.
+    #[must_use]
+    pub fn league(self, sides: [&str; 2], win: &str, draw: &str) -> Self {
+        Self {
+            league: Some(League {
+                sides: sides.map(str::to_owned),
+                win: win.to_owned(),
+                draw: draw.to_owned(),
+            }),
+            ..self
+        }
+    }
+
+    /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
+    #[must_use]
+    pub fn world(self, heading: &str) -> Self {
+        Self { world: heading.to_owned(), ..self }
+    }
+
+    /// All that can follow the name of a family of metrics. It lets a sweep refuse an objective such
+    /// as `win.smrat` before it runs.
+    #[must_use]
+    pub fn members<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
+    }
+
+    /// Refuses a rules version from a later release.
+    pub(crate) fn check_rules(&self, version: u32) -> Result<()> {
+        if version > self.rules {
+            return Err(crate::storage::version::too_new(
+                &format!("{} rules", self.name),
+                version,
+                self.rules,
+            ));
+        }
+        Ok(())
+    }
+
+    pub(crate) fn plays_rules(&self, version: u32) -> bool {
+        (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
+    }
+
+    /// Refuses a metric that the game does not declare.
+    pub(crate) fn check_metric(&self, name: &str) -> Result<()> {
+        let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
+        let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
+        let Some(members) = &self.members else { return Ok(()) };
+        let extended = |stems: Vec<String>| {
+            stems
+                .iter()
+                .flat_map(|stem| members.iter().map(move |member| format!("{stem}.{member}")))
+                .collect()
+        };
+        let mut known: Vec<String> = extended(vec![metric.name.clone()]);
+        if self.payoff.as_ref() == Some(&metric.name) {
+            known = extended(known);
+        }
+        known.push(metric.name.clone());
+        if known.iter().any(|known| known == name) {
+            Ok(())
+        } else {
+            Err(suggest::unknown("metric", name, known))
+        }
+    }
+
+    /// Who gains and who loses what the metric `name` measures, if it is a payoff. Declared members
+    /// may have dots in their names.
+    pub(crate) fn payoff_pair<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let pair = name.strip_prefix(self.payoff.as_ref()?)?.strip_prefix('.')?;
+        let splits = || pair.match_indices('.').map(|(at, _)| (&pair[..at], &pair[at + 1..]));
+        let is_declared = |member: &str| self.members.iter().flatten().any(|known| known == member);
+        splits().find(|&(own, other)| is_declared(own) && is_declared(other)).or_else(|| splits().next())
+    }
+
+    /// The declaration that covers `name`, or else that of a plain mean.
+    pub(crate) fn metric_of(&self, name: &str) -> Metric {
+        self.declared(name).map_or_else(|| Metric::mean(name, name, ""), |index| self.metrics[index].clone())
+    }
+
+    /// The place among the declared metrics of the one that covers `name`.
+    pub(crate) fn declared(&self, name: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.member(name).is_some())
+    }
+
+    pub(crate) fn with_role(&self, role: Role) -> impl Iterator<Item = &Metric> {
+        self.metrics.iter().filter(move |metric| metric.role == role)
+    }
+
+    /// `d (frames)`.
+    pub(crate) fn axis_label(&self, key: &str) -> String {
+        with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
+    }
+}

@@ -1,0 +1,169 @@
+//! What a game declares of each number that its trials report.
+
+use crate::stats::{Domain, Goal};
+use crate::wording::format::with_unit;
+
+/// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
+/// `win.simple`, whose members are plotted side by side.
+#[derive(Debug, Clone)]
+pub struct Metric {
+    pub(crate) name: String,
+    pub(crate) label: String,
+    pub(crate) unit: String,
+    pub(crate) kind: MetricKind,
+    pub(crate) role: Role,
+    pub(crate) warning: Option<String>,
+    /// The least and the most that it can be.
+    pub(super) bounds: [f64; 2],
+    pub(super) less_is_better: bool,
+    is_from_agent: bool,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub(crate) enum MetricKind {
+    Rate,
+    Mean,
+    /// A rate over a metric that is the same in all of a cell's trials.
+    RateOver {
+        rate: String,
+        divisor: String,
+    },
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Role {
+    Detail,
+    Objective,
+    Plotted,
+    Cost,
+    Decisions,
+}
+
+impl Metric {
+    /// A number from 0 to 1 in each trial, usually one or the other. It gets a Wilson interval.
+    pub fn rate(name: &str, label: &str) -> Self {
+        Self { kind: MetricKind::Rate, bounds: [0.0, 1.0], ..Self::mean(name, label, "") }
+    }
+
+    /// Any other number. It gets a Student's t interval. `unit` may be empty.
+    pub fn mean(name: &str, label: &str, unit: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            label: label.to_owned(),
+            unit: unit.to_owned(),
+            kind: MetricKind::Mean,
+            role: Role::Detail,
+            warning: None,
+            bounds: [f64::NEG_INFINITY, f64::INFINITY],
+            less_is_better: false,
+            is_from_agent: false,
+        }
+    }
+
+    /// No trial reports less than `least`, so no interval reaches below it.
+    #[must_use]
+    pub fn at_least(self, least: f64) -> Self {
+        Self { bounds: [least, self.bounds[1]], ..self }
+    }
+
+    /// No trial reports more than `most`, so no interval reaches above it.
+    #[must_use]
+    pub fn at_most(self, most: f64) -> Self {
+        Self { bounds: [self.bounds[0], most], ..self }
+    }
+
+    /// Without this, more is better. A [cost](Self::cost) needs no such word.
+    #[must_use]
+    pub fn less_is_better(self) -> Self {
+        Self { less_is_better: true, ..self }
+    }
+
+    /// This decides the best cell. Later objectives break ties. Objectives are always plotted.
+    #[must_use]
+    pub fn objective(self) -> Self {
+        Self { role: Role::Objective, ..self }
+    }
+
+    /// Plotted, though it decides nothing.
+    #[must_use]
+    pub fn plotted(self) -> Self {
+        Self { role: Role::Plotted, ..self }
+    }
+
+    /// Counts the agent's work. The first cost is plotted and tells equally good cells apart.
+    /// Replays are not checked against costs, so a faster search breaks none.
+    #[must_use]
+    pub fn cost(self) -> Self {
+        Self { role: Role::Cost, ..self }
+    }
+
+    /// The agent reports this, so a replay, which has no agent, is not checked against it.
+    #[must_use]
+    pub fn reported_by_agent(self) -> Self {
+        Self { is_from_agent: true, ..self }
+    }
+
+    /// Counts the trial's decisions, for the time per decision in `timings.csv`.
+    #[must_use]
+    pub fn decisions(self) -> Self {
+        Self { role: Role::Decisions, ..self }
+    }
+
+    /// This metric is the metric `rate` over the metric `divisor`, which is the same in all of a
+    /// cell's trials. It gets the rate's Wilson interval, scaled.
+    #[must_use]
+    pub fn rate_over(self, rate: &str, divisor: &str) -> Self {
+        Self { kind: MetricKind::RateOver { rate: rate.to_owned(), divisor: divisor.to_owned() }, ..self }
+    }
+
+    /// Adds `warning` to the results of any sweep in which this metric is above 0.
+    #[must_use]
+    pub fn warns(self, warning: &str) -> Self {
+        Self { warning: Some(warning.to_owned()), ..self }
+    }
+
+    /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.
+    pub(crate) fn member<'n>(&self, name: &'n str) -> Option<&'n str> {
+        let rest = name.strip_prefix(&self.name)?;
+        if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
+    }
+
+    /// Whether it follows from the actions alone.
+    pub(crate) fn is_outcome(&self) -> bool {
+        self.role != Role::Cost && !self.is_from_agent
+    }
+
+    pub(crate) fn is_rate(&self) -> bool {
+        self.kind == MetricKind::Rate
+    }
+
+    /// Which way is better, unless an experiment says otherwise.
+    pub(crate) fn goal(&self) -> Goal {
+        if self.less_is_better || self.role == Role::Cost { Goal::Minimise } else { Goal::Maximise }
+    }
+
+    /// Whether the game has said that this matters. More jumps, say, are neither better nor worse.
+    pub(crate) fn has_direction(&self) -> bool {
+        self.less_is_better || !matches!(self.role, Role::Detail | Role::Decisions)
+    }
+
+    /// A scaled rate's own depends on its cell.
+    pub(crate) fn domain(&self) -> Domain {
+        let [low, high] = self.bounds;
+        let is_count = matches!(self.role, Role::Cost | Role::Decisions);
+        Domain { low: if is_count { low.max(0.0) } else { low }, high, is_rate: self.is_rate() }
+    }
+
+    /// `score (points)`.
+    pub(crate) fn axis_label(&self) -> String {
+        with_unit(&self.label, &self.unit)
+    }
+
+    pub(crate) fn show(&self, value: f64) -> String {
+        if self.is_rate() {
+            crate::wording::format::percent(value)
+        } else {
+            crate::wording::format::number(value)
+        }
+    }
+}

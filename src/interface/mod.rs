@@ -1,0 +1,111 @@
+//! What the harness knows of a game: [`Game`], what it declares, and the forms of it that have no types.
+
+mod agent_params;
+mod catalogue;
+mod declared;
+mod description;
+mod erased;
+mod metric;
+mod pilot;
+mod recording;
+mod registry;
+mod replay;
+mod stepping;
+mod trial;
+
+pub use agent_params::AgentParams;
+pub(crate) use catalogue::Catalogue;
+pub(crate) use declared::Declared;
+pub use description::Description;
+pub(crate) use description::{Composition, League};
+pub(crate) use erased::{AnyGame, Playable, prepare_typed};
+pub use metric::Metric;
+pub(crate) use metric::{MetricKind, Role};
+pub use pilot::Pilot;
+pub use recording::Recording;
+pub use registry::Registry;
+pub use replay::Replay;
+pub use stepping::{ActionSpace, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Deliberation, Ending};
+pub(crate) use stepping::{Benchmarked, Searched, Timed};
+pub use trial::Trial;
+
+pub(crate) use crate::model::Metrics;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use crate::bots::Program;
+use crate::error::Result;
+use crate::input::Inputs;
+use crate::scene::Film;
+
+/// Typed parameters in; metrics and a replay out. Add one to a [`Registry`] and it has sweeps,
+/// plots and replay files. A game whose trial is one episode gets this from [`episode`](crate::episode).
+pub trait Game: Send + Sync + 'static {
+    /// What an experiment can set and sweep. The default gives every value that it leaves out.
+    type Params: Default + Serialize + DeserializeOwned;
+
+    /// Checked parameters, shared by all the trials of a cell.
+    type Setup: Send + Sync;
+
+    /// The game's name, parameters and metrics.
+    fn describe(&self) -> Description;
+
+    /// Checks `params` and loads the files they name. A sweep calls this for every cell before it
+    /// runs anything, so refuse here whatever can be refused.
+    fn prepare(&self, params: Self::Params, inputs: &mut Inputs) -> Result<Self::Setup>;
+
+    /// Plays one trial. The result must follow from `setup` and `trial` alone.
+    fn play(&self, setup: &Self::Setup, trial: &mut Trial) -> Result<Metrics>;
+
+    /// Plays recorded actions again, with no agent, and returns every metric that is not a cost.
+    fn replay(&self, recording: &Recording) -> Result<Metrics>;
+
+    /// How the trials of one cell differ from each other.
+    fn variety(&self, _setup: &Self::Setup) -> Variety {
+        Variety::Endless
+    }
+
+    /// Expands a shorthand such as `{ size = 8, kinds = […] }` into values of the axis `key`. `None`
+    /// if it is not one.
+    fn expand_axis(&self, _key: &str, _shorthand: &Value) -> Option<Result<Vec<Value>>> {
+        None
+    }
+
+    /// A recorded run as the window, pictures and pages show it. `None` if the game has no drawing.
+    fn film(&self, _recording: &Recording) -> Option<Result<Box<dyn Film>>> {
+        None
+    }
+
+    /// The episodes that trials are made of. If they have a name of their own, as the pairings of a
+    /// tournament do, a registry lists them as a game too.
+    fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
+        None
+    }
+
+    /// This game with one more agent, which is another program. `None` if it takes no bots.
+    fn with_bot(&self, _name: &str, _program: &Program) -> Option<Result<Self>>
+    where
+        Self: Sized,
+    {
+        None
+    }
+}
+
+/// How the trials of one cell differ from each other.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Variety {
+    /// Each trial draws on chance afresh.
+    Endless,
+    /// The trials go round this many fixed worlds, and chance differs each time.
+    Seeded(u32),
+    /// The trials go round this many fixed worlds, and a second lap only repeats the first.
+    Fixed(u32),
+    /// Each trial draws one of this many fixed worlds and [names](Trial::name_world) it. A second
+    /// visit only repeats the first.
+    Drawn(u32),
+}

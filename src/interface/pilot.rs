@@ -1,0 +1,108 @@
+//! Who played a run.
+
+use serde::{Deserialize, Serialize};
+
+use super::{AgentParams, Trial};
+use crate::input::tree::Table;
+use crate::search::{Kind, Settings};
+
+/// Who played a run: a person, or an agent with all that it takes to make it again.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Option<StoredPilot>", into = "StoredPilot")]
+pub struct Pilot {
+    name: String,
+    settings: Option<Settings>,
+    options: Option<Table>,
+    /// The seed and the trial's number, for an agent that uses chance.
+    chance: Option<(u64, u32)>,
+}
+
+impl Pilot {
+    /// A pilot with no settings, such as a person.
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned(), settings: None, options: None, chance: None }
+    }
+
+    pub(crate) fn agent(params: &AgentParams, settings: Settings, chance: Option<&Trial>) -> Self {
+        let (options, chance) = (params.options.clone(), chance.map(Trial::origin));
+        Self { name: params.kind.clone(), settings: Some(settings), options, chance }
+    }
+
+    /// What the pilot is called.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The name, with `d` and `k` if it is that of a search to a depth.
+    pub fn label(&self) -> String {
+        let is_deep = self.name.parse().is_ok_and(|kind| !matches!(kind, Kind::AStar | Kind::Random));
+        match self.settings.filter(|_| is_deep) {
+            Some(Settings { horizon, .. }) => {
+                format!("{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
+            }
+            None => self.name.clone(),
+        }
+    }
+
+    /// The agent's settings. A [named](Self::named) pilot has none.
+    pub fn settings(&self) -> Option<Settings> {
+        self.settings
+    }
+
+    /// What makes the agent again, if it is one.
+    pub fn params(&self) -> Option<AgentParams> {
+        let Settings { horizon, budget } = self.settings?;
+        let (d, k, options) = (horizon.depth(), horizon.branch_every(), self.options.clone());
+        Some(AgentParams { kind: self.name.clone(), d, k, budget: Some(budget), options })
+    }
+
+    /// A trial in which the agent chooses as it did.
+    pub fn trial(&self) -> Trial {
+        let (seed, number) = self.chance.unwrap_or_default();
+        Trial::new(seed, number)
+    }
+}
+
+/// As a replay file has it. [`AgentParams`] reads as one too, and so does `null`, for a person.
+#[derive(Serialize, Deserialize)]
+struct StoredPilot {
+    #[serde(alias = "kind")]
+    name: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    d: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    k: Option<u32>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    budget: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    options: Option<Table>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    trial: Option<u32>,
+}
+
+impl From<Pilot> for StoredPilot {
+    fn from(Pilot { name, settings, options, chance }: Pilot) -> Self {
+        let (seed, trial) = chance.unzip();
+        Self {
+            name,
+            d: settings.map(|settings| settings.horizon.depth()),
+            k: settings.map(|settings| settings.horizon.branch_every()),
+            budget: settings.map(|settings| settings.budget),
+            options,
+            seed,
+            trial,
+        }
+    }
+}
+
+impl From<Option<StoredPilot>> for Pilot {
+    fn from(stored: Option<StoredPilot>) -> Self {
+        let Some(StoredPilot { name, d, k, budget, options, seed, trial }) = stored else {
+            return Self::named("a person");
+        };
+        let settings = d.zip(k).zip(budget).and_then(|((d, k), budget)| Settings::new(d, k, budget).ok());
+        Self { name, settings, options, chance: seed.zip(trial) }
+    }
+}

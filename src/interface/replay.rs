@@ -1,0 +1,186 @@
+//! Replay files: a run that plays again with no agent and no other file.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::{Description, Game, Metrics, Recording, Registry, Role, Trial};
+use crate::error::{Error, Result};
+use crate::input::text;
+use crate::scene::{Film, Reel, WIDE};
+use crate::storage::files;
+use crate::storage::version::{self, PROGRAM};
+use crate::wording::format;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+struct ReplayFile {
+    format: u32,
+    game: String,
+    rules: u32,
+    program: String,
+    start: Value,
+    agents: Value,
+    actions: Value,
+    metrics: Metrics,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    scenes: Option<Reel>,
+}
+
+/// A recorded run with the metrics it ended on.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Replay {
+    game: String,
+    rules: u32,
+    program: String,
+    recording: Recording,
+    metrics: Metrics,
+    /// For a program that does not have the game.
+    scenes: Option<Reel>,
+}
+
+impl Replay {
+    /// A run of the described game that ended on `metrics`.
+    pub fn new(game: &Description, recording: Recording, metrics: Metrics) -> Self {
+        Self {
+            game: game.name().to_owned(),
+            rules: game.rules,
+            program: PROGRAM.to_owned(),
+            recording,
+            metrics,
+            scenes: None,
+        }
+    }
+
+    /// Plays `trial` of `game`, and records it.
+    pub fn play<G: Game>(game: &G, setup: &G::Setup, trial: Trial) -> Result<Self> {
+        let mut trial = trial.recorded();
+        let metrics = game.play(setup, &mut trial)?;
+        Self::of_trial(&game.describe(), trial, metrics)
+    }
+
+    pub(crate) fn of_trial(game: &Description, trial: Trial, metrics: Metrics) -> Result<Self> {
+        let missing = || Error::failure(format!("the game `{}` did not record its trial", game.name()));
+        Ok(Self::new(game, trial.recording.ok_or_else(missing)?, metrics))
+    }
+
+    /// Reads a replay file and checks that it ends as recorded.
+    pub fn open(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let replay = Self::read(path.as_ref())?;
+        replay.check(registry).map_err(|error| error.at(path.as_ref().display()))?;
+        Ok(replay)
+    }
+
+    /// As [`open`](Self::open), but if the game is not in `registry`, a replay that carries its
+    /// scenes opens unchecked.
+    pub fn open_to_watch(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
+        let replay = Self::read(path.as_ref())?;
+        if replay.scenes.is_none() || registry.get(&replay.game).is_ok() {
+            replay.check(registry).map_err(|error| error.at(path.as_ref().display()))?;
+        }
+        Ok(replay)
+    }
+
+    fn read(path: &Path) -> Result<Self> {
+        let ReplayFile { game, rules, program, start, agents, actions, metrics, scenes, .. } =
+            version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| unreadable(path, error))?;
+        Ok(Self { game, rules, program, recording: Recording { start, agents, actions }, metrics, scenes })
+    }
+
+    /// The run as its game in `registry` draws it, or else from the scenes that it carries.
+    pub fn film(&self, registry: &Registry) -> Result<Box<dyn Film>> {
+        let drawn = registry.get(&self.game).ok().and_then(|game| game.film_of(&self.recording));
+        drawn.or_else(|| self.scenes.as_ref().map(Reel::film)).unwrap_or_else(|| {
+            Err(Error::input(format!("the game `{}` has no drawing", format::printable(&self.game))))
+        })
+    }
+
+    /// The same replay with its scenes in it, if its game in `registry` has a drawing. Any viewer
+    /// can then show it.
+    pub fn with_scenes(self, registry: &Registry) -> Result<Self> {
+        let film = registry.get(&self.game)?.film_of(&self.recording);
+        let scenes = film.map(|film| Reel::of(film?.as_mut(), &[WIDE])).transpose()?;
+        Ok(Self { scenes, ..self })
+    }
+
+    /// Whether it carries its scenes.
+    pub fn has_scenes(&self) -> bool {
+        self.scenes.is_some()
+    }
+
+    /// Writes a replay file. Fails, and writes nothing, if it would be too large to open again.
+    pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        let path = path.as_ref();
+        let Self { game, rules, program, recording: Recording { start, agents, actions }, metrics, scenes } =
+            self.clone();
+        let file =
+            ReplayFile { format: FORMAT, game, rules, program, start, agents, actions, metrics, scenes };
+        let json = serde_json::to_string_pretty(&file).map_err(|cause| Error::writing(path, cause))? + "\n";
+        if json.len() as u64 > text::MAX_BYTES {
+            let size = format::grouped(json.len() as u64 >> 20);
+            return Err(Error::input(format!("the replay would take {size} MiB, and the limit is 16 MiB")));
+        }
+        files::write_named(path, json)
+    }
+
+    /// The name of the game.
+    pub fn game(&self) -> &str {
+        &self.game
+    }
+
+    /// The start, agents and actions.
+    pub fn recording(&self) -> &Recording {
+        &self.recording
+    }
+
+    /// How the run ended.
+    pub fn metrics(&self) -> &Metrics {
+        &self.metrics
+    }
+
+    fn check(&self, registry: &Registry) -> Result<()> {
+        let game = registry.get(&self.game)?;
+        let description = game.description();
+        description.check_rules(self.rules)?;
+        let damaged = |cause: &dyn std::fmt::Display| {
+            let maker =
+                format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);
+            Error::input(format!(
+                "the replay does not end as recorded: {cause}. Record it again, or open it in {maker}, which made it"
+            ))
+        };
+        let replayed = game.replay_recording(&self.recording).map_err(|error| damaged(&error))?;
+        description
+            .first_difference(&self.metrics, &replayed)
+            .map_or(Ok(()), |difference| Err(damaged(&difference)))
+    }
+}
+
+/// The files that a sweep writes are easily taken for replays.
+fn unreadable(path: &Path, error: Error) -> Error {
+    let is_result = ["summary.json", "manifest.json", "trials.jsonl", "report.html"]
+        .iter()
+        .any(|name| path.ends_with(name));
+    if is_result { Error::input("this is no replay; give the results folder that it is in") } else { error }
+        .at(path.display())
+}
+
+impl Description {
+    /// How `again` differs from `recorded`, costs aside. A metric that the game has gained since is
+    /// no difference, but a record without its objectives, or with nothing to check, proves nothing.
+    pub(crate) fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
+        let is_outcome = |&(name, _): &(&str, f64)| self.metric_of(name).is_outcome();
+        let is_blank = !recorded.iter().any(|metric| is_outcome(&metric));
+        let is_needed = |name: &str| is_blank || self.metric_of(name).role == Role::Objective;
+        let mut outcome = again.iter().filter(is_outcome);
+        if let Some((name, _)) = outcome.find(|&(name, _)| is_needed(name) && recorded.get(name).is_none()) {
+            return Some(format!("`{}` was not recorded", format::printable(name)));
+        }
+        let (name, then) =
+            recorded.iter().filter(is_outcome).find(|&(name, then)| again.get(name) != Some(then))?;
+        let now = again.get(name).map_or_else(|| "missing".to_owned(), |now| now.to_string());
+        Some(format!("`{}` was {then} and is now {now}", format::printable(name)))
+    }
+}

@@ -1,0 +1,163 @@
+//! Episodes without their types, for whatever must play any game a step at a time.
+//!
+//! [`episode`](crate::episode) implements these traits for every environment. Their private
+//! supertraits keep others from doing so, so they can grow.
+#![expect(private_bounds)]
+
+use std::any::Any;
+use std::ops::Range;
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{AgentParams, AnyGame, Metrics, Pilot, Replay, Trial, Variety};
+use crate::error::Result;
+use crate::input::Inputs;
+use crate::input::tree::Table;
+use crate::model::Effort;
+use crate::scene::{Canvas, Futures};
+use crate::search::Horizon;
+
+/// Why an episode stopped. Only `Over` is an end; for a learner, the others are truncations.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Ending {
+    /// The rules say so.
+    Over,
+    /// Too many steps made no progress.
+    Stalled,
+    /// It reached its limit of steps.
+    TimedOut,
+}
+
+/// All the actions that a seat could ever take, and their numeric form.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub enum ActionSpace<A = Value> {
+    /// One of these. As a number it is its place in the list, from 0.
+    Discrete(Vec<A>),
+    /// A table with these fields, each from its least to its most. As numbers they come in this order.
+    Continuous(Vec<(&'static str, [f64; 2])>),
+}
+
+/// Why an agent did what it did in one decision.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Deliberation<A = Value> {
+    /// The steps played before it.
+    pub step: u64,
+    /// Who decided.
+    pub seat: usize,
+    /// What it chose, before any noise.
+    pub action: A,
+    /// Its own plan, or else the best at its `d` and `k`. Empty in a game that cannot be searched.
+    pub plan: Vec<A>,
+    /// Each action's exact value at its `d` and `k`, where its budget was enough to find that.
+    pub values: Vec<(A, Option<f64>)>,
+}
+
+/// A game of episodes, from [`Registry::environment`](super::Registry::environment).
+pub trait AnyEnvironment: AnyGame {
+    /// The names of its agents.
+    fn agent_names(&self) -> Vec<&str>;
+
+    /// Checks the parameters `given`, whose keys may be dotted. The rest keep their defaults.
+    fn setup(&self, given: &Table, inputs: &mut Inputs) -> Result<Box<dyn AnySetup>>;
+}
+
+/// Checked parameters, with an agent for each seat.
+pub trait AnySetup: Benchmarked + Send + Sync {
+    /// The episode of `trial`, before its first step. It keeps its actions if the trial is recorded.
+    fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>>;
+
+    /// A fresh agent for each seat, as `trial` would have them.
+    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
+
+    /// Who those are, for a replay.
+    fn pilots(&self, trial: &Trial) -> Vec<Pilot>;
+
+    /// How the trials differ from each other.
+    fn trial_variety(&self) -> Variety;
+
+    /// Plays `trial` as a sweep would, and shows `watch` each decision.
+    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
+}
+
+/// An episode that owns its world. Seats count from 0.
+pub trait AnyEpisode: Searched + Any + Send + Sync {
+    /// The seats that act in the next step. There are none once it has ended.
+    fn to_move(&self) -> Range<usize>;
+
+    /// Why it has stopped, if it has.
+    fn ending(&self) -> Option<Ending>;
+
+    /// All the actions there are.
+    fn action_space(&self) -> ActionSpace;
+
+    /// The actions that a search would try now. If the space is continuous they are only a few of many.
+    fn actions(&self) -> Vec<Value>;
+
+    /// Carries out one action, in its JSON form, for each seat that is to move. An error changes nothing.
+    fn step(&mut self, actions: &[Value]) -> Result<()>;
+
+    /// As [`step`](Self::step), with the numeric forms one after another.
+    fn step_numbers(&mut self, numbers: &[f64]) -> Result<()>;
+
+    /// All that the player in `seat` could see.
+    fn observe(&self, seat: usize) -> Value;
+
+    /// Appends that as numbers, always as many.
+    fn features(&self, seat: usize, out: &mut Vec<f32>);
+
+    /// The sum of the rewards of `seat` so far. A step's reward is what it adds to this.
+    fn total_reward(&self, seat: usize) -> f64;
+
+    /// What a search takes the state to be worth, if the game can be searched.
+    fn value(&self) -> Option<f64>;
+
+    /// The metrics so far, with these `efforts` of the first seats as the costs.
+    fn metrics(&self, efforts: &[Effort]) -> Metrics;
+
+    /// An exact copy, which meets the same noise.
+    fn duplicate(&self) -> Box<dyn AnyEpisode>;
+
+    /// A copy for an agent to think with: it has no noise, so it tells nothing of the noise to come.
+    fn imagine(&self) -> Box<dyn AnyEpisode>;
+
+    /// Draws the moment `share` of the way through the last step. Only a recorded episode remembers
+    /// the states before, which motion needs.
+    fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas);
+
+    /// The episode so far, if its trial is recorded.
+    fn replay(&self, pilots: &[Pilot], efforts: &[Effort]) -> Result<Replay>;
+}
+
+/// The agent of one seat.
+pub trait AnyAgent: Timed + Send {
+    /// Its action in `episode`, in JSON form. It fills in any `futures` that it weighed.
+    fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value>;
+
+    /// The work done in all decisions so far.
+    fn effort(&self) -> Effort;
+}
+
+pub(crate) trait Benchmarked {
+    /// With `player` in the first seat. It may be any of the generic searches, even one that the game does not list.
+    fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>>;
+}
+
+pub(crate) trait Searched {
+    /// The base-10 logarithm of the updates in a plain decision, if the game can be searched.
+    fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64>;
+
+    /// Whether the last actions, played again, leave a model that is over as it is.
+    fn stays_over(&self) -> bool;
+
+    /// Fails if the pruned search finds another action or value than the plain one.
+    fn compare_searches(&self, horizon: Horizon) -> Result<()>;
+}
+
+pub(crate) trait Timed {
+    /// Decides, and returns the seconds of that alone.
+    fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64>;
+}

@@ -1,0 +1,75 @@
+//! One run of a cell: its number, its chance, and what it leaves behind.
+
+use super::Recording;
+use crate::error::Result;
+use crate::model::Seed;
+
+/// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
+#[derive(Debug)]
+pub struct Trial {
+    experiment_seed: u64,
+    number: u32,
+    pub(crate) world: Option<String>,
+    /// For the journal: something that went wrong without failing the trial.
+    pub(crate) note: Option<String>,
+    wants_recording: bool,
+    pub(crate) recording: Option<Recording>,
+}
+
+impl Trial {
+    /// Trial `number`, from 0, of an experiment with this `seed`.
+    pub fn new(seed: u64, number: u32) -> Self {
+        Self {
+            experiment_seed: seed,
+            number,
+            world: None,
+            note: None,
+            wants_recording: false,
+            recording: None,
+        }
+    }
+
+    /// The same trial, asking the game for a recording.
+    #[must_use]
+    pub fn recorded(self) -> Self {
+        Self { wants_recording: true, ..self }
+    }
+
+    /// What [`new`](Self::new) was given.
+    pub(crate) fn origin(&self) -> (u64, u32) {
+        (self.experiment_seed, self.number)
+    }
+
+    /// The trial's number within its cell, from 0.
+    pub fn number(&self) -> u32 {
+        self.number
+    }
+
+    /// The root of all chance in this trial.
+    pub fn seed(&self) -> Seed {
+        Seed::new(self.experiment_seed).nth(self.number.into())
+    }
+
+    /// Names what this trial played, such as a level file, for the journal and `trials.csv`.
+    pub fn name_world(&mut self, name: &str) {
+        self.world = Some(name.to_owned());
+    }
+
+    /// Tells the journal of something that went wrong without failing the trial.
+    pub fn note(&mut self, note: &str) {
+        self.note = Some(note.to_owned());
+    }
+
+    /// Whether a replay is wanted, for games that would otherwise not keep their actions.
+    pub fn is_recorded(&self) -> bool {
+        self.wants_recording
+    }
+
+    /// Hands over the trial's recording. `make` runs only when a replay is wanted.
+    pub fn record(&mut self, make: impl FnOnce() -> Result<Recording>) -> Result<()> {
+        if self.wants_recording {
+            self.recording = Some(make()?);
+        }
+        Ok(())
+    }
+}

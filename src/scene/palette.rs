@@ -1,0 +1,23 @@
+//! The colours that the window, the page and the built-in games share.
+
+use super::Color32;
+
+/// Behind everything.
+pub const BACKDROP: Color32 = Color32::from_rgb(21, 25, 32);
+/// A card on the backdrop.
+pub const PANEL: Color32 = Color32::from_rgb(32, 38, 48);
+/// Something that stands out on a card.
+pub const RAISED: Color32 = Color32::from_rgb(47, 55, 69);
+/// Text.
+pub const INK: Color32 = Color32::from_rgb(235, 238, 243);
+/// Text that matters less.
+pub const MUTED: Color32 = Color32::from_rgb(152, 162, 178);
+/// Scores and winners.
+pub const GOLD: Color32 = Color32::from_rgb(246, 195, 84);
+/// What is selected.
+pub const BLUE: Color32 = Color32::from_rgb(52, 120, 206);
+
+/// `colour` towards white for an `amount` from 0 to 1, and towards black for one from 0 to −1.
+pub fn lit(colour: Color32, amount: f32) -> Color32 {
+    colour.lerp_to_gamma(if amount > 0.0 { Color32::WHITE } else { Color32::BLACK }, amount.abs().min(1.0))
+}

@@ -1,0 +1,251 @@
+//! The game's state and the hand on the weight, with no window.
+
+use egui::{Pos2, Rect, vec2};
+use plyground::games::shuffleboard::{Run, Shot, Size, Team, Vector};
+use plyground::{Model, Seed};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::grip::Grip;
+use super::grip::Hand;
+use super::session::{Command, Session};
+use plyground::games::shuffleboard::art::{Layout, SPEEDS};
+
+fn session(opponent: Option<&str>) -> Session {
+    Session::new(Size::Home, opponent, Seed::new(1)).unwrap()
+}
+
+/// Lets time pass until nothing more happens by itself.
+fn settle(session: &mut Session) {
+    while session.is_busy() {
+        session.advance(1.0);
+        std::thread::yield_now();
+    }
+}
+
+/// Lays up in the 3 zone, each weight a little deeper than the last and in a lane of its own.
+fn lay_up(session: &mut Session) {
+    let nth = session.game().round().weights().len() as f64;
+    let target = Vector::new(0.06 * nth - 0.21, 2.33 + 0.01 * nth);
+    session.shoot(Shot::to_rest_at(session.game().round().table(), target.x, target, 0.0));
+    settle(session);
+}
+
+fn smallest_layout(session: &Session) -> Layout {
+    Layout::new(
+        Rect::from_min_max(Pos2::new(0.0, 36.0), Pos2::new(1024.0, 700.0)),
+        session.game().round().table(),
+        true,
+    )
+}
+
+#[test]
+fn a_finished_round_stays_until_reset_banks_it_and_reset_can_be_undone() {
+    let mut session = session(None);
+    let hammer = session.game().round().hammer();
+    (0..9).for_each(|_| lay_up(&mut session));
+    let finished = session.game().clone();
+    assert_eq!((finished.round().weights().len(), finished.total(hammer)), (8, 0));
+    session.apply(Command::Reset).unwrap();
+    assert_eq!(
+        (
+            session.game().total(hammer),
+            session.game().round().hammer(),
+            session.game().round().weights().len()
+        ),
+        (3, hammer.other(), 0)
+    );
+    session.apply(Command::Undo).unwrap();
+    assert_eq!(*session.game(), finished);
+}
+
+#[test]
+fn reset_restarts_an_unfinished_round_and_undo_goes_back_across_rounds() {
+    let mut session = session(None);
+    let mut earlier = Vec::new();
+    for step in 0..12 {
+        earlier.push(session.game().clone());
+        if step == 8 || step == 11 { session.apply(Command::Reset).unwrap() } else { lay_up(&mut session) }
+    }
+    assert_eq!((session.game(), session.turns().len()), (&earlier[9], 8));
+    while let Some(before) = earlier.pop() {
+        session.apply(Command::Undo).unwrap();
+        assert_eq!(*session.game(), before);
+    }
+    assert!(!session.allows(&Command::Undo));
+}
+
+#[test]
+fn undo_brings_back_the_game_that_a_new_game_or_table_ended() {
+    for command in [Command::NewGame, Command::Table(Size::Tournament)] {
+        let mut session = session(None);
+        lay_up(&mut session);
+        let before = (session.game().clone(), session.replay().unwrap());
+        session.apply(command).unwrap();
+        assert!(session.turns().is_empty());
+        session.apply(Command::Undo).unwrap();
+        assert_eq!((session.game().clone(), session.replay().unwrap()), before);
+    }
+}
+
+#[test]
+fn a_saved_game_credits_a_team_to_those_who_shot_for_it() {
+    let mut session = session(Some("knock"));
+    let credited = |session: &Session| {
+        let run = Run::read(session.replay().unwrap().recording()).unwrap();
+        Team::BOTH.map(|team| run.player(team).map(|player| player.kind.clone()))
+    };
+    settle(&mut session);
+    lay_up(&mut session);
+    session.apply(Command::Opponent(Some("draw".to_owned()))).unwrap();
+    assert_eq!(credited(&session), [None, Some("knock".to_owned())]);
+    lay_up(&mut session);
+    assert_eq!(credited(&session), [None, Some("several players".to_owned())]);
+}
+
+#[test]
+fn against_the_computer_undo_returns_to_the_players_own_shot() {
+    let mut session = session(Some("knock"));
+    settle(&mut session);
+    let before = session.game().clone();
+    lay_up(&mut session);
+    assert_eq!(session.game().round().weights().len(), before.round().weights().len() + 2);
+    session.apply(Command::Undo).unwrap();
+    assert!(*session.game() == before && session.is_ready() && !session.allows(&Command::Undo));
+}
+
+#[test]
+fn replay_shows_the_shot_as_it_ran_whatever_the_speed_is_now_and_alters_nothing() {
+    let mut session = session(None);
+    lay_up(&mut session);
+    session.apply(Command::Friction(0.08)).unwrap();
+    let before = session.game().clone();
+    session.apply(Command::Replay).unwrap();
+    assert_eq!(session.motion().unwrap().0.end(), before.round().weights());
+    settle(&mut session);
+    assert_eq!(*session.game(), before);
+}
+
+#[test]
+fn a_shot_takes_the_same_time_at_any_frame_rate() {
+    for rate in [7.0, 240.0] {
+        let mut session = session(None);
+        session.shoot(Shot { speed: 1.5, ..Shot::default() });
+        let frames = (1..).find(|_| (session.advance(1.0 / rate), session.is_ready()).1).unwrap();
+        assert_eq!(f64::from(frames), (1.5 / (0.06 * 9.81) * rate).ceil());
+    }
+}
+
+#[test]
+fn a_saved_game_goes_on_from_any_shot() {
+    let mut session = session(None);
+    let mut games = vec![session.game().clone()];
+    for shot in 0..11 {
+        session
+            .apply(if shot == 8 { Command::Reset } else { Command::Friction(SPEEDS[shot % 3].1) })
+            .unwrap();
+        lay_up(&mut session);
+        games.push(session.game().clone());
+    }
+    let run = Run::read(session.replay().unwrap().recording()).unwrap();
+    games.iter().enumerate().for_each(|(shots, game)| {
+        assert_eq!(Session::continuing(&run, shots, Seed::new(1)).unwrap().game(), game)
+    });
+}
+
+#[test]
+fn a_drag_aims_through_the_centre_and_pressing_right_curls_left() {
+    let session = session(None);
+    let (layout, table) = (smallest_layout(&session), session.game().round().table());
+    assert!(layout.shooting_end.radius() >= 20.0 && layout.scoring_end.radius() >= 20.0);
+    let centre = layout.shooting_end.hand(0.0);
+    let drag = |press: f32, release| {
+        let mut grip = Grip::default();
+        grip.press(centre + vec2(press, 0.0), &layout, table);
+        grip.release(centre + release, table)
+    };
+    let [straight, curled, more] = [0.0, 10.0, 20.0].map(|press| drag(press, vec2(-10.0, 100.0)).unwrap());
+    assert!(
+        (straight.aim - 0.1_f64.atan()).abs() < 1e-6
+            && straight.spin == 0.0
+            && more.spin < curled.spin
+            && curled.spin < 0.0
+    );
+    assert!(
+        drag(0.0, vec2(0.0, 200.0)).unwrap().speed > straight.speed && drag(0.0, vec2(0.0, -50.0)).is_none()
+    );
+}
+
+#[test]
+fn the_weight_slides_sideways_before_the_drag_and_escape_cancels() {
+    let session = session(None);
+    let (layout, table, mut grip) =
+        (smallest_layout(&session), session.game().round().table(), Grip::default());
+    let (centre, tenth) = (layout.shooting_end.hand(0.0), 0.1 * layout.shooting_end.scale);
+    grip.press(centre, &layout, table);
+    [vec2(tenth, 0.0), vec2(tenth, 60.0), vec2(0.0, 90.0)]
+        .into_iter()
+        .for_each(|moved| grip.drag(centre + moved, table));
+    assert!((grip.aim(table).unwrap().shot.x - 0.1).abs() < 1e-6);
+    grip.cancel();
+    assert_eq!(grip.release(centre + vec2(0.0, 90.0), table), None);
+}
+
+#[test]
+fn in_the_smallest_window_every_zone_takes_several_pixels_of_drag_on_every_table() {
+    for (size, (_, friction)) in
+        [Size::Home, Size::Tournament].into_iter().flat_map(|size| SPEEDS.map(|speed| (size, speed)))
+    {
+        let mut session = Session::new(size, None, Seed::new(1)).unwrap();
+        session.apply(Command::Friction(friction)).unwrap();
+        let (layout, round) = (smallest_layout(&session), session.game().round());
+        for (view, least) in [(layout.whole, 8), (layout.shooting_end, 12)] {
+            let mut pixels = [0; 4];
+            for pointer in (0..700_u16)
+                .map(|down| view.hand(0.0) + vec2(0.0, down.into()))
+                .filter(|pointer| pointer.y < 700.0)
+            {
+                let (mut grip, mut round) = (Grip::default(), round.clone());
+                grip.press(view.hand(0.0), &layout, round.table());
+                grip.release(pointer, round.table()).into_iter().for_each(|shot| round.step(shot));
+                pixels[round.score().points as usize] += 1;
+            }
+            assert!(pixels.iter().all(|&count| count >= least), "{size:?} at {friction}: {pixels:?}");
+        }
+    }
+}
+
+#[test]
+fn a_storm_of_commands_never_breaks_a_rule() {
+    let (mut rng, mut session, mut finished) = (Seed::new(1).rng(), session(None), 0);
+    let rare = [
+        Command::NewGame,
+        Command::Table(Size::Tournament),
+        Command::Table(Size::Home),
+        Command::Opponent(Some("draw".to_owned())),
+        Command::Opponent(None),
+    ];
+    let common =
+        [Command::Undo, Command::Replay, Command::Reset, Command::Friction(0.04), Command::Friction(0.06)];
+    for _ in 0..6000 {
+        let table = *session.game().round().table();
+        let target = Vector::new(rng.random_range(-0.2..0.2), table.length() - rng.random_range(-0.05..0.3));
+        match rng.random_range(0..400) {
+            0 => session.apply(rare.choose(&mut rng).unwrap().clone()).unwrap(),
+            1..30 => session.apply(common.choose(&mut rng).unwrap().clone()).unwrap(),
+            30..60 if session.game().round().is_over() => session.apply(Command::Reset).unwrap(),
+            30..220 => session.shoot(Shot::to_rest_at(&table, 0.0, target, rng.random_range(-0.3..0.3))),
+            _ => session.advance(rng.random_range(0.0..9.0)),
+        }
+        // The library, given only the shots, must come to the same game.
+        let (mut shown, mut replayed) = (
+            session.game().clone(),
+            Run::read(session.replay().unwrap().recording()).unwrap().play().unwrap(),
+        );
+        shown.bank();
+        replayed.set_friction(shown.round().table().friction).unwrap();
+        assert_eq!(shown, replayed);
+        finished += u32::from(Team::BOTH.iter().any(|&team| shown.total(team) >= 15));
+    }
+    assert!(finished > 0, "the storm never finished a game");
+}
