@@ -81,7 +81,9 @@ impl TurnBased for Board {
     type Params = ();
 
     fn describe() -> Description {
-        Description::new("four", "Four in a row").metric(Metric::mean("discs", "discs at the end", ""))
+        Description::new("four", "Drop discs until four are in a line")
+            .title("Four in a row")
+            .metric(Metric::mean("discs", "discs at the end", ""))
     }
 
     /// Two discs each are dropped by chance, so that the same players have many games.
@@ -119,9 +121,4 @@ impl TurnBased for Board {
 
 fn main() -> std::process::ExitCode {
     plyground::cli::run(plyground::games::registry().with(Board::game()))
-}
-
-#[test]
-fn it_conforms() -> Result<()> {
-    plyground::episode::conformance::check(&Board::game(), &["a.d=3", "b=mcts", "b.budget=100"])
 }

@@ -5,12 +5,12 @@ use serde_json::{Value, json};
 
 use super::Context;
 use crate::error::Result;
+use crate::input::tree::label;
 use crate::input::{syntax, tree};
 use crate::interface::{AnyGame, Role};
 use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::label;
 
 const ADVICE: &str =
     "`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.";

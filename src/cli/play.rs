@@ -9,9 +9,10 @@ use super::{Context, output, single_run};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::flags::assignments;
+use crate::input::tree::label;
 use crate::interface::{Deliberation, Replay, Trial};
 use crate::wording::columns::Columns;
-use crate::wording::format::{label, number, printable};
+use crate::wording::format::{number, printable};
 
 /// A line of the trace shows this many of the plan's actions, and of the values.
 const MAX_PLANNED: usize = 6;
@@ -116,14 +117,15 @@ fn in_words(Deliberation { step, seat, action, plan, values }: &Deliberation, se
         let run = |same: &[Value]| {
             short(&same[0]) + &if same.len() > 1 { format!(" ×{}", same.len()) } else { String::new() }
         };
-        line += &format!("; plan: {}", listed(plan.chunk_by(Value::eq).map(run).collect(), MAX_PLANNED));
+        let whose = if plan[0] == *action { "plan" } else { "the best line is" };
+        line += &format!("; {whose} {}", listed(plan.chunk_by(Value::eq).map(run).collect(), MAX_PLANNED));
     }
     if !values.is_empty() {
         let valued = |(action, value): &(Value, Option<f64>)| {
             let value = value.map_or_else(|| "over budget".to_owned(), number);
             if is_long { value } else { format!("{} → {value}", short(action)) }
         };
-        line += &format!("; values: {}", listed(values.iter().map(valued).collect(), MAX_VALUES));
+        line += &format!("; values {}", listed(values.iter().map(valued).collect(), MAX_VALUES));
     }
     printable(&line)
 }

@@ -8,11 +8,12 @@ use super::Context;
 use super::bots::BotArgs;
 use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
+use crate::input::tree::settings;
 use crate::interface::{Metrics, Replay};
 use crate::report::{Pick, Summary};
 use crate::scene::Cut;
 use crate::sweep::{Results, Selection};
-use crate::wording::format::{number, printable, settings};
+use crate::wording::format::{number, printable};
 
 /// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
 ///

@@ -8,9 +8,10 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, report};
 use crate::error::Result;
+use crate::input::tree::label;
 use crate::report::Plots;
 use crate::sweep::{Folder, Plan, Shard};
-use crate::wording::format::{counted, grouped, label, printable};
+use crate::wording::format::{counted, grouped, printable};
 
 /// Run an experiment, and write its results, plots and page
 ///

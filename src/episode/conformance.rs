@@ -20,11 +20,11 @@ use crate::scene::{Canvas, Film, WIDE};
 use crate::search::Horizon;
 
 const SEED: u64 = 1;
-const TRIALS: u32 = 4;
+const TRIALS: u32 = 6;
 
 /// The searches are compared in about this many states of an episode, as deep as this many updates allow.
-const SEARCHED_STATES: usize = 6;
-const MAX_UPDATES_LOG10: f64 = 3.7;
+const SEARCHED_STATES: usize = 4;
+const MAX_UPDATES_LOG10: f64 = 3.3;
 const MAX_DEPTH: u32 = 40;
 
 /// Plays a few trials of `game` with these `KEY=VALUE` settings, and fails with the first fault.

@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Game, Recording};
 use crate::scene::{Canvas, Film, Futures, Pace, Searcher};
-use crate::wording::format::{capitalised, counted};
+use crate::wording::format::counted;
 
 /// A moment of an episode, somewhere in its last step.
 #[non_exhaustive]
@@ -79,7 +79,7 @@ pub(super) fn of<E: Environment>(game: &EpisodeGame<E>, recording: &Recording) -
 impl<E: Environment> Film for EpisodeFilm<E> {
     fn title(&self) -> String {
         let pilots: Vec<_> = self.pilots.iter().map(Pilot::label).collect();
-        format!("{}: {}", capitalised(self.game.describe().name()), pilots.join(" against "))
+        format!("{}: {}", self.game.describe().title, pilots.join(" against "))
     }
 
     fn unit(&self) -> String {

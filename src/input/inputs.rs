@@ -52,7 +52,7 @@ impl Default for Inputs {
 }
 
 /// Parsed files with their names.
-pub(crate) type Parsed<T> = Arc<[(String, Arc<T>)]>;
+pub type Parsed<T> = Arc<[(String, Arc<T>)]>;
 
 impl Inputs {
     pub(crate) fn new(origin: Origin, typed: HashSet<String>) -> Self {
@@ -101,7 +101,7 @@ impl Inputs {
 
     /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
     /// that the pattern `path` matches, in natural order.
-    pub(crate) fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
+    pub fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
         let is_named = self.on_disk(path).is_some_and(|found| found.is_file());
         let parse = |name: &str, text: &str| match T::parse_all(text) {
             Err(_) if !is_named && listing::is_stray::<T>(name, text) => Ok(None),

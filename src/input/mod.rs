@@ -14,4 +14,5 @@ pub(crate) mod typed;
 
 pub use inputs::Inputs;
 pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed};
-pub(crate) use listing::{Collected, InputFile};
+pub use listing::Collected;
+pub(crate) use listing::InputFile;

@@ -7,8 +7,38 @@ use crate::wording::suggest::excerpt;
 
 pub(crate) type Table = serde_json::Map<String, Value>;
 
-/// The key that a bare name stands for, so that `a = "draw"` is `a = { kind = "draw" }`.
-const KIND: &str = "kind";
+/// Experiment files may write a table by its name alone: `a = "draw"` is `a = { kind = "draw" }`.
+/// This is part of their format, and what `AgentParams` calls an agent's name.
+pub(crate) const NAME_KEY: &str = "kind";
+
+/// The name of a table that has one.
+pub(crate) fn name_of(table: &Value) -> Option<&Value> {
+    table.get(NAME_KEY)
+}
+
+/// A parameter's value in short: text without quotes, and a table as `name key=value`.
+pub(crate) fn label(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Null => "none".to_owned(),
+        Value::Array(items) => format!("[{}]", items.iter().map(label).collect::<Vec<_>>().join(", ")),
+        Value::Object(table) => {
+            let others = table.iter().filter(|(key, _)| *key != NAME_KEY);
+            let settings = others.map(|(key, value)| format!("{key}={}", label(value)));
+            name_of(value).map(label).into_iter().chain(settings).collect::<Vec<_>>().join(" ")
+        }
+        Value::Bool(_) | Value::Number(_) => value.to_string(),
+    }
+}
+
+/// `d=35, k=6`.
+pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
+    let setting = |(key, value): (&String, &Value)| match value {
+        Value::Object(_) => format!("{key}=({})", label(value)),
+        _ => format!("{key}={}", label(value)),
+    };
+    pairs.into_iter().map(setting).collect::<Vec<_>>().join(", ")
+}
 
 /// Each part of a key is a level of recursion, and each key is spelled out whole for its line.
 const MAX_KEY_PARTS: usize = 32;
@@ -51,14 +81,14 @@ pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
     let slot = key.split('.').fold(tree, |node, part| {
         match node {
             Value::Object(_) => {}
-            Value::String(_) => *node = Table::from_iter([(KIND.to_owned(), node.take())]).into(),
+            Value::String(_) => *node = Table::from_iter([(NAME_KEY.to_owned(), node.take())]).into(),
             _ => *node = Table::new().into(),
         }
         &mut node[part]
     });
     match value {
         Value::Object(table) if !table.is_empty() || slot.is_object() => set_all(slot, table),
-        Value::String(_) if slot.get(KIND).is_some() => slot[KIND] = value.clone(),
+        Value::String(_) if name_of(slot).is_some() => slot[NAME_KEY] = value.clone(),
         _ => *slot = value.clone(),
     }
 }
@@ -147,6 +177,11 @@ mod tests {
             tree,
             json!({"a": {"kind": "lookahead", "d": 3}, "b": {"kind": "draw", "k": 1}, "mix": {"smart": 2}})
         );
+    }
+
+    #[test]
+    fn a_table_leads_with_its_name() {
+        assert_eq!(label(&json!({"d": 2, "kind": "lookahead"})), "lookahead d=2");
     }
 
     #[test]

@@ -2,7 +2,7 @@
 
 use super::{Metric, Role};
 use crate::error::Result;
-use crate::wording::format::with_unit;
+use crate::wording::format::{capitalised, with_unit};
 use crate::wording::suggest;
 
 /// A game's name, parameters, metrics and figures.
@@ -19,6 +19,7 @@ use crate::wording::suggest;
 #[derive(Debug, Clone)]
 pub struct Description {
     name: String,
+    pub(crate) title: String,
     pub(crate) summary: String,
     pub(crate) rules: u32,
     oldest_rules: Option<u32>,
@@ -33,6 +34,7 @@ pub struct Description {
     pub(crate) league: Option<League>,
     pub(crate) world: String,
     pub(crate) depths: Vec<u32>,
+    pub(crate) member: String,
     /// All that can follow the name of a family of metrics, if that is known before any trial.
     pub(crate) members: Option<Vec<String>>,
 }
@@ -62,6 +64,7 @@ impl Description {
     pub fn new(name: &str, summary: &str) -> Self {
         Self {
             name: name.to_owned(),
+            title: capitalised(name),
             summary: summary.to_owned(),
             rules: 1,
             oldest_rules: None,
@@ -74,6 +77,7 @@ impl Description {
             league: None,
             world: "world".to_owned(),
             depths: vec![1, 2, 3, 4, 6, 8],
+            member: "kind".to_owned(),
             members: None,
         }
     }
@@ -81,6 +85,12 @@ impl Description {
     /// The name that experiments and replays use.
     pub fn name(&self) -> &str {
         &self.name
+    }
+
+    /// What stands above its replays, if not its name.
+    #[must_use]
+    pub fn title(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
     }
 
     /// Sets the rules version. Raise it whenever the same trial would end differently: a folder
@@ -181,6 +191,13 @@ impl Description {
     #[must_use]
     pub fn world(self, heading: &str) -> Self {
         Self { world: heading.to_owned(), ..self }
+    }
+
+    /// What plots call a member of a family of metrics, such as the `smart` of `win.smart`. It is
+    /// `kind` unless this says otherwise, and must be no parameter's key.
+    #[must_use]
+    pub fn member(self, noun: &str) -> Self {
+        Self { member: noun.to_owned(), ..self }
     }
 
     /// All that can follow the name of a family of metrics. It lets a sweep refuse an objective such

@@ -35,7 +35,9 @@ impl Pilot {
 
     /// The name, with `d` and `k` if it is that of a search to a depth.
     pub fn label(&self) -> String {
-        let is_deep = self.name.parse().is_ok_and(|kind| !matches!(kind, Kind::AStar | Kind::Random));
+        let is_deep = Kind::ALL
+            .iter()
+            .any(|kind| kind.name() == self.name && !matches!(kind, Kind::AStar | Kind::Random));
         match self.settings.filter(|_| is_deep) {
             Some(Settings { horizon, .. }) => {
                 format!("{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())

@@ -7,8 +7,9 @@ use serde_json::{Map, Value, json};
 use super::sampling::{Observer, Pooled, pool};
 use super::{CellSummary, Finish, Summary, headline};
 use crate::error::Result;
+use crate::input::tree::settings;
 use crate::sweep::{Plan, Results};
-use crate::wording::format::{listed, printable, settings};
+use crate::wording::format::{listed, printable};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Candidates {

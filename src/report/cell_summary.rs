@@ -57,7 +57,7 @@ impl CellSummary {
 
     /// Each axis with its value in words.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
-        self.params.iter().map(|(key, value)| (key.as_str(), crate::wording::format::label(value)))
+        self.params.iter().map(|(key, value)| (key.as_str(), crate::input::tree::label(value)))
     }
 
     /// The trials that have a result.

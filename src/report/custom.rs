@@ -5,7 +5,6 @@ use std::collections::HashSet;
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::dataset::MEMBER;
 use super::{Dataset, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree;
@@ -71,7 +70,10 @@ impl Request<'_> {
         let x = place(self.x).ok_or_else(|| {
             Error::input(format!("`{}` has the same value in all the chosen cells", self.x)).at("--x")
         })?;
-        let by = self.by.map_or_else(|| place(MEMBER).or(place(FOLDER)), place).filter(|&by| by != x);
+        let by = self
+            .by
+            .map_or_else(|| place(&first.description.member).or(place(FOLDER)), place)
+            .filter(|&by| by != x);
         Ok(dataset.along(Some(x), by))
     }
 
@@ -90,21 +92,23 @@ impl Request<'_> {
                 let params = manifest.params_of(&cell.params);
                 let mut all = params.as_object().map(tree::leaves).unwrap_or_default();
                 // A player such as `a` is known by its kind.
-                all.extend(
-                    [self.x].into_iter().chain(self.by).filter_map(|key| {
-                        Some((key.to_owned(), tree::get(&params, key)?.get("kind")?.clone()))
-                    }),
-                );
-                all.insert(FOLDER.to_owned(), results.path().display().to_string().into());
-                rows.extend(Dataset::rows(summary, cell, self.y).map(|(own, estimate)| {
-                    // The axes come first, as the likeliest to explain a difference.
-                    let is_asked = |key: &String| key == self.x || Some(key.as_str()) == self.by;
-                    let plain: Table = own
-                        .into_iter()
-                        .filter(|(key, _)| key == MEMBER || all.contains_key(key) || is_asked(key))
-                        .collect();
-                    (plain.clone().into_iter().chain(all.clone()).chain(plain).collect(), estimate)
+                all.extend([self.x].into_iter().chain(self.by).filter_map(|key| {
+                    Some((key.to_owned(), tree::name_of(tree::get(&params, key)?)?.clone()))
                 }));
+                all.insert(FOLDER.to_owned(), results.path().display().to_string().into());
+                rows.extend(Dataset::rows(&results.description, summary, cell, self.y).map(
+                    |(own, estimate)| {
+                        // The axes come first, as the likeliest to explain a difference.
+                        let is_asked = |key: &String| key == self.x || Some(key.as_str()) == self.by;
+                        let plain: Table = own
+                            .into_iter()
+                            .filter(|(key, _)| {
+                                *key == results.description.member || all.contains_key(key) || is_asked(key)
+                            })
+                            .collect();
+                        (plain.clone().into_iter().chain(all.clone()).chain(plain).collect(), estimate)
+                    },
+                ));
             }
         }
         if let Some(refusal) = refusals.pop().filter(|_| refusals.len() + 1 == folders.len()) {
@@ -151,7 +155,8 @@ impl Request<'_> {
             rows.iter().map(|(params, _)| project(params, keys)).collect::<HashSet<_>>().len()
         };
         // The folder says least about a difference, so it comes last.
-        known.sort_by_key(|&key| (key == FOLDER, key != MEMBER, !key.ends_with(".kind")));
+        let is_name = |key: &str| key.rsplit_once('.').is_some_and(|(_, last)| last == tree::NAME_KEY);
+        known.sort_by_key(|&key| (key == FOLDER, key != first.description.member, !is_name(key)));
         let mut count = distinct(&kept);
         for key in known {
             let with_key = if count < rows.len() { distinct(&[&kept[..], &[key]].concat()) } else { count };

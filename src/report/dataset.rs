@@ -4,19 +4,18 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::{CellSummary, Summary};
-use crate::input::tree::Table;
+use crate::input::tree::{Table, label, settings};
 use crate::interface::{Description, Metric, Role};
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped, label, settings};
-
-/// The dimension that tells the members of a family of metrics apart.
-pub(super) const MEMBER: &str = "kind";
+use crate::wording::format::{counted, grouped};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Dimension {
     pub key: String,
+    /// It tells the members of a family of metrics apart.
+    pub is_member: bool,
     /// The key with its unit.
     pub label: String,
     pub names: Vec<String>,
@@ -43,6 +42,7 @@ pub(crate) struct Dataset {
 impl Dataset {
     /// Each cell's settings and estimate for the metric `name`, or for each member of that family.
     pub fn rows<'s>(
+        description: &'s Description,
         summary: &'s Summary,
         cell: &'s CellSummary,
         name: &'s str,
@@ -50,13 +50,14 @@ impl Dataset {
         summary.columns.iter().zip(&cell.estimates).filter_map(move |(column, &estimate)| {
             let member =
                 if column.name == name { "" } else { column.name.strip_prefix(name)?.strip_prefix('.')? };
-            let kind = (!member.is_empty()).then(|| (MEMBER.to_owned(), member.into()));
+            let kind = (!member.is_empty()).then(|| (description.member.clone(), member.into()));
             Some((cell.params.clone().into_iter().chain(kind).collect(), estimate?))
         })
     }
 
     pub(super) fn of(results: &Results, summary: &Summary, name: &str) -> Self {
-        let rows = summary.cells.iter().flat_map(|cell| Self::rows(summary, cell, name));
+        let rows =
+            summary.cells.iter().flat_map(|cell| Self::rows(&results.description, summary, cell, name));
         let mut dataset = Self::new(
             &results.description,
             name,
@@ -111,7 +112,7 @@ impl Dataset {
                     one.as_f64().unwrap_or(0.0).total_cmp(&other.as_f64().unwrap_or(0.0))
                 });
             }
-            if key == MEMBER {
+            if *key == description.member {
                 own.sort_by_key(|value| value.as_str());
             }
             if own.len() == 1 {
@@ -128,6 +129,7 @@ impl Dataset {
         };
         let dimension = |(&key, own): (&&String, &IndexSet<&Value>)| Dimension {
             key: key.clone(),
+            is_member: *key == description.member,
             label: description.axis_label(key),
             names: told_apart(own.iter().map(|value| label(value)).collect()),
             numbers: own.iter().map(|value| value.as_f64()).collect(),
@@ -167,7 +169,7 @@ impl Dataset {
         let mut order: Vec<usize> = (0..self.dimensions.len()).collect();
         order.sort_by_key(|&index| {
             let dimension = &self.dimensions[index];
-            (dimension.numbers.is_none(), dimension.key == MEMBER, std::cmp::Reverse(dimension.names.len()))
+            (dimension.numbers.is_none(), dimension.is_member, std::cmp::Reverse(dimension.names.len()))
         });
         order
     }

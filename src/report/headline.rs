@@ -5,9 +5,10 @@ use std::collections::BTreeSet;
 use super::conclusions::Winners;
 use super::differences::Differences;
 use super::{CellSummary, Conclusions, Summary};
+use crate::input::tree::settings;
 use crate::stats::{Estimate, Goal, Method, Verdict};
 use crate::sweep::{Results, Unit};
-use crate::wording::format::{counted, grouped, listed, number, printable, settings};
+use crate::wording::format::{counted, grouped, listed, number, printable};
 
 /// More combinations of conditions than this are left to the table.
 pub(super) const MAX_CONDITIONS: usize = 8;

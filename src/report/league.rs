@@ -9,13 +9,13 @@ use super::headline::MAX_CONDITIONS;
 use super::{CellSummary, Dataset, Summary};
 use crate::error::Result;
 use crate::input::tree;
-use crate::input::tree::Table;
+use crate::input::tree::{Table, settings};
 use crate::interface::League;
 use crate::plot::{Bars, Heading, Legend, Panel, Picture, Quantity, Style};
 use crate::stats::{Estimate, Meeting, ratings};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
-use crate::wording::format::{counted, number, settings};
+use crate::wording::format::{counted, number};
 
 /// Fitting takes time as the cube of the players.
 const MAX_PLAYERS: usize = 100;
@@ -176,8 +176,9 @@ fn player_name(results: &Results, cell: &CellSummary, side: &str) -> String {
     let mut player = manifest.params_of(&cell.params)[side].take();
     if let Value::Object(own) = &mut player {
         own.retain(|key, value| {
-            key == "kind" || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)
+            key == crate::input::tree::NAME_KEY
+                || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)
         });
     }
-    crate::wording::format::label(&player)
+    crate::input::tree::label(&player)
 }

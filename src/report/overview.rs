@@ -1,8 +1,9 @@
 //! The table of cells: which rows and columns lead, and its text for a terminal.
 
 use super::{Report, Summary};
+use crate::input::tree::label;
 use crate::wording::columns::Columns;
-use crate::wording::format::{counted, grouped, label};
+use crate::wording::format::{counted, grouped};
 
 /// A terminal shows the best of a longer table.
 const MAX_ROWS: usize = 200;

@@ -8,9 +8,10 @@ use super::headline::names_of;
 use super::runs::Run;
 use super::{Commands, Dataset, Plots, Report};
 use crate::error::Result;
+use crate::input::tree::label;
 use crate::plot::Picture;
 use crate::stats::Estimate;
-use crate::wording::format::{counted, label, p_value, printable};
+use crate::wording::format::{counted, p_value, printable};
 
 /// A browser slows to a crawl on a longer table.
 const MAX_ROWS: usize = 2000;

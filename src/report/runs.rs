@@ -5,8 +5,9 @@ use serde::Serialize;
 
 use super::Report;
 use crate::error::{Error, Result};
+use crate::input::tree::settings;
 use crate::scene::page;
-use crate::wording::format::{duration, number, printable, settings};
+use crate::wording::format::{duration, number, printable};
 
 /// A run is played again for the page, which must not hold the report up for long.
 const MAX_SECONDS: f64 = 20.0;

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Canvas, Color32, Pos2, Rect, Texture, Vec2};
 
 /// One part of a scene. Later ones cover earlier ones.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 #[non_exhaustive]
 pub enum Shape {
     /// An outline or a line of text.
@@ -203,5 +203,11 @@ impl Sprite {
 impl From<Canvas> for Sprite {
     fn from(canvas: Canvas) -> Self {
         Self(canvas.shapes.into())
+    }
+}
+
+impl PartialEq for Sprite {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0) || self.0 == other.0
     }
 }

@@ -22,6 +22,13 @@ struct Texels {
     halved: OnceLock<Texture>,
 }
 
+/// A texture equals its clones, and no other.
+impl PartialEq for Texture {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
 impl Texture {
     /// `texel` gives the red, green and blue at each column and row, row by row. Each side is kept
     /// from 1 to 4,096.

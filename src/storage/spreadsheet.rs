@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use crate::error::{Error, Result};
 use crate::storage::files;
-use crate::wording::format;
 
 /// A CSV file being written, field by field.
 pub(crate) struct Sheet<'a> {
@@ -75,7 +74,7 @@ impl Sheet<'_> {
             None | Some(Value::Null) => self.number(None),
             Some(Value::Number(number)) => self.number(number.as_f64()),
             Some(Value::String(text)) => self.text(text),
-            Some(other) => self.text(&format::label(other)),
+            Some(other) => self.text(&crate::input::tree::label(other)),
         }
     }
 

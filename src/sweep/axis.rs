@@ -6,11 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::error::{Error, Result, in_range};
-use crate::input::tree::number;
+use crate::input::tree::{label, number};
 use crate::input::{tree, typed};
 use crate::interface::AnyGame;
 use crate::limits;
-use crate::wording::format::label;
 use crate::wording::suggest::excerpt;
 
 const RANGE_KEYS: [&str; 4] = ["from", "to", "step", "count"];

@@ -11,8 +11,8 @@ use super::journal;
 use super::manifest::Manifest;
 use crate::error::Result;
 use crate::input::tree;
-use crate::input::tree::Table;
-use crate::wording::format::{grouped, label};
+use crate::input::tree::{Table, label};
+use crate::wording::format::grouped;
 use crate::wording::suggest::excerpt;
 
 impl Manifest {

@@ -5,11 +5,11 @@ use std::path::Path;
 use super::experiment::{Experiment, with_values};
 use super::{Cell, Source};
 use crate::error::{Error, Result};
-use crate::input::tree::Table;
+use crate::input::tree::{Table, settings};
 use crate::input::{Files, Inputs, tree};
 use crate::interface::{Description, Playable, Registry, Variety};
 use crate::limits;
-use crate::wording::format::{counted, grouped, settings};
+use crate::wording::format::{counted, grouped};
 use crate::wording::suggest;
 
 /// Enough for an interval to mean something.

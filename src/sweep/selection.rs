@@ -6,8 +6,7 @@ use super::Experiment;
 use crate::error::{Error, Result};
 use crate::input::flags::{parse_value, split_list};
 use crate::input::tree;
-use crate::input::tree::Table;
-use crate::wording::format::label;
+use crate::input::tree::{Table, label};
 use crate::wording::suggest;
 
 /// The values that some axes must have.

@@ -2,8 +2,6 @@
 
 use std::path::Path;
 
-use serde_json::Value;
-
 /// `1234567` as `1,234,567`.
 pub(crate) fn grouped(number: u64) -> String {
     let digits = number.to_string();
@@ -114,30 +112,6 @@ pub(crate) fn duration(seconds: f64) -> String {
     format!("{} {unit}", number(seconds / size))
 }
 
-/// A parameter's value in short: text without quotes, and a table as `kind key=value`.
-pub(crate) fn label(value: &Value) -> String {
-    match value {
-        Value::String(text) => text.clone(),
-        Value::Null => "none".to_owned(),
-        Value::Array(items) => format!("[{}]", items.iter().map(label).collect::<Vec<_>>().join(", ")),
-        Value::Object(table) => {
-            let others = table.iter().filter(|(key, _)| *key != "kind");
-            let settings = others.map(|(key, value)| format!("{key}={}", label(value)));
-            table.get("kind").map(label).into_iter().chain(settings).collect::<Vec<_>>().join(" ")
-        }
-        Value::Bool(_) | Value::Number(_) => value.to_string(),
-    }
-}
-
-/// `d=35, k=6`.
-pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Value)>) -> String {
-    let setting = |(key, value): (&String, &Value)| match value {
-        Value::Object(_) => format!("{key}=({})", label(value)),
-        _ => format!("{key}={}", label(value)),
-    };
-    pairs.into_iter().map(setting).collect::<Vec<_>>().join(", ")
-}
-
 /// `text` with the characters spelled out that would steer a terminal or break an XML file.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
@@ -162,7 +136,6 @@ pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use serde_json::json;
 
     #[test]
     fn numbers_keep_three_digits() {
@@ -174,11 +147,6 @@ mod tests {
     fn only_all_or_nothing_reads_as_all_or_nothing() {
         let shown = [0.0, 0.0001, 0.5, 0.9999, 1.0, -0.002].map(percent);
         assert_eq!(shown, ["0%", "0.1%", "50%", "99.9%", "100%", "-0.2%"]);
-    }
-
-    #[test]
-    fn a_table_leads_with_its_kind() {
-        assert_eq!(label(&json!({"d": 2, "kind": "lookahead"})), "lookahead d=2");
     }
 
     #[test]

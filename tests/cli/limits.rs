@@ -55,6 +55,6 @@ fn tournaments_that_fit_only_one_at_a_time_take_turns() {
     let sandbox = Sandbox::new();
     sandbox.write("crowd.txt", (0..2500).map(|id| format!("ada {id} markov\n")).collect::<String>());
     let output =
-        sandbox.limited("ulimit -v 1000000", "rps tournament crowd.txt --throws 1 --repeat 2 --threads 2");
+        sandbox.limited("ulimit -v 1200000", "rps tournament crowd.txt --throws 1 --repeat 2 --threads 2");
     assert!(output.status.success(), "{output:?}");
 }

@@ -19,6 +19,7 @@ mod links;
 #[cfg(unix)]
 mod manual;
 mod platformer;
+mod play;
 mod replay;
 #[cfg(unix)]
 mod resume;

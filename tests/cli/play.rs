@@ -7,15 +7,27 @@ use crate::sandbox::{Sandbox, assert_has};
 #[test]
 fn play_gives_the_trial_of_a_sweep_in_every_game() {
     let sandbox = Sandbox::new();
-    for (game, set) in [("platformer", "length=60"), ("rps", "throws=3"), ("rps-pairing", "b=random"), ("shuffleboard", "target=3")] {
+    for (game, set) in [
+        ("platformer", "length=60"),
+        ("rps", "throws=3"),
+        ("rps-pairing", "b=random"),
+        ("shuffleboard", "target=3"),
+    ] {
         sandbox.write("one.toml", format!("game = '{game}'\ntrials = 3"));
         sandbox.run(&format!("sweep one.toml --set {set} --seed 5 --no-plots --out {game}"));
         let played = sandbox.json(&format!("play {game} --set {set} --seed 5 --trial 2 --record run.json"));
-        assert_eq!(played["metrics"], sandbox.read_lines(&format!("{game}/trials.jsonl"))[2]["metrics"], "{game}");
+        assert_eq!(
+            played["metrics"],
+            sandbox.read_lines(&format!("{game}/trials.jsonl"))[2]["metrics"],
+            "{game}"
+        );
         assert_eq!(played["actions"], sandbox.read_json("run.json")["actions"], "{game}");
         assert_eq!(sandbox.json("replay run.json")["metrics"], played["metrics"], "{game}");
     }
-    assert_eq!(sandbox.json("play platformer")["actions"], sandbox.json("platformer play generated")["actions"]);
+    assert_eq!(
+        sandbox.json("play platformer")["actions"],
+        sandbox.json("platformer play generated")["actions"]
+    );
 }
 
 #[test]

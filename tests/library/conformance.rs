@@ -2,6 +2,7 @@
 
 use std::fmt::Debug;
 
+use plyground::episode::conformance;
 use plyground::games::platformer::{self, Action, Platformer, PlatformerGame};
 use plyground::games::rps::{self, RpsGame};
 use plyground::games::shuffleboard::{self, Shot, Shuffleboard, ShuffleboardGame};
@@ -24,22 +25,27 @@ impl Agent<Shuffleboard> for Dice {
     }
 }
 
-/// `check_model` is given the recording of each trial.
+/// The public suite, and what only a game with chance can pass. `check_model` is given the recording of each trial.
 fn conforms<G: Game>(game: &G, params: Value, check_model: fn(&Recording)) {
+    let settings: Vec<_> =
+        params.as_object().unwrap().iter().flat_map(|(key, value)| assignments(key, value)).collect();
+    conformance::check(game, &settings.iter().map(String::as_str).collect::<Vec<_>>()).unwrap();
     let setup = game.prepare(serde_json::from_value(params).unwrap(), &mut Inputs::default()).unwrap();
     let play = |seed, number| game.play(&setup, &mut Trial::new(seed, number)).unwrap();
     let first: Vec<_> = (0..6).map(|number| play(1, number)).collect();
     assert!(first.iter().any(|metrics| *metrics != first[0]), "the trials are all alike");
     assert!((0..6).any(|number| play(2, number) != first[number as usize]), "the seed changes nothing");
-    for (number, metrics) in (0..6).zip(&first).rev() {
-        let replay = Replay::play(game, &setup, Trial::new(1, number)).unwrap();
-        assert_eq!(replay.metrics(), metrics, "order or recording changed trial {number}");
-        check_model(replay.recording());
-        let replayed = game.replay(replay.recording()).unwrap();
-        let costs = ["updates", "leaves", "budget_hits"];
-        for (name, value) in metrics.iter().filter(|(name, _)| !costs.contains(name)) {
-            assert_eq!(replayed.get(name), Some(value), "{name} in the replay of trial {number}");
+    for number in 0..6 {
+        check_model(Replay::play(game, &setup, Trial::new(1, number)).unwrap().recording());
+    }
+}
+
+fn assignments(key: &str, value: &Value) -> Vec<String> {
+    match value.as_object() {
+        Some(table) => {
+            table.iter().flat_map(|(name, inner)| assignments(&format!("{key}.{name}"), inner)).collect()
         }
+        None => vec![format!("{key}={value}")],
     }
 }
 

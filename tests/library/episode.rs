@@ -5,7 +5,10 @@ use std::sync::{Arc, Mutex};
 use plyground::episode::{ActionSpace, AnyEpisode, AnySetup, Ending, TurnBased, conformance};
 use plyground::games::platformer::{Action, Platformer, PlatformerGame};
 use plyground::scene::{Canvas, Cut, export, palette};
-use plyground::{Agent, Description, Error, Game, Inputs, Metrics, Model, Registry, Replay, Result, Rng, Searchable, Trial, Variety};
+use plyground::{
+    Agent, Description, Error, Game, Inputs, Metrics, Model, Registry, Replay, Result, Rng, Searchable,
+    Trial, Variety,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -17,7 +20,6 @@ mod four_in_a_row;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 struct Walk {
     fault: String,
-    #[serde(skip_deserializing)]
     steps: Vec<i32>,
 }
 
@@ -83,6 +85,11 @@ impl TurnBased for Walk {
 }
 
 #[test]
+fn the_example_for_two_conforms() {
+    conformance::check(&four_in_a_row::Board::game(), &["a.d=3", "b=mcts", "b.budget=100"]).unwrap();
+}
+
+#[test]
 fn the_conformance_suite_names_each_kind_of_fault() {
     conformance::check(&Walk::game(), &["d=5"]).unwrap();
     for (fault, words) in [
@@ -133,11 +140,13 @@ fn a_stall_and_a_time_out_are_no_ends() {
 #[test]
 fn an_imagined_shot_is_exact_and_a_duplicate_meets_the_same_noise() {
     let shot = [json!({"x": 0.0, "speed": 2.6, "aim": 0.0, "spin": 0.0})];
-    let (noisy, exact) = (start("shuffleboard", json!({"noise": 5})), start("shuffleboard", json!({"noise": 0})));
-    let [imagined, copy, real, exact] = [noisy.imagine(), noisy.duplicate(), noisy, exact].map(|mut episode| {
-        episode.step(&shot).unwrap();
-        episode.observe(0)["weights"].take()
-    });
+    let (noisy, exact) =
+        (start("shuffleboard", json!({"noise": 5})), start("shuffleboard", json!({"noise": 0})));
+    let [imagined, copy, real, exact] =
+        [noisy.imagine(), noisy.duplicate(), noisy, exact].map(|mut episode| {
+            episode.step(&shot).unwrap();
+            episode.observe(0)["weights"].take()
+        });
     assert_eq!((&imagined, &copy), (&exact, &real));
     assert_ne!(imagined, real);
 }
@@ -145,8 +154,13 @@ fn an_imagined_shot_is_exact_and_a_duplicate_meets_the_same_noise() {
 #[test]
 fn both_hands_of_a_pairing_move_at_once_and_a_refused_step_changes_nothing() {
     let mut episode = start("rps", json!({"throws": 2}));
-    assert_eq!(episode.action_space(), ActionSpace::Discrete(["rock", "paper", "scissors"].map(Value::from).into()));
-    for (actions, words) in [(vec![json!("rock")], "2 actions"), (vec![json!("rock"), json!("papper")], "`paper`")] {
+    assert_eq!(
+        episode.action_space(),
+        ActionSpace::Discrete(["rock", "paper", "scissors"].map(Value::from).into())
+    );
+    for (actions, words) in
+        [(vec![json!("rock")], "2 actions"), (vec![json!("rock"), json!("papper")], "`paper`")]
+    {
         assert!(episode.step(&actions).unwrap_err().to_string().contains(words));
     }
     assert!(episode.step_numbers(&[0.0, 3.0]).unwrap_err().to_string().contains("no action 3"));
@@ -160,7 +174,8 @@ fn both_hands_of_a_pairing_move_at_once_and_a_refused_step_changes_nothing() {
 fn the_runner_sees_the_tiles_and_goombas_around_it() {
     let folder = tempfile::tempdir().unwrap();
     let level = folder.path().join("level.txt");
-    std::fs::write(&level, "--%-------------------F\n-M--X--g-------g-------\nXXX-XXXXXXXXXXXXXXXXXXX").unwrap();
+    std::fs::write(&level, "--%-------------------F\n-M--X--g-------g-------\nXXX-XXXXXXXXXXXXXXXXXXX")
+        .unwrap();
     let episode = start("platformer", json!({"level": level}));
     let (seen, mut features) = (episode.observe(0), Vec::new());
     assert_eq!((&seen["tiles"]["left"], &seen["tiles"]["top"]), (&json!(-5), &json!(11)));
@@ -212,7 +227,9 @@ fn stored_scenes_show_what_the_game_draws() {
         });
         assert_eq!(own_pace.0, carried_pace.0, "{game}");
         assert!((own_pace.1 - carried_pace.1).abs() < 0.002, "{game}");
-        let differs = |(one, other): &(&[u8; 4], [u8; 4])| (0..3).any(|channel| one[channel].abs_diff(other[channel]) > 24);
+        let differs = |(one, other): &(&[u8; 4], [u8; 4])| {
+            (0..3).any(|channel| one[channel].abs_diff(other[channel]) > 24)
+        };
         assert!(own.iter().zip(carried).filter(differs).count() < own.len() / 200, "{game}");
     }
 }

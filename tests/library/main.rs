@@ -1,6 +1,7 @@
 //! The library, through its public API.
 
 mod conformance;
+mod episode;
 mod platformer;
 mod rps;
 mod shuffleboard;

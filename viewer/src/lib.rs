@@ -13,6 +13,8 @@ mod backend;
 mod browser;
 mod games;
 mod landmarks;
+#[cfg(test)]
+mod outside;
 mod paint;
 mod player;
 mod scenes;

@@ -24,7 +24,8 @@ fn its_results_are_browsed_and_its_replays_shown_with_it_or_without() {
     let (stock, folder) = (plyground::games::registry(), tempfile::tempdir().unwrap());
     let own = stock.clone().with(four_in_a_row::Board::game());
     let [results, file] = ["results", "run.json"].map(|name| folder.path().join(name).display().to_string());
-    let mut sweep = Sweep::parse("four", "game = 'four'\ntrials = 8\nsweep.a = ['random', 'lookahead']").unwrap();
+    let mut sweep =
+        Sweep::parse("four", "game = 'four'\ntrials = 8\nsweep.a = ['random', 'lookahead']").unwrap();
     let replay = sweep.out(&results).run(&own).unwrap().replay(1, 0).unwrap();
     replay.with_scenes(&own).unwrap().save(&file).unwrap();
 
@@ -34,7 +35,7 @@ fn its_results_are_browsed_and_its_replays_shown_with_it_or_without() {
 
     let (with, vertices) = open(&own, &[&results, "--cell", "1", "--trial", "0", "--at", "2"]);
     let (without, carried) = open(&stock, &[&file, "--at", "2"]);
-    assert_eq!(without["title"], "Four: lookahead at d=2, k=1 against random");
+    assert_eq!(without["title"], "Four in a row: lookahead at d=2, k=1 against random");
     assert_eq!(with["steps"], without["steps"]);
     assert!(vertices.min(carried) > 42 * 32, "{vertices} and {carried} vertices are too few for the discs");
 

@@ -147,8 +147,7 @@ impl Args {
         let file = self.out.join("depth.json");
         output::warn_if_replacing(&file);
         files::write_json(&file, &json)?;
-        let settings =
-            (!given.is_empty()).then(|| format!(" · {}", crate::wording::format::settings(&given)));
+        let settings = (!given.is_empty()).then(|| format!(" · {}", crate::input::tree::settings(&given)));
         let caption = format!("{}{}", self.game, settings.unwrap_or_default());
         let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });
         present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads)

@@ -9,11 +9,12 @@ use crate::cli::{Context, output, progress, single_run};
 use crate::error::Result;
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
+use crate::input::tree::label;
 use crate::interface::{Game, Metrics, Replay, Trial, Variety};
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::{counted, grouped, label, p_equals, percent};
+use crate::wording::format::{counted, grouped, p_equals, percent};
 
 /// Play games between two computer players; the first hammer alternates
 #[derive(Debug, clap::Args)]

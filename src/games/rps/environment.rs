@@ -51,6 +51,7 @@ impl Environment for PairingEnv {
 
     fn describe(agents: &str) -> Description {
         Description::new("rps-pairing", "Rock-paper-scissors between two players")
+            .title("Rock-paper-scissors")
             .param("a", agents, "")
             .param("b", agents, "")
             .param("throws", "the games that they play", "games")

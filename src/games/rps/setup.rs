@@ -146,8 +146,9 @@ impl Setup {
         } else {
             play_watched(&mut contestants, self.rules, |_| {}, on_failure)?
         };
-        trial.note = (!forfeits.is_empty())
-            .then(|| forfeits.iter().map(|forfeit| forfeit.cause.as_str()).collect::<Vec<_>>().join("; "));
+        if !forfeits.is_empty() {
+            trial.note(&forfeits.iter().map(|forfeit| forfeit.cause.as_str()).collect::<Vec<_>>().join("; "));
+        }
         trial.record(|| Actions { throws, forfeits: forfeits.clone() }.recording(&tournament))?;
         Ok((tournament, forfeits))
     }

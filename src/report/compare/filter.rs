@@ -5,10 +5,10 @@ use serde_json::Value;
 
 use crate::error::Result;
 use crate::input::tree;
+use crate::input::tree::label;
 use crate::report::custom::FOLDER;
 use crate::report::{CellSummary, Summary};
 use crate::sweep::{Results, is_same, parse_settings};
-use crate::wording::format::label;
 use crate::wording::suggest;
 
 /// A cell of one of the folders.
@@ -44,7 +44,9 @@ impl<'r> Member<'r> {
         // A folder may be named by its last part, and a player by its kind.
         let is_folder = key == FOLDER && self.results.path().ends_with(label(wanted));
         is_folder
-            || self.setting(key).is_some_and(|own| is_same(&own, wanted) || own.get("kind") == Some(wanted))
+            || self
+                .setting(key)
+                .is_some_and(|own| is_same(&own, wanted) || tree::name_of(&own) == Some(wanted))
     }
 }
 

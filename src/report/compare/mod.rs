@@ -11,10 +11,10 @@ use super::custom::check_one_game;
 use super::sampling::{Observer, pool};
 use super::{Column, Summary};
 use crate::error::{Error, Result};
-use crate::input::tree::Table;
+use crate::input::tree::{Table, settings};
 use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
 use crate::sweep::Results;
-use crate::wording::format::{counted, listed, settings};
+use crate::wording::format::{counted, listed};
 use crate::wording::suggest;
 use filter::{Filter, Member, check_key};
 

@@ -3,12 +3,11 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Answer, Row};
+use crate::input::tree::{label, settings};
 use crate::report::headline::names_of;
 use crate::stats::Verdict;
 use crate::wording::columns::Columns;
-use crate::wording::format::{
-    capitalised, counted, grouped, label, listed, p_equals, p_value, percent, printable, settings,
-};
+use crate::wording::format::{capitalised, counted, grouped, listed, p_equals, p_value, percent, printable};
 
 impl Row {
     /// A difference of rates is in percentage points.

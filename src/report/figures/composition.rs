@@ -3,14 +3,14 @@
 use indexmap::IndexMap;
 
 use crate::input::tree;
-use crate::input::tree::Table;
+use crate::input::tree::{Table, settings};
 use crate::interface::{Composition, Metric};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
-use crate::report::dataset::{MEMBER, quantity};
+use crate::report::dataset::quantity;
 use crate::report::layouts::{SMALL_PRINT, WHISKERS};
 use crate::report::{CellSummary, Dataset, Report};
 use crate::stats::Estimate;
-use crate::wording::format::{capitalised, settings};
+use crate::wording::format::capitalised;
 
 /// The other axes give rows of panels, up to this many.
 const MAX_GROUPS: usize = 4;
@@ -101,7 +101,7 @@ impl<'r> Mixtures<'r> {
 
     fn legend(&self) -> Legend {
         Legend {
-            title: MEMBER.to_owned(),
+            title: self.report.results.description.member.clone(),
             names: self.parts.iter().map(ToString::to_string).collect(),
             is_ordered: false,
         }
@@ -113,12 +113,13 @@ impl<'r> Mixtures<'r> {
             value: Self::value(cell, &metric.name, corners[part]),
             series: part,
         };
+        let member = &self.report.results.description.member;
         let note = format!(
-            "Each hexagon is a mix: the nearer a corner, the more of that {MEMBER}. Blank ones lack the panel's {MEMBER}. {SMALL_PRINT}"
+            "Each hexagon is a mix: the nearer a corner, the more of that {member}. Blank ones lack the panel's {member}. {SMALL_PRINT}"
         );
         Ternary {
             heading: self
-                .heading(format!("{} of each {MEMBER} in each mix", capitalised(&metric.label)), note),
+                .heading(format!("{} of each {member} in each mix", capitalised(&metric.label)), note),
             quantity: quantity(metric),
             corners: corners.map(str::to_owned),
             legend: Legend::default(),
@@ -134,13 +135,14 @@ impl<'r> Mixtures<'r> {
             let series = (0..3).max_by(|one, other| mean(one).total_cmp(&mean(other))).unwrap_or(0);
             Tile { shares: corners.map(|part| self.share(cell, part)), value: values[series], series }
         };
+        let member = &self.report.results.description.member;
         let note = format!(
-            "Each hexagon is a mix: the nearer a corner, the more of that {MEMBER}. It shows the leader's {}. {SMALL_PRINT}",
+            "Each hexagon is a mix: the nearer a corner, the more of that {member}. It shows the leader's {}. {SMALL_PRINT}",
             metric.label
         );
         Ternary {
             heading: self
-                .heading(format!("The {MEMBER} with the highest {} in each mix", metric.label), note),
+                .heading(format!("The {member} with the highest {} in each mix", metric.label), note),
             quantity: quantity(metric),
             corners: corners.map(str::to_owned),
             legend: self.legend(),

@@ -1,11 +1,12 @@
 //! What each cell achieves for the work that it does.
 
+use crate::input::tree::{label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
 use crate::report::layouts::{MAX_PANELS, WHISKERS};
 use crate::report::ranking::Group;
 use crate::report::{Dataset, Report, Summary, Tuning};
-use crate::wording::format::{capitalised, grouped, label, settings};
+use crate::wording::format::{capitalised, grouped};
 
 const MAX_MARKS: usize = 2000;
 

@@ -30,9 +30,8 @@ pub(super) fn standard(report: &Report) -> Vec<(String, Picture)> {
         if dataset.points.is_empty() {
             continue;
         }
-        let mixtures = mixtures
-            .as_ref()
-            .filter(|_| dataset.dimensions.iter().any(|dimension| dimension.key == super::dataset::MEMBER));
+        let mixtures =
+            mixtures.as_ref().filter(|_| dataset.dimensions.iter().any(|dimension| dimension.is_member));
         plots.extend(mixtures.into_iter().flat_map(|mixtures| mixtures.plots(metric)));
         if mixtures.is_none_or(|mixtures| mixtures.count() <= MAX_LISTED_MIXTURES) {
             plots.extend(general(dataset));

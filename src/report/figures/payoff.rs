@@ -5,7 +5,6 @@ use indexmap::IndexMap;
 use super::composition::other_settings;
 use crate::input::tree::Table;
 use crate::plot::Picture;
-use crate::report::dataset::MEMBER;
 use crate::report::{Dataset, Report};
 use crate::stats::Estimate;
 
@@ -49,7 +48,7 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
     squares.sort_by_cached_key(|&(_, row, column), _| (row, column));
     let row = |((settings, row, column), estimate): ((Table, &str, &str), Estimate)| {
         (
-            [(OPPONENT.to_owned(), column.into()), (MEMBER.to_owned(), row.into())]
+            [(OPPONENT.to_owned(), column.into()), (results.description.member.clone(), row.into())]
                 .into_iter()
                 .chain(settings)
                 .collect(),

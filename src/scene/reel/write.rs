@@ -51,7 +51,7 @@ impl Reel {
             let mut canvas = Canvas::new(size);
             film.draw(frame.position, None, &mut canvas);
             writer.json.push(if writer.json.is_empty() { b'[' } else { b',' });
-            writer.list(canvas.shapes());
+            writer.list(canvas.shapes(), 0);
         }
         writer.json.push(b']');
         // Rounding the running total keeps a long film in time.
@@ -79,8 +79,9 @@ struct Writer {
     json: Vec<u8>,
     /// The number of all that has been spelled out, by a hash of its content.
     numbers: FxHashMap<u128, u32>,
-    /// Sprites that are kept outside their scenes need not be read twice.
-    sprites: FxHashMap<usize, (Sprite, u32)>,
+    /// The sprite that was last at each path into a scene, and each that is kept outside its scene.
+    /// Most of a frame is as before, and comparing is quicker than writing.
+    recent: FxHashMap<u64, (Sprite, u32)>,
     textures: IndexMap<usize, Texture>,
 }
 
@@ -101,31 +102,31 @@ impl Writer {
         number
     }
 
-    fn list(&mut self, shapes: &[Shape]) -> u32 {
+    fn list(&mut self, shapes: &[Shape], path: u64) -> u32 {
         let (start, mut numbers) = (self.json.len(), Vec::with_capacity(shapes.len()));
         self.json.extend(br#"{"sprite":["#);
-        for shape in shapes {
+        for (shape, place) in shapes.iter().zip(1_u64..) {
             if !numbers.is_empty() {
                 self.json.push(b',');
             }
-            numbers.push(self.shape(shape).to_le_bytes());
+            numbers.push(self.shape(shape, path.rotate_left(11) ^ place).to_le_bytes());
         }
         self.json.extend(b"]}");
         self.number(start, xxh3_128_with_seed(numbers.as_flattened(), u64::MAX))
     }
 
-    fn sprite(&mut self, sprite: &Sprite) -> u32 {
-        let Some(key) = sprite.key() else { return self.list(sprite.shapes()) };
-        if let Some(&(_, number)) = self.sprites.get(&key) {
+    fn sprite(&mut self, sprite: &Sprite, path: u64) -> u32 {
+        let key = sprite.key().map_or(path, |key| !(key as u64));
+        if let Some(&(_, number)) = self.recent.get(&key).filter(|(known, _)| known == sprite) {
             self.value(&number);
             return number;
         }
-        let number = self.list(sprite.shapes());
-        self.sprites.insert(key, (sprite.clone(), number));
+        let number = self.list(sprite.shapes(), path);
+        self.recent.insert(key, (sprite.clone(), number));
         number
     }
 
-    fn shape(&mut self, shape: &Shape) -> u32 {
+    fn shape(&mut self, shape: &Shape, path: u64) -> u32 {
         let corners = |area: &Rect| [[area.min.x, area.min.y], [area.max.x, area.max.y]];
         match shape {
             Shape::Mark(mark) => self.tagged("mark", None, mark),
@@ -133,20 +134,20 @@ impl Writer {
                 let (index, _) = self.textures.insert_full(texture.key(), texture.clone());
                 self.tagged("image", None, &(index, corners(area)))
             }
-            Shape::Placed(sprite, placement) => self.tagged("placed", Some(sprite), placement),
-            Shape::Clipped(sprite, area) => self.tagged("clipped", Some(sprite), &corners(area)),
+            Shape::Placed(sprite, placement) => self.tagged("placed", Some((sprite, path)), placement),
+            Shape::Clipped(sprite, area) => self.tagged("clipped", Some((sprite, path)), &corners(area)),
         }
     }
 
     /// Writes `{tag: value}`, or `{tag: [sprite, value]}`. Values of different tags never look alike.
-    fn tagged(&mut self, tag: &str, sprite: Option<&Sprite>, value: &impl Serialize) -> u32 {
+    fn tagged(&mut self, tag: &str, sprite: Option<(&Sprite, u64)>, value: &impl Serialize) -> u32 {
         let start = self.json.len();
         for part in [r#"{""#, tag, r#"":"#] {
             self.json.extend(part.as_bytes());
         }
-        let inner = sprite.map(|sprite| {
+        let inner = sprite.map(|(sprite, path)| {
             self.json.push(b'[');
-            let number = self.sprite(sprite);
+            let number = self.sprite(sprite, path);
             self.json.push(b',');
             number
         });

@@ -18,7 +18,7 @@ impl Frame {
     }
 
     /// Each mesh with the pixels it may cover, as left, top, right and bottom, within `size`.
-    fn meshes(&self, size: [u32; 2]) -> impl Iterator<Item = (&Mesh, [u32; 4])> {
+    pub(crate) fn meshes(&self, size: [u32; 2]) -> impl Iterator<Item = (&Mesh, [u32; 4])> {
         self.triangles.iter().filter_map(move |clipped| {
             let Primitive::Mesh(mesh) = &clipped.primitive else { return None };
             let Rect { min, max } = clipped.clip_rect * self.scale;
