@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::Environment;
+use super::{Environment, Mechanics};
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::model::{Agent, Effort, Seed};
@@ -22,7 +22,7 @@ pub struct Briefing<S = Settings> {
 }
 
 /// An agent that can play in any world.
-pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Environment>::State<'w>> + Send>;
+pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Mechanics>::State<'w>> + Send>;
 
 pub(super) type Recipe<E> = Arc<dyn Fn(Briefing<<E as Environment>::Settings>) -> AgentOf<E> + Send + Sync>;
 

@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use super::{Ending, Environment, Limits, Movers};
+use super::{Ending, Limits, Mechanics, Movers};
 use crate::error::{Error, Result};
 use crate::model::{Effort, Metrics, Model};
 use crate::wording::format::counted;
 
 /// Whoever chooses the actions of an episode.
-pub trait Seats<'w, E: Environment> {
+pub trait Seats<'w, E: Mechanics> {
     /// The action of `seat` in `state`, with any noise in it.
     fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action>;
 
@@ -44,20 +44,20 @@ impl<A> Log<A> {
 }
 
 /// An episode in progress. It calls the stalls and time-outs that the model knows nothing of.
-pub struct Episode<'w, E: Environment> {
+pub struct Episode<'w, E: Mechanics> {
     pub(super) world: &'w E::World,
     pub(super) state: E::State<'w>,
     pub(super) log: Log<E::Action>,
 }
 
 // Deriving this would ask the environment to be `Clone` too.
-impl<E: Environment> Clone for Episode<'_, E> {
+impl<E: Mechanics> Clone for Episode<'_, E> {
     fn clone(&self) -> Self {
         Self { world: self.world, state: self.state.clone(), log: self.log.clone() }
     }
 }
 
-impl<'w, E: Environment> Episode<'w, E> {
+impl<'w, E: Mechanics> Episode<'w, E> {
     /// Before the first step. It keeps its actions if it `is_recorded`.
     #[inline]
     pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
@@ -190,7 +190,7 @@ impl<'w, E: Environment> Episode<'w, E> {
 /// Actions that were chosen earlier.
 struct Script<'a, A>(&'a [A]);
 
-impl<'w, E: Environment> Seats<'w, E> for Script<'_, E::Action> {
+impl<'w, E: Mechanics> Seats<'w, E> for Script<'_, E::Action> {
     fn choose(&mut self, _seat: usize, _state: &E::State<'w>) -> Result<E::Action> {
         self.0.split_off_first().copied().ok_or_else(|| Error::input("the last step lacks an action"))
     }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Pilot, futures};
+use super::{Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Mechanics, Pilot, futures};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Game, Recording};
@@ -11,7 +11,7 @@ use crate::wording::format::counted;
 
 /// A moment of an episode, somewhere in its last step.
 #[non_exhaustive]
-pub struct Moment<'m, E: Environment> {
+pub struct Moment<'m, E: Mechanics> {
     /// Where it is played.
     pub world: &'m E::World,
     /// How much of the last step has been shown, up to 1.
@@ -28,7 +28,7 @@ pub struct Moment<'m, E: Environment> {
     pub(super) states: &'m [E::Detached],
 }
 
-impl<'m, E: Environment> Moment<'m, E> {
+impl<'m, E: Mechanics> Moment<'m, E> {
     /// The most steps that a drawing can count on looking back.
     pub const MEMORY: usize = 16;
 

@@ -12,14 +12,16 @@ mod erased;
 mod film;
 mod futures;
 mod game;
+mod mechanics;
 mod setup;
 mod turn_based;
 
 pub use agents::Briefing;
 pub use driver::{Episode, Seats};
-pub use environment::{Environment, Limits, Movers};
+pub use environment::{Drawing, Environment, Observations, Recordings};
 pub use film::Moment;
 pub use game::EpisodeGame;
+pub use mechanics::{Limits, Mechanics, Movers};
 pub(crate) use setup::seat_key;
 pub use setup::{EpisodeSetup, Watch};
 pub use turn_based::{TurnBased, Turns};

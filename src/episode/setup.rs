@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::agents::{AgentOf, Listing, Recipe};
-use super::{AgentParams, AnySetup, Briefing, Deliberation, Environment, Episode, Pilot, Seats};
+use super::{AgentParams, AnySetup, Briefing, Deliberation, Environment, Episode, Mechanics, Pilot, Seats};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Catalogue, Trial};
@@ -38,7 +38,7 @@ pub(crate) fn seat_key(seat: usize) -> String {
 
 /// Is shown the state and the reasons of each decision.
 pub type Watch<'a, 'w, E> =
-    &'a mut dyn FnMut(&<E as Environment>::State<'w>, Deliberation<<E as Environment>::Action>);
+    &'a mut dyn FnMut(&<E as Mechanics>::State<'w>, Deliberation<<E as Mechanics>::Action>);
 
 impl<E: Environment> EpisodeSetup<E> {
     pub(super) fn new(

@@ -136,7 +136,9 @@ mod tests {
     fn names(path: &str) -> Vec<String> {
         let folder = tempfile::Builder::new().prefix("[odd]").tempdir().unwrap();
         for name in ["10.txt", "2.TXT", "3.txt", "b/1.txt", "b.txt", "._2.txt", "notes.md"] {
-            crate::storage::files::write(&folder.path().join("set").join(name), "").unwrap();
+            let path = folder.path().join("set").join(name);
+            std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+            std::fs::write(path, "").unwrap();
         }
         read(folder.path(), path).unwrap().into_iter().map(|file| file.name).collect()
     }

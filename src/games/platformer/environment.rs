@@ -1,16 +1,13 @@
 //! The platformer's episodes.
 
-use serde_json::Value;
-
 use super::model::{Detached, Status};
 use super::setup::Worlds;
-use super::{Action, Params, Platformer, PlatformerGame, World, art, observation, run};
-use crate::episode::{ActionSpace, AgentParams, Ending, Environment, Limits, Moment, Movers, Pilot};
+use super::{Action, Params, Platformer, PlatformerGame, World};
+use crate::episode::{AgentParams, Ending, Environment, Limits, Mechanics, Movers};
 use crate::error::Result;
 use crate::input::Inputs;
-use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::interface::{Description, Metric, Trial, Variety};
 use crate::model::{Effort, Metrics, Searchable, Seed};
-use crate::scene::{Canvas, Pace, Pos2, pos2};
 use crate::search::Settings;
 
 /// A runner that gains no ground for this many frames has stalled.
@@ -27,14 +24,7 @@ pub enum PlatformerEnv {}
 impl Environment for PlatformerEnv {
     type Params = Params;
     type Setup = Worlds;
-    type World = World;
-    type State<'w> = Platformer<'w>;
-    type Detached = Detached;
-    type Action = Action;
     type Settings = Settings;
-
-    const SEATS: usize = 1;
-    const STEP: &'static str = "frame";
 
     fn describe(agents: &str) -> Description {
         const SPEED: &str = "px/frame";
@@ -116,6 +106,15 @@ impl Environment for PlatformerEnv {
     fn agent_seed(trial: Seed, _seat: usize) -> Seed {
         trial.named("agent")
     }
+}
+
+impl Mechanics for PlatformerEnv {
+    type World = World;
+    type State<'w> = Platformer<'w>;
+    type Detached = Detached;
+    type Action = Action;
+
+    const SEATS: usize = 1;
 
     fn start(world: &World) -> Platformer<'_> {
         world.start()
@@ -141,48 +140,8 @@ impl Environment for PlatformerEnv {
         Movers::Seat(0)
     }
 
-    fn action_space(_world: &World) -> ActionSpace<Action> {
-        ActionSpace::Discrete(Action::ALL.into())
-    }
-
     fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = Action>> {
         Some(state.clone())
-    }
-
-    fn observe(state: &Platformer, _seat: usize) -> Value {
-        observation::json(state)
-    }
-
-    fn features(state: &Platformer, _seat: usize, out: &mut Vec<f32>) {
-        observation::features(state, out);
-    }
-
-    /// The share of the level covered, and 1 more for the goal.
-    fn total_reward(state: &Platformer, _seat: usize) -> f64 {
-        state.progress() + f64::from(state.has_won())
-    }
-
-    fn store(world: &World, pilots: &[Pilot], actions: &[Action]) -> Result<Recording> {
-        run::store(world, world.frame_limit(world.max_frames), pilots, actions)
-    }
-
-    fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
-        run::load(recording)
-    }
-
-    fn pace(_world: &World, _state: &Platformer, _actions: &[Action]) -> Pace {
-        Pace::still(1.0 / art::FRAMES_A_SECOND)
-    }
-
-    /// The runner's centre, in tiles.
-    fn locate(state: &Platformer) -> Option<(Pos2, bool)> {
-        let runner = state.runner();
-        let centre = pos2((runner.x + runner.width / 2.0) as f32, (runner.y + runner.height / 2.0) as f32);
-        Some((centre, state.status == Status::Died))
-    }
-
-    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
-        art::draw(moment, canvas);
     }
 
     fn metrics(state: &Platformer, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {

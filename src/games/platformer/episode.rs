@@ -5,8 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::environment::limits;
-use super::{Action, Pilot, Platformer, PlatformerEnv, Setup, World, run};
-use crate::episode::{self, AnySetup, Ending, Environment, Seats};
+use super::{Action, Pilot, Platformer, PlatformerEnv, Setup, World};
+use crate::episode::{self, AnySetup, Ending, Environment, Recordings, Seats};
 use crate::error::Result;
 use crate::interface::{Recording, Trial};
 use crate::model::{Agent, Effort, Metrics};
@@ -108,7 +108,8 @@ impl<'w> Episode<'w> {
 
     /// The episode so far, for a replay file.
     pub fn recording(&self, pilot: &Pilot) -> Result<Recording> {
-        run::store(self.state().world(), self.max_frames, std::slice::from_ref(pilot), self.actions())
+        let world = World { max_frames: Some(self.max_frames), ..self.state().world().clone() };
+        PlatformerEnv::store(&world, std::slice::from_ref(pilot), self.actions())
     }
 }
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Episode, Level, Physics, Pilot, Weights, World};
+use super::{Action, Episode, Level, Physics, Pilot, PlatformerEnv, Weights, World};
+use crate::episode::Recordings;
 use crate::error::Result;
 use crate::interface::Recording;
 use crate::wording::suggest;
@@ -16,27 +17,29 @@ struct Start {
     max_frames: u32,
 }
 
-pub(super) fn store(
-    world: &World,
-    max_frames: u32,
-    pilots: &[Pilot],
-    actions: &[Action],
-) -> Result<Recording> {
-    let level = world.level().to_string().lines().map(str::to_owned).collect();
-    let start = Start { level, physics: world.physics, weights: world.weights, max_frames };
-    Recording::new(&start, &pilots, &Action::spell(actions))
-}
+impl Recordings for PlatformerEnv {
+    fn store(world: &World, pilots: &[Pilot], actions: &[Action]) -> Result<Recording> {
+        let level = world.level().to_string().lines().map(str::to_owned).collect();
+        let start = Start {
+            level,
+            physics: world.physics,
+            weights: world.weights,
+            max_frames: world.frame_limit(world.max_frames),
+        };
+        Recording::new(&start, &pilots, &Action::spell(actions))
+    }
 
-pub(super) fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
-    let Start { level, physics, weights, max_frames } = recording.start()?;
-    let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
-    let action = |letter| {
-        let unknown =
-            || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
-        Action::from_letter(letter).ok_or_else(unknown)
-    };
-    let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
-    Ok((World { max_frames: Some(max_frames), ..World::new(level, physics, weights)? }, actions))
+    fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
+        let Start { level, physics, weights, max_frames } = recording.start()?;
+        let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
+        let action = |letter| {
+            let unknown =
+                || suggest::unknown("action", &String::from(letter), ["r", "j", "s"]).in_param("actions");
+            Action::from_letter(letter).ok_or_else(unknown)
+        };
+        let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
+        Ok((World { max_frames: Some(max_frames), ..World::new(level, physics, weights)? }, actions))
+    }
 }
 
 /// A recorded run, read back.
@@ -50,7 +53,7 @@ pub struct Run {
 impl Run {
     /// Reads the platformer's part of a replay.
     pub fn read(recording: &Recording) -> Result<Self> {
-        let ((world, actions), [pilot]) = (load(recording)?, recording.agents()?);
+        let ((world, actions), [pilot]) = (PlatformerEnv::load(recording)?, recording.agents()?);
         Ok(Self { world, pilot, actions })
     }
 

@@ -2,8 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Gesture, Record, Throw};
-use crate::model::Model;
+use super::{Gesture, PairingEnv, Record, Throw};
+use crate::episode::{Ending, Mechanics, Movers};
+use crate::model::{Effort, Metrics, Model};
 
 /// How long a pairing lasts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,11 +27,6 @@ pub struct Duel {
 }
 
 impl Duel {
-    #[inline]
-    pub(super) fn new(length: Length) -> Self {
-        Self { length, throws_left: length.throws, record: Record::default(), pending: None, last: None }
-    }
-
     /// The most games that are still to come.
     pub fn throws_left(&self) -> u32 {
         self.throws_left
@@ -69,5 +65,47 @@ impl Model for Duel {
     #[inline]
     fn is_over(&self) -> bool {
         self.throws_left == 0
+    }
+}
+
+impl Mechanics for PairingEnv {
+    type World = Length;
+    type State<'w> = Duel;
+    type Detached = Duel;
+    type Action = Gesture;
+
+    const SEATS: usize = 2;
+
+    #[inline]
+    fn start(length: &Length) -> Duel {
+        Duel {
+            length: *length,
+            throws_left: length.throws,
+            record: Record::default(),
+            pending: None,
+            last: None,
+        }
+    }
+
+    fn detach(duel: &Duel) -> Duel {
+        *duel
+    }
+
+    fn attach(_length: &Length, duel: &Duel) -> Duel {
+        *duel
+    }
+
+    #[inline]
+    fn to_move(_duel: &Duel) -> Movers {
+        Movers::All
+    }
+
+    fn metrics(duel: &Duel, _ending: Option<Ending>, _efforts: &[Effort]) -> Metrics {
+        let (net, games) = (duel.record.net(), duel.record.games() as f64);
+        Metrics::new()
+            .with("payoff", net / games.max(1.0))
+            .with("win", net > 0.0)
+            .with("draw", net == 0.0)
+            .with("games", games)
     }
 }

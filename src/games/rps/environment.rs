@@ -1,17 +1,15 @@
 //! A pairing as an episode, and as the game `rps-pairing`.
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Value, json};
 
 use super::duel::Length;
 use super::run::MAX_RECORDED;
-use super::{Duel, Gesture, Player, art};
-use crate::episode::{ActionSpace, AgentParams, Ending, Environment, EpisodeGame, Moment, Movers, Pilot};
+use super::{Duel, Gesture, Player};
+use crate::episode::{AgentParams, Environment, EpisodeGame, Pilot, Recordings};
 use crate::error::{Error, Result, in_range};
 use crate::input::Inputs;
 use crate::interface::{Description, Metric, Recording, Trial, Variety};
-use crate::model::{Agent, Effort, Metrics, Observer};
-use crate::scene::{Canvas, Pace};
+use crate::model::{Agent, Metrics, Observer};
 use crate::search::Settings;
 
 /// What an experiment can set. `plyground list rps-pairing` explains each.
@@ -40,14 +38,7 @@ pub enum PairingEnv {}
 impl Environment for PairingEnv {
     type Params = PairingParams;
     type Setup = Length;
-    type World = Length;
-    type State<'w> = Duel;
-    type Detached = Duel;
-    type Action = Gesture;
     type Settings = ();
-
-    const SEATS: usize = 2;
-    const STEP: &'static str = "throw";
 
     fn describe(agents: &str) -> Description {
         Description::new("rps-pairing", "Rock-paper-scissors between two players")
@@ -86,65 +77,9 @@ impl Environment for PairingEnv {
     fn world(length: &Length, _variety: Variety, _trial: &mut Trial) -> Result<Length> {
         Ok(*length)
     }
+}
 
-    #[inline]
-    fn start(length: &Length) -> Duel {
-        Duel::new(*length)
-    }
-
-    fn detach(duel: &Duel) -> Duel {
-        *duel
-    }
-
-    fn attach(_length: &Length, duel: &Duel) -> Duel {
-        *duel
-    }
-
-    #[inline]
-    fn to_move(_duel: &Duel) -> Movers {
-        Movers::All
-    }
-
-    fn action_space(_length: &Length) -> ActionSpace<Gesture> {
-        ActionSpace::Discrete(Gesture::ALL.into())
-    }
-
-    fn observe(duel: &Duel, seat: usize) -> Value {
-        let (record, last) =
-            (duel.record(seat), duel.last(seat).map(|(own, other)| json!({"own": own, "other": other})));
-        json!({
-            "last": last,
-            "wins": record.wins(),
-            "losses": record.losses(),
-            "ties": record.ties(),
-            "throws_left": duel.throws_left(),
-        })
-    }
-
-    /// The last game's two gestures, each one-hot.
-    fn features(duel: &Duel, seat: usize, out: &mut Vec<f32>) {
-        let (own, other) = duel.last(seat).unzip();
-        out.extend(
-            [own, other]
-                .into_iter()
-                .flat_map(|last| Gesture::ALL.map(|gesture| f32::from(last == Some(gesture)))),
-        );
-    }
-
-    /// Wins minus losses.
-    fn total_reward(duel: &Duel, seat: usize) -> f64 {
-        duel.record(seat).net()
-    }
-
-    fn metrics(duel: &Duel, _ending: Option<Ending>, _efforts: &[Effort]) -> Metrics {
-        let (net, games) = (duel.record.net(), duel.record.games() as f64);
-        Metrics::new()
-            .with("payoff", net / games.max(1.0))
-            .with("win", net > 0.0)
-            .with("draw", net == 0.0)
-            .with("games", games)
-    }
-
+impl Recordings for PairingEnv {
     fn store(length: &Length, pilots: &[Pilot], gestures: &[Gesture]) -> Result<Recording> {
         let names: Vec<_> = pilots.iter().map(|pilot| Pilot::named(pilot.name())).collect();
         Recording::new(length, &names, &gestures.iter().map(|gesture| gesture.letter()).collect::<String>())
@@ -156,14 +91,6 @@ impl Environment for PairingEnv {
             recording.start()?,
             gestures.ok_or_else(|| Error::param("actions", "expected the letters r, p and s"))?,
         ))
-    }
-
-    fn pace(_length: &Length, _duel: &Duel, _gestures: &[Gesture]) -> Pace {
-        art::QUICK_PACE
-    }
-
-    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
-        art::draw_pairing(moment, canvas);
     }
 }
 

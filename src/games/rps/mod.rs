@@ -24,6 +24,7 @@ mod game;
 mod gesture;
 mod metrics;
 mod mix;
+mod observation;
 mod play;
 mod players;
 pub(crate) mod protocol;

@@ -1,19 +1,14 @@
 //! Shuffleboard's episodes: a whole game each.
 
-use std::f64::consts::PI;
-
-use serde_json::Value;
-
 use super::players::{self, Outlook};
 use super::run::Course;
 use super::setup::Conditions;
-use super::{Params, Run, Settings, Shot, Shuffleboard, ShuffleboardGame, Team, Turn, art, observation};
-use crate::episode::{ActionSpace, AgentParams, Ending, Environment, Moment, Movers, Pilot};
+use super::{Params, Settings, Shot, Shuffleboard, ShuffleboardGame, Team};
+use crate::episode::{AgentParams, Ending, Environment, Mechanics, Movers};
 use crate::error::Result;
 use crate::input::Inputs;
-use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::interface::{Description, Metric, Trial, Variety};
 use crate::model::{Effort, Metrics, Model, Rng, Searchable};
-use crate::scene::{Canvas, Pace};
 use crate::search;
 
 /// The [`Environment`] of shuffleboard.
@@ -23,14 +18,7 @@ pub enum ShuffleboardEnv {}
 impl Environment for ShuffleboardEnv {
     type Params = Params;
     type Setup = Conditions;
-    type World = Course;
-    type State<'w> = Shuffleboard;
-    type Detached = Shuffleboard;
-    type Action = Shot;
     type Settings = Settings;
-
-    const SEATS: usize = 2;
-    const STEP: &'static str = "shot";
 
     fn describe(agents: &str) -> Description {
         let with_player = |description: Description, team: &str| {
@@ -107,6 +95,19 @@ impl Environment for ShuffleboardEnv {
         conditions.course(conditions.hammer_of(variety, trial))
     }
 
+    fn execute(conditions: &Conditions, shot: Shot, noise: Option<&mut Rng>) -> Shot {
+        noise.map_or(shot, |rng| conditions.noise.apply(shot, rng)).clamped(&conditions.table)
+    }
+}
+
+impl Mechanics for ShuffleboardEnv {
+    type World = Course;
+    type State<'w> = Shuffleboard;
+    type Detached = Shuffleboard;
+    type Action = Shot;
+
+    const SEATS: usize = 2;
+
     fn start(course: &Course) -> Shuffleboard {
         course.start.clone()
     }
@@ -123,21 +124,6 @@ impl Environment for ShuffleboardEnv {
         Movers::Seat(game.round().turn() as usize)
     }
 
-    fn action_space(course: &Course) -> ActionSpace<Shot> {
-        let half = course.start.round().table().width() / 2.0;
-        let (speed, aim) = ([0.0, Shot::MAX_SPEED], [-PI, PI]);
-        ActionSpace::Continuous(vec![
-            ("x", [-half, half]),
-            ("speed", speed),
-            ("aim", aim),
-            ("spin", [-1.0, 1.0]),
-        ])
-    }
-
-    fn execute(conditions: &Conditions, shot: Shot, noise: Option<&mut Rng>) -> Shot {
-        noise.map_or(shot, |rng| conditions.noise.apply(shot, rng)).clamped(&conditions.table)
-    }
-
     fn check(game: &Shuffleboard, shot: Shot) -> Result<()> {
         shot.check(game.round().table())
     }
@@ -151,40 +137,9 @@ impl Environment for ShuffleboardEnv {
         Some(Outlook::of(game))
     }
 
-    fn observe(game: &Shuffleboard, seat: usize) -> Value {
-        observation::json(game, Team::BOTH[seat])
-    }
-
-    fn features(game: &Shuffleboard, seat: usize, out: &mut Vec<f32>) {
-        observation::features(game, Team::BOTH[seat], out);
-    }
-
-    /// The lead in banked points.
-    fn total_reward(game: &Shuffleboard, seat: usize) -> f64 {
-        let team = Team::BOTH[seat];
-        f64::from(game.total(team)) - f64::from(game.total(team.other()))
-    }
-
     fn metrics(game: &Shuffleboard, _ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
         let hits = efforts[0].budget_hits + efforts[1].budget_hits;
         game.metrics().with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
-    }
-
-    fn store(course: &Course, pilots: &[Pilot], shots: &[Shot]) -> Result<Recording> {
-        let turns = shots.iter().enumerate().map(|(index, &shot)| Turn::new(shot, course.friction(index)));
-        Run::new(course.start.clone(), [0, 1].map(|seat| pilots[seat].params()), turns.collect()).recording()
-    }
-
-    fn load(recording: &Recording) -> Result<(Course, Vec<Shot>)> {
-        Run::read(recording)?.course()
-    }
-
-    fn pace(course: &Course, game: &Shuffleboard, shots: &[Shot]) -> Pace {
-        art::pace(course, game, shots[0])
-    }
-
-    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
-        art::draw(moment, canvas);
     }
 }
 

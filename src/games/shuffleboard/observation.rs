@@ -1,47 +1,74 @@
 //! What a team sees between two shots.
 
+use std::f64::consts::PI;
+
 use serde_json::{Value, json};
 
-use super::{Round, Shuffleboard, Team, Weight};
+use super::run::Course;
+use super::{Round, Shot, Shuffleboard, ShuffleboardEnv, Team, Weight};
+use crate::episode::{ActionSpace, Observations};
 
-pub(super) fn json(game: &Shuffleboard, team: Team) -> Value {
-    let (round, table) = (game.round(), game.round().table());
-    let weight = |weight: &Weight| json!({"team": weight.team, "x": weight.position.x, "y": weight.position.y, "state": weight.state});
-    json!({
-        "team": team,
-        "turn": round.turn(),
-        "hammer": round.hammer(),
-        "shots_left": round.shots_left(),
-        "weights": Vec::from_iter(round.weights().iter().map(weight)),
-        "score": round.score(),
-        "totals": {"a": game.total(Team::A), "b": game.total(Team::B)},
-        "target": game.rules().target,
-        "rounds": game.rounds(),
-        "table": {
-            "length": table.length(),
-            "width": table.width(),
-            "lines": table.lines(),
-            "friction": table.friction,
-            "restitution": table.restitution,
-            "hangers": table.hangers,
-        },
-    })
-}
+impl Observations for ShuffleboardEnv {
+    fn action_space(course: &Course) -> ActionSpace<Shot> {
+        let half = course.start.round().table().width() / 2.0;
+        let (speed, aim) = ([0.0, Shot::MAX_SPEED], [-PI, PI]);
+        ActionSpace::Continuous(vec![
+            ("x", [-half, half]),
+            ("speed", speed),
+            ("aim", aim),
+            ("spin", [-1.0, 1.0]),
+        ])
+    }
 
-pub(super) fn features(game: &Shuffleboard, team: Team, out: &mut Vec<f32>) {
-    let (round, table) = (game.round(), game.round().table());
-    let share_of_target = |team| (game.total(team) as f32 / game.rules().target as f32).min(1.0);
-    out.extend([
-        f32::from(round.hammer() == team),
-        round.shots_left() as f32 / Round::SHOTS as f32,
-        share_of_target(team),
-        share_of_target(team.other()),
-    ]);
-    for owner in [team, team.other()] {
-        let mut weights = round.in_play().filter(|weight| weight.team == owner).map(|weight| weight.position);
-        for _ in 0..Round::SHOTS / 2 {
-            let seen = weights.next().map(|at| [1.0, at.x / (table.width() / 2.0), at.y / table.length()]);
-            out.extend(seen.unwrap_or_default().map(|number| number as f32));
+    fn observe(game: &Shuffleboard, seat: usize) -> Value {
+        let team = Team::BOTH[seat];
+        let (round, table) = (game.round(), game.round().table());
+        let weight = |weight: &Weight| json!({"team": weight.team, "x": weight.position.x, "y": weight.position.y, "state": weight.state});
+        json!({
+            "team": team,
+            "turn": round.turn(),
+            "hammer": round.hammer(),
+            "shots_left": round.shots_left(),
+            "weights": Vec::from_iter(round.weights().iter().map(weight)),
+            "score": round.score(),
+            "totals": {"a": game.total(Team::A), "b": game.total(Team::B)},
+            "target": game.rules().target,
+            "rounds": game.rounds(),
+            "table": {
+                "length": table.length(),
+                "width": table.width(),
+                "lines": table.lines(),
+                "friction": table.friction,
+                "restitution": table.restitution,
+                "hangers": table.hangers,
+            },
+        })
+    }
+
+    fn features(game: &Shuffleboard, seat: usize, out: &mut Vec<f32>) {
+        let team = Team::BOTH[seat];
+        let (round, table) = (game.round(), game.round().table());
+        let share_of_target = |team| (game.total(team) as f32 / game.rules().target as f32).min(1.0);
+        out.extend([
+            f32::from(round.hammer() == team),
+            round.shots_left() as f32 / Round::SHOTS as f32,
+            share_of_target(team),
+            share_of_target(team.other()),
+        ]);
+        for owner in [team, team.other()] {
+            let mut weights =
+                round.in_play().filter(|weight| weight.team == owner).map(|weight| weight.position);
+            for _ in 0..Round::SHOTS / 2 {
+                let seen =
+                    weights.next().map(|at| [1.0, at.x / (table.width() / 2.0), at.y / table.length()]);
+                out.extend(seen.unwrap_or_default().map(|number| number as f32));
+            }
         }
+    }
+
+    /// The lead in banked points.
+    fn total_reward(game: &Shuffleboard, seat: usize) -> f64 {
+        let team = Team::BOTH[seat];
+        f64::from(game.total(team)) - f64::from(game.total(team.other()))
     }
 }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Player, Rules, Shot, Shuffleboard, ShuffleboardEnv, Size, Table, Team};
-use crate::episode::Episode;
+use crate::episode::{Episode, Pilot, Recordings};
 use crate::error::Result;
 use crate::interface::Recording;
 
@@ -37,7 +37,7 @@ impl Course {
         Self { start, frictions: Vec::new() }
     }
 
-    pub(super) fn friction(&self, shot: usize) -> f64 {
+    fn friction(&self, shot: usize) -> f64 {
         self.frictions.get(shot).copied().unwrap_or(self.start.round().table().friction)
     }
 
@@ -141,12 +141,23 @@ impl Run {
         Ok(episode.state().clone())
     }
 
-    pub(super) fn course(&self) -> Result<(Course, Vec<Shot>)> {
+    fn course(&self) -> Result<(Course, Vec<Shot>)> {
         for (index, &Turn { friction, .. }) in self.turns.iter().enumerate() {
             let table = Table { friction, ..*self.start.round().table() };
             table.check().map_err(|error| error.in_param(&format!("actions[{index}]")))?;
         }
         let (frictions, shots) = self.turns.iter().map(|turn| (turn.friction, turn.shot)).unzip();
         Ok((Course { start: self.start.clone(), frictions }, shots))
+    }
+}
+
+impl Recordings for ShuffleboardEnv {
+    fn store(course: &Course, pilots: &[Pilot], shots: &[Shot]) -> Result<Recording> {
+        let turns = shots.iter().enumerate().map(|(index, &shot)| Turn::new(shot, course.friction(index)));
+        Run::new(course.start.clone(), [0, 1].map(|seat| pilots[seat].params()), turns.collect()).recording()
+    }
+
+    fn load(recording: &Recording) -> Result<(Course, Vec<Shot>)> {
+        Run::read(recording)?.course()
     }
 }

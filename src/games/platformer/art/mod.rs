@@ -7,14 +7,15 @@ mod scenery;
 mod tiles;
 mod tracking;
 
-use super::{Outcome, PlatformerEnv};
-use crate::episode::Moment;
-use crate::scene::{Canvas, Placement, Rect, pos2, vec2};
+use super::model::Status;
+use super::{Action, Outcome, Platformer, PlatformerEnv, World};
+use crate::episode::{Drawing, Moment};
+use crate::scene::{Canvas, Pace, Placement, Pos2, Rect, pos2, vec2};
 use camera::Camera;
 use figures::Pose;
 use tracking::{between, victims};
 
-pub(super) const FRAMES_A_SECOND: f64 = 30.0;
+const FRAMES_A_SECOND: f64 = 30.0;
 
 /// The frames for which a kill's puff of smoke lasts.
 const PUFF_FRAMES: usize = 10;
@@ -23,55 +24,70 @@ const PUFF_FRAMES: usize = 10;
 const COLUMNS: f32 = 13.0;
 const ROWS: f32 = 14.0;
 
-pub(super) fn draw(moment: &Moment<'_, PlatformerEnv>, canvas: &mut Canvas) {
-    let (area, level, now) = (canvas.area(), moment.world.level(), moment.state());
-    let before = moment.earlier(1).unwrap_or_else(|| now.clone());
-    let runner = between(&[before.runner()], &now.runner(), moment.share);
-    let tile = (area.size() / vec2(COLUMNS, ROWS)).min_elem().round().max(8.0);
-    let span = area.size() / tile;
-    let highest = (level.rows() as f32 + 1.0 - span.y).max(0.0);
-    let corner =
-        pos2((runner.min.x - 0.27 * span.x).max(0.0), (runner.min.y - 0.68 * span.y).clamp(0.0, highest));
-    // On whole pixels, so that tiles meet without seams.
-    let camera = Camera { area, corner: (corner * tile).round() / tile, tile };
+impl Drawing for PlatformerEnv {
+    const STEP: &'static str = "frame";
 
-    scenery::backdrop(canvas, &camera);
-    scenery::flag(canvas, &camera, level, now.frame() as f32 - 1.0 + moment.share);
-    tiles::draw(canvas, &camera, level);
-    if let Some(futures) = moment.futures {
-        overlay::futures(canvas, &camera, futures);
+    fn pace(_world: &World, _state: &Platformer, _actions: &[Action]) -> Pace {
+        Pace::still(1.0 / FRAMES_A_SECOND)
     }
-    let in_view = |&(column, _): &(i32, i32)| (column as f32) < camera.corner.x + span.x;
-    for (column, row) in level.goombas().skip(now.woken()).take_while(in_view) {
-        let feet = camera.place(pos2(column as f32 + 0.5, row as f32));
-        canvas.place(figures::goomba(None), Placement::new(feet, 0.75 * tile));
-    }
-    let (goombas, fireballs) = (Vec::from_iter(before.goombas()), Vec::from_iter(before.fireballs()));
-    for goomba in now.goombas() {
-        let body = between(&goombas, &goomba, moment.share);
-        canvas.place(figures::goomba(Some((goomba.vx > 0.0, 7.0 * body.min.x))), camera.stand(body));
-    }
-    puffs(moment, canvas, &camera);
-    for fireball in now.fireballs() {
-        let body = between(&fireballs, &fireball, moment.share);
-        let placement = Placement::new(camera.place(body.center()), body.height() * tile / 2.0);
-        canvas.place(
-            figures::fireball(),
-            placement.turned(vec2(fireball.vx as f32, -fireball.vy as f32).angle()),
-        );
-    }
-    let outcome = moment.ending.map(|ending| Outcome::of(&now, ending));
-    let pose = match outcome {
-        Some(Outcome::Died) => Pose::Dazed,
-        _ if !now.is_grounded() => Pose::Leaping,
-        _ if now.runner().x == before.runner().x || outcome.is_some() => Pose::Standing,
-        _ => Pose::Running(2.1 * runner.min.x),
-    };
-    canvas.place(figures::runner(pose), camera.stand(runner));
 
-    overlay::counters(canvas, &now, moment.futures);
-    if let Some(outcome) = outcome.filter(|_| moment.share >= 1.0) {
-        canvas.banner(overlay::verdict(outcome));
+    /// The runner's centre, in tiles.
+    fn locate(state: &Platformer) -> Option<(Pos2, bool)> {
+        let runner = state.runner();
+        let centre = pos2((runner.x + runner.width / 2.0) as f32, (runner.y + runner.height / 2.0) as f32);
+        Some((centre, state.status == Status::Died))
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        let (area, level, now) = (canvas.area(), moment.world.level(), moment.state());
+        let before = moment.earlier(1).unwrap_or_else(|| now.clone());
+        let runner = between(&[before.runner()], &now.runner(), moment.share);
+        let tile = (area.size() / vec2(COLUMNS, ROWS)).min_elem().round().max(8.0);
+        let span = area.size() / tile;
+        let highest = (level.rows() as f32 + 1.0 - span.y).max(0.0);
+        let corner =
+            pos2((runner.min.x - 0.27 * span.x).max(0.0), (runner.min.y - 0.68 * span.y).clamp(0.0, highest));
+        // On whole pixels, so that tiles meet without seams.
+        let camera = Camera { area, corner: (corner * tile).round() / tile, tile };
+
+        scenery::backdrop(canvas, &camera);
+        scenery::flag(canvas, &camera, level, now.frame() as f32 - 1.0 + moment.share);
+        tiles::draw(canvas, &camera, level);
+        if let Some(futures) = moment.futures {
+            overlay::futures(canvas, &camera, futures);
+        }
+        let in_view = |&(column, _): &(i32, i32)| (column as f32) < camera.corner.x + span.x;
+        for (column, row) in level.goombas().skip(now.woken()).take_while(in_view) {
+            let feet = camera.place(pos2(column as f32 + 0.5, row as f32));
+            canvas.place(figures::goomba(None), Placement::new(feet, 0.75 * tile));
+        }
+        let (goombas, fireballs) = (Vec::from_iter(before.goombas()), Vec::from_iter(before.fireballs()));
+        for goomba in now.goombas() {
+            let body = between(&goombas, &goomba, moment.share);
+            canvas.place(figures::goomba(Some((goomba.vx > 0.0, 7.0 * body.min.x))), camera.stand(body));
+        }
+        puffs(moment, canvas, &camera);
+        for fireball in now.fireballs() {
+            let body = between(&fireballs, &fireball, moment.share);
+            let placement = Placement::new(camera.place(body.center()), body.height() * tile / 2.0);
+            canvas.place(
+                figures::fireball(),
+                placement.turned(vec2(fireball.vx as f32, -fireball.vy as f32).angle()),
+            );
+        }
+        let outcome = moment.ending.map(|ending| Outcome::of(&now, ending));
+        let pose = match outcome {
+            Some(Outcome::Died) => Pose::Dazed,
+            _ if !now.is_grounded() => Pose::Leaping,
+            _ if now.runner().x == before.runner().x || outcome.is_some() => Pose::Standing,
+            _ => Pose::Running(2.1 * runner.min.x),
+        };
+        canvas.place(figures::runner(pose), camera.stand(runner));
+
+        overlay::counters(canvas, &now, moment.futures);
+        if let Some(outcome) = outcome.filter(|_| moment.share >= 1.0) {
+            canvas.banner(overlay::verdict(outcome));
+        }
     }
 }
 

@@ -6,8 +6,9 @@ mod tables;
 
 pub(super) use film::TournamentFilm;
 
-use super::{PairingEnv, Throw};
-use crate::episode::Moment;
+use super::duel::Length;
+use super::{Duel, Gesture, PairingEnv, Throw};
+use crate::episode::{Drawing, Moment};
 use crate::scene::palette::{GOLD, INK, MUTED, PANEL, RAISED};
 use crate::scene::{Align2, Canvas, Font, Pace, Placement, Rect, Stroke, vec2};
 
@@ -23,7 +24,7 @@ const fn pace(seconds: f64) -> Pace {
     Pace { seconds, moving: POP * seconds }
 }
 
-pub(super) const QUICK_PACE: Pace = pace(0.3);
+const QUICK_PACE: Pace = pace(0.3);
 
 /// Two players and their last throw.
 struct Encounter<'e> {
@@ -92,40 +93,50 @@ fn page(canvas: &Canvas) -> Rect {
     Rect::from_center_size(canvas.area().center(), canvas.area().size().min(vec2(1400.0, 1000.0))).shrink(GAP)
 }
 
-pub(super) fn draw_pairing(moment: &Moment<'_, PairingEnv>, canvas: &mut Canvas) {
-    let (duel, page) = (moment.state(), page(canvas));
-    let (record, players) =
-        (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["a", "b"][seat]]));
-    let stage = &format!("THROW {}", record.games());
-    let rest = Encounter { players, throw: duel.last(0), stage, share: moment.share }.draw(canvas, page);
-    let (totals, history) = rest.split_top_bottom_at_y(rest.top() + 110.0);
-    canvas.rect(totals, 12.0, PANEL);
-    for (across, count, name) in
-        [(0.21, record.wins(), "won by a"), (0.5, record.ties(), "tied"), (0.79, record.losses(), "won by b")]
-    {
-        let at = |down: f32| (totals.lerp_inside(vec2(across, down)), Align2::CENTER_CENTER);
-        canvas.text(at(0.4), count.to_string(), Font::bold(30.0), INK);
-        canvas.text(at(0.74), name, Font::plain(13.0), MUTED);
+impl Drawing for PairingEnv {
+    const STEP: &'static str = "throw";
+
+    fn pace(_length: &Length, _duel: &Duel, _gestures: &[Gesture]) -> Pace {
+        QUICK_PACE
     }
-    let history = history.with_min_y(history.top() + GAP);
-    canvas.rect(history, 12.0, PANEL);
-    canvas.text(
-        (history.min + vec2(14.0, 14.0), Align2::LEFT_TOP),
-        "The throws before, latest first",
-        Font::bold(15.0),
-        INK,
-    );
-    let columns = (((history.width() - 28.0) / 60.0) as usize).min(Moment::<PairingEnv>::MEMORY);
-    for (column, (first, second)) in
-        (0..columns).map_while(|back| Some((back, moment.earlier(back + 1)?.last(0)?)))
-    {
-        for (own, other, down) in [(first, second, -32.0), (second, first, 32.0)] {
-            let centre = history.left_center() + vec2(44.0 + 60.0 * column as f32, 14.0 + down);
-            canvas.circle(centre, 26.0, RAISED);
-            if own.against(other).is_gt() {
-                canvas.ring(centre, 25.0, Stroke::new(2.0, GOLD));
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        let (duel, page) = (moment.state(), page(canvas));
+        let (record, players) =
+            (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["a", "b"][seat]]));
+        let stage = &format!("THROW {}", record.games());
+        let rest = Encounter { players, throw: duel.last(0), stage, share: moment.share }.draw(canvas, page);
+        let (totals, history) = rest.split_top_bottom_at_y(rest.top() + 110.0);
+        canvas.rect(totals, 12.0, PANEL);
+        for (across, count, name) in [
+            (0.21, record.wins(), "won by a"),
+            (0.5, record.ties(), "tied"),
+            (0.79, record.losses(), "won by b"),
+        ] {
+            let at = |down: f32| (totals.lerp_inside(vec2(across, down)), Align2::CENTER_CENTER);
+            canvas.text(at(0.4), count.to_string(), Font::bold(30.0), INK);
+            canvas.text(at(0.74), name, Font::plain(13.0), MUTED);
+        }
+        let history = history.with_min_y(history.top() + GAP);
+        canvas.rect(history, 12.0, PANEL);
+        canvas.text(
+            (history.min + vec2(14.0, 14.0), Align2::LEFT_TOP),
+            "The throws before, latest first",
+            Font::bold(15.0),
+            INK,
+        );
+        let columns = (((history.width() - 28.0) / 60.0) as usize).min(Moment::<PairingEnv>::MEMORY);
+        for (column, (first, second)) in
+            (0..columns).map_while(|back| Some((back, moment.earlier(back + 1)?.last(0)?)))
+        {
+            for (own, other, down) in [(first, second, -32.0), (second, first, 32.0)] {
+                let centre = history.left_center() + vec2(44.0 + 60.0 * column as f32, 14.0 + down);
+                canvas.circle(centre, 26.0, RAISED);
+                if own.against(other).is_gt() {
+                    canvas.ring(centre, 25.0, Stroke::new(2.0, GOLD));
+                }
+                canvas.place(own.sprite(), Placement::new(centre, 18.0));
             }
-            canvas.place(own.sprite(), Placement::new(centre, 18.0));
         }
     }
 }

@@ -15,7 +15,7 @@ pub use scoreboard::SPEEDS;
 
 use super::run::Course;
 use super::{Flight, Shot, Shuffleboard, ShuffleboardEnv};
-use crate::episode::Moment;
+use crate::episode::{Drawing, Moment};
 use crate::scene::palette::{INK, MUTED};
 use crate::scene::{Align2, Canvas, Font, Pace, Placement, Rect, vec2};
 
@@ -31,32 +31,42 @@ fn shoot(course: &Course, before: &Shuffleboard, shot: Shot) -> (Shuffleboard, F
     (game, flight)
 }
 
-pub(super) fn pace(course: &Course, before: &Shuffleboard, shot: Shot) -> Pace {
-    Pace::moving(shoot(course, before, shot).1.duration(), REST)
-}
+impl Drawing for ShuffleboardEnv {
+    const STEP: &'static str = "shot";
 
-pub(super) fn draw(moment: &Moment<'_, ShuffleboardEnv>, canvas: &mut Canvas) {
-    let shot = moment.actions.first().copied();
-    let (game, board) = match moment.earlier(1).zip(shot) {
-        Some((before, shot)) => {
-            let (game, flight) = shoot(moment.world, &before, shot);
-            let time = f64::from(moment.share) * (flight.duration() + REST);
-            let board =
-                Board { trails: trails(&flight, time), ..Board::moving(game.round().table(), &flight, time) };
-            (game, board)
+    fn pace(course: &Course, game: &Shuffleboard, shots: &[Shot]) -> Pace {
+        Pace::moving(shoot(course, game, shots[0]).1.duration(), REST)
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        let shot = moment.actions.first().copied();
+        let (game, board) = match moment.earlier(1).zip(shot) {
+            Some((before, shot)) => {
+                let (game, flight) = shoot(moment.world, &before, shot);
+                let time = f64::from(moment.share) * (flight.duration() + REST);
+                let board = Board {
+                    trails: trails(&flight, time),
+                    ..Board::moving(game.round().table(), &flight, time)
+                };
+                (game, board)
+            }
+            None => {
+                let game = moment.state();
+                let board = Board::still(game.round().table(), game.round().weights());
+                (game, board)
+            }
+        };
+        let layout = Layout::new(canvas.area(), &board.table, false);
+        board.draw_all(canvas, &layout);
+        let rest = board.scoreboard(
+            canvas,
+            layout.scoreboard,
+            &game,
+            [0, 1].map(|seat| moment.pilots[seat].label()),
+        );
+        if let Some(shot) = shot.filter(|_| rest.height() > 100.0) {
+            facts(canvas, rest.shrink2(vec2(2.0, 0.0)), shot);
         }
-        None => {
-            let game = moment.state();
-            let board = Board::still(game.round().table(), game.round().weights());
-            (game, board)
-        }
-    };
-    let layout = Layout::new(canvas.area(), &board.table, false);
-    board.draw_all(canvas, &layout);
-    let rest =
-        board.scoreboard(canvas, layout.scoreboard, &game, [0, 1].map(|seat| moment.pilots[seat].label()));
-    if let Some(shot) = shot.filter(|_| rest.height() > 100.0) {
-        facts(canvas, rest.shrink2(vec2(2.0, 0.0)), shot);
     }
 }
 

@@ -1,75 +1,25 @@
-//! The short way to an environment, for a searchable model that owns all that it needs.
+//! A turn-based game as an environment.
 
 use std::marker::PhantomData;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::setup::seat_key;
-use super::{ActionSpace, AgentParams, Ending, Environment, EpisodeGame, Limits, Moment, Movers, Pilot};
+use super::TurnBased;
+use crate::episode::{
+    ActionSpace, AgentParams, Drawing, Ending, Environment, EpisodeGame, Limits, Mechanics, Moment, Movers,
+    Observations, Pilot, Recordings, seat_key,
+};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Inputs, typed};
 use crate::interface::{Description, Metric, Recording, Trial, Variety};
-use crate::model::{Effort, Metrics, Rng, Searchable};
+use crate::model::{Effort, Metrics, Searchable};
 use crate::scene::Canvas;
 use crate::search::Settings;
 
 /// A game that goes on for this many moves is stopped, and with two sides is a draw.
 const MAX_MOVES: u64 = 100_000;
-
-/// A game for one side, or for two who take turns, in which everything is in view.
-///
-/// It gets the generic searches as its agents, and the parameters that set them. With two sides,
-/// `a` wants a high [value](Searchable::value) and `b` a low one, the sign of the last value says
-/// who has won, and the game gets `win`, `draw` and ratings. With one, the last value is reported
-/// as `value`. Its serde form is what a player observes.
-pub trait TurnBased:
-    Searchable<Action: PartialEq + Sync + Serialize + DeserializeOwned> + Sync + Serialize + 'static
-{
-    /// What an experiment can set and sweep, apart from the agents. `()` if there is nothing.
-    type Params: Default + Send + Sync + Serialize + DeserializeOwned;
-
-    /// The game's name, and any parameters and metrics of its own.
-    fn describe() -> Description;
-
-    /// The first state, with all its chance from `rng`. An error refuses the parameters.
-    fn start(params: &Self::Params, rng: &mut Rng) -> Result<Self>;
-
-    /// Draws the state to fill the canvas. `players` says who plays each side.
-    fn draw(&self, players: &[String], canvas: &mut Canvas);
-
-    /// Metrics of its own, if it stops in this state.
-    fn metrics(&self) -> Metrics {
-        Metrics::new()
-    }
-
-    /// Every action that can ever be played, if this first state does not offer them all.
-    fn all_actions(&self) -> Vec<Self::Action> {
-        self.actions().collect()
-    }
-
-    /// Appends the state as numbers for a learner. Unless this says otherwise they are all the
-    /// values in its serde form, with 0 for text and for none, so they must always be as many.
-    fn features(&self, out: &mut Vec<f32>) {
-        flatten(&serde_json::to_value(self).unwrap_or_default(), out);
-    }
-
-    /// The game to register.
-    fn game() -> EpisodeGame<Turns<Self>> {
-        EpisodeGame::default()
-    }
-}
-
-fn flatten(value: &Value, out: &mut Vec<f32>) {
-    match value {
-        Value::Array(items) => items.iter().for_each(|item| flatten(item, out)),
-        Value::Object(table) => table.values().for_each(|item| flatten(item, out)),
-        Value::Bool(truth) => out.push(f32::from(*truth)),
-        other => out.push(other.as_f64().unwrap_or(0.0) as f32),
-    }
-}
 
 /// The [`Environment`] of a [`TurnBased`] game.
 pub struct Turns<G>(PhantomData<G>);
@@ -145,18 +95,11 @@ impl<G: TurnBased> Opening<G> {
 
 impl<G: TurnBased> Environment for Turns<G> {
     type Params = Params<G>;
+
     /// The game's own parameters, and whether its start draws on chance.
     type Setup = (G::Params, bool);
-    type World = Opening<G>;
-    type State<'w> = G;
-    type Detached = G;
-    type Action = G::Action;
-    type Settings = Settings;
 
-    const SEATS: usize = {
-        assert!(G::SIDES == 1 || G::SIDES == 2, "a turn-based game has one side or two");
-        G::SIDES as usize
-    };
+    type Settings = Settings;
 
     fn describe(agents: &str) -> Description {
         let own = G::describe();
@@ -213,6 +156,18 @@ impl<G: TurnBased> Environment for Turns<G> {
     fn world((params, _): &Self::Setup, _variety: Variety, trial: &mut Trial) -> Result<Opening<G>> {
         Opening::new(params, trial)
     }
+}
+
+impl<G: TurnBased> Mechanics for Turns<G> {
+    type World = Opening<G>;
+    type State<'w> = G;
+    type Detached = G;
+    type Action = G::Action;
+
+    const SEATS: usize = {
+        assert!(G::SIDES == 1 || G::SIDES == 2, "a turn-based game has one side or two");
+        G::SIDES as usize
+    };
 
     fn start(world: &Opening<G>) -> G {
         world.state.clone()
@@ -234,10 +189,6 @@ impl<G: TurnBased> Environment for Turns<G> {
         Movers::Seat(usize::from(G::SIDES == 2 && state.minimises()))
     }
 
-    fn action_space(world: &Opening<G>) -> ActionSpace<G::Action> {
-        ActionSpace::Discrete(world.state.all_actions())
-    }
-
     fn check(state: &G, action: G::Action) -> Result<()> {
         // A side that has no move passes with the default action, as it does in a search.
         let is_pass = || state.actions().next().is_none() && action == state.default_action();
@@ -249,6 +200,22 @@ impl<G: TurnBased> Environment for Turns<G> {
 
     fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = G::Action>> {
         Some(state.clone())
+    }
+
+    fn metrics(state: &G, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let (own, reward) = (state.metrics(), Self::total_reward(state, 0));
+        let own = match G::SIDES {
+            1 => own.with("value", reward),
+            _ => own.with("win", reward > 0.0).with("draw", ending.is_some() && reward == 0.0),
+        };
+        let hits: u64 = efforts.iter().map(|effort| effort.budget_hits).sum();
+        own.with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
+    }
+}
+
+impl<G: TurnBased> Observations for Turns<G> {
+    fn action_space(world: &Opening<G>) -> ActionSpace<G::Action> {
+        ActionSpace::Discrete(world.state.all_actions())
     }
 
     fn observe(state: &G, _seat: usize) -> Value {
@@ -267,17 +234,9 @@ impl<G: TurnBased> Environment for Turns<G> {
             _ => 0.0,
         }
     }
+}
 
-    fn metrics(state: &G, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
-        let (own, reward) = (state.metrics(), Self::total_reward(state, 0));
-        let own = match G::SIDES {
-            1 => own.with("value", reward),
-            _ => own.with("win", reward > 0.0).with("draw", ending.is_some() && reward == 0.0),
-        };
-        let hits: u64 = efforts.iter().map(|effort| effort.budget_hits).sum();
-        own.with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
-    }
-
+impl<G: TurnBased> Recordings for Turns<G> {
     fn store(world: &Opening<G>, pilots: &[Pilot], actions: &[G::Action]) -> Result<Recording> {
         Recording::new(&world.start, &pilots, &actions)
     }
@@ -287,7 +246,9 @@ impl<G: TurnBased> Environment for Turns<G> {
         let params = typed::over_defaults(params.as_object().unwrap_or(&Table::new()))?;
         Ok((Opening::new(&params, &Trial::new(seed, trial))?, recording.actions()?))
     }
+}
 
+impl<G: TurnBased> Drawing for Turns<G> {
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
         moment.state().draw(&moment.pilots.iter().map(Pilot::label).collect::<Vec<_>>(), canvas);
     }
