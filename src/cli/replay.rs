@@ -61,7 +61,9 @@ impl Args {
                 "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
             ));
         }
-        if self.path.is_file() {
+        if self.path.is_file()
+            || (!self.path.exists() && self.path.extension().is_some_and(|ending| ending == "json"))
+        {
             return self.of_file(context);
         }
         let results = Results::open(&self.path, &context.registry)?;

@@ -81,6 +81,8 @@ pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: 
             "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
         ));
     }
+    let film = medium.map(|_| replay.film(&context.registry)).transpose()?;
+    film.as_deref().map_or(Ok(()), |film| cut.check(film))?;
     if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
         let is_replay = match medium {
             Some(Medium::Picture | Medium::Animation) => true,
@@ -99,9 +101,15 @@ pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: 
         }
         output::warn_if_replacing(path);
     }
-    if medium.is_some() {
-        scene::export(replay.film(&context.registry)?.as_mut(), path, cut)
-    } else if replay.has_scenes() || context.is_built_in(replay.game()) {
+    if let Some(mut film) = film {
+        return scene::export(film.as_mut(), path, cut);
+    }
+    if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("json")) {
+        output::note(
+            "This is saved as a replay file, in JSON. For anything else, end its name in .html, .png or .gif.",
+        );
+    }
+    if replay.has_scenes() || context.is_built_in(replay.game()) {
         replay.save(path)
     } else {
         replay.clone().with_scenes(&context.registry)?.save(path)

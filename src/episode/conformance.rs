@@ -122,7 +122,11 @@ fn check_episode(setup: &dyn AnySetup, number: u32, expected: &Metrics) -> Resul
             .map(|seat| agents[seat].act(episode.as_ref(), None))
             .collect::<Result<Vec<_>>>()?;
         let numbers = actions.iter().map(|action| as_numbers(&space, action)).collect::<Option<Vec<_>>>();
-        let numbers = numbers.ok_or_else(|| Error::failure("an action is not in the action space"))?;
+        let numbers = numbers.ok_or_else(|| {
+            Error::failure(
+                "an action is not in the action space; a turn-based game lists them in `all_actions`",
+            )
+        })?;
         let mut copy = episode.duplicate();
         copy.step_numbers(&numbers.concat())?;
         ensure(seen(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;

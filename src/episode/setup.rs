@@ -133,7 +133,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     fn failure(&self, seat: usize, error: &Error) -> Error {
-        let seat_name = if E::SEATS == 1 { String::new() } else { format!(" as {}", seat_key(seat)) };
+        let seat_name = if E::SEATS == 1 { String::new() } else { format!(" as player {}", seat_key(seat)) };
         Error::failure(format!("`{}`{seat_name} failed: {error}", printable(&self.seats[seat].params.kind)))
     }
 }
@@ -164,7 +164,12 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
             if let Some(outlook) = outlook.as_ref().filter(|_| plan.0.is_none()) {
                 Lookahead::new(horizon, budget).act_observed(outlook, &mut plan);
             }
-            let values = outlook.map(|outlook| action_values(&outlook, horizon, budget)).unwrap_or_default();
+            let mut values = Vec::new();
+            if let Some(outlook) = outlook {
+                let as_mover = |value: f64| if outlook.minimises() { 0.0 - value } else { value };
+                let found = action_values(&outlook, horizon, budget).into_iter();
+                values.extend(found.map(|(action, value)| (action, value.map(as_mover))));
+            }
             watch(
                 state,
                 Deliberation { step: self.steps, seat, action, plan: plan.0.unwrap_or_default(), values },

@@ -24,7 +24,7 @@ pub(crate) fn label(value: &Value) -> String {
         Value::Array(items) => format!("[{}]", items.iter().map(label).collect::<Vec<_>>().join(", ")),
         Value::Object(table) => {
             let others = table.iter().filter(|(key, _)| *key != NAME_KEY);
-            let settings = others.map(|(key, value)| format!("{key}={}", label(value)));
+            let settings = others.map(|pair| settings([pair]));
             name_of(value).map(label).into_iter().chain(settings).collect::<Vec<_>>().join(" ")
         }
         Value::Bool(_) | Value::Number(_) => value.to_string(),
@@ -182,6 +182,7 @@ mod tests {
     #[test]
     fn a_table_leads_with_its_name() {
         assert_eq!(label(&json!({"d": 2, "kind": "lookahead"})), "lookahead d=2");
+        assert_eq!(label(&json!({"kind": "own", "options": {"x": 1}})), "own options=(x=1)");
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{AgentParams, Trial};
-use crate::input::tree::Table;
+use crate::input::tree::{self, Table};
 use crate::search::{Kind, Settings};
 
 /// Who played a run: a person, or an agent with all that it takes to make it again.
@@ -33,7 +33,7 @@ impl Pilot {
         &self.name
     }
 
-    /// The name, with `d` and `k` if it is that of a search to a depth.
+    /// The name, with `d` and `k` if it is that of a search to a depth, and with any options.
     pub fn label(&self) -> String {
         let is_deep = Kind::ALL
             .iter()
@@ -42,7 +42,10 @@ impl Pilot {
             Some(Settings { horizon, .. }) => {
                 format!("{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
             }
-            None => self.name.clone(),
+            None => match self.options.as_ref().filter(|options| !options.is_empty()) {
+                Some(options) => format!("{} with {}", self.name, tree::settings(options)),
+                None => self.name.clone(),
+            },
         }
     }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Description, Game, Metrics, Recording, Registry, Role, Trial};
 use crate::error::{Error, Result};
 use crate::input::text;
-use crate::scene::{Film, Reel, WIDE};
+use crate::scene::{Film, Medium, Reel, WIDE};
 use crate::storage::files;
 use crate::storage::version::{self, PROGRAM};
 use crate::wording::format;
@@ -163,8 +163,14 @@ fn unreadable(path: &Path, error: Error) -> Error {
     let is_result = ["summary.json", "manifest.json", "trials.jsonl", "report.html"]
         .iter()
         .any(|name| path.ends_with(name));
-    if is_result { Error::input("this is no replay; give the results folder that it is in") } else { error }
-        .at(path.display())
+    match Medium::of(path) {
+        _ if is_result => Error::input("this is no replay; give the results folder that it is in"),
+        Some(_) => Error::input(
+            "a page or a picture cannot be read back; give the replay file or the results folder",
+        ),
+        None => error,
+    }
+    .at(path.display())
 }
 
 impl Description {

@@ -52,7 +52,7 @@ pub struct Deliberation<A = Value> {
     pub action: A,
     /// Its own plan, or else the best at its `d` and `k`. Empty in a game that cannot be searched.
     pub plan: Vec<A>,
-    /// Each action's exact value at its `d` and `k`, where its budget was enough to find that.
+    /// Each action's exact value for this seat at its `d` and `k`, where its budget was enough to find that.
     pub values: Vec<(A, Option<f64>)>,
 }
 

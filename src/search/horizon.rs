@@ -53,6 +53,7 @@ impl Horizon {
     /// The base-10 logarithm of the updates in one plain decision where no line ends early. The
     /// number itself can be too large for a float.
     pub(crate) fn plain_updates_log10<M: Searchable>(self, actions: usize) -> f64 {
+        let actions = actions.max(1);
         let (mut lines_log10, mut updates_per_line, mut depth) = (0.0, 0.0, 0);
         while depth < self.depth {
             let next = self.next_choice::<M>(depth);

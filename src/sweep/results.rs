@@ -72,7 +72,9 @@ impl Results {
     }
 
     pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
-        let game = registry.get(&manifest.experiment.game).map_err(|error| error.at(path.display()))?;
+        let unknown =
+            |error: Error| error.advising("use the program that made these results").at(path.display());
+        let game = registry.get(&manifest.experiment.game).map_err(unknown)?;
         Self::described(path, manifest, game.description(), registry)
     }
 

@@ -57,6 +57,11 @@ fn a_game_for_two_gets_every_command_and_its_replays_open_without_it() {
     );
     assert_eq!(sandbox.read_rows("four/ratings.csv").last().unwrap()["player"], "random budget=60");
     assert_has(&sandbox.read("four/report.html"), &["Runs to watch"]);
+    for decision in sandbox.json("play four --set b=lookahead --trace")["trace"].as_array().unwrap() {
+        let values = decision["values"].as_array().unwrap();
+        let taken = values.iter().find(|pair| pair[0] == decision["action"]).unwrap()[1].as_f64();
+        assert!(values.iter().all(|pair| pair[1].as_f64() <= taken), "values are the mover's: {decision}");
+    }
     let rows = sandbox.json("depth --game four -d 2 --states 3")["rows"].take();
     assert!(rows[1]["updates"].as_f64() < rows[0]["updates"].as_f64(), "{rows}");
     assert_has(

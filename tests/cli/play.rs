@@ -51,7 +51,7 @@ fn depth_times_shuffleboard_against_the_plain_search() {
     let rows = sandbox.json("depth --game shuffleboard -d 3 --states 4 --set target=1")["rows"].take();
     assert_eq!((&rows[0]["agent"], &rows[1]["agent"]), (&json!("reference"), &json!("lookahead")));
     assert!(rows[1]["updates"].as_f64() < rows[0]["updates"].as_f64(), "{rows}");
-    assert_has(&sandbox.read("results/depth-benchmark/time.svg"), &["d (shots)", "shuffleboard"]);
+    assert_has(&sandbox.read("results/depth-shuffleboard/time.svg"), &["d (shots)", "shuffleboard"]);
 }
 
 #[test]

@@ -19,6 +19,7 @@ SCREENS = {
         "has_touch": True,
     },
 }
+SCREENS["turned phone"] = {**SCREENS["phone"], "viewport": {"width": 780, "height": 390}}
 
 
 @pytest.fixture(scope="session")

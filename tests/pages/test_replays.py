@@ -51,7 +51,7 @@ def test_a_replay_plays_steps_and_scrubs_by_mouse_or_touch(visit, folder, game, 
     start, steps = picture(page), position(page)[1]
     assert (start.height > start.width) == (screen == "phone")
     assert fits_sideways(page)
-    expect(page.get_by_label("Speed")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_label("Speed", exact=True)).to_be_in_viewport(ratio=1)
     for name in ["Step on", "Step on", "Step on", "Step back"]:
         press(name)
     assert position(page)[0] == 2
@@ -70,7 +70,7 @@ def test_a_replay_plays_steps_and_scrubs_by_mouse_or_touch(visit, folder, game, 
     paused = picture(page)
     page.wait_for_timeout(300)
     assert picture(page) == paused
-    page.get_by_label("Speed").select_option("64")
+    page.get_by_label("Speed", exact=True).select_option("64")
     press("Play")
     expect(page.locator(".count")).to_contain_text(f"{steps} of {steps}", timeout=60_000)
     expect(page.get_by_text("Play", exact=True)).to_be_visible()
@@ -82,7 +82,7 @@ def test_a_replay_starts_by_itself_and_takes_keys(visit):
     for key in ["Space", "r", "ArrowRight", "ArrowRight", "ArrowLeft", "ArrowUp"]:
         page.keyboard.press(key)
     assert position(page)[0] == 1
-    expect(page.get_by_label("Speed")).to_have_value("2")
+    expect(page.get_by_label("Speed", exact=True)).to_have_value("2")
     page.keyboard.press("End")
     assert position(page)[0] == position(page)[1]
 
@@ -134,3 +134,9 @@ def test_a_report_has_a_typical_run_and_the_worst_and_sorts_its_tables(visit, pl
     table = page.locator("table").first
     table.get_by_role("button", name="cell", exact=True).click()
     expect(table.locator("tbody td:first-child")).to_have_text([str(cell) for cell in range(7, -1, -1)])
+
+
+def test_a_turned_phone_shows_the_whole_picture_and_the_controls(visit):
+    page = visit("shuffleboard.html", "turned phone")
+    for part in ["canvas", ".controls"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)

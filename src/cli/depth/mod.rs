@@ -24,6 +24,8 @@ const FRAME_SECONDS: f64 = 1.0 / 30.0;
 /// The plain search takes seconds for each decision beyond this many updates, so it is not timed.
 const MAX_TIMED_UPDATES_LOG10: f64 = 7.3;
 
+const USUAL_GAME: &str = "platformer";
+
 const MAX_ROWS: f64 = 1e4;
 
 /// Benchmark search depth: updates, time and thread speed-up over d and k
@@ -36,7 +38,7 @@ const MAX_ROWS: f64 = 1e4;
 )]
 pub(super) struct Args {
     /// The game, which must be one that can be searched
-    #[arg(long, value_name = "GAME", default_value = "platformer")]
+    #[arg(long, value_name = "GAME", default_value = USUAL_GAME)]
     game: String,
 
     /// The agents to time [default: reference, lookahead, and with one side steady]
@@ -63,9 +65,9 @@ pub(super) struct Args {
     #[arg(long, value_name = "N", default_value_t = 200, value_parser = clap::value_parser!(u32).range(1..=100_000))]
     states: u32,
 
-    /// The folder for depth.json and the plots
-    #[arg(long, value_name = "DIR", default_value = "results/depth-benchmark")]
-    out: PathBuf,
+    /// The folder for depth.json and the plots [default: results/depth-benchmark, or with --game results/depth-GAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
 }
 
 /// One agent at one d and k.
@@ -144,7 +146,9 @@ impl Args {
             "rows": rows,
             "deepest": deepest,
         });
-        let file = self.out.join("depth.json");
+        let name = if self.game == USUAL_GAME { "benchmark" } else { &self.game };
+        let out = self.out.unwrap_or_else(|| format!("results/depth-{name}").into());
+        let file = out.join("depth.json");
         output::warn_if_replacing(&file);
         files::write_json(&file, &json)?;
         let settings = (!given.is_empty()).then(|| format!(" · {}", crate::input::tree::settings(&given)));
@@ -152,9 +156,9 @@ impl Args {
         let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });
         present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads)
             .iter()
-            .try_for_each(|(name, picture)| picture.save_both(&self.out, name))?;
+            .try_for_each(|(name, picture)| picture.save_both(&out, name))?;
         context.show(&json, || {
-            format!("{}\nJSON and plots: {}", present::table(&rows, &deepest, threads), self.out.display())
+            format!("{}\nJSON and plots: {}", present::table(&rows, &deepest, threads), out.display())
         });
         Ok(())
     }

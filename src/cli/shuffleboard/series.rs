@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
 use crate::input::tree::label;
-use crate::interface::{Game, Metrics, Replay, Trial, Variety};
+use crate::interface::{Game, Replay, Trial, Variety};
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
@@ -53,39 +53,6 @@ pub(in crate::cli) struct Args {
     record: Option<PathBuf>,
 }
 
-/// Sums over games, which are whole numbers and so the same in any order.
-#[derive(Debug, Clone, Copy, Default)]
-struct Totals {
-    wins: [u64; 2],
-    points: [u64; 2],
-    budget_hits: u64,
-    /// In the first two games.
-    opening_wins: [u64; 2],
-}
-
-impl Totals {
-    fn of_game(number: u32, metrics: &Metrics) -> Self {
-        let [win, draw, points, margin, hits] =
-            ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0));
-        let wins = [win as u64, (1.0 - win - draw) as u64];
-        Self {
-            wins,
-            points: [points as u64, (points - margin) as u64],
-            budget_hits: hits as u64,
-            opening_wins: if number < 2 { wins } else { [0; 2] },
-        }
-    }
-
-    fn joined(self, other: Self) -> Self {
-        Self {
-            wins: [0, 1].map(|side| self.wins[side] + other.wins[side]),
-            points: [0, 1].map(|side| self.points[side] + other.points[side]),
-            budget_hits: self.budget_hits + other.budget_hits,
-            opening_wins: [0, 1].map(|side| self.opening_wins[side] + other.opening_wins[side]),
-        }
-    }
-}
-
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.typed::<ShuffleboardGame>();
@@ -108,30 +75,34 @@ impl Args {
             Replay::of_trial(&game.describe(), trial, metrics)
         })?;
 
-        let totals = play(&setup, context.seed(), self.games, first)?;
-
+        let [won, draws, own_points, margin, budget_hits] = sums(&setup, context.seed(), self.games, first)?;
         let games = u64::from(self.games);
+        let wins_of = |games: u64, won: f64, draws: f64| [won as u64, games - (won + draws) as u64];
+        let (all_wins, points) =
+            (wins_of(games, won, draws), [own_points, own_points - margin].map(|sum| sum as u64));
+        let (draws, budget_hits) = (draws as u64, budget_hits as u64);
         let is_repeating = game.variety(&setup) != Variety::Endless && games > 2;
+        let (mut wins, mut units) = (all_wins, games);
         if is_repeating {
             output::note(
                 "Without noise these players only repeat two games, one for each first hammer, so the win rate and the test count two.",
             );
+            let [won, draws, ..] = sums(&setup, context.seed(), 2, first)?;
+            (wins, units) = (wins_of(2, won, draws), 2);
         }
-        let (wins, units) = if is_repeating { (totals.opening_wins, 2) } else { (totals.wins, games) };
         let (rate, comparison) =
             (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).one_of(1));
-        let draws = games - totals.wins[0] - totals.wins[1];
         let json = json!({
             "players": players,
             "games": games,
-            "wins": totals.wins,
+            "wins": all_wins,
             "draws": draws,
-            "points": totals.points,
+            "points": points,
             "win_rate": rate,
             "verdict": comparison.verdict,
             "p": comparison.p,
             "first_hammer": first,
-            "budget_hits": totals.budget_hits,
+            "budget_hits": budget_hits,
         });
         context.show(&json, || {
             let mut table = Columns::new(["team", "player", "wins", "points"]);
@@ -139,8 +110,8 @@ impl Args {
                 table.row([
                     team.to_string(),
                     label(&players[side]),
-                    grouped(totals.wins[side]),
-                    grouped(totals.points[side]),
+                    grouped(all_wins[side]),
+                    grouped(points[side]),
                 ]);
             }
             let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
@@ -157,27 +128,25 @@ impl Args {
             );
             format!("{table}\n{}", wrapped(&findings))
         });
-        if totals.budget_hits > 0 {
+        if budget_hits > 0 {
             output::note(format!(
                 "{} ran out of --budget and took the best shot found so far.",
-                counted(totals.budget_hits, "move")
+                counted(budget_hits, "move")
             ));
         }
         Ok(())
     }
 }
 
-fn play(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<Totals> {
+/// Of some metrics over `games`. They are whole numbers, so their sums are the same in any order.
+fn sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
     let bar = progress::bar(games.into(), "games");
-    let play_one = |number: u32| {
+    let play = |number: u32| {
         let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
         let metrics = setup.play_in(&setup.own().course(hammer)?, &mut Trial::new(seed, number), None)?;
         bar.inc(1);
-        Ok(Totals::of_game(number, &metrics))
+        Ok(["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0)))
     };
-    (0..games)
-        .into_par_iter()
-        .with_max_len(4)
-        .map(play_one)
-        .try_reduce(Totals::default, |one, other| Ok(one.joined(other)))
+    let add = |one: [f64; 5], other: [f64; 5]| Ok(std::array::from_fn(|at| one[at] + other[at]));
+    (0..games).into_par_iter().with_max_len(4).map(play).try_reduce(Default::default, add)
 }

@@ -114,11 +114,15 @@ impl<G: TurnBased> Environment for Turns<G> {
                 .metric(Metric::rate("draw", "share of games drawn"))
                 .league(["a", "b"], "win", "draw")
         };
-        description.metric(Metric::mean("updates", "search cost", "updates a game").cost()).metric(
-            Metric::mean("budget_hits", "moves cut short by the budget", "")
-                .cost()
-                .warns("some searches ran out of `budget` and took the best line found so far"),
-        )
+        let stopped = Metric::rate("stopped", "share of games stopped after 100,000 moves").less_is_better();
+        description
+            .metric(stopped.warns("some games did not end; check `is_over`"))
+            .metric(Metric::mean("updates", "search cost", "updates a game").cost())
+            .metric(
+                Metric::mean("budget_hits", "moves cut short by the budget", "")
+                    .cost()
+                    .warns("some searches ran out of `budget` and took the best line found so far"),
+            )
     }
 
     fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {
@@ -209,7 +213,9 @@ impl<G: TurnBased> Mechanics for Turns<G> {
             _ => own.with("win", reward > 0.0).with("draw", ending.is_some() && reward == 0.0),
         };
         let hits: u64 = efforts.iter().map(|effort| effort.budget_hits).sum();
-        own.with("updates", efforts[0].updates as f64).with("budget_hits", hits as f64)
+        own.with("stopped", ending == Some(Ending::TimedOut))
+            .with("updates", efforts[0].updates as f64)
+            .with("budget_hits", hits as f64)
     }
 }
 

@@ -86,7 +86,7 @@ impl Film for TournamentFilm {
             let (standings, bracket) = rest.split_left_right_at_fraction(0.46);
             tables::standings(canvas, standings.with_max_x(standings.right() - GAP), now, playing);
             tables::bracket(canvas, bracket, now);
-        } else if self.last.is_some_and(|(_, round)| round > 0) || now.winner().is_some() {
+        } else if self.last.is_some_and(|(_, round)| round > 0) {
             tables::bracket(canvas, rest, now);
         } else {
             tables::standings(canvas, rest, now, playing);

@@ -23,9 +23,10 @@ fn in_view(area: Rect, scroll: f32, pitch: f32, count: usize) -> Range<usize> {
 }
 
 /// Says that a list of `count` goes on below its panel.
-fn more(canvas: &mut Canvas, area: Rect, shown: Range<usize>, count: usize) {
-    if shown.end < count {
-        let text = format!("and {} more", count - shown.end);
+fn more(canvas: &mut Canvas, area: Rect, scroll: f32, pitch: f32, count: usize) {
+    let hidden = count.saturating_sub(((scroll + area.height() + 1.0) / pitch) as usize);
+    if hidden > 0 {
+        let text = format!("and {hidden} more");
         canvas.tag(
             (area.center_bottom() + vec2(0.0, 10.0), Align2::CENTER_BOTTOM),
             &text,
@@ -57,9 +58,8 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
     row(canvas, inside, -3.0, ["", "", "won", "lost", "tied", "score"].map(str::to_owned), MUTED);
     let (list, standings) = (inside.with_min_y(inside.top() + 24.0), tournament.standings());
     let scroll = canvas.scroll(standings.len() as f32 * ROW - list.height());
-    let shown = in_view(list, scroll, ROW, standings.len());
     canvas.clipped(list, |canvas| {
-        for place in shown.clone() {
+        for place in in_view(list, scroll, ROW, standings.len()) {
             let (standing, top) = (&standings[place], place as f32 * ROW - scroll);
             if playing.is_some_and(|seats| seats.contains(&standing.seat)) {
                 canvas.rect(
@@ -76,7 +76,7 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
             row(canvas, list, top, cells, if standing.has_forfeited { MUTED } else { INK });
         }
     });
-    more(canvas, list, shown, standings.len());
+    more(canvas, list, scroll, ROW, standings.len());
 }
 
 fn round_count(tournament: &Tournament) -> usize {
@@ -120,7 +120,7 @@ pub fn bracket(canvas: &mut Canvas, area: Rect, tournament: &Tournament) {
             }
         }
     });
-    more(canvas, sheet, in_view(sheet, scroll, CARD, tallest), tallest);
+    more(canvas, sheet, scroll, CARD, tallest);
 }
 
 /// The winner, or else how one will be found.
