@@ -71,6 +71,7 @@ function paint(context, picture, textures, scale) {
       context.save();
       context.transform(zoom, 0, 0, zoom, ...at);
       context.font = `${bold ? "bold " : ""}32px "DejaVu Sans", Verdana, system-ui, sans-serif`;
+      context.fontKerning = "none";
       context.textAlign = ["left", "center", "right"][2 * align];
       context.fillStyle = colour(ink);
       context.fillText(text, 0, 0, width / zoom + 1);
