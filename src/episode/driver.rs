@@ -7,6 +7,8 @@ use crate::error::{Error, Result};
 use crate::model::{Effort, Metrics, Model};
 use crate::wording::format::counted;
 
+const MAX_SEATS: usize = 8;
+
 /// Whoever chooses the actions of an episode.
 pub trait Seats<'w, E: Mechanics> {
     /// The action of `seat` in `state`, with any noise in it.
@@ -59,7 +61,7 @@ impl<E: Mechanics> Clone for Episode<'_, E> {
 
 impl<'w, E: Mechanics> Episode<'w, E> {
     /// Before the first step. It keeps its actions if it `is_recorded`.
-    #[inline]
+    #[inline(always)]
     pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
         let log =
             Log { limits: E::limits(world), steps: 0, idle_steps: 0, actions: is_recorded.then(Vec::new) };
@@ -102,7 +104,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     }
 
     /// Lets `seats` play to the end. An error leaves the episode after its last whole step.
-    #[inline]
+    #[inline(always)]
     pub fn play(&mut self, seats: &mut impl Seats<'w, E>) -> Result<Ending> {
         loop {
             match self.ending() {
@@ -153,23 +155,19 @@ impl<'w, E: Mechanics> Episode<'w, E> {
                 self.record(action);
             }
             Movers::All => {
-                let (mut next, recorded) = (self.state.clone(), self.actions().len());
-                for seat in 0..E::SEATS {
-                    let action = seats.choose(seat, &self.state);
-                    match action.and_then(|action| E::check(&self.state, action).map(|()| action)) {
-                        Ok(action) => {
-                            E::step(self.world, &mut next, action);
-                            self.record(action);
-                        }
-                        Err(error) => {
-                            if let Some(actions) = &mut self.log.actions {
-                                actions.truncate(recorded);
-                            }
-                            return Err(error);
-                        }
-                    }
+                const { assert!(E::SEATS <= MAX_SEATS, "a game has at most 8 seats") };
+                // An array, since a tournament's speed depends on these staying in registers.
+                let mut actions = [seats.choose(0, &self.state)?; MAX_SEATS];
+                for (seat, action) in actions[..E::SEATS].iter_mut().enumerate().skip(1) {
+                    *action = seats.choose(seat, &self.state)?;
                 }
-                self.state = next;
+                for &action in &actions[..E::SEATS] {
+                    E::check(&self.state, action)?;
+                }
+                for &action in &actions[..E::SEATS] {
+                    E::step(self.world, &mut self.state, action);
+                    self.record(action);
+                }
             }
         }
         self.log.steps += 1;

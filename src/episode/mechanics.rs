@@ -24,7 +24,7 @@ pub trait Mechanics: Sized + 'static {
     /// One seat's move. Its serde form is what bots and traces see.
     type Action: Copy + Send + Sync + Serialize + DeserializeOwned;
 
-    /// How many play.
+    /// How many play, up to 8.
     const SEATS: usize;
 
     /// The first state.

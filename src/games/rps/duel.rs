@@ -47,7 +47,7 @@ impl Duel {
 impl Model for Duel {
     type Action = Gesture;
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, gesture: Gesture) {
         if self.is_over() {
             return;
@@ -56,7 +56,7 @@ impl Model for Duel {
             self.pending = Some(gesture);
             return;
         };
-        self.record.add(first.against(gesture), 1);
+        self.record.add_one(first.against(gesture));
         self.last = Some((first, gesture));
         self.throws_left =
             if self.length.sudden_death && first != gesture { 0 } else { self.throws_left - 1 };

@@ -17,6 +17,14 @@ impl Record {
         self.counts[(result as i8 + 1) as usize] += games;
     }
 
+    /// With no index, a pairing's counts can stay in registers.
+    #[inline]
+    pub(super) fn add_one(&mut self, result: Ordering) {
+        self.counts[0] += u64::from(result.is_lt());
+        self.counts[1] += u64::from(result.is_eq());
+        self.counts[2] += u64::from(result.is_gt());
+    }
+
     /// The same games as the opponent has had them.
     pub(super) fn reversed(self) -> Self {
         Self { counts: [self.wins(), self.ties(), self.losses()] }
