@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Ending, Limits, Mechanics, Movers};
+use super::{Ending, Limits, Mechanics};
 use crate::error::{Error, Result};
 use crate::model::{Effort, Metrics, Model};
 use crate::wording::format::counted;
@@ -18,19 +18,17 @@ pub trait Seats<'w, E: Mechanics> {
     fn stepped(&mut self, _state: &E::State<'w>) {}
 }
 
-/// What the driver keeps beside the state.
-#[derive(Debug, Clone)]
-pub(super) struct Log<A> {
-    pub limits: Limits,
-    pub steps: u64,
+/// Counts an episode's steps against its limits.
+#[derive(Debug, Clone, Copy)]
+struct Clock {
+    limits: Limits,
+    steps: u64,
     idle_steps: u32,
-    /// If the episode is recorded.
-    pub actions: Option<Vec<A>>,
 }
 
-impl<A> Log<A> {
-    #[inline]
-    pub fn ending(&self, is_over: bool) -> Option<Ending> {
+impl Clock {
+    #[inline(always)]
+    fn ending(self, is_over: bool) -> Option<Ending> {
         if is_over {
             Some(Ending::Over)
         } else if self.limits.idle_steps.is_some_and(|most| self.idle_steps >= most) {
@@ -39,9 +37,23 @@ impl<A> Log<A> {
             self.limits.steps.is_some_and(|most| self.steps >= most).then_some(Ending::TimedOut)
         }
     }
+}
+
+/// What the driver keeps beside the state.
+#[derive(Debug, Clone)]
+pub(super) struct Log<A> {
+    clock: Clock,
+    /// If the episode is recorded.
+    pub actions: Option<Vec<A>>,
+}
+
+impl<A> Log<A> {
+    pub fn ending(&self, is_over: bool) -> Option<Ending> {
+        self.clock.ending(is_over)
+    }
 
     pub fn unrecorded(&self) -> Self {
-        Self { actions: None, ..*self }
+        Self { clock: self.clock, actions: None }
     }
 }
 
@@ -63,15 +75,15 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     /// Before the first step. It keeps its actions if it `is_recorded`.
     #[inline(always)]
     pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
-        let log =
-            Log { limits: E::limits(world), steps: 0, idle_steps: 0, actions: is_recorded.then(Vec::new) };
+        let clock = Clock { limits: E::limits(world), steps: 0, idle_steps: 0 };
+        let log = Log { clock, actions: is_recorded.then(Vec::new) };
         Self { world, state: E::start(world), log }
     }
 
     /// The same episode with other limits than its world's.
     #[must_use]
     pub fn with_limits(mut self, limits: Limits) -> Self {
-        self.log.limits = limits;
+        self.log.clock.limits = limits;
         self
     }
 
@@ -106,12 +118,20 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     /// Lets `seats` play to the end. An error leaves the episode after its last whole step.
     #[inline(always)]
     pub fn play(&mut self, seats: &mut impl Seats<'w, E>) -> Result<Ending> {
-        loop {
-            match self.ending() {
-                Some(ending) => return Ok(ending),
-                None => self.play_step(seats)?,
+        // Local copies can stay in registers, on which a tournament's speed depends.
+        let (world, mut state, mut clock) = (self.world, self.state.clone(), self.log.clock);
+        let mut recorded = self.log.actions.as_mut();
+        let result = loop {
+            if let Some(ending) = clock.ending(state.is_over()) {
+                break Ok(ending);
             }
-        }
+            if let Err(error) = play_step::<E>(world, &mut state, &mut clock, recorded.as_deref_mut(), seats)
+            {
+                break Err(error);
+            }
+        };
+        (self.state, self.log.clock) = (state, clock);
+        result
     }
 
     /// Plays one step with these executed `actions`, one for each seat that is to move.
@@ -144,45 +164,41 @@ impl<'w, E: Mechanics> Episode<'w, E> {
         Ok(())
     }
 
-    #[inline(always)]
     fn play_step(&mut self, seats: &mut impl Seats<'w, E>) -> Result<()> {
-        let progress = E::progress(&self.state);
-        match E::to_move(&self.state) {
-            Movers::Seat(seat) => {
-                let action = seats.choose(seat, &self.state)?;
-                E::check(&self.state, action)?;
-                E::step(self.world, &mut self.state, action);
-                self.record(action);
-            }
-            Movers::All => {
-                const { assert!(E::SEATS <= MAX_SEATS, "a game has at most 8 seats") };
-                // An array, since a tournament's speed depends on these staying in registers.
-                let mut actions = [seats.choose(0, &self.state)?; MAX_SEATS];
-                for (seat, action) in actions[..E::SEATS].iter_mut().enumerate().skip(1) {
-                    *action = seats.choose(seat, &self.state)?;
-                }
-                for &action in &actions[..E::SEATS] {
-                    E::check(&self.state, action)?;
-                }
-                for &action in &actions[..E::SEATS] {
-                    E::step(self.world, &mut self.state, action);
-                    self.record(action);
-                }
-            }
-        }
-        self.log.steps += 1;
-        self.log.idle_steps =
-            if E::progress(&self.state) > progress { 0 } else { self.log.idle_steps.saturating_add(1) };
-        seats.stepped(&self.state);
-        Ok(())
+        play_step::<E>(self.world, &mut self.state, &mut self.log.clock, self.log.actions.as_mut(), seats)
     }
+}
 
-    #[inline(always)]
-    fn record(&mut self, action: E::Action) {
-        if let Some(actions) = &mut self.log.actions {
-            actions.push(action);
+#[inline(always)]
+#[expect(clippy::needless_range_loop, reason = "plain indices keep the array in registers")]
+fn play_step<'w, E: Mechanics>(
+    world: &'w E::World,
+    state: &mut E::State<'w>,
+    clock: &mut Clock,
+    recorded: Option<&mut Vec<E::Action>>,
+    seats: &mut impl Seats<'w, E>,
+) -> Result<()> {
+    const { assert!(E::SEATS <= MAX_SEATS, "a game has at most 8 seats") };
+    let (progress, movers) = (E::progress(state), E::to_move(state).seats(E::SEATS));
+    let mut chosen = [seats.choose(movers.start, state)?; MAX_SEATS];
+    for seat in movers.start + 1..movers.end {
+        chosen[seat - movers.start] = seats.choose(seat, state)?;
+    }
+    for place in 0..movers.len() {
+        E::check(state, chosen[place])?;
+    }
+    for place in 0..movers.len() {
+        E::step(world, state, chosen[place]);
+    }
+    if let Some(recorded) = recorded {
+        for place in 0..movers.len() {
+            recorded.push(chosen[place]);
         }
     }
+    clock.steps += 1;
+    clock.idle_steps = if E::progress(state) > progress { 0 } else { clock.idle_steps.saturating_add(1) };
+    seats.stepped(state);
+    Ok(())
 }
 
 /// Actions that were chosen earlier.

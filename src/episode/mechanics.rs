@@ -82,6 +82,7 @@ pub enum Movers {
 }
 
 impl Movers {
+    #[inline(always)]
     pub(super) fn seats(self, all: usize) -> Range<usize> {
         match self {
             Self::Seat(seat) => seat..seat + 1,

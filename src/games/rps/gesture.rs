@@ -39,8 +39,9 @@ impl Gesture {
     #[inline]
     pub fn against(self, other: Self) -> Ordering {
         use Ordering::{Equal, Greater, Less};
-        [[Equal, Less, Greater], [Greater, Equal, Less], [Less, Greater, Equal]][self as usize]
-            [other as usize]
+        static RESULTS: [[Ordering; 3]; 3] =
+            [[Equal, Less, Greater], [Greater, Equal, Less], [Less, Greater, Equal]];
+        RESULTS[self as usize][other as usize]
     }
 
     #[inline]

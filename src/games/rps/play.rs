@@ -32,27 +32,24 @@ impl Contestant {
 
 /// The two seats of a pairing.
 struct Opponents<'c, F> {
-    contestants: [&'c mut Contestant; 2],
+    players: [&'c mut dyn Player; 2],
+    ids: [u64; 2],
     on_throw: F,
-    /// The seat whose player failed, once one has.
-    at_fault: usize,
+    last_asked: usize,
 }
 
 impl<F: FnMut(Throw)> Seats<'_, PairingEnv> for Opponents<'_, F> {
     #[inline(always)]
     fn choose(&mut self, seat: usize, _duel: &Duel) -> Result<Gesture> {
-        let opponent = self.contestants[1 - seat].entrant.id();
-        self.contestants[seat].player.play(opponent).map_err(|error| {
-            self.at_fault = seat;
-            self.contestants[seat].failure(&error)
-        })
+        self.last_asked = seat;
+        self.players[seat].play(self.ids[1 - seat])
     }
 
     #[inline(always)]
     fn stepped(&mut self, duel: &Duel) {
-        let (Some(throw), [first, second]) = (duel.last(0), &mut self.contestants) else { return };
-        first.player.saw(second.entrant.id(), throw.1);
-        second.player.saw(first.entrant.id(), throw.0);
+        let Some(throw) = duel.last(0) else { return };
+        self.players[0].saw(self.ids[1], throw.1);
+        self.players[1].saw(self.ids[0], throw.0);
         (self.on_throw)(throw);
     }
 }
@@ -64,10 +61,13 @@ fn play_pairing(
     length: Length,
     on_throw: impl FnMut(Throw),
 ) -> (Duel, Option<(usize, Error)>) {
-    let (mut episode, mut seats) =
-        (Episode::<PairingEnv>::new(&length, false), Opponents { contestants, on_throw, at_fault: 0 });
-    let error = episode.play(&mut seats).err();
-    (*episode.state(), error.map(|error| (seats.at_fault, error)))
+    let ([first, second], mut episode) = (contestants, Episode::<PairingEnv>::new(&length, false));
+    let ids = [first.entrant.id(), second.entrant.id()];
+    let players = [first.player.as_mut() as &mut dyn Player, second.player.as_mut()];
+    let mut seats = Opponents { players, ids, on_throw, last_asked: 0 };
+    let (result, seat) = (episode.play(&mut seats), seats.last_asked);
+    let Err(error) = result else { return (*episode.state(), None) };
+    (*episode.state(), Some((seat, if seat == 0 { first } else { second }.failure(&error))))
 }
 
 /// One game. Both gestures are chosen before either player is told the other's.
