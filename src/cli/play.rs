@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::flags::assignments;
 use crate::input::tree::label;
-use crate::interface::{Deliberation, Replay, Trial};
+use crate::interface::{Deliberation, Replay, Trial, guarded};
 use crate::wording::columns::Columns;
 use crate::wording::format::{number, printable};
 
@@ -51,18 +51,20 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (game, given) = (context.registry.get(&self.game)?, assignments(&self.set)?);
         let (description, mut inputs, mut trace) = (game.description(), Inputs::default(), Vec::new());
-        let playable = game.prepare_tree(&game.params_with(&given), &mut inputs)?;
-        inputs.take_notices().into_iter().for_each(output::note);
         // Only these need the actions, of which a long tournament has too many to keep.
         let trial = Trial::new(context.seed(), self.trial);
         let mut trial = if context.json || self.record.is_some() { trial.recorded() } else { trial };
         let metrics = if self.trace {
             let setup = single_run::environment(&context.registry, &self.game)?.setup(&given, &mut inputs)?;
             let seats = setup.pilots(&trial).len();
-            setup.trace(&mut trial, &mut |decision| {
+            inputs.take_notices().into_iter().for_each(output::note);
+            let mut show = |decision| {
                 if context.json { trace.push(decision) } else { output::line(in_words(&decision, seats)) }
-            })?
+            };
+            guarded(|| setup.trace(&mut trial, &mut show))?
         } else {
+            let playable = game.prepare_tree(&game.params_with(&given), &mut inputs)?;
+            inputs.take_notices().into_iter().for_each(output::note);
             playable.play(&mut trial)?
         };
         let actions = trial.recording.as_ref().map(|recording| &recording.actions);

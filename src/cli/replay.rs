@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::interface::{Metrics, Replay};
 use crate::report::{Pick, Summary};
-use crate::scene::Cut;
+use crate::scene::{Cut, Medium};
 use crate::sweep::{Results, Selection};
 use crate::wording::format::{number, printable};
 
@@ -56,7 +56,7 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        if self.out.is_none() && self.cut != Cut::default() {
+        if self.out.as_deref().and_then(Medium::of).is_none() && self.cut != Cut::default() {
             return Err(Error::input(
                 "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
             ));

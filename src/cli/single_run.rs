@@ -76,11 +76,6 @@ pub(super) fn saved_as(context: &Context, replay: &Replay, path: &Path) -> Strin
 /// kind, and no other file.
 pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: Cut) -> Result<()> {
     let medium = Medium::of(path);
-    if medium.is_none() && cut != Cut::default() {
-        return Err(Error::input(
-            "--at, --until, --scale and --futures need an --out that ends in .png or .gif",
-        ));
-    }
     let film = medium.map(|_| replay.film(&context.registry)).transpose()?;
     film.as_deref().map_or(Ok(()), |film| cut.check(film))?;
     if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {

@@ -47,7 +47,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
 /// A cell that is ready to run.
 pub(crate) trait Playable: Send + Sync {
-    /// A panic, or a metric that is not a finite number, is an error like any other.
+    /// It is [`guarded`].
     fn play(&self, trial: &mut Trial) -> Result<Metrics>;
 
     fn variety(&self) -> Variety;
@@ -113,20 +113,22 @@ struct Prepared<'g, G: Game> {
     setup: G::Setup,
 }
 
+/// Plays a trial. A panic, or a metric that is not a finite number, is an error like any other.
+pub(crate) fn guarded(play: impl FnOnce() -> Result<Metrics>) -> Result<Metrics> {
+    let metrics = catch_unwind(AssertUnwindSafe(play)).map_err(|panic| {
+        let message =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
+    })??;
+    if let Some((name, value)) = metrics.iter().find(|(_, value)| !value.is_finite()) {
+        return Err(Error::failure(format!("the metric `{name}` is {value}")));
+    }
+    Ok(metrics)
+}
+
 impl<G: Game> Playable for Prepared<'_, G> {
     fn play(&self, trial: &mut Trial) -> Result<Metrics> {
-        let metrics =
-            catch_unwind(AssertUnwindSafe(|| self.game.play(&self.setup, trial))).map_err(|panic| {
-                let message = panic
-                    .downcast_ref::<String>()
-                    .map(String::as_str)
-                    .or(panic.downcast_ref::<&str>().copied());
-                Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
-            })??;
-        if let Some((name, value)) = metrics.iter().find(|(_, value)| !value.is_finite()) {
-            return Err(Error::failure(format!("the metric `{name}` is {value}")));
-        }
-        Ok(metrics)
+        guarded(|| self.game.play(&self.setup, trial))
     }
 
     fn variety(&self) -> Variety {

@@ -18,7 +18,7 @@ pub(crate) use catalogue::Catalogue;
 pub(crate) use declared::Declared;
 pub use description::Description;
 pub(crate) use description::{Composition, League};
-pub(crate) use erased::{AnyGame, Playable, prepare_typed};
+pub(crate) use erased::{AnyGame, Playable, guarded, prepare_typed};
 pub use metric::Metric;
 pub(crate) use metric::{MetricKind, Role};
 pub use pilot::Pilot;

@@ -1,6 +1,6 @@
 //! Where a game draws.
 
-use super::font::{ASCENT, LINE_HEIGHT};
+use super::font::LINE_HEIGHT;
 use super::palette::{BACKDROP, GOLD};
 use super::{
     Align2, Color32, Font, Mark, Paint, Placement, Pos2, Rect, Shape, Sprite, Stroke, Texture, Vec2, vec2,
@@ -104,7 +104,7 @@ impl Canvas {
         }
         let area = anchor.anchor_size(place, vec2(font.width(&text), LINE_HEIGHT * font.size));
         self.mark(Mark::Text {
-            at: [place.x, area.top() + ASCENT * font.size],
+            at: [place.x, area.top() + Font::ASCENT * font.size],
             align: anchor.x().to_factor(),
             width: area.width(),
             size: font.size,

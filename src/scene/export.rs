@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::film::FRAMES_A_SECOND;
 use super::reel::WIDE;
 use super::{Canvas, Film, gif, page};
 use crate::error::{Error, Result};
@@ -117,7 +118,7 @@ fn png(pixels: &resvg::tiny_skia::Pixmap) -> std::result::Result<Vec<u8>, png::E
 
 fn positions(film: &dyn Film, from: f64, until: f64) -> Vec<f64> {
     let seconds: f64 = (from as usize..until.ceil() as usize).map(|step| film.pace(step).seconds).sum();
-    let each = (f64::from(gif::FRAME_DELAY) / 100.0).max(seconds / MAX_GIF_FRAMES);
+    let each = FRAMES_A_SECOND.recip().max(seconds / MAX_GIF_FRAMES);
     std::iter::successors(Some(from), |&position| {
         (position < until).then(|| film.after(position, each).min(until))
     })

@@ -2,6 +2,9 @@
 
 use super::{Canvas, Pos2};
 
+/// Of animations and pages.
+pub(super) const FRAMES_A_SECOND: f64 = 25.0;
+
 /// A recorded run that can be drawn at any moment. A position is a number of steps, whole or not:
 /// 2.5 is halfway through the third step.
 pub trait Film: Send {

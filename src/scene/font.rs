@@ -12,7 +12,6 @@ pub struct Font {
 }
 
 /// DejaVu's measures, in ems.
-pub(super) const ASCENT: f32 = 0.928;
 pub(super) const LINE_HEIGHT: f32 = 1.164;
 pub(super) const UNITS_PER_EM: f32 = 2048.0;
 
@@ -44,6 +43,9 @@ impl Face {
 }
 
 impl Font {
+    /// How far the letters reach above their baseline, in ems.
+    pub const ASCENT: f32 = 0.928;
+
     /// The regular face.
     pub fn plain(size: f32) -> Self {
         Self { size, is_bold: false }

@@ -7,7 +7,7 @@ use super::Canvas;
 use crate::error::{Error, Result};
 
 /// In hundredths of a second, as GIF counts.
-pub(super) const FRAME_DELAY: u16 = 4;
+const FRAME_DELAY: u16 = (100.0 / super::film::FRAMES_A_SECOND) as u16;
 const LAST_DELAY: u16 = 200;
 
 /// The palette's last place is for pixels that stay as they were.

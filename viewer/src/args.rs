@@ -4,7 +4,6 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::builder::PossibleValuesParser;
 use clap::{Parser, Subcommand};
 use plyground::games::platformer;
 use plyground::games::shuffleboard::Size;
@@ -15,7 +14,7 @@ use crate::app::App;
 use crate::backend::window;
 use crate::browser::Browser;
 use crate::games::platformer::Live;
-use crate::games::shuffleboard::{Computer, Play, Session};
+use crate::games::shuffleboard::{Play, Session};
 use crate::shell::{Screen, Shell};
 use crate::{start, watch};
 
@@ -64,8 +63,8 @@ enum Game {
     /// Play shuffleboard, two at one mouse or against the computer
     #[command(after_help = "Example:\n  plyground-viewer shuffleboard --opponent knock")]
     Shuffleboard {
-        /// A computer player; they run from weakest to strongest
-        #[arg(long, value_name = "PLAYER", value_parser = PossibleValuesParser::new(Computer::kinds()))]
+        /// A computer player, such as knock or expert; `plyground list shuffleboard` names them all
+        #[arg(long, value_name = "PLAYER")]
         opponent: Option<String>,
 
         /// The table's length
@@ -135,6 +134,7 @@ impl Args {
             (Some(Game::Shuffleboard { opponent, table }), _) => {
                 let size = if table == "home" { Size::Home } else { Size::Tournament };
                 screens.push(Box::new(Play::new(Session::new(
+                    shell.registry.typed(),
                     size,
                     opponent.as_deref(),
                     Seed::new(self.seed),

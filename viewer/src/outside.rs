@@ -2,7 +2,8 @@
 
 use egui::vec2;
 use plyground::episode::TurnBased;
-use plyground::{Registry, Sweep};
+use plyground::games::shuffleboard::{Shot, Shuffleboard, ShuffleboardGame};
+use plyground::{Agent, Registry, Sweep};
 use serde_json::Value;
 
 use crate::App;
@@ -41,4 +42,19 @@ fn its_results_are_browsed_and_its_replays_shown_with_it_or_without() {
 
     let refusal = App::with_registry(stock, &[&results, "--cell", "1", "--trial", "0"]).err().unwrap();
     assert!(refusal.to_string().contains("--cell 1 --trial 0 --out run.json"), "{refusal}");
+}
+
+#[test]
+fn an_added_shuffleboard_player_can_be_the_opponent() {
+    struct Idle;
+
+    impl Agent<Shuffleboard> for Idle {
+        fn act(&mut self, _game: &Shuffleboard) -> Shot {
+            Shot::default()
+        }
+    }
+
+    let registry =
+        plyground::games::registry().with(ShuffleboardGame::default().with_agent("idle", |_| Idle));
+    assert_eq!(open(&registry, &["shuffleboard", "--opponent", "idle"]).0["opponent"], "idle");
 }

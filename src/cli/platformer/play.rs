@@ -86,11 +86,7 @@ impl Args {
         };
         let metrics = setup.play_in(&world, &mut trial, self.trace.then_some(&mut watch))?;
         let figure = |name: &str| metrics.get(name).unwrap_or(0.0);
-        let endings = [("win", Outcome::Won), ("died", Outcome::Died), ("stalled", Outcome::Stalled)];
-        let outcome = endings
-            .into_iter()
-            .find(|(name, _)| figure(name) > 0.0)
-            .map_or(Outcome::Timeout, |(_, found)| found);
+        let outcome = Outcome::of(&metrics);
         let level = trial.world.clone().unwrap_or(self.level);
         let replay = Replay::of_trial(&game.describe(), trial, metrics.clone())?;
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::environment::limits;
 use super::{Action, Pilot, Platformer, PlatformerEnv, Setup, World};
-use crate::episode::{self, AnySetup, Ending, Environment, Recordings, Seats};
+use crate::episode::{self, AnySetup, Environment, Recordings, Seats};
 use crate::error::Result;
 use crate::interface::{Recording, Trial};
 use crate::model::{Agent, Effort, Metrics};
@@ -33,13 +33,11 @@ impl fmt::Display for Outcome {
 }
 
 impl Outcome {
-    pub(crate) fn of(state: &Platformer, ending: Ending) -> Self {
-        match ending {
-            Ending::Over if state.has_won() => Self::Won,
-            Ending::Over => Self::Died,
-            Ending::Stalled => Self::Stalled,
-            Ending::TimedOut => Self::Timeout,
-        }
+    /// Of a run that has ended on these metrics.
+    pub fn of(metrics: &Metrics) -> Self {
+        let endings = [("win", Self::Won), ("died", Self::Died), ("stalled", Self::Stalled)];
+        let found = endings.into_iter().find(|(name, _)| metrics.get(name) == Some(1.0));
+        found.map_or(Self::Timeout, |(_, outcome)| outcome)
     }
 }
 
@@ -87,7 +85,7 @@ impl<'w> Episode<'w> {
 
     /// How the episode ended, once it has.
     pub fn outcome(&self) -> Option<Outcome> {
-        self.driver.ending().map(|ending| Outcome::of(self.state(), ending))
+        self.driver.ending().map(|_| Outcome::of(&self.driver.metrics(&[])))
     }
 
     /// Plays one frame, unless the episode has ended.
@@ -97,8 +95,8 @@ impl<'w> Episode<'w> {
 
     /// Lets `agent` play to the end.
     pub fn finish(&mut self, agent: &mut (impl Agent<Platformer<'w>> + ?Sized)) -> Outcome {
-        let ending = self.driver.play(&mut Alone(agent)).expect("every action is allowed");
-        Outcome::of(self.state(), ending)
+        self.driver.play(&mut Alone(agent)).expect("every action is allowed");
+        Outcome::of(&self.driver.metrics(&[]))
     }
 
     /// What a sweep would report for the episode so far, with `effort` as its cost.

@@ -11,9 +11,8 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{FORMAT, Reel, ReelFile};
 use crate::error::{Error, Result};
+use crate::scene::film::FRAMES_A_SECOND;
 use crate::scene::{Canvas, Film, Rect, Shape, Sprite, Texture, Vec2};
-
-const FRAMES_A_SECOND: f64 = 25.0;
 
 /// A longer film gets fewer frames a second, and then only every so many steps.
 const MAX_FRAMES: usize = 8000;

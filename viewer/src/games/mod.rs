@@ -5,9 +5,9 @@ mod rps;
 pub mod shuffleboard;
 
 use plyground::games::platformer::Params;
-use plyground::games::shuffleboard::{Run, Size};
+use plyground::games::shuffleboard::{Run, ShuffleboardGame, Size};
 use plyground::scene::Canvas;
-use plyground::{Replay, Result, Seed};
+use plyground::{Game, Replay, Result, Seed};
 
 use crate::player::{Continuation, Player};
 use crate::shell::{Screen, Shell};
@@ -24,7 +24,12 @@ pub struct Card {
 }
 
 fn table(opponent: Option<&str>, shell: &Shell) -> Result<Box<dyn Screen>> {
-    Ok(Box::new(Play::new(Session::new(Size::Home, opponent, Seed::new(shell.seed))?)))
+    Ok(Box::new(Play::new(Session::new(
+        shell.registry.typed(),
+        Size::Home,
+        opponent,
+        Seed::new(shell.seed),
+    )?)))
 }
 
 fn showcase(is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
@@ -62,8 +67,16 @@ pub const CARDS: [Card; 3] = [
 
 /// How a person plays on from the middle of `replay`, if its game has a screen for that.
 pub fn continuation(replay: &Replay) -> Option<Continuation> {
+    if replay.game() != ShuffleboardGame::default().describe().name() {
+        return None;
+    }
     let run = Run::read(replay.recording()).ok()?;
     Some(Box::new(move |shots, shell| {
-        Ok(Box::new(Play::new(Session::continuing(&run, shots, Seed::new(shell.seed))?)))
+        Ok(Box::new(Play::new(Session::continuing(
+            shell.registry.typed(),
+            &run,
+            shots,
+            Seed::new(shell.seed),
+        )?)))
     }))
 }

@@ -15,9 +15,6 @@ use triangles::{Triangles, colour};
 const MAX_MESHES: usize = 2000;
 const MAX_TEXTURES: usize = 32;
 
-/// How far DejaVu's letters reach above their baseline, in ems.
-const ASCENT: f32 = 0.928;
-
 /// What has been made ready for the graphics card. Each entry holds its source, which keeps its key unique.
 #[derive(Default)]
 pub struct Scenes {
@@ -75,7 +72,7 @@ impl Pass<'_> {
                     let font = if *bold { theme::bold(size) } else { theme::plain(size) };
                     let galley = painter.layout_no_wrap(text.clone(), font, colour(*ink));
                     let offset = egui::emath::Rot2::from_angle(placement.angle)
-                        * vec2(align * galley.size().x, ASCENT * size);
+                        * vec2(align * galley.size().x, plyground::scene::Font::ASCENT * size);
                     painter.add(
                         TextShape::new(placement.point(*at) - offset, galley, Color32::WHITE)
                             .with_angle(placement.angle),

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, RichText, Slider, Ui, vec2};
-use plyground::episode::{AnyEpisode, AnySetup, Ending};
+use plyground::episode::{AnyEpisode, AnySetup};
 use plyground::games::platformer::{Outcome, Params, PlatformerGame, Setup};
 use plyground::scene::{Align2, Canvas, Font, Futures};
 use plyground::{Game, Inputs, Replay, Result, Trial};
@@ -77,12 +77,7 @@ impl Live {
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        Some(match self.episode.ending()? {
-            Ending::Over if self.episode.metrics(&[]).get("win") == Some(1.0) => Outcome::Won,
-            Ending::Over => Outcome::Died,
-            Ending::Stalled => Outcome::Stalled,
-            _ => Outcome::Timeout,
-        })
+        self.episode.ending().map(|_| Outcome::of(&self.episode.metrics(&[])))
     }
 
     fn restart(&mut self, trial: u32, shell: &mut Shell) {

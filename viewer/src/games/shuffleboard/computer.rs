@@ -12,15 +12,16 @@ pub struct Computer {
 }
 
 impl Computer {
-    /// From weakest to strongest.
-    pub fn kinds() -> Vec<String> {
-        ShuffleboardGame::default().agents().map(str::to_owned).collect()
+    /// The weakest and the strongest of the built-in players.
+    pub fn extremes() -> [String; 2] {
+        let stock = ShuffleboardGame::default();
+        [stock.agents().next(), stock.agents().last()].map(|kind| kind.unwrap_or_default().to_owned())
     }
 
-    pub fn new(player: Player) -> Result<Self> {
+    pub fn new(players: &ShuffleboardGame, player: Player) -> Result<Self> {
         let mut params = Params::default();
         params.b = player.clone();
-        Ok(Self { player, setup: ShuffleboardGame::default().prepare(params, &mut Inputs::default())? })
+        Ok(Self { player, setup: players.prepare(params, &mut Inputs::default())? })
     }
 
     /// The shot that it means to play, and that shot as it comes out.

@@ -76,19 +76,15 @@ impl Menu {
             };
             Entry::Submenu(name.to_owned(), plain(key), COLOURS.iter().enumerate().map(colour).collect())
         };
-        let kinds = Computer::kinds();
-        let opponents = [None].into_iter().chain(kinds.iter().map(Some)).map(|kind| {
+        let [weakest, strongest] = Computer::extremes();
+        let opponents = [None].into_iter().chain(session.players.agents().map(Some)).map(|kind| {
             let name = match kind {
                 None => "A second person".to_owned(),
-                Some(weakest) if kind == kinds.first() => format!("{weakest} (weakest)"),
-                Some(strongest) if kind == kinds.last() => format!("{strongest} (strongest)"),
-                Some(other) => other.clone(),
+                Some(kind) if kind == weakest => format!("{kind} (weakest)"),
+                Some(kind) if kind == strongest => format!("{kind} (strongest)"),
+                Some(other) => other.to_owned(),
             };
-            radio(
-                &name,
-                Choice::Game(Command::Opponent(kind.cloned())),
-                session.opponent() == kind.map(String::as_str),
-            )
+            radio(&name, Choice::Game(Command::Opponent(kind.map(str::to_owned))), session.opponent() == kind)
         });
         let tables = [("Home, 2.44 m", Size::Home), ("Tournament, 6.30 m", Size::Tournament)];
         Self(vec![

@@ -14,7 +14,6 @@ use plyground::games::shuffleboard::art::{Board, View};
 use plyground::games::shuffleboard::{Size, Table, Team, Vector, Weight};
 use plyground::scene::Canvas;
 
-pub use computer::Computer;
 pub use play::Play;
 pub use session::Session;
 

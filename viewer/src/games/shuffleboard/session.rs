@@ -60,6 +60,8 @@ impl Moment {
 }
 
 pub struct Session {
+    /// Who can be the opponent.
+    pub players: ShuffleboardGame,
     now: Moment,
     /// Each earlier moment, and whether it was the computer that moved on from it.
     history: Vec<(Moment, bool)>,
@@ -76,17 +78,17 @@ pub struct Session {
 }
 
 impl Session {
-    pub fn new(size: Size, opponent: Option<&str>, seed: Seed) -> Result<Self> {
+    pub fn new(players: ShuffleboardGame, size: Size, opponent: Option<&str>, seed: Seed) -> Result<Self> {
         let mut table = Table::default();
         table.size = size;
-        let opponent = opponent.map(|kind| Computer::new(Player::named(kind))).transpose()?;
-        Ok(Self::starting(tossed(table, seed)?, opponent, seed))
+        let opponent = opponent.map(|kind| Computer::new(&players, Player::named(kind))).transpose()?;
+        Ok(Self::starting(players, tossed(table, seed)?, opponent, seed))
     }
 
     /// `run` after this many shots. A computer that played team b plays on.
-    pub fn continuing(run: &Run, shots: usize, seed: Seed) -> Result<Self> {
-        let opponent = run.player(COMPUTER).and_then(|player| Computer::new(player.clone()).ok());
-        let mut session = Self::starting(run.start().clone(), opponent, seed);
+    pub fn continuing(players: ShuffleboardGame, run: &Run, shots: usize, seed: Seed) -> Result<Self> {
+        let opponent = run.player(COMPUTER).and_then(|player| Computer::new(&players, player.clone()).ok());
+        let mut session = Self::starting(players, run.start().clone(), opponent, seed);
         for turn in run.turns().iter().take(shots) {
             if session.now.game.round().is_over() {
                 session.apply(Command::Reset)?;
@@ -98,8 +100,14 @@ impl Session {
         Ok(session)
     }
 
-    fn starting(start: Shuffleboard, opponent: Option<Computer>, seed: Seed) -> Self {
+    fn starting(
+        players: ShuffleboardGame,
+        start: Shuffleboard,
+        opponent: Option<Computer>,
+        seed: Seed,
+    ) -> Self {
         Self {
+            players,
             now: Moment::opening(start),
             is_replaying: false,
             history: Vec::new(),
@@ -249,7 +257,7 @@ impl Session {
             }
             Command::Replay => (self.showing, self.is_replaying) = (Some(0.0), true),
             Command::Hint => {
-                let strongest = Computer::new(Player::named(&Computer::kinds().pop().unwrap_or_default()))?;
+                let strongest = Computer::new(&self.players, Player::named(&Computer::extremes()[1]))?;
                 self.hinting = Some(strongest.think(&self.now.game, self.seed.named("hint")));
             }
             Command::Friction(friction) => {
@@ -257,7 +265,8 @@ impl Session {
                 (self.thinking, self.hinting, self.hint) = (None, None, None);
             }
             Command::Opponent(kind) => {
-                self.opponent = kind.map(|kind| Computer::new(Player::named(&kind))).transpose()?;
+                self.opponent =
+                    kind.map(|kind| Computer::new(&self.players, Player::named(&kind))).transpose()?;
                 (self.thinking, self.hinting, self.hint) = (None, None, None);
             }
         }
@@ -298,7 +307,7 @@ impl Session {
             [self.now.player(Team::A, None), self.now.player(COMPUTER, self.computer())],
             self.now.turns.clone(),
         );
-        Ok(Replay::new(&ShuffleboardGame::default().describe(), run.recording()?, run.play()?.metrics()))
+        Ok(Replay::new(&self.players.describe(), run.recording()?, run.play()?.metrics()))
     }
 }
 

@@ -12,7 +12,7 @@ use super::session::{Command, Session};
 use plyground::games::shuffleboard::art::{Layout, SPEEDS};
 
 fn session(opponent: Option<&str>) -> Session {
-    Session::new(Size::Home, opponent, Seed::new(1)).unwrap()
+    Session::new(Default::default(), Size::Home, opponent, Seed::new(1)).unwrap()
 }
 
 /// Lets time pass until nothing more happens by itself.
@@ -149,7 +149,7 @@ fn a_saved_game_goes_on_from_any_shot() {
     }
     let run = Run::read(session.replay().unwrap().recording()).unwrap();
     games.iter().enumerate().for_each(|(shots, game)| {
-        assert_eq!(Session::continuing(&run, shots, Seed::new(1)).unwrap().game(), game)
+        assert_eq!(Session::continuing(Default::default(), &run, shots, Seed::new(1)).unwrap().game(), game)
     });
 }
 
@@ -196,7 +196,7 @@ fn in_the_smallest_window_every_zone_takes_several_pixels_of_drag_on_every_table
     for (size, (_, friction)) in
         [Size::Home, Size::Tournament].into_iter().flat_map(|size| SPEEDS.map(|speed| (size, speed)))
     {
-        let mut session = Session::new(size, None, Seed::new(1)).unwrap();
+        let mut session = Session::new(Default::default(), size, None, Seed::new(1)).unwrap();
         session.apply(Command::Friction(friction)).unwrap();
         let (layout, round) = (smallest_layout(&session), session.game().round());
         for (view, least) in [(layout.whole, 8), (layout.shooting_end, 12)] {
