@@ -18,6 +18,17 @@ pub enum ErrorKind {
     Interrupted,
 }
 
+/// Whose fault it is that a player's trial went wrong.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Blame {
+    /// Only this can be a forfeit.
+    Player,
+    /// The machine lacked something. The trial fails, to be tried again.
+    Host,
+    /// A bot's files have changed, which stops the run.
+    Change,
+}
+
 /// A message for the user that names the place and the cause.
 #[derive(Debug, Clone, thiserror::Error)]
 #[error("{message}")]
@@ -25,11 +36,12 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     key: Option<String>,
+    blame: Blame,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), key: None }
+        Self { kind, message: message.to_string(), key: None, blame: Blame::Player }
     }
 
     /// Something the user supplied is wrong.
@@ -76,9 +88,30 @@ impl Error {
         self
     }
 
+    /// Adds `advice`, unless the message ends by asking whether something else was meant.
+    #[must_use]
+    pub(crate) fn unless_guessed(self, advice: &str) -> Self {
+        if self.message.ends_with('?') { self } else { self.advising(advice) }
+    }
+
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.kind
+    }
+
+    #[must_use]
+    pub(crate) fn on(self, blame: Blame) -> Self {
+        Self { blame, ..self }
+    }
+
+    pub(crate) fn blame(&self) -> Blame {
+        self.blame
+    }
+
+    /// As the failure of the player `who`, whatever kind of error that gave.
+    #[must_use]
+    pub(crate) fn of_player(&self, who: impl Display) -> Self {
+        Self::failure(self).at(who).on(self.blame)
     }
 
     /// Ties this error to the parameter `key`, which its message names already.

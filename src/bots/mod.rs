@@ -1,37 +1,28 @@
-//! Agents that are other programs. What is said to them is the game's own affair.
+//! Agents that are other programs: finding them, starting them, and bearing with their faults. What is
+//! said to them is the game's affair.
 
+mod command;
+mod entries;
+mod fault;
+mod fingerprint;
+mod log;
 mod process;
+mod program;
+mod room;
+#[cfg_attr(unix, path = "system/unix/mod.rs")]
+#[cfg_attr(not(unix), path = "system/portable.rs")]
+mod system;
 
-use std::ffi::OsString;
-use std::path::Path;
-use std::sync::Arc;
-use std::time::Duration;
-
+pub(crate) use command::{Launch, wrapper};
+pub(crate) use entries::{Found, in_folder};
+pub use fault::OnBotError;
+pub(crate) use fault::{Fault, public_cause};
+pub(crate) use fingerprint::is_same_version;
 pub use process::Process;
-pub(crate) use process::kill_all;
+pub use program::Program;
+pub(crate) use program::Terms;
+pub(crate) use room::{dismiss_idle, reserve};
+pub(crate) use system::kill_all;
 
-use crate::error::Result;
-use crate::storage::files;
-
-/// How to start a bot, and how long it may take over an answer.
-#[derive(Debug, Clone)]
-pub struct Program {
-    pub(crate) command: Arc<[OsString]>,
-    pub(crate) time_limit: Duration,
-}
-
-impl Program {
-    /// Starts a process, which is killed when it is dropped.
-    pub fn start(&self) -> Result<Process> {
-        Process::start(&self.command, self.time_limit)
-    }
-
-    /// A hash of the command's words, with each one that is a file standing for its content.
-    pub fn fingerprint(&self) -> String {
-        let content = |word: &OsString| {
-            let file = Path::new(word).is_file().then(|| std::fs::read(word).ok()).flatten();
-            files::sha256(file.as_deref().unwrap_or(word.as_encoded_bytes()))
-        };
-        files::sha256(self.command.iter().map(content).collect::<String>().as_bytes())
-    }
-}
+/// Advice for an agent's name that no game knows.
+pub(crate) const NEEDS_FLAG: &str = "a bot needs --bot NAME=COMMAND";

@@ -1,147 +1,240 @@
 //! A child process that is asked for a line at a time, and that leaves nothing behind.
 
-use std::collections::BTreeSet;
-use std::ffi::OsString;
-use std::io::{BufRead, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, ChildStdout, Command, Stdio};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::process::ExitStatus;
+use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use super::fault::LAST_WORDS;
+use super::log::Log;
+use super::system::{Child, Stream};
+use super::{Program, room};
+use crate::error::{Blame, Error, Result};
 use crate::wording::format::{duration, without_trailing_zeros};
+use crate::wording::suggest::excerpt;
 
 /// A bot that has not ended this long after its input did is killed, which is no failure.
 const TIME_TO_END: Duration = Duration::from_millis(500);
 
-/// An answer is cut off here, so an endless one fills no memory.
-const MAX_ANSWER: u64 = 256;
+/// The host waits this long at a time. It then looks whether the bot is alive, and charges the bot no
+/// more than this: any more has passed while the host was suspended.
+const SLICE: Duration = Duration::from_millis(10);
 
-/// The ids of the processes that are running, for Ctrl-C.
-fn running() -> MutexGuard<'static, BTreeSet<u32>> {
-    static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
-}
+/// Of output that has not been taken, so that an endless answer fills no memory.
+const MAX_OUTPUT: usize = 4 << 20;
 
-/// Kills every bot and lets no other start. Only for a program that is about to exit.
-pub(crate) fn kill_all() {
-    let running = running();
-    running.iter().copied().for_each(kill_group);
-    std::mem::forget(running);
-}
-
-#[cfg(unix)]
-fn kill_group(id: u32) {
-    if let Some(group) = rustix::process::Pid::from_raw(id.cast_signed()) {
-        rustix::process::kill_process_group(group, rustix::process::Signal::KILL).ok();
-    }
-}
-
-#[cfg(not(unix))]
-fn kill_group(id: u32) {
-    Command::new("taskkill").args(["/F", "/T", "/PID", &id.to_string()]).output().ok();
+/// A running bot. After an error it is of no more use, but for its log.
+pub struct Process {
+    pub(super) program: Program,
+    child: Child,
+    output: Vec<u8>,
+    /// Whether that holds a whole line.
+    has_line: bool,
+    log: Log,
+    /// What is left of the time for the present decision.
+    time_left: Duration,
+    is_starting: bool,
+    closed_at: Option<Instant>,
 }
 
 enum Silence {
-    TimedOut,
-    Closed,
-}
-
-struct Request {
-    lines: String,
-    is_last: bool,
-}
-
-/// A running bot.
-pub struct Process {
-    time_limit: Duration,
-    child: Child,
-    requests: Sender<Request>,
-    answers: Receiver<String>,
+    TimedOut { has_read: bool },
+    Ended,
+    Flood,
 }
 
 impl Process {
-    pub(super) fn start(words: &[OsString], time_limit: Duration) -> Result<Self> {
-        let unstartable = |cause| Error::failure(format!("cannot start {}: {cause}", words[0].display()));
-        let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).stdin(Stdio::piped()).stdout(Stdio::piped());
-        // In a group of its own, whatever the bot starts dies with it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let mut child = {
-            let mut running = running();
-            command.spawn().inspect(|child| running.extend([child.id()])).map_err(unstartable)?
-        };
-        let ((requests, incoming), (outgoing, answers)) = (mpsc::channel(), mpsc::channel());
-        let (input, output) = (child.stdin.take(), child.stdout.take());
-        let process = Self { time_limit, child, requests, answers };
-        // Writing can block as well as reading, so both are on a thread that can be left waiting.
-        let relay = std::thread::Builder::new()
-            .stack_size(64 << 10)
-            .spawn(move || relay(input, output?, &incoming, &outgoing));
-        relay.map(|_| process).map_err(unstartable)
+    pub(super) fn start(program: &Program) -> Result<Self> {
+        let child = Child::spawn(&program.launch, &program.terms).map_err(|cause| {
+            Error::failure(format!("the host cannot start a process: {cause}")).on(Blame::Host)
+        })?;
+        Ok(Self {
+            program: program.clone(),
+            child,
+            output: Vec::new(),
+            has_line: false,
+            log: Log::new(program.terms.echoes),
+            time_left: Duration::ZERO,
+            is_starting: true,
+            closed_at: None,
+        })
     }
 
-    /// Sends `lines`, and waits for one in answer. After an error the process is of no more use.
-    pub fn ask(&mut self, lines: String) -> Result<String> {
-        self.exchange(Request { lines, is_last: false }, self.time_limit).map_err(|silence| match silence {
-            Silence::TimedOut => {
-                let limit = without_trailing_zeros(&duration(self.time_limit.as_secs_f64()));
-                Error::failure(format!("the bot gave no answer within {limit}"))
-                    .advising("it must flush each line, or needs a longer --bot-timeout")
+    /// Sends `lines`, and waits for one in answer. The first answer has the time for starting.
+    pub fn ask(&mut self, lines: &[u8]) -> Result<String> {
+        self.time_left = self.time_limit();
+        self.ask_further(lines)
+    }
+
+    /// As [`ask`](Self::ask), in the time that is left of the last question's.
+    pub fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
+        loop {
+            self.exchange(std::mem::take(&mut lines), true).map_err(|silence| self.explain(silence))?;
+            if let Some(answer) = self.take_line() {
+                self.is_starting = false;
+                return Ok(answer);
             }
-            Silence::Closed => Error::failure(format!("the bot ended without an answer ({})", self.kill())),
+        }
+    }
+
+    /// Sends `lines`, which need no answer. A bot that has ended does not miss them.
+    pub fn tell(&mut self, lines: &[u8]) {
+        self.time_left = TIME_TO_END;
+        self.exchange(lines, false).ok();
+    }
+
+    /// Ends its input. Close all bots before any is [finished](Self::finish), and they end side by side.
+    pub fn close(&mut self) {
+        self.child.close_input();
+        self.closed_at.get_or_insert_with(Instant::now);
+    }
+
+    /// Ends the process, and returns the lines that it has said unasked.
+    pub fn finish(&mut self) -> Result<Vec<String>> {
+        self.close();
+        self.await_exit(self.closed_at.unwrap_or_else(Instant::now) + TIME_TO_END);
+        self.child.kill();
+        self.unasked()
+    }
+
+    /// The first few lines that it has said unasked so far. Fails if the bot is another version by now.
+    pub(crate) fn unasked(&mut self) -> Result<Vec<String>> {
+        self.program.check_unchanged()?;
+        self.receive(Duration::ZERO, false);
+        Ok(std::iter::from_fn(|| self.take_line()).take(4).collect())
+    }
+
+    /// Lets it wait for another episode.
+    pub(crate) fn keep(self) {
+        room::keep(self);
+    }
+
+    /// One that was [kept](Self::keep).
+    pub(crate) fn kept(program: &Program) -> Option<Self> {
+        room::take_kept(program)
+    }
+
+    /// Kills the bot for `cause`, and adds its last words to that.
+    pub fn fault(&mut self, cause: impl std::fmt::Display) -> Error {
+        self.child.kill();
+        self.drain();
+        // A file that is being replaced is not the bot's fault.
+        self.program.check_unchanged().err().unwrap_or_else(|| match self.log.last_lines().as_str() {
+            "" => Error::failure(cause),
+            words => Error::failure(format!("{cause}{LAST_WORDS}{words}")),
         })
     }
 
-    /// Sends `lines` and closes the input. Returns anything more that the process then says.
-    pub fn finish(mut self, lines: String) -> Option<String> {
-        self.exchange(Request { lines, is_last: true }, TIME_TO_END).ok().filter(|extra| !extra.is_empty())
+    /// Its standard error since this was last called. Of a long one it has the start and the end.
+    pub fn take_log(&mut self) -> String {
+        self.log.take()
     }
 
-    fn exchange(&mut self, request: Request, limit: Duration) -> std::result::Result<String, Silence> {
-        self.requests.send(request).map_err(|_| Silence::Closed)?;
-        self.answers.recv_timeout(limit).map_err(|cause| {
-            if cause == RecvTimeoutError::Timeout { Silence::TimedOut } else { Silence::Closed }
-        })
+    fn time_limit(&self) -> Duration {
+        let terms = &self.program.terms;
+        if self.is_starting { terms.start_time_limit.max(terms.time_limit) } else { terms.time_limit }
     }
 
-    /// Returns how the process ended, in words.
-    fn kill(&mut self) -> String {
-        // The group goes before the wait, which frees its number for other processes.
-        if running().remove(&self.child.id()) {
-            kill_group(self.child.id());
+    /// Returns once `unsent` is sent, and a line has come if it `wants_line`.
+    fn exchange(&mut self, mut unsent: &[u8], wants_line: bool) -> std::result::Result<(), Silence> {
+        loop {
+            let (clock, is_late) = (Instant::now(), self.time_left.is_zero());
+            unsent = &unsent[self.child.send(unsent)..];
+            let is_done = |own: &Self| unsent.is_empty() && (own.has_line || !wants_line);
+            let is_quiet = !is_done(self) && !self.receive(SLICE.min(self.time_left), !unsent.is_empty());
+            self.time_left = self.time_left.saturating_sub(clock.elapsed().min(SLICE));
+            if is_late {
+                return Err(Silence::TimedOut { has_read: unsent.is_empty() });
+            } else if is_done(self) {
+                return Ok(());
+            } else if self.output.len() > MAX_OUTPUT {
+                return Err(Silence::Flood);
+            } else if !self.child.is_output_open() || (is_quiet && self.child.status().is_some()) {
+                // Its last answer may have come with its end.
+                self.drain();
+                if !self.has_line && !self.output.is_empty() {
+                    self.output.push(b'\n');
+                    self.has_line = true;
+                }
+                return if self.has_line && wants_line { Ok(()) } else { Err(Silence::Ended) };
+            }
         }
-        self.child.kill().ok();
-        self.child.wait().map_or_else(|cause| cause.to_string(), |status| status.to_string())
     }
-}
 
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.kill();
+    /// Waits for output, or for room in its input if that `is_sending`. Returns whether any output came.
+    fn receive(&mut self, at_most: Duration, is_sending: bool) -> bool {
+        let mut has_output = false;
+        self.child.wait(at_most, is_sending, |stream, bytes| match stream {
+            Stream::Error => self.log.add(bytes),
+            Stream::Output if self.output.len() > MAX_OUTPUT => {}
+            Stream::Output => {
+                has_output = true;
+                self.has_line |= bytes.contains(&b'\n');
+                self.output.extend(bytes);
+            }
+        });
+        has_output
     }
-}
 
-/// Ends when either side does.
-fn relay(
-    mut input: Option<ChildStdin>,
-    output: ChildStdout,
-    requests: &Receiver<Request>,
-    answers: &Sender<String>,
-) -> Option<()> {
-    let mut output = BufReader::new(output);
-    loop {
-        let Request { lines, is_last } = requests.recv().ok()?;
-        // If this fails the process has ended, which the read then shows.
-        input.as_mut()?.write_all(lines.as_bytes()).ok();
-        if is_last {
-            input = None;
+    /// Takes what is left in the pipes of a bot that has ended. A child of its may be filling them still.
+    fn drain(&mut self) {
+        for _ in 0..16 {
+            self.receive(Duration::ZERO, false);
         }
-        let mut answer = Vec::new();
-        (&mut output).take(MAX_ANSWER).read_until(b'\n', &mut answer).ok().filter(|&bytes| bytes > 0)?;
-        answers
-            .send(String::from_utf8_lossy(&answer).trim_start_matches('\u{feff}').trim().to_owned())
-            .ok()?;
+    }
+
+    /// The next that is not blank.
+    fn take_line(&mut self) -> Option<String> {
+        let (mut taken, mut found) = (0, None);
+        for line in self.output.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
+            taken += line.len();
+            let text = String::from_utf8_lossy(line).trim_start_matches('\u{feff}').trim().to_owned();
+            if !text.is_empty() {
+                found = Some(text);
+                break;
+            }
+        }
+        self.output.drain(..taken);
+        self.has_line = self.output.contains(&b'\n');
+        found
+    }
+
+    fn await_exit(&mut self, deadline: Instant) -> Option<ExitStatus> {
+        // With its pipes closed there is nothing to wake the host, so it looks often at first.
+        let mut pause = Duration::from_micros(100);
+        while self.child.status().is_none() && Instant::now() < deadline {
+            self.receive(pause, false);
+            pause = SLICE.min(pause * 3 / 2);
+        }
+        self.drain();
+        self.child.status()
+    }
+
+    fn explain(&mut self, silence: Silence) -> Error {
+        let limit = without_trailing_zeros(&duration(self.time_limit().as_secs_f64()));
+        let flag = if self.is_starting { "--bot-start-timeout" } else { "--bot-timeout" };
+        let cause = match silence {
+            Silence::TimedOut { has_read: false } => format!("the bot did not read its input within {limit}"),
+            Silence::TimedOut { has_read: true } => format!(
+                "the bot gave no answer within {limit}; it must end and flush each line, or needs a longer {flag}"
+            ),
+            Silence::Flood => {
+                let start = excerpt(&String::from_utf8_lossy(&self.output[..256]));
+                format!("the bot answered `{start}` and went on for over {} MiB", MAX_OUTPUT >> 20)
+            }
+            Silence::Ended => match self.await_exit(Instant::now() + TIME_TO_END) {
+                Some(status) if self.child.was_killed_for_memory(status) => {
+                    let advice = "--bot-memory makes a bot's greed its own fault";
+                    return Error::failure("the machine ran out of memory, and killed the bot")
+                        .advising(advice)
+                        .on(Blame::Host);
+                }
+                Some(status) => {
+                    let exception =
+                        self.log.exception().map(|name| format!(", after {name}")).unwrap_or_default();
+                    format!("the bot ended without an answer ({status}){exception}")
+                }
+                None => "the bot closed its output without an answer".to_owned(),
+            },
+        };
+        self.fault(cause)
     }
 }

@@ -1,79 +1,188 @@
 //! The flags that bring in bots. A command never comes from a file, so opening
 //! someone's experiment runs no code.
 
-use std::ffi::OsString;
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Context, output};
-use crate::bots::Program;
+use crate::bots::{self, Found, Launch, OnBotError, Program, Terms};
 use crate::error::{Error, Result, in_range};
-use crate::wording::format::shell_word;
+use crate::wording::format::{grouped, listed, shell_word};
 use crate::wording::suggest::excerpt;
 
 const DEFAULT_TIMEOUT: f64 = 5.0;
+const DEFAULT_START_TIMEOUT: f64 = 30.0;
 
-#[derive(Debug, Clone, clap::Args)]
-#[command(next_help_heading = "Rock-paper-scissors bots")]
-pub(super) struct BotArgs {
-    /// Make NAME a kind of player, played by a program that speaks the bot protocol
-    #[arg(long, value_name = "NAME=COMMAND")]
-    bot: Vec<String>,
+/// In mebibytes. Without a cap, one entry could take the memory of all the others.
+const CONTEST_MEMORY: u64 = 2048;
 
-    /// Do so for each executable in a folder, named after its file
-    #[arg(long, value_name = "DIR")]
-    bots: Vec<PathBuf>,
-
-    /// How long a bot may take over one answer
-    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
-    bot_timeout: f64,
+/// What a command does with its bots.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Occasion {
+    /// There is no folder for their logs.
+    SingleRun,
+    Sweep,
+    Contest,
 }
 
 #[derive(Debug, Clone, clap::Args)]
-#[command(next_help_heading = "Rock-paper-scissors bots")]
+#[command(next_help_heading = "Bots")]
+pub(super) struct BotArgs {
+    /// Make NAME an agent, played by a program that speaks the bot protocol
+    #[arg(long, value_name = "NAME=COMMAND")]
+    bot: Vec<String>,
+
+    /// Do so for each executable, .py file, and folder with `run` or `main.py` in DIR
+    #[arg(long, value_name = "DIR")]
+    bots: Vec<PathBuf>,
+
+    /// How long a bot may take over one decision
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
+    bot_timeout: f64,
+
+    /// How long a bot may take to start and give its first answer
+    #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_START_TIMEOUT)]
+    bot_start_timeout: f64,
+
+    /// Start a bot anew for each trial, as a contest always does
+    #[arg(long)]
+    bot_fresh: bool,
+
+    /// The most memory for each process of a bot, such as 512M or 4G [default: 2G in a contest, and else no limit]
+    #[arg(long, value_name = "SIZE", value_parser = mebibytes)]
+    bot_memory: Option<u64>,
+
+    /// Put this command in front of every bot's, to run it in a sandbox or a container
+    #[arg(long, value_name = "COMMAND")]
+    bot_wrapper: Option<String>,
+}
+
+#[derive(Debug, Clone, clap::Args)]
+#[command(next_help_heading = "Bots")]
 pub(super) struct OnErrorArg {
-    /// Whether a bot that hangs, crashes or talks nonsense fails the tournament or loses its remaining games [default: fail]
+    /// Whether a bot that hangs, crashes or talks nonsense fails the trial or loses it [default: fail]
     #[arg(long, value_name = "WHAT", value_parser = ["fail", "forfeit"])]
     on_bot_error: Option<String>,
 }
 
 impl OnErrorArg {
-    /// As a parameter, since it changes results.
+    /// As a key of the experiment, since it changes results.
     pub fn assignment(&self) -> Option<String> {
         self.on_bot_error.as_ref().map(|choice| format!("on_bot_error={choice}"))
+    }
+
+    pub fn choice(&self) -> OnBotError {
+        if self.on_bot_error.as_deref() == Some("forfeit") { OnBotError::Forfeit } else { OnBotError::Fail }
     }
 }
 
 impl BotArgs {
     /// Adds the bots to the context's games, and their flags to the commands that it prints.
-    pub fn register(&self, context: &mut Context) -> Result<()> {
-        let time_limit =
-            Duration::from_secs_f64(in_range("--bot-timeout", self.bot_timeout, 0.001..=86_400.0)?);
-        let named = self.bot.iter().map(|flag| {
-            parse(flag).map(|bot| vec![bot]).map_err(|error| error.at(format!("--bot {}", excerpt(flag))))
-        });
-        let bots = named
-            .chain(self.bots.iter().map(|folder| in_folder(folder)))
-            .collect::<Result<Vec<_>>>()?
-            .concat();
-        if bots.is_empty() {
-            return Ok(());
-        }
-        for (name, command) in bots {
-            if !context.registry.add_bot(&name, &Program { command: command.into(), time_limit })? {
+    pub fn register(&self, context: &mut Context, occasion: Occasion) -> Result<()> {
+        let terms = self.terms(occasion)?;
+        let mut bots = self.named(occasion)?;
+        // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
+        let (certain, others): (Vec<_>, Vec<_>) =
+            self.found()?.into_iter().partition(|found| found.is_executable);
+        let plain = |found: Found| (found.stem.replace(|symbol| !is_plain(symbol), "-"), found.launch);
+        bots.extend(certain.into_iter().map(plain));
+        let certain = bots.len();
+        bots.extend(others.into_iter().map(plain));
+        for (place, (name, launch)) in bots.into_iter().enumerate() {
+            if place >= certain && context.registry.has_agent(&name) {
+                output::note(format!(
+                    "There is an agent called `{name}` already, so a file of that name is passed over."
+                ));
+            } else if context.registry.add_bot(&name, &Program::new(launch, &terms), false)? {
+                context.bot_flags = self.flags();
+            } else {
                 return Err(Error::input("none of this program's games takes bots"));
             }
         }
-        context.bot_flags = self.flags();
         Ok(())
     }
 
+    pub fn terms(&self, occasion: Occasion) -> Result<Arc<Terms>> {
+        let seconds = |flag, value| in_range(flag, value, 0.001..=86_400.0).map(Duration::from_secs_f64);
+        let wrapper = self.bot_wrapper.as_deref().map(bots::wrapper).transpose();
+        if self.bot_memory.is_some() && !cfg!(target_os = "linux") {
+            output::note("Only Linux holds a bot to --bot-memory.");
+        }
+        Ok(Arc::new(Terms {
+            time_limit: seconds("--bot-timeout", self.bot_timeout)?,
+            start_time_limit: seconds("--bot-start-timeout", self.bot_start_timeout)?,
+            memory: self.bot_memory.or((occasion == Occasion::Contest).then_some(CONTEST_MEMORY)),
+            wrapper: wrapper.map_err(|error| error.at("--bot-wrapper"))?.unwrap_or_default(),
+            keeps_processes: !self.bot_fresh && occasion != Occasion::Contest,
+            echoes: occasion == Occasion::SingleRun,
+            admits_unstartable: occasion == Occasion::Contest,
+        }))
+    }
+
+    /// What a contest's entries may use, by flag.
+    pub fn contest_limits(&self) -> BTreeMap<String, String> {
+        BTreeMap::from([
+            ("--bot-timeout".to_owned(), format!("{} s a decision", self.bot_timeout)),
+            ("--bot-start-timeout".to_owned(), format!("{} s to start", self.bot_start_timeout)),
+            (
+                "--bot-memory".to_owned(),
+                format!("{} MiB of memory", grouped(self.bot_memory.unwrap_or(CONTEST_MEMORY))),
+            ),
+        ])
+    }
+
+    /// Those of `--bot`.
+    pub fn named(&self, occasion: Occasion) -> Result<Vec<(String, Launch)>> {
+        let parse = |flag: &String| {
+            let (name, command) =
+                flag.split_once('=').ok_or_else(|| Error::input("expected NAME=COMMAND"))?;
+            if name.is_empty() || !name.chars().all(is_plain) {
+                return Err(Error::input("a bot's name takes only letters, digits, `-` and `_`"));
+            }
+            let launch = Launch::parse(command, self.bot_wrapper.is_some())?;
+            Ok((name.to_owned(), if occasion == Occasion::Contest { launch } else { launch.startable()? }))
+        };
+        self.bot
+            .iter()
+            .map(|flag| parse(flag).map_err(|error| error.at(format!("--bot {}", excerpt(flag)))))
+            .collect()
+    }
+
+    /// Those of `--bots`.
+    pub fn found(&self) -> Result<Vec<Found>> {
+        let in_folder = |folder: &Path| {
+            let (found, passed_over) = bots::in_folder(folder, self.bot_wrapper.is_some())?;
+            for names in passed_over.chunks(8) {
+                output::note(format!("Passed over in {}, as no bot: {}.", folder.display(), listed(names)));
+            }
+            Ok(found)
+        };
+        let found: Result<Vec<_>> = self.bots.iter().map(|folder| in_folder(folder)).collect();
+        Ok(found?.into_iter().flatten().collect())
+    }
+
     fn flags(&self) -> String {
-        let bots = self.bot.iter().map(|bot| format!(" --bot {}", shell_word(bot)));
-        let folders = self.bots.iter().map(|folder| format!(" --bots {}", shell_word(folder)));
-        let timeout =
-            (self.bot_timeout != DEFAULT_TIMEOUT).then(|| format!(" --bot-timeout {}", self.bot_timeout));
-        bots.chain(folders).chain(timeout).collect()
+        let mut flags = String::new();
+        let mut add = |flag: &str, value: &Path| flags += &format!(" --{flag} {}", shell_word(value));
+        for bot in &self.bot {
+            add("bot", bot.as_ref());
+        }
+        for folder in &self.bots {
+            add("bots", folder);
+        }
+        let unless = |usual: f64, seconds: f64| (seconds != usual).then(|| seconds.to_string());
+        let terms = [
+            ("bot-timeout", unless(DEFAULT_TIMEOUT, self.bot_timeout)),
+            ("bot-start-timeout", unless(DEFAULT_START_TIMEOUT, self.bot_start_timeout)),
+            ("bot-memory", self.bot_memory.map(|mebibytes| format!("{mebibytes}M"))),
+            ("bot-wrapper", self.bot_wrapper.clone()),
+        ];
+        for (flag, value) in terms.iter().filter_map(|(flag, value)| Some((flag, value.as_ref()?))) {
+            add(flag, value.as_ref());
+        }
+        flags + if self.bot_fresh { " --bot-fresh" } else { "" }
     }
 }
 
@@ -82,37 +191,16 @@ fn is_plain(symbol: char) -> bool {
     symbol.is_alphanumeric() || matches!(symbol, '-' | '_')
 }
 
-/// The command is a path, spaces and all, or else words as a shell would split them. No shell runs.
-fn parse(flag: &str) -> Result<(String, Vec<OsString>)> {
-    let (name, command) = flag.split_once('=').ok_or_else(|| Error::input("expected NAME=COMMAND"))?;
-    if name.is_empty() || !name.chars().all(is_plain) {
-        return Err(Error::input("a bot's name takes only letters, digits, `-` and `_`"));
-    }
-    if Path::new(command).is_file() {
-        return Ok((name.to_owned(), vec![Path::new(".").join(command).into()]));
-    }
-    let words = shlex::split(command).ok_or_else(|| Error::input("the command has an unclosed quote"))?;
-    let program = words.first().ok_or_else(|| Error::input("the command is empty"))?;
-    which::which(program)
-        .map_err(|_| Error::input(format!("cannot find a program called `{}`", excerpt(program))))?;
-    Ok((name.to_owned(), words.into_iter().map(OsString::from).collect()))
-}
-
-fn in_folder(folder: &Path) -> Result<Vec<(String, Vec<OsString>)>> {
-    let entries = std::fs::read_dir(folder)
-        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<std::io::Result<Vec<_>>>());
-    let mut paths = entries.map_err(|cause| Error::reading(folder, cause))?;
-    paths.sort();
-    let mut bots = Vec::new();
-    for path in paths.into_iter().filter(|path| path.is_file()) {
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        if stem.starts_with('.') {
-            continue;
-        }
-        match which::which(&path) {
-            Ok(_) => bots.push((stem.replace(|symbol| !is_plain(symbol), "-"), vec![path.clone().into()])),
-            Err(_) => output::note(format!("{} is not executable, so it is no bot.", path.display())),
-        }
-    }
-    if bots.is_empty() { Err(Error::reading(folder, "it holds no executable file")) } else { Ok(bots) }
+/// As in Slurm, a bare number is of mebibytes.
+fn mebibytes(size: &str) -> Result<u64> {
+    let digits = size.trim_end_matches(char::is_alphabetic);
+    let factor = match size[digits.len()..].to_lowercase().as_str() {
+        "" | "m" | "mb" | "mib" => Some(1.0),
+        "g" | "gb" | "gib" => Some(1024.0),
+        _ => None,
+    };
+    let size = digits.trim().parse::<f64>().ok().zip(factor).map(|(number, factor)| number * factor);
+    let size = size.filter(|size| (16.0..=f64::from(1 << 20)).contains(size));
+    size.map(|size| size as u64)
+        .ok_or_else(|| Error::input("expected a size from 16M to 1024G, such as 512M or 4G"))
 }

@@ -18,6 +18,10 @@ pub(super) struct ExperimentArgs {
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
 
+    /// Short for --set shuffle=true, which draws a roster's seats afresh in each tournament
+    #[arg(long)]
+    shuffle: bool,
+
     #[command(flatten)]
     pub bots: BotArgs,
 
@@ -30,7 +34,8 @@ impl ExperimentArgs {
     pub fn sweep<'p>(&self, context: &Context, progress: &'p SweepProgress) -> Result<Sweep<'p>> {
         let mut sweep = Sweep::open(&self.experiment)?;
         let seed = context.given_seed.map(|seed| format!("seed={seed}"));
-        for assignment in self.set.iter().chain(&seed).chain(&self.on_error.assignment()) {
+        let shuffle = self.shuffle.then(|| "shuffle=true".to_owned());
+        for assignment in self.set.iter().chain(&seed).chain(&shuffle).chain(&self.on_error.assignment()) {
             sweep.set(assignment)?;
         }
         sweep.watcher(progress);

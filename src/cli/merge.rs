@@ -28,6 +28,8 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let folder = sweep::merge(&self.shards, &self.out, self.partial)?;
         folder.notices.iter().for_each(output::note);
-        report::conclude(context, &folder.finish(&context.registry)?, Plots::Drawn)
+        let results = folder.finish(&context.registry)?;
+        let is_contest = results.manifest.experiment.contest.is_some();
+        report::conclude(context, &results, if is_contest { Plots::LeftOut } else { Plots::Drawn })
     }
 }

@@ -9,6 +9,7 @@
 mod bots;
 mod compare;
 mod completions;
+mod contest;
 mod context;
 mod depth;
 mod experiment;
@@ -36,6 +37,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::interface::Registry;
+use bots::{BotArgs, Occasion};
 use context::Context;
 
 /// Sweeps, benchmarks and replays for game-playing agents
@@ -65,6 +67,7 @@ struct Cli {
 enum Command {
     Sweep(sweep::Args),
     Play(play::Args),
+    Contest(contest::Args),
     Tune(tune::Args),
     Compare(compare::Args),
     Plot(plot::Args),
@@ -88,16 +91,21 @@ enum Command {
 }
 
 impl Command {
-    fn bots(&self) -> Option<&bots::BotArgs> {
-        match self {
-            Self::Sweep(args) => Some(&args.experiment.bots),
-            Self::Tune(args) => Some(&args.experiment.bots),
-            Self::Slurm(args) => Some(&args.experiment.bots),
-            Self::Play(args) => Some(&args.bots),
-            Self::Replay(args) => Some(&args.bots),
-            Self::Rps(rps::Command::Tournament(args)) => Some(&args.bots),
-            _ => None,
-        }
+    /// A contest names its bots itself.
+    fn bots(&self) -> Option<(&BotArgs, Occasion)> {
+        let (bots, occasion) = match self {
+            Self::Sweep(args) => (&args.experiment.bots, Occasion::Sweep),
+            Self::Tune(args) => (&args.experiment.bots, Occasion::Sweep),
+            Self::Slurm(args) => (&args.experiment.bots, Occasion::Sweep),
+            Self::Play(args) => (&args.bots, Occasion::SingleRun),
+            Self::Replay(args) => (&args.bots, Occasion::SingleRun),
+            Self::Depth(args) => (&args.bots, Occasion::SingleRun),
+            Self::Platformer(platformer::Command::Play(args)) => (&args.bots, Occasion::SingleRun),
+            Self::Rps(rps::Command::Tournament(args)) => (&args.bots, Occasion::SingleRun),
+            Self::Shuffleboard(shuffleboard::Command::Match(args)) => (&args.bots, Occasion::SingleRun),
+            _ => return None,
+        };
+        Some((bots, occasion))
     }
 }
 
@@ -105,7 +113,9 @@ impl Command {
 ///
 /// It takes charge of the process: it sets up rayon's threads and handles Ctrl-C.
 pub fn run(registry: Registry) -> ExitCode {
-    let Err(error) = execute(Cli::parse(), registry) else { return ExitCode::SUCCESS };
+    let result = execute(Cli::parse(), registry);
+    crate::bots::dismiss_idle();
+    let Err(error) = result else { return ExitCode::SUCCESS };
     match error.kind() {
         ErrorKind::Interrupted => interrupt::exit(),
         kind => {
@@ -123,13 +133,14 @@ fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Res
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
     let mut context =
         Context { registry, json, given_seed: seed, given_threads: threads, bot_flags: String::new() };
-    if let Some(bots) = command.bots() {
-        bots.register(&mut context)?;
+    if let Some((bots, occasion)) = command.bots() {
+        bots.register(&mut context, occasion)?;
     }
-    let context = &context;
+    let context = &mut context;
     match command {
         Command::Sweep(args) => args.run(context),
         Command::Play(args) => args.run(context),
+        Command::Contest(args) => args.run(context),
         Command::Tune(args) => args.run(context),
         Command::Compare(args) => args.run(context),
         Command::Plot(args) => args.run(context),

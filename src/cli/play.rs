@@ -4,13 +4,13 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use super::bots::BotArgs;
+use super::bots::{BotArgs, OnErrorArg};
 use super::{Context, output, single_run};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::flags::assignments;
 use crate::input::tree::label;
-use crate::interface::{Deliberation, Replay, Trial, guarded};
+use crate::interface::{Deliberation, Metric, Replay, Trial, guarded};
 use crate::wording::columns::Columns;
 use crate::wording::format::{number, printable};
 
@@ -45,6 +45,9 @@ pub(super) struct Args {
 
     #[command(flatten)]
     pub bots: BotArgs,
+
+    #[command(flatten)]
+    on_error: OnErrorArg,
 }
 
 impl Args {
@@ -52,21 +55,22 @@ impl Args {
         let (game, given) = (context.registry.get(&self.game)?, assignments(&self.set)?);
         let (description, mut inputs, mut trace) = (game.description(), Inputs::default(), Vec::new());
         // Only these need the actions, of which a long tournament has too many to keep.
-        let trial = Trial::new(context.seed(), self.trial);
+        let trial = Trial::new(context.seed(), self.trial).on_bot_error(self.on_error.choice());
         let mut trial = if context.json || self.record.is_some() { trial.recorded() } else { trial };
-        let metrics = if self.trace {
+        let played = if self.trace {
             let setup = single_run::environment(&context.registry, &self.game)?.setup(&given, &mut inputs)?;
             let seats = setup.pilots(&trial).len();
             inputs.take_notices().into_iter().for_each(output::note);
             let mut show = |decision| {
                 if context.json { trace.push(decision) } else { output::line(in_words(&decision, seats)) }
             };
-            guarded(|| setup.trace(&mut trial, &mut show))?
+            guarded(|| setup.trace(&mut trial, &mut show))
         } else {
             let playable = game.prepare_tree(&game.params_with(&given), &mut inputs)?;
             inputs.take_notices().into_iter().for_each(output::note);
-            playable.play(&mut trial)?
+            playable.play(&mut trial)
         };
+        let metrics = single_run::record_failure(context, self.record.as_deref(), game, &mut trial, played)?;
         let actions = trial.recording.as_ref().map(|recording| &recording.actions);
         let mut json = json!({"game": self.game, "trial": self.trial, "world": trial.world, "metrics": metrics, "actions": actions});
         if self.trace {
@@ -77,16 +81,15 @@ impl Args {
             table.row([name.to_owned(), number(value), description.metric_of(name).axis_label()]);
         }
         let world = trial.world.as_ref().map(|name| format!("{} {}\n", description.world, printable(name)));
+        // A forfeit's warning points to the journal, and here its cause is at hand.
         let notes = metrics
             .iter()
-            .filter(|&(_, value)| value > 0.0)
+            .filter(|&(name, value)| value > 0.0 && name != Metric::forfeits().name)
             .filter_map(|(name, _)| description.metric_of(name).warning);
         for note in trial.note.clone().into_iter().chain(notes) {
             output::note(note);
         }
-        single_run::record(context, self.record.as_deref(), || {
-            Replay::of_trial(&description, trial, metrics)
-        })?;
+        single_run::record(context, self.record.as_deref(), || Replay::of_trial(game, trial, metrics))?;
         context.show(&json, || {
             format!("{}{}{table}", if self.trace { "\n" } else { "" }, world.unwrap_or_default())
         });

@@ -74,12 +74,15 @@ impl Args {
         }
         let (params, file) =
             (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
+        let entry = results.journalled(cell, trial)?;
+        let fault = entry.error.or(entry.note.filter(|_| !entry.faults.is_empty()));
         let json = json!({
             "cell": cell,
             "trial": trial,
             "params": params,
             "metrics": replay.metrics(),
             "file": file,
+            "fault": fault,
         });
         context.show(&json, || {
             let settings = if params.is_empty() {
@@ -89,7 +92,11 @@ impl Args {
             };
             let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
             let metrics = listed(replay.metrics());
-            format!("Trial {trial} of cell {cell}{settings} ends as journalled:\n  {metrics}\n{saved}")
+            let ending = fault.as_ref().map_or_else(
+                || "ends as journalled:".to_owned(),
+                |fault| format!("stops at a fault: {}", printable(fault)),
+            );
+            format!("Trial {trial} of cell {cell}{settings} {ending}\n  {metrics}\n{saved}")
         });
         Ok(())
     }

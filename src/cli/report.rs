@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Context, output};
+use super::{Context, contest, output};
 use crate::error::{Error, Result};
 use crate::report::{Plots, Report, Summary};
 use crate::sweep::Results;
@@ -69,6 +69,11 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
 
     let commands = context.commands(results.description.name());
     let report = Report::write_for(&commands.as_installed(), results, plots, None)?;
+    if let Some(leaderboard) = &report.leaderboard {
+        contest::present(context, &report, leaderboard);
+        report.warnings().into_iter().for_each(output::note);
+        return Ok(report.summary.failed());
+    }
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     let best = summary.best().zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::input::flags::assignments;
 use crate::input::tree::Table;
 use crate::input::{Inputs, text};
-use crate::interface::{AnyEnvironment, AnyGame, Game, Registry, Replay, prepare_typed};
+use crate::interface::{AnyEnvironment, AnyGame, Game, Registry, Replay, Trial, prepare_typed};
 use crate::scene::{self, Cut, Medium};
 use crate::wording::suggest::excerpt;
 
@@ -40,11 +40,45 @@ pub(super) fn environment(registry: &Registry, game: &str) -> Result<Arc<dyn Any
 }
 
 /// Checks the parameters that [`given`] finds.
-pub(super) fn prepare<G: Game>(game: &G, flags: Value, set: &[String]) -> Result<G::Setup> {
+pub(super) fn prepare<G: Game>(
+    context: &Context,
+    game: &G,
+    flags: Value,
+    set: &[String],
+) -> Result<G::Setup> {
+    prepare_for(1, context, game, flags, set)
+}
+
+/// As [`prepare`], for this many `trials`.
+pub(super) fn prepare_for<G: Game>(
+    trials: u32,
+    context: &Context,
+    game: &G,
+    flags: Value,
+    set: &[String],
+) -> Result<G::Setup> {
+    context.registry.check_bots(game.describe().name())?;
     let mut inputs = Inputs::default();
     let setup = prepare_typed(game, &game.params_with(&given(flags, set)?), &mut inputs)?;
+    if trials > 1 {
+        inputs.expect_batch();
+    }
     inputs.take_notices().into_iter().for_each(output::note);
     Ok(setup)
+}
+
+/// Passes on how `trial` was `played`. If it failed, and a file is asked for, this saves the play up to the fault.
+pub(super) fn record_failure<T>(
+    context: &Context,
+    path: Option<&Path>,
+    game: &dyn AnyGame,
+    trial: &mut Trial,
+    played: Result<T>,
+) -> Result<T> {
+    if let Some(recording) = trial.recording.take_if(|_| played.is_err()) {
+        record(context, path, || Replay::as_far_as_recorded(game, recording)).unwrap_or_else(output::note);
+    }
+    played
 }
 
 /// Saves the replay that `make` gives, if a file is asked for.

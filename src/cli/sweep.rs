@@ -10,7 +10,7 @@ use super::{Context, report};
 use crate::error::Result;
 use crate::input::tree::label;
 use crate::report::Plots;
-use crate::sweep::{Folder, Plan, Shard};
+use crate::sweep::{Folder, Plan, Shard, Sweep};
 use crate::wording::format::{counted, grouped, printable};
 
 /// Run an experiment, and write its results, plots and page
@@ -22,25 +22,12 @@ use crate::wording::format::{counted, grouped, printable};
     after_help = "Examples:\n  plyground sweep depth\n  plyground sweep depth --set agent=steady --set d=12,24,48 --set trials=100 --out results/mine"
 )]
 pub(super) struct Args {
-    /// The results folder [default: results/NAME]
-    #[arg(long, value_name = "DIR")]
-    out: Option<PathBuf>,
-
-    /// Check everything and show the size of the sweep, but run and write nothing
-    #[arg(long)]
-    dry_run: bool,
-
-    /// Run only the Ith of N shares of the trials, for `merge` to join; a shard draws no plots
-    #[arg(long, value_name = "I/N")]
-    shard: Option<Shard>,
+    #[command(flatten)]
+    folder: FolderArgs,
 
     /// Write the tables and the page, but draw no plots; `report` can draw them later
     #[arg(long)]
     no_plots: bool,
-
-    /// Take over the finished trials of this results folder, instead of playing them again
-    #[arg(long, value_name = "DIR")]
-    reuse: Vec<PathBuf>,
 
     #[command(flatten)]
     pub experiment: ExperimentArgs,
@@ -48,8 +35,34 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let progress = SweepProgress::new();
-        let mut sweep = self.experiment.sweep(context, &progress)?;
+        let (progress, plots) =
+            (SweepProgress::new(), if self.no_plots { Plots::LeftOut } else { Plots::Drawn });
+        self.folder.run(context, &mut self.experiment.sweep(context, &progress)?, plots)
+    }
+}
+
+/// The arguments that `sweep` and `contest` share.
+#[derive(Debug, clap::Args)]
+pub(super) struct FolderArgs {
+    /// The results folder [default: results/NAME]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+
+    /// Check everything and show the size of the job, but run and write nothing
+    #[arg(long)]
+    dry_run: bool,
+
+    /// Run only the Ith of N shares of the trials, for `merge` to join; a shard draws no plots
+    #[arg(long, value_name = "I/N")]
+    shard: Option<Shard>,
+
+    /// Take over the finished trials of this results folder, instead of playing them again
+    #[arg(long, value_name = "DIR")]
+    reuse: Vec<PathBuf>,
+}
+
+impl FolderArgs {
+    pub fn run(self, context: &Context, sweep: &mut Sweep, plots: Plots) -> Result<()> {
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
         let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}{suffix}", sweep.name())));
@@ -63,7 +76,7 @@ impl Args {
             describe(context, &plan, &out);
             return Ok(());
         }
-        let plots = if self.no_plots || self.shard.is_some() { Plots::LeftOut } else { Plots::Drawn };
+        let plots = if self.shard.is_some() { Plots::LeftOut } else { plots };
         report::conclude(context, &sweep.run(&context.registry)?, plots)
     }
 }

@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use super::{Environment, Mechanics};
+use super::{Environment, EpisodeSetup, Mechanics};
+use crate::bots::Program;
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::model::{Agent, Effort, Seed};
@@ -26,7 +27,7 @@ pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Mechanics>::State<'w>> 
 
 pub(super) type Recipe<E> = Arc<dyn Fn(Briefing<<E as Environment>::Settings>) -> AgentOf<E> + Send + Sync>;
 
-type Configure<E> = Arc<dyn Fn(Table) -> Result<Recipe<E>> + Send + Sync>;
+type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<Recipe<E>> + Send + Sync>;
 
 /// One name in a game's catalogue.
 pub(super) struct Listing<E: Environment> {
@@ -37,11 +38,18 @@ pub(super) struct Listing<E: Environment> {
     /// If it is one of the generic searches.
     pub search: Option<Kind>,
     pub fingerprint: Option<String>,
+    /// If it is a bot.
+    pub program: Option<Program>,
 }
 
 impl<E: Environment> Clone for Listing<E> {
     fn clone(&self) -> Self {
-        Self { configure: Arc::clone(&self.configure), fingerprint: self.fingerprint.clone(), ..*self }
+        Self {
+            configure: Arc::clone(&self.configure),
+            fingerprint: self.fingerprint.clone(),
+            program: self.program.clone(),
+            ..*self
+        }
     }
 }
 
@@ -52,8 +60,22 @@ impl<E: Environment> Listing<E> {
         make: impl Fn(Briefing<E::Settings>) -> AgentOf<E> + Send + Sync + 'static,
     ) -> Self {
         let recipe: Recipe<E> = Arc::new(make);
-        let configure = Arc::new(move |_| Ok(Arc::clone(&recipe)));
-        Self { configure, takes_options: false, uses_chance, search: None, fingerprint: None }
+        Self { takes_options: false, uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&recipe))) }
+    }
+
+    /// An agent with options, which is taken to use chance.
+    pub fn configured(
+        configure: impl Fn(Table, &EpisodeSetup<E>) -> Result<Recipe<E>> + Send + Sync + 'static,
+    ) -> Self {
+        let configure = Arc::new(configure);
+        Self {
+            configure,
+            takes_options: true,
+            uses_chance: true,
+            search: None,
+            fingerprint: None,
+            program: None,
+        }
     }
 
     /// The generic search `kind`, as `wrap` fits it to the game.

@@ -58,7 +58,7 @@ fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
                 playable.play(&mut trial)? == *metrics,
                 "it ends otherwise when it is played again and recorded; take all chance from the trial's seed",
             )?;
-            let replay = Replay::of_trial(&description, trial, metrics.clone())?;
+            let replay = Replay::of_trial(game, trial, metrics.clone())?;
             if let Some(difference) =
                 description.first_difference(metrics, &game.replay_recording(replay.recording())?)
             {

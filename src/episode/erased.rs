@@ -11,7 +11,7 @@ use serde_json::Value;
 
 use super::agents::{AgentOf, Listing};
 use super::driver::Log;
-use super::setup::noise_streams;
+use super::lineup::noise_streams;
 use super::{
     ActionSpace, AgentParams, AnyAgent, AnyEpisode, AnySetup, Deliberation, Ending, Environment, Episode,
     EpisodeSetup, Moment, Pilot, futures,
@@ -46,7 +46,9 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
     }
 
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
-        self.trial_agents(trial).map(|agent| Box::new(Erased::<E>(agent)) as _).collect()
+        self.trial_agents(trial)
+            .map(|agent| Box::new(Erased::<E> { agent, has_started: false }) as _)
+            .collect()
     }
 
     fn pilots(&self, trial: &Trial) -> Vec<Pilot> {
@@ -291,7 +293,19 @@ impl<E: Environment> Searched for Owned<E> {
     }
 }
 
-struct Erased<E: Environment>(AgentOf<E>);
+struct Erased<E: Environment> {
+    agent: AgentOf<E>,
+    has_started: bool,
+}
+
+impl<E: Environment> Erased<E> {
+    fn started(&mut self) -> Result<&mut AgentOf<E>> {
+        if !std::mem::replace(&mut self.has_started, true) {
+            self.agent.episode_starts()?;
+        }
+        Ok(&mut self.agent)
+    }
+}
 
 fn state_of<E: Environment>(episode: &dyn AnyEpisode) -> Result<E::State<'_>> {
     let own = (episode as &dyn Any).downcast_ref::<Owned<E>>();
@@ -303,21 +317,21 @@ impl<E: Environment> AnyAgent for Erased<E> {
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value> {
         let state = state_of::<E>(episode)?;
         let action = match futures {
-            Some(found) => futures::observe::<E>(&mut self.0, &state, found),
-            None => self.0.try_act(&state, None),
+            Some(found) => futures::observe::<E>(self.started()?, &state, found),
+            None => self.started()?.try_act(&state, None),
         };
         action.map(json)
     }
 
     fn effort(&self) -> Effort {
-        self.0.effort()
+        self.agent.effort()
     }
 }
 
 impl<E: Environment> Timed for Erased<E> {
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64> {
-        let (state, clock) = (state_of::<E>(episode)?, Instant::now());
-        black_box(self.0.try_act(black_box(&state), None))?;
+        let (state, agent, clock) = (state_of::<E>(episode)?, self.started()?, Instant::now());
+        black_box(agent.try_act(black_box(&state), None))?;
         Ok(clock.elapsed().as_secs_f64())
     }
 }

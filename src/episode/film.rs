@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Mechanics, Pilot, futures};
+use super::{Ending, Environment, Episode, EpisodeGame, Mechanics, Pilot, futures};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Game, Recording};
@@ -116,7 +116,7 @@ impl<E: Environment> Film for EpisodeFilm<E> {
         E::locate(&E::start(&history.world))?;
         let inputs = &mut Inputs::default();
         let usual = self.game.prepare(E::Params::default(), inputs).ok()?;
-        let setup = EpisodeSetup::new(usual.own, usual.catalogue, &[pilot.params()?], inputs).ok()?;
+        let setup = usual.seating(&[pilot.params()?], inputs).ok()?;
         let seed = E::agent_seed(pilot.trial().seed(), 0);
         let (mut agent, mut next) = (setup.seat_agent(0, seed), 0);
         Some(Box::new(move |step| {

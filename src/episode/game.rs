@@ -6,11 +6,14 @@ use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::agents::{AgentOf, Listing, Recipe};
-use super::{AnyEnvironment, AnySetup, Briefing, Environment, Episode, EpisodeSetup, film};
+use super::{AnyEnvironment, AnySetup, Briefing, Environment, Episode, EpisodeSetup, bot, film};
+use crate::bots::Program;
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::input::{Inputs, typed};
-use crate::interface::{AnyGame, Catalogue, Description, Game, Recording, Trial, Variety, prepare_typed};
+use crate::interface::{
+    AnyGame, Catalogue, Description, Game, Metric, Recording, Trial, Variety, prepare_typed,
+};
 use crate::model::{Agent, Metrics, Searchable, Seed};
 use crate::scene::Film;
 use crate::search::Kind;
@@ -85,12 +88,10 @@ impl<E: Environment> EpisodeGame<E> {
         Make: Fn(Briefing<E::Settings>) -> A + Send + Sync + 'static,
         A: for<'w> Agent<E::State<'w>> + Send + 'static,
     {
-        let configure = Arc::new(move |given: Table| {
+        let listing = Listing::configured(move |given: Table, _: &EpisodeSetup<E>| {
             let make = configure(typed::over_defaults(&given)?)?;
             Ok(Arc::new(move |briefing| Box::new(make(briefing)) as AgentOf<E>) as Recipe<E>)
         });
-        let listing =
-            Listing { configure, takes_options: true, uses_chance: true, search: None, fingerprint: None };
         self.with_listing(name, listing)
     }
 
@@ -115,6 +116,15 @@ impl<E: Environment> EpisodeGame<E> {
         self
     }
 
+    /// Says that the agent `name` runs `program`.
+    #[must_use]
+    pub(crate) fn with_program(mut self, name: &str, program: &Program) -> Self {
+        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            listing.program = Some(program.clone());
+        }
+        self.with_fingerprint(name, program.fingerprint())
+    }
+
     /// The agents' names, in the order that they were added.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
         self.agents.names()
@@ -131,12 +141,15 @@ impl<E: Environment> Game for EpisodeGame<E> {
     type Setup = EpisodeSetup<E>;
 
     fn describe(&self) -> Description {
-        E::describe(&self.agents.listed())
+        E::describe(&self.agents.listed()).metric(Metric::forfeits().reported_by_agent())
     }
 
     fn prepare(&self, params: E::Params, inputs: &mut Inputs) -> Result<EpisodeSetup<E>> {
-        let (setup, players) = E::prepare(params, inputs)?;
-        EpisodeSetup::new(Arc::new(setup), Arc::clone(&self.agents), &players, inputs)
+        let has_bots = self.agents.iter().any(|(_, listing)| listing.program.is_some());
+        let written = has_bots.then(|| serde_json::to_value(&params).map(Arc::new).ok()).flatten();
+        let (own, players) = E::prepare(params, inputs)?;
+        EpisodeSetup { own: Arc::new(own), written, catalogue: Arc::clone(&self.agents), seats: Vec::new() }
+            .seating(&players, inputs)
     }
 
     fn play(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Result<Metrics> {
@@ -161,9 +174,17 @@ impl<E: Environment> Game for EpisodeGame<E> {
     fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
         Some(Arc::new(self.clone()))
     }
+
+    fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
+        Some(Ok(self.clone().with_listing(name, bot::listing(program.clone())).with_program(name, program)))
+    }
 }
 
 impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
+    fn seats(&self) -> usize {
+        E::SEATS
+    }
+
     fn agent_names(&self) -> Vec<&str> {
         self.agents().collect()
     }

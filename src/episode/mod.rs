@@ -5,6 +5,7 @@
 //! [`Episode`], plays, records and replays them all.
 
 mod agents;
+mod bot;
 pub mod conformance;
 mod driver;
 mod environment;
@@ -12,6 +13,7 @@ mod erased;
 mod film;
 mod futures;
 mod game;
+mod lineup;
 mod mechanics;
 mod setup;
 mod turn_based;
@@ -21,9 +23,10 @@ pub use driver::{Episode, Seats};
 pub use environment::{Drawing, Environment, Observations, Recordings};
 pub use film::Moment;
 pub use game::EpisodeGame;
+pub use lineup::Watch;
 pub use mechanics::{Limits, Mechanics, Movers};
+pub use setup::EpisodeSetup;
 pub(crate) use setup::seat_key;
-pub use setup::{EpisodeSetup, Watch};
 pub use turn_based::{TurnBased, Turns};
 
 pub use crate::interface::{

@@ -40,6 +40,8 @@ pub struct Inputs {
     read: Files,
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
+    /// Those that matter only over many trials.
+    batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
     rules: Option<u32>,
 }
@@ -62,6 +64,7 @@ impl Inputs {
             read: IndexMap::new(),
             parsed: HashMap::new(),
             notices: IndexSet::new(),
+            batch_notices: IndexSet::new(),
             programs: BTreeMap::new(),
             rules: None,
         }
@@ -97,6 +100,16 @@ impl Inputs {
     /// Tells the user something once, however many cells say it.
     pub fn notice(&mut self, message: impl Display) {
         self.notices.insert(message.to_string());
+    }
+
+    /// As [`notice`](Self::notice), but only if many trials are to be played.
+    pub(crate) fn notice_for_batches(&mut self, message: &'static str) {
+        self.batch_notices.insert(message);
+    }
+
+    /// Many trials are to be played with what has been prepared.
+    pub(crate) fn expect_batch(&mut self) {
+        self.notices.extend(self.batch_notices.drain(..).map(str::to_owned));
     }
 
     /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files

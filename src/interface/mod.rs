@@ -5,6 +5,7 @@ mod catalogue;
 mod declared;
 mod description;
 mod erased;
+mod forfeit;
 mod metric;
 mod pilot;
 mod recording;
@@ -86,7 +87,8 @@ pub trait Game: Send + Sync + 'static {
         None
     }
 
-    /// This game with one more agent, which is another program. `None` if it takes no bots.
+    /// This game with an agent that is another program, in the place of any of that name. `None` if it
+    /// takes no bots.
     fn with_bot(&self, _name: &str, _program: &Program) -> Option<Result<Self>>
     where
         Self: Sized,

@@ -1,10 +1,14 @@
 //! A game's own part of a replay.
 
+use base64::prelude::{BASE64_STANDARD, Engine};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::input::text::MAX_BYTES;
 use crate::input::typed;
 
 /// A game's own part of a replay, in whatever shapes it likes.
@@ -40,6 +44,23 @@ impl Recording {
     /// What was given as `actions`.
     pub fn actions<T: DeserializeOwned>(&self) -> Result<T> {
         part(&self.actions, "actions")
+    }
+
+    /// Compressed, for a line of the journal. `None` if it is too long to be a replay.
+    pub(crate) fn pack(&self) -> Option<String> {
+        let json = serde_json::to_vec(&(&self.start, &self.agents, &self.actions)).ok()?;
+        (json.len() as u64 <= MAX_BYTES / 2).then(|| BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 1)))
+    }
+
+    pub(crate) fn unpack(packed: &str) -> Result<Self> {
+        let json = BASE64_STANDARD
+            .decode(packed)
+            .ok()
+            .and_then(|bytes| decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES as usize).ok());
+        let parts = json.and_then(|json| serde_json::from_slice(&json).ok());
+        let (start, agents, actions) =
+            parts.ok_or_else(|| Error::input("its recording in the journal is damaged"))?;
+        Ok(Self { start, agents, actions })
     }
 }
 

@@ -12,6 +12,8 @@ struct Listed {
     game: Arc<dyn AnyGame>,
     /// It is the episode of another game, and comes and goes with that.
     is_part: bool,
+    /// Why it cannot be played with the bots that were given. Other games may be.
+    refusal: Option<Error>,
 }
 
 /// Games by name. [`games::registry`](crate::games::registry) has the built-in ones.
@@ -36,9 +38,13 @@ impl Registry {
 
     fn insert(&mut self, game: Arc<dyn AnyGame>) {
         if let Some(part) = game.episodes() {
-            self.games.insert(part.description().name(), Listed { game: part.clone(), is_part: true });
+            self.games.insert(
+                part.description().name(),
+                Listed { game: part.clone(), is_part: true, refusal: None },
+            );
         }
-        self.games.insert(game.description().name(), Listed { game: game.clone(), is_part: false });
+        self.games
+            .insert(game.description().name(), Listed { game: game.clone(), is_part: false, refusal: None });
         self.games.sort_by_key(|listed| listed.is_part);
     }
 
@@ -52,21 +58,46 @@ impl Registry {
         })
     }
 
-    /// Makes `program` an agent in every game that takes bots. Returns whether any does.
-    pub(crate) fn add_bot(&mut self, name: &str, program: &Program) -> Result<bool> {
-        let wholes = self.games.iter().filter(|(_, listed)| !listed.is_part);
-        let games = wholes
-            .filter_map(|(_, listed)| listed.game.and_bot(name, program))
-            .collect::<Result<Vec<_>>>()?;
-        let is_taken = !games.is_empty();
-        for game in games {
-            self.insert(game);
+    /// Makes `program` an agent in every game that takes bots. Returns whether any does. A game that
+    /// has an agent of that name is refused from then on, unless the bot `may_replace` it.
+    pub(crate) fn add_bot(&mut self, name: &str, program: &Program, may_replace: bool) -> Result<bool> {
+        let open = self.games.iter().filter(|(_, listed)| !listed.is_part && listed.refusal.is_none());
+        let mut is_taken = self.games.iter().any(|(_, listed)| listed.refusal.is_some());
+        for game in Vec::from_iter(open.map(|(_, listed)| Arc::clone(&listed.game))) {
+            let Some(with_bot) = game.and_bot(name, program).transpose()? else { continue };
+            is_taken = true;
+            match game
+                .episodes()
+                .filter(|_| !may_replace)
+                .and_then(|part| Some((namesake(&*part, name)?, part)))
+            {
+                Some((taken, part)) => {
+                    let refusal = Error::input(format!("there is an agent called `{taken}` already"));
+                    for description in [game.description(), part.description()] {
+                        if let Some(listed) = self.games.get_mut(description.name()) {
+                            listed.refusal = Some(refusal.clone().advising("give the bot another name"));
+                        }
+                    }
+                }
+                None => self.insert(with_bot),
+            }
         }
         Ok(is_taken)
     }
 
+    /// Whether any game has an agent of this name, in any letter case.
+    pub(crate) fn has_agent(&self, name: &str) -> bool {
+        self.iter().filter_map(AnyGame::episodes).any(|game| namesake(&*game, name).is_some())
+    }
+
     pub(crate) fn get(&self, name: &str) -> Result<&dyn AnyGame> {
+        self.check_bots(name)?;
         Ok(self.games.get(name)?.game.as_ref())
+    }
+
+    /// Fails if the game with this name cannot be played with the bots that were added.
+    pub(crate) fn check_bots(&self, name: &str) -> Result<()> {
+        self.games.get(name).ok().and_then(|listed| listed.refusal.clone()).map_or(Ok(()), Err)
     }
 
     pub(crate) fn listed(&self) -> String {
@@ -81,4 +112,8 @@ impl Registry {
     pub fn typed<G: Game + Clone + Default>(&self) -> G {
         self.iter().find_map(|game| (game as &dyn Any).downcast_ref::<G>()).cloned().unwrap_or_default()
     }
+}
+
+fn namesake(game: &dyn AnyEnvironment, name: &str) -> Option<String> {
+    game.agent_names().into_iter().find(|own| own.eq_ignore_ascii_case(name)).map(str::to_owned)
 }

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Description, Game, Metrics, Recording, Registry, Role, Trial};
+use super::{AnyGame, Description, Game, Metrics, Recording, Registry, Role, Trial};
 use crate::error::{Error, Result};
 use crate::input::text;
 use crate::scene::{Film, Medium, Reel, WIDE};
@@ -58,12 +58,26 @@ impl Replay {
     pub fn play<G: Game>(game: &G, setup: &G::Setup, trial: Trial) -> Result<Self> {
         let mut trial = trial.recorded();
         let metrics = game.play(setup, &mut trial)?;
-        Self::of_trial(&game.describe(), trial, metrics)
+        Self::of_trial(game, trial, metrics)
     }
 
-    pub(crate) fn of_trial(game: &Description, trial: Trial, metrics: Metrics) -> Result<Self> {
-        let missing = || Error::failure(format!("the game `{}` did not record its trial", game.name()));
-        Ok(Self::new(game, trial.recording.ok_or_else(missing)?, metrics))
+    /// Of a trial that ended on `metrics`. An episode's replay knows no forfeits, so it stops at one.
+    pub(crate) fn of_trial(game: &dyn AnyGame, trial: Trial, metrics: Metrics) -> Result<Self> {
+        let description = game.description();
+        let missing =
+            || Error::failure(format!("the game `{}` did not record its trial", description.name()));
+        let recording = trial.recording.ok_or_else(missing)?;
+        if trial.faults.is_empty() {
+            Ok(Self::new(&description, recording, metrics))
+        } else {
+            Self::as_far_as_recorded(game, recording)
+        }
+    }
+
+    /// With the metrics that its actions lead to.
+    pub(crate) fn as_far_as_recorded(game: &dyn AnyGame, recording: Recording) -> Result<Self> {
+        let metrics = game.replay_recording(&recording)?;
+        Ok(Self::new(&game.description(), recording, metrics))
     }
 
     /// Reads a replay file and checks that it ends as recorded.

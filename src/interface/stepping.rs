@@ -58,6 +58,9 @@ pub struct Deliberation<A = Value> {
 
 /// A game of episodes, from [`Registry::environment`](super::Registry::environment).
 pub trait AnyEnvironment: AnyGame {
+    /// How many play an episode.
+    fn seats(&self) -> usize;
+
     /// The names of its agents.
     fn agent_names(&self) -> Vec<&str>;
 

@@ -1,6 +1,7 @@
 //! One run of a cell: its number, its chance, and what it leaves behind.
 
 use super::Recording;
+use crate::bots::{Fault, OnBotError};
 use crate::error::Result;
 use crate::model::Seed;
 
@@ -13,7 +14,13 @@ pub struct Trial {
     /// For the journal: something that went wrong without failing the trial.
     pub(crate) note: Option<String>,
     wants_recording: bool,
+    /// Unasked for, it is of a trial that might not play the same way again, and goes into the journal.
     pub(crate) recording: Option<Recording>,
+    pub(crate) on_bot_error: OnBotError,
+    /// Those that were forfeits in an episode.
+    pub(crate) faults: Vec<Fault>,
+    /// Each with the name of the agent that wrote it.
+    pub(crate) logs: Vec<(String, String)>,
 }
 
 impl Trial {
@@ -26,6 +33,9 @@ impl Trial {
             note: None,
             wants_recording: false,
             recording: None,
+            on_bot_error: OnBotError::Fail,
+            faults: Vec::new(),
+            logs: Vec::new(),
         }
     }
 
@@ -33,6 +43,12 @@ impl Trial {
     #[must_use]
     pub fn recorded(self) -> Self {
         Self { wants_recording: true, ..self }
+    }
+
+    /// The same trial, with this to follow from a player's fault.
+    #[must_use]
+    pub(crate) fn on_bot_error(self, on_bot_error: OnBotError) -> Self {
+        Self { on_bot_error, ..self }
     }
 
     /// What [`new`](Self::new) was given.
@@ -58,6 +74,13 @@ impl Trial {
     /// Tells the journal of something that went wrong without failing the trial.
     pub fn note(&mut self, note: &str) {
         self.note = Some(note.to_owned());
+    }
+
+    /// Hands over what the agent `name` has written for people to read, for the results folder.
+    pub fn log(&mut self, name: &str, text: String) {
+        if !text.is_empty() {
+            self.logs.push((name.to_owned(), text));
+        }
     }
 
     /// Whether a replay is wanted, for games that would otherwise not keep their actions.

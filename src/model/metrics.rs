@@ -25,6 +25,14 @@ impl Metrics {
         self
     }
 
+    /// Replaces a metric, or adds it.
+    pub(crate) fn set(&mut self, name: &str, value: impl Into<f64>) {
+        match self.0.iter_mut().find(|(own, _)| own == name) {
+            Some((_, own)) => *own = value.into(),
+            None => self.0.push((name.to_owned().into(), value.into())),
+        }
+    }
+
     /// The value of the metric with this name.
     pub fn get(&self, name: &str) -> Option<f64> {
         self.iter().find(|&(own, _)| own == name).map(|(_, value)| value)

@@ -90,9 +90,20 @@ pub trait Agent<M: Model> {
         })
     }
 
+    /// An episode is about to start. Every seat is told so before any acts, and an error fails the trial.
+    fn episode_starts(&mut self) -> Result<()> {
+        Ok(())
+    }
+
     /// The episode has ended in `state`. An error still fails the trial.
     fn episode_ended(&mut self, _state: &M, _metrics: &Metrics) -> Result<()> {
         Ok(())
+    }
+
+    /// What it has written for people to read, as a bot does to its standard error. A sweep asks after
+    /// each trial, and saves it in the results folder.
+    fn take_log(&mut self) -> String {
+        String::new()
     }
 
     /// The work done in all decisions so far.

@@ -5,6 +5,7 @@ mod cell_summary;
 mod commands;
 mod compare;
 mod conclusions;
+mod contest;
 mod custom;
 mod dataset;
 mod differences;
@@ -36,6 +37,7 @@ use cell_summary::Column;
 pub(crate) use commands::Commands;
 pub(crate) use compare::Question;
 pub use conclusions::Conclusions;
+pub(crate) use contest::Leaderboard;
 pub(crate) use custom::Request;
 use dataset::Dataset;
 pub(crate) use pick::Pick;
@@ -64,6 +66,8 @@ pub struct Report<'r> {
     pub(crate) conclusions: Conclusions,
     /// If the trials were a race.
     pub(crate) tuning: Option<Tuning>,
+    /// If they were a contest, and not only a shard of one.
+    pub(crate) leaderboard: Option<Leaderboard>,
     /// The cell and trial of a typical run of the best cell, or of the one that a race chose.
     pub(crate) example: Option<(u32, u32)>,
 }
@@ -111,7 +115,8 @@ impl<'r> Report<'r> {
             |pick: Pick| (!shown.is_empty()).then(|| pick.among(results, &summary, &shown)).transpose();
         let (example, worst) =
             (pick(Pick::Median)?, if plots == Plots::Drawn { pick(Pick::Worst)? } else { None });
-        let report = Self { results, summary, conclusions, tuning, example };
+        let leaderboard = contest::publish(results, &summary)?;
+        let report = Self { results, summary, conclusions, tuning, leaderboard, example };
         let pictures = if plots == Plots::Drawn { figures::standard(&report) } else { Vec::new() };
         save_plots(&folder.join("plots"), &pictures)?;
         let runs = if plots == Plots::Drawn { report.runs(worst) } else { Vec::new() };

@@ -156,7 +156,7 @@ pub(super) fn render(
         "differences": report.differences_section(),
         "metrics": report.results.description.metrics.iter().map(|metric| (&metric.name, metric.axis_label())).collect::<Vec<_>>(),
         "experiment": toml::to_string(&manifest.experiment).or_else(|_| serde_json::to_string_pretty(&manifest.experiment)).unwrap_or_default(),
-        "rerun": format!("{} sweep . --out ../again{}", commands.program, commands.flags),
+        "rerun": manifest.experiment.contest.is_none().then(|| format!("{} sweep . --out ../again{}", commands.program, commands.flags)),
         "replay": example.map(|run| commands.replay(".", run)),
         "watch": example.and_then(|run| commands.watch(".", run)),
         "program": manifest.program,

@@ -93,7 +93,7 @@ impl<'c> Sampler<'c> {
 }
 
 /// A hash that is equal for cells that meet the same worlds, also across folders.
-fn source_of(results: &Results, cell: &Cell) -> u64 {
+pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
     let keys = &results.description.world_keys;
     let params = if keys.is_empty() { Default::default() } else { results.manifest.params_of(&cell.params) };
     let files = results.world_files(&params);

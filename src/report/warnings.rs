@@ -1,7 +1,9 @@
 //! What a reader should know before trusting a report.
 
 use super::Report;
+use crate::interface::Metric;
 use crate::stats::Goal;
+use crate::sweep::BOT_LOGS;
 use crate::wording::format::{counted, grouped, printable};
 
 impl Report<'_> {
@@ -47,6 +49,12 @@ impl Report<'_> {
                 "{count} failed, and no figure counts them. The first is trial {} of cell {}: {cause}",
                 first.trial, first.cell
             ));
+            if first.recording.is_some() {
+                warnings.push(format!(
+                    "`replay` with --cell {} --trial {} shows the play up to that fault, and {BOT_LOGS} has what the bots wrote to standard error.",
+                    first.cell, first.trial
+                ));
+            }
         }
         if let lines @ [first, ..] = self.results.damaged_lines() {
             warnings.push(format!(
@@ -70,7 +78,9 @@ impl Report<'_> {
                     printable(&column.name)
                 ));
             }
-            if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0) {
+            // A leaderboard counts the forfeits itself.
+            let is_told = self.leaderboard.is_some() && column.name == Metric::forfeits().name;
+            if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0 && !is_told) {
                 warnings.push(format!(
                     "In {}, {warning}; see `{}`.",
                     counted(hit, "cell"),

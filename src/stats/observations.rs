@@ -59,7 +59,7 @@ impl Observations {
         })
     }
 
-    pub(super) fn values(&self) -> impl Iterator<Item = f64> {
+    pub fn values(&self) -> impl Iterator<Item = f64> {
         self.by_unit().map(|(_, value)| value)
     }
 

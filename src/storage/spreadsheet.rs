@@ -22,8 +22,27 @@ pub(crate) fn write<T>(
     headings: impl IntoIterator<Item = impl AsRef<str>>,
     fill: impl FnOnce(&mut Sheet) -> Result<T>,
 ) -> Result<T> {
+    write_after("", path, headings, fill)
+}
+
+/// With a byte order mark, without which Excel garbles accents.
+pub(crate) fn write_for_excel(
+    path: &Path,
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    fill: impl FnOnce(&mut Sheet) -> Result<()>,
+) -> Result<()> {
+    write_after("\u{feff}", path, headings, fill)
+}
+
+fn write_after<T>(
+    opening: &str,
+    path: &Path,
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    fill: impl FnOnce(&mut Sheet) -> Result<T>,
+) -> Result<T> {
     let mut filled = None;
     let written = files::write_with(path, |file| {
+        file.write_all(opening.as_bytes())?;
         let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
         let headed = headings
             .into_iter()

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
 
-use super::{Folder, Plan, Results, Shard, Source, Watcher};
+use super::{Contest, Folder, Plan, Results, Shard, Source, Watcher};
 use crate::error::{Error, Result};
 use crate::interface::Registry;
 use crate::wording::format::counted;
@@ -38,6 +38,10 @@ impl<'a> Sweep<'a> {
     /// An experiment in TOML or JSON. Its paths are relative to the working folder.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         Source::parse(name, text).map(Self::of)
+    }
+
+    pub(crate) fn contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
+        Self::of(Source::of_contest(game, contest, entries))
     }
 
     fn of(source: Source) -> Self {

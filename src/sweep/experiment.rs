@@ -4,7 +4,8 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Objective, Unit};
+use super::{Contest, Objective, Unit};
+use crate::bots::OnBotError;
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::Table;
@@ -29,27 +30,38 @@ pub(crate) struct Experiment {
     pub conditions: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub unit: Option<Unit>,
+    /// Unset, a trial fails. A game may have a parameter of this name instead.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub on_bot_error: Option<OnBotError>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<Contest>,
     pub params: Table,
     /// The values of each axis, by dotted key.
     pub sweep: IndexMap<String, Vec<Value>>,
 }
 
 impl Experiment {
-    /// Every combination of axis values, the first axis changing slowest.
-    pub fn grid(&self) -> Result<impl ExactSizeIterator<Item = Table>> {
-        let count = limits::cells(
+    /// How many combinations of axis values there are. Refuses too many.
+    pub(super) fn combinations(&self) -> Result<usize> {
+        limits::cells(
             "the sweep has",
             self.sweep.values().map(|values| values.len() as f64).product(),
             "cells",
-        )?;
-        Ok((0..count).map(move |position| {
+        )
+    }
+
+    /// The axis values of every cell, the first axis changing slowest.
+    pub fn grid(&self) -> Result<impl Iterator<Item = Table>> {
+        let count = self.combinations()?;
+        let all = (0..count).map(move |position| {
             let mut stride = count;
             let pick = |(key, values): (&String, &Vec<Value>)| {
                 stride /= values.len();
                 (key.clone(), values[position / stride % values.len()].clone())
             };
             self.sweep.iter().map(pick).collect()
-        }))
+        });
+        Ok(all.filter(|cell| !self.contest.as_ref().is_some_and(|contest| contest.is_self_play(cell))))
     }
 
     /// The axis that `key` is a part of, and the rest of `key`.

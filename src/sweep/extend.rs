@@ -4,11 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use indexmap::IndexSet;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::experiment::with_values;
 use super::journal;
 use super::manifest::Manifest;
+use crate::bots::is_same_version;
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::{Table, label};
@@ -18,6 +19,9 @@ use crate::wording::suggest::excerpt;
 impl Manifest {
     /// What keeps `new` from adding to these results, which are in the folder at `path`.
     pub(super) fn obstacles_to(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
+        if self.experiment.contest.is_some() {
+            return Ok(self.differences_but_in(self.experiment.seats(), new));
+        }
         let mut differences = self.differences(new);
         if !self.changed_programs(new, |_| true).is_empty() {
             // A bot that has only ever failed may be mended.
@@ -29,17 +33,34 @@ impl Manifest {
 
     /// How `new` differs, bots aside. More trials and more axis values are no difference.
     pub(super) fn differences(&self, new: &Self) -> Vec<String> {
+        self.differences_but_in(&[], new)
+    }
+
+    fn differences_but_in(&self, axes: &[String], new: &Self) -> Vec<String> {
         if self.experiment.game != new.experiment.game {
             return vec![changed("`game`", &self.experiment.game, &new.experiment.game)];
         }
         let mut found = Vec::new();
+        match (&self.experiment.contest, &new.experiment.contest) {
+            (Some(_), None) => return vec!["it is a contest".to_owned()],
+            (None, Some(_)) => return vec!["it is no contest".to_owned()],
+            (Some(before), Some(now)) => found.extend(before.limits.iter().filter_map(|(flag, limit)| {
+                now.limits.get(flag).filter(|&now| now != limit).map(|now| changed(flag, limit, now))
+            })),
+            (None, None) => {}
+        }
+        let [before, now] =
+            [self, new].map(|own| label(&json!(own.experiment.on_bot_error.unwrap_or_default())));
+        if before != now {
+            found.push(changed("`on_bot_error`", &before, &now));
+        }
         if self.rules != new.rules {
             found.push(changed("the rules version", &self.rules, &new.rules));
         }
         if self.experiment.seed != new.experiment.seed {
             found.push(changed("`seed`", &self.experiment.seed, &new.experiment.seed));
         }
-        found.extend(self.changed_axes(new));
+        found.extend(self.changed_axes(axes, new));
         found.extend(self.changed_params(new));
         found.extend(self.changed_inputs(new));
         let planned: HashMap<&Table, u32> =
@@ -61,9 +82,21 @@ impl Manifest {
             .enumerate()
             .filter(|&(number, _)| counts(number))
             .flat_map(|(_, cell)| &cell.programs);
-        used.filter(|(name, hash)| now.get(name) != Some(hash))
+        used.filter(|(name, hash)| !now.get(name).is_some_and(|now| is_same_version(hash, now)))
             .map(|(name, _)| format!("the bot `{name}` has another command, or its file has been edited"))
             .collect()
+    }
+
+    /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
+    pub(super) fn places_in(&self, new: &Self) -> Vec<Option<usize>> {
+        let numbers: HashMap<&Table, usize> = new.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let place = |cell: &super::Cell| {
+            let number = *numbers.get(&cell.params)?;
+            let (before, now) = (&cell.programs, &new.cells[number].programs);
+            let is_same = |(before, now): (&String, &String)| is_same_version(before, now);
+            (before.keys().eq(now.keys()) && before.values().zip(now.values()).all(is_same)).then_some(number)
+        };
+        self.cells.iter().map(place).collect()
     }
 
     /// `new`, with the cell numbers and the origin of these results.
@@ -74,11 +107,11 @@ impl Manifest {
         new
     }
 
-    fn changed_axes(&self, new: &Self) -> Vec<String> {
+    fn changed_axes(&self, free: &[String], new: &Self) -> Vec<String> {
         let (before, now) = (&self.experiment.sweep, &new.experiment.sweep);
         let added =
             now.keys().filter(|&key| !before.contains_key(key)).map(|key| format!("`{key}` was no axis"));
-        let shrunk = before.iter().filter_map(|(key, values)| {
+        let shrunk = before.iter().filter(|(key, _)| !free.contains(key)).filter_map(|(key, values)| {
             let Some(kept) = now.get(key) else { return Some(format!("`{key}` was an axis")) };
             let kept: HashSet<&Value> = kept.iter().collect();
             let lost: Vec<_> = values.iter().filter(|value| !kept.contains(value)).map(label).collect();

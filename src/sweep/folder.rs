@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
-use super::{Cell, Lock, Plan, Results, Shard, journal};
+use super::{Cell, Lock, Plan, Results, Shard, earlier, journal};
 use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::interface::Registry;
@@ -25,6 +25,9 @@ const OUTPUTS: [&str; 9] = [
     "report.html",
     "plots",
 ];
+
+/// And what a contest writes besides those.
+const CONTEST_OUTPUTS: [&str; 3] = ["leaderboard.csv", "site", earlier::FOLDER];
 
 pub(crate) struct Folder {
     pub(super) path: PathBuf,
@@ -74,7 +77,7 @@ impl Folder {
     pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &Files) -> Result<Self> {
         // Before the lock, whose file would be a write.
         if !Self::has_results(path) {
-            refuse_strange_files(path)?;
+            refuse_strange_files(path, &manifest)?;
         }
         let lock = Lock::take(path)?.ok_or_else(|| {
             let in_use = format!("{} is in use by another plyground process", path.display());
@@ -89,10 +92,14 @@ impl Folder {
                 path.join(journal::FILE).display()
             ));
         }
+        earlier::set_aside_if_outdated(path, &manifest)?;
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
-        Ok(Self { path: path.to_owned(), manifest, numbers, done, timings, is_spread: false, notices, lock })
+        let mut folder =
+            Self { path: path.to_owned(), manifest, numbers, done, timings, is_spread: false, notices, lock };
+        folder.take_back()?;
+        Ok(folder)
     }
 
     /// For a race, which plays only the first few trials of most cells. It applies only where all cells go
@@ -139,7 +146,7 @@ impl Folder {
 /// `new` as the folder's next manifest.
 fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     if !Folder::has_results(path) {
-        return refuse_strange_files(path).map(|()| new);
+        return refuse_strange_files(path, &new).map(|()| new);
     }
     let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
     let mut differences = old.obstacles_to(&new, path)?;
@@ -155,17 +162,19 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     differences.extend(version::advice_if_later(&old.program));
     let listed: String = differences.iter().map(|difference| format!("\n  {difference}")).collect();
     Err(Error::input(format!(
-        "{} holds a different experiment:{listed}\nOnly more trials or more axis values can be added to it; {}",
+        "{} holds a different experiment:{listed}\nOnly more trials or {} can be added to it; {}",
         path.display(),
+        if old.experiment.contest.is_some() { "other entries" } else { "more axis values" },
         elsewhere(path)
     )))
 }
 
-fn refuse_strange_files(path: &Path) -> Result<()> {
+fn refuse_strange_files(path: &Path, new: &Manifest) -> Result<()> {
     if path.exists() && !path.is_dir() {
         return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
     }
-    let Some(name) = OUTPUTS.into_iter().find(|name| path.join(name).symlink_metadata().is_ok()) else {
+    let mut outputs = OUTPUTS.into_iter().chain(new.experiment.contest.iter().flat_map(|_| CONTEST_OUTPUTS));
+    let Some(name) = outputs.find(|name| path.join(name).symlink_metadata().is_ok()) else {
         return Ok(());
     };
     Err(Error::input(format!(

@@ -8,6 +8,7 @@ use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
+use crate::bots::Fault;
 use crate::error::{Error, Result};
 use crate::interface::Metrics;
 use crate::storage::files;
@@ -36,6 +37,12 @@ pub(crate) struct JournalLine {
     /// What went wrong without failing the trial, such as the cause of a forfeit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub note: Option<String>,
+    /// The forfeits in an episode.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub faults: Vec<Fault>,
+    /// Packed, of a trial whose bots might not play the same way again.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recording: Option<String>,
 }
 
 impl JournalLine {

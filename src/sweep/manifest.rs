@@ -179,6 +179,9 @@ impl Manifest {
         if let Some(shard) = self.shard.filter(|shard| !(1..=shard.of).contains(&shard.number)) {
             return Err(Error::input(format!("there is no shard {shard}")));
         }
+        if self.experiment.contest.is_some() && !self.experiment.is_sound_contest() {
+            return Err(Error::input("its seats do not have the same entries"));
+        }
         self.numbers().map(drop)
     }
 

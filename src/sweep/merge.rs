@@ -1,11 +1,11 @@
 //! Joins the shards of one sweep into the folder that a single run would have made.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
-use super::{Folder, JournalLine, journal, timings};
+use super::{Folder, JournalLine, bot_logs, journal, timings};
 use crate::error::{Error, Result};
 use crate::wording::format::counted;
 
@@ -51,20 +51,22 @@ impl Folder {
 
     /// A whole sweep takes the timings of the trials that are new to it. A shard takes none, or a
     /// merge could count them twice.
-    fn take_trials(&mut self, others: &[(&Path, Manifest)]) -> Result<()> {
+    pub(super) fn take_trials(&mut self, others: &[(&Path, Manifest)]) -> Result<()> {
         let Self { path: out, manifest, done, timings: own_timings, .. } = self;
         let unwritable = |cause| Error::writing(&out.join(journal::FILE), cause);
         let mut seen = journal::seen(out, &manifest.cells, |_| true)?;
         let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
-        let numbers: HashMap<_, usize> = manifest.cells.iter().map(|cell| &cell.params).zip(0..).collect();
         let hashes = manifest.hashes_for_sharding();
         for (path, other) in others {
-            let renumbered: Option<Vec<usize>> =
-                other.cells.iter().map(|cell| numbers.get(&cell.params).copied()).collect();
-            let renumbered = renumbered.ok_or_else(|| Error::reading(path, "its manifest is damaged"))?;
+            let renumbered = other.places_in(manifest);
             let (mut written, mut new_trials) = (Ok(()), vec![0; renumbered.len()]);
             journal::scan(path, &other.cells, |entry, _| {
-                let (cell, trial) = (renumbered[entry.cell as usize], entry.trial as usize);
+                let (Some(cell), trial) = (renumbered[entry.cell as usize], entry.trial as usize) else {
+                    return;
+                };
+                if entry.trial >= manifest.cells[cell].trials {
+                    return;
+                }
                 let is_ours = manifest.shard.is_none_or(|shard| shard.has(hashes[cell], entry.trial));
                 if written.is_err() || !is_ours || done[cell].contains(trial) {
                     return;
@@ -78,8 +80,11 @@ impl Folder {
             if manifest.shard.is_none() {
                 let timings = timings::read(path, renumbered.len());
                 for ((cell, timing), trials) in renumbered.into_iter().zip(timings).zip(new_trials) {
-                    own_timings[cell] += timing.of_trials(trials);
+                    if let Some(cell) = cell {
+                        own_timings[cell] += timing.of_trials(trials);
+                    }
                 }
+                other.shard.map_or(Ok(()), |shard| bot_logs::copy(path, shard, out))?;
             }
         }
         writer.flush().map_err(unwritable)?;

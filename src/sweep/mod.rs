@@ -2,7 +2,10 @@
 
 mod analysis;
 mod axis;
+mod bot_logs;
 mod builder;
+mod contest;
+mod earlier;
 mod entry;
 mod experiment;
 mod extend;
@@ -14,6 +17,7 @@ mod manifest;
 mod merge;
 mod overrides;
 mod plan;
+mod replay;
 mod results;
 mod runner;
 mod selection;
@@ -25,7 +29,9 @@ mod watcher;
 mod written;
 
 pub(crate) use analysis::{Objective, Unit};
+pub(crate) use bot_logs::FOLDER as BOT_LOGS;
 pub use builder::Sweep;
+pub(crate) use contest::Contest;
 pub use entry::Entry;
 pub(crate) use experiment::Experiment;
 pub(crate) use folder::Folder;

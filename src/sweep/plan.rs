@@ -45,17 +45,17 @@ impl<'g> Plan<'g> {
             inputs.notice(notice);
         }
         let base = experiment.base(&defaults);
-        let grid = experiment.grid()?;
-        limits::trials(grid.len() as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
+        limits::trials(experiment.combinations()? as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
         experiment.check_analysis(&description, &defaults)?;
 
         let (mut cells, mut playables) = (Vec::new(), Vec::new());
-        for params in grid {
+        for params in experiment.grid()? {
             let playable = game.prepare_tree(&with_values(&base, &params), &mut inputs);
             let playable = playable.map_err(|error| with_advice(error, &experiment, &params))?;
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
             playables.push(playable);
         }
+        inputs.expect_batch();
         let (notices, files) = (inputs.take_notices(), inputs.into_files());
         let plan = Self {
             name: source.name.clone(),

@@ -14,9 +14,8 @@ use super::{Entry, Lock, parse_settings};
 use crate::error::{Error, Result};
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::interface::{Description, Registry, Replay, Trial};
-use crate::storage::version;
-use crate::wording::format::{counted, printable, shell_word};
+use crate::interface::{Description, Registry};
+use crate::wording::format::counted;
 
 /// The trials in a results folder, finished or not.
 pub struct Results {
@@ -208,39 +207,6 @@ impl Results {
         &self.index.skipped.lines
     }
 
-    /// Plays one trial again. Fails if it does not end as the journal says, costs aside.
-    pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
-        let manifest = &self.manifest;
-        self.description.check_rules(manifest.rules).map_err(|error| error.at(self.path.display()))?;
-        let journalled = self.journalled(cell, trial).map_err(|error| error.at(self.path.display()))?;
-        let params = manifest.params_of(&manifest.cells[cell as usize].params);
-        let game = self.registry.get(&manifest.experiment.game).map_err(|_| {
-            Error::input(format!(
-                "this program does not have the game `{}`. Save the run with the one that does: replay {} --cell {cell} --trial {trial} --out run.json",
-                printable(&manifest.experiment.game),
-                shell_word(&self.path)
-            ))
-        })?;
-        let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(&self.path)?);
-        let mut again = Trial::new(manifest.experiment.seed, trial).recorded();
-        let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
-            Some(advice) => error.advising(advice),
-            None => error,
-        };
-        let metrics = playable.map_err(|error| refusal(error).at(self.path.display()))?.play(&mut again)?;
-        if let Some(difference) = self.description.first_difference(&journalled, &metrics) {
-            return Err(Error::failure(format!(
-                "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
-                self.path.display(),
-                printable(&manifest.program),
-                manifest.rules,
-                version::PROGRAM,
-                self.description.rules
-            )));
-        }
-        Replay::of_trial(&self.description, again, metrics)
-    }
-
     pub(crate) fn check_cell(&self, cell: u32) -> Result<&super::Cell> {
         let cells = &self.manifest.cells;
         let missing = || {
@@ -252,7 +218,8 @@ impl Results {
         cells.get(cell as usize).ok_or_else(missing)
     }
 
-    fn journalled(&self, cell: u32, trial: u32) -> Result<crate::interface::Metrics> {
+    /// The journal's entry for one trial.
+    pub(crate) fn journalled(&self, cell: u32, trial: u32) -> Result<JournalLine> {
         let trials = self.check_cell(cell)?.trials;
         if trial >= trials {
             return Err(Error::input(format!(
@@ -260,16 +227,7 @@ impl Results {
                 counted(trials.into(), "trial")
             )));
         }
-        let entry = self
-            .index
-            .entry(cell, trial)
-            .ok_or_else(|| Error::input(format!("trial {trial} of cell {cell} has not been run")))??;
-        let cause = entry.error.unwrap_or_default();
-        entry.metrics.ok_or_else(|| {
-            Error::input(format!(
-                "trial {trial} of cell {cell} failed, so it has no replay: {}",
-                printable(&cause)
-            ))
-        })
+        let missing = || Error::input(format!("trial {trial} of cell {cell} has not been run"));
+        self.index.entry(cell, trial).ok_or_else(missing)?
     }
 }

@@ -4,15 +4,16 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError, mpsc};
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
 use super::timings::{self, LastJob, Timing};
-use super::{Folder, JournalLine, Plan, Watcher, journal};
-use crate::error::{Error, ErrorKind, Result};
-use crate::interface::{Role, Trial};
+use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
+use crate::error::{Blame, Error, ErrorKind, Result};
+use crate::input::tree::settings;
+use crate::interface::{Recording, Role, Trial};
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -53,6 +54,8 @@ struct Run<'a> {
     watcher: &'a dyn Watcher,
     journal: Mutex<Journal>,
     cannot_write: AtomicBool,
+    /// Says which bot has changed, if one has.
+    change: OnceLock<Error>,
     finished: AtomicU64,
 }
 
@@ -72,18 +75,23 @@ impl Folder {
             watcher,
             journal: Mutex::new(Journal { writer, failure: None }),
             cannot_write: AtomicBool::new(false),
+            change: OnceLock::new(),
             finished: AtomicU64::new(0),
         };
         let timings = run.all(wanted);
         if let Some(cause) = lock(&run.journal).failure.take() {
             return Err(unwritable(cause));
         }
+        let change = run.change.into_inner();
         for (sum, timing) in self.timings.iter_mut().zip(timings) {
             *sum += timing;
         }
         timings::write(&self.path, &self.manifest.cells, &self.timings)?;
         if watcher.is_cancelled() {
             return Err(Error::new(ErrorKind::Interrupted, "interrupted"));
+        }
+        if let Some(error) = change {
+            return Err(error);
         }
         // Whatever is still missing of these failed, and only a new process retries it.
         let firsts = self.firsts(wanted);
@@ -145,13 +153,22 @@ impl Run<'_> {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(job).take_while(|_| !self.must_stop()) {
-            let mut trial = Trial::new(self.plan.experiment.seed, number);
-            let (metrics, error) = match self.plan.playables[job.position].play(&mut trial) {
-                Ok(metrics) => (Some(metrics), None),
-                // Ctrl-C stops bots too, which is no fault of theirs.
-                Err(_) if self.watcher.is_cancelled() => break,
+            let experiment = &self.plan.experiment;
+            let mut trial =
+                Trial::new(experiment.seed, number).on_bot_error(experiment.on_bot_error.unwrap_or_default());
+            let result = self.plan.playables[job.position].play(&mut trial);
+            let has_fault = result.is_err() || trial.note.is_some();
+            let (metrics, error) = match result {
+                // Ctrl-C may stop bots too, which is no fault of theirs.
+                _ if has_fault && self.watcher.is_cancelled() => break,
+                Err(error) if error.blame() == Blame::Change => {
+                    self.change.get_or_init(|| error);
+                    break;
+                }
                 Err(error) => (None, Some(error.to_string())),
+                Ok(metrics) => (Some(metrics), None),
             };
+            self.save_logs(job.position, &trial, has_fault);
             timing.trials += 1;
             timing.decisions +=
                 decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
@@ -162,6 +179,8 @@ impl Run<'_> {
                 metrics,
                 error,
                 note: trial.note,
+                faults: trial.faults,
+                recording: trial.recording.as_ref().and_then(Recording::pack),
             };
             line.clear();
             let encoded = entry.write_to(line);
@@ -169,6 +188,14 @@ impl Run<'_> {
             self.finished.fetch_add(1, Relaxed);
         }
         Timing { seconds: if timing.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 }, ..timing }
+    }
+
+    fn save_logs(&self, position: usize, trial: &Trial, has_fault: bool) {
+        for (name, text) in &trial.logs {
+            let (cell, params) = (self.folder.numbers[position], settings(&self.plan.cells[position].params));
+            let heading = format!("trial {} of cell {cell}  {params}", trial.number());
+            bot_logs::append(&self.folder.path, name, heading.trim_end(), text, has_fault);
+        }
     }
 
     /// After one failure nothing more is written, so that at most the last line is torn.
@@ -183,7 +210,7 @@ impl Run<'_> {
     }
 
     fn must_stop(&self) -> bool {
-        self.cannot_write.load(Relaxed) || self.watcher.is_cancelled()
+        self.cannot_write.load(Relaxed) || self.change.get().is_some() || self.watcher.is_cancelled()
     }
 }
 

@@ -3,11 +3,12 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
-use super::experiment::Experiment;
 use super::manifest::Manifest;
-use super::written::Written;
+use super::written::{ON_BOT_ERROR, Written};
+use super::{Contest, Experiment};
+use crate::bots::OnBotError;
 use crate::error::{Error, Result};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
@@ -19,7 +20,7 @@ use crate::wording::suggest;
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
 
 /// And these too, unless the game has a parameter of that name.
-const SETTABLE_IF_FREE: [&str; 2] = ["conditions", "unit"];
+const SETTABLE_IF_FREE: [&str; 3] = ["conditions", "unit", ON_BOT_ERROR];
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -41,6 +42,7 @@ pub(crate) struct Source {
     flags: HashMap<String, String>,
     /// The game and rules version of the results that it runs again.
     earlier_rules: Option<(String, u32)>,
+    contest: Option<Contest>,
 }
 
 impl Source {
@@ -75,6 +77,18 @@ impl Source {
         Ok(Self::of(name.to_owned(), name.to_owned(), Origin::Folder(PathBuf::new()), document))
     }
 
+    /// A contest of these `entries`.
+    pub fn of_contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
+        let axes: tree::Table = contest.seats.iter().map(|seat| (seat.clone(), json!(entries))).collect();
+        let root =
+            [("game".to_owned(), game.into()), ("sweep".to_owned(), axes.into())].into_iter().collect();
+        let (document, here) = (Document { root, lines: HashMap::new() }, Origin::Folder(PathBuf::new()));
+        Self {
+            contest: Some(contest),
+            ..Self::of(format!("contest-{game}"), "the contest".to_owned(), here, document)
+        }
+    }
+
     fn of(name: String, shown: String, origin: Origin, document: Document) -> Self {
         Self {
             name,
@@ -84,6 +98,7 @@ impl Source {
             overrides: Vec::new(),
             flags: HashMap::new(),
             earlier_rules: None,
+            contest: None,
         }
     }
 
@@ -104,6 +119,12 @@ impl Source {
     /// The experiment that made a results folder, reading the folder's copies of its inputs.
     fn of_results(folder: &Path) -> Result<Self> {
         let manifest = Manifest::read(folder)?;
+        if manifest.experiment.contest.is_some() {
+            return Err(Error::input(format!(
+                "{} holds a contest, which `contest` runs again",
+                folder.display()
+            )));
+        }
         let origin = Origin::Copies(manifest.read_copies(folder)?);
         let root = serde_json::to_value(&manifest.experiment)
             .and_then(serde_json::from_value)
@@ -124,6 +145,14 @@ impl Source {
         let Assignment { key, value: text, flag } = Assignment::parse(assignment)?;
         let key =
             key.strip_prefix("params.").or_else(|| key.strip_prefix("sweep.")).unwrap_or(key).to_owned();
+        let is_seat = |seat: &String| [seat.clone(), tree::child_key(seat, tree::NAME_KEY)].contains(&key);
+        if self
+            .contest
+            .as_ref()
+            .is_some_and(|contest| key == ON_BOT_ERROR || contest.seats.iter().any(is_seat))
+        {
+            return Err(Error::input("a contest sets this itself; --with adds built-in agents").at(&flag));
+        }
         let values = split_list(text).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
         let value = match values.map_err(|error| error.at(&flag))? {
             values if values.is_empty() => return Err(Error::input("the value is missing").at(&flag)),
@@ -175,7 +204,14 @@ impl Source {
         };
         let (top_keys, overrides): (Vec<_>, Vec<_>) = self.overrides.iter().cloned().partition(is_top_key);
         root.extend(top_keys);
-        let (experiment, mut notices) = Written::read(&root, registry)?.resolve(&overrides, registry)?;
+        let (mut experiment, mut notices) = Written::read(&root, registry)?.resolve(&overrides, registry)?;
+        if let Some(contest) = &self.contest {
+            if contest.seats.len() > 1 && experiment.objective.is_some() {
+                return Err(Error::param("objective", "a contest for two ranks by wins and draws"));
+            }
+            (experiment.contest, experiment.on_bot_error) =
+                (Some(contest.clone()), Some(OnBotError::Forfeit));
+        }
         let nulls = root.iter().filter(|(_, value)| value.is_null());
         notices.extend(nulls.map(|(key, _)| format!("`{key}` is null, so it has its default.")));
         Ok((experiment, notices))

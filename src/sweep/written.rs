@@ -8,6 +8,7 @@ use serde_json::Value;
 
 use super::experiment::{Experiment, nested};
 use super::{Objective, Unit, axis, overrides};
+use crate::bots::OnBotError;
 use crate::error::{Error, Result, in_range};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
@@ -16,8 +17,21 @@ use crate::storage::version;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 10] =
-    ["game", "seed", "trials", "params", "sweep", "objective", "baseline", "conditions", "unit", "format"];
+const TOP_KEYS: [&str; 11] = [
+    "game",
+    "seed",
+    "trials",
+    "params",
+    "sweep",
+    "objective",
+    "baseline",
+    "conditions",
+    "unit",
+    ON_BOT_ERROR,
+    "format",
+];
+
+pub(super) const ON_BOT_ERROR: &str = "on_bot_error";
 
 #[derive(Deserialize)]
 pub(super) struct Written {
@@ -30,6 +44,7 @@ pub(super) struct Written {
     /// A list of keys, or one.
     conditions: Option<Value>,
     unit: Option<Unit>,
+    on_bot_error: Option<OnBotError>,
     #[serde(default)]
     params: Table,
     #[serde(default)]
@@ -78,6 +93,9 @@ impl Written {
         let game_name = self.game.ok_or_else(missing)?;
         let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
         refuse_two_spellings("", &self.params, &mut HashSet::new())?;
+        if let Some(choice) = self.on_bot_error.take_if(|_| game.defaults().contains_key(ON_BOT_ERROR)) {
+            self.params.entry(ON_BOT_ERROR).or_insert(serde_json::json!(choice));
+        }
         let mut experiment = Experiment {
             game: game_name,
             seed: self.seed.unwrap_or(1),
@@ -95,6 +113,8 @@ impl Written {
                 .transpose()
                 .map_err(|error| error.in_param("conditions"))?,
             unit: self.unit,
+            on_bot_error: self.on_bot_error.filter(|&choice| choice != OnBotError::default()),
+            contest: None,
             params: nested(&self.params),
             sweep: IndexMap::new(),
         };

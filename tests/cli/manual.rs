@@ -20,10 +20,11 @@ fn run(sandbox: &mut Sandbox, line: &str) -> bool {
         command.split_once(" > ").map_or((command, None), |(command, file)| (command, Some(file)));
     let shorter = match command.split(' ').next() {
         Some("sweep" | "tune" | "slurm") => " --set trials=2",
+        Some("contest") if command.contains("shuffleboard") => " --set target=1",
         Some("depth") => " --states 2",
         _ => "",
     };
-    let printed = sandbox.run(&format!("{command}{shorter}"));
+    let printed = sandbox.run(&format!("{}{shorter}", command.replace("--trials 20", "--trials 1")));
     file.into_iter().for_each(|file| sandbox.write(file.trim_start_matches("~/"), &printed.out));
     true
 }
@@ -68,4 +69,9 @@ fn the_pages_on_games_and_tools() {
         "docs/install.md",
         "docs/performance.md",
     ]);
+}
+
+#[test]
+fn the_pages_on_bots() {
+    check(&["docs/bots.md", "docs/contests.md"]);
 }

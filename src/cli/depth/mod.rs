@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 
+use super::bots::BotArgs;
 use super::{Context, output, progress, single_run};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
@@ -68,6 +69,9 @@ pub(super) struct Args {
     /// The folder for depth.json and the plots [default: results/depth-benchmark, or with --game results/depth-GAME]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub bots: BotArgs,
 }
 
 /// One agent at one d and k.

@@ -5,11 +5,12 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::cli::bots::BotArgs;
 use crate::cli::{Context, output, single_run};
 use crate::error::Result;
 use crate::games::platformer::{Action, Outcome, Params, Platformer, PlatformerGame, Prospect};
 use crate::input::tree;
-use crate::interface::{Deliberation, Game, Replay, Trial};
+use crate::interface::{Deliberation, Replay, Trial};
 use crate::search::Kind;
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, number, percent};
@@ -58,6 +59,9 @@ pub(in crate::cli) struct Args {
     /// Save a replay
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub bots: BotArgs,
 }
 
 impl Args {
@@ -71,7 +75,7 @@ impl Args {
             "budget": self.budget,
             "max_frames": self.max_frames,
         });
-        let setup = single_run::prepare(&game, flags, &self.set)?;
+        let setup = single_run::prepare(context, &game, flags, &self.set)?;
         let (mut trial, mut trace) = (Trial::new(context.seed(), self.trial).recorded(), Vec::new());
         let world = setup.trial_world(&mut trial)?;
         let is_printed = self.trace && !context.json;
@@ -84,11 +88,12 @@ impl Args {
             let frame = Frame::of(state, decision);
             if is_printed { output::line(frame.in_words()) } else { trace.push(frame) }
         };
-        let metrics = setup.play_in(&world, &mut trial, self.trace.then_some(&mut watch))?;
+        let played = setup.play_in(&world, &mut trial, self.trace.then_some(&mut watch));
+        let metrics = single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
         let figure = |name: &str| metrics.get(name).unwrap_or(0.0);
         let outcome = Outcome::of(&metrics);
         let level = trial.world.clone().unwrap_or(self.level);
-        let replay = Replay::of_trial(&game.describe(), trial, metrics.clone())?;
+        let replay = Replay::of_trial(&game, trial, metrics.clone())?;
 
         let mut json = json!({"outcome": outcome, "progress": figure("progress"), "actions": replay.recording().actions});
         let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);

@@ -1,11 +1,12 @@
 //! `plyground rps tournament --repeat`
 
 use rayon::prelude::*;
+use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
 use crate::cli::{Context, output, progress};
 use crate::error::{Error, Result};
-use crate::games::rps::Setup;
+use crate::games::rps::{Entrant, Setup};
 use crate::interface::Trial;
 use crate::stats::{Comparison, Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
@@ -27,7 +28,7 @@ impl Failures {
 
 #[derive(Debug, Clone)]
 struct Totals {
-    /// By seat.
+    /// By seat in the first tournament.
     titles: Vec<u64>,
     failed: Failures,
     forfeited: Failures,
@@ -35,7 +36,8 @@ struct Totals {
 
 pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     let entrants = setup.entrants(&Trial::new(context.seed(), 0));
-    let Totals { titles, failed, forfeited } = play(setup, context.seed(), count, entrants.len());
+    let places = entrants.iter().map(Entrant::id).zip(0..).collect();
+    let Totals { titles, failed, forfeited } = play(setup, context.seed(), count, &places);
     let played = u64::from(count) - failed.count;
     let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();
     ranked.sort_by_key(|&(_, titles)| std::cmp::Reverse(titles));
@@ -125,16 +127,20 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
     )
 }
 
-fn play(setup: &Setup, seed: u64, count: u32, seats: usize) -> Totals {
+/// `places` has each id's place in the totals.
+fn play(setup: &Setup, seed: u64, count: u32, places: &FxHashMap<u64, usize>) -> Totals {
     let bar = progress::bar(count.into(), "tournaments");
     let tick_every = (count / 1000).max(1);
-    let empty =
-        || Totals { titles: vec![0; seats], failed: Failures::default(), forfeited: Failures::default() };
+    let empty = || Totals {
+        titles: vec![0; places.len()],
+        failed: Failures::default(),
+        forfeited: Failures::default(),
+    };
     let add = |mut totals: Totals, number: u32| {
         match setup.play(&mut Trial::new(seed, number)) {
             Ok((tournament, forfeits)) => {
                 if let Some(winner) = tournament.winner() {
-                    totals.titles[winner.seat] += 1;
+                    totals.titles[places[&winner.entrant.id()]] += 1;
                 }
                 if let Some(forfeit) = forfeits.into_iter().next() {
                     totals.forfeited.join(1, Some((number, forfeit.cause)));

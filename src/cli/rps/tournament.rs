@@ -9,7 +9,7 @@ use crate::cli::bots::{BotArgs, OnErrorArg};
 use crate::cli::{Context, output, single_run};
 use crate::error::Result;
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
-use crate::interface::{Game, Replay, Trial};
+use crate::interface::{Replay, Trial};
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, printable};
 
@@ -34,6 +34,10 @@ pub(in crate::cli) struct Args {
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=1_000_000_000))]
     repeat: Option<u32>,
 
+    /// Draw the seats afresh in each tournament, so that ties favour no line of the roster
+    #[arg(long)]
+    shuffle: bool,
+
     /// Save a replay
     #[arg(long, value_name = "FILE", conflicts_with = "repeat")]
     record: Option<PathBuf>,
@@ -48,16 +52,24 @@ pub(in crate::cli) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let game = context.registry.typed::<RpsGame>();
-        let flags = json!({"roster": self.roster, "throws": self.throws, "max_ties": self.max_ties});
-        let setup = single_run::prepare(&game, flags, self.on_error.assignment().as_slice())?;
+        let flags = json!({"roster": self.roster, "throws": self.throws, "max_ties": self.max_ties, "shuffle": self.shuffle});
+        let setup = single_run::prepare_for(
+            self.repeat.unwrap_or(1),
+            context,
+            &game,
+            flags,
+            self.on_error.assignment().as_slice(),
+        )?;
         if let Some(count) = self.repeat {
             return batch::run(context, &setup, count);
         }
         let trial = Trial::new(context.seed(), 0);
         let mut trial = if self.record.is_some() { trial.recorded() } else { trial };
-        let (tournament, forfeits) = setup.play(&mut trial)?;
+        let played = setup.play(&mut trial);
+        let (tournament, forfeits) =
+            single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
         single_run::record(context, self.record.as_deref(), || {
-            Replay::of_trial(&game.describe(), trial, tournament.metrics())
+            Replay::of_trial(&game, trial, tournament.metrics())
         })?;
         let mut json = as_json(&tournament);
         json["forfeits"] = json!(forfeits);
@@ -157,7 +169,9 @@ fn bracket(tournament: &Tournament) -> String {
 }
 
 fn winner(tournament: &Tournament) -> String {
-    let Some(winner) = tournament.winner() else { return String::new() };
+    let Some(winner) = tournament.winner() else {
+        return "Nobody wins, since everyone has forfeited.".to_owned();
+    };
     let mut table = Columns::new([""].into_iter().chain(RECORD_HEADINGS));
     for (stage, record) in [("round robin", winner.round_robin), ("total", winner.total)] {
         table.row([stage.to_owned()].into_iter().chain(figures(record)));

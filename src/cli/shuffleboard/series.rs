@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
+use crate::cli::bots::BotArgs;
 use crate::cli::{Context, output, progress, single_run};
 use crate::error::Result;
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
@@ -51,6 +52,9 @@ pub(in crate::cli) struct Args {
     /// Save a replay of the first game
     #[arg(long, value_name = "FILE")]
     record: Option<PathBuf>,
+
+    #[command(flatten)]
+    pub bots: BotArgs,
 }
 
 impl Args {
@@ -66,13 +70,15 @@ impl Args {
             "budget": self.budget,
             "table": self.table,
         });
-        let setup = single_run::prepare(&game, flags, &self.set)?;
+        let setup = single_run::prepare(context, &game, flags, &self.set)?;
         let first = setup.own().first_hammer(Seed::new(context.seed()));
 
         single_run::record(context, self.record.as_deref(), || {
             let mut trial = Trial::new(context.seed(), 0).recorded();
-            let metrics = setup.play_in(&setup.own().course(first)?, &mut trial, None)?;
-            Replay::of_trial(&game.describe(), trial, metrics)
+            let played = setup.play_in(&setup.own().course(first)?, &mut trial, None);
+            let metrics =
+                single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
+            Replay::of_trial(&game, trial, metrics)
         })?;
 
         let [won, draws, own_points, margin, budget_hits] = sums(&setup, context.seed(), self.games, first)?;

@@ -7,29 +7,26 @@ use rand::RngExt;
 use super::protocol::Message;
 use super::{Gesture, Player};
 use crate::bots::{Process, Program};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::model::Seed;
 use crate::wording::suggest::excerpt;
-
-enum State {
-    NotStarted,
-    Running(Process),
-    Ended,
-}
 
 /// Each seat of each tournament gets a process of its own, so nothing can leak between them.
 pub(super) struct Bot {
     program: Program,
-    state: State,
+    seed: u64,
+    process: Option<Process>,
     /// Lines that need no answer wait for the next that does.
     unsent: String,
+    /// Of a process that has ended.
+    log: String,
 }
 
 impl Bot {
     pub fn new(program: Program, seed: Seed) -> Self {
         // Small enough for the integers of any language.
         let seed = seed.rng().random_range(0..1 << 31);
-        Self { program, state: State::NotStarted, unsent: format!("{}\n", Message::New { seed }) }
+        Self { program, seed, process: None, unsent: String::new(), log: String::new() }
     }
 
     fn queue(&mut self, message: Message) {
@@ -39,40 +36,53 @@ impl Bot {
 
 impl Player for Bot {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
+        let mut process = match self.process.take() {
+            Some(process) => process,
+            None => {
+                self.queue(Message::New { seed: self.seed });
+                self.program.start()?
+            }
+        };
         self.queue(Message::Play { opponent });
-        // After any failure the process is dropped, and so killed.
-        let mut process = match std::mem::replace(&mut self.state, State::Ended) {
-            State::NotStarted => self.program.start()?,
-            State::Running(process) => process,
-            State::Ended => return Err(Error::failure("the bot has ended")),
-        };
-        let answer = process.ask(std::mem::take(&mut self.unsent))?;
-        let nonsense = |_| {
-            Error::failure(format!(
-                "the bot answered `{}` instead of rock, paper or scissors",
-                excerpt(&answer)
-            ))
-        };
-        let gesture = answer.parse().map_err(nonsense)?;
-        self.state = State::Running(process);
-        Ok(gesture)
+        let gesture = process.ask(std::mem::take(&mut self.unsent).as_bytes()).and_then(|answer| {
+            let cause =
+                |_| format!("the bot answered `{}` instead of rock, paper or scissors", excerpt(&answer));
+            answer.parse().map_err(cause).map_err(|cause| process.fault(cause))
+        });
+        match gesture {
+            Ok(_) => self.process = Some(process),
+            Err(_) => self.log += &process.take_log(),
+        }
+        gesture
     }
 
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
         self.queue(Message::Saw { opponent, gesture });
     }
 
-    /// A bot that said more than it was asked has been playing stale answers.
-    fn finish(&mut self) -> Result<()> {
-        let State::Running(process) = std::mem::replace(&mut self.state, State::Ended) else {
-            return Ok(());
-        };
-        match process.finish(std::mem::take(&mut self.unsent)) {
-            Some(extra) => Err(Error::failure(format!(
-                "the bot said `{}` unasked; it must answer only `play`, once",
-                excerpt(&extra)
-            ))),
-            None => Ok(()),
+    fn prepare_to_finish(&mut self) {
+        if let Some(process) = &mut self.process {
+            process.tell(std::mem::take(&mut self.unsent).as_bytes());
+            process.close();
         }
+    }
+
+    /// A gesture too many means that it has been playing stale ones. A farewell does no harm.
+    fn finish(&mut self) -> Result<()> {
+        self.prepare_to_finish();
+        let Some(mut process) = self.process.take() else { return Ok(()) };
+        let result = process.finish().and_then(|unasked| {
+            match unasked.iter().find(|line| line.parse::<Gesture>().is_ok()) {
+                Some(extra) => Err(process
+                    .fault(format!("the bot said `{extra}` unasked; it must answer only `play`, once"))),
+                None => Ok(()),
+            }
+        });
+        self.log += &process.take_log();
+        result
+    }
+
+    fn take_log(&mut self) -> String {
+        std::mem::take(&mut self.log) + &self.process.as_mut().map(Process::take_log).unwrap_or_default()
     }
 }

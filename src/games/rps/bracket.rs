@@ -45,7 +45,7 @@ pub(super) struct Bracket {
 impl Bracket {
     /// `ranking` has the seats, best first.
     pub fn new(ranking: Vec<usize>) -> Self {
-        let mut ranks = vec![0; ranking.len()];
+        let mut ranks = vec![0; ranking.iter().max().map_or(0, |last| last + 1)];
         for (rank, &seat) in ranking.iter().enumerate() {
             ranks[seat] = rank;
         }

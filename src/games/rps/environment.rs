@@ -96,18 +96,29 @@ impl Recordings for PairingEnv {
 
 /// A tournament's player in one seat of a pairing. It knows its opponent by the other seat's number.
 pub(super) struct Seated {
-    pub player: Box<dyn Player>,
-    pub seat: usize,
+    player: Box<dyn Player>,
+    seat: usize,
+    /// The first gesture, which is the only sign that a bot has started.
+    opening: Option<Gesture>,
+    /// The games that it has been told of.
+    seen: u64,
 }
 
 impl Seated {
-    /// Tells it the last game, and returns its opponent's id.
-    fn catch_up(&mut self, duel: &Duel) -> u64 {
-        let opponent = 1 - self.seat as u64;
-        if let Some((_, other)) = duel.last(self.seat) {
-            self.player.saw(opponent, other);
+    pub fn new(player: Box<dyn Player>, seat: usize) -> Self {
+        Self { player, seat, opening: None, seen: 0 }
+    }
+
+    fn opponent(&self) -> u64 {
+        1 - self.seat as u64
+    }
+
+    fn catch_up(&mut self, duel: &Duel) {
+        let games = duel.record(self.seat).games();
+        if let Some((_, other)) = duel.last(self.seat).filter(|_| self.seen < games) {
+            self.player.saw(self.opponent(), other);
+            self.seen = games;
         }
-        opponent
     }
 }
 
@@ -116,13 +127,22 @@ impl Agent<Duel> for Seated {
         self.try_act(duel, None).unwrap_or(Gesture::Rock)
     }
 
+    fn episode_starts(&mut self) -> Result<()> {
+        self.opening = Some(self.player.play(self.opponent())?);
+        Ok(())
+    }
+
     fn try_act(&mut self, duel: &Duel, _observer: Option<&mut dyn Observer<Duel>>) -> Result<Gesture> {
-        let opponent = self.catch_up(duel);
-        self.player.play(opponent)
+        self.catch_up(duel);
+        self.opening.take().map_or_else(|| self.player.play(self.opponent()), Ok)
     }
 
     fn episode_ended(&mut self, duel: &Duel, _metrics: &Metrics) -> Result<()> {
         self.catch_up(duel);
         self.player.finish()
+    }
+
+    fn take_log(&mut self) -> String {
+        self.player.take_log()
     }
 }

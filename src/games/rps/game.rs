@@ -8,9 +8,9 @@ use super::bot::Bot;
 use super::environment::Seated;
 use super::players::{self, Listing};
 use super::{PairingEnv, Params, Player, Run, Setup, art, mix};
-use crate::bots::Program;
+use crate::bots::{NEEDS_FLAG, Program};
 use crate::episode::{AnyEnvironment, EpisodeGame};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::Inputs;
 use crate::interface::{Catalogue, Description, Game, Metric, Metrics, Recording, Trial};
 use crate::model::Seed;
@@ -38,25 +38,17 @@ impl RpsGame {
         kind: &str,
         make: impl Fn(Seed) -> P + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.kinds).insert(kind, Listing::new(make));
+        Arc::make_mut(&mut self.kinds).insert(kind, Listing { can_fail: true, ..Listing::new(make) });
         self
     }
 
-    /// Tells a sweep if this kind is a bot, so that it never mixes two versions of one.
-    pub(super) fn declare(&self, kind: &str, inputs: &mut Inputs) {
-        if let Some(hash) = self.kinds.get(kind).ok().and_then(|listing| listing.fingerprint.as_ref()) {
-            inputs.uses_program(kind, hash);
-        }
+    pub(super) fn listing(&self, kind: &str) -> Result<&Listing> {
+        self.kinds.get(kind)
     }
 
     /// A fresh player of this kind.
     pub fn player(&self, kind: &str, seed: Seed) -> Result<Box<dyn Player>> {
         Ok((self.kinds.get(self.kind(kind)?)?.make)(seed))
-    }
-
-    /// The bytes that a player of this kind keeps, after `games` against each of its `opponents`.
-    pub(super) fn footprint(&self, kind: &str, opponents: usize, games: u32) -> f64 {
-        self.kinds.get(kind).map_or(0.0, |listing| (listing.footprint)(opponents, games))
     }
 
     pub(super) fn is_slip_of_a_kind(&self, word: &str) -> bool {
@@ -76,12 +68,7 @@ impl RpsGame {
             let stem = written
                 .strip_suffix("Player")
                 .filter(|stem| suggest::nearest(stem, self.kinds.names()).is_some());
-            let error = suggest::unknown("kind", stem.unwrap_or(written), self.kinds.names());
-            if error.to_string().ends_with('?') {
-                error
-            } else {
-                error.advising("a bot needs --bot NAME=COMMAND")
-            }
+            suggest::unknown("kind", stem.unwrap_or(written), self.kinds.names()).unless_guessed(NEEDS_FLAG)
         })
     }
 }
@@ -101,6 +88,7 @@ impl Game for RpsGame {
                 "",
             )
             .param("roster", "a roster file, instead of a mix", "")
+            .param("shuffle", "whether a roster's seats are drawn afresh in each tournament", "")
             .param("throws", "the games of each pair in the round robin", "games a pairing")
             .param("max_ties", "the ties in a row that send the better rank through", "games")
             .param("on_bot_error", "fail, or forfeit to let the tournament go on", "")
@@ -115,14 +103,11 @@ impl Game for RpsGame {
             .metric(Metric::mean("share", "share of seats", "").at_least(0.0).at_most(1.0))
             .metric(Metric::mean("payoff", "payoff", "wins minus losses a game").at_least(-1.0).at_most(1.0))
             .metric(Metric::mean("games", "games thrown", "").decisions())
-            .metric(
-                Metric::mean("forfeits", "players that forfeited", "")
-                    .at_least(0.0)
-                    .less_is_better()
-                    .warns("bots forfeited their games, for the causes that trials.jsonl gives as `note`"),
-            )
+            .metric(Metric::forfeits())
+            .rules(2)
+            .oldest_rules(1)
             .worlds_from(["mix", "roster"])
-            .conditions(["mix", "roster", "throws", "max_ties", "on_bot_error"])
+            .conditions(["mix", "roster", "shuffle", "throws", "max_ties", "on_bot_error"])
             .composition("mix", "share")
             .payoff("payoff")
             .members(self.kinds.names())
@@ -146,29 +131,22 @@ impl Game for RpsGame {
 
     fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
         let mut game = EpisodeGame::<PairingEnv>::default();
-        for (kind, Listing { make, fingerprint, .. }) in
-            self.kinds.iter().map(|(kind, listing)| (kind, listing.clone()))
-        {
-            game = game.with_briefed_agent(kind, move |briefing| Seated {
-                player: make(briefing.seed),
-                seat: briefing.seat,
-            });
-            if let Some(fingerprint) = fingerprint {
-                game = game.with_fingerprint(kind, &fingerprint);
+        for (kind, Listing { make, program, .. }) in self.kinds.iter() {
+            let make = Arc::clone(make);
+            game = game
+                .with_briefed_agent(kind, move |briefing| Seated::new(make(briefing.seed), briefing.seat));
+            if let Some(program) = program {
+                game = game.with_program(kind, program);
             }
         }
         Some(Arc::new(game))
     }
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
-        if let Some(taken) = self.kind(name).ok().filter(|taken| taken.eq_ignore_ascii_case(name)) {
-            return Some(Err(Error::input(format!(
-                "there is a kind called `{taken}` already; give the bot another name"
-            ))));
-        }
-        let (mut game, fingerprint, program) = (self.clone(), Some(program.fingerprint()), program.clone());
-        let listing = Listing { fingerprint, ..Listing::new(move |seed| Bot::new(program.clone(), seed)) };
-        Arc::make_mut(&mut game.kinds).insert(name, listing);
+        let (mut game, own) = (self.clone(), program.clone());
+        let listing = Listing::new(move |seed| Bot::new(own.clone(), seed));
+        Arc::make_mut(&mut game.kinds)
+            .insert(name, Listing { can_fail: true, program: Some(program.clone()), ..listing });
         Some(Ok(game))
     }
 

@@ -45,5 +45,7 @@ pub use players::Player;
 pub use record::{Record, Standing};
 use roster::Roster;
 pub use run::Run;
-pub use setup::{OnBotError, Params, Setup};
+pub use setup::{Params, Setup};
 pub use tournament::{Rules, Tournament};
+
+pub use crate::bots::OnBotError;

@@ -4,6 +4,7 @@ use super::duel::Length;
 use super::{Duel, Entrant, Gesture, Pairing, PairingEnv, Player, Rules, Throw, Tournament};
 use crate::episode::{Episode, Seats};
 use crate::error::{Error, Result};
+use crate::interface::Trial;
 use crate::wording::format::printable;
 
 /// An entrant, and the player that chooses its gestures.
@@ -21,12 +22,11 @@ impl Contestant {
     #[cold]
     fn failure(&self, error: &Error) -> Error {
         let entrant = &self.entrant;
-        Error::failure(format!(
-            "{} (id {}, {}): {error}",
-            printable(entrant.name()),
-            entrant.id(),
-            entrant.kind()
-        ))
+        error.of_player(format!("{} (id {}, {})", printable(entrant.name()), entrant.id(), entrant.kind()))
+    }
+
+    pub(super) fn save_log(&mut self, trial: &mut Trial) {
+        trial.log(self.entrant.kind(), self.player.take_log());
     }
 }
 
@@ -94,35 +94,61 @@ pub fn play_elimination_game(
 
 /// The round robin and then the elimination rounds. Fails if a player does.
 pub fn play_tournament(contestants: &mut [Contestant], rules: Rules) -> Result<Tournament> {
-    play_watched(contestants, rules, |_| {}, |_, _, error| Err(error))
+    let entrants: Vec<_> = contestants.iter().map(|contestant| contestant.entrant.clone()).collect();
+    let mut tournament = Tournament::new(entrants, rules)?;
+    play_watched(&mut tournament, contestants, |_| {}, |_, _, error| Err(error))?;
+    Ok(tournament)
 }
 
-/// Shows `on_throw` each game. A player that fails forfeits if `on_failure`, given the tournament
-/// and its seat, allows that.
+/// Plays `tournament` to its end, and shows `on_throw` each game. A player that fails forfeits if
+/// `on_failure`, given the tournament and its seat, allows that.
 pub(super) fn play_watched(
+    tournament: &mut Tournament,
     contestants: &mut [Contestant],
-    rules: Rules,
     mut on_throw: impl FnMut(Throw),
     mut on_failure: impl FnMut(&Tournament, usize, Error) -> Result<()>,
-) -> Result<Tournament> {
-    let mut tournament = Tournament::new(
-        contestants.iter().map(|contestant| contestant.entrant.clone()).collect::<Vec<_>>(),
-        rules,
-    )?;
-    while let Some(seats) = tournament.pairing() {
-        let opponents = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
-        let (duel, fault) = play_pairing(opponents, tournament.length_left(), &mut on_throw);
-        tournament.step_many(duel.record);
-        if let Some((side, error)) = fault {
-            on_failure(&tournament, seats[side], error)?;
-            tournament.forfeit(seats[side]);
-        }
-    }
-    for (seat, contestant) in contestants.iter_mut().enumerate() {
-        if let Err(error) = contestant.player.finish() {
-            on_failure(&tournament, seat, contestant.failure(&error))?;
+) -> Result<()> {
+    let mut forfeit = |tournament: &mut Tournament, seat: usize, error: Error| {
+        if !tournament.is_disqualified(seat) {
+            on_failure(tournament, seat, error)?;
             tournament.forfeit(seat);
         }
+        Ok::<_, Error>(())
+    };
+    let mut has_thrown = vec![false; contestants.len()];
+    loop {
+        while let Some(seats) = tournament.pairing() {
+            let opponents = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
+            let (duel, fault) = play_pairing(opponents, tournament.length_left(), &mut on_throw);
+            tournament.step_many(duel.record);
+            for seat in seats {
+                has_thrown[seat] |= duel.last(0).is_some();
+            }
+            if let Some((side, error)) = fault {
+                forfeit(tournament, seats[side], error)?;
+            }
+        }
+        // One whose opponents all failed before it was asked might be just as broken.
+        if let Some(seat) = tournament.winner().map(|winner| winner.seat)
+            && tournament.annuls()
+            && !has_thrown[seat]
+        {
+            let opponent = contestants[(seat + 1) % contestants.len()].entrant.id();
+            if let Err(error) = contestants[seat].player.play(opponent) {
+                forfeit(tournament, seat, contestants[seat].failure(&error))?;
+            }
+        }
+        for contestant in contestants.iter_mut() {
+            contestant.player.prepare_to_finish();
+        }
+        let champion = tournament.winner().map(|winner| winner.seat);
+        for (seat, contestant) in contestants.iter_mut().enumerate() {
+            if let Err(error) = contestant.player.finish() {
+                forfeit(tournament, seat, contestant.failure(&error))?;
+            }
+        }
+        if tournament.pairing().is_none() && champion == tournament.winner().map(|winner| winner.seat) {
+            return Ok(());
+        }
     }
-    Ok(tournament)
 }

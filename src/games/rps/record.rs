@@ -25,6 +25,14 @@ impl Record {
         self.counts[2] += u64::from(result.is_gt());
     }
 
+    /// Has the games of `part`, which are among these, end with `result` instead.
+    pub(super) fn overrule(&mut self, part: Self, result: Ordering) {
+        for (count, overruled) in self.counts.iter_mut().zip(part.counts) {
+            *count -= overruled;
+        }
+        self.add(result, part.games());
+    }
+
     /// The same games as the opponent has had them.
     pub(super) fn reversed(self) -> Self {
         Self { counts: [self.wins(), self.ties(), self.losses()] }
@@ -81,7 +89,7 @@ pub struct Standing<'t> {
     pub round_robin: Record,
     /// Those and the elimination games.
     pub total: Record,
-    /// Whether it failed, and has lost every game since.
+    /// Whether it failed, and so has lost all its games.
     pub has_forfeited: bool,
 }
 

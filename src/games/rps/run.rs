@@ -25,6 +25,12 @@ pub(super) struct Actions {
     /// Two of the letters `r`, `p` and `s` for each game.
     pub throws: String,
     pub forfeits: Vec<Forfeit>,
+    /// Whether a forfeit also loses the games before it, as from rules 2 on.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub annuls: bool,
+    /// Whether a fault ended the tournament early.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub stopped: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -74,12 +80,13 @@ pub struct Run {
     throws: Vec<Throw>,
     /// The games thrown before each forfeit, and its seat, in order.
     forfeits: Vec<(u64, usize)>,
+    is_stopped: bool,
 }
 
 impl Run {
     /// Reads the tournament's part of a replay.
     pub fn read(recording: &Recording) -> Result<Self> {
-        let (Start { roster, rules }, Actions { throws, forfeits }) =
+        let (Start { roster, rules }, Actions { throws, forfeits, annuls, stopped }) =
             (recording.start()?, recording.actions()?);
         let roster: Vec<_> =
             roster.iter().map(|StoredEntrant { name, id, kind }| Entrant::new(name, *id, kind)).collect();
@@ -97,7 +104,11 @@ impl Run {
         let forfeits = forfeits.ok_or_else(|| {
             Error::param("actions.forfeits", "they are out of order, or name an unknown id")
         })?;
-        let mut run = Self { start: Tournament::new(roster, rules)?, throws, forfeits };
+        let mut start = Tournament::new(roster, rules)?;
+        if annuls {
+            start = start.annulling(forfeits.iter().map(|&(_, seat)| seat));
+        }
+        let mut run = Self { start, throws, forfeits, is_stopped: stopped };
         let mut start = run.start.clone();
         run.apply_forfeits(&mut start);
         run.start = start;
@@ -135,7 +146,7 @@ impl Run {
     pub(super) fn play(&self) -> Result<Tournament> {
         let mut tournament = self.start();
         self.advance(&mut tournament, self.throws.len());
-        if !tournament.is_over() || tournament.throws() < self.throws.len() as u64 {
+        if !(tournament.is_over() || self.is_stopped) || tournament.throws() < self.throws.len() as u64 {
             return Err(Error::input(format!(
                 "the tournament does not end with the last of its {} games",
                 self.throws.len()

@@ -2,12 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::play::play_watched;
 use super::run::{Actions, Forfeit};
-use super::{Contestant, Entrant, Roster, RpsGame, Rules, Tournament, mix};
-use crate::error::{Error, Result};
+use super::{Contestant, Entrant, Record, Roster, RpsGame, Rules, Tournament, mix};
+use crate::bots::{self, OnBotError};
+use crate::error::{Blame, Error, Result};
 use crate::input::Inputs;
 use crate::interface::Trial;
 use crate::limits::Memory;
@@ -23,6 +25,8 @@ pub struct Params {
     pub mix: Option<BTreeMap<String, u32>>,
     /// A roster file, instead of a mix.
     pub roster: Option<String>,
+    /// Whether a roster's seats are drawn afresh in each tournament, as those of a mix always are.
+    pub shuffle: bool,
     /// As in [`Rules`].
     pub throws: u32,
     /// As in [`Rules`].
@@ -34,19 +38,8 @@ pub struct Params {
 impl Default for Params {
     fn default() -> Self {
         let Rules { throws, max_ties } = Rules::default();
-        Self { mix: None, roster: None, throws, max_ties, on_bot_error: OnBotError::Fail }
+        Self { mix: None, roster: None, shuffle: false, throws, max_ties, on_bot_error: OnBotError::Fail }
     }
-}
-
-/// What follows when a bot hangs, crashes or talks nonsense.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum OnBotError {
-    /// The tournament fails, with the cause.
-    Fail,
-    /// The bot loses its remaining games, and the tournament goes on.
-    Forfeit,
 }
 
 #[derive(Clone)]
@@ -75,16 +68,25 @@ pub struct Setup {
     game: RpsGame,
     field: Field,
     rules: Rules,
+    shuffle: bool,
     on_bot_error: OnBotError,
+    /// Whether a forfeit also loses the games before it.
+    annuls: bool,
+    bots: usize,
     memory: Memory,
 }
 
 impl Setup {
     pub(super) fn new(params: Params, game: &RpsGame, inputs: &mut Inputs) -> Result<Self> {
-        let Params { mix, roster, throws, max_ties, on_bot_error } = params;
+        let Params { mix, roster, shuffle, throws, max_ties, on_bot_error } = params;
         let (field, players) = match (mix, roster) {
             (Some(_), Some(_)) => return Err(Error::param("mix", "give either `mix` or `roster`, not both")),
             (None, Some(path)) => {
+                if !shuffle {
+                    inputs.notice_for_batches(
+                        "Players keep their seats, so ties favour the roster's first lines. --shuffle draws the seats afresh in each tournament.",
+                    );
+                }
                 read_roster(&path, game, inputs).map_err(|error| error.in_param("roster"))?
             }
             (mix, None) => {
@@ -98,59 +100,94 @@ impl Setup {
         };
         let rules = Rules { throws, max_ties };
         rules.check(players)?;
-        let mut bytes = 0.0;
+        let (mut bytes, mut bots) = (0.0, 0);
         for (kind, count) in field.kinds() {
-            game.declare(kind, inputs);
-            bytes += f64::from(count) * game.footprint(kind, players - 1, throws);
+            let listing = game.listing(kind)?;
+            if let Some(program) = &listing.program {
+                program.check(kind)?;
+                inputs.uses_program(kind, program.fingerprint());
+                bots += count as usize;
+            }
+            let ledger = if listing.can_fail { players * size_of::<Record>() } else { 0 };
+            bytes += f64::from(count) * ((listing.footprint)(players - 1, throws) + ledger as f64);
         }
         let memory =
             Memory::check(&format!("a tournament of these {} players", grouped(players as u64)), bytes)?;
-        Ok(Self { game: game.clone(), field, rules, on_bot_error, memory })
+        let annuls = inputs.rules() != Some(1);
+        Ok(Self { game: game.clone(), field, rules, shuffle, on_bot_error, annuls, bots, memory })
     }
 
     /// Who plays in `trial`, by seat.
     pub(crate) fn entrants(&self, trial: &Trial) -> Vec<Entrant> {
         match &self.field {
             Field::Mix(counts) => mix::seated(counts, trial.seed().named("seats")),
-            Field::Roster(entrants) => entrants.clone(),
+            Field::Roster(entrants) => {
+                let mut entrants = entrants.clone();
+                if self.shuffle {
+                    // The order of the lines must decide nothing.
+                    entrants.sort_by_key(Entrant::id);
+                    entrants.shuffle(&mut trial.seed().named("seats").rng());
+                }
+                entrants
+            }
         }
     }
 
-    /// Plays `trial` with fresh players, and records it if that is wanted.
+    /// Plays `trial` with fresh players. It is recorded if that is wanted, or if a bot has a fault,
+    /// which may not happen again.
     pub(crate) fn play(&self, trial: &mut Trial) -> Result<(Tournament, Vec<Forfeit>)> {
-        let _turn = self.memory.wait_for_room();
-        let seed = trial.seed().named("players");
-        let contestant = |(entrant, seat): (Entrant, u64)| {
-            let player = self.game.player(entrant.kind(), seed.nth(seat))?;
-            Ok(Contestant::new(entrant, player))
+        let (_turn, _room) = (self.memory.wait_for_room(), bots::reserve(self.bots)?);
+        let (entrants, seed) = (self.entrants(trial), trial.seed().named("players"));
+        let contestant = |(entrant, seat): (&Entrant, u64)| {
+            Ok(Contestant::new(entrant.clone(), self.game.player(entrant.kind(), seed.nth(seat))?))
         };
-        let mut contestants =
-            self.entrants(trial).into_iter().zip(0..).map(contestant).collect::<Result<Vec<_>>>()?;
+        let mut contestants = entrants.iter().zip(0..).map(contestant).collect::<Result<Vec<_>>>()?;
+        let mut tournament = Tournament::new(entrants, self.rules)?;
+        let may_forfeit = [self.on_bot_error, trial.on_bot_error].contains(&OnBotError::Forfeit);
+        if may_forfeit && self.annuls {
+            let can_fail =
+                |entrant: &Entrant| self.game.listing(entrant.kind()).is_ok_and(|listing| listing.can_fail);
+            let seats =
+                Vec::from_iter((0..contestants.len()).filter(|&seat| can_fail(&tournament.entrants()[seat])));
+            tournament = tournament.annulling(seats);
+        }
         let (mut throws, mut forfeits) = (String::new(), Vec::new());
         let on_failure = |tournament: &Tournament, seat: usize, error: Error| {
-            forfeits.push(Forfeit {
-                after: tournament.throws(),
-                id: tournament.entrants()[seat].id(),
-                cause: error.to_string(),
-            });
-            if self.on_bot_error == OnBotError::Forfeit { Ok(()) } else { Err(error) }
+            if !may_forfeit || error.blame() != Blame::Player {
+                return Err(error);
+            }
+            let id = tournament.entrants()[seat].id();
+            forfeits.push(Forfeit { after: tournament.throws(), id, cause: error.to_string() });
+            Ok(())
         };
-        let tournament = if trial.is_recorded() {
-            Actions::check_size(contestants.len(), self.rules)?;
-            play_watched(
-                &mut contestants,
-                self.rules,
-                |(first, second)| throws.extend([first.letter(), second.letter()]),
-                on_failure,
-            )?
+        let check_size = || Actions::check_size(tournament.entrants().len(), self.rules);
+        let is_followed = if trial.is_recorded() {
+            check_size().map(|()| true)?
         } else {
-            play_watched(&mut contestants, self.rules, |_| {}, on_failure)?
+            self.bots > 0 && check_size().is_ok()
         };
+        let played = if is_followed {
+            let on_throw = |(first, second): super::Throw| throws.extend([first.letter(), second.letter()]);
+            play_watched(&mut tournament, &mut contestants, on_throw, on_failure)
+        } else {
+            play_watched(&mut tournament, &mut contestants, |_| {}, on_failure)
+        };
+        for contestant in &mut contestants {
+            contestant.save_log(trial);
+        }
         if !forfeits.is_empty() {
             trial.note(&forfeits.iter().map(|forfeit| forfeit.cause.as_str()).collect::<Vec<_>>().join("; "));
         }
-        trial.record(|| Actions { throws, forfeits: forfeits.clone() }.recording(&tournament))?;
-        Ok((tournament, forfeits))
+        if is_followed && (trial.is_recorded() || played.is_err() || !forfeits.is_empty()) {
+            let actions = Actions {
+                throws,
+                forfeits: forfeits.clone(),
+                annuls: tournament.annuls(),
+                stopped: played.is_err(),
+            };
+            trial.recording = Some(actions.recording(&tournament)?);
+        }
+        played.map(|()| (tournament, forfeits))
     }
 }
 

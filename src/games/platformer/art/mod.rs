@@ -9,7 +9,8 @@ mod tracking;
 
 use super::model::Status;
 use super::{Action, Outcome, Platformer, PlatformerEnv, World};
-use crate::episode::{Drawing, Moment};
+use crate::episode::{Drawing, Mechanics, Moment};
+use crate::model::Effort;
 use crate::scene::{Canvas, Pace, Placement, Pos2, Rect, pos2, vec2};
 use camera::Camera;
 use figures::Pose;
@@ -75,7 +76,9 @@ impl Drawing for PlatformerEnv {
                 placement.turned(vec2(fireball.vx as f32, -fireball.vy as f32).angle()),
             );
         }
-        let outcome = moment.ending.map(|ending| Outcome::of(&now, ending));
+        let outcome = moment
+            .ending
+            .map(|_| Outcome::of(&PlatformerEnv::metrics(&now, moment.ending, &[Effort::default()])));
         let pose = match outcome {
             Some(Outcome::Died) => Pose::Dazed,
             _ if !now.is_grounded() => Pose::Leaping,

@@ -80,7 +80,8 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
 }
 
 fn round_count(tournament: &Tournament) -> usize {
-    tournament.entrants().len().next_power_of_two().ilog2() as usize
+    let qualified = (0..tournament.entrants().len()).filter(|&seat| !tournament.is_disqualified(seat));
+    qualified.count().next_power_of_two().ilog2() as usize
 }
 
 /// Elimination rounds count from 1.
@@ -136,7 +137,9 @@ fn headline(canvas: &mut Canvas, banner: Rect, tournament: &Tournament) {
             BACKDROP,
         );
     } else {
-        let text = if tournament.rounds().is_empty() {
+        let text = if tournament.pairing().is_none() {
+            "All have forfeited, so nobody takes the title."
+        } else if tournament.rounds().is_empty() {
             "It starts after the round robin: best against worst."
         } else {
             "The first to win a throw goes through."

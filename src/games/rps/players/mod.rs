@@ -9,6 +9,7 @@ mod tally;
 use std::sync::Arc;
 
 use super::Gesture;
+use crate::bots::Program;
 use crate::error::Result;
 use crate::interface::Catalogue;
 use crate::model::{Rng, Seed};
@@ -23,9 +24,19 @@ pub trait Player: Send {
     /// What `opponent` played in that game.
     fn saw(&mut self, _opponent: u64, _gesture: Gesture) {}
 
-    /// The tournament is over. This is the last chance to report that something went wrong.
+    /// All players are told this before any is asked to [`finish`](Self::finish), so that slow ones can
+    /// wind down side by side.
+    fn prepare_to_finish(&mut self) {}
+
+    /// The tournament is over. This is the last chance to report that something went wrong. If that
+    /// makes a forfeit, the others play the elimination rounds again, and finish once more.
     fn finish(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// As [`Agent::take_log`](crate::Agent::take_log).
+    fn take_log(&mut self) -> String {
+        String::new()
     }
 }
 
@@ -37,14 +48,21 @@ pub(super) type Footprint = fn(usize, u32) -> f64;
 pub(super) struct Listing {
     pub make: Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>,
     pub footprint: Footprint,
+    /// None of the built-in kinds can.
+    pub can_fail: bool,
     /// If it is a bot.
-    pub fingerprint: Option<String>,
+    pub program: Option<Program>,
 }
 
 impl Listing {
     /// A kind that is taken to keep nothing worth counting.
     pub fn new<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Self {
-        Self { make: Arc::new(move |seed| Box::new(make(seed))), fingerprint: None, footprint: |_, _| 0.0 }
+        Self {
+            make: Arc::new(move |seed| Box::new(make(seed))),
+            can_fail: false,
+            program: None,
+            footprint: |_, _| 0.0,
+        }
     }
 
     fn learner<M: learner::Memory + 'static>() -> Self {

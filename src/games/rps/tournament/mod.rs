@@ -1,5 +1,7 @@
 //! A tournament as a model: it says who plays next, and is told what they threw.
 
+mod forfeits;
+
 use std::cmp::Ordering;
 use std::sync::Arc;
 
@@ -72,6 +74,9 @@ pub struct Tournament {
     /// The round robin's games, as the first player's kind had them against the second's.
     by_kinds: Vec<Record>,
     throws: u64,
+    /// For each seat that may yet forfeit, its round-robin games against each other seat. It is empty
+    /// under rules 1, where a forfeit loses only the games to come.
+    ledgers: Vec<Option<Vec<Record>>>,
 }
 
 impl Tournament {
@@ -91,8 +96,16 @@ impl Tournament {
             Stage::RoundRobin { seats: [0, 1], throws_left: rules.throws },
             vec![Record::default(); kinds.len().pow(2)],
         );
-        let mut tournament =
-            Self { entrants, kinds: Arc::new(kinds), rules, seats, stage, by_kinds, throws: 0 };
+        let mut tournament = Self {
+            entrants,
+            kinds: Arc::new(kinds),
+            rules,
+            seats,
+            stage,
+            by_kinds,
+            throws: 0,
+            ledgers: Vec::new(),
+        };
         if rules.throws == 0 || tournament.seats.len() == 1 {
             tournament.start_elimination();
         }
@@ -126,7 +139,10 @@ impl Tournament {
     /// By round-robin score, best first, and equal scores in roster order.
     pub fn standings(&self) -> Vec<Standing<'_>> {
         let mut standings: Vec<_> = (0..self.seats.len()).map(|seat| self.standing(seat)).collect();
-        standings.sort_by(|one, other| other.round_robin.compare(one.round_robin));
+        let is_out = |standing: &Standing| self.is_disqualified(standing.seat);
+        standings.sort_by(|one, other| {
+            other.round_robin.compare(one.round_robin).then(is_out(one).cmp(&is_out(other)))
+        });
         standings
     }
 
@@ -151,14 +167,6 @@ impl Tournament {
     pub fn winner(&self) -> Option<Standing<'_>> {
         let Stage::Elimination(bracket) = &self.stage else { return None };
         Some(self.standing(bracket.champion?))
-    }
-
-    /// Has the player in `seat` lose all its remaining games unplayed.
-    pub(super) fn forfeit(&mut self, seat: usize) {
-        if let Some(seat) = self.seats.get_mut(seat) {
-            seat.has_forfeited = true;
-            self.award_forfeits();
-        }
     }
 
     /// The games that the present pairing has left whatever their results.
@@ -223,6 +231,13 @@ impl Tournament {
             Stage::RoundRobin { throws_left, .. } => {
                 self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
                     .add(result, games.into());
+                if !self.ledgers.is_empty() {
+                    for (own, other, result) in [(first, second, results[0]), (second, first, results[1])] {
+                        if let Some(ledger) = &mut self.ledgers[own] {
+                            ledger[other].add(result, games.into());
+                        }
+                    }
+                }
                 *throws_left -= games;
                 if *throws_left == 0 {
                     self.next_pair([first, second]);
@@ -251,19 +266,9 @@ impl Tournament {
         for seat in &mut self.seats {
             seat.round_robin = Some(seat.record);
         }
+        let ranking = self.standings().into_iter().map(|standing| standing.seat);
         self.stage =
-            Stage::Elimination(Bracket::new(self.standings().iter().map(|standing| standing.seat).collect()));
-    }
-
-    #[inline]
-    fn award_forfeits(&mut self) {
-        while let Some(seats) =
-            self.pairing().filter(|seats| seats.iter().any(|&seat| self.seats[seat].has_forfeited))
-        {
-            let results = seats
-                .map(|seat| if self.seats[seat].has_forfeited { Ordering::Less } else { Ordering::Greater });
-            self.count(seats, results, self.certain_throws());
-        }
+            Stage::Elimination(Bracket::new(ranking.filter(|&seat| !self.is_disqualified(seat)).collect()));
     }
 }
 
@@ -278,33 +283,5 @@ impl Model for Tournament {
 
     fn is_over(&self) -> bool {
         self.pairing().is_none()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::games::rps::Gesture::{Rock, Scissors};
-
-    #[test]
-    fn a_forfeit_loses_every_remaining_game_and_a_clone_does_not_share_it() {
-        let entrants: Vec<_> = (0..3).map(|id| Entrant::new("", id, "")).collect();
-        let mut tournament = Tournament::new(entrants, Rules::default()).unwrap();
-        (0..2).for_each(|_| tournament.step((Rock, Scissors)));
-        let before = tournament.clone();
-        tournament.forfeit(0);
-        assert_eq!((before.pairing(), tournament.pairing()), (Some([0, 1]), Some([1, 2])));
-        while !tournament.is_over() {
-            tournament.step((Rock, Rock));
-        }
-        // Seat 0 won 2 games and forfeits 3 + 5, and then one in the first round.
-        let totals: Vec<_> = tournament
-            .standings()
-            .iter()
-            .map(|standing| {
-                (standing.seat, [standing.total.wins(), standing.total.losses(), standing.total.ties()])
-            })
-            .collect();
-        assert_eq!(totals, [(2, [5, 0, 105]), (1, [4, 2, 105]), (0, [2, 9, 0])]);
     }
 }

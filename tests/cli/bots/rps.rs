@@ -1,10 +1,11 @@
-//! Bots in other processes: the example, and those that misbehave.
+//! Bots in tournaments.
 
-use std::os::unix::fs::PermissionsExt;
+use serde_json::Value;
 
+use super::{Protocol, assert_no_process_is_left, executable};
 use crate::sandbox::{Sandbox, assert_has, wait_until};
 
-const EXAMPLE: &str = include_str!("../../examples/bot.py");
+const EXAMPLE: &str = include_str!("../../../examples/bot.py");
 
 /// With `mine` on the roster and in the experiment `bots.toml`.
 fn with_bot(path: &str, script: &str) -> Sandbox {
@@ -14,8 +15,7 @@ fn with_bot(path: &str, script: &str) -> Sandbox {
         "bots.toml",
         "game = 'rps'\ntrials = 2\n[sweep]\nmix = [{ mine = 1, simple = 2 }, { simple = 2 }]",
     );
-    sandbox.write(path, script);
-    std::fs::set_permissions(sandbox.path(path), std::fs::Permissions::from_mode(0o755)).unwrap();
+    executable(&sandbox, path, script);
     sandbox
 }
 
@@ -24,14 +24,6 @@ fn misbehaving(misdeed: &str) -> Sandbox {
     let opening =
         "sleep 600 >/dev/null 2>&1 &\necho $$ $! >>pids\nfor n in 1 2; do read a; read b; echo rock; done";
     with_bot("bot.sh", &format!("#!/bin/sh\n{opening}\n{misdeed}\n"))
-}
-
-fn assert_no_process_is_left(sandbox: &Sandbox) {
-    let is_gone = |id: &str| {
-        let state = std::process::Command::new("ps").args(["-o", "stat=", "-p", id]).output().unwrap().stdout;
-        state.trim_ascii().first().is_none_or(|&state| state == b'Z')
-    };
-    wait_until(|| sandbox.read("pids").split_whitespace().all(is_gone));
 }
 
 #[test]
@@ -128,5 +120,67 @@ fn a_bad_bot_flag_is_refused() {
         ("a.b=mine.py", "letters"),
     ] {
         sandbox.refuses(&format!("rps tournament roster.txt --bot {flag}"), &[words]);
+    }
+}
+
+fn standing<'r>(result: &'r Value, name: &str) -> &'r Value {
+    result["standings"].as_array().unwrap().iter().find(|player| player["name"] == name).unwrap()
+}
+
+#[test]
+fn every_opponent_of_a_bot_that_dies_late_gains_alike() {
+    let sandbox = Protocol::Words.with_bot("for n in $(seq 130); do answer; done; exit 3");
+    executable(&sandbox, "rock.sh", &Protocol::Words.script(super::PLAYS_ON));
+    sandbox.write("roster.txt", "ada 1 mine\nbo 2 rock\ncy 3 rock");
+    let result = sandbox.json(
+        "rps tournament roster.txt --throws 100 --bot mine=bot.sh --bot rock=rock.sh --on-bot-error forfeit --record run.json",
+    );
+    assert_eq!(result["forfeits"][0]["after"], 130);
+    assert_eq!(["bo", "cy", "ada"].map(|name| standing(&result, name)["wins"].clone()), [100, 100, 0]);
+    assert_eq!(sandbox.json("replay run.json")["metrics"]["net.rock"], 100);
+}
+
+#[test]
+fn of_two_broken_bots_neither_wins_a_game_or_the_title() {
+    let sandbox = Protocol::Words.with_bot("if");
+    sandbox.write("roster.txt", "ada 1 mine\nbo 2 mine");
+    let command = "rps tournament roster.txt --bot mine=bot.sh --on-bot-error forfeit";
+    let result = sandbox.json(command);
+    assert_eq!(["ada", "bo"].map(|name| standing(&result, name)["wins"].clone()), [0, 0]);
+    assert_eq!(result["winner"], Value::Null);
+    assert_has(&sandbox.run(command).out, &["Nobody wins"]);
+}
+
+#[test]
+fn a_winner_that_forfeits_at_the_very_end_has_no_title() {
+    let sandbox = with_bot("mine.py", &format!("{EXAMPLE}\nprint('rock')"));
+    let result = sandbox.json("rps tournament roster.txt --bot mine=mine.py --on-bot-error forfeit");
+    assert_eq!(result["forfeits"][0]["id"], 1);
+    assert_eq!(result["winner"]["kind"], "simple");
+}
+
+#[test]
+fn shuffling_gives_equal_players_equal_titles_whatever_the_order_of_their_lines() {
+    let sandbox = Sandbox::new();
+    sandbox.write("roster.txt", "a 1 simple\nb 2 simple\nc 3 simple\nd 4 simple");
+    sandbox.write("turned.txt", "d 4 simple\nc 3 simple\nb 2 simple\na 1 simple");
+    let rates = |result: &Value| {
+        Vec::from_iter(
+            result["players"].as_array().unwrap().iter().map(|player| player["title_rate"].as_f64().unwrap()),
+        )
+    };
+    assert!(rates(&sandbox.json("rps tournament roster.txt --repeat 4000"))[0] > 0.45);
+    let shuffled = sandbox.json("rps tournament roster.txt --repeat 4000 --shuffle");
+    assert!(rates(&shuffled).iter().all(|rate| (rate - 0.25).abs() < 0.03), "{shuffled}");
+    assert_eq!(shuffled, sandbox.json("rps tournament turned.txt --repeat 4000 --shuffle"));
+
+    sandbox.write("club.toml", "game = 'rps'\ntrials = 2\nparams.roster = 'roster.txt'");
+    for (command, is_warned) in [
+        ("rps tournament roster.txt --repeat 2", true),
+        ("sweep club.toml --dry-run", true),
+        ("rps tournament roster.txt", false),
+        ("sweep club.toml --dry-run --shuffle", false),
+    ] {
+        assert_eq!(sandbox.run(command).err.contains("ties favour"), is_warned, "{command}");
     }
 }

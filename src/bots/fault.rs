@@ -1,0 +1,48 @@
+//! What a player did wrong, and what follows from it.
+
+use serde::{Deserialize, Serialize};
+
+/// In a cause, this stands before the bot's own last words.
+pub(super) const LAST_WORDS: &str = "; its standard error ends with: ";
+
+/// What follows when a bot hangs, crashes or talks nonsense.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum OnBotError {
+    /// The trial fails, with the cause.
+    #[default]
+    Fail,
+    /// The bot loses, and the trial counts.
+    Forfeit,
+}
+
+/// How the agent in one seat of an episode failed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fault {
+    pub seat: usize,
+    /// The steps played before it.
+    pub step: u64,
+    pub cause: String,
+}
+
+/// `cause` without the bot's log, and without any word that could be a path.
+pub(crate) fn public_cause(cause: &str) -> String {
+    let words = cause.split(LAST_WORDS).next().unwrap_or_default().split_inclusive([' ', '`']);
+    let veiled = |word: &str| {
+        let bare = word.trim_end_matches([' ', '`']);
+        if bare.contains(['/', '\\']) { format!("…{}", &word[bare.len()..]) } else { word.to_owned() }
+    };
+    words.map(veiled).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_public_cause_has_no_log_and_no_path() {
+        let cause = format!("the bot answered `in /home/prof/class` instead{LAST_WORDS}a secret");
+        assert_eq!(public_cause(&cause), "the bot answered `in …` instead");
+    }
+}

@@ -1,0 +1,78 @@
+//! A bot before it runs.
+
+use std::ffi::OsString;
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::fingerprint::Fingerprint;
+use super::{Launch, Process};
+use crate::error::{Error, Result};
+
+/// What all the bots of a command run under.
+#[derive(Debug, Clone)]
+pub(crate) struct Terms {
+    /// For one decision.
+    pub time_limit: Duration,
+    /// For the first answer of a process.
+    pub start_time_limit: Duration,
+    /// In mebibytes.
+    pub memory: Option<u64>,
+    /// Words that go in front of the command.
+    pub wrapper: Vec<OsString>,
+    /// Whether a process may go on to another episode.
+    pub keeps_processes: bool,
+    /// Whether its standard error is passed on to ours, where there is no folder to save it in.
+    pub echoes: bool,
+    /// Whether a bot that cannot start is let play all the same, and forfeit.
+    pub admits_unstartable: bool,
+}
+
+/// How to start a bot, and what it may use.
+#[derive(Debug, Clone)]
+pub struct Program {
+    pub(super) launch: Arc<Launch>,
+    pub(crate) terms: Arc<Terms>,
+    fingerprint: Arc<Fingerprint>,
+}
+
+impl Program {
+    pub(crate) fn new(launch: Launch, terms: &Arc<Terms>) -> Self {
+        let fingerprint = Arc::new(Fingerprint::of(&launch));
+        Self { launch: Arc::new(launch), terms: Arc::clone(terms), fingerprint }
+    }
+
+    /// Starts a process, which is killed when it is dropped.
+    pub fn start(&self) -> Result<Process> {
+        self.check_unchanged()?;
+        match self.obstacle() {
+            Some(cause) => Err(Error::failure(format!("the bot cannot start: {cause}"))),
+            None => Process::start(self),
+        }
+    }
+
+    /// Refuses a bot that is known not to start. Call it before any trial does.
+    pub fn check(&self, name: &str) -> Result<()> {
+        match self.obstacle().filter(|_| !self.terms.admits_unstartable) {
+            Some(cause) => Err(Error::input(format!("the bot `{name}` cannot start: {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    /// A hash of its command and its files, for [`Inputs::uses_program`](crate::Inputs::uses_program).
+    pub fn fingerprint(&self) -> &str {
+        self.fingerprint.hash()
+    }
+
+    /// Why it cannot start.
+    pub(crate) fn obstacle(&self) -> Option<&str> {
+        self.launch.obstacle.as_deref()
+    }
+
+    pub(super) fn check_unchanged(&self) -> Result<()> {
+        self.fingerprint.check()
+    }
+
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.launch, &other.launch)
+    }
+}

@@ -1,0 +1,174 @@
+//! `plyground contest`
+
+use std::collections::BTreeMap;
+
+use serde_json::json;
+
+use super::bots::{BotArgs, Occasion};
+use super::progress::SweepProgress;
+use super::sweep::FolderArgs;
+use super::{Context, output};
+use crate::bots::{Launch, Program};
+use crate::error::{Error, Result};
+use crate::interface::{AnyEnvironment, Description};
+use crate::limits;
+use crate::report::{Leaderboard, Plots, Report};
+use crate::sweep::{BOT_LOGS, Contest, Sweep};
+use crate::wording::columns::wrapped;
+use crate::wording::suggest;
+
+/// The head-to-head table has the square of this many fields.
+const MAX_ENTRIES: f64 = 500.0;
+
+/// For each pair in each order of seats. An entry meets many opponents, so it needs fewer than a cell does.
+const PAIR_TRIALS: u32 = 10;
+
+/// Rank a folder of bots, and write a leaderboard and a site to publish
+///
+/// Alone, every entry meets the same worlds. In a game for two, every pair meets from both seats on the
+/// same seeds. A fault forfeits one match. The same command continues a contest, and plays only the
+/// matches of entries that are new or changed. Without --bot-wrapper, a bot can do whatever you can.
+#[derive(Debug, clap::Args)]
+#[command(
+    after_help = "Examples:\n  plyground contest shuffleboard --bots submissions --with knock,expert --trials 20 --out results/class\n  plyground contest platformer --bots submissions --set level=levels --title 'Week 3'"
+)]
+pub(super) struct Args {
+    /// The game; `list` names them all
+    game: String,
+
+    /// Built-in agents that take part too
+    #[arg(long, value_name = "A,…", value_delimiter = ',')]
+    with: Vec<String>,
+
+    /// The worlds for each entry, or the seeds for each pair [default: as in a sweep, or 10 for a pair]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    trials: Option<u32>,
+
+    /// Set a parameter, as in `sweep`; the leaderboard averages over any axis
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
+    /// What the site calls the contest
+    #[arg(long, value_name = "TEXT")]
+    title: Option<String>,
+
+    #[command(flatten)]
+    folder: FolderArgs,
+
+    #[command(flatten)]
+    bots: BotArgs,
+}
+
+impl Args {
+    pub fn run(self, context: &mut Context) -> Result<()> {
+        let game = context.registry.environment(&self.game)?;
+        let description = game.description();
+        let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
+        let (bots, terms) = (self.entries(&built_in)?, self.bots.terms(Occasion::Contest)?);
+        let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
+        names.sort_unstable();
+        if names.len() < seats.len() {
+            return Err(Error::input(format!("this contest needs {} or more entries", seats.len()))
+                .advising("give a folder of them with --bots, or built-in agents with --with"));
+        }
+        limits::at_most(MAX_ENTRIES, "the contest has", names.len() as f64, "entries")?;
+
+        let mut unstartable = BTreeMap::new();
+        for (name, launch) in &bots {
+            let program = Program::new(launch.clone(), &terms);
+            if let Some(cause) = program.obstacle() {
+                output::note(format!("`{name}` cannot start, so it is ranked last: {cause}."));
+                unstartable.insert(name.clone(), cause.to_owned());
+            }
+            context.registry.add_bot(name, &program, true)?;
+        }
+        let trials = self.trials.map(|trials| format!("trials={trials}"));
+        let usual_trials = (seats.len() > 1).then(|| format!("trials={PAIR_TRIALS}"));
+        let title = self.title.unwrap_or_else(|| format!("{} contest", description.title));
+        let contest = Contest { seats, title, limits: self.bots.contest_limits(), unstartable };
+        let (progress, mut sweep) =
+            (SweepProgress::new(), Sweep::contest(description.name(), contest, &names));
+        let seed = context.given_seed.map(|seed| format!("seed={seed}"));
+        for assignment in usual_trials.iter().chain(&self.set).chain(&trials).chain(&seed) {
+            sweep.set(assignment)?;
+        }
+        self.folder.run(context, sweep.watcher(&progress), Plots::LeftOut)
+    }
+
+    fn built_in(&self, game: &dyn AnyEnvironment) -> Result<Vec<String>> {
+        let (known, mut names) = (game.agent_names(), Vec::new());
+        for name in self.with.iter().map(|name| name.trim().to_owned()) {
+            if !known.contains(&name.as_str()) {
+                return Err(suggest::unknown("agent", &name, known).at("--with"));
+            } else if !names.contains(&name) {
+                names.push(name);
+            }
+        }
+        Ok(names)
+    }
+
+    /// Each is named by its file's stem. Those that would share a name keep their endings instead.
+    fn entries(&self, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
+        let (mut bots, found) = (self.bots.named(Occasion::Contest)?, self.bots.found()?);
+        let mut wanted = BTreeMap::<String, usize>::new();
+        for name in built_in
+            .iter()
+            .chain(bots.iter().map(|(name, _)| name))
+            .chain(found.iter().map(|found| &found.stem))
+        {
+            *wanted.entry(name.clone()).or_default() += 1;
+        }
+        for found in found {
+            let name = match &found.stem {
+                stem if wanted[stem] == 1 => stem.clone(),
+                stem if *stem == found.file_name => format!("{stem} (entry)"),
+                _ => found.file_name.clone(),
+            };
+            bots.push((name, found.among_strangers().launch));
+        }
+        let mut entries = BTreeMap::new();
+        for (name, launch) in bots {
+            if built_in.contains(&name) || entries.insert(name.clone(), launch).is_some() {
+                return Err(Error::input(format!(
+                    "two entries are called `{}`; rename one",
+                    suggest::excerpt(&name)
+                )));
+            }
+        }
+        Ok(entries)
+    }
+}
+
+/// The parameters that say who plays.
+fn seats(game: &dyn AnyEnvironment, description: &Description) -> Result<Vec<String>> {
+    match (game.seats(), &description.league) {
+        (1, _) => Ok(vec!["agent".to_owned()]),
+        (2, Some(league)) => Ok(league.sides.to_vec()),
+        _ => Err(Error::input("a contest needs a game for one, or a game for two that declares a `league`")),
+    }
+}
+
+/// Prints the leaderboard of a contest whose report has been written.
+pub(super) fn present(context: &Context, report: &Report, leaderboard: &Leaderboard) {
+    let folder = report.results.path();
+    let (site, table) = (folder.join("site").join("index.html"), folder.join("leaderboard.csv"));
+    let json = json!({
+        "leaderboard": leaderboard.as_json(),
+        "metric": leaderboard.metric_name(),
+        "folder": folder.to_string_lossy(),
+        "site": site.to_string_lossy(),
+        "failed": report.summary.failed(),
+    });
+    context.show(&json, || {
+        let mut lines = vec![leaderboard.table(), wrapped(&leaderboard.method().join(" ")) + "\n"];
+        lines.push(format!("The site to publish: {}", site.display()));
+        lines.push(format!("The leaderboard: {}", table.display()));
+        if folder.join(BOT_LOGS).is_dir() {
+            lines.push(format!(
+                "The bots' logs, which are not in the site: {}",
+                folder.join(BOT_LOGS).display()
+            ));
+        }
+        lines.join("\n")
+    });
+}

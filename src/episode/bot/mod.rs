@@ -1,0 +1,262 @@
+//! The agent that is another program, in any environment.
+
+mod protocol;
+
+use std::sync::Arc;
+
+use rand::RngExt;
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::agents::{AgentOf, Listing, Recipe};
+use super::{ActionSpace, Briefing, Environment, EpisodeSetup, seat_key};
+use crate::bots::{Process, Program};
+use crate::error::{Error, Result};
+use crate::input::tree::{self, Table};
+use crate::input::typed;
+use crate::model::{Agent, Effort, Metrics, Model, Observer, Searchable};
+use crate::search::Settings;
+use crate::wording::format::grouped;
+use crate::wording::suggest::excerpt;
+use protocol::{Answer, Message, Outcome, VERSION};
+
+/// In one request. Each is answered with a whole observation, so this bounds the host's memory.
+const MAX_LINES: usize = 10_000;
+
+/// What the bots of one seat in one cell share.
+struct Brief<E: Environment> {
+    program: Program,
+    setup: Arc<E::Setup>,
+    game: String,
+    /// Without the players, since a bot is not to know whom it meets.
+    params: Table,
+    options: Table,
+    space: ActionSpace<E::Action>,
+    /// That, as bots are told it.
+    actions: Value,
+}
+
+pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
+    Listing::configured(move |options, setup: &EpisodeSetup<E>| {
+        let written = setup.written.as_deref().cloned().map(tree::whole_where_possible);
+        let mut params = written.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
+        let players = if E::SEATS == 1 {
+            vec!["agent".into(), "options".into()]
+        } else {
+            Vec::from_iter((0..E::SEATS).map(seat_key))
+        };
+        params.retain(|key, _| !players.contains(key));
+        let space = E::action_space(&setup.sample_world()?);
+        let actions = match &space {
+            ActionSpace::Discrete(all) => json!(all),
+            ActionSpace::Continuous(fields) => {
+                fields.iter().map(|&(name, [low, high])| (name, json!({"low": low, "high": high}))).collect()
+            }
+        };
+        let brief = Arc::new(Brief::<E> {
+            program: program.clone(),
+            setup: Arc::clone(&setup.own),
+            game: E::describe("").name().to_owned(),
+            params,
+            options,
+            space,
+            actions,
+        });
+        Ok(Arc::new(move |Briefing { seed, seat, search, .. }| {
+            // Small enough for a language whose numbers are all floats.
+            let seed = seed.rng().random_range(0..1 << 53);
+            let brief = Arc::clone(&brief);
+            Box::new(Bot {
+                brief,
+                seat,
+                seed,
+                search,
+                process: None,
+                log: String::new(),
+                effort: Effort::default(),
+            }) as AgentOf<E>
+        }) as Recipe<E>)
+    })
+}
+
+struct Bot<E: Environment> {
+    brief: Arc<Brief<E>>,
+    seat: usize,
+    seed: u64,
+    search: Settings,
+    process: Option<Process>,
+    /// Of a process that it has let go.
+    log: String,
+    effort: Effort,
+}
+
+fn nonsense(process: &mut Process, answer: &str, expected: &str) -> Error {
+    process.fault(format!(
+        "the bot answered `{}` instead of {expected}; anything else belongs on standard error",
+        excerpt(answer)
+    ))
+}
+
+impl<E: Environment> Bot<E> {
+    fn greet(&mut self, process: Process) -> Result<()> {
+        let Brief { game, params, options, actions, .. } = &*self.brief;
+        let (mut params, Settings { horizon, budget }) = (params.clone(), self.search);
+        let own = [("d", horizon.depth().into()), ("k", horizon.branch_every().into()), ("budget", budget)];
+        params.extend(own.map(|(key, value)| (key.to_owned(), value.into())));
+        let (seat, seed, params) = (self.seat, self.seed, &params);
+        let start = Message::Start { protocol: VERSION, game, seat, seed, params, options, actions };
+        let process = self.process.insert(process);
+        let answer = process.ask(&start.line())?;
+        match Answer::read(&answer).ready {
+            Some(true) => Ok(()),
+            _ => Err(nonsense(process, &answer, r#"{"ready": true}"#)),
+        }
+    }
+
+    /// An action as the bot wrote it, if that is allowed in `state`.
+    fn read_action(brief: &Brief<E>, state: &E::State<'_>, written: &RawValue) -> Result<E::Action> {
+        let action = serde_json::from_str(written.get()).map_err(|cause| {
+            // Only now is it worth the time to say what is wrong in the user's terms.
+            let tree = serde_json::from_str(written.get()).ok();
+            let reworded = tree.and_then(|tree| typed::from_tree::<E::Action>(&tree, Vec::new).err());
+            let cause = reworded.map_or_else(|| cause.to_string(), |error| error.to_string());
+            Error::input(format!(
+                "`{}` is no action: {}",
+                excerpt(written.get()),
+                String::from_iter(cause.chars().take(200))
+            ))
+        })?;
+        E::check(state, E::execute(&brief.setup, action, None)).map(|()| action)
+    }
+
+    /// The outcomes of as many of `lines` as the budget has room for.
+    fn simulate(
+        &mut self,
+        start: &E::State<'_>,
+        lines: &[Vec<&RawValue>],
+        budget: &mut u64,
+    ) -> Result<Vec<Outcome>> {
+        if lines.len() > MAX_LINES {
+            return Err(Error::input(format!(
+                "one request may have {} lines at most",
+                grouped(MAX_LINES as u64)
+            )));
+        }
+        let (outlook, mut outcomes) = (E::outlook(start), Vec::new());
+        let sign = if outlook.as_ref().is_some_and(Searchable::minimises) { -1.0 } else { 1.0 };
+        for line in lines {
+            if line.len() as u64 > *budget {
+                break;
+            }
+            let (mut state, mut outlook) = (start.clone(), outlook.clone());
+            for written in line {
+                if state.is_over() {
+                    break;
+                }
+                let action =
+                    E::execute(&self.brief.setup, Self::read_action(&self.brief, &state, written)?, None);
+                state.step(action);
+                if let Some(outlook) = &mut outlook {
+                    outlook.step(action);
+                }
+                *budget -= 1;
+                self.effort.updates += 1;
+            }
+            self.effort.leaves += 1;
+            let value =
+                outlook.map_or_else(|| E::total_reward(&state, self.seat), |end| 0.0 + sign * end.value());
+            outcomes.push(Outcome {
+                observation: E::observe(&state, self.seat),
+                value,
+                over: state.is_over(),
+            });
+        }
+        Ok(outcomes)
+    }
+
+    fn decide(&mut self, process: &mut Process, state: &E::State<'_>) -> Result<E::Action> {
+        let legal = match (&self.brief.space, &self.brief.actions) {
+            (ActionSpace::Discrete(all), Value::Array(names)) => {
+                let allowed = all.iter().zip(names).filter(|&(&action, _)| E::check(state, action).is_ok());
+                Some(allowed.map(|(_, name)| name).collect())
+            }
+            _ => None,
+        };
+        let mut answer =
+            process.ask(&Message::Act { observation: E::observe(state, self.seat), legal }.line())?;
+        let (mut budget_left, mut is_cut_short) = (self.search.budget, false);
+        loop {
+            let results = match Answer::read(&answer) {
+                Answer { action: Some(action), .. } => {
+                    self.effort.budget_hits += u64::from(is_cut_short);
+                    return Self::read_action(&self.brief, state, action)
+                        .map_err(|error| process.fault(error));
+                }
+                Answer { simulate: Some(lines), .. } => {
+                    let results = self.simulate(state, &lines, &mut budget_left);
+                    let results = results.map_err(|error| process.fault(error.at("in `simulate`")))?;
+                    is_cut_short |= results.len() < lines.len();
+                    results
+                }
+                _ => return Err(nonsense(process, &answer, r#"{"action": …} or {"simulate": [[…], …]}"#)),
+            };
+            answer = process.ask_further(&Message::Simulated { results, budget_left }.line())?;
+        }
+    }
+}
+
+impl<'w, E: Environment> Agent<E::State<'w>> for Bot<E> {
+    fn act(&mut self, state: &E::State<'w>) -> E::Action {
+        self.try_act(state, None).expect("a bot can fail, so it must be asked with `try_act`")
+    }
+
+    fn episode_starts(&mut self) -> Result<()> {
+        // A bot that was written for one episode has ended since, which is no fault.
+        if Process::kept(&self.brief.program).is_some_and(|kept| self.greet(kept).is_ok()) {
+            return Ok(());
+        }
+        self.process = None;
+        self.greet(self.brief.program.start()?)
+    }
+
+    fn try_act(
+        &mut self,
+        state: &E::State<'w>,
+        _: Option<&mut dyn Observer<E::State<'w>>>,
+    ) -> Result<E::Action> {
+        if self.process.is_none() {
+            self.episode_starts()?;
+        }
+        let mut process = self.process.take().ok_or_else(|| Error::failure("the bot has not started"))?;
+        let action = self.decide(&mut process, state);
+        self.process = Some(process);
+        action
+    }
+
+    fn episode_ended(&mut self, _state: &E::State<'w>, metrics: &Metrics) -> Result<()> {
+        let Some(process) = &mut self.process else { return Ok(()) };
+        process.tell(&Message::End { metrics }.line());
+        let is_kept = self.brief.program.terms.keeps_processes;
+        let unasked = if is_kept { process.unasked() } else { process.finish() }?;
+        // An action too many means that it has been playing stale ones. A farewell does no harm.
+        if let Some(extra) = unasked.iter().find(|line| Answer::read(line).action.is_some()) {
+            return Err(process.fault(format!(
+                "the bot said `{}` unasked; it must answer each message once",
+                excerpt(extra)
+            )));
+        }
+        self.log = process.take_log();
+        if let Some(process) = self.process.take().filter(|_| is_kept && unasked.is_empty()) {
+            process.keep();
+        }
+        Ok(())
+    }
+
+    fn take_log(&mut self) -> String {
+        self.process.as_mut().map_or_else(|| std::mem::take(&mut self.log), Process::take_log)
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+}

@@ -1,0 +1,158 @@
+//! Playing one trial with its agents, and what follows when one of them fails.
+
+use super::agents::AgentOf;
+use super::{Deliberation, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
+use crate::bots::{self, Fault, OnBotError};
+use crate::error::{Blame, Error, Result};
+use crate::interface::Trial;
+use crate::model::{Agent, Metrics, Model, Observer, Rng, Searchable};
+use crate::search::{self, Lookahead, action_values};
+use crate::wording::format::printable;
+
+/// Is shown the state and the reasons of each decision.
+pub type Watch<'a, 'w, E> =
+    &'a mut dyn FnMut(&<E as Mechanics>::State<'w>, Deliberation<<E as Mechanics>::Action>);
+
+/// Errors, each with the seat of the agent that gave it.
+type Errors = Vec<(usize, Error)>;
+
+impl<E: Environment> EpisodeSetup<E> {
+    /// Plays `trial` in `world`, and records it if that is wanted. Any `watch` is shown each decision.
+    /// A trial that fails is recorded up to the fault.
+    pub fn play_in<'w>(
+        &self,
+        world: &'w E::World,
+        trial: &mut Trial,
+        watch: Option<Watch<'_, 'w, E>>,
+    ) -> Result<Metrics> {
+        let bots = self.seats.iter().filter(|seat| seat.is_bot).count();
+        let _room = bots::reserve(bots)?;
+        let (agents, noise) = (self.trial_agents(trial).collect(), noise_streams::<E>(trial));
+        let mut lineup = Lineup { setup: self, agents, noise, watch, steps: 0, last_to_act: 0 };
+        // A bot may not play the same way again, nor be at hand when its trial is to be watched.
+        let is_recorded = trial.is_recorded() || bots > 0;
+        let mut episode = Episode::<E>::new(world, is_recorded);
+        let mut errors = lineup.play(&mut episode);
+
+        let efforts: Vec<_> = lineup.agents.iter().map(|agent| agent.effort()).collect();
+        let (played, steps) = (episode.metrics(&efforts), lineup.steps);
+        let mut result = self.judge(&played, &errors, steps, trial);
+        if let Ok(metrics) = &result {
+            let earlier = errors.len();
+            for (seat, agent) in lineup.agents.iter_mut().enumerate() {
+                if errors.iter().all(|&(failed, _)| failed != seat)
+                    && let Err(error) = agent.episode_ended(episode.state(), metrics)
+                {
+                    errors.push((seat, error));
+                }
+            }
+            if errors.len() > earlier {
+                result = self.judge(&played, &errors, steps, trial);
+            }
+        }
+        for (seat, agent) in self.seats.iter().zip(&mut lineup.agents) {
+            trial.log(&seat.params.kind, agent.take_log());
+        }
+        if is_recorded {
+            trial.recording = Some(E::store(world, &self.trial_pilots(trial), episode.actions())?);
+        }
+        result
+    }
+
+    /// What the trial comes to, after `steps` that ended on the metrics `played`.
+    fn judge(&self, played: &Metrics, errors: &Errors, steps: u64, trial: &mut Trial) -> Result<Metrics> {
+        let named = |(seat, error): &(usize, Error)| {
+            let place = if E::SEATS == 1 { String::new() } else { format!(" as player {}", seat_key(*seat)) };
+            error.of_player(format!("`{}`{place} failed", printable(&self.seats[*seat].params.kind)))
+        };
+        let may_forfeit = trial.on_bot_error == OnBotError::Forfeit;
+        let is_not_theirs = |(_, error): &&(usize, Error)| error.blame() != Blame::Player;
+        if let Some(fatal) = errors.iter().find(is_not_theirs).or(errors.first().filter(|_| !may_forfeit)) {
+            return Err(named(fatal));
+        }
+        if errors.is_empty() {
+            return Ok(if may_forfeit { played.clone().with_forfeits(0) } else { played.clone() });
+        }
+        trial.note(&Vec::from_iter(errors.iter().map(|error| named(error).to_string())).join("; "));
+        let fault =
+            |(seat, error): &(usize, Error)| Fault { seat: *seat, step: steps, cause: error.to_string() };
+        trial.faults = errors.iter().map(fault).collect();
+        Ok(E::describe("").after_forfeits(played.clone(), &trial.faults))
+    }
+}
+
+pub(super) fn noise_streams<E: Environment>(trial: &Trial) -> Vec<Rng> {
+    (0..E::SEATS as u64).map(|seat| trial.seed().named("noise").nth(seat).rng()).collect()
+}
+
+/// The agents of one trial. Their noise is drawn here, outside the model, so that no clone can see it coming.
+struct Lineup<'s, 'a, 'w, E: Environment> {
+    setup: &'s EpisodeSetup<E>,
+    agents: Vec<AgentOf<E>>,
+    noise: Vec<Rng>,
+    watch: Option<Watch<'a, 'w, E>>,
+    steps: u64,
+    last_to_act: usize,
+}
+
+impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
+    /// Whoever is due at the same moment as an agent that fails is asked too, so that no agent gains by
+    /// its seat from being just as broken.
+    fn play(&mut self, episode: &mut Episode<'w, E>) -> Errors {
+        let starts = self.agents.iter_mut().map(|agent| agent.episode_starts());
+        let mut errors: Errors =
+            starts.enumerate().filter_map(|(seat, start)| Some((seat, start.err()?))).collect();
+        if errors.is_empty()
+            && let Err(error) = episode.play(self)
+        {
+            errors.push((self.last_to_act, error));
+            for seat in self.last_to_act + 1..episode.to_move().end {
+                if let Err(error) = self.choose(seat, episode.state()) {
+                    errors.push((seat, error));
+                }
+            }
+        }
+        errors
+    }
+}
+
+impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
+    fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action> {
+        self.last_to_act = seat;
+        let mut plan = ChosenPlan(None);
+        let observer = self.watch.is_some().then_some(&mut plan as &mut dyn Observer<E::State<'w>>);
+        let action = self.agents[seat].try_act(state, observer)?;
+        if let Some(watch) = &mut self.watch {
+            let search::Settings { horizon, budget } = self.setup.seats[seat].search;
+            let outlook = E::outlook(state);
+            if let Some(outlook) = outlook.as_ref().filter(|_| plan.0.is_none()) {
+                Lookahead::new(horizon, budget).act_observed(outlook, &mut plan);
+            }
+            let mut values = Vec::new();
+            if let Some(outlook) = outlook {
+                let as_mover = |value: f64| if outlook.minimises() { 0.0 - value } else { value };
+                let found = action_values(&outlook, horizon, budget).into_iter();
+                values.extend(found.map(|(action, value)| (action, value.map(as_mover))));
+            }
+            watch(
+                state,
+                Deliberation { step: self.steps, seat, action, plan: plan.0.unwrap_or_default(), values },
+            );
+        }
+        // The driver would refuse it too, but not know whose it is where seats move at once.
+        let executed = E::execute(&self.setup.own, action, Some(&mut self.noise[seat]));
+        E::check(state, executed).map(|()| executed)
+    }
+
+    fn stepped(&mut self, _state: &E::State<'w>) {
+        self.steps += 1;
+    }
+}
+
+struct ChosenPlan<A>(Option<Vec<A>>);
+
+impl<M: Model> Observer<M> for ChosenPlan<M::Action> {
+    fn chose(&mut self, plan: &[M::Action], _value: f64) {
+        self.0 = Some(plan.to_vec());
+    }
+}

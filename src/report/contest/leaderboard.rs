@@ -1,0 +1,187 @@
+//! The entries in order, with how sure that order is.
+
+use std::cmp::Ordering;
+use std::collections::{HashMap, HashSet};
+
+use super::matches::{Match, Matches, Values};
+use crate::error::Result;
+use crate::report::Summary;
+use crate::stats::{Contrast, Domain, Estimate, Observations, Verdict, holm};
+use crate::sweep::{Contest, Results};
+
+/// A contest's entries, the best first.
+pub(crate) struct Leaderboard {
+    pub(super) matches: Matches,
+    pub(super) rows: Vec<Row>,
+    pub(super) is_for_two: bool,
+    /// What the game calls one of its worlds.
+    pub(super) world: String,
+}
+
+pub(super) struct Row {
+    /// Its place among the experiment's entries.
+    pub entry: usize,
+    pub name: String,
+    /// From 1. Entries with the same results share one.
+    pub rank: usize,
+    /// Of each measure, unless it has not played.
+    pub estimates: Vec<Option<Estimate>>,
+    pub faults: usize,
+    pub is_built_in: bool,
+    /// Why it cannot start.
+    pub obstacle: Option<String>,
+    /// Whether the matches cannot tell it from the entry below.
+    pub is_level_with_next: bool,
+    observations: Vec<Observations>,
+}
+
+/// Wins, draws and losses.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Record(pub [usize; 3]);
+
+impl Record {
+    fn add(&mut self, result: Ordering) {
+        self.0[(1 - result as i8) as usize] += 1;
+    }
+
+    /// Its share of the points, unless it is empty.
+    pub fn share(self) -> Option<f64> {
+        let [wins, draws, losses] = self.0.map(|count| count as f64);
+        Some((wins + draws / 2.0) / (wins + draws + losses)).filter(|share| share.is_finite())
+    }
+}
+
+impl Match {
+    /// In a game for two.
+    pub fn result(&self) -> Ordering {
+        self.values[0].total_cmp(&0.5)
+    }
+}
+
+impl Leaderboard {
+    pub(super) fn of(results: &Results, summary: &Summary, contest: &Contest) -> Result<Self> {
+        let (matches, world) = (Matches::read(results, summary)?, results.description.world.clone());
+        let mut board = Self { matches, rows: Vec::new(), is_for_two: contest.seats.len() > 1, world };
+        let bots: HashSet<&String> =
+            results.manifest.cells.iter().flat_map(|cell| cell.programs.keys()).collect();
+        for (entry, name) in results.manifest.experiment.entries().into_iter().map(str::to_owned).enumerate()
+        {
+            let (played, measures) = (&board.matches.by_entry[entry], 0..board.matches.measures.len());
+            let observations: Vec<_> = measures.map(|measure| board.observe(played, measure)).collect();
+            board.rows.push(Row {
+                entry,
+                rank: 0,
+                estimates: observations.iter().map(|observed| board.estimate(played, observed)).collect(),
+                faults: played.iter().filter(|played| played.fault.is_some()).count(),
+                is_built_in: !bots.contains(&name),
+                obstacle: contest.unstartable.get(&name).cloned(),
+                is_level_with_next: false,
+                observations,
+                name,
+            });
+        }
+        board.rank();
+        board.compare_neighbours();
+        Ok(board)
+    }
+
+    fn observe(&self, matches: &[Match], measure: usize) -> Observations {
+        let declared = self.matches.measures[measure].metric.domain();
+        // A share over many opponents is seldom at either end, so it is taken as a plain mean.
+        let mut observations =
+            Observations::new(Domain { is_rate: declared.is_rate && !self.is_for_two, ..declared }, 0);
+        for played in matches {
+            if let Some(unit) = played.unit {
+                observations.add(unit, played.values[measure]);
+            }
+        }
+        observations
+    }
+
+    /// A few seeds can agree by luck, so for two the interval is at least Wilson's over all the matches.
+    fn estimate(&self, matches: &[Match], observations: &Observations) -> Option<Estimate> {
+        let by_unit = observations.estimate()?;
+        if !self.is_for_two {
+            return Some(by_unit);
+        }
+        let (low, high) =
+            Estimate::wilson(by_unit.mean * matches.len() as f64, matches.len() as u64).interval()?;
+        let (own_low, own_high) = by_unit.interval().unwrap_or((by_unit.mean, by_unit.mean));
+        Some(Estimate::between(low.min(own_low), by_unit.mean, high.max(own_high)))
+    }
+
+    /// Higher for a better entry.
+    fn key(&self, row: &Row) -> (bool, Option<Values>, isize) {
+        let mean = |measure: usize| Some(row.estimates.get(measure).copied()??.mean);
+        let merits = mean(0).map(|first| self.matches.merits([first, mean(1).unwrap_or(0.0)]));
+        (row.obstacle.is_none(), merits, -(row.faults as isize))
+    }
+
+    fn rank(&mut self) {
+        let mut rows = std::mem::take(&mut self.rows);
+        // Equals are ordered by their results in turn, since a name must not decide whose neighbours they are.
+        let in_turn = |row: &Row| Vec::from_iter(row.observations.iter().flat_map(Observations::values));
+        rows.sort_by(|one, other| {
+            let [one, other] = [one, other].map(|row| (self.key(row), in_turn(row)));
+            other.partial_cmp(&one).unwrap_or(Ordering::Equal)
+        });
+        for place in 0..rows.len() {
+            let above = place.checked_sub(1).map(|above| &rows[above]);
+            let equal = above.filter(|above| self.key(above) == self.key(&rows[place]));
+            rows[place].rank = equal.map_or(place + 1, |above| above.rank);
+        }
+        self.rows = rows;
+    }
+
+    /// Each pair is tested on the first measure in which they differ.
+    fn compare_neighbours(&mut self) {
+        let contrast = |place: usize| {
+            let on = |measure: usize| {
+                let sides = [place, place + 1].map(|place| &self.rows[place].observations[measure]);
+                Contrast::of(sides, self.matches.measures[measure].goal)
+            };
+            let mut contrasts = (0..self.matches.measures.len()).map_while(on).peekable();
+            let first = *contrasts.peek()?;
+            Some((place, contrasts.find(|contrast| contrast.means[0] != contrast.means[1]).unwrap_or(first)))
+        };
+        let (places, contrasts): (Vec<_>, Vec<_>) =
+            (0..self.rows.len().saturating_sub(1)).filter_map(contrast).unzip();
+        for (place, comparison) in places.into_iter().zip(holm(&contrasts)) {
+            self.rows[place].is_level_with_next = comparison.verdict != Verdict::Better;
+        }
+    }
+
+    pub(super) fn matches_of(&self, row: &Row) -> &[Match] {
+        &self.matches.by_entry[row.entry]
+    }
+
+    /// Of `row` against each entry, in the leaderboard's order. Alone, it wins where it does better on the same world.
+    pub(super) fn records(&self, row: &Row) -> Vec<Record> {
+        let mut by_entry = vec![Record::default(); self.rows.len()];
+        if self.is_for_two {
+            for played in self.matches_of(row) {
+                by_entry[played.opponent.unwrap_or(row.entry)].add(played.result());
+            }
+        } else {
+            let own: HashMap<_, _> =
+                self.matches_of(row).iter().map(|own| ((own.task, own.trial), own)).collect();
+            for other in self.rows.iter().filter(|other| other.entry != row.entry) {
+                for played in self.matches_of(other) {
+                    if let Some(own) = own.get(&(played.task, played.trial)) {
+                        by_entry[other.entry].add(self.matches.compare(own, played));
+                    }
+                }
+            }
+        }
+        self.rows.iter().map(|other| by_entry[other.entry]).collect()
+    }
+
+    /// Over all its matches, in a game for two.
+    pub(super) fn record(&self, row: &Row) -> Option<Record> {
+        let mut record = Record::default();
+        for played in self.matches_of(row) {
+            record.add(played.result());
+        }
+        self.is_for_two.then_some(record)
+    }
+}

@@ -1,0 +1,154 @@
+//! A contest's journal, as each entry's matches.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use indexmap::IndexSet;
+
+use crate::bots::Fault;
+use crate::error::Result;
+use crate::interface::{League, Metric};
+use crate::report::Summary;
+use crate::report::ranking::Objective;
+use crate::report::sampling::{Grouping, Sampler, source_of};
+use crate::stats::{Goal, UnitId};
+use crate::sweep::{JournalLine, Results};
+
+/// What ranks entries.
+pub(super) struct Measure {
+    pub metric: Metric,
+    pub goal: Goal,
+}
+
+/// The first measure, and any that breaks its ties.
+pub(super) type Values = [f64; 2];
+
+/// One trial, as one of its entries had it.
+pub(super) struct Match {
+    pub cell: u32,
+    pub trial: u32,
+    /// Its place among the experiment's entries.
+    pub opponent: Option<usize>,
+    /// Equal for cells that differ only in who plays.
+    pub task: usize,
+    /// `None` if it only repeats a deterministic run.
+    pub unit: Option<UnitId>,
+    pub values: Values,
+    /// The entry's own.
+    pub fault: Option<Fault>,
+    /// Whether nobody forfeited it.
+    pub is_whole: bool,
+}
+
+pub(super) struct Matches {
+    pub measures: Vec<Measure>,
+    /// By the entry's place in the experiment, and then by task and trial.
+    pub by_entry: Vec<Vec<Match>>,
+}
+
+impl Matches {
+    pub fn read(results: &Results, summary: &Summary) -> Result<Self> {
+        let experiment = &results.manifest.experiment;
+        let (seats, entries) = (experiment.seats(), IndexSet::<&str>::from_iter(experiment.entries()));
+        let league = results.description.league.as_ref().filter(|_| seats.len() > 1);
+        let measures = match league {
+            Some(_) => {
+                vec![Measure { metric: Metric::rate("points", "share of points"), goal: Goal::Maximise }]
+            }
+            None => objectives(summary),
+        };
+        let (mut by_entry, mut tasks) = (Vec::from_iter(entries.iter().map(|_| Vec::new())), IndexSet::new());
+        let mut trials = results.trials();
+        for &number in &results.numbers {
+            let cell = &results.manifest.cells[number as usize];
+            let place = |seat: &String| entries.get_index_of(cell.params.get(seat)?.as_str()?);
+            let players: Vec<usize> = seats.iter().filter_map(place).collect();
+            let (task, _) =
+                tasks.insert_full(Vec::from_iter(cell.params.iter().filter(|(key, _)| !seats.contains(key))));
+            let mut sampler =
+                Sampler::new(results, cell, source_of(results, cell), Grouping::of(results, cell));
+            for line in trials.of(number) {
+                let line = line?;
+                let Some(metrics) = &line.metrics else { continue };
+                // Every pair meets on the same seeds, so the seed is the unit.
+                let unit = league.map_or_else(
+                    || sampler.unit_of(&line),
+                    |_| Some(UnitId { series: 0, index: line.trial }),
+                );
+                for (seat, &player) in players.iter().enumerate() {
+                    let measured = |place: usize| metrics.get(&measures.get(place)?.metric.name);
+                    let values = match league {
+                        Some(league) => [points(league, &line, seat), 0.0],
+                        None => [0, 1].map(|place| measured(place).unwrap_or(0.0)),
+                    };
+                    by_entry[player].push(Match {
+                        cell: number,
+                        trial: line.trial,
+                        opponent: league.and_then(|_| players.get(1 - seat).copied()),
+                        task,
+                        unit,
+                        values,
+                        fault: line.faults.iter().find(|fault| fault.seat == seat).cloned(),
+                        is_whole: line.faults.is_empty(),
+                    });
+                }
+            }
+        }
+        for matches in &mut by_entry {
+            matches.sort_by_key(|played| (played.task, played.trial));
+        }
+        let mut matches = Self { measures, by_entry };
+        if league.is_none() {
+            matches.put_forfeits_last();
+        }
+        Ok(matches)
+    }
+
+    /// Higher for better `values`.
+    pub fn merits(&self, values: Values) -> Values {
+        [0, 1].map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.merit(values[place])))
+    }
+
+    /// Of two entries alone on one world. A forfeit loses even to the worst run that has none.
+    pub fn compare(&self, one: &Match, other: &Match) -> Ordering {
+        let key = |played: &Match| (played.fault.is_none(), self.merits(played.values));
+        key(one).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
+    }
+
+    /// Gives a forfeit the worst values that anyone has on its world, so that quitting early never pays.
+    fn put_forfeits_last(&mut self) {
+        for (place, Measure { goal, .. }) in self.measures.iter().enumerate() {
+            let mut worst = HashMap::new();
+            for played in self.by_entry.iter().flatten() {
+                let least = worst.entry((played.task, played.trial)).or_insert(played.values[place]);
+                if goal.merit(played.values[place]) < goal.merit(*least) {
+                    *least = played.values[place];
+                }
+            }
+            for played in self.by_entry.iter_mut().flatten().filter(|played| played.fault.is_some()) {
+                played.values[place] = worst[&(played.task, played.trial)];
+            }
+        }
+    }
+}
+
+fn objectives(summary: &Summary) -> Vec<Measure> {
+    let measure = |objective: &Objective| {
+        let column = &summary.columns[objective.column];
+        let mut metric = column.metric.clone();
+        metric.name.clone_from(&column.name);
+        Measure { metric, goal: objective.goal }
+    };
+    summary.objectives.iter().take(2).map(measure).collect()
+}
+
+/// 1 for a win, ½ for a draw, and 0 for a loss. A forfeit is a loss even if both have one.
+fn points(League { win, draw, .. }: &League, line: &JournalLine, seat: usize) -> f64 {
+    let rate = |name: &str| line.metrics.as_ref().and_then(|metrics| metrics.get(name)).unwrap_or(0.0);
+    let of_first = rate(win) + rate(draw) / 2.0;
+    match seat {
+        _ if line.faults.iter().any(|fault| fault.seat == seat) => 0.0,
+        0 => of_first,
+        _ => 1.0 - of_first,
+    }
+}

@@ -1,0 +1,63 @@
+//! `bot-logs/`: a file for each bot, with what it wrote to standard error.
+
+use std::fs::{self, OpenOptions};
+use std::io::Write;
+use std::path::Path;
+use std::sync::{Mutex, PoisonError};
+
+use super::Shard;
+use crate::error::Result;
+use crate::storage::files;
+
+pub(crate) const FOLDER: &str = "bot-logs";
+
+/// A file takes no more once it is this long. The logs of faults have as much again, so that chatter
+/// cannot crowd them out.
+const MAX_BYTES: u64 = 1 << 20;
+
+/// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written
+/// is no reason to stop.
+pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fault: bool) {
+    // One at a time, so that they take one file descriptor between them.
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let is_unfit = |symbol: char| symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol);
+    let folder = path.join(FOLDER);
+    let file = folder.join(name.replace(is_unfit, "_") + ".log");
+    if files::remove_link(&folder).is_err() || fs::create_dir_all(&folder).is_err() {
+        return;
+    }
+    let is_own = files::check_plain(&file).is_ok() && !files::is_shared(&file);
+    if !is_own && fs::remove_file(&file).is_err() {
+        return;
+    }
+    let (length, most) =
+        (fs::metadata(&file).map_or(0, |found| found.len()), MAX_BYTES << u8::from(has_fault));
+    if length < most {
+        let mut entry = format!("== {heading}\n{}\n", text.trim_end());
+        if length + entry.len() as u64 >= most {
+            entry += if has_fault {
+                "== This log is full.\n"
+            } else {
+                "== From here on, only faults are logged.\n"
+            };
+        }
+        let opened = OpenOptions::new().create(true).append(true).open(file);
+        opened.and_then(|mut file| file.write_all(entry.as_bytes())).ok();
+    }
+}
+
+/// Copies the logs of `shard`, which is in the results folder `from`, to the one at `to`.
+pub(super) fn copy(from: &Path, shard: Shard, to: &Path) -> Result<()> {
+    let (from, to) = (from.join(FOLDER), to.join(FOLDER));
+    let entries = (!from.is_symlink()).then(|| fs::read_dir(from)).into_iter().flatten().flatten().flatten();
+    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())) {
+        files::remove_link(&to)?;
+        let name = Path::new(&entry.file_name())
+            .with_extension(format!("shard-{}-of-{}.log", shard.number, shard.of));
+        files::write_with(&to.join(name), |copy| {
+            std::io::copy(&mut fs::File::open(entry.path())?, copy).map(drop)
+        })?;
+    }
+    Ok(())
+}

@@ -1,0 +1,68 @@
+//! `earlier/`: the matches of a contest's entries that have changed or gone. They count for nothing, and
+//! come back if the entry does.
+
+use std::fs;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::manifest::{self, Manifest};
+use super::{Folder, journal, timings};
+use crate::error::{Error, Result};
+use crate::storage::files;
+
+pub(super) const FOLDER: &str = "earlier";
+
+/// Moves all the trials of the contest at `path` aside, if `new` lacks any of its cells. A crash at any
+/// point leaves each trial beside the manifest that it belongs to.
+pub(super) fn set_aside_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
+    if new.experiment.contest.is_none() || !Folder::has_results(path) {
+        return Ok(());
+    }
+    let (old, parent) = (Manifest::read(path)?, path.join(FOLDER));
+    files::prepare_subfolder(&parent)?;
+    if old.places_in(new).iter().all(Option::is_some) {
+        return Ok(());
+    }
+    let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
+    let aside = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
+    files::write_json(&aside.join(manifest::FILE), &old)?;
+    for name in [journal::FILE, timings::FILE] {
+        match fs::rename(path.join(name), aside.join(name)) {
+            Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
+                return Err(Error::writing(&aside, cause));
+            }
+            _ => {}
+        }
+    }
+    Ok(())
+}
+
+impl Folder {
+    /// Moves back the trials that were set aside, of the cells that this contest has.
+    pub(super) fn take_back(&mut self) -> Result<()> {
+        let parent = Some(self.path.join(FOLDER)).filter(|_| self.manifest.experiment.contest.is_some());
+        let found = parent.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        let mut paths: Vec<PathBuf> =
+            found.filter(|path| !path.is_symlink() && Self::has_results(path)).collect();
+        paths.sort();
+        for path in paths {
+            let other = Manifest::read(&path)?;
+            let is_back: Vec<bool> = other.places_in(&self.manifest).iter().map(Option::is_some).collect();
+            if !is_back.contains(&true) || !other.obstacles_to(&self.manifest, &path)?.is_empty() {
+                continue;
+            }
+            self.take_trials(&[(&path, other.clone())])?;
+            files::write_with(&path.join(journal::FILE), |file| {
+                let mut written = Ok(());
+                journal::scan(&path, &other.cells, |entry, _| {
+                    if written.is_ok() && !is_back[entry.cell as usize] {
+                        written = entry.write_to(file);
+                    }
+                })
+                .map_err(io::Error::other)?;
+                written
+            })?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,84 @@
+//! The replay of a trial in a results folder.
+
+use super::{JournalLine, Results};
+use crate::error::{Error, Result};
+use crate::interface::{AnyGame, Metrics, Recording, Replay, Trial};
+use crate::storage::version;
+use crate::wording::format::{printable, shell_word};
+
+impl Results {
+    /// Plays one trial again. Fails if it does not end as the journal says, costs aside. Where the journal
+    /// has a bot's moves, it needs no bot, and a trial with a fault is replayed up to that.
+    pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
+        let (manifest, here) = (&self.manifest, |error: Error| error.at(self.path().display()));
+        self.description.check_rules(manifest.rules).map_err(here)?;
+        let entry = self.journalled(cell, trial).map_err(here)?;
+        let game = self.registry.get(&manifest.experiment.game).map_err(|_| {
+            Error::input(format!(
+                "this program does not have the game `{}`. Save the run with the one that does: replay {} --cell {cell} --trial {trial} --out run.json",
+                printable(&manifest.experiment.game),
+                shell_word(self.path())
+            ))
+        })?;
+        match (&entry.recording, &entry.error) {
+            (Some(packed), _) => {
+                self.follow_recording(game, &entry, Recording::unpack(packed).map_err(here)?)
+            }
+            (None, Some(cause)) => Err(here(Error::input(format!(
+                "trial {trial} of cell {cell} failed, so it has no replay: {}",
+                printable(cause)
+            )))),
+            (None, None) => self.play_again(game, &entry),
+        }
+    }
+
+    fn follow_recording(
+        &self,
+        game: &dyn AnyGame,
+        entry: &JournalLine,
+        recording: Recording,
+    ) -> Result<Replay> {
+        let replay =
+            Replay::as_far_as_recorded(game, recording).map_err(|error| error.at(self.path().display()))?;
+        match &entry.metrics {
+            Some(journalled) if entry.faults.is_empty() => {
+                self.check_ending(entry, replay.metrics())?;
+                Ok(Replay::new(&self.description, replay.recording().clone(), journalled.clone()))
+            }
+            _ => {
+                let judged = self.description.after_forfeits(replay.metrics().clone(), &entry.faults);
+                self.check_ending(entry, &judged).map(|()| replay)
+            }
+        }
+    }
+
+    fn play_again(&self, game: &dyn AnyGame, entry: &JournalLine) -> Result<Replay> {
+        let (manifest, experiment) = (&self.manifest, &self.manifest.experiment);
+        let params = manifest.params_of(&manifest.cells[entry.cell as usize].params);
+        let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(self.path())?);
+        let again = Trial::new(experiment.seed, entry.trial).recorded();
+        let mut again = again.on_bot_error(experiment.on_bot_error.unwrap_or_default());
+        let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
+            Some(advice) => error.advising(advice),
+            None => error,
+        };
+        let metrics = playable.map_err(|error| refusal(error).at(self.path().display()))?.play(&mut again)?;
+        self.check_ending(entry, &metrics)?;
+        Replay::of_trial(game, again, metrics)
+    }
+
+    fn check_ending(&self, entry: &JournalLine, again: &Metrics) -> Result<()> {
+        let JournalLine { cell, trial, metrics, .. } = entry;
+        let difference =
+            metrics.as_ref().and_then(|metrics| self.description.first_difference(metrics, again));
+        let Some(difference) = difference else { return Ok(()) };
+        Err(Error::failure(format!(
+            "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
+            self.path().display(),
+            printable(&self.manifest.program),
+            self.manifest.rules,
+            version::PROGRAM,
+            self.description.rules
+        )))
+    }
+}
