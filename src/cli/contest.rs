@@ -82,6 +82,9 @@ impl Args {
             }
             context.registry.add_bot(name, &program, true)?;
         }
+        if seats.len() > 1 && self.trials.is_some_and(|trials| trials < PAIR_TRIALS / 2) {
+            output::note("So few seeds give wide intervals. More --trials can be added later.");
+        }
         let trials = self.trials.map(|trials| format!("trials={trials}"));
         let usual_trials = (seats.len() > 1).then(|| format!("trials={PAIR_TRIALS}"));
         let title = self.title.unwrap_or_else(|| format!("{} contest", description.title));

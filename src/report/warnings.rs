@@ -62,6 +62,7 @@ impl Report<'_> {
                 counted(lines.len() as u64, "damaged line")
             ));
         }
+        let forfeits = Metric::forfeits().name;
         for (index, column) in summary.columns.iter().enumerate() {
             let hit = summary
                 .cells
@@ -69,7 +70,9 @@ impl Report<'_> {
                 .filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0))
                 .count() as u64;
             let is_impossible = |cell: &super::CellSummary| {
-                cell.estimates[index].is_some_and(|found| !column.metric.domain().contains(found.mean))
+                // A forfeit leaves the metrics as they stood, which may be short of any that a whole game has.
+                cell.metric(&forfeits).is_none_or(|count| count.mean == 0.0)
+                    && cell.estimates[index].is_some_and(|found| !column.metric.domain().contains(found.mean))
             };
             if let Some(cell) = summary.cells.iter().find(|cell| is_impossible(cell)) {
                 warnings.push(format!(
@@ -79,7 +82,7 @@ impl Report<'_> {
                 ));
             }
             // A leaderboard counts the forfeits itself.
-            let is_told = self.leaderboard.is_some() && column.name == Metric::forfeits().name;
+            let is_told = self.leaderboard.is_some() && column.name == forfeits;
             if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0 && !is_told) {
                 warnings.push(format!(
                     "In {}, {warning}; see `{}`.",

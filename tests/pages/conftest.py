@@ -45,14 +45,17 @@ def browser():
 
 @pytest.fixture
 def visit(browser, folder):
-    """Opens a page. The test then fails on any error in it, dialog, or request for anything else."""
+    """Opens a page. The test then fails on any error in it, dialog, or request for anything but a page."""
     contexts, faults = [], []
+
+    def is_page(request):
+        return request.is_navigation_request() and request.url.startswith(folder.as_uri())
 
     def open_page(name, screen="desktop", **options):
         address = (folder / name).as_uri()
         contexts.append(browser.new_context(offline=True, **SCREENS[screen], **options))
         page = contexts[-1].new_page()
-        page.on("request", lambda request: request.url == address or faults.append(request.url))
+        page.on("request", lambda request: is_page(request) or faults.append(request.url))
         page.on("pageerror", lambda error: faults.append(error.message))
         page.on("console", lambda message: message.type != "error" or faults.append(message.text))
         page.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))

@@ -130,7 +130,7 @@ impl Site<'_> {
     fn caption(&self, played: &Match) -> String {
         let opponent = self.board.rows.iter().find(|row| Some(row.entry) == played.opponent);
         if let Some(Row { name, rank, .. }) = opponent {
-            return format!("against {}, who is ranked {rank}", printable(name));
+            return format!("against {} (rank\u{a0}{rank})", printable(name));
         }
         let figure = |(measure, value): (&Measure, f64)| format!("{} {}", measure.metric.name, number(value));
         let figures = Vec::from_iter(self.board.matches.measures.iter().zip(played.values).map(figure));
