@@ -19,6 +19,8 @@ pub(crate) struct Launch {
     /// Whether every file in that folder is a part of the bot.
     pub(super) owns_folder: bool,
     pub(super) environment: Vec<(&'static str, &'static str)>,
+    /// Whether it is a [worker](super::Worker), which does not speak the bot protocol.
+    pub(super) is_python: bool,
     /// Why it cannot start.
     pub(super) obstacle: Option<String>,
 }

@@ -16,7 +16,7 @@ const PROGRAM_OPENINGS: [&[u8]; 3] = [b"#!", b"\xef\xbb\xbf#!", b"\x7fELF"];
 
 /// Spares Python's users its traps: a forgotten flush, sets whose order changes from run to run, and
 /// caches that are written beside the code.
-const PYTHON_SETTINGS: [(&str, &str); 4] = [
+pub(super) const PYTHON_SETTINGS: [(&str, &str); 4] = [
     ("PYTHONUNBUFFERED", "1"),
     ("PYTHONHASHSEED", "0"),
     ("PYTHONDONTWRITEBYTECODE", "1"),

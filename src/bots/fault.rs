@@ -26,8 +26,9 @@ pub(crate) struct Fault {
     pub cause: String,
 }
 
-/// `cause` without the bot's log, and without any word that could be a path.
+/// `cause` without the bot's log or traceback, and without any word that could be a path.
 pub(crate) fn public_cause(cause: &str) -> String {
+    let cause = cause.lines().next().unwrap_or_default();
     let words = cause.split(LAST_WORDS).next().unwrap_or_default().split_inclusive([' ', '`']);
     let veiled = |word: &str| {
         let bare = word.trim_end_matches([' ', '`']);
@@ -44,5 +45,6 @@ mod tests {
     fn the_public_cause_has_no_log_and_no_path() {
         let cause = format!("the bot answered `in /home/prof/class` instead{LAST_WORDS}a secret");
         assert_eq!(public_cause(&cause), "the bot answered `in …` instead");
+        assert_eq!(public_cause("the agent raised KeyError\nTraceback"), "the agent raised KeyError");
     }
 }

@@ -69,6 +69,11 @@ impl Fingerprint {
         Self { hash: format!("{named}{SEPARATOR}{:032x}", xxh3_128(rest.as_bytes())), files }
     }
 
+    /// A `hash` that someone else has made of these `files`, and perhaps of more.
+    pub fn given(hash: String, files: Vec<PathBuf>) -> Self {
+        Self { hash, files: files.into_iter().map(|path| (path.clone(), content_hash(&path).ok())).collect() }
+    }
+
     pub fn hash(&self) -> &str {
         &self.hash
     }

@@ -1,6 +1,7 @@
 //! Agents that are other programs: finding them, starting them, and bearing with their faults. What is
 //! said to them is the game's affair.
 
+mod answer;
 mod command;
 mod entries;
 mod fault;
@@ -8,11 +9,13 @@ mod fingerprint;
 mod log;
 mod process;
 mod program;
+mod python;
 mod room;
 #[cfg_attr(unix, path = "system/unix/mod.rs")]
 #[cfg_attr(not(unix), path = "system/portable.rs")]
 mod system;
 
+pub(crate) use answer::read_action;
 pub(crate) use command::{Launch, wrapper};
 pub(crate) use entries::{Found, in_folder};
 pub use fault::OnBotError;
@@ -20,7 +23,9 @@ pub(crate) use fault::{Fault, public_cause};
 pub(crate) use fingerprint::is_same_version;
 pub use process::Process;
 pub use program::Program;
-pub(crate) use program::Terms;
+pub(crate) use program::{Terms, check_name, is_plain};
+pub use python::Interpreter;
+pub(crate) use python::{Opening, Worker};
 pub(crate) use room::{dismiss_idle, reserve};
 pub(crate) use system::kill_all;
 

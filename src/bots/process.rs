@@ -1,6 +1,7 @@
 //! A child process that is asked for a line at a time, and that leaves nothing behind.
 
 use std::process::ExitStatus;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::fault::LAST_WORDS;
@@ -39,6 +40,7 @@ enum Silence {
     TimedOut { has_read: bool },
     Ended,
     Flood,
+    Stopped,
 }
 
 impl Process {
@@ -102,6 +104,10 @@ impl Process {
         Ok(std::iter::from_fn(|| self.take_line()).take(4).collect())
     }
 
+    pub(super) fn is_running(&mut self) -> bool {
+        self.child.status().is_none()
+    }
+
     /// Lets it wait for another episode.
     pub(crate) fn keep(self) {
         room::keep(self);
@@ -141,7 +147,9 @@ impl Process {
             let is_done = |own: &Self| unsent.is_empty() && (own.has_line || !wants_line);
             let is_quiet = !is_done(self) && !self.receive(SLICE.min(self.time_left), !unsent.is_empty());
             self.time_left = self.time_left.saturating_sub(clock.elapsed().min(SLICE));
-            if is_late {
+            if self.program.terms.is_stopped.load(Relaxed) {
+                return Err(Silence::Stopped);
+            } else if is_late {
                 return Err(Silence::TimedOut { has_read: unsent.is_empty() });
             } else if is_done(self) {
                 return Ok(());
@@ -210,8 +218,12 @@ impl Process {
 
     fn explain(&mut self, silence: Silence) -> Error {
         let limit = without_trailing_zeros(&duration(self.time_limit().as_secs_f64()));
-        let flag = if self.is_starting { "--bot-start-timeout" } else { "--bot-timeout" };
+        let flag = if self.is_starting { "--bot-start-timeout" } else { self.program.terms.timeout_flag };
         let cause = match silence {
+            Silence::Stopped => "the bot was stopped".to_owned(),
+            Silence::TimedOut { .. } if self.program.is_python() => {
+                format!("the agent gave no answer within {limit}; it may need a longer {flag}")
+            }
             Silence::TimedOut { has_read: false } => format!("the bot did not read its input within {limit}"),
             Silence::TimedOut { has_read: true } => format!(
                 "the bot gave no answer within {limit}; it must end and flush each line, or needs a longer {flag}"

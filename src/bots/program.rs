@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::fingerprint::Fingerprint;
@@ -9,10 +10,12 @@ use super::{Launch, Process};
 use crate::error::{Error, Result};
 
 /// What all the bots of a command run under.
-#[derive(Debug, Clone)]
+#[derive(Debug, Default)]
 pub(crate) struct Terms {
     /// For one decision.
     pub time_limit: Duration,
+    /// What sets that.
+    pub timeout_flag: &'static str,
     /// For the first answer of a process.
     pub start_time_limit: Duration,
     /// In mebibytes.
@@ -25,6 +28,20 @@ pub(crate) struct Terms {
     pub echoes: bool,
     /// Whether a bot that cannot start is let play all the same, and forfeit.
     pub admits_unstartable: bool,
+    /// Once this is set, no bot is waited for.
+    pub is_stopped: AtomicBool,
+}
+
+/// Other symbols would read as gaps in a roster, or as nesting in a parameter's key.
+pub(crate) fn is_plain(symbol: char) -> bool {
+    symbol.is_alphanumeric() || matches!(symbol, '-' | '_')
+}
+
+pub(crate) fn check_name(name: &str) -> Result<()> {
+    if name.is_empty() || !name.chars().all(is_plain) {
+        return Err(Error::input("a bot's name takes only letters, digits, `-` and `_`"));
+    }
+    Ok(())
 }
 
 /// How to start a bot, and what it may use.
@@ -32,13 +49,25 @@ pub(crate) struct Terms {
 pub struct Program {
     pub(super) launch: Arc<Launch>,
     pub(crate) terms: Arc<Terms>,
-    fingerprint: Arc<Fingerprint>,
+    pub(super) fingerprint: Arc<Fingerprint>,
 }
 
 impl Program {
     pub(crate) fn new(launch: Launch, terms: &Arc<Terms>) -> Self {
         let fingerprint = Arc::new(Fingerprint::of(&launch));
-        Self { launch: Arc::new(launch), terms: Arc::clone(terms), fingerprint }
+        let program = Self { launch: Arc::new(launch), terms: Arc::clone(terms), fingerprint };
+        if !program.is_python() {
+            return program;
+        }
+        program.described_by_worker().unwrap_or_else(|error| {
+            let launch = Launch { obstacle: Some(error.to_string()), ..Launch::clone(&program.launch) };
+            Self { launch: Arc::new(launch), ..program }
+        })
+    }
+
+    /// Whether it is an agent for the Python package, which does not speak the bot protocol.
+    pub(crate) fn is_python(&self) -> bool {
+        self.launch.is_python
     }
 
     /// Starts a process, which is killed when it is dropped.

@@ -38,6 +38,10 @@ pub(super) struct BotArgs {
     #[arg(long, value_name = "DIR")]
     bots: Vec<PathBuf>,
 
+    /// Make NAME an agent, played by a class for the Python package; MODULE may be a .py file
+    #[arg(long, value_name = "NAME=MODULE:CLASS")]
+    python: Vec<String>,
+
     /// How long a bot may take over one decision
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
     bot_timeout: f64,
@@ -82,11 +86,11 @@ impl BotArgs {
     /// Adds the bots to the context's games, and their flags to the commands that it prints.
     pub fn register(&self, context: &mut Context, occasion: Occasion) -> Result<()> {
         let terms = self.terms(occasion)?;
-        let mut bots = self.named(occasion)?;
+        let mut bots = self.named(context, occasion)?;
         // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
         let (certain, others): (Vec<_>, Vec<_>) =
             self.found()?.into_iter().partition(|found| found.is_executable);
-        let plain = |found: Found| (found.stem.replace(|symbol| !is_plain(symbol), "-"), found.launch);
+        let plain = |found: Found| (found.stem.replace(|symbol| !bots::is_plain(symbol), "-"), found.launch);
         bots.extend(certain.into_iter().map(plain));
         let certain = bots.len();
         bots.extend(others.into_iter().map(plain));
@@ -112,12 +116,14 @@ impl BotArgs {
         }
         Ok(Arc::new(Terms {
             time_limit: seconds("--bot-timeout", self.bot_timeout)?,
+            timeout_flag: "--bot-timeout",
             start_time_limit: seconds("--bot-start-timeout", self.bot_start_timeout)?,
             memory: self.bot_memory.or((occasion == Occasion::Contest).then_some(CONTEST_MEMORY)),
             wrapper: wrapper.map_err(|error| error.at("--bot-wrapper"))?.unwrap_or_default(),
             keeps_processes: !self.bot_fresh && occasion != Occasion::Contest,
             echoes: occasion == Occasion::SingleRun,
             admits_unstartable: occasion == Occasion::Contest,
+            ..Terms::default()
         }))
     }
 
@@ -133,21 +139,31 @@ impl BotArgs {
         ])
     }
 
-    /// Those of `--bot`.
-    pub fn named(&self, occasion: Occasion) -> Result<Vec<(String, Launch)>> {
-        let parse = |flag: &String| {
-            let (name, command) =
-                flag.split_once('=').ok_or_else(|| Error::input("expected NAME=COMMAND"))?;
-            if name.is_empty() || !name.chars().all(is_plain) {
-                return Err(Error::input("a bot's name takes only letters, digits, `-` and `_`"));
-            }
-            let launch = Launch::parse(command, self.bot_wrapper.is_some())?;
+    /// Those of `--bot` and `--python`.
+    pub fn named(&self, context: &Context, occasion: Occasion) -> Result<Vec<(String, Launch)>> {
+        let parse = |flag: &str, value: &str| {
+            let form = if flag == "bot" { "COMMAND" } else { "MODULE:CLASS" };
+            let (name, what) =
+                value.split_once('=').ok_or_else(|| Error::input(format!("expected NAME={form}")))?;
+            bots::check_name(name)?;
+            let launch = match flag {
+                "bot" => Launch::parse(what, self.bot_wrapper.is_some())?,
+                _ if what.contains(':') => {
+                    Launch::python(context.python.as_deref().unwrap_or("python3".as_ref()), what)
+                }
+                _ => return Err(Error::input(format!("expected NAME={form}"))),
+            };
             Ok((name.to_owned(), if occasion == Occasion::Contest { launch } else { launch.startable()? }))
         };
-        self.bot
-            .iter()
-            .map(|flag| parse(flag).map_err(|error| error.at(format!("--bot {}", excerpt(flag)))))
-            .collect()
+        let located = |(flag, value)| {
+            parse(flag, value).map_err(|error| error.at(format!("--{flag} {}", excerpt(value))))
+        };
+        self.naming_flags().map(located).collect()
+    }
+
+    fn naming_flags(&self) -> impl Iterator<Item = (&str, &str)> {
+        let flags = [("bot", &self.bot), ("python", &self.python)];
+        flags.into_iter().flat_map(|(flag, values)| values.iter().map(move |value| (flag, value.as_str())))
     }
 
     /// Those of `--bots`.
@@ -166,8 +182,8 @@ impl BotArgs {
     fn flags(&self) -> String {
         let mut flags = String::new();
         let mut add = |flag: &str, value: &Path| flags += &format!(" --{flag} {}", shell_word(value));
-        for bot in &self.bot {
-            add("bot", bot.as_ref());
+        for (flag, value) in self.naming_flags() {
+            add(flag, value.as_ref());
         }
         for folder in &self.bots {
             add("bots", folder);
@@ -184,11 +200,6 @@ impl BotArgs {
         }
         flags + if self.bot_fresh { " --bot-fresh" } else { "" }
     }
-}
-
-/// Other symbols would read as gaps in a roster, or as nesting in a parameter's key.
-fn is_plain(symbol: char) -> bool {
-    symbol.is_alphanumeric() || matches!(symbol, '-' | '_')
 }
 
 /// As in Slurm, a bare number is of mebibytes.

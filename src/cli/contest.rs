@@ -64,7 +64,7 @@ impl Args {
         let game = context.registry.environment(&self.game)?;
         let description = game.description();
         let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
-        let (bots, terms) = (self.entries(&built_in)?, self.bots.terms(Occasion::Contest)?);
+        let (bots, terms) = (self.entries(context, &built_in)?, self.bots.terms(Occasion::Contest)?);
         let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
         names.sort_unstable();
         if names.len() < seats.len() {
@@ -111,8 +111,8 @@ impl Args {
     }
 
     /// Each is named by its file's stem. Those that would share a name keep their endings instead.
-    fn entries(&self, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
-        let (mut bots, found) = (self.bots.named(Occasion::Contest)?, self.bots.found()?);
+    fn entries(&self, context: &Context, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
+        let (mut bots, found) = (self.bots.named(context, Occasion::Contest)?, self.bots.found()?);
         let mut wanted = BTreeMap::<String, usize>::new();
         for name in built_in
             .iter()
@@ -145,7 +145,7 @@ impl Args {
 /// The parameters that say who plays.
 fn seats(game: &dyn AnyEnvironment, description: &Description) -> Result<Vec<String>> {
     match (game.seats(), &description.league) {
-        (1, _) => Ok(vec!["agent".to_owned()]),
+        (1, _) => Ok(game.seat_keys()),
         (2, Some(league)) => Ok(league.sides.to_vec()),
         _ => Err(Error::input("a contest needs a game for one, or a game for two that declares a `league`")),
     }

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
+use crate::error::{Error, Result};
 use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
 use crate::wording::format::shell_word;
@@ -17,6 +18,8 @@ pub(super) struct Context {
     pub given_threads: Option<u16>,
     /// The flags that brought in any bots, each with a space in front.
     pub bot_flags: String,
+    /// The interpreter, if this is the command of the Python package.
+    pub python: Option<PathBuf>,
 }
 
 impl Context {
@@ -34,15 +37,25 @@ impl Context {
         crate::games::registry().get(game).is_ok()
     }
 
+    /// The words with which a script calls this very program, from any folder.
+    pub fn own_command(&self) -> Result<String> {
+        match &self.python {
+            Some(interpreter) => Ok(format!("{} -P -m plyground", shell_word(interpreter))),
+            None => std::env::current_exe().map(shell_word).map_err(Error::failure),
+        }
+    }
+
     /// The programs as this user would call them.
     pub fn commands(&self, game: &str) -> Commands {
-        let program = std::env::args_os().next().map_or_else(|| "plyground".into(), PathBuf::from);
+        let program = std::env::args_os().next().filter(|_| self.python.is_none());
+        let program = program.map_or_else(|| "plyground".into(), PathBuf::from);
         // The stock viewer cannot run the games and agents that a program has added, but shows their replays.
         let is_viewable = self.registry.get(game).is_ok_and(AnyGame::has_drawing);
         let needs_file =
             !self.bot_flags.is_empty() || program.file_stem().is_none_or(|name| name != "plyground");
         Commands {
             viewer: is_viewable.then(|| viewer_beside(&program)),
+            name: shell_word(program.file_stem().unwrap_or_default()),
             program: shell_word(program),
             needs_file,
             flags: self.bot_flags.clone(),

@@ -31,6 +31,8 @@ mod slurm;
 mod sweep;
 mod tune;
 
+use std::ffi::OsString;
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -113,26 +115,45 @@ impl Command {
 ///
 /// It takes charge of the process: it sets up rayon's threads and handles Ctrl-C.
 pub fn run(registry: Registry) -> ExitCode {
-    let result = execute(Cli::parse(), registry);
+    exit_code(execute(Cli::parse(), registry, None)).into()
+}
+
+/// As [`run`], for the `plyground` command of the Python package, which runs in `interpreter`. The
+/// `arguments` start with the command's name. Returns the exit code.
+pub fn run_in_python(registry: Registry, interpreter: PathBuf, arguments: Vec<OsString>) -> u8 {
+    exit_code(execute(Cli::parse_from(arguments), registry, Some(interpreter)))
+}
+
+fn exit_code(result: Result<()>) -> u8 {
     crate::bots::dismiss_idle();
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    let Err(error) = result else { return 0 };
     match error.kind() {
         ErrorKind::Interrupted => interrupt::exit(),
         kind => {
             output::notice(format!("error: {error}"));
-            ExitCode::from(if kind == ErrorKind::Input { 2 } else { 1 })
+            if kind == ErrorKind::Input { 2 } else { 1 }
         }
     }
 }
 
-fn execute(Cli { command, json, threads, seed }: Cli, registry: Registry) -> Result<()> {
+fn execute(
+    Cli { command, json, threads, seed }: Cli,
+    registry: Registry,
+    python: Option<PathBuf>,
+) -> Result<()> {
     interrupt::handle();
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads.map_or(0, usize::from))
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
-    let mut context =
-        Context { registry, json, given_seed: seed, given_threads: threads, bot_flags: String::new() };
+    let mut context = Context {
+        registry,
+        json,
+        given_seed: seed,
+        given_threads: threads,
+        bot_flags: String::new(),
+        python,
+    };
     if let Some((bots, occasion)) = command.bots() {
         bots.register(&mut context, occasion)?;
     }

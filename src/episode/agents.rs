@@ -25,7 +25,12 @@ pub struct Briefing<S = Settings> {
 /// An agent that can play in any world.
 pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Mechanics>::State<'w>> + Send>;
 
-pub(super) type Recipe<E> = Arc<dyn Fn(Briefing<<E as Environment>::Settings>) -> AgentOf<E> + Send + Sync>;
+/// It is given the world if the agent is to play a whole trial there.
+pub(super) type Recipe<E> = Arc<
+    dyn Fn(Briefing<<E as Environment>::Settings>, Option<&<E as Mechanics>::World>) -> AgentOf<E>
+        + Send
+        + Sync,
+>;
 
 type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<Recipe<E>> + Send + Sync>;
 
@@ -59,7 +64,7 @@ impl<E: Environment> Listing<E> {
         uses_chance: bool,
         make: impl Fn(Briefing<E::Settings>) -> AgentOf<E> + Send + Sync + 'static,
     ) -> Self {
-        let recipe: Recipe<E> = Arc::new(make);
+        let recipe: Recipe<E> = Arc::new(move |briefing, _| make(briefing));
         Self { takes_options: false, uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&recipe))) }
     }
 

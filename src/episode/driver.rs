@@ -20,9 +20,9 @@ pub trait Seats<'w, E: Mechanics> {
 
 /// Counts an episode's steps against its limits.
 #[derive(Debug, Clone, Copy)]
-struct Clock {
+pub(super) struct Clock {
     limits: Limits,
-    steps: u64,
+    pub steps: u64,
     idle_steps: u32,
 }
 
@@ -42,7 +42,7 @@ impl Clock {
 /// What the driver keeps beside the state.
 #[derive(Debug, Clone)]
 pub(super) struct Log<A> {
-    clock: Clock,
+    pub clock: Clock,
     /// If the episode is recorded.
     pub actions: Option<Vec<A>>,
 }
@@ -135,6 +135,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     }
 
     /// Plays one step with these executed `actions`, one for each seat that is to move.
+    #[inline]
     pub fn step(&mut self, actions: &[E::Action]) -> Result<()> {
         match self.to_move().len() {
             0 => Err(Error::input("the episode has ended")),
@@ -164,6 +165,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
         Ok(())
     }
 
+    #[inline]
     fn play_step(&mut self, seats: &mut impl Seats<'w, E>) -> Result<()> {
         play_step::<E>(self.world, &mut self.state, &mut self.log.clock, self.log.actions.as_mut(), seats)
     }

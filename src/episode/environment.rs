@@ -8,7 +8,7 @@ use super::{ActionSpace, AgentParams, EpisodeGame, Mechanics, Moment, Pilot};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::interface::{Description, Recording, Trial, Variety};
-use crate::model::{Rng, Seed};
+use crate::model::{Rng, Searchable, Seed};
 use crate::scene::{Canvas, Pace, Pos2};
 use crate::search;
 
@@ -50,16 +50,31 @@ pub trait Environment: Observations + Recordings + Drawing {
         trial.named("player").nth(seat as u64)
     }
 
-    /// `action` as it comes out. `noise` is the seat's own stream, and `None` in an imagined episode.
-    fn execute(_setup: &Self::Setup, action: Self::Action, _noise: Option<&mut Rng>) -> Self::Action {
+    /// How much noise there is in the execution of actions, in the game's own measure, if the game has any.
+    fn noise(_setup: &Self::Setup) -> Option<f64> {
+        None
+    }
+
+    /// `action` as it comes out in `state`. `noise` is how much there is, with the seat's own stream. An
+    /// imagined episode has none.
+    fn execute(
+        _state: &Self::State<'_>,
+        action: Self::Action,
+        _noise: Option<(f64, &mut Rng)>,
+    ) -> Self::Action {
         action
     }
 }
 
 /// What a player outside the program sees, does and earns.
 pub trait Observations: Mechanics {
-    /// All the actions there are.
+    /// All the actions there are. They must be the same in all the worlds of one setup.
     fn action_space(world: &Self::World) -> ActionSpace<Self::Action>;
+
+    /// Those that a learner chooses from. Where they are continuous, it may leave out what no player would try.
+    fn usual_actions(world: &Self::World) -> ActionSpace<Self::Action> {
+        Self::action_space(world)
+    }
 
     /// All that the player in `seat` could see, and nothing of the noise to come.
     fn observe(state: &Self::State<'_>, seat: usize) -> Value;
@@ -69,6 +84,14 @@ pub trait Observations: Mechanics {
 
     /// The sum of the rewards of `seat` up to `state`.
     fn total_reward(state: &Self::State<'_>, seat: usize) -> f64;
+
+    /// What `state` is worth to `seat`, beside any other state of the episode. It is the outlook's value
+    /// if there is one, and otherwise the total reward.
+    fn value_for(state: &Self::State<'_>, seat: usize) -> f64 {
+        let Some(outlook) = Self::outlook(state) else { return Self::total_reward(state, seat) };
+        let is_mover = Self::to_move(state).seats(Self::SEATS).contains(&seat);
+        if is_mover == outlook.minimises() { 0.0 - outlook.value() } else { outlook.value() }
+    }
 }
 
 /// How an episode is kept in a replay file.

@@ -1,15 +1,19 @@
 //! An environment with its agents, as sweeps see it.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
 use super::agents::{AgentOf, Listing, Recipe};
-use super::{AnyEnvironment, AnySetup, Briefing, Environment, Episode, EpisodeSetup, bot, film};
+use super::owned::Owned;
+use super::{
+    AnyEnvironment, AnyEpisode, AnySetup, Briefing, Environment, Episode, EpisodeSetup, bot, film, python,
+    seat_key,
+};
 use crate::bots::Program;
 use crate::error::Result;
-use crate::input::tree::Table;
+use crate::input::tree::{self, Table};
 use crate::input::{Inputs, typed};
 use crate::interface::{
     AnyGame, Catalogue, Description, Game, Metric, Recording, Trial, Variety, prepare_typed,
@@ -90,7 +94,8 @@ impl<E: Environment> EpisodeGame<E> {
     {
         let listing = Listing::configured(move |given: Table, _: &EpisodeSetup<E>| {
             let make = configure(typed::over_defaults(&given)?)?;
-            Ok(Arc::new(move |briefing| Box::new(make(briefing)) as AgentOf<E>) as Recipe<E>)
+            Ok(Arc::new(move |briefing, _: Option<&E::World>| Box::new(make(briefing)) as AgentOf<E>)
+                as Recipe<E>)
         });
         self.with_listing(name, listing)
     }
@@ -148,8 +153,14 @@ impl<E: Environment> Game for EpisodeGame<E> {
         let has_bots = self.agents.iter().any(|(_, listing)| listing.program.is_some());
         let written = has_bots.then(|| serde_json::to_value(&params).map(Arc::new).ok()).flatten();
         let (own, players) = E::prepare(params, inputs)?;
-        EpisodeSetup { own: Arc::new(own), written, catalogue: Arc::clone(&self.agents), seats: Vec::new() }
-            .seating(&players, inputs)
+        EpisodeSetup {
+            own: Arc::new(own),
+            written,
+            catalogue: Arc::clone(&self.agents),
+            seats: Vec::new(),
+            space: OnceLock::new(),
+        }
+        .seating(&players, inputs)
     }
 
     fn play(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Result<Metrics> {
@@ -176,7 +187,8 @@ impl<E: Environment> Game for EpisodeGame<E> {
     }
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
-        Some(Ok(self.clone().with_listing(name, bot::listing(program.clone())).with_program(name, program)))
+        let listing = if program.is_python() { python::listing } else { bot::listing };
+        Some(Ok(self.clone().with_listing(name, listing(program.clone())).with_program(name, program)))
     }
 }
 
@@ -185,12 +197,25 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
         E::SEATS
     }
 
+    fn described(&self) -> Description {
+        self.describe()
+    }
+
+    fn seat_keys(&self) -> Vec<String> {
+        if E::SEATS == 1 { vec!["agent".to_owned()] } else { (0..E::SEATS).map(seat_key).collect() }
+    }
+
     fn agent_names(&self) -> Vec<&str> {
         self.agents().collect()
     }
 
     fn setup(&self, given: &Table, inputs: &mut Inputs) -> Result<Box<dyn AnySetup>> {
+        tree::check_keys(given)?;
         let params: Value = self.params_with(given);
         Ok(Box::new(prepare_typed(self, &params, inputs)?))
+    }
+
+    fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>> {
+        Ok(Box::new(Owned::<E>::restore(snapshot)?))
     }
 }

@@ -1,11 +1,12 @@
 //! Playing one trial with its agents, and what follows when one of them fails.
 
 use super::agents::AgentOf;
+use super::noise::Noise;
 use super::{Deliberation, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
 use crate::bots::{self, Fault, OnBotError};
 use crate::error::{Blame, Error, Result};
 use crate::interface::Trial;
-use crate::model::{Agent, Metrics, Model, Observer, Rng, Searchable};
+use crate::model::{Agent, Metrics, Model, Observer, Searchable};
 use crate::search::{self, Lookahead, action_values};
 use crate::wording::format::printable;
 
@@ -27,8 +28,9 @@ impl<E: Environment> EpisodeSetup<E> {
     ) -> Result<Metrics> {
         let bots = self.seats.iter().filter(|seat| seat.is_bot).count();
         let _room = bots::reserve(bots)?;
-        let (agents, noise) = (self.trial_agents(trial).collect(), noise_streams::<E>(trial));
-        let mut lineup = Lineup { setup: self, agents, noise, watch, steps: 0, last_to_act: 0 };
+        let (agents, noise) = (self.trial_agents(trial, Some(world)), self.trial_noise(trial));
+        let mut lineup =
+            Lineup { setup: self, agents, noise, watch, played: Vec::new(), steps: 0, last_to_act: 0 };
         // A bot may not play the same way again, nor be at hand when its trial is to be watched.
         let is_recorded = trial.is_recorded() || bots > 0;
         let mut episode = Episode::<E>::new(world, is_recorded);
@@ -81,15 +83,13 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 }
 
-pub(super) fn noise_streams<E: Environment>(trial: &Trial) -> Vec<Rng> {
-    (0..E::SEATS as u64).map(|seat| trial.seed().named("noise").nth(seat).rng()).collect()
-}
-
 /// The agents of one trial. Their noise is drawn here, outside the model, so that no clone can see it coming.
 struct Lineup<'s, 'a, 'w, E: Environment> {
     setup: &'s EpisodeSetup<E>,
     agents: Vec<AgentOf<E>>,
-    noise: Vec<Rng>,
+    noise: Noise,
+    /// In the present step.
+    played: Vec<E::Action>,
     watch: Option<Watch<'a, 'w, E>>,
     steps: u64,
     last_to_act: usize,
@@ -140,12 +140,18 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
             );
         }
         // The driver would refuse it too, but not know whose it is where seats move at once.
-        let executed = E::execute(&self.setup.own, action, Some(&mut self.noise[seat]));
+        let executed = E::execute(state, action, self.noise.of(seat));
+        self.played.push(executed);
         E::check(state, executed).map(|()| executed)
     }
 
     fn stepped(&mut self, _state: &E::State<'w>) {
         self.steps += 1;
+        for action in self.played.drain(..) {
+            for agent in &mut self.agents {
+                agent.action_played(action);
+            }
+        }
     }
 }
 

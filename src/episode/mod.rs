@@ -15,6 +15,9 @@ mod futures;
 mod game;
 mod lineup;
 mod mechanics;
+mod noise;
+mod owned;
+mod python;
 mod setup;
 mod turn_based;
 
@@ -25,6 +28,7 @@ pub use film::Moment;
 pub use game::EpisodeGame;
 pub use lineup::Watch;
 pub use mechanics::{Limits, Mechanics, Movers};
+pub(crate) use owned::opening_snapshot;
 pub use setup::EpisodeSetup;
 pub(crate) use setup::seat_key;
 pub use turn_based::{TurnBased, Turns};

@@ -1,11 +1,11 @@
 //! Checked parameters with an agent for each seat.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
 use super::agents::{AgentOf, Listing, Recipe};
-use super::{AgentParams, AnySetup, Briefing, Environment, Pilot};
+use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Pilot};
 use crate::bots::NEEDS_FLAG;
 use crate::error::{Error, Result};
 use crate::input::Inputs;
@@ -20,16 +20,19 @@ pub struct EpisodeSetup<E: Environment> {
     pub(super) written: Option<Arc<Value>>,
     pub(super) catalogue: Arc<Catalogue<Listing<E>>>,
     pub(super) seats: Vec<Arc<Seat<E>>>,
+    /// Of all its worlds.
+    pub(super) space: OnceLock<Arc<ActionSpace<E::Action>>>,
 }
 
 impl<E: Environment> Clone for EpisodeSetup<E> {
     fn clone(&self) -> Self {
-        let Self { own, written, catalogue, seats } = self;
+        let Self { own, written, catalogue, seats, space } = self;
         Self {
             own: own.clone(),
             written: written.clone(),
             catalogue: catalogue.clone(),
             seats: seats.clone(),
+            space: space.clone(),
         }
     }
 }
@@ -108,12 +111,17 @@ impl<E: Environment> EpisodeSetup<E> {
 
     /// A fresh agent for `seat`, whose chance comes from `seed`.
     pub fn seat_agent(&self, seat: usize, seed: Seed) -> Box<dyn for<'w> Agent<E::State<'w>> + Send> {
-        let Seat { search, ref recipe, .. } = *self.seats[seat];
-        recipe(Briefing { settings: E::settings(&self.own, search), seed, seat, search })
+        self.agent_in(None, seat, seed)
     }
 
-    pub(super) fn trial_agents(&self, trial: &Trial) -> impl Iterator<Item = AgentOf<E>> {
-        (0..E::SEATS).map(|seat| self.seat_agent(seat, E::agent_seed(trial.seed(), seat)))
+    fn agent_in(&self, world: Option<&E::World>, seat: usize, seed: Seed) -> AgentOf<E> {
+        let Seat { search, ref recipe, .. } = *self.seats[seat];
+        recipe(Briefing { settings: E::settings(&self.own, search), seed, seat, search }, world)
+    }
+
+    /// `world` is the trial's, if they are to play all of it.
+    pub(super) fn trial_agents(&self, trial: &Trial, world: Option<&E::World>) -> Vec<AgentOf<E>> {
+        (0..E::SEATS).map(|seat| self.agent_in(world, seat, E::agent_seed(trial.seed(), seat))).collect()
     }
 
     pub(super) fn trial_pilots(&self, trial: &Trial) -> Vec<Pilot> {

@@ -154,7 +154,8 @@ impl Inputs {
         std::mem::take(&mut self.programs)
     }
 
-    pub(crate) fn take_notices(&mut self) -> Vec<String> {
+    /// The [notices](Self::notice) since this was last called.
+    pub fn take_notices(&mut self) -> Vec<String> {
         self.notices.drain(..).collect()
     }
 

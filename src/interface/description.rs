@@ -87,6 +87,16 @@ impl Description {
         &self.name
     }
 
+    /// Its [title](Self::title).
+    pub fn full_name(&self) -> &str {
+        &self.title
+    }
+
+    /// The metrics that follow from the actions alone, unlike costs.
+    pub fn outcomes(&self) -> impl Iterator<Item = &str> {
+        self.metrics.iter().filter(|metric| metric.is_outcome()).map(|metric| metric.name.as_str())
+    }
+
     /// What stands above its replays, if not its name.
     #[must_use]
     pub fn title(self, title: &str) -> Self {

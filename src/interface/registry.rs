@@ -4,8 +4,9 @@ use std::any::Any;
 use std::sync::Arc;
 
 use super::{AnyEnvironment, AnyGame, Catalogue, Game};
-use crate::bots::Program;
+use crate::bots::{self, Program};
 use crate::error::{Error, Result};
+use crate::wording::suggest::excerpt;
 
 #[derive(Clone)]
 struct Listed {
@@ -56,6 +57,20 @@ impl Registry {
             ))
             .advising("that needs an `Environment`")
         })
+    }
+
+    /// Every game that can be played a step at a time, once each.
+    pub fn environments(&self) -> impl Iterator<Item = Arc<dyn AnyEnvironment>> {
+        self.games
+            .iter()
+            .filter(|(_, listed)| !listed.is_part)
+            .filter_map(|(_, listed)| listed.game.episodes())
+    }
+
+    /// Makes `program` the agent `name` in every game that takes bots.
+    pub fn with_bot(mut self, name: &str, program: &Program) -> Result<Self> {
+        bots::check_name(name).map_err(|error| error.at(format!("`{}`", excerpt(name))))?;
+        self.add_bot(name, program, false).map(|_| self)
     }
 
     /// Makes `program` an agent in every game that takes bots. Returns whether any does. A game that

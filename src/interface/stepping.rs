@@ -10,7 +10,7 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{AgentParams, AnyGame, Metrics, Pilot, Replay, Trial, Variety};
+use super::{AgentParams, AnyGame, Description, Metrics, Pilot, Replay, Trial, Variety};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::tree::Table;
@@ -61,11 +61,20 @@ pub trait AnyEnvironment: AnyGame {
     /// How many play an episode.
     fn seats(&self) -> usize;
 
+    /// Its name, parameters and metrics.
+    fn described(&self) -> Description;
+
+    /// The parameter that names the agent of each seat.
+    fn seat_keys(&self) -> Vec<String>;
+
     /// The names of its agents.
     fn agent_names(&self) -> Vec<&str>;
 
     /// Checks the parameters `given`, whose keys may be dotted. The rest keep their defaults.
     fn setup(&self, given: &Table, inputs: &mut Inputs) -> Result<Box<dyn AnySetup>>;
+
+    /// The episode that a [snapshot](AnyEpisode::snapshot) was taken of.
+    fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>>;
 }
 
 /// Checked parameters, with an agent for each seat.
@@ -94,8 +103,14 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
     /// Why it has stopped, if it has.
     fn ending(&self) -> Option<Ending>;
 
+    /// The steps played so far.
+    fn steps(&self) -> u64;
+
     /// All the actions there are.
     fn action_space(&self) -> ActionSpace;
+
+    /// Those that a learner chooses from. Continuous ones may have narrower ranges.
+    fn usual_actions(&self) -> ActionSpace;
 
     /// The actions that a search would try now. If the space is continuous they are only a few of many.
     fn actions(&self) -> Vec<Value>;
@@ -115,8 +130,8 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
     /// The sum of the rewards of `seat` so far. A step's reward is what it adds to this.
     fn total_reward(&self, seat: usize) -> f64;
 
-    /// What a search takes the state to be worth, if the game can be searched.
-    fn value(&self) -> Option<f64>;
+    /// What a search takes the state to be worth to `seat`, or else its total reward.
+    fn value(&self, seat: usize) -> f64;
 
     /// The metrics so far, with these `efforts` of the first seats as the costs.
     fn metrics(&self, efforts: &[Effort]) -> Metrics;
@@ -133,6 +148,10 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
 
     /// The episode so far, if its trial is recorded.
     fn replay(&self, pilots: &[Pilot], efforts: &[Effort]) -> Result<Replay>;
+
+    /// All of a recorded episode as text, with the noise to come. It is for passing between processes of
+    /// one version; a replay is for keeping.
+    fn snapshot(&self) -> Result<String>;
 }
 
 /// The agent of one seat.

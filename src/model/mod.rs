@@ -95,6 +95,9 @@ pub trait Agent<M: Model> {
         Ok(())
     }
 
+    /// Any seat has played `action`, with any noise in it. Where seats move at once, this comes after all have chosen.
+    fn action_played(&mut self, _action: M::Action) {}
+
     /// The episode has ended in `state`. An error still fails the trial.
     fn episode_ended(&mut self, _state: &M, _metrics: &Metrics) -> Result<()> {
         Ok(())

@@ -55,6 +55,11 @@ impl CellSummary {
         self.number
     }
 
+    /// Each axis with its value.
+    pub fn axes(&self) -> &Table {
+        &self.params
+    }
+
     /// Each axis with its value in words.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
         self.params.iter().map(|(key, value)| (key.as_str(), crate::input::tree::label(value)))
@@ -81,13 +86,13 @@ impl CellSummary {
         if self.failed > 0 { format!("{trials} (+{failed} failed)") } else { trials }
     }
 
-    /// As the tables name it.
-    pub(super) fn unit(&self) -> &'static str {
+    /// What its intervals count as one observation: `trial` or `world`.
+    pub fn unit(&self) -> &'static str {
         if self.worlds.is_some() { "world" } else { "trial" }
     }
 
     /// The independent observations behind its figures.
-    pub(super) fn units(&self) -> u32 {
+    pub fn units(&self) -> u32 {
         self.worlds.unwrap_or(self.distinct)
     }
 

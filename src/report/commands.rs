@@ -5,8 +5,11 @@ use std::path::Path;
 use crate::wording::format::shell_word;
 
 /// How the user calls the programs, for commands that can be pasted.
+#[derive(Clone)]
 pub(crate) struct Commands {
     pub program: String,
+    /// That without its folder.
+    pub name: String,
     /// If the viewer can show this game.
     pub viewer: Option<String>,
     /// The viewer cannot play the trials again itself, so it is given a replay file.
@@ -18,20 +21,15 @@ pub(crate) struct Commands {
 impl Commands {
     /// For a report from a program that may have no command line.
     pub(super) fn standard() -> Self {
-        Self { program: "plyground".to_owned(), viewer: None, needs_file: true, flags: String::new() }
+        let name = "plyground".to_owned();
+        Self { program: name.clone(), name, viewer: None, needs_file: true, flags: String::new() }
     }
 
     /// The same commands for someone who has the programs on their path. A page travels with its
     /// folder, so it names no path of this machine.
     pub fn as_installed(&self) -> Self {
-        let stem = std::env::current_exe().ok().and_then(|path| Some(shell_word(path.file_stem()?)));
         let viewer = self.viewer.as_ref().map(|_| "plyground-viewer".to_owned());
-        Self {
-            program: stem.unwrap_or_else(|| self.program.clone()),
-            viewer,
-            needs_file: self.needs_file,
-            flags: self.flags.clone(),
-        }
+        Self { program: self.name.clone(), viewer, ..self.clone() }
     }
 
     pub fn replay(&self, folder: &str, (cell, trial): (u32, u32)) -> String {

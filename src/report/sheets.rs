@@ -25,7 +25,7 @@ fn start_row(sheet: &mut Sheet, results: &Results, cell: u32) -> Result<()> {
 
 /// Writes `trials.csv`, and sums the trials up on the way.
 pub(super) fn write_trials(results: &Results) -> Result<Summary> {
-    let world = results.names_worlds.then(|| results.description.world.clone());
+    let world = results.world_heading().map(str::to_owned);
     let columns = ["trial".to_owned()].into_iter().chain(world).chain(results.metric_names.iter().cloned());
     let headings = headings(results, columns.chain(["error".to_owned()]).collect());
     spreadsheet::write(&results.path().join("trials.csv"), headings, |sheet| {

@@ -44,7 +44,12 @@ impl Report<'_> {
         }
         if let Some(first) = &summary.first_failure {
             let (count, cause) =
-                (counted(summary.failed(), "trial"), printable(first.error.as_deref().unwrap_or_default()));
+                (counted(summary.failed(), "trial"), first.error.as_deref().unwrap_or_default());
+            // A traceback says the most in its first and its last line.
+            let cause = printable(&match (cause.split_once('\n'), cause.rsplit_once('\n')) {
+                (Some((first, _)), Some((_, last))) => format!("{first} … {last}"),
+                _ => cause.to_owned(),
+            });
             warnings.push(format!(
                 "{count} failed, and no figure counts them. The first is trial {} of cell {}: {cause}",
                 first.trial, first.cell

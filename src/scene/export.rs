@@ -82,6 +82,11 @@ impl Medium {
     }
 }
 
+/// Whether [`export`] knows the ending of `path`.
+pub fn can_export(path: &Path) -> bool {
+    Medium::of(path).is_some()
+}
+
 /// Saves `film` as a `.png` picture, a `.gif` animation or an `.html` page, by the ending of `path`.
 pub fn export(film: &mut dyn Film, path: &Path, cut: Cut) -> Result<()> {
     cut.check(film)?;

@@ -3,9 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use rayon::ThreadPool;
+use serde_json::Value;
 
 use super::{Contest, Folder, Plan, Results, Shard, Source, Watcher};
 use crate::error::{Error, Result};
+use crate::input::tree::{self, Table};
 use crate::interface::Registry;
 use crate::wording::format::counted;
 
@@ -40,6 +42,11 @@ impl<'a> Sweep<'a> {
         Source::parse(name, text).map(Self::of)
     }
 
+    /// As [`parse`](Self::parse), from what the text would hold.
+    pub fn of_table(name: &str, experiment: Table) -> Result<Self> {
+        Source::of_table(name, experiment).map(Self::of)
+    }
+
     pub(crate) fn contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
         Self::of(Source::of_contest(game, contest, entries))
     }
@@ -56,6 +63,13 @@ impl<'a> Sweep<'a> {
     /// Changes the experiment as `--set KEY=VALUE` does.
     pub fn set(&mut self, assignment: &str) -> Result<&mut Self> {
         self.source.set(assignment)?;
+        Ok(self)
+    }
+
+    /// As [`set`](Self::set), with a value in the place of its text. A list makes an axis.
+    pub fn set_value(&mut self, key: &str, value: Value) -> Result<&mut Self> {
+        tree::check_keys_below(key, &value)?;
+        self.source.set_value(key, value, String::new())?;
         Ok(self)
     }
 

@@ -149,6 +149,11 @@ impl Results {
         &self.path
     }
 
+    /// What the tables call an [entry's world](Entry::world), if any has one.
+    pub fn world_heading(&self) -> Option<&str> {
+        self.names_worlds.then_some(&self.description.world)
+    }
+
     /// The experiment's name.
     pub(crate) fn name(&self) -> &str {
         &self.manifest.name

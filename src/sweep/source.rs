@@ -32,7 +32,7 @@ pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'st
 pub(crate) struct Source {
     /// The file's stem, which names the results folder.
     pub name: String,
-    /// What messages call the file.
+    /// What messages call the file, if there is one.
     shown: String,
     origin: Origin,
     document: Document,
@@ -75,6 +75,13 @@ impl Source {
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let document = syntax::parse(&text::normalise(text)).map_err(|error| error.at(name))?;
         Ok(Self::of(name.to_owned(), name.to_owned(), Origin::Folder(PathBuf::new()), document))
+    }
+
+    /// As [`parse`](Self::parse), from what the text would hold.
+    pub fn of_table(name: &str, root: tree::Table) -> Result<Self> {
+        tree::check_keys(&root)?;
+        let (document, here) = (Document { root, lines: HashMap::new() }, Origin::Folder(PathBuf::new()));
+        Ok(Self::of(name.to_owned(), String::new(), here, document))
     }
 
     /// A contest of these `entries`.
@@ -143,6 +150,17 @@ impl Source {
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let Assignment { key, value: text, flag } = Assignment::parse(assignment)?;
+        let values = split_list(text).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
+        let value = match values.map_err(|error| error.at(&flag))? {
+            values if values.is_empty() => return Err(Error::input("the value is missing").at(&flag)),
+            mut values if values.len() == 1 => values.remove(0),
+            values => values.into(),
+        };
+        self.set_value(key, value, flag)
+    }
+
+    /// A list makes an axis. Messages call the change `flag`.
+    pub fn set_value(&mut self, key: &str, value: Value, flag: String) -> Result<()> {
         let key =
             key.strip_prefix("params.").or_else(|| key.strip_prefix("sweep.")).unwrap_or(key).to_owned();
         let is_seat = |seat: &String| [seat.clone(), tree::child_key(seat, tree::NAME_KEY)].contains(&key);
@@ -153,12 +171,6 @@ impl Source {
         {
             return Err(Error::input("a contest sets this itself; --with adds built-in agents").at(&flag));
         }
-        let values = split_list(text).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
-        let value = match values.map_err(|error| error.at(&flag))? {
-            values if values.is_empty() => return Err(Error::input("the value is missing").at(&flag)),
-            mut values if values.len() == 1 => values.remove(0),
-            values => values.into(),
-        };
         if SETTABLE.contains(&key.as_str()) {
             self.document.root.insert(key.clone(), value);
         } else {
@@ -191,7 +203,10 @@ impl Source {
             let line = written.iter().find_map(|key| self.document.lines.get(key));
             self.flags.get(key).cloned().or_else(|| Some(format!("{}: line {}", self.shown, line?)))
         });
-        error.at(place.unwrap_or_else(|| self.shown.clone()))
+        match place.unwrap_or_else(|| self.shown.clone()) {
+            nowhere if nowhere.is_empty() => error,
+            place => error.at(place),
+        }
     }
 
     /// The experiment, and what the user should know of how it was read.

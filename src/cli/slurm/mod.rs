@@ -103,6 +103,7 @@ impl Args {
         drop(folder);
         let unfinished = self.unfinished_shards(plan)?;
         let job = Job {
+            program: &context.own_command()?,
             name: &plan.name,
             out: &self.out,
             shards: self.shards,

@@ -9,6 +9,8 @@ use crate::storage::files;
 use crate::wording::format::{printable, shell_word};
 
 pub(super) struct Job<'j> {
+    /// Quoted already.
+    pub program: &'j str,
     pub name: &'j str,
     pub out: &'j Path,
     pub shards: u32,
@@ -44,12 +46,8 @@ impl Job<'_> {
     /// Returns the path of the script that submits the others.
     pub fn write(&self) -> Result<PathBuf> {
         let absolute = |path: std::io::Result<PathBuf>| path.map(shell_word).map_err(Error::failure);
-        let (program, here, out) = (
-            absolute(std::env::current_exe())?,
-            absolute(std::env::current_dir())?,
-            absolute(std::path::absolute(self.out))?,
-        );
-        let Self { shards, threads, bot_flags, .. } = self;
+        let (here, out) = (absolute(std::env::current_dir())?, absolute(std::path::absolute(self.out))?);
+        let Self { program, shards, threads, bot_flags, .. } = self;
         let name: String = self
             .name
             .chars()

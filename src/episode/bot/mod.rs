@@ -10,10 +10,9 @@ use serde_json::{Value, json};
 
 use super::agents::{AgentOf, Listing, Recipe};
 use super::{ActionSpace, Briefing, Environment, EpisodeSetup, seat_key};
-use crate::bots::{Process, Program};
+use crate::bots::{self, Process, Program};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
-use crate::input::typed;
 use crate::model::{Agent, Effort, Metrics, Model, Observer, Searchable};
 use crate::search::Settings;
 use crate::wording::format::grouped;
@@ -26,7 +25,6 @@ const MAX_LINES: usize = 10_000;
 /// What the bots of one seat in one cell share.
 struct Brief<E: Environment> {
     program: Program,
-    setup: Arc<E::Setup>,
     game: String,
     /// Without the players, since a bot is not to know whom it meets.
     params: Table,
@@ -55,14 +53,13 @@ pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
         };
         let brief = Arc::new(Brief::<E> {
             program: program.clone(),
-            setup: Arc::clone(&setup.own),
             game: E::describe("").name().to_owned(),
             params,
             options,
             space,
             actions,
         });
-        Ok(Arc::new(move |Briefing { seed, seat, search, .. }| {
+        Ok(Arc::new(move |Briefing { seed, seat, search, .. }, _: Option<&E::World>| {
             // Small enough for a language whose numbers are all floats.
             let seed = seed.rng().random_range(0..1 << 53);
             let brief = Arc::clone(&brief);
@@ -114,19 +111,9 @@ impl<E: Environment> Bot<E> {
     }
 
     /// An action as the bot wrote it, if that is allowed in `state`.
-    fn read_action(brief: &Brief<E>, state: &E::State<'_>, written: &RawValue) -> Result<E::Action> {
-        let action = serde_json::from_str(written.get()).map_err(|cause| {
-            // Only now is it worth the time to say what is wrong in the user's terms.
-            let tree = serde_json::from_str(written.get()).ok();
-            let reworded = tree.and_then(|tree| typed::from_tree::<E::Action>(&tree, Vec::new).err());
-            let cause = reworded.map_or_else(|| cause.to_string(), |error| error.to_string());
-            Error::input(format!(
-                "`{}` is no action: {}",
-                excerpt(written.get()),
-                String::from_iter(cause.chars().take(200))
-            ))
-        })?;
-        E::check(state, E::execute(&brief.setup, action, None)).map(|()| action)
+    fn read_action(state: &E::State<'_>, written: &RawValue) -> Result<E::Action> {
+        let action = bots::read_action(written)?;
+        E::check(state, E::execute(state, action, None)).map(|()| action)
     }
 
     /// The outcomes of as many of `lines` as the budget has room for.
@@ -153,8 +140,7 @@ impl<E: Environment> Bot<E> {
                 if state.is_over() {
                     break;
                 }
-                let action =
-                    E::execute(&self.brief.setup, Self::read_action(&self.brief, &state, written)?, None);
+                let action = E::execute(&state, Self::read_action(&state, written)?, None);
                 state.step(action);
                 if let Some(outlook) = &mut outlook {
                     outlook.step(action);
@@ -189,8 +175,7 @@ impl<E: Environment> Bot<E> {
             let results = match Answer::read(&answer) {
                 Answer { action: Some(action), .. } => {
                     self.effort.budget_hits += u64::from(is_cut_short);
-                    return Self::read_action(&self.brief, state, action)
-                        .map_err(|error| process.fault(error));
+                    return Self::read_action(state, action).map_err(|error| process.fault(error));
                 }
                 Answer { simulate: Some(lines), .. } => {
                     let results = self.simulate(state, &lines, &mut budget_left);

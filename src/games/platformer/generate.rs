@@ -42,8 +42,8 @@ impl Generator {
 
     /// The level that a trial with this seed plays.
     pub fn level(&self, seed: Seed) -> Level {
-        let mut draft =
-            Draft { rng: seed.named("level").rng(), difficulty: self.difficulty, columns: Vec::new() };
+        let columns = Vec::with_capacity(self.length + 2 * MAX_OBSTACLE);
+        let mut draft = Draft { rng: seed.named("level").rng(), difficulty: self.difficulty, columns };
         draft.ground(RUN_UP);
         draft.put(2, 0, b'M');
         while draft.columns.len() + MAX_OBSTACLE + RUN_OUT <= self.length {
@@ -53,7 +53,7 @@ impl Generator {
         }
         draft.columns.resize(self.length, ground_column());
         draft.put(self.length - 2, 0, b'F');
-        draft.to_text().parse().expect("the generator writes only known symbols, a start and a goal")
+        Level::of_columns(&draft.columns)
     }
 }
 
@@ -160,11 +160,5 @@ impl Draft {
             self.put(column, 3, symbol);
         }
         self.put(first + 1, 4, b'g');
-    }
-
-    fn to_text(&self) -> String {
-        let row_text =
-            |row: usize| self.columns.iter().map(move |column| char::from(column[row])).chain(['\n']);
-        (0..ROWS).rev().flat_map(row_text).collect()
     }
 }

@@ -66,13 +66,17 @@ pub struct Detached {
 }
 
 impl<'w> Platformer<'w> {
+    #[inline]
     pub(super) fn detach(&self) -> Detached {
-        let Self { status, frame, counters, runner, grounded, fireballs, goombas, woken, .. } = self.clone();
+        let Self { status, frame, counters, runner, grounded, woken, .. } = *self;
+        let (fireballs, goombas) = (self.fireballs.clone(), SmallVec::from_slice(&self.goombas));
         Detached { status, frame, counters, runner, grounded, fireballs, goombas, woken }
     }
 
+    #[inline]
     pub(super) fn attach(world: &'w World, state: &Detached) -> Self {
-        let Detached { status, frame, counters, runner, grounded, fireballs, goombas, woken } = state.clone();
+        let Detached { status, frame, counters, runner, grounded, woken, .. } = *state;
+        let (fireballs, goombas) = (state.fireballs.clone(), SmallVec::from_slice(&state.goombas));
         Self { world, status, frame, counters, runner, grounded, fireballs, goombas, woken }
     }
 

@@ -7,6 +7,7 @@ use serde_json::Value;
 use super::bot::Bot;
 use super::environment::Seated;
 use super::players::{self, Listing};
+use super::python::PythonPlayer;
 use super::{PairingEnv, Params, Player, Run, Setup, art, mix};
 use crate::bots::{NEEDS_FLAG, Program};
 use crate::episode::{AnyEnvironment, EpisodeGame};
@@ -132,6 +133,10 @@ impl Game for RpsGame {
     fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
         let mut game = EpisodeGame::<PairingEnv>::default();
         for (kind, Listing { make, program, .. }) in self.kinds.iter() {
+            if let Some(program) = program.as_ref().filter(|program| program.is_python()) {
+                game = game.with_bot(kind, program)?.ok()?;
+                continue;
+            }
             let make = Arc::clone(make);
             game = game
                 .with_briefed_agent(kind, move |briefing| Seated::new(make(briefing.seed), briefing.seat));
@@ -144,7 +149,11 @@ impl Game for RpsGame {
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
         let (mut game, own) = (self.clone(), program.clone());
-        let listing = Listing::new(move |seed| Bot::new(own.clone(), seed));
+        let listing = if program.is_python() {
+            Listing::new(move |seed| PythonPlayer::new(own.clone(), seed))
+        } else {
+            Listing::new(move |seed| Bot::new(own.clone(), seed))
+        };
         Arc::make_mut(&mut game.kinds)
             .insert(name, Listing { can_fail: true, program: Some(program.clone()), ..listing });
         Some(Ok(game))

@@ -28,6 +28,7 @@ mod observation;
 mod play;
 mod players;
 pub(crate) mod protocol;
+mod python;
 mod record;
 mod roster;
 mod run;

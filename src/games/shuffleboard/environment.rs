@@ -3,7 +3,7 @@
 use super::players::{self, Outlook};
 use super::run::Course;
 use super::setup::Conditions;
-use super::{Params, Settings, Shot, Shuffleboard, ShuffleboardGame, Team};
+use super::{Noise, Params, Settings, Shot, Shuffleboard, ShuffleboardGame, Team};
 use crate::episode::{AgentParams, Ending, Environment, Mechanics, Movers};
 use crate::error::Result;
 use crate::input::Inputs;
@@ -95,8 +95,12 @@ impl Environment for ShuffleboardEnv {
         conditions.course(conditions.hammer_of(variety, trial))
     }
 
-    fn execute(conditions: &Conditions, shot: Shot, noise: Option<&mut Rng>) -> Shot {
-        noise.map_or(shot, |rng| conditions.noise.apply(shot, rng)).clamped(&conditions.table)
+    fn noise(conditions: &Conditions) -> Option<f64> {
+        Some(conditions.noise.0)
+    }
+
+    fn execute(game: &Shuffleboard, shot: Shot, noise: Option<(f64, &mut Rng)>) -> Shot {
+        noise.map_or(shot, |(scale, rng)| Noise(scale).apply(shot, rng)).clamped(game.round().table())
     }
 }
 

@@ -14,7 +14,7 @@ const AIM_ERROR: f64 = 0.0018;
 
 /// Gaussian error in speed and aim. Players know this law, and never the draw that their shot gets.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Noise(f64);
+pub struct Noise(pub(super) f64);
 
 impl Noise {
     /// At a `scale` of 1, σ is 0.0076 m/s in speed and 0.0018 rad in aim. 0 is exact.

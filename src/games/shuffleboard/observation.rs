@@ -1,23 +1,38 @@
 //! What a team sees between two shots.
 
-use std::f64::consts::PI;
+use std::f64::consts::{FRAC_1_SQRT_2, PI};
 
 use serde_json::{Value, json};
 
+use super::players::Outlook;
 use super::run::Course;
 use super::{Round, Shot, Shuffleboard, ShuffleboardEnv, Team, Weight};
 use crate::episode::{ActionSpace, Observations};
+use crate::model::Searchable;
+
+fn space(course: &Course, speed: [f64; 2], aim: f64) -> ActionSpace<Shot> {
+    let half = course.start.round().table().width() / 2.0;
+    ActionSpace::Continuous(vec![
+        ("x", [-half, half]),
+        ("speed", speed),
+        ("aim", [-aim, aim]),
+        ("spin", [-1.0, 1.0]),
+    ])
+}
 
 impl Observations for ShuffleboardEnv {
     fn action_space(course: &Course) -> ActionSpace<Shot> {
-        let half = course.start.round().table().width() / 2.0;
-        let (speed, aim) = ([0.0, Shot::MAX_SPEED], [-PI, PI]);
-        ActionSpace::Continuous(vec![
-            ("x", [-half, half]),
-            ("speed", speed),
-            ("aim", aim),
-            ("spin", [-1.0, 1.0]),
-        ])
+        space(course, [0.0, Shot::MAX_SPEED], PI)
+    }
+
+    /// From a shot that stops halfway to one at twice the speed that reaches the end, aimed so that it could
+    /// cross the table in half its length.
+    fn usual_actions(course: &Course) -> ActionSpace<Shot> {
+        let table = course.start.round().table();
+        let to_the_end = (2.0 * table.deceleration() * table.length()).sqrt();
+        let fastest = Shot::MAX_SPEED.min(2.0 * to_the_end);
+        let slowest = fastest.min(to_the_end) * FRAC_1_SQRT_2;
+        space(course, [slowest, fastest], libm::atan2(table.width(), table.length() / 2.0))
     }
 
     fn observe(game: &Shuffleboard, seat: usize) -> Value {
@@ -61,7 +76,7 @@ impl Observations for ShuffleboardEnv {
             for _ in 0..Round::SHOTS / 2 {
                 let seen =
                     weights.next().map(|at| [1.0, at.x / (table.width() / 2.0), at.y / table.length()]);
-                out.extend(seen.unwrap_or_default().map(|number| number as f32));
+                out.extend(seen.unwrap_or_default().map(|number| number.clamp(-1.0, 1.0) as f32));
             }
         }
     }
@@ -70,5 +85,11 @@ impl Observations for ShuffleboardEnv {
     fn total_reward(game: &Shuffleboard, seat: usize) -> f64 {
         let team = Team::BOTH[seat];
         f64::from(game.total(team)) - f64::from(game.total(team.other()))
+    }
+
+    /// An outlook knows only its own round, so the earlier ones are added.
+    fn value_for(game: &Shuffleboard, seat: usize) -> f64 {
+        let sign = if game.round().turn() == Team::BOTH[seat] { 1.0 } else { -1.0 };
+        Self::total_reward(game, seat) + sign * Outlook::of(game).value()
     }
 }

@@ -33,6 +33,12 @@ pub(super) fn standalone(film: &mut dyn Film) -> Result<String> {
     render("standalone.html", include_str!("standalone.html"), &context)
 }
 
+/// A page that plays `film`, in an `iframe` that keeps it apart from the page around it, such as a notebook.
+pub fn framed_page(film: &mut dyn Film) -> Result<String> {
+    let context = json!({"title": film.title(), "page": standalone(film)?});
+    render("framed.html", include_str!("framed.html"), &context)
+}
+
 /// Whether `html` is a page that [`standalone`] made.
 pub(crate) fn is_standalone(html: &str) -> bool {
     html.contains("<main data-alone>")

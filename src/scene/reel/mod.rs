@@ -12,8 +12,10 @@ use super::{Vec2, vec2};
 
 const FORMAT: u32 = 1;
 
-/// The sizes that a film is drawn at: for a desktop, and for a phone.
-pub(crate) const WIDE: Vec2 = vec2(1024.0, 640.0);
+/// The size in points that a film is drawn at for a desktop.
+pub const WIDE: Vec2 = vec2(1024.0, 640.0);
+
+/// And for a phone.
 pub(crate) const NARROW: Vec2 = vec2(420.0, 640.0);
 
 /// A packed film.

@@ -82,6 +82,11 @@ impl Level {
         self.goombas.iter().map(|square| (square.column, square.row))
     }
 
+    /// Every tile, column by column from the bottom up.
+    pub(super) fn tiles(&self) -> &[Tile] {
+        &self.tiles
+    }
+
     /// The tile in `column` from the left and `row` from the bottom; empty outside the level.
     #[inline]
     pub fn tile(&self, column: i32, row: i32) -> Tile {

@@ -14,6 +14,7 @@ const MAX_ROWS: usize = 256;
 /// Symbols whose original behaviour the game does not have: other enemies, plants and cannons.
 const SIMPLIFIED: &str = "GkKrRyYTBb*";
 
+#[derive(Clone, Copy)]
 enum Symbol {
     Tile(Tile),
     Goomba,
@@ -21,7 +22,7 @@ enum Symbol {
     Goal,
 }
 
-fn read_symbol(symbol: char) -> Option<Symbol> {
+const fn read_symbol(symbol: char) -> Option<Symbol> {
     Some(match symbol {
         '-' | '|' | 'x' | 'o' | '1' | '2' | ' ' | '\u{a0}' => Symbol::Tile(Tile::Empty),
         'X' => Symbol::Tile(Tile::Ground),
@@ -137,6 +138,41 @@ impl Level {
         Ok(level)
     }
 
+    /// What parsing their text would give, in a fraction of the time: a learner meets a new level every
+    /// hundred steps. The `columns` hold plain symbols from the bottom up, with one start and one goal.
+    pub(in crate::games::platformer) fn of_columns<const ROWS: usize>(columns: &[[u8; ROWS]]) -> Self {
+        const TILES: [Tile; 256] = {
+            let (mut tiles, mut code) = ([Tile::Empty; 256], 0);
+            while code < tiles.len() {
+                if let Some(Symbol::Tile(tile)) = read_symbol(code as u8 as char) {
+                    tiles[code] = tile;
+                }
+                code += 1;
+            }
+            tiles
+        };
+        let (symbols, mut text) = (columns.as_flattened(), Vec::with_capacity(ROWS * (columns.len() + 1)));
+        for row in (0..ROWS).rev() {
+            text.extend(columns.iter().map(|column| column[row]));
+            text.push(b'\n');
+        }
+        let squares = |symbol| {
+            let square = |index| Square { column: (index / ROWS) as i32, row: (index % ROWS) as i32 };
+            memchr::memchr_iter(symbol, symbols).map(square)
+        };
+        let only = |symbol| squares(symbol).next().expect("there is a start and a goal");
+        Self {
+            columns: columns.len() as u32,
+            rows: ROWS as u32,
+            tiles: symbols.iter().map(|&symbol| TILES[usize::from(symbol)]).collect(),
+            start: only(b'M'),
+            goal_column: only(b'F').column as u32,
+            goombas: squares(b'g').collect(),
+            is_simplified: false,
+            text: String::from_utf8(text).expect("the symbols are ASCII"),
+        }
+    }
+
     /// The lowest place to stand in the first column that has one.
     fn first_floor(&self) -> Option<Square> {
         let squares = (0..self.columns as i32)
@@ -192,6 +228,16 @@ mod tests {
             CLEAN.trim_end().to_owned(),
         ] {
             assert_eq!(parse(&saved), parse(CLEAN), "{saved:?}");
+        }
+    }
+
+    #[test]
+    fn a_generated_level_is_what_its_text_parses_as() {
+        for number in 0..300 {
+            let generator =
+                crate::games::platformer::Generator::new(f64::from(number % 11), 40 + number).unwrap();
+            let level = generator.level(crate::Seed::new(number.into()));
+            assert_eq!(parse(&level.to_string()), level);
         }
     }
 

@@ -1,0 +1,32 @@
+"""From a game's name and keywords to a checked setup and its first state."""
+
+import functools
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+from . import _native
+
+log = logging.getLogger("plyground")
+
+
+@functools.lru_cache(maxsize=256)
+def note_once(notice: str) -> None:
+    """For calls that are made in loops."""
+    log.warning("%s", notice)
+
+
+def setup(game: str, params: Mapping[str, Any]) -> _native.Setup:
+    checked = _native.Setup(game, params)
+    for notice in checked.notices:
+        note_once(notice)
+    return checked
+
+
+def start(game: str, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **params: Any) -> _native.State:
+    """The first state of the episode that `trial` of a sweep with this `seed` plays.
+
+    The keywords are the game's parameters, which `plyground list GAME` explains. The state is seen
+    from `seat`, and the caller plays every seat.
+    """
+    return setup(game, params).start(seed, trial, seat)

@@ -1,0 +1,47 @@
+"""Sending an agent to a worker, even one that a notebook or a script has defined."""
+
+import functools
+import io
+import linecache
+import marshal
+import pickle
+import sys
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import cloudpickle
+
+
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
+    return functools.lru_cache(**parameters)(function)  # type: ignore[no-any-return]
+
+
+class _Pickler(cloudpickle.Pickler):
+    """Keeps what a traceback needs, and sends cached functions, which cloudpickle would only name."""
+
+    sources: dict[str, list[str]]
+
+    def reducer_override(self, value: Any) -> Any:
+        if isinstance(value, types.CodeType):
+            self.sources[value.co_filename] = linecache.getlines(value.co_filename)
+            return marshal.loads, (marshal.dumps(value),)
+        if isinstance(value, functools._lru_cache_wrapper) and (
+            value.__module__ == "__main__" or "<locals>" in value.__wrapped__.__qualname__
+        ):
+            return _cached, (value.__wrapped__, value.cache_parameters())
+        return super().reducer_override(value)
+
+
+def save(agent: object, path: Path) -> None:
+    pickler = _Pickler(pickled := io.BytesIO())
+    pickler.sources = {}
+    pickler.dump(agent)
+    path.write_bytes(pickle.dumps((sys.path, pickler.sources, pickled.getvalue())))
+
+
+def load(path: Path) -> Any:
+    sys.path[:], sources, pickled = pickle.loads(path.read_bytes())
+    linecache.cache.update({name: (0, None, lines, name) for name, lines in sources.items()})
+    return pickle.loads(pickled)

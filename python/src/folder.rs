@@ -1,0 +1,99 @@
+//! A results folder as columns.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+
+use numpy::PyArray1;
+use plyground::{CellSummary, Conclusions, Results, Summary};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::{Value, json};
+
+use crate::convert::{Result, position, to_python};
+use crate::replay::Replay;
+use crate::{GAMES, threads};
+
+/// A results folder as it was when it was opened.
+#[pyclass(frozen, module = "plyground._native")]
+pub struct Folder(Results);
+
+#[pymethods]
+impl Folder {
+    #[new]
+    fn new(py: Python, path: PathBuf) -> Result<Self> {
+        threads::keep_searches_here();
+        Ok(Self(py.detach(|| Results::browse(path, &GAMES))?))
+    }
+
+    /// The `headline`, the names of the `metrics` and `objectives`, and the `cells`.
+    fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
+        threads::keep_searches_here();
+        let summary = py.detach(|| Summary::of(&self.0))?;
+        let conclusions = py.detach(|| Conclusions::of(&self.0, &summary))?;
+        let cell = |cell: &CellSummary| {
+            let estimate = |name| cell.metric(name).map(|found| json!([found.mean, found.low, found.high]));
+            json!({
+                "cell": cell.number(),
+                "axes": cell.axes(),
+                "trials": cell.trials(),
+                "failed": cell.failed(),
+                "estimates": Value::from_iter(summary.metrics().map(estimate)),
+                "unit": cell.unit(),
+                "units": cell.units(),
+            })
+        };
+        let found = json!({
+            "headline": Value::from_iter(conclusions.headline()),
+            "metrics": Value::from_iter(summary.metrics()),
+            "objectives": Value::from_iter(summary.objectives()),
+            "cells": Value::from_iter(summary.cells().iter().map(cell)),
+        });
+        Ok(to_python(py, &found)?)
+    }
+
+    /// The trials of these `cells`, with a column for each of these `metrics`.
+    fn trials<'py>(
+        &self,
+        py: Python<'py>,
+        cells: Vec<u32>,
+        metrics: Vec<String>,
+    ) -> Result<Bound<'py, PyDict>> {
+        let places: HashMap<&str, usize> = metrics.iter().map(String::as_str).zip(0..).collect();
+        let (mut counts, mut trials, mut values) = (Vec::new(), Vec::new(), vec![Vec::new(); metrics.len()]);
+        let (mut worlds, mut errors) = (Vec::new(), Vec::new());
+        for cell in cells {
+            let entries = self.0.entries(cell)?;
+            counts.push(entries.len());
+            for entry in entries {
+                for column in &mut values {
+                    column.push(f64::NAN);
+                }
+                for (name, value) in entry.metrics().iter().flat_map(|metrics| metrics.iter()) {
+                    if let Some(&place) = places.get(name) {
+                        values[place][trials.len()] = value;
+                    }
+                }
+                trials.push(i64::from(entry.trial()));
+                worlds.push(entry.world().map(str::to_owned));
+                errors.push(entry.error().map(str::to_owned));
+            }
+            py.check_signals()?;
+        }
+        let columns = PyDict::new(py);
+        columns.set_item("counts", counts)?;
+        columns.set_item("trial", PyArray1::from_vec(py, trials))?;
+        columns.set_item("world", self.0.world_heading().map(|heading| (heading, worlds)))?;
+        columns.set_item(
+            "metrics",
+            Vec::from_iter(values.into_iter().map(|column| PyArray1::from_vec(py, column))),
+        )?;
+        columns.set_item("error", errors)?;
+        Ok(columns)
+    }
+
+    fn replay(&self, py: Python, cell: &Bound<PyAny>, trial: &Bound<PyAny>) -> Result<Replay> {
+        let (cell, trial) = (position("cell", cell)?, position("trial", trial)?);
+        threads::keep_searches_here();
+        Ok(Replay(py.detach(|| self.0.replay(cell, trial))?))
+    }
+}

@@ -1,0 +1,122 @@
+//! A sweep that one Python thread runs while another watches it.
+
+use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use plyground::bots::Interpreter;
+use plyground::{Plots, Report, Sweep, Watcher};
+use pyo3::prelude::*;
+use serde_json::Value;
+
+use crate::convert::{Result, to_json, to_table};
+use crate::{GAMES, threads};
+
+/// A sweep that one thread runs while another watches it.
+#[pyclass(frozen, module = "plyground._native")]
+pub struct Job {
+    /// A path or a name, or else the experiment itself.
+    experiment: Value,
+    changes: crate::convert::Table,
+    threads: usize,
+    interpreter: Interpreter,
+    counts: Mutex<(u64, u64)>,
+    notices: Mutex<Vec<String>>,
+    is_cancelled: AtomicBool,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Watcher for Job {
+    fn progress(&self, finished: u64, total: u64) {
+        *lock(&self.counts) = (finished, total);
+    }
+
+    fn notice(&self, message: &str) {
+        lock(&self.notices).push(message.to_owned());
+    }
+
+    fn is_cancelled(&self) -> bool {
+        self.is_cancelled.load(Relaxed)
+    }
+}
+
+#[pymethods]
+impl Job {
+    #[new]
+    fn new(
+        experiment: &Bound<PyAny>,
+        changes: &Bound<PyAny>,
+        threads: &Bound<PyAny>,
+        interpreter: PathBuf,
+        timeout: f64,
+    ) -> Result<Self> {
+        let experiment = match to_json(experiment)? {
+            path @ Value::String(_) => path,
+            _ => to_table(experiment)?.into(),
+        };
+        Ok(Self {
+            experiment,
+            changes: to_table(changes)?,
+            threads: threads::count(threads)?,
+            interpreter: Interpreter::new(interpreter, timeout)?,
+            counts: Mutex::default(),
+            notices: Mutex::default(),
+            is_cancelled: AtomicBool::new(false),
+        })
+    }
+
+    /// Plays the trials that `out` lacks. `agents` pairs each name with where a worker finds that agent.
+    /// Unless `plots` is None, it then writes the report.
+    fn run(
+        &self,
+        py: Python,
+        name: &str,
+        agents: Vec<(String, String)>,
+        out: PathBuf,
+        plots: Option<bool>,
+    ) -> Result<()> {
+        let run = || {
+            let mut sweep = match &self.experiment {
+                Value::Object(table) => Sweep::of_table(name, table.clone())?,
+                path => Sweep::open(path.as_str().unwrap_or_default())?,
+            };
+            for (key, value) in &self.changes {
+                sweep.set_value(key, value.clone())?;
+            }
+            let mut registry = GAMES.clone();
+            for (name, agent) in &agents {
+                registry = registry.with_bot(name, &self.interpreter.program(agent))?;
+            }
+            let results = sweep.out(out).watcher(self).run(&registry)?;
+            if let Some(plots) = plots {
+                let report = Report::write(&results, if plots { Plots::Drawn } else { Plots::LeftOut })?;
+                lock(&self.notices).extend(report.warnings());
+            }
+            Ok::<_, plyground::Error>(())
+        };
+        Ok(py.detach(|| {
+            let result = threads::pool(self.threads)?.install(run);
+            self.interpreter.dismiss();
+            result
+        })?)
+    }
+
+    /// The trials that have ended, and all that there are to play.
+    fn counts(&self) -> (u64, u64) {
+        *lock(&self.counts)
+    }
+
+    /// Those since it was last asked.
+    fn take_notices(&self) -> Vec<String> {
+        std::mem::take(&mut lock(&self.notices))
+    }
+
+    /// Starts no more trials, and stops the Python agents where they are.
+    fn cancel(&self) {
+        self.is_cancelled.store(true, Relaxed);
+        self.interpreter.stop();
+    }
+}

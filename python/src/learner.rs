@@ -1,0 +1,186 @@
+//! One seat of a run of episodes, with built-in agents in the others: what Gymnasium calls an environment.
+
+use std::sync::{Arc, Mutex, PoisonError};
+
+use numpy::PyArray1;
+use plyground::Trial;
+use plyground::episode::{AnyAgent, AnyEpisode, Ending, Pilot};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::Value;
+
+use crate::convert::{self, Result, bad_input, to_dict};
+use crate::setup::Setup;
+use crate::state::State;
+use crate::threads;
+
+/// What stays the same from one episode to the next.
+pub struct Task {
+    pub setup: Py<Setup>,
+    pub seat: usize,
+    /// Whether episodes keep their actions, and the states that a picture needs.
+    pub is_recorded: bool,
+}
+
+/// An episode that waits for the learner, or has ended.
+pub struct Learner {
+    seed: u64,
+    trial: u32,
+    pub episode: Box<dyn AnyEpisode>,
+    /// By seat, or none in a game for one.
+    agents: Vec<Box<dyn AnyAgent>>,
+    total_reward: f64,
+}
+
+impl Learner {
+    /// Starts a trial, from its beginning or else from the `middle` of any episode.
+    pub fn start(
+        task: &Task,
+        seed: u64,
+        trial: u32,
+        middle: Option<Box<dyn AnyEpisode>>,
+    ) -> plyground::Result<Self> {
+        let (setup, mut own) = (task.setup.get(), Trial::new(seed, trial));
+        if task.is_recorded {
+            own = own.recorded();
+        }
+        let episode = middle.map_or_else(|| setup.own.start(&mut own), Ok)?;
+        let agents = if setup.game.environment.seats() > 1 { setup.own.agents(&own) } else { Vec::new() };
+        let mut learner = Self { seed, trial, episode, agents, total_reward: 0.0 };
+        learner.let_others_move(task)?;
+        learner.take_reward(task);
+        Ok(learner)
+    }
+
+    /// The seed and the number of the trial after this one.
+    pub fn next_trial(&self) -> (u64, u32) {
+        (self.seed, self.trial.wrapping_add(1))
+    }
+
+    /// Plays an action that has been checked, and returns its reward.
+    pub fn step(&mut self, task: &Task, action: &[f64]) -> plyground::Result<f64> {
+        let numbers = &task.setup.get().numbers;
+        if self.agents.is_empty() {
+            numbers.play(self.episode.as_mut(), action)?;
+        } else {
+            self.step_all(task, &numbers.decode(action))?;
+            self.let_others_move(task)?;
+        }
+        Ok(self.take_reward(task))
+    }
+
+    /// Whether it has terminated, and whether it is truncated.
+    pub fn ends(&self) -> (bool, bool) {
+        let ending = self.episode.ending();
+        (ending == Some(Ending::Over), ending.is_some_and(|ending| ending != Ending::Over))
+    }
+
+    pub fn state(&self, task: &Task) -> State {
+        let setup = task.setup.get();
+        let mut pilots = setup.own.pilots(&Trial::new(self.seed, self.trial));
+        pilots[task.seat] = Pilot::named("learner");
+        let (game, episode) = (Arc::clone(&setup.game), self.episode.duplicate());
+        State { game, episode, seat: task.seat, pilots: pilots.into() }
+    }
+
+    /// `own` is the learner's action, if it is to move.
+    fn step_all(&mut self, task: &Task, own: &Value) -> plyground::Result<()> {
+        threads::keep_searches_here();
+        let episode = self.episode.as_ref();
+        let choose = |seat: usize| {
+            if seat == task.seat { Ok(own.clone()) } else { self.agents[seat].act(episode, None) }
+        };
+        let actions = episode.to_move().map(choose).collect::<plyground::Result<Vec<_>>>()?;
+        self.episode.step(&actions)
+    }
+
+    fn let_others_move(&mut self, task: &Task) -> plyground::Result<()> {
+        while self.episode.ending().is_none() && !self.episode.to_move().contains(&task.seat) {
+            self.step_all(task, &Value::Null)?;
+        }
+        Ok(())
+    }
+
+    fn take_reward(&mut self, task: &Task) -> f64 {
+        let total = self.episode.total_reward(task.seat);
+        total - std::mem::replace(&mut self.total_reward, total)
+    }
+}
+
+pub fn needs_reset() -> plyground::Error {
+    plyground::Error::input("call `reset` first")
+}
+
+type Features<'py> = Bound<'py, PyArray1<f32>>;
+
+/// The inside of a single Gymnasium environment.
+#[pyclass(module = "plyground._native")]
+pub struct SingleLearner {
+    task: Task,
+    /// The lock only tells Rust that no two threads share it, as `&mut self` sees to.
+    learner: Mutex<Option<Learner>>,
+}
+
+impl SingleLearner {
+    fn parts(&mut self) -> (&Task, &mut Option<Learner>) {
+        (&self.task, self.learner.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+fn features<'py>(py: Python<'py>, task: &Task, learner: &Learner) -> Features<'py> {
+    let mut features = Vec::with_capacity(task.setup.get().features);
+    learner.episode.features(task.seat, &mut features);
+    PyArray1::from_slice(py, &features)
+}
+
+#[pymethods]
+impl SingleLearner {
+    #[new]
+    fn new(setup: Py<Setup>, seat: &Bound<PyAny>) -> Result<Self> {
+        let seat = setup.get().game.seat(seat)?;
+        Ok(Self { task: Task { setup, seat, is_recorded: true }, learner: Mutex::default() })
+    }
+
+    /// Starts a trial, from `state` if there is one.
+    fn reset<'py>(
+        &mut self,
+        seed: &Bound<'py, PyAny>,
+        trial: &Bound<PyAny>,
+        state: Option<&State>,
+    ) -> Result<Features<'py>> {
+        let (task, slot) = self.parts();
+        let game = &task.setup.get().game.name;
+        if let Some(state) = state {
+            if state.game.name != *game {
+                return Err(bad_input(format!("`state`: it is of {}, not of {game}", state.game.name)));
+            }
+            state.mover()?;
+        }
+        let (trial, middle) =
+            (convert::position("trial", trial)?, state.map(|state| state.episode.duplicate()));
+        let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, middle)?);
+        Ok(features(seed.py(), task, learner))
+    }
+
+    fn step<'py>(
+        &mut self,
+        action: &Bound<'py, PyAny>,
+    ) -> Result<(Features<'py>, f64, bool, bool, Bound<'py, PyDict>)> {
+        let ((task, slot), py) = (self.parts(), action.py());
+        let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
+        let action = setup.numbers.read(action)?;
+        let reward = if learner.episode.ending().is_some() { 0.0 } else { learner.step(task, &action)? };
+        let (terminated, truncated) = learner.ends();
+        let info = if terminated || truncated {
+            to_dict(py, setup.game.outcome_of(learner.episode.as_ref()))?
+        } else {
+            PyDict::new(py)
+        };
+        Ok((features(py, task, learner), reward, terminated, truncated, info))
+    }
+
+    fn state(&mut self) -> Result<State> {
+        let (task, slot) = self.parts();
+        Ok(slot.as_ref().ok_or_else(needs_reset)?.state(task))
+    }
+}

@@ -1,0 +1,114 @@
+//! Actions as a learner gives them.
+
+use numpy::PyArray1;
+use plyground::episode::{ActionSpace, AnyEpisode};
+use plyground::{Error, Result};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+use serde_json::Value;
+
+use crate::convert::{self, bad_input};
+
+/// A numeric form for the actions of one world.
+pub enum Numbers {
+    /// An action's place in this list.
+    Place(Vec<Value>),
+    /// For each of these fields, a number that goes from −1 to 1 over its usual range.
+    Scaled(Vec<(&'static str, [f64; 2])>),
+}
+
+impl Numbers {
+    pub fn of(episode: &dyn AnyEpisode) -> Self {
+        match episode.usual_actions() {
+            ActionSpace::Discrete(all) => Self::Place(all),
+            ActionSpace::Continuous(fields) => Self::Scaled(fields),
+            _ => unreachable!("the library and this package are built together"),
+        }
+    }
+
+    /// How many numbers make one action.
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Place(_) => 1,
+            Self::Scaled(fields) => fields.len(),
+        }
+    }
+
+    /// One action: a number, a sequence or an array.
+    pub fn read(&self, action: &Bound<PyAny>) -> convert::Result<Vec<f64>> {
+        let numbers = match self {
+            Self::Place(_) => action.extract().map(|place| vec![place]).or_else(|_| action.extract()),
+            Self::Scaled(_) => action.extract::<Vec<f64>>(),
+        };
+        match numbers {
+            Ok(numbers) if numbers.len() == self.width() && self.allows(&numbers) => Ok(numbers),
+            _ => Err(self.refusal(convert::shown(action)).into()),
+        }
+    }
+
+    /// Any number of actions, one after another.
+    pub fn check(&self, numbers: &[f64]) -> Result<()> {
+        match numbers.chunks(self.width()).find(|action| !self.allows(action)) {
+            Some([number]) => Err(self.refusal(number.to_string())),
+            Some(action) => Err(self.refusal(format!("{action:?}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn allows(&self, action: &[f64]) -> bool {
+        match self {
+            Self::Place(all) => {
+                (action[0] as u32 as usize) < all.len() && f64::from(action[0] as u32) == action[0]
+            }
+            Self::Scaled(_) => action.iter().all(|number| !number.is_nan()),
+        }
+    }
+
+    fn refusal(&self, action: String) -> Error {
+        let expected = match self {
+            Self::Place(all) => format!("a whole number from 0 to {}", all.len() - 1),
+            Self::Scaled(fields) => format!("{} numbers from -1 to 1", fields.len()),
+        };
+        Error::param("action", format!("expected {expected}, not {action}"))
+    }
+
+    /// Plays actions that have been checked, one for each seat that is to move.
+    pub fn play(&self, episode: &mut dyn AnyEpisode, numbers: &[f64]) -> Result<()> {
+        match self {
+            Self::Place(_) => episode.step_numbers(numbers),
+            Self::Scaled(fields) => {
+                episode.step(&Vec::from_iter(numbers.chunks(fields.len()).map(|own| self.decode(own))))
+            }
+        }
+    }
+
+    /// The JSON form of an action that has been checked. A number beyond ±1 counts as that.
+    pub fn decode(&self, numbers: &[f64]) -> Value {
+        match self {
+            Self::Place(all) => all[numbers[0] as usize].clone(),
+            Self::Scaled(fields) => {
+                let field = |(&(name, [low, high]), number): (&(&str, [f64; 2]), &f64)| {
+                    (name.to_owned(), (low + high + number.clamp(-1.0, 1.0) * (high - low)) / 2.0)
+                };
+                fields.iter().zip(numbers).map(field).collect()
+            }
+        }
+    }
+
+    pub fn encode<'py>(&self, py: Python<'py>, action: &Value) -> convert::Result<Bound<'py, PyAny>> {
+        let unknown = || bad_input(format!("`action`: {action} is no action of this game"));
+        match self {
+            Self::Place(all) => {
+                Ok(all.iter().position(|known| known == action).ok_or_else(unknown)?.into_bound_py_any(py)?)
+            }
+            Self::Scaled(fields) => {
+                let scaled = |&(name, [low, high]): &(&str, [f64; 2])| {
+                    let number = (2.0 * action.get(name)?.as_f64()? - low - high) / (high - low);
+                    Some(number.clamp(-1.0, 1.0) as f32)
+                };
+                let numbers = fields.iter().map(scaled).collect::<Option<Vec<_>>>().ok_or_else(unknown)?;
+                Ok(PyArray1::from_vec(py, numbers).into_any())
+            }
+        }
+    }
+}

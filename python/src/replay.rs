@@ -1,0 +1,50 @@
+//! A recorded run, to show or to save.
+
+use std::path::PathBuf;
+
+use plyground::scene::{self, Cut};
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+
+use crate::convert::{Result, to_dict};
+use crate::{GAMES, threads};
+
+/// A recorded run. A notebook shows it as a player.
+#[pyclass(frozen, module = "plyground")]
+pub struct Replay(pub plyground::Replay);
+
+#[pymethods]
+impl Replay {
+    /// The game's name.
+    #[getter]
+    fn game(&self) -> &str {
+        self.0.game()
+    }
+
+    /// How the run ended.
+    #[getter]
+    fn metrics<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        to_dict(py, self.0.metrics().iter())
+    }
+
+    /// Saves it as an .html page, a .png picture, a .gif animation, or else a replay file for the viewer.
+    fn save(&self, py: Python, path: PathBuf) -> Result<()> {
+        threads::keep_searches_here();
+        Ok(py.detach(|| {
+            if scene::can_export(&path) {
+                scene::export(self.0.film(&GAMES)?.as_mut(), &path, Cut::default())
+            } else {
+                self.0.save(path)
+            }
+        })?)
+    }
+
+    fn _repr_html_(&self, py: Python) -> Result<String> {
+        threads::keep_searches_here();
+        Ok(py.detach(|| scene::framed_page(self.0.film(&GAMES)?.as_mut()))?)
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<Replay of {}>", self.0.game())
+    }
+}

@@ -1,0 +1,113 @@
+//! A game with checked parameters.
+
+use std::sync::Arc;
+
+use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Pilot};
+use plyground::{Inputs, Trial};
+use pyo3::IntoPyObjectExt;
+use pyo3::prelude::*;
+
+use crate::GAMES;
+use crate::convert::{self, Result, to_table, whole};
+use crate::numbers::Numbers;
+use crate::state::State;
+
+/// What states need to know of their game.
+pub struct Game {
+    pub name: String,
+    pub environment: Arc<dyn AnyEnvironment>,
+    /// The metrics that are no costs. An episode that is stepped from outside knows only these.
+    pub outcomes: Vec<String>,
+}
+
+impl Game {
+    pub fn named(name: &str) -> Result<Arc<Self>> {
+        let environment = GAMES.environment(name)?;
+        let description = environment.described();
+        let outcomes = description.outcomes().map(str::to_owned).collect();
+        Ok(Arc::new(Self { name: description.name().to_owned(), environment, outcomes }))
+    }
+
+    pub fn seat(&self, seat: &Bound<PyAny>) -> Result<usize> {
+        Ok(whole("seat", seat, 0..=self.environment.seats() as u64 - 1)? as usize)
+    }
+
+    /// In the order of `outcomes`.
+    pub fn outcome_of(&self, episode: &dyn AnyEpisode) -> impl Iterator<Item = (&str, f64)> {
+        let metrics = episode.metrics(&[]);
+        self.outcomes.iter().map(move |name| (name.as_str(), metrics.get(name).unwrap_or(f64::NAN)))
+    }
+
+    /// For an episode whose seats are all played from outside.
+    pub fn outside_pilots(&self) -> Arc<[Pilot]> {
+        vec![Pilot::named("Python"); self.environment.seats()].into()
+    }
+}
+
+/// A game with checked parameters.
+#[pyclass(frozen, module = "plyground._native")]
+pub struct Setup {
+    pub game: Arc<Game>,
+    pub own: Box<dyn AnySetup>,
+    pub numbers: Numbers,
+    /// How many features an observation has.
+    #[pyo3(get)]
+    pub features: usize,
+    /// What the user should know of the parameters.
+    #[pyo3(get)]
+    notices: Vec<String>,
+}
+
+#[pymethods]
+impl Setup {
+    #[new]
+    fn new(game: &str, params: &Bound<PyAny>) -> Result<Self> {
+        let (game, mut inputs, mut features) = (Game::named(game)?, Inputs::default(), Vec::new());
+        let own = game.environment.setup(&to_table(params)?, &mut inputs)?;
+        let sample = own.start(&mut Trial::new(1, 0))?;
+        sample.features(0, &mut features);
+        let (numbers, notices) = (Numbers::of(sample.as_ref()), inputs.take_notices());
+        Ok(Self { game, own, numbers, features: features.len(), notices })
+    }
+
+    /// The parameters that say who plays each seat of `game`.
+    #[staticmethod]
+    fn seat_keys(game: &str) -> Result<Vec<String>> {
+        Ok(GAMES.environment(game)?.seat_keys())
+    }
+
+    /// How many actions there are, unless they are continuous.
+    #[getter]
+    fn choices(&self) -> Option<usize> {
+        if let Numbers::Place(all) = &self.numbers { Some(all.len()) } else { None }
+    }
+
+    /// How many numbers make one action.
+    #[getter]
+    fn width(&self) -> usize {
+        self.numbers.width()
+    }
+
+    /// A copy of a learner's action, if it is one.
+    fn checked<'py>(&self, action: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        Ok(match self.numbers.read(action)?[..] {
+            [place] if self.choices().is_some() => place.into_bound_py_any(action.py()),
+            ref numbers => numbers.into_bound_py_any(action.py()),
+        }?)
+    }
+
+    /// The first state of a trial.
+    fn start(&self, seed: &Bound<PyAny>, trial: &Bound<PyAny>, seat: &Bound<PyAny>) -> Result<State> {
+        let mut trial = Trial::new(convert::seed(seed)?, convert::position("trial", trial)?).recorded();
+        let (game, pilots) = (Arc::clone(&self.game), self.game.outside_pilots());
+        Ok(State { episode: self.own.start(&mut trial)?, seat: game.seat(seat)?, game, pilots })
+    }
+
+    /// How long a first step is shown at normal speed.
+    fn seconds_a_step(&self) -> Result<f64> {
+        let mut episode = self.own.start(&mut Trial::new(1, 0).recorded())?;
+        let action = self.numbers.decode(&vec![0.0; self.numbers.width()]);
+        episode.step(&vec![action; episode.to_move().len()])?;
+        Ok(episode.replay(&[], &[])?.film(&GAMES)?.pace(0).seconds)
+    }
+}

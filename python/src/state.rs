@@ -1,0 +1,210 @@
+//! An episode at one moment.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use plyground::episode::{AnyEpisode, Ending, Pilot};
+use plyground::scene::{Canvas, WIDE};
+use pyo3::prelude::*;
+use pyo3::types::{PyDict, PyTuple};
+
+use crate::convert::{Result, bad_input, to_dict, to_json, to_python};
+use crate::numbers::Numbers;
+use crate::replay::Replay;
+use crate::setup::{Game, Setup};
+
+/// A worker reports what an agent's decision adds to this as its cost.
+pub static STEPS: AtomicU64 = AtomicU64::new(0);
+
+/// The steps that states and built-in agents have taken in this process.
+#[pyfunction]
+pub fn imagined_steps() -> u64 {
+    STEPS.load(Relaxed)
+}
+
+/// The state that a snapshot was taken of.
+#[pyfunction]
+pub fn restore(game: &str, snapshot: &str, seat: &Bound<PyAny>) -> Result<State> {
+    let game = Game::named(game)?;
+    let (episode, pilots) = (game.environment.restore(snapshot)?, game.outside_pilots());
+    Ok(State { episode, seat: game.seat(seat)?, game, pilots })
+}
+
+/// An episode at one moment. It can be copied and pickled. `plyground.start` gives the first.
+#[pyclass(module = "plyground")]
+pub struct State {
+    pub game: Arc<Game>,
+    pub episode: Box<dyn AnyEpisode>,
+    /// Whose view it gives unless another is asked for. In a state that an agent is given, its own.
+    #[pyo3(get)]
+    pub seat: usize,
+    pub pilots: Arc<[Pilot]>,
+}
+
+impl State {
+    fn seat_or_own(&self, seat: Option<&Bound<PyAny>>) -> Result<usize> {
+        seat.map_or(Ok(self.seat), |seat| self.game.seat(seat))
+    }
+}
+
+#[pymethods]
+impl State {
+    /// The game's name.
+    #[getter]
+    fn game(&self) -> &str {
+        &self.game.name
+    }
+
+    /// The steps played so far.
+    #[getter]
+    fn steps(&self) -> u64 {
+        self.episode.steps()
+    }
+
+    /// The seats that act in the next step, from 0. There are none once it is over.
+    #[getter]
+    fn to_move(&self) -> Vec<usize> {
+        self.episode.to_move().collect()
+    }
+
+    /// The seat that an agent acts for: this state's own if that is to move, and otherwise the first that is.
+    #[getter]
+    pub fn mover(&self) -> Result<usize> {
+        match self.episode.to_move() {
+            movers if movers.contains(&self.seat) => Ok(self.seat),
+            mut movers => movers.next().ok_or_else(|| bad_input("the episode has ended")),
+        }
+    }
+
+    /// Why it has stopped: "over" by the rules, "stalled" or "timed_out". Until then it is None.
+    #[getter]
+    fn ending(&self) -> Option<&'static str> {
+        self.episode.ending().map(|ending| match ending {
+            Ending::Over => "over",
+            Ending::Stalled => "stalled",
+            _ => "timed_out",
+        })
+    }
+
+    /// Whether it has stopped, for any reason.
+    fn is_over(&self) -> bool {
+        self.episode.ending().is_some()
+    }
+
+    /// An exact copy, which meets the same noise. Give a `seat` to see it from there.
+    #[pyo3(name = "clone", signature = (seat=None))]
+    fn duplicate(&self, seat: Option<&Bound<PyAny>>) -> Result<Self> {
+        let (game, pilots) = (Arc::clone(&self.game), Arc::clone(&self.pilots));
+        Ok(Self { game, pilots, episode: self.episode.duplicate(), seat: self.seat_or_own(seat)? })
+    }
+
+    /// Plays one action for each seat that is to move. Once it is over this does nothing.
+    #[pyo3(signature = (*actions))]
+    fn step(&mut self, actions: &Bound<PyTuple>) -> Result<()> {
+        if !self.is_over() {
+            self.episode.step(&actions.iter().map(|action| to_json(&action)).collect::<Result<Vec<_>>>()?)?;
+            STEPS.fetch_add(1, Relaxed);
+        }
+        Ok(())
+    }
+
+    /// The actions that a search would try now. Where actions are continuous, these are a few of many.
+    fn actions<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        to_python(py, &self.episode.actions().into())
+    }
+
+    /// What a search takes the state to be worth. Higher is better for the seat.
+    #[pyo3(signature = (seat=None))]
+    fn value(&self, seat: Option<&Bound<PyAny>>) -> Result<f64> {
+        Ok(self.episode.value(self.seat_or_own(seat)?))
+    }
+
+    /// The sum of the seat's rewards so far.
+    #[pyo3(signature = (seat=None))]
+    fn total_reward(&self, seat: Option<&Bound<PyAny>>) -> Result<f64> {
+        Ok(self.episode.total_reward(self.seat_or_own(seat)?))
+    }
+
+    /// All that the seat can see, as a bot is told it.
+    #[pyo3(signature = (seat=None))]
+    fn observe<'py>(&self, py: Python<'py>, seat: Option<&Bound<PyAny>>) -> Result<Bound<'py, PyAny>> {
+        Ok(to_python(py, &self.episode.observe(self.seat_or_own(seat)?))?)
+    }
+
+    /// The seat's observation in Gymnasium and PettingZoo: numbers from -1 to 1.
+    #[pyo3(signature = (seat=None))]
+    fn features<'py>(
+        &self,
+        py: Python<'py>,
+        seat: Option<&Bound<PyAny>>,
+    ) -> Result<Bound<'py, PyArray1<f32>>> {
+        let mut features = Vec::new();
+        self.episode.features(self.seat_or_own(seat)?, &mut features);
+        Ok(PyArray1::from_slice(py, &features))
+    }
+
+    /// The action that a learner means by `numbers`.
+    fn decode<'py>(&self, numbers: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        let form = Numbers::of(self.episode.as_ref());
+        Ok(to_python(numbers.py(), &form.decode(&form.read(numbers)?))?)
+    }
+
+    /// `action` as a learner would give it, or the nearest that a learner can give.
+    fn encode<'py>(&self, action: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
+        Numbers::of(self.episode.as_ref()).encode(action.py(), &to_json(action)?)
+    }
+
+    /// What a trial would report if it stopped here, costs aside. They speak for the first seat.
+    fn metrics<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        to_dict(py, self.game.outcome_of(self.episode.as_ref()))
+    }
+
+    /// A picture, as rows of RGB pixels. It has 1,024 by 640 of them at a `scale` of 1.
+    #[pyo3(signature = (scale=1.0))]
+    fn render<'py>(&self, py: Python<'py>, scale: f32) -> Result<Bound<'py, PyArray3<u8>>> {
+        if !(0.05..=4.0).contains(&scale) {
+            return Err(bad_input("`scale` must be from 0.05 to 4"));
+        }
+        let mut canvas = Canvas::new(WIDE);
+        self.episode.draw(1.0, &self.pilots, None, &mut canvas);
+        let (pixels, width) = (canvas.pixels(scale)?, (WIDE.x * scale) as usize);
+        let colours = pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
+        Ok(PyArray1::from_vec(py, colours).reshape([pixels.len() / width, width, 3])?)
+    }
+
+    /// The episode up to here.
+    fn replay(&self) -> Result<Replay> {
+        Ok(Replay(self.episode.replay(&self.pilots, &[])?))
+    }
+
+    /// For PettingZoo: `step` with a learner's numbers. Returns what that adds to each seat's total reward.
+    fn _step_numbers(&mut self, setup: &Setup, actions: Vec<Bound<PyAny>>) -> Result<Vec<f64>> {
+        let mut numbers = Vec::new();
+        for action in &actions {
+            numbers.extend(setup.numbers.read(action)?);
+        }
+        let seats = 0..self.game.environment.seats();
+        let before = Vec::from_iter(seats.map(|seat| self.episode.total_reward(seat)));
+        setup.numbers.play(self.episode.as_mut(), &numbers)?;
+        Ok(before.iter().zip(0..).map(|(before, seat)| self.episode.total_reward(seat) - before).collect())
+    }
+
+    fn __copy__(&self) -> Result<Self> {
+        self.duplicate(None)
+    }
+
+    fn __deepcopy__(&self, _memo: &Bound<PyAny>) -> Result<Self> {
+        self.duplicate(None)
+    }
+
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyAny>, (&str, String, usize))> {
+        let restore = py.import("plyground._native")?.getattr("restore")?;
+        Ok((restore, (&self.game.name, self.episode.snapshot()?, self.seat)))
+    }
+
+    fn __repr__(&self) -> String {
+        let ending = self.ending().map(|ending| format!(", {ending}")).unwrap_or_default();
+        format!("<State of {} at step {}{ending}>", self.game.name, self.steps())
+    }
+}

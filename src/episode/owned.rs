@@ -1,0 +1,316 @@
+//! An episode that owns its world, and shows no types.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use smallvec::{SmallVec, smallvec};
+
+use super::driver::Log;
+use super::noise::Noise;
+use super::{ActionSpace, AnyEpisode, Ending, Environment, Episode, Moment, Pilot};
+use crate::error::{Error, Result};
+use crate::input::tree::Table;
+use crate::input::typed;
+use crate::interface::{Recording, Replay, Searched};
+use crate::model::{Effort, Metrics, Model, Searchable};
+use crate::scene::{Canvas, Futures};
+use crate::search::{Horizon, Lookahead, Reference};
+use crate::wording::format::counted;
+
+/// Copies share the recorded actions in blocks of this many, so a copy of a long episode costs little.
+const BLOCK: usize = 4096;
+
+pub(super) fn json(action: impl Serialize) -> Value {
+    serde_json::to_value(action).unwrap_or_default()
+}
+
+/// Those of one step.
+type Actions<E> = SmallVec<[<E as super::Mechanics>::Action; 2]>;
+
+/// A world and a detached state, which are joined for each call.
+pub(super) struct Owned<E: Environment> {
+    world: Arc<E::World>,
+    space: Arc<ActionSpace<E::Action>>,
+    /// The present state comes last. A recorded episode keeps some before it, for its drawing.
+    states: SmallVec<[E::Detached; 1]>,
+    last_actions: Actions<E>,
+    /// The recorded actions before those in the log.
+    blocks: Vec<Arc<[E::Action]>>,
+    log: Log<E::Action>,
+    noise: Noise,
+    ending: Option<Ending>,
+    movers: Range<usize>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Snapshot {
+    recording: Recording,
+    noise: Noise,
+}
+
+impl Snapshot {
+    fn text<E: Environment>(world: &E::World, actions: &[E::Action], noise: Noise) -> Result<String> {
+        let recording = E::store(world, &seated::<E>(&[]), actions)?;
+        serde_json::to_string(&Self { recording, noise }).map_err(Error::failure)
+    }
+}
+
+/// A snapshot of the first state in `world`, with no noise.
+pub(crate) fn opening_snapshot<E: Environment>(world: &E::World) -> Result<String> {
+    Snapshot::text::<E>(world, &[], Noise::default())
+}
+
+impl<E: Environment> Owned<E> {
+    pub fn new(world: E::World, space: Arc<ActionSpace<E::Action>>, is_recorded: bool, noise: Noise) -> Self {
+        let episode = Episode::<E>::new(&world, is_recorded);
+        let (states, log) = (smallvec![E::detach(episode.state())], episode.log.clone());
+        let (ending, movers) = (episode.ending(), episode.to_move());
+        drop(episode);
+        Self {
+            world: Arc::new(world),
+            space,
+            states,
+            last_actions: SmallVec::new(),
+            blocks: Vec::new(),
+            log,
+            noise,
+            ending,
+            movers,
+        }
+    }
+
+    pub fn restore(snapshot: &str) -> Result<Self> {
+        let damaged =
+            |cause: &dyn std::fmt::Display| Error::input(format!("the saved state is damaged: {cause}"));
+        let Snapshot { recording, noise } =
+            serde_json::from_str(snapshot).map_err(|cause| damaged(&cause))?;
+        let (world, actions) = E::load(&recording).map_err(|cause| damaged(&cause))?;
+        let space = Arc::new(E::action_space(&world));
+        let (mut own, mut actions) = (Self::new(world, space, true, Noise::default()), &actions[..]);
+        while !actions.is_empty() {
+            let due = own.movers.len().clamp(1, actions.len());
+            own.carry_out(&mut Actions::<E>::from_slice(&actions[..due])).map_err(|cause| damaged(&cause))?;
+            actions = &actions[due..];
+        }
+        Ok(Self { noise, ..own })
+    }
+
+    pub fn state(&self) -> E::State<'_> {
+        E::attach(&self.world, &self.states[self.states.len() - 1])
+    }
+
+    fn episode(&self) -> Episode<'_, E> {
+        Episode { world: &self.world, state: self.state(), log: self.log.unrecorded() }
+    }
+
+    /// A learner's speed depends on how little this copies.
+    #[inline]
+    fn carry_out(&mut self, actions: &mut [E::Action]) -> Result<()> {
+        let Self { world, states, log, .. } = self;
+        let (world, last) = (&**world, states.len() - 1);
+        let mut episode =
+            Episode::<E> { world, state: E::attach(world, &states[last]), log: log.unrecorded() };
+        let mut noise = self.noise.clone();
+        for (seat, action) in self.movers.clone().zip(actions.iter_mut()) {
+            *action = E::execute(episode.state(), *action, noise.of(seat));
+        }
+        episode.step(actions)?;
+
+        (self.ending, self.movers, log.clock) = (episode.ending(), episode.to_move(), episode.log.clock);
+        self.noise = noise;
+        self.last_actions.clear();
+        self.last_actions.extend(actions.iter().copied());
+        if let Some(recorded) = &mut log.actions {
+            recorded.extend(&*actions);
+            if recorded.len() >= BLOCK {
+                self.blocks.push(recorded.drain(..).collect());
+            }
+            states.drain(..states.len().saturating_sub(Moment::<E>::MEMORY));
+            states.push(E::detach(episode.state()));
+        } else {
+            states[last] = E::detach(episode.state());
+        }
+        Ok(())
+    }
+
+    fn copy(&self, log: Log<E::Action>, noise: Noise) -> Box<dyn AnyEpisode> {
+        let (states, blocks) = match log.actions {
+            Some(_) => (self.states.clone(), self.blocks.clone()),
+            None => (self.states[self.states.len() - 1..].into(), Vec::new()),
+        };
+        let (world, space) = (Arc::clone(&self.world), Arc::clone(&self.space));
+        let (last_actions, movers, ending) = (self.last_actions.clone(), self.movers.clone(), self.ending);
+        Box::new(Self { world, space, states, last_actions, blocks, log, noise, movers, ending })
+    }
+
+    fn recorded_actions(&self) -> Result<Vec<E::Action>> {
+        let latest = self.log.actions.as_ref().ok_or_else(|| Error::input("this episode is not recorded"))?;
+        Ok(self.blocks.iter().flat_map(|block| block.iter()).chain(latest).copied().collect())
+    }
+}
+
+fn as_json<A: Serialize>(space: &ActionSpace<A>) -> ActionSpace {
+    match space {
+        ActionSpace::Discrete(actions) => ActionSpace::Discrete(actions.iter().map(json).collect()),
+        ActionSpace::Continuous(fields) => ActionSpace::Continuous(fields.clone()),
+    }
+}
+
+impl<E: Environment> AnyEpisode for Owned<E> {
+    fn to_move(&self) -> Range<usize> {
+        self.movers.clone()
+    }
+
+    fn ending(&self) -> Option<Ending> {
+        self.ending
+    }
+
+    fn steps(&self) -> u64 {
+        self.log.clock.steps
+    }
+
+    fn action_space(&self) -> ActionSpace {
+        as_json(&*self.space)
+    }
+
+    fn usual_actions(&self) -> ActionSpace {
+        as_json(&E::usual_actions(&self.world))
+    }
+
+    fn actions(&self) -> Vec<Value> {
+        let state = self.state();
+        match (E::outlook(&state), &*self.space) {
+            _ if self.ending().is_some() => Vec::new(),
+            (Some(outlook), _) => outlook.actions().map(json).collect(),
+            (None, ActionSpace::Discrete(all)) => {
+                all.iter().filter(|&&action| E::check(&state, action).is_ok()).map(json).collect()
+            }
+            (None, ActionSpace::Continuous(_)) => Vec::new(),
+        }
+    }
+
+    fn step(&mut self, actions: &[Value]) -> Result<()> {
+        let read = |action| typed::from_tree(action, Vec::new).map_err(|error| error.in_param("action"));
+        self.carry_out(&mut actions.iter().map(read).collect::<Result<Actions<E>>>()?)
+    }
+
+    fn step_numbers(&mut self, numbers: &[f64]) -> Result<()> {
+        match &*self.space {
+            ActionSpace::Discrete(all) => {
+                let mut actions = Actions::<E>::new();
+                for &number in numbers {
+                    match all.get(number as u32 as usize) {
+                        Some(&action) if f64::from(number as u32) == number => actions.push(action),
+                        _ => {
+                            let choices = all.len();
+                            return Err(Error::input(format!(
+                                "there is no action {number}: there are {choices}, from 0"
+                            )));
+                        }
+                    }
+                }
+                self.carry_out(&mut actions)
+            }
+            ActionSpace::Continuous(fields) if numbers.len().is_multiple_of(fields.len()) => {
+                let table = |numbers: &[f64]| {
+                    let entries = fields
+                        .iter()
+                        .zip(numbers)
+                        .map(|(&(name, _), &number)| (name.to_owned(), number.into()));
+                    Value::from(entries.collect::<Table>())
+                };
+                self.step(&numbers.chunks(fields.len().max(1)).map(table).collect::<Vec<_>>())
+            }
+            ActionSpace::Continuous(fields) => {
+                Err(Error::input(format!("an action is {}", counted(fields.len() as u64, "number"))))
+            }
+        }
+    }
+
+    fn observe(&self, seat: usize) -> Value {
+        E::observe(&self.state(), seat.min(E::SEATS - 1))
+    }
+
+    fn features(&self, seat: usize, out: &mut Vec<f32>) {
+        E::features(&self.state(), seat.min(E::SEATS - 1), out);
+    }
+
+    fn total_reward(&self, seat: usize) -> f64 {
+        E::total_reward(&self.state(), seat.min(E::SEATS - 1))
+    }
+
+    fn value(&self, seat: usize) -> f64 {
+        E::value_for(&self.state(), seat.min(E::SEATS - 1))
+    }
+
+    fn metrics(&self, efforts: &[Effort]) -> Metrics {
+        self.episode().metrics(efforts)
+    }
+
+    fn duplicate(&self) -> Box<dyn AnyEpisode> {
+        self.copy(self.log.clone(), self.noise.clone())
+    }
+
+    fn imagine(&self) -> Box<dyn AnyEpisode> {
+        self.copy(self.log.unrecorded(), Noise::default())
+    }
+
+    fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas) {
+        let (world, states, actions) = (&*self.world, &self.states, &self.last_actions);
+        let pilots = &seated::<E>(pilots);
+        E::draw(&Moment { world, share, actions, ending: self.ending(), pilots, futures, states }, canvas);
+    }
+
+    fn replay(&self, pilots: &[Pilot], efforts: &[Effort]) -> Result<Replay> {
+        let recording = E::store(&self.world, &seated::<E>(pilots), &self.recorded_actions()?)?;
+        Ok(Replay::new(&E::describe(""), recording, self.metrics(efforts)))
+    }
+
+    fn snapshot(&self) -> Result<String> {
+        Snapshot::text::<E>(&self.world, &self.recorded_actions()?, self.noise.clone())
+    }
+}
+
+/// A person sits wherever no pilot is given.
+fn seated<E: Environment>(pilots: &[Pilot]) -> Vec<Pilot> {
+    (0..E::SEATS).map(|seat| pilots.get(seat).cloned().unwrap_or_else(|| Pilot::named("person"))).collect()
+}
+
+impl<E: Environment> Searched for Owned<E> {
+    fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {
+        fn of<M: Searchable>(outlook: M, horizon: Horizon) -> f64 {
+            horizon.plain_updates_log10::<M>(outlook.actions().count())
+        }
+        E::outlook(&self.state()).map(|outlook| of(outlook, horizon))
+    }
+
+    fn stays_over(&self) -> bool {
+        let (before, mut after) = (self.state(), self.state());
+        for &action in self.last_actions.iter().filter(|_| before.is_over()) {
+            after.step(action);
+        }
+        E::observe(&after, 0) == E::observe(&before, 0)
+    }
+
+    fn compare_searches(&self, horizon: Horizon) -> Result<()> {
+        let state = self.state();
+        let Some(outlook) = E::outlook(&state) else { return Ok(()) };
+        let decisions =
+            [Reference::new(horizon).decide(&outlook), Lookahead::new(horizon, u64::MAX).decide(&outlook)];
+        let [plain, pruned] = decisions.map(|decision| (json(decision.action), decision.value));
+        if plain == pruned {
+            return Ok(());
+        }
+        Err(Error::failure(format!(
+            "at d={}, k={} the plain search takes {} for {}, and the pruned one {} for {}; check `is_redundant`, `upper_bound` and `merge_key`",
+            horizon.depth(),
+            horizon.branch_every(),
+            plain.0,
+            plain.1,
+            pruned.0,
+            pruned.1
+        )))
+    }
+}

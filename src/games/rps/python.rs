@@ -1,0 +1,58 @@
+//! A Python agent in a tournament.
+
+use std::collections::HashMap;
+
+use super::duel::Length;
+use super::{Gesture, PairingEnv, Player};
+use crate::bots::{Opening, Program, Worker};
+use crate::episode::{Environment, opening_snapshot};
+use crate::error::Result;
+use crate::model::Seed;
+
+/// A player is not told how long it will meet an opponent.
+const OPEN_ENDED: Length = Length { throws: u32::MAX, sudden_death: false };
+
+/// All its games against one opponent are one episode, with an agent of their own.
+pub(super) struct PythonPlayer {
+    worker: Worker,
+    seed: Seed,
+    /// For each opponent that it has met, the gestures that its agent has not been told.
+    untold: HashMap<u64, Vec<Gesture>>,
+}
+
+impl PythonPlayer {
+    pub fn new(program: Program, seed: Seed) -> Self {
+        Self { worker: Worker::new(program), seed, untold: HashMap::new() }
+    }
+}
+
+impl Player for PythonPlayer {
+    fn play(&mut self, opponent: u64) -> Result<Gesture> {
+        if !self.untold.contains_key(&opponent) {
+            let (game, snapshot) =
+                (PairingEnv::describe("").name().to_owned(), opening_snapshot::<PairingEnv>(&OPEN_ENDED)?);
+            let seed = self.seed.nth(self.untold.len() as u64);
+            self.worker
+                .start(opponent, &Opening { game, snapshot, seat: 0, seed, options: Default::default() })?;
+        }
+        let untold = self.untold.entry(opponent).or_default();
+        // Its last gesture was never thrown if the opponent failed.
+        untold.truncate(untold.len() / 2 * 2);
+        let gesture = self.worker.act(opponent, untold)?;
+        *untold = vec![gesture];
+        Ok(gesture)
+    }
+
+    fn saw(&mut self, opponent: u64, gesture: Gesture) {
+        self.untold.entry(opponent).or_default().push(gesture);
+    }
+
+    fn finish(&mut self) -> Result<()> {
+        self.untold.clear();
+        self.worker.finish()
+    }
+
+    fn take_log(&mut self) -> String {
+        self.worker.take_log()
+    }
+}
