@@ -44,6 +44,7 @@ def main() -> None:
     started = time.monotonic()
     model = train(arguments.steps)
     print(f"Trained for {time.monotonic() - started:.0f} s.")
+    arguments.out.parent.mkdir(parents=True, exist_ok=True)
     model.save(arguments.out.with_suffix(".zip"))
 
     agents = ["ppo", "random", "steady"]

@@ -31,7 +31,7 @@ def register() -> None:
         )
 
 
-def observation_space(setup: _native.Setup) -> spaces.Box:
+def observation_space(setup: _native.Setup) -> spaces.Space[Any]:
     return spaces.Box(-1.0, 1.0, (setup.features,), np.float32)
 
 

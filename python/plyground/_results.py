@@ -66,10 +66,11 @@ class Results:
 
     def _overview(self) -> "pd.DataFrame":
         last = f"{self._summary['objectives'][-1]}_high" if self._summary["objectives"] else "failed"
-        return self.cells.loc[:, :last] if last in self.cells else self.cells  # type: ignore[misc]
+        return self.cells.loc[:, :last] if last in self.cells else self.cells
 
     def __repr__(self) -> str:
-        return "\n".join([repr(self._overview()), *self.headline])
+        table = self._overview().to_string(index=False, max_rows=60, float_format="{:,.3f}".format)
+        return "\n".join([table, *self.headline])
 
     def _repr_html_(self) -> str:
         findings = "".join(f"<p>{html.escape(finding)}</p>" for finding in self.headline)

@@ -83,7 +83,7 @@ class _Table:
         )
 
 
-class Parallel(_Table, ParallelEnv):  # type: ignore[type-arg]
+class Parallel(_Table, ParallelEnv):
     """`parallel_env` makes one."""
 
     def reset(
@@ -114,7 +114,7 @@ class Parallel(_Table, ParallelEnv):  # type: ignore[type-arg]
         return {agent: self._state.features(seat) for agent, seat in self._seats.items()}
 
 
-class Sequential(_Table, AECEnv):  # type: ignore[type-arg]
+class Sequential(_Table, AECEnv):
     """`env` makes one. Where seats move at once, none sees what those before it chose."""
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> None:
