@@ -2,7 +2,8 @@
 
 Importing it registers a Gymnasium environment for each game, such as `plyground/Platformer-v0`.
 `start` gives a state to step, `agent` a built-in agent, and `policy` makes an agent of a trained
-policy. `sweep` and `evaluate` measure agents, and `load` reads a results folder.
+policy. `sweep` and `evaluate` measure agents, `load` reads a results folder, and `check` says
+whether levels can be won.
 """
 
 import importlib
@@ -13,7 +14,7 @@ from . import _gymnasium, _native
 from ._agents import Agent, BuiltInAgent, Policy, agent, policy
 from ._native import Replay, State
 from ._results import Results, load
-from ._setups import start
+from ._setups import check, start
 from ._sweeps import evaluate, sweep
 
 __version__ = _native.VERSION
@@ -25,6 +26,7 @@ __all__ = [
     "Results",
     "State",
     "agent",
+    "check",
     "evaluate",
     "load",
     "policy",

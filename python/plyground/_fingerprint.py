@@ -3,6 +3,7 @@
 import copyreg
 import dis
 import hashlib
+import random
 import site
 import sys
 import sysconfig
@@ -24,26 +25,31 @@ _INSTALLED = (
 _INCIDENTAL = {"__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__"}
 _INCIDENTAL |= {"__annotations__", "__annotate_func__", "__dataclass_fields__", "_abc_impl"}
 
+_SETTINGS = (int, float, str, tuple, types.FunctionType, np.ndarray)
+
+
+def _is_own(module: object) -> bool:
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return isinstance(file, str) and not file.startswith(_INSTALLED) and Path(file).is_absolute()
+
+
+def own_modules() -> dict[str, types.ModuleType]:
+    """Those that are loaded, and neither installed nor the main program."""
+    modules = list(sys.modules.items())
+    return {name: own for name, own in modules if _is_own(own) and name == own.__name__ != "__main__"}
+
 
 def of(agent: object) -> tuple[str, list[str]]:
-    """A hash, and the files that it covers. Call it in a process that has loaded nothing else.
+    """A hash, and the user's files that the agent was loaded from.
 
-    It covers the user's own modules that are loaded, and all the code and data that came with the
-    agent by value. An agent's own `fingerprint` stands in for all that.
+    The hash covers all the code and data that the agent leads to, but only the names of what is installed.
+    An agent's own `fingerprint` stands in for that.
     """
     if isinstance(declared := getattr(agent, "fingerprint", None), str):
         return _hash([declared.encode(errors="replace")]).hex(), []
-    home = getattr(agent, "__module__", "")
-    files = {
-        name: file
-        for name, module in list(sys.modules.items())
-        if isinstance(file := getattr(module, "__dict__", {}).get("__file__"), str)
-        and (not file.startswith(_INSTALLED) or (name == home and not name.startswith("plyground.")))
-        and Path(file).is_absolute()
-        and Path(file).is_file()
-    }
-    contents = sorted(_hash([Path(file).read_bytes().replace(b"\r\n", b"\n")]) for file in files.values())
-    return _hash([_Digests().of(agent), *contents]).hex(), list(files.values())
+    files = sorted(str(module.__file__) for module in own_modules().values())
+    compiled = [Path(file).read_bytes() for file in files if file.endswith((".so", ".pyd"))]
+    return _hash([_Digests().of(agent), *compiled]).hex(), files
 
 
 def _hash(parts: Iterable[bytes]) -> bytes:
@@ -53,11 +59,24 @@ def _hash(parts: Iterable[bytes]) -> bytes:
     return hasher.digest()
 
 
-def _is_importable(value: Any) -> bool:
-    found: Any = sys.modules.get(value.__module__) if value.__module__ != "__main__" else None
+def _is_installed(value: Any) -> bool:
+    found: Any = sys.modules.get(value.__module__)
+    if value.__module__ == "__main__" or _is_own(found):
+        return False
     for name in value.__qualname__.split("."):
         found = getattr(found, name, None)
     return found is value or value.__module__ == "builtins"
+
+
+def _layers(network: Any) -> Iterator[Any]:
+    """Of a torch module, all but its mode, its gradients and what it has cached."""
+    yield dict(network.state_dict())
+    for layer in network.modules():
+        settings = {
+            name: value for name, value in vars(layer).items() if name[0] != "_" and name != "training"
+        }
+        plain = {name: value for name, value in settings.items() if isinstance(value, _SETTINGS)}
+        yield type(layer), sorted(plain.items())
 
 
 def _global_names(code: types.CodeType) -> Iterator[str]:
@@ -91,9 +110,16 @@ class _Digests:
                 return [type(value).__name__, *value]
             case dict() | types.MappingProxyType() if type(value).__module__ == "builtins":
                 return ["dict", *(part for item in value.items() for part in item)]
+            case types.ModuleType() if _is_own(value):
+                return sorted(item for item in vars(value).items() if not item[0].startswith("__"))
             case types.ModuleType():
                 return [value.__name__]
-            case type() | types.FunctionType() if _is_importable(value):
+            case random.Random() | np.random.Generator() | np.random.RandomState():
+                # One that was made with no seed differs in every process.
+                return [type(value)]
+            case _ if not isinstance(value, type) and hasattr(type(value), "named_modules"):
+                return _layers(value)
+            case type() | types.FunctionType() if _is_installed(value):
                 return [value.__module__, value.__qualname__]
             case type():
                 members = sorted(item for item in vars(value).items() if item[0] not in _INCIDENTAL)
@@ -111,7 +137,7 @@ class _Digests:
                 return [value.fget, value.fset]
             case np.ndarray() if not value.dtype.hasobject:
                 return [str(value.dtype), value.shape, value.tobytes()]
-            case _ if hasattr(value, "detach") and hasattr(value, "__array__"):
+            case _ if hasattr(type(value), "detach") and hasattr(value, "__array__"):
                 # A tensor's own pickle has its address in it.
                 return [str(value.dtype), value.detach().cpu().double().numpy()]
         try:
@@ -120,5 +146,5 @@ class _Digests:
         except TypeError:
             return [type(value)]
         if isinstance(reduced, str):
-            return [reduced, getattr(value, "__dict__", None)]
+            return [reduced, getattr(value, "__wrapped__", None)]
         return [list(part) if isinstance(part, Iterator) else part for part in reduced]

@@ -53,6 +53,11 @@ def rendering(game: str, render_mode: str | None) -> dict[str, Any]:
     return {"render_modes": RENDER_MODES, "render_fps": _steps_a_second(game)}
 
 
+def info_prefix(game: str, seat: int) -> str:
+    """Metrics speak for the first seat. Any other gets `a.win`, so that it does not take `win` for its own."""
+    return f"{_native.Setup.seat_keys(game)[0]}." if seat else ""
+
+
 def fresh_seed(generator: np.random.Generator) -> int:
     return int(generator.integers(2**53))
 
@@ -62,6 +67,10 @@ def _setup_against(opponent: Opponent, game: str, seat: int, params: dict[str, A
         others = [key for place, key in enumerate(_native.Setup.seat_keys(game)) if place != seat]
         if not others:
             raise ValueError(f"`opponent`: {game} is a game for one")
+        if not isinstance(opponent, str | Mapping):
+            raise ValueError(
+                "`opponent`: expected a built-in agent's name; to play both seats, use PettingZoo"
+            )
         params = params | dict.fromkeys(others, opponent)
     return _setups.setup(game, params)
 
@@ -102,6 +111,7 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
         self.metadata, self.render_mode = rendering(game, render_mode), render_mode
         self.observation_space, self.action_space = observation_space(setup), action_space(setup)
         self._learner = _native.SingleLearner(setup, seat)
+        self._prefix = info_prefix(game, seat)
         self._seed: int | None = None
         self._next_trial = 0
 
@@ -128,7 +138,10 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
 
     def step(self, action: Any) -> tuple[Features, float, bool, bool, dict[str, Any]]:
         """Plays `action`, and then the opponent's moves up to the learner's next."""
-        return self._learner.step(action)
+        stepped = self._learner.step(action)
+        if stepped[4] and self._prefix:
+            return *stepped[:4], {self._prefix + name: value for name, value in stepped[4].items()}
+        return stepped
 
     def render(self) -> Any:
         """A picture of the present state, if the render mode is `rgb_array`."""
@@ -163,7 +176,7 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self._shape = (self.num_envs, setup.features)
-        self._outcomes = self._learners.outcomes
+        self._outcomes = [info_prefix(game, seat) + name for name in self._learners.outcomes]
         self._masks = [f"_{name}" for name in self._outcomes]
         self._has_started = False
 

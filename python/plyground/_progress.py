@@ -2,6 +2,7 @@
 
 import sys
 import time
+from typing import Any
 
 _WIDTH = 32
 
@@ -12,8 +13,8 @@ _QUIET_SECONDS = 0.3
 class Progress:
     def __init__(self, is_wanted: bool | None) -> None:
         is_notebook = type(sys.stdout).__module__.startswith("ipykernel")
-        # A notebook shows standard error as a warning.
-        self._stream = sys.stdout if is_notebook else sys.stderr
+        self._is_notebook, self._stream = is_notebook, sys.stderr
+        self._display: Any = None
         self._is_shown = is_wanted or (is_wanted is None and (is_notebook or self._stream.isatty()))
         self._quiet_until = time.monotonic() + (0 if is_wanted else _QUIET_SECONDS)
         self._started: float | None = None
@@ -32,10 +33,19 @@ class Progress:
         self._draw(line)
 
     def clear(self) -> None:
-        self._draw("")
+        """A notebook keeps its line, which is in nobody's way there."""
+        if not self._is_notebook:
+            self._draw("")
 
     def _draw(self, line: str) -> None:
         if line == self._line:
+            return
+        if self._is_notebook:
+            shown, self._line = {"text/plain": line}, line
+            if self._display is None:
+                self._display = sys.modules["IPython.display"].display(shown, raw=True, display_id=True)
+            else:
+                self._display.update(shown, raw=True)
             return
         text = f"\r{line.ljust(len(self._line))}" + ("" if line else "\r")
         encoding = getattr(self._stream, "encoding", None) or "utf-8"

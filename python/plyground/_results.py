@@ -52,6 +52,9 @@ class Results:
         """One trial, checked against the journal. That of a Python agent needs no agent."""
         return _native.Folder(self.folder).replay(cell, trial)
 
+    def _first_error(self) -> str | None:
+        return next(filter(None, self._trials["error"]), None)
+
     def _frame(self, rows: list[int], columns: dict[str, Any]) -> "pd.DataFrame":
         """Each cell has so many `rows`, which start with its number and its axes."""
         import pandas as pd

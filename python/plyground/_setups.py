@@ -2,7 +2,7 @@
 
 import functools
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from . import _native
@@ -30,3 +30,16 @@ def start(game: str, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **param
     from `seat`, and the caller plays every seat.
     """
     return setup(game, params).start(seed, trial, seat)
+
+
+def check(
+    game: str, levels: Iterable[str], /, *, threads: int | None = None, **params: Any
+) -> list[dict[str, Any]]:
+    """Checks the text of each level as the game's `check` command does, and gives that command's fields.
+
+    The keywords are the game's parameters. By default it uses every core.
+    """
+    texts = [levels] if isinstance(levels, str) else list(levels)
+    if not all(isinstance(text, str) for text in texts):
+        raise ValueError("expected each level as one text, with a line for each row")
+    return setup(game, params).check_levels(texts, threads)

@@ -13,6 +13,10 @@ from typing import Any
 
 import cloudpickle
 
+from . import _fingerprint, _setups
+
+UNSENDABLE = (pickle.PicklingError, TypeError, RuntimeError)
+
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
     return functools.lru_cache(**parameters)(function)  # type: ignore[no-any-return]
@@ -34,11 +38,33 @@ class _Pickler(cloudpickle.Pickler):
         return super().reducer_override(value)
 
 
-def save(agent: object, path: Path) -> None:
+def _pickled(agent: object) -> tuple[dict[str, list[str]], bytes]:
     pickler = _Pickler(pickled := io.BytesIO())
     pickler.sources = {}
     pickler.dump(agent)
-    path.write_bytes(pickle.dumps((sys.path, pickler.sources, pickled.getvalue())))
+    return pickler.sources, pickled.getvalue()
+
+
+def save(agent: object, path: Path) -> None:
+    """The user's own modules go as they are in this process, which their files may not be."""
+    registered = cloudpickle.list_registry_pickle_by_value()
+    own = [module for name, module in _fingerprint.own_modules().items() if name not in registered]
+    own = [module for module in own if str(module.__file__).endswith(".py")]
+    try:
+        for module in own:
+            cloudpickle.register_pickle_by_value(module)
+        shipped = _pickled(agent)
+    except UNSENDABLE as error:
+        shipped, cause = None, error
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)
+    if shipped is None:
+        shipped = _pickled(agent)
+        _setups.note_once(
+            f"An agent's modules are loaded from their files, without any later changes: {cause}."
+        )
+    path.write_bytes(pickle.dumps((sys.path, *shipped)))
 
 
 def load(path: Path) -> Any:

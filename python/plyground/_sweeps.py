@@ -1,7 +1,7 @@
 """Running experiments."""
 
+import inspect
 import os
-import pickle
 import shutil
 import sys
 import tempfile
@@ -20,6 +20,13 @@ from ._results import Results
 WORKER_MARK = "PLYGROUND_WORKER"
 
 _DAY = 86_400.0
+
+# The messages are the command line's. For one with these words, this is what to do from Python.
+_HINTS = {
+    "--bot NAME": "From Python, give your own agent as agents={name: agent}.",
+    "--out": "From Python, that is out=.",
+    "its code or its data": "An agent with a text attribute `fingerprint` is known by that alone.",
+}
 
 # After Ctrl-C a sweep gets this long to end. A built-in agent's trial cannot be cut short, so a long one
 # ends in the background, and the next sweep waits for it.
@@ -65,6 +72,10 @@ def sweep(
     _run(job, name, agents or {}, folder, plots, Progress(progress), _setups.log.warning)
     results = Results(folder)
     vars(results)["_keeper"] = keeper
+    if traceback := results._first_error():
+        _setups.log.warning(
+            "`trials.error` has every cause, and `replay` the play up to it. The first: %s", traceback
+        )
     return results
 
 
@@ -106,11 +117,19 @@ def _ship(name: str, agent: AgentOrMaker, path: Path) -> str:
     """Saves `agent` for the workers, and returns what they are to be told."""
     if WORKER_MARK in os.environ:
         raise RuntimeError("importing an agent starts a sweep; put that under `if __name__ == '__main__':`")
-    if not callable(agent) and not hasattr(agent, "act"):
-        raise ValueError(f"the agent `{name}` must be a class, a function, or an object with `act`")
+    if isinstance(agent, type) or not hasattr(agent, "act"):
+        try:
+            inspect.signature(agent).bind({}, 0)  # type: ignore[arg-type]
+        except TypeError:
+            raise ValueError(
+                f"the agent `{name}` must be a class or a function that takes (options, seed), or an object with "
+                "`act`; plyground.policy makes one of a model, or of a function of the observation"
+            ) from None
+        except ValueError:
+            pass  # It is compiled, and does not say what it takes.
     try:
         _shipping.save(agent, path)
-    except (pickle.PicklingError, TypeError, RuntimeError) as error:
+    except _shipping.UNSENDABLE as error:
         raise ValueError(f"the agent `{name}` cannot be sent to another process: {error}") from error
     return str(path)
 
@@ -125,6 +144,8 @@ def _run(
     note: Callable[[str], None],
 ) -> None:
     """The job has a thread of its own, so that this one can take Ctrl-C."""
+    if not isinstance(agents, Mapping):
+        raise ValueError("`agents`: expected a dict of agents by name")
     while _lingering:
         if _lingering[-1].wait(0.1):
             _lingering.pop()
@@ -158,4 +179,7 @@ def _run(
         finally:
             progress.clear()
     if errors:
+        for words, hint in _HINTS.items():
+            if words in str(errors[0]):
+                errors[0].add_note(hint)
         raise errors.pop()

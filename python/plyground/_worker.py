@@ -33,7 +33,9 @@ def _load(source: str) -> Any:
         raise ValueError(f"expected MODULE:CLASS or FILE.py:CLASS, not `{source}`")
     folder = Path.cwd()
     if module.endswith(".py"):
-        path = Path(module).resolve(strict=True)
+        path = Path(module).absolute()
+        if not path.is_file():
+            raise FileNotFoundError(f"there is no file {module}")
         folder, module = path.parent, path.stem
     sys.path.insert(0, str(folder))
     found = importlib.import_module(module)
@@ -88,6 +90,7 @@ class _Worker:
             del played[:movers]
         before = _native.imagined_steps()
         action = agent.act(state.clone())
+        state.encode(action)  # It says what is wrong with one that is no action.
         return {"action": action, "updates": _native.imagined_steps() - before}
 
 

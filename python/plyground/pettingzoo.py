@@ -73,13 +73,17 @@ class _Table:
         self._seed, self._next_trial = seed, (int(trial) + 1) % 2**32
         self.agents = self.possible_agents.copy()
 
+    def _outcome(self, agent: str) -> Info:
+        prefix = _gymnasium.info_prefix(self._state.game, self._seats[agent])
+        return {prefix + name: value for name, value in self._state.metrics().items()}
+
     def _status(self) -> tuple[dict[str, bool], dict[str, bool], dict[str, Info]]:
         """Terminations, truncations and infos."""
         ending = self._state.ending
         return (
             dict.fromkeys(self.agents, ending == "over"),
             dict.fromkeys(self.agents, ending not in (None, "over")),
-            {agent: self._state.metrics() if ending else {} for agent in self.agents},
+            {agent: self._outcome(agent) if ending else {} for agent in self.agents},
         )
 
 

@@ -7,7 +7,7 @@ use plyground::ErrorKind;
 use pyo3::IntoPyObjectExt;
 use pyo3::exceptions::{PyKeyboardInterrupt, PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
-use pyo3::types::{PyDict, PyList, PyString};
+use pyo3::types::{PyDict, PyInt, PyList, PyString};
 use serde_json::Value;
 
 pub type Table = serde_json::Map<String, Value>;
@@ -71,6 +71,9 @@ pub fn position(name: &str, number: &Bound<PyAny>) -> Result<u32> {
 pub fn to_json(data: &Bound<PyAny>) -> Result<Value> {
     if let Ok(text) = data.cast::<PyString>() {
         return Ok(text.to_str()?.into());
+    }
+    if let Some(whole) = data.cast_exact::<PyInt>().ok().and_then(|whole| whole.extract::<i64>().ok()) {
+        return Ok(whole.into());
     }
     let text = data.py().import("plyground._json")?.call_method1("dumps", (data,))?;
     serde_json::from_str(text.extract()?).map_err(bad_input)

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use plyground::bots::Interpreter;
-use plyground::{Plots, Report, Sweep, Watcher};
+use plyground::bots::{Interpreter, Program};
+use plyground::{Error, Plots, Report, Sweep, Watcher};
 use pyo3::prelude::*;
 use serde_json::Value;
 
@@ -87,15 +87,25 @@ impl Job {
                 sweep.set_value(key, value.clone())?;
             }
             let mut registry = GAMES.clone();
-            for (name, agent) in &agents {
-                registry = registry.with_bot(name, &self.interpreter.program(agent))?;
+            let programs = Vec::from_iter(agents.iter().map(|(_, agent)| self.interpreter.program(agent)));
+            for ((name, _), program) in agents.iter().zip(&programs) {
+                registry = registry.with_bot(name, program)?;
+            }
+            // Or the usual agent's results would be taken for theirs.
+            if let [(name, _), ..] = &agents[..] {
+                sweep.check(&registry)?;
+                if !programs.iter().any(Program::is_seated) {
+                    return Err(Error::input(format!(
+                        "the experiment names none of `agents`; give one a seat, as with the parameter {{\"agent\": \"{name}\"}} or {{\"a\": \"{name}\"}}"
+                    )));
+                }
             }
             let results = sweep.out(out).watcher(self).run(&registry)?;
             if let Some(plots) = plots {
                 let report = Report::write(&results, if plots { Plots::Drawn } else { Plots::LeftOut })?;
                 lock(&self.notices).extend(report.warnings());
             }
-            Ok::<_, plyground::Error>(())
+            Ok(())
         };
         Ok(py.detach(|| {
             let result = threads::pool(self.threads)?.install(run);

@@ -95,8 +95,22 @@ impl Numbers {
         }
     }
 
+    pub fn no_action(&self, written: &Value) -> convert::Exception {
+        let expected = match self {
+            Self::Place(all) if all.len() > 8 => format!("{} to {}", all[0], all[all.len() - 1]),
+            Self::Place(all) => format!("one of {}", Value::from(all.clone())),
+            Self::Scaled(fields) => {
+                format!("a dict with {}", Value::from_iter(fields.iter().map(|&(name, _)| name)))
+            }
+        };
+        let written = String::from_iter(written.to_string().chars().take(80));
+        bad_input(format!(
+            "{written} is no action: expected {expected}; `state.decode` makes one of a learner's numbers"
+        ))
+    }
+
     pub fn encode<'py>(&self, py: Python<'py>, action: &Value) -> convert::Result<Bound<'py, PyAny>> {
-        let unknown = || bad_input(format!("`action`: {action} is no action of this game"));
+        let unknown = || self.no_action(action);
         match self {
             Self::Place(all) => {
                 Ok(all.iter().position(|known| known == action).ok_or_else(unknown)?.into_bound_py_any(py)?)

@@ -27,14 +27,19 @@ impl Replay {
         to_dict(py, self.0.metrics().iter())
     }
 
-    /// Saves it as an .html page, a .png picture, a .gif animation, or else a replay file for the viewer.
+    /// Saves it as an .html page, a .png picture, a .gif animation, or a .json replay file for the viewer.
     fn save(&self, py: Python, path: PathBuf) -> Result<()> {
         threads::keep_searches_here();
         Ok(py.detach(|| {
             if scene::can_export(&path) {
                 scene::export(self.0.film(&GAMES)?.as_mut(), &path, Cut::default())
-            } else {
+            } else if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json")) {
                 self.0.save(path)
+            } else {
+                Err(plyground::Error::input(format!(
+                    "{} must end in .html, .png, .gif or .json",
+                    path.display()
+                )))
             }
         })?)
     }

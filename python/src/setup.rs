@@ -6,11 +6,12 @@ use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Pilot};
 use plyground::{Inputs, Trial};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
+use rayon::prelude::*;
 
-use crate::GAMES;
-use crate::convert::{self, Result, to_table, whole};
+use crate::convert::{self, Result, bad_input, to_table, whole};
 use crate::numbers::Numbers;
 use crate::state::State;
+use crate::{GAMES, threads};
 
 /// What states need to know of their game.
 pub struct Game {
@@ -101,6 +102,31 @@ impl Setup {
         let mut trial = Trial::new(convert::seed(seed)?, convert::position("trial", trial)?).recorded();
         let (game, pilots) = (Arc::clone(&self.game), self.game.outside_pilots());
         Ok(State { episode: self.own.start(&mut trial)?, seat: game.seat(seat)?, game, pilots })
+    }
+
+    /// What the game can tell of each of these levels.
+    fn check_levels<'py>(
+        &self,
+        levels: Vec<String>,
+        threads: &Bound<'py, PyAny>,
+    ) -> Result<Bound<'py, PyAny>> {
+        let (py, pool, mut checks) = (threads.py(), threads::pool(threads::count(threads)?)?, Vec::new());
+        // Between two batches Python can take Ctrl-C.
+        for batch in levels.chunks(64 * pool.current_num_threads()) {
+            let check = || {
+                batch
+                    .par_iter()
+                    .with_max_len(1)
+                    .map(|text| self.own.check_level(text))
+                    .collect::<Option<Vec<_>>>()
+            };
+            let checked = py.detach(|| pool.install(check));
+            checks.extend(
+                checked.ok_or_else(|| bad_input(format!("{} has no check for levels", self.game.name)))?,
+            );
+            py.check_signals()?;
+        }
+        Ok(convert::to_python(py, &checks.into())?)
     }
 
     /// How long a first step is shown at normal speed.

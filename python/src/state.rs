@@ -103,7 +103,18 @@ impl State {
     #[pyo3(signature = (*actions))]
     fn step(&mut self, actions: &Bound<PyTuple>) -> Result<()> {
         if !self.is_over() {
-            self.episode.step(&actions.iter().map(|action| to_json(&action)).collect::<Result<Vec<_>>>()?)?;
+            let actions = actions.iter().map(|action| to_json(&action)).collect::<Result<Vec<_>>>()?;
+            let refuse = |episode: &dyn AnyEpisode, action| Numbers::of(episode).no_action(action);
+            // serde would take a learner's array for the fields in order, in other units.
+            if let Some(list) = actions.iter().find(|action| action.is_array()) {
+                return Err(refuse(self.episode.as_ref(), list));
+            }
+            match (self.episode.step(&actions), actions.iter().find(|action| action.is_number())) {
+                (Err(_), Some(number)) if actions.len() == self.episode.to_move().len() => {
+                    return Err(refuse(self.episode.as_ref(), number));
+                }
+                (stepped, _) => stepped?,
+            }
             STEPS.fetch_add(1, Relaxed);
         }
         Ok(())

@@ -1,5 +1,6 @@
 """Python agents in sweeps."""
 
+import importlib
 import json
 import os
 import random
@@ -23,6 +24,7 @@ def sweep(game, params, agents, trials=2, **keywords):
     "game, seat, name, params",
     [
         ("platformer", "agent", "steady", {"length": 60}),
+        ("classic", "agent", "steady", {"length": 60}),
         ("shuffleboard", "b", "lookahead", {"a": "draw", "target": 2}),
         ("rps-pairing", "b", "beat-last", {"a": "cycle"}),
     ],
@@ -30,7 +32,8 @@ def sweep(game, params, agents, trials=2, **keywords):
 def test_a_worker_follows_the_episode_exactly(game, seat, name, params):
     # Only the first throw of `beat-last` is by chance, and it is the same in the same trial.
     agents = {"mirror": plyground.agent(game, name)}
-    mirrored, own = (sweep(game, params | {seat: who}, agents, trials=1) for who in ("mirror", name))
+    mirrored = sweep(game, params | {seat: "mirror"}, agents, trials=1)
+    own = sweep(game, params | {seat: name}, {}, trials=1)
     outcomes = list(plyground.start(game).metrics())
     assert mirrored.trials[outcomes].equals(own.trials[outcomes])
     assert mirrored.replay().metrics.items() >= own.trials[outcomes].iloc[0].to_dict().items()
@@ -119,6 +122,7 @@ def test_trials_run_side_by_side(tmp_path):
         (lambda: "fly", "is no action"),
         (lambda: None, "is no action"),
         (lambda: object(), "expected a number"),
+        (lambda: 1, "state.decode"),
     ],
 )
 def test_a_fault_fails_only_its_trial(fault, cause, caplog):
@@ -207,14 +211,47 @@ def test_an_importable_agent_runs_from_both_commands_and_from_python(examples, r
     assert plyground.load("out").cells.trials[0] == 3
     assert "ends as journalled" in rust("replay", "out", "--trial", "2")
 
-    with open("hopper.py", "a") as file:
-        file.write("UNUSED = 1\n")
+    Path("hopper.py").write_text((examples / "hopper.py").read_text().replace("24)", "125)"))
     assert "`hopper`" in command(*flags, "--set=trials=4", "--python", "hopper=hopper:Hopper", code=2)
     assert "No module named 'hoper'" in command(*flags, "--python", "hopper=hoper:Hopper", code=2)
 
 
+MODULE = """
+import numpy as np
+WEIGHTS, CHANCE = np.zeros(3), np.random.default_rng()
+def choose(observation):
+    return int(WEIGHTS.argmax() + 0 * CHANCE.random())
+"""
+
+
+def test_a_module_plays_as_it_is_in_the_session(python):
+    Path("learnt.py").write_text(MODULE)
+    lines = [
+        "import learnt, plyground",
+        "experiment = {'game': 'platformer', 'trials': 1, 'params': {'agent': 'own'}}",
+        "run = lambda out: plyground.sweep(experiment, agents={'own': plyground.policy(learnt.choose)}, out=out)",
+        "assert run('before').trials.jumps[0] == 0",
+    ]
+    python("-c", "\n".join(lines))
+    lines += ["learnt.WEIGHTS[1] = 1", "assert run('after').trials.jumps[0] > 0", "run('before')"]
+    assert "`own` has changed" in python("-c", "\n".join(lines), code=1)
+
+
+def test_a_module_that_cannot_be_sent_is_loaded_from_its_file_with_a_notice(caplog, monkeypatch):
+    Path("locked.py").write_text(
+        "import threading\nLOCK = threading.Lock()\nchoose = lambda _: int(LOCK.locked())\n"
+        "def act(seen):\n    return choose(seen)"
+    )
+    monkeypatch.syspath_prepend(Path.cwd())
+    agents = {"own": plyground.policy(importlib.import_module("locked").act)}
+    assert plyground.evaluate("platformer", {"agent": "own"}, trials=1, agents=agents)["jumps"] == 0
+    assert "loaded from their files" in caplog.text
+
+
 def test_a_module_that_sweeps_when_it_is_imported_is_stopped(command):
-    Path("eager.py").write_text("import plyground\nclass A: pass\nplyground.sweep('depth', agents={'a': A})")
+    Path("eager.py").write_text(
+        "import plyground\nclass A(dict):\n    def __init__(self, options, seed): pass\nplyground.sweep('depth', agents={'a': A})"
+    )
     said = command("play", "platformer", "--set=agent=a", "--python", "a=eager:A", code=2)
     assert "if __name__ == '__main__'" in said
 

@@ -12,6 +12,7 @@ import plyground
 from plyground import _native
 
 PLATFORMER = "plyground/Platformer-v0"
+RUNNER = plyground.policy(lambda _: 0)
 CIRCULAR = []
 CIRCULAR.append(CIRCULAR)
 DEEP = functools.reduce(lambda inner, _: [inner], range(100_000), [])
@@ -62,14 +63,20 @@ def test_the_message_is_the_command_lines(key, value, rust):
         (lambda: plyground.sweep({"a." * 100_000: 1}), "limit of 32 parts"),
         (lambda: plyground.sweep("depth", set={"a." * 100_000: 1}), "limit of 32 parts"),
         (lambda: plyground.sweep([]), "expected a dict"),
-        (lambda: plyground.sweep("depth", agents={"a b": object}), "only letters"),
-        (lambda: plyground.sweep("depth", agents={"steady": object}), "already"),
+        (lambda: plyground.sweep("depth", agents={"a b": RUNNER}), "only letters"),
+        (lambda: plyground.sweep("depth", agents={"steady": RUNNER}), "already"),
         (lambda: plyground.sweep("depth", agents={"a": 3}), "must be a class"),
         (
-            lambda: plyground.sweep("depth", agents={"a": functools.partial(print, threading.Lock())}),
+            lambda: plyground.sweep("depth", agents={"a": plyground.policy(threading.Lock().locked)}),
             "cannot be sent",
         ),
         (lambda: plyground.sweep("depth", timeout=-1), "`timeout`"),
+        (lambda: plyground.sweep("depth", agents={"a": lambda seen: 0}), "plyground.policy"),
+        (lambda: plyground.sweep("depth", agents=RUNNER), "dict of agents"),
+        (lambda: plyground.evaluate("platformer", agents={"mine": RUNNER}), "names none of `agents`"),
+        (lambda: plyground.start("shuffleboard").step(np.zeros(4)), "state.decode"),
+        (lambda: plyground.start("platformer").replay().save("run.mp4"), "must end in"),
+        (lambda: plyground.check("platformer", ["M-F"]), "no check"),
         (lambda: plyground.load("."), "results folder"),
         (lambda: plyground.policy(3), "`predict`"),
         (lambda: plyground.agent("shuffleboard", "expert").act(plyground.start("rps")), "plays shuffleboard"),

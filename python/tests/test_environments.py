@@ -14,11 +14,12 @@ import plyground
 
 IDS = [name for name in gymnasium.registry if name.startswith("plyground/")]
 SHORT = {
+    "plyground/Classic-v0": {"length": 40, "seconds": 2},
     "plyground/Platformer-v0": {"length": 40, "max_frames": 70},
     "plyground/Shuffleboard-v0": {"target": 2, "opponent": "draw"},
     "plyground/RockPaperScissors-v0": {"throws": 20, "opponent": "random"},
 }
-GAMES = ["platformer", "shuffleboard", "rps"]
+GAMES = ["platformer", "classic", "shuffleboard", "rps"]
 
 
 def test_every_game_has_its_id():
@@ -85,7 +86,8 @@ def test_resets_go_through_the_trials_of_a_sweep_and_rewards_add_up_to_the_score
         while not is_over:
             _, reward, is_over, _, info = env.step(shot)
             total += reward
-        assert (info["shots"], info["score"]) == (trial.shots, trial.score)
+        prefix = "a." * seat
+        assert (info[f"{prefix}shots"], info[f"{prefix}score"]) == (trial.shots, trial.score)
         assert total == trial.score * (-1) ** seat
 
 

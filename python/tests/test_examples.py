@@ -25,7 +25,7 @@ def test_the_tour_runs_and_shows_tables_progress_and_a_player(examples):
     pages = "".join(output.get("data", {}).get("text/html", "") for output in outputs)
     assert "<table" in pages
     assert "<iframe" in pages
-    assert any("━" in output.get("text", "") for output in outputs)
+    assert any("━" in output.get("data", {}).get("text/plain", "") for output in outputs)
     assert [output for output in outputs if output.get("name") == "stderr"] == []
 
 

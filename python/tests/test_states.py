@@ -12,6 +12,7 @@ import plyground
 
 GAMES = {
     "platformer": ({"length": 60}, ["steady"]),
+    "classic": ({"length": 60, "mode": 2}, ["steady"]),
     "shuffleboard": ({"target": 3}, ["lookahead", "knock"]),
     "rps-pairing": ({"throws": 30}, ["smart", "simple"]),
 }
@@ -116,3 +117,16 @@ def test_a_picture_shows_the_state():
     state.step("run_and_jump")
     assert not np.array_equal(state.render(), first)
     assert state.render(0.33).shape == (211, 337, 3)
+
+
+def test_levels_are_checked_as_the_command_checks_them(rust):
+    levels = ["------\nM-g--F\nXXX-XX", "-X----\nXMX--F\nXXXXXX", "These words are no level."]
+    for number, level in enumerate(levels):
+        Path(f"{number}.txt").write_text(level)
+    checked = plyground.check("classic", levels, seconds=50)
+    assert [level["result"] for level in checked] == ["won", "impossible", "not_a_level"]
+    for ours, theirs in zip(
+        checked, json.loads(rust("classic", "check", ".", "--json"))["levels"], strict=True
+    ):
+        del theirs["name"]
+        assert ours == theirs | {"completion": pytest.approx(theirs["completion"])}

@@ -103,7 +103,9 @@ pub(super) fn obstacle(path: &Path, is_wrapped: bool) -> Option<String> {
         return Some(format!("`{name}` is a link to a file that is missing"));
     }
     if !is_executable(path) {
-        return Some(format!("`{name}` is not executable; `chmod +x` makes it so"));
+        let advice =
+            if name.ends_with(".py") { "put `python3` in front of it" } else { "`chmod +x` makes it so" };
+        return Some(format!("`{name}` is not executable; {advice}"));
     }
     let start = opening(path).ok()?;
     if start.starts_with("\u{feff}#!".as_bytes()) {

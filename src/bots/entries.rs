@@ -64,7 +64,7 @@ pub(crate) fn in_folder(folder: &Path, is_wrapped: bool) -> Result<(Vec<Found>, 
         let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
         let (file_name, is_folder) = (text(path.file_name()), path.is_dir());
         let main = if is_folder {
-            ["run", "main.py"].into_iter().map(|name| path.join(name)).find(|main| main.is_file())
+            main_in(&path).or_else(|| main_in(&only_subfolder(&path)?))
         } else {
             is_program(&path).then(|| path.clone())
         };
@@ -88,6 +88,18 @@ pub(crate) fn in_folder(folder: &Path, is_wrapped: bool) -> Result<(Vec<Found>, 
         ));
     }
     Ok((bots, passed_over))
+}
+
+fn main_in(folder: &Path) -> Option<PathBuf> {
+    ["run", "main.py"].into_iter().map(|name| folder.join(name)).find(|main| main.is_file())
+}
+
+/// Unzipping often puts a folder into another of the same name.
+fn only_subfolder(folder: &Path) -> Option<PathBuf> {
+    let entries =
+        fs::read_dir(folder).ok()?.flatten().filter(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let folders = Vec::from_iter(entries.map(|entry| entry.path()).filter(|path| path.is_dir()));
+    <[PathBuf; 1]>::try_from(folders).ok().map(|[only]| only)
 }
 
 fn has_ending(path: &Path, endings: &[&str]) -> bool {

@@ -226,7 +226,7 @@ impl Process {
             }
             Silence::TimedOut { has_read: false } => format!("the bot did not read its input within {limit}"),
             Silence::TimedOut { has_read: true } => format!(
-                "the bot gave no answer within {limit}; it must end and flush each line, or needs a longer {flag}"
+                "the bot gave no answer within {limit}; it must read and flush a line at a time, or needs a longer {flag}"
             ),
             Silence::Flood => {
                 let start = excerpt(&String::from_utf8_lossy(&self.output[..256]));

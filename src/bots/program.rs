@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::fingerprint::Fingerprint;
@@ -50,12 +50,18 @@ pub struct Program {
     pub(super) launch: Arc<Launch>,
     pub(crate) terms: Arc<Terms>,
     pub(super) fingerprint: Arc<Fingerprint>,
+    is_seated: Arc<AtomicBool>,
 }
 
 impl Program {
     pub(crate) fn new(launch: Launch, terms: &Arc<Terms>) -> Self {
         let fingerprint = Arc::new(Fingerprint::of(&launch));
-        let program = Self { launch: Arc::new(launch), terms: Arc::clone(terms), fingerprint };
+        let program = Self {
+            launch: Arc::new(launch),
+            terms: Arc::clone(terms),
+            fingerprint,
+            is_seated: Arc::default(),
+        };
         if !program.is_python() {
             return program;
         }
@@ -81,10 +87,16 @@ impl Program {
 
     /// Refuses a bot that is known not to start. Call it before any trial does.
     pub fn check(&self, name: &str) -> Result<()> {
+        self.is_seated.store(true, Relaxed);
         match self.obstacle().filter(|_| !self.terms.admits_unstartable) {
             Some(cause) => Err(Error::input(format!("the bot `{name}` cannot start: {cause}"))),
             None => Ok(()),
         }
+    }
+
+    /// Whether any cell has [checked](Self::check) it, and so is to play it.
+    pub fn is_seated(&self) -> bool {
+        self.is_seated.load(Relaxed)
     }
 
     /// A hash of its command and its files, for [`Inputs::uses_program`](crate::Inputs::uses_program).

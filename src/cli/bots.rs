@@ -9,6 +9,7 @@ use std::time::Duration;
 use super::{Context, output};
 use crate::bots::{self, Found, Launch, OnBotError, Program, Terms};
 use crate::error::{Error, Result, in_range};
+use crate::storage::files;
 use crate::wording::format::{grouped, listed, shell_word};
 use crate::wording::suggest::excerpt;
 
@@ -46,7 +47,7 @@ pub(super) struct BotArgs {
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_TIMEOUT)]
     bot_timeout: f64,
 
-    /// How long a bot may take to start and give its first answer
+    /// How long a bot may take to start and give its first answer, if that is longer
     #[arg(long, value_name = "SECONDS", default_value_t = DEFAULT_START_TIMEOUT)]
     bot_start_timeout: f64,
 
@@ -83,10 +84,12 @@ impl OnErrorArg {
 }
 
 impl BotArgs {
-    /// Adds the bots to the context's games, and their flags to the commands that it prints.
-    pub fn register(&self, context: &mut Context, occasion: Occasion) -> Result<()> {
+    /// Adds the bots to the context's games, and their flags to the commands that it prints. Returns those
+    /// that flags name one by one.
+    pub fn register(&self, context: &mut Context, occasion: Occasion) -> Result<Vec<(String, Program)>> {
         let terms = self.terms(occasion)?;
-        let mut bots = self.named(context, occasion)?;
+        let (mut bots, mut programs) = (self.named(context, occasion)?, Vec::new());
+        let named = bots.len();
         // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
         let (certain, others): (Vec<_>, Vec<_>) =
             self.found()?.into_iter().partition(|found| found.is_executable);
@@ -99,13 +102,17 @@ impl BotArgs {
                 output::note(format!(
                     "There is an agent called `{name}` already, so a file of that name is passed over."
                 ));
-            } else if context.registry.add_bot(&name, &Program::new(launch, &terms), false)? {
-                context.bot_flags = self.flags();
-            } else {
+                continue;
+            }
+            let program = Program::new(launch, &terms);
+            if !context.registry.add_bot(&name, &program, false)? {
                 return Err(Error::input("none of this program's games takes bots"));
             }
+            context.bot_flags = self.flags();
+            programs.push((name, program));
         }
-        Ok(())
+        programs.truncate(named);
+        Ok(programs)
     }
 
     pub fn terms(&self, occasion: Occasion) -> Result<Arc<Terms>> {
@@ -129,7 +136,16 @@ impl BotArgs {
 
     /// What a contest's entries may use, by flag.
     pub fn contest_limits(&self) -> BTreeMap<String, String> {
+        // The command itself may hold paths and secrets.
+        let wrapper = |command: &String| {
+            let words = Vec::from_iter(command.split_whitespace()).join(" ");
+            format!("one with the hash {}", &files::sha256(words.as_bytes())[..8])
+        };
         BTreeMap::from([
+            (
+                "--bot-wrapper".to_owned(),
+                self.bot_wrapper.as_ref().map_or_else(|| "none".to_owned(), wrapper),
+            ),
             ("--bot-timeout".to_owned(), format!("{} s a decision", self.bot_timeout)),
             ("--bot-start-timeout".to_owned(), format!("{} s to start", self.bot_start_timeout)),
             (

@@ -7,6 +7,8 @@
 //! ```
 
 mod bots;
+mod cases;
+mod classic;
 mod compare;
 mod completions;
 mod contest;
@@ -83,6 +85,9 @@ enum Command {
     /// Play or generate a platformer level
     #[command(subcommand, after_help = "Example:\n  plyground platformer play showcase")]
     Platformer(platformer::Command),
+    /// Check whether levels of the classic platformer can be won, or simulate runs of it
+    #[command(subcommand, after_help = "Example:\n  plyground classic check levels")]
+    Classic(classic::Command),
     /// Play rock-paper-scissors tournaments, or serve a player as a bot
     #[command(subcommand, after_help = "Example:\n  plyground rps tournament roster.txt")]
     Rps(rps::Command),
@@ -154,10 +159,19 @@ fn execute(
         bot_flags: String::new(),
         python,
     };
-    if let Some((bots, occasion)) = command.bots() {
-        bots.register(&mut context, occasion)?;
+    let bots = command.bots().map(|(bots, occasion)| bots.register(&mut context, occasion)).transpose()?;
+    // A replay takes a bot's moves from the journal.
+    let bots = bots.filter(|_| !matches!(command, Command::Replay(_))).unwrap_or_default();
+    dispatch(command, &mut context)?;
+    for (name, _) in bots.iter().filter(|(_, program)| !program.is_seated()) {
+        output::note(format!(
+            "`{name}` did not play, since nothing names it. Give it a seat, as with --set agent={name} or --set a={name}."
+        ));
     }
-    let context = &mut context;
+    Ok(())
+}
+
+fn dispatch(command: Command, context: &mut Context) -> Result<()> {
     match command {
         Command::Sweep(args) => args.run(context),
         Command::Play(args) => args.run(context),
@@ -174,6 +188,7 @@ fn execute(
         Command::Merge(args) => args.run(context),
         Command::List(args) => args.run(context),
         Command::Platformer(command) => command.run(context),
+        Command::Classic(command) => command.run(context),
         Command::Rps(command) => command.run(context),
         Command::Shuffleboard(command) => command.run(context),
     }

@@ -9,7 +9,7 @@
 
 use serde_json::Value;
 
-use super::{ActionSpace, AnyEpisode, AnySetup};
+use super::{ActionSpace, AnyEnvironment, AnyEpisode, AnySetup};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::input::flags::assignments;
@@ -31,7 +31,7 @@ const MAX_DEPTH: u32 = 40;
 ///
 /// Any game must give the same result in any order and when it is recorded, end its replays as
 /// they were played, and draw every moment. A game of episodes must also play alike step by step,
-/// in copies and with numeric actions, keep the shape of its observations, stay over once it is,
+/// in copies and snapshots and with numeric actions, keep the shape of its observations, stay over once it is,
 /// and have its pruned search agree with the plain one.
 pub fn check(game: &impl Game, settings: &[&str]) -> Result<()> {
     check_game(game, &assignments(settings)?)
@@ -47,7 +47,7 @@ fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
     let play = |number| playable.play(&mut Trial::new(SEED, number));
     let results = (0..TRIALS).map(play).collect::<Result<Vec<_>>>()?;
     let setup = match game.episodes() {
-        Some(own) if own.description().name() == description.name() => Some(own.setup(given, inputs)?),
+        Some(own) if own.description().name() == description.name() => Some((own.setup(given, inputs)?, own)),
         Some(part) => check_game(part.as_ref(), &Table::new()).map(|()| None)?,
         None => None,
     };
@@ -65,7 +65,9 @@ fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
                 return Err(Error::failure(format!("its replay ends otherwise: {difference}")));
             }
             game.film_of(replay.recording()).map_or(Ok(()), |film| check_film(film?.as_mut()))?;
-            setup.as_deref().map_or(Ok(()), |setup| check_episode(setup, number, metrics))
+            setup
+                .as_ref()
+                .map_or(Ok(()), |(setup, own)| check_episode(own.as_ref(), setup.as_ref(), number, metrics))
         };
         check_trial().map_err(|error| error.at(format!("{}: trial {number}", description.name())))?;
     }
@@ -105,8 +107,13 @@ fn as_numbers(space: &ActionSpace, action: &Value) -> Option<Vec<f64>> {
     }
 }
 
-fn check_episode(setup: &dyn AnySetup, number: u32, expected: &Metrics) -> Result<()> {
-    let mut trial = Trial::new(SEED, number);
+fn check_episode(
+    game: &dyn AnyEnvironment,
+    setup: &dyn AnySetup,
+    number: u32,
+    expected: &Metrics,
+) -> Result<()> {
+    let mut trial = Trial::new(SEED, number).recorded();
     let (mut episode, mut agents) = (setup.start(&mut trial)?, setup.agents(&trial));
     let (seats, space, mut states) = (agents.len(), episode.action_space(), Vec::new());
     let shape = seen(episode.as_ref(), 1)[0].1.len();
@@ -127,7 +134,11 @@ fn check_episode(setup: &dyn AnySetup, number: u32, expected: &Metrics) -> Resul
                 "an action is not in the action space; a turn-based game lists them in `all_actions`",
             )
         })?;
-        let mut copy = episode.duplicate();
+        let mut copy = if episode.steps().is_power_of_two() {
+            game.restore(&episode.snapshot()?)?
+        } else {
+            episode.duplicate()
+        };
         copy.step_numbers(&numbers.concat())?;
         ensure(seen(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
         states.push(episode.imagine());

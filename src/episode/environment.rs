@@ -50,6 +50,11 @@ pub trait Environment: Observations + Recordings + Drawing {
         trial.named("player").nth(seat as u64)
     }
 
+    /// What the game can tell of the level in `text`, such as whether it can be won, if it has such a check.
+    fn check_level(_setup: &Self::Setup, _text: &str) -> Option<Value> {
+        None
+    }
+
     /// How much noise there is in the execution of actions, in the game's own measure, if the game has any.
     fn noise(_setup: &Self::Setup) -> Option<f64> {
         None

@@ -38,6 +38,10 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         E::variety(&self.own, self.seats.iter().any(|seat| seat.uses_chance))
     }
 
+    fn check_level(&self, text: &str) -> Option<Value> {
+        E::check_level(&self.own, text)
+    }
+
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics> {
         let world = self.trial_world(trial)?;
         self.play_in(

@@ -1,6 +1,8 @@
 //! The built-in games.
 
+pub mod classic;
 pub mod platformer;
+mod platforming;
 pub mod rps;
 pub mod shuffleboard;
 
@@ -12,4 +14,5 @@ pub fn registry() -> Registry {
         .with(platformer::PlatformerGame::default())
         .with(rps::RpsGame::default())
         .with(shuffleboard::ShuffleboardGame::default())
+        .with(classic::ClassicGame::default())
 }

@@ -55,8 +55,9 @@ pub(super) fn place_of(path: &str, name: &str) -> PathBuf {
     if path.ends_with(name) { path.to_owned() } else { before_wildcards(path).join(name) }
 }
 
-/// The files that `path` stands for, from the folder `start`, in natural order.
-pub(super) fn read(start: &Path, path: &str) -> Result<Vec<InputFile>> {
+/// The files that `path` stands for, from the folder `start`, in natural order. Each has its own name, or its path
+/// below the folder that was asked for.
+pub(crate) fn named_paths(start: &Path, path: &str) -> Result<Vec<(String, PathBuf)>> {
     let found = join(start, path);
     let (folder, mut paths) = if found.is_dir() {
         let paths = text_files_below(&found)?;
@@ -65,16 +66,20 @@ pub(super) fn read(start: &Path, path: &str) -> Result<Vec<InputFile>> {
         let pattern = path.replace('\\', "/");
         (start.join(before_wildcards(Path::new(&pattern))), matching(start, &pattern)?)
     } else {
-        return Ok(vec![InputFile::read(&found)?]);
+        return Ok(vec![(file_name(&found), found)]);
     };
     paths.sort_by(|one, other| natural_order(one, other));
-    let read = |path: &PathBuf| {
-        let below = without_dots(path);
+    let named = |path: PathBuf| {
+        let below = without_dots(&path);
         let below = below.strip_prefix(without_dots(&folder)).unwrap_or(&below);
-        let name = below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/");
-        Ok(InputFile { name, bytes: text::read_bytes(path)? })
+        (below.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"), path)
     };
-    paths.iter().map(read).collect()
+    Ok(paths.into_iter().map(named).collect())
+}
+
+pub(super) fn read(start: &Path, path: &str) -> Result<Vec<InputFile>> {
+    let read = |(name, path): (String, PathBuf)| Ok(InputFile { name, bytes: text::read_bytes(&path)? });
+    named_paths(start, path)?.into_iter().map(read).collect()
 }
 
 fn without_dots(path: &Path) -> PathBuf {

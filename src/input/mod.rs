@@ -5,7 +5,7 @@ pub(crate) mod flags;
 mod inputs;
 pub(crate) mod json;
 pub(crate) mod lines;
-mod listing;
+pub(crate) mod listing;
 pub(crate) mod syntax;
 pub(crate) mod text;
 mod toml;

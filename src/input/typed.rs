@@ -78,6 +78,7 @@ fn reword(message: &str) -> Error {
         "f32" | "f64" => "a number",
         "a boolean" => "true or false",
         "a string" => "text",
+        "string or map" => "a name",
         "a sequence" => "a list",
         other if other == "a map" || other.starts_with("struct ") => "a table",
         other => other,

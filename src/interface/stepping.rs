@@ -91,6 +91,9 @@ pub trait AnySetup: Benchmarked + Send + Sync {
     /// How the trials differ from each other.
     fn trial_variety(&self) -> Variety;
 
+    /// What the game can tell of the level in `text`, if it has such a check.
+    fn check_level(&self, text: &str) -> Option<Value>;
+
     /// Plays `trial` as a sweep would, and shows `watch` each decision.
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }

@@ -103,6 +103,11 @@ impl<'a> Sweep<'a> {
         self
     }
 
+    /// Checks every cell, and plays and writes nothing.
+    pub fn check(&self, registry: &Registry) -> Result<()> {
+        self.plan(registry).map(drop)
+    }
+
     /// Checks every cell, and tells the watcher what the user should know.
     pub(crate) fn plan<'g>(&self, registry: &'g Registry) -> Result<Plan<'g>> {
         let earlier: Vec<&Path> = self.out.iter().chain(&self.reused).map(PathBuf::as_path).collect();

@@ -83,7 +83,7 @@ impl Manifest {
             .filter(|&(number, _)| counts(number))
             .flat_map(|(_, cell)| &cell.programs);
         used.filter(|(name, hash)| !now.get(name).is_some_and(|now| is_same_version(hash, now)))
-            .map(|(name, _)| format!("the bot `{name}` has another command, or its file has been edited"))
+            .map(|(name, _)| format!("the bot `{name}` has changed: its command, its code or its data"))
             .collect()
     }
 

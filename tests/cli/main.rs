@@ -4,6 +4,7 @@ mod analysis;
 mod bad_input;
 #[cfg(unix)]
 mod bots;
+mod classic;
 mod cluster;
 mod commands;
 mod compare;

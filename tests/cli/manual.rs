@@ -61,6 +61,7 @@ fn the_readme_and_the_pages_on_experiments() {
 fn the_pages_on_games_and_tools() {
     check(&[
         "docs/platformer.md",
+        "docs/classic.md",
         "docs/rps.md",
         "docs/shuffleboard.md",
         "docs/episodes.md",

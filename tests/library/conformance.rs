@@ -2,7 +2,8 @@
 
 use std::fmt::Debug;
 
-use plyground::episode::conformance;
+use plyground::episode::{Recordings, conformance};
+use plyground::games::classic;
 use plyground::games::platformer::{self, Action, Platformer, PlatformerGame};
 use plyground::games::rps::{self, RpsGame};
 use plyground::games::shuffleboard::{self, Shot, Shuffleboard, ShuffleboardGame};
@@ -61,6 +62,18 @@ fn clones_play_apart<M: Model + Debug>(mut state: M, actions: &[M::Action]) {
     if state.is_over() {
         state.step(actions[0]);
         assert_eq!(format!("{state:?}"), format!("{clone:?}"), "a step after the end did something");
+    }
+}
+
+#[test]
+fn the_classic_platformer_conforms() {
+    let game = classic::ClassicGame::default();
+    for agent in game.agents() {
+        let params = json!({"agent": agent, "d": 6, "length": 50, "seconds": 3, "mode": 2, "budget": 300});
+        conforms(&game, params, |recording| {
+            let (world, actions) = classic::ClassicEnv::load(recording).unwrap();
+            clones_play_apart(world.start(), &actions);
+        });
     }
 }
 

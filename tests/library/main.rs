@@ -1,5 +1,6 @@
 //! The library, through its public API.
 
+mod classic;
 mod conformance;
 mod episode;
 mod platformer;

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use plyground::games::platformer;
 use plyground::games::shuffleboard::Size;
 use plyground::scene::{self, Cut};
 use plyground::{Error, ErrorKind, Registry, Replay, Result, Results, Seed};
@@ -13,12 +12,13 @@ use plyground::{Error, ErrorKind, Registry, Replay, Result, Results, Seed};
 use crate::app::App;
 use crate::backend::window;
 use crate::browser::Browser;
-use crate::games::platformer::Live;
+use crate::games::live::{Choice, Live};
 use crate::games::shuffleboard::{Play, Session};
+use crate::games::{classic, platformer};
 use crate::shell::{Screen, Shell};
 use crate::{start, watch};
 
-/// Play shuffleboard or the platformer, and watch any run of any game
+/// Play shuffleboard or a platformer, and watch any run of any game
 #[derive(Debug, Parser)]
 #[command(name = "plyground-viewer", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
 #[command(mut_arg("at", |arg| arg.requires("path")), mut_arg("futures", |arg| arg.requires("path")))]
@@ -75,23 +75,12 @@ enum Game {
     #[command(
         after_help = "Examples:\n  plyground-viewer platformer\n  plyground-viewer platformer generated --agent lookahead -d 12 -k 4"
     )]
-    Platformer {
-        /// `showcase`, `generated`, a file or a folder
-        #[arg(default_value = "showcase")]
-        level: String,
-
-        /// Watch this agent instead of playing
-        #[arg(long, value_name = "A")]
-        agent: Option<String>,
-
-        /// How many frames the agent looks ahead
-        #[arg(short)]
-        d: Option<u32>,
-
-        /// The frames from one branching to the next
-        #[arg(short)]
-        k: Option<u32>,
-    },
+    Platformer(Choice),
+    /// Play the classic platformer with its five buttons, or watch an agent
+    #[command(
+        after_help = "Examples:\n  plyground-viewer classic\n  plyground-viewer classic generated --agent astar --set mode=2"
+    )]
+    Classic(Choice),
 }
 
 /// Runs the command in this process's arguments on the built-in games.
@@ -140,16 +129,15 @@ impl Args {
                     Seed::new(self.seed),
                 )?)));
             }
-            (Some(Game::Platformer { level, agent, d, k }), _) => {
-                let mut params = platformer::Params::default();
-                (params.level, params.d, params.k) =
-                    (level.clone(), d.unwrap_or(params.d), k.unwrap_or(params.k));
-                params.agent = agent.clone().unwrap_or(params.agent);
-                screens.push(Box::new(Live::new(
-                    params,
-                    agent.is_some() || d.is_some() || k.is_some(),
+            (Some(Game::Platformer(choice)), _) => {
+                screens.push(Live::<platformer::Keys>::open(
+                    choice.clone(),
+                    choice.names_an_agent(),
                     &shell,
-                )?));
+                )?);
+            }
+            (Some(Game::Classic(choice)), _) => {
+                screens.push(Live::<classic::Keys>::open(choice.clone(), choice.names_an_agent(), &shell)?);
             }
             (None, Some(path)) => {
                 if path.is_dir() {
@@ -174,7 +162,7 @@ impl Args {
                 path.display()
             ))),
             (false, _) if !path.exists() && path.extension().is_none() => Err(Error::input(format!(
-                "there is no file or folder {}, and the games to play are `shuffleboard` and `platformer`",
+                "there is no file or folder {}, and the games to play are `shuffleboard`, `platformer` and `classic`",
                 path.display()
             ))),
             (false, _) => Replay::open_to_watch(&path, registry),

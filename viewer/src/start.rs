@@ -14,7 +14,7 @@ use crate::shell::{self, REPLAYS, Screen, Shell};
 use crate::worker::Job;
 use crate::{paint, theme, watch};
 
-const GAP: f32 = 20.0;
+const GAP: f32 = 14.0;
 
 pub struct Start {
     /// Results folders, and replay files.
@@ -136,7 +136,7 @@ impl Screen for Start {
             theme::MUTED,
         );
         let (cards, lists) = page.with_min_y(page.top() + 92.0).split_top_bottom_at_fraction(0.68);
-        let width = (cards.width() - 2.0 * GAP) / 3.0;
+        let width = (cards.width() + GAP) / CARDS.len() as f32 - GAP;
         for (card, index) in CARDS.iter().zip(0_u8..) {
             Self::card(
                 ui,

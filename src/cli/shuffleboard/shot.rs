@@ -1,15 +1,14 @@
 //! `plyground shuffleboard shot`
 
-use std::fs::File;
-use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
-use crate::cli::{Context, output};
+use crate::cli::{Context, cases};
 use crate::error::{Error, Result};
 use crate::games::shuffleboard::{Score, Shot, Size, State, Table, Team, Vector, Weight};
-use crate::input::{json, lines, typed};
+use crate::input::typed;
 use crate::wording::columns::Columns;
 use crate::wording::format::counted;
 use crate::wording::suggest::excerpt;
@@ -87,44 +86,11 @@ struct Rested {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let is_piped = self.file == Path::new("-");
-        let reader: Box<dyn BufRead> = if is_piped {
-            Box::new(io::stdin().lock())
-        } else {
-            Box::new(BufReader::new(
-                File::open(&self.file).map_err(|cause| Error::reading(&self.file, cause))?,
-            ))
-        };
-        let place = if is_piped { "standard input".to_owned() } else { self.file.display().to_string() };
-        for line in lines::numbered(reader) {
-            let (number, line) = line.map_err(|error| error.at(&place))?;
-            if line.starts_with('#') || line.starts_with("//") {
-                continue;
-            }
-            let answer = answer(&line).map_err(|error| error.at(format!("{place}: line {number}")))?;
-            let text = if context.json {
-                serde_json::to_string(&answer).map_err(Error::failure)?
-            } else {
-                in_words(number, &answer)
-            };
-            if !output::is_heard(text) {
-                break;
-            }
-        }
-        Ok(())
+        cases::answer_each(context, &self.file, answer, in_words)
     }
 }
 
-fn answer(line: &str) -> Result<Answer> {
-    let tree = json::parse(line).map_err(|error| {
-        let cause = error.to_string().replace(" at line 1 column ", " at column ");
-        let advice = if line.contains("NaN") || line.contains("Infinity") {
-            "NaN and Infinity are no values"
-        } else {
-            "each line must be one JSON object"
-        };
-        Error::input(cause).advising(advice)
-    })?;
+fn answer(tree: Value) -> Result<Answer> {
     // An `Option` would take it for a key that was left out.
     if let Some((key, _)) = tree.as_object().into_iter().flatten().find(|(_, value)| value.is_null()) {
         return Err(Error::param(&excerpt(key), "null is no value; give one, or leave the key out"));

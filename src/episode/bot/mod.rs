@@ -88,10 +88,14 @@ struct Bot<E: Environment> {
 }
 
 fn nonsense(process: &mut Process, answer: &str, expected: &str) -> Error {
-    process.fault(format!(
-        "the bot answered `{}` instead of {expected}; anything else belongs on standard error",
-        excerpt(answer)
-    ))
+    let advice = match serde_json::from_str::<&RawValue>(answer) {
+        Err(_) if answer.starts_with('{') => "it is not valid JSON, which has double quotes and no NaN",
+        Ok(_) if answer.contains(r#""simulate""#) => {
+            "`simulate` takes a list of lines, each a list of actions"
+        }
+        _ => "anything else belongs on standard error",
+    };
+    process.fault(format!("the bot answered `{}` instead of {expected}; {advice}", excerpt(answer)))
 }
 
 impl<E: Environment> Bot<E> {

@@ -5,6 +5,7 @@ use super::setup::Worlds;
 use super::{Action, Params, Platformer, PlatformerGame, World};
 use crate::episode::{AgentParams, Ending, Environment, Limits, Mechanics, Movers};
 use crate::error::Result;
+use crate::games::platforming::levels;
 use crate::input::Inputs;
 use crate::interface::{Description, Metric, Trial, Variety};
 use crate::model::{Effort, Metrics, Searchable, Seed};
@@ -33,7 +34,7 @@ impl Environment for PlatformerEnv {
             .worlds_from(["level", "difficulty", "length"])
             .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
             .members([])
-            .param("level", "generated, showcase, a file, a folder of *.txt files, or a pattern", "")
+            .param("level", levels::MEANING, "")
             .agent_params("", agents, "frames")
             .depths([6, 12, 24, 35, 48, 60, 90, 120])
             .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
@@ -94,9 +95,7 @@ impl Environment for PlatformerEnv {
     }
 
     fn variety(worlds: &Worlds, agents_use_chance: bool) -> Variety {
-        worlds
-            .count()
-            .map_or(Variety::Endless, if agents_use_chance { Variety::Seeded } else { Variety::Fixed })
+        worlds.levels.variety(agents_use_chance)
     }
 
     fn world(worlds: &Worlds, _variety: Variety, trial: &mut Trial) -> Result<World> {

@@ -1,19 +1,14 @@
 //! The platformer's parameters, and what they come to once checked.
 
-use std::sync::Arc;
-
 use serde::{Deserialize, Serialize};
 
 use super::{Generator, Level, Physics, Weights, World};
-use crate::error::{Error, Result, in_range};
+use crate::error::{Result, in_range};
+use crate::games::platforming::levels::{GENERATED, Levels};
+use crate::input::Inputs;
 use crate::input::tree::Table;
-use crate::input::{Inputs, Parsed};
 use crate::interface::Trial;
 use crate::search::Kind;
-use crate::wording::suggest;
-
-const GENERATED: &str = "generated";
-const SHOWCASE: &str = "showcase";
 
 /// What an experiment can set. `plyground list platformer` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -62,14 +57,10 @@ impl Default for Params {
     }
 }
 
-enum Levels {
-    Generated(Generator),
-    Files(Parsed<Level>),
-}
-
 /// The worlds that the trials of a cell meet.
 pub struct Worlds {
-    levels: Levels,
+    pub(super) levels: Levels<Level>,
+    generator: Generator,
     pub(super) max_frames: Option<u32>,
     physics: Physics,
     weights: Weights,
@@ -84,51 +75,22 @@ impl Worlds {
             inputs.notice("Scores compare only between runs with the same `weights`.");
         }
         let generator = Generator::new(difficulty, length)?;
-        let levels = match level.as_str() {
-            GENERATED => Levels::Generated(generator),
-            name => Levels::Files(read_levels(name, inputs).map_err(|error| error.in_param("level"))?),
-        };
-        Ok(Self { levels, max_frames, physics, weights })
+        let levels = Levels::<Level>::named(level, "levels/showcase.txt", inputs)?;
+        if let Some((name, _)) = levels.files.iter().find(|(_, level)| level.seems_stacked()) {
+            inputs.notice(format!(
+                "{name} has a blank row or several starts, and is played as one level. A line of `;` parts levels."
+            ));
+        }
+        if levels.files.iter().any(|(_, level)| level.is_simplified) {
+            inputs.notice(
+                "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",
+            );
+        }
+        Ok(Self { levels, generator, max_frames, physics, weights })
     }
 
     pub(super) fn of(&self, trial: &mut Trial) -> Result<World> {
-        let level = match &self.levels {
-            Levels::Generated(generator) => Arc::new(generator.level(trial.seed())),
-            Levels::Files(files) => {
-                let (name, level) = &files[trial.number() as usize % files.len()];
-                trial.name_world(name);
-                Arc::clone(level)
-            }
-        };
+        let level = self.levels.of(trial, |seed| self.generator.level(seed));
         Ok(World { max_frames: self.max_frames, ..World::new(level, self.physics, self.weights)? })
     }
-
-    /// How many there are, unless they are generated.
-    pub(super) fn count(&self) -> Option<u32> {
-        if let Levels::Files(files) = &self.levels { Some(files.len() as u32) } else { None }
-    }
-}
-
-fn read_levels(name: &str, inputs: &mut Inputs) -> Result<Parsed<Level>> {
-    if name == SHOWCASE {
-        return inputs.built_in(name, "levels/showcase.txt");
-    }
-    if name.is_empty() {
-        return Err(Error::input("the name is empty"));
-    }
-    if !inputs.has(name) && suggest::nearest(name, [GENERATED, SHOWCASE]).is_some() {
-        return Err(suggest::unknown("level", name, [GENERATED, SHOWCASE]));
-    }
-    let levels = inputs.collection::<Level>(name)?;
-    if let Some((name, _)) = levels.iter().find(|(_, level)| level.seems_stacked()) {
-        inputs.notice(format!(
-            "{name} has a blank row or several starts, and is played as one level. A line of `;` parts levels."
-        ));
-    }
-    if levels.iter().any(|(_, level)| level.is_simplified) {
-        inputs.notice(
-            "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",
-        );
-    }
-    Ok(levels)
 }

@@ -246,6 +246,17 @@ fn shuffleboard_and_a_game_of_ones_own_have_contests_too() {
 }
 
 #[test]
+fn an_entry_may_be_unzipped_twice_and_a_contest_keeps_its_wrapper() {
+    let sandbox = Sandbox::new();
+    executable(&sandbox, "class/nested/nested/run", &thrower("rock"));
+    executable(&sandbox, "class/plain", &thrower("paper"));
+    let rows = leaderboard(&sandbox, &format!("{CONTEST} --bot-wrapper 'env SECRET=1'"));
+    assert_eq!(column(&rows, "name"), json!(["plain", "nested"]));
+    assert!(!site(&sandbox).contains("SECRET"));
+    sandbox.refuses(CONTEST, &["--bot-wrapper", "none"]);
+}
+
+#[test]
 fn what_would_spoil_a_contest_is_refused() {
     let sandbox = class(&FOUR[..2]);
     sandbox.write("mine/site/index.html", "my own");

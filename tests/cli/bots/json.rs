@@ -175,3 +175,12 @@ fn a_bot_under_a_real_slurm_gives_the_local_run() {
     sandbox.run(&format!("sweep {flags} --out local"));
     sandbox.assert_same(["cluster", "local"], &["trials.jsonl", "summary.json"]);
 }
+
+#[test]
+fn a_bot_that_nothing_names_is_pointed_out() {
+    let sandbox = Sandbox::new();
+    assert_has(
+        &sandbox.run("play platformer --set length=40 --bot mine=false").err,
+        &["`mine` did not play"],
+    );
+}

@@ -1,16 +1,18 @@
 //! The screens on which a person plays the built-in games. Watching a replay needs none of them.
 
+pub mod classic;
+pub mod live;
 pub mod platformer;
 mod rps;
 pub mod shuffleboard;
 
-use plyground::games::platformer::Params;
 use plyground::games::shuffleboard::{Run, ShuffleboardGame, Size};
 use plyground::scene::Canvas;
 use plyground::{Game, Replay, Result, Seed};
 
 use crate::player::{Continuation, Player};
 use crate::shell::{Screen, Shell};
+use live::{Choice, Live};
 use shuffleboard::{Play, Session};
 
 type Opener = fn(&Shell) -> Result<Box<dyn Screen>>;
@@ -32,34 +34,37 @@ fn table(opponent: Option<&str>, shell: &Shell) -> Result<Box<dyn Screen>> {
     )?)))
 }
 
-fn showcase(is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
-    let mut params = Params::default();
-    params.level = "showcase".to_owned();
-    Ok(Box::new(platformer::Live::new(params, is_watching, shell)?))
-}
-
-pub const CARDS: [Card; 3] = [
+pub const CARDS: [Card; 4] = [
     Card {
         title: "Shuffleboard",
-        blurb: "Slide, knock and curl your way to 15 points.",
+        blurb: "Slide, knock and curl to 15 points.",
         picture: shuffleboard::poster,
         buttons: &[
-            ("Play the computer", |shell| table(Some("knock"), shell)),
+            ("Play solo", |shell| table(Some("knock"), shell)),
             ("Two players", |shell| table(None, shell)),
         ],
     },
     Card {
         title: "Platformer",
-        blurb: "Jump and shoot, or see a search think ahead.",
+        blurb: "Jump and shoot, or see a search think.",
         picture: platformer::poster,
         buttons: &[
-            ("Play", |shell| showcase(false, shell)),
-            ("Watch an agent", |shell| showcase(true, shell)),
+            ("Play", |shell| Live::<platformer::Keys>::open(Choice::showcase(), false, shell)),
+            ("Watch an agent", |shell| Live::<platformer::Keys>::open(Choice::showcase(), true, shell)),
+        ],
+    },
+    Card {
+        title: "Classic",
+        blurb: "Five buttons, and every enemy.",
+        picture: classic::poster,
+        buttons: &[
+            ("Play it", |shell| Live::<classic::Keys>::open(Choice::showcase(), false, shell)),
+            ("Watch a search", |shell| Live::<classic::Keys>::open(Choice::showcase(), true, shell)),
         ],
     },
     Card {
         title: "Rock-paper-scissors",
-        blurb: "Eight strategies, a round robin and a bracket.",
+        blurb: "Eight strategies in a tournament.",
         picture: rps::poster,
         buttons: &[("Watch a tournament", |shell| Ok(Box::new(Player::new(rps::exhibition(shell.seed)?))))],
     },

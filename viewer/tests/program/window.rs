@@ -166,6 +166,23 @@ fn the_platformer_takes_keys_and_shows_an_agents_futures() {
 
 #[test]
 #[ignore = "needs Xvfb"]
+fn the_classic_platformer_takes_held_buttons_and_shows_an_agents_futures() {
+    let mut desktop = Desktop::open(&[]);
+    desktop.click(&["Play it"]);
+    desktop.until(|state| state["screen"] == "classic");
+    desktop.xdotool("key space sleep 0.1 keydown Left");
+    desktop.until(|state| state["x"] == 0.0);
+    desktop.xdotool("keyup Left key Up");
+    desktop.until(|state| state["jumps"] == 1);
+    desktop.xdotool("keydown Right keydown x");
+    desktop.until(|state| state["outcome"] == "died");
+    desktop.xdotool("keyup Right keyup x");
+    desktop.click(&["Watch"]);
+    desktop.until(|state| state["futures"].as_u64().is_some_and(|count| count > 3));
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
 fn two_clicks_reach_a_trial_that_plays_pauses_steps_and_scrubs() {
     for game in ["platformer", "rps", "shuffleboard"] {
         let mut desktop = Desktop::open(&[&fixture(game)]);

@@ -1,25 +1,15 @@
 //! One moment of the platformer: where the camera is, and the order of the layers.
 
-mod camera;
-mod figures;
-mod overlay;
-mod scenery;
-mod tiles;
 mod tracking;
 
 use super::model::Status;
-use super::{Action, Outcome, Platformer, PlatformerEnv, World};
+use super::{Action, Level, Outcome, Platformer, PlatformerEnv, Tile, World};
 use crate::episode::{Drawing, Mechanics, Moment};
+use crate::games::platforming::art::figures::{self, Jacket, Pose};
+use crate::games::platforming::art::{Camera, FRAMES_A_SECOND, PUFF_FRAMES, overlay, scenery, tiles};
 use crate::model::Effort;
 use crate::scene::{Canvas, Pace, Placement, Pos2, Rect, pos2, vec2};
-use camera::Camera;
-use figures::Pose;
 use tracking::{between, victims};
-
-const FRAMES_A_SECOND: f64 = 30.0;
-
-/// The frames for which a kill's puff of smoke lasts.
-const PUFF_FRAMES: usize = 10;
 
 /// At least this many columns and rows are in view. A taller level scrolls.
 const COLUMNS: f32 = 13.0;
@@ -43,17 +33,20 @@ impl Drawing for PlatformerEnv {
         let (area, level, now) = (canvas.area(), moment.world.level(), moment.state());
         let before = moment.earlier(1).unwrap_or_else(|| now.clone());
         let runner = between(&[before.runner()], &now.runner(), moment.share);
-        let tile = (area.size() / vec2(COLUMNS, ROWS)).min_elem().round().max(8.0);
-        let span = area.size() / tile;
-        let highest = (level.rows() as f32 + 1.0 - span.y).max(0.0);
-        let corner =
-            pos2((runner.min.x - 0.27 * span.x).max(0.0), (runner.min.y - 0.68 * span.y).clamp(0.0, highest));
-        // On whole pixels, so that tiles meet without seams.
-        let camera = Camera { area, corner: (corner * tile).round() / tile, tile };
+        let camera =
+            Camera::following(area, runner.min, vec2(COLUMNS, ROWS), 0.27, level.rows() as f32 + 1.0);
+        let (tile, span) = (camera.tile, camera.span());
 
         scenery::backdrop(canvas, &camera);
-        scenery::flag(canvas, &camera, level, now.frame() as f32 - 1.0 + moment.share);
-        tiles::draw(canvas, &camera, level);
+        let goal = level.goal_column().cast_signed();
+        scenery::flag(
+            canvas,
+            &camera,
+            goal,
+            lowest_floor(level, goal),
+            now.frame() as f32 - 1.0 + moment.share,
+        );
+        tiles::draw(canvas, &camera, |column, row| look(level.tile(column, row)));
         if let Some(futures) = moment.futures {
             overlay::futures(canvas, &camera, futures);
         }
@@ -85,13 +78,51 @@ impl Drawing for PlatformerEnv {
             _ if now.runner().x == before.runner().x || outcome.is_some() => Pose::Standing,
             _ => Pose::Running(2.1 * runner.min.x),
         };
-        canvas.place(figures::runner(pose), camera.stand(runner));
+        canvas.place(figures::runner(pose, Jacket::Orange, true), camera.stand(runner));
 
-        overlay::counters(canvas, &now, moment.futures);
+        overlay::counters(canvas, counters(&now), now.progress() as f32, moment.futures);
         if let Some(outcome) = outcome.filter(|_| moment.share >= 1.0) {
-            canvas.banner(overlay::verdict(outcome));
+            canvas.banner(verdict(outcome));
         }
     }
+}
+
+fn lowest_floor(level: &Level, column: i32) -> i32 {
+    let is_floor =
+        |&row: &i32| level.tile(column, row - 1) != Tile::Empty && level.tile(column, row) == Tile::Empty;
+    (1..level.rows().cast_signed()).find(is_floor).unwrap_or(0)
+}
+
+fn look(tile: Tile) -> tiles::Tile {
+    match tile {
+        Tile::Empty => tiles::Tile::Empty,
+        Tile::Platform => tiles::Tile::Platform,
+        Tile::Ground => tiles::Tile::Ground,
+        Tile::Brick => tiles::Tile::Brick,
+        Tile::Block => tiles::Tile::Block,
+        Tile::Tube => tiles::Tile::Tube,
+    }
+}
+
+fn verdict(outcome: Outcome) -> &'static str {
+    match outcome {
+        Outcome::Won => "Goal!",
+        Outcome::Died => "Ouch!",
+        Outcome::Stalled => "Stuck",
+        Outcome::Timeout => "Out of time",
+    }
+}
+
+fn counters(now: &Platformer) -> [(&'static str, String); 6] {
+    let counters = now.counters();
+    [
+        ("SCORE", format!("{:.0}", now.score())),
+        ("TIME", format!("{:.1}", f64::from(now.frame()) / FRAMES_A_SECOND)),
+        ("JUMPS", counters.jumps.to_string()),
+        ("FIREBALLS", counters.fireballs.to_string()),
+        ("TORCHED", counters.torched.to_string()),
+        ("STOMPED", counters.stomped.to_string()),
+    ]
 }
 
 fn puffs(moment: &Moment<'_, PlatformerEnv>, canvas: &mut Canvas, camera: &Camera) {

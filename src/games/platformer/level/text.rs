@@ -5,11 +5,10 @@ use std::str::FromStr;
 
 use super::{Level, MAX_COLUMNS, Square, Tile};
 use crate::error::{Error, Result};
-use crate::input::{Collected, text};
+use crate::games::platforming::level_file::{self, Line};
+use crate::input::Collected;
 use crate::limits;
 use crate::wording::format::printable;
-
-const MAX_ROWS: usize = 256;
 
 /// Symbols whose original behaviour the game does not have: other enemies, plants and cannons.
 const SIMPLIFIED: &str = "GkKrRyYTBb*";
@@ -37,55 +36,21 @@ const fn read_symbol(symbol: char) -> Option<Symbol> {
     })
 }
 
-/// A line of a file, with its number.
-type Line<'t> = (usize, &'t str);
-
-/// The rows of each level in `source`, less the blank lines around them. A line that holds only `;`
-/// stands between levels.
-fn split_levels(source: &str) -> impl Iterator<Item = Result<Vec<Line<'_>>>> {
-    let mut lines = (1..).zip(source.lines().map(str::trim_end)).peekable();
-    let is_separator = |line: &str| line.trim_start() == ";";
-    std::iter::from_fn(move || {
-        while lines.next_if(|&(_, line)| line.is_empty() || is_separator(line)).is_some() {}
-        let (first, _) = *lines.peek()?;
-        let (mut rows, mut height) = (Vec::new(), 0);
-        while let Some((number, line)) = lines.next_if(|&(_, line)| !is_separator(line)) {
-            if !line.is_empty() {
-                height = number - first + 1;
-            }
-            if height > MAX_ROWS {
-                let error = Error::input(format!("the level has more than the limit of {MAX_ROWS} rows"));
-                return Some(Err(error.at(format!("line {first}"))));
-            }
-            if rows.len() < MAX_ROWS {
-                rows.push((number, line));
-            }
-        }
-        rows.truncate(height);
-        Some(Ok(rows))
-    })
-}
-
 impl Collected for Level {
     fn parse_all(text: &str) -> Result<Vec<Self>> {
-        let levels = split_levels(text).map(|rows| Self::of_rows(&rows?)).collect::<Result<Vec<_>>>()?;
-        if levels.is_empty() { Err(Error::input("the level is empty")) } else { Ok(levels) }
+        level_file::parse_all(text, Self::of_rows)
     }
 
-    /// Over half of the letters in prose are no symbols, and a level with a slip has hardly any such.
     fn is_other_text(text: &str) -> bool {
-        let symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
-        3 * symbols.clone().filter(|&symbol| read_symbol(symbol).is_none()).count() > symbols.count()
+        level_file::is_other_text(text)
     }
 }
 
 impl FromStr for Level {
     type Err = Error;
 
-    fn from_str(source: &str) -> Result<Self> {
-        let levels = Self::parse_all(&text::normalise(source))?;
-        let several = |levels: Vec<_>| Error::input(format!("expected one level, not {}", levels.len()));
-        <[Self; 1]>::try_from(levels).map(|[level]| level).map_err(several)
+    fn from_str(text: &str) -> Result<Self> {
+        level_file::parse_one(text)
     }
 }
 
@@ -214,6 +179,7 @@ mod tests {
         );
         assert!("tT<>[]".chars().all(|symbol| tile_of(symbol) == Tile::Tube));
         assert_eq!(tile_of('%'), Tile::Platform);
+        assert!(('\0'..='ÿ').all(|symbol| level_file::is_symbol(symbol) == read_symbol(symbol).is_some()));
         assert_eq!(parse("MEgGkKrRyYF").goombas.len(), 9);
     }
 

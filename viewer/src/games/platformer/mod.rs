@@ -1,8 +1,6 @@
-//! The platformer. `engine` and `keys` hold the state and take the input, and draw nothing.
+//! The platformer: its keys, and its poster.
 
-mod engine;
 mod keys;
-mod live;
 
 use std::sync::LazyLock;
 
@@ -10,7 +8,7 @@ use plyground::games::platformer::{Action, Episode, Level, Physics, Pilot, Platf
 use plyground::scene::{Canvas, Placement, Sprite, vec2};
 use plyground::{Game, Result};
 
-pub use live::Live;
+pub use keys::Keys;
 
 /// The poster is cut from a frame with tiles of this many points.
 const TILE: f32 = 40.0;

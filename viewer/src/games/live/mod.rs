@@ -1,31 +1,38 @@
-//! The screen on which a person plays the platformer, or watches an agent play it.
+//! The screen on which a person plays a platformer, or watches an agent play it.
 
+mod choice;
+mod controls;
+mod engine;
+
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, RichText, Slider, Ui, vec2};
-use plyground::episode::{AnyEpisode, AnySetup};
-use plyground::games::platformer::{Outcome, Params, PlatformerGame, Setup};
+use plyground::episode::{AnyEnvironment, AnyEpisode};
 use plyground::scene::{Align2, Canvas, Font, Futures};
-use plyground::{Game, Inputs, Replay, Result, Trial};
+use plyground::{Replay, Result, Trial};
 use serde_json::{Value, json};
 
-use super::engine::{Engine, Request};
-use super::keys::Keys;
 use crate::landmarks::Landmark;
 use crate::shell::{self, Screen, Shell, pressed};
 use crate::theme;
+pub use choice::Choice;
+pub use controls::Controls;
+use engine::{Engine, Request};
 
 const FRAMES_A_SECOND: f64 = 30.0;
 
 /// How long the window waits for a frame before it draws without it.
 const PATIENCE: Duration = Duration::from_millis(8);
 
-pub struct Live {
-    params: Params,
+pub struct Live<Keys> {
+    /// With its agent, `d` and `k` filled in.
+    params: Choice,
+    title: String,
     is_watching: bool,
     trial: u32,
-    game: PlatformerGame,
+    game: Arc<dyn AnyEnvironment>,
     engine: Engine,
     /// A copy of the engine's, and what the runner sees in it.
     episode: Box<dyn AnyEpisode>,
@@ -41,24 +48,25 @@ pub struct Live {
     saving: Option<Receiver<Result<Replay>>>,
 }
 
-fn prepare(game: &PlatformerGame, params: &Params) -> Result<Setup> {
-    game.prepare(params.clone(), &mut Inputs::default())
-}
-
-impl Live {
-    pub fn new(params: Params, is_watching: bool, shell: &Shell) -> Result<Self> {
-        Self::of_trial(params, is_watching, shell, 0)
+impl<Keys: Controls> Live<Keys> {
+    pub fn open(params: Choice, is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
+        Ok(Box::new(Self::of_trial(params, is_watching, shell, 0)?))
     }
 
     /// A person's run starts at their first key.
-    fn of_trial(params: Params, is_watching: bool, shell: &Shell, number: u32) -> Result<Self> {
-        let (game, mut trial) = (shell.registry.typed(), Trial::new(shell.seed, number).recorded());
-        let setup = prepare(&game, &params)?;
+    fn of_trial(mut params: Choice, is_watching: bool, shell: &Shell, number: u32) -> Result<Self> {
+        let (game, mut trial) =
+            (shell.registry.environment(Keys::GAME)?, Trial::new(shell.seed, number).recorded());
+        let setup = params.setup(game.as_ref())?;
+        if let Some(agent) = setup.pilots(&trial)[0].params() {
+            (params.agent, params.d, params.k) = (Some(agent.kind), Some(agent.d), Some(agent.k));
+        }
         let episode = setup.start(&mut trial)?;
         let (engine, futures, keys) =
             (Engine::start(episode.duplicate(), setup, trial), Futures::default(), Keys::default());
         Ok(Self {
             params,
+            title: game.described().full_name().to_owned(),
             is_watching,
             trial: number,
             game,
@@ -76,10 +84,6 @@ impl Live {
         })
     }
 
-    fn outcome(&self) -> Option<Outcome> {
-        self.episode.ending().map(|_| Outcome::of(&self.episode.metrics(&[])))
-    }
-
     fn restart(&mut self, trial: u32, shell: &mut Shell) {
         let fresh = Self::of_trial(self.params.clone(), self.is_watching, shell, trial);
         if let Some(fresh) = shell.report(fresh) {
@@ -94,12 +98,10 @@ impl Live {
         self.share += seconds.min(0.25) * FRAMES_A_SECOND * if self.is_slow { 0.5 } else { 1.0 };
         while self.share > 1.0 && self.episode.ending().is_none() {
             if !std::mem::replace(&mut self.is_waiting, true) {
-                let (is_grounded, is_rising) =
-                    (self.seen["grounded"] == true, self.seen["runner"]["vy"].as_f64() > Some(0.0));
                 self.engine.ask(if self.is_watching {
                     Request::Decide
                 } else {
-                    Request::Step(self.keys.action(is_grounded, is_rising))
+                    Request::Step(self.keys.action(&self.seen))
                 });
             }
             let Ok(frame) = self.engine.frames.recv_timeout(PATIENCE) else { break };
@@ -123,11 +125,10 @@ impl Live {
                 Event::Key { key: Key::Space, pressed: true, .. } if self.is_watching || self.is_paused => {
                     self.is_paused = !self.is_paused
                 }
-                Event::Key { key: Key::Space | Key::ArrowUp | Key::W, pressed, .. } => {
-                    self.keys.jump(pressed)
-                }
-                Event::Key { key: Key::X | Key::F | Key::ArrowRight, pressed: true, .. } => self.keys.shoot(),
                 Event::Key { key: Key::P, pressed: true, .. } => self.is_paused = !self.is_paused,
+                Event::Key { key, pressed, modifiers, .. } if !(pressed && modifiers.command) => {
+                    self.keys.take(key, pressed)
+                }
                 Event::WindowFocused(false) if !self.is_watching => {
                     (self.is_paused, self.keys) = (true, Keys::default())
                 }
@@ -170,18 +171,19 @@ impl Live {
     fn agent_controls(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let mut params = self.params.clone();
         egui::ComboBox::from_id_salt("agent")
-            .selected_text(&params.agent)
+            .selected_text(params.agent.clone().unwrap_or_default())
             .show_ui(ui, |ui| {
-                for name in self.game.agents() {
-                    ui.selectable_value(&mut params.agent, name.to_owned(), name).landmark(name);
+                for name in self.game.agent_names() {
+                    ui.selectable_value(&mut params.agent, Some(name.to_owned()), name).landmark(name);
                 }
             })
             .response
             .landmark("Agent");
         ui.spacing_mut().slider_width = 150.0;
-        for (name, value, most) in
-            [("look ahead d", &mut params.d, 120), ("branch every k", &mut params.k, 12)]
-        {
+        for (name, value, most) in [
+            ("look ahead d", params.d.get_or_insert(1), Keys::DEEPEST),
+            ("branch every k", params.k.get_or_insert(1), 12),
+        ] {
             ui.label(RichText::new(name).color(theme::MUTED));
             ui.add(Slider::new(value, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false))
                 .landmark(name);
@@ -192,7 +194,7 @@ impl Live {
         }
         ui.checkbox(&mut self.shows_futures, "Futures").landmark("Futures");
         if let Some(setup) =
-            (params != self.params).then(|| shell.report(prepare(&self.game, &params))).flatten()
+            (params != self.params).then(|| shell.report(params.setup(self.game.as_ref()))).flatten()
         {
             self.engine.ask(Request::Change(setup));
             self.params = params;
@@ -201,9 +203,9 @@ impl Live {
 
     /// Any headline beside the game's own verdict, and what to do next.
     fn prompt(&self) -> Option<(Option<&'static str>, &'static str)> {
-        match self.outcome() {
-            Some(Outcome::Won) => Some((None, "Space runs it again, and N gives another level")),
-            Some(_) => Some((None, "Press Space to try again")),
+        match self.episode.ending().map(|_| self.episode.metrics(&[]).get("win") == Some(1.0)) {
+            Some(true) => Some((None, "Space runs it again, and N gives another level")),
+            Some(false) => Some((None, "Press Space to try again")),
             None if self.is_paused && self.seen["frame"] == 0 => {
                 Some((Some("Ready?"), "Press Space to start running"))
             }
@@ -212,21 +214,19 @@ impl Live {
     }
 }
 
-impl Screen for Live {
+impl<Keys: Controls> Screen for Live<Keys> {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let was_running = !self.is_paused;
         self.take_keys(ui, shell);
         self.advance(if was_running { shell.elapsed } else { 0.0 }, shell);
-        let area = shell.bar(ui, "Platformer", |ui, shell| self.bar(ui, shell));
+        let area = shell.bar(ui, &self.title.clone(), |ui, shell| self.bar(ui, shell));
         let (scene, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
         ui.painter().rect_filled(strip, 0.0, theme::PANEL);
         shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| {
             if self.is_watching {
                 return self.agent_controls(ui, shell);
             }
-            for (keys, meaning) in
-                [("Space or ↑", "jump; let go early for a low one"), ("X or →", "throw a fireball")]
-            {
+            for &(keys, meaning) in Keys::HINTS {
                 ui.label(RichText::new(keys).font(theme::bold(14.0)));
                 ui.label(RichText::new(format!("{meaning}      ")).color(theme::MUTED));
             }
@@ -258,17 +258,15 @@ impl Screen for Live {
     }
 
     fn state(&self) -> Value {
-        json!({
-            "screen": "platformer",
-            "watching": self.is_watching,
-            "paused": self.is_paused,
-            "frame": self.seen["frame"],
-            "outcome": self.outcome(),
-            "jumps": self.seen["counters"]["jumps"],
-            "fireballs": self.seen["counters"]["fireballs"],
-            "d": self.params.d,
-            "k": self.params.k,
-            "futures": self.futures.weighed.len(),
-        })
+        let metrics = self.episode.ending().map(|_| self.episode.metrics(&[]));
+        let mut state = Keys::state(&self.seen, metrics.as_ref());
+        state["screen"] = json!(Keys::GAME);
+        state["watching"] = json!(self.is_watching);
+        state["paused"] = json!(self.is_paused);
+        state["frame"] = self.seen["frame"].clone();
+        state["d"] = json!(self.params.d);
+        state["k"] = json!(self.params.k);
+        state["futures"] = json!(self.futures.weighed.len());
+        state
     }
 }

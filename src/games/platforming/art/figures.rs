@@ -1,77 +1,17 @@
 //! The runner, the goombas and the fireballs, built from round shapes.
 
-use std::f32::consts::{PI, TAU};
+use std::f32::consts::TAU;
+use std::sync::{LazyLock, OnceLock};
 
-use std::sync::LazyLock;
-
+use super::{OUTLINE, PHASES, Pen, at_phase, cycle};
 use crate::scene::palette::{GOLD, lit};
-use crate::scene::{Canvas, Color32, Pos2, Sprite, Stroke, Vec2, pos2};
+use crate::scene::{Canvas, Color32, Pos2, Sprite, Vec2, pos2};
 
-/// A stride or a waddle has this many pictures.
-const PHASES: usize = 16;
-
-/// The width of an outline, as a share of a figure's height.
-const EDGE: f32 = 0.035;
-
-const OUTLINE: Color32 = Color32::from_rgb(40, 28, 34);
 const SKIN: Color32 = Color32::from_rgb(255, 208, 164);
-const JACKET: Color32 = Color32::from_rgb(250, 128, 28);
 const TROUSERS: Color32 = Color32::from_rgb(44, 62, 128);
 const SCARF: Color32 = Color32::from_rgb(218, 40, 56);
 const TOADSTOOL: Color32 = Color32::from_rgb(148, 76, 52);
 const STALK: Color32 = Color32::from_rgb(246, 222, 178);
-
-/// Draws in a figure's own units: the origin between its feet, `y` upward, and 1 its height.
-struct Pen<'c> {
-    canvas: &'c mut Canvas,
-    /// In heights of the box that the rules use.
-    height: f32,
-}
-
-impl Pen<'_> {
-    fn at(&self, [x, y]: [f32; 2]) -> Pos2 {
-        pos2(x, -y) * self.height
-    }
-
-    fn oval(&mut self, centre: [f32; 2], radii: [f32; 2], colour: Color32) {
-        self.canvas.ellipse(self.at(centre), Vec2::from(radii) * self.height, colour);
-    }
-
-    fn outlined(&mut self, centre: [f32; 2], radii: [f32; 2], colour: Color32) {
-        self.oval(centre, radii.map(|radius| radius + EDGE), OUTLINE);
-        self.oval(centre, radii, colour);
-    }
-
-    fn stroke(&mut self, from: [f32; 2], to: [f32; 2], width: f32, colour: Color32) {
-        self.canvas.line([self.at(from), self.at(to)], Stroke::new(width * self.height, colour));
-    }
-
-    fn limb(&mut self, from: [f32; 2], to: [f32; 2], width: f32, colour: Color32) {
-        self.stroke(from, to, width + 0.06, OUTLINE);
-        self.stroke(from, to, width, colour);
-    }
-
-    /// The upper half of an oval.
-    fn dome(&mut self, [x, y]: [f32; 2], [across, up]: [f32; 2], colour: Color32) {
-        for (grown, colour) in [(EDGE / 2.0, OUTLINE), (-EDGE / 2.0, colour)] {
-            let corner = |step: usize| {
-                let unit = Vec2::angled(PI - PI * step as f32 / 14.0);
-                self.at([x + (across + grown) * unit.x, y - grown + (up + 2.0 * grown) * unit.y])
-            };
-            let corners: [Pos2; 15] = std::array::from_fn(corner);
-            self.canvas.polygon(corners, colour);
-        }
-    }
-}
-
-/// A picture for each phase of a cycle.
-fn cycle(draw: impl Fn(&mut Canvas, f32)) -> [Sprite; PHASES] {
-    std::array::from_fn(|index| Sprite::new(|canvas| draw(canvas, TAU * index as f32 / PHASES as f32)))
-}
-
-fn at_phase(cycle: &[Sprite; PHASES], phase: f32) -> &Sprite {
-    &cycle[(phase.rem_euclid(TAU) / TAU * PHASES as f32).round() as usize % PHASES]
-}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Pose {
@@ -80,31 +20,55 @@ pub enum Pose {
     Running(f32),
     Leaping,
     Dazed,
+    Ducking,
+}
+
+/// The runner's jacket.
+#[derive(Debug, Clone, Copy)]
+pub enum Jacket {
+    Orange,
+    White,
 }
 
 /// Its box is 1 tall, and its origin lies between its feet.
-pub fn runner(pose: Pose) -> &'static Sprite {
-    static RUNNING: LazyLock<[Sprite; PHASES]> =
-        LazyLock::new(|| cycle(|canvas, phase| draw_runner(canvas, Pose::Running(phase))));
-    static STILL: LazyLock<[Sprite; 3]> = LazyLock::new(|| {
-        [Pose::Standing, Pose::Leaping, Pose::Dazed]
-            .map(|pose| Sprite::new(|canvas| draw_runner(canvas, pose)))
+pub fn runner(pose: Pose, jacket: Jacket, faces_right: bool) -> &'static Sprite {
+    type Pictures = ([Sprite; PHASES], [Sprite; 4]);
+    static PICTURES: [[OnceLock<Pictures>; 2]; 2] = [const { [const { OnceLock::new() }; 2] }; 2];
+    let (running, still) = PICTURES[jacket as usize][usize::from(faces_right)].get_or_init(|| {
+        let colour = [Color32::from_rgb(250, 128, 28), Color32::from_rgb(255, 246, 226)][jacket as usize];
+        let draw = |canvas: &mut Canvas, pose| {
+            // A third taller than the box that the rules use, as is usual, so that it has room for a face.
+            draw_runner(
+                &mut Pen { canvas, height: 1.33, facing: if faces_right { 1.0 } else { -1.0 } },
+                pose,
+                colour,
+            );
+        };
+        let still = [Pose::Standing, Pose::Leaping, Pose::Dazed, Pose::Ducking];
+        (
+            cycle(|canvas, phase| draw(canvas, Pose::Running(phase))),
+            still.map(|pose| Sprite::new(|canvas| draw(canvas, pose))),
+        )
     });
     match pose {
-        Pose::Running(phase) => at_phase(&RUNNING, phase),
-        Pose::Standing => &STILL[0],
-        Pose::Leaping => &STILL[1],
-        Pose::Dazed => &STILL[2],
+        Pose::Running(phase) => at_phase(running, phase),
+        Pose::Standing => &still[0],
+        Pose::Leaping => &still[1],
+        Pose::Dazed => &still[2],
+        Pose::Ducking => &still[3],
     }
 }
 
-/// Drawn a third taller than the box that the rules use, as is usual, so that it has room for a face.
-fn draw_runner(canvas: &mut Canvas, pose: Pose) {
-    let pen = &mut Pen { canvas, height: 1.33 };
+fn draw_runner(pen: &mut Pen, pose: Pose, jacket: Color32) {
+    if pose == Pose::Ducking {
+        pen.outlined([0.0, 0.16], [0.25, 0.15], jacket);
+        pen.outlined([0.14, 0.05], [0.1, 0.05], Color32::WHITE);
+        return draw_head(pen, -0.4, pose);
+    }
     let (swing, lift) = match pose {
         Pose::Running(phase) => (phase.sin(), phase.cos()),
         Pose::Leaping => (1.0, 0.8),
-        Pose::Standing | Pose::Dazed => (0.25, 0.0),
+        _ => (0.25, 0.0),
     };
     let leg = |pen: &mut Pen, sign: f32, shade: f32| {
         let foot = [0.2 * sign * swing, 0.06 + 0.11 * (sign * lift).max(0.0)];
@@ -113,7 +77,7 @@ fn draw_runner(canvas: &mut Canvas, pose: Pose) {
     };
     let arm = |pen: &mut Pen, sign: f32, shade: f32| {
         let hand = [-0.2 * sign * swing, 0.36 + 0.1 * swing.abs()];
-        pen.limb([0.0, 0.5], hand, 0.085, lit(JACKET, shade - 0.1));
+        pen.limb([0.0, 0.5], hand, 0.085, lit(jacket, shade - 0.1));
         pen.outlined(hand, [0.05, 0.05], lit(SKIN, shade));
     };
     let trailing =
@@ -122,22 +86,27 @@ fn draw_runner(canvas: &mut Canvas, pose: Pose) {
     leg(pen, -1.0, -0.25);
     arm(pen, -1.0, -0.25);
     leg(pen, 1.0, 0.0);
-    pen.outlined([0.0, 0.42], [0.145, 0.17], JACKET);
+    pen.outlined([0.0, 0.42], [0.145, 0.17], jacket);
     arm(pen, 1.0, 0.0);
-    pen.outlined([0.02, 0.57], [0.14, 0.045], SCARF);
-    pen.outlined([0.03, 0.76], [0.19, 0.18], SKIN);
-    pen.oval([-0.09, 0.74], [0.075, 0.1], Color32::from_rgb(96, 52, 28));
-    pen.limb([0.1, 0.835], [0.33, 0.825], 0.035, TROUSERS);
-    pen.dome([0.02, 0.82], [0.205, 0.18], TROUSERS);
-    pen.oval([0.08, 0.9], [0.04, 0.04], GOLD);
+    draw_head(pen, 0.0, pose);
+}
+
+/// With the scarf's knot, `up` from where it is on one who stands.
+fn draw_head(pen: &mut Pen, up: f32, pose: Pose) {
+    pen.outlined([0.02, up + 0.57], [0.14, 0.045], SCARF);
+    pen.outlined([0.03, up + 0.76], [0.19, 0.18], SKIN);
+    pen.oval([-0.09, up + 0.74], [0.075, 0.1], Color32::from_rgb(96, 52, 28));
+    pen.limb([0.1, up + 0.835], [0.33, up + 0.825], 0.035, TROUSERS);
+    pen.dome([0.02, up + 0.82], [0.205, 0.18], TROUSERS);
+    pen.oval([0.08, up + 0.9], [0.04, 0.04], GOLD);
     if pose == Pose::Dazed {
         for slant in [-0.04, 0.04] {
-            pen.stroke([0.09, 0.73 - slant], [0.17, 0.73 + slant], 0.03, OUTLINE);
+            pen.stroke([0.09, up + 0.73 - slant], [0.17, up + 0.73 + slant], 0.03, OUTLINE);
         }
     } else {
-        pen.oval([0.135, 0.74], [0.028, 0.045], OUTLINE);
+        pen.oval([0.135, up + 0.74], [0.028, 0.045], OUTLINE);
     }
-    pen.stroke([0.09, 0.655], [0.16, 0.66], 0.02, OUTLINE);
+    pen.stroke([0.09, up + 0.655], [0.16, up + 0.66], 0.02, OUTLINE);
 }
 
 /// As [`runner`]. One that is awake has whether it faces right, and the phase of its waddle.
@@ -151,7 +120,7 @@ pub fn goomba(waddle: Option<(bool, f32)>) -> &'static Sprite {
 
 /// A cross toadstool.
 fn draw_goomba(canvas: &mut Canvas, waddle: Option<(f32, f32)>) {
-    let pen = &mut Pen { canvas, height: 1.1 };
+    let pen = &mut Pen { canvas, height: 1.1, facing: 1.0 };
     let (facing, step) = waddle.map_or((0.0, 0.0), |(facing, phase)| (facing, phase.sin()));
     for side in [-1.0_f32, 1.0] {
         pen.outlined(

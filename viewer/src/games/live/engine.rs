@@ -3,18 +3,17 @@
 use std::sync::mpsc::{self, Receiver, Sender};
 
 use plyground::episode::{AnyEpisode, AnySetup, Pilot};
-use plyground::games::platformer::{Action, Setup};
 use plyground::scene::Futures;
 use plyground::{Replay, Result, Trial};
-use serde_json::json;
+use serde_json::Value;
 
 pub enum Request {
     /// A frame with this action.
-    Step(Action),
+    Step(Value),
     /// A frame with the agent's action.
     Decide,
     /// Another agent from here on.
-    Change(Setup),
+    Change(Box<dyn AnySetup>),
     /// The episode so far, to be sent to this channel.
     Record(Sender<Result<Replay>>),
 }
@@ -27,16 +26,16 @@ pub struct Engine {
 
 impl Engine {
     /// The thread ends when this is dropped.
-    pub fn start(mut episode: Box<dyn AnyEpisode>, mut setup: Setup, trial: Trial) -> Self {
+    pub fn start(mut episode: Box<dyn AnyEpisode>, mut setup: Box<dyn AnySetup>, trial: Trial) -> Self {
         let ((requests, incoming), (outgoing, frames)) = (mpsc::channel(), mpsc::channel());
         std::thread::spawn(move || {
             let (mut agent, mut pilot) = (setup.agents(&trial).remove(0), None);
             for request in incoming {
                 let mut futures = Futures::default();
                 let action = match request {
-                    Request::Step(action) => Ok(json!(action)),
+                    Request::Step(action) => Ok(action),
                     Request::Decide => {
-                        let playing = setup.pilot(&trial);
+                        let playing = setup.pilots(&trial).remove(0);
                         let is_alone = pilot.as_ref().is_none_or(|earlier| *earlier == playing);
                         pilot = Some(if is_alone { playing } else { Pilot::named("several agents") });
                         agent.act(episode.as_ref(), Some(&mut futures))
@@ -74,7 +73,7 @@ mod tests {
         let setup = |d| {
             let mut params = Params::default();
             params.d = d;
-            PlatformerGame::default().prepare(params, &mut Inputs::default()).unwrap()
+            Box::new(PlatformerGame::default().prepare(params, &mut Inputs::default()).unwrap())
         };
         let engine = Engine::start(
             setup(9).start(&mut Trial::new(1, 0).recorded()).unwrap(),

@@ -4,7 +4,6 @@ use std::f32::consts::TAU;
 use std::sync::LazyLock;
 
 use super::camera::Camera;
-use crate::games::platformer::{Level, Tile};
 use crate::scene::palette::{self, lit};
 use crate::scene::{Canvas, Color32, Paint, Placement, Rect, Sprite, Stroke, noise, pos2, vec2};
 
@@ -70,15 +69,11 @@ pub fn backdrop(canvas: &mut Canvas, camera: &Camera) {
     }
 }
 
-/// A chequered flag on the goal column, waving with the `clock`.
-pub fn flag(canvas: &mut Canvas, camera: &Camera, level: &Level, clock: f32) {
-    let column = level.goal_column().cast_signed();
+/// A chequered flag whose pole stands in `column` at the height `floor`, waving with the `clock`.
+pub fn flag(canvas: &mut Canvas, camera: &Camera, column: i32, floor: i32, clock: f32) {
     if !(camera.corner.x - 3.0..camera.corner.x + camera.span().x + 1.0).contains(&(column as f32)) {
         return;
     }
-    let floor = (1..level.rows().cast_signed())
-        .find(|&row| level.tile(column, row - 1) != Tile::Empty && level.tile(column, row) == Tile::Empty)
-        .unwrap_or(0);
     let cloth = |across: u8, down: u8| {
         let (across, down) = (f32::from(across), f32::from(down));
         pos2(0.36 * across, 0.2 + 0.36 * down + 0.03 * across * (across - 0.3 * clock).sin())

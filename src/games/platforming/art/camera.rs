@@ -12,6 +12,19 @@ pub struct Camera {
 }
 
 impl Camera {
+    /// It has at least `least` columns and rows in view, and the `runner` at the share `lead` of its width. A
+    /// level of more `rows` scrolls.
+    pub fn following(area: Rect, runner: Pos2, least: Vec2, lead: f32, rows: f32) -> Self {
+        let tile = (area.size() / least).min_elem().round().max(8.0);
+        let span = area.size() / tile;
+        let corner = pos2(
+            (runner.x - lead * span.x).max(0.0),
+            (runner.y - 0.68 * span.y).clamp(0.0, (rows - span.y).max(0.0)),
+        );
+        // On whole pixels, so that tiles meet without seams.
+        Self { area, corner: (corner * tile).round() / tile, tile }
+    }
+
     pub fn place(&self, at: Pos2) -> Pos2 {
         pos2(
             self.area.left() + (at.x - self.corner.x) * self.tile,

@@ -1,30 +1,12 @@
-//! What is drawn over the world: the counters, the verdict, and a search's futures.
+//! What is drawn over the world: the counters and a search's futures.
 
-use super::FRAMES_A_SECOND;
 use super::camera::Camera;
-use crate::games::platformer::{Outcome, Platformer};
 use crate::scene::palette::{BACKDROP, GOLD, INK};
 use crate::scene::{Align2, Canvas, Color32, Font, Futures, Pos2, Rect, Stroke, pos2, vec2};
 
-pub fn verdict(outcome: Outcome) -> &'static str {
-    match outcome {
-        Outcome::Won => "Goal!",
-        Outcome::Died => "Ouch!",
-        Outcome::Stalled => "Stuck",
-        Outcome::Timeout => "Out of time",
-    }
-}
-
-pub fn counters(canvas: &mut Canvas, now: &Platformer, futures: Option<&Futures>) {
-    let (area, counters) = (canvas.area(), now.counters());
-    let figures = [
-        ("SCORE", format!("{:.0}", now.score())),
-        ("TIME", format!("{:.1}", f64::from(now.frame()) / FRAMES_A_SECOND)),
-        ("JUMPS", counters.jumps.to_string()),
-        ("FIREBALLS", counters.fireballs.to_string()),
-        ("TORCHED", counters.torched.to_string()),
-        ("STOMPED", counters.stomped.to_string()),
-    ];
+/// The first of the `figures` stands out, and `progress` runs from 0 to 1.
+pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32, futures: Option<&Futures>) {
+    let area = canvas.area();
     let pitch = ((area.width() - 36.0) / figures.len() as f32).min(80.0);
     let patch = Rect::from_min_size(pos2(12.0, 12.0), vec2(figures.len() as f32 * pitch + 12.0, 62.0));
     canvas.rect(patch, 10.0, BACKDROP.gamma_multiply(0.78));
@@ -37,7 +19,7 @@ pub fn counters(canvas: &mut Canvas, now: &Platformer, futures: Option<&Futures>
     let track =
         Rect::from_min_max(patch.left_bottom() + vec2(14.0, -11.0), patch.right_bottom() - vec2(14.0, 7.0));
     canvas.rect(track, 2.0, Color32::from_white_alpha(36));
-    canvas.rect(track.with_max_x(track.left() + track.width() * now.progress() as f32), 2.0, GOLD);
+    canvas.rect(track.with_max_x(track.left() + track.width() * progress), 2.0, GOLD);
     if let Some(futures) = futures {
         let text = match (futures.updates, futures.chosen.is_empty()) {
             (0, true) => "no futures to show".to_owned(),

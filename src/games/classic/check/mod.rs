@@ -1,0 +1,127 @@
+//! Whether a level can be won, for people who generate levels.
+
+mod map;
+mod measures;
+mod report;
+
+use serde::Serialize;
+
+use super::solve::{find_route, why_impossible};
+use super::{Buttons, Level, Mode, World};
+use crate::error::Result;
+use crate::model::Model;
+use measures::Measures;
+pub(crate) use report::write_report;
+
+/// A level that is impossible gets only so many steps, to show how far one can get.
+const BUDGET_IF_IMPOSSIBLE: u64 = 20_000;
+
+/// What is known of a level.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// The text could not be read as one.
+    #[default]
+    NotALevel,
+    /// It is proved that nobody can win it.
+    Impossible,
+    /// The search found no way, and there is no proof.
+    Unknown,
+    /// The actions win it.
+    Won,
+}
+
+/// The result of searching one level.
+#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[non_exhaustive]
+pub struct Check {
+    /// What is known.
+    pub result: Verdict,
+    /// Where the actions end, as a share of the way to the exit.
+    pub completion: f32,
+    /// How many actions there are.
+    pub frames: u32,
+    /// The jumps among them.
+    pub jumps: u32,
+    /// The steps that the search took.
+    pub updates: u64,
+    /// They win, or else lead as near to the exit as the search came.
+    pub actions: Vec<Buttons>,
+    /// Why it is impossible, or no level.
+    pub cause: Option<String>,
+}
+
+impl Check {
+    /// The usual budget. Few levels need a hundredth of it.
+    pub const BUDGET: u64 = 2_000_000;
+
+    /// Searches for at most `budget` steps, as the agent `astar` does. The result is the same on every machine.
+    pub fn of(world: &World, budget: u64) -> Self {
+        let (proof, mut state) = (why_impossible(world), world.start());
+        let route =
+            find_route(&state, if proof.is_some() { budget.min(BUDGET_IF_IMPOSSIBLE) } else { budget });
+        for &buttons in &route.actions {
+            state.step(buttons);
+        }
+        let result = match proof {
+            _ if route.is_won => Verdict::Won,
+            Some(_) => Verdict::Impossible,
+            None => Verdict::Unknown,
+        };
+        Self {
+            result,
+            completion: state.share_covered(),
+            frames: state.frame(),
+            jumps: state.counts().jumps,
+            updates: route.updates,
+            actions: route.actions,
+            cause: proof.filter(|_| result == Verdict::Impossible).map(str::to_owned),
+        }
+    }
+}
+
+/// A check with the level's measures, as the command and Python give it.
+#[derive(Debug, Serialize)]
+pub(crate) struct Checked {
+    #[serde(flatten)]
+    pub check: Check,
+    #[serde(flatten)]
+    measures: Measures,
+    /// The level with the route, as SVG, if that was asked for.
+    #[serde(skip)]
+    map: Option<String>,
+}
+
+impl Checked {
+    pub fn of(level: Result<Level>, mode: Mode, seconds: i32, budget: u64, is_drawn: bool) -> Self {
+        match level.and_then(|level| World::new(level, mode, seconds)) {
+            Ok(world) => {
+                let check = Check::of(&world, budget);
+                Self {
+                    map: is_drawn.then(|| map::svg(&world, &check)),
+                    check,
+                    measures: Measures::of(world.level()),
+                }
+            }
+            Err(error) => {
+                let check = Check { cause: Some(error.to_string()), ..Check::default() };
+                Self { check, measures: Measures::default(), map: None }
+            }
+        }
+    }
+}
+
+impl Verdict {
+    pub(crate) const ALL: [Self; 4] = [Self::Won, Self::Unknown, Self::Impossible, Self::NotALevel];
+
+    /// As JSON and CSV have it.
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::NotALevel => "not_a_level",
+            Self::Impossible => "impossible",
+            Self::Unknown => "unknown",
+            Self::Won => "won",
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The classic platformer's episodes.
+
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::rules::Detached;
+use super::setup::Worlds;
+use super::solve::RouteFinder;
+use super::{Buttons, Check, Checked, Classic, ClassicGame, Level, Mode, Params, Status, World};
+use crate::episode::{AgentParams, Ending, Environment, Limits, Mechanics, Movers, Pilot, Recordings};
+use crate::error::{Error, Result};
+use crate::games::platforming::levels;
+use crate::input::Inputs;
+use crate::interface::{Description, Metric, Recording, Trial, Variety};
+use crate::model::{Effort, Metrics, Searchable};
+use crate::search::{Kind, Settings};
+
+/// An episode whose clock never runs is cut off after an hour.
+const FRAMES_WITHOUT_A_CLOCK: u64 = 108_000;
+
+/// The [`Environment`] of the classic platformer.
+#[derive(Debug)]
+pub enum ClassicEnv {}
+
+impl Environment for ClassicEnv {
+    type Params = Params;
+    type Setup = Worlds;
+    type Settings = Settings;
+
+    fn describe(agents: &str) -> Description {
+        let count = |name, label| Metric::mean(name, label, "").at_least(0.0);
+        Description::new("classic", "The platformer of the Mario AI benchmark: five buttons, and every enemy")
+            .world("level")
+            .worlds_from(["level", "difficulty", "length"])
+            .conditions(["level", "difficulty", "length", "mode", "seconds"])
+            .members([])
+            .param("level", levels::MEANING, "")
+            .agent_params("", agents, "frames")
+            .depths([4, 8, 12, 16, 20, 24, 28])
+            .param("mode", "what the runner starts as: 0 small, 1 large or 2 fire", "")
+            .param("seconds", "the clock, of which a frame takes 30 ms; 0 stops it", "s")
+            .param("difficulty", "of generated levels, from 0 to 10", "")
+            .param("length", "of generated levels", "cells")
+            .metric(Metric::rate("win", "win rate").objective())
+            .metric(Metric::mean("completion", "completion", "").at_least(0.0).at_most(1.0).objective())
+            .metric(Metric::rate("died", "death rate").less_is_better())
+            .metric(Metric::rate("timed_out", "time-out rate").less_is_better())
+            .metric(Metric::mean("frames", "length of the run", "frames").decisions())
+            .metric(count("kills", "kills"))
+            .metric(count("stomp_kills", "kills by stomping"))
+            .metric(count("fire_kills", "kills by fireball"))
+            .metric(count("shell_kills", "kills by shell"))
+            .metric(count("fall_kills", "enemies that fell"))
+            .metric(count("coins", "coins"))
+            .metric(count("jumps", "jumps"))
+            .metric(count("hurts", "harmful touches").less_is_better())
+            .metric(Metric::mean("updates", "search cost", "updates per run").cost())
+            .metric(
+                Metric::rate("no_path", "share of levels that astar proved impossible").reported_by_agent(),
+            )
+            .metric(Metric::mean("leaves", "lines valued", "").cost())
+            .metric(
+                Metric::mean("budget_hits", "decisions cut short by the budget", "")
+                    .cost()
+                    .warns("some searches ran out of `budget` and took the best line found so far"),
+            )
+    }
+
+    /// The generic A* tries every frame of every line, which these levels are too hard for.
+    fn agents(game: ClassicGame) -> ClassicGame {
+        game.with_searches().with_agent(Kind::AStar.name(), |settings| RouteFinder::new(settings.budget))
+    }
+
+    fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {
+        let worlds = Worlds::new(&params, inputs)?;
+        let Params { agent, d, k, budget, options, .. } = params;
+        let budget = budget.or((agent == Kind::AStar.name()).then_some(Check::BUDGET));
+        Ok((worlds, vec![AgentParams { kind: agent, d, k, budget, options }]))
+    }
+
+    fn settings(_worlds: &Worlds, search: Settings) -> Settings {
+        search
+    }
+
+    fn variety(worlds: &Worlds, agents_use_chance: bool) -> Variety {
+        worlds.levels.variety(agents_use_chance)
+    }
+
+    fn world(worlds: &Worlds, _variety: Variety, trial: &mut Trial) -> Result<World> {
+        worlds.of(trial)
+    }
+
+    fn check_level(worlds: &Worlds, text: &str) -> Option<Value> {
+        let checked = Checked::of(
+            text.parse(),
+            worlds.mode,
+            worlds.seconds,
+            worlds.budget.unwrap_or(Check::BUDGET),
+            false,
+        );
+        serde_json::to_value(checked).ok()
+    }
+}
+
+impl Classic<'_> {
+    /// The completion, but also where the exit is in the first column.
+    pub(super) fn share_covered(&self) -> f32 {
+        if self.status() == Status::Won || self.completion() > 1.0 { 1.0 } else { self.completion().max(0.0) }
+    }
+}
+
+impl Mechanics for ClassicEnv {
+    type World = World;
+    type State<'w> = Classic<'w>;
+    type Detached = Detached;
+    type Action = Buttons;
+
+    const SEATS: usize = 1;
+
+    fn start(world: &World) -> Classic<'_> {
+        world.start()
+    }
+
+    fn detach(state: &Classic) -> Detached {
+        state.detach()
+    }
+
+    fn attach<'w>(world: &'w World, state: &Detached) -> Classic<'w> {
+        Classic::attach(world, state)
+    }
+
+    fn limits(world: &World) -> Limits {
+        Limits { steps: (world.seconds <= 0).then_some(FRAMES_WITHOUT_A_CLOCK), idle_steps: None }
+    }
+
+    fn to_move(_state: &Classic) -> Movers {
+        Movers::Seat(0)
+    }
+
+    fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = Buttons>> {
+        Some(state.clone())
+    }
+
+    fn metrics(state: &Classic, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let (counts, effort) = (state.counts(), efforts[0]);
+        Metrics::new()
+            .with("win", state.status() == Status::Won)
+            .with("completion", state.share_covered())
+            .with("died", state.status() == Status::Lost)
+            .with("timed_out", state.status() == Status::TimedOut || ending == Some(Ending::TimedOut))
+            .with("frames", state.frame())
+            .with("kills", counts.kills())
+            .with("stomp_kills", counts.stomp_kills)
+            .with("fire_kills", counts.fire_kills)
+            .with("shell_kills", counts.shell_kills)
+            .with("fall_kills", counts.fall_kills)
+            .with("coins", counts.coins)
+            .with("jumps", counts.jumps)
+            .with("hurts", counts.hurts)
+            .with("updates", effort.updates as f64)
+            .with("no_path", effort.no_paths > 0)
+            .with("leaves", effort.leaves as f64)
+            .with("budget_hits", effort.budget_hits as f64)
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct Start {
+    /// A row a string, from the top.
+    level: Vec<String>,
+    mode: Mode,
+    seconds: i32,
+}
+
+/// A replay spells each action's mask as one digit in this base.
+const BASE: u32 = 32;
+
+impl Recordings for ClassicEnv {
+    fn store(world: &World, pilots: &[Pilot], actions: &[Buttons]) -> Result<Recording> {
+        let start = Start { level: world.level.lines.clone(), mode: world.mode, seconds: world.seconds };
+        let digits = actions.iter().filter_map(|&buttons| char::from_digit(u8::from(buttons).into(), BASE));
+        Recording::new(&start, &pilots, &String::from_iter(digits))
+    }
+
+    fn load(recording: &Recording) -> Result<(World, Vec<Buttons>)> {
+        let Start { level, mode, seconds } = recording.start()?;
+        let level = Level::of_rows(&level).map_err(|error| error.in_param("start.level"))?;
+        let action = |digit: char| {
+            let mask =
+                digit.to_digit(BASE).ok_or_else(|| Error::param("actions", "expected digits from 0 to v"))?;
+            Buttons::try_from(i64::from(mask))
+        };
+        let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
+        Ok((World::new(level, mode, seconds)?, actions))
+    }
+}

@@ -1,0 +1,54 @@
+//! The levels that the trials of a cell go through.
+
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::input::{Collected, Inputs, Parsed};
+use crate::interface::{Trial, Variety};
+use crate::model::Seed;
+use crate::wording::suggest;
+
+pub const GENERATED: &str = "generated";
+const SHOWCASE: &str = "showcase";
+
+/// What a game says of its parameter `level`.
+pub const MEANING: &str = "generated, showcase, a file, a folder of *.txt files, or a pattern";
+
+pub struct Levels<Level> {
+    /// There are none if they are generated.
+    pub files: Parsed<Level>,
+}
+
+impl<Level: Collected> Levels<Level> {
+    /// Those that the parameter `level` names. `showcase` is the path of the game's own among the built-in files.
+    pub fn named(level: &str, showcase: &str, inputs: &mut Inputs) -> Result<Self> {
+        let files = match level {
+            GENERATED => Ok(Parsed::default()),
+            SHOWCASE => inputs.built_in(level, showcase),
+            "" => Err(Error::input("the name is empty")),
+            _ if !inputs.has(level) && suggest::nearest(level, [GENERATED, SHOWCASE]).is_some() => {
+                Err(suggest::unknown("level", level, [GENERATED, SHOWCASE]))
+            }
+            _ => inputs.collection(level),
+        };
+        Ok(Self { files: files.map_err(|error| error.in_param("level"))? })
+    }
+
+    /// The trial learns its name, if it has one.
+    pub fn of(&self, trial: &mut Trial, generate: impl FnOnce(Seed) -> Level) -> Arc<Level> {
+        if self.files.is_empty() {
+            return Arc::new(generate(trial.seed()));
+        }
+        let (name, level) = &self.files[trial.number() as usize % self.files.len()];
+        trial.name_world(name);
+        Arc::clone(level)
+    }
+
+    pub fn variety(&self, agents_use_chance: bool) -> Variety {
+        match self.files.len() as u32 {
+            0 => Variety::Endless,
+            count if agents_use_chance => Variety::Seeded(count),
+            count => Variety::Fixed(count),
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! What the two platformers share.
+
+pub mod art;
+pub mod level_file;
+pub mod levels;
