@@ -35,7 +35,8 @@ impl Searchable for Classic<'_> {
     fn value(&self) -> f64 {
         match self.status() {
             Status::Running => {
-                let distance = self.world().distances().of_runner(self.runner());
+                // Speed earns nothing, since a look-ahead that is paid for it wins fewer levels.
+                let distance = self.world().distances().of_runner(self.runner(), 0.0);
                 WORTH_OF_A_MODE * f64::from(self.runner().mode as u8) - f64::from(distance)
             }
             Status::Won => DECIDED - f64::from(self.frame()),

@@ -62,7 +62,7 @@ fn draw_eye(pen: &mut Pen, [x, y]: [f32; 2], size: f32, is_awake: bool) {
     }
 }
 
-/// A long-necked tortoise under a spiral shell.
+/// A long-necked wader under a spiral shell.
 fn draw_koopa(pen: &mut Pen, colour: Color32, stride: Option<f32>) {
     let (swing, lift) = stride.map_or((0.3, 0.0), f32::sin_cos);
     for (sign, shade) in [(-1.0_f32, -0.25), (1.0, 0.0)] {

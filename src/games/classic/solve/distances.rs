@@ -39,9 +39,6 @@ const THROUGH_WALL: u32 = 1000;
 /// Above the cost of any one move.
 const BUCKETS: usize = 1024;
 
-/// A search sees the runner where its speed would take it in this many frames.
-const MOMENTUM: f32 = 3.0;
-
 #[derive(Debug)]
 pub struct Distances {
     columns: i32,
@@ -141,8 +138,8 @@ impl Distances {
         Self { columns: columns as i32, rows: rows as i32, costs }
     }
 
-    /// In pixels, if the way is flat and free.
-    pub fn of_runner(&self, runner: &Runner) -> f32 {
+    /// In pixels, if the way is flat and free, from where the runner's speed would take it in `frames_ahead`.
+    pub fn of_runner(&self, runner: &Runner, frames_ahead: f32) -> f32 {
         let row = ((runner.y / SIDE + SKY as f32) as i32).max(0);
         if row >= self.rows {
             return f32::from(u16::MAX) * SIDE;
@@ -166,7 +163,7 @@ impl Distances {
         let cost = |column: i32| {
             self.costs[(column.clamp(0, self.columns - 1) * self.rows + row) as usize * PHASES + phase]
         };
-        let (own, offset) = (cost(column), runner.x + MOMENTUM * runner.vx - (column as f32 + 0.5) * SIDE);
+        let (own, offset) = (cost(column), runner.x + frames_ahead * runner.vx - (column as f32 + 0.5) * SIDE);
         let (left, right) = (cost(column - 1), cost(column + 1));
         let gain = match left.min(right) < own {
             true if right <= left => offset,

@@ -58,6 +58,9 @@ const ALL_MOVES: [Buttons; 8] = [
 /// for half as many again.
 const FIRST_PATIENCE: u64 = 15_000;
 
+/// Distances are from where the runner's speed would take it in this many frames, which favours a run-up.
+const MOMENTUM: f32 = 3.0;
+
 /// The side of a neighbourhood, in pixels.
 const NEIGHBOURHOOD: f32 = 32.0;
 
@@ -187,7 +190,7 @@ impl<'s, 'w> Attempt<'s, 'w> {
     fn add(&mut self, mut node: Node, state: &Classic) {
         let (runner, index) = (state.runner(), self.nodes.len() as u32);
         let distance = match state.status() {
-            Status::Running => state.world().distances().of_runner(runner),
+            Status::Running => state.world().distances().of_runner(runner, MOMENTUM),
             Status::Won => WON,
             Status::Lost | Status::TimedOut => return,
         };
