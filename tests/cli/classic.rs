@@ -10,7 +10,7 @@ fn lines(text: &str) -> Vec<Value> {
 #[test]
 fn every_recorded_case_matches_to_the_bit() {
     let sandbox = Sandbox::new();
-    sandbox.copy("tests/fixtures/classic.jsonl", "cases.jsonl");
+    sandbox.write("cases.jsonl", include_str!("../fixtures/classic.jsonl"));
     let (cases, answers) =
         (sandbox.read_lines("cases.jsonl"), lines(&sandbox.run("classic simulate cases.jsonl --json").out));
     assert_eq!((cases.len(), answers.len()), (194, 194));
@@ -92,7 +92,7 @@ fn a_check_writes_a_table_and_as_many_pages_as_it_needs() {
 #[test]
 fn a_bot_plays_it_and_enters_a_contest() {
     let sandbox = Sandbox::new();
-    sandbox.copy("examples/bots/leaper.py", "entries/leaper.py");
+    sandbox.write("entries/leaper.py", include_str!("../../examples/bots/leaper.py"));
     let contest = sandbox
         .json("contest classic --bots entries --with astar --trials 2 --set length=40 --set seconds=10");
     let [best, bot] = [0, 1].map(|place| &contest["leaderboard"][place]);

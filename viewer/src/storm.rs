@@ -36,6 +36,8 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         &["shuffleboard"],
         &["shuffleboard", "--opponent", "knock"],
         &["platformer", "--agent", "steady"],
+        &["classic"],
+        &["../tests/fixtures/v1/rps.json"],
     ]
     .into_iter()
     .zip(0..)
@@ -99,7 +101,9 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         }
     }
     assert!(
-        ["platformer", "replay", "shuffleboard", "start"].iter().all(|screen| screens.contains(*screen)),
+        ["classic", "platformer", "replay", "shuffleboard", "start"]
+            .iter()
+            .all(|screen| screens.contains(*screen)),
         "{screens:?}"
     );
 }

@@ -250,10 +250,10 @@ fn an_entry_may_be_unzipped_twice_and_a_contest_keeps_its_wrapper() {
     let sandbox = Sandbox::new();
     executable(&sandbox, "class/nested/nested/run", &thrower("rock"));
     executable(&sandbox, "class/plain", &thrower("paper"));
-    let rows = leaderboard(&sandbox, &format!("{CONTEST} --bot-wrapper 'env SECRET=1'"));
+    let rows = leaderboard(&sandbox, &format!("{CONTEST} --out out --bot-wrapper 'env SECRET=1'"));
     assert_eq!(column(&rows, "name"), json!(["plain", "nested"]));
     assert!(!site(&sandbox).contains("SECRET"));
-    sandbox.refuses(CONTEST, &["--bot-wrapper", "none"]);
+    sandbox.refuses(&format!("{CONTEST} --out out"), &["--bot-wrapper", "none"]);
 }
 
 #[test]

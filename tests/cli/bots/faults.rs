@@ -104,7 +104,7 @@ fn a_resumed_sweep_sees_a_change_in_a_program_on_the_path_and_in_a_file_that_a_f
         };
         assert!(sweep().status.success());
         sandbox.write(edited, sandbox.read(edited) + "# better");
-        assert_has(&String::from_utf8_lossy(&sweep().stderr), &["the bot `mine`", "edited"]);
+        assert_has(&String::from_utf8_lossy(&sweep().stderr), &["the bot `mine` has changed"]);
     }
 }
 

@@ -143,7 +143,7 @@ fn a_bot_is_kept_between_trials_unless_it_is_to_be_fresh_or_ends_by_itself() {
 fn a_forfeit_loses_from_either_seat_and_two_are_no_win() {
     let sandbox = Protocol::Json.with_bot("if");
     sandbox.write("pairs.toml", "game = 'shuffleboard'\ntrials = 1\non_bot_error = 'forfeit'\nsweep = { a = ['mine', 'random'], b = ['mine', 'draw'] }");
-    assert!(!sandbox.run("sweep pairs.toml --bot mine=bot.sh --out out --no-plots").err.contains("edited"));
+    assert!(!sandbox.run("sweep pairs.toml --bot mine=bot.sh --out out --no-plots").err.contains("changed"));
     let outcome =
         |line: &Value| json!([line["metrics"]["win"], line["metrics"]["draw"], line["metrics"]["forfeits"]]);
     let outcomes: Value = sandbox.read_lines("out/trials.jsonl")[..3].iter().map(outcome).collect();

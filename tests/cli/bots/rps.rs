@@ -47,7 +47,7 @@ fn the_example_plays_in_a_sweep_and_replays_but_only_when_a_flag_names_it() {
     sandbox.run("replay results/bots --cell 0 --trial 1 --bot mine=mine.py --out run.json");
     sandbox.run("replay run.json");
     sandbox.edit("mine.py", "max(", "min(");
-    sandbox.refuses("sweep bots.toml --bot mine=mine.py --set trials=3", &["the bot `mine`", "edited"]);
+    sandbox.refuses("sweep bots.toml --bot mine=mine.py --set trials=3", &["the bot `mine` has changed"]);
 }
 
 #[test]

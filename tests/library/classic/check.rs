@@ -24,7 +24,7 @@ const HARD: [(&str, &str); 6] = [
         "------------------------------------------------------------
          ------------------------------------------------------------
          ------------------------------------------------------------
-         ----------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX-----
+         ------XXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXXX-----
          ------------------------------------------------------X-----
          ------------------------------------------------------X-----
          ------------------------------------------------------X-----
@@ -118,7 +118,7 @@ fn a_big_runner_does_get_through_a_roof() {
 fn nothing_wins_a_level_that_is_called_impossible() {
     let (mut rng, mut proofs) = (Seed::new(1).rng(), 0);
     let alphabets = ["---XX", "-----XXX%S2", "--------XXXXX?kG", "-----------XXXXXX%Sy*o", "-------X"];
-    for (seed, alphabet) in (0..500).zip(alphabets.into_iter().cycle()) {
+    for (seed, alphabet) in (0..1200).zip(alphabets.into_iter().cycle()) {
         let mut rows = scattered(&mut rng, [7, 14], alphabet);
         rows[11].replace_range(1..2, "M");
         rows[13] = if seed % 3 == 0 { "XX-XXXX" } else { "XXXXXXX" }.to_owned();

@@ -61,7 +61,7 @@ mod tests {
 
     #[test]
     fn flat_ground_and_stairs_are_linear_and_a_hill_is_not() {
-        assert_eq!(measures("M---\nXXXX"), [0.0, 1.0, 1.0]);
+        assert_eq!(measures("----\nM---\nXXXX"), [0.0, 1.0, 1.0]);
         assert_eq!(measures("----\nM-#-\n-##-\nXXX-")[1], 1.0);
         assert_eq!(measures("M---\n-##-\nXXXX")[1], 0.0);
     }

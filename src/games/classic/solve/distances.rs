@@ -163,7 +163,8 @@ impl Distances {
         let cost = |column: i32| {
             self.costs[(column.clamp(0, self.columns - 1) * self.rows + row) as usize * PHASES + phase]
         };
-        let (own, offset) = (cost(column), runner.x + frames_ahead * runner.vx - (column as f32 + 0.5) * SIDE);
+        let (own, offset) =
+            (cost(column), runner.x + frames_ahead * runner.vx - (column as f32 + 0.5) * SIDE);
         let (left, right) = (cost(column - 1), cost(column + 1));
         let gain = match left.min(right) < own {
             true if right <= left => offset,

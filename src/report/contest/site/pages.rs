@@ -46,7 +46,9 @@ impl Site<'_> {
         )));
         context["rows"] = board.rows.iter().map(row).collect();
         context["method"] = json!(board.method());
-        context["limits"] = json!(listed(&Vec::from_iter(self.contest.limits.values().rev())));
+        // The wrapper is recorded so that a resumed contest keeps it, but it is no allowance.
+        let allowances = self.contest.limits.iter().rev().filter(|(flag, _)| *flag != "--bot-wrapper");
+        context["limits"] = json!(listed(&Vec::from_iter(allowances.map(|(_, limit)| limit))));
         context["settings"] = json!(self.settings());
         context
     }
