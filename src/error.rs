@@ -36,12 +36,13 @@ pub struct Error {
     kind: ErrorKind,
     message: String,
     key: Option<String>,
+    entry: Option<Box<str>>,
     blame: Blame,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), key: None, blame: Blame::Player }
+        Self { kind, message: message.to_string(), key: None, entry: None, blame: Blame::Player }
     }
 
     /// Something the user supplied is wrong.
@@ -117,6 +118,15 @@ impl Error {
     /// Ties this error to the parameter `key`, which its message names already.
     pub(crate) fn blaming(self, key: String) -> Self {
         Self { key: Some(key), ..self }
+    }
+
+    /// Says that the key stands in the table with this `number`, from 0, in the top-level `list`.
+    pub(crate) fn in_entry(self, list: &str, number: usize) -> Self {
+        Self { entry: Some(format!("{list}[{number}]").into()), ..self }
+    }
+
+    pub(crate) fn entry(&self) -> Option<&str> {
+        self.entry.as_deref()
     }
 
     pub(crate) fn key(&self) -> Option<&str> {

@@ -61,11 +61,23 @@ class Results:
 
         cells = self._summary["cells"]
         leading = {"cell": [cell["cell"] for cell in cells]}
-        for axis in cells[0]["axes"] if cells else ():
-            name = f"param.{axis}" if axis == "cell" or axis in columns else axis
-            leading[name] = [cell["axes"].get(axis) for cell in cells]
-        repeated = pd.DataFrame(leading).take(np.repeat(np.arange(len(cells)), rows)).reset_index(drop=True)
-        return pd.concat([repeated, pd.DataFrame(columns)], axis=1)
+        axes = {axis: [cell["axes"].get(axis) for cell in cells] for axis in (cells[0]["axes"] if cells else ())}
+        fields: dict[Any, Any] = {}
+        for axis, values in axes.items():
+            if any(isinstance(value, dict) for value in values):
+                tables = [{"kind": value} if isinstance(value, str) else value or {} for value in values]
+                fields |= pd.json_normalize(tables).add_prefix(f"{axis}.").to_dict("list")
+
+        def by_row(by_cell: dict[str, Any]) -> "pd.DataFrame":
+            frame = pd.DataFrame(by_cell, index=range(len(cells)))
+            return frame.take(np.repeat(np.arange(len(cells)), rows)).reset_index(drop=True)
+
+        def free(name: str) -> str:
+            return f"param.{name}" if name == "cell" or name in columns else name
+
+        leading |= {free(axis): values for axis, values in axes.items()}
+        trailing = {free(field): values for field, values in fields.items() if field not in axes}
+        return pd.concat([by_row(leading), pd.DataFrame(columns), by_row(trailing)], axis=1)
 
     def _overview(self) -> "pd.DataFrame":
         last = f"{self._summary['objectives'][-1]}_high" if self._summary["objectives"] else "failed"

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use super::{Context, output};
 use crate::error::Result;
 use crate::report::Question;
-use crate::sweep::Results;
 use crate::wording::columns::wrapped;
+use crate::wording::markup;
 
 /// Test one planned contrast between two sets of cells, also across folders
 ///
@@ -37,20 +37,32 @@ pub(super) struct Args {
     #[arg(long, value_name = "AXIS,…", value_delimiter = ',')]
     by: Vec<String>,
 
-    /// Use only the cells with these settings
+    /// Use only the cells with these settings; <, <=, >, >= and != work too
     #[arg(long = "where", value_name = "KEY=VALUE,…")]
     selection: Vec<String>,
+
+    /// `latex` prints only the sentences, for a paper to \input
+    #[arg(long, default_value = "text")]
+    format: Format,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
+enum Format {
+    Text,
+    Latex,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let folders = self.folders.iter().map(|folder| Results::open(folder, &context.registry));
         let [a, b, selection] = [&self.a, &self.b, &self.selection].map(|settings| settings.join(","));
         let question =
             Question { sides: [&a, &b], metrics: &self.metric, by: &self.by, selection: &selection };
-        let answer = question.answer(&folders.collect::<Result<Vec<_>>>()?)?;
+        let answer = question.answer(&context.open_all(&self.folders)?)?;
         answer.notices.iter().for_each(output::note);
         context.show(&answer.as_json(), || {
+            if self.format == Format::Latex {
+                return markup::latex_prose(&answer.sentences().join(" "));
+            }
             let sentences: Vec<_> = answer.sentences().iter().map(|sentence| wrapped(sentence)).collect();
             format!("{}\n{}", answer.table(), sentences.join("\n"))
         });

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::output;
 use crate::error::{Error, Result};
+use crate::sweep::Results;
 use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
 use crate::wording::format::shell_word;
@@ -23,6 +24,10 @@ pub(super) struct Context {
 }
 
 impl Context {
+    pub fn open_all(&self, folders: &[PathBuf]) -> Result<Vec<Results>> {
+        folders.iter().map(|folder| Results::open(folder, &self.registry)).collect()
+    }
+
     pub fn seed(&self) -> u64 {
         self.given_seed.unwrap_or(1)
     }

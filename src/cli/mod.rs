@@ -31,6 +31,7 @@ mod shuffleboard;
 mod single_run;
 mod slurm;
 mod sweep;
+mod table;
 mod tune;
 
 use std::ffi::OsString;
@@ -75,6 +76,7 @@ enum Command {
     Tune(tune::Args),
     Compare(compare::Args),
     Plot(plot::Args),
+    Table(table::Args),
     Report(report::Args),
     Replay(replay::Args),
     Depth(depth::Args),
@@ -179,6 +181,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<()> {
         Command::Tune(args) => args.run(context),
         Command::Compare(args) => args.run(context),
         Command::Plot(args) => args.run(context),
+        Command::Table(args) => args.run(context),
         Command::Slurm(args) => args.run(context),
         Command::New(args) => args.run(context),
         Command::Completions(args) => args.run(),

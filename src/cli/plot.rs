@@ -1,31 +1,33 @@
 //! `plyground plot`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
 use super::{Context, output};
 use crate::error::{Error, Result};
-use crate::report::Request;
-use crate::sweep::Results;
+use crate::plot::Picture;
+use crate::report::{Figure, Look, Request};
+use crate::wording::columns::wrapped;
+use crate::wording::format::printable;
 
 /// Draw a plot of your own choosing, also across folders
 ///
-/// Numbers on --x give curves, and names give bars. Whatever else differs between the cells gives panels.
+/// Numbers on --x give curves, names give bars, and a metric gives a scatter plot. Whatever else differs between the cells gives panels.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  plyground plot results/depth --x d --y stalled --by k --where agent=lookahead --out stalls.png\n  plyground plot results/before results/after --x d --y win --by folder --out both.svg"
+    after_help = "Examples:\n  plyground plot results/depth --x d --y stalled --by k --where agent=lookahead --out stalls.png\n  plyground plot results/before results/after --x d --y win --by folder --out both.svg\n  plyground plot results/depth --x updates --y win --by agent --size 3.3x2.4in --title '' --out cost.pdf"
 )]
 pub(super) struct Args {
     /// Results folders of one game
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
 
-    /// An axis, any other parameter, or `folder`
+    /// An axis, any other parameter, `folder`, `level`, or a metric
     #[arg(long, value_name = "AXIS")]
     x: String,
 
-    /// A metric such as `win.smart`, or a whole family such as `win`
+    /// A metric such as `win.smart`, a whole family such as `win`, or a column of timings.csv
     #[arg(long, value_name = "METRIC")]
     y: String,
 
@@ -33,36 +35,67 @@ pub(super) struct Args {
     #[arg(long, value_name = "AXIS")]
     by: Option<String>,
 
-    /// Use only the cells with these settings
+    /// Draw a row of panels for each value of this
+    #[arg(long, value_name = "AXIS")]
+    rows: Option<String>,
+
+    /// Draw a column of panels for each value of this
+    #[arg(long, value_name = "AXIS")]
+    columns: Option<String>,
+
+    /// Use only the cells with these settings; <, <=, >, >= and != work too
     #[arg(long = "where", value_name = "KEY=VALUE,…")]
     selection: Vec<String>,
 
-    /// A file that ends in .svg or .png
+    /// A file that ends in .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
+
+    /// Also save what is plotted
+    #[arg(long, value_name = "FILE.csv")]
+    data: Option<PathBuf>,
+
+    #[command(flatten)]
+    look: Look,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        if !self
-            .out
-            .extension()
-            .is_some_and(|ending| ["svg", "png"].iter().any(|known| ending.eq_ignore_ascii_case(known)))
-        {
-            return Err(Error::input(format!("{} must end in .svg or .png", self.out.display())).at("--out"));
+        let ends_in = |path: &Path, known: &str| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
+        if !Picture::ENDINGS.iter().any(|known| ends_in(&self.out, known)) {
+            return Err(Error::input(format!("{} must end in .svg, .png or .pdf", self.out.display())).at("--out"));
         }
-        let folders = self
-            .folders
-            .iter()
-            .map(|folder| Results::open(folder, &context.registry))
-            .collect::<Result<Vec<_>>>()?;
-        let picture =
-            Request { x: &self.x, y: &self.y, by: self.by.as_deref(), selection: &self.selection.join(",") }
-                .draw(&folders)?;
+        if let Some(data) = self.data.as_ref().filter(|data| !ends_in(data, "csv")) {
+            return Err(Error::input(format!("{} must end in .csv", data.display())).at("--data"));
+        }
+        let request = Request {
+            x: &self.x,
+            y: &self.y,
+            by: self.by.as_deref(),
+            rows: self.rows.as_deref(),
+            columns: self.columns.as_deref(),
+            selection: &self.selection.join(","),
+            look: &self.look,
+        };
+        let figure = request.draw(&context.open_all(&self.folders)?)?;
+        let Figure { picture, notices, .. } = &figure;
+        notices.iter().for_each(output::note);
+        let missing = picture.missing_symbols();
+        if !missing.is_empty() && !ends_in(&self.out, "svg") {
+            output::note(format!("No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."));
+        }
         output::warn_if_replacing(&self.out);
         picture.save(&self.out)?;
-        context.show(&json!({"title": picture.title, "file": self.out.to_string_lossy()}), || {
-            format!("Saved as {}", self.out.display())
+        if let Some(data) = &self.data {
+            output::warn_if_replacing(data);
+            figure.save_data(data)?;
+        }
+        let heading = &picture.heading;
+        let json = json!({"title": heading.title, "file": self.out.to_string_lossy(), "caption": heading.caption, "notes": heading.notes});
+        context.show(&json, || {
+            let caption = printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
+            let caption = if self.look.size.is_some() { format!("\n{}", wrapped(caption.trim_end())) } else { String::new() };
+            format!("Saved as {}{caption}", self.out.display())
         });
         Ok(())
     }

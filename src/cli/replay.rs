@@ -10,9 +10,9 @@ use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::interface::{Metrics, Replay};
-use crate::report::{Pick, Summary};
+use crate::report::{Pick, Summary, WorldFilter};
 use crate::scene::{Cut, Medium};
-use crate::sweep::{Results, Selection};
+use crate::sweep::{Clause, Results, Selection};
 use crate::wording::format::{number, printable};
 
 /// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
@@ -31,7 +31,7 @@ pub(super) struct Args {
     #[arg(long, value_name = "C", conflicts_with = "selection")]
     cell: Option<u32>,
 
-    /// Choose cells by their settings instead
+    /// Choose cells by their settings instead, and their trials by `level=NAME`
     #[arg(long = "where", value_name = "KEY=VALUE,…")]
     selection: Vec<String>,
 
@@ -132,13 +132,18 @@ impl Args {
 
     fn choose(&self, results: &Results) -> Result<(u32, u32)> {
         let experiment = &results.manifest.experiment;
-        let selection =
-            Selection::parse(&self.selection.join(","), experiment).map_err(|error| error.at("--where"))?;
+        let (text, at_flag) = (self.selection.join(","), |error: Error| error.at("--where"));
+        let mut clauses = Clause::parse_all(&text).map_err(at_flag)?;
+        let worlds = WorldFilter::take_from(&mut clauses, std::slice::from_ref(results)).map_err(at_flag)?;
+        let selection = Selection::of(&clauses, experiment).map_err(at_flag)?;
         let is_selecting = !self.selection.is_empty();
+        if self.trial.is_some() && !worlds.is_empty() {
+            return Err(Error::input(format!("naming a {} chooses the trial, so leave out --trial", results.description.world)));
+        }
         match (self.cell, self.trial) {
             (Some(cell), Some(trial)) => return Ok((cell, trial)),
             (None, Some(trial)) if is_selecting => {
-                let position = selection.only_cell(experiment).map_err(|error| error.at("--where"))?;
+                let position = selection.only_cell(experiment).map_err(at_flag)?;
                 return Ok((results.numbers[position], trial));
             }
             _ => {}
@@ -155,7 +160,7 @@ impl Args {
             None => vec![results.numbers[summary.foremost().unwrap_or(0)]],
         };
         self.trial.map_or_else(
-            || self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells),
+            || self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells, &worlds),
             |trial| Ok((cells[0], trial)),
         )
     }

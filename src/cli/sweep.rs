@@ -10,12 +10,12 @@ use super::{Context, report};
 use crate::error::Result;
 use crate::input::tree::label;
 use crate::report::Plots;
-use crate::sweep::{Folder, Plan, Shard, Sweep};
+use crate::sweep::{Folder, Plan, Shard, Span, Sweep};
 use crate::wording::format::{counted, grouped, printable};
 
 /// Run an experiment, and write its results, plots and page
 ///
-/// The same command continues a sweep that was interrupted, and more trials or more axis values
+/// The same command continues a sweep that was interrupted, and more trials or more cells
 /// extend a finished one.
 #[derive(Debug, clap::Args)]
 #[command(
@@ -89,9 +89,12 @@ fn describe(context: &Context, plan: &Plan, out: &Path) {
         "folder": out.to_string_lossy(),
     });
     context.show(&json, || {
-        let size =
-            format!("{} and {}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
+        let cap = if plan.experiment.precision.is_some() { "at most " } else { "" };
+        let size = format!("{} and {cap}{}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
         let axis = |(key, values): (&String, &Vec<serde_json::Value>)| {
+            if let Some(Span::Range { from, to, .. }) = plan.experiment.sample.as_ref().and_then(|sample| sample.spans.get(key)) {
+                return format!("  {key} is sampled from {from} to {to}");
+            }
             let more = if values.len() > 20 {
                 format!(", … ({} values)", grouped(values.len() as u64))
             } else {
@@ -102,7 +105,7 @@ fn describe(context: &Context, plan: &Plan, out: &Path) {
         let lines = [format!("{}: {size} of {}, into {}", plan.name, plan.experiment.game, out.display())];
         lines
             .into_iter()
-            .chain(plan.experiment.sweep.iter().map(axis))
+            .chain(plan.experiment.axes.iter().map(axis))
             .map(|line| printable(&line) + "\n")
             .collect::<String>()
     });

@@ -8,7 +8,6 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
-use crate::interface::Role;
 use crate::report::{Candidates, Plots, Race, Report};
 use crate::storage::files;
 use crate::sweep::Folder;
@@ -44,17 +43,20 @@ impl Args {
         let progress = SweepProgress::new();
         let mut sweep = self.experiment.sweep(context, &progress)?;
         let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}-tune", sweep.name())));
-        let plan = sweep.out(&out).plan(&context.registry)?;
-        if plan.experiment.objective.is_none() && plan.description.with_role(Role::Objective).next().is_none()
-        {
+        let mut plan = sweep.out(&out).plan(&context.registry)?;
+        if plan.experiment.first_objective(&plan.description).is_none() {
             return Err(Error::input(
                 "the game names no objective; add `objective = \"METRIC\"` to the experiment",
             ));
         }
+        if plan.experiment.precision.take().is_some() {
+            output::note("A race decides for itself how many trials a cell gets, so `precision` has no effect.");
+        }
+        let candidates = Candidates::of(&plan)?;
+        candidates.notice.iter().for_each(output::note);
         let mut folder = Folder::open(&out, &plan, None)?;
         folder.notices.iter().for_each(output::note);
         folder.spread_trials();
-        let candidates = Candidates::of(&plan);
         let mut race = Race::new(
             &candidates,
             plan.cells.iter().map(|cell| cell.trials).collect(),

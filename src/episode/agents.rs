@@ -40,6 +40,8 @@ pub(super) struct Listing<E: Environment> {
     pub configure: Configure<E>,
     pub takes_options: bool,
     pub uses_chance: bool,
+    /// Those of `d`, `k` and `budget` that it has no use for.
+    pub ignores: &'static [&'static str],
     /// If it is one of the generic searches.
     pub search: Option<Kind>,
     pub fingerprint: Option<String>,
@@ -77,6 +79,7 @@ impl<E: Environment> Listing<E> {
             configure,
             takes_options: true,
             uses_chance: true,
+            ignores: &[],
             search: None,
             fingerprint: None,
             program: None,
@@ -86,7 +89,12 @@ impl<E: Environment> Listing<E> {
     /// The generic search `kind`, as `wrap` fits it to the game.
     pub fn search(kind: Kind, wrap: fn(AnySearch<E::Action>) -> AgentOf<E>) -> Self {
         let make = move |Briefing { search, seed, .. }| wrap(AnySearch::new(kind, search, seed));
-        Self { search: Some(kind), ..Self::plain(!kind.is_deterministic(), make) }
+        let ignores: &[&str] = match kind {
+            Kind::AStar => &["d", "k"],
+            Kind::Random => &["d", "k", "budget"],
+            _ => &[],
+        };
+        Self { search: Some(kind), ignores, ..Self::plain(!kind.is_deterministic(), make) }
     }
 
     /// The generic search `kind` on the game's outlook, which it must have in every state.

@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::input::Inputs;
 use crate::interface::{Description, Recording, Trial, Variety};
 use crate::model::{Rng, Searchable, Seed};
-use crate::scene::{Canvas, Pace, Pos2};
+use crate::scene::{Canvas, Map, Pace, Pos2};
 use crate::search;
 
 /// A whole game of episodes: its parameters, its agents and its worlds, on top of its [`Mechanics`]
@@ -120,6 +120,16 @@ pub trait Drawing: Mechanics {
 
     /// Where the player is, and whether it has lost there. With this a search's futures can be drawn.
     fn locate(_state: &Self::State<'_>) -> Option<(Pos2, bool)> {
+        None
+    }
+
+    /// What the player has lost to, such as `pit`, if it has. Reports count these for each named world.
+    fn cause_of_loss(_state: &Self::State<'_>) -> Option<&'static str> {
+        None
+    }
+
+    /// The whole world, on which reports mark where runs were lost. Its places are those of [`locate`](Self::locate).
+    fn map(_world: &Self::World) -> Option<Map> {
         None
     }
 

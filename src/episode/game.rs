@@ -19,7 +19,7 @@ use crate::interface::{
     AnyGame, Catalogue, Description, Game, Metric, Recording, Trial, Variety, prepare_typed,
 };
 use crate::model::{Agent, Metrics, Searchable, Seed};
-use crate::scene::Film;
+use crate::scene::{Film, Map};
 use crate::search::Kind;
 
 /// The [`Game`] whose trials are the episodes of `E`, with the agents that it knows by name.
@@ -121,6 +121,15 @@ impl<E: Environment> EpisodeGame<E> {
         self
     }
 
+    /// Says that the agent `name` has no use for these of `d`, `k` and `budget`.
+    #[must_use]
+    pub(crate) fn ignoring(mut self, name: &str, keys: &'static [&'static str]) -> Self {
+        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            listing.ignores = keys;
+        }
+        self
+    }
+
     /// Says that the agent `name` runs `program`.
     #[must_use]
     pub(crate) fn with_program(mut self, name: &str, program: &Program) -> Self {
@@ -180,6 +189,10 @@ impl<E: Environment> Game for EpisodeGame<E> {
 
     fn film(&self, recording: &Recording) -> Option<Result<Box<dyn Film>>> {
         Some(film::of(self, recording))
+    }
+
+    fn map(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Option<Map> {
+        E::map(&setup.trial_world(trial).ok()?)
     }
 
     fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {

@@ -2,10 +2,10 @@
 
 use super::agents::AgentOf;
 use super::noise::Noise;
-use super::{Deliberation, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
+use super::{Deliberation, Ending, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
 use crate::bots::{self, Fault, OnBotError};
 use crate::error::{Blame, Error, Result};
-use crate::interface::Trial;
+use crate::interface::{Loss, Trial};
 use crate::model::{Agent, Metrics, Model, Observer, Searchable};
 use crate::search::{self, Lookahead, action_values};
 use crate::wording::format::printable;
@@ -55,6 +55,9 @@ impl<E: Environment> EpisodeSetup<E> {
         for (seat, agent) in self.seats.iter().zip(&mut lineup.agents) {
             trial.log(&seat.params.kind, agent.take_log());
         }
+        if trial.world.is_some() && result.is_ok() {
+            trial.loss = loss(&episode);
+        }
         if is_recorded {
             trial.recording = Some(E::store(world, &self.trial_pilots(trial), episode.actions())?);
         }
@@ -81,6 +84,17 @@ impl<E: Environment> EpisodeSetup<E> {
         trial.faults = errors.iter().map(fault).collect();
         Ok(E::describe("").after_forfeits(played.clone(), &trial.faults))
     }
+}
+
+fn loss<E: Environment>(episode: &Episode<E>) -> Option<Loss> {
+    let (place, _) = E::locate(episode.state())?;
+    let cause = match episode.ending() {
+        Some(Ending::Over) => E::cause_of_loss(episode.state())?,
+        Some(Ending::Stalled) => "stall",
+        Some(Ending::TimedOut) => "time-out",
+        None => "forfeit",
+    };
+    Some(Loss { cause: cause.to_owned(), at: [place.x, place.y].map(|along| (along * 10.0).round() / 10.0) })
 }
 
 /// The agents of one trial. Their noise is drawn here, outside the model, so that no clone can see it coming.

@@ -59,6 +59,10 @@ impl<E: Environment> EpisodeSetup<E> {
             let named = |error: Error| if E::SEATS == 1 { error.in_param("agent") } else { in_seat(error) };
             let listing =
                 self.catalogue.get(&params.kind).map_err(|error| named(error.unless_guessed(NEEDS_FLAG)))?;
+            for key in listing.ignores {
+                let key = if E::SEATS == 1 { (*key).to_owned() } else { format!("{}.{key}", seat_key(seat)) };
+                inputs.ignores(&key, &format!("`{}`", params.kind));
+            }
             let seat = self.seat(params, listing, inputs).map_err(in_seat)?;
             self.seats.push(seat);
         }

@@ -10,3 +10,8 @@ pub(crate) struct Document {
     /// The line of each dotted key.
     pub lines: HashMap<String, usize>,
 }
+
+/// The tables of a top-level list have keys of their own, such as `sweep[2].d`.
+pub(super) fn entry_path(list: &str, number: usize) -> Option<String> {
+    (!list.is_empty() && !list.contains(['.', '['])).then(|| format!("{list}[{number}]"))
+}

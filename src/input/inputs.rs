@@ -43,7 +43,15 @@ pub struct Inputs {
     /// Those that matter only over many trials.
     batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
+    uses: Vec<Use>,
     rules: Option<u32>,
+}
+
+/// What a game says that it makes of a parameter, in the cell being prepared.
+#[derive(Debug)]
+pub(crate) enum Use {
+    Ignored { key: String, cause: String },
+    Rounded { key: &'static str, to: f64 },
 }
 
 /// Reads paths relative to the working folder.
@@ -66,6 +74,7 @@ impl Inputs {
             notices: IndexSet::new(),
             batch_notices: IndexSet::new(),
             programs: BTreeMap::new(),
+            uses: Vec::new(),
             rules: None,
         }
     }
@@ -148,6 +157,21 @@ impl Inputs {
     /// for. A results folder refuses to mix two.
     pub fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
+    }
+
+    /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
+    /// "level files". A sweep says so if it sets that parameter.
+    pub fn ignores(&mut self, key: &str, cause: &str) {
+        self.uses.push(Use::Ignored { key: key.to_owned(), cause: cause.to_owned() });
+    }
+
+    /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
+    pub fn rounds(&mut self, key: &'static str, to: f64) {
+        self.uses.push(Use::Rounded { key, to });
+    }
+
+    pub(crate) fn take_uses(&mut self) -> Vec<Use> {
+        std::mem::take(&mut self.uses)
     }
 
     pub(crate) fn take_programs(&mut self) -> BTreeMap<String, String> {

@@ -8,7 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAcces
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::document::Document;
+use super::document::{Document, entry_path};
 use super::text::LineIndex;
 use super::tree::{self, whole_where_possible};
 use crate::error::{Error, Result};
@@ -43,9 +43,11 @@ pub(super) fn document(text: &str) -> Result<Document> {
     // A raw value is a slice of the text, which shows where it stands.
     let mut pending = vec![(String::new(), text)];
     while let Some((path, raw)) = pending.pop() {
-        for item in serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default() {
+        for (number, item) in serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default().into_iter().enumerate() {
+            let entry = entry_path(&path, number).filter(|_| item.get().starts_with('{'));
+            lines.extend(entry.clone().map(|entry| (entry, line_of(item.get()))));
             if item.get().starts_with(['{', '[']) {
-                pending.push((path.clone(), item.get()));
+                pending.push((entry.unwrap_or_else(|| path.clone()), item.get()));
             }
         }
         for (name, value) in serde_json::from_str::<IndexMap<String, &RawValue>>(raw).unwrap_or_default() {

@@ -112,10 +112,17 @@ fn text_files_below(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = WalkDir::new(folder).follow_links(true).into_iter();
     let mut paths = Vec::new();
     for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_hidden(entry.path())) {
-        let entry = entry.map_err(|cause| Error::reading(folder, cause))?;
-        let is_text = entry.path().extension().is_some_and(|end| end.eq_ignore_ascii_case("txt"));
-        if entry.file_type().is_file() && is_text {
-            paths.push(entry.into_path());
+        let path = match entry {
+            Ok(entry) if entry.file_type().is_file() => entry.into_path(),
+            Ok(_) => continue,
+            // Whoever reads a broken link says what is wrong with it.
+            Err(cause) => match cause.path().filter(|path| path.is_symlink() && !path.exists()) {
+                Some(link) => link.to_owned(),
+                None => return Err(Error::reading(folder, cause)),
+            },
+        };
+        if !is_hidden(&path) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")) {
+            paths.push(path);
         }
     }
     if paths.is_empty() { Err(Error::reading(folder, "the folder holds no *.txt file")) } else { Ok(paths) }

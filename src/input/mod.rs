@@ -16,3 +16,4 @@ pub use inputs::Inputs;
 pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed};
 pub use listing::Collected;
 pub(crate) use listing::InputFile;
+pub(crate) use inputs::Use;

@@ -6,7 +6,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::Document;
+use super::document::{Document, entry_path};
 use super::text::LineIndex;
 use super::tree::{self, Table, number};
 use crate::error::{Error, Result};
@@ -80,7 +80,14 @@ impl<'t> TomlReader<'t> {
                 float.as_str().parse().ok().filter(|float: &f64| float.is_finite()).map(number)
             }
             DeValue::Array(items) => {
-                Some(items.iter().map(|item| self.value(path, item)).collect::<Result<_>>()?)
+                let item = |(number, item): (usize, &Spanned<DeValue>)| {
+                    let Some(entry) = entry_path(path, number).filter(|_| item.get_ref().is_table()) else {
+                        return self.value(path, item);
+                    };
+                    self.lines.insert(entry.clone(), self.index.line_of(item.span().start));
+                    self.value(&entry, item)
+                };
+                Some(items.iter().enumerate().map(item).collect::<Result<_>>()?)
             }
             DeValue::Table(table) => Some(self.table(path, table)?.into()),
         };

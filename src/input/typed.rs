@@ -55,6 +55,11 @@ pub(crate) fn over_defaults<T: Default + Serialize + DeserializeOwned>(given: &T
     from_tree(&whole, || keys(&defaults))
 }
 
+/// Whether [`from_tree`] refused a value for being no whole number.
+pub(crate) fn asks_for_whole_number(error: &Error) -> bool {
+    error.to_string().contains("expected a whole number")
+}
+
 /// Replaces serde's words for types by those of someone who writes a file.
 fn reword(message: &str) -> Error {
     if let Some(rest) = message.strip_prefix("unknown variant `") {

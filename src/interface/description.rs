@@ -150,7 +150,7 @@ impl Description {
             .param(&key("k"), "the gap between its branchings", steps)
             .param(
                 &key("budget"),
-                "the most updates for one decision; unset, 1,000 for mcts and else 10,000,000",
+                "the most updates for one decision; unset, it suits the agent: 1,000 for mcts, and for most 10,000,000",
                 "updates",
             )
             .param(&key("options"), "a table for an agent that has options of its own", "")

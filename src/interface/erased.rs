@@ -11,7 +11,7 @@ use crate::bots::Program;
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Inputs, tree, typed};
-use crate::scene::Film;
+use crate::scene::{Film, Map};
 
 pub(crate) trait AnyGame: Any + Send + Sync {
     fn description(&self) -> Description;
@@ -51,6 +51,8 @@ pub(crate) trait Playable: Send + Sync {
     fn play(&self, trial: &mut Trial) -> Result<Metrics>;
 
     fn variety(&self) -> Variety;
+
+    fn map(&self, trial: &mut Trial) -> Option<Map>;
 }
 
 impl<G: Game> AnyGame for G {
@@ -133,5 +135,9 @@ impl<G: Game> Playable for Prepared<'_, G> {
 
     fn variety(&self) -> Variety {
         self.game.variety(&self.setup)
+    }
+
+    fn map(&self, trial: &mut Trial) -> Option<Map> {
+        self.game.map(&self.setup, trial)
     }
 }

@@ -28,6 +28,7 @@ pub use registry::Registry;
 pub use replay::Replay;
 pub use stepping::{ActionSpace, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Deliberation, Ending};
 pub(crate) use stepping::{Benchmarked, Searched, Timed};
+pub(crate) use trial::Loss;
 pub use trial::Trial;
 
 pub(crate) use crate::model::Metrics;
@@ -41,7 +42,7 @@ use serde_json::Value;
 use crate::bots::Program;
 use crate::error::Result;
 use crate::input::Inputs;
-use crate::scene::Film;
+use crate::scene::{Film, Map};
 
 /// Typed parameters in; metrics and a replay out. Add one to a [`Registry`] and it has sweeps,
 /// plots and replay files. A game whose trial is one episode gets this from [`episode`](crate::episode).
@@ -78,6 +79,12 @@ pub trait Game: Send + Sync + 'static {
 
     /// A recorded run as the window, pictures and pages show it. `None` if the game has no drawing.
     fn film(&self, _recording: &Recording) -> Option<Result<Box<dyn Film>>> {
+        None
+    }
+
+    /// The world of `trial` as reports draw it. `setup` has only the parameters that the
+    /// [worlds come from](Description::worlds_from).
+    fn map(&self, _setup: &Self::Setup, _trial: &mut Trial) -> Option<Map> {
         None
     }
 

@@ -1,9 +1,19 @@
 //! One run of a cell: its number, its chance, and what it leaves behind.
 
+use serde::{Deserialize, Serialize};
+
 use super::Recording;
 use crate::bots::{Fault, OnBotError};
 use crate::error::Result;
 use crate::model::Seed;
+
+/// Why and where a run on a named world was lost.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Loss {
+    pub cause: String,
+    /// On the world's map.
+    pub at: [f32; 2],
+}
 
 /// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
 #[derive(Debug)]
@@ -11,6 +21,7 @@ pub struct Trial {
     experiment_seed: u64,
     number: u32,
     pub(crate) world: Option<String>,
+    pub(crate) loss: Option<Loss>,
     /// For the journal: something that went wrong without failing the trial.
     pub(crate) note: Option<String>,
     wants_recording: bool,
@@ -30,6 +41,7 @@ impl Trial {
             experiment_seed: seed,
             number,
             world: None,
+            loss: None,
             note: None,
             wants_recording: false,
             recording: None,

@@ -1,82 +1,166 @@
-//! Horizontal bars, with whiskers for intervals.
+//! Horizontal bars with whiskers for intervals, or dots where bars would crowd or mislead.
 
-use super::canvas::Area;
-use super::frame::{Frame, Heading, Legend, Panel, Room};
-use super::palette::{self, GRID, INK, MUTED};
+use super::canvas::{Area, Canvas};
+use super::frame::{Frame, Heading, Panel, Room};
+use super::keys::Legend;
+use super::palette::{self, BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL};
 use crate::stats::Estimate;
+use crate::wording::format::counted;
 
-const MAX_LABEL: f64 = 260.0;
-const ROW_GAP: f64 = 12.0;
+/// More bars than this become dots.
+const MAX_BARS: usize = 48;
 
-/// Beyond the end of the scale, for the value written after the longest bar.
-const VALUE_ROOM: f64 = 52.0;
+/// A longer list goes on in another column.
+const ROWS_IN_A_COLUMN: usize = 50;
+const MAX_COLUMNS: usize = 4;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Bars {
     pub heading: Heading,
     pub quantity: Quantity,
+    pub row_title: String,
     pub rows: Vec<String>,
     pub legend: Legend,
     /// Each bar's row, series and value.
     pub panels: Vec<Panel<Vec<(usize, usize, Estimate)>>>,
 }
 
+/// How the rows of one panel are drawn.
+#[derive(Clone, Copy)]
+struct Rows {
+    area: Area,
+    scale: Scale,
+    height: f64,
+    series: f64,
+    /// Beyond the end of the scale, for the value that is written after the longest bar.
+    value_room: f64,
+    are_dots: bool,
+}
+
+impl Rows {
+    fn along(self, value: f64) -> f64 {
+        let inset = if self.are_dots { 6.0 } else { 0.0 };
+        self.area.left + inset + self.scale.share(value) * (self.area.width - inset - self.value_room.max(14.0))
+    }
+
+    fn thickness(self) -> f64 {
+        (self.height - (0.3 * self.height).min(12.0)) / self.series
+    }
+
+    fn middle(self, row: usize, series: usize) -> f64 {
+        self.area.top + (row as f64 + 0.5) * self.height + (series as f64 - (self.series - 1.0) / 2.0) * self.thickness()
+    }
+}
+
 impl Bars {
     pub fn draw(&self) -> Picture {
         let estimates = self.panels.iter().flat_map(|panel| &panel.content).map(|&(_, _, estimate)| estimate);
-        let scale = Scale::around(self.quantity.style, estimates, [0.0]);
-        let series = self.legend.names.len().max(1) as f64;
-        let thickness = if series > 1.0 { 15.0 } else { 22.0 };
-        let row_height = series * thickness + ROW_GAP;
-        let room = Room {
-            width: if self.panels.len() == 1 { 540.0 } else { 340.0 },
-            height: self.rows.len() as f64 * row_height,
-            left: BODY.widest(&self.rows).min(MAX_LABEL) + 12.0,
-            below: 44.0,
+        let scale = Scale::around(&self.quantity, estimates.clone(), [0.0]);
+        let (series, extent) = (self.legend.names.len().max(1), self.heading.paper.extent());
+        let is_dense = self.rows.len() * series > MAX_BARS;
+        // A bar's length means nothing unless it starts at zero.
+        let are_dots = is_dense || scale.is_log || !scale.contains(0.0);
+        let may_split = self.panels.len() == 1 && extent.is_none();
+        let columns = if may_split { self.rows.len().div_ceil(ROWS_IN_A_COLUMN).clamp(1, MAX_COLUMNS) } else { 1 };
+        let in_column = self.rows.len().div_ceil(columns);
+        let panels = if columns > 1 { self.split(columns, in_column) } else { self.panels.clone() };
+
+        let widest = extent.map_or(if columns > 2 { 150.0 } else { 260.0 }, |(width, _)| 0.4 * width);
+        let is_tight = extent.is_some_and(|(_, height)| height - 50.0 < 34.0 * in_column as f64);
+        let font = if is_dense { Font { colour: INK, ..SMALL } } else { BODY };
+        let labels = font.labels(&self.rows, widest, if is_tight { 1 } else { 3 });
+        let row_height = match series as f64 {
+            series if is_dense => 9.0 + 5.0 * series,
+            1.0 => 34.0,
+            series => 15.0 * series + 12.0,
         };
-        let mut frame = Frame::new(&self.heading, room, self.panels.len());
-        let colour = |series| palette::tint(self.legend.colour(series), 0.8);
+        let room = Room {
+            panels: panels.len(),
+            width: [540.0, 340.0, 240.0, 160.0][panels.len().clamp(1, if columns > 1 { 4 } else { 3 }) - 1],
+            height: in_column as f64 * row_height.max(font.height_of(&labels)),
+            left: font.widest(labels.iter().flatten()) + 10.0,
+            has_own_labels: columns > 1,
+            x_title: scale.title(&self.quantity),
+            y_title: self.row_title.clone(),
+        };
+        let mut frame = Frame::new(&self.heading, room);
         frame.legend(&self.legend, |canvas, (x, y), series| {
-            canvas.fill(Area { left: x - 9.0, top: y - 6.0, width: 20.0, height: 12.0 }, colour(series))
+            let colour = self.legend.colour(series);
+            if are_dots {
+                canvas.marker((x + 4.0, y), series, colour, 1.0);
+            } else {
+                canvas.fill(Area { left: x - 8.0, top: y - 5.0, width: 18.0, height: 10.0 }, palette::tint(colour, 0.8));
+            }
         });
-        frame.finish(&self.panels, |canvas, area, bars| {
-            let along = |value| area.left + scale.share(value) * (area.width - VALUE_ROOM);
-            let ticks = scale.ticks((area.width / 60.0) as usize);
+        if let outside @ 1.. = estimates.clone().filter(|estimate| !scale.contains(estimate.mean)).count() {
+            frame.left_out.push(format!("The range cuts off {}.", counted(outside as u64, "value")));
+        }
+        let values = Vec::from_iter(estimates.map(|estimate| scale.show(estimate.mean)));
+        for slot in frame.slots(&panels, SMALL.line_height() + 6.0) {
+            let (area, height) = (slot.area, slot.area.height / in_column as f64);
+            let mut rows = Rows { area, scale, height, series: series as f64, value_room: 0.0, are_dots };
+            if rows.thickness() >= 9.0 && area.width >= 120.0 {
+                rows.value_room = SMALL.widest(&values) + 10.0;
+            }
+            frame.is_cramped |= height < font.height_of(&labels) - 5.0;
+            let canvas = &mut frame.canvas;
+            let first = if columns > 1 { slot.index * in_column } else { 0 };
+            for (row, lines) in labels.iter().skip(first).take(in_column).enumerate() {
+                let band = Area { top: area.top + row as f64 * height, height, ..area };
+                if are_dots && row % 2 == 0 {
+                    canvas.fill(band, BLANK);
+                }
+                if slot.has_labels_left {
+                    canvas.block((area.left - 6.0, band.centre().1), lines, font.to_the_right());
+                }
+            }
+            let ticks = scale.ticks(((area.width - rows.value_room) / 50.0) as usize);
             for (&tick, label) in ticks.iter().zip(scale.labels(&ticks)) {
-                canvas.line([(along(tick), area.top), (along(tick), area.bottom())], GRID, 1.0);
-                canvas.text((along(tick), area.bottom() + 11.0), &label, SMALL.centred());
+                canvas.line([(rows.along(tick), area.top), (rows.along(tick), area.bottom())], GRID, 1.0);
+                if slot.has_labels_below {
+                    canvas.text((rows.along(tick), area.bottom() + 10.0), &label, SMALL.centred());
+                }
             }
-            canvas.text(
-                (area.centre().0 - VALUE_ROOM / 2.0, area.bottom() + 31.0),
-                &scale.title(&self.quantity),
-                BODY.centred(),
-            );
-            for (row, name) in self.rows.iter().enumerate() {
-                canvas.block(
-                    (area.left - 10.0, area.top + (row as f64 + 0.5) * row_height),
-                    &BODY.wrap(name, MAX_LABEL, 2),
-                    BODY.to_the_right(),
-                );
+            if !scale.is_log && scale.contains(0.0) {
+                canvas.line([(rows.along(0.0), area.top), (rows.along(0.0), area.bottom())], MUTED, 1.0);
             }
-            for &(row, series, estimate) in bars {
-                let top = area.top + row as f64 * row_height + ROW_GAP / 2.0 + series as f64 * thickness;
-                let (base, end) = (along(0.0), along(estimate.mean));
-                let bar =
-                    Area { left: base.min(end), top, width: (end - base).abs(), height: thickness - 1.0 };
-                canvas.fill(bar, colour(series));
-                let (low, high) =
-                    estimate.interval().map_or((end, end), |(low, high)| (along(low), along(high)));
-                canvas.line([(low, bar.centre().1), (high, bar.centre().1)], INK, 1.2);
-                canvas.text(
-                    (high.max(base) + 6.0, bar.centre().1),
-                    &scale.show(estimate.mean),
-                    Font { colour: INK, ..SMALL },
-                );
+            for &(row, series, estimate) in &panels[slot.index].content {
+                self.draw_one(canvas, rows, (row, series), estimate);
             }
-            canvas.line([(along(0.0), area.top), (along(0.0), area.bottom())], MUTED, 1.0);
-        })
+        }
+        frame.finish()
+    }
+
+    /// The only panel as several, each with a part of the rows.
+    fn split(&self, columns: usize, in_column: usize) -> Vec<Panel<Vec<(usize, usize, Estimate)>>> {
+        let mut panels = vec![Panel::<Vec<_>>::default(); columns];
+        for &(row, series, estimate) in &self.panels[0].content {
+            panels[row / in_column].content.push((row % in_column, series, estimate));
+        }
+        panels
+    }
+
+    fn draw_one(&self, canvas: &mut Canvas, rows: Rows, (row, series): (usize, usize), estimate: Estimate) {
+        let (y, colour) = (rows.middle(row, series), self.legend.colour(series));
+        let (base, end) = (rows.along(0.0), rows.along(estimate.mean));
+        let (low, high) = estimate.interval().map_or((end, end), |(low, high)| (rows.along(low), rows.along(high)));
+        if rows.are_dots {
+            canvas.line([(low, y), (high, y)], palette::tint(colour, 0.5), 1.5);
+            if rows.scale.contains(estimate.mean) {
+                canvas.marker((end, y), series, colour, (rows.thickness() / 10.0).clamp(0.7, 1.0));
+            }
+        } else {
+            let height = 0.94 * rows.thickness().min(24.0);
+            let bar = Area { left: base.min(end), top: y - height / 2.0, width: (end - base).abs(), height };
+            canvas.fill(bar, palette::tint(colour, 0.8));
+            canvas.line([(low, y), (high, y)], INK, 1.2);
+        }
+        if rows.value_room > 0.0 {
+            let after = if rows.are_dots { high + 2.0 } else { high.max(base) };
+            canvas.text((after + 5.0, y), &rows.scale.show(estimate.mean), Font { colour: INK, ..SMALL });
+        }
     }
 }

@@ -1,4 +1,4 @@
-//! Shapes in pixels from the top left, kept until the picture's size is known.
+//! Shapes in units of about a pixel from the top left, kept until the picture's size is known.
 
 use std::f64::consts::TAU;
 
@@ -74,14 +74,14 @@ impl Canvas {
     }
 
     /// Each series has a shape as well as a colour, so that a plot also reads in grey.
-    pub fn marker(&mut self, centre: Spot, series: usize, colour: Colour) {
+    pub fn marker(&mut self, centre: Spot, series: usize, colour: Colour, size: f64) {
         match series % 6 {
-            0 => self.shapes.push(Shape::Disc { centre, radius: 3.5, colour }),
-            1 => self.regular(centre, 4.4, 4, 0.125, colour),
-            2 => self.regular(centre, 4.8, 3, 0.0, colour),
-            3 => self.regular(centre, 4.6, 4, 0.0, colour),
-            4 => self.regular(centre, 4.8, 3, 0.5, colour),
-            _ => self.regular(centre, 4.0, 5, 0.0, colour),
+            0 => self.shapes.push(Shape::Disc { centre, radius: 3.5 * size, colour }),
+            1 => self.regular(centre, 4.4 * size, 4, 0.125, colour),
+            2 => self.regular(centre, 4.8 * size, 3, 0.0, colour),
+            3 => self.regular(centre, 4.6 * size, 4, 0.0, colour),
+            4 => self.regular(centre, 4.8 * size, 3, 0.5, colour),
+            _ => self.regular(centre, 4.0 * size, 5, 0.0, colour),
         }
     }
 
@@ -104,6 +104,9 @@ impl Canvas {
 
     /// Lines of text with their middle at `(x, y)`.
     pub fn block(&mut self, (x, y): Spot, lines: &[String], font: Font) {
-        self.lines((x, y - lines.len() as f64 * font.line_height() / 2.0), lines, font);
+        for (index, line) in lines.iter().enumerate() {
+            let offset = (index as f64 - (lines.len() - 1) as f64 / 2.0) * font.line_height();
+            self.text(if font.upright { (x + offset, y) } else { (x, y + offset) }, line, font);
+        }
     }
 }

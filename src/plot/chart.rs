@@ -1,18 +1,16 @@
 //! Curves and scatter plots, with whiskers for intervals.
 
-use super::canvas::{Area, Canvas, Spot};
-use super::frame::{Frame, Heading, Legend, Panel, Room};
+use super::canvas::{Area, Canvas, Shape, Spot};
+use super::frame::{Frame, Heading, Panel, Room, Slot};
+use super::keys::Legend;
+use super::axes::Axes;
+use super::names::NameLabels;
 use super::palette::{self, GRID, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, SMALL};
 use crate::stats::Estimate;
-
-/// Keeps markers at the ends of a scale inside the panel.
-const INSET: f64 = 12.0;
-
-/// A longer curve is drawn without markers.
-const MAX_MARKERS: usize = 40;
+use crate::wording::format::counted;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mark {
@@ -20,18 +18,21 @@ pub(crate) struct Mark {
     pub y: Estimate,
     /// Written beside the mark, where there is room.
     pub label: String,
+    /// A pale dot behind its series, and no part of the curve.
+    pub is_faint: bool,
 }
 
 impl Mark {
     pub fn at(x: f64, y: Estimate) -> Self {
-        Self { x, y, label: String::new() }
+        Self { x, y, label: String::new(), is_faint: false }
     }
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {
     pub heading: Heading,
-    pub x: Quantity,
+    /// One for all the panels, or one for each.
+    pub x: Vec<Quantity>,
     pub y: Quantity,
     pub legend: Legend,
     /// The marks of each series, from left to right.
@@ -42,168 +43,194 @@ pub(crate) struct Chart {
     pub guide: Option<(String, [Spot; 2])>,
 }
 
-#[derive(Clone, Copy)]
-struct Axes {
-    area: Area,
-    x: Scale,
-    y: Scale,
-}
-
-impl Axes {
-    fn spot(self, x: f64, y: f64) -> Spot {
-        let Self { area, .. } = self;
-        (
-            area.left + INSET + self.x.share(x) * (area.width - 2.0 * INSET),
-            area.bottom() - INSET - self.y.share(y) * (area.height - 2.0 * INSET),
-        )
-    }
-}
-
 impl Chart {
     pub fn draw(&self) -> Picture {
-        let x = Scale::covering(self.x.style, self.marks().map(|mark| mark.x), []);
         let guide = self.guide.iter().flat_map(|(_, ends)| ends.map(|(_, y)| Estimate::bare(y)));
-        let y = Scale::around(self.y.style, self.marks().map(|mark| mark.y).chain(guide), []);
-        let (width, height) = match self.panels.len() {
-            1 => (680.0, 380.0),
-            2 | 4 => (460.0, 290.0),
-            _ => (330.0, 230.0),
+        let y = Scale::around(&self.y, self.marks().map(|mark| mark.y).chain(guide), []);
+        let scale = |axis: usize| Scale::covering(&self.x[axis], self.marks_on(axis).map(|mark| mark.x), []);
+        let x = Vec::from_iter((0..self.x.len()).map(scale));
+        let across = self.heading.facets.as_ref().map_or(self.panels.len(), |facets| facets.columns.len());
+        let (width, height) = match (self.panels.len(), across) {
+            (1, _) => (680.0, 380.0),
+            (2 | 4, _) | (_, 1 | 2) => (440.0, 260.0),
+            (_, 5 | 6) if self.heading.facets.is_some() => (200.0, 170.0),
+            _ => (300.0, 210.0),
         };
-        let left = 32.0 + SMALL.widest(&y.labels(&y.ticks(7)));
-        let mut frame =
-            Frame::new(&self.heading, Room { width, height, left, below: 44.0 }, self.panels.len());
+        let room = Room {
+            panels: self.panels.len(),
+            width,
+            height,
+            left: 9.0 + (3..8).map(|most| SMALL.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max),
+            has_own_labels: false,
+            x_title: if let [only] = &self.x[..] { x[0].title(only) } else { String::new() },
+            y_title: y.title(&self.y),
+        };
+        let mut frame = Frame::new(&self.heading, room);
+        let weight = if frame.is_sized() { 0.8 } else { 1.0 };
         frame.legend(&self.legend, |canvas, (x, y), series| {
             if self.is_joined {
-                canvas.line([(x - 11.0, y), (x + 11.0, y)], self.legend.colour(series), 2.0);
+                canvas.line([(x - 10.0, y), (x + 10.0, y)], self.legend.colour(series), 2.0 * weight);
             }
-            canvas.marker((x, y), series, self.legend.colour(series));
+            canvas.marker((x, y), series, self.legend.colour(series), weight);
         });
-        frame.finish(&self.panels, |canvas, area, all_series| {
-            let axes = Axes { area, x, y };
-            self.draw_axes(canvas, axes, left);
-            self.draw_series(canvas, axes, all_series);
-            self.draw_labels(canvas, axes, all_series);
-        })
+        if let outside @ 1.. = self.marks().filter(|mark| !y.contains(mark.y.mean)).count() {
+            frame.left_out.push(format!("The range leaves out {}.", counted(outside as u64, "point")));
+        }
+        let names = Vec::from_iter(self.x.iter().map(|x| NameLabels::fit(&x.names, frame.panel_width)));
+        let below = names.iter().map(NameLabels::height).fold(SMALL.line_height(), f64::max) + 7.0;
+        let own_title = if self.x.len() > 1 { BODY.line_height() } else { 0.0 };
+        for slot in frame.slots(&self.panels, below + own_title) {
+            let (axis, series) = (slot.index % self.x.len(), &self.panels[slot.index].content);
+            let axes = Axes { area: slot.area, x: x[axis], y };
+            frame.is_cramped |= frame.is_sized() && axes.area.width < 9.0 * self.x[axis].names.len() as f64;
+            let canvas = &mut frame.canvas;
+            self.draw_y_axis(canvas, axes, slot);
+            self.draw_x_axis(canvas, axes, slot, &names[axis]);
+            if self.x.len() > 1 {
+                let title = BODY.wrap(&axes.x.title(&self.x[axis]), axes.area.width, 1);
+                canvas.lines((axes.area.centre().0, axes.area.bottom() + below), &title, BODY.centred());
+            }
+            self.draw_guide(canvas, axes);
+            self.draw_series(canvas, axes, series, self.is_joined && self.x[axis].names.is_empty());
+            draw_labels(canvas, axes, series);
+        }
+        frame.finish()
     }
 
     fn marks(&self) -> impl Iterator<Item = &Mark> + Clone {
         self.panels.iter().flat_map(|panel| panel.content.iter().flatten())
     }
 
+    /// Those in the panels that have this one of the x axes.
+    fn marks_on(&self, axis: usize) -> impl Iterator<Item = &Mark> {
+        self.panels.iter().skip(axis).step_by(self.x.len()).flat_map(|panel| panel.content.iter().flatten())
+    }
+
     /// The swept values themselves if their labels fit, and otherwise round numbers.
-    fn x_ticks(&self, axes: Axes) -> Vec<f64> {
-        let mut values: Vec<f64> = self.marks().map(|mark| mark.x).collect();
+    fn x_ticks(&self, axes: Axes, axis: usize) -> Vec<f64> {
+        let fit = |ticks: &[f64]| {
+            let widths = Vec::from_iter(axes.x.labels(ticks).iter().map(|label| SMALL.width(label)));
+            let gap = |index: usize| axes.across(ticks[index]) - axes.across(ticks[index - 1]);
+            (1..ticks.len()).all(|index| gap(index) >= (widths[index] + widths[index - 1]) / 2.0 + 3.0)
+        };
+        let mut values = Vec::from_iter(self.marks_on(axis).map(|mark| mark.x));
         values.sort_by(f64::total_cmp);
         values.dedup();
-        let labels = axes.x.labels(&values);
-        let fits = |index: usize| {
-            let gap = axes.spot(values[index], 0.0).0 - axes.spot(values[index - 1], 0.0).0;
-            gap >= (SMALL.width(&labels[index]) + SMALL.width(&labels[index - 1])) / 2.0 + 3.0
-        };
-        if self.is_joined && (1..values.len()).all(fits) {
-            values
-        } else {
-            axes.x.ticks((axes.area.width / 50.0) as usize)
+        if self.is_joined && fit(&values) {
+            return values;
         }
+        let mut round = (3..=((axes.area.width / 40.0) as usize).clamp(5, 12)).rev().map(|most| axes.x.ticks(most));
+        round.find(|ticks| fit(ticks)).unwrap_or_else(|| axes.x.ticks(3).into_iter().step_by(2).collect())
     }
 
-    fn draw_axes(&self, canvas: &mut Canvas, axes: Axes, left: f64) {
-        let Axes { area, x, y } = axes;
-        let ticks = y.ticks(7);
+    fn draw_y_axis(&self, canvas: &mut Canvas, axes: Axes, slot: Slot) {
+        let Axes { area, y, .. } = axes;
+        let ticks = y.ticks(((area.height / 20.0) as usize).min(7));
         for (&tick, label) in ticks.iter().zip(y.labels(&ticks)) {
-            let level = axes.spot(x.low, tick).1;
-            canvas.line([(area.left, level), (area.right(), level)], GRID, 1.0);
-            canvas.text((area.left - 6.0, level), &label, SMALL.to_the_right());
-        }
-        let has_zero = x.is_log && self.marks().any(|mark| mark.x == 0.0);
-        let ticks = self.x_ticks(axes);
-        for (&tick, label) in ticks.iter().zip(x.labels(&ticks)) {
-            let along = axes.spot(tick, y.low).0;
-            canvas.line([(along, area.bottom()), (along, area.bottom() + 4.0)], MUTED, 1.0);
-            canvas.text(
-                (along, area.bottom() + 13.0),
-                if has_zero && x.share(tick) < 1e-6 { "0" } else { &label },
-                SMALL.centred(),
-            );
-        }
-        canvas.line([(area.left, area.bottom()), (area.right(), area.bottom())], MUTED, 1.0);
-        canvas.text(
-            (area.centre().0, area.bottom() + 32.0),
-            &BODY.elide(&x.title(&self.x), area.width),
-            BODY.centred(),
-        );
-        let title = BODY.elide(&y.title(&self.y), area.height + 60.0);
-        canvas.text((area.left - left + 10.0, area.centre().1), &title, BODY.turned());
-        if let Some((name, ends)) = &self.guide {
-            let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
-            let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
-            for dash in 0..40 {
-                canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0);
-            }
-            // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
-            if from.1 == to.1 {
-                canvas.text((from.0, from.1 - 9.0), name, SMALL);
-            } else {
-                canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
+            let level = axes.level(y.share(tick));
+            canvas.line([(area.left, level), (area.right(), level)], GRID, axes.weight());
+            if slot.has_labels_left {
+                canvas.text((area.left - 5.0, level), &label, SMALL.to_the_right());
             }
         }
     }
 
-    fn draw_series(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
+    fn draw_x_axis(&self, canvas: &mut Canvas, axes: Axes, slot: Slot, names: &NameLabels) {
+        let (axis, foot) = (slot.index % self.x.len(), axes.area.bottom());
+        let (ticks, labels) = if names.lines.is_empty() {
+            let ticks = self.x_ticks(axes, axis);
+            let labels = axes.x.labels(&ticks).into_iter().map(|label| vec![label]).collect();
+            (ticks, labels)
+        } else {
+            ((0..names.lines.len()).map(|place| place as f64).collect(), names.lines.clone())
+        };
+        for (&tick, lines) in ticks.iter().zip(&labels) {
+            let along = axes.across(tick);
+            canvas.line([(along, foot), (along, foot + 3.5)], MUTED, axes.weight());
+            if slot.has_labels_below {
+                // The last label stays clear of the next panel, and of the picture's edge.
+                let along = along.min(axes.area.right() + 4.0 - names.half_width(lines));
+                names.draw(canvas, (along, foot + 5.0), lines);
+            }
+        }
+        canvas.line([(axes.area.left, foot), (axes.area.right(), foot)], MUTED, axes.weight());
+    }
+
+    fn draw_guide(&self, canvas: &mut Canvas, axes: Axes) {
+        let Some((name, ends)) = &self.guide else { return };
+        let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
+        let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+        for dash in 0..40 {
+            canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0);
+        }
+        // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
+        if from.1 == to.1 {
+            canvas.text((from.0, from.1 - 9.0), name, SMALL);
+        } else {
+            canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
+        }
+    }
+
+    fn draw_series(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>], is_joined: bool) {
+        let (weight, count) = (axes.weight(), all_series.len() as f64);
         // Series stand a little apart, or their whiskers would hide each other.
         let is_dodged = self.is_joined && self.marks().any(|mark| mark.y.low.is_some());
-        let dodge = if is_dodged { (12.0 / all_series.len() as f64).min(3.0) } else { 0.0 };
-        let spot = |series: usize, x, y| {
-            let (x, y) = axes.spot(x, y);
-            (x + (series as f64 - (all_series.len() - 1) as f64 / 2.0) * dodge, y)
+        let dodge = if is_dodged { (12.0 / count).min(3.0) * weight } else { 0.0 };
+        let shifted = |series: usize| {
+            let left = axes.area.left + (series as f64 - (count - 1.0) / 2.0) * dodge;
+            Axes { area: Area { left, ..axes.area }, ..axes }
         };
         for (series, marks) in all_series.iter().enumerate() {
-            for (x, (low, high)) in marks.iter().filter_map(|mark| Some((mark.x, mark.y.interval()?))) {
-                canvas.line(
-                    [spot(series, x, low), spot(series, x, high)],
-                    palette::tint(self.legend.colour(series), 0.5),
-                    1.5,
-                );
+            let colour = palette::tint(self.legend.colour(series), 0.25);
+            for mark in marks.iter().filter(|mark| mark.is_faint && axes.y.contains(mark.y.mean)) {
+                canvas.shapes.push(Shape::Disc { centre: axes.spot(mark.x, mark.y.mean), radius: 2.0, colour });
             }
         }
         for (series, marks) in all_series.iter().enumerate() {
-            let (colour, spots) =
-                (self.legend.colour(series), marks.iter().map(|mark| spot(series, mark.x, mark.y.mean)));
-            if self.is_joined {
-                canvas.line(spots.clone(), colour, 2.0);
+            let (axes, colour) = (shifted(series), palette::tint(self.legend.colour(series), 0.5));
+            for (x, (low, high)) in marks.iter().filter_map(|mark| Some((mark.x, mark.y.interval()?))) {
+                canvas.line([axes.spot(x, low), axes.spot(x, high)], colour, 1.5 * weight);
             }
-            if !self.is_joined || marks.len() <= MAX_MARKERS {
-                for spot in spots {
-                    canvas.marker(spot, series, colour);
+        }
+        for (series, marks) in all_series.iter().enumerate() {
+            let (axes, colour) = (shifted(series), self.legend.colour(series));
+            let marks = Vec::from_iter(marks.iter().filter(|mark| !mark.is_faint));
+            if is_joined {
+                for stretch in axes.clipped(&marks) {
+                    canvas.line(stretch, colour, 2.0 * weight);
+                }
+            }
+            // Markers that touch would only thicken the curve.
+            if !is_joined || marks.len() as f64 * 12.0 * weight < axes.area.width {
+                for mark in marks.iter().filter(|mark| axes.y.contains(mark.y.mean)) {
+                    canvas.marker(axes.spot(mark.x, mark.y.mean), series, colour, weight);
                 }
             }
         }
     }
+}
 
-    /// Each label takes the first free corner of its mark, or is left out.
-    fn draw_labels(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
-        let with_whisker = |mark: &Mark| {
-            let (low, high) = mark.y.interval().unwrap_or((mark.y.mean, mark.y.mean));
-            let ((x, top), (_, bottom)) = (axes.spot(mark.x, high), axes.spot(mark.x, low));
-            Area { left: x - 4.0, top: top - 3.0, width: 8.0, height: bottom - top + 6.0 }
+/// Each label takes the first free corner of its mark, or is left out.
+fn draw_labels(canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
+    let with_whisker = |mark: &Mark| {
+        let (low, high) = mark.y.interval().unwrap_or((mark.y.mean, mark.y.mean));
+        let ((x, top), (_, bottom)) = (axes.spot(mark.x, high), axes.spot(mark.x, low));
+        Area { left: x - 4.0, top: top - 3.0, width: 8.0, height: bottom - top + 6.0 }
+    };
+    let mut taken: Vec<Area> = all_series.iter().flatten().map(with_whisker).collect();
+    let named = Vec::from_iter(all_series.iter().flatten().filter(|mark| !mark.label.is_empty()));
+    for mark in named {
+        let (lines, (x, y)) = (SMALL.wrap(&mark.label, 220.0, 8), axes.spot(mark.x, mark.y.mean));
+        let (width, height) = (SMALL.widest(&lines), lines.len() as f64 * SMALL.line_height() - 3.0);
+        let (before, after, level, above) = (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
+        let corners = [(before, above), (before, level), (after, level), (after, above), (after, y + 4.0)];
+        let is_free = |place: &Area| {
+            let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
+            is_inside && place.top > axes.area.top - 8.0 && !taken.iter().any(|other| other.overlaps(*place))
         };
-        let mut taken: Vec<Area> = all_series.iter().flatten().map(with_whisker).collect();
-        for mark in all_series.iter().flatten().filter(|mark| !mark.label.is_empty()) {
-            let (label, (x, y)) = (SMALL.elide(&mark.label, 220.0), axes.spot(mark.x, mark.y.mean));
-            let (width, height) = (SMALL.width(&label), SMALL.size + 1.0);
-            let (before, after, level, above) =
-                (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
-            let corners = [(before, above), (before, level), (after, level), (after, above)];
-            let is_free = |place: &Area| {
-                let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
-                is_inside && !taken.iter().any(|other| other.overlaps(*place))
-            };
-            if let Some(place) =
-                corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free)
-            {
-                canvas.text(place.centre(), &label, SMALL.centred());
-                taken.push(place);
-            }
+        if let Some(place) = corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free) {
+            canvas.block(place.centre(), &lines, SMALL.centred());
+            taken.push(place);
         }
     }
 }

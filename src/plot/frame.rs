@@ -1,18 +1,17 @@
-//! What surrounds every chart: title, caption, legend, a grid of panels, and notes.
+//! What surrounds every chart: title, caption, a grid of panels with shared axis titles, and notes.
 
 use super::canvas::{Area, Canvas};
-use super::palette::{self, Colour, MUTED};
+use super::palette::MUTED;
+use super::paper::Paper;
 use super::render::Picture;
-use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL, STRONG, TITLE};
-
-const MARGIN: f64 = 24.0;
-const PANEL_GAP: f64 = 14.0;
-const PANEL_TITLE: f64 = 22.0;
 
 /// Panels go on to a new row beyond this width, and the heading needs at least the other.
 const MAX_WIDTH: f64 = 1430.0;
 const MIN_WIDTH: f64 = 560.0;
+
+/// A panel needs this much each way to show anything.
+const MIN_PANEL: f64 = 30.0;
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Heading {
@@ -21,26 +20,18 @@ pub(crate) struct Heading {
     pub caption: String,
     /// How to read it, at the foot.
     pub notes: Vec<String>,
+    /// Notes on what there was no room for.
+    pub left_out: Vec<String>,
+    pub facets: Option<Facets>,
+    /// A picture of a given size is for a document, which has a caption of its own. It gets no caption or notes.
+    pub paper: Paper,
 }
 
-/// The names of a chart's series.
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Legend {
-    pub title: String,
-    pub names: Vec<String>,
-    /// Ordered series get shades of one ramp instead of unrelated colours.
-    pub is_ordered: bool,
-}
-
-impl Legend {
-    pub(super) fn colour(&self, series: usize) -> Colour {
-        if self.is_ordered && self.names.len() > 2 {
-            // The last tenth of the ramp is too pale for a line.
-            palette::ramp(0.86 * series as f64 / (self.names.len() - 1) as f64)
-        } else {
-            palette::category(series)
-        }
-    }
+/// The titles of a grid of panels, which then come row by row.
+#[derive(Debug, Clone)]
+pub(crate) struct Facets {
+    pub rows: Vec<String>,
+    pub columns: Vec<String>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -49,119 +40,184 @@ pub(crate) struct Panel<T> {
     pub content: T,
 }
 
-/// The room that a panel needs: its plotting area, and the labels to the left and below.
-#[derive(Debug, Clone, Copy)]
+/// What a chart asks for.
 pub(super) struct Room {
+    pub panels: usize,
+    /// Of each panel's plotting area, unless the paper decides.
     pub width: f64,
     pub height: f64,
+    /// For the labels to the left of a panel.
     pub left: f64,
-    pub below: f64,
+    /// Otherwise a row of panels shares them.
+    pub has_own_labels: bool,
+    pub x_title: String,
+    pub y_title: String,
+}
+
+/// Where one panel goes.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Slot {
+    pub index: usize,
+    pub area: Area,
+    pub has_labels_left: bool,
+    pub has_labels_below: bool,
 }
 
 /// A picture being drawn from the top down.
 pub(super) struct Frame<'h> {
     pub canvas: Canvas,
+    pub margin: f64,
+    /// How far down the drawing has got.
+    pub bottom: f64,
+    /// Of a panel's plotting area.
+    pub panel_width: f64,
+    /// Added to the heading's.
+    pub notes: Vec<String>,
+    pub left_out: Vec<String>,
+    /// The paper is too small for the labels.
+    pub is_cramped: bool,
     heading: &'h Heading,
     room: Room,
     columns: usize,
     width: f64,
-    /// How far down the drawing has got.
-    bottom: f64,
+    /// Where the first panel starts, and how far on the next one does.
+    left: f64,
+    pitch: f64,
+    y_title: Vec<String>,
+    row_titles: Vec<Vec<String>>,
+}
+
+impl Room {
+    fn columns(&self, heading: &Heading) -> usize {
+        let (count, own_left) = (self.panels.max(1), if self.has_own_labels { self.left } else { 0.0 });
+        match (&heading.facets, heading.paper.extent()) {
+            (Some(facets), _) => facets.columns.len(),
+            (None, Some((width, height))) => {
+                let side = |columns: usize| (width / columns as f64 / 1.2).min(height / count.div_ceil(columns) as f64);
+                (1..=count).max_by(|&one, &other| side(one).total_cmp(&side(other))).unwrap_or(1)
+            }
+            (None, None) => {
+                let fitting = ((MAX_WIDTH - 70.0 - self.left + own_left) / (own_left + self.width + 18.0)).max(1.0);
+                count.div_ceil(count.div_ceil(fitting as usize))
+            }
+        }
+    }
 }
 
 impl<'h> Frame<'h> {
-    pub fn new(heading: &'h Heading, room: Room, panels: usize) -> Self {
-        let each = room.left + room.width + PANEL_GAP;
-        let fitting = ((MAX_WIDTH - 2.0 * MARGIN + PANEL_GAP) / each).max(1.0) as usize;
-        let columns = panels.div_ceil(panels.div_ceil(fitting).max(1)).max(1);
-        let width = (columns as f64 * each - PANEL_GAP + 2.0 * MARGIN).max(MIN_WIDTH);
-        let mut frame =
-            Self { canvas: Canvas::default(), heading, room, columns, width, bottom: MARGIN - 6.0 };
-        frame.paragraph(&heading.title, TITLE);
-        frame.bottom += 2.0;
-        frame.paragraph(&heading.caption, Font { colour: MUTED, ..BODY });
-        frame.bottom += 8.0;
+    pub fn new(heading: &'h Heading, room: Room) -> Self {
+        let (extent, columns) = (heading.paper.extent(), room.columns(heading));
+        let (margin, gap) = if extent.is_some() { (2.0, 9.0) } else { (24.0, 18.0) };
+        let rows = room.panels.div_ceil(columns).max(1) as f64;
+        let height = extent.map_or(rows * room.height + 60.0, |(_, height)| 0.85 * height);
+        let y_title = BODY.wrap(&room.y_title, height, 2);
+        let row_names = heading.facets.as_ref().map_or(&[][..], |facets| &facets.rows);
+        let row_titles = STRONG.labels(row_names, (height - 40.0) / rows, 3);
+
+        let left = margin + y_title.len() as f64 * BODY.line_height() + room.left;
+        let right = margin + 4.0 + STRONG.height_of(&row_titles);
+        let between = if room.has_own_labels { gap + room.left } else { gap };
+        let around = left + right + (columns - 1) as f64 * between;
+        let (width, panel_width) = match extent {
+            Some((width, _)) => (width, (width - around) / columns as f64),
+            None => ((around + columns as f64 * room.width).max(MIN_WIDTH), room.width),
+        };
+        let mut frame = Self {
+            canvas: Canvas::default(),
+            margin,
+            bottom: 0.75 * margin,
+            panel_width,
+            notes: Vec::new(),
+            left_out: Vec::new(),
+            is_cramped: false,
+            heading,
+            room,
+            columns,
+            width,
+            left,
+            pitch: panel_width + between,
+            y_title,
+            row_titles,
+        };
+        frame.paragraph(&heading.title, if frame.is_sized() { Font { size: 13.0, ..TITLE } } else { TITLE });
+        if !frame.is_sized() && !heading.title.is_empty() {
+            frame.bottom += 2.0;
+            frame.paragraph(&heading.caption, Font { colour: MUTED, ..BODY });
+            frame.bottom += 8.0;
+        }
         frame
     }
 
-    fn paragraph(&mut self, text: &str, font: Font) {
-        self.bottom =
-            self.canvas.lines((MARGIN, self.bottom), &font.wrap(text, self.width - 2.0 * MARGIN, 4), font);
+    pub fn is_sized(&self) -> bool {
+        self.heading.paper.size.is_some()
     }
 
-    /// `key` draws a series' sample around the spot it is given.
-    pub fn legend(&mut self, legend: &Legend, key: impl Fn(&mut Canvas, (f64, f64), usize)) {
-        if legend.names.is_empty() {
-            return;
-        }
-        let (mut x, mut y) = (MARGIN, self.bottom + 10.0);
-        let title = STRONG.elide(&legend.title, self.width - 2.0 * MARGIN);
-        self.canvas.text((x, y), &title, STRONG);
-        x += STRONG.width(&title) + 14.0;
-        for (series, name) in legend.names.iter().enumerate() {
-            let name = BODY.elide(name, 300.0);
-            if x + 28.0 + BODY.width(&name) > self.width - MARGIN {
-                (x, y) = (MARGIN, y + 20.0);
+    pub fn text_width(&self) -> f64 {
+        self.width - 2.0 * self.margin
+    }
+
+    pub fn paragraph(&mut self, text: &str, font: Font) {
+        self.bottom = self.canvas.lines((self.margin, self.bottom), &font.wrap(text, self.text_width(), 6), font);
+    }
+
+    /// Titles the panels and the axes. `below` is the room for the labels under a panel.
+    pub fn slots<T>(&mut self, panels: &[Panel<T>], below: f64) -> Vec<Slot> {
+        let (facets, columns) = (self.heading.facets.as_ref(), self.columns);
+        let own = || panels.iter().map(|panel| panel.title.clone()).collect();
+        let titles = STRONG.labels(&facets.map_or_else(own, |facets| facets.columns.clone()), self.panel_width, 3);
+        let x_title = BODY.wrap(&self.room.x_title, self.text_width(), 2);
+        let (above, rows) = (STRONG.height_of(&titles) + 4.0, panels.len().div_ceil(columns).max(1));
+        // A grid has its titles only along the top, and its labels only along the foot.
+        let between = if facets.is_some() { 0.0 } else { above + below } + if self.is_sized() { 7.0 } else { 14.0 };
+        let foot = below + x_title.len() as f64 * BODY.line_height();
+        let (top, gaps) = (self.bottom + above, (rows - 1) as f64 * between);
+        let given = |(_, paper): (f64, f64)| (paper - self.margin - top - foot - gaps) / rows as f64;
+        let height = self.heading.paper.extent().map_or(self.room.height, given);
+        self.is_cramped |= self.is_sized() && height.min(self.panel_width) < MIN_PANEL;
+
+        let slot = |index: usize| {
+            let (row, column) = (index / columns, index % columns);
+            let (left, top) = (self.left + column as f64 * self.pitch, top + row as f64 * (height + between));
+            Slot {
+                index,
+                area: Area { left, top, width: self.panel_width, height },
+                has_labels_left: column == 0 || self.room.has_own_labels,
+                has_labels_below: facets.is_none() || row + 1 == rows,
             }
-            key(&mut self.canvas, (x + 11.0, y), series);
-            self.canvas.text((x + 28.0, y), &name, BODY);
-            x += 46.0 + BODY.width(&name);
-        }
-        self.bottom = y + 18.0;
-    }
-
-    /// The key to a colour ramp.
-    pub fn colour_bar(&mut self, quantity: &Quantity, scale: Scale) {
-        const STRIPS: u32 = 64;
-        const WIDTH: f64 = 220.0;
-        let mut title = scale.title(quantity);
-        if STRONG.width(&title) + 20.0 + WIDTH > self.width - 2.0 * MARGIN {
-            self.paragraph(&std::mem::take(&mut title), STRONG);
-        }
-        let bar = Area {
-            left: MARGIN + STRONG.width(&title) + 20.0,
-            top: self.bottom + 4.0,
-            width: WIDTH,
-            height: 11.0,
         };
-        self.canvas.text((MARGIN, bar.centre().1), &title, STRONG);
-        for strip in 0..STRIPS {
-            // Each strip runs to the end, under the next, so that no seams show.
-            let share = f64::from(strip) / f64::from(STRIPS);
-            self.canvas.fill(
-                Area { left: bar.left + share * bar.width, width: (1.0 - share) * bar.width, ..bar },
-                palette::ramp(share),
-            );
+        let slots = Vec::from_iter((0..panels.len()).map(slot));
+        for (Slot { area, .. }, lines) in slots.iter().zip(&titles) {
+            let top = area.top - 2.0 - lines.len() as f64 * STRONG.line_height();
+            self.canvas.lines((area.centre().0, top), lines, STRONG.centred());
         }
-        let ticks = scale.ticks(5);
-        for (&tick, label) in ticks.iter().zip(scale.labels(&ticks)) {
-            let x = bar.left + scale.share(tick) * bar.width;
-            self.canvas.line([(x, bar.bottom()), (x, bar.bottom() + 3.0)], MUTED, 1.0);
-            self.canvas.text((x, bar.bottom() + 11.0), &label, SMALL.centred());
+        let width = (columns - 1) as f64 * self.pitch + self.panel_width;
+        let all = Area { left: self.left, top, width, height: rows as f64 * height + gaps };
+        let beside = all.right() + 4.0 + STRONG.height_of(&self.row_titles) / 2.0;
+        for (Slot { area, .. }, lines) in slots.iter().step_by(columns).zip(&self.row_titles) {
+            self.canvas.block((beside, area.centre().1), lines, STRONG.turned());
         }
-        self.bottom = bar.bottom() + 26.0;
+        // A title is centred on the panels, unless it would then leave the picture.
+        let (half_wide, half_high) = (BODY.widest(&x_title) / 2.0, BODY.widest(&self.y_title) / 2.0);
+        let x = all.centre().0.min(self.width - self.margin - half_wide).max(half_wide);
+        self.bottom = self.canvas.lines((x, all.bottom() + below), &x_title, BODY.centred());
+        let x = self.margin + self.y_title.len() as f64 * BODY.line_height() / 2.0 - 1.0;
+        self.canvas.block((x, all.centre().1.min(self.bottom - half_high).max(half_high)), &self.y_title, BODY.turned());
+        slots
     }
 
-    /// Titles each panel and hands `draw` its plotting area. Then adds the notes.
-    pub fn finish<T>(mut self, panels: &[Panel<T>], mut draw: impl FnMut(&mut Canvas, Area, &T)) -> Picture {
-        let Room { width, height, left, below } = self.room;
-        let above = if panels.iter().any(|panel| !panel.title.is_empty()) { PANEL_TITLE } else { 4.0 };
-        for row in panels.chunks(self.columns) {
-            for (column, panel) in row.iter().enumerate() {
-                let left = MARGIN + left + column as f64 * (left + width + PANEL_GAP);
-                let area = Area { left, top: self.bottom + above, width, height };
-                self.canvas.text(
-                    (area.centre().0, area.top - 12.0),
-                    &STRONG.elide(&panel.title, width),
-                    STRONG.centred(),
-                );
-                draw(&mut self.canvas, area, &panel.content);
+    /// Adds the notes.
+    pub fn finish(mut self) -> Picture {
+        let Heading { title, caption, notes, left_out, paper, .. } = self.heading;
+        let notes = [&self.notes[..], notes].concat();
+        let left_out = [left_out, &self.left_out[..]].concat();
+        if !self.is_sized() {
+            self.bottom += 12.0;
+            for note in notes.iter().chain(&left_out) {
+                self.paragraph(note, SMALL);
             }
-            self.bottom += above + height + below + 10.0;
         }
-        for note in &self.heading.notes {
-            self.paragraph(note, SMALL);
-        }
-        Picture::of(&self.canvas, &self.heading.title, (self.width, self.bottom + MARGIN - 8.0))
+        let extent = paper.extent().unwrap_or((self.width.ceil(), (self.bottom + self.margin - 8.0).ceil()));
+        let heading = Heading { title: title.clone(), caption: caption.clone(), notes, left_out, facets: None, paper: *paper };
+        Picture::new(self.canvas, extent, heading, self.is_cramped)
     }
 }

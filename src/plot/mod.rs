@@ -1,21 +1,29 @@
-//! Charts as SVG and PNG. Nothing here knows of sweeps or games.
+//! Charts as SVG, PNG and PDF. Nothing here knows of sweeps or games.
 
+mod axes;
 mod bars;
 mod canvas;
 mod chart;
 mod frame;
 mod heatmap;
+mod keys;
+mod names;
 mod palette;
+mod paper;
+mod pdf;
 mod render;
 mod scale;
 mod ternary;
 mod text;
+mod typefaces;
 
 pub(crate) use bars::Bars;
 pub(crate) use chart::{Chart, Mark};
-pub(crate) use frame::{Heading, Legend, Panel};
+pub(crate) use frame::{Facets, Heading, Panel};
 pub(crate) use heatmap::Heatmap;
+pub(crate) use keys::Legend;
 pub(crate) use palette::MAX_SERIES;
+pub(crate) use paper::{Paper, Size};
 pub(crate) use render::Picture;
 pub(crate) use scale::{Quantity, Style};
 pub(crate) use ternary::{Ternary, Tile};

@@ -9,9 +9,9 @@ pub(super) const GRID: Colour = Colour(228, 231, 235);
 pub(super) const BLANK: Colour = Colour(244, 245, 247);
 
 /// More series than this cannot be told apart.
-pub(crate) const MAX_SERIES: usize = 8;
+pub(crate) const MAX_SERIES: usize = 12;
 
-/// The palette of Okabe and Ito, with its yellow darkened to show on white.
+/// The palette of Okabe and Ito, with its yellow darkened to show on white, and four of Paul Tol's muted colours.
 const CATEGORIES: [Colour; MAX_SERIES] = [
     Colour(0, 114, 178),
     Colour(213, 94, 0),
@@ -21,6 +21,10 @@ const CATEGORIES: [Colour; MAX_SERIES] = [
     Colour(86, 180, 233),
     Colour(40, 40, 40),
     Colour(160, 150, 20),
+    Colour(136, 34, 85),
+    Colour(51, 34, 136),
+    Colour(140, 140, 140),
+    Colour(17, 119, 51),
 ];
 
 pub(super) fn category(index: usize) -> Colour {
@@ -30,6 +34,12 @@ pub(super) fn category(index: usize) -> Colour {
 /// Viridis, from dark at 0 to light at 1.
 pub(super) fn ramp(share: f64) -> Colour {
     let (red, green, blue) = colorous::VIRIDIS.eval_continuous(share).as_tuple();
+    Colour(red, green, blue)
+}
+
+/// From red at 0 through white to blue at 1.
+pub(super) fn diverging(share: f64) -> Colour {
+    let (red, green, blue) = colorous::RED_BLUE.eval_continuous(share).as_tuple();
     Colour(red, green, blue)
 }
 

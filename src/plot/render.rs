@@ -3,34 +3,43 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use indexmap::{IndexMap, IndexSet};
 use plotters::prelude::{DrawingBackend, SVGBackend};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform};
 use resvg::{tiny_skia, usvg};
 
 use super::canvas::{Canvas, Shape, Spot};
+use super::frame::Heading;
 use super::palette::PAPER;
+use super::pdf;
 use super::text::Align;
+use super::typefaces::Typeface;
 use crate::error::{Error, Result};
 use crate::storage::files;
 
 /// plotters takes whole coordinates, so shapes are given to it this many times as large.
 const PRECISION: f64 = 10.0;
 
-/// A PNG has this many pixels for each of the SVG's, which keeps it sharp in print.
-const PNG_SCALE: f32 = 2.0;
+/// The CSS pixels in a metre, which is what a PNG gives its resolution by.
+const PIXELS_PER_METRE: f64 = 96.0 / 0.0254;
 
 /// A finished chart.
-#[derive(Debug, Clone)]
+#[derive(Debug)]
 pub(crate) struct Picture {
-    pub title: String,
+    pub heading: Heading,
     pub svg: String,
+    /// Its paper is too small for its labels.
+    pub is_cramped: bool,
+    canvas: Canvas,
+    extent: Spot,
 }
 
 impl Picture {
-    pub(super) fn of(canvas: &Canvas, title: &str, (width, height): Spot) -> Self {
-        let (width, height) = (width.ceil(), height.ceil());
-        let (wide, high) = ((width * PRECISION) as u32, (height * PRECISION) as u32);
+    pub const ENDINGS: [&'static str; 3] = ["svg", "png", "pdf"];
+
+    pub(super) fn new(canvas: Canvas, extent: Spot, heading: Heading, is_cramped: bool) -> Self {
+        let [wide, high] = [extent.0, extent.1].map(|side| (side * PRECISION).round() as u32);
         let mut svg = String::new();
         let mut backend = SVGBackend::with_string(&mut svg, (wide, high));
         // Drawing into a string cannot fail.
@@ -39,21 +48,37 @@ impl Picture {
             draw(&mut backend, shape);
         }
         drop(backend);
+        let [width, height] = [extent.0, extent.1].map(|side| (side * heading.paper.zoom() * 100.0).round() / 100.0);
         let size = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         // plotters lifts text by a share of the x-height, which readers disagree on.
         let svg = svg
             .replacen(&format!(r#"width="{wide}" height="{high}""#), &size, 1)
             .replace(r#" dy="-0.5ex" text-anchor="#, " text-anchor=");
-        Self { title: title.to_owned(), svg }
+        Self { heading, svg, is_cramped, canvas, extent }
     }
 
-    /// Writes the file that the user named, as PNG or SVG by its ending.
+    /// Writes the file that the user named, as PNG, PDF or SVG by its ending.
     pub fn save(&self, path: &Path) -> Result<()> {
-        if path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")) {
-            files::write_named(path, self.png().map_err(|cause| Error::writing(path, cause))?)
-        } else {
-            files::write_named(path, &self.svg)
-        }
+        let ends_in = |known| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
+        let bytes = match () {
+            () if ends_in("png") => self.png(),
+            () if ends_in("pdf") => pdf::document(&self.canvas, self.extent, &self.heading),
+            () => Ok(self.svg.clone().into()),
+        };
+        files::write_named(path, bytes.map_err(|cause| Error::writing(path, cause))?)
+    }
+
+    /// The symbols that no font on this machine has. A PNG or a PDF shows boxes for them.
+    pub fn missing_symbols(&self) -> String {
+        self.symbols().filter(|&symbol| Typeface::with(symbol, false).is_none()).collect()
+    }
+
+    fn symbols(&self) -> impl Iterator<Item = char> {
+        let texts = self.canvas.shapes.iter().filter_map(|shape| match shape {
+            Shape::Text { text, .. } => Some(text),
+            _ => None,
+        });
+        texts.flat_map(|text| text.chars()).filter(|symbol| !symbol.is_ascii()).collect::<IndexSet<_>>().into_iter()
     }
 
     /// Writes `name.svg` and `name.png`.
@@ -65,15 +90,25 @@ impl Picture {
 
     fn png(&self) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
         let mut options = usvg::Options::default();
-        for face in [dejavu::sans::regular(), dejavu::sans::bold()] {
-            options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(face)));
+        let needed = self.symbols().filter_map(|symbol| Typeface::with(symbol, false));
+        let faces = [false, true].map(Typeface::built_in).into_iter().chain(needed);
+        for data in faces.map(|face| (&face.name, face.data)).collect::<IndexMap<_, _>>().into_values() {
+            options.fontdb_mut().load_font_source(usvg::fontdb::Source::Binary(Arc::new(data)));
         }
         let tree = usvg::Tree::from_str(&self.svg, &options)?;
-        let (width, height) = (tree.size().width() * PNG_SCALE, tree.size().height() * PNG_SCALE);
-        let mut pixels =
-            tiny_skia::Pixmap::new(width as u32, height as u32).ok_or("the picture has no size")?;
-        resvg::render(&tree, tiny_skia::Transform::from_scale(PNG_SCALE, PNG_SCALE), &mut pixels.as_mut());
-        Ok(pixels.encode_png()?)
+        let size = tree.size();
+        let dots = self.heading.paper.dots_per_pixel((size.width().into(), size.height().into()));
+        let [width, height] = [size.width(), size.height()].map(|side| (side * dots as f32).round() as u32);
+        let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or("the picture has no size")?;
+        pixels.fill(tiny_skia::Color::WHITE);
+        resvg::render(&tree, tiny_skia::Transform::from_scale(dots as f32, dots as f32), &mut pixels.as_mut());
+
+        let (mut bytes, per_metre) = (Vec::new(), (dots * PIXELS_PER_METRE).round() as u32);
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }));
+        encoder.write_header()?.write_image_data(pixels.data())?;
+        Ok(bytes)
     }
 }
 

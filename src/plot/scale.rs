@@ -3,6 +3,7 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
+use super::palette::{self, Colour};
 use crate::stats::Estimate;
 use crate::wording::format;
 
@@ -23,10 +24,24 @@ pub(crate) enum Style {
 pub(crate) struct Quantity {
     pub label: String,
     pub style: Style,
+    /// If there are any, the values are places in this list.
+    pub names: Vec<String>,
+    /// The user wrote `label`, so nothing is added to it.
+    pub is_label_final: bool,
+    /// Logarithmic whatever the range. No value may be negative.
+    pub is_log: bool,
+    /// In place of that of the values.
+    pub range: Option<(f64, f64)>,
+}
+
+impl Quantity {
+    pub fn new(label: impl Into<String>, style: Style) -> Self {
+        Self { label: label.into(), style, names: Vec::new(), is_label_final: false, is_log: false, range: None }
+    }
 }
 
 impl Style {
-    fn show(self, value: f64) -> String {
+    pub fn show(self, value: f64) -> String {
         match self {
             Self::Rate => format::percent(value),
             Self::Time if value == 0.0 => "0".to_owned(),
@@ -44,70 +59,118 @@ pub(super) struct Scale {
     pub low: f64,
     pub high: f64,
     pub is_log: bool,
+    /// Zero has no logarithm, so it gets a place of its own at `low`, a decade below the rest.
+    has_zero: bool,
+    is_diverging: bool,
     pub style: Style,
 }
 
+fn widen((low, high): (f64, f64), value: f64) -> (f64, f64) {
+    (low.min(value), high.max(value))
+}
+
 impl Scale {
-    /// Covers `values`, and on a linear scale `extras` too.
+    /// Covers `values`, and those of `extras` that it can show.
     pub fn covering(
-        style: Style,
+        quantity: &Quantity,
         values: impl IntoIterator<Item = f64>,
         extras: impl IntoIterator<Item = f64>,
     ) -> Self {
-        let widen = |(low, high): (f64, f64), value: f64| (low.min(value), high.max(value));
-        let values: Vec<f64> = values.into_iter().collect();
-        let (least, most) =
-            values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
-        if matches!(style, Style::Wide | Style::Time)
-            && most >= WIDE_RANGE * least
-            && values.iter().all(|&value| value >= 0.0)
-        {
-            // Zero has no logarithm, so it gets a place of its own, a decade below the rest.
-            let low =
-                if values.contains(&0.0) { libm::exp10(libm::log10(least).floor() - 1.0) } else { least };
-            return Self { low, high: most, is_log: true, style };
+        let (style, values) = (quantity.style, Vec::from_iter(values));
+        let linear = |(low, high)| Self { low, high, is_log: false, has_zero: false, is_diverging: false, style };
+        if let Some(range) = quantity.range {
+            return Self { is_log: quantity.is_log, ..linear(range) };
+        }
+        if !quantity.names.is_empty() {
+            return linear((-0.4, quantity.names.len() as f64 - 0.6));
+        }
+        let (least, most) = values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
+        let is_wide = matches!(style, Style::Wide | Style::Time) && most >= WIDE_RANGE * least;
+        if (is_wide || quantity.is_log) && most > 0.0 && values.iter().all(|&value| value >= 0.0) {
+            // An interval may reach all but to zero, and would then squeeze the means together.
+            let (low, high) = extras.into_iter().filter(|&value| value > least / 4.0).fold((least, most), widen);
+            let has_zero = values.contains(&0.0);
+            let range = match () {
+                () if has_zero => (libm::exp10(libm::log10(least).floor() - 1.0), high),
+                () if low == high => (low / 2.0, high * 2.0),
+                () => (low, high),
+            };
+            return Self { is_log: true, has_zero, ..linear(range) };
         }
         let start = if style == Style::Rate { (0.0, 1.0) } else { (f64::INFINITY, f64::NEG_INFINITY) };
-        let (low, high) = match values.into_iter().chain(extras).fold(start, widen) {
-            (low, high) if low > high => (0.0, 1.0),
-            (low, high) if high - low <= 1e-9 * high.abs() => {
-                (low - (0.1 * low.abs()).max(1.0), high + (0.1 * high.abs()).max(1.0))
-            }
+        linear(match values.into_iter().chain(extras).fold(start, widen) {
+            (low, high) if low > high || (low, high) == (0.0, 0.0) => (0.0, 1.0),
+            (low, high) if high - low <= 1e-9 * high.abs() => (low - 0.1 * low.abs(), high + 0.1 * high.abs()),
             range => range,
-        };
-        Self { low, high, is_log: false, style }
+        })
     }
 
     /// As [`covering`](Self::covering) the means, with the ends of their intervals as extras.
     pub fn around(
-        style: Style,
+        quantity: &Quantity,
         estimates: impl Iterator<Item = Estimate> + Clone,
         extras: impl IntoIterator<Item = f64>,
     ) -> Self {
         let ends = estimates.clone().flat_map(|estimate| [estimate.low, estimate.high]).flatten();
-        Self::covering(style, estimates.map(|estimate| estimate.mean), ends.chain(extras))
+        Self::covering(quantity, estimates.map(|estimate| estimate.mean), ends.chain(extras))
     }
 
-    /// How far along the scale `value` lies, from 0 to 1.
+    /// Values of both signs get a diverging scale that is centred on zero.
+    pub fn of_colours(quantity: &Quantity, values: impl IntoIterator<Item = f64>) -> Self {
+        let scale = Self::covering(quantity, values, []);
+        if scale.low >= 0.0 || scale.high <= 0.0 {
+            return scale;
+        }
+        let reach = scale.high.max(-scale.low);
+        Self { low: -reach, high: reach, is_diverging: true, ..scale }
+    }
+
+    /// At this `share` of the way along.
+    pub fn colour(self, share: f64) -> Colour {
+        if self.is_diverging { palette::diverging(share) } else { palette::ramp(share) }
+    }
+
+    /// How far along the scale `value` lies: 0 at its low end, and 1 at its high end.
+    pub fn position(self, value: f64) -> f64 {
+        let floor = if self.has_zero { self.low } else { f64::MIN_POSITIVE };
+        let along = |value: f64| if self.is_log { libm::log10(value.max(floor)) } else { value };
+        (along(value) - along(self.low)) / (along(self.high) - along(self.low))
+    }
+
+    /// The [position](Self::position), or the nearer end.
     pub fn share(self, value: f64) -> f64 {
-        let along = |value: f64| if self.is_log { libm::log10(value) } else { value };
-        (along(value.clamp(self.low, self.high)) - along(self.low)) / (along(self.high) - along(self.low))
+        self.position(value).clamp(0.0, 1.0)
+    }
+
+    pub fn contains(self, value: f64) -> bool {
+        (-1e-9..=1.0 + 1e-9).contains(&self.position(value))
     }
 
     /// At most about `most` round values.
     pub fn ticks(self, most: usize) -> Vec<f64> {
+        let most = most.max(3);
+        let evenly = || RangedCoordf64::from(self.low..self.high).key_points(most);
         if self.style == Style::Rate && (self.low, self.high) == (0.0, 1.0) {
-            return vec![0.0, 0.25, 0.5, 0.75, 1.0];
+            return if most < 5 { vec![0.0, 0.5, 1.0] } else { vec![0.0, 0.25, 0.5, 0.75, 1.0] };
         }
         if !self.is_log {
-            return RangedCoordf64::from(self.low..self.high).key_points(most);
+            return evenly();
         }
-        let (first, last) = (libm::log10(self.low).floor() as i32, libm::log10(self.high).ceil() as i32);
-        let steps: &[f64] = if 2 * (last - first) as usize <= most { &[1.0, 3.0] } else { &[1.0] };
-        let decades = (first..=last).step_by(((last - first) as usize).div_ceil(most + 1).max(1));
-        let ticks =
-            decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
-        ticks.filter(|tick| (self.low * 0.999..=self.high * 1.001).contains(tick)).collect()
+        let least = if self.has_zero { 10.0 * self.low } else { self.low };
+        let (first, last) = (libm::log10(least).floor() as i32, libm::log10(self.high).ceil() as i32);
+        let decades = libm::log10(self.high / self.low);
+        let steps: &[f64] = match most as f64 / decades {
+            3.3.. => &[1.0, 2.0, 5.0],
+            2.0.. => &[1.0, 3.0],
+            _ => &[1.0],
+        };
+        let stride = (decades / most as f64).ceil().max(1.0) as usize;
+        // With a stride, the first would be too near the zero.
+        let decades = (first + i32::from(self.has_zero) * (stride as i32 - 1)..=last).step_by(stride);
+        let ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
+        let ticks = ticks.filter(|tick| (least * 0.999..=self.high * 1.001).contains(tick));
+        let ticks = Vec::from_iter(self.has_zero.then_some(0.0).into_iter().chain(ticks));
+        if ticks.len() < 2 { evenly() } else { ticks }
     }
 
     /// The text for each of `ticks`, with as many digits as it takes to tell them apart.
@@ -117,7 +180,7 @@ impl Scale {
             1e3..1e4 if is_in_thousands => {
                 format::without_trailing_zeros(&format!("{}k", format::number(tick / 1e3)))
             }
-            _ => format::without_trailing_zeros(&self.style.show(tick)),
+            _ => format::without_trailing_zeros(&self.style.show(tick)).replacen('-', "−", usize::from(tick < 0.0)),
         };
         let labels: Vec<String> = ticks.iter().map(trimmed).collect();
         if labels.windows(2).all(|pair| pair[0] != pair[1]) {
@@ -150,6 +213,7 @@ impl Scale {
     }
 
     pub fn title(self, quantity: &Quantity) -> String {
-        if self.is_log { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
+        let is_said = self.is_log && !quantity.is_label_final;
+        if is_said { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
     }
 }

@@ -1,8 +1,9 @@
 //! Mixtures of three parts on a triangle: the nearer a corner, the more of that part.
 
 use super::canvas::{Area, Canvas, Spot};
-use super::frame::{Frame, Heading, Legend, Panel, Room};
-use super::heatmap::write_value;
+use super::frame::{Frame, Heading, Panel, Room, Slot};
+use super::heatmap::{SMALL_PRINT, write_value};
+use super::keys::Legend;
 use super::palette::{self, BLANK, Colour};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
@@ -44,21 +45,32 @@ impl Ternary {
     pub fn draw(&self) -> Picture {
         let tiles = || self.panels.iter().flat_map(|panel| &panel.content);
         let scale =
-            Scale::covering(self.quantity.style, tiles().filter_map(|tile| Some(tile.value?.mean)), []);
-        let width = if self.panels.len() == 1 { 600.0 } else { 450.0 };
+            Scale::of_colours(&self.quantity, tiles().filter_map(|tile| Some(tile.value?.mean)));
+        let width = if self.panels.len() == 1 { 600.0 } else { 430.0 };
         let spacing = self.spacing();
         let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
         let radius = across / 2.0 / HEIGHT_PER_SIDE;
-        let room =
-            Room { width, height: side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0, left: 0.0, below: 26.0 };
-        let mut frame = Frame::new(&self.heading, room, self.panels.len());
+        let room = Room {
+            panels: self.panels.len(),
+            width,
+            height: side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0,
+            left: 0.0,
+            has_own_labels: false,
+            x_title: String::new(),
+            y_title: String::new(),
+        };
+        let mut frame = Frame::new(&self.heading, room);
+        if across >= LEAST_LABELLED {
+            frame.notes.push(SMALL_PRINT.to_owned());
+        }
         if self.legend.names.is_empty() {
             frame.colour_bar(&self.quantity, scale);
         }
         frame.legend(&self.legend, |canvas, spot, series| {
             canvas.regular(spot, 8.0, 6, 0.0, self.legend.colour(series))
         });
-        frame.finish(&self.panels, |canvas, area, tiles| {
+        for Slot { index, area, .. } in frame.slots(&self.panels, 22.0) {
+            let (canvas, tiles) = (&mut frame.canvas, &self.panels[index].content);
             let corner = |(right, up): Spot| {
                 (area.left + across / 2.0 + right * side, area.bottom() - radius - up * side)
             };
@@ -76,7 +88,8 @@ impl Ternary {
                 }
             }
             self.name_corners(canvas, area);
-        })
+        }
+        frame.finish()
     }
 
     /// The least distance between two tiles, in sides: that of one player more or less.
@@ -95,16 +108,15 @@ impl Ternary {
     fn colour(&self, tile: &Tile, scale: Scale) -> Colour {
         match tile.value.map(|value| scale.share(value.mean)) {
             None => BLANK,
-            Some(share) if self.legend.names.is_empty() => palette::ramp(share),
+            Some(share) if self.legend.names.is_empty() => scale.colour(share),
             Some(share) => palette::tint(self.legend.colour(tile.series), 0.1 + 0.9 * share),
         }
     }
 
     fn name_corners(&self, canvas: &mut Canvas, area: Area) {
-        let [left, right, top] =
-            self.corners.each_ref().map(|name| BODY.elide(&format!("all {name}"), area.width / 2.0 - 8.0));
-        canvas.text((area.left, area.bottom() + 10.0), &left, BODY);
-        canvas.text((area.right(), area.bottom() + 10.0), &right, BODY.to_the_right());
-        canvas.text((area.centre().0, area.top + 9.0), &top, BODY.centred());
+        let names = BODY.labels(&self.corners.each_ref().map(|name| format!("all {name}")), area.width / 2.0 - 8.0, 2);
+        canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
+        canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.to_the_right());
+        canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());
     }
 }

@@ -1,12 +1,14 @@
 //! What `tune` chooses between: the settings of the axes that are no conditions, each averaged over
 //! the conditions.
 
-use indexmap::IndexMap;
+use std::collections::HashMap;
+
+use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
 use super::sampling::{Observer, Pooled, pool};
 use super::{CellSummary, Finish, Summary, headline};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::sweep::{Plan, Results};
 use crate::wording::format::{listed, printable};
@@ -17,20 +19,41 @@ pub(crate) struct Candidates {
     pub(super) cells: Vec<Vec<usize>>,
     /// The axes that are averaged over, each with its values.
     conditions: IndexMap<String, Vec<Value>>,
+    /// If some cells are left out.
+    pub notice: Option<String>,
 }
 
 impl Candidates {
-    pub fn of(plan: &Plan) -> Self {
+    /// Where the design is no full grid, they meet only the conditions that all of them have.
+    pub fn of(plan: &Plan) -> Result<Self> {
         let mut axes = plan.experiment.condition_axes(&plan.description);
-        axes.retain(|&axis| plan.experiment.sweep[axis].len() > 1);
-        let mut cells = IndexMap::<Vec<&Value>, Vec<usize>>::new();
+        axes.retain(|&axis| plan.experiment.axes[axis].len() > 1);
+        let (mut cells, mut met) = (IndexMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
         for (position, cell) in plan.cells.iter().enumerate() {
-            let choices = cell.params.iter().filter(|(axis, _)| !axes.contains(&axis.as_str()));
-            cells.entry(choices.map(|(_, value)| value).collect()).or_default().push(position);
+            let (condition, choice): (Vec<_>, Vec<_>) = cell.params.iter().partition(|(axis, _)| axes.contains(&axis.as_str()));
+            *met.entry(condition.clone()).or_default() += 1;
+            cells.entry(choice).or_default().push((position, condition));
         }
-        let conditions =
-            axes.iter().map(|&axis| (axis.to_owned(), plan.experiment.sweep[axis].clone())).collect();
-        Self { cells: cells.into_values().collect(), conditions }
+        let count = cells.len();
+        for own in cells.values_mut() {
+            own.retain(|(_, condition)| met[condition] == count);
+        }
+        let (shared, named) = (&cells[0], listed(&axes));
+        if shared.is_empty() {
+            return Err(Error::input(format!(
+                "the settings have no values of {named} in common, so a race between them would be unfair; sweep those for all, or add --set 'conditions=[]' to race them too"
+            )));
+        }
+        let notice = (shared.len() < met.len()).then(|| {
+            format!("The race is on the {} of {} combinations of {named} that every setting has.", shared.len(), met.len())
+        });
+        let values = |axis: &str| {
+            let values: IndexSet<&Value> = shared.iter().map(|&(position, _)| &plan.cells[position].params[axis]).collect();
+            (axis.to_owned(), values.into_iter().cloned().collect())
+        };
+        let conditions = axes.iter().copied().map(values).collect();
+        let positions = |own: Vec<(usize, _)>| own.into_iter().map(|(position, _)| position).collect();
+        Ok(Self { cells: cells.into_values().map(positions).collect(), conditions, notice })
     }
 
     /// The observations of one, for each of the metrics `names`.

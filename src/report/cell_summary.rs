@@ -2,12 +2,11 @@
 
 use std::sync::Arc;
 
-use super::sampling::{Grouping, Sampler};
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::interface::{Metric, MetricKind};
 use crate::stats::{Domain, Estimate, Observations, Sample};
-use crate::sweep::{JournalLine, Results, Trials};
+use crate::sweep::{Grouping, JournalLine, Results, Sampler, Trials};
 use crate::wording::format::grouped;
 
 /// A metric as the journal names it, with what the game declares of it.
@@ -114,9 +113,9 @@ impl CellSummary {
     pub(super) fn read(&mut self, reading: &mut Reading<impl Visit>) -> Result<()> {
         let Reading { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
-        let grouping = Grouping::of(results, planned);
+        let grouping = Grouping::of(&results.manifest.experiment, planned);
         let (is_by_world, mut sampler) =
-            (grouping == Grouping::World, Sampler::new(results, planned, 0, grouping));
+            (grouping == Grouping::World, Sampler::new(&results.manifest.experiment, planned, 0, grouping));
         // Single trials are summed as they come. Only a world's repeats have to be kept until the end.
         let has_repeats = is_by_world && planned.worlds.is_some_and(|worlds| planned.trials > worlds);
         let mut samples = vec![Sample::default(); columns.len()];

@@ -2,6 +2,7 @@
 
 use super::Summary;
 use super::differences::Differences;
+use super::effects::Effects;
 use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
@@ -20,6 +21,7 @@ pub struct Conclusions {
     pub(super) differences: Option<Differences>,
     pub(super) ratings: Option<Ratings>,
     pub(super) leaders: Option<Leaders>,
+    pub(super) effects: Option<Effects>,
     headline: Vec<String>,
     pub(super) method: Vec<String>,
 }
@@ -42,6 +44,7 @@ impl Conclusions {
             winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),
             ratings: Ratings::of(results, summary),
             leaders: Leaders::of(results, summary)?,
+            effects: Effects::of(results, summary),
             headline: Vec::new(),
             method: Vec::new(),
         };

@@ -1,26 +1,36 @@
 //! One metric over the axes of a sweep, ready to be laid out as a plot.
 
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::{CellSummary, Summary};
-use crate::input::tree::{Table, label, settings};
+use super::{CellSummary, Column, Summary};
+use crate::error::Result;
+use crate::input::tree::{self, Table, label, settings};
 use crate::interface::{Description, Metric, Role};
 use crate::plot::{Quantity, Style};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, Sample};
+use crate::storage::spreadsheet;
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped};
+use crate::wording::format::{counted, grouped, with_unit};
+
+/// The settings of a cell, or of a part of one, with its estimate.
+pub(super) type Row = (Table, Estimate);
 
 #[derive(Debug, Clone)]
-pub(crate) struct Dimension {
+pub(super) struct Dimension {
     pub key: String,
     /// It tells the members of a family of metrics apart.
     pub is_member: bool,
-    /// The key with its unit.
-    pub label: String,
-    pub names: Vec<String>,
-    /// In rising order, if every value is a number.
-    pub numbers: Option<Vec<f64>>,
+    /// Its values are sampled or measured, so that hardly two points share one.
+    pub is_scattered: bool,
+    /// Its label is the key with its unit.
+    pub quantity: Quantity,
+    pub values: Vec<Value>,
+    /// Every value is a number, and they rise.
+    pub is_numeric: bool,
 }
 
 #[derive(Debug, Clone)]
@@ -31,12 +41,33 @@ pub(super) struct Point {
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Dataset {
-    pub(super) metric: Metric,
-    pub(super) caption: String,
-    pub(super) notes: Vec<String>,
+pub(super) struct Dataset {
+    pub column: Column,
+    pub quantity: Quantity,
+    pub caption: String,
+    pub notes: Vec<String>,
+    /// Notes on what there was no room for.
+    pub left_out: Vec<String>,
     pub dimensions: Vec<Dimension>,
-    pub(super) points: Vec<Point>,
+    pub points: Vec<Point>,
+}
+
+impl Dimension {
+    pub fn names(&self) -> Vec<String> {
+        told_apart(self.values.iter().map(label).collect())
+    }
+
+    /// Where each value lies along an axis.
+    pub fn places(&self) -> Vec<f64> {
+        let place = |(index, value): (usize, &Value)| value.as_f64().filter(|_| self.is_numeric).unwrap_or(index as f64);
+        self.values.iter().enumerate().map(place).collect()
+    }
+}
+
+impl Point {
+    pub fn on(&self, dimensions: &[usize]) -> Vec<usize> {
+        dimensions.iter().map(|&dimension| self.at[dimension]).collect()
+    }
 }
 
 impl Dataset {
@@ -46,7 +77,7 @@ impl Dataset {
         summary: &'s Summary,
         cell: &'s CellSummary,
         name: &'s str,
-    ) -> impl Iterator<Item = (Table, Estimate)> {
+    ) -> impl Iterator<Item = Row> {
         summary.columns.iter().zip(&cell.estimates).filter_map(move |(column, &estimate)| {
             let member =
                 if column.name == name { "" } else { column.name.strip_prefix(name)?.strip_prefix('.')? };
@@ -55,12 +86,12 @@ impl Dataset {
         })
     }
 
-    pub(super) fn of(results: &Results, summary: &Summary, name: &str) -> Self {
+    pub fn of(results: &Results, summary: &Summary, name: &str) -> Self {
         let rows =
             summary.cells.iter().flat_map(|cell| Self::rows(&results.description, summary, cell, name));
         let mut dataset = Self::new(
             &results.description,
-            name,
+            Column::of(&results.description, name),
             &rows.collect::<Vec<_>>(),
             Self::caption(results, summary.cells.iter()),
         );
@@ -96,12 +127,7 @@ impl Dataset {
     }
 
     /// A key with one value in all the rows is no dimension, and joins the caption.
-    pub fn new(
-        description: &Description,
-        name: &str,
-        rows: &[(Table, Estimate)],
-        mut caption: String,
-    ) -> Self {
+    pub fn new(description: &Description, column: Column, rows: &[Row], mut caption: String) -> Self {
         let keys: IndexSet<&String> = rows.iter().flat_map(|(params, _)| params.keys()).collect();
         let mut values = IndexMap::<&String, IndexSet<&Value>>::new();
         for key in keys {
@@ -130,46 +156,138 @@ impl Dataset {
         let dimension = |(&key, own): (&&String, &IndexSet<&Value>)| Dimension {
             key: key.clone(),
             is_member: *key == description.member,
-            label: description.axis_label(key),
-            names: told_apart(own.iter().map(|value| label(value)).collect()),
-            numbers: own.iter().map(|value| value.as_f64()).collect(),
+            is_scattered: false,
+            quantity: Quantity::new(description.axis_label(key), Style::Plain),
+            values: own.iter().copied().cloned().collect(),
+            is_numeric: own.iter().all(|value| value.is_number()),
         };
-        let mut metric = description.metric_of(name);
-        metric.label = super::Column { name: name.to_owned(), metric: metric.clone() }.label();
         Self {
-            metric,
+            quantity: column.quantity(),
+            column,
             caption,
             notes: Vec::new(),
+            left_out: Vec::new(),
             dimensions: values.iter().map(dimension).collect(),
             points: rows.iter().map(point).collect(),
         }
     }
 
-    /// Keeps at most `most` values of a dimension, evenly spread, and says so.
-    pub(super) fn thin(&mut self, dimension: usize, most: usize) {
-        let Dimension { key, names, numbers, .. } = &mut self.dimensions[dimension];
-        let count = names.len();
-        if count <= most {
-            return;
+    pub fn place(&self, key: &str) -> Option<usize> {
+        self.dimensions.iter().position(|dimension| dimension.key == key)
+    }
+
+    pub fn is_all_zero(&self) -> bool {
+        self.points.iter().all(|point| point.estimate.mean == 0.0)
+    }
+
+    /// The settings of a point in some dimensions.
+    pub fn settings(&self, point: &Point, dimensions: &[usize]) -> Table {
+        let setting = |&index: &usize| (self.dimensions[index].key.clone(), self.dimensions[index].values[point.at[index]].clone());
+        dimensions.iter().map(setting).collect()
+    }
+
+    /// The dimensions beside `used` that it takes to tell all the points apart. Earlier ones are preferred.
+    pub fn needed_beside(&self, used: &[usize]) -> Vec<usize> {
+        let distinct = |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
+        let (mut kept, mut count) = (used.to_vec(), distinct(used));
+        for dimension in (0..self.dimensions.len()).filter(|dimension| !used.contains(dimension)) {
+            if count == self.points.len() {
+                break;
+            }
+            let with_it = distinct(&[&kept[..], &[dimension]].concat());
+            if with_it > count {
+                kept.push(dimension);
+                count = with_it;
+            }
         }
-        let kept: Vec<usize> = (0..most).map(|nth| nth * (count - 1) / (most - 1).max(1)).collect();
-        *names = kept.iter().map(|&index| names[index].clone()).collect();
-        *numbers = numbers.as_ref().map(|numbers| kept.iter().map(|&index| numbers[index]).collect());
-        self.points.retain_mut(|point| {
-            kept.binary_search(&point.at[dimension]).map(|index| point.at[dimension] = index).is_ok()
-        });
-        self.notes.push(format!(
-            "{most} of the {} values of {key} are shown; summary.csv has them all.",
-            grouped(count as u64)
-        ));
+        kept.split_off(used.len())
+    }
+
+    /// The dimensions that vary among points which agree in `fixed`. A part of one in `shown`, or its whole, is no news.
+    pub fn varying_beside(&self, fixed: &[usize], shown: &[usize]) -> Vec<usize> {
+        let (mut firsts, mut varies) = (HashMap::new(), vec![false; self.dimensions.len()]);
+        for point in &self.points {
+            let first: &Point = firsts.entry(point.on(fixed)).or_insert(point);
+            for (dimension, varies) in varies.iter_mut().enumerate() {
+                *varies |= first.at[dimension] != point.at[dimension];
+            }
+        }
+        let key = |dimension: usize| self.dimensions[dimension].key.as_str();
+        let is_shown = |own| shown.iter().any(|&other| tree::is_within(key(own), key(other)) || tree::is_within(key(other), key(own)));
+        (0..varies.len()).filter(|&own| varies[own] && !is_shown(own)).collect()
+    }
+
+    /// Keeps these values of a dimension, in this order.
+    pub fn keep(&mut self, dimension: usize, kept: &[usize]) {
+        let own = &mut self.dimensions[dimension];
+        own.values = kept.iter().map(|&index| own.values[index].clone()).collect();
+        own.is_numeric &= kept.is_sorted();
+        let places: HashMap<usize, usize> = kept.iter().copied().zip(0..).collect();
+        self.points.retain_mut(|point| places.get(&point.at[dimension]).map(|&index| point.at[dimension] = index).is_some());
+    }
+
+    /// Puts the values of a dimension in the order of their means, the highest first.
+    pub fn sort(&mut self, dimension: usize) {
+        let mut means = vec![Sample::default(); self.dimensions[dimension].values.len()];
+        for point in &self.points {
+            means[point.at[dimension]].add(point.estimate.mean);
+        }
+        let mut order = Vec::from_iter(0..means.len());
+        order.sort_by(|&one, &other| means[other].mean().total_cmp(&means[one].mean()));
+        self.keep(dimension, &order);
+    }
+
+    /// Keeps at most `most` values of a dimension, evenly spread, and says so.
+    pub fn thin(&mut self, dimension: usize, most: usize) {
+        let Dimension { key, values, .. } = &self.dimensions[dimension];
+        let count = values.len();
+        if count > most {
+            let all = grouped(count as u64);
+            self.left_out.push(format!("{most} of the {all} values of {key} are shown, evenly spread. The CSV files have them all."));
+            self.keep(dimension, &Vec::from_iter((0..most).map(|nth| nth * (count - 1) / (most - 1).max(1))));
+        }
+    }
+
+    /// Makes one dimension, the first, of all but the members of a family. Its values are the cells' settings.
+    pub fn list_cells(&mut self) {
+        let (members, others): (Vec<_>, Vec<_>) = (0..self.dimensions.len()).partition(|&index| self.dimensions[index].is_member);
+        let mut names = IndexSet::new();
+        let listed = |point: &Point| {
+            let name = settings(self.settings(point, &others).iter().filter(|(_, value)| !value.is_null()));
+            Point { at: [vec![names.insert_full(Value::from(name)).0], point.on(&members)].concat(), ..*point }
+        };
+        self.points = self.points.iter().map(listed).collect();
+        let cells = Dimension {
+            key: "cell".to_owned(),
+            is_member: false,
+            is_scattered: false,
+            quantity: Quantity::new("", Style::Plain),
+            values: names.into_iter().collect(),
+            is_numeric: false,
+        };
+        self.dimensions = [cells].into_iter().chain(members.iter().map(|&index| self.dimensions[index].clone())).collect();
+    }
+
+    /// As CSV, with a row for each point.
+    pub fn save(&self, path: &Path) -> Result<()> {
+        let keys = self.dimensions.iter().map(|dimension| dimension.key.clone());
+        let mut bytes = Vec::new();
+        spreadsheet::write_to(&mut bytes, path, keys.chain(spreadsheet::estimate_headings(&self.column.name)), |sheet| {
+            self.points.iter().try_for_each(|Point { at, estimate }| {
+                self.dimensions.iter().zip(at).try_for_each(|(dimension, &index)| sheet.value(Some(&dimension.values[index])))?;
+                sheet.estimate(Some(*estimate))?;
+                sheet.end_row()
+            })
+        })?;
+        crate::storage::files::write_named(path, bytes)
     }
 
     /// The dimensions from the longest to the shortest, numbers before names.
-    pub(super) fn by_prominence(&self) -> Vec<usize> {
+    pub fn by_prominence(&self) -> Vec<usize> {
         let mut order: Vec<usize> = (0..self.dimensions.len()).collect();
         order.sort_by_key(|&index| {
             let dimension = &self.dimensions[index];
-            (dimension.numbers.is_none(), dimension.is_member, std::cmp::Reverse(dimension.names.len()))
+            (!dimension.is_numeric, dimension.is_member, std::cmp::Reverse(dimension.values.len()))
         });
         order
     }
@@ -195,11 +313,21 @@ fn told_apart(names: Vec<String>) -> Vec<String> {
         .collect()
 }
 
+impl Column {
+    pub(super) fn of(description: &Description, name: &str) -> Self {
+        Self { name: name.to_owned(), metric: description.metric_of(name) }
+    }
+
+    pub(super) fn quantity(&self) -> Quantity {
+        Quantity { label: with_unit(&self.label(), &self.metric.unit), ..quantity(&self.metric) }
+    }
+}
+
 pub(super) fn quantity(metric: &Metric) -> Quantity {
     let style = match metric.role {
         _ if metric.is_rate() => Style::Rate,
         Role::Cost => Style::Wide,
         _ => Style::Plain,
     };
-    Quantity { label: metric.axis_label(), style }
+    Quantity::new(metric.axis_label(), style)
 }

@@ -70,7 +70,9 @@ pub(super) struct Headline<'r> {
 impl Headline<'_> {
     pub fn findings(&self) -> Vec<String> {
         let Self { results, summary, conclusions } = self;
-        let mut findings = Vec::new();
+        let mut findings = conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
+        // Each sampled point would have a best cell of its own.
+        let has_sampled_task = self.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
         if let Some(ratings) = &conclusions.ratings {
             findings.extend(ratings.findings());
         } else if let Some(leaders) = &conclusions.leaders {
@@ -78,7 +80,7 @@ impl Headline<'_> {
         }
         let has_choice = conclusions.winners.iter().any(|winners| winners.group.cells.len() > 1);
         match &summary.cells[..] {
-            _ if summary.objectives.is_empty() || conclusions.ratings.is_some() => {}
+            _ if summary.objectives.is_empty() || conclusions.ratings.is_some() || has_sampled_task => {}
             _ if has_choice => findings.extend(self.winners()),
             _ if conclusions.leaders.is_some() => {}
             [only] => findings.push(format!("Result: {}.", summary.merits_of(only))),
@@ -246,6 +248,12 @@ impl Headline<'_> {
             let methods = names_of(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
             sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
         }
+        if let Some(precision) = self.results.manifest.experiment.precision {
+            sentences.push(format!("A cell stopped at the first check at which its interval was within {} on each side.", number(precision)));
+        }
+        if self.conclusions.effects.is_some() {
+            sentences.push("Shares of the variance are first-order Sobol indices, from an additive model of the cells' means.".to_owned());
+        }
         if self.conclusions.ratings.is_some() {
             sentences.push("Ratings are the Bradley–Terry model's, with 95% intervals.".to_owned());
         }
@@ -259,7 +267,7 @@ pub(super) fn unit(results: &Results, summary: &Summary) -> String {
     let has_several = manifest
         .cells
         .iter()
-        .any(|cell| super::sampling::fixed_worlds(cell).is_some_and(|worlds| worlds > 1));
+        .any(|cell| cell.fixed_worlds().is_some_and(|worlds| worlds > 1));
     let has_others = summary.cells.iter().any(|cell| cell.worlds.is_none());
     let (scope, others) = if has_others {
         (" in cells that go round several", " In the other cells it is the trial.")

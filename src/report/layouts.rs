@@ -1,150 +1,251 @@
-//! A dataset as curves, bars or a heat map. Dimensions that are left over become panels.
+//! A dataset as curves, bars, a heat map or a scatter plot. Dimensions that are left over become panels.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::dataset::{Dataset, Point, quantity};
-use crate::plot::{Bars, Chart, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
-use crate::wording::format::capitalised;
+use super::dataset::{Dataset, Point};
+use super::look::{Kind, Look};
+use crate::input::tree::settings;
+use crate::plot::{Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
+use crate::wording::format::{capitalised, counted, grouped, listed};
 
 pub(super) const MAX_PANELS: usize = 12;
+pub(super) const MAX_MARKS: usize = 2000;
+pub(super) const MAX_HEATMAP_SIDE: usize = 60;
 const MAX_CURVE_POINTS: usize = 200;
-const MAX_BARS: usize = 120;
-const MAX_HEATMAP_SIDE: usize = 20;
+const MAX_BAR_ROWS: usize = 200;
+
+/// More names than this are sorted by their means.
+const MAX_UNSORTED: usize = 12;
+
+/// A scatter plot names its marks if a panel has no more than this.
+const MAX_NAMED_MARKS: usize = 16;
 
 pub(super) const WHISKERS: &str = "Whiskers are 95% intervals.";
-pub(super) const SMALL_PRINT: &str = "The small print is the 95% interval.";
 
-impl Dataset {
-    /// Curves along `x` if its values are numbers, and otherwise bars. Each value of `by` is a series.
-    pub fn along(mut self, x: Option<usize>, by: Option<usize>) -> Picture {
-        if let Some(by) = by {
-            self.thin(by, MAX_SERIES);
+/// Which dimension of a dataset goes where.
+#[derive(Debug, Clone, Default)]
+pub(super) struct Layout {
+    pub x: Option<usize>,
+    /// The series, or the rows of a heat map.
+    pub by: Option<usize>,
+    /// Of panels.
+    pub rows: Option<usize>,
+    pub columns: Option<usize>,
+    pub look: Look,
+}
+
+/// The panels of a plot, before anything is drawn in them.
+struct Panels {
+    panels: Vec<Panel<Vec<Point>>>,
+    facets: Option<Facets>,
+    /// The dimensions that are the same throughout a panel.
+    fixed: Vec<usize>,
+}
+
+impl Layout {
+    pub fn kind(&self, dataset: &Dataset) -> Kind {
+        self.look.kind.unwrap_or(match self.x.map(|x| &dataset.dimensions[x]) {
+            Some(x) if x.is_scattered => Kind::Scatter,
+            Some(x) if x.is_numeric && !self.look.sort => Kind::Curves,
+            _ => Kind::Bars,
+        })
+    }
+
+    /// Leaves in `dataset` only what it has drawn.
+    pub fn draw(&self, dataset: &mut Dataset) -> Picture {
+        let kind = self.kind(dataset);
+        let sorted = [self.x, self.by.filter(|_| kind == Kind::Heatmap)];
+        for dimension in sorted.into_iter().flatten() {
+            let own = &dataset.dimensions[dimension];
+            let is_asked = self.look.sort && (Some(dimension) == self.x || !own.is_numeric);
+            if is_asked || (!own.is_numeric && own.values.len() > MAX_UNSORTED) {
+                dataset.sort(dimension);
+            }
         }
-        match x {
-            Some(x) if self.dimensions[x].numbers.is_some() => self.curves(x, by),
-            _ => self.bars(x, by),
+        match (kind, self.x, self.by) {
+            (Kind::Heatmap, Some(x), Some(by)) => self.heatmap(dataset, x, by),
+            (Kind::Curves | Kind::Scatter, Some(x), _) => self.chart(dataset, x, kind == Kind::Curves),
+            _ => self.bars(dataset),
         }
     }
 
-    fn curves(mut self, x: usize, by: Option<usize>) -> Picture {
-        self.thin(x, MAX_CURVE_POINTS);
-        let used = [Some(x), by];
-        let panels = self.panels(used, MAX_PANELS);
-        let (numbers, legend) = (self.dimensions[x].numbers.clone().unwrap_or_default(), self.legend(by));
-        let curves = |Panel { title, mut content }: Panel<Vec<(usize, usize, _)>>| {
+    fn chart(&self, dataset: &mut Dataset, x: usize, is_joined: bool) -> Picture {
+        let most = match (dataset.dimensions[x].is_numeric, is_joined) {
+            (false, _) => MAX_HEATMAP_SIDE,
+            (true, true) => MAX_CURVE_POINTS,
+            (true, false) => MAX_MARKS,
+        };
+        self.thin(dataset, [most, MAX_SERIES]);
+        let Panels { panels, facets, fixed } = self.panels(dataset, MAX_PANELS, is_joined || !dataset.dimensions[x].is_scattered);
+        let series = Vec::from_iter(fixed.into_iter().chain(self.by));
+        let hidden = dataset.varying_beside(&series, &[&series[..], &[x]].concat());
+        if !hidden.is_empty() {
+            let keys = Vec::from_iter(hidden.iter().map(|&index| &dataset.dimensions[index].key));
+            let which = if is_joined { "The points of a curve" } else { "The marks" };
+            dataset.notes.push(format!("{which} also differ in {}.", listed(&keys)));
+        }
+        let (own, legend) = (&dataset.dimensions[x], self.legend(dataset));
+        let places = own.places();
+        let marks = |Panel { title, mut content }: Panel<Vec<Point>>| {
+            let is_named = own.is_scattered && hidden.len() <= 3 && content.len() <= MAX_NAMED_MARKS;
             let mut series = vec![Vec::new(); legend.names.len().max(1)];
-            content.sort_by_key(|&(along, ..)| along);
-            for (along, which, estimate) in content {
-                series[which].push(Mark::at(numbers[along], estimate));
+            content.sort_by_key(|point| point.at[x]);
+            for point in content {
+                let label = if is_named { settings(&dataset.settings(&point, &hidden)) } else { String::new() };
+                series[self.by.map_or(0, |by| point.at[by])].push(Mark { label, ..Mark::at(places[point.at[x]], point.estimate) });
             }
             Panel { title, content: series }
         };
+        let mut quantity = Quantity { is_log: self.look.log_x, ..relabelled(&own.quantity, &self.look.x_label) };
         // Values that bunch at the low end, such as 1, 10, 100, were meant for a log scale.
-        let is_bunched = numbers[0] > 0.0 && numbers[numbers.len() / 2] < numbers[numbers.len() - 1] / 4.0;
+        if quantity.style == Style::Plain && places[0] > 0.0 && places[places.len() / 2] < places[places.len() - 1] / 4.0 {
+            quantity.style = Style::Wide;
+        }
+        if !own.is_numeric {
+            quantity.names = own.names();
+        }
         Chart {
-            heading: self.heading(used, WHISKERS),
-            x: Quantity {
-                label: self.dimensions[x].label.clone(),
-                style: if is_bunched { Style::Wide } else { Style::Plain },
-            },
-            y: quantity(&self.metric),
-            panels: panels.into_iter().map(curves).collect(),
+            heading: self.heading(dataset, facets, Some(WHISKERS)),
+            x: vec![quantity],
+            y: self.quantity(dataset),
+            panels: panels.into_iter().map(marks).collect(),
             legend,
-            is_joined: true,
+            is_joined,
             guide: None,
         }
         .draw()
     }
 
-    fn bars(mut self, rows: Option<usize>, by: Option<usize>) -> Picture {
-        let series = by.map_or(1, |by| self.dimensions[by].names.len());
-        if let Some(rows) = rows {
-            self.thin(rows, MAX_BARS / series);
-        }
-        let panels = self.panels([rows, by], MAX_PANELS / 2);
+    fn bars(&self, dataset: &mut Dataset) -> Picture {
+        let is_one_panel = dataset.needed_beside(&Vec::from_iter(self.x.into_iter().chain(self.by))).is_empty();
+        let series = self.by.map_or(1, |by| dataset.dimensions[by].values.len().min(MAX_SERIES));
+        let most = if is_one_panel { 6 * MAX_BAR_ROWS } else { MAX_BAR_ROWS };
+        self.thin(dataset, [(most / series).min(MAX_BAR_ROWS), MAX_SERIES]);
+        let Panels { panels, facets, .. } = self.panels(dataset, MAX_PANELS / 2, true);
+        let rows = self.x.map(|x| &dataset.dimensions[x]);
+        // Names explain themselves, and numbers do not.
+        let usual_title = || Some(rows.filter(|rows| rows.values[0].is_number())?.quantity.label.clone());
         Bars {
-            heading: self.heading([rows, by], WHISKERS),
-            quantity: quantity(&self.metric),
-            rows: rows.map_or_else(|| vec![String::new()], |rows| self.dimensions[rows].names.clone()),
-            legend: self.legend(by),
-            panels,
+            heading: self.heading(dataset, facets, Some(WHISKERS)),
+            quantity: self.quantity(dataset),
+            row_title: self.look.x_label.clone().or_else(usual_title).unwrap_or_default(),
+            rows: rows.map_or_else(|| vec![String::new()], |rows| rows.names()),
+            legend: self.legend(dataset),
+            panels: self.by_place(panels),
         }
         .draw()
     }
 
-    pub(super) fn heatmap(mut self, columns: usize, rows: usize) -> Picture {
-        for dimension in [columns, rows] {
-            self.thin(dimension, MAX_HEATMAP_SIDE);
-        }
-        let squares = self.dimensions[columns].names.len() * self.dimensions[rows].names.len();
-        let used = [Some(columns), Some(rows)];
-        let panels = self.panels(used, (800 / squares).clamp(2, MAX_PANELS));
+    fn heatmap(&self, dataset: &mut Dataset, x: usize, by: usize) -> Picture {
+        self.thin(dataset, [MAX_HEATMAP_SIDE; 2]);
+        let squares = dataset.dimensions[x].values.len() * dataset.dimensions[by].values.len();
+        let Panels { panels, facets, .. } = self.panels(dataset, (800 / squares).clamp(2, MAX_PANELS), true);
+        let [columns, rows] = [x, by].map(|dimension| &dataset.dimensions[dimension]);
         Heatmap {
-            heading: self.heading([Some(columns.min(rows)), Some(columns.max(rows))], SMALL_PRINT),
-            quantity: quantity(&self.metric),
-            column_title: self.dimensions[columns].label.clone(),
-            columns: self.dimensions[columns].names.clone(),
-            row_title: self.dimensions[rows].label.clone(),
-            rows: self.dimensions[rows].names.clone(),
-            panels,
+            heading: self.heading(dataset, facets, None),
+            quantity: self.quantity(dataset),
+            column_title: relabelled(&columns.quantity, &self.look.x_label).label,
+            columns: columns.names(),
+            row_title: relabelled(&rows.quantity, &self.look.by_label).label,
+            rows: rows.names(),
+            panels: self.by_place(panels),
+            is_histogram: false,
         }
         .draw()
     }
 
-    /// The points by their place in the two `used` dimensions, in a panel for each setting of the rest.
-    fn panels(
-        &mut self,
-        used: [Option<usize>; 2],
-        most: usize,
-    ) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
-        let others: Vec<usize> =
-            (0..self.dimensions.len()).filter(|&index| !used.contains(&Some(index))).collect();
-        let mut groups = BTreeMap::<Vec<usize>, Vec<_>>::new();
-        for Point { at, estimate } in &self.points {
-            let [first, second] = used.map(|dimension| dimension.map_or(0, |dimension| at[dimension]));
-            groups
-                .entry(others.iter().map(|&index| at[index]).collect())
-                .or_default()
-                .push((first, second, *estimate));
+    /// To at most so many values of `x` and of `by`.
+    fn thin(&self, dataset: &mut Dataset, most: [usize; 2]) {
+        for (dimension, most) in [self.x, self.by].into_iter().zip(most) {
+            if let Some(dimension) = dimension {
+                dataset.thin(dimension, most);
+            }
         }
-        let (count, every) = (groups.len(), groups.len().div_ceil(most).max(1));
-        if count > most {
-            self.notes.push(format!(
-                "{} of {count} panels are shown; `plyground plot --where` draws any other.",
-                count.div_ceil(every)
-            ));
-        }
-        let title = |place: &[usize]| {
-            let setting = |(&index, &value): (&usize, &usize)| {
-                format!("{} = {}", self.dimensions[index].key, self.dimensions[index].names[value])
-            };
-            others.iter().zip(place).map(setting).collect::<Vec<_>>().join(", ")
-        };
-        groups
-            .into_iter()
-            .step_by(every)
-            .map(|(place, content)| Panel { title: title(&place), content })
-            .collect()
     }
 
-    pub(super) fn legend(&self, by: Option<usize>) -> Legend {
-        by.map(|by| &self.dimensions[by]).map_or_else(Legend::default, |by| Legend {
-            title: by.label.clone(),
-            names: by.names.clone(),
-            is_ordered: by.numbers.is_some(),
+    /// One dimension of panels fills rows as words do. More form a grid. With `tells_apart`, no two
+    /// points of a series get the same place.
+    fn panels(&self, dataset: &mut Dataset, most: usize, tells_apart: bool) -> Panels {
+        let used = Vec::from_iter([self.x, self.by, self.rows, self.columns].into_iter().flatten());
+        let mut others = if tells_apart { dataset.needed_beside(&used) } else { Vec::new() };
+        let is_asked = self.rows.or(self.columns).is_some();
+        let is_grid = is_asked || others.len() > 1;
+        let longest = (0..others.len()).max_by_key(|&place| dataset.dimensions[others[place]].values.len());
+        let across = Vec::from_iter(self.columns.or_else(|| Some(others.remove(longest?))));
+        let down = Vec::from_iter(self.rows.into_iter().chain(others));
+        let [most_down, most_across] = match (is_asked, is_grid) {
+            (true, _) => [MAX_PANELS, MAX_PANELS],
+            (false, true) => [most.div_ceil(2), most.div_ceil(2).max(2)],
+            (false, false) => [1, most],
+        };
+
+        let mut groups = BTreeMap::<[Vec<usize>; 2], Vec<Point>>::new();
+        for point in std::mem::take(&mut dataset.points) {
+            groups.entry([point.on(&down), point.on(&across)]).or_default().push(point);
+        }
+        let [rows, columns] = [(0, most_down), (1, most_across)].map(|(side, most)| {
+            let all = BTreeSet::from_iter(groups.keys().map(|place| place[side].clone()));
+            let every = all.len().div_ceil(most).max(1);
+            Vec::from_iter(all.into_iter().step_by(every))
+        });
+        let names = Vec::from_iter(dataset.dimensions.iter().map(|dimension| (&dimension.key, dimension.names())));
+        let title = |dimensions: &[usize], place: &[usize]| {
+            let setting = |(&index, &value): (&usize, &usize)| format!("{} = {}", names[index].0, names[index].1[value]);
+            Vec::from_iter(dimensions.iter().zip(place).map(setting)).join(", ")
+        };
+        let (count, mut panels) = (groups.len(), Vec::new());
+        for place in rows.iter().flat_map(|row| columns.iter().map(|column| [row.clone(), column.clone()])) {
+            panels.push(Panel { title: title(&across, &place[1]), content: groups.remove(&place).unwrap_or_default() });
+        }
+        let titles = |dimensions, places: &[Vec<usize>]| places.iter().map(|place| title(dimensions, place)).collect();
+        let facets = is_grid.then(|| Facets { rows: titles(&down, &rows), columns: titles(&across, &columns) });
+        if !groups.is_empty() {
+            let (shown, all) = (grouped((count - groups.len()) as u64), counted(count as u64, "panel"));
+            dataset.left_out.push(format!("{shown} of {all} are shown; `plot --where` draws any other."));
+        }
+        dataset.points = panels.iter().flat_map(|panel| panel.content.clone()).collect();
+        Panels { panels, facets, fixed: [down, across].concat() }
+    }
+
+    /// Each point's place in `x` and in `by`, and its value.
+    fn by_place(&self, panels: Vec<Panel<Vec<Point>>>) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
+        let placed = |point: Point| (self.x.map_or(0, |x| point.at[x]), self.by.map_or(0, |by| point.at[by]), point.estimate);
+        panels.into_iter().map(|Panel { title, content }| Panel { title, content: content.into_iter().map(placed).collect() }).collect()
+    }
+
+    fn quantity(&self, dataset: &Dataset) -> Quantity {
+        Quantity { is_log: self.look.log_y, range: self.look.y_range, ..relabelled(&dataset.quantity, &self.look.y_label) }
+    }
+
+    fn legend(&self, dataset: &Dataset) -> Legend {
+        self.by.map(|by| &dataset.dimensions[by]).map_or_else(Legend::default, |by| Legend {
+            title: relabelled(&by.quantity, &self.look.by_label).label,
+            names: by.names(),
+            is_ordered: by.is_numeric,
         })
     }
 
-    pub(super) fn heading(&self, used: [Option<usize>; 2], intervals: &str) -> Heading {
-        let keys: Vec<&str> =
-            used.iter().flatten().map(|&index| self.dimensions[index].key.as_str()).collect();
+    /// `intervals` says how they are drawn.
+    fn heading(&self, dataset: &Dataset, facets: Option<Facets>, intervals: Option<&str>) -> Heading {
+        let mut used = Vec::from_iter(self.x.into_iter().chain(self.by));
+        if self.kind(dataset) == Kind::Heatmap {
+            used.sort_unstable();
+        }
+        let keys = Vec::from_iter(used.iter().map(|&index| dataset.dimensions[index].key.as_str()));
         let by = if keys.is_empty() { String::new() } else { format!(" by {}", keys.join(" and ")) };
-        let intervals =
-            self.points.iter().any(|point| point.estimate.low.is_some()).then(|| intervals.to_owned());
+        let intervals = intervals.filter(|_| dataset.points.iter().any(|point| point.estimate.low.is_some()));
         Heading {
-            title: capitalised(&self.metric.label) + &by,
-            caption: self.caption.clone(),
-            notes: intervals.into_iter().chain(self.notes.iter().cloned()).collect(),
+            title: self.look.title.clone().unwrap_or_else(|| capitalised(&dataset.column.label()) + &by),
+            caption: dataset.caption.clone(),
+            notes: intervals.map(str::to_owned).into_iter().chain(dataset.notes.iter().cloned()).collect(),
+            left_out: dataset.left_out.clone(),
+            facets,
+            paper: self.look.paper(),
         }
     }
+}
+
+fn relabelled(quantity: &Quantity, label: &Option<String>) -> Quantity {
+    let given = |label: &String| Quantity { label: label.clone(), is_label_final: true, ..quantity.clone() };
+    label.as_ref().map_or_else(|| quantity.clone(), given)
 }

@@ -6,21 +6,18 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::headline::MAX_CONDITIONS;
-use super::{CellSummary, Dataset, Summary};
+use super::layouts::Layout;
+use super::look::Look;
+use super::{CellSummary, Column, Dataset, Summary};
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::{Table, settings};
-use crate::interface::League;
-use crate::plot::{Bars, Heading, Legend, Panel, Picture, Quantity, Style};
+use crate::interface::{League, Metric};
+use crate::plot::Picture;
 use crate::stats::{Estimate, Meeting, ratings};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
 use crate::wording::format::{counted, number};
-
-/// Fitting takes time as the cube of the players.
-const MAX_PLAYERS: usize = 100;
-
-const MAX_PANELS: usize = 6;
 
 /// The headline names this many players.
 const MAX_NAMED: usize = 8;
@@ -31,7 +28,8 @@ pub(super) struct Ratings {
     players: IndexSet<String>,
     /// By player: the games that ended in an error, which no rating counts.
     failed: Vec<u64>,
-    divisions: IndexMap<Table, Vec<Estimate>>,
+    /// Those who played in each, with their ratings, from the best down.
+    divisions: IndexMap<Table, Vec<(usize, Estimate)>>,
 }
 
 impl Ratings {
@@ -41,11 +39,11 @@ impl Ratings {
 
         if !sides
             .iter()
-            .all(|side| results.manifest.experiment.sweep.keys().any(|key| tree::is_within(key, side)))
+            .all(|side| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, side)))
         {
             return None;
         }
-        let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, Vec<Meeting>>::new());
+        let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, (IndexSet<usize>, Vec<Meeting>)>::new());
         let mut failures = HashMap::<String, u64>::new();
         for cell in &summary.cells {
             let names = sides.each_ref().map(|side| player_name(results, cell, side));
@@ -64,27 +62,22 @@ impl Ratings {
                 .collect();
             let (games, rate) =
                 (f64::from(cell.units()), |name| cell.metric(name).map_or(0.0, |found| found.mean));
-            let meeting =
-                Meeting { players: pair, games, first_wins: games * (rate(win) + rate(draw) / 2.0) };
-            meetings.entry(others).or_default().extend((pair[0] != pair[1]).then_some(meeting));
+            let (entrants, meetings) = meetings.entry(others).or_default();
+            let pair = pair.map(|player| entrants.insert_full(player).0);
+            if pair[0] != pair[1] {
+                meetings.push(Meeting { players: pair, games, first_wins: games * (rate(win) + rate(draw) / 2.0) });
+            }
         }
-        let count = Some(players.len()).filter(|count| (2..=MAX_PLAYERS).contains(count))?;
-        Some(Self {
-            divisions: meetings
-                .into_iter()
-                .map(|(settings, meetings)| (settings, ratings(count, &meetings)))
-                .collect(),
+        let rated = |(settings, (entrants, meetings)): (Table, (IndexSet<usize>, Vec<Meeting>))| {
+            let mut rated = Vec::from_iter(entrants.iter().copied().zip(ratings(entrants.len(), &meetings)));
+            rated.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
+            (settings, rated)
+        };
+        (players.len() > 1).then(|| Self {
+            divisions: meetings.into_iter().map(rated).collect(),
             failed: players.iter().map(|name| failures[name]).collect(),
             players,
         })
-    }
-
-    /// The players from the best down, by their ratings summed over the divisions.
-    fn ranking(&self) -> Vec<usize> {
-        let total = |player: usize| self.divisions.values().map(|ratings| ratings[player].mean).sum::<f64>();
-        let mut ranking: Vec<usize> = (0..self.players.len()).collect();
-        ranking.sort_by(|&one, &other| total(other).total_cmp(&total(one)));
-        ranking
     }
 
     /// With any failed games.
@@ -97,20 +90,14 @@ impl Ratings {
 
     /// The leading players of each division.
     pub fn findings(&self) -> Vec<String> {
-        let division = |(setting, ratings): (&Table, &Vec<Estimate>)| {
-            let mut ranking = self.ranking();
-            ranking.sort_by(|&one, &other| ratings[other].mean.total_cmp(&ratings[one].mean));
-            let rated = |&player: &usize| {
-                format!(
-                    "{} {}",
-                    self.flagged_name(player),
-                    ratings[player].show(|rating| number(rating.round()))
-                )
+        let division = |(setting, ratings): (&Table, &Vec<(usize, Estimate)>)| {
+            let rated = |&(player, rating): &(usize, Estimate)| {
+                format!("{} {}", self.flagged_name(player), rating.show(|rating| number(rating.round())))
             };
             let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
             format!(
                 "Elo ratings{at}: {}.",
-                ranking.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
+                ratings.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
             )
         };
         let mut findings: Vec<String> = self.divisions.iter().take(MAX_CONDITIONS).map(division).collect();
@@ -127,13 +114,11 @@ impl Ratings {
             axes.chain(["player", "rating", "low", "high", "failed"]),
             |sheet| {
                 for (settings, ratings) in &self.divisions {
-                    for player in self.ranking() {
-                        let Estimate { mean, low, high } = ratings[player];
+                    for &(player, rating) in ratings {
                         settings.values().try_for_each(|value| sheet.value(Some(value)))?;
                         sheet.text(&self.players[player])?;
-                        [Some(mean), low, high, Some(self.failed[player] as f64)]
-                            .into_iter()
-                            .try_for_each(|figure| sheet.number(figure))?;
+                        sheet.estimate(Some(rating))?;
+                        sheet.number(self.failed[player] as f64)?;
                         sheet.end_row()?;
                     }
                 }
@@ -143,30 +128,16 @@ impl Ratings {
     }
 
     pub(super) fn plot(&self, results: &Results, summary: &Summary) -> Picture {
-        let ranking = self.ranking();
-        let panel = |(setting, ratings): (&Table, &Vec<Estimate>)| Panel {
-            title: settings(setting),
-            content: ranking.iter().enumerate().map(|(row, &player)| (row, 0, ratings[player])).collect(),
+        let row = |setting: &Table, &(player, rating): &(usize, Estimate)| {
+            let name = ("player".to_owned(), self.flagged_name(player).into());
+            ([name].into_iter().chain(setting.clone()).collect(), rating)
         };
-        let mut notes = vec![
-            "Whiskers are 95% intervals. The average player has 0, and 400 points are odds of ten to one."
-                .to_owned(),
-        ];
-        notes.extend(
-            (self.divisions.len() > MAX_PANELS).then(|| "ratings.csv has the other settings too.".to_owned()),
-        );
-        Bars {
-            heading: Heading {
-                title: "Ratings".to_owned(),
-                caption: Dataset::caption(results, summary.cells.iter()),
-                notes,
-            },
-            quantity: Quantity { label: "rating (Elo points)".to_owned(), style: Style::Plain },
-            rows: ranking.iter().map(|&player| self.flagged_name(player)).collect(),
-            legend: Legend::default(),
-            panels: self.divisions.iter().take(MAX_PANELS).map(panel).collect(),
-        }
-        .draw()
+        let rows = Vec::from_iter(self.divisions.iter().flat_map(|(setting, ratings)| ratings.iter().map(|rated| row(setting, rated))));
+        let column = Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
+        let mut dataset = Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary.cells.iter()));
+        dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
+        let look = Look { title: Some("Ratings".to_owned()), sort: true, ..Look::default() };
+        Layout { x: Some(0), look, ..Layout::default() }.draw(&mut dataset)
     }
 }
 

@@ -9,14 +9,18 @@ mod contest;
 mod custom;
 mod dataset;
 mod differences;
+mod effects;
 mod figures;
+mod filter;
 mod headline;
 mod layouts;
 mod leaders;
 mod league;
+mod look;
 mod overview;
 mod page;
 mod pick;
+mod query;
 mod race;
 mod ranking;
 mod runs;
@@ -24,7 +28,9 @@ mod sampling;
 mod sheets;
 mod summary;
 mod summary_file;
+mod table;
 mod warnings;
+mod worlds;
 
 use std::fs;
 use std::path::Path;
@@ -38,11 +44,16 @@ pub(crate) use commands::Commands;
 pub(crate) use compare::Question;
 pub use conclusions::Conclusions;
 pub(crate) use contest::Leaderboard;
-pub(crate) use custom::Request;
+pub(crate) use custom::{Figure, Request};
 use dataset::Dataset;
+use figures::Figures;
+pub(crate) use look::Look;
 pub(crate) use pick::Pick;
 pub(crate) use race::{Finish, Race};
 pub use summary::Summary;
+pub(crate) use table::{Format, Tabulation};
+pub(crate) use worlds::WorldFilter;
+use worlds::Worlds;
 
 use crate::error::Result;
 use crate::plot::Picture;
@@ -70,6 +81,8 @@ pub struct Report<'r> {
     pub(crate) leaderboard: Option<Leaderboard>,
     /// The cell and trial of a typical run of the best cell, or of the one that a race chose.
     pub(crate) example: Option<(u32, u32)>,
+    /// What the plots and the page leave out for its size.
+    omissions: Vec<String>,
 }
 
 impl<'r> Report<'r> {
@@ -105,6 +118,12 @@ impl<'r> Report<'r> {
         if let Some(ratings) = &conclusions.ratings {
             ratings.write_table(results)?;
         }
+        if let Some(effects) = &conclusions.effects {
+            effects.write_table(results, &summary.columns)?;
+        }
+        let worlds = Worlds::of(results, &summary)?;
+        worlds.as_ref().map_or(Ok(()), Worlds::write_table)?;
+        let (worlds, omissions) = worlds.map(|worlds| worlds.section(plots, commands)).unzip();
         let tuning =
             race.map(|(candidates, finish)| Tuning::of(results, &summary, candidates, finish)).transpose()?;
         let shown = match &tuning {
@@ -112,15 +131,17 @@ impl<'r> Report<'r> {
             None => Vec::from_iter(summary.foremost().map(|best| summary.cells[best].number)),
         };
         let pick =
-            |pick: Pick| (!shown.is_empty()).then(|| pick.among(results, &summary, &shown)).transpose();
+            |pick: Pick| (!shown.is_empty()).then(|| pick.among(results, &summary, &shown, &WorldFilter::default())).transpose();
         let (example, worst) =
             (pick(Pick::Median)?, if plots == Plots::Drawn { pick(Pick::Worst)? } else { None });
         let leaderboard = contest::publish(results, &summary)?;
-        let report = Self { results, summary, conclusions, tuning, leaderboard, example };
-        let pictures = if plots == Plots::Drawn { figures::standard(&report) } else { Vec::new() };
-        save_plots(&folder.join("plots"), &pictures)?;
+        let omissions = omissions.unwrap_or_default();
+        let mut report = Self { results, summary, conclusions, tuning, leaderboard, example, omissions };
+        let figures = if plots == Plots::Drawn { Figures::standard(&report) } else { Figures::default() };
+        save_plots(&folder.join("plots"), &figures.pictures)?;
+        report.omissions.extend(figures.omissions());
         let runs = if plots == Plots::Drawn { report.runs(worst) } else { Vec::new() };
-        files::write(&folder.join("report.html"), page::render(&report, &pictures, &runs, plots, commands)?)?;
+        files::write(&folder.join("report.html"), page::render(&report, &figures, worlds, &runs, plots, commands)?)?;
         Ok(report)
     }
 

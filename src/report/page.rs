@@ -4,56 +4,59 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::differences::Row;
+use super::figures::Figures;
 use super::headline::names_of;
 use super::runs::Run;
 use super::{Commands, Dataset, Plots, Report};
 use crate::error::Result;
 use crate::input::tree::label;
-use crate::plot::Picture;
 use crate::stats::Estimate;
-use crate::wording::format::{counted, p_value, printable};
+use crate::wording::format::{counted, listed, p_value, printable};
 
 /// A browser slows to a crawl on a longer table.
-const MAX_ROWS: usize = 2000;
+pub(super) const MAX_ROWS: usize = 2000;
 
 /// One field of a table.
 #[derive(Debug, Default, Serialize)]
-struct Field {
-    text: String,
-    interval: String,
+pub(super) struct Field {
+    pub text: String,
+    /// Below the text, such as an interval.
+    pub small: String,
     /// What it sorts by, if that is not its text.
-    number: Option<f64>,
+    pub number: Option<f64>,
     /// In the style sheet.
-    class: Option<&'static str>,
+    pub class: Option<&'static str>,
+    /// As SVG.
+    pub map: Option<String>,
 }
 
 impl Field {
-    fn value(value: &Value) -> Self {
+    pub fn value(value: &Value) -> Self {
         Self { text: printable(&label(value)), number: value.as_f64(), ..Self::default() }
     }
 
-    fn estimate(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
+    pub fn estimate(estimate: Option<Estimate>, show: impl Fn(f64) -> String) -> Self {
         estimate.map_or_else(Self::default, |found| Self {
             text: show(found.mean),
-            interval: found
+            small: found
                 .interval()
                 .map_or_else(String::new, |(low, high)| format!("{} to {}", show(low), show(high))),
             number: Some(found.mean),
-            class: None,
+            ..Self::default()
         })
     }
 }
 
 #[derive(Debug, Serialize)]
-struct Grid {
-    headings: Vec<String>,
-    rows: Vec<Vec<Field>>,
+pub(super) struct Grid {
+    pub headings: Vec<String>,
+    pub rows: Vec<Vec<Field>>,
 }
 
 impl Report<'_> {
     /// A table with a row for each cell: its number and axes, then `fields`.
     fn grid(&self, headings: impl Iterator<Item = String>, fields: impl Fn(usize) -> Vec<Field>) -> Grid {
-        let axes = self.results.manifest.experiment.sweep.keys();
+        let axes = self.results.manifest.experiment.axes.keys();
         let row = |position: usize| {
             let cell = &self.summary.cells[position];
             let settings = axes.clone().map(|key| Field::value(&cell.params[key]));
@@ -131,7 +134,8 @@ impl Report<'_> {
 
 pub(super) fn render(
     report: &Report,
-    pictures: &[(String, Picture)],
+    figures: &Figures,
+    worlds: Option<Value>,
     runs: &[Run],
     plots: Plots,
     commands: &Commands,
@@ -147,8 +151,10 @@ pub(super) fn render(
         "is_averaged": summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)),
         "warnings": report.warnings(),
         "notices": notices,
-        "plots": pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.title), "svg": picture.svg})).collect::<Vec<_>>(),
+        "plots": figures.pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.heading.title), "svg": picture.svg})).collect::<Vec<_>>(),
         "draw": (plots == Plots::LeftOut).then(|| format!("{} report .", commands.program)),
+        "all_zero": printable(&listed(&figures.all_zero)),
+        "worlds": worlds,
         "runs": runs,
         "support": crate::scene::page::SUPPORT,
         "cells": report.cells_grid(),

@@ -50,8 +50,7 @@ impl Summary {
     }
 
     fn empty(results: &Results) -> Self {
-        let column =
-            |name: &String| Column { name: name.clone(), metric: results.description.metric_of(name) };
+        let column = |name: &String| Column::of(&results.description, name);
         let columns: Arc<[Column]> = results.metric_names.iter().map(column).collect();
         let cell = |&number: &u32| CellSummary {
             number,

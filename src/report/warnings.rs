@@ -7,7 +7,7 @@ use crate::sweep::BOT_LOGS;
 use crate::wording::format::{counted, grouped, printable};
 
 impl Report<'_> {
-    /// What makes the results less than whole, such as trials that failed.
+    /// What makes the results less than whole, such as trials that failed, or series that a plot has no room for.
     pub fn warnings(&self) -> Vec<String> {
         let (summary, manifest) = (&self.summary, &self.results.manifest);
         let mut warnings = Vec::new();
@@ -19,6 +19,14 @@ impl Report<'_> {
                 grouped(summary.trials()),
                 counted(planned, "trial")
             ));
+        }
+        if let Some((precision, objective)) = manifest.experiment.precision.zip(summary.objectives.first()) {
+            let is_wide = |cell: &&super::CellSummary| {
+                cell.trials + cell.failed == cell.planned && cell.estimates[objective.column].is_some_and(|found| found.margin() > precision)
+            };
+            if let wide @ 1.. = summary.cells.iter().filter(is_wide).count() as u64 {
+                warnings.push(format!("{} ran out of trials, or of fixed worlds, before reaching the precision of {precision}.", counted(wide, "cell")));
+            }
         }
         warnings.extend(self.failures_and_warnings());
         warnings
@@ -96,6 +104,7 @@ impl Report<'_> {
                 ));
             }
         }
+        warnings.extend(self.omissions.iter().map(|omission| printable(omission)));
         warnings
     }
 }

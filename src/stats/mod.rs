@@ -5,6 +5,7 @@ mod comparison;
 mod contrast;
 mod distributions;
 mod domain;
+mod effects;
 mod estimate;
 mod goal;
 mod observations;
@@ -15,12 +16,15 @@ mod reference_values;
 mod sample;
 #[cfg(test)]
 mod simulations;
+mod stopping;
 
 pub(crate) use comparison::{Comparison, Verdict, holm};
 pub(crate) use contrast::{Contrast, Method};
 pub(crate) use domain::Domain;
+pub(crate) use effects::{Effect, Factor, main_effects};
 pub use estimate::Estimate;
 pub(crate) use goal::Goal;
 pub(crate) use observations::{Observations, Pool, UnitId};
 pub(crate) use ratings::{Meeting, ratings};
 pub(crate) use sample::Sample;
+pub(crate) use stopping::checkpoints;

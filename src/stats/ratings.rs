@@ -6,6 +6,9 @@ use super::estimate::Z;
 /// On the Elo scale, 400 points are odds of ten to one.
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 
+/// Intervals take time as the cube of the players. No round robin within the limit on cells has more.
+const MAX_WITH_INTERVALS: usize = 1500;
+
 /// The games between two players, numbered from 0. A draw is half a win.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Meeting {
@@ -19,14 +22,10 @@ pub(crate) struct Meeting {
 /// A player that never loses would have no finite rating, so each is given one imagined draw with
 /// an average player. Such a rating is a lower bound that grows with the games played.
 pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
-    let (mut strengths, mut covariance) = (vec![0.0; players], Vec::new());
+    let mut strengths = vec![0.0; players];
     for _ in 0..200 {
-        let (slope, information) = slope_and_information(&strengths, meetings);
-        covariance = inverse(information);
-        let steps: Vec<f64> = covariance
-            .iter()
-            .map(|row| row.iter().zip(&slope).map(|(entry, slope)| entry * slope).sum())
-            .collect();
+        let (gradient, information) = gradient_and_information(&strengths, meetings);
+        let steps = information.solve(gradient);
         // Newton's method overshoots where the likelihood is nearly flat.
         let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
         for (strength, step) in strengths.iter_mut().zip(steps) {
@@ -37,35 +36,92 @@ pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
         }
     }
     let mean = |values: &[f64]| values.iter().sum::<f64>() / players as f64;
+    let covariance = if players <= MAX_WITH_INTERVALS {
+        inverse(gradient_and_information(&strengths, meetings).1.as_matrix())
+    } else {
+        Vec::new()
+    };
     let row_means: Vec<f64> = covariance.iter().map(|row| mean(row)).collect();
+    let (mean_strength, mean_covariance) = (mean(&strengths), mean(&row_means));
     let centred = |player: usize| {
-        let (rating, variance) = (
-            strengths[player] - mean(&strengths),
-            covariance[player][player] - 2.0 * row_means[player] + mean(&row_means),
-        );
-        let margin = Z * variance.max(0.0).sqrt();
-        Estimate::between(rating - margin, rating, rating + margin)
-            .map(|log_odds| log_odds * ELO_PER_LOG_ODDS)
+        let rating = strengths[player] - mean_strength;
+        let with_interval = |row: &Vec<f64>| {
+            let margin = Z * (row[player] - 2.0 * row_means[player] + mean_covariance).max(0.0).sqrt();
+            Estimate::between(rating - margin, rating, rating + margin)
+        };
+        covariance.get(player).map_or(Estimate::bare(rating), with_interval).map(|log_odds| log_odds * ELO_PER_LOG_ODDS)
     };
     (0..players).map(centred).collect()
 }
 
-fn slope_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Vec<Vec<f64>>) {
+/// Fisher's information: a symmetric matrix with an entry for each meeting, and the diagonal.
+struct Information {
+    diagonal: Vec<f64>,
+    others: Vec<([usize; 2], f64)>,
+}
+
+fn gradient_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Information) {
     let chance = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
-    let mut slope: Vec<f64> = strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
-    let mut information = vec![vec![0.0; strengths.len()]; strengths.len()];
-    for (player, &strength) in strengths.iter().enumerate() {
-        information[player][player] = chance(strength) * chance(-strength);
-    }
+    let mut gradient: Vec<f64> = strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
+    let diagonal = strengths.iter().map(|&strength| chance(strength) * chance(-strength)).collect();
+    let mut information = Information { diagonal, others: Vec::new() };
     for &Meeting { players: [first, second], games, first_wins } in meetings {
         let expected = chance(strengths[first] - strengths[second]);
-        for (own, other, sign) in [(first, second, 1.0), (second, first, -1.0)] {
-            slope[own] += sign * (first_wins - games * expected);
-            information[own][own] += games * expected * (1.0 - expected);
-            information[own][other] -= games * expected * (1.0 - expected);
+        let variance = games * expected * (1.0 - expected);
+        for (own, sign) in [(first, 1.0), (second, -1.0)] {
+            gradient[own] += sign * (first_wins - games * expected);
+            information.diagonal[own] += variance;
         }
+        information.others.push(([first, second], -variance));
     }
-    (slope, information)
+    (gradient, information)
+}
+
+impl Information {
+    fn times(&self, vector: &[f64]) -> Vec<f64> {
+        let mut product = Vec::from_iter(self.diagonal.iter().zip(vector).map(|(entry, value)| entry * value));
+        for &([first, second], entry) in &self.others {
+            product[first] += entry * vector[second];
+            product[second] += entry * vector[first];
+        }
+        product
+    }
+
+    /// Conjugate gradients, whose steps take time as the meetings, and not as the cube of the players.
+    fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
+        let dot = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
+        let (mut solution, mut direction) = (vec![0.0; residual.len()], residual.clone());
+        let mut error = dot(&residual, &residual);
+        let enough = 1e-20 * error;
+        for _ in 0..1000 {
+            if error <= enough {
+                break;
+            }
+            let product = self.times(&direction);
+            let length = error / dot(&direction, &product);
+            for player in 0..solution.len() {
+                solution[player] += length * direction[player];
+                residual[player] -= length * product[player];
+            }
+            let earlier = std::mem::replace(&mut error, dot(&residual, &residual));
+            for (direction, residual) in direction.iter_mut().zip(&residual) {
+                *direction = residual + error / earlier * *direction;
+            }
+        }
+        solution
+    }
+
+    fn as_matrix(&self) -> Vec<Vec<f64>> {
+        let mut matrix = vec![vec![0.0; self.diagonal.len()]; self.diagonal.len()];
+        for (player, &entry) in self.diagonal.iter().enumerate() {
+            matrix[player][player] = entry;
+        }
+        for &([first, second], entry) in &self.others {
+            matrix[first][second] += entry;
+            matrix[second][first] += entry;
+        }
+        matrix
+    }
 }
 
 /// Gauss-Jordan elimination in place. A positive definite matrix needs no pivoting.

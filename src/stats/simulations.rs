@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::reference_values::observed;
 use super::{
-    Comparison, Contrast, Domain, Estimate, Goal, Meeting, Observations, UnitId, Verdict, holm, ratings,
+    Comparison, Contrast, Domain, Estimate, Goal, Meeting, Observations, Sample, UnitId, Verdict, checkpoints, holm, ratings,
 };
 use crate::model::{Rng, Seed};
 
@@ -284,4 +284,46 @@ fn coverage_of_ratings() {
         holds(ratings(3, &[[0, 1], [0, 2], [1, 2]].map(meeting))[0], elo[0])
     });
     assert!((ABOUT_95..0.965).contains(&covered), "{covered}");
+}
+
+/// The share of intervals that hold `truth`, if trials stop at the first check with a margin within `precision`.
+fn coverage_when_stopping(domain: Domain, precision: f64, draw: impl Fn(&mut Rng) -> (f64, Draw)) -> f64 {
+    share(|rng| {
+        let ((truth, next), mut sample) = (draw(rng), Sample::default());
+        let mut estimates = checkpoints().map(|count| {
+            for _ in sample.count()..count {
+                sample.add(next(rng));
+            }
+            domain.estimate(&sample)
+        });
+        holds(estimates.find(|estimate| estimate.margin() <= precision).unwrap(), truth)
+    })
+}
+
+type Draw = Box<dyn Fn(&mut Rng) -> f64>;
+
+/// The manual quotes these figures. `--nocapture` shows them.
+#[test]
+fn coverage_under_precision() {
+    let rate = |least: f64| {
+        move |rng: &mut Rng| {
+            let rate = rng.random_range(least..1.0);
+            (rate, Box::new(move |rng: &mut Rng| f64::from(rng.random_bool(rate))) as Draw)
+        }
+    };
+    let mean = |truth: f64, next: fn(&mut Rng) -> f64| move |_: &mut Rng| (truth, Box::new(next) as Draw);
+    let bell = |rng: &mut Rng| (0..12).map(|_| rng.random::<f64>()).sum();
+    let exponential = |rng: &mut Rng| -libm::log(1.0 - rng.random::<f64>());
+    let rare = |rng: &mut Rng| 7.0 * f64::from(rng.random_bool(0.02));
+    let found = [
+        ("any rate", coverage_when_stopping(Domain::RATE, 0.05, rate(0.0)), ABOUT_95),
+        ("a rate above 90%", coverage_when_stopping(Domain::RATE, 0.05, rate(0.9)), ABOUT_95),
+        ("a bell-shaped mean", coverage_when_stopping(Domain::UNBOUNDED, 0.2, mean(6.0, bell)), 0.93),
+        ("an exponential mean", coverage_when_stopping(Domain::UNBOUNDED, 0.2, mean(1.0, exponential)), 0.9),
+        ("a mean of rare events", coverage_when_stopping(Domain::UNBOUNDED, 0.2, mean(0.14, rare)), 0.4),
+    ];
+    for (case, covered, least) in found {
+        println!("{case}: {covered:.3}");
+        assert!(covered >= least, "{case}: {covered}");
+    }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::stats::Estimate;
 use crate::storage::files;
 
 /// A CSV file being written, field by field.
@@ -14,6 +15,11 @@ pub(crate) struct Sheet<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
     path: &'a Path,
     digits: String,
+}
+
+/// For the fields of an [estimate](Sheet::estimate).
+pub(crate) fn estimate_headings(name: &str) -> [String; 3] {
+    ["", "_low", "_high"].map(|end| format!("{name}{end}"))
 }
 
 /// Writes the file whole or not at all.
@@ -43,13 +49,8 @@ fn write_after<T>(
     let mut filled = None;
     let written = files::write_with(path, |file| {
         file.write_all(opening.as_bytes())?;
-        let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
-        let headed = headings
-            .into_iter()
-            .try_for_each(|heading| sheet.text(heading.as_ref()))
-            .and_then(|()| sheet.end_row());
-        let is_whole = filled.insert(headed.and_then(|()| fill(&mut sheet))).is_ok();
-        if is_whole { sheet.writer.flush() } else { Err(std::io::ErrorKind::Other.into()) }
+        let is_whole = filled.insert(write_to(file, path, headings, fill)).is_ok();
+        if is_whole { Ok(()) } else { Err(std::io::ErrorKind::Other.into()) }
     });
     match (filled, written) {
         (Some(Err(error)), _) | (_, Err(error)) => Err(error),
@@ -57,7 +58,27 @@ fn write_after<T>(
     }
 }
 
+/// Errors call it `path`.
+pub(crate) fn write_to<T>(
+    file: &mut dyn Write,
+    path: &Path,
+    headings: impl IntoIterator<Item = impl AsRef<str>>,
+    fill: impl FnOnce(&mut Sheet) -> Result<T>,
+) -> Result<T> {
+    let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
+    headings.into_iter().try_for_each(|heading| sheet.text(heading.as_ref()))?;
+    sheet.end_row()?;
+    let filled = fill(&mut sheet)?;
+    sheet.writer.flush().map(|()| filled).map_err(|cause| Error::writing(path, cause))
+}
+
 impl Sheet<'_> {
+    /// Three fields: the mean and the ends of its interval.
+    pub fn estimate(&mut self, estimate: Option<Estimate>) -> Result<()> {
+        let numbers = estimate.map_or([None; 3], |found| [Some(found.mean), found.low, found.high]);
+        numbers.into_iter().try_for_each(|number| self.number(number))
+    }
+
     /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
     pub fn text(&mut self, text: &str) -> Result<()> {
         let is_formula =

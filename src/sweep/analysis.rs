@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::design::whole_of;
 use super::{Experiment, Selection};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
@@ -81,7 +82,7 @@ impl Experiment {
     /// The axes that set the task.
     pub fn condition_axes(&self, description: &Description) -> Vec<&str> {
         let keys = self.conditions.as_ref().unwrap_or(&description.conditions);
-        let axes = self.sweep.keys().map(String::as_str);
+        let axes = self.axes.keys().map(String::as_str);
         axes.filter(|axis| keys.iter().any(|key| tree::is_within(axis, key))).collect()
     }
 
@@ -97,6 +98,7 @@ impl Experiment {
         if let Some(objective) = &self.objective {
             objective.check(description).map_err(|error| error.in_param("objective"))?;
         }
+        self.check_precision(description)?;
         for key in self.conditions.iter().flatten() {
             self.check_condition(key, defaults).map_err(|error| error.in_param("conditions"))?;
         }
@@ -104,11 +106,11 @@ impl Experiment {
     }
 
     fn check_condition(&self, key: &str, defaults: &Table) -> Result<()> {
-        if let Some((axis, _)) = self.whole_of(key).filter(|_| !self.sweep.contains_key(key)) {
+        if let Some((axis, _)) = whole_of(&self.axes, key).filter(|_| !self.axes.contains_key(key)) {
             return Err(Error::input(format!("`{key}` is a part of the axis `{axis}`; name the whole axis")));
         }
         let params = tree::leaves(defaults);
-        let known = self.sweep.keys().chain(params.keys());
+        let known = self.axes.keys().chain(params.keys());
         if known.clone().any(|known| tree::is_within(known, key)) {
             return Ok(());
         }

@@ -1,42 +1,120 @@
-//! The ways to write the values of an axis.
+//! The ways to write the values of an axis, or the span that a parameter is sampled from.
 
 use std::collections::HashSet;
 
-use serde::Deserialize;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::error::{Error, Result, in_range};
-use crate::input::tree::{label, number};
-use crate::input::{tree, typed};
+use super::range::Range;
+use super::sample::Span;
+use crate::error::{Error, Result};
+use crate::input::tree::{Table, label, number};
+use crate::input::{Inputs, tree, typed};
 use crate::interface::AnyGame;
-use crate::limits;
+use crate::wording::format::counted;
 use crate::wording::suggest::excerpt;
 
-const RANGE_KEYS: [&str; 4] = ["from", "to", "step", "count"];
-
-/// The axes that `key = written` stands for: one, or several if it is a table of axes.
-pub(super) fn read(game: &dyn AnyGame, key: &str, written: &Value) -> Result<Vec<(String, Vec<Value>)>> {
-    let values = match (several(game, key, written), written) {
-        (Some(values), _) => values,
-        (None, Value::Object(table)) if !table.is_empty() => {
-            let inner = table.iter().map(|(part, written)| read(game, &tree::child_key(key, part), written));
-            return Ok(inner.collect::<Result<Vec<_>>>()?.concat());
-        }
-        (None, single) => Ok(vec![single.clone()]),
-    };
-    Ok(vec![(key.to_owned(), values.and_then(checked).map_err(|error| error.in_param(key))?)])
+pub(super) struct AxisReader<'g> {
+    game: &'g dyn AnyGame,
+    inputs: Inputs,
+    /// The parameters of a cell like those being read.
+    typical: Value,
+    /// What the user should know of each axis, as it was last read.
+    pub notices: IndexMap<String, Option<String>>,
 }
 
-/// The values of a list, a range or a shorthand of the game's, if `written` is one of those.
-pub(super) fn several(game: &dyn AnyGame, key: &str, written: &Value) -> Option<Result<Vec<Value>>> {
-    game.expand(key, written).or_else(|| match written {
-        Value::Array(values) => Some(Ok(values.clone())),
-        // `count` alone may be a part of one of the game's own parameters.
-        Value::Object(table) if RANGE_KEYS[..3].iter().any(|&key| table.contains_key(key)) => {
-            Some(range(written))
+impl<'g> AxisReader<'g> {
+    pub fn new(game: &'g dyn AnyGame, inputs: Inputs, params: &Table) -> Self {
+        Self { game, inputs, typical: game.params_with(params), notices: IndexMap::new() }
+    }
+
+    /// Takes note of lone values and lists. Which options there are may depend on them.
+    pub fn expect<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
+        for (key, value) in written.into_iter().filter(|(_, value)| !value.is_object()) {
+            tree::set(&mut self.typical, key, value.get(0).unwrap_or(value));
         }
-        _ => None,
-    })
+    }
+
+    /// Whether `written` is a list, a range or a shorthand of the game's.
+    pub fn is_several(&self, key: &str, written: &Value) -> bool {
+        written.is_array() || Range::read(written).is_some() || self.game.expand(key, written).is_some()
+    }
+
+    /// The axes that `key = written` stands for: one, or several if it is a table of axes.
+    pub fn axes(&mut self, key: &str, written: &Value) -> Result<Vec<(String, Vec<Value>)>> {
+        self.each_key(key, written, &mut |reader, key, written| {
+            reader.notices.insert(key.to_owned(), None);
+            match (reader.game.expand(key, written), Range::read(written)) {
+                (None, Some(range)) => reader.range(key, &range?).and_then(checked),
+                (shorthand, _) => listed(shorthand, written),
+            }
+        })
+    }
+
+    /// As [`axes`](Self::axes), under `[sample]`.
+    pub fn spans(&mut self, key: &str, written: &Value) -> Result<Vec<(String, Span)>> {
+        self.each_key(key, written, &mut |reader, key, written| match (reader.game.expand(key, written), Range::read(written)) {
+            (None, Some(range)) => match range? {
+                Range { from, to, log, whole, step: None, count: None, factor: None } => {
+                    Ok(Span::Range { from, to, log, whole: whole.unwrap_or_else(|| reader.is_whole(key)) })
+                }
+                range => reader.range(key, &range).map(Span::List),
+            },
+            (None, None) if !written.is_array() => {
+                Err(Error::input("expected a list or { from, to }; a fixed value belongs under [params]"))
+            }
+            (shorthand, _) => listed(shorthand, written).map(Span::List),
+        })
+    }
+
+    fn each_key<T>(
+        &mut self,
+        key: &str,
+        written: &Value,
+        read: &mut impl FnMut(&mut Self, &str, &Value) -> Result<T>,
+    ) -> Result<Vec<(String, T)>> {
+        let Some(table) = written.as_object().filter(|table| !table.is_empty() && !self.is_several(key, written)) else {
+            return Ok(vec![(key.to_owned(), read(self, key, written).map_err(|error| error.in_param(key))?)]);
+        };
+        let mut found = Vec::new();
+        for (part, inner) in table {
+            found.extend(self.each_key(&tree::child_key(key, part), inner, read)?);
+        }
+        Ok(found)
+    }
+
+    fn range(&mut self, key: &str, range: &Range) -> Result<Vec<Value>> {
+        let exact = range.values()?;
+        let may_round = range.step.is_none() && exact.iter().any(|value| value.fract() != 0.0);
+        let (mut values, last) = (Vec::from_iter(exact.iter().copied().map(number)), exact[exact.len() - 1]);
+        let mut notice = (last != range.to && range.count.is_none())
+            .then(|| format!("The range of `{key}` stops at {last}, since its next step would pass {}.", range.to));
+        if range.whole.unwrap_or_else(|| may_round && self.is_whole(key)) {
+            values = exact.iter().map(|value| number(value.round())).collect::<IndexSet<_>>().into_iter().collect();
+            if values.len() < exact.len() {
+                let (left, asked) = (counted(values.len() as u64, "value"), exact.len());
+                notice = Some(format!(
+                    "`{key}` is a whole number, and some of its {asked} values round to their neighbours'. That leaves {left}."
+                ));
+            }
+        }
+        self.notices.insert(key.to_owned(), notice);
+        Ok(values)
+    }
+
+    /// Only the game knows the types of its parameters and its agents' options, so it is offered a fraction.
+    fn is_whole(&mut self, key: &str) -> bool {
+        let mut params = self.typical.clone();
+        tree::set(&mut params, key, &1.5.into());
+        let refusal = self.game.prepare_tree(&params, &mut self.inputs).err();
+        refusal.is_some_and(|error| error.key() == Some(key) && typed::asks_for_whole_number(&error))
+    }
+}
+
+/// The values of a shorthand, a list or a lone value.
+fn listed(shorthand: Option<Result<Vec<Value>>>, written: &Value) -> Result<Vec<Value>> {
+    let plain = || Ok(written.as_array().cloned().unwrap_or_else(|| vec![written.clone()]));
+    shorthand.unwrap_or_else(plain).and_then(checked)
 }
 
 fn checked(values: Vec<Value>) -> Result<Vec<Value>> {
@@ -45,103 +123,4 @@ fn checked(values: Vec<Value>) -> Result<Vec<Value>> {
         return Err(Error::input(format!("the axis has `{}` twice", excerpt(&label(repeated)))));
     }
     if values.is_empty() { Err(Error::input("the axis has no values")) } else { Ok(values) }
-}
-
-#[derive(Deserialize)]
-struct Range {
-    from: f64,
-    to: f64,
-    step: Option<f64>,
-    count: Option<u32>,
-}
-
-fn range(written: &Value) -> Result<Vec<Value>> {
-    let Range { from, to, step, count } = typed::from_tree(written, || RANGE_KEYS.map(str::to_owned).into())?;
-    match (step, count) {
-        (Some(_), Some(_)) => Err(Error::input("give either `step` or `count`, not both")),
-        (None, Some(count)) => evenly_spaced(from, to, count),
-        (None, None) if from != to && to - from < 1.0 - TOLERANCE => Err(Error::input(format!(
-            "the usual step of 1 does not lead from {from} to {to}; give a `step` or a `count`"
-        ))),
-        (step, None) => stepped(from, to, step.unwrap_or(1.0)),
-    }
-}
-
-/// 0.3 / 0.1 falls just short of 3, and the end must still count.
-const TOLERANCE: f64 = 1e-9;
-
-fn stepped(from: f64, to: f64, step: f64) -> Result<Vec<Value>> {
-    let steps = ((to - from) / step + TOLERANCE).floor();
-    if step == 0.0 || steps < 0.0 {
-        return Err(Error::input(format!("a step of {step} never gets from {from} to {to}")));
-    }
-    let count = limits::cells("the range has", steps + 1.0, "values")?;
-    // Rounded to the decimals written, so that 0.1 + 0.2 is the 0.3 that a list would give.
-    let decimals = |value: f64| value.to_string().split_once('.').map_or(0, |(_, digits)| digits.len());
-    let decimals = decimals(from).max(decimals(step));
-    let nth = |index: u32| {
-        let value = from + step * f64::from(index);
-        number(format!("{value:.decimals$}").parse().unwrap_or(value))
-    };
-    Ok((0..count as u32).map(nth).collect())
-}
-
-fn evenly_spaced(from: f64, to: f64, count: u32) -> Result<Vec<Value>> {
-    limits::cells("the range has", count.into(), "values")?;
-    let gaps = f64::from(in_range("count", count, 2..=u32::MAX)? - 1);
-    // Rounded to 12 digits of the larger end, for the same reason.
-    let decimals = (11.0 - libm::log10(from.abs().max(to.abs())).floor()).clamp(0.0, 320.0) as usize;
-    let nth = |index: u32| {
-        let share = f64::from(index) / gaps;
-        let value = from * (1.0 - share) + to * share;
-        number(format!("{value:.decimals$}").parse().unwrap_or(value))
-    };
-    Ok((0..count).map(nth).collect())
-}
-
-/// What to tell the user of each range in `written` whose steps miss its end.
-pub(super) fn short_ranges(key: &str, written: &Value) -> Vec<String> {
-    let Value::Object(table) = written else { return Vec::new() };
-    let Ok(values) = range(written) else {
-        return table
-            .iter()
-            .flat_map(|(part, inner)| short_ranges(&tree::child_key(key, part), inner))
-            .collect();
-    };
-    let (end, last) = (&written["to"], &values[values.len() - 1]);
-    if last == end || table.contains_key("count") {
-        return Vec::new();
-    }
-    vec![format!("The range of `{key}` stops at {last}, since its next step would pass {end}.")]
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use serde_json::json;
-
-    #[test]
-    fn a_range_includes_both_ends_and_gives_the_values_a_list_would() {
-        let values = |written| Value::from(range(&written).unwrap());
-        assert_eq!(values(json!({"from": 2, "to": 8, "step": 2})), json!([2, 4, 6, 8]));
-        assert_eq!(
-            values(json!({"from": -0.3, "to": 0.3, "step": 0.1})),
-            json!([-0.3, -0.2, -0.1, 0, 0.1, 0.2, 0.3])
-        );
-        assert_eq!(values(json!({"from": 3, "to": 0, "step": -2})), json!([3, 1]));
-        assert_eq!(values(json!({"from": 5, "to": 5})), json!([5]));
-        assert_eq!(values(json!({"from": 0.5, "to": 2.5})), json!([0.5, 1.5, 2.5]));
-        assert_eq!(
-            values(json!({"from": 0.04, "to": 0.08, "count": 5})),
-            json!([0.04, 0.05, 0.06, 0.07, 0.08])
-        );
-        assert_eq!(values(json!({"from": 0.1, "to": -0.2, "count": 4})), json!([0.1, 0, -0.1, -0.2]));
-    }
-
-    #[test]
-    fn a_range_that_never_ends_is_refused() {
-        for step in [0.0, -1.0, 1e-300] {
-            assert!(range(&json!({"from": 1, "to": 2, "step": step})).is_err(), "{step}");
-        }
-    }
 }

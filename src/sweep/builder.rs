@@ -153,8 +153,7 @@ impl<'a> Sweep<'a> {
                 counted(finished, "trial")
             ));
         }
-        let wanted: Vec<u32> = plan.cells.iter().map(|cell| cell.trials).collect();
-        folder.run(&plan, &wanted, self.watcher)?;
+        folder.complete(&plan, self.watcher)?;
         // A large plan should not be in memory beside the journal's index.
         drop(plan);
         folder.finish(registry)

@@ -35,14 +35,14 @@ impl Experiment {
 
     /// The names of a contest's entries.
     pub fn entries(&self) -> Vec<&str> {
-        let values = self.seats().first().and_then(|seat| self.sweep.get(seat));
+        let values = self.seats().first().and_then(|seat| self.axes.get(seat));
         values.into_iter().flatten().filter_map(|value| value.as_str()).collect()
     }
 
     /// A manifest may come from anyone.
     pub(super) fn is_sound_contest(&self) -> bool {
         let entries = self.entries();
-        let has_them = |seat| self.sweep.get(seat).is_some_and(|values| *values == entries);
+        let has_them = |seat| self.axes.get(seat).is_some_and(|values| *values == entries);
         (1..=2).contains(&self.seats().len()) && self.seats().iter().all(has_them)
     }
 }

@@ -1,15 +1,13 @@
 //! An experiment with its axes spelled out.
 
-use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Contest, Objective, Unit};
+use super::design::{self, Grid};
+use super::{Contest, Objective, Sampling, Unit};
 use crate::bots::OnBotError;
-use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::limits;
 
 /// The manifest stores this as it is, and it reads back as an experiment file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +17,9 @@ pub(crate) struct Experiment {
     /// For each cell. Unset, each cell has a number that suits its worlds.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub trials: Option<u32>,
+    /// A cell stops short of `trials` once its interval reaches no further than this on either side.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub precision: Option<f64>,
     /// The metric that ranks cells, in place of the game's own choice.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub objective: Option<Objective>,
@@ -36,43 +37,32 @@ pub(crate) struct Experiment {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest: Option<Contest>,
     pub params: Table,
-    /// The values of each axis, by dotted key.
-    pub sweep: IndexMap<String, Vec<Value>>,
+    /// The cells are their union. All have the same keys; among several, null leaves a parameter unset.
+    #[serde(rename = "sweep", with = "design::one_or_several")]
+    pub grids: Vec<Grid>,
+    /// Its points are crossed with the grids.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub sample: Option<Sampling>,
+    /// A cell that lies in any of these is left out.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<Grid>,
+    /// Every value of every axis, sampled ones included. It follows from the fields above.
+    #[serde(skip)]
+    pub axes: Grid,
 }
 
 impl Experiment {
-    /// How many combinations of axis values there are. Refuses too many.
-    pub(super) fn combinations(&self) -> Result<usize> {
-        limits::cells(
-            "the sweep has",
-            self.sweep.values().map(|values| values.len() as f64).product(),
-            "cells",
-        )
-    }
-
-    /// The axis values of every cell, the first axis changing slowest.
-    pub fn grid(&self) -> Result<impl Iterator<Item = Table>> {
-        let count = self.combinations()?;
-        let all = (0..count).map(move |position| {
-            let mut stride = count;
-            let pick = |(key, values): (&String, &Vec<Value>)| {
-                stride /= values.len();
-                (key.clone(), values[position / stride % values.len()].clone())
-            };
-            self.sweep.iter().map(pick).collect()
-        });
-        Ok(all.filter(|cell| !self.contest.as_ref().is_some_and(|contest| contest.is_self_play(cell))))
-    }
-
-    /// The axis that `key` is a part of, and the rest of `key`.
-    pub(super) fn whole_of<'k>(&self, key: &'k str) -> Option<(&'k str, &'k str)> {
-        let whole = tree::key_and_parents(key).skip(1).find(|&whole| self.sweep.contains_key(whole))?;
-        Some((whole, &key[whole.len() + 1..]))
-    }
-
     /// The parameters that all cells start from.
     pub fn base(&self, defaults: &Table) -> Value {
         with_values(&defaults.clone().into(), &self.params)
+    }
+
+    /// All the parameters of the cell with these axis values.
+    pub(super) fn params_of(&self, base: &Value, cell: &Table) -> Value {
+        if self.grids.len() == 1 {
+            return with_values(base, cell);
+        }
+        with_values(base, &cell.clone().into_iter().filter(|(_, value)| !value.is_null()).collect())
     }
 }
 

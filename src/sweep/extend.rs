@@ -12,8 +12,8 @@ use super::manifest::Manifest;
 use crate::bots::is_same_version;
 use crate::error::Result;
 use crate::input::tree;
-use crate::input::tree::{Table, label};
-use crate::wording::format::grouped;
+use crate::input::tree::{Table, label, settings};
+use crate::wording::format::{counted, grouped};
 use crate::wording::suggest::excerpt;
 
 impl Manifest {
@@ -31,7 +31,7 @@ impl Manifest {
         Ok(differences)
     }
 
-    /// How `new` differs, bots aside. More trials and more axis values are no difference.
+    /// How `new` differs, bots aside. More trials and more cells are no difference.
     pub(super) fn differences(&self, new: &Self) -> Vec<String> {
         self.differences_but_in(&[], new)
     }
@@ -61,10 +61,15 @@ impl Manifest {
             found.push(changed("`seed`", &self.experiment.seed, &new.experiment.seed));
         }
         found.extend(self.changed_axes(axes, new));
-        found.extend(self.changed_params(new));
-        found.extend(self.changed_inputs(new));
         let planned: HashMap<&Table, u32> =
             new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
+        let mut lost = self.cells.iter().filter(|cell| !planned.contains_key(&cell.params));
+        if let Some(first) = lost.next().filter(|_| axes.is_empty() && found.is_empty()) {
+            let (count, first) = (counted(1 + lost.count() as u64, "cell"), excerpt(&settings(&first.params)));
+            found.push(format!("it has {count} that this lacks, such as {first}"));
+        }
+        found.extend(self.changed_params(new));
+        found.extend(self.changed_inputs(new));
         let mut trials =
             self.cells.iter().filter_map(|cell| Some((cell.trials, *planned.get(&cell.params)?)));
         if let Some((before, now)) = trials.find(|(before, now)| now < before) {
@@ -108,14 +113,14 @@ impl Manifest {
     }
 
     fn changed_axes(&self, free: &[String], new: &Self) -> Vec<String> {
-        let (before, now) = (&self.experiment.sweep, &new.experiment.sweep);
+        let (before, now) = (&self.experiment.axes, &new.experiment.axes);
         let added =
             now.keys().filter(|&key| !before.contains_key(key)).map(|key| format!("`{key}` was no axis"));
         let shrunk = before.iter().filter(|(key, _)| !free.contains(key)).filter_map(|(key, values)| {
             let Some(kept) = now.get(key) else { return Some(format!("`{key}` was an axis")) };
             let kept: HashSet<&Value> = kept.iter().collect();
             let lost: Vec<_> = values.iter().filter(|value| !kept.contains(value)).map(label).collect();
-            (!lost.is_empty()).then(|| format!("the axis `{key}` also had {}", excerpt(&lost.join(", "))))
+            (!lost.is_empty() && !self.experiment.is_sampled(key)).then(|| format!("the axis `{key}` also had {}", excerpt(&lost.join(", "))))
         });
         added.chain(shrunk).collect()
     }
@@ -127,7 +132,7 @@ impl Manifest {
         let [before, now] = [before, new.experiment.base(&new.defaults)]
             .map(|params| params.as_object().map(tree::leaves).unwrap_or_default());
         let is_axis =
-            |key: &str| [self, new].iter().any(|manifest| manifest.experiment.sweep.contains_key(key));
+            |key: &str| [self, new].iter().any(|manifest| manifest.experiment.axes.contains_key(key));
         let shown = |value: Option<&Value>| excerpt(&label(value.unwrap_or(&Value::Null)));
         let keys: IndexSet<&String> = before.keys().chain(now.keys()).filter(|key| !is_axis(key)).collect();
         let differing = keys

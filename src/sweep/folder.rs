@@ -14,7 +14,7 @@ use crate::storage::{files, version};
 use crate::wording::format::shell_word;
 
 /// What a sweep writes besides the manifest.
-const OUTPUTS: [&str; 9] = [
+const OUTPUTS: [&str; 10] = [
     journal::FILE,
     timings::FILE,
     "summary.json",
@@ -22,6 +22,7 @@ const OUTPUTS: [&str; 9] = [
     "trials.csv",
     "differences.csv",
     "ratings.csv",
+    "effects.csv",
     "report.html",
     "plots",
 ];
@@ -64,9 +65,7 @@ impl Folder {
         if !Self::has_results(path) {
             return Ok(None);
         }
-        let manifest = continued(path, Manifest::of(plan, shard))?;
-        let seen = journal::seen(path, &manifest.cells, |entry| failed_will_do || entry.metrics.is_some())?;
-        Ok(Some(manifest.lacking(&seen)))
+        continued(path, Manifest::of(plan, shard))?.lacking(path, failed_will_do).map(Some)
     }
 
     /// Creates the folder, or takes up the results of `plan` in it.
@@ -164,7 +163,7 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
     Err(Error::input(format!(
         "{} holds a different experiment:{listed}\nOnly more trials or {} can be added to it; {}",
         path.display(),
-        if old.experiment.contest.is_some() { "other entries" } else { "more axis values" },
+        if old.experiment.contest.is_some() { "other entries" } else { "more cells" },
         elsewhere(path)
     )))
 }

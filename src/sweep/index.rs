@@ -33,6 +33,8 @@ pub(super) struct Index {
     places: Vec<Place>,
     pub skipped: Skipped,
     is_tidy: bool,
+    /// By cell number, if any are cut short. Trials from there on stay in the file, and are not read.
+    pub ends: Vec<u32>,
 }
 
 impl Index {
@@ -48,7 +50,7 @@ impl Index {
             && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
         places.sort_unstable();
         places.dedup_by_key(|place| (place.cell, place.trial));
-        Ok(Self { path: folder.join(FILE), places, skipped, is_tidy })
+        Ok(Self { path: folder.join(FILE), places, skipped, is_tidy, ends: Vec::new() })
     }
 
     /// Rewrites the file in order, one line a trial, so that it too is the same however it was run.
@@ -98,9 +100,10 @@ impl Index {
         reader: &'a mut Reader,
     ) -> impl Iterator<Item = Result<JournalLine>> {
         let first = self.places.partition_point(|place| place.cell < cell);
+        let end = self.ends.get(cell as usize).copied().unwrap_or(u32::MAX);
         self.places[first..]
             .iter()
-            .take_while(move |place| place.cell == cell)
+            .take_while(move |place| place.cell == cell && place.trial < end)
             .map(|&place| reader.entry(place))
     }
 

@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::Cell;
 use crate::bots::Fault;
 use crate::error::{Error, Result};
-use crate::interface::Metrics;
+use crate::interface::{Loss, Metrics};
 use crate::storage::files;
 
 pub(super) const FILE: &str = "trials.jsonl";
@@ -40,6 +40,8 @@ pub(crate) struct JournalLine {
     /// The forfeits in an episode.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub faults: Vec<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub loss: Option<Loss>,
     /// Packed, of a trial whose bots might not play the same way again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,

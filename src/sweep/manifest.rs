@@ -8,8 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::experiment::with_values;
-use super::{Experiment, Plan, Shard};
+use super::{Experiment, Plan, Shard, journal};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
@@ -134,7 +133,7 @@ impl Manifest {
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
         let here = |error: Error| error.at(path.display());
-        let manifest: Self = version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(here)?;
+        let mut manifest: Self = version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(here)?;
         manifest.check().map_err(|cause| here(version::damaged("manifest", cause)))?;
         Ok(manifest)
     }
@@ -158,10 +157,11 @@ impl Manifest {
     }
 
     /// A manifest may come from anyone. This refuses whatever no sweep could have written.
-    fn check(&self) -> Result<()> {
-        let Experiment { params, sweep, baseline, .. } = &self.experiment;
+    fn check(&mut self) -> Result<()> {
+        self.experiment.list_axes()?;
+        let Experiment { params, axes, baseline, .. } = &self.experiment;
         [params, &self.defaults].into_iter().chain(baseline).try_for_each(tree::check_keys)?;
-        for (key, values) in sweep {
+        for (key, values) in axes {
             values.iter().try_for_each(|value| tree::check_keys_below(key, value))?;
         }
         let trials: u64 = self.cells.iter().map(|cell| u64::from(cell.trials)).sum();
@@ -187,7 +187,7 @@ impl Manifest {
 
     /// All the parameters of the cell with these axis values.
     pub fn params_of(&self, cell: &Table) -> Value {
-        with_values(&self.experiment.base(&self.defaults), cell)
+        self.experiment.params_of(&self.experiment.base(&self.defaults), cell)
     }
 
     /// Saves the copies of `inputs`, and then itself.
@@ -225,22 +225,28 @@ impl Manifest {
         self.shard.map_or_else(Vec::new, |_| self.cells.iter().map(Cell::hash).collect())
     }
 
-    /// How many of the folder's own trials are not among those `seen`.
-    pub(super) fn lacking(&self, seen: &[fixedbitset::FixedBitSet]) -> u64 {
-        let in_cell = |(cell, seen): (&Cell, &fixedbitset::FixedBitSet)| {
-            let hash = cell.hash();
-            seen.zeroes()
-                .filter(|&trial| self.shard.is_none_or(|shard| shard.has(hash, trial as u32)))
-                .count() as u64
-        };
-        self.cells.iter().zip(seen).map(in_cell).sum()
+    /// Whether a trial of the cell with this hash falls to this folder. Under `precision` a shard has whole
+    /// cells, since it must see all of a cell's trials to know where they end.
+    pub(super) fn owns(&self, cell_hash: impl FnOnce() -> u64, trial: u32) -> bool {
+        self.shard.is_none_or(|shard| shard.has(cell_hash(), if self.experiment.precision.is_some() { 0 } else { trial }))
+    }
+
+    /// How many of its own trials the folder at `path` lacks, or at least lacks under `precision`.
+    pub(super) fn lacking(&self, path: &Path, failed_will_do: bool) -> Result<u64> {
+        let seen = journal::seen(path, &self.cells, |entry| failed_will_do || entry.metrics.is_some())?;
+        let mut lacking = 0;
+        for ((cell, seen), need) in self.cells.iter().zip(seen).zip(self.needs_in(path)?) {
+            let (hash, missing) = (cell.hash(), seen.zeroes().map(|trial| trial as u32));
+            lacking += missing.take_while(|&trial| trial < need.trials).filter(|&trial| self.owns(|| hash, trial)).count() as u64;
+        }
+        Ok(lacking)
     }
 
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
         let by_params: HashMap<&Table, u32> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
         let numbers: Option<Vec<u32>> =
-            self.experiment.grid()?.map(|params| by_params.get(&params).copied()).collect();
+            self.experiment.cells()?.map(|params| by_params.get(&params).copied()).collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
         whole.ok_or_else(|| Error::input("its cells are not those of its experiment"))
     }

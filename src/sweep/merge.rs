@@ -67,7 +67,7 @@ impl Folder {
                 if entry.trial >= manifest.cells[cell].trials {
                     return;
                 }
-                let is_ours = manifest.shard.is_none_or(|shard| shard.has(hashes[cell], entry.trial));
+                let is_ours = manifest.owns(|| hashes[cell], entry.trial);
                 if written.is_err() || !is_ours || done[cell].contains(trial) {
                     return;
                 }
@@ -110,6 +110,10 @@ fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
         if differences.is_empty() && !manifest.differences(first).is_empty() {
             differences.push("it has more trials or more axis values".to_owned());
         }
+        let [expected, own] = [first, manifest].map(|of| of.experiment.precision.zip(Some(&of.experiment.objective)));
+        if own != expected {
+            differences.push("it has another `precision` or objective".to_owned());
+        }
         if first.rules != manifest.rules {
             differences
                 .push("`sweep DIR --shard I/N` plays a shard by the rules of the folder DIR".to_owned());
@@ -137,7 +141,7 @@ fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
         missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
     for (path, manifest) in shards {
         let Some(shard) = manifest.shard else { continue };
-        let lacking = manifest.lacking(&journal::seen(path, &manifest.cells, |_| true)?);
+        let lacking = manifest.lacking(path, true)?;
         if lacking > 0 {
             problems.push(format!(
                 "shard {shard} in {} is unfinished, with {} missing; {ADVICE}",

@@ -2,41 +2,57 @@
 
 use serde_json::Value;
 
-use super::axis;
+use super::axis::AxisReader;
+use super::design::whole_of;
 use super::experiment::{Experiment, nested};
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::Table;
-use crate::interface::AnyGame;
 
-/// Returns whether `key` is part of a range or a shorthand, and so has been set.
-pub(super) fn set_in_shorthand(sweep: &mut Table, game: &dyn AnyGame, key: &str, value: &Value) -> bool {
-    let found = key.rsplit_once('.').and_then(|(axis, part)| {
-        let written = sweep.get_mut(axis).filter(|written| axis::several(game, axis, written).is_some())?;
-        written.as_object_mut()?.get_mut(part)
-    });
-    found.map(|slot| *slot = value.clone()).is_some()
+/// Returns whether `key` is part of a range or a shorthand in any of the `tables`, and so has been set.
+pub(super) fn set_in_shorthand<'t>(
+    tables: impl Iterator<Item = &'t mut Table>,
+    reader: &AxisReader,
+    key: &str,
+    value: &Value,
+) -> bool {
+    let Some((axis, part)) = key.rsplit_once('.') else { return false };
+    let shorthands = tables.filter_map(|table| table.get_mut(axis)).filter(|written| reader.is_several(axis, written));
+    let mut is_set = false;
+    for slot in shorthands.filter_map(|written| written.get_mut(part)) {
+        (*slot, is_set) = (value.clone(), true);
+    }
+    is_set
 }
 
-/// Replaces a parameter or an axis. An axis that is given one value stays an axis.
-pub(super) fn apply(experiment: &mut Experiment, game: &dyn AnyGame, key: &str, value: &Value) -> Result<()> {
+/// Replaces a parameter, or an axis in every grid. An axis that is given one value stays an axis.
+pub(super) fn apply(experiment: &mut Experiment, reader: &mut AxisReader, key: &str, value: &Value) -> Result<()> {
     tree::remove(&mut experiment.params, key);
-    experiment.sweep.retain(|axis, _| !tree::key_and_parents(axis).skip(1).any(|parent| parent == key));
-    // Or the values of the whole would hide this part, or be labelled with one that they do not have.
-    if let Some((whole, part)) = experiment.whole_of(key) {
-        let values = &mut experiment.sweep[whole];
-        for value in values.iter_mut().filter_map(Value::as_object_mut) {
-            tree::remove(value, part);
-        }
-        *values = values.drain(..).collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    if let Some(sample) = &mut experiment.sample {
+        sample.spans.retain(|sampled, _| !tree::is_within(sampled, key));
     }
-    if axis::several(game, key, value).is_some() {
-        experiment.sweep.extend(axis::read(game, key, value)?);
-    } else if let Some(values) = experiment.sweep.get_mut(key) {
-        *values = vec![value.clone()];
+    experiment.sample.take_if(|sample| sample.spans.is_empty());
+    reader.notices.retain(|axis, _| !tree::is_within(axis, key));
+    let axes = if reader.is_several(key, value) {
+        reader.axes(key, value)?
+    } else if experiment.grids.iter().any(|grid| grid.contains_key(key)) {
+        vec![(key.to_owned(), vec![value.clone()])]
     } else {
         experiment.params.insert(key.to_owned(), value.clone());
         experiment.params = nested(&experiment.params);
+        Vec::new()
+    };
+    for grid in &mut experiment.grids {
+        grid.retain(|axis, _| !tree::key_and_parents(axis).skip(1).any(|parent| parent == key));
+        // Or the values of the whole would hide this part, or be labelled with one that they do not have.
+        if let Some((whole, part)) = whole_of(grid, key) {
+            let values = &mut grid[whole];
+            for value in values.iter_mut().filter_map(Value::as_object_mut) {
+                tree::remove(value, part);
+            }
+            *values = values.drain(..).collect::<indexmap::IndexSet<_>>().into_iter().collect();
+        }
+        grid.extend(axes.iter().cloned());
     }
     Ok(())
 }

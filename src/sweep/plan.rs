@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
-use super::experiment::{Experiment, with_values};
-use super::{Cell, Source};
+use super::remarks::Remarks;
+use super::{Cell, Experiment, Source};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
-use crate::input::{Files, Inputs, tree};
+use crate::input::{Files, Inputs, tree, typed};
 use crate::interface::{Description, Playable, Registry, Variety};
 use crate::limits;
 use crate::wording::format::{counted, grouped};
@@ -45,15 +45,22 @@ impl<'g> Plan<'g> {
             inputs.notice(notice);
         }
         let base = experiment.base(&defaults);
-        limits::trials(experiment.combinations()? as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
+        limits::trials(experiment.most_cells()? as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
         experiment.check_analysis(&description, &defaults)?;
 
-        let (mut cells, mut playables) = (Vec::new(), Vec::new());
-        for params in experiment.grid()? {
-            let playable = game.prepare_tree(&with_values(&base, &params), &mut inputs);
-            let playable = playable.map_err(|error| with_advice(error, &experiment, &params))?;
+        let (mut cells, mut playables, mut remarks) = (Vec::new(), Vec::new(), Remarks::new(&experiment));
+        for (grid, params) in experiment.cells_with_grids()? {
+            let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
+            let playable = playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
+            remarks.add(&experiment.grids[grid], &params, inputs.take_uses());
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
             playables.push(playable);
+        }
+        if cells.is_empty() {
+            return Err(Error::param("exclude", "it leaves no cell"));
+        }
+        for notice in remarks.notices() {
+            inputs.notice(notice);
         }
         inputs.expect_batch();
         let (notices, files) = (inputs.take_notices(), inputs.into_files());
@@ -83,7 +90,10 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     if tree::get(&experiment.params.clone().into(), key).is_some_and(serde_json::Value::is_array) {
         return error.advising("to try several values, move it to [sweep]");
     }
-    if let Some(meant) = suggest::nearest(key, ["trials", "seed", "objective", "baseline", "conditions"])
+    if experiment.is_sampled(key) && typed::asks_for_whole_number(&error) {
+        return error.advising("add `whole = true` to its range");
+    }
+    if let Some(meant) = suggest::nearest(key, ["trials", "seed", "objective", "baseline", "conditions", "exclude", "precision"])
         .filter(|_| error.to_string().starts_with("unknown key"))
     {
         return suggest::unknown("key", key, [meant]).blaming(key.to_owned());

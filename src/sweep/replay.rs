@@ -2,7 +2,9 @@
 
 use super::{JournalLine, Results};
 use crate::error::{Error, Result};
+use crate::input::tree;
 use crate::interface::{AnyGame, Metrics, Recording, Replay, Trial};
+use crate::scene::Map;
 use crate::storage::version;
 use crate::wording::format::{printable, shell_word};
 
@@ -30,6 +32,16 @@ impl Results {
             )))),
             (None, None) => self.play_again(game, &entry),
         }
+    }
+
+    /// Gives the map of any trial of the cell with this number. It needs none of the cell's agents.
+    pub(crate) fn maps(&self, cell: u32) -> Result<impl Fn(u32) -> Option<Map>> {
+        let (manifest, game) = (&self.manifest, self.registry.get(self.description.name())?);
+        let all = manifest.params_of(&manifest.cells[cell as usize].params);
+        let keys = self.description.world_keys.iter();
+        let own = keys.filter_map(|key| Some((key.clone(), tree::get(&all, key)?.clone()))).collect();
+        let playable = game.prepare_tree(&game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
+        Ok(move |trial| playable.map(&mut Trial::new(manifest.experiment.seed, trial)))
     }
 
     fn follow_recording(

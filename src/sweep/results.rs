@@ -10,7 +10,7 @@ use tempfile::TempDir;
 use super::index::{Index, Reader};
 use super::journal::JournalLine;
 use super::manifest::Manifest;
-use super::{Entry, Lock, parse_settings};
+use super::{Clause, Entry, Lock, Relation};
 use crate::error::{Error, Result};
 use crate::input::tree;
 use crate::input::tree::Table;
@@ -109,10 +109,23 @@ impl Results {
             lock: None,
             _scratch: None,
         };
+        if results.manifest.experiment.precision.is_some() {
+            results.stop_where_precise()?;
+        }
         if names_worlds && !results.manifest.inputs.is_empty() {
             results.count_worlds();
         }
         Ok(results)
+    }
+
+    /// Later trials, as from a run with a finer `precision`, count for nothing.
+    fn stop_where_precise(&mut self) -> Result<()> {
+        let needs = self.manifest.needs(&self.index)?;
+        for (cell, need) in self.manifest.cells.iter_mut().zip(needs).filter(|(_, need)| need.is_final) {
+            cell.trials = need.trials;
+        }
+        self.index.ends = self.manifest.cells.iter().map(|cell| cell.trials).collect();
+        Ok(())
     }
 
     pub(super) fn owning(self, scratch: TempDir) -> Self {
@@ -135,10 +148,11 @@ impl Results {
     /// Has reports compare the cells with the one that `selection` chooses in each condition.
     pub(crate) fn set_baseline(&mut self, selection: &str) -> Result<()> {
         let mut baseline = Table::new();
-        for (key, value) in parse_settings(selection)? {
-            if baseline.insert(key.to_owned(), value).is_some() {
+        for Clause { key, relation, values } in Clause::parse_all(selection)? {
+            let (Relation::Is, [value]) = (relation, &values[..]) else {
                 return Err(Error::input(format!("several cells match; give `{key}` one value")));
-            }
+            };
+            baseline.insert(key.to_owned(), value.clone());
         }
         self.manifest.experiment.baseline = Some(baseline);
         self.manifest.experiment.baselines(&self.description).map(drop)
@@ -201,10 +215,11 @@ impl Results {
         }
     }
 
-    /// The CPU time of a trial of the cell with this number, if any was timed.
-    pub(crate) fn seconds_a_trial(&self, cell: u32) -> Option<f64> {
-        let timing = *super::timings::read(&self.path, self.manifest.cells.len()).get(cell as usize)?;
-        (timing.trials > 0).then(|| timing.seconds / timing.trials as f64)
+    /// For each cell number, the figure under `heading` in `timings.csv`.
+    pub(crate) fn timings(&self, heading: &str) -> Vec<Option<f64>> {
+        let column = super::TIMINGS.iter().position(|known| *known == heading);
+        let timings = super::timings::read(&self.path, self.manifest.cells.len());
+        timings.iter().map(|timing| timing.figures()[column?].filter(|_| timing.trials > 0)).collect()
     }
 
     /// The numbers of the journal's lines that could not be read.

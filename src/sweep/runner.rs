@@ -60,6 +60,20 @@ struct Run<'a> {
 }
 
 impl Folder {
+    /// Plays all that is missing. Under `precision` that takes a round for each check.
+    pub fn complete(&mut self, plan: &Plan, watcher: &dyn Watcher) -> Result<()> {
+        let mut played = Vec::new();
+        loop {
+            let needs = self.manifest.needs_in(&self.path)?;
+            let wanted = Vec::from_iter(self.numbers.iter().map(|&number| needs[number as usize].trials));
+            if wanted == played {
+                return Ok(());
+            }
+            self.run(plan, &wanted, watcher)?;
+            played = wanted;
+        }
+    }
+
     /// Plays what is missing of the first `wanted[position]` trials of each cell. A
     /// failed trial is journalled, and the rest go on.
     pub fn run(&mut self, plan: &Plan, wanted: &[u32], watcher: &dyn Watcher) -> Result<()> {
@@ -142,7 +156,7 @@ impl Run<'_> {
         let number = self.folder.numbers[job.position] as usize;
         let done = &self.folder.done[number];
         let is_ours =
-            move |trial| self.folder.manifest.shard.is_none_or(|shard| shard.has(self.hashes[number], trial));
+            move |trial| self.folder.manifest.owns(|| self.hashes[number], trial);
         job.trials
             .clone()
             .map(move |nth| self.folder.nth_trial(number as u32, nth))
@@ -180,6 +194,7 @@ impl Run<'_> {
                 error,
                 note: trial.note,
                 faults: trial.faults,
+                loss: trial.loss,
                 recording: trial.recording.as_ref().and_then(Recording::pack),
             };
             line.clear();

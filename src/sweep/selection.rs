@@ -1,4 +1,7 @@
-//! Choosing cells by their settings, as in `d=35,k=6`.
+//! Choosing cells by their settings, as in `d>=35,k=6`.
+
+use std::collections::HashSet;
+use std::path::Path;
 
 use serde_json::Value;
 
@@ -7,81 +10,163 @@ use crate::error::{Error, Result};
 use crate::input::flags::{parse_value, split_list};
 use crate::input::tree;
 use crate::input::tree::{Table, label};
-use crate::wording::suggest;
+use crate::wording::suggest::{self, excerpt};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Relation {
+    Is,
+    IsNot,
+    Below,
+    AtMost,
+    Above,
+    AtLeast,
+}
+
+/// A sign comes before any other that it starts with.
+const SIGNS: [(&str, Relation); 6] = [
+    ("!=", Relation::IsNot),
+    ("<=", Relation::AtMost),
+    (">=", Relation::AtLeast),
+    ("<", Relation::Below),
+    (">", Relation::Above),
+    ("=", Relation::Is),
+];
+
+/// What is asked of one key.
+#[derive(Debug, Clone)]
+pub(crate) struct Clause<'t> {
+    pub key: &'t str,
+    pub relation: Relation,
+    pub values: Vec<Value>,
+}
+
+impl<'t> Clause<'t> {
+    /// Reads `d>=35,k=6`. More values may follow `=` or `!=`, as in `k=4,6`.
+    pub fn parse_all(text: &'t str) -> Result<Vec<Self>> {
+        let (mut clauses, mut last) = (Vec::<Self>::new(), None);
+        for item in split_list(text) {
+            let sign_at = |(at, _)| {
+                let (sign, relation) = SIGNS.into_iter().find(|(sign, _)| item[at..].starts_with(sign))?;
+                Some((item[..at].trim(), relation, &item[at + sign.len()..]))
+            };
+            let signed = item.char_indices().find_map(sign_at).filter(|_| !item.starts_with(['{', '"']));
+            let further = last.map(|(key, relation)| (key, relation, item));
+            let expected = || Error::input(format!("expected KEY=VALUE, not `{}`", excerpt(item)));
+            let (key, relation, value) = signed.or(further).ok_or_else(expected)?;
+            tree::check_key(key)?;
+            let (value, is_list) = (parse_value(value)?, matches!(relation, Relation::Is | Relation::IsNot));
+            if !is_list && !value.is_number() {
+                return Err(Error::input(format!("`{}` must compare with a number", excerpt(item))));
+            }
+            last = is_list.then_some((key, relation));
+            match clauses.iter_mut().find(|earlier| is_list && (earlier.key, earlier.relation) == (key, relation)) {
+                Some(earlier) => earlier.values.push(value),
+                None => clauses.push(Self { key, relation, values: vec![value] }),
+            }
+        }
+        Ok(clauses)
+    }
+
+    /// The values that the key must be able to have, since any other is a slip.
+    fn named_values(&self) -> &[Value] {
+        if matches!(self.relation, Relation::Is | Relation::IsNot) { &self.values } else { &[] }
+    }
+
+    /// Whether it holds of something that goes by all these `names`.
+    pub fn admits_names(&self, names: &[Value]) -> bool {
+        let mut verdicts = names.iter().map(|name| self.admits(name));
+        if self.relation == Relation::IsNot { verdicts.all(|holds| holds) } else { verdicts.any(|holds| holds) }
+    }
+
+    /// As [`admits`](Self::admits), for a file or folder, which may be named by its last parts and without its ending.
+    pub fn admits_path(&self, path: &Path) -> bool {
+        let is_its = |given: &&Value| [path, &path.with_extension("")].iter().any(|own| own.ends_with(label(given)));
+        let names = self.named_values().iter().filter(is_its).cloned();
+        self.admits_names(&Vec::from_iter(names.chain([path.display().to_string().into()])))
+    }
+
+    /// A clause for each value that it names, which asks for just that one.
+    pub fn named(&self) -> impl Iterator<Item = Self> {
+        self.named_values().iter().map(|value| Self { key: self.key, relation: Relation::Is, values: vec![value.clone()] })
+    }
+
+    pub fn admits(&self, own: &Value) -> bool {
+        let order = own.as_f64().partial_cmp(&self.values[0].as_f64()).filter(|_| own.is_number());
+        match self.relation {
+            Relation::Is => self.values.iter().any(|value| is_same(own, value)),
+            Relation::IsNot => !self.values.iter().any(|value| is_same(own, value)),
+            Relation::Below => order.is_some_and(|order| order.is_lt()),
+            Relation::AtMost => order.is_some_and(|order| order.is_le()),
+            Relation::Above => order.is_some_and(|order| order.is_gt()),
+            Relation::AtLeast => order.is_some_and(|order| order.is_ge()),
+        }
+    }
+}
+
+/// A value may also be given as the tables and plots show it.
+fn is_same(own: &Value, given: &Value) -> bool {
+    own == given || label(own) == label(given)
+}
 
 /// The values that some axes must have.
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Selection {
-    wanted: Vec<(String, Vec<Value>)>,
+    wanted: Vec<(String, HashSet<Value>)>,
 }
 
 impl Selection {
-    /// Reads `d=35,k=6`. More values may follow a key, as in `k=4,6`.
-    pub fn parse(text: &str, experiment: &Experiment) -> Result<Self> {
-        let mut selection = Self::default();
-        for (key, value) in parse_settings(text)? {
-            selection.add(key, &value, experiment)?;
+    pub fn of(clauses: &[Clause], experiment: &Experiment) -> Result<Self> {
+        let mut wanted = Vec::new();
+        for clause in clauses {
+            wanted.extend(Self::matching(clause, experiment)?.map(|(axis, values)| (axis, values.into_iter().collect())));
         }
-        Ok(selection)
+        Ok(Self { wanted })
     }
 
     pub fn of_table(table: &Table, experiment: &Experiment) -> Result<Self> {
-        let mut selection = Self::default();
-        for (key, value) in table {
-            match value {
-                Value::Object(inner) if !experiment.sweep.contains_key(key) => {
-                    let mut leaves = tree::leaves(inner).into_iter();
-                    leaves.try_for_each(|(rest, value)| {
-                        selection.add(&format!("{key}.{rest}"), &value, experiment)
-                    })?;
-                }
-                _ => selection.add(key, value, experiment)?,
-            }
-        }
-        Ok(selection)
+        let settings = settings_of(table, experiment);
+        let clauses = settings.iter().map(|(key, value)| Clause { key, relation: Relation::Is, values: vec![value.clone()] });
+        Self::of(&Vec::from_iter(clauses), experiment)
     }
 
-    fn add(&mut self, key: &str, value: &Value, experiment: &Experiment) -> Result<()> {
-        let params = experiment.params.clone().into();
+    /// The axis that `clause` speaks of, and the values of it that it admits. `None` if it holds of a fixed parameter.
+    pub(super) fn matching(clause: &Clause, experiment: &Experiment) -> Result<Option<(String, Vec<Value>)>> {
+        let (key, params) = (clause.key, experiment.params.clone().into());
         // A part of an axis counts too: `mix.smart` of `mix`.
-        let Some(axis) = tree::key_and_parents(key).find(|&axis| experiment.sweep.contains_key(axis)) else {
+        let Some(axis) = tree::key_and_parents(key).find(|&axis| experiment.axes.contains_key(axis)) else {
             return match tree::get(&params, key) {
-                Some(fixed) if is_same(fixed, value) => Ok(()),
-                Some(fixed) => {
-                    Err(Error::input(format!("`{key}` is {} in every cell", suggest::excerpt(&label(fixed)))))
-                }
-                None => Err(suggest::unknown("axis", key, experiment.sweep.keys())),
+                Some(fixed) if clause.admits(fixed) => Ok(None),
+                Some(fixed) => Err(Error::input(format!("`{key}` is {} in every cell", excerpt(&label(fixed))))),
+                None => Err(suggest::unknown("axis", key, experiment.axes.keys())),
             };
         };
         let part = |whole| if axis == key { Some(whole) } else { tree::get(whole, &key[axis.len() + 1..]) };
-        let values = &experiment.sweep[axis];
-        let found = values.iter().filter(|&whole| part(whole).is_some_and(|own| is_same(own, value)));
-        let found: Vec<_> = found.cloned().collect();
-        if found.is_empty() {
+        let values = &experiment.axes[axis];
+        let is_unknown = |given: &&Value| !values.iter().filter_map(part).any(|own| is_same(own, given));
+        if let Some(unknown) = clause.named_values().iter().find(is_unknown) {
             let known: indexmap::IndexSet<_> = values.iter().filter_map(part).map(label).collect();
-            return Err(suggest::unknown("value", &label(value), known).in_param(key));
+            return Err(suggest::unknown("value", &label(unknown), known).in_param(key));
         }
-        match self.wanted.iter_mut().find(|(earlier, _)| earlier == key) {
-            Some((_, values)) => values.extend(found),
-            None => self.wanted.push((key.to_owned(), found)),
+        let found = Vec::from_iter(values.iter().filter(|&whole| clause.admits(part(whole).unwrap_or(&Value::Null))).cloned());
+        if found.is_empty() {
+            return Err(Error::param(key, "no cell has such a value"));
         }
-        Ok(())
+        Ok(Some((axis.to_owned(), found)))
     }
 
     /// Whether the cell with these axis values is chosen.
     pub fn contains(&self, cell: &Table) -> bool {
-        let own = |key| tree::key_and_parents(key).find_map(|axis| cell.get(axis));
-        self.wanted.iter().all(|(key, values)| own(key).is_some_and(|value| values.contains(value)))
+        self.wanted.iter().all(|(axis, values)| cell.get(axis).is_some_and(|value| values.contains(value)))
     }
 
-    /// The place in the grid of the one cell that is chosen.
+    /// The place in the experiment's order of the one cell that is chosen.
     pub fn only_cell(&self, experiment: &Experiment) -> Result<usize> {
         self.check_only_differ_in(&[], experiment)
     }
 
     /// Fails unless the chosen cells agree in all but `axes`. Returns the place of the first.
     pub fn check_only_differ_in(&self, axes: &[&str], experiment: &Experiment) -> Result<usize> {
-        let mut chosen = experiment.grid()?.enumerate().filter(|(_, cell)| self.contains(cell));
+        let mut chosen = experiment.cells()?.enumerate().filter(|(_, cell)| self.contains(cell));
         let (position, first) = chosen.next().ok_or_else(|| Error::input("no cell has these values"))?;
         let open = chosen.find_map(|(_, other)| {
             first.keys().find(|&key| other[key] != first[key] && !axes.contains(&key.as_str()))
@@ -91,30 +176,22 @@ impl Selection {
 
     /// Whether it narrows this axis down to one value.
     pub fn fixes(&self, axis: &str, experiment: &Experiment) -> bool {
-        let wanted: Vec<_> = self.wanted.iter().filter(|(key, _)| tree::is_within(key, axis)).collect();
+        let wanted: Vec<_> = self.wanted.iter().filter(|(key, _)| key == axis).collect();
         let is_wanted = |value: &&Value| wanted.iter().all(|(_, values)| values.contains(value));
-        experiment.sweep[axis].iter().filter(is_wanted).count() == 1
+        experiment.axes[axis].iter().filter(is_wanted).count() == 1
     }
 }
 
-/// Each key with each of its values, from `d=35,k=4,6`.
-pub(crate) fn parse_settings(text: &str) -> Result<Vec<(&str, Value)>> {
-    let (mut settings, mut key) = (Vec::new(), None);
-    for item in split_list(text) {
-        let (named, value) = match item.split_once('=') {
-            Some((name, value)) if !item.starts_with(['{', '"']) => (Some(name.trim()), value),
-            _ => (key, item),
-        };
-        key = named;
-        let key =
-            key.ok_or_else(|| Error::input(format!("expected KEY=VALUE, not `{}`", suggest::excerpt(item))))?;
-        tree::check_key(key)?;
-        settings.push((key, parse_value(value)?));
+/// `table` by dotted keys, except within the value of an axis.
+pub(super) fn settings_of(table: &Table, experiment: &Experiment) -> Table {
+    let mut settings = Table::new();
+    for (key, value) in table {
+        match value {
+            Value::Object(inner) if !experiment.axes.contains_key(key) => {
+                settings.extend(tree::leaves(inner).into_iter().map(|(rest, value)| (tree::child_key(key, &rest), value)));
+            }
+            _ => settings.extend([(key.clone(), value.clone())]),
+        }
     }
-    Ok(settings)
-}
-
-/// A value may also be given as the tables and plots show it.
-pub(crate) fn is_same(own: &Value, given: &Value) -> bool {
-    own == given || label(own) == label(given)
+    settings
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::manifest::Manifest;
-use super::written::{ON_BOT_ERROR, Written};
+use super::written::{ON_BOT_ERROR, SEED_IS_NO_AXIS, Written};
 use super::{Contest, Experiment};
 use crate::bots::OnBotError;
 use crate::error::{Error, Result};
@@ -20,7 +20,7 @@ use crate::wording::suggest;
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
 
 /// And these too, unless the game has a parameter of that name.
-const SETTABLE_IF_FREE: [&str; 3] = ["conditions", "unit", ON_BOT_ERROR];
+const SETTABLE_IF_FREE: [&str; 6] = ["conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -171,6 +171,9 @@ impl Source {
         {
             return Err(Error::input("a contest sets this itself; --with adds built-in agents").at(&flag));
         }
+        if key == "seed" && (value.is_array() || value.is_object()) {
+            return Err(Error::param("seed", SEED_IS_NO_AXIS).at(&flag));
+        }
         if SETTABLE.contains(&key.as_str()) {
             self.document.root.insert(key.clone(), value);
         } else {
@@ -198,11 +201,15 @@ impl Source {
 
     /// Puts the flag, or the file and line, that `error` blames in front of it.
     pub(super) fn locate(&self, error: Error) -> Error {
+        let line_of = |path: &str| Some(format!("{}: line {}", self.shown, self.document.lines.get(path)?));
+        let is_exclusion = error.entry().is_some_and(|entry| entry.starts_with("exclude"));
         let place = tree::key_and_parents(error.key().unwrap_or_default()).find_map(|key| {
-            let written = [format!("sweep.{key}"), format!("params.{key}"), key.to_owned()];
-            let line = written.iter().find_map(|key| self.document.lines.get(key));
-            self.flags.get(key).cloned().or_else(|| Some(format!("{}: line {}", self.shown, line?)))
+            let tables = if is_exclusion { &["exclude"][..] } else { &["sweep", "sample", "params", ""] };
+            let mut paths = error.entry().iter().chain(tables).map(|table| tree::child_key(table, key)).collect::<Vec<_>>().into_iter();
+            let flag = self.flags.get(if is_exclusion { "exclude" } else { key }).or(self.flags.get(&format!("sample.{key}")));
+            flag.cloned().or_else(|| paths.find_map(|path| line_of(&path)))
         });
+        let place = place.or_else(|| line_of(error.entry()?));
         match place.unwrap_or_else(|| self.shown.clone()) {
             nowhere if nowhere.is_empty() => error,
             place => error.at(place),
@@ -215,12 +222,22 @@ impl Source {
         let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
         let params = game.map(AnyGame::defaults).unwrap_or_default();
         let is_top_key = |(key, _): &(String, Value)| {
-            SETTABLE_IF_FREE.contains(&key.as_str()) && !params.contains_key(key)
+            let top = if key.starts_with("sample.") { "sample" } else { key };
+            SETTABLE_IF_FREE.contains(&top) && !params.contains_key(top)
         };
         let (top_keys, overrides): (Vec<_>, Vec<_>) = self.overrides.iter().cloned().partition(is_top_key);
-        root.extend(top_keys);
-        let (mut experiment, mut notices) = Written::read(&root, registry)?.resolve(&overrides, registry)?;
+        for (key, value) in top_keys {
+            match key.strip_prefix("sample.") {
+                Some(part) => set_in_sample(&mut root, part, value),
+                None => root.extend([(key, value)]),
+            }
+        }
+        let written = Written::read(&root, registry)?;
+        let (mut experiment, mut notices) = written.resolve(&overrides, self.inputs(), registry)?;
         if let Some(contest) = &self.contest {
+            if experiment.precision.is_some() || experiment.sample.is_some() || !experiment.exclude.is_empty() {
+                return Err(Error::input("a contest plays every match in full, so it takes no `precision`, `sample` or `exclude`"));
+            }
             if contest.seats.len() > 1 && experiment.objective.is_some() {
                 return Err(Error::param("objective", "a contest for two ranks by wins and draws"));
             }
@@ -230,5 +247,18 @@ impl Source {
         let nulls = root.iter().filter(|(_, value)| value.is_null());
         notices.extend(nulls.map(|(key, _)| format!("`{key}` is null, so it has its default.")));
         Ok((experiment, notices))
+    }
+}
+
+/// Replaces a key of `[sample]`, or a part of one, however it was spelled there.
+fn set_in_sample(root: &mut tree::Table, key: &str, value: Value) {
+    let Value::Object(sample) = root.entry("sample").or_insert(json!({})) else { return };
+    let written = tree::key_and_parents(key).find(|&written| sample.contains_key(written)).unwrap_or(key);
+    let slot = key[written.len()..].split('.').skip(1).try_fold(sample.entry(written).or_insert(json!({})), |node, part| {
+        Some(node.as_object_mut()?.entry(part).or_insert(json!({})))
+    });
+    match slot {
+        Some(slot) => *slot = value,
+        None => sample.extend([(key.to_owned(), value)]),
     }
 }

@@ -5,13 +5,13 @@ use super::Cell;
 impl Cell {
     /// Whether its trials take some fixed worlds in turn.
     pub(super) fn goes_round(&self) -> bool {
-        self.distinct.or(self.worlds).is_some() && !self.drawn
+        self.fixed_worlds().is_some() && !self.drawn
     }
 
     /// The trial that comes `nth` if each lap of the worlds is taken in long strides. A folder of levels
     /// is often sorted by kind or by difficulty, so its first few would be no fair sample.
     pub(super) fn spread_trial(&self, nth: u32) -> u32 {
-        let worlds = self.distinct.or(self.worlds).unwrap_or(1);
+        let worlds = self.fixed_worlds().unwrap_or(1);
         let start = nth - nth % worlds;
         let lap = u64::from(worlds.min(self.trials - start));
         // The golden ratio spreads any number of strides evenly, and one with no common factor reaches every world.

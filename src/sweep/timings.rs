@@ -20,6 +20,12 @@ pub(super) struct Timing {
 }
 
 impl Timing {
+    /// One for each of the [`COLUMNS`].
+    pub fn figures(self) -> [Option<f64>; 5] {
+        let (trials, per) = (self.trials as f64, |count: f64| (count > 0.0).then(|| self.seconds / count));
+        [Some(trials), Some(self.decisions), Some(self.seconds), per(trials), per(self.decisions)]
+    }
+
     /// What `trials` of these took, at the mean rate.
     pub fn of_trials(self, trials: u64) -> Self {
         if trials >= self.trials {
@@ -66,7 +72,7 @@ pub(super) fn add_help(timings: &mut [Timing], last_jobs: &[LastJob]) {
     }
 }
 
-const COLUMNS: [&str; 5] =
+pub(crate) const COLUMNS: [&str; 5] =
     ["timed_trials", "decisions", "cpu_seconds", "cpu_seconds_per_trial", "cpu_seconds_per_decision"];
 
 /// By cell number. Whatever cannot be read counts as not timed.
@@ -98,12 +104,7 @@ pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result
         for (number, (cell, timing)) in cells.iter().zip(timings).enumerate() {
             sheet.number(number as f64)?;
             axes.iter().try_for_each(|&axis| sheet.value(cell.params.get(axis)))?;
-            let per = |count: f64| (count > 0.0).then(|| timing.seconds / count);
-            [timing.trials as f64, timing.decisions, timing.seconds]
-                .into_iter()
-                .try_for_each(|value| sheet.number(value))?;
-            sheet.number(per(timing.trials as f64))?;
-            sheet.number(per(timing.decisions))?;
+            timing.figures().into_iter().try_for_each(|figure| sheet.number(figure))?;
             sheet.end_row()?;
         }
         Ok(())

@@ -2,27 +2,32 @@
 
 use std::collections::HashSet;
 
-use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::axis::AxisReader;
+use super::design::{self, Grid, whole_of};
 use super::experiment::{Experiment, nested};
-use super::{Objective, Unit, axis, overrides};
+use super::{Objective, Sampling, Unit, exclude, overrides};
 use crate::bots::OnBotError;
 use crate::error::{Error, Result, in_range};
 use crate::input::tree::Table;
-use crate::input::{tree, typed};
+use crate::input::{Inputs, tree, typed};
 use crate::interface::{AnyGame, Registry};
+use crate::limits;
 use crate::storage::version;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 11] = [
+const TOP_KEYS: [&str; 14] = [
     "game",
     "seed",
     "trials",
     "params",
     "sweep",
+    "sample",
+    "exclude",
+    "precision",
     "objective",
     "baseline",
     "conditions",
@@ -47,9 +52,16 @@ pub(super) struct Written {
     on_bot_error: Option<OnBotError>,
     #[serde(default)]
     params: Table,
-    #[serde(default)]
-    sweep: Table,
+    /// A grid, or a list of them.
+    sweep: Option<Value>,
+    sample: Option<Table>,
+    /// A list of entries, or one.
+    exclude: Option<Value>,
+    precision: Option<f64>,
 }
+
+pub(super) const SEED_IS_NO_AXIS: &str =
+    "this is no parameter: give it one value, above [params] and [sweep]; to repeat a cell with fresh chance, raise `trials`";
 
 impl Written {
     /// The top level of the file, with advice for a key that stands in the wrong table.
@@ -66,16 +78,11 @@ impl Written {
         {
             return Err(Error::param(key, "this parameter belongs under [params] or [sweep]"));
         }
-        let is_below = |key: &str| {
-            ["params", "sweep"]
-                .iter()
-                .any(|table| root.get(*table).and_then(|table| table.get(key)).is_some())
-        };
-        if let Some(key) = TOP_KEYS.into_iter().find(|&key| is_below(key) && !params.contains_key(key)) {
-            return Err(Error::param(
-                key,
-                "this is no parameter: give it one value, above [params] and [sweep]",
-            ));
+        for (table, entry) in parameter_tables(root) {
+            if let Some(key) = TOP_KEYS.into_iter().find(|&key| table.get(key).is_some() && !params.contains_key(key)) {
+                let usual = "this is no parameter: give it one value, above [params] and [sweep]";
+                return Err(Error::param(key, if key == "seed" { SEED_IS_NO_AXIS } else { usual }).in_entry("sweep", entry));
+            }
         }
         let written: Self = typed::from_tree(&root.clone().into(), || TOP_KEYS.map(str::to_owned).into())?;
         in_range("format", written.format.unwrap_or(FORMAT), 1..=FORMAT)?;
@@ -87,6 +94,7 @@ impl Written {
     pub fn resolve(
         mut self,
         overrides: &[(String, Value)],
+        inputs: Inputs,
         registry: &Registry,
     ) -> Result<(Experiment, Vec<String>)> {
         let missing = || Error::input(format!("`game` is missing: add one of {}", registry.listed()));
@@ -100,6 +108,7 @@ impl Written {
             game: game_name,
             seed: self.seed.unwrap_or(1),
             trials: self.trials.map(|trials| in_range("trials", trials, 1..=u32::MAX)).transpose()?,
+            precision: self.precision,
             objective: self
                 .objective
                 .as_ref()
@@ -116,22 +125,53 @@ impl Written {
             on_bot_error: self.on_bot_error.filter(|&choice| choice != OnBotError::default()),
             contest: None,
             params: nested(&self.params),
-            sweep: IndexMap::new(),
+            grids: Vec::new(),
+            sample: None,
+            exclude: Vec::new(),
+            axes: Grid::new(),
         };
+        let (mut grids, entries) = (read_tables("sweep", self.sweep, 1)?, read_tables("exclude", self.exclude, 0)?);
+        let mut reader = AxisReader::new(game, inputs, &experiment.params);
         // `--set mix.size=4` changes a range or a shorthand before it is spelled out.
         let others: Vec<_> = overrides
             .iter()
-            .filter(|(key, value)| !overrides::set_in_shorthand(&mut self.sweep, game, key, value))
+            .filter(|(key, value)| !overrides::set_in_shorthand(grids.iter_mut().chain(&mut self.sample), &reader, key, value))
             .collect();
-        add_axes(&mut experiment, game, &self.sweep)?;
-        for (key, value) in others {
-            overrides::apply(&mut experiment, game, key, value)?;
-            self.sweep.insert(key.clone(), value.clone());
+        let mut cells = 0.0;
+        for (number, written) in grids.iter().enumerate() {
+            reader.expect(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
+            let grid = read_grid(written, &mut reader, others.is_empty().then_some(cells));
+            let grid = grid.map_err(|error| error.in_entry("sweep", number))?;
+            cells += design::size(&grid);
+            experiment.grids.push(grid);
         }
-        Ok((
-            experiment,
-            self.sweep.iter().flat_map(|(key, written)| axis::short_ranges(key, written)).collect(),
-        ))
+        experiment.sample = (self.sample.map(|written| read_sample(written, &mut reader)).transpose())
+            .map_err(|error| error.in_param("sample"))?;
+        refuse_two_places(&experiment)?;
+        for (key, value) in &others {
+            overrides::apply(&mut experiment, &mut reader, key, value)?;
+        }
+        experiment.complete_grids(&game.defaults())?;
+        experiment.list_axes()?;
+        let overridden = Vec::from_iter(overrides.iter().map(|(key, _)| key.as_str()));
+        experiment.exclude = exclude::read(&entries, &experiment, &overridden)?;
+        Ok((experiment, reader.notices.into_values().flatten().collect()))
+    }
+}
+
+/// The tables whose keys are parameters, each with its number if it is one of several grids.
+fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
+    let tables = ["params", "sweep", "sample"].into_iter().filter_map(|key| root.get(key));
+    tables.flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
+}
+
+/// A list of tables, or one. With none written there are so many `empty` ones.
+fn read_tables(key: &str, written: Option<Value>, empty: usize) -> Result<Vec<Table>> {
+    let read = |(number, table)| typed::from_tree(table, Vec::new).map_err(|error| error.in_param(key).in_entry(key, number));
+    match &written {
+        None => Ok(vec![Table::new(); empty]),
+        Some(Value::Array(tables)) => tables.iter().enumerate().map(read).collect(),
+        Some(table) => Ok(vec![read((0, table))?]),
     }
 }
 
@@ -152,26 +192,62 @@ fn read_keys(written: Value) -> Result<Vec<String>> {
     typed::from_tree(&if written.is_array() { written } else { vec![written].into() }, Vec::new)
 }
 
-/// Spells out `sweep`, and refuses a parameter that would get its value from two places.
-fn add_axes(experiment: &mut Experiment, game: &dyn AnyGame, sweep: &Table) -> Result<()> {
-    let params = Value::from(experiment.params.clone());
-    for (key, written) in sweep {
-        for (key, values) in axis::read(game, key, written)? {
-            if tree::get(&params, &key).is_some() || experiment.sweep.contains_key(&key) {
-                return Err(Error::param(
-                    &key,
-                    "it is set twice; keep it in either [params] or [sweep], once",
-                ));
+const SET_TWICE: &str = "it is set twice; keep it in either [params] or [sweep], once";
+
+/// With the number of cells `before` it, it stops as soon as there are too many. A flag may yet make them fewer.
+fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> Result<Grid> {
+    let mut grid = Grid::new();
+    for (key, written) in written {
+        let so_far = before.map_or(0.0, |before| before + design::size(&grid));
+        limits::cells("the sweep has at least", so_far, "cells")?;
+        for (key, values) in reader.axes(key, written)? {
+            if grid.insert(key.clone(), values).is_some() {
+                return Err(Error::param(&key, SET_TWICE));
             }
-            experiment.sweep.insert(key, values);
         }
     }
-    for key in experiment.sweep.keys() {
-        if let Some((whole, part)) = experiment.whole_of(key)
-            && experiment.sweep[whole].iter().any(|value| tree::get(value, part).is_some())
+    for key in grid.keys() {
+        if let Some((whole, part)) = whole_of(&grid, key)
+            && grid[whole].iter().any(|value| tree::get(value, part).is_some())
         {
             return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
         }
     }
-    Ok(())
+    Ok(grid)
+}
+
+fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> {
+    let count = written.shift_remove("count").ok_or_else(|| Error::input("`count` is missing: add count = 256, say"))?;
+    let count = typed::from_tree(&count, Vec::new).map_err(|error| error.in_param("count"))?;
+    let mut sample = Sampling { count, spans: Default::default() };
+    reader.expect(&written);
+    for (key, written) in &written {
+        for (key, span) in reader.spans(key, written)? {
+            if sample.spans.insert(key.clone(), span).is_some() {
+                return Err(Error::param(&key, "it is set twice, in two spellings; keep one"));
+            }
+        }
+    }
+    if sample.spans.is_empty() {
+        return Err(Error::input("it names no parameter; give each a list or { from, to }"));
+    }
+    Ok(sample)
+}
+
+/// A value under `[params]` is of use only to a grid that lacks that axis.
+fn refuse_two_places(experiment: &Experiment) -> Result<()> {
+    let (params, grids) = (Value::from(experiment.params.clone()), &experiment.grids);
+    let is_in_all = |key: &String| grids.iter().all(|grid| grid.contains_key(key));
+    if let Some(key) = grids.iter().take(1).flat_map(Grid::keys).find(|key| tree::get(&params, key).is_some() && is_in_all(key)) {
+        return Err(Error::param(key, SET_TWICE));
+    }
+    let is_swept = |key: &str| {
+        let is_set_in = |grid: &Grid, (whole, part): (&str, &str)| grid[whole].iter().any(|value| tree::get(value, part).is_some());
+        grids.iter().any(|grid| grid.contains_key(key) || whole_of(grid, key).is_some_and(|found| is_set_in(grid, found)))
+    };
+    let mut sampled = experiment.sample.iter().flat_map(|sample| sample.spans.keys());
+    let twice = sampled.find(|key| tree::get(&params, key).is_some() || is_swept(key));
+    twice.map_or(Ok(()), |key| {
+        Err(Error::param(key, "it is set twice; keep it in one of [params], [sweep] and [sample]").in_param("sample"))
+    })
 }

@@ -47,6 +47,14 @@ pub(crate) fn number(value: f64) -> String {
     if value < 0.0 { format!("-{digits}") } else { digits }
 }
 
+/// `1,234.50`. What rounds to zero has no sign.
+pub(crate) fn with_decimals(value: f64, decimals: usize) -> String {
+    let digits = format!("{:.decimals$}", value.abs());
+    let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
+    let sign = if value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit)) { "-" } else { "" };
+    format!("{sign}{}{fraction}", whole.parse().map_or_else(|_| whole.to_owned(), grouped))
+}
+
 /// As [`number`], with large values in thousands, millions or billions: `12.3k`.
 pub(crate) fn compact(value: f64) -> String {
     let units = [(999.5e6, 1e9, "G"), (999.5e3, 1e6, "M"), (1e4, 1e3, "k")];

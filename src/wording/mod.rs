@@ -2,4 +2,5 @@
 
 pub(crate) mod columns;
 pub(crate) mod format;
+pub(crate) mod markup;
 pub(crate) mod suggest;

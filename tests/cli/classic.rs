@@ -76,6 +76,34 @@ fn a_check_lists_every_file_and_its_wins_are_confirmed_by_simulate() {
 }
 
 #[test]
+fn a_check_says_why_it_gave_up_and_what_is_odd_about_a_level() {
+    let (sandbox, long) = (Sandbox::new(), format!("{0}--\nM{0}F\nX{0}X", "-".repeat(30)));
+    let first = |text: &str, flags: &str| {
+        sandbox.write("odd.txt", text);
+        sandbox.json(&format!("classic check odd.txt {flags}"))["levels"][0].take()
+    };
+    let road = format!("M{}F\n{}", "-".repeat(30), "X".repeat(32));
+    for (text, flags, cause) in [(&road, "--budget 5", "budget"), (&road, "--seconds 1", "clock"), (&long, "", "nothing left")] {
+        assert_has(first(text, flags)["cause"].as_str().unwrap(), &[cause]);
+    }
+    let stacked = format!("{EASY}\n{EASY}");
+    for (text, warning) in [("F--M\nXXXX", "exit"), ("M-Z-\nXXXX", "`Z`"), ("M--\n---", "no floor"), (&stacked, "`;`")] {
+        assert_has(first(text, "")["warning"].as_str().unwrap(), &[warning]);
+    }
+    assert_eq!(first(EASY, "")["warning"], Value::Null);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_broken_link_among_the_levels_stops_no_check() {
+    let sandbox = Sandbox::new();
+    sandbox.write("levels/1.txt", EASY);
+    std::os::unix::fs::symlink("nowhere", sandbox.path("levels/2.txt")).unwrap();
+    assert_has(&sandbox.run("classic check levels").out, &["1 won and 1 not a level"]);
+    sandbox.refuses("play classic --set level=levels", &["2.txt"]);
+}
+
+#[test]
 fn a_check_writes_a_table_and_as_many_pages_as_it_needs() {
     let sandbox = with_levels();
     sandbox.write("many.txt", format!("{EASY};\n").repeat(200));

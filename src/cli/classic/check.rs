@@ -14,7 +14,7 @@ use crate::search::Settings;
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, listed, percent, printable};
 
-/// With more levels than this, the terminal shows only so many of those that were not won.
+/// With more levels than this, the terminal shows only so many of those that need a look.
 const MAX_ROWS: usize = 40;
 
 /// Find a way through each level, or prove that there is none
@@ -39,7 +39,7 @@ pub(in crate::cli) struct Args {
     #[arg(long, default_value_t = World::SECONDS)]
     seconds: i32,
 
-    /// The most steps that the search may take in one level
+    /// The most updates that the search may take in one level
     #[arg(long, value_name = "N", default_value_t = Check::BUDGET)]
     budget: u64,
 }
@@ -90,7 +90,8 @@ impl Args {
         let mut files = Vec::new();
         for given in &self.paths {
             for (name, path) in listing::named_paths(Path::new(""), given)? {
-                std::fs::metadata(&path).map_err(|cause| Error::reading(&path, cause))?;
+                // A broken link is there, and is listed as no level.
+                std::fs::symlink_metadata(&path).map_err(|cause| Error::reading(&path, cause))?;
                 files.push((
                     if self.paths.len() > 1 { path.to_string_lossy().into_owned() } else { name },
                     path,
@@ -125,7 +126,7 @@ impl Args {
         let clock =
             if self.seconds > 0 { format!("{} s on the clock", self.seconds) } else { "no clock".to_owned() };
         format!(
-            "The runner starts {mode}, with {clock}. The search takes up to {} steps a level.",
+            "The runner starts {mode}, with {clock}. The search takes up to {} updates a level.",
             grouped(self.budget)
         )
     }
@@ -134,14 +135,14 @@ impl Args {
 fn in_words(levels: &[(String, Checked)]) -> String {
     let is_short = levels.len() <= MAX_ROWS;
     let worth_showing =
-        Vec::from_iter(levels.iter().filter(|(_, level)| is_short || level.check.result != Verdict::Won));
-    let mut table = Columns::new(["level", "result", "completion", "frames", "updates", "cause"]);
-    for (name, Checked { check, .. }) in worth_showing.iter().take(MAX_ROWS) {
+        Vec::from_iter(levels.iter().filter(|(_, level)| is_short || level.needs_a_look()));
+    let mut table = Columns::new(["level", "result", "completion", "frames", "updates", "remark"]);
+    for (name, level @ Checked { check, .. }) in worth_showing.iter().take(MAX_ROWS) {
         let figures =
             [percent(check.completion.into()), grouped(check.frames.into()), grouped(check.updates)];
         let figures =
             figures.map(|figure| if check.result == Verdict::NotALevel { String::new() } else { figure });
-        let cause = printable(check.cause.as_deref().unwrap_or_default());
+        let cause = printable(&level.remark());
         table.row(
             [printable(name), check.result.name().replace('_', " ")]
                 .into_iter()
@@ -152,7 +153,7 @@ fn in_words(levels: &[(String, Checked)]) -> String {
     let table = match worth_showing.len() {
         0 => String::new(),
         1..=MAX_ROWS => format!("{table}\n"),
-        all => format!("{table}… and {} more that were not won\n\n", grouped((all - MAX_ROWS) as u64)),
+        all => format!("{table}… and {} more that need a look\n\n", grouped((all - MAX_ROWS) as u64)),
     };
     let tally = |verdict: Verdict| {
         let count = levels.iter().filter(|(_, level)| level.check.result == verdict).count();

@@ -121,10 +121,10 @@ pub(super) fn plots(
             heading: Heading {
                 title: title.to_owned(),
                 caption: format!("{caption} · means over states from real play"),
-                notes: Vec::new(),
+                ..Heading::default()
             },
-            x: Quantity { label: d_label.to_owned(), style: Style::Plain },
-            y: Quantity { label: label.to_owned(), style },
+            x: vec![Quantity::new(d_label, Style::Plain)],
+            y: Quantity::new(label, style),
             legend: Legend {
                 title: "agent".to_owned(),
                 names: agents.iter().map(ToString::to_string).collect(),

@@ -68,7 +68,8 @@ impl Environment for ClassicEnv {
 
     /// The generic A* tries every frame of every line, which these levels are too hard for.
     fn agents(game: ClassicGame) -> ClassicGame {
-        game.with_searches().with_agent(Kind::AStar.name(), |settings| RouteFinder::new(settings.budget))
+        let name = Kind::AStar.name();
+        game.with_searches().with_agent(name, |settings| RouteFinder::new(settings.budget)).ignoring(name, &["d", "k"])
     }
 
     fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {

@@ -10,7 +10,6 @@ use crate::input::Inputs;
 use crate::input::tree::Table;
 use crate::interface::Trial;
 use crate::search::Kind;
-use crate::wording::format::printable;
 
 /// What an experiment can set. `plyground list classic` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -71,13 +70,8 @@ impl Worlds {
         let (seconds, generator) =
             (World::check_seconds(params.seconds)?, Generator::new(params.difficulty, params.length)?);
         let levels = Levels::<Level>::named(&params.level, "levels/classic-showcase.txt", inputs)?;
-        if let Some((name, symbol)) =
-            levels.files.iter().find_map(|(name, level)| Some((name, level.unknown_symbol?)))
-        {
-            let symbol = printable(&symbol.to_string());
-            inputs.notice(format!(
-                "{name} has the unknown symbol `{symbol}`. The rules take any such for empty."
-            ));
+        if let Some((name, oddity)) = levels.files.iter().find_map(|(name, level)| Some((name, level.oddity()?))) {
+            inputs.notice(format!("In {name}, {oddity}."));
         }
         Ok(Self { levels, generator, mode: params.mode, seconds, budget: params.budget })
     }

@@ -92,3 +92,22 @@ impl Physics {
         })
     }
 }
+
+impl Motion {
+    /// Each parameter as it is played.
+    pub fn in_pixels(self) -> [(&'static str, f64); 10] {
+        [
+            ("physics.run", self.run.into()),
+            ("physics.jump", self.jump.into()),
+            ("physics.bounce", self.bounce.into()),
+            ("physics.gravity", self.gravity.into()),
+            ("physics.max_fall", self.max_fall.into()),
+            ("physics.runner_width", self.runner.width),
+            ("physics.runner_height", self.runner.height),
+            ("physics.goomba", self.goomba.into()),
+            ("physics.fireball", self.fireball.into()),
+            ("physics.fireball_bounce", self.fireball_bounce.into()),
+        ]
+        .map(|(key, units)| (key, f64::from(units) * self.tile_pixels as f64 / f64::from(TILE)))
+    }
+}

@@ -70,7 +70,10 @@ impl Worlds {
     pub(super) fn new(params: &Params, inputs: &mut Inputs) -> Result<Self> {
         let Params { ref level, max_frames, difficulty, length, physics, weights, .. } = *params;
         max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
-        World::check(physics, weights)?;
+        let (motion, _) = World::check(physics, weights)?;
+        for (key, pixels) in motion.in_pixels() {
+            inputs.rounds(key, pixels);
+        }
         if weights != Weights::default() {
             inputs.notice("Scores compare only between runs with the same `weights`.");
         }

@@ -31,6 +31,11 @@ impl<Level: Collected> Levels<Level> {
             }
             _ => inputs.collection(level),
         };
+        if level != GENERATED {
+            for key in ["difficulty", "length"] {
+                inputs.ignores(key, "levels that are not generated");
+            }
+        }
         Ok(Self { files: files.map_err(|error| error.in_param("level"))? })
     }
 

@@ -1,13 +1,12 @@
 //! One planned contrast between two sets of cells, from one folder or several.
 
-mod filter;
 mod words;
 
 use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::custom::check_one_game;
+use super::filter::{self, Filter, Member, check_key};
 use super::sampling::{Observer, pool};
 use super::{Column, Summary};
 use crate::error::{Error, Result};
@@ -16,7 +15,6 @@ use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
 use crate::sweep::Results;
 use crate::wording::format::{counted, listed};
 use crate::wording::suggest;
-use filter::{Filter, Member, check_key};
 
 pub(crate) struct Question<'q> {
     /// The settings of each side, as in `agent=steady,k=6`.
@@ -52,8 +50,7 @@ const FLAGS: [&str; 2] = ["--a", "--b"];
 
 impl Question<'_> {
     pub fn answer(&self, folders: &[Results]) -> Result<Answer> {
-        check_one_game(folders)?;
-        let summaries = folders.iter().map(Summary::of).collect::<Result<Vec<_>>>()?;
+        let summaries = filter::summaries(folders)?;
         let members = Member::all(folders, &summaries);
         let metrics = self.metrics_and_goals(&summaries)?;
         let names: Vec<&str> = metrics.iter().map(|(column, _)| column.name.as_str()).collect();

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::leaderboard::{Leaderboard, Record, Row};
 use crate::error::Result;
+use crate::stats::Domain;
 use crate::storage::spreadsheet;
 use crate::wording::columns::Columns;
 use crate::wording::format::{grouped, number};
@@ -25,10 +26,11 @@ impl Leaderboard {
 
     /// Neighbours often differ by less than a percentage point.
     pub(super) fn show(&self, measure: usize, value: f64) -> String {
-        if self.matches.measures[measure].metric.is_rate() {
-            format!("{:.1}%", 100.0 * value)
-        } else {
-            number(value)
+        let metric = &self.matches.measures[measure].metric;
+        match metric.domain() {
+            _ if metric.is_rate() => format!("{:.1}%", 100.0 * value),
+            Domain { low: 0.0, high: 1.0, .. } => format!("{value:.3}"),
+            _ => number(value),
         }
     }
 

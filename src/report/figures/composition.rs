@@ -5,15 +5,18 @@ use indexmap::IndexMap;
 use crate::input::tree;
 use crate::input::tree::{Table, settings};
 use crate::interface::{Composition, Metric};
-use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
+use crate::plot::{Chart, Facets, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
 use crate::report::dataset::quantity;
-use crate::report::layouts::{SMALL_PRINT, WHISKERS};
+use crate::report::layouts::WHISKERS;
 use crate::report::{CellSummary, Dataset, Report};
 use crate::stats::Estimate;
 use crate::wording::format::capitalised;
 
 /// The other axes give rows of panels, up to this many.
 const MAX_GROUPS: usize = 4;
+
+/// Each has a panel.
+const MAX_PARTS: usize = 24;
 
 /// More cells than this in a panel are not drawn.
 const MAX_MIXES: usize = 6000;
@@ -24,7 +27,7 @@ pub(super) struct Mixtures<'r> {
     parts: Vec<&'r str>,
     /// The cells by their settings on the other axes.
     groups: IndexMap<String, Vec<&'r CellSummary>>,
-    notes: Vec<String>,
+    left_out: Vec<String>,
 }
 
 /// A cell's settings on the axes that are not part of `axis`.
@@ -43,18 +46,23 @@ impl<'r> Mixtures<'r> {
         }
         let count = groups.len();
         groups.truncate(MAX_GROUPS);
-        let notes = Vec::from_iter(
+        let left_out = Vec::from_iter(
             (count > MAX_GROUPS)
                 .then(|| format!("The first {MAX_GROUPS} of {count} settings of the other axes are shown.")),
         );
         let most = groups.values().map(Vec::len).max()?;
-        ((count.max(2)..=MAX_MIXES).contains(&most) && (2..=MAX_SERIES).contains(&parts.len()))
-            .then_some(Self { report, share, parts, groups, notes })
+        ((count.max(2)..=MAX_MIXES).contains(&most) && (2..=MAX_PARTS).contains(&parts.len()))
+            .then_some(Self { report, share, parts, groups, left_out })
     }
 
     /// The number of mixtures.
     pub fn count(&self) -> usize {
         self.groups.values().map(Vec::len).max().unwrap_or(0)
+    }
+
+    pub fn why_no_ternary(&self) -> Option<String> {
+        let (parts, member) = (self.parts.len(), &self.report.results.description.member);
+        (parts > 3).then(|| format!("There is no ternary map, since one shows 3 {member}s and these mixes have {parts}."))
     }
 
     /// Each with the ending of its file's name.
@@ -79,24 +87,17 @@ impl<'r> Mixtures<'r> {
 
     /// A panel for each part in each group.
     fn panels<T>(&self, content: impl Fn(usize, &[&CellSummary]) -> T) -> Vec<Panel<T>> {
-        let panel = |setting: &String, part: usize, cells| {
-            let title = if setting.is_empty() {
-                self.parts[part].to_owned()
-            } else {
-                format!("{}, {setting}", self.parts[part])
-            };
-            Panel { title, content: content(part, cells) }
-        };
-        let rows = self
-            .groups
-            .iter()
-            .flat_map(|(setting, cells)| (0..self.parts.len()).map(move |part| (setting, part, cells)));
-        rows.map(|(setting, part, cells)| panel(setting, part, cells)).collect()
+        let panel = |part: usize, cells| Panel { title: self.parts[part].to_owned(), content: content(part, cells) };
+        self.groups.values().flat_map(|cells| (0..self.parts.len()).map(|part| panel(part, cells))).collect()
     }
 
     fn heading(&self, title: String, note: String) -> Heading {
         let caption = Dataset::caption(self.report.results, self.report.summary.cells.iter());
-        Heading { title, caption, notes: [note].into_iter().chain(self.notes.iter().cloned()).collect() }
+        let facets = (self.groups.len() > 1).then(|| Facets {
+            rows: self.groups.keys().cloned().collect(),
+            columns: self.parts.iter().map(ToString::to_string).collect(),
+        });
+        Heading { title, caption, notes: vec![note], left_out: self.left_out.clone(), facets, ..Heading::default() }
     }
 
     fn legend(&self) -> Legend {
@@ -115,7 +116,7 @@ impl<'r> Mixtures<'r> {
         };
         let member = &self.report.results.description.member;
         let note = format!(
-            "Each hexagon is a mix: the nearer a corner, the more of that {member}. Blank ones lack the panel's {member}. {SMALL_PRINT}"
+            "Each hexagon is a mix: the nearer a corner, the more of that {member}. Blank ones lack the panel's {member}."
         );
         Ternary {
             heading: self
@@ -137,12 +138,14 @@ impl<'r> Mixtures<'r> {
         };
         let member = &self.report.results.description.member;
         let note = format!(
-            "Each hexagon is a mix: the nearer a corner, the more of that {member}. It shows the leader's {}. {SMALL_PRINT}",
+            "Each hexagon is a mix: the nearer a corner, the more of that {member}. It shows the leader's {}.",
             metric.label
         );
         Ternary {
-            heading: self
-                .heading(format!("The {member} with the highest {} in each mix", metric.label), note),
+            heading: Heading {
+                facets: None,
+                ..self.heading(format!("The {member} with the highest {} in each mix", metric.label), note)
+            },
             quantity: quantity(metric),
             corners: corners.map(str::to_owned),
             legend: self.legend(),
@@ -167,14 +170,15 @@ impl<'r> Mixtures<'r> {
                     Self::value(cell, &metric.name, self.parts[part])?,
                 ))
             };
-            (0..self.parts.len())
-                .map(|own| cells.iter().filter(|_| own == part).filter_map(mark).collect())
-                .collect()
+            // The empty series before it give each part its own colour.
+            let mut series = vec![Vec::new(); part % MAX_SERIES];
+            series.push(cells.iter().filter_map(mark).collect());
+            series
         };
         let note = format!("Each mark is a mix; those at one share differ in the company. {WHISKERS}");
         Chart {
             heading: self.heading(format!("{} against {share}", capitalised(&metric.label)), note),
-            x: Quantity { label: share, style: Style::Rate },
+            x: vec![Quantity::new(share, Style::Rate)],
             y: quantity(metric),
             legend: Legend::default(),
             panels: self.panels(series),

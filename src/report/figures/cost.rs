@@ -3,12 +3,13 @@
 use crate::input::tree::{label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
-use crate::report::layouts::{MAX_PANELS, WHISKERS};
+use crate::report::layouts::{MAX_MARKS, MAX_PANELS, WHISKERS};
 use crate::report::ranking::Group;
 use crate::report::{Dataset, Report, Summary, Tuning};
 use crate::wording::format::{capitalised, grouped};
 
-const MAX_MARKS: usize = 2000;
+/// A mark with more is named by its cell's number.
+const MAX_NAMED_SETTINGS: usize = 3;
 
 /// A cell that has been measured.
 struct Measured {
@@ -41,7 +42,11 @@ impl Report<'_> {
             .and(summary.objectives.first())
             .filter(|first| Some(first.column) != summary.cost)?;
         let conditions = experiment.condition_axes(&self.results.description);
-        let by = experiment.sweep.iter().find(|(key, values)| {
+        // Each point would be a condition of its own.
+        if conditions.iter().any(|axis| experiment.is_sampled(axis)) {
+            return None;
+        }
+        let by = experiment.axes.iter().find(|(key, values)| {
             (2..=MAX_SERIES).contains(&values.len())
                 && !values[0].is_number()
                 && !conditions.contains(&key.as_str())
@@ -67,6 +72,9 @@ impl Report<'_> {
                     let is_shown =
                         |key: &String| condition.contains_key(key) || by.is_some_and(|(by, _)| by == key);
                     mark.label = settings(cell.params.iter().filter(|(key, _)| !is_shown(key)));
+                    if mark.label.matches('=').count() > MAX_NAMED_SETTINGS {
+                        mark.label = format!("cell {}", cell.number);
+                    }
                 }
             }
             Panel { title: settings(condition), content }
@@ -76,19 +84,14 @@ impl Report<'_> {
         let varies = |panel: &Panel<Vec<Measured>>| {
             panel.content.iter().any(|one| one.mark.x != panel.content[0].mark.x)
         };
-        if !panels.iter().any(varies) {
+        let is_all_zero = panels.iter().flat_map(|panel| &panel.content).all(|one| one.mark.y.mean == 0.0);
+        if is_all_zero || !panels.iter().any(varies) {
             return None;
         }
-        let mut note =
-            "Each mark is a cell. One that is named by its settings beats every cheaper one.".to_owned();
-        if all.len() > MAX_PANELS {
-            note +=
-                &format!(" The first {MAX_PANELS} of {} conditions are shown.", grouped(all.len() as u64));
-        }
-        Some((
-            format!("{}-cost", summary.columns[objective.column].name),
-            self.scatter(panels, legend, &note),
-        ))
+        let note = "Each mark is a cell. One that is named beats every cheaper one.";
+        let left_out = (all.len() > MAX_PANELS)
+            .then(|| format!("The first {MAX_PANELS} of {} conditions are shown.", grouped(all.len() as u64)));
+        Some((format!("{}-cost", summary.columns[objective.column].name), self.scatter(panels, legend, note, left_out)))
     }
 
     pub(super) fn plot_race(&self, tuning: &Tuning) -> Picture {
@@ -110,10 +113,10 @@ impl Report<'_> {
         };
         let each = if tuning.is_averaged() { "a setting, averaged over the conditions" } else { "a cell" };
         let note = format!("Each mark is {each}. Dropped ones had few trials, so their marks are rough.");
-        self.scatter(vec![Panel { title: String::new(), content }], legend, &note)
+        self.scatter(vec![Panel { title: String::new(), content }], legend, &note, None)
     }
 
-    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str) -> Picture {
+    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str, left_out: Option<String>) -> Picture {
         let Self { results, summary, .. } = self;
         let (quality, cost) = (
             &summary.columns[summary.objectives[0].column],
@@ -135,7 +138,6 @@ impl Report<'_> {
             (every > 1).then(|| format!("One in {} of the unnamed cells is shown.", grouped(every as u64)));
         let notes = [format!("{note} {WHISKERS}")]
             .into_iter()
-            .chain(thinned)
             .chain(results.manifest.notices.clone())
             .collect();
         let title = format!(
@@ -144,8 +146,8 @@ impl Report<'_> {
             cost.map_or("trials", |cost| &cost.label)
         );
         Chart {
-            heading: Heading { title, caption: Dataset::caption(results, summary.cells.iter()), notes },
-            x: cost.map_or_else(|| Quantity { label: "trials".to_owned(), style: Style::Plain }, quantity),
+            heading: Heading { title, caption: Dataset::caption(results, summary.cells.iter()), notes, left_out: left_out.into_iter().chain(thinned).collect(), ..Heading::default() },
+            x: vec![cost.map_or_else(|| Quantity::new("trials", Style::Plain), quantity)],
             y: quantity(&quality.metric),
             panels: panels.into_iter().map(by_series).collect(),
             legend,

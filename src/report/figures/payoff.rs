@@ -5,7 +5,9 @@ use indexmap::IndexMap;
 use super::composition::other_settings;
 use crate::input::tree::Table;
 use crate::plot::Picture;
-use crate::report::{Dataset, Report};
+use crate::report::layouts::Layout;
+use crate::report::look::{Kind, Look};
+use crate::report::{Column, Dataset, Report};
 use crate::stats::Estimate;
 
 const OPPONENT: &str = "opponent";
@@ -57,11 +59,12 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
     };
     let rows: Vec<(Table, Estimate)> = squares.into_iter().map(row).collect();
     let mut dataset =
-        Dataset::new(&results.description, family, &rows, Dataset::caption(results, summary.cells.iter()));
+        Dataset::new(&results.description, Column::of(&results.description, family), &rows, Dataset::caption(results, summary.cells.iter()));
     dataset
         .notes
         .extend(is_averaged.then(|| "Averaged over the mixes in which the two kinds meet.".to_owned()));
-    (!rows.is_empty()).then(|| dataset.heatmap(0, 1))
+    let look = Look { kind: Some(Kind::Heatmap), ..Look::default() };
+    (!dataset.is_all_zero()).then(|| Layout { x: Some(0), by: Some(1), look, ..Layout::default() }.draw(&mut dataset))
 }
 
 /// Cells share their seeds, so their errors may not cancel. Averaging the ends allows for that.

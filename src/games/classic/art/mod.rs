@@ -9,7 +9,7 @@ use crate::episode::{Drawing, Moment};
 use crate::games::platforming::art::figures::{self, Jacket, Pose};
 use crate::games::platforming::art::tiles::{self, Tile};
 use crate::games::platforming::art::{Camera, FRAMES_A_SECOND, PUFF_FRAMES, overlay, scenery};
-use crate::scene::{Canvas, Pace, Placement, Pos2, Vec2, pos2, vec2};
+use crate::scene::{Canvas, Map, Pace, Placement, Pos2, Terrain, Vec2, pos2, vec2};
 
 /// At least this many columns and rows are in view.
 const VIEW: Vec2 = vec2(13.0, 16.0);
@@ -50,6 +50,19 @@ fn look(cell: Cell) -> Tile {
     }
 }
 
+fn terrain(cell: Cell) -> Option<Terrain> {
+    Some(match cell {
+        Cell::Empty | Cell::Coin => return None,
+        Cell::Platform => Terrain::Platform,
+        Cell::Pipe => Terrain::Pipe,
+        Cell::Cannon | Cell::Mount => Terrain::Cannon,
+        Cell::Brick => Terrain::Brick,
+        Cell::CoinBlock | Cell::PowerUpBlock | Cell::LifeBlock => Terrain::Prize,
+        Cell::HiddenCoin | Cell::HiddenLife => Terrain::Hidden,
+        Cell::Ground | Cell::Block | Cell::Spent => Terrain::Ground,
+    })
+}
+
 impl Drawing for ClassicEnv {
     const STEP: &'static str = "frame";
 
@@ -61,6 +74,26 @@ impl Drawing for ClassicEnv {
     fn locate(state: &Classic) -> Option<(Pos2, bool)> {
         let runner = state.runner();
         Some((in_tiles(state.world().level(), [runner.x, runner.y - 7.0]), state.status() == Status::Lost))
+    }
+
+    fn cause_of_loss(state: &Classic) -> Option<&'static str> {
+        match state.status() {
+            Status::Lost if state.runner().y > edge_of(state.world().level().rows) => Some("pit"),
+            Status::Lost => Some("enemy"),
+            Status::TimedOut => Some("time-out"),
+            _ => None,
+        }
+    }
+
+    fn map(world: &World) -> Option<Map> {
+        let level = world.level();
+        let home = |Source { square, kind, .. }: &Source| {
+            let (across, up) = if *kind == Kind::Plant { (1.0, 0.0) } else { (0.5, -0.6) };
+            pos2(square.column as f32 + across, (level.rows - square.row) as f32 + up)
+        };
+        let enemies = level.sources.iter().filter(|source| source.kind != Kind::Bullet).map(home);
+        let map = Map::new(level.columns(), level.rows(), |column, row| terrain(level.cell(column, level.rows - 1 - row)));
+        Some(map.with_enemies(enemies).with_goal(level.exit.column as u32))
     }
 
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {

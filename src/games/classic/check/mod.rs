@@ -2,6 +2,7 @@
 
 mod map;
 mod measures;
+mod range;
 mod report;
 
 use serde::Serialize;
@@ -48,7 +49,7 @@ pub struct Check {
     pub updates: u64,
     /// They win, or else lead as near to the exit as the search came.
     pub actions: Vec<Buttons>,
-    /// Why it is impossible, or no level.
+    /// Why it was not won.
     pub cause: Option<String>,
 }
 
@@ -69,6 +70,14 @@ impl Check {
             Some(_) => Verdict::Impossible,
             None => Verdict::Unknown,
         };
+        // The route is cut at its nearest state, which may be a few frames before the time-out.
+        let is_late = world.seconds > 0 && f64::from(state.frame() + 10) * 0.03 >= f64::from(world.seconds);
+        let cause = match result {
+            Verdict::Unknown if is_late => Some("the clock ran out"),
+            Verdict::Unknown if route.updates >= budget => Some("the budget ran out"),
+            Verdict::Unknown => Some("the search had nothing left to try"),
+            _ => proof.filter(|_| result == Verdict::Impossible),
+        };
         Self {
             result,
             completion: state.share_covered(),
@@ -76,7 +85,7 @@ impl Check {
             jumps: state.counts().jumps,
             updates: route.updates,
             actions: route.actions,
-            cause: proof.filter(|_| result == Verdict::Impossible).map(str::to_owned),
+            cause: cause.map(str::to_owned),
         }
     }
 }
@@ -88,25 +97,37 @@ pub(crate) struct Checked {
     pub check: Check,
     #[serde(flatten)]
     measures: Measures,
+    /// What is odd about the level, whatever the result.
+    pub warning: Option<String>,
     /// The level with the route, as SVG, if that was asked for.
     #[serde(skip)]
     map: Option<String>,
 }
 
 impl Checked {
+    pub fn needs_a_look(&self) -> bool {
+        self.check.result != Verdict::Won || self.warning.is_some()
+    }
+
+    /// Its cause and its warning.
+    pub fn remark(&self) -> String {
+        Vec::from_iter(self.check.cause.iter().chain(&self.warning).map(String::as_str)).join("; ")
+    }
+
     pub fn of(level: Result<Level>, mode: Mode, seconds: i32, budget: u64, is_drawn: bool) -> Self {
         match level.and_then(|level| World::new(level, mode, seconds)) {
             Ok(world) => {
                 let check = Check::of(&world, budget);
                 Self {
-                    map: is_drawn.then(|| map::svg(&world, &check)),
+                    map: is_drawn.then(|| map::svg(&world, &check)).flatten(),
                     check,
+                    warning: world.level().oddity(),
                     measures: Measures::of(world.level()),
                 }
             }
             Err(error) => {
                 let check = Check { cause: Some(error.to_string()), ..Check::default() };
-                Self { check, measures: Measures::default(), map: None }
+                Self { check, measures: Measures::default(), warning: None, map: None }
             }
         }
     }

@@ -9,6 +9,7 @@ use crate::games::classic::rules::Kind;
 use crate::games::platforming::level_file::{self, MAX_ROWS};
 use crate::input::Collected;
 use crate::limits::at_most;
+use crate::wording::format::printable;
 
 pub const MAX_COLUMNS: usize = 10_000;
 
@@ -121,6 +122,26 @@ impl Level {
             "coins, bricks and prize blocks",
         )?;
         Ok(level)
+    }
+
+    /// The first sign that it is not the level that its author meant.
+    pub(crate) fn oddity(&self) -> Option<String> {
+        let starts: usize = self.lines.iter().map(|line| line.matches('M').count()).sum();
+        if let Some(symbol) = self.unknown_symbol {
+            return Some(format!("the unknown symbol `{}` is taken for empty", printable(&symbol.to_string())));
+        }
+        let oddity = if starts > 1 || self.lines.iter().any(String::is_empty) {
+            "a blank row or a second start does not begin another level; a line of `;` does"
+        } else if self.exit.column <= self.start.column {
+            "the exit is not to the right of the start"
+        } else if !self.cells.iter().any(|cell| cell.is_floor()) {
+            "there is no floor"
+        } else if self.start.row < 0 {
+            "the first column has no place to stand, so the runner starts above the level"
+        } else {
+            return None;
+        };
+        Some(oddity.to_owned())
     }
 
     /// `is_left_half` is of the cell to the left, and becomes this one's.

@@ -8,7 +8,7 @@ use crate::episode::{Drawing, Mechanics, Moment};
 use crate::games::platforming::art::figures::{self, Jacket, Pose};
 use crate::games::platforming::art::{Camera, FRAMES_A_SECOND, PUFF_FRAMES, overlay, scenery, tiles};
 use crate::model::Effort;
-use crate::scene::{Canvas, Pace, Placement, Pos2, Rect, pos2, vec2};
+use crate::scene::{Canvas, Map, Pace, Placement, Pos2, Rect, Terrain, pos2, vec2};
 use tracking::{between, victims};
 
 /// At least this many columns and rows are in view. A taller level scrolls.
@@ -27,6 +27,24 @@ impl Drawing for PlatformerEnv {
         let runner = state.runner();
         let centre = pos2((runner.x + runner.width / 2.0) as f32, (runner.y + runner.height / 2.0) as f32);
         Some((centre, state.status == Status::Died))
+    }
+
+    fn cause_of_loss(state: &Platformer) -> Option<&'static str> {
+        let has_fallen = state.runner.has_left_the_bottom(state.world.motion.runner);
+        (state.status == Status::Died).then_some(if has_fallen { "pit" } else { "enemy" })
+    }
+
+    fn map(world: &World) -> Option<Map> {
+        let level = world.level();
+        let terrain = |column, row| match level.tile(column, row) {
+            Tile::Empty => None,
+            Tile::Platform => Some(Terrain::Platform),
+            Tile::Ground | Tile::Block => Some(Terrain::Ground),
+            Tile::Brick => Some(Terrain::Brick),
+            Tile::Tube => Some(Terrain::Pipe),
+        };
+        let goombas = level.goombas().map(|(column, row)| pos2(column as f32 + 0.5, row as f32 + 0.4));
+        Some(Map::new(level.columns(), level.rows(), terrain).with_enemies(goombas).with_goal(level.goal_column()))
     }
 
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {

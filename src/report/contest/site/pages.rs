@@ -144,7 +144,7 @@ impl Site<'_> {
         let (manifest, mut settings) = (&self.results.manifest, Vec::new());
         let fixed =
             tree::leaves(&manifest.experiment.params).into_iter().map(|(key, value)| (key, vec![value]));
-        for (key, values) in fixed.chain(manifest.experiment.sweep.clone()) {
+        for (key, values) in fixed.chain(manifest.experiment.axes.clone()) {
             let is_file =
                 |value: &Value| value.as_str().is_some_and(|path| manifest.inputs.contains_key(path));
             if !self.contest.seats.contains(&key) && !values.iter().any(is_file) {

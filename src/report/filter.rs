@@ -1,0 +1,109 @@
+//! Choosing cells of several folders by any of their parameters.
+
+use indexmap::IndexSet;
+use serde_json::Value;
+
+use super::{CellSummary, Summary};
+use crate::error::{Error, Result};
+use crate::input::tree;
+use crate::input::tree::label;
+use crate::sweep::{Clause, Results};
+use crate::wording::suggest;
+
+/// The key that tells folders apart.
+pub(super) const FOLDER: &str = "folder";
+
+/// One for each of `folders`, which must hold the same game.
+pub(super) fn summaries(folders: &[Results]) -> Result<Vec<Summary>> {
+    let first = &folders[0];
+    if let Some(other) = folders.iter().find(|other| other.description.name() != first.description.name()) {
+        let [first, other] = [first, other].map(|results| results.path().display());
+        return Err(Error::input(format!("{first} and {other} hold different games")));
+    }
+    folders.iter().map(Summary::of).collect()
+}
+
+/// A cell of one of the folders.
+pub(super) struct Member<'r> {
+    /// The index of its folder, and its place in that one's summary.
+    pub place: (usize, usize),
+    pub cell: &'r CellSummary,
+    pub results: &'r Results,
+}
+
+impl<'r> Member<'r> {
+    pub fn all(folders: &'r [Results], summaries: &'r [Summary]) -> Vec<Self> {
+        let of_folder = |(folder, summary): (usize, &'r Summary)| {
+            let member =
+                move |(position, cell)| Self { place: (folder, position), cell, results: &folders[folder] };
+            summary.cells.iter().enumerate().map(member)
+        };
+        summaries.iter().enumerate().flat_map(of_folder).collect()
+    }
+
+    /// The value of an axis, of any other parameter, or of `folder`.
+    pub fn setting(&self, key: &str) -> Option<Value> {
+        let parameter = || tree::get(&self.results.manifest.params_of(&self.cell.params), key).cloned();
+        let folder = || (key == FOLDER).then(|| self.results.path().display().to_string().into());
+        self.cell.params.get(key).cloned().or_else(parameter).or_else(folder)
+    }
+
+    pub fn seed(&self) -> u64 {
+        self.results.manifest.experiment.seed
+    }
+
+    fn meets(&self, clause: &Clause) -> bool {
+        if clause.key == FOLDER {
+            return clause.admits_path(self.results.path());
+        }
+        // A player may be named by its kind.
+        let own = self.setting(clause.key).unwrap_or_default();
+        clause.admits_names(&Vec::from_iter(tree::name_of(&own).cloned().into_iter().chain([own])))
+    }
+}
+
+/// Refuses a key that no cell has.
+pub(super) fn check_key(key: &str, members: &[Member]) -> Result<()> {
+    tree::check_key(key)?;
+    if members.iter().any(|member| member.setting(key).is_some()) {
+        return Ok(());
+    }
+    let manifest = &members[0].results.manifest;
+    let (axes, params) =
+        (manifest.experiment.axes.keys().map(String::as_str), tree::leaves(&manifest.defaults));
+    let meant = suggest::nearest(key, axes.clone().chain(params.keys().map(String::as_str)).chain([FOLDER]));
+    Err(suggest::unknown("axis", key, axes.chain(meant).collect::<IndexSet<_>>()))
+}
+
+pub(super) struct Filter<'t>(Vec<Clause<'t>>);
+
+impl<'t> Filter<'t> {
+    /// Reads `d>=35,k=4,6`.
+    pub fn parse(text: &'t str, members: &[Member]) -> Result<Self> {
+        Self::of(Clause::parse_all(text)?, members)
+    }
+
+    /// Refuses a value that no cell has.
+    pub fn of(clauses: Vec<Clause<'t>>, members: &[Member]) -> Result<Self> {
+        let is_met = |clause: &Clause| members.iter().any(|member| member.meets(clause));
+        for clause @ Clause { key, .. } in &clauses {
+            check_key(key, members)?;
+            if let Some(unknown) = clause.named().find(|named| !is_met(named)) {
+                let known: IndexSet<_> = members.iter().filter_map(|member| Some(label(&member.setting(key)?))).collect();
+                return Err(suggest::unknown("value", &label(&unknown.values[0]), known).in_param(key));
+            }
+            if !is_met(clause) {
+                return Err(Error::param(key, "no cell has such a value"));
+            }
+        }
+        Ok(Self(clauses))
+    }
+
+    pub fn keys(&self) -> impl Iterator<Item = &'t str> {
+        self.0.iter().map(|clause| clause.key)
+    }
+
+    pub fn admits(&self, member: &Member) -> bool {
+        self.0.iter().all(|clause| member.meets(clause))
+    }
+}

@@ -1,0 +1,80 @@
+//! What the user may decide of how a plot looks.
+
+use crate::plot::{Paper, Size};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+pub(crate) enum Kind {
+    Curves,
+    Bars,
+    Heatmap,
+    Scatter,
+}
+
+#[derive(Debug, Clone, Default, clap::Args)]
+#[command(next_help_heading = "Appearance")]
+pub(crate) struct Look {
+    /// A heat map has --x across, --by down, and --y as its colours [default: whichever suits --x]
+    #[arg(long)]
+    pub kind: Option<Kind>,
+
+    /// It may be empty, as may the labels
+    #[arg(long, value_name = "TEXT")]
+    pub title: Option<String>,
+
+    /// The label of --x
+    #[arg(long, value_name = "TEXT")]
+    pub x_label: Option<String>,
+
+    /// The label of --y
+    #[arg(long, value_name = "TEXT")]
+    pub y_label: Option<String>,
+
+    /// The label of --by
+    #[arg(long, value_name = "TEXT")]
+    pub by_label: Option<String>,
+
+    /// Such as 3.3x2.4in, or in cm, mm or px. The caption and notes are then printed instead of drawn
+    #[arg(long, value_name = "WxH")]
+    pub size: Option<Size>,
+
+    /// Of the axis labels, in points [default: 9]
+    #[arg(long, value_name = "PT", value_parser = font_size)]
+    pub font_size: Option<f64>,
+
+    /// Give --x a logarithmic scale
+    #[arg(long)]
+    pub log_x: bool,
+
+    /// Give --y a logarithmic scale
+    #[arg(long)]
+    pub log_y: bool,
+
+    /// The ends of the scale of --y, as in 0,100 or 50%,100%
+    #[arg(long, value_name = "LOW,HIGH", value_parser = range, allow_hyphen_values = true)]
+    pub y_range: Option<(f64, f64)>,
+
+    /// Order the values of --x by their means, the highest first [default: for over 12 names]
+    #[arg(long)]
+    pub sort: bool,
+}
+
+impl Look {
+    pub(super) fn paper(&self) -> Paper {
+        Paper { size: self.size, font_size: self.font_size }
+    }
+}
+
+fn font_size(text: &str) -> Result<f64, &'static str> {
+    let points = text.trim_end_matches("pt").trim().parse().ok();
+    points.filter(|points| (3.0..=72.0).contains(points)).ok_or("expected points, from 3 to 72")
+}
+
+fn range(text: &str) -> Result<(f64, f64), &'static str> {
+    let end = |end: &str| match end.trim().strip_suffix('%') {
+        Some(percentage) => percentage.parse::<f64>().ok().map(|percentage| percentage / 100.0),
+        None => end.trim().parse().ok(),
+    };
+    let ends = text.split_once("..").or_else(|| text.split_once([',', ':']));
+    let ends = ends.and_then(|(low, high)| end(low).zip(end(high)));
+    ends.filter(|(low, high)| low < high && (high - low).is_finite()).ok_or("expected two rising numbers, as in 0,100 or 50%,100%")
+}

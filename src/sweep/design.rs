@@ -1,0 +1,156 @@
+//! Which cells an experiment has: the union of its grids, crossed with its sample, less those that it excludes.
+
+use std::collections::{HashMap, HashSet};
+
+use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
+
+use super::Experiment;
+use crate::error::{Error, Result};
+use crate::input::tree::{self, Table};
+use crate::limits;
+
+/// The values of each axis, by dotted key. It stands for all their combinations.
+pub(crate) type Grid = IndexMap<String, Vec<Value>>;
+
+pub(super) fn size(grid: &Grid) -> f64 {
+    grid.values().map(|values| values.len() as f64).product()
+}
+
+/// The first axis changes slowest.
+fn combinations(grid: &Grid) -> impl Iterator<Item = Table> {
+    let count = size(grid) as usize;
+    (0..count).map(move |position| {
+        let mut stride = count;
+        let pick = |(key, values): (&String, &Vec<Value>)| {
+            stride /= values.len();
+            (key.clone(), values[position / stride % values.len()].clone())
+        };
+        grid.iter().map(pick).collect()
+    })
+}
+
+/// The axis of `grid` that `key` is a part of, and the rest of `key`.
+pub(super) fn whole_of<'k>(grid: &Grid, key: &'k str) -> Option<(&'k str, &'k str)> {
+    let whole = tree::key_and_parents(key).skip(1).find(|&whole| grid.contains_key(whole))?;
+    Some((whole, &key[whole.len() + 1..]))
+}
+
+impl Experiment {
+    /// How many cells there are before any is left out. Refuses too many.
+    pub(super) fn most_cells(&self) -> Result<usize> {
+        let points = self.sample.as_ref().map_or(1, |sample| sample.count);
+        limits::cells("the sweep has", f64::from(points) * self.grids.iter().map(size).sum::<f64>(), "cells")
+    }
+
+    /// Gives every grid every axis. One that it lacks gets the value that its cells have anyway, so a cell
+    /// has one spelling however it was written.
+    pub(super) fn complete_grids(&mut self, defaults: &Table) -> Result<()> {
+        self.most_cells()?;
+        let keys: IndexSet<String> = self.grids.iter().flat_map(Grid::keys).cloned().collect();
+        let (base, mut left_unset) = (self.base(defaults), HashSet::new());
+        for grid in &mut self.grids {
+            let overlaps = |key: &str| grid.keys().any(|own| tree::is_within(own, key) || tree::is_within(key, own));
+            let values = |key: &String| {
+                grid.get(key).cloned().unwrap_or_else(|| {
+                    let usual = tree::get(&base, key).filter(|_| !overlaps(key));
+                    if usual.is_none_or(Value::is_object) {
+                        left_unset.insert(key.clone());
+                    }
+                    let usual = usual.and_then(|usual| if usual.is_object() { tree::name_of(usual) } else { Some(usual) });
+                    vec![usual.cloned().unwrap_or_default()]
+                })
+            };
+            *grid = keys.iter().cloned().zip(keys.iter().map(values)).collect();
+        }
+        for key in keys.iter().filter(|&key| !left_unset.contains(key)) {
+            tree::remove(&mut self.params, key);
+        }
+        Ok(())
+    }
+
+    /// Sets [`axes`](Self::axes).
+    pub(super) fn list_axes(&mut self) -> Result<()> {
+        self.sample.as_ref().map_or(Ok(()), |sample| sample.check())?;
+        self.most_cells()?;
+        let first = self.grids.first().ok_or_else(|| Error::param("sweep", "the list has no grids"))?;
+        if !self.grids.iter().all(|grid| grid.keys().eq(first.keys())) {
+            return Err(Error::input("its grids have different axes"));
+        }
+        let (points, mut axes) = (self.points(), IndexMap::<&String, IndexSet<&Value>>::new());
+        for (key, values) in self.grids.iter().flatten() {
+            axes.entry(key).or_default().extend(values);
+        }
+        for (key, value) in points.iter().flatten() {
+            axes.entry(key).or_default().insert(value);
+        }
+        self.axes = axes.into_iter().map(|(key, values)| (key.clone(), values.into_iter().cloned().collect())).collect();
+        Ok(())
+    }
+
+    /// Without a sample there is one, which sets nothing.
+    fn points(&self) -> Vec<Table> {
+        self.sample.as_ref().map_or_else(|| vec![Table::new()], |sample| sample.points(self.seed))
+    }
+
+    pub fn is_sampled(&self, axis: &str) -> bool {
+        self.sample.as_ref().is_some_and(|sample| sample.spans.contains_key(axis))
+    }
+
+    /// The axis values of every cell, in the experiment's order.
+    pub fn cells(&self) -> Result<impl Iterator<Item = Table>> {
+        Ok(self.cells_with_grids()?.map(|(_, cell)| cell))
+    }
+
+    /// Each with the number of the first grid that has it.
+    pub(super) fn cells_with_grids(&self) -> Result<impl Iterator<Item = (usize, Table)>> {
+        self.most_cells()?;
+        limits::cells("`exclude` names", self.exclude.iter().map(size).sum(), "combinations")?;
+        let mut excluded = HashMap::<Vec<&String>, HashSet<Table>>::new();
+        for entry in &self.exclude {
+            excluded.entry(entry.keys().collect()).or_default().extend(combinations(entry));
+        }
+        let is_left_out = move |cell: &Table| {
+            let on = |keys: &[&String]| keys.iter().filter_map(|&key| Some((key.clone(), cell.get(key)?.clone()))).collect();
+            excluded.iter().any(|(keys, combinations)| combinations.contains::<Table>(&on(keys)))
+                || self.contest.as_ref().is_some_and(|contest| contest.is_self_play(cell))
+        };
+        let (points, mut seen) = (self.points(), HashSet::new());
+        let union = (self.grids.iter().enumerate())
+            .flat_map(|(number, grid)| combinations(grid).map(move |cell| (number, cell)))
+            .filter(move |(_, cell)| self.grids.len() == 1 || seen.insert(cell.clone()));
+        let crossed = union.flat_map(move |(number, cell)| {
+            let cells = std::iter::repeat_n(cell, points.len()).zip(&points);
+            Vec::from_iter(cells.map(|(mut cell, point)| {
+                cell.extend(point.clone());
+                (number, cell)
+            }))
+        });
+        Ok(crossed.filter(move |(_, cell)| !is_left_out(cell)))
+    }
+}
+
+/// One grid is stored as `[sweep]` is written, and several as `[[sweep]]` is.
+pub(super) mod one_or_several {
+    use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+    use super::Grid;
+
+    pub fn serialize<S: Serializer>(grids: &[Grid], serializer: S) -> Result<S::Ok, S::Error> {
+        if let [only] = grids { only.serialize(serializer) } else { grids.serialize(serializer) }
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Grid>, D::Error> {
+        #[derive(Deserialize)]
+        #[serde(untagged, expecting = "`sweep` has no lists of values")]
+        enum Stored {
+            One(Grid),
+            Several(Vec<Grid>),
+        }
+
+        Ok(match Stored::deserialize(deserializer)? {
+            Stored::One(grid) => vec![grid],
+            Stored::Several(grids) => grids,
+        })
+    }
+}

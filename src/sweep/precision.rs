@@ -1,0 +1,103 @@
+//! `precision`: how many trials each cell needs. That follows from its first trials alone, so it is worked
+//! out from the journal whenever it is wanted, and no stop is stored.
+
+use std::path::Path;
+
+use indexmap::IndexMap;
+
+use super::index::Index;
+use super::manifest::Manifest;
+use super::{Cell, Experiment, Grouping, JournalLine, Sampler};
+use crate::error::{Error, Result};
+use crate::interface::{Description, MetricKind, Role};
+use crate::stats::{Domain, Observations, checkpoints};
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Need {
+    /// Where the cell stops, or else its next check.
+    pub trials: u32,
+    pub is_final: bool,
+}
+
+impl Experiment {
+    /// The metric, or family of them, that `precision` speaks of.
+    pub fn first_objective<'a>(&'a self, description: &'a Description) -> Option<&'a str> {
+        let declared = || Some(description.with_role(Role::Objective).next()?.name.as_str());
+        self.objective.as_ref().map(|objective| objective.metric_and_goal().0).or_else(declared)
+    }
+
+    pub(super) fn check_precision(&self, description: &Description) -> Result<()> {
+        let Some(precision) = self.precision else { return Ok(()) };
+        let fault = match self.first_objective(description) {
+            _ if precision <= 0.0 => "it must be above 0".to_owned(),
+            _ if self.trials.is_none() => "it needs `trials` too, as the most that a cell may have".to_owned(),
+            None => "the game names no objective; add `objective = \"METRIC\"`".to_owned(),
+            Some(name) if description.metric_of(name).is_rate() && precision >= 1.0 => {
+                format!("`{name}` lies from 0 to 1, so {precision} percentage points are {}", precision / 100.0)
+            }
+            Some(_) => return Ok(()),
+        };
+        Err(Error::param("precision", fault))
+    }
+}
+
+impl Manifest {
+    /// By cell number, for the folder at `path`.
+    pub(super) fn needs_in(&self, path: &Path) -> Result<Vec<Need>> {
+        if self.experiment.precision.is_none() {
+            return Ok(self.cells.iter().map(|cell| Need { trials: cell.trials, is_final: true }).collect());
+        }
+        self.needs(&Index::build(path, &self.cells, |_| {})?)
+    }
+
+    pub(super) fn needs(&self, index: &Index) -> Result<Vec<Need>> {
+        let (description, mut reader) = (self.declared.description(&self.experiment.game, self.rules), index.reader());
+        let need = |(cell, number)| need(&self.experiment, &description, cell, index.entries(number, &mut reader));
+        self.cells.iter().zip(0..).map(need).collect()
+    }
+}
+
+fn need(
+    experiment: &Experiment,
+    description: &Description,
+    cell: &Cell,
+    mut entries: impl Iterator<Item = Result<JournalLine>>,
+) -> Result<Need> {
+    let objective = experiment.first_objective(description).unwrap_or_default();
+    let metric = description.metric_of(objective);
+    let mut sampler = Sampler::new(experiment, cell, 0, Grouping::of(experiment, cell));
+    // Each member of the family, with what its interval is divided by.
+    let mut members = IndexMap::<String, (Observations, f64)>::new();
+    // A part of a folder of levels is no fair sample of it, and a second lap of deterministic runs adds nothing.
+    let lap = cell.fixed_worlds().filter(|_| cell.goes_round()).map_or(1, u64::from);
+    let cap = cell.distinct.filter(|_| cell.goes_round()).map_or(cell.trials, |distinct| distinct.min(cell.trials));
+    let mut played = 0;
+    for check in checkpoints().map(|count| count.next_multiple_of(lap)).take_while(|&count| count < cap.into()) {
+        for trial in played..check as u32 {
+            let Some(entry) = entries.next().transpose()?.filter(|entry| entry.trial == trial) else {
+                return Ok(Need { trials: check as u32, is_final: false });
+            };
+            let Some((unit, metrics)) = sampler.unit_of(&entry).zip(entry.metrics) else { continue };
+            for (name, value) in metrics.iter() {
+                if name != objective && (objective != metric.name || metric.member(name).is_none()) {
+                    continue;
+                }
+                let part = |family: &str| metrics.get(&format!("{family}{}", &name[metric.name.len()..]));
+                let (domain, value, divisor) = match &metric.kind {
+                    MetricKind::RateOver { rate, divisor } => (Domain::RATE, part(rate), part(divisor)),
+                    _ => (metric.domain(), Some(value), Some(1.0)),
+                };
+                if let Some((value, divisor)) = value.zip(divisor) {
+                    let empty = || (Observations::new(domain, 0), divisor);
+                    members.entry(name.to_owned()).or_insert_with(empty).0.add(unit, value);
+                }
+            }
+        }
+        played = check as u32;
+        let margins = members.values().filter_map(|(observed, divisor)| Some(observed.estimate()?.margin() / divisor));
+        if Some(margins.fold(0.0, f64::max)) <= experiment.precision {
+            return Ok(Need { trials: played, is_final: true });
+        }
+    }
+    Ok(Need { trials: cap, is_final: true })
+}
