@@ -20,6 +20,14 @@ EXPERIMENTS = [
     {"game": "platformer", "trials": 2, "params": {"level": "showcase"}, "sweep": {"d": [6, 24]}},
     {"game": "shuffleboard", "trials": 3, "params": {"target": 3}, "sweep": {"a": ["draw", "knock"]}},
     {"game": "rps", "trials": 6, "seed": 3, "sweep": {"throws": [1, 20]}},
+    {
+        "game": "platformer",
+        "trials": 2,
+        "sweep": [{"d": {"from": 3, "to": 12, "factor": 2}, "k": [3, 6]}, {"agent": "random"}],
+        "exclude": [{"d": 3, "k": 6}],
+    },
+    {"game": "platformer", "trials": 2, "sample": {"count": 6, "d": {"from": 4, "to": 24}, "k": [4, 8]}},
+    {"game": "platformer", "trials": 99, "precision": 0.2, "sweep": {"physics": [{"run": 5}, {"jump": 9}]}},
 ]
 
 

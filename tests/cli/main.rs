@@ -11,14 +11,19 @@ mod compare;
 mod compatibility;
 mod conclusions;
 mod damage;
+mod designs;
 mod examples;
+mod figures;
 mod input;
+mod levels;
 #[cfg(target_os = "linux")]
 mod limits;
 #[cfg(unix)]
 mod links;
 #[cfg(unix)]
 mod manual;
+#[cfg(unix)]
+mod paper;
 mod platformer;
 mod play;
 mod replay;
@@ -31,4 +36,5 @@ mod shuffleboard;
 mod slurm;
 mod stored;
 mod sweep;
+mod tables;
 mod tune;

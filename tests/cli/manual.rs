@@ -58,6 +58,11 @@ fn the_readme_and_the_pages_on_experiments() {
 }
 
 #[test]
+fn the_pages_on_designs_and_figures() {
+    check(&["docs/designs.md", "docs/figures.md"]);
+}
+
+#[test]
 fn the_pages_on_games_and_tools() {
     check(&[
         "docs/platformer.md",

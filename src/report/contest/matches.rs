@@ -10,9 +10,9 @@ use crate::error::Result;
 use crate::interface::{League, Metric};
 use crate::report::Summary;
 use crate::report::ranking::Objective;
-use crate::report::sampling::{Grouping, Sampler, source_of};
+use crate::report::sampling::source_of;
 use crate::stats::{Goal, UnitId};
-use crate::sweep::{JournalLine, Results};
+use crate::sweep::{Grouping, JournalLine, Results, Sampler};
 
 /// What ranks entries.
 pub(super) struct Measure {
@@ -66,7 +66,7 @@ impl Matches {
             let (task, _) =
                 tasks.insert_full(Vec::from_iter(cell.params.iter().filter(|(key, _)| !seats.contains(key))));
             let mut sampler =
-                Sampler::new(results, cell, source_of(results, cell), Grouping::of(results, cell));
+                Sampler::new(&results.manifest.experiment, cell, source_of(results, cell), Grouping::of(&results.manifest.experiment, cell));
             for line in trials.of(number) {
                 let line = line?;
                 let Some(metrics) = &line.metrics else { continue };
