@@ -61,7 +61,9 @@ class Results:
 
         cells = self._summary["cells"]
         leading = {"cell": [cell["cell"] for cell in cells]}
-        axes = {axis: [cell["axes"].get(axis) for cell in cells] for axis in (cells[0]["axes"] if cells else ())}
+        axes = {
+            axis: [cell["axes"].get(axis) for cell in cells] for axis in (cells[0]["axes"] if cells else ())
+        }
         fields: dict[Any, Any] = {}
         for axis, values in axes.items():
             if any(isinstance(value, dict) for value in values):

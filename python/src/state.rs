@@ -14,6 +14,9 @@ use crate::numbers::Numbers;
 use crate::replay::Replay;
 use crate::setup::{Game, Setup};
 
+/// The game's name, a snapshot and the seat.
+type Pickled<'g> = (&'g str, String, usize);
+
 /// A worker reports what an agent's decision adds to this as its cost.
 pub static STEPS: AtomicU64 = AtomicU64::new(0);
 
@@ -209,7 +212,7 @@ impl State {
         self.duplicate(None)
     }
 
-    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyAny>, (&str, String, usize))> {
+    fn __reduce__<'py>(&self, py: Python<'py>) -> Result<(Bound<'py, PyAny>, Pickled<'_>)> {
         let restore = py.import("plyground._native")?.getattr("restore")?;
         Ok((restore, (&self.game.name, self.episode.snapshot()?, self.seat)))
     }

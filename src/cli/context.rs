@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::output;
 use crate::error::{Error, Result};
-use crate::sweep::Results;
 use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
+use crate::sweep::Results;
 use crate::wording::format::shell_word;
 
 pub(super) struct Context {

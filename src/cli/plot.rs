@@ -61,9 +61,13 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let ends_in = |path: &Path, known: &str| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
+        let ends_in = |path: &Path, known: &str| {
+            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known))
+        };
         if !Picture::ENDINGS.iter().any(|known| ends_in(&self.out, known)) {
-            return Err(Error::input(format!("{} must end in .svg, .png or .pdf", self.out.display())).at("--out"));
+            return Err(
+                Error::input(format!("{} must end in .svg, .png or .pdf", self.out.display())).at("--out")
+            );
         }
         if let Some(data) = self.data.as_ref().filter(|data| !ends_in(data, "csv")) {
             return Err(Error::input(format!("{} must end in .csv", data.display())).at("--data"));
@@ -82,7 +86,9 @@ impl Args {
         notices.iter().for_each(output::note);
         let missing = picture.missing_symbols();
         if !missing.is_empty() && !ends_in(&self.out, "svg") {
-            output::note(format!("No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."));
+            output::note(format!(
+                "No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."
+            ));
         }
         output::warn_if_replacing(&self.out);
         picture.save(&self.out)?;
@@ -93,8 +99,13 @@ impl Args {
         let heading = &picture.heading;
         let json = json!({"title": heading.title, "file": self.out.to_string_lossy(), "caption": heading.caption, "notes": heading.notes});
         context.show(&json, || {
-            let caption = printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
-            let caption = if self.look.size.is_some() { format!("\n{}", wrapped(caption.trim_end())) } else { String::new() };
+            let caption =
+                printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
+            let caption = if self.look.size.is_some() {
+                format!("\n{}", wrapped(caption.trim_end()))
+            } else {
+                String::new()
+            };
             format!("Saved as {}{caption}", self.out.display())
         });
         Ok(())

@@ -138,7 +138,10 @@ impl Args {
         let selection = Selection::of(&clauses, experiment).map_err(at_flag)?;
         let is_selecting = !self.selection.is_empty();
         if self.trial.is_some() && !worlds.is_empty() {
-            return Err(Error::input(format!("naming a {} chooses the trial, so leave out --trial", results.description.world)));
+            return Err(Error::input(format!(
+                "naming a {} chooses the trial, so leave out --trial",
+                results.description.world
+            )));
         }
         match (self.cell, self.trial) {
             (Some(cell), Some(trial)) => return Ok((cell, trial)),

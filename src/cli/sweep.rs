@@ -90,9 +90,15 @@ fn describe(context: &Context, plan: &Plan, out: &Path) {
     });
     context.show(&json, || {
         let cap = if plan.experiment.precision.is_some() { "at most " } else { "" };
-        let size = format!("{} and {cap}{}", counted(plan.cells.len() as u64, "cell"), counted(plan.trials(), "trial"));
+        let size = format!(
+            "{} and {cap}{}",
+            counted(plan.cells.len() as u64, "cell"),
+            counted(plan.trials(), "trial")
+        );
         let axis = |(key, values): (&String, &Vec<serde_json::Value>)| {
-            if let Some(Span::Range { from, to, .. }) = plan.experiment.sample.as_ref().and_then(|sample| sample.spans.get(key)) {
+            if let Some(Span::Range { from, to, .. }) =
+                plan.experiment.sample.as_ref().and_then(|sample| sample.spans.get(key))
+            {
                 return format!("  {key} is sampled from {from} to {to}");
             }
             let more = if values.len() > 20 {

@@ -45,7 +45,8 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (folders, axes) = (context.open_all(&self.folders)?, [self.rows.as_deref(), self.columns.as_deref()]);
+        let (folders, axes) =
+            (context.open_all(&self.folders)?, [self.rows.as_deref(), self.columns.as_deref()]);
         let table = Tabulation::of(&folders, &self.metric, axes, &self.selection.join(","))?;
         let table = if self.no_intervals { table.without_intervals() } else { table };
         table.notes().iter().for_each(output::note);

@@ -50,7 +50,9 @@ impl Args {
             ));
         }
         if plan.experiment.precision.take().is_some() {
-            output::note("A race decides for itself how many trials a cell gets, so `precision` has no effect.");
+            output::note(
+                "A race decides for itself how many trials a cell gets, so `precision` has no effect.",
+            );
         }
         let candidates = Candidates::of(&plan)?;
         candidates.notice.iter().for_each(output::note);

@@ -43,7 +43,9 @@ pub(super) fn document(text: &str) -> Result<Document> {
     // A raw value is a slice of the text, which shows where it stands.
     let mut pending = vec![(String::new(), text)];
     while let Some((path, raw)) = pending.pop() {
-        for (number, item) in serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default().into_iter().enumerate() {
+        for (number, item) in
+            serde_json::from_str::<Vec<&RawValue>>(raw).unwrap_or_default().into_iter().enumerate()
+        {
             let entry = entry_path(&path, number).filter(|_| item.get().starts_with('{'));
             lines.extend(entry.clone().map(|entry| (entry, line_of(item.get()))));
             if item.get().starts_with(['{', '[']) {

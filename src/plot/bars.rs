@@ -43,7 +43,9 @@ struct Rows {
 impl Rows {
     fn along(self, value: f64) -> f64 {
         let inset = if self.are_dots { 6.0 } else { 0.0 };
-        self.area.left + inset + self.scale.share(value) * (self.area.width - inset - self.value_room.max(14.0))
+        self.area.left
+            + inset
+            + self.scale.share(value) * (self.area.width - inset - self.value_room.max(14.0))
     }
 
     fn thickness(self) -> f64 {
@@ -51,7 +53,9 @@ impl Rows {
     }
 
     fn middle(self, row: usize, series: usize) -> f64 {
-        self.area.top + (row as f64 + 0.5) * self.height + (series as f64 - (self.series - 1.0) / 2.0) * self.thickness()
+        self.area.top
+            + (row as f64 + 0.5) * self.height
+            + (series as f64 - (self.series - 1.0) / 2.0) * self.thickness()
     }
 }
 
@@ -64,11 +68,12 @@ impl Bars {
         // A bar's length means nothing unless it starts at zero.
         let are_dots = is_dense || scale.is_log || !scale.contains(0.0);
         let may_split = self.panels.len() == 1 && extent.is_none();
-        let columns = if may_split { self.rows.len().div_ceil(ROWS_IN_A_COLUMN).clamp(1, MAX_COLUMNS) } else { 1 };
+        let columns =
+            if may_split { self.rows.len().div_ceil(ROWS_IN_A_COLUMN).clamp(1, MAX_COLUMNS) } else { 1 };
         let in_column = self.rows.len().div_ceil(columns);
         let panels = if columns > 1 { self.split(columns, in_column) } else { self.panels.clone() };
 
-        let widest = extent.map_or(if columns > 2 { 150.0 } else { 260.0 }, |(width, _)| 0.4 * width);
+        let widest = extent.map_or([260.0, 260.0, 210.0, 150.0][columns - 1], |(width, _)| 0.4 * width);
         let is_tight = extent.is_some_and(|(_, height)| height - 50.0 < 34.0 * in_column as f64);
         let font = if is_dense { Font { colour: INK, ..SMALL } } else { BODY };
         let labels = font.labels(&self.rows, widest, if is_tight { 1 } else { 3 });
@@ -92,7 +97,10 @@ impl Bars {
             if are_dots {
                 canvas.marker((x + 4.0, y), series, colour, 1.0);
             } else {
-                canvas.fill(Area { left: x - 8.0, top: y - 5.0, width: 18.0, height: 10.0 }, palette::tint(colour, 0.8));
+                canvas.fill(
+                    Area { left: x - 8.0, top: y - 5.0, width: 18.0, height: 10.0 },
+                    palette::tint(colour, 0.8),
+                );
             }
         });
         if let outside @ 1.. = estimates.clone().filter(|estimate| !scale.contains(estimate.mean)).count() {
@@ -146,7 +154,8 @@ impl Bars {
     fn draw_one(&self, canvas: &mut Canvas, rows: Rows, (row, series): (usize, usize), estimate: Estimate) {
         let (y, colour) = (rows.middle(row, series), self.legend.colour(series));
         let (base, end) = (rows.along(0.0), rows.along(estimate.mean));
-        let (low, high) = estimate.interval().map_or((end, end), |(low, high)| (rows.along(low), rows.along(high)));
+        let (low, high) =
+            estimate.interval().map_or((end, end), |(low, high)| (rows.along(low), rows.along(high)));
         if rows.are_dots {
             canvas.line([(low, y), (high, y)], palette::tint(colour, 0.5), 1.5);
             if rows.scale.contains(estimate.mean) {

@@ -1,9 +1,9 @@
 //! Curves and scatter plots, with whiskers for intervals.
 
+use super::axes::Axes;
 use super::canvas::{Area, Canvas, Shape, Spot};
 use super::frame::{Frame, Heading, Panel, Room, Slot};
 use super::keys::Legend;
-use super::axes::Axes;
 use super::names::NameLabels;
 use super::palette::{self, GRID, MUTED};
 use super::render::Picture;
@@ -116,10 +116,11 @@ impl Chart {
         let mut values = Vec::from_iter(self.marks_on(axis).map(|mark| mark.x));
         values.sort_by(f64::total_cmp);
         values.dedup();
-        if self.is_joined && fit(&values) {
+        if self.is_joined && !self.marks().any(|mark| mark.is_faint) && fit(&values) {
             return values;
         }
-        let mut round = (3..=((axes.area.width / 40.0) as usize).clamp(5, 12)).rev().map(|most| axes.x.ticks(most));
+        let mut round =
+            (3..=((axes.area.width / 40.0) as usize).clamp(5, 12)).rev().map(|most| axes.x.ticks(most));
         round.find(|ticks| fit(ticks)).unwrap_or_else(|| axes.x.ticks(3).into_iter().step_by(2).collect())
     }
 
@@ -183,11 +184,15 @@ impl Chart {
         for (series, marks) in all_series.iter().enumerate() {
             let colour = palette::tint(self.legend.colour(series), 0.25);
             for mark in marks.iter().filter(|mark| mark.is_faint && axes.y.contains(mark.y.mean)) {
-                canvas.shapes.push(Shape::Disc { centre: axes.spot(mark.x, mark.y.mean), radius: 2.0, colour });
+                canvas.shapes.push(Shape::Disc {
+                    centre: axes.spot(mark.x, mark.y.mean),
+                    radius: 2.0,
+                    colour,
+                });
             }
         }
         for (series, marks) in all_series.iter().enumerate() {
-            let (axes, colour) = (shifted(series), palette::tint(self.legend.colour(series), 0.5));
+            let (axes, colour) = (shifted(series), palette::tint(self.legend.colour(series), 0.65));
             for (x, (low, high)) in marks.iter().filter_map(|mark| Some((mark.x, mark.y.interval()?))) {
                 canvas.line([axes.spot(x, low), axes.spot(x, high)], colour, 1.5 * weight);
             }
@@ -228,7 +233,9 @@ fn draw_labels(canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
             let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
             is_inside && place.top > axes.area.top - 8.0 && !taken.iter().any(|other| other.overlaps(*place))
         };
-        if let Some(place) = corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free) {
+        if let Some(place) =
+            corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free)
+        {
             canvas.block(place.centre(), &lines, SMALL.centred());
             taken.push(place);
         }

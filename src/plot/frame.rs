@@ -93,11 +93,14 @@ impl Room {
         match (&heading.facets, heading.paper.extent()) {
             (Some(facets), _) => facets.columns.len(),
             (None, Some((width, height))) => {
-                let side = |columns: usize| (width / columns as f64 / 1.2).min(height / count.div_ceil(columns) as f64);
+                let side = |columns: usize| {
+                    (width / columns as f64 / 1.2).min(height / count.div_ceil(columns) as f64)
+                };
                 (1..=count).max_by(|&one, &other| side(one).total_cmp(&side(other))).unwrap_or(1)
             }
             (None, None) => {
-                let fitting = ((MAX_WIDTH - 70.0 - self.left + own_left) / (own_left + self.width + 18.0)).max(1.0);
+                let fitting =
+                    ((MAX_WIDTH - 70.0 - self.left + own_left) / (own_left + self.width + 18.0)).max(1.0);
                 count.div_ceil(count.div_ceil(fitting as usize))
             }
         }
@@ -157,18 +160,21 @@ impl<'h> Frame<'h> {
     }
 
     pub fn paragraph(&mut self, text: &str, font: Font) {
-        self.bottom = self.canvas.lines((self.margin, self.bottom), &font.wrap(text, self.text_width(), 6), font);
+        self.bottom =
+            self.canvas.lines((self.margin, self.bottom), &font.wrap(text, self.text_width(), 6), font);
     }
 
     /// Titles the panels and the axes. `below` is the room for the labels under a panel.
     pub fn slots<T>(&mut self, panels: &[Panel<T>], below: f64) -> Vec<Slot> {
         let (facets, columns) = (self.heading.facets.as_ref(), self.columns);
         let own = || panels.iter().map(|panel| panel.title.clone()).collect();
-        let titles = STRONG.labels(&facets.map_or_else(own, |facets| facets.columns.clone()), self.panel_width, 3);
+        let titles =
+            STRONG.labels(&facets.map_or_else(own, |facets| facets.columns.clone()), self.panel_width, 3);
         let x_title = BODY.wrap(&self.room.x_title, self.text_width(), 2);
         let (above, rows) = (STRONG.height_of(&titles) + 4.0, panels.len().div_ceil(columns).max(1));
         // A grid has its titles only along the top, and its labels only along the foot.
-        let between = if facets.is_some() { 0.0 } else { above + below } + if self.is_sized() { 7.0 } else { 14.0 };
+        let between =
+            if facets.is_some() { 0.0 } else { above + below } + if self.is_sized() { 7.0 } else { 14.0 };
         let foot = below + x_title.len() as f64 * BODY.line_height();
         let (top, gaps) = (self.bottom + above, (rows - 1) as f64 * between);
         let given = |(_, paper): (f64, f64)| (paper - self.margin - top - foot - gaps) / rows as f64;
@@ -201,7 +207,11 @@ impl<'h> Frame<'h> {
         let x = all.centre().0.min(self.width - self.margin - half_wide).max(half_wide);
         self.bottom = self.canvas.lines((x, all.bottom() + below), &x_title, BODY.centred());
         let x = self.margin + self.y_title.len() as f64 * BODY.line_height() / 2.0 - 1.0;
-        self.canvas.block((x, all.centre().1.min(self.bottom - half_high).max(half_high)), &self.y_title, BODY.turned());
+        self.canvas.block(
+            (x, all.centre().1.min(self.bottom - half_high).max(half_high)),
+            &self.y_title,
+            BODY.turned(),
+        );
         slots
     }
 
@@ -217,7 +227,14 @@ impl<'h> Frame<'h> {
             }
         }
         let extent = paper.extent().unwrap_or((self.width.ceil(), (self.bottom + self.margin - 8.0).ceil()));
-        let heading = Heading { title: title.clone(), caption: caption.clone(), notes, left_out, facets: None, paper: *paper };
+        let heading = Heading {
+            title: title.clone(),
+            caption: caption.clone(),
+            notes,
+            left_out,
+            facets: None,
+            paper: *paper,
+        };
         Picture::new(self.canvas, extent, heading, self.is_cramped)
     }
 }

@@ -37,7 +37,8 @@ impl Heatmap {
         let scale = Scale::of_colours(&self.quantity, estimates.clone().map(|estimate| estimate.mean));
         let means = Vec::from_iter(estimates.clone().map(|estimate| scale.show(estimate.mean)));
         let intervals = Vec::from_iter(estimates.clone().map(|estimate| scale.show_interval(estimate)));
-        let (mean_width, both_width) = (SMALL.widest(&means), STRONG.widest(&means).max(INTERVAL.widest(&intervals)));
+        let (mean_width, both_width) =
+            (SMALL.widest(&means), STRONG.widest(&means).max(INTERVAL.widest(&intervals)));
         let (columns, rows) = (self.columns.len() as f64, self.rows.len() as f64);
         let (side, row_height) = if self.columns.len().max(self.rows.len()) > MAX_WRITTEN {
             let (least, extent) = match (self.is_histogram, self.panels.len()) {
@@ -47,7 +48,14 @@ impl Heatmap {
             };
             ((extent / columns).clamp(least, 64.0), (extent / rows).clamp(least, 24.0))
         } else {
-            ((SMALL.widest(&self.columns) + 8.0).min(104.0).max(both_width + 8.0).max(52.0).max(300.0 / columns), 42.0)
+            (
+                (SMALL.widest(&self.columns) + 8.0)
+                    .min(104.0)
+                    .max(both_width + 8.0)
+                    .max(52.0)
+                    .max(300.0 / columns),
+                42.0,
+            )
         };
         let (widest, most_lines) = match self.heading.paper.extent() {
             Some((width, height)) => (0.3 * width, if height / rows > 50.0 { 2 } else { 1 }),
@@ -67,7 +75,8 @@ impl Heatmap {
         frame.colour_bar(&self.quantity, scale);
         let column_labels = NameLabels::fit(&self.columns, frame.panel_width);
         let slots = frame.slots(&self.panels, column_labels.height() + 7.0);
-        let (width, height) = slots.first().map_or((0.0, 0.0), |slot| (slot.area.width / columns, slot.area.height / rows));
+        let (width, height) =
+            slots.first().map_or((0.0, 0.0), |slot| (slot.area.width / columns, slot.area.height / rows));
         let has_room_for_both = width >= both_width + 3.0 && height >= 27.0;
         let has_room_for_mean = width >= mean_width + 2.0 && height >= 12.0;
         if has_room_for_both && intervals.iter().any(|interval| !interval.is_empty()) {
@@ -77,7 +86,9 @@ impl Heatmap {
             frame.notes.push("A square with a stroke has no result.".to_owned());
         }
         if let outside @ 1.. = estimates.filter(|estimate| !scale.contains(estimate.mean)).count() {
-            frame.left_out.push(format!("The range of colours cuts off {}.", counted(outside as u64, "value")));
+            frame
+                .left_out
+                .push(format!("The range of colours cuts off {}.", counted(outside as u64, "value")));
         }
         // Where labels would touch, only every so many are written.
         let spacing = if self.is_histogram { 2.5 * SMALL.size } else { SMALL.size };
@@ -105,10 +116,14 @@ impl Heatmap {
                     Some(_) => canvas.fill(square, colour),
                     None if self.is_histogram => {}
                     // A colour of its own would pass for a value.
-                    None => canvas.line([(square.left, square.bottom()), (square.right(), square.top)], GRID, 1.0),
+                    None => {
+                        canvas.line([(square.left, square.bottom()), (square.right(), square.top)], GRID, 1.0)
+                    }
                 }
                 match value {
-                    Some(value) if has_room_for_both => write_value(canvas, square.centre(), value, scale, colour),
+                    Some(value) if has_room_for_both => {
+                        write_value(canvas, square.centre(), value, scale, colour)
+                    }
                     Some(value) if has_room_for_mean => {
                         let font = Font { colour: palette::ink_on(colour), ..SMALL.centred() };
                         canvas.text(square.centre(), &scale.show(value.mean), font);
@@ -116,7 +131,9 @@ impl Heatmap {
                     _ => {}
                 }
             }
-            for (column, lines) in column_labels.lines.iter().enumerate().step_by(across).filter(|_| slot.has_labels_below) {
+            for (column, lines) in
+                column_labels.lines.iter().enumerate().step_by(across).filter(|_| slot.has_labels_below)
+            {
                 column_labels.draw(canvas, (square(column, 0).centre().0, area.bottom() + 4.0), lines);
             }
             for (row, lines) in row_labels.iter().enumerate().step_by(down).filter(|_| slot.has_labels_left) {

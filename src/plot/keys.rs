@@ -65,7 +65,12 @@ impl Frame<'_> {
             self.paragraph(&std::mem::take(&mut title), STRONG);
         }
         let width = if title.is_empty() { below } else { beside }.min(220.0);
-        let bar = Area { left: self.margin + STRONG.width(&title) + OVERHANG, top: self.bottom + 4.0, width, height: 10.0 };
+        let bar = Area {
+            left: self.margin + STRONG.width(&title) + OVERHANG,
+            top: self.bottom + 4.0,
+            width,
+            height: 10.0,
+        };
         self.canvas.text((self.margin, bar.centre().1), &title, STRONG);
         for strip in 0..STRIPS {
             // Each strip runs to the end, under the next, so that no seams show.

@@ -26,9 +26,15 @@ impl FromStr for Size {
     type Err = String;
 
     fn from_str(text: &str) -> Result<Self, String> {
-        let expected = || "expected a width, a height and a unit, as in 3.3x2.4in, 8.5x6cm or 800x600px".to_owned();
+        let expected =
+            || "expected a width, a height and a unit, as in 3.3x2.4in, 8.5x6cm or 800x600px".to_owned();
         let text = text.to_lowercase().replace(' ', "");
-        let units = [("in", PIXELS_PER_INCH), ("cm", PIXELS_PER_INCH / 2.54), ("mm", PIXELS_PER_INCH / 25.4), ("px", 1.0)];
+        let units = [
+            ("in", PIXELS_PER_INCH),
+            ("cm", PIXELS_PER_INCH / 2.54),
+            ("mm", PIXELS_PER_INCH / 25.4),
+            ("px", 1.0),
+        ];
         let (unit, pixels) = units.into_iter().find(|(unit, _)| text.ends_with(unit)).ok_or_else(expected)?;
         let sides = text.replace(unit, "");
         let (width, height) = sides.split_once(['x', '×']).ok_or_else(expected)?;
@@ -36,7 +42,10 @@ impl FromStr for Size {
         let extent = (side(width)? * pixels, side(height)? * pixels);
         let dots_per_pixel = if unit == "px" { 1.0 } else { PRINT_DOTS_PER_INCH / PIXELS_PER_INCH };
         if extent.0.max(extent.1) * dots_per_pixel > MAX_DOTS {
-            return Err(format!("a side may be at most {:.0}{unit}", (MAX_DOTS / dots_per_pixel / pixels).floor()));
+            return Err(format!(
+                "a side may be at most {:.0}{unit}",
+                (MAX_DOTS / dots_per_pixel / pixels).floor()
+            ));
         }
         Ok(Self { extent, dots_per_pixel })
     }

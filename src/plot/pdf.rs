@@ -15,7 +15,8 @@ use super::paper::POINTS_PER_PIXEL;
 use super::text::{Align, Font};
 use super::typefaces::Typeface;
 
-const IDENTITY: SystemInfo = SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
+const IDENTITY: SystemInfo =
+    SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };
 
 /// How far along a quarter circle's tangents the control points of its Bézier curve lie, in radii.
 const KAPPA: f32 = 0.552_284_8;
@@ -33,11 +34,17 @@ struct Page {
     subsets: IndexMap<&'static str, Subset>,
 }
 
-pub(super) fn document(canvas: &Canvas, (width, height): Spot, heading: &Heading) -> Result<Vec<u8>, Box<dyn Error>> {
+pub(super) fn document(
+    canvas: &Canvas,
+    (width, height): Spot,
+    heading: &Heading,
+) -> Result<Vec<u8>, Box<dyn Error>> {
     let points = (heading.paper.zoom() * POINTS_PER_PIXEL) as f32;
     let bounds = Rect::new(0.0, 0.0, width as f32 * points, height as f32 * points);
     let mut page = Page { content: Content::new(), subsets: IndexMap::new() };
-    page.content.transform([points, 0.0, 0.0, -points, 0.0, bounds.y2]).set_line_join(LineJoinStyle::RoundJoin);
+    page.content
+        .transform([points, 0.0, 0.0, -points, 0.0, bounds.y2])
+        .set_line_join(LineJoinStyle::RoundJoin);
     for shape in &canvas.shapes {
         page.draw(shape);
     }
@@ -46,7 +53,11 @@ pub(super) fn document(canvas: &Canvas, (width, height): Spot, heading: &Heading
     // pdfLaTeX warns of any version above 1.5, and only fonts with PostScript outlines need one.
     pdf.set_version(1, 4);
     let [catalog, tree, only, content, info] = [(); 5].map(|()| next.bump());
-    let fonts = page.subsets.values().map(|subset| subset.embed(&mut pdf, &mut next)).collect::<Result<Vec<_>, _>>()?;
+    let fonts = page
+        .subsets
+        .values()
+        .map(|subset| subset.embed(&mut pdf, &mut next))
+        .collect::<Result<Vec<_>, _>>()?;
     pdf.catalog(catalog).pages(tree);
     pdf.pages(tree).kids([only]).count(1);
     let mut entry = pdf.page(only);
@@ -79,7 +90,9 @@ impl Page {
                 self.content.set_stroke_rgb(red, green, blue).set_line_width(width as f32);
                 self.trace(through).stroke();
             }
-            Shape::Polygon { ref corners, colour } => self.fill_with(colour).trace(corners).fill_nonzero().finish(),
+            Shape::Polygon { ref corners, colour } => {
+                self.fill_with(colour).trace(corners).fill_nonzero().finish()
+            }
             Shape::Disc { centre: (x, y), radius, colour } => {
                 let (x, y, mut arm) = (x as f32, y as f32, (radius as f32, 0.0));
                 self.fill_with(colour).content.move_to(x + arm.0, y);
@@ -92,7 +105,9 @@ impl Page {
                 }
                 self.content.fill_nonzero();
             }
-            Shape::Text { baseline, ref text, font } => self.fill_with(font.colour).write(baseline, text, font),
+            Shape::Text { baseline, ref text, font } => {
+                self.fill_with(font.colour).write(baseline, text, font)
+            }
         }
     }
 
@@ -117,7 +132,11 @@ impl Page {
             let face = Typeface::with(symbol, font.bold).unwrap_or(Typeface::built_in(font.bold));
             let entry = self.subsets.entry(&face.name);
             let (index, glyph) = (entry.index(), face.font.glyph_id(symbol));
-            let subset = entry.or_insert_with(|| Subset { face, remapper: GlyphRemapper::new(), glyphs: IndexMap::new() });
+            let subset = entry.or_insert_with(|| Subset {
+                face,
+                remapper: GlyphRemapper::new(),
+                glyphs: IndexMap::new(),
+            });
             let code = subset.remapper.remap(glyph.0);
             subset.glyphs.insert(code, (glyph, symbol));
             codes.push((index, code));
@@ -129,7 +148,11 @@ impl Page {
             Align::Right => width,
         };
         let (x, y) = (x as f32, y as f32);
-        let matrix = if font.upright { [0.0, -1.0, -1.0, 0.0, x, y + before] } else { [1.0, 0.0, 0.0, -1.0, x - before, y] };
+        let matrix = if font.upright {
+            [0.0, -1.0, -1.0, 0.0, x, y + before]
+        } else {
+            [1.0, 0.0, 0.0, -1.0, x - before, y]
+        };
         self.content.begin_text().set_text_matrix(matrix);
         for run in codes.chunk_by(|one, other| one.0 == other.0) {
             let bytes = Vec::from_iter(run.iter().flat_map(|(_, code)| code.to_be_bytes()));
@@ -147,10 +170,18 @@ impl Subset {
         let is_postscript = data.starts_with(b"OTTO");
         // Six capitals tell this subset from others of the same font.
         let hash = xxhash_rust::xxh3::xxh3_64(&data).to_le_bytes();
-        let name = format!("{}+{}", String::from_iter(hash[..6].iter().map(|byte| char::from(b'A' + byte % 26))), face.name);
+        let name = format!(
+            "{}+{}",
+            String::from_iter(hash[..6].iter().map(|byte| char::from(b'A' + byte % 26))),
+            face.name
+        );
         let name = Name(name.as_bytes());
         let [font, descendant, descriptor, file, to_unicode] = [(); 5].map(|()| next.bump());
-        pdf.type0_font(font).base_font(name).encoding_predefined(Name(b"Identity-H")).descendant_font(descendant).to_unicode(to_unicode);
+        pdf.type0_font(font)
+            .base_font(name)
+            .encoding_predefined(Name(b"Identity-H"))
+            .descendant_font(descendant)
+            .to_unicode(to_unicode);
 
         let mut entry = pdf.cid_font(descendant);
         entry.subtype(if is_postscript { CidFontType::Type0 } else { CidFontType::Type2 });
@@ -167,11 +198,16 @@ impl Subset {
         entry.finish();
         pdf.cmap(to_unicode, &symbols.finish());
 
-        let [ascent, descent] = [face.font.ascent_unscaled(), face.font.descent_unscaled()].map(|length| 1000.0 * face.in_ems(length));
+        let [ascent, descent] = [face.font.ascent_unscaled(), face.font.descent_unscaled()]
+            .map(|length| 1000.0 * face.in_ems(length));
         let mut entry = pdf.font_descriptor(descriptor);
         entry.name(name).flags(FontFlags::SYMBOLIC).bbox(Rect::new(-1000.0, descent, 2000.0, ascent));
         entry.italic_angle(0.0).ascent(ascent).descent(descent).cap_height(0.8 * ascent).stem_v(80.0);
-        if is_postscript { entry.font_file3(file) } else { entry.font_file2(file) };
+        if is_postscript {
+            entry.font_file3(file)
+        } else {
+            entry.font_file2(file)
+        };
         entry.finish();
         let packed = deflated(&data);
         let mut stream = pdf.stream(file, &packed);

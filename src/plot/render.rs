@@ -48,7 +48,8 @@ impl Picture {
             draw(&mut backend, shape);
         }
         drop(backend);
-        let [width, height] = [extent.0, extent.1].map(|side| (side * heading.paper.zoom() * 100.0).round() / 100.0);
+        let [width, height] =
+            [extent.0, extent.1].map(|side| (side * heading.paper.zoom() * 100.0).round() / 100.0);
         let size = format!(r#"width="{width}" height="{height}" stroke-linejoin="round""#);
         // plotters lifts text by a share of the x-height, which readers disagree on.
         let svg = svg
@@ -78,7 +79,11 @@ impl Picture {
             Shape::Text { text, .. } => Some(text),
             _ => None,
         });
-        texts.flat_map(|text| text.chars()).filter(|symbol| !symbol.is_ascii()).collect::<IndexSet<_>>().into_iter()
+        texts
+            .flat_map(|text| text.chars())
+            .filter(|symbol| !symbol.is_ascii())
+            .collect::<IndexSet<_>>()
+            .into_iter()
     }
 
     /// Writes `name.svg` and `name.png`.
@@ -101,12 +106,20 @@ impl Picture {
         let [width, height] = [size.width(), size.height()].map(|side| (side * dots as f32).round() as u32);
         let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or("the picture has no size")?;
         pixels.fill(tiny_skia::Color::WHITE);
-        resvg::render(&tree, tiny_skia::Transform::from_scale(dots as f32, dots as f32), &mut pixels.as_mut());
+        resvg::render(
+            &tree,
+            tiny_skia::Transform::from_scale(dots as f32, dots as f32),
+            &mut pixels.as_mut(),
+        );
 
         let (mut bytes, per_metre) = (Vec::new(), (dots * PIXELS_PER_METRE).round() as u32);
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(png::ColorType::Rgba);
-        encoder.set_pixel_dims(Some(png::PixelDimensions { xppu: per_metre, yppu: per_metre, unit: png::Unit::Meter }));
+        encoder.set_pixel_dims(Some(png::PixelDimensions {
+            xppu: per_metre,
+            yppu: per_metre,
+            unit: png::Unit::Meter,
+        }));
         encoder.write_header()?.write_image_data(pixels.data())?;
         Ok(bytes)
     }

@@ -36,7 +36,14 @@ pub(crate) struct Quantity {
 
 impl Quantity {
     pub fn new(label: impl Into<String>, style: Style) -> Self {
-        Self { label: label.into(), style, names: Vec::new(), is_label_final: false, is_log: false, range: None }
+        Self {
+            label: label.into(),
+            style,
+            names: Vec::new(),
+            is_label_final: false,
+            is_log: false,
+            range: None,
+        }
     }
 }
 
@@ -77,18 +84,21 @@ impl Scale {
         extras: impl IntoIterator<Item = f64>,
     ) -> Self {
         let (style, values) = (quantity.style, Vec::from_iter(values));
-        let linear = |(low, high)| Self { low, high, is_log: false, has_zero: false, is_diverging: false, style };
+        let linear =
+            |(low, high)| Self { low, high, is_log: false, has_zero: false, is_diverging: false, style };
         if let Some(range) = quantity.range {
             return Self { is_log: quantity.is_log, ..linear(range) };
         }
         if !quantity.names.is_empty() {
             return linear((-0.4, quantity.names.len() as f64 - 0.6));
         }
-        let (least, most) = values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
+        let (least, most) =
+            values.iter().copied().filter(|&value| value > 0.0).fold((f64::INFINITY, 0.0), widen);
         let is_wide = matches!(style, Style::Wide | Style::Time) && most >= WIDE_RANGE * least;
         if (is_wide || quantity.is_log) && most > 0.0 && values.iter().all(|&value| value >= 0.0) {
             // An interval may reach all but to zero, and would then squeeze the means together.
-            let (low, high) = extras.into_iter().filter(|&value| value > least / 4.0).fold((least, most), widen);
+            let (low, high) =
+                extras.into_iter().filter(|&value| value > least / 4.0).fold((least, most), widen);
             let has_zero = values.contains(&0.0);
             let range = match () {
                 () if has_zero => (libm::exp10(libm::log10(least).floor() - 1.0), high),
@@ -100,7 +110,9 @@ impl Scale {
         let start = if style == Style::Rate { (0.0, 1.0) } else { (f64::INFINITY, f64::NEG_INFINITY) };
         linear(match values.into_iter().chain(extras).fold(start, widen) {
             (low, high) if low > high || (low, high) == (0.0, 0.0) => (0.0, 1.0),
-            (low, high) if high - low <= 1e-9 * high.abs() => (low - 0.1 * low.abs(), high + 0.1 * high.abs()),
+            (low, high) if high - low <= 1e-9 * high.abs() => {
+                (low - 0.1 * low.abs(), high + 0.1 * high.abs())
+            }
             range => range,
         })
     }
@@ -167,7 +179,8 @@ impl Scale {
         let stride = (decades / most as f64).ceil().max(1.0) as usize;
         // With a stride, the first would be too near the zero.
         let decades = (first + i32::from(self.has_zero) * (stride as i32 - 1)..=last).step_by(stride);
-        let ticks = decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
+        let ticks =
+            decades.flat_map(|decade| steps.iter().map(move |step| step * libm::exp10(decade.into())));
         let ticks = ticks.filter(|tick| (least * 0.999..=self.high * 1.001).contains(tick));
         let ticks = Vec::from_iter(self.has_zero.then_some(0.0).into_iter().chain(ticks));
         if ticks.len() < 2 { evenly() } else { ticks }
@@ -180,7 +193,11 @@ impl Scale {
             1e3..1e4 if is_in_thousands => {
                 format::without_trailing_zeros(&format!("{}k", format::number(tick / 1e3)))
             }
-            _ => format::without_trailing_zeros(&self.style.show(tick)).replacen('-', "−", usize::from(tick < 0.0)),
+            _ => format::without_trailing_zeros(&self.style.show(tick)).replacen(
+                '-',
+                "−",
+                usize::from(tick < 0.0),
+            ),
         };
         let labels: Vec<String> = ticks.iter().map(trimmed).collect();
         if labels.windows(2).all(|pair| pair[0] != pair[1]) {

@@ -44,8 +44,7 @@ fn place([_, right, top]: [f64; 3]) -> Spot {
 impl Ternary {
     pub fn draw(&self) -> Picture {
         let tiles = || self.panels.iter().flat_map(|panel| &panel.content);
-        let scale =
-            Scale::of_colours(&self.quantity, tiles().filter_map(|tile| Some(tile.value?.mean)));
+        let scale = Scale::of_colours(&self.quantity, tiles().filter_map(|tile| Some(tile.value?.mean)));
         let width = if self.panels.len() == 1 { 600.0 } else { 430.0 };
         let spacing = self.spacing();
         let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
@@ -114,7 +113,11 @@ impl Ternary {
     }
 
     fn name_corners(&self, canvas: &mut Canvas, area: Area) {
-        let names = BODY.labels(&self.corners.each_ref().map(|name| format!("all {name}")), area.width / 2.0 - 8.0, 2);
+        let names = BODY.labels(
+            &self.corners.each_ref().map(|name| format!("all {name}")),
+            area.width / 2.0 - 8.0,
+            2,
+        );
         canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
         canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.to_the_right());
         canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());

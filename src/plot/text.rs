@@ -83,7 +83,11 @@ impl Font {
         }
         let symbols: Vec<char> = text.chars().collect();
         let keeping = |kept: usize| -> String {
-            symbols[..kept / 2].iter().chain(&['…']).chain(&symbols[symbols.len() - kept.div_ceil(2)..]).collect()
+            symbols[..kept / 2]
+                .iter()
+                .chain(&['…'])
+                .chain(&symbols[symbols.len() - kept.div_ceil(2)..])
+                .collect()
         };
         let counts = Vec::from_iter(1..symbols.len().min(MAX_SYMBOLS));
         keeping(counts.partition_point(|&kept| self.width(&keeping(kept)) <= width))
@@ -105,11 +109,15 @@ impl Font {
 
     /// At a space, or else after punctuation, or else wherever the line is full.
     fn line_end(self, text: &str, width: f64) -> usize {
-        let ends = Vec::from_iter(text.char_indices().map(|(at, symbol)| at + symbol.len_utf8()).take(MAX_SYMBOLS));
+        let ends =
+            Vec::from_iter(text.char_indices().map(|(at, symbol)| at + symbol.len_utf8()).take(MAX_SYMBOLS));
         let full = ends[ends.partition_point(|&end| self.width(text[..end].trim_end()) <= width).max(1) - 1];
         let after = |symbols: &[char]| text[..full].rfind(symbols).map(|at| at + 1);
         let is_late = |&end: &usize| 3 * end > full;
-        after(&[' ']).filter(is_late).or(after(&[',', '/', '_', '-', '.', '=']).filter(is_late)).unwrap_or(full)
+        after(&[' '])
+            .filter(is_late)
+            .or(after(&[',', '/', '_', '-', '.', '=']).filter(is_late))
+            .unwrap_or(full)
     }
 
     /// Wraps each of `names`. Any that would then read the same get their numbers in the list.
@@ -121,7 +129,9 @@ impl Font {
         }
         let label = |(index, lines): (usize, &Vec<String>)| {
             let mut lines = lines.clone();
-            if uses[&lines[..]] > 1 && let Some(last) = lines.last_mut() {
+            if uses[&lines[..]] > 1
+                && let Some(last) = lines.last_mut()
+            {
                 let number = format!(" #{}", index + 1);
                 *last = self.elide(last, width - self.width(&number)) + &number;
             }
@@ -144,7 +154,9 @@ mod tests {
 
     #[test]
     fn a_label_wraps_before_it_is_cut() {
-        for name in ["random=2, simple=3, smart=3", "levels/generated/hard_pack/lvl-17.txt", &"漢字".repeat(12)] {
+        for name in
+            ["random=2, simple=3, smart=3", "levels/generated/hard_pack/lvl-17.txt", &"漢字".repeat(12)]
+        {
             let lines = BODY.wrap(name, 130.0, 3);
             assert!(lines.len() > 1, "{lines:?}");
             assert!(BODY.widest(&lines) <= 130.0, "{lines:?}");

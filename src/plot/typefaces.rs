@@ -32,7 +32,8 @@ impl Typeface {
     /// `None` if no font on this machine has `symbol`.
     pub fn with(symbol: char, is_bold: bool) -> Option<&'static Self> {
         static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| Mutex::new(SystemFonts::list()));
-        let built_in = [is_bold, false].map(Self::built_in).into_iter().find(|face| face.glyph(symbol).is_some());
+        let built_in =
+            [is_bold, false].map(Self::built_in).into_iter().find(|face| face.glyph(symbol).is_some());
         built_in.or_else(|| SYSTEM.lock().unwrap_or_else(PoisonError::into_inner).with(symbol))
     }
 
@@ -66,7 +67,13 @@ impl SystemFonts {
         let mut faces: Vec<&FaceInfo> = database.faces().collect();
         faces.sort_by_key(|&face| {
             let is_sans = ["Sans", "Hei", "Gothic"].iter().any(|word| face.post_script_name.contains(word));
-            (face.style != Style::Normal, face.weight != Weight::NORMAL, !is_sans, face.monospaced, &face.post_script_name)
+            (
+                face.style != Style::Normal,
+                face.weight != Weight::NORMAL,
+                !is_sans,
+                face.monospaced,
+                &face.post_script_name,
+            )
         });
         let preferred = faces.iter().map(|face| face.id).collect();
         Self { database, preferred, loaded: Vec::new(), known: HashMap::new() }
@@ -89,7 +96,9 @@ impl SystemFonts {
             self.database.with_face_data(id, |data, index| {
                 let font = FontRef::try_from_slice_and_index(data, index).ok()?;
                 // Colour emoji have pictures in place of outlines.
-                Some(font.glyph_id(symbol)).filter(|glyph| glyph.0 != 0).and_then(|glyph| font.outline(glyph))?;
+                Some(font.glyph_id(symbol))
+                    .filter(|glyph| glyph.0 != 0)
+                    .and_then(|glyph| font.outline(glyph))?;
                 Typeface::new(name, data.to_vec().leak(), index)
             })?
         })?;

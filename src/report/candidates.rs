@@ -28,9 +28,18 @@ impl Candidates {
     pub fn of(plan: &Plan) -> Result<Self> {
         let mut axes = plan.experiment.condition_axes(&plan.description);
         axes.retain(|&axis| plan.experiment.axes[axis].len() > 1);
+        // Each point of a sample has conditions of its own, so only the axes that it is crossed with can be raced.
+        let varied =
+            plan.experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
+        let (sampled, crossed): (Vec<_>, Vec<_>) =
+            varied.filter(|axis| !axes.contains(axis)).partition(|axis| plan.experiment.is_sampled(axis));
+        if !crossed.is_empty() && axes.iter().any(|axis| plan.experiment.is_sampled(axis)) {
+            axes.extend(sampled);
+        }
         let (mut cells, mut met) = (IndexMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
         for (position, cell) in plan.cells.iter().enumerate() {
-            let (condition, choice): (Vec<_>, Vec<_>) = cell.params.iter().partition(|(axis, _)| axes.contains(&axis.as_str()));
+            let (condition, choice): (Vec<_>, Vec<_>) =
+                cell.params.iter().partition(|(axis, _)| axes.contains(&axis.as_str()));
             *met.entry(condition.clone()).or_default() += 1;
             cells.entry(choice).or_default().push((position, condition));
         }
@@ -45,10 +54,15 @@ impl Candidates {
             )));
         }
         let notice = (shared.len() < met.len()).then(|| {
-            format!("The race is on the {} of {} combinations of {named} that every setting has.", shared.len(), met.len())
+            format!(
+                "The race is on the {} of {} combinations of {named} that every setting has.",
+                shared.len(),
+                met.len()
+            )
         });
         let values = |axis: &str| {
-            let values: IndexSet<&Value> = shared.iter().map(|&(position, _)| &plan.cells[position].params[axis]).collect();
+            let values: IndexSet<&Value> =
+                shared.iter().map(|&(position, _)| &plan.cells[position].params[axis]).collect();
             (axis.to_owned(), values.into_iter().cloned().collect())
         };
         let conditions = axes.iter().copied().map(values).collect();

@@ -36,9 +36,11 @@ impl Figure {
 
 impl Request<'_> {
     pub fn draw(&self, folders: &[Results]) -> Result<Figure> {
-        let flags = [("--x", Some(self.x)), ("--by", self.by), ("--rows", self.rows), ("--columns", self.columns)];
+        let flags =
+            [("--x", Some(self.x)), ("--by", self.by), ("--rows", self.rows), ("--columns", self.columns)];
         let keys = flags.into_iter().filter_map(|(flag, key)| Some((flag, key?))).collect();
-        let mut dataset = Query { metric: ("--y", self.y), keys, selection: self.selection }.dataset(folders)?;
+        let mut dataset =
+            Query { metric: ("--y", self.y), keys, selection: self.selection }.dataset(folders)?;
         let layout = self.layout(&dataset, &folders[0].description.member)?;
         self.check_scales(&dataset, &layout)?;
         let picture = layout.draw(&mut dataset);
@@ -54,13 +56,18 @@ impl Request<'_> {
     }
 
     fn layout(&self, dataset: &Dataset, member: &str) -> Result<Layout> {
-        let constant = || Error::input(format!("`{}` has the same value in all the chosen cells", self.x)).at("--x");
+        let constant =
+            || Error::input(format!("`{}` has the same value in all the chosen cells", self.x)).at("--x");
         let x = dataset.place(self.x).ok_or_else(constant)?;
         let [by, rows, columns] = [self.by, self.rows, self.columns].map(|key| dataset.place(key?));
-        let mut layout = Layout { x: Some(x), by: by.filter(|&by| by != x), rows, columns, look: self.look.clone() };
+        let mut layout =
+            Layout { x: Some(x), by: by.filter(|&by| by != x), rows, columns, look: self.look.clone() };
         let used = Vec::from_iter([layout.x, layout.by, rows, columns].into_iter().flatten());
         if let Some(twice) = (1..used.len()).find(|&place| used[..place].contains(&used[place])) {
-            return Err(Error::input(format!("`{}` can have only one of --x, --by, --rows and --columns", dataset.dimensions[used[twice]].key)));
+            return Err(Error::input(format!(
+                "`{}` can have only one of --x, --by, --rows and --columns",
+                dataset.dimensions[used[twice]].key
+            )));
         }
         let (needed, is_heatmap) = (dataset.needed_beside(&used), self.look.kind == Some(Kind::Heatmap));
         if self.by.is_none() {
@@ -87,10 +94,13 @@ impl Request<'_> {
             return refuse("--log-y", format!("`{}` has values below 0", self.y));
         }
         match look.y_range {
-            Some((low, _)) if look.log_y && low <= 0.0 => refuse("--y-range", "with --log-y, it must start above 0".to_owned()),
-            Some((low, high)) if high >= 2.0 && dataset.column.metric.is_rate() => {
-                refuse("--y-range", format!("`{}` lies from 0 to 1; for percentages, write {low}%,{high}%", self.y))
+            Some((low, _)) if look.log_y && low <= 0.0 => {
+                refuse("--y-range", "with --log-y, it must start above 0".to_owned())
             }
+            Some((low, high)) if high >= 2.0 && dataset.column.metric.is_rate() => refuse(
+                "--y-range",
+                format!("`{}` lies from 0 to 1; for percentages, write {low}%,{high}%", self.y),
+            ),
             _ => Ok(()),
         }
     }

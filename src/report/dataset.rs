@@ -59,7 +59,9 @@ impl Dimension {
 
     /// Where each value lies along an axis.
     pub fn places(&self) -> Vec<f64> {
-        let place = |(index, value): (usize, &Value)| value.as_f64().filter(|_| self.is_numeric).unwrap_or(index as f64);
+        let place = |(index, value): (usize, &Value)| {
+            value.as_f64().filter(|_| self.is_numeric).unwrap_or(index as f64)
+        };
         self.values.iter().enumerate().map(place).collect()
     }
 }
@@ -182,13 +184,16 @@ impl Dataset {
 
     /// The settings of a point in some dimensions.
     pub fn settings(&self, point: &Point, dimensions: &[usize]) -> Table {
-        let setting = |&index: &usize| (self.dimensions[index].key.clone(), self.dimensions[index].values[point.at[index]].clone());
+        let setting = |&index: &usize| {
+            (self.dimensions[index].key.clone(), self.dimensions[index].values[point.at[index]].clone())
+        };
         dimensions.iter().map(setting).collect()
     }
 
     /// The dimensions beside `used` that it takes to tell all the points apart. Earlier ones are preferred.
     pub fn needed_beside(&self, used: &[usize]) -> Vec<usize> {
-        let distinct = |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
+        let distinct =
+            |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
         let (mut kept, mut count) = (used.to_vec(), distinct(used));
         for dimension in (0..self.dimensions.len()).filter(|dimension| !used.contains(dimension)) {
             if count == self.points.len() {
@@ -213,7 +218,11 @@ impl Dataset {
             }
         }
         let key = |dimension: usize| self.dimensions[dimension].key.as_str();
-        let is_shown = |own| shown.iter().any(|&other| tree::is_within(key(own), key(other)) || tree::is_within(key(other), key(own)));
+        let is_shown = |own| {
+            shown
+                .iter()
+                .any(|&other| tree::is_within(key(own), key(other)) || tree::is_within(key(other), key(own)))
+        };
         (0..varies.len()).filter(|&own| varies[own] && !is_shown(own)).collect()
     }
 
@@ -223,7 +232,9 @@ impl Dataset {
         own.values = kept.iter().map(|&index| own.values[index].clone()).collect();
         own.is_numeric &= kept.is_sorted();
         let places: HashMap<usize, usize> = kept.iter().copied().zip(0..).collect();
-        self.points.retain_mut(|point| places.get(&point.at[dimension]).map(|&index| point.at[dimension] = index).is_some());
+        self.points.retain_mut(|point| {
+            places.get(&point.at[dimension]).map(|&index| point.at[dimension] = index).is_some()
+        });
     }
 
     /// Puts the values of a dimension in the order of their means, the highest first.
@@ -243,18 +254,24 @@ impl Dataset {
         let count = values.len();
         if count > most {
             let all = grouped(count as u64);
-            self.left_out.push(format!("{most} of the {all} values of {key} are shown, evenly spread. The CSV files have them all."));
+            self.left_out.push(format!(
+                "{most} of the {all} values of {key} are shown, evenly spread. The CSV files have them all."
+            ));
             self.keep(dimension, &Vec::from_iter((0..most).map(|nth| nth * (count - 1) / (most - 1).max(1))));
         }
     }
 
     /// Makes one dimension, the first, of all but the members of a family. Its values are the cells' settings.
     pub fn list_cells(&mut self) {
-        let (members, others): (Vec<_>, Vec<_>) = (0..self.dimensions.len()).partition(|&index| self.dimensions[index].is_member);
+        let (members, others): (Vec<_>, Vec<_>) =
+            (0..self.dimensions.len()).partition(|&index| self.dimensions[index].is_member);
         let mut names = IndexSet::new();
         let listed = |point: &Point| {
             let name = settings(self.settings(point, &others).iter().filter(|(_, value)| !value.is_null()));
-            Point { at: [vec![names.insert_full(Value::from(name)).0], point.on(&members)].concat(), ..*point }
+            Point {
+                at: [vec![names.insert_full(Value::from(name)).0], point.on(&members)].concat(),
+                ..*point
+            }
         };
         self.points = self.points.iter().map(listed).collect();
         let cells = Dimension {
@@ -265,20 +282,29 @@ impl Dataset {
             values: names.into_iter().collect(),
             is_numeric: false,
         };
-        self.dimensions = [cells].into_iter().chain(members.iter().map(|&index| self.dimensions[index].clone())).collect();
+        self.dimensions =
+            [cells].into_iter().chain(members.iter().map(|&index| self.dimensions[index].clone())).collect();
     }
 
     /// As CSV, with a row for each point.
     pub fn save(&self, path: &Path) -> Result<()> {
         let keys = self.dimensions.iter().map(|dimension| dimension.key.clone());
         let mut bytes = Vec::new();
-        spreadsheet::write_to(&mut bytes, path, keys.chain(spreadsheet::estimate_headings(&self.column.name)), |sheet| {
-            self.points.iter().try_for_each(|Point { at, estimate }| {
-                self.dimensions.iter().zip(at).try_for_each(|(dimension, &index)| sheet.value(Some(&dimension.values[index])))?;
-                sheet.estimate(Some(*estimate))?;
-                sheet.end_row()
-            })
-        })?;
+        spreadsheet::write_to(
+            &mut bytes,
+            path,
+            keys.chain(spreadsheet::estimate_headings(&self.column.name)),
+            |sheet| {
+                self.points.iter().try_for_each(|Point { at, estimate }| {
+                    self.dimensions
+                        .iter()
+                        .zip(at)
+                        .try_for_each(|(dimension, &index)| sheet.value(Some(&dimension.values[index])))?;
+                    sheet.estimate(Some(*estimate))?;
+                    sheet.end_row()
+                })
+            },
+        )?;
         crate::storage::files::write_named(path, bytes)
     }
 

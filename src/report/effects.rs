@@ -49,7 +49,8 @@ pub(super) struct Effects {
 
 impl Parameter {
     fn of(key: &str, experiment: &Experiment) -> Self {
-        let (values, span) = (&experiment.axes[key], experiment.sample.as_ref().and_then(|sample| sample.spans.get(key)));
+        let (values, span) =
+            (&experiment.axes[key], experiment.sample.as_ref().and_then(|sample| sample.spans.get(key)));
         let names = if values.iter().all(Value::is_number) { Vec::new() } else { values.clone() };
         Self { key: key.to_owned(), names, is_log: matches!(span, Some(Span::Range { log: true, .. })) }
     }
@@ -57,15 +58,23 @@ impl Parameter {
     /// Where a cell with these axis values lies along it.
     pub fn place(&self, params: &Table) -> f64 {
         let own = &params[&self.key];
-        self.names.iter().position(|name| name == own).map(|place| place as f64).or(own.as_f64()).unwrap_or(0.0)
+        self.names
+            .iter()
+            .position(|name| name == own)
+            .map(|place| place as f64)
+            .or(own.as_f64())
+            .unwrap_or(0.0)
     }
 }
 
 impl Effects {
     pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
-        let (experiment, is_sampled) = (&results.manifest.experiment, results.manifest.experiment.sample.is_some());
-        let varied = experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(key, _)| key.as_str());
-        let (keys, others): (Vec<_>, Vec<_>) = varied.partition(|key| !is_sampled || experiment.is_sampled(key));
+        let (experiment, is_sampled) =
+            (&results.manifest.experiment, results.manifest.experiment.sample.is_some());
+        let varied =
+            experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(key, _)| key.as_str());
+        let (keys, others): (Vec<_>, Vec<_>) =
+            varied.partition(|key| !is_sampled || experiment.is_sampled(key));
         let is_crossed = experiment.grids.len() == 1 && keys.len() > MAX_PLOTTED_AXES;
         if keys.is_empty() || !(is_sampled || is_crossed) {
             return None;
@@ -76,16 +85,32 @@ impl Effects {
             let mean = |&position: &usize| Some((position, summary.cells[position].estimates[column]?.mean));
             let (cells, responses): (Vec<_>, Vec<_>) = group.cells.iter().filter_map(mean).unzip();
             let factor = |parameter: &Parameter| Factor {
-                values: cells.iter().map(|&position| parameter.place(&summary.cells[position].params)).collect(),
+                values: cells
+                    .iter()
+                    .map(|&position| parameter.place(&summary.cells[position].params))
+                    .collect(),
                 is_ordered: parameter.names.is_empty(),
             };
-            let effects = main_effects(&Vec::from_iter(parameters.iter().map(factor)), &responses, is_sampled);
-            Fit { cells, effects: effects.unwrap_or_default() }
+            let factors = Vec::from_iter(parameters.iter().map(factor));
+            let mut effects = main_effects(&factors, &responses, is_sampled).unwrap_or_default();
+            let domain = summary.columns[column].metric.domain();
+            for (_, response) in effects.iter_mut().flat_map(|effect| &mut effect.curve) {
+                *response = response.map(|value| value.clamp(domain.low, domain.high));
+            }
+            Fit { cells, effects }
         };
-        let plotted = (0..summary.columns.len()).filter(|&column| summary.columns[column].metric.role == Role::Plotted);
-        let columns = summary.objectives.iter().map(|objective| objective.column).chain(summary.cost).chain(plotted);
-        let fits = columns.map(|column| (column, groups.iter().map(|group| fit(column, group)).collect())).collect();
-        Some(Self { settings: groups.into_iter().map(|group| group.settings).collect(), parameters, is_sampled, fits })
+        let plotted =
+            (0..summary.columns.len()).filter(|&column| summary.columns[column].metric.role == Role::Plotted);
+        let columns =
+            summary.objectives.iter().map(|objective| objective.column).chain(summary.cost).chain(plotted);
+        let fits =
+            columns.map(|column| (column, groups.iter().map(|group| fit(column, group)).collect())).collect();
+        Some(Self {
+            settings: groups.into_iter().map(|group| group.settings).collect(),
+            parameters,
+            is_sampled,
+            fits,
+        })
     }
 
     /// The parameters that matter most to the first objective.
@@ -95,17 +120,25 @@ impl Effects {
         let sentence = |(setting, fit): (&Table, &Fit)| {
             let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
             if fit.effects.is_empty() {
-                return format!("No main effects on {metric}{at} are given, since it does not vary or the points are too few.");
+                return format!(
+                    "No main effects on {metric}{at} are given, since it does not vary or the points are too few."
+                );
             }
-            let mut ranked = Vec::from_iter(self.parameters.iter().zip(fit.effects.iter().map(|effect| effect.share)));
+            let mut ranked =
+                Vec::from_iter(self.parameters.iter().zip(fit.effects.iter().map(|effect| effect.share)));
             ranked.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
             let rest = percent((1.0 - ranked.iter().map(|(_, share)| share.mean).sum::<f64>()).max(0.0));
             ranked.retain(|(_, share)| share.low.unwrap_or(share.mean) >= 0.005);
-            let named = Vec::from_iter(ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))));
+            let named = Vec::from_iter(
+                ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))),
+            );
             if named.is_empty() {
                 return format!("No parameter by itself clearly explains the variance in {metric}{at}.");
             }
-            format!("Shares of the variance in {metric}{at}: {}. Interactions and chance make up {rest}.", listed(&named))
+            format!(
+                "Shares of the variance in {metric}{at}: {}. Interactions and chance make up {rest}.",
+                listed(&named)
+            )
         };
         let mut findings = Vec::from_iter(self.settings.iter().zip(fits).take(MAX_TOLD).map(sentence));
         if self.settings.len() > MAX_TOLD {
@@ -116,19 +149,23 @@ impl Effects {
 
     pub fn write_table(&self, results: &Results, columns: &[Column]) -> Result<()> {
         let axes = self.settings[0].keys().map(String::as_str);
-        spreadsheet::write(&results.path().join("effects.csv"), axes.chain(["metric", "parameter", "share", "low", "high"]), |sheet| {
-            for (&column, fits) in &self.fits {
-                for (setting, fit) in self.settings.iter().zip(fits) {
-                    for (parameter, effect) in self.parameters.iter().zip(&fit.effects) {
-                        setting.values().try_for_each(|value| sheet.value(Some(value)))?;
-                        sheet.text(&columns[column].name)?;
-                        sheet.text(&parameter.key)?;
-                        sheet.estimate(Some(effect.share))?;
-                        sheet.end_row()?;
+        spreadsheet::write(
+            &results.path().join("effects.csv"),
+            axes.chain(["metric", "parameter", "share", "low", "high"]),
+            |sheet| {
+                for (&column, fits) in &self.fits {
+                    for (setting, fit) in self.settings.iter().zip(fits) {
+                        for (parameter, effect) in self.parameters.iter().zip(&fit.effects) {
+                            setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                            sheet.text(&columns[column].name)?;
+                            sheet.text(&parameter.key)?;
+                            sheet.estimate(Some(effect.share))?;
+                            sheet.end_row()?;
+                        }
                     }
                 }
-            }
-            Ok(())
-        })
+                Ok(())
+            },
+        )
     }
 }

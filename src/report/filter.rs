@@ -89,7 +89,8 @@ impl<'t> Filter<'t> {
         for clause @ Clause { key, .. } in &clauses {
             check_key(key, members)?;
             if let Some(unknown) = clause.named().find(|named| !is_met(named)) {
-                let known: IndexSet<_> = members.iter().filter_map(|member| Some(label(&member.setting(key)?))).collect();
+                let known: IndexSet<_> =
+                    members.iter().filter_map(|member| Some(label(&member.setting(key)?))).collect();
                 return Err(suggest::unknown("value", &label(&unknown.values[0]), known).in_param(key));
             }
             if !is_met(clause) {

@@ -70,9 +70,11 @@ pub(super) struct Headline<'r> {
 impl Headline<'_> {
     pub fn findings(&self) -> Vec<String> {
         let Self { results, summary, conclusions } = self;
-        let mut findings = conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
+        let mut findings =
+            conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
         // Each sampled point would have a best cell of its own.
-        let has_sampled_task = self.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
+        let has_sampled_task =
+            self.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
         if let Some(ratings) = &conclusions.ratings {
             findings.extend(ratings.findings());
         } else if let Some(leaders) = &conclusions.leaders {
@@ -249,7 +251,10 @@ impl Headline<'_> {
             sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
         }
         if let Some(precision) = self.results.manifest.experiment.precision {
-            sentences.push(format!("A cell stopped at the first check at which its interval was within {} on each side.", number(precision)));
+            sentences.push(format!(
+                "A cell stopped at the first check at which its interval was within {} on each side.",
+                number(precision)
+            ));
         }
         if self.conclusions.effects.is_some() {
             sentences.push("Shares of the variance are first-order Sobol indices, from an additive model of the cells' means.".to_owned());
@@ -264,10 +269,7 @@ impl Headline<'_> {
 /// What counts as one observation in `summary`.
 pub(super) fn unit(results: &Results, summary: &Summary) -> String {
     let (world, manifest) = (&results.description.world, &results.manifest);
-    let has_several = manifest
-        .cells
-        .iter()
-        .any(|cell| cell.fixed_worlds().is_some_and(|worlds| worlds > 1));
+    let has_several = manifest.cells.iter().any(|cell| cell.fixed_worlds().is_some_and(|worlds| worlds > 1));
     let has_others = summary.cells.iter().any(|cell| cell.worlds.is_none());
     let (scope, others) = if has_others {
         (" in cells that go round several", " In the other cells it is the trial.")

@@ -5,7 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::dataset::{Dataset, Point};
 use super::look::{Kind, Look};
 use crate::input::tree::settings;
-use crate::plot::{Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
+use crate::plot::{
+    Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style,
+};
 use crate::wording::format::{capitalised, counted, grouped, listed};
 
 pub(super) const MAX_PANELS: usize = 12;
@@ -76,7 +78,8 @@ impl Layout {
             (true, false) => MAX_MARKS,
         };
         self.thin(dataset, [most, MAX_SERIES]);
-        let Panels { panels, facets, fixed } = self.panels(dataset, MAX_PANELS, is_joined || !dataset.dimensions[x].is_scattered);
+        let Panels { panels, facets, fixed } =
+            self.panels(dataset, MAX_PANELS, is_joined || !dataset.dimensions[x].is_scattered);
         let series = Vec::from_iter(fixed.into_iter().chain(self.by));
         let hidden = dataset.varying_beside(&series, &[&series[..], &[x]].concat());
         if !hidden.is_empty() {
@@ -91,14 +94,20 @@ impl Layout {
             let mut series = vec![Vec::new(); legend.names.len().max(1)];
             content.sort_by_key(|point| point.at[x]);
             for point in content {
-                let label = if is_named { settings(&dataset.settings(&point, &hidden)) } else { String::new() };
-                series[self.by.map_or(0, |by| point.at[by])].push(Mark { label, ..Mark::at(places[point.at[x]], point.estimate) });
+                let label =
+                    if is_named { settings(&dataset.settings(&point, &hidden)) } else { String::new() };
+                series[self.by.map_or(0, |by| point.at[by])]
+                    .push(Mark { label, ..Mark::at(places[point.at[x]], point.estimate) });
             }
             Panel { title, content: series }
         };
-        let mut quantity = Quantity { is_log: self.look.log_x, ..relabelled(&own.quantity, &self.look.x_label) };
+        let mut quantity =
+            Quantity { is_log: self.look.log_x, ..relabelled(&own.quantity, &self.look.x_label) };
         // Values that bunch at the low end, such as 1, 10, 100, were meant for a log scale.
-        if quantity.style == Style::Plain && places[0] > 0.0 && places[places.len() / 2] < places[places.len() - 1] / 4.0 {
+        if quantity.style == Style::Plain
+            && places[0] > 0.0
+            && places[places.len() / 2] < places[places.len() - 1] / 4.0
+        {
             quantity.style = Style::Wide;
         }
         if !own.is_numeric {
@@ -117,7 +126,8 @@ impl Layout {
     }
 
     fn bars(&self, dataset: &mut Dataset) -> Picture {
-        let is_one_panel = dataset.needed_beside(&Vec::from_iter(self.x.into_iter().chain(self.by))).is_empty();
+        let is_one_panel =
+            dataset.needed_beside(&Vec::from_iter(self.x.into_iter().chain(self.by))).is_empty();
         let series = self.by.map_or(1, |by| dataset.dimensions[by].values.len().min(MAX_SERIES));
         let most = if is_one_panel { 6 * MAX_BAR_ROWS } else { MAX_BAR_ROWS };
         self.thin(dataset, [(most / series).min(MAX_BAR_ROWS), MAX_SERIES]);
@@ -188,17 +198,25 @@ impl Layout {
             let every = all.len().div_ceil(most).max(1);
             Vec::from_iter(all.into_iter().step_by(every))
         });
-        let names = Vec::from_iter(dataset.dimensions.iter().map(|dimension| (&dimension.key, dimension.names())));
+        let names =
+            Vec::from_iter(dataset.dimensions.iter().map(|dimension| (&dimension.key, dimension.names())));
         let title = |dimensions: &[usize], place: &[usize]| {
-            let setting = |(&index, &value): (&usize, &usize)| format!("{} = {}", names[index].0, names[index].1[value]);
+            let setting = |(&index, &value): (&usize, &usize)| {
+                format!("{} = {}", names[index].0, names[index].1[value])
+            };
             Vec::from_iter(dimensions.iter().zip(place).map(setting)).join(", ")
         };
         let (count, mut panels) = (groups.len(), Vec::new());
         for place in rows.iter().flat_map(|row| columns.iter().map(|column| [row.clone(), column.clone()])) {
-            panels.push(Panel { title: title(&across, &place[1]), content: groups.remove(&place).unwrap_or_default() });
+            panels.push(Panel {
+                title: title(&across, &place[1]),
+                content: groups.remove(&place).unwrap_or_default(),
+            });
         }
-        let titles = |dimensions, places: &[Vec<usize>]| places.iter().map(|place| title(dimensions, place)).collect();
-        let facets = is_grid.then(|| Facets { rows: titles(&down, &rows), columns: titles(&across, &columns) });
+        let titles =
+            |dimensions, places: &[Vec<usize>]| places.iter().map(|place| title(dimensions, place)).collect();
+        let facets =
+            is_grid.then(|| Facets { rows: titles(&down, &rows), columns: titles(&across, &columns) });
         if !groups.is_empty() {
             let (shown, all) = (grouped((count - groups.len()) as u64), counted(count as u64, "panel"));
             dataset.left_out.push(format!("{shown} of {all} are shown; `plot --where` draws any other."));
@@ -208,13 +226,28 @@ impl Layout {
     }
 
     /// Each point's place in `x` and in `by`, and its value.
-    fn by_place(&self, panels: Vec<Panel<Vec<Point>>>) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
-        let placed = |point: Point| (self.x.map_or(0, |x| point.at[x]), self.by.map_or(0, |by| point.at[by]), point.estimate);
-        panels.into_iter().map(|Panel { title, content }| Panel { title, content: content.into_iter().map(placed).collect() }).collect()
+    fn by_place(
+        &self,
+        panels: Vec<Panel<Vec<Point>>>,
+    ) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
+        let placed = |point: Point| {
+            (self.x.map_or(0, |x| point.at[x]), self.by.map_or(0, |by| point.at[by]), point.estimate)
+        };
+        panels
+            .into_iter()
+            .map(|Panel { title, content }| Panel {
+                title,
+                content: content.into_iter().map(placed).collect(),
+            })
+            .collect()
     }
 
     fn quantity(&self, dataset: &Dataset) -> Quantity {
-        Quantity { is_log: self.look.log_y, range: self.look.y_range, ..relabelled(&dataset.quantity, &self.look.y_label) }
+        Quantity {
+            is_log: self.look.log_y,
+            range: self.look.y_range,
+            ..relabelled(&dataset.quantity, &self.look.y_label)
+        }
     }
 
     fn legend(&self, dataset: &Dataset) -> Legend {

@@ -43,7 +43,8 @@ impl Ratings {
         {
             return None;
         }
-        let (mut players, mut meetings) = (IndexSet::new(), IndexMap::<Table, (IndexSet<usize>, Vec<Meeting>)>::new());
+        let (mut players, mut meetings) =
+            (IndexSet::new(), IndexMap::<Table, (IndexSet<usize>, Vec<Meeting>)>::new());
         let mut failures = HashMap::<String, u64>::new();
         for cell in &summary.cells {
             let names = sides.each_ref().map(|side| player_name(results, cell, side));
@@ -65,7 +66,11 @@ impl Ratings {
             let (entrants, meetings) = meetings.entry(others).or_default();
             let pair = pair.map(|player| entrants.insert_full(player).0);
             if pair[0] != pair[1] {
-                meetings.push(Meeting { players: pair, games, first_wins: games * (rate(win) + rate(draw) / 2.0) });
+                meetings.push(Meeting {
+                    players: pair,
+                    games,
+                    first_wins: games * (rate(win) + rate(draw) / 2.0),
+                });
             }
         }
         let rated = |(settings, (entrants, meetings)): (Table, (IndexSet<usize>, Vec<Meeting>))| {
@@ -132,9 +137,19 @@ impl Ratings {
             let name = ("player".to_owned(), self.flagged_name(player).into());
             ([name].into_iter().chain(setting.clone()).collect(), rating)
         };
-        let rows = Vec::from_iter(self.divisions.iter().flat_map(|(setting, ratings)| ratings.iter().map(|rated| row(setting, rated))));
-        let column = Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
-        let mut dataset = Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary.cells.iter()));
+        let rows = Vec::from_iter(
+            self.divisions
+                .iter()
+                .flat_map(|(setting, ratings)| ratings.iter().map(|rated| row(setting, rated))),
+        );
+        let column =
+            Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
+        let mut dataset = Dataset::new(
+            &results.description,
+            column,
+            &rows,
+            Dataset::caption(results, summary.cells.iter()),
+        );
         dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
         let look = Look { title: Some("Ratings".to_owned()), sort: true, ..Look::default() };
         Layout { x: Some(0), look, ..Layout::default() }.draw(&mut dataset)

@@ -76,5 +76,6 @@ fn range(text: &str) -> Result<(f64, f64), &'static str> {
     };
     let ends = text.split_once("..").or_else(|| text.split_once([',', ':']));
     let ends = ends.and_then(|(low, high)| end(low).zip(end(high)));
-    ends.filter(|(low, high)| low < high && (high - low).is_finite()).ok_or("expected two rising numbers, as in 0,100 or 50%,100%")
+    ends.filter(|(low, high)| low < high && (high - low).is_finite())
+        .ok_or("expected two rising numbers, as in 0,100 or 50%,100%")
 }

@@ -130,8 +130,11 @@ impl<'r> Report<'r> {
             Some(tuning) => tuning.cells_of(&summary, tuning.finish.chosen),
             None => Vec::from_iter(summary.foremost().map(|best| summary.cells[best].number)),
         };
-        let pick =
-            |pick: Pick| (!shown.is_empty()).then(|| pick.among(results, &summary, &shown, &WorldFilter::default())).transpose();
+        let pick = |pick: Pick| {
+            (!shown.is_empty())
+                .then(|| pick.among(results, &summary, &shown, &WorldFilter::default()))
+                .transpose()
+        };
         let (example, worst) =
             (pick(Pick::Median)?, if plots == Plots::Drawn { pick(Pick::Worst)? } else { None });
         let leaderboard = contest::publish(results, &summary)?;
@@ -141,7 +144,10 @@ impl<'r> Report<'r> {
         save_plots(&folder.join("plots"), &figures.pictures)?;
         report.omissions.extend(figures.omissions());
         let runs = if plots == Plots::Drawn { report.runs(worst) } else { Vec::new() };
-        files::write(&folder.join("report.html"), page::render(&report, &figures, worlds, &runs, plots, commands)?)?;
+        files::write(
+            &folder.join("report.html"),
+            page::render(&report, &figures, worlds, &runs, plots, commands)?,
+        )?;
         Ok(report)
     }
 

@@ -64,9 +64,10 @@ impl Report<'_> {
             of: Box::new(|position| conclusions.standing(summary, position).unwrap_or_default()),
         });
         let remarks: Vec<_> = self.leader_remarks().into_iter().chain(standings).collect();
-        let cut =
-            self.shown_of(MAX_ROWS).map(|shown| format!("These are {shown}; summary.csv has them all.\n"));
-        summary.table(&self.shown_cells(MAX_ROWS), true, &remarks) + &cut.unwrap_or_default()
+        // A sample's points say little one by one.
+        let most = if self.results.manifest.experiment.sample.is_some() { 10 } else { MAX_ROWS };
+        let cut = self.shown_of(most).map(|shown| format!("These are {shown}; summary.csv has them all.\n"));
+        summary.table(&self.shown_cells(most), true, &remarks) + &cut.unwrap_or_default()
     }
 
     pub(super) fn leader_remarks(&self) -> Option<Remarks<'_>> {

@@ -15,10 +15,18 @@ pub(crate) enum Pick {
 
 impl Pick {
     /// The cell and trial, among all the trials of `cells`, ranked by the objectives.
-    pub fn among(self, results: &Results, summary: &Summary, cells: &[u32], worlds: &WorldFilter) -> Result<(u32, u32)> {
+    pub fn among(
+        self,
+        results: &Results,
+        summary: &Summary,
+        cells: &[u32],
+        worlds: &WorldFilter,
+    ) -> Result<(u32, u32)> {
         let mut ranked = Vec::new();
         results.each_entry(cells, |_, entry| {
-            let Some(metrics) = entry.metrics.filter(|_| worlds.admits(entry.world.as_deref())) else { return Ok(()) };
+            let Some(metrics) = entry.metrics.filter(|_| worlds.admits(entry.world.as_deref())) else {
+                return Ok(());
+            };
             ranked.push((summary.merits_of_trial(&metrics), entry.cell, entry.trial));
             Ok(())
         })?;

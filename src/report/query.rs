@@ -26,11 +26,13 @@ pub(super) struct Query<'q> {
     pub selection: &'q str,
 }
 
+type ByCell = Vec<Option<f64>>;
+
 /// A cell's figures by name.
 struct Figures<'f> {
     summaries: &'f [Summary],
-    /// For each folder, each timing that was asked for, by cell number.
-    timings: Vec<Vec<(&'f str, Vec<Option<f64>>)>>,
+    /// For each folder, each timing that was asked for.
+    timings: Vec<Vec<(&'f str, ByCell)>>,
 }
 
 impl Figures<'_> {
@@ -38,14 +40,20 @@ impl Figures<'_> {
     fn of(&self, member: &Member, name: &str) -> Vec<Row> {
         let (folder, cell) = (member.place.0, member.cell);
         match self.timings[folder].iter().find(|(own, _)| *own == name) {
-            Some((_, timings)) => Vec::from_iter(timings[cell.number as usize].map(|figure| (cell.params.clone(), Estimate::bare(figure)))),
+            Some((_, timings)) => Vec::from_iter(
+                timings[cell.number as usize].map(|figure| (cell.params.clone(), Estimate::bare(figure))),
+            ),
             None => Dataset::rows(&member.results.description, &self.summaries[folder], cell, name).collect(),
         }
     }
 
     fn names(&self) -> IndexSet<&str> {
         let columns = self.summaries.iter().flat_map(|summary| summary.columns.iter());
-        columns.flat_map(|column| [&column.metric.name, &column.name]).map(String::as_str).chain(TIMINGS).collect()
+        columns
+            .flat_map(|column| [&column.metric.name, &column.name])
+            .map(String::as_str)
+            .chain(TIMINGS)
+            .collect()
     }
 }
 
@@ -60,42 +68,78 @@ impl Query<'_> {
         let filter = Filter::of(clauses, &members).map_err(at_flag)?;
         let chosen = Vec::from_iter(members.iter().filter(|member| filter.admits(member)));
 
-        let asked = || self.keys.iter().chain([&self.metric]).map(|&(_, name)| name).filter(|name| TIMINGS.contains(name));
-        let timings = folders.iter().map(|results| asked().map(|name| (name, results.timings(name))).collect()).collect();
+        let asked = || {
+            self.keys
+                .iter()
+                .chain([&self.metric])
+                .map(|&(_, name)| name)
+                .filter(|name| TIMINGS.contains(name))
+        };
+        let timings = folders
+            .iter()
+            .map(|results| asked().map(|name| (name, results.timings(name))).collect())
+            .collect();
         let figures = Figures { summaries: &summaries, timings };
         let (flag, metric) = self.metric;
         if !figures.names().contains(metric) {
             return Err(suggest::unknown("metric", metric, figures.names()).at(flag));
         }
-        let is_world = |key: &str| key == description.world && folders.iter().any(|results| results.names_worlds);
+        let is_world =
+            |key: &str| key == description.world && folders.iter().any(|results| results.names_worlds);
         let mut measured = Vec::new();
-        for &(flag, key) in self.keys.iter().filter(|&&(_, key)| key != description.member && !is_world(key)) {
+        for &(flag, key) in self.keys.iter().filter(|&&(_, key)| key != description.member && !is_world(key))
+        {
             match filter::check_key(key, &members) {
                 Err(_) if flag == "--x" && figures.names().contains(key) => measured.push(key),
                 checked => checked.map_err(|error| error.at(flag))?,
             }
         }
         // Where the cells differ in the parameter of that name, it is the one that is meant.
-        let has_one_source = || chosen.windows(2).all(|pair| pair[0].setting(&description.world) == pair[1].setting(&description.world));
-        let is_by_world = !worlds.is_empty() || (self.keys.iter().any(|&(_, key)| is_world(key)) && has_one_source());
+        let has_one_source = || {
+            chosen
+                .windows(2)
+                .all(|pair| pair[0].setting(&description.world) == pair[1].setting(&description.world))
+        };
+        let is_by_world =
+            !worlds.is_empty() || (self.keys.iter().any(|&(_, key)| is_world(key)) && has_one_source());
         if is_by_world && (TIMINGS.contains(&metric) || !measured.is_empty()) {
-            return Err(Error::input(format!("a timing, or a metric on --x, is of a whole cell and not of one {}", description.world)));
+            return Err(Error::input(format!(
+                "a timing, or a metric on --x, is of a whole cell and not of one {}",
+                description.world
+            )));
         }
 
         let mut rows = Vec::new();
         for member in chosen {
-            let own = if is_by_world { worlds::rows(member, &summaries[member.place.0], metric, &worlds)? } else { figures.of(member, metric) };
+            let own = if is_by_world {
+                worlds::rows(member, &summaries[member.place.0], metric, &worlds)?
+            } else {
+                figures.of(member, metric)
+            };
             let all = self.parameters(member);
             for (own, estimate) in own {
-                let is_kept = |key: &String| *key == description.member || all.contains_key(key) || is_world(key);
+                let is_kept =
+                    |key: &String| *key == description.member || all.contains_key(key) || is_world(key);
                 let own = Table::from_iter(own.into_iter().filter(|(key, _)| is_kept(key)));
                 let measure = |&key: &&str| {
-                    let is_same_member = |(other, _): &Row| other.get(&description.member).is_none_or(|its| Some(its) == own.get(&description.member));
-                    Some((key.to_owned(), figures.of(member, key).into_iter().find(is_same_member)?.1.mean.into()))
+                    let is_same_member = |(other, _): &Row| {
+                        other
+                            .get(&description.member)
+                            .is_none_or(|its| Some(its) == own.get(&description.member))
+                    };
+                    Some((
+                        key.to_owned(),
+                        figures.of(member, key).into_iter().find(is_same_member)?.1.mean.into(),
+                    ))
                 };
-                let Some(measures) = measured.iter().map(measure).collect::<Option<Table>>() else { continue };
+                let Some(measures) = measured.iter().map(measure).collect::<Option<Table>>() else {
+                    continue;
+                };
                 // The axes come first, as the likeliest to explain a difference.
-                rows.push((own.clone().into_iter().chain(all.clone()).chain(own).chain(measures).collect(), estimate));
+                rows.push((
+                    own.clone().into_iter().chain(all.clone()).chain(own).chain(measures).collect(),
+                    estimate,
+                ));
             }
         }
         if rows.is_empty() {
@@ -103,15 +147,22 @@ impl Query<'_> {
         }
         let (column, quantity) = column(description, metric);
         let rows = self.without_constants(&rows, description);
-        let mut dataset = Dataset { quantity, ..Dataset::new(description, column, &rows, self.caption(folders, &summaries)) };
+        let mut dataset = Dataset {
+            quantity,
+            ..Dataset::new(description, column, &rows, self.caption(folders, &summaries))
+        };
         for dimension in &mut dataset.dimensions {
-            let is_sampled = folders.iter().any(|results| results.manifest.experiment.is_sampled(&dimension.key));
+            let is_sampled =
+                folders.iter().any(|results| results.manifest.experiment.is_sampled(&dimension.key));
             dimension.is_scattered = is_sampled && dimension.is_numeric;
             if measured.contains(&dimension.key.as_str()) {
-                (dimension.is_scattered, dimension.quantity) = (true, self::column(description, &dimension.key).1);
+                (dimension.is_scattered, dimension.quantity) =
+                    (true, self::column(description, &dimension.key).1);
             }
         }
-        dataset.notes.extend(folders.iter().flat_map(|results| results.manifest.notices.clone()).collect::<IndexSet<_>>());
+        dataset.notes.extend(
+            folders.iter().flat_map(|results| results.manifest.notices.clone()).collect::<IndexSet<_>>(),
+        );
         dataset.notes.extend(summaries.iter().filter_map(Summary::failures_note));
         Ok(dataset)
     }
@@ -130,14 +181,19 @@ impl Query<'_> {
 
     /// Keeps the keys that were asked for, and then those that vary.
     fn without_constants(&self, rows: &[Row], description: &Description) -> Vec<Row> {
-        let mut others: IndexSet<&str> = rows.iter().flat_map(|(params, _)| params.keys()).map(String::as_str).collect();
+        let mut others: IndexSet<&str> =
+            rows.iter().flat_map(|(params, _)| params.keys()).map(String::as_str).collect();
         let asked = Vec::from_iter(self.keys.iter().map(|&(_, key)| key).filter(|key| others.contains(key)));
         others.retain(|&key| rows.iter().any(|(params, _)| params.get(key) != rows[0].0.get(key)));
         // The folder says least about a difference, so it comes last.
         let is_name = |key: &str| key.rsplit_once('.').is_some_and(|(_, last)| last == tree::NAME_KEY);
         others.sort_by_key(|&key| (key == FOLDER, key != description.member, !is_name(key)));
         let project = |params: &Table| {
-            asked.iter().chain(&others).map(|&key| (key.to_owned(), params.get(key).cloned().unwrap_or(Value::Null))).collect()
+            asked
+                .iter()
+                .chain(&others)
+                .map(|&key| (key.to_owned(), params.get(key).cloned().unwrap_or(Value::Null)))
+                .collect()
         };
         rows.iter().map(|(params, estimate)| (project(params), *estimate)).collect()
     }

@@ -56,7 +56,9 @@ impl Report<'_> {
 
     /// With the run's figures on the objectives.
     fn player(&self, cell: u32, trial: u32) -> Result<(String, String)> {
-        if let Some(seconds) = self.results.timings("cpu_seconds_per_trial")[cell as usize].filter(|&seconds| seconds > MAX_SECONDS) {
+        if let Some(seconds) = self.results.timings("cpu_seconds_per_trial")[cell as usize]
+            .filter(|&seconds| seconds > MAX_SECONDS)
+        {
             return Err(Error::input(format!("it would take about {} to play again", duration(seconds))));
         }
         let replay = self.results.replay(cell, trial)?;

@@ -11,18 +11,18 @@ use crate::stats::{Domain, Observations, Pool};
 use crate::sweep::{Cell, Grouping, Results, Sampler, Trials, Unit};
 
 fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
-        let fixed = || cells.iter().copied().filter(|(_, cell)| cell.fixed_worlds().is_some());
-        let by_world = || fixed().filter(|&(results, cell)| results.manifest.experiment.counts_worlds(cell));
-        if (1..cells.len()).contains(&fixed().count()) {
-            let period =
-                by_world().filter(|(_, cell)| !cell.drawn).filter_map(|(_, cell)| cell.fixed_worlds()).min();
-            return Grouping::TrialNumber { period };
-        }
-        // Cells that each have one fixed world may have several between them.
-        let may_count = fixed().filter(|(results, _)| results.manifest.experiment.unit != Some(Unit::Trial));
-        let sources: HashSet<u64> = may_count.map(|(results, cell)| source_of(results, cell)).collect();
-        if sources.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
+    let fixed = || cells.iter().copied().filter(|(_, cell)| cell.fixed_worlds().is_some());
+    let by_world = || fixed().filter(|&(results, cell)| results.manifest.experiment.counts_worlds(cell));
+    if (1..cells.len()).contains(&fixed().count()) {
+        let period =
+            by_world().filter(|(_, cell)| !cell.drawn).filter_map(|(_, cell)| cell.fixed_worlds()).min();
+        return Grouping::TrialNumber { period };
     }
+    // Cells that each have one fixed world may have several between them.
+    let may_count = fixed().filter(|(results, _)| results.manifest.experiment.unit != Some(Unit::Trial));
+    let sources: HashSet<u64> = may_count.map(|(results, cell)| source_of(results, cell)).collect();
+    if sources.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
+}
 
 /// A hash that is equal for cells that meet the same worlds, also across folders.
 pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {

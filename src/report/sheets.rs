@@ -30,7 +30,8 @@ impl<'r> CellColumns<'r> {
 
     /// `cell`, the axes, `others` and the fields. A name that is taken gets `param.` in front.
     fn headings(&self, others: Vec<String>) -> Vec<String> {
-        let free = |key: String| if key == "cell" || others.contains(&key) { format!("param.{key}") } else { key };
+        let free =
+            |key: String| if key == "cell" || others.contains(&key) { format!("param.{key}") } else { key };
         let axes = self.results.manifest.experiment.axes.keys().cloned().map(free).collect();
         let fields = self.fields.iter().map(|(axis, field)| free(tree::child_key(axis, field))).collect();
         [vec!["cell".to_owned()], axes, others, fields].concat()
@@ -78,7 +79,9 @@ pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> 
     spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
         summary.cells.iter().try_for_each(|cell| {
             own.row(sheet, cell.number, |sheet| {
-                [cell.trials, cell.failed].into_iter().try_for_each(|count| sheet.number(f64::from(count)))?;
+                [cell.trials, cell.failed]
+                    .into_iter()
+                    .try_for_each(|count| sheet.number(f64::from(count)))?;
                 cell.estimates.iter().try_for_each(|&estimate| sheet.estimate(estimate))?;
                 sheet.text(cell.unit())?;
                 sheet.number(f64::from(cell.units()))

@@ -39,18 +39,30 @@ pub(crate) struct Tabulation {
 
 impl Tabulation {
     /// Whatever else differs between the cells names rows too, so nothing is averaged.
-    pub fn of(folders: &[Results], metric: &str, [rows, columns]: [Option<&str>; 2], selection: &str) -> Result<Self> {
+    pub fn of(
+        folders: &[Results],
+        metric: &str,
+        [rows, columns]: [Option<&str>; 2],
+        selection: &str,
+    ) -> Result<Self> {
         if rows.is_some() && rows == columns {
             return Err(Error::input("--rows and --columns must differ"));
         }
-        let keys = [("--rows", rows), ("--columns", columns)].into_iter().filter_map(|(flag, key)| Some((flag, key?)));
-        let dataset = Query { metric: ("--metric", metric), keys: keys.collect(), selection }.dataset(folders)?;
+        let keys = [("--rows", rows), ("--columns", columns)]
+            .into_iter()
+            .filter_map(|(flag, key)| Some((flag, key?)));
+        let dataset =
+            Query { metric: ("--metric", metric), keys: keys.collect(), selection }.dataset(folders)?;
         let [down, mut across] = [rows, columns].map(|key| dataset.place(key?));
         let mut shown = Vec::from_iter(down.into_iter().chain(across));
         let needed = dataset.needed_beside(&shown);
         if columns.is_none() && needed.len() + shown.len() > 1 {
             let length = |&dimension: &usize| dataset.dimensions[dimension].values.len();
-            across = needed.iter().copied().filter(|dimension| length(dimension) <= MAX_USUAL_COLUMNS).min_by_key(length);
+            across = needed
+                .iter()
+                .copied()
+                .filter(|dimension| length(dimension) <= MAX_USUAL_COLUMNS)
+                .min_by_key(length);
         }
         shown.extend(needed);
         let mut keys = [&shown[..], &dataset.varying_beside(&Vec::from_iter(across), &shown)].concat();
@@ -59,7 +71,8 @@ impl Tabulation {
         limits::at_most(1000.0, "the table has", width as f64, "columns")?;
         let mut rows = BTreeMap::new();
         for point @ Point { at, estimate } in &dataset.points {
-            rows.entry(point.on(&keys)).or_insert_with(|| vec![None; width])[across.map_or(0, |across| at[across])] = Some(*estimate);
+            rows.entry(point.on(&keys)).or_insert_with(|| vec![None; width])
+                [across.map_or(0, |across| at[across])] = Some(*estimate);
         }
         let has_intervals = dataset.points.iter().any(|point| point.estimate.low.is_some());
         Ok(Self { dataset, keys, across, rows, has_intervals })
@@ -105,22 +118,31 @@ impl Tabulation {
 
     /// A number needs its axis's name, and a name does not.
     fn column_headings(&self) -> Vec<String> {
-        let Some(across) = self.across.map(|across| &self.dataset.dimensions[across]) else { return Vec::new() };
-        let heading = |value: &Value| if value.is_string() || value.is_object() { label(value) } else { format!("{} = {}", across.key, label(value)) };
+        let Some(across) = self.across.map(|across| &self.dataset.dimensions[across]) else {
+            return Vec::new();
+        };
+        let heading = |value: &Value| {
+            if value.is_string() || value.is_object() {
+                label(value)
+            } else {
+                format!("{} = {}", across.key, label(value))
+            }
+        };
         across.values.iter().map(heading).collect()
     }
 
     /// What the figures are. A rate's unit is given here once.
     fn title(&self) -> String {
         let unit = if self.dataset.quantity.style == Style::Rate { " (%)" } else { "" };
-        let intervals = if self.has_intervals { " [95% interval]" } else { "" };
+        let intervals = if self.has_intervals { " [95% CI]" } else { "" };
         format!("{}{unit}{intervals}", self.dataset.quantity.label)
     }
 
     /// Each row's keys, and each of its means with its interval. Plain means have the same decimals, so they line up.
     fn fields(&self) -> impl Iterator<Item = (Vec<String>, Vec<[String; 2]>)> {
         let largest = self.dataset.points.iter().map(|point| point.estimate.mean.abs()).fold(0.0, f64::max);
-        let decimals = if largest > 0.0 { (2.0 - largest.log10().floor()).clamp(0.0, 12.0) as usize } else { 0 };
+        let decimals =
+            if largest > 0.0 { (2.0 - largest.log10().floor()).clamp(0.0, 12.0) as usize } else { 0 };
         let show = move |value: f64| match self.dataset.quantity.style {
             Style::Plain => with_decimals(value, decimals),
             Style::Wide => self.dataset.column.metric.show(value),
@@ -131,63 +153,101 @@ impl Tabulation {
             let interval = interval.map(|(low, high)| format!("[{}, {}]", show(low), show(high)));
             [estimate.map_or_else(|| "–".to_owned(), |found| show(found.mean)), interval.unwrap_or_default()]
         };
-        self.rows.iter().map(move |(place, values)| (self.values(place).map(label).collect(), values.iter().map(field).collect()))
+        self.rows.iter().map(move |(place, values)| {
+            (self.values(place).map(label).collect(), values.iter().map(field).collect())
+        })
     }
 
     fn markdown(&self) -> String {
         let line = |fields: Vec<String>| format!("| {} |\n", fields.join(" | "));
-        let columns = if self.across.is_some() { self.column_headings() } else { vec![self.dataset.column.name.clone()] };
-        let mut text = line(self.key_headings().chain(columns.iter().map(String::as_str)).map(markup::markdown).collect());
-        text += &line(self.keys.iter().map(|_| ":--").chain(columns.iter().map(|_| "--:")).map(str::to_owned).collect());
+        let columns = if self.across.is_some() {
+            self.column_headings()
+        } else {
+            vec![self.dataset.column.name.clone()]
+        };
+        let mut text = line(
+            self.key_headings().chain(columns.iter().map(String::as_str)).map(markup::markdown).collect(),
+        );
+        text += &line(
+            self.keys.iter().map(|_| ":--").chain(columns.iter().map(|_| "--:")).map(str::to_owned).collect(),
+        );
         for (keys, figures) in self.fields() {
             let figures = figures.iter().map(|both| both.join(" ").trim_end().to_owned());
             text += &line(keys.iter().map(|key| markup::markdown(key)).chain(figures).collect());
         }
-        format!("{text}\n{}", markup::markdown(&format!("{}: {}", capitalised(&self.title()), self.dataset.caption)))
+        format!(
+            "{text}\n{}",
+            markup::markdown(&format!("{}: {}", capitalised(&self.title()), self.dataset.caption))
+        )
     }
 
     /// Only the `tabular`, so that the paper decides on its float and caption.
     fn latex(&self) -> String {
         let line = |fields: Vec<String>| format!("{} \\\\\n", fields.join(" & "));
         let (span, alignment) = if self.has_intervals { (2, r"r@{\,}l") } else { (1, "r") };
-        let spanning = |span: usize, alignment: &str, text: &str| format!(r"\multicolumn{{{span}}}{{{alignment}}}{{{}}}", markup::latex(text));
+        let spanning = |span: usize, alignment: &str, text: &str| {
+            format!(r"\multicolumn{{{span}}}{{{alignment}}}{{{}}}", markup::latex(text))
+        };
         let (columns, keys) = (self.column_headings(), self.keys.len());
         let width = columns.len().max(1);
         let is_numeric = |&key: &usize| self.dataset.dimensions[key].is_numeric;
-        let key_alignments = String::from_iter(self.keys.iter().map(|key| if is_numeric(key) { 'r' } else { 'l' }));
-        let mut text = format!("% {}\n% It needs \\usepackage{{booktabs}}.\n", printable(&self.dataset.caption));
+        let key_alignments =
+            String::from_iter(self.keys.iter().map(|key| if is_numeric(key) { 'r' } else { 'l' }));
+        let mut text =
+            format!("% {}\n% It needs \\usepackage{{booktabs}}.\n", printable(&self.dataset.caption));
         text += &format!("\\begin{{tabular}}{{{key_alignments}{}}}\n\\toprule\n", alignment.repeat(width));
         let mut headings = Vec::from_iter(self.key_headings().map(markup::latex));
         if columns.is_empty() {
             headings.push(spanning(span, "c", &self.title()));
         } else {
-            text += &line([vec![String::new(); keys], vec![spanning(span * width, "c", &self.title())]].concat());
+            text +=
+                &line([vec![String::new(); keys], vec![spanning(span * width, "c", &self.title())]].concat());
             text += &format!("\\cmidrule(lr){{{}-{}}}\n", keys + 1, keys + span * width);
-            headings.extend(columns.iter().map(|heading| spanning(span, if self.has_intervals { "c" } else { "r" }, heading)));
+            headings.extend(
+                columns
+                    .iter()
+                    .map(|heading| spanning(span, if self.has_intervals { "c" } else { "r" }, heading)),
+            );
         }
         text += &(line(headings) + "\\midrule\n");
         for (keys, figures) in self.fields() {
             let figure = |[mean, interval]: &[String; 2]| match self.has_intervals {
-                true => format!(r"{} & {{\scriptsize {}}}", markup::latex_prose(mean), markup::latex_prose(interval).replace("{[}", "[")),
+                true => format!(
+                    r"{} & {{\scriptsize {}}}",
+                    markup::latex_prose(mean),
+                    markup::latex_prose(interval).replace("{[}", "[")
+                ),
                 false => markup::latex_prose(mean),
             };
-            text += &line(keys.iter().map(|key| markup::latex_prose(key)).chain(figures.iter().map(figure)).collect());
+            text += &line(
+                keys.iter().map(|key| markup::latex_prose(key)).chain(figures.iter().map(figure)).collect(),
+            );
         }
         text + "\\bottomrule\n\\end{tabular}"
     }
 
     /// With every digit.
     fn csv(&self) -> Result<String> {
-        let names = if self.across.is_some() { self.column_headings() } else { vec![self.dataset.column.name.clone()] };
+        let names = if self.across.is_some() {
+            self.column_headings()
+        } else {
+            vec![self.dataset.column.name.clone()]
+        };
         let fields = if self.has_intervals { 3 } else { 1 };
-        let figures = names.iter().flat_map(|name| spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields));
+        let figures = names.iter().flat_map(|name| {
+            spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields)
+        });
         let headings = self.keys.iter().map(|&key| self.dataset.dimensions[key].key.clone()).chain(figures);
         let mut bytes = Vec::new();
         spreadsheet::write_to(&mut bytes, Path::new("the table"), headings, |sheet| {
             self.rows.iter().try_for_each(|(place, estimates)| {
                 self.values(place).try_for_each(|value| sheet.value(Some(value)))?;
                 for &estimate in estimates {
-                    if self.has_intervals { sheet.estimate(estimate) } else { sheet.number(estimate.map(|found| found.mean)) }?;
+                    if self.has_intervals {
+                        sheet.estimate(estimate)
+                    } else {
+                        sheet.number(estimate.map(|found| found.mean))
+                    }?;
                 }
                 sheet.end_row()
             })

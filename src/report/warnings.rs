@@ -22,10 +22,14 @@ impl Report<'_> {
         }
         if let Some((precision, objective)) = manifest.experiment.precision.zip(summary.objectives.first()) {
             let is_wide = |cell: &&super::CellSummary| {
-                cell.trials + cell.failed == cell.planned && cell.estimates[objective.column].is_some_and(|found| found.margin() > precision)
+                cell.trials + cell.failed == cell.planned
+                    && cell.estimates[objective.column].is_some_and(|found| found.margin() > precision)
             };
             if let wide @ 1.. = summary.cells.iter().filter(is_wide).count() as u64 {
-                warnings.push(format!("{} ran out of trials, or of fixed worlds, before reaching the precision of {precision}.", counted(wide, "cell")));
+                warnings.push(format!(
+                    "{} ran out of trials, or of fixed worlds, before reaching the precision of {precision}.",
+                    counted(wide, "cell")
+                ));
             }
         }
         warnings.extend(self.failures_and_warnings());

@@ -9,7 +9,8 @@ use super::Pos2;
 /// A page with maps has this once.
 pub(crate) const STYLE: &str = include_str!("map.css");
 
-pub(crate) const KEY: &str = "Purple dots are enemies, green is a pipe, yellow a prize block, and the dashed line the goal.";
+pub(crate) const KEY: &str =
+    "Purple dots are enemies, green is a pipe, yellow a prize block, and the dashed line the goal.";
 
 /// The rows shown above the level, where a jump may lead.
 const SKY: u32 = 1;
@@ -47,7 +48,9 @@ impl Map {
     pub fn new(columns: u32, rows: u32, terrain: impl Fn(i32, i32) -> Option<Terrain>) -> Self {
         let mut paths = IndexMap::<Terrain, String>::new();
         for from_top in 0..rows {
-            let squares = Vec::from_iter((0..columns).map(|column| terrain(column as i32, (rows - 1 - from_top) as i32)));
+            let squares = Vec::from_iter(
+                (0..columns).map(|column| terrain(column as i32, (rows - 1 - from_top) as i32)),
+            );
             let mut column = 0;
             for run in squares.chunk_by(PartialEq::eq) {
                 if let Some(terrain) = run[0] {
@@ -56,7 +59,9 @@ impl Map {
                 column += run.len();
             }
         }
-        let path = |(terrain, path)| format!(r#"<path class="{}" d="{path}"/>"#, format!("{terrain:?}").to_lowercase());
+        let path = |(terrain, path)| {
+            format!(r#"<path class="{}" d="{path}"/>"#, format!("{terrain:?}").to_lowercase())
+        };
         Self { columns, rows, markup: paths.into_iter().map(path).collect() }
     }
 

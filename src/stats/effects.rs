@@ -40,7 +40,9 @@ impl Factor {
         let (mut bins, mut placed) = (Vec::<Bin>::new(), 0);
         for points in equals {
             match bins.len().checked_sub(1) {
-                Some(last) if may_share && placed * most < bins.len() * order.len() => bins[last].points.extend(points),
+                Some(last) if may_share && placed * most < bins.len() * order.len() => {
+                    bins[last].points.extend(points)
+                }
                 _ => bins.push(Bin { points: points.to_vec(), effect: 0.0 }),
             }
             placed += points.len();
@@ -55,7 +57,11 @@ impl Factor {
 /// gets the normal interval of a noncentral chi-square. Otherwise they are all there is, and the shares are exact.
 pub(crate) fn main_effects(factors: &[Factor], responses: &[f64], is_sample: bool) -> Option<Vec<Effect>> {
     let (count, mean) = (responses.len(), Sample::from_iter(responses.iter().copied()).mean());
-    let most = if is_sample { count.isqrt().min(count / (2 * factors.len().max(1))).clamp(2, MAX_BINS) } else { count };
+    let most = if is_sample {
+        count.isqrt().min(count / (2 * factors.len().max(1))).clamp(2, MAX_BINS)
+    } else {
+        count
+    };
     let mut all_bins = Vec::from_iter(factors.iter().map(|factor| factor.bins(most)));
     let fitted: usize = all_bins.iter().map(|bins| bins.len().saturating_sub(1)).sum();
     let spare = count.checked_sub(fitted + 1).filter(|&spare| spare > 1)?;
@@ -68,7 +74,8 @@ pub(crate) fn main_effects(factors: &[Factor], responses: &[f64], is_sample: boo
     for _ in 0..200 {
         let before = squares(&residuals);
         for bin in all_bins.iter_mut().flatten() {
-            let shift = bin.points.iter().map(|&point| residuals[point]).sum::<f64>() / bin.points.len() as f64;
+            let shift =
+                bin.points.iter().map(|&point| residuals[point]).sum::<f64>() / bin.points.len() as f64;
             bin.effect += shift;
             for &point in &bin.points {
                 residuals[point] -= shift;
@@ -87,7 +94,8 @@ pub(crate) fn main_effects(factors: &[Factor], responses: &[f64], is_sample: boo
         let by_chance = (bins.len() - 1) as f64 * noise;
         let explained = bins.iter().map(|bin| bin.points.len() as f64 * bin.effect * bin.effect).sum::<f64>();
         let explained = (explained - by_chance).max(0.0);
-        let share = around(explained, 2.0 * noise * (by_chance + 2.0 * explained)).map(|sum| (sum / total).clamp(0.0, 1.0));
+        let share = around(explained, 2.0 * noise * (by_chance + 2.0 * explained))
+            .map(|sum| (sum / total).clamp(0.0, 1.0));
         let step = |bin: &Bin| {
             let centre = Sample::from_iter(bin.points.iter().map(|&point| factor.values[point])).mean();
             (centre, around(mean + bin.effect, noise / bin.points.len() as f64))
@@ -109,8 +117,14 @@ mod tests {
         // The variances are 9 and 4 for two main effects, and 1 for an interaction.
         let response = |point| 3.0 * sign(0, point) + 2.0 * sign(1, point) + sign(0, point) * sign(2, point);
         let effects = main_effects(&factors, &Vec::from_iter((0..8).map(response)), false).unwrap();
-        assert_eq!(Vec::from_iter(effects.iter().map(|effect| (effect.share.mean * 14.0).round())), [9.0, 4.0, 0.0]);
-        assert_eq!(Vec::from_iter(effects[0].curve.iter().map(|(x, y)| (*x, y.mean.round()))), [(0.0, -3.0), (1.0, 3.0)]);
+        assert_eq!(
+            Vec::from_iter(effects.iter().map(|effect| (effect.share.mean * 14.0).round())),
+            [9.0, 4.0, 0.0]
+        );
+        assert_eq!(
+            Vec::from_iter(effects[0].curve.iter().map(|(x, y)| (*x, y.mean.round()))),
+            [(0.0, -3.0), (1.0, 3.0)]
+        );
     }
 
     #[test]

@@ -49,7 +49,10 @@ pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
             let margin = Z * (row[player] - 2.0 * row_means[player] + mean_covariance).max(0.0).sqrt();
             Estimate::between(rating - margin, rating, rating + margin)
         };
-        covariance.get(player).map_or(Estimate::bare(rating), with_interval).map(|log_odds| log_odds * ELO_PER_LOG_ODDS)
+        covariance
+            .get(player)
+            .map_or(Estimate::bare(rating), with_interval)
+            .map(|log_odds| log_odds * ELO_PER_LOG_ODDS)
     };
     (0..players).map(centred).collect()
 }
@@ -79,7 +82,8 @@ fn gradient_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64
 
 impl Information {
     fn times(&self, vector: &[f64]) -> Vec<f64> {
-        let mut product = Vec::from_iter(self.diagonal.iter().zip(vector).map(|(entry, value)| entry * value));
+        let mut product =
+            Vec::from_iter(self.diagonal.iter().zip(vector).map(|(entry, value)| entry * value));
         for &([first, second], entry) in &self.others {
             product[first] += entry * vector[second];
             product[second] += entry * vector[first];
@@ -89,7 +93,8 @@ impl Information {
 
     /// Conjugate gradients, whose steps take time as the meetings, and not as the cube of the players.
     fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
-        let dot = |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
+        let dot =
+            |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
         let (mut solution, mut direction) = (vec![0.0; residual.len()], residual.clone());
         let mut error = dot(&residual, &residual);
         let enough = 1e-20 * error;

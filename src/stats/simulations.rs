@@ -5,7 +5,8 @@ use rand::RngExt;
 
 use super::reference_values::observed;
 use super::{
-    Comparison, Contrast, Domain, Estimate, Goal, Meeting, Observations, Sample, UnitId, Verdict, checkpoints, holm, ratings,
+    Comparison, Contrast, Domain, Estimate, Goal, Meeting, Observations, Sample, UnitId, Verdict,
+    checkpoints, holm, ratings,
 };
 use crate::model::{Rng, Seed};
 

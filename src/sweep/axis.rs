@@ -53,7 +53,10 @@ impl<'g> AxisReader<'g> {
 
     /// As [`axes`](Self::axes), under `[sample]`.
     pub fn spans(&mut self, key: &str, written: &Value) -> Result<Vec<(String, Span)>> {
-        self.each_key(key, written, &mut |reader, key, written| match (reader.game.expand(key, written), Range::read(written)) {
+        self.each_key(key, written, &mut |reader, key, written| match (
+            reader.game.expand(key, written),
+            Range::read(written),
+        ) {
             (None, Some(range)) => match range? {
                 Range { from, to, log, whole, step: None, count: None, factor: None } => {
                     Ok(Span::Range { from, to, log, whole: whole.unwrap_or_else(|| reader.is_whole(key)) })
@@ -73,8 +76,13 @@ impl<'g> AxisReader<'g> {
         written: &Value,
         read: &mut impl FnMut(&mut Self, &str, &Value) -> Result<T>,
     ) -> Result<Vec<(String, T)>> {
-        let Some(table) = written.as_object().filter(|table| !table.is_empty() && !self.is_several(key, written)) else {
-            return Ok(vec![(key.to_owned(), read(self, key, written).map_err(|error| error.in_param(key))?)]);
+        let Some(table) =
+            written.as_object().filter(|table| !table.is_empty() && !self.is_several(key, written))
+        else {
+            return Ok(vec![(
+                key.to_owned(),
+                read(self, key, written).map_err(|error| error.in_param(key))?,
+            )]);
         };
         let mut found = Vec::new();
         for (part, inner) in table {
@@ -87,10 +95,16 @@ impl<'g> AxisReader<'g> {
         let exact = range.values()?;
         let may_round = range.step.is_none() && exact.iter().any(|value| value.fract() != 0.0);
         let (mut values, last) = (Vec::from_iter(exact.iter().copied().map(number)), exact[exact.len() - 1]);
-        let mut notice = (last != range.to && range.count.is_none())
-            .then(|| format!("The range of `{key}` stops at {last}, since its next step would pass {}.", range.to));
+        let mut notice = (last != range.to && range.count.is_none()).then(|| {
+            format!("The range of `{key}` stops at {last}, since its next step would pass {}.", range.to)
+        });
         if range.whole.unwrap_or_else(|| may_round && self.is_whole(key)) {
-            values = exact.iter().map(|value| number(value.round())).collect::<IndexSet<_>>().into_iter().collect();
+            values = exact
+                .iter()
+                .map(|value| number(value.round()))
+                .collect::<IndexSet<_>>()
+                .into_iter()
+                .collect();
             if values.len() < exact.len() {
                 let (left, asked) = (counted(values.len() as u64, "value"), exact.len());
                 notice = Some(format!(

@@ -49,21 +49,25 @@ impl Experiment {
         self.most_cells()?;
         let keys: IndexSet<String> = self.grids.iter().flat_map(Grid::keys).cloned().collect();
         let (base, mut left_unset) = (self.base(defaults), HashSet::new());
+        let lacked =
+            Vec::from_iter(keys.iter().filter(|&key| self.grids.iter().any(|grid| !grid.contains_key(key))));
         for grid in &mut self.grids {
-            let overlaps = |key: &str| grid.keys().any(|own| tree::is_within(own, key) || tree::is_within(key, own));
+            let overlaps =
+                |key: &str| grid.keys().any(|own| tree::is_within(own, key) || tree::is_within(key, own));
             let values = |key: &String| {
                 grid.get(key).cloned().unwrap_or_else(|| {
                     let usual = tree::get(&base, key).filter(|_| !overlaps(key));
                     if usual.is_none_or(Value::is_object) {
                         left_unset.insert(key.clone());
                     }
-                    let usual = usual.and_then(|usual| if usual.is_object() { tree::name_of(usual) } else { Some(usual) });
+                    let usual = usual
+                        .and_then(|usual| if usual.is_object() { tree::name_of(usual) } else { Some(usual) });
                     vec![usual.cloned().unwrap_or_default()]
                 })
             };
             *grid = keys.iter().cloned().zip(keys.iter().map(values)).collect();
         }
-        for key in keys.iter().filter(|&key| !left_unset.contains(key)) {
+        for key in lacked.into_iter().filter(|&key| !left_unset.contains(key)) {
             tree::remove(&mut self.params, key);
         }
         Ok(())
@@ -84,7 +88,10 @@ impl Experiment {
         for (key, value) in points.iter().flatten() {
             axes.entry(key).or_default().insert(value);
         }
-        self.axes = axes.into_iter().map(|(key, values)| (key.clone(), values.into_iter().cloned().collect())).collect();
+        self.axes = axes
+            .into_iter()
+            .map(|(key, values)| (key.clone(), values.into_iter().cloned().collect()))
+            .collect();
         Ok(())
     }
 
@@ -111,7 +118,9 @@ impl Experiment {
             excluded.entry(entry.keys().collect()).or_default().extend(combinations(entry));
         }
         let is_left_out = move |cell: &Table| {
-            let on = |keys: &[&String]| keys.iter().filter_map(|&key| Some((key.clone(), cell.get(key)?.clone()))).collect();
+            let on = |keys: &[&String]| {
+                keys.iter().filter_map(|&key| Some((key.clone(), cell.get(key)?.clone()))).collect()
+            };
             excluded.iter().any(|(keys, combinations)| combinations.contains::<Table>(&on(keys)))
                 || self.contest.as_ref().is_some_and(|contest| contest.is_self_play(cell))
         };

@@ -65,7 +65,8 @@ impl Manifest {
             new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
         let mut lost = self.cells.iter().filter(|cell| !planned.contains_key(&cell.params));
         if let Some(first) = lost.next().filter(|_| axes.is_empty() && found.is_empty()) {
-            let (count, first) = (counted(1 + lost.count() as u64, "cell"), excerpt(&settings(&first.params)));
+            let (count, first) =
+                (counted(1 + lost.count() as u64, "cell"), excerpt(&settings(&first.params)));
             found.push(format!("it has {count} that this lacks, such as {first}"));
         }
         found.extend(self.changed_params(new));
@@ -120,7 +121,8 @@ impl Manifest {
             let Some(kept) = now.get(key) else { return Some(format!("`{key}` was an axis")) };
             let kept: HashSet<&Value> = kept.iter().collect();
             let lost: Vec<_> = values.iter().filter(|value| !kept.contains(value)).map(label).collect();
-            (!lost.is_empty() && !self.experiment.is_sampled(key)).then(|| format!("the axis `{key}` also had {}", excerpt(&lost.join(", "))))
+            (!lost.is_empty() && !self.experiment.is_sampled(key))
+                .then(|| format!("the axis `{key}` also had {}", excerpt(&lost.join(", "))))
         });
         added.chain(shrunk).collect()
     }

@@ -228,7 +228,9 @@ impl Manifest {
     /// Whether a trial of the cell with this hash falls to this folder. Under `precision` a shard has whole
     /// cells, since it must see all of a cell's trials to know where they end.
     pub(super) fn owns(&self, cell_hash: impl FnOnce() -> u64, trial: u32) -> bool {
-        self.shard.is_none_or(|shard| shard.has(cell_hash(), if self.experiment.precision.is_some() { 0 } else { trial }))
+        self.shard.is_none_or(|shard| {
+            shard.has(cell_hash(), if self.experiment.precision.is_some() { 0 } else { trial })
+        })
     }
 
     /// How many of its own trials the folder at `path` lacks, or at least lacks under `precision`.
@@ -237,7 +239,10 @@ impl Manifest {
         let mut lacking = 0;
         for ((cell, seen), need) in self.cells.iter().zip(seen).zip(self.needs_in(path)?) {
             let (hash, missing) = (cell.hash(), seen.zeroes().map(|trial| trial as u32));
-            lacking += missing.take_while(|&trial| trial < need.trials).filter(|&trial| self.owns(|| hash, trial)).count() as u64;
+            lacking += missing
+                .take_while(|&trial| trial < need.trials)
+                .filter(|&trial| self.owns(|| hash, trial))
+                .count() as u64;
         }
         Ok(lacking)
     }

@@ -110,7 +110,8 @@ fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
         if differences.is_empty() && !manifest.differences(first).is_empty() {
             differences.push("it has more trials or more axis values".to_owned());
         }
-        let [expected, own] = [first, manifest].map(|of| of.experiment.precision.zip(Some(&of.experiment.objective)));
+        let [expected, own] =
+            [first, manifest].map(|of| of.experiment.precision.zip(Some(&of.experiment.objective)));
         if own != expected {
             differences.push("it has another `precision` or objective".to_owned());
         }

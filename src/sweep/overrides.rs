@@ -17,7 +17,8 @@ pub(super) fn set_in_shorthand<'t>(
     value: &Value,
 ) -> bool {
     let Some((axis, part)) = key.rsplit_once('.') else { return false };
-    let shorthands = tables.filter_map(|table| table.get_mut(axis)).filter(|written| reader.is_several(axis, written));
+    let shorthands =
+        tables.filter_map(|table| table.get_mut(axis)).filter(|written| reader.is_several(axis, written));
     let mut is_set = false;
     for slot in shorthands.filter_map(|written| written.get_mut(part)) {
         (*slot, is_set) = (value.clone(), true);
@@ -26,7 +27,12 @@ pub(super) fn set_in_shorthand<'t>(
 }
 
 /// Replaces a parameter, or an axis in every grid. An axis that is given one value stays an axis.
-pub(super) fn apply(experiment: &mut Experiment, reader: &mut AxisReader, key: &str, value: &Value) -> Result<()> {
+pub(super) fn apply(
+    experiment: &mut Experiment,
+    reader: &mut AxisReader,
+    key: &str,
+    value: &Value,
+) -> Result<()> {
     tree::remove(&mut experiment.params, key);
     if let Some(sample) = &mut experiment.sample {
         sample.spans.retain(|sampled, _| !tree::is_within(sampled, key));

@@ -51,7 +51,8 @@ impl<'g> Plan<'g> {
         let (mut cells, mut playables, mut remarks) = (Vec::new(), Vec::new(), Remarks::new(&experiment));
         for (grid, params) in experiment.cells_with_grids()? {
             let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
-            let playable = playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
+            let playable =
+                playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             remarks.add(&experiment.grids[grid], &params, inputs.take_uses());
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
             playables.push(playable);
@@ -93,8 +94,11 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     if experiment.is_sampled(key) && typed::asks_for_whole_number(&error) {
         return error.advising("add `whole = true` to its range");
     }
-    if let Some(meant) = suggest::nearest(key, ["trials", "seed", "objective", "baseline", "conditions", "exclude", "precision"])
-        .filter(|_| error.to_string().starts_with("unknown key"))
+    if let Some(meant) = suggest::nearest(
+        key,
+        ["trials", "seed", "objective", "baseline", "conditions", "exclude", "precision"],
+    )
+    .filter(|_| error.to_string().starts_with("unknown key"))
     {
         return suggest::unknown("key", key, [meant]).blaming(key.to_owned());
     }

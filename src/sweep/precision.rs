@@ -30,10 +30,15 @@ impl Experiment {
         let Some(precision) = self.precision else { return Ok(()) };
         let fault = match self.first_objective(description) {
             _ if precision <= 0.0 => "it must be above 0".to_owned(),
-            _ if self.trials.is_none() => "it needs `trials` too, as the most that a cell may have".to_owned(),
+            _ if self.trials.is_none() => {
+                "it needs `trials` too, as the most that a cell may have".to_owned()
+            }
             None => "the game names no objective; add `objective = \"METRIC\"`".to_owned(),
             Some(name) if description.metric_of(name).is_rate() && precision >= 1.0 => {
-                format!("`{name}` lies from 0 to 1, so {precision} percentage points are {}", precision / 100.0)
+                format!(
+                    "`{name}` lies from 0 to 1, so {precision} percentage points are {}",
+                    precision / 100.0
+                )
             }
             Some(_) => return Ok(()),
         };
@@ -51,8 +56,10 @@ impl Manifest {
     }
 
     pub(super) fn needs(&self, index: &Index) -> Result<Vec<Need>> {
-        let (description, mut reader) = (self.declared.description(&self.experiment.game, self.rules), index.reader());
-        let need = |(cell, number)| need(&self.experiment, &description, cell, index.entries(number, &mut reader));
+        let (description, mut reader) =
+            (self.declared.description(&self.experiment.game, self.rules), index.reader());
+        let need =
+            |(cell, number)| need(&self.experiment, &description, cell, index.entries(number, &mut reader));
         self.cells.iter().zip(0..).map(need).collect()
     }
 }
@@ -70,9 +77,12 @@ fn need(
     let mut members = IndexMap::<String, (Observations, f64)>::new();
     // A part of a folder of levels is no fair sample of it, and a second lap of deterministic runs adds nothing.
     let lap = cell.fixed_worlds().filter(|_| cell.goes_round()).map_or(1, u64::from);
-    let cap = cell.distinct.filter(|_| cell.goes_round()).map_or(cell.trials, |distinct| distinct.min(cell.trials));
+    let cap =
+        cell.distinct.filter(|_| cell.goes_round()).map_or(cell.trials, |distinct| distinct.min(cell.trials));
     let mut played = 0;
-    for check in checkpoints().map(|count| count.next_multiple_of(lap)).take_while(|&count| count < cap.into()) {
+    for check in
+        checkpoints().map(|count| count.next_multiple_of(lap)).take_while(|&count| count < cap.into())
+    {
         for trial in played..check as u32 {
             let Some(entry) = entries.next().transpose()?.filter(|entry| entry.trial == trial) else {
                 return Ok(Need { trials: check as u32, is_final: false });
@@ -94,7 +104,8 @@ fn need(
             }
         }
         played = check as u32;
-        let margins = members.values().filter_map(|(observed, divisor)| Some(observed.estimate()?.margin() / divisor));
+        let margins =
+            members.values().filter_map(|(observed, divisor)| Some(observed.estimate()?.margin() / divisor));
         if Some(margins.fold(0.0, f64::max)) <= experiment.precision {
             return Ok(Need { trials: played, is_final: true });
         }

@@ -64,7 +64,8 @@ impl Range {
 
     fn multiplied(&self, factor: f64) -> Result<Vec<f64>> {
         let steps = if factor > 0.0 { libm::log(self.to / self.from) / libm::log(factor) } else { f64::NAN };
-        let values = (0..self.count_of(steps, "factor", factor)?).map(|index| self.from * libm::pow(factor, index.into()));
+        let values = (0..self.count_of(steps, "factor", factor)?)
+            .map(|index| self.from * libm::pow(factor, index.into()));
         Ok(values.map(|value| rounded(value, to_digits(value, DIGITS))).collect())
     }
 
@@ -83,7 +84,8 @@ impl Range {
         let gaps = f64::from(in_range("count", count, 2..=u32::MAX)? - 1);
         let nth = |index: u32| {
             let share = f64::from(index) / gaps;
-            let value = if self.log { from * libm::pow(to / from, share) } else { from * (1.0 - share) + to * share };
+            let value =
+                if self.log { from * libm::pow(to / from, share) } else { from * (1.0 - share) + to * share };
             rounded(value, to_digits(if self.log { value } else { from.abs().max(to.abs()) }, DIGITS))
         };
         Ok((0..count).map(nth).collect())

@@ -32,7 +32,14 @@ struct Ignored {
 impl<'e> Remarks<'e> {
     pub fn new(experiment: &'e Experiment) -> Self {
         let fixed = experiment.params.clone().into();
-        Self { experiment, fixed, cells: 0, ignored: IndexMap::new(), rounded: HashMap::new(), collisions: IndexMap::new() }
+        Self {
+            experiment,
+            fixed,
+            cells: 0,
+            ignored: IndexMap::new(),
+            rounded: HashMap::new(),
+            collisions: IndexMap::new(),
+        }
     }
 
     /// `uses` is what the game said of the `cell` of `grid`.
@@ -41,7 +48,8 @@ impl<'e> Remarks<'e> {
         for told in uses {
             match told {
                 Use::Ignored { key, cause } => {
-                    let is_varied = grid.get(&key).is_some_and(|values| values.len() > 1) || self.experiment.is_sampled(&key);
+                    let is_varied = grid.get(&key).is_some_and(|values| values.len() > 1)
+                        || self.experiment.is_sampled(&key);
                     if is_varied || tree::get(&self.fixed, &key).is_some() {
                         let ignored = self.ignored.entry(key).or_default();
                         ignored.cells += 1;
@@ -53,7 +61,8 @@ impl<'e> Remarks<'e> {
                     let first = self.rounded.entry((key, to.to_bits())).or_insert_with(|| cell[key].clone());
                     if *first != cell[key] {
                         let (first, own) = (label(first), label(&cell[key]));
-                        let notice = || format!("The game rounds `{key}`, so that {own} plays just as {first} does.");
+                        let notice =
+                            || format!("The game rounds `{key}`, so that {own} plays just as {first} does.");
                         self.collisions.entry(key).or_insert_with(notice);
                     }
                 }
@@ -65,11 +74,17 @@ impl<'e> Remarks<'e> {
     /// A fixed parameter gets one only if no cell uses it.
     pub fn notices(self) -> impl Iterator<Item = String> {
         let mut by_cause = IndexMap::<String, Vec<String>>::new();
-        for (key, ignored) in self.ignored.into_iter().filter(|(_, found)| found.is_varied || found.cells == self.cells) {
+        for (key, ignored) in
+            self.ignored.into_iter().filter(|(_, found)| found.is_varied || found.cells == self.cells)
+        {
             by_cause.entry(listed(&Vec::from_iter(ignored.causes))).or_default().push(format!("`{key}`"));
         }
         let notice = |(cause, keys): (String, Vec<String>)| {
-            format!("{} {} no effect with {cause}.", listed(&keys), if keys.len() == 1 { "has" } else { "have" })
+            format!(
+                "{} {} no effect with {cause}.",
+                listed(&keys),
+                if keys.len() == 1 { "has" } else { "have" }
+            )
         };
         by_cause.into_iter().map(notice).chain(self.collisions.into_values())
     }

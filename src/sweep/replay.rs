@@ -40,7 +40,8 @@ impl Results {
         let all = manifest.params_of(&manifest.cells[cell as usize].params);
         let keys = self.description.world_keys.iter();
         let own = keys.filter_map(|key| Some((key.clone(), tree::get(&all, key)?.clone()))).collect();
-        let playable = game.prepare_tree(&game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
+        let playable =
+            game.prepare_tree(&game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
         Ok(move |trial| playable.map(&mut Trial::new(manifest.experiment.seed, trial)))
     }
 

@@ -155,8 +155,7 @@ impl Run<'_> {
     fn missing(&self, job: &Job) -> impl Iterator<Item = u32> {
         let number = self.folder.numbers[job.position] as usize;
         let done = &self.folder.done[number];
-        let is_ours =
-            move |trial| self.folder.manifest.owns(|| self.hashes[number], trial);
+        let is_ours = move |trial| self.folder.manifest.owns(|| self.hashes[number], trial);
         job.trials
             .clone()
             .map(move |nth| self.folder.nth_trial(number as u32, nth))

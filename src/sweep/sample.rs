@@ -37,7 +37,12 @@ impl Sampling {
     pub(super) fn check(&self) -> Result<()> {
         let check = || {
             in_range("count", self.count, 1..=MAX_POINTS)?;
-            limits::at_most(sobol_burley::NUM_DIMENSIONS.into(), "it has", self.spans.len() as f64, "parameters")?;
+            limits::at_most(
+                sobol_burley::NUM_DIMENSIONS.into(),
+                "it has",
+                self.spans.len() as f64,
+                "parameters",
+            )?;
             self.spans.iter().try_for_each(|(key, span)| span.check().map_err(|error| error.in_param(key)))
         };
         check().map_err(|error| error.in_param("sample"))
@@ -98,8 +103,10 @@ mod tests {
 
     fn sampling(count: u32) -> Sampling {
         let range = |from, to, log, whole| json!({"from": from, "to": to, "log": log, "whole": whole});
-        let (x, n, size) = (range(0, 1, false, false), range(1, 4, false, true), range(1, 10_000, true, false));
-        serde_json::from_value(json!({"count": count, "x": x, "n": n, "size": size, "name": ["a", "b"]})).unwrap()
+        let (x, n, size) =
+            (range(0, 1, false, false), range(1, 4, false, true), range(1, 10_000, true, false));
+        serde_json::from_value(json!({"count": count, "x": x, "n": n, "size": size, "name": ["a", "b"]}))
+            .unwrap()
     }
 
     #[test]
@@ -125,6 +132,9 @@ mod tests {
     /// A results folder stores the recipe, and must find its cells again.
     #[test]
     fn the_points_never_change() {
-        assert_eq!(json!(sampling(3).points(1)[2]), json!({"GOLDEN": 0}));
+        assert_eq!(
+            json!(sampling(3).points(1)[2]),
+            json!({"x": 0.79463, "n": 2, "size": 6.89235, "name": "a"})
+        );
     }
 }

@@ -59,7 +59,10 @@ impl<'t> Clause<'t> {
                 return Err(Error::input(format!("`{}` must compare with a number", excerpt(item))));
             }
             last = is_list.then_some((key, relation));
-            match clauses.iter_mut().find(|earlier| is_list && (earlier.key, earlier.relation) == (key, relation)) {
+            match clauses
+                .iter_mut()
+                .find(|earlier| is_list && (earlier.key, earlier.relation) == (key, relation))
+            {
                 Some(earlier) => earlier.values.push(value),
                 None => clauses.push(Self { key, relation, values: vec![value] }),
             }
@@ -75,19 +78,28 @@ impl<'t> Clause<'t> {
     /// Whether it holds of something that goes by all these `names`.
     pub fn admits_names(&self, names: &[Value]) -> bool {
         let mut verdicts = names.iter().map(|name| self.admits(name));
-        if self.relation == Relation::IsNot { verdicts.all(|holds| holds) } else { verdicts.any(|holds| holds) }
+        if self.relation == Relation::IsNot {
+            verdicts.all(|holds| holds)
+        } else {
+            verdicts.any(|holds| holds)
+        }
     }
 
     /// As [`admits`](Self::admits), for a file or folder, which may be named by its last parts and without its ending.
     pub fn admits_path(&self, path: &Path) -> bool {
-        let is_its = |given: &&Value| [path, &path.with_extension("")].iter().any(|own| own.ends_with(label(given)));
+        let is_its =
+            |given: &&Value| [path, &path.with_extension("")].iter().any(|own| own.ends_with(label(given)));
         let names = self.named_values().iter().filter(is_its).cloned();
         self.admits_names(&Vec::from_iter(names.chain([path.display().to_string().into()])))
     }
 
     /// A clause for each value that it names, which asks for just that one.
     pub fn named(&self) -> impl Iterator<Item = Self> {
-        self.named_values().iter().map(|value| Self { key: self.key, relation: Relation::Is, values: vec![value.clone()] })
+        self.named_values().iter().map(|value| Self {
+            key: self.key,
+            relation: Relation::Is,
+            values: vec![value.clone()],
+        })
     }
 
     pub fn admits(&self, own: &Value) -> bool {
@@ -118,14 +130,21 @@ impl Selection {
     pub fn of(clauses: &[Clause], experiment: &Experiment) -> Result<Self> {
         let mut wanted = Vec::new();
         for clause in clauses {
-            wanted.extend(Self::matching(clause, experiment)?.map(|(axis, values)| (axis, values.into_iter().collect())));
+            wanted.extend(
+                Self::matching(clause, experiment)?
+                    .map(|(axis, values)| (axis, values.into_iter().collect())),
+            );
         }
         Ok(Self { wanted })
     }
 
     pub fn of_table(table: &Table, experiment: &Experiment) -> Result<Self> {
         let settings = settings_of(table, experiment);
-        let clauses = settings.iter().map(|(key, value)| Clause { key, relation: Relation::Is, values: vec![value.clone()] });
+        let clauses = settings.iter().map(|(key, value)| Clause {
+            key,
+            relation: Relation::Is,
+            values: vec![value.clone()],
+        });
         Self::of(&Vec::from_iter(clauses), experiment)
     }
 
@@ -136,7 +155,9 @@ impl Selection {
         let Some(axis) = tree::key_and_parents(key).find(|&axis| experiment.axes.contains_key(axis)) else {
             return match tree::get(&params, key) {
                 Some(fixed) if clause.admits(fixed) => Ok(None),
-                Some(fixed) => Err(Error::input(format!("`{key}` is {} in every cell", excerpt(&label(fixed))))),
+                Some(fixed) => {
+                    Err(Error::input(format!("`{key}` is {} in every cell", excerpt(&label(fixed)))))
+                }
                 None => Err(suggest::unknown("axis", key, experiment.axes.keys())),
             };
         };
@@ -147,7 +168,9 @@ impl Selection {
             let known: indexmap::IndexSet<_> = values.iter().filter_map(part).map(label).collect();
             return Err(suggest::unknown("value", &label(unknown), known).in_param(key));
         }
-        let found = Vec::from_iter(values.iter().filter(|&whole| clause.admits(part(whole).unwrap_or(&Value::Null))).cloned());
+        let found = Vec::from_iter(
+            values.iter().filter(|&whole| clause.admits(part(whole).unwrap_or(&Value::Null))).cloned(),
+        );
         if found.is_empty() {
             return Err(Error::param(key, "no cell has such a value"));
         }
@@ -188,7 +211,9 @@ pub(super) fn settings_of(table: &Table, experiment: &Experiment) -> Table {
     for (key, value) in table {
         match value {
             Value::Object(inner) if !experiment.axes.contains_key(key) => {
-                settings.extend(tree::leaves(inner).into_iter().map(|(rest, value)| (tree::child_key(key, &rest), value)));
+                settings.extend(
+                    tree::leaves(inner).into_iter().map(|(rest, value)| (tree::child_key(key, &rest), value)),
+                );
             }
             _ => settings.extend([(key.clone(), value.clone())]),
         }

@@ -205,8 +205,17 @@ impl Source {
         let is_exclusion = error.entry().is_some_and(|entry| entry.starts_with("exclude"));
         let place = tree::key_and_parents(error.key().unwrap_or_default()).find_map(|key| {
             let tables = if is_exclusion { &["exclude"][..] } else { &["sweep", "sample", "params", ""] };
-            let mut paths = error.entry().iter().chain(tables).map(|table| tree::child_key(table, key)).collect::<Vec<_>>().into_iter();
-            let flag = self.flags.get(if is_exclusion { "exclude" } else { key }).or(self.flags.get(&format!("sample.{key}")));
+            let mut paths = error
+                .entry()
+                .iter()
+                .chain(tables)
+                .map(|table| tree::child_key(table, key))
+                .collect::<Vec<_>>()
+                .into_iter();
+            let flag = self
+                .flags
+                .get(if is_exclusion { "exclude" } else { key })
+                .or(self.flags.get(&format!("sample.{key}")));
             flag.cloned().or_else(|| paths.find_map(|path| line_of(&path)))
         });
         let place = place.or_else(|| line_of(error.entry()?));
@@ -235,8 +244,11 @@ impl Source {
         let written = Written::read(&root, registry)?;
         let (mut experiment, mut notices) = written.resolve(&overrides, self.inputs(), registry)?;
         if let Some(contest) = &self.contest {
-            if experiment.precision.is_some() || experiment.sample.is_some() || !experiment.exclude.is_empty() {
-                return Err(Error::input("a contest plays every match in full, so it takes no `precision`, `sample` or `exclude`"));
+            if experiment.precision.is_some() || experiment.sample.is_some() || !experiment.exclude.is_empty()
+            {
+                return Err(Error::input(
+                    "a contest plays every match in full, so it takes no `precision`, `sample` or `exclude`",
+                ));
             }
             if contest.seats.len() > 1 && experiment.objective.is_some() {
                 return Err(Error::param("objective", "a contest for two ranks by wins and draws"));
@@ -254,9 +266,12 @@ impl Source {
 fn set_in_sample(root: &mut tree::Table, key: &str, value: Value) {
     let Value::Object(sample) = root.entry("sample").or_insert(json!({})) else { return };
     let written = tree::key_and_parents(key).find(|&written| sample.contains_key(written)).unwrap_or(key);
-    let slot = key[written.len()..].split('.').skip(1).try_fold(sample.entry(written).or_insert(json!({})), |node, part| {
-        Some(node.as_object_mut()?.entry(part).or_insert(json!({})))
-    });
+    let slot = key[written.len()..]
+        .split('.')
+        .skip(1)
+        .try_fold(sample.entry(written).or_insert(json!({})), |node, part| {
+            Some(node.as_object_mut()?.entry(part).or_insert(json!({})))
+        });
     match slot {
         Some(slot) => *slot = value,
         None => sample.extend([(key.to_owned(), value)]),

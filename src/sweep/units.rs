@@ -37,7 +37,6 @@ impl Grouping {
     pub fn of(experiment: &Experiment, cell: &Cell) -> Self {
         if experiment.counts_worlds(cell) { Self::World } else { Self::Trial }
     }
-
 }
 
 /// Gives each trial of one cell its unit.

@@ -60,8 +60,7 @@ pub(super) struct Written {
     precision: Option<f64>,
 }
 
-pub(super) const SEED_IS_NO_AXIS: &str =
-    "this is no parameter: give it one value, above [params] and [sweep]; to repeat a cell with fresh chance, raise `trials`";
+pub(super) const SEED_IS_NO_AXIS: &str = "this is no parameter: give it one value, above [params] and [sweep]; to repeat a cell with fresh chance, raise `trials`";
 
 impl Written {
     /// The top level of the file, with advice for a key that stands in the wrong table.
@@ -79,9 +78,12 @@ impl Written {
             return Err(Error::param(key, "this parameter belongs under [params] or [sweep]"));
         }
         for (table, entry) in parameter_tables(root) {
-            if let Some(key) = TOP_KEYS.into_iter().find(|&key| table.get(key).is_some() && !params.contains_key(key)) {
+            if let Some(key) =
+                TOP_KEYS.into_iter().find(|&key| table.get(key).is_some() && !params.contains_key(key))
+            {
                 let usual = "this is no parameter: give it one value, above [params] and [sweep]";
-                return Err(Error::param(key, if key == "seed" { SEED_IS_NO_AXIS } else { usual }).in_entry("sweep", entry));
+                return Err(Error::param(key, if key == "seed" { SEED_IS_NO_AXIS } else { usual })
+                    .in_entry("sweep", entry));
             }
         }
         let written: Self = typed::from_tree(&root.clone().into(), || TOP_KEYS.map(str::to_owned).into())?;
@@ -130,12 +132,15 @@ impl Written {
             exclude: Vec::new(),
             axes: Grid::new(),
         };
-        let (mut grids, entries) = (read_tables("sweep", self.sweep, 1)?, read_tables("exclude", self.exclude, 0)?);
+        let (mut grids, entries) =
+            (read_tables("sweep", self.sweep, 1)?, read_tables("exclude", self.exclude, 0)?);
         let mut reader = AxisReader::new(game, inputs, &experiment.params);
         // `--set mix.size=4` changes a range or a shorthand before it is spelled out.
         let others: Vec<_> = overrides
             .iter()
-            .filter(|(key, value)| !overrides::set_in_shorthand(grids.iter_mut().chain(&mut self.sample), &reader, key, value))
+            .filter(|(key, value)| {
+                !overrides::set_in_shorthand(grids.iter_mut().chain(&mut self.sample), &reader, key, value)
+            })
             .collect();
         let mut cells = 0.0;
         for (number, written) in grids.iter().enumerate() {
@@ -162,12 +167,15 @@ impl Written {
 /// The tables whose keys are parameters, each with its number if it is one of several grids.
 fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
     let tables = ["params", "sweep", "sample"].into_iter().filter_map(|key| root.get(key));
-    tables.flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
+    tables
+        .flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
 }
 
 /// A list of tables, or one. With none written there are so many `empty` ones.
 fn read_tables(key: &str, written: Option<Value>, empty: usize) -> Result<Vec<Table>> {
-    let read = |(number, table)| typed::from_tree(table, Vec::new).map_err(|error| error.in_param(key).in_entry(key, number));
+    let read = |(number, table)| {
+        typed::from_tree(table, Vec::new).map_err(|error| error.in_param(key).in_entry(key, number))
+    };
     match &written {
         None => Ok(vec![Table::new(); empty]),
         Some(Value::Array(tables)) => tables.iter().enumerate().map(read).collect(),
@@ -217,7 +225,9 @@ fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> R
 }
 
 fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> {
-    let count = written.shift_remove("count").ok_or_else(|| Error::input("`count` is missing: add count = 256, say"))?;
+    let count = written
+        .shift_remove("count")
+        .ok_or_else(|| Error::input("`count` is missing: add count = 256, say"))?;
     let count = typed::from_tree(&count, Vec::new).map_err(|error| error.in_param("count"))?;
     let mut sample = Sampling { count, spans: Default::default() };
     reader.expect(&written);
@@ -238,16 +248,26 @@ fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> 
 fn refuse_two_places(experiment: &Experiment) -> Result<()> {
     let (params, grids) = (Value::from(experiment.params.clone()), &experiment.grids);
     let is_in_all = |key: &String| grids.iter().all(|grid| grid.contains_key(key));
-    if let Some(key) = grids.iter().take(1).flat_map(Grid::keys).find(|key| tree::get(&params, key).is_some() && is_in_all(key)) {
+    if let Some(key) = grids
+        .iter()
+        .take(1)
+        .flat_map(Grid::keys)
+        .find(|key| tree::get(&params, key).is_some() && is_in_all(key))
+    {
         return Err(Error::param(key, SET_TWICE));
     }
     let is_swept = |key: &str| {
-        let is_set_in = |grid: &Grid, (whole, part): (&str, &str)| grid[whole].iter().any(|value| tree::get(value, part).is_some());
-        grids.iter().any(|grid| grid.contains_key(key) || whole_of(grid, key).is_some_and(|found| is_set_in(grid, found)))
+        let is_set_in = |grid: &Grid, (whole, part): (&str, &str)| {
+            grid[whole].iter().any(|value| tree::get(value, part).is_some())
+        };
+        grids.iter().any(|grid| {
+            grid.contains_key(key) || whole_of(grid, key).is_some_and(|found| is_set_in(grid, found))
+        })
     };
     let mut sampled = experiment.sample.iter().flat_map(|sample| sample.spans.keys());
     let twice = sampled.find(|key| tree::get(&params, key).is_some() || is_swept(key));
     twice.map_or(Ok(()), |key| {
-        Err(Error::param(key, "it is set twice; keep it in one of [params], [sweep] and [sample]").in_param("sample"))
+        Err(Error::param(key, "it is set twice; keep it in one of [params], [sweep] and [sample]")
+            .in_param("sample"))
     })
 }

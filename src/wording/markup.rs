@@ -37,10 +37,13 @@ pub(crate) fn latex(text: &str) -> String {
 pub(crate) fn latex_prose(text: &str) -> String {
     let signed = |(at, symbol): (usize, char)| {
         let starts_word = text[..at].chars().next_back().is_none_or(|before| " [(=".contains(before));
-        let is_minus = symbol == '-' && starts_word && text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
+        let is_minus =
+            symbol == '-' && starts_word && text[at + 1..].starts_with(|next: char| next.is_ascii_digit());
         if is_minus { '−' } else { symbol }
     };
-    latex(&String::from_iter(text.char_indices().map(signed))).replace(" p = ", " $p$ = ").replace(" p $<$ ", " $p$ $<$ ")
+    latex(&String::from_iter(text.char_indices().map(signed)))
+        .replace(" p = ", " $p$ = ")
+        .replace(" p $<$ ", " $p$ $<$ ")
 }
 
 pub(crate) fn markdown(text: &str) -> String {

@@ -30,7 +30,7 @@ fn plot_draws_what_is_asked_also_across_folders() {
     assert_has(&sandbox.read("two.svg"), &["Death rate by agent", "d = 6", "d = 24"]);
     sandbox.refuses("plot k4 --x d --y wins --out x.svg", &["--y", "did you mean `win`"]);
     sandbox.refuses("plot k4 --x agnet --y win --out x.svg", &["--x", "did you mean `agent`"]);
-    sandbox.refuses("plot k4 --x d --y win --out x.pdf", &[".svg or .png"]);
+    sandbox.refuses("plot k4 --x d --y win --out x.jpg", &[".svg, .png or .pdf"]);
 }
 
 #[cfg(unix)]

@@ -83,11 +83,15 @@ fn a_check_says_why_it_gave_up_and_what_is_odd_about_a_level() {
         sandbox.json(&format!("classic check odd.txt {flags}"))["levels"][0].take()
     };
     let road = format!("M{}F\n{}", "-".repeat(30), "X".repeat(32));
-    for (text, flags, cause) in [(&road, "--budget 5", "budget"), (&road, "--seconds 1", "clock"), (&long, "", "nothing left")] {
+    for (text, flags, cause) in
+        [(&road, "--budget 5", "budget"), (&road, "--seconds 1", "clock"), (&long, "", "nothing left")]
+    {
         assert_has(first(text, flags)["cause"].as_str().unwrap(), &[cause]);
     }
     let stacked = format!("{EASY}\n{EASY}");
-    for (text, warning) in [("F--M\nXXXX", "exit"), ("M-Z-\nXXXX", "`Z`"), ("M--\n---", "no floor"), (&stacked, "`;`")] {
+    for (text, warning) in
+        [("F--M\nXXXX", "exit"), ("M-Z-\nXXXX", "`Z`"), ("M--\n---", "no floor"), (&stacked, "`;`")]
+    {
         assert_has(first(text, "")["warning"].as_str().unwrap(), &[warning]);
     }
     assert_eq!(first(EASY, "")["warning"], Value::Null);

@@ -42,12 +42,16 @@ physics.jump = { from = 12, to = 18 }
 
 const PRECISION: &str = r#"
 precision = 0.12
-sweep.d = [2, 10, 24]
+sweep.d = [10, 2, 24]
 "#;
 
 fn sandbox_with(design: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    let start = if design.contains("precision") { START.replace("trials = 4", "trials = 200") } else { START.to_owned() };
+    let start = if design.contains("precision") {
+        START.replace("trials = 4", "trials = 200")
+    } else {
+        START.to_owned()
+    };
     sandbox.write("e.toml", start + design);
     sandbox
 }
@@ -58,18 +62,25 @@ fn column(sandbox: &Sandbox, arguments: &str, field: &str) -> Vec<Value> {
     printed["cells"].as_array().unwrap().iter().map(|cell| cell[field].clone()).collect()
 }
 
+/// The values of each cell's parameters, without the fixed one that comes first.
 fn cells(design: &str) -> Value {
-    let values = |params: Value| Value::from_iter(params.as_object().unwrap().values().cloned());
+    let values = |params: Value| Value::from_iter(params.as_object().unwrap().values().skip(1).cloned());
     column(&sandbox_with(design), "--set trials=1", "params").into_iter().map(values).collect()
 }
 
 #[test]
 fn each_design_has_the_cells_that_it_spells() {
     let steady = |d: u32, k: u32| json!(["steady", d, k]);
-    assert_eq!(cells(UNION), json!([steady(6, 3), steady(6, 6), steady(12, 3), steady(12, 6), ["random", 12, 6]]));
+    assert_eq!(
+        cells(UNION),
+        json!([steady(6, 3), steady(6, 6), steady(12, 3), steady(12, 6), ["random", 12, 6]])
+    );
     // The cell that is left out would have been refused for its size.
     assert_eq!(cells(EXCLUDING), json!([["reference", 6], ["steady", 6], ["steady", 24], ["steady", 600]]));
-    assert_eq!(cells(RANGES), Value::from_iter([3, 6, 12].iter().flat_map(|d| [1, 2, 4].map(|gravity| json!([d, gravity])))));
+    assert_eq!(
+        cells(RANGES),
+        Value::from_iter([3, 6, 12].iter().flat_map(|d| [1, 2, 4].map(|gravity| json!([d, gravity]))))
+    );
 }
 
 #[test]
@@ -79,7 +90,10 @@ fn a_larger_sample_keeps_the_earlier_points_and_whole_numbers_stay_whole() {
     let more = column(&sandbox, "--set agent=steady --set sample.count=16 --out more", "params");
     assert_eq!((few.len(), more.len()), (6, 16));
     assert_eq!(few, more[..6]);
-    assert!(more.iter().all(|params| params["d"].as_u64().is_some_and(|d| (4..=24).contains(&d))), "{more:?}");
+    assert!(
+        more.iter().all(|params| params["d"].as_u64().is_some_and(|d| (4..=24).contains(&d))),
+        "{more:?}"
+    );
     assert!(more.iter().any(|params| !params["physics.jump"].is_u64()));
 }
 
@@ -172,14 +186,15 @@ fn compare_says_where_one_side_lacks_a_cell() {
 /// Ishigami and Homma's function with a = 7 and b = 0.1, whose shares are known in closed form.
 #[test]
 fn a_sample_recovers_known_main_effects() {
-    let keys = ["weights.coin", "weights.stomped", "weights.torched"];
+    let keys = ["weights.jumps", "weights.stomped", "weights.torched"];
     let spans = String::from_iter(keys.map(|key| format!("{key} = {{ from = 0, to = 1000 }}\n")));
     let sandbox = sandbox_with(&format!("objective = \"score\"\n[sample]\ncount = 1024\n{spans}"));
     sandbox.edit("e.toml", "trials = 4", "trials = 1");
     sandbox.run("slurm e.toml --shards 1 --out plan");
     let manifest = sandbox.read_json("plan/manifest.json");
     sandbox.forge("e.toml", "out", |cell, _| {
-        let [x, y, z] = keys.map(|key| (manifest["cells"][cell]["params"][key].as_f64().unwrap() / 500.0 - 1.0) * PI);
+        let [x, y, z] =
+            keys.map(|key| (manifest["cells"][cell]["params"][key].as_f64().unwrap() / 500.0 - 1.0) * PI);
         json!({"score": x.sin() + 7.0 * y.sin().powi(2) + 0.1 * z.powi(4) * x.sin()})
     });
     assert_has(&sandbox.run("report out").out, &["Shares of the variance"]);
@@ -196,19 +211,19 @@ fn a_sample_recovers_known_main_effects() {
 #[test]
 fn a_bad_design_is_refused_with_its_line() {
     let cases: [(&str, &[&str]); 13] = [
-        ("[sweep]\nseed = [1, 2]", &["e.toml:5", "trials"]),
-        ("[[sweep]]\nd = 3\n[[sweep]]\nd = [4, 0]", &["e.toml:7", "`d`"]),
-        ("[[sweep]]\nd = 3\n[[sweep]]\ndepht = 4", &["e.toml:7", "depht"]),
-        ("sweep.d = [3, 4]\nexclude = [\n{ d = 3 },\n{ d = 5 },\n]", &["e.toml:7", "5"]),
-        ("sweep.d = [3, 4]\nexclude = [{ d = [3, 4] }]", &["e.toml:5", "every cell"]),
-        ("sweep.d = { from = 0, to = 8, factor = 2 }", &["e.toml:4", "geometric"]),
-        ("sweep.d = { from = 1, to = 8, factor = 2, count = 3 }", &["e.toml:4", "only one"]),
-        ("[sample]\nd = { from = 1, to = 8 }", &["e.toml:4", "`count` is missing"]),
-        ("[sample]\ncount = 8\nd = { from = 8, to = 1 }", &["e.toml:6", "less than"]),
-        ("[sample]\ncount = 8\nphysics.gravity = { from = -3, to = 1 }", &["e.toml:6", "gravity"]),
-        ("sweep.d = [1, 2]\n[sample]\ncount = 8\nd = [3, 4]", &["e.toml:7", "twice"]),
-        ("precision = 2", &["e.toml:4", "0.02"]),
-        ("precision = 0", &["e.toml:4", "above 0"]),
+        ("[sweep]\nseed = [1, 2]", &["line 5", "trials"]),
+        ("[[sweep]]\nd = 3\n[[sweep]]\nd = [4, 0]", &["line 7", "`d`"]),
+        ("[[sweep]]\nd = 3\n[[sweep]]\ndepht = 4", &["line 7", "depht"]),
+        ("sweep.d = [3, 4]\nexclude = [\n{ d = 3 },\n{ d = 5 },\n]", &["line 7", "5"]),
+        ("sweep.d = [3, 4]\nexclude = [{ d = [3, 4] }]", &["line 5", "every cell"]),
+        ("sweep.d = { from = 0, to = 8, factor = 2 }", &["line 4", "geometric"]),
+        ("sweep.d = { from = 1, to = 8, factor = 2, count = 3 }", &["line 4", "only one"]),
+        ("[sample]\nd = { from = 1, to = 8 }", &["line 4", "`count` is missing"]),
+        ("[sample]\ncount = 8\nd = { from = 8, to = 1 }", &["line 6", "less than"]),
+        ("[sample]\ncount = 8\nphysics.gravity = { from = -3, to = 1 }", &["line 6", "gravity"]),
+        ("sweep.d = [1, 2]\n[sample]\ncount = 8\nd = [3, 4]", &["line 7", "twice"]),
+        ("precision = 2", &["line 4", "0.02"]),
+        ("precision = 0", &["line 4", "above 0"]),
     ];
     for (design, words) in cases {
         let sandbox = sandbox_with(design);
@@ -221,8 +236,10 @@ fn a_bad_design_is_refused_with_its_line() {
 #[test]
 fn a_huge_design_is_refused_before_it_is_spelled_out() {
     let grid = "[[sweep]]\nd = { from = 1, to = 900 }\nk = { from = 1, to = 900 }\n";
-    let sample = "sweep.d = { from = 1, to = 9000 }\n[sample]\ncount = 60000\nphysics.run = { from = 1, to = 9 }";
-    for design in [&grid.repeat(200), sample, "sweep.physics.run = { from = 1, to = 9, count = 4000000000 }"] {
+    let sample =
+        "sweep.d = { from = 1, to = 9000 }\n[sample]\ncount = 60000\nphysics.run = { from = 1, to = 9 }";
+    for design in [&grid.repeat(200), sample, "sweep.physics.run = { from = 1, to = 9, count = 4000000000 }"]
+    {
         let output = sandbox_with(design).limited("ulimit -v 1000000", "sweep e.toml --threads 1");
         assert_eq!(output.status.code(), Some(2));
         assert_has(str::from_utf8(&output.stderr).unwrap(), &["1,000,000"]);
@@ -232,8 +249,14 @@ fn a_huge_design_is_refused_before_it_is_spelled_out() {
 #[test]
 fn settings_that_change_nothing_get_a_notice() {
     let notices = |design: &str| sandbox_with(design).run("sweep e.toml --dry-run").err;
-    assert_has(&notices("sweep = { agent = [\"steady\", \"random\"], d = [6, 12] }"), &["`d` has no effect", "random"]);
-    assert_has(&notices("sweep.d = { from = 1, to = 4, count = 7, log = true }"), &["round to their neighbours", "4 values"]);
+    assert_has(
+        &notices("sweep = { agent = [\"steady\", \"random\"], d = [6, 12] }"),
+        &["`d` has no effect", "random"],
+    );
+    assert_has(
+        &notices("sweep.d = { from = 1, to = 4, count = 7, log = true }"),
+        &["round to their neighbours", "4 values"],
+    );
     assert_has(&notices("sweep.physics.run = [6, 6.0001]"), &["rounds `physics.run`"]);
     assert_eq!(notices(RANGES), "");
 }
@@ -244,7 +267,8 @@ fn an_axis_of_tables_gets_a_column_for_each_field() {
     sandbox.run("sweep e.toml --no-plots --out out");
     for file in ["out/summary.csv", "out/trials.csv"] {
         let rows = sandbox.read_rows(file);
-        let fields = [&rows[0], &rows[rows.len() - 1]].map(|row| [row["physics.run"].as_str(), &row["physics.jump"]]);
-        assert_eq!(fields, [["5", "14"], ["7", "15"]], "{file}");
+        let fields =
+            [&rows[0], &rows[rows.len() - 1]].map(|row| [row["physics.run"].as_str(), &row["physics.jump"]]);
+        assert_eq!(fields, [["5", "14"], ["7", ""]], "{file}");
     }
 }

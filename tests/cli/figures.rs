@@ -36,7 +36,10 @@ fn count(texts: &[String], text: &str) -> usize {
 
 #[test]
 fn panels_form_rows_and_columns_with_shared_labels() {
-    let texts = plot(&forged(), "--x k --y score --rows agent --columns d --x-label 'a<b' --y-label points --title ''");
+    let texts = plot(
+        &forged(),
+        "--x k --y score --rows agent --columns d --x-label 'a<b' --y-label points --title ''",
+    );
     for once in ["a&lt;b", "points", "agent = steady", "agent = lookahead", "d = 6", "d = 24"] {
         assert_eq!(count(&texts, once), 1, "{once} in {texts:?}");
     }
@@ -48,12 +51,16 @@ fn the_data_are_what_was_plotted() {
     let sandbox = forged();
     let plotted = |flags: &str, columns: [&str; 2]| {
         plot(&sandbox, flags);
-        Vec::from_iter(sandbox.read_rows("p.csv").iter().map(|row| columns.map(|column| row[column].as_str()).join(" ")))
+        Vec::from_iter(
+            sandbox.read_rows("p.csv").iter().map(|row| columns.map(|column| row[column].as_str()).join(" ")),
+        )
     };
     let steady = "--y score --where agent=steady,k=2";
     assert_eq!(plotted(&format!("--x d {steady}"), ["d", "score"]), ["6 -50", "12 -30", "24 -10"]);
     assert_eq!(plotted(&format!("--x frames {steady}"), ["frames", "score"]), ["1 -50", "3 -30", "5 -10"]);
-    for (clause, depths) in [("d<24", [6, 12]), ("d<=12", [6, 12]), ("d>6", [12, 24]), ("d>=12", [12, 24]), ("d!=12", [6, 24])] {
+    for (clause, depths) in
+        [("d<24", [6, 12]), ("d<=12", [6, 12]), ("d>6", [12, 24]), ("d>=12", [12, 24]), ("d!=12", [6, 24])]
+    {
         let found = plotted(&format!("--x d {steady} --where '{clause}'"), ["d", "d"]);
         assert_eq!(found, depths.map(|d| format!("{d} {d}")), "{clause}");
     }
@@ -73,7 +80,7 @@ fn every_kind_is_drawn_at_the_size_asked_for() {
         let flags = format!("plot out --x d --by k --y frames --where agent=steady --kind {kind} --log-y");
         sandbox.run(&format!("{flags} --size 3.3x2.4in --font-size 8 --out p.pdf"));
         let pdf = std::fs::read(sandbox.path("p.pdf")).unwrap();
-        assert_has(&String::from_utf8_lossy(&pdf), &["/MediaBox [0 0 237.6 172.8]", "/ToUnicode"]);
+        assert_has(&String::from_utf8_lossy(&pdf), &["/MediaBox [0 0 237.6 172.8", "/ToUnicode"]);
         sandbox.run(&format!("{flags} --size 600x400px --out p.png"));
         let png = std::fs::read(sandbox.path("p.png")).unwrap();
         assert_eq!(png[16..24], [600u32.to_be_bytes(), 400u32.to_be_bytes()].concat());

@@ -24,8 +24,9 @@ fn a_folder_a_pattern_and_a_file_of_several_levels_play_alike() {
             printed.err,
         )
     };
-    let (clean, ..) = play("lv", "clean");
-    assert_eq!(play("all.txt", "file"), (clean.clone(), json!("all.txt#2"), String::new()));
+    let (clean, _, usual_notices) = play("lv", "clean");
+    assert!(usual_notices.lines().all(|notice| notice.contains("has no effect")), "{usual_notices}");
+    assert_eq!(play("all.txt", "file"), (clean.clone(), json!("all.txt#2"), usual_notices));
 
     sandbox.write("lv/README.txt", "Like:\nM-------------F\nXXXXXXXXXXXXXXX");
     sandbox.write("lv/about these.txt", "They were made on a rainy day.");

@@ -5,12 +5,17 @@ use crate::sandbox::{Sandbox, assert_has};
 /// The folder `out`, of two agents on a level that both win, one with a pit and one with a wall.
 fn swept() -> Sandbox {
     let sandbox = Sandbox::new();
-    let level = |top: &str, floor: &str| format!("{top}\n").repeat(9) + &format!("M{}F\n{floor}", &top[1..top.len() - 1]);
+    let level = |top: &str, floor: &str| {
+        format!("{top}\n").repeat(9) + &format!("M{}F\n{floor}", &top[1..top.len() - 1])
+    };
     let (air, ground) = ("-".repeat(40), "X".repeat(40));
     sandbox.write("levels/flat.txt", level(&air, &ground));
     sandbox.write("levels/gap.txt", level(&air, &format!("{}{}XXXXX", &ground[..10], &air[..25])));
     sandbox.write("levels/wall.txt", level(&format!("{}X{}", &air[..20], &air[..19]), &ground));
-    sandbox.write("e.toml", "game = 'platformer'\nparams.level = 'levels'\nsweep.agent = ['steady', 'lookahead']");
+    sandbox.write(
+        "e.toml",
+        "game = 'platformer'\nparams.level = 'levels'\nsweep.agent = ['steady', 'lookahead']",
+    );
     sandbox.run("sweep e.toml --out out");
     sandbox
 }
@@ -20,7 +25,9 @@ fn the_hardest_levels_come_first_with_their_causes() {
     let sandbox = swept();
     let rows = sandbox.read_rows("out/worlds.csv");
     let steady = rows.iter().filter(|row| row["agent"] == "steady");
-    let found = Vec::from_iter(steady.map(|row| ["level", "win", "pit", "stall"].map(|name| row[name].as_str()).join(" ")));
+    let found = Vec::from_iter(
+        steady.map(|row| ["level", "win", "pit", "stall"].map(|name| row[name].as_str()).join(" ")),
+    );
     assert_eq!(found, ["gap.txt 0 1 0", "wall.txt 0 0 1", "flat.txt 1 0 0"]);
     assert_has(&sandbox.read("out/report.html"), &["Levels, the hardest first", "#loss-1"]);
 }

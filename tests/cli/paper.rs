@@ -7,7 +7,10 @@ use crate::sandbox::{Sandbox, assert_has};
 #[track_caller]
 fn shell(sandbox: &Sandbox, script: &str) -> String {
     let mut shell = Command::new("sh");
-    shell.args(["-ec", script]).current_dir(sandbox.path("")).env("PLYGROUND", env!("CARGO_BIN_EXE_plyground"));
+    shell
+        .args(["-ec", script])
+        .current_dir(sandbox.path(""))
+        .env("PLYGROUND", env!("CARGO_BIN_EXE_plyground"));
     let output = shell.output().unwrap();
     let printed = String::from_utf8_lossy(&output.stdout).into_owned();
     assert!(output.status.success(), "{script}\n{printed}{}", String::from_utf8_lossy(&output.stderr));
@@ -37,8 +40,16 @@ fn any_name_compiles_in_a_table_and_is_text_in_a_figure() {
     sandbox.run("sweep e.toml --no-plots --out 'a_b%'");
     let table = |axes: &str| sandbox.run(&format!("table 'a_b%' --metric score {axes} --format latex")).out;
     let tables = [table("--rows level --columns d"), table("--rows d --columns level")].join("\n");
-    sandbox.write("t.tex", format!("\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{tables}\\end{{document}}"));
-    assert_has(&shell(&sandbox, "pdflatex -halt-on-error t.tex >&2; pdftotext t.pdf -"), &["50% of $x", "input{x}", "<|>"]);
+    sandbox.write(
+        "t.tex",
+        format!(
+            "\\documentclass{{article}}\\usepackage{{booktabs}}\\begin{{document}}\n{tables}\\end{{document}}"
+        ),
+    );
+    assert_has(
+        &shell(&sandbox, "pdflatex -halt-on-error t.tex >&2; pdftotext t.pdf -"),
+        &["50% of $x", "input{x}", "<|>"],
+    );
 
     sandbox.run("plot 'a_b%' --x level --y score --by d --out p.pdf");
     assert_has(&shell(&sandbox, "pdftotext p.pdf -"), &names[..5]);

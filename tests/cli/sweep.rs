@@ -9,7 +9,7 @@ fn a_sweep_writes_every_file_and_prints_the_best_cell() {
     let sandbox = Sandbox::new();
     let printed = sandbox.run("sweep small.toml");
     assert_has(&printed.out, &["Best: cell 1 (agent=steady, d=24)", "replay results/small --cell 1 --trial"]);
-    assert_eq!(printed.err, "");
+    assert_eq!(printed.err, "note: `d` has no effect with `random`.\n");
     for plot in ["win-heatmap", "win-curves", "score-heatmap", "score-curves"] {
         assert_has(
             &sandbox.read(&format!("results/small/plots/{plot}.svg")),

@@ -9,9 +9,15 @@ const TABLE: &str = "table out --metric score --rows d --columns agent --where k
 fn each_format_has_the_same_figures() {
     let sandbox = forged();
     let printed = |flags: &str| sandbox.run(&format!("{TABLE} {flags}")).out;
-    assert_has(&printed(""), &["| steady | lookahead |", "| 6 | −50.0 [−51.8, −48.2] | 10.0 [8.2, 11.8] |"]);
-    assert_has(&printed("--format latex --no-intervals"), &["\\toprule", "6 & $-$50.0 & 10.0 \\\\", "\\bottomrule"]);
-    assert_eq!(printed("--format csv --no-intervals"), "d,steady,lookahead\n6,-50,10\n12,-30,30\n24,-10,50\n");
+    assert_has(&printed(""), &["| steady | lookahead |", "| 6 | -50.0 [-51.8, -48.2] | 10.0 [8.2, 11.8] |"]);
+    assert_has(
+        &printed("--format latex --no-intervals"),
+        &["\\toprule", "6 & $-$50.0 & 10.0 \\\\", "\\bottomrule"],
+    );
+    assert_eq!(
+        printed("--format csv --no-intervals"),
+        "d,steady,lookahead\n6,-50,10\n12,-30,30\n24,-10,50\n"
+    );
     assert_eq!(sandbox.json(TABLE)["rows"][2]["values"][1]["mean"], 50.0);
 }
 

@@ -134,8 +134,7 @@ impl Args {
 
 fn in_words(levels: &[(String, Checked)]) -> String {
     let is_short = levels.len() <= MAX_ROWS;
-    let worth_showing =
-        Vec::from_iter(levels.iter().filter(|(_, level)| is_short || level.needs_a_look()));
+    let worth_showing = Vec::from_iter(levels.iter().filter(|(_, level)| is_short || level.needs_a_look()));
     let mut table = Columns::new(["level", "result", "completion", "frames", "updates", "remark"]);
     for (name, level @ Checked { check, .. }) in worth_showing.iter().take(MAX_ROWS) {
         let figures =

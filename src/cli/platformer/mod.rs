@@ -8,7 +8,7 @@ use crate::error::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
-    Play(play::Args),
+    Play(Box<play::Args>),
     Generate(generate::Args),
 }
 

@@ -9,7 +9,7 @@ use crate::error::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
-    Tournament(tournament::Args),
+    Tournament(Box<tournament::Args>),
     Bot(serve::Args),
 }
 

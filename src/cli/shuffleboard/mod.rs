@@ -9,7 +9,7 @@ use crate::error::Result;
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {
     Shot(shot::Args),
-    Match(series::Args),
+    Match(Box<series::Args>),
 }
 
 impl Command {

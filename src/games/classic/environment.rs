@@ -69,7 +69,9 @@ impl Environment for ClassicEnv {
     /// The generic A* tries every frame of every line, which these levels are too hard for.
     fn agents(game: ClassicGame) -> ClassicGame {
         let name = Kind::AStar.name();
-        game.with_searches().with_agent(name, |settings| RouteFinder::new(settings.budget)).ignoring(name, &["d", "k"])
+        game.with_searches()
+            .with_agent(name, |settings| RouteFinder::new(settings.budget))
+            .ignoring(name, &["d", "k"])
     }
 
     fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {

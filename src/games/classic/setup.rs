@@ -70,7 +70,9 @@ impl Worlds {
         let (seconds, generator) =
             (World::check_seconds(params.seconds)?, Generator::new(params.difficulty, params.length)?);
         let levels = Levels::<Level>::named(&params.level, "levels/classic-showcase.txt", inputs)?;
-        if let Some((name, oddity)) = levels.files.iter().find_map(|(name, level)| Some((name, level.oddity()?))) {
+        if let Some((name, oddity)) =
+            levels.files.iter().find_map(|(name, level)| Some((name, level.oddity()?)))
+        {
             inputs.notice(format!("In {name}, {oddity}."));
         }
         Ok(Self { levels, generator, mode: params.mode, seconds, budget: params.budget })

@@ -65,8 +65,12 @@ impl Matches {
             let players: Vec<usize> = seats.iter().filter_map(place).collect();
             let (task, _) =
                 tasks.insert_full(Vec::from_iter(cell.params.iter().filter(|(key, _)| !seats.contains(key))));
-            let mut sampler =
-                Sampler::new(&results.manifest.experiment, cell, source_of(results, cell), Grouping::of(&results.manifest.experiment, cell));
+            let mut sampler = Sampler::new(
+                &results.manifest.experiment,
+                cell,
+                source_of(results, cell),
+                Grouping::of(&results.manifest.experiment, cell),
+            );
             for line in trials.of(number) {
                 let line = line?;
                 let Some(metrics) = &line.metrics else { continue };

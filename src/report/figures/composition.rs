@@ -5,7 +5,9 @@ use indexmap::IndexMap;
 use crate::input::tree;
 use crate::input::tree::{Table, settings};
 use crate::interface::{Composition, Metric};
-use crate::plot::{Chart, Facets, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile};
+use crate::plot::{
+    Chart, Facets, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile,
+};
 use crate::report::dataset::quantity;
 use crate::report::layouts::WHISKERS;
 use crate::report::{CellSummary, Dataset, Report};
@@ -62,7 +64,9 @@ impl<'r> Mixtures<'r> {
 
     pub fn why_no_ternary(&self) -> Option<String> {
         let (parts, member) = (self.parts.len(), &self.report.results.description.member);
-        (parts > 3).then(|| format!("There is no ternary map, since one shows 3 {member}s and these mixes have {parts}."))
+        (parts > 3).then(|| {
+            format!("There is no ternary map, since one shows 3 {member}s and these mixes have {parts}.")
+        })
     }
 
     /// Each with the ending of its file's name.
@@ -87,7 +91,8 @@ impl<'r> Mixtures<'r> {
 
     /// A panel for each part in each group.
     fn panels<T>(&self, content: impl Fn(usize, &[&CellSummary]) -> T) -> Vec<Panel<T>> {
-        let panel = |part: usize, cells| Panel { title: self.parts[part].to_owned(), content: content(part, cells) };
+        let panel =
+            |part: usize, cells| Panel { title: self.parts[part].to_owned(), content: content(part, cells) };
         self.groups.values().flat_map(|cells| (0..self.parts.len()).map(|part| panel(part, cells))).collect()
     }
 
@@ -97,7 +102,14 @@ impl<'r> Mixtures<'r> {
             rows: self.groups.keys().cloned().collect(),
             columns: self.parts.iter().map(ToString::to_string).collect(),
         });
-        Heading { title, caption, notes: vec![note], left_out: self.left_out.clone(), facets, ..Heading::default() }
+        Heading {
+            title,
+            caption,
+            notes: vec![note],
+            left_out: self.left_out.clone(),
+            facets,
+            ..Heading::default()
+        }
     }
 
     fn legend(&self) -> Legend {

@@ -34,8 +34,8 @@ fn measured(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec<Me
 }
 
 impl Report<'_> {
-    /// With a panel for each condition. `None` unless cells of one condition differ in cost.
-    pub(super) fn plot_cost(&self) -> Option<(String, Picture)> {
+    /// With a panel for each condition. `None` unless cells of one condition differ in cost. If it is `too_large`, it says so there.
+    pub(super) fn plot_cost(&self, too_large: &mut Vec<String>) -> Option<(String, Picture)> {
         let (summary, experiment) = (&self.summary, &self.results.manifest.experiment);
         let objective = summary
             .cost
@@ -88,10 +88,13 @@ impl Report<'_> {
         if is_all_zero || !panels.iter().any(varies) {
             return None;
         }
+        if all.len() > MAX_PANELS {
+            let count = grouped(all.len() as u64);
+            too_large.push(format!("There is no plot against cost, since it has room for {MAX_PANELS} conditions and there are {count}; `plot --where` draws any."));
+            return None;
+        }
         let note = "Each mark is a cell. One that is named beats every cheaper one.";
-        let left_out = (all.len() > MAX_PANELS)
-            .then(|| format!("The first {MAX_PANELS} of {} conditions are shown.", grouped(all.len() as u64)));
-        Some((format!("{}-cost", summary.columns[objective.column].name), self.scatter(panels, legend, note, left_out)))
+        Some((format!("{}-cost", summary.columns[objective.column].name), self.scatter(panels, legend, note)))
     }
 
     pub(super) fn plot_race(&self, tuning: &Tuning) -> Picture {
@@ -113,10 +116,10 @@ impl Report<'_> {
         };
         let each = if tuning.is_averaged() { "a setting, averaged over the conditions" } else { "a cell" };
         let note = format!("Each mark is {each}. Dropped ones had few trials, so their marks are rough.");
-        self.scatter(vec![Panel { title: String::new(), content }], legend, &note, None)
+        self.scatter(vec![Panel { title: String::new(), content }], legend, &note)
     }
 
-    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str, left_out: Option<String>) -> Picture {
+    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str) -> Picture {
         let Self { results, summary, .. } = self;
         let (quality, cost) = (
             &summary.columns[summary.objectives[0].column],
@@ -136,17 +139,21 @@ impl Report<'_> {
         };
         let thinned =
             (every > 1).then(|| format!("One in {} of the unnamed cells is shown.", grouped(every as u64)));
-        let notes = [format!("{note} {WHISKERS}")]
-            .into_iter()
-            .chain(results.manifest.notices.clone())
-            .collect();
+        let notes =
+            [format!("{note} {WHISKERS}")].into_iter().chain(results.manifest.notices.clone()).collect();
         let title = format!(
             "{} against {}",
             capitalised(&quality.label()),
             cost.map_or("trials", |cost| &cost.label)
         );
         Chart {
-            heading: Heading { title, caption: Dataset::caption(results, summary.cells.iter()), notes, left_out: left_out.into_iter().chain(thinned).collect(), ..Heading::default() },
+            heading: Heading {
+                title,
+                caption: Dataset::caption(results, summary.cells.iter()),
+                notes,
+                left_out: Vec::from_iter(thinned),
+                ..Heading::default()
+            },
             x: vec![cost.map_or_else(|| Quantity::new("trials", Style::Plain), quantity)],
             y: quantity(&quality.metric),
             panels: panels.into_iter().map(by_series).collect(),

@@ -36,13 +36,17 @@ impl Figures {
         let description = &results.description;
         let is_plotted = |metric: &&Metric| {
             let mut chosen = summary.objectives.iter().map(|objective| objective.column).chain(summary.cost);
-            chosen.any(|column| summary.columns[column].metric.name == metric.name) || metric.role == Role::Plotted
+            chosen.any(|column| summary.columns[column].metric.name == metric.name)
+                || metric.role == Role::Plotted
         };
-        let mixtures = description.composition.as_ref().and_then(|composition| Mixtures::of(report, composition));
+        let mixtures =
+            description.composition.as_ref().and_then(|composition| Mixtures::of(report, composition));
         let mixtures = mixtures.filter(|_| conclusions.effects.is_none());
         figures.too_large.extend(mixtures.iter().filter_map(Mixtures::why_no_ternary));
 
-        figures.pictures.extend(report.tuning.as_ref().map(|tuning| ("tune".to_owned(), report.plot_race(tuning))));
+        figures
+            .pictures
+            .extend(report.tuning.as_ref().map(|tuning| ("tune".to_owned(), report.plot_race(tuning))));
         for metric in description.metrics.iter().filter(is_plotted) {
             let dataset = Dataset::of(results, summary, &metric.name);
             if dataset.points.is_empty() {
@@ -51,11 +55,15 @@ impl Figures {
             if dataset.is_all_zero() {
                 figures.all_zero.push(metric.label.clone());
             } else if let Some(found) = &conclusions.effects {
-                for column in summary.columns_of(&metric.name).filter(|column| found.fits.contains_key(column)) {
+                for column in
+                    summary.columns_of(&metric.name).filter(|column| found.fits.contains_key(column))
+                {
                     figures.add(&summary.columns[column].name, effects::plots(report, found, column));
                 }
             } else {
-                let mixtures = mixtures.as_ref().filter(|_| dataset.dimensions.iter().any(|dimension| dimension.is_member));
+                let mixtures = mixtures
+                    .as_ref()
+                    .filter(|_| dataset.dimensions.iter().any(|dimension| dimension.is_member));
                 figures.add(&metric.name, mixtures.into_iter().flat_map(|mixtures| mixtures.plots(metric)));
                 if mixtures.is_none_or(|mixtures| mixtures.count() <= MAX_LISTED_MIXTURES) {
                     figures.add_general(dataset, conclusions.ratings.is_some());
@@ -65,8 +73,12 @@ impl Figures {
         for family in description.payoff.iter().filter(|_| conclusions.effects.is_none()) {
             figures.add(family, payoff::matrix(report, family).map(|picture| ("matrix", picture)));
         }
-        figures.pictures.extend(conclusions.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))));
-        figures.pictures.extend(report.plot_cost().map(|(name, picture)| (file_name(&name), picture)));
+        figures.pictures.extend(
+            conclusions.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))),
+        );
+        figures.pictures.extend(
+            report.plot_cost(&mut figures.too_large).map(|(name, picture)| (file_name(&name), picture)),
+        );
         figures
     }
 
@@ -78,30 +90,47 @@ impl Figures {
                 plots.entry(omission).or_default().push(name);
             }
         }
-        let named = plots.iter().map(|(omission, names)| format!("In {}: {omission}", crate::wording::format::listed(names)));
+        let named = plots
+            .iter()
+            .map(|(omission, names)| format!("In {}: {omission}", crate::wording::format::listed(names)));
         self.too_large.iter().cloned().chain(named).collect()
     }
 
     fn add(&mut self, metric: &str, plots: impl IntoIterator<Item = (&'static str, Picture)>) {
-        self.pictures.extend(plots.into_iter().map(|(kind, picture)| (file_name(&format!("{metric}-{kind}")), picture)));
+        self.pictures.extend(
+            plots.into_iter().map(|(kind, picture)| (file_name(&format!("{metric}-{kind}")), picture)),
+        );
     }
 
     /// Curves or bars, and a heat map if there are two dimensions or more. Where one of them would be
     /// unreadable, the other stands alone.
     fn add_general(&mut self, mut dataset: Dataset, has_ratings: bool) {
         let (metric, count) = (dataset.column.name.clone(), dataset.points.len());
-        let places = |dataset: &Dataset, dimensions: &[usize]| dimensions.iter().map(|&index| dataset.dimensions[index].values.len() as f64).product::<f64>();
-        if count <= MAX_LISTED_CELLS && !has_ratings && (count as f64) < LEAST_FILLED * places(&dataset, &dataset.by_prominence()) {
+        let places = |dataset: &Dataset, dimensions: &[usize]| {
+            dimensions.iter().map(|&index| dataset.dimensions[index].values.len() as f64).product::<f64>()
+        };
+        if count <= MAX_LISTED_CELLS
+            && !has_ratings
+            && (count as f64) < LEAST_FILLED * places(&dataset, &dataset.by_prominence())
+        {
             dataset.list_cells();
         }
-        let (order, length) = (dataset.by_prominence(), |index: usize| dataset.dimensions[index].values.len());
+        let (order, length) =
+            (dataset.by_prominence(), |index: usize| dataset.dimensions[index].values.len());
         let is_numeric = |index: usize| dataset.dimensions[index].is_numeric;
         // Names compare best as series in one panel.
-        let by = order.iter().skip(1).rfind(|&&index| !is_numeric(index) && length(index) <= MAX_SERIES).or(order.get(1)).copied();
+        let by = order
+            .iter()
+            .skip(1)
+            .rfind(|&&index| !is_numeric(index) && length(index) <= MAX_SERIES)
+            .or(order.get(1))
+            .copied();
         let along = Layout { x: order.first().copied(), by, ..Layout::default() };
         let has_too_many_names = by.is_some_and(|by| !is_numeric(by) && length(by) > MAX_SERIES);
         if let [first, second, ..] = order[..] {
-            let too_long = [first, second].into_iter().find(|&index| !is_numeric(index) && length(index) > MAX_HEATMAP_SIDE);
+            let too_long = [first, second]
+                .into_iter()
+                .find(|&index| !is_numeric(index) && length(index) > MAX_HEATMAP_SIDE);
             match too_long.filter(|_| has_ratings || !has_too_many_names) {
                 Some(long) => self.too_large.push(format!(
                     "{} has no heat map, since {} has {} and a side shows {MAX_HEATMAP_SIDE}.",

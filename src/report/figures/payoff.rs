@@ -58,13 +58,18 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
         )
     };
     let rows: Vec<(Table, Estimate)> = squares.into_iter().map(row).collect();
-    let mut dataset =
-        Dataset::new(&results.description, Column::of(&results.description, family), &rows, Dataset::caption(results, summary.cells.iter()));
+    let mut dataset = Dataset::new(
+        &results.description,
+        Column::of(&results.description, family),
+        &rows,
+        Dataset::caption(results, summary.cells.iter()),
+    );
     dataset
         .notes
         .extend(is_averaged.then(|| "Averaged over the mixes in which the two kinds meet.".to_owned()));
     let look = Look { kind: Some(Kind::Heatmap), ..Look::default() };
-    (!dataset.is_all_zero()).then(|| Layout { x: Some(0), by: Some(1), look, ..Layout::default() }.draw(&mut dataset))
+    (!dataset.is_all_zero())
+        .then(|| Layout { x: Some(0), by: Some(1), look, ..Layout::default() }.draw(&mut dataset))
 }
 
 /// Cells share their seeds, so their errors may not cancel. Averaging the ends allows for that.

@@ -19,11 +19,21 @@ impl<'t> WorldFilter<'t> {
         let is_a_setting = |named: Clause| {
             folders.iter().map(|results| &results.manifest).any(|manifest| {
                 let base = manifest.experiment.base(&manifest.defaults);
-                manifest.experiment.axes.get(key).into_iter().flatten().chain(tree::get(&base, key)).any(|own| named.admits(own))
+                manifest
+                    .experiment
+                    .axes
+                    .get(key)
+                    .into_iter()
+                    .flatten()
+                    .chain(tree::get(&base, key))
+                    .any(|own| named.admits(own))
             })
         };
         let has_names = folders.iter().any(|results| results.names_worlds);
-        let taken = Vec::from_iter(clauses.extract_if(.., |clause| has_names && clause.key == key && !clause.named().all(is_a_setting)));
+        let taken =
+            Vec::from_iter(clauses.extract_if(.., |clause| {
+                has_names && clause.key == key && !clause.named().all(is_a_setting)
+            }));
         let mut names = IndexSet::new();
         for results in folders.iter().filter(|_| !taken.is_empty()) {
             results.each_entry(&results.numbers, |_, entry| {

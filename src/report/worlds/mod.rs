@@ -38,16 +38,34 @@ fn add_losses(losses: &mut Losses, loss: Loss, count: u32) {
 }
 
 /// By the world's name.
-fn runs_of(results: &Results, trials: &mut Trials, cell: &CellSummary, metrics: &[&str]) -> Result<IndexMap<String, Runs>> {
+fn runs_of(
+    results: &Results,
+    trials: &mut Trials,
+    cell: &CellSummary,
+    metrics: &[&str],
+) -> Result<IndexMap<String, Runs>> {
     let planned = &results.manifest.cells[cell.number as usize];
-    let (mut sampler, mut by_world) = (Sampler::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
+    let (mut sampler, mut by_world) =
+        (Sampler::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
     for entry in trials.of(cell.number) {
         let entry = entry?;
-        let Some(((_, name), reported)) = sampler.unit_of(&entry).zip(entry.world).zip(entry.metrics) else { continue };
-        let first = || Runs { first_trial: entry.trial, count: 0, samples: vec![Sample::default(); metrics.len()], losses: Losses::new() };
+        let Some(((_, name), reported)) = sampler.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
+            continue;
+        };
+        let first = || Runs {
+            first_trial: entry.trial,
+            count: 0,
+            samples: vec![Sample::default(); metrics.len()],
+            losses: Losses::new(),
+        };
         let runs = by_world.entry(name).or_insert_with(first);
         runs.count += 1;
-        for (sample, value) in runs.samples.iter_mut().zip(metrics).filter_map(|(sample, name)| Some((sample, reported.get(name)?))) {
+        for (sample, value) in runs
+            .samples
+            .iter_mut()
+            .zip(metrics)
+            .filter_map(|(sample, name)| Some((sample, reported.get(name)?)))
+        {
             sample.add(value);
         }
         if let Some(loss) = entry.loss {
@@ -58,18 +76,37 @@ fn runs_of(results: &Results, trials: &mut Trials, cell: &CellSummary, metrics: 
 }
 
 /// As [`Dataset::rows`](super::Dataset::rows), with a row for each world that `filter` admits.
-pub(super) fn rows(Member { results, cell, .. }: &Member, summary: &Summary, name: &str, filter: &WorldFilter) -> Result<Vec<Row>> {
-    let (description, columns) = (&results.description, Vec::from_iter(summary.columns_of(name).map(|column| &summary.columns[column])));
+pub(super) fn rows(
+    Member { results, cell, .. }: &Member,
+    summary: &Summary,
+    name: &str,
+    filter: &WorldFilter,
+) -> Result<Vec<Row>> {
+    let (description, columns) = (
+        &results.description,
+        Vec::from_iter(summary.columns_of(name).map(|column| &summary.columns[column])),
+    );
     let names = Vec::from_iter(columns.iter().map(|column| column.name.as_str()));
     let (is_exact, mut rows) = (results.manifest.cells[cell.number as usize].distinct.is_some(), Vec::new());
     for (world, runs) in runs_of(results, &mut results.trials(), cell, &names)? {
-        for (column, sample) in columns.iter().zip(runs.samples).filter(|(_, sample)| sample.count() > 0 && filter.admits(Some(&world))) {
+        for (column, sample) in columns
+            .iter()
+            .zip(runs.samples)
+            .filter(|(_, sample)| sample.count() > 0 && filter.admits(Some(&world)))
+        {
             let mut params = cell.params.clone();
             params.insert(description.world.clone(), world.as_str().into());
             if let Some(member) = column.name.strip_prefix(name).and_then(|rest| rest.strip_prefix('.')) {
                 params.insert(description.member.clone(), member.into());
             }
-            rows.push((params, if is_exact { Estimate::bare(sample.mean()) } else { column.metric.domain().estimate(&sample) }));
+            rows.push((
+                params,
+                if is_exact {
+                    Estimate::bare(sample.mean())
+                } else {
+                    column.metric.domain().estimate(&sample)
+                },
+            ));
         }
     }
     Ok(rows)
@@ -108,7 +145,9 @@ pub(super) struct Worlds<'r> {
 impl Tally {
     fn add(&mut self, runs: &Runs) {
         self.runs += runs.count;
-        for (means, sample) in self.means.iter_mut().zip(&runs.samples).filter(|(_, sample)| sample.count() > 0) {
+        for (means, sample) in
+            self.means.iter_mut().zip(&runs.samples).filter(|(_, sample)| sample.count() > 0)
+        {
             means.add(sample.mean());
         }
         for (loss, count) in runs.losses.values() {
@@ -133,29 +172,45 @@ impl<'r> Worlds<'r> {
             return Ok(None);
         }
         let varied = axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
-        let (sources, mut others): (Vec<_>, Vec<_>) = varied.partition(|axis| keys.iter().any(|key| tree::is_within(axis, key)));
+        let (sources, mut others): (Vec<_>, Vec<_>) =
+            varied.partition(|axis| keys.iter().any(|key| tree::is_within(axis, key)));
         if summary.groups(&others).len() > MAX_GROUPS {
             others.retain(|&axis| axes[axis].len() <= MAX_GROUPS && !axes[axis][0].is_number());
             others.truncate(1);
         }
-        let objectives = Vec::from_iter(summary.objectives.iter().take(2).map(|objective| &summary.columns[objective.column]));
+        let objectives = Vec::from_iter(
+            summary.objectives.iter().take(2).map(|objective| &summary.columns[objective.column]),
+        );
         let names = Vec::from_iter(objectives.iter().map(|column| column.name.as_str()));
         let (mut trials, mut groups, mut worlds) = (results.trials(), IndexSet::new(), IndexMap::new());
         for cell in &summary.cells {
-            let on = |axes: &[&str]| Table::from_iter(axes.iter().map(|&axis| (axis.to_owned(), cell.params[axis].clone())));
+            let on = |axes: &[&str]| {
+                Table::from_iter(axes.iter().map(|&axis| (axis.to_owned(), cell.params[axis].clone())))
+            };
             let source = source_of(results, &results.manifest.cells[cell.number as usize]);
             for (name, runs) in runs_of(results, &mut trials, cell, &names)? {
                 let example = (cell.number, runs.first_trial);
-                let first = || World { name: name.clone(), source: on(&sources), example, all: Tally::default(), by_group: IndexMap::new() };
+                let first = || World {
+                    name: name.clone(),
+                    source: on(&sources),
+                    example,
+                    all: Tally::default(),
+                    by_group: IndexMap::new(),
+                };
                 let world = worlds.entry((source, name.clone())).or_insert_with(first);
                 world.all.add(&runs);
                 world.by_group.entry(groups.insert_full(on(&others)).0).or_default().add(&runs);
             }
         }
         let mut ranked = Vec::from_iter(worlds.into_values());
-        let merits = |world: &World| [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.merit(world.all.mean(place)?)));
-        ranked.sort_by(|one, other| merits(one).partial_cmp(&merits(other)).unwrap_or(std::cmp::Ordering::Equal));
-        let mut causes: IndexSet<_> = ranked.iter().flat_map(|world| world.all.losses.keys()).map(|(cause, _)| cause.clone()).collect();
+        let merits = |world: &World| {
+            [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.merit(world.all.mean(place)?)))
+        };
+        ranked.sort_by(|one, other| {
+            merits(one).partial_cmp(&merits(other)).unwrap_or(std::cmp::Ordering::Equal)
+        });
+        let mut causes: IndexSet<_> =
+            ranked.iter().flat_map(|world| world.all.losses.keys()).map(|(cause, _)| cause.clone()).collect();
         causes.sort();
         Ok((!ranked.is_empty()).then_some(Self { results, objectives, groups, ranked, causes }))
     }
@@ -163,26 +218,43 @@ impl<'r> Worlds<'r> {
     /// A row for each world and each of the groups.
     pub fn write_table(&self) -> Result<()> {
         let sources = self.ranked[0].source.keys().map(|axis| format!("param.{axis}"));
-        let headings = [self.results.description.world.clone()].into_iter().chain(sources).chain(self.groups[0].keys().cloned());
-        let figures = self.objectives.iter().map(|column| column.name.clone()).chain(self.causes.iter().cloned());
-        spreadsheet::write(&self.results.path().join("worlds.csv"), headings.chain(["runs".to_owned()]).chain(figures), |sheet| {
-            for (world, (&group, tally)) in self.ranked.iter().flat_map(|world| world.by_group.iter().map(move |own| (world, own))) {
-                sheet.text(&world.name)?;
-                world.source.values().chain(self.groups[group].values()).try_for_each(|value| sheet.value(Some(value)))?;
-                sheet.number(f64::from(tally.runs))?;
-                (0..self.objectives.len()).try_for_each(|objective| sheet.number(tally.mean(objective)))?;
-                self.causes.iter().try_for_each(|cause| sheet.number(f64::from(tally.lost_to(cause))))?;
-                sheet.end_row()?;
-            }
-            Ok(())
-        })
+        let headings = [self.results.description.world.clone()]
+            .into_iter()
+            .chain(sources)
+            .chain(self.groups[0].keys().cloned());
+        let figures =
+            self.objectives.iter().map(|column| column.name.clone()).chain(self.causes.iter().cloned());
+        spreadsheet::write(
+            &self.results.path().join("worlds.csv"),
+            headings.chain(["runs".to_owned()]).chain(figures),
+            |sheet| {
+                for (world, (&group, tally)) in
+                    self.ranked.iter().flat_map(|world| world.by_group.iter().map(move |own| (world, own)))
+                {
+                    sheet.text(&world.name)?;
+                    world
+                        .source
+                        .values()
+                        .chain(self.groups[group].values())
+                        .try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.number(f64::from(tally.runs))?;
+                    (0..self.objectives.len())
+                        .try_for_each(|objective| sheet.number(tally.mean(objective)))?;
+                    self.causes.iter().try_for_each(|cause| sheet.number(f64::from(tally.lost_to(cause))))?;
+                    sheet.end_row()?;
+                }
+                Ok(())
+            },
+        )
     }
 }
 
 impl World {
     /// With its source, if the name does not give that.
     fn title(&self) -> String {
-        let is_news = |(_, value): &(_, &serde_json::Value)| value.as_str().is_none_or(|path| !path.ends_with(&self.name));
+        let is_news = |(_, value): &(_, &serde_json::Value)| {
+            value.as_str().is_none_or(|path| !path.ends_with(&self.name))
+        };
         let source = settings(self.source.iter().filter(is_news));
         if source.is_empty() { self.name.clone() } else { format!("{} ({source})", self.name) }
     }

@@ -24,7 +24,8 @@ const MARKS: usize = 5;
 impl Worlds<'_> {
     /// Also returns what it leaves out.
     pub fn section(&self, plots: Plots, commands: &Commands) -> (Value, Vec<String>) {
-        let (noun, shown) = (&self.results.description.world, &self.ranked[..self.ranked.len().min(MAX_ROWS)]);
+        let (noun, shown) =
+            (&self.results.description.world, &self.ranked[..self.ranked.len().min(MAX_ROWS)]);
         let (mut sources, mut room, mut too_large) = (HashMap::new(), MAX_MAP_BYTES, 0);
         let mut drawn = |world: &World, zoom: u32| {
             let (cell, trial) = Some(world.example).filter(|_| plots == Plots::Drawn)?;
@@ -36,24 +37,41 @@ impl Worlds<'_> {
             Some(svg)
         };
         let large = |world: &World| {
-            let figures = self.objectives.iter().enumerate().filter_map(|(place, column)| Some(format!("{} {}", column.label(), column.metric.show(world.all.mean(place)?))));
-            let facts = Vec::from_iter(figures.chain([counted(world.all.runs.into(), "run"), self.losses(&world.all)]).filter(|fact| !fact.is_empty()));
-            Some(json!({"name": printable(&world.title()), "facts": printable(&facts.join(" · ")), "map": drawn(world, 6)?}))
+            let figures = self.objectives.iter().enumerate().filter_map(|(place, column)| {
+                Some(format!("{} {}", column.label(), column.metric.show(world.all.mean(place)?)))
+            });
+            let facts = Vec::from_iter(
+                figures
+                    .chain([counted(world.all.runs.into(), "run"), self.losses(&world.all)])
+                    .filter(|fact| !fact.is_empty()),
+            );
+            Some(
+                json!({"name": printable(&world.title()), "facts": printable(&facts.join(" · ")), "map": drawn(world, 6)?}),
+            )
         };
         let large = Vec::from_iter(shown.iter().take(LARGE_MAPS).filter_map(large));
-        let mut maps = Vec::from_iter(shown.iter().map(|world| if shown.len() > LARGE_MAPS { drawn(world, 3) } else { None }));
+        let mut maps = Vec::from_iter(
+            shown.iter().map(|world| if shown.len() > LARGE_MAPS { drawn(world, 3) } else { None }),
+        );
         if maps.iter().all(Option::is_none) {
             maps.clear();
         }
 
         let mut left_out = Vec::new();
         if shown.len() < self.ranked.len() {
-            left_out.push(format!("The page has the hardest {} of {}; worlds.csv has them all.", grouped(shown.len() as u64), counted(self.ranked.len() as u64, noun)));
+            left_out.push(format!(
+                "The page has the hardest {} of {}; worlds.csv has them all.",
+                grouped(shown.len() as u64),
+                counted(self.ranked.len() as u64, noun)
+            ));
         }
         if too_large > 0 {
             left_out.push(format!("To keep the page small, it lacks {}.", counted(too_large, "map")));
         }
-        let hardest = shell_word(format!("{noun}={}", Value::from(shown[0].name.as_str())).replace('"', if shown[0].name.contains([',', '"']) { "\"" } else { "" }));
+        let hardest = shell_word(
+            format!("{noun}={}", Value::from(shown[0].name.as_str()))
+                .replace('"', if shown[0].name.contains([',', '"']) { "\"" } else { "" }),
+        );
         let section = json!({
             "heading": capitalised(noun) + if shown.len() > 1 { "s, the hardest first" } else { "" },
             "noun": capitalised(noun) + "s",
@@ -73,8 +91,12 @@ impl Worlds<'_> {
         let mut losses = Vec::from_iter(tally.losses.values());
         losses.sort_by_key(|&&(_, count)| count);
         let mark = |(loss, count): &(crate::interface::Loss, u32)| {
-            let (shape, place) = (self.causes.get_index_of(&loss.cause).unwrap_or(0) % MARKS, map.spot(pos2(loss.at[0], loss.at[1])));
-            let size = (1.0 + 0.6 * f64::from(*count) / f64::from(tally.runs)) * (2.5 / f64::from(zoom) + 0.55);
+            let (shape, place) = (
+                self.causes.get_index_of(&loss.cause).unwrap_or(0) % MARKS,
+                map.spot(pos2(loss.at[0], loss.at[1])),
+            );
+            let size =
+                (1.0 + 0.6 * f64::from(*count) / f64::from(tally.runs)) * (2.5 / f64::from(zoom) + 0.55);
             format!(r##"<use href="#loss-{shape}" transform="translate({place})scale({size:.1})"/>"##)
         };
         losses.into_iter().map(mark).collect()
@@ -82,7 +104,8 @@ impl Worlds<'_> {
 
     /// `2 pit, 1 stall`.
     fn losses(&self, tally: &Tally) -> String {
-        let counts = self.causes.iter().map(|cause| (tally.lost_to(cause), cause)).filter(|&(count, _)| count > 0);
+        let counts =
+            self.causes.iter().map(|cause| (tally.lost_to(cause), cause)).filter(|&(count, _)| count > 0);
         Vec::from_iter(counts.map(|(count, cause)| format!("{} {cause}", grouped(count.into())))).join(", ")
     }
 
@@ -92,7 +115,10 @@ impl Worlds<'_> {
             [only] if !only.is_number() => label(only),
             _ => settings(group),
         };
-        let mut headings = vec![self.results.description.world.clone(), if groups.is_empty() { self.objectives[0].name.clone() } else { "all".to_owned() }];
+        let mut headings = vec![
+            self.results.description.world.clone(),
+            if groups.is_empty() { self.objectives[0].name.clone() } else { "all".to_owned() },
+        ];
         headings.extend(groups.clone().map(|group| name(&self.groups[group])));
         if !maps.is_empty() {
             headings.push("where runs were lost".to_owned());
@@ -112,6 +138,9 @@ impl Worlds<'_> {
             fields.extend(maps.next().map(|map| Field { map, ..Field::default() }));
             fields
         };
-        Grid { headings: headings.iter().map(|heading| printable(heading)).collect(), rows: shown.iter().map(row).collect() }
+        Grid {
+            headings: headings.iter().map(|heading| printable(heading)).collect(),
+            rows: shown.iter().map(row).collect(),
+        }
     }
 }

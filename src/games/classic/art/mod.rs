@@ -92,7 +92,9 @@ impl Drawing for ClassicEnv {
             pos2(square.column as f32 + across, (level.rows - square.row) as f32 + up)
         };
         let enemies = level.sources.iter().filter(|source| source.kind != Kind::Bullet).map(home);
-        let map = Map::new(level.columns(), level.rows(), |column, row| terrain(level.cell(column, level.rows - 1 - row)));
+        let map = Map::new(level.columns(), level.rows(), |column, row| {
+            terrain(level.cell(column, level.rows - 1 - row))
+        });
         Some(map.with_enemies(enemies).with_goal(level.exit.column as u32))
     }
 

@@ -36,7 +36,8 @@ impl Bins {
     }
 
     fn lower_bounds(&self) -> impl DoubleEndedIterator<Item = String> {
-        (self.first..self.first + BINS).map(|bin| ((bin * self.width) as f64 / 1000.0).to_string().replace('-', "−"))
+        (self.first..self.first + BINS)
+            .map(|bin| ((bin * self.width) as f64 / 1000.0).to_string().replace('-', "−"))
     }
 }
 
@@ -58,7 +59,8 @@ pub fn expressive_range(levels: &[(String, Checked)]) -> Option<Picture> {
         for (linearity, leniency) in points {
             *counts.entry((across.of(linearity), BINS as usize - 1 - up.of(leniency))).or_default() += 1.0;
         }
-        let content = counts.into_iter().map(|((column, row), count)| (column, row, Estimate::bare(count))).collect();
+        let content =
+            counts.into_iter().map(|((column, row), count)| (column, row, Estimate::bare(count))).collect();
         Panel { title: folder.to_owned(), content }
     };
     let heatmap = Heatmap {

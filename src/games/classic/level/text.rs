@@ -128,7 +128,10 @@ impl Level {
     pub(crate) fn oddity(&self) -> Option<String> {
         let starts: usize = self.lines.iter().map(|line| line.matches('M').count()).sum();
         if let Some(symbol) = self.unknown_symbol {
-            return Some(format!("the unknown symbol `{}` is taken for empty", printable(&symbol.to_string())));
+            return Some(format!(
+                "the unknown symbol `{}` is taken for empty",
+                printable(&symbol.to_string())
+            ));
         }
         let oddity = if starts > 1 || self.lines.iter().any(String::is_empty) {
             "a blank row or a second start does not begin another level; a line of `;` does"
@@ -136,8 +139,6 @@ impl Level {
             "the exit is not to the right of the start"
         } else if !self.cells.iter().any(|cell| cell.is_floor()) {
             "there is no floor"
-        } else if self.start.row < 0 {
-            "the first column has no place to stand, so the runner starts above the level"
         } else {
             return None;
         };

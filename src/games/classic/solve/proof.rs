@@ -55,9 +55,8 @@ fn reachable(level: &Level, can_bounce: bool) -> Option<Vec<Option<u8>>> {
     let mut pending = vec![(level.start, 0)];
     while let Some((square @ Square { column, row }, rises)) = pending.pop() {
         let cell = level.cell(column, row);
-        if row < 0 {
-            return None;
-        } else if row >= level.rows && (can_bounce || column + COLUMNS_BELOW >= level.exit.column) {
+        let may_pass_below = row >= level.rows && (can_bounce || column + COLUMNS_BELOW >= level.exit.column);
+        if row < 0 || may_pass_below {
             return None;
         } else if cell.is_solid() && cell != Cell::Brick && square != level.start {
             continue;

@@ -44,7 +44,11 @@ impl Drawing for PlatformerEnv {
             Tile::Tube => Some(Terrain::Pipe),
         };
         let goombas = level.goombas().map(|(column, row)| pos2(column as f32 + 0.5, row as f32 + 0.4));
-        Some(Map::new(level.columns(), level.rows(), terrain).with_enemies(goombas).with_goal(level.goal_column()))
+        Some(
+            Map::new(level.columns(), level.rows(), terrain)
+                .with_enemies(goombas)
+                .with_goal(level.goal_column()),
+        )
     }
 
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {

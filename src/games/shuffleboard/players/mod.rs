@@ -25,12 +25,15 @@ pub struct Settings {
 
 /// From weakest to strongest.
 pub(super) fn add_to(game: ShuffleboardGame) -> ShuffleboardGame {
-    let game = game.with_seeded_agent("random", |_, seed| basic::Random(seed.rng()))
+    let game = game
+        .with_seeded_agent("random", |_, seed| basic::Random(seed.rng()))
         .with_agent("draw", |_| basic::Rule(basic::draw))
         .with_agent("knock", |_| basic::Rule(basic::knock))
         .with_agent("lookahead", lookahead::Searcher::new)
         .with_seeded_agent("kr-uct", kr_uct::KrUct::new)
         .with_seeded_agent("expert", expert::Expert::new);
-    let game = ["random", "draw", "knock"].iter().fold(game, |game, name| game.ignoring(name, &["d", "k", "budget"]));
+    let game = ["random", "draw", "knock"]
+        .iter()
+        .fold(game, |game, name| game.ignoring(name, &["d", "k", "budget"]));
     game.ignoring("kr-uct", &["d", "k"]).ignoring("expert", &["d", "k"])
 }
