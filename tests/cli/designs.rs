@@ -215,7 +215,7 @@ fn a_bad_design_is_refused_with_its_line() {
         ("[[sweep]]\nd = 3\n[[sweep]]\nd = [4, 0]", &["line 7", "`d`"]),
         ("[[sweep]]\nd = 3\n[[sweep]]\ndepht = 4", &["line 7", "depht"]),
         ("sweep.d = [3, 4]\nexclude = [\n{ d = 3 },\n{ d = 5 },\n]", &["line 7", "5"]),
-        ("sweep.d = [3, 4]\nexclude = [{ d = [3, 4] }]", &["line 5", "every cell"]),
+        ("sweep.d = [3, 4]\nexclude = [{ d = [3, 4] }]", &["line 5", "no cell"]),
         ("sweep.d = { from = 0, to = 8, factor = 2 }", &["line 4", "geometric"]),
         ("sweep.d = { from = 1, to = 8, factor = 2, count = 3 }", &["line 4", "only one"]),
         ("[sample]\nd = { from = 1, to = 8 }", &["line 4", "`count` is missing"]),

@@ -26,14 +26,14 @@ fn a_folder_a_pattern_and_a_file_of_several_levels_play_alike() {
     };
     let (clean, _, usual_notices) = play("lv", "clean");
     assert!(usual_notices.lines().all(|notice| notice.contains("has no effect")), "{usual_notices}");
-    assert_eq!(play("all.txt", "file"), (clean.clone(), json!("all.txt#2"), usual_notices));
+    assert_eq!(play("all.txt", "file"), (clean.clone(), json!("all.txt#2"), usual_notices.clone()));
 
     sandbox.write("lv/README.txt", "Like:\nM-------------F\nXXXXXXXXXXXXXXX");
     sandbox.write("lv/about these.txt", "They were made on a rainy day.");
     let (metrics, _, notices) = play("lv", "folder");
     assert_eq!(metrics, clean);
     assert_has(&notices, &["Passed over", "README.txt", "about these.txt"]);
-    assert_eq!(play("lv/?.txt", "pattern"), (clean, json!("1.txt"), String::new()));
+    assert_eq!(play("lv/?.txt", "pattern"), (clean, json!("1.txt"), usual_notices));
 
     sandbox.refuses("platformer play lv/README.txt", &["unknown symbol"]);
     sandbox.refuses("platformer play 'lv/*.lvl'", &["no file matches"]);

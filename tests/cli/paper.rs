@@ -23,7 +23,7 @@ fn the_example_paper_compiles_with_real_text_and_nothing_in_the_margins() {
     let sandbox = Sandbox::new();
     sandbox.copy("examples/paper", "paper");
     shell(&sandbox, "sh paper/make.sh --set trials=4");
-    assert_has(&shell(&sandbox, "pdftotext paper/paper.pdf -"), &["Search depth", "percentage points"]);
+    assert_has(&shell(&sandbox, "pdftotext paper/paper.pdf -"), &["Search depth", "paired"]);
     assert!(!sandbox.read("paper/paper.log").contains("Overfull"));
     assert_eq!(shell(&sandbox, "pdfimages -list paper/paper.pdf").lines().count(), 2, "it has a bitmap");
 }
