@@ -10,6 +10,7 @@
 
 pub mod bots;
 pub mod cli;
+pub mod dynamics;
 pub mod episode;
 mod error;
 pub mod games;
@@ -30,6 +31,6 @@ pub use error::{Error, ErrorKind, Result};
 pub use input::{Collected, Inputs};
 pub use interface::{Description, Game, Metric, Recording, Registry, Replay, Trial, Variety};
 pub use model::{Agent, Effort, Metrics, Model, Observer, Rng, Searchable, Seed};
-pub use report::{CellSummary, Conclusions, Plots, Report, Summary};
+pub use report::{CellSummary, Conclusions, Dynamics, DynamicsOptions, Plots, Report, Summary};
 pub use stats::Estimate;
 pub use sweep::{Entry, Results, Sweep, Watcher};

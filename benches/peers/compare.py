@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 
 import batches
+import evolution
 import roshambo
 import shots
 
@@ -41,6 +42,17 @@ SPEEDS: list[tuple[str, Callable[[], float], Callable[[], float]]] = [
     ),
     ("shots into a cluster / Box2D", lambda: criterion("shuffleboard", "cluster", 40), shots.shots_a_second),
     ("trivial trials / Mesa", journalled_trials_a_second, batches.runs_a_second),
+    (
+        "local α-rank, an hour / OpenSpiel",
+        lambda: 3600 * criterion("dynamics", "alpha-rank, local", 1),
+        lambda: evolution.rankings_an_hour(local=True),
+    ),
+    (
+        "non-local α-rank, an hour / OpenSpiel",
+        lambda: 3600 * criterion("dynamics", "alpha-rank, everyone", 1),
+        lambda: evolution.rankings_an_hour(local=False),
+    ),
+    ("Moran steps / EGTtools", lambda: criterion("dynamics", "moran", 990_000), evolution.moran_steps_a_second),
 ]
 
 

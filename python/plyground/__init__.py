@@ -2,8 +2,8 @@
 
 Importing it registers a Gymnasium environment for each game, such as `plyground/Platformer-v0`.
 `start` gives a state to step, `agent` a built-in agent, and `policy` makes an agent of a trained
-policy. `sweep` and `evaluate` measure agents, `load` reads a results folder, and `check` says
-whether levels can be won.
+policy. `sweep` and `evaluate` measure agents, `load` reads a results folder, `dynamics` says
+which mix of players lasts, and `check` whether levels can be won.
 """
 
 import importlib
@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from . import _gymnasium, _native
 from ._agents import Agent, BuiltInAgent, Policy, agent, policy
+from ._dynamics import dynamics
 from ._native import Replay, State
 from ._results import Results, load
 from ._setups import check, start
@@ -27,6 +28,7 @@ __all__ = [
     "State",
     "agent",
     "check",
+    "dynamics",
     "evaluate",
     "load",
     "policy",

@@ -15,6 +15,7 @@ __all__ = [
     "Setup",
     "SingleLearner",
     "State",
+    "dynamics",
     "environments",
     "imagined_steps",
     "restore",
@@ -23,6 +24,11 @@ __all__ = [
 
 VERSION: str
 
+def dynamics(
+    source: str | os.PathLike[str] | tuple[list[str], list[list[float]]],
+    options: object,
+    out: str | os.PathLike[str] | None,
+) -> dict[str, Any]: ...
 def environments() -> list[tuple[str, str]]: ...
 def imagined_steps() -> int: ...
 def restore(game: str, snapshot: str, seat: int) -> State: ...

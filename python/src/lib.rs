@@ -3,6 +3,7 @@
 
 mod agent;
 mod convert;
+mod dynamics;
 mod folder;
 mod job;
 mod learner;
@@ -30,6 +31,7 @@ mod _native {
     #[pymodule_export]
     use super::{
         agent::Agent,
+        dynamics::dynamics,
         folder::Folder,
         job::Job,
         learner::SingleLearner,

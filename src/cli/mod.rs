@@ -14,6 +14,7 @@ mod completions;
 mod contest;
 mod context;
 mod depth;
+mod dynamics;
 mod experiment;
 mod interrupt;
 mod list;
@@ -75,6 +76,7 @@ enum Command {
     Contest(contest::Args),
     Tune(tune::Args),
     Compare(compare::Args),
+    Dynamics(dynamics::Args),
     Plot(plot::Args),
     Table(table::Args),
     Report(report::Args),
@@ -180,6 +182,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<()> {
         Command::Contest(args) => args.run(context),
         Command::Tune(args) => args.run(context),
         Command::Compare(args) => args.run(context),
+        Command::Dynamics(args) => args.run(context),
         Command::Plot(args) => args.run(context),
         Command::Table(args) => args.run(context),
         Command::Slurm(args) => args.run(context),

@@ -11,6 +11,7 @@ use crate::report::{Plots, Report, Summary};
 use crate::sweep::Results;
 use crate::wording::columns::wrapped;
 use crate::wording::format::counted;
+use crate::wording::format::shell_word;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
 #[derive(Debug, clap::Args)]
@@ -104,6 +105,13 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
         lines.push(wrapped(&json.method.join(" ")) + "\n");
         let contents = if plots == Plots::Drawn { "Plots and tables" } else { "Tables" };
         lines.push(format!("{contents}: {}", results.path().join("report.html").display()));
+        if report.has_payoffs() {
+            lines.push(format!(
+                "See which mix lasts:\n  {} dynamics {}",
+                commands.program,
+                shell_word(&*folder)
+            ));
+        }
         lines.extend(report.example.into_iter().flat_map(|run| commands.how_to_see(&folder, run)));
         lines.join("\n")
     });

@@ -6,6 +6,7 @@ mod inputs;
 pub(crate) mod json;
 pub(crate) mod lines;
 pub(crate) mod listing;
+pub(crate) mod square;
 pub(crate) mod syntax;
 pub(crate) mod text;
 mod toml;

@@ -22,6 +22,10 @@ impl<T> Catalogue<T> {
         self.entries.insert(name.to_owned(), entry);
     }
 
+    pub fn remove(&mut self, name: &str) {
+        self.entries.shift_remove(name);
+    }
+
     pub fn get(&self, name: &str) -> Result<&T> {
         self.entries.get(name).ok_or_else(|| suggest::unknown(self.noun, name, self.names()))
     }

@@ -29,6 +29,10 @@ pub struct Description {
     pub(crate) world_keys: Vec<String>,
     pub(crate) params: Vec<Param>,
     pub(crate) metrics: Vec<Metric>,
+    /// Each takes the place of its namesake where an experiment sets this parameter.
+    variants: Vec<(String, Metric)>,
+    /// The built-in agents whose names a bot may take.
+    pub(super) replaceable: &'static [&'static str],
     pub(crate) composition: Option<Composition>,
     pub(crate) payoff: Option<String>,
     pub(crate) league: Option<League>,
@@ -72,6 +76,8 @@ impl Description {
             world_keys: Vec::new(),
             params: Vec::new(),
             metrics: Vec::new(),
+            variants: Vec::new(),
+            replaceable: &[],
             composition: None,
             payoff: None,
             league: None,
@@ -169,6 +175,26 @@ impl Description {
         self
     }
 
+    /// Declares a metric anew, for the experiments that set the parameter `key`.
+    pub(crate) fn metric_with(mut self, key: &str, metric: Metric) -> Self {
+        self.variants.push((key.to_owned(), metric));
+        self
+    }
+
+    /// As it is for an experiment that `sets` some parameters.
+    pub(crate) fn adapted(mut self, sets: impl Fn(&str) -> bool) -> Self {
+        for (key, variant) in std::mem::take(&mut self.variants) {
+            if let Some(place) = self.declared(&variant.name).filter(|_| sets(&key)) {
+                self.metrics[place] = variant;
+            }
+        }
+        self
+    }
+
+    pub(crate) fn replaceable(self, agents: &'static [&'static str]) -> Self {
+        Self { replaceable: agents, ..self }
+    }
+
     /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
     /// it. Sweeps over it get plots against share, and ternary maps for three parts.
     #[must_use]
@@ -177,7 +203,7 @@ impl Description {
     }
 
     /// In the family of metrics `family`, the member `a.b` is what `a` gains and `b` loses when they
-    /// meet. Sweeps get a matrix of it.
+    /// meet. Where the sum is not zero, report `b.a` and `a.a` too. Sweeps get a matrix of it, and population dynamics.
     #[must_use]
     pub fn payoff(self, family: &str) -> Self {
         Self { payoff: Some(family.to_owned()), ..self }

@@ -130,5 +130,6 @@ impl Registry {
 }
 
 fn namesake(game: &dyn AnyEnvironment, name: &str) -> Option<String> {
-    game.agent_names().into_iter().find(|own| own.eq_ignore_ascii_case(name)).map(str::to_owned)
+    let taken = game.agent_names().into_iter().find(|own| own.eq_ignore_ascii_case(name))?;
+    (!game.description().replaceable.contains(&taken)).then(|| taken.to_owned())
 }

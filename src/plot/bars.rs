@@ -74,9 +74,10 @@ impl Bars {
         let panels = if columns > 1 { self.split(columns, in_column) } else { self.panels.clone() };
 
         let widest = extent.map_or([260.0, 260.0, 210.0, 150.0][columns - 1], |(width, _)| 0.4 * width);
-        let is_tight = extent.is_some_and(|(_, height)| height - 50.0 < 34.0 * in_column as f64);
         let font = if is_dense { Font { colour: INK, ..SMALL } } else { BODY };
-        let labels = font.labels(&self.rows, widest, if is_tight { 1 } else { 3 });
+        let fitting =
+            |(_, height): (f64, f64)| ((height - 75.0) / in_column as f64 / font.line_height()) as usize;
+        let labels = font.labels(&self.rows, widest, extent.map_or(3, fitting).clamp(1, 3));
         let row_height = match series as f64 {
             series if is_dense => 9.0 + 5.0 * series,
             1.0 => 34.0,

@@ -73,6 +73,23 @@ impl Canvas {
         self.shapes.push(Shape::Polygon { corners: (0..sides).map(corner).collect(), colour });
     }
 
+    /// A line with a head at its end.
+    pub fn arrow(&mut self, through: &[Spot], colour: Colour, width: f64) {
+        let (Some(&(x, y)), length) = (through.last(), 4.5 + 2.0 * width) else { return };
+        let distance = |&(from_x, from_y): &Spot| libm::hypot(x - from_x, y - from_y);
+        let Some(last) = through.iter().rposition(|spot| distance(spot) >= length) else { return };
+        let [along_x, along_y] =
+            [x - through[last].0, y - through[last].1].map(|side| side * length / distance(&through[last]));
+        let base = (x - along_x, y - along_y);
+        self.line(through[..=last].iter().copied().chain([base]), colour, width);
+        let barb = |side: f64| (base.0 + side * along_y, base.1 - side * along_x);
+        self.shapes.push(Shape::Polygon { corners: vec![(x, y), barb(0.42), barb(-0.42)], colour });
+    }
+
+    pub fn disc(&mut self, centre: Spot, radius: f64, colour: Colour) {
+        self.shapes.push(Shape::Disc { centre, radius, colour });
+    }
+
     /// Each series has a shape as well as a colour, so that a plot also reads in grey.
     pub fn marker(&mut self, centre: Spot, series: usize, colour: Colour, size: f64) {
         match series % 6 {

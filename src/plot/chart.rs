@@ -20,11 +20,13 @@ pub(crate) struct Mark {
     pub label: String,
     /// A pale dot behind its series, and no part of the curve.
     pub is_faint: bool,
+    /// A point of a continuous curve, which has no markers, and a band for its intervals.
+    pub is_banded: bool,
 }
 
 impl Mark {
     pub fn at(x: f64, y: Estimate) -> Self {
-        Self { x, y, label: String::new(), is_faint: false }
+        Self { x, y, label: String::new(), is_faint: false, is_banded: false }
     }
 }
 
@@ -71,7 +73,9 @@ impl Chart {
             if self.is_joined {
                 canvas.line([(x - 10.0, y), (x + 10.0, y)], self.legend.colour(series), 2.0 * weight);
             }
-            canvas.marker((x, y), series, self.legend.colour(series), weight);
+            if !self.marks().any(|mark| mark.is_banded) {
+                canvas.marker((x, y), series, self.legend.colour(series), weight);
+            }
         });
         if let outside @ 1.. = self.marks().filter(|mark| !y.contains(mark.y.mean)).count() {
             frame.left_out.push(format!("The range leaves out {}.", counted(outside as u64, "point")));
@@ -84,6 +88,7 @@ impl Chart {
             let axes = Axes { area: slot.area, x: x[axis], y };
             frame.is_cramped |= frame.is_sized() && axes.area.width < 9.0 * self.x[axis].names.len() as f64;
             let canvas = &mut frame.canvas;
+            self.draw_bands(canvas, axes, series);
             self.draw_y_axis(canvas, axes, slot);
             self.draw_x_axis(canvas, axes, slot, &names[axis]);
             if self.x.len() > 1 {
@@ -116,7 +121,7 @@ impl Chart {
         let mut values = Vec::from_iter(self.marks_on(axis).map(|mark| mark.x));
         values.sort_by(f64::total_cmp);
         values.dedup();
-        if self.is_joined && !self.marks().any(|mark| mark.is_faint) && fit(&values) {
+        if self.is_joined && !self.marks().any(|mark| mark.is_faint || mark.is_banded) && fit(&values) {
             return values;
         }
         let mut round =
@@ -172,10 +177,33 @@ impl Chart {
         }
     }
 
+    /// The outlines come last, so that a band shows also where another covers it.
+    fn draw_bands(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
+        let outline = |marks: &Vec<Mark>| {
+            let ends = marks
+                .iter()
+                .filter(|mark| mark.is_banded)
+                .filter_map(|mark| Some((mark.x, mark.y.interval()?)));
+            let upper = ends.clone().rev().map(|(x, (_, high))| axes.spot(x, high));
+            Vec::from_iter(ends.map(|(x, (low, _))| axes.spot(x, low)).chain(upper))
+        };
+        let bands = Vec::from_iter(
+            all_series.iter().map(outline).enumerate().filter(|(_, corners)| !corners.is_empty()),
+        );
+        for (series, corners) in bands.iter().rev().cloned() {
+            canvas
+                .shapes
+                .push(Shape::Polygon { corners, colour: palette::tint(self.legend.colour(series), 0.16) });
+        }
+        for (series, corners) in bands {
+            canvas.line(corners, palette::tint(self.legend.colour(series), 0.35), 0.6);
+        }
+    }
+
     fn draw_series(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>], is_joined: bool) {
         let (weight, count) = (axes.weight(), all_series.len() as f64);
         // Series stand a little apart, or their whiskers would hide each other.
-        let is_dodged = self.is_joined && self.marks().any(|mark| mark.y.low.is_some());
+        let is_dodged = self.is_joined && self.marks().any(|mark| mark.y.low.is_some() && !mark.is_banded);
         let dodge = if is_dodged { (12.0 / count).min(3.0) * weight } else { 0.0 };
         let shifted = |series: usize| {
             let left = axes.area.left + (series as f64 - (count - 1.0) / 2.0) * dodge;
@@ -193,7 +221,11 @@ impl Chart {
         }
         for (series, marks) in all_series.iter().enumerate() {
             let (axes, colour) = (shifted(series), palette::tint(self.legend.colour(series), 0.65));
-            for (x, (low, high)) in marks.iter().filter_map(|mark| Some((mark.x, mark.y.interval()?))) {
+            for (x, (low, high)) in marks
+                .iter()
+                .filter(|mark| !mark.is_banded)
+                .filter_map(|mark| Some((mark.x, mark.y.interval()?)))
+            {
                 canvas.line([axes.spot(x, low), axes.spot(x, high)], colour, 1.5 * weight);
             }
         }
@@ -207,7 +239,7 @@ impl Chart {
             }
             // Markers that touch would only thicken the curve.
             if !is_joined || marks.len() as f64 * 12.0 * weight < axes.area.width {
-                for mark in marks.iter().filter(|mark| axes.y.contains(mark.y.mean)) {
+                for mark in marks.iter().filter(|mark| axes.y.contains(mark.y.mean) && !mark.is_banded) {
                     canvas.marker(axes.spot(mark.x, mark.y.mean), series, colour, weight);
                 }
             }

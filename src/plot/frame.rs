@@ -88,6 +88,19 @@ pub(super) struct Frame<'h> {
 }
 
 impl Room {
+    /// For panels with no axes.
+    pub fn plain(panels: usize, width: f64, height: f64) -> Self {
+        Self {
+            panels,
+            width,
+            height,
+            left: 0.0,
+            has_own_labels: false,
+            x_title: String::new(),
+            y_title: String::new(),
+        }
+    }
+
     fn columns(&self, heading: &Heading) -> usize {
         let (count, own_left) = (self.panels.max(1), if self.has_own_labels { self.left } else { 0.0 });
         match (&heading.facets, heading.paper.extent()) {
@@ -112,8 +125,10 @@ impl<'h> Frame<'h> {
         let (extent, columns) = (heading.paper.extent(), room.columns(heading));
         let (margin, gap) = if extent.is_some() { (2.0, 9.0) } else { (24.0, 18.0) };
         let rows = room.panels.div_ceil(columns).max(1) as f64;
-        let height = extent.map_or(rows * room.height + 60.0, |(_, height)| 0.85 * height);
-        let y_title = BODY.wrap(&room.y_title, height, 2);
+        // A title and a legend take this much off the top.
+        let above = if heading.title.is_empty() { 22.0 } else { 40.0 };
+        let height = extent.map_or(rows * room.height + 60.0, |(_, height)| height - above);
+        let y_title = BODY.wrap(&room.y_title, height, 3);
         let row_names = heading.facets.as_ref().map_or(&[][..], |facets| &facets.rows);
         let row_titles = STRONG.labels(row_names, (height - 40.0) / rows, 3);
 
@@ -208,7 +223,7 @@ impl<'h> Frame<'h> {
         self.bottom = self.canvas.lines((x, all.bottom() + below), &x_title, BODY.centred());
         let x = self.margin + self.y_title.len() as f64 * BODY.line_height() / 2.0 - 1.0;
         self.canvas.block(
-            (x, all.centre().1.min(self.bottom - half_high).max(half_high)),
+            (x, all.centre().1.min(self.bottom - half_high).max(top - above + half_high)),
             &self.y_title,
             BODY.turned(),
         );

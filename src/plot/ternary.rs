@@ -10,7 +10,7 @@ use super::scale::{Quantity, Scale};
 use super::text::BODY;
 use crate::stats::Estimate;
 
-const HEIGHT_PER_SIDE: f64 = 0.866_025_403_784;
+pub(super) const HEIGHT_PER_SIDE: f64 = 0.866_025_403_784;
 
 /// A hexagon narrower than this has no room for its value.
 const LEAST_LABELLED: f64 = 40.0;
@@ -37,7 +37,7 @@ pub(crate) struct Ternary {
 }
 
 /// From the left corner, rightward and upward, in sides of the triangle.
-fn place([_, right, top]: [f64; 3]) -> Spot {
+pub(super) fn place([_, right, top]: [f64; 3]) -> Spot {
     (right + top / 2.0, top * HEIGHT_PER_SIDE)
 }
 
@@ -49,15 +49,7 @@ impl Ternary {
         let spacing = self.spacing();
         let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
         let radius = across / 2.0 / HEIGHT_PER_SIDE;
-        let room = Room {
-            panels: self.panels.len(),
-            width,
-            height: side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0,
-            left: 0.0,
-            has_own_labels: false,
-            x_title: String::new(),
-            y_title: String::new(),
-        };
+        let room = Room::plain(self.panels.len(), width, side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0);
         let mut frame = Frame::new(&self.heading, room);
         if across >= LEAST_LABELLED {
             frame.notes.push(SMALL_PRINT.to_owned());
@@ -86,7 +78,7 @@ impl Ternary {
                     write_value(canvas, centre, value, scale, colour);
                 }
             }
-            self.name_corners(canvas, area);
+            name_corners(&self.corners, canvas, area);
         }
         frame.finish()
     }
@@ -111,15 +103,11 @@ impl Ternary {
             Some(share) => palette::tint(self.legend.colour(tile.series), 0.1 + 0.9 * share),
         }
     }
+}
 
-    fn name_corners(&self, canvas: &mut Canvas, area: Area) {
-        let names = BODY.labels(
-            &self.corners.each_ref().map(|name| format!("all {name}")),
-            area.width / 2.0 - 8.0,
-            2,
-        );
-        canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
-        canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.to_the_right());
-        canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());
-    }
+pub(super) fn name_corners(corners: &[String; 3], canvas: &mut Canvas, area: Area) {
+    let names = BODY.labels(&corners.each_ref().map(|name| format!("all {name}")), area.width / 2.0 - 8.0, 2);
+    canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
+    canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.to_the_right());
+    canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());
 }

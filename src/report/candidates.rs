@@ -19,6 +19,8 @@ pub(crate) struct Candidates {
     pub(super) cells: Vec<Vec<usize>>,
     /// The axes that are averaged over, each with its values.
     conditions: IndexMap<String, Vec<Value>>,
+    /// Some of those are no conditions.
+    has_sampled_choices: bool,
     /// If some cells are left out.
     pub notice: Option<String>,
 }
@@ -33,7 +35,10 @@ impl Candidates {
             plan.experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
         let (sampled, crossed): (Vec<_>, Vec<_>) =
             varied.filter(|axis| !axes.contains(axis)).partition(|axis| plan.experiment.is_sampled(axis));
-        if !crossed.is_empty() && axes.iter().any(|axis| plan.experiment.is_sampled(axis)) {
+        let has_sampled_choices = !sampled.is_empty()
+            && !crossed.is_empty()
+            && axes.iter().any(|axis| plan.experiment.is_sampled(axis));
+        if has_sampled_choices {
             axes.extend(sampled);
         }
         let (mut cells, mut met) = (IndexMap::<_, Vec<_>>::new(), HashMap::<_, usize>::new());
@@ -67,7 +72,12 @@ impl Candidates {
         };
         let conditions = axes.iter().copied().map(values).collect();
         let positions = |own: Vec<(usize, _)>| own.into_iter().map(|(position, _)| position).collect();
-        Ok(Self { cells: cells.into_values().map(positions).collect(), conditions, notice })
+        Ok(Self {
+            cells: cells.into_values().map(positions).collect(),
+            conditions,
+            has_sampled_choices,
+            notice,
+        })
     }
 
     /// The observations of one, for each of the metrics `names`.
@@ -176,7 +186,10 @@ impl Tuning {
                 .push(format!("It is the cheapest that keeps up with the leader, {}.", self.name_of(leader)));
         }
         if self.is_averaged() {
-            findings.push(format!("The figures are averages over {conditions}, which set the task."));
+            findings.push(format!(
+                "The figures are averages over {conditions}, which set the task{}.",
+                if self.candidates.has_sampled_choices { " or were sampled along with it" } else { "" }
+            ));
         }
         findings.push(format!("{} The trials that chose it flatter it a little.", self.unit));
         findings.iter().map(|finding| printable(finding)).collect()

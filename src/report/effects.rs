@@ -133,7 +133,10 @@ impl Effects {
                 ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))),
             );
             if named.is_empty() {
-                return format!("No parameter by itself clearly explains the variance in {metric}{at}.");
+                let advice = if self.is_sampled { "; a higher `count` may show one that does" } else { "" };
+                return format!(
+                    "No parameter by itself clearly explains the variance in {metric}{at}{advice}."
+                );
             }
             format!(
                 "Shares of the variance in {metric}{at}: {}. Interactions and chance make up {rest}.",

@@ -252,7 +252,7 @@ impl Headline<'_> {
         }
         if let Some(precision) = self.results.manifest.experiment.precision {
             sentences.push(format!(
-                "A cell stopped at the first check at which its interval was within {} on each side.",
+                "A cell stops at the first check at which its interval is within {} on each side, or when its trials run out.",
                 number(precision)
             ));
         }

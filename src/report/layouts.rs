@@ -60,7 +60,7 @@ impl Layout {
         for dimension in sorted.into_iter().flatten() {
             let own = &dataset.dimensions[dimension];
             let is_asked = self.look.sort && (Some(dimension) == self.x || !own.is_numeric);
-            if is_asked || (!own.is_numeric && own.values.len() > MAX_UNSORTED) {
+            if is_asked || (!own.is_numeric && own.values.len() > MAX_UNSORTED && !self.look.keeps_order) {
                 dataset.sort(dimension);
             }
         }
@@ -79,7 +79,7 @@ impl Layout {
         };
         self.thin(dataset, [most, MAX_SERIES]);
         let Panels { panels, facets, fixed } =
-            self.panels(dataset, MAX_PANELS, is_joined || !dataset.dimensions[x].is_scattered);
+            self.panels(dataset, MAX_PANELS, !dataset.dimensions[x].is_scattered);
         let series = Vec::from_iter(fixed.into_iter().chain(self.by));
         let hidden = dataset.varying_beside(&series, &[&series[..], &[x]].concat());
         if !hidden.is_empty() {

@@ -3,16 +3,15 @@
 use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
-use serde_json::Value;
 
 use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
 use super::look::Look;
-use super::{CellSummary, Column, Dataset, Summary};
+use super::payoffs::{Entry, PayoffTable, player_name};
+use super::{Column, Dataset, Summary};
 use crate::error::Result;
-use crate::input::tree;
 use crate::input::tree::{Table, settings};
-use crate::interface::{League, Metric};
+use crate::interface::Metric;
 use crate::plot::Picture;
 use crate::stats::{Estimate, Meeting, ratings};
 use crate::storage::spreadsheet;
@@ -35,54 +34,28 @@ pub(super) struct Ratings {
 impl Ratings {
     /// `None` unless both sides are swept.
     pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
-        let League { sides, win, draw } = results.description.league.as_ref()?;
-
-        if !sides
-            .iter()
-            .all(|side| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, side)))
-        {
-            return None;
-        }
-        let (mut players, mut meetings) =
-            (IndexSet::new(), IndexMap::<Table, (IndexSet<usize>, Vec<Meeting>)>::new());
-        let mut failures = HashMap::<String, u64>::new();
-        for cell in &summary.cells {
-            let names = sides.each_ref().map(|side| player_name(results, cell, side));
-            for name in IndexSet::from(names.clone()) {
+        let (tables, mut failures) =
+            (PayoffTable::of_league(results, summary), HashMap::<String, u64>::new());
+        let sides = &results.description.league.as_ref()?.sides;
+        for cell in summary.cells.iter().filter(|cell| cell.failed > 0) {
+            for name in IndexSet::from(sides.each_ref().map(|side| player_name(results, cell, side))) {
                 *failures.entry(name).or_default() += u64::from(cell.failed);
             }
-            if cell.trials == 0 {
-                continue;
-            }
-            let pair = names.map(|name| players.insert_full(name).0);
-            let others = cell
-                .params
-                .clone()
-                .into_iter()
-                .filter(|(key, _)| !sides.iter().any(|side| tree::is_within(key, side)))
-                .collect();
-            let (games, rate) =
-                (f64::from(cell.units()), |name| cell.metric(name).map_or(0.0, |found| found.mean));
-            let (entrants, meetings) = meetings.entry(others).or_default();
-            let pair = pair.map(|player| entrants.insert_full(player).0);
-            if pair[0] != pair[1] {
-                meetings.push(Meeting {
-                    players: pair,
-                    games,
-                    first_wins: games * (rate(win) + rate(draw) / 2.0),
-                });
-            }
         }
-        let rated = |(settings, (entrants, meetings)): (Table, (IndexSet<usize>, Vec<Meeting>))| {
-            let mut rated = Vec::from_iter(entrants.iter().copied().zip(ratings(entrants.len(), &meetings)));
-            rated.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
-            (settings, rated)
+        let meeting = |&Entry { pair, payoff, position, .. }: &Entry| {
+            let games = f64::from(summary.cells[position].units());
+            Meeting { players: pair, games, first_wins: games * (1.0 + payoff.mean) / 2.0 }
         };
-        (players.len() > 1).then(|| Self {
-            divisions: meetings.into_iter().map(rated).collect(),
-            failed: players.iter().map(|name| failures[name]).collect(),
-            players,
-        })
+        let (mut players, mut divisions) = (IndexSet::new(), IndexMap::new());
+        for PayoffTable { setting, kinds, entries } in tables {
+            let found = ratings(kinds.len(), &Vec::from_iter(entries.iter().map(meeting)));
+            let mut rated =
+                Vec::from_iter(kinds.into_iter().map(|name| players.insert_full(name).0).zip(found));
+            rated.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
+            divisions.insert(setting, rated);
+        }
+        let failed = players.iter().map(|name| failures.get(name).copied().unwrap_or(0)).collect();
+        (players.len() > 1).then_some(Self { players, failed, divisions })
     }
 
     /// With any failed games.
@@ -154,17 +127,4 @@ impl Ratings {
         let look = Look { title: Some("Ratings".to_owned()), sort: true, ..Look::default() };
         Layout { x: Some(0), look, ..Layout::default() }.draw(&mut dataset)
     }
-}
-
-/// A player's kind and the settings that are not its defaults, so that it has one name on either side.
-fn player_name(results: &Results, cell: &CellSummary, side: &str) -> String {
-    let manifest = &results.manifest;
-    let mut player = manifest.params_of(&cell.params)[side].take();
-    if let Value::Object(own) = &mut player {
-        own.retain(|key, value| {
-            key == crate::input::tree::NAME_KEY
-                || manifest.defaults.get(side).and_then(|usual| usual.get(key)) != Some(value)
-        });
-    }
-    crate::input::tree::label(&player)
 }

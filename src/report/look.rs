@@ -56,6 +56,10 @@ pub(crate) struct Look {
     /// Order the values of --x by their means, the highest first [default: for over 12 names]
     #[arg(long)]
     pub sort: bool,
+
+    /// However many names there are
+    #[arg(skip)]
+    pub keeps_order: bool,
 }
 
 impl Look {

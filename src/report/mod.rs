@@ -9,6 +9,7 @@ mod contest;
 mod custom;
 mod dataset;
 mod differences;
+mod dynamics;
 mod effects;
 mod figures;
 mod filter;
@@ -19,6 +20,7 @@ mod league;
 mod look;
 mod overview;
 mod page;
+mod payoffs;
 mod pick;
 mod query;
 mod race;
@@ -46,6 +48,7 @@ pub use conclusions::Conclusions;
 pub(crate) use contest::Leaderboard;
 pub(crate) use custom::{Figure, Request};
 use dataset::Dataset;
+pub use dynamics::{Dynamics, DynamicsOptions};
 use figures::Figures;
 pub(crate) use look::Look;
 pub(crate) use pick::Pick;
@@ -149,6 +152,13 @@ impl<'r> Report<'r> {
             page::render(&report, &figures, worlds, &runs, plots, commands)?,
         )?;
         Ok(report)
+    }
+
+    /// Whether its kinds have all met, so that `dynamics` has a table to work on.
+    pub(crate) fn has_payoffs(&self) -> bool {
+        payoffs::PayoffTable::all(self.results, &self.summary)
+            .first()
+            .is_some_and(|table| table.kinds.len() > 1 && table.check_complete().is_ok())
     }
 
     /// What the trials show, in a few sentences.

@@ -169,5 +169,10 @@ pub(super) fn render(
         "rules": manifest.rules,
         "machine": manifest.machine,
     });
-    crate::scene::page::render("page.html", include_str!("page.html"), &context)
+    framed(include_str!("page.html"), &context)
+}
+
+/// The template `body` under a `name` and a `caption`, with the style sheet and the sortable tables.
+pub(super) fn framed(body: &str, context: &Value) -> Result<String> {
+    crate::scene::page::render("page.html", &include_str!("frame.html").replace("{# body #}", body), context)
 }

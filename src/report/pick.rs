@@ -24,7 +24,9 @@ impl Pick {
     ) -> Result<(u32, u32)> {
         let mut ranked = Vec::new();
         results.each_entry(cells, |_, entry| {
-            let Some(metrics) = entry.metrics.filter(|_| worlds.admits(entry.world.as_deref())) else {
+            let Some(metrics) =
+                entry.metrics.filter(|_| worlds.admits(results, entry.cell, entry.world.as_deref()))
+            else {
                 return Ok(());
             };
             ranked.push((summary.merits_of_trial(&metrics), entry.cell, entry.trial));

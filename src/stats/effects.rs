@@ -36,7 +36,7 @@ impl Factor {
         let mut order = Vec::from_iter(0..self.values.len());
         order.sort_by(|&one, &other| self.values[one].total_cmp(&self.values[other]));
         let equals = Vec::from_iter(order.chunk_by(|&one, &other| self.values[one] == self.values[other]));
-        let may_share = self.is_ordered && equals.len() > most;
+        let may_share = self.is_ordered && equals.len() > most.max(4);
         let (mut bins, mut placed) = (Vec::<Bin>::new(), 0);
         for points in equals {
             match bins.len().checked_sub(1) {

@@ -1,6 +1,7 @@
 //! Estimates with 95% intervals, and tests of the differences between them. Every conclusion that
 //! the program draws comes from here.
 
+mod bootstrap;
 mod comparison;
 mod contrast;
 mod distributions;
@@ -18,6 +19,7 @@ mod sample;
 mod simulations;
 mod stopping;
 
+pub(crate) use bootstrap::{clear_margin, resample};
 pub(crate) use comparison::{Comparison, Verdict, holm};
 pub(crate) use contrast::{Contrast, Method};
 pub(crate) use domain::Domain;

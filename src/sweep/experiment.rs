@@ -57,6 +57,12 @@ impl Experiment {
         with_values(&defaults.clone().into(), &self.params)
     }
 
+    /// Whether it gives the parameter `key`, or a part of it, a value.
+    pub(super) fn sets(&self, key: &str) -> bool {
+        self.params.get(key).is_some_and(|value| !value.is_null())
+            || self.axes.keys().any(|axis| tree::is_within(axis, key))
+    }
+
     /// All the parameters of the cell with these axis values.
     pub(super) fn params_of(&self, base: &Value, cell: &Table) -> Value {
         if self.grids.len() == 1 {

@@ -38,7 +38,8 @@ impl<'g> Plan<'g> {
     fn of(source: &Source, earlier: &[&Path], registry: &'g Registry) -> Result<Self> {
         let (experiment, notices) = source.resolve(registry)?;
         let game = registry.get(&experiment.game)?;
-        let (description, defaults) = (game.description(), game.defaults());
+        let (description, defaults) =
+            (game.description().adapted(|key| experiment.sets(key)), game.defaults());
         let rules = source.rules(earlier, &description)?;
         let mut inputs = source.inputs().under_rules(rules);
         for notice in notices {

@@ -83,6 +83,7 @@ impl Results {
         description: Description,
         registry: &Registry,
     ) -> Result<Self> {
+        let description = description.adapted(|key| manifest.experiment.sets(key));
         let here = |error: Error| error.at(path.display());
         let numbers = manifest.numbers().map_err(here)?;
         let (mut names, mut names_worlds) = (HashSet::<String, rustc_hash::FxBuildHasher>::default(), false);

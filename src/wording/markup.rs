@@ -42,6 +42,8 @@ pub(crate) fn latex_prose(text: &str) -> String {
         if is_minus { '−' } else { symbol }
     };
     latex(&String::from_iter(text.char_indices().map(signed)))
+        .replace("$<$=", r"$\le$")
+        .replace("$>$=", r"$\ge$")
         .replace(" p = ", " $p$ = ")
         .replace(" p $<$ ", " $p$ $<$ ")
 }

@@ -33,6 +33,21 @@ fn the_hardest_levels_come_first_with_their_causes() {
 }
 
 #[test]
+fn levels_of_one_name_in_two_folders_stay_apart() {
+    let sandbox = Sandbox::new();
+    sandbox.write_levels("a", 2);
+    sandbox.write("bb/1.txt", "M--------F\nXXXXXXXXXX");
+    sandbox.run("sweep small.toml --set level=a,bb --set agent=steady --set d=24 --no-plots --out out");
+    let rows = sandbox.json("table out --metric frames --rows level --where level=1.txt")["rows"].take();
+    assert_eq!([0, 1].map(|row| &rows[row]["params"]["level"]), ["a/1.txt", "bb/1.txt"]);
+    sandbox.run("replay out --where level=bb/1.txt --out run.json");
+    assert_eq!(
+        sandbox.read_json("run.json")["metrics"]["frames"].as_f64(),
+        rows[1]["values"][0]["mean"].as_f64()
+    );
+}
+
+#[test]
 fn a_level_is_found_by_its_name() {
     let sandbox = swept();
     for name in ["wall", "wall.txt"] {

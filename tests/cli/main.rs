@@ -12,6 +12,7 @@ mod compatibility;
 mod conclusions;
 mod damage;
 mod designs;
+mod dynamics;
 mod examples;
 mod figures;
 mod input;
@@ -30,6 +31,7 @@ mod replay;
 #[cfg(unix)]
 mod resume;
 mod rps;
+mod rps_rules;
 mod sandbox;
 mod shuffleboard;
 #[cfg(unix)]

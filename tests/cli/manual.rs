@@ -21,6 +21,7 @@ fn run(sandbox: &mut Sandbox, line: &str) -> bool {
     let shorter = match command.split(' ').next() {
         Some("sweep" | "tune" | "slurm") => " --set trials=2",
         Some("contest") if command.contains("shuffleboard") => " --set target=1",
+        Some("dynamics") => " --generations 100",
         Some("depth") => " --states 2",
         _ => "",
     };
@@ -58,8 +59,8 @@ fn the_readme_and_the_pages_on_experiments() {
 }
 
 #[test]
-fn the_pages_on_designs_and_figures() {
-    check(&["docs/designs.md", "docs/figures.md"]);
+fn the_pages_on_designs_figures_and_dynamics() {
+    check(&["docs/designs.md", "docs/figures.md", "docs/dynamics.md"]);
 }
 
 #[test]

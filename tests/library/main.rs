@@ -2,6 +2,7 @@
 
 mod classic;
 mod conformance;
+mod dynamics;
 mod episode;
 mod platformer;
 mod rps;

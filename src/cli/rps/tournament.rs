@@ -38,6 +38,10 @@ pub(in crate::cli) struct Args {
     #[arg(long)]
     shuffle: bool,
 
+    /// Set any other parameter, as in noise=0.1, elimination=false or points.tie=0
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+
     /// Save a replay
     #[arg(long, value_name = "FILE", conflicts_with = "repeat")]
     record: Option<PathBuf>,
@@ -58,7 +62,7 @@ impl Args {
             context,
             &game,
             flags,
-            self.on_error.assignment().as_slice(),
+            &[self.on_error.assignment().as_slice(), &self.set].concat(),
         )?;
         if let Some(count) = self.repeat {
             return batch::run(context, &setup, count);

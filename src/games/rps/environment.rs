@@ -58,6 +58,7 @@ impl Environment for PairingEnv {
             .metric(Metric::mean("games", "games thrown", "").decisions())
             .league(["a", "b"], "win", "draw")
             .members([])
+            .replaceable(&super::players::REPLACEABLE)
     }
 
     fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {

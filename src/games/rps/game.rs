@@ -35,11 +35,20 @@ impl RpsGame {
     /// player's chance must come from the seed it is given.
     #[must_use]
     pub fn with_player<P: Player + 'static>(
-        mut self,
+        self,
         kind: &str,
         make: impl Fn(Seed) -> P + Send + Sync + 'static,
     ) -> Self {
-        Arc::make_mut(&mut self.kinds).insert(kind, Listing { can_fail: true, ..Listing::new(make) });
+        self.with_listing(kind, Listing::new(make))
+    }
+
+    fn with_listing(mut self, kind: &str, listing: Listing) -> Self {
+        let (kinds, lower_case) = (Arc::make_mut(&mut self.kinds), kind.to_lowercase());
+        let is_built_in = kinds.get(&lower_case).is_ok_and(|listing| !listing.can_fail);
+        if is_built_in && players::REPLACEABLE.contains(&lower_case.as_str()) {
+            kinds.remove(&lower_case);
+        }
+        kinds.insert(kind, Listing { can_fail: true, ..listing });
         self
     }
 
@@ -92,6 +101,9 @@ impl Game for RpsGame {
             .param("shuffle", "whether a roster's seats are drawn afresh in each tournament", "")
             .param("throws", "the games of each pair in the round robin", "games a pairing")
             .param("max_ties", "the ties in a row that send the better rank through", "games")
+            .param("elimination", "false leaves only the round robin, whose leader takes the title", "")
+            .param("noise", "the chance that a gesture comes out as a random one", "")
+            .param("points", "what a game pays, as { win = 3, tie = 1, loss = 0 }, with rock = { win, loss } for those that rock wins", "")
             .param("on_bot_error", "fail, or forfeit to let the tournament go on", "")
             .metric(Metric::rate("win", "title rate").plotted())
             .metric(
@@ -105,10 +117,12 @@ impl Game for RpsGame {
             .metric(Metric::mean("payoff", "payoff", "wins minus losses a game").at_least(-1.0).at_most(1.0))
             .metric(Metric::mean("games", "games thrown", "").decisions())
             .metric(Metric::forfeits())
+            .metric_with("points", Metric::mean("score", "score", "points a game").objective())
+            .metric_with("points", Metric::mean("payoff", "payoff", "points a game"))
             .rules(2)
             .oldest_rules(1)
             .worlds_from(["mix", "roster"])
-            .conditions(["mix", "roster", "shuffle", "throws", "max_ties", "on_bot_error"])
+            .conditions(["mix", "roster", "shuffle", "throws", "max_ties", "elimination", "noise", "points", "on_bot_error"])
             .composition("mix", "share")
             .payoff("payoff")
             .members(self.kinds.names())
@@ -148,15 +162,13 @@ impl Game for RpsGame {
     }
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
-        let (mut game, own) = (self.clone(), program.clone());
+        let own = program.clone();
         let listing = if program.is_python() {
             Listing::new(move |seed| PythonPlayer::new(own.clone(), seed))
         } else {
             Listing::new(move |seed| Bot::new(own.clone(), seed))
         };
-        Arc::make_mut(&mut game.kinds)
-            .insert(name, Listing { can_fail: true, program: Some(program.clone()), ..listing });
-        Some(Ok(game))
+        Some(Ok(self.clone().with_listing(name, Listing { program: Some(program.clone()), ..listing })))
     }
 
     fn expand_axis(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {

@@ -24,7 +24,7 @@ impl Tournament {
                 .with(format!("score.{kind}"), mean(|player| player.round_robin.score()))
                 .with(format!("net.{kind}"), mean(|player| player.round_robin.net()))
                 .with(format!("share.{kind}"), count / standings.len() as f64);
-            for &other in kinds.keys().filter(|&&other| other > kind) {
+            for &other in kinds.keys().filter(|&&other| other > kind || self.rules().pay.is_some()) {
                 if let Some(payoff) = self.payoff(kind, other) {
                     metrics = metrics.with(format!("payoff.{kind}.{other}"), payoff);
                 }

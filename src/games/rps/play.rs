@@ -1,7 +1,7 @@
 //! Asking players for their gestures: a game, an elimination pairing, a whole tournament.
 
 use super::duel::Length;
-use super::{Duel, Entrant, Gesture, Pairing, PairingEnv, Player, Rules, Throw, Tournament};
+use super::{Duel, Entrant, Gesture, Pairing, PairingEnv, Player, Record, Rules, Throw, Tournament};
 use crate::episode::{Episode, Seats};
 use crate::error::{Error, Result};
 use crate::interface::Trial;
@@ -115,12 +115,22 @@ pub(super) fn play_watched(
         }
         Ok::<_, Error>(())
     };
+    let by_gesture = tournament.rules().pay.filter(|pay| pay.depends_on_gestures());
     let mut has_thrown = vec![false; contestants.len()];
     loop {
         while let Some(seats) = tournament.pairing() {
             let opponents = contestants.get_disjoint_mut(seats).map_err(Error::failure)?;
-            let (duel, fault) = play_pairing(opponents, tournament.length_left(), &mut on_throw);
-            tournament.step_many(duel.record);
+            let (length, mut for_gestures) = (tournament.length_left(), Record::default());
+            let (duel, fault) = match &by_gesture {
+                None => play_pairing(opponents, length, &mut on_throw),
+                Some(pay) => play_pairing(opponents, length, |throw| {
+                    for_gestures.credit(pay.for_gestures(throw));
+                    on_throw(throw);
+                }),
+            };
+            let mut record = duel.record;
+            record.surplus = for_gestures.surplus;
+            tournament.step_many(record);
             for seat in seats {
                 has_thrown[seat] |= duel.last(0).is_some();
             }

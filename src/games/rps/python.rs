@@ -43,6 +43,10 @@ impl Player for PythonPlayer {
         Ok(gesture)
     }
 
+    fn slipped(&mut self, opponent: u64, thrown: Gesture) {
+        self.untold.insert(opponent, vec![thrown]);
+    }
+
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
         self.untold.entry(opponent).or_default().push(gesture);
     }

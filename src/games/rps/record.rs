@@ -3,18 +3,28 @@
 use std::cmp::Ordering;
 
 use super::Entrant;
+use super::points::{PARTS, Pay, Surplus};
 
 /// The games that a player has played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Record {
     /// Losses, ties and wins. An index, unlike a branch, costs nothing when results are random.
     counts: [u64; 3],
+    /// The player's, and its opponents'.
+    pub(super) surplus: Surplus,
 }
 
 impl Record {
     #[inline]
-    pub(super) fn add(&mut self, result: Ordering, games: u64) {
+    pub(super) fn add(&mut self, result: Ordering, games: u64, pay: &Option<Pay>) {
         self.counts[(result as i8 + 1) as usize] += games;
+        if let Some(pay) = pay {
+            self.credit(pay.for_result(result, games));
+        }
+    }
+
+    pub(super) fn credit(&mut self, surplus: Surplus) {
+        self.surplus = [0, 1].map(|side| self.surplus[side].saturating_add(surplus[side]));
     }
 
     /// With no index, a pairing's counts can stay in registers.
@@ -26,16 +36,20 @@ impl Record {
     }
 
     /// Has the games of `part`, which are among these, end with `result` instead.
-    pub(super) fn overrule(&mut self, part: Self, result: Ordering) {
+    pub(super) fn overrule(&mut self, part: Self, result: Ordering, pay: &Option<Pay>) {
         for (count, overruled) in self.counts.iter_mut().zip(part.counts) {
             *count -= overruled;
         }
-        self.add(result, part.games());
+        self.credit(part.surplus.map(i64::saturating_neg));
+        self.add(result, part.games(), pay);
     }
 
     /// The same games as the opponent has had them.
     pub(super) fn reversed(self) -> Self {
-        Self { counts: [self.wins(), self.ties(), self.losses()] }
+        Self {
+            counts: [self.wins(), self.ties(), self.losses()],
+            surplus: [self.surplus[1], self.surplus[0]],
+        }
     }
 
     /// Games won.
@@ -53,9 +67,9 @@ impl Record {
         self.counts[1]
     }
 
-    /// (3 × wins + ties) ÷ games, and 0 with no games.
+    /// Points a game, usually (3 × wins + ties) ÷ games, and 0 with no games.
     pub fn score(self) -> f64 {
-        self.points() as f64 / self.games().max(1) as f64
+        self.points() / self.games().max(1) as f64
     }
 
     pub(super) fn games(self) -> u64 {
@@ -66,13 +80,17 @@ impl Record {
         self.wins() as f64 - self.losses() as f64
     }
 
-    fn points(self) -> u64 {
-        3 * self.wins() + self.ties()
+    pub(super) fn points(self) -> f64 {
+        self.parts() as f64 / PARTS as f64
+    }
+
+    fn parts(self) -> i64 {
+        (PARTS * (3 * self.wins() + self.ties()) as i64).saturating_add(self.surplus[0])
     }
 
     /// Compares scores as exact fractions.
     pub(super) fn compare(self, other: Self) -> Ordering {
-        let cross = |one: Self, other: Self| u128::from(one.points()) * u128::from(other.games().max(1));
+        let cross = |one: Self, other: Self| i128::from(one.parts()) * i128::from(other.games().max(1));
         cross(self, other).cmp(&cross(other, self))
     }
 }
@@ -99,10 +117,11 @@ mod tests {
 
     #[test]
     fn scores_that_no_float_tells_apart_compare_exactly() {
-        let (close, closer) = (Record { counts: [1, 0, 1 << 60] }, Record { counts: [1, 0, (1 << 60) + 1] });
+        let of = |counts| Record { counts, surplus: [0; 2] };
+        let (close, closer) = (of([1, 0, 1 << 36]), of([1, 0, (1 << 36) + 1]));
         assert_eq!(close.score(), closer.score());
         assert_eq!(close.compare(closer), Ordering::Less);
-        assert_eq!(Record { counts: [2, 0, 1] }.compare(Record { counts: [0, 7, 0] }), Ordering::Equal);
-        assert_eq!(Record::default().compare(Record { counts: [4, 1, 0] }), Ordering::Less);
+        assert_eq!(of([2, 0, 1]).compare(of([0, 7, 0])), Ordering::Equal);
+        assert_eq!(Record::default().compare(of([4, 1, 0])), Ordering::Less);
     }
 }

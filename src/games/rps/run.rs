@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::points::Pay;
 use super::{Entrant, Gesture, Rules, Throw, Tournament};
 use crate::error::{Error, Result};
 use crate::interface::Recording;
@@ -50,6 +51,10 @@ struct StoredEntrant {
 struct StoredRules {
     throws: u32,
     max_ties: u32,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    round_robin_only: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pay: Option<Pay>,
 }
 
 impl Actions {
@@ -64,10 +69,10 @@ impl Actions {
             id: entrant.id(),
             kind: entrant.kind().to_owned(),
         };
-        let Rules { throws, max_ties } = tournament.rules();
+        let Rules { throws, max_ties, elimination, pay } = tournament.rules();
         let start = Start {
             roster: tournament.entrants().iter().map(stored).collect(),
-            rules: StoredRules { throws, max_ties },
+            rules: StoredRules { throws, max_ties, round_robin_only: !elimination, pay },
         };
         Recording::new(&start, &kinds, self)
     }
@@ -90,7 +95,12 @@ impl Run {
             (recording.start()?, recording.actions()?);
         let roster: Vec<_> =
             roster.iter().map(|StoredEntrant { name, id, kind }| Entrant::new(name, *id, kind)).collect();
-        let rules = Rules { throws: rules.throws, max_ties: rules.max_ties };
+        let rules = Rules {
+            throws: rules.throws,
+            max_ties: rules.max_ties,
+            elimination: !rules.round_robin_only,
+            pay: rules.pay,
+        };
         let gestures = Gesture::read_all(&throws).filter(|gestures| gestures.len().is_multiple_of(2));
         let throws = gestures.map(|gestures| gestures.chunks(2).map(|pair| (pair[0], pair[1])).collect());
         let throws = throws

@@ -6,10 +6,11 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::play::play_watched;
+use super::players::Shaky;
 use super::run::{Actions, Forfeit};
-use super::{Contestant, Entrant, Record, Roster, RpsGame, Rules, Tournament, mix};
+use super::{Contestant, Entrant, Gesture, Points, Record, Roster, RpsGame, Rules, Tournament, mix};
 use crate::bots::{self, OnBotError};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Blame, Error, Result, in_range};
 use crate::input::Inputs;
 use crate::interface::Trial;
 use crate::limits::Memory;
@@ -31,14 +32,30 @@ pub struct Params {
     pub throws: u32,
     /// As in [`Rules`].
     pub max_ties: u32,
+    /// As in [`Rules`].
+    pub elimination: bool,
+    /// The chance that a gesture comes out as a random one.
+    pub noise: f64,
+    /// With these, a payoff is in points, and not in wins minus losses.
+    pub points: Option<Points>,
     /// What a player's failure leads to.
     pub on_bot_error: OnBotError,
 }
 
 impl Default for Params {
     fn default() -> Self {
-        let Rules { throws, max_ties } = Rules::default();
-        Self { mix: None, roster: None, shuffle: false, throws, max_ties, on_bot_error: OnBotError::Fail }
+        let Rules { throws, max_ties, elimination, .. } = Rules::default();
+        Self {
+            mix: None,
+            roster: None,
+            shuffle: false,
+            throws,
+            max_ties,
+            elimination,
+            noise: 0.0,
+            points: None,
+            on_bot_error: OnBotError::Fail,
+        }
     }
 }
 
@@ -68,6 +85,7 @@ pub struct Setup {
     game: RpsGame,
     field: Field,
     rules: Rules,
+    noise: f64,
     shuffle: bool,
     on_bot_error: OnBotError,
     /// Whether a forfeit also loses the games before it.
@@ -78,7 +96,13 @@ pub struct Setup {
 
 impl Setup {
     pub(super) fn new(params: Params, game: &RpsGame, inputs: &mut Inputs) -> Result<Self> {
-        let Params { mix, roster, shuffle, throws, max_ties, on_bot_error } = params;
+        let Params { mix, roster, shuffle, throws, max_ties, elimination, noise, points, on_bot_error } =
+            params;
+        let noise = in_range("noise", noise, 0.0..=1.0)?;
+        let pay = points.map(Points::check).transpose().map_err(|error| error.in_param("points"))?;
+        if !elimination {
+            inputs.ignores("max_ties", "no elimination");
+        }
         let (field, players) = match (mix, roster) {
             (Some(_), Some(_)) => return Err(Error::param("mix", "give either `mix` or `roster`, not both")),
             (None, Some(path)) => {
@@ -98,7 +122,7 @@ impl Setup {
                 read_mix(mix.unwrap_or_else(usual), game).map_err(|error| error.in_param("mix"))?
             }
         };
-        let rules = Rules { throws, max_ties };
+        let rules = Rules { throws, max_ties, elimination, pay };
         rules.check(players)?;
         let (mut bytes, mut bots) = (0.0, 0);
         for (kind, count) in field.kinds() {
@@ -114,7 +138,7 @@ impl Setup {
         let memory =
             Memory::check(&format!("a tournament of these {} players", grouped(players as u64)), bytes)?;
         let annuls = inputs.rules() != Some(1);
-        Ok(Self { game: game.clone(), field, rules, shuffle, on_bot_error, annuls, bots, memory })
+        Ok(Self { game: game.clone(), field, rules, noise, shuffle, on_bot_error, annuls, bots, memory })
     }
 
     /// Who plays in `trial`, by seat.
@@ -139,7 +163,15 @@ impl Setup {
         let (_turn, _room) = (self.memory.wait_for_room(), bots::reserve(self.bots)?);
         let (entrants, seed) = (self.entrants(trial), trial.seed().named("players"));
         let contestant = |(entrant, seat): (&Entrant, u64)| {
-            Ok(Contestant::new(entrant.clone(), self.game.player(entrant.kind(), seed.nth(seat))?))
+            let mut player = self.game.player(entrant.kind(), seed.nth(seat))?;
+            if self.noise > 0.0 {
+                player = Box::new(Shaky {
+                    player,
+                    noise: self.noise,
+                    rng: trial.seed().named("noise").nth(seat).rng(),
+                });
+            }
+            Ok(Contestant::new(entrant.clone(), player))
         };
         let mut contestants = entrants.iter().zip(0..).map(contestant).collect::<Result<Vec<_>>>()?;
         let mut tournament = Tournament::new(entrants, self.rules)?;
@@ -203,7 +235,10 @@ fn read_mix(written: BTreeMap<String, u32>, game: &RpsGame) -> Result<(Field, us
 
 fn read_roster(path: &str, game: &RpsGame, inputs: &mut Inputs) -> Result<(Field, usize)> {
     let roster = inputs.file::<Roster>(path)?;
-    roster.check_no_player_is_hidden(|word| game.kind(word).is_ok()).map_err(|error| error.at(path))?;
+    // A title may well end in a gesture.
+    roster
+        .check_no_player_is_hidden(|word| game.kind(word).is_ok() && word.parse::<Gesture>().is_err())
+        .map_err(|error| error.at(path))?;
     if let Err(doubt) = roster.check_no_player_is_hidden(|word| game.is_slip_of_a_kind(word)) {
         inputs.notice(format!("If a kind is misspelt in {path}, a player is lost at {doubt}."));
     }

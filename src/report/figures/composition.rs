@@ -33,7 +33,7 @@ pub(super) struct Mixtures<'r> {
 }
 
 /// A cell's settings on the axes that are not part of `axis`.
-pub(super) fn other_settings(cell: &CellSummary, axis: &str) -> Table {
+fn other_settings(cell: &CellSummary, axis: &str) -> Table {
     cell.params.clone().into_iter().filter(|(key, _)| !tree::is_within(key, axis)).collect()
 }
 

@@ -37,7 +37,7 @@ impl<'t> WorldFilter<'t> {
         let mut names = IndexSet::new();
         for results in folders.iter().filter(|_| !taken.is_empty()) {
             results.each_entry(&results.numbers, |_, entry| {
-                names.extend(entry.world);
+                names.extend(entry.world.map(|world| full_name(results, entry.cell, &world)));
                 Ok(())
             })?;
         }
@@ -53,7 +53,22 @@ impl<'t> WorldFilter<'t> {
         self.0.is_empty()
     }
 
-    pub fn admits(&self, world: Option<&str>) -> bool {
-        self.0.iter().all(|clause| clause.admits_path(Path::new(world.unwrap_or_default())))
+    pub fn admits(&self, results: &Results, cell: u32, world: Option<&str>) -> bool {
+        self.0
+            .iter()
+            .all(|clause| clause.admits_path(Path::new(&full_name(results, cell, world.unwrap_or_default()))))
+    }
+}
+
+/// With the folder that it comes from, if that is an axis. Several may have a file of one name.
+pub(super) fn full_name(results: &Results, cell: u32, world: &str) -> String {
+    match results.manifest.cells[cell as usize]
+        .params
+        .get(&results.description.world)
+        .and_then(|source| source.as_str())
+    {
+        Some(source) if Path::new(source).ends_with(world) => source.to_owned(),
+        Some(source) => format!("{}/{world}", source.trim_end_matches('/')),
+        None => world.to_owned(),
     }
 }

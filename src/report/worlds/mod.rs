@@ -92,10 +92,10 @@ pub(super) fn rows(
         for (column, sample) in columns
             .iter()
             .zip(runs.samples)
-            .filter(|(_, sample)| sample.count() > 0 && filter.admits(Some(&world)))
+            .filter(|(_, sample)| sample.count() > 0 && filter.admits(results, cell.number, Some(&world)))
         {
             let mut params = cell.params.clone();
-            params.insert(description.world.clone(), world.as_str().into());
+            params.insert(description.world.clone(), filter::full_name(results, cell.number, &world).into());
             if let Some(member) = column.name.strip_prefix(name).and_then(|rest| rest.strip_prefix('.')) {
                 params.insert(description.member.clone(), member.into());
             }

@@ -21,6 +21,9 @@ const MAX_MAP_BYTES: usize = 5 << 20;
 /// The style sheet has a mark for each of this many causes.
 const MARKS: usize = 5;
 
+/// These have the same marks on every page.
+const USUAL_CAUSES: [&str; 3] = ["enemy", "pit", "stall"];
+
 impl Worlds<'_> {
     /// Also returns what it leaves out.
     pub fn section(&self, plots: Plots, commands: &Commands) -> (Value, Vec<String>) {
@@ -75,7 +78,7 @@ impl Worlds<'_> {
         let section = json!({
             "heading": capitalised(noun) + if shown.len() > 1 { "s, the hardest first" } else { "" },
             "noun": capitalised(noun) + "s",
-            "causes": Value::from_iter(self.causes.iter().enumerate().map(|(place, cause)| json!([place % MARKS, printable(cause)]))),
+            "causes": Value::from_iter(self.causes.iter().map(|cause| json!([self.mark_of(cause), printable(cause)]))),
             "key": map::KEY,
             "style": map::STYLE,
             "large": large,
@@ -86,15 +89,17 @@ impl Worlds<'_> {
         (section, left_out)
     }
 
+    fn mark_of(&self, cause: &str) -> usize {
+        let others = self.causes.iter().map(String::as_str).filter(|other| !USUAL_CAUSES.contains(other));
+        USUAL_CAUSES.into_iter().chain(others).position(|own| own == cause).unwrap_or(0) % MARKS
+    }
+
     /// The rarer ones first, so that the commonest are on top.
     fn marks(&self, map: &Map, tally: &Tally, zoom: u32) -> String {
         let mut losses = Vec::from_iter(tally.losses.values());
         losses.sort_by_key(|&&(_, count)| count);
         let mark = |(loss, count): &(crate::interface::Loss, u32)| {
-            let (shape, place) = (
-                self.causes.get_index_of(&loss.cause).unwrap_or(0) % MARKS,
-                map.spot(pos2(loss.at[0], loss.at[1])),
-            );
+            let (shape, place) = (self.mark_of(&loss.cause), map.spot(pos2(loss.at[0], loss.at[1])));
             let size =
                 (1.0 + 0.6 * f64::from(*count) / f64::from(tally.runs)) * (2.5 / f64::from(zoom) + 0.55);
             format!(r##"<use href="#loss-{shape}" transform="translate({place})scale({size:.1})"/>"##)

@@ -80,7 +80,8 @@ fn flower(pen: &mut Pen) {
         pen.shard(&[[0.0, 0.04], [0.16 * side, 0.22], [0.36 * side, 0.22], [0.22 * side, 0.05]], LEAF);
     }
     let petal = |nth: u8| {
-        let tip = Vec2::angled(TAU * (0.25 + f32::from(nth) / 14.0)) * if nth.is_multiple_of(2) { 0.36 } else { 0.2 };
+        let tip = Vec2::angled(TAU * (0.25 + f32::from(nth) / 14.0))
+            * if nth.is_multiple_of(2) { 0.36 } else { 0.2 };
         [tip.x, 0.62 + tip.y]
     };
     pen.shard(&Vec::from_iter((0..14).map(petal)), FLAME);

@@ -81,6 +81,9 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
 
 fn round_count(tournament: &Tournament) -> usize {
     let qualified = (0..tournament.entrants().len()).filter(|&seat| !tournament.is_disqualified(seat));
+    if !tournament.rules().elimination {
+        return 0;
+    }
     qualified.count().next_power_of_two().ilog2() as usize
 }
 
@@ -94,7 +97,7 @@ pub fn round_name(tournament: &Tournament, round: usize) -> String {
 }
 
 pub fn bracket(canvas: &mut Canvas, area: Rect, tournament: &Tournament) {
-    let inside = panel(canvas, area, "Elimination");
+    let inside = panel(canvas, area, if tournament.rules().elimination { "Elimination" } else { "Title" });
     headline(canvas, inside.with_max_y(inside.top() + 44.0).shrink2(vec2(0.0, 4.0)), tournament);
     // Of a long bracket, the latest rounds are shown.
     let (all, rounds) = (round_count(tournament), tournament.rounds());

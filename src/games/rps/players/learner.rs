@@ -63,6 +63,10 @@ impl<M: Memory> Player for Learner<M> {
         Ok(*self.current.own.insert(gesture))
     }
 
+    fn slipped(&mut self, _opponent: u64, thrown: Gesture) {
+        self.current.own = Some(thrown);
+    }
+
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
         self.face(opponent);
         // A host may show a gesture without having asked for one; that counts as a tie.

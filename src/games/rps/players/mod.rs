@@ -3,6 +3,7 @@
 mod baselines;
 mod ensemble;
 mod learner;
+mod shaky;
 mod smart;
 mod tally;
 
@@ -15,11 +16,15 @@ use crate::interface::Catalogue;
 use crate::model::{Rng, Seed};
 use ensemble::Ensemble;
 use learner::Learner;
+pub(super) use shaky::Shaky;
 
 /// Chooses gestures, knowing only its opponents' ids. A player lasts for one tournament.
 pub trait Player: Send {
     /// The gesture for the next game against `opponent`. An error fails the tournament.
     fn play(&mut self, opponent: u64) -> Result<Gesture>;
+
+    /// Noise has turned the gesture that it just chose into `thrown`.
+    fn slipped(&mut self, _opponent: u64, _thrown: Gesture) {}
 
     /// What `opponent` played in that game.
     fn saw(&mut self, _opponent: u64, _gesture: Gesture) {}
@@ -70,6 +75,9 @@ impl Listing {
     }
 }
 
+/// Users may have given these names to players of their own before they were built in, so theirs take their place.
+pub(super) const REPLACEABLE: [&str; 3] = ["rock", "paper", "scissors"];
+
 pub(super) fn built_in() -> Catalogue<Listing> {
     Catalogue::new(
         "kind",
@@ -83,6 +91,9 @@ pub(super) fn built_in() -> Catalogue<Listing> {
             ("frequency", Listing::learner::<baselines::Frequency>()),
             ("markov", Listing::learner::<baselines::Markov>()),
             ("ensemble", Listing { footprint: Ensemble::footprint, ..Listing::new(Ensemble::new) }),
+            ("rock", Listing::new(|_| Simple(Gesture::Rock))),
+            ("paper", Listing::new(|_| Simple(Gesture::Paper))),
+            ("scissors", Listing::new(|_| Simple(Gesture::Scissors))),
         ],
     )
 }

@@ -46,21 +46,24 @@ impl Tournament {
 
     /// `played` are the games between the two, as the `loser` has had them.
     fn annul(&mut self, [loser, other]: [usize; 2], played: Record) {
-        self.seats[loser].record.overrule(played, Less);
+        self.seats[loser].record.overrule(played, Less, &self.rules.pay);
         let both_lose = self.seats[other].has_forfeited;
         if !both_lose {
-            self.seats[other].record.overrule(played.reversed(), Greater);
+            self.seats[other].record.overrule(played.reversed(), Greater, &self.rules.pay);
             if let Some(ledger) = &mut self.ledgers[other] {
-                ledger[loser].overrule(played.reversed(), Greater);
+                ledger[loser].overrule(played.reversed(), Greater, &self.rules.pay);
             }
         }
         let (kinds, result) =
             ([loser, other].map(|seat| self.seats[seat].kind), if both_lose { Equal } else { Less });
         if loser < other {
-            self.by_kinds[kinds[0] * self.kinds.len() + kinds[1]].overrule(played, result);
+            self.by_kinds[kinds[0] * self.kinds.len() + kinds[1]].overrule(played, result, &self.rules.pay);
         } else {
-            self.by_kinds[kinds[1] * self.kinds.len() + kinds[0]]
-                .overrule(played.reversed(), result.reverse());
+            self.by_kinds[kinds[1] * self.kinds.len() + kinds[0]].overrule(
+                played.reversed(),
+                result.reverse(),
+                &self.rules.pay,
+            );
         }
     }
 
@@ -81,7 +84,7 @@ impl Tournament {
 mod tests {
     use super::*;
     use crate::games::rps::Gesture::{self, Rock, Scissors};
-    use crate::games::rps::{Entrant, Rules};
+    use crate::games::rps::{Entrant, Points, Rules};
     use crate::model::{Model, Seed};
     use rand::RngExt;
 
@@ -111,8 +114,14 @@ mod tests {
     fn play(seed: u64, forfeits: &[(u64, usize)]) -> Tournament {
         let entrants: Vec<_> =
             (0..5).map(|id| Entrant::new("", id, ["x", "y", "z"][id as usize % 3])).collect();
+        let points =
+            serde_json::from_str::<Points>(r#"{"win": 2, "tie": 0.5, "rock": {"win": 7, "loss": -3}}"#)
+                .unwrap();
+        let pay = points.check().ok().filter(|_| seed % 2 == 1);
         let mut tournament =
-            Tournament::new(entrants, Rules { throws: 3, max_ties: 2 }).unwrap().annulling(0..5);
+            Tournament::new(entrants, Rules { throws: 3, max_ties: 2, elimination: true, pay })
+                .unwrap()
+                .annulling(0..5);
         let gesture = |own: usize, other: usize| {
             Gesture::random(&mut Seed::new(seed).nth((5 * own + other) as u64).rng())
         };

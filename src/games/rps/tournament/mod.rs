@@ -9,6 +9,7 @@ use indexmap::IndexSet;
 
 use super::bracket::Bracket;
 use super::duel::Length;
+use super::points::{Pay, Surplus};
 use super::roster::check_size;
 use super::{Entrant, Pairing, Record, Standing, Throw};
 use crate::error::{Result, in_range};
@@ -18,7 +19,7 @@ use crate::model::Model;
 /// A round robin of this many games takes a quarter of an hour with the fastest players.
 const MAX_GAMES: f64 = 1e11;
 
-/// How long pairings last.
+/// How long pairings last, and what they pay.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Rules {
@@ -26,11 +27,14 @@ pub struct Rules {
     pub throws: u32,
     /// After this many ties in a row, the better rank goes through an elimination pairing.
     pub max_ties: u32,
+    /// Without elimination rounds, the leader of the round robin takes the title.
+    pub elimination: bool,
+    pub(super) pay: Option<Pay>,
 }
 
 impl Default for Rules {
     fn default() -> Self {
-        Self { throws: 5, max_ties: 100 }
+        Self { throws: 5, max_ties: 100, elimination: true, pay: None }
     }
 }
 
@@ -186,9 +190,12 @@ impl Tournament {
     }
 
     /// As a step for each game in `record`, which is the first seat's. They must all belong to the
-    /// present pairing, so in an elimination the ties come first.
+    /// present pairing, so in an elimination the ties come first. Its surplus is that for the gestures alone.
     pub(super) fn step_many(&mut self, record: Record) {
         let Some(seats) = self.pairing() else { return };
+        if record.surplus != [0; 2] {
+            self.credit(seats, record.surplus);
+        }
         let results = [
             (Ordering::Equal, record.ties()),
             (Ordering::Less, record.losses()),
@@ -212,29 +219,50 @@ impl Tournament {
         }
     }
 
-    /// Wins minus losses for each round-robin game of the kind `own` against another kind.
+    /// For each round-robin game of the kind `own` against the kind `other`: its points if the rules have any of their own,
+    /// and otherwise its wins minus losses.
     pub(super) fn payoff(&self, own: &str, other: &str) -> Option<f64> {
         let (own, other) = (self.kinds.get_index_of(own)?, self.kinds.get_index_of(other)?);
-        let [as_first, as_second] = [(own, other), (other, own)]
-            .map(|(first, second)| self.by_kinds[first * self.kinds.len() + second]);
-        let games = as_first.games() + as_second.games();
-        (games > 0).then(|| (as_first.net() - as_second.net()) / games as f64)
+        let between = |first: usize, second: usize| self.by_kinds[first * self.kinds.len() + second];
+        let records = [between(own, other), between(other, own).reversed()];
+        let [first, second] =
+            records.map(if self.rules.pay.is_some() { Record::points } else { Record::net });
+        let games = records[0].games() + records[1].games();
+        (games > 0).then(|| (first + second) / games as f64)
+    }
+
+    #[cold]
+    fn credit(&mut self, [first, second]: [usize; 2], [own, theirs]: Surplus) {
+        let is_round_robin = matches!(self.stage, Stage::RoundRobin { .. });
+        for (seat, other, surplus) in [(first, second, [own, theirs]), (second, first, [theirs, own])] {
+            self.seats[seat].record.credit(surplus);
+            if let Some(Some(ledger)) = self.ledgers.get_mut(seat).filter(|_| is_round_robin) {
+                ledger[other].credit(surplus);
+            }
+        }
+        if is_round_robin {
+            self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
+                .credit([own, theirs]);
+        }
     }
 
     /// Counts `games` of the present pairing, each with these `results` for its two seats.
     #[inline]
     fn count(&mut self, [first, second]: [usize; 2], results: [Ordering; 2], games: u32) {
-        self.seats[first].record.add(results[0], games.into());
-        self.seats[second].record.add(results[1], games.into());
+        self.seats[first].record.add(results[0], games.into(), &self.rules.pay);
+        self.seats[second].record.add(results[1], games.into(), &self.rules.pay);
         let result = results[0].cmp(&results[1]);
         match &mut self.stage {
             Stage::RoundRobin { throws_left, .. } => {
-                self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
-                    .add(result, games.into());
+                self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add(
+                    result,
+                    games.into(),
+                    &self.rules.pay,
+                );
                 if !self.ledgers.is_empty() {
                     for (own, other, result) in [(first, second, results[0]), (second, first, results[1])] {
                         if let Some(ledger) = &mut self.ledgers[own] {
-                            ledger[other].add(result, games.into());
+                            ledger[other].add(result, games.into(), &self.rules.pay);
                         }
                     }
                 }
@@ -267,8 +295,9 @@ impl Tournament {
             seat.round_robin = Some(seat.record);
         }
         let ranking = self.standings().into_iter().map(|standing| standing.seat);
-        self.stage =
-            Stage::Elimination(Bracket::new(ranking.filter(|&seat| !self.is_disqualified(seat)).collect()));
+        let qualified = ranking.filter(|&seat| !self.is_disqualified(seat));
+        let places = if self.rules.elimination { self.seats.len() } else { 1 };
+        self.stage = Stage::Elimination(Bracket::new(qualified.take(places).collect()));
     }
 }
 
@@ -277,7 +306,8 @@ impl Model for Tournament {
 
     fn step(&mut self, (first, second): Throw) {
         let mut game = Record::default();
-        game.add(first.against(second), 1);
+        game.add_one(first.against(second));
+        game.credit(self.rules.pay.map_or([0; 2], |pay| pay.for_gestures((first, second))));
         self.step_many(game);
     }
 

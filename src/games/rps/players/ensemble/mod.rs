@@ -96,6 +96,10 @@ impl Player for Ensemble {
         Ok(gesture)
     }
 
+    fn slipped(&mut self, opponent: u64, thrown: Gesture) {
+        self.acquaintances.entry(opponent).or_default().own = Some(thrown);
+    }
+
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
         let known = self.acquaintances.entry(opponent).or_default();
         known.ties_in_a_row =

@@ -1,0 +1,89 @@
+//! Fixation probabilities under Fermi selection, and α-rank (Omidshafiei et al., 2019).
+
+use rayon::prelude::*;
+
+use super::{Payoffs, stationary};
+use crate::error::{Result, in_range};
+use crate::limits;
+
+/// A term whose logarithm is this far below another's does not change their sum.
+pub(super) const NEGLIGIBLE: f64 = 45.0;
+
+/// How a finite population evolves.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Selection {
+    pub(crate) alpha: f64,
+    pub(crate) population: u32,
+    pub(crate) is_local: bool,
+}
+
+impl Selection {
+    /// Selection of strength `alpha` among so many individuals, each of whom meets all the others.
+    pub fn new(alpha: f64, population: u32) -> Result<Self> {
+        Ok(Self {
+            alpha: in_range("alpha", alpha, 0.0..=1e15)?,
+            population: in_range("population", population, 2..=100_000)?,
+            is_local: false,
+        })
+    }
+
+    /// OpenSpiel's local model, in which a mutant and a resident meet only each other.
+    #[must_use]
+    pub fn local(self) -> Self {
+        Self { is_local: true, ..self }
+    }
+
+    /// The logarithm of the chance that one mutant takes over, where `k` of them are fitter than the residents by
+    /// `lead + slope × k`.
+    fn log_fixation(self, lead: f64, slope: f64) -> f64 {
+        let (lead, slope, size) = (self.alpha * lead, self.alpha * slope, f64::from(self.population));
+        if slope == 0.0 {
+            // The sum is a geometric series.
+            let ratio = if lead == 0.0 {
+                1.0 / size
+            } else {
+                libm::expm1(-lead.abs()) / libm::expm1(-size * lead.abs())
+            };
+            return (size - 1.0) * lead.min(0.0) + libm::log(ratio);
+        }
+        let exponents = (0..self.population)
+            .map(f64::from)
+            .map(|mutants| -mutants * (lead + slope * (mutants + 1.0) / 2.0));
+        let top = exponents.clone().fold(0.0, f64::max);
+        let terms = exponents
+            .filter(|&exponent| exponent > top - NEGLIGIBLE)
+            .map(|exponent| libm::exp(exponent - top));
+        -top - libm::log(terms.sum::<f64>().max(1.0))
+    }
+}
+
+impl Payoffs {
+    /// The share of its time that a population with rare mutation spends as each kind: the stationary distribution
+    /// of single-population α-rank. It stays exact where the chances of fixation are too small for a float.
+    pub fn alpha_rank(&self, selection: Selection) -> Result<Vec<f64>> {
+        Ok(stationary(self.log_fixation(selection)?))
+    }
+
+    /// A row for each kind of resident, with the logarithm of the chance that each kind of mutant takes over.
+    pub(crate) fn log_fixation(&self, selection: Selection) -> Result<Vec<f64>> {
+        let size = f64::from(selection.population);
+        let terms =
+            if selection.is_local || self.is_antisymmetric() { 0.0 } else { size * self.values.len() as f64 };
+        limits::at_most(1e9, "its product with the square of the kinds makes", terms, "terms")
+            .map_err(|error| error.in_param("population"))?;
+        let chance = |place: usize| {
+            let (resident, mutant) = (place / self.kinds, place % self.kinds);
+            let [at_home, abroad] = [resident, mutant].map(|own| self.get(own, own));
+            let (invading, resisting) = (self.get(mutant, resident), self.get(resident, mutant));
+            match () {
+                () if resident == mutant => f64::NEG_INFINITY,
+                () if selection.is_local => selection.log_fixation(invading - resisting, 0.0),
+                () => selection.log_fixation(
+                    (size * (invading - at_home) - (abroad - at_home)) / (size - 1.0),
+                    ((abroad + at_home) - (invading + resisting)) / (size - 1.0),
+                ),
+            }
+        };
+        Ok((0..self.values.len()).into_par_iter().with_min_len(1000).map(chance).collect())
+    }
+}

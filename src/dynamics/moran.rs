@@ -1,0 +1,127 @@
+//! A finite population, simulated: the Moran process with pairwise comparison by the Fermi rule.
+
+use rand::RngExt;
+
+use super::{Payoffs, Selection};
+use crate::error::{Result, in_range};
+use crate::limits;
+use crate::model::{Rng, Seed};
+
+/// One part in this many of a run still shows its start, and is not counted.
+const BURN_IN: u64 = 10;
+
+struct Population {
+    /// The kind of each individual.
+    members: Vec<usize>,
+    /// By kind.
+    counts: Vec<u32>,
+    /// The kinds that have members.
+    present: Vec<usize>,
+    /// By kind: the steps that its members have lived through, up to the step at which its count last changed.
+    lived: Vec<(f64, u64)>,
+}
+
+impl Population {
+    fn new(mix: &[f64], size: u32) -> Self {
+        let (mut members, mut counts, mut so_far) = (Vec::new(), Vec::new(), 0.0);
+        for (kind, share) in mix.iter().enumerate() {
+            so_far += share;
+            let before = members.len();
+            members.resize((so_far * f64::from(size)).round() as usize, kind);
+            counts.push((members.len() - before) as u32);
+        }
+        let present = (0..mix.len()).filter(|&kind| counts[kind] > 0).collect();
+        Self { members, counts, present, lived: vec![(0.0, 0); mix.len()] }
+    }
+
+    fn count_up_to(&mut self, step: u64, kind: usize) {
+        let (lived, since) = self.lived[kind];
+        self.lived[kind] = (lived + f64::from(self.counts[kind]) * (step - since) as f64, step);
+    }
+
+    fn convert(&mut self, member: usize, kind: usize, step: u64) {
+        let former = std::mem::replace(&mut self.members[member], kind);
+        self.count_up_to(step, former);
+        self.count_up_to(step, kind);
+        self.counts[former] -= 1;
+        self.counts[kind] += 1;
+        if self.counts[former] == 0 {
+            self.present.retain(|&other| other != former);
+        }
+        if self.counts[kind] == 1 {
+            self.present.push(kind);
+        }
+    }
+
+    /// How much more one of the kind `model` earns than one of the kind `own`, against all but themselves.
+    fn lead(&self, game: &Payoffs, model: usize, own: usize) -> f64 {
+        let against =
+            |&other: &usize| f64::from(self.counts[other]) * (game.get(model, other) - game.get(own, other));
+        let total =
+            self.present.iter().map(against).sum::<f64>() - game.get(model, model) + game.get(own, own);
+        total / (self.members.len() - 1) as f64
+    }
+
+    /// Returns the mean shares over these `steps`.
+    fn evolve(&mut self, game: &Payoffs, alpha: f64, mutation: f64, steps: u64, rng: &mut Rng) -> Vec<f64> {
+        // The steps until a mutation are geometric. Drawing them at once lets a uniform population skip to its next.
+        let log_faithful = libm::log1p(-mutation);
+        let wait = |rng: &mut Rng| {
+            if mutation > 0.0 {
+                (libm::log(1.0 - rng.random::<f64>()) / log_faithful) as u64
+            } else {
+                u64::MAX
+            }
+        };
+        let (size, mut step) = (self.members.len() as u32, 0);
+        self.lived.fill((0.0, 0));
+        while step < steps {
+            let next_mutation = step.saturating_add(wait(rng)).min(steps);
+            while step < next_mutation && self.present.len() > 1 {
+                step += 1;
+                let (member, other) = (rng.random_range(0..size), rng.random_range(0..size - 1));
+                let [own, model] =
+                    [member, other + u32::from(other >= member)].map(|one| self.members[one as usize]);
+                if own != model
+                    && rng.random::<f64>() * (1.0 + libm::exp(-alpha * self.lead(game, model, own))) < 1.0
+                {
+                    self.convert(member as usize, model, step);
+                }
+            }
+            step = next_mutation + 1;
+            if step <= steps {
+                let (member, other) =
+                    (rng.random_range(0..size) as usize, rng.random_range(0..game.kinds as u32 - 1) as usize);
+                self.convert(member, other + usize::from(other >= self.members[member]), step);
+            }
+        }
+        let share = |kind: usize| {
+            self.count_up_to(steps, kind);
+            self.lived[kind].0 / (steps as f64 * f64::from(size))
+        };
+        (0..game.kinds).map(share).collect()
+    }
+}
+
+impl Payoffs {
+    /// The long-run mean share of each kind. In a step one individual turns into any other kind with the chance
+    /// `mutation`, or else may imitate another individual. A generation has a step for each, and the first tenth of
+    /// the `generations` is not counted. Everyone meets everyone, even if the selection is local.
+    pub fn moran(
+        &self,
+        start: &[f64],
+        selection: Selection,
+        mutation: f64,
+        generations: u64,
+        seed: Seed,
+    ) -> Result<Vec<f64>> {
+        let (Selection { alpha, population, .. }, mutation) =
+            (selection, in_range("mutation", mutation, 0.0..=1.0)?);
+        let steps = in_range("generations", generations, 1..=u64::MAX)?.saturating_mul(population.into());
+        limits::at_most(1e11, "with this population, that makes", steps as f64, "steps")
+            .map_err(|error| error.in_param("generations"))?;
+        let (mut population, mut rng) = (Population::new(&self.mix(start)?, population), seed.rng());
+        population.evolve(self, alpha, mutation, steps / BURN_IN, &mut rng);
+        Ok(population.evolve(self, alpha, mutation, steps - steps / BURN_IN, &mut rng))
+    }
+}

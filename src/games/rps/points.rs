@@ -1,0 +1,113 @@
+//! What a game pays, where that is not the usual 3, 1 and 0.
+
+use std::cmp::Ordering;
+
+use serde::{Deserialize, Serialize};
+
+use super::Throw;
+use crate::error::{Result, in_range};
+
+/// Points are counted in whole parts of this many, so that sums are exact in any order.
+pub(super) const PARTS: i64 = 10_000;
+
+/// For a loss, a tie and a win.
+const USUAL: [f64; 3] = [0.0, 1.0, 3.0];
+
+/// The most games of a tournament, at this many points each, still fit an `i64`.
+const MAX_POINTS: f64 = 1000.0;
+
+/// The parameter `points`. What it leaves out is as usual.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Points {
+    /// Usually 3.
+    pub win: Option<f64>,
+    /// Usually 1.
+    pub tie: Option<f64>,
+    /// Usually 0.
+    pub loss: Option<f64>,
+    rock: Option<Stakes>,
+    paper: Option<Stakes>,
+    scissors: Option<Stakes>,
+}
+
+/// Of the games that one gesture wins.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = "expected what a win with this gesture pays, or { win = …, loss = … }"
+)]
+enum Stakes {
+    Win(f64),
+    Both { win: Option<f64>, loss: Option<f64> },
+}
+
+/// The [`PARTS`] that each of two players gets beyond the usual points.
+pub(super) type Surplus = [i64; 2];
+
+/// Checked [`Points`], as surpluses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Pay {
+    /// For a loss, a tie and a win.
+    by_result: [i32; 3],
+    /// For each winning gesture, what its winner and its loser get on top of that.
+    by_gesture: [[i32; 2]; 3],
+}
+
+impl Points {
+    pub(super) fn check(self) -> Result<Pay> {
+        let parts = |key, points: f64| {
+            in_range(key, points, -MAX_POINTS..=MAX_POINTS)
+                .map(|points| (points * PARTS as f64).round() as i32)
+        };
+        let beyond =
+            |key, own: Option<f64>, usual: f64| Ok(parts(key, own.unwrap_or(usual))? - parts(key, usual)?);
+        let by_result = [
+            beyond("loss", self.loss, USUAL[0])?,
+            beyond("tie", self.tie, USUAL[1])?,
+            beyond("win", self.win, USUAL[2])?,
+        ];
+        let of_gesture = |key, stakes: Option<Stakes>| -> Result<[i32; 2]> {
+            let (win, loss) = match stakes {
+                None => (None, None),
+                Some(Stakes::Win(win)) => (Some(win), None),
+                Some(Stakes::Both { win, loss }) => (win, loss),
+            };
+            Ok([
+                beyond(key, win, self.win.unwrap_or(USUAL[2]))?,
+                beyond(key, loss, self.loss.unwrap_or(USUAL[0]))?,
+            ])
+        };
+        let by_gesture = [
+            of_gesture("rock", self.rock)?,
+            of_gesture("paper", self.paper)?,
+            of_gesture("scissors", self.scissors)?,
+        ];
+        Ok(Pay { by_result, by_gesture })
+    }
+}
+
+impl Pay {
+    /// For so many `games` with this `result` for the first player, whatever the gestures.
+    pub fn for_result(self, result: Ordering, games: u64) -> Surplus {
+        [result, result.reverse()]
+            .map(|own| i64::from(self.by_result[(own as i8 + 1) as usize]).saturating_mul(games as i64))
+    }
+
+    pub fn depends_on_gestures(self) -> bool {
+        self.by_gesture != [[0; 2]; 3]
+    }
+
+    /// On top of that.
+    pub fn for_gestures(self, (first, second): Throw) -> Surplus {
+        let [as_first, as_second] =
+            [first, second].map(|gesture| self.by_gesture[gesture as usize].map(i64::from));
+        match first.against(second) {
+            Ordering::Greater => as_first,
+            Ordering::Equal => [0; 2],
+            Ordering::Less => [as_second[1], as_second[0]],
+        }
+    }
+}

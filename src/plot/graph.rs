@@ -1,0 +1,91 @@
+//! A directed graph, with its nodes on a circle.
+
+use std::f64::consts::TAU;
+
+use super::canvas::Spot;
+use super::frame::{Frame, Heading, Panel, Room};
+use super::palette::{self, INK, PAPER};
+use super::render::Picture;
+use super::text::{BODY, Font, SMALL};
+
+const RADIUS: f64 = 150.0;
+const LABEL_WIDTH: f64 = 130.0;
+
+/// With more edges, their labels would hide each other.
+const MAX_LABELLED: usize = 8;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Node {
+    pub name: String,
+    /// Under its name.
+    pub detail: String,
+    /// From 0 to 1, which its area shows.
+    pub weight: f64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Edge {
+    pub ends: [usize; 2],
+    pub label: String,
+    /// From 0 to 1, which its width shows.
+    pub weight: f64,
+}
+
+#[derive(Debug, Clone)]
+pub(crate) struct Graph {
+    pub heading: Heading,
+    /// Clockwise from the top. An edge has the colour of the one that it leads to.
+    pub nodes: Vec<Node>,
+    pub edges: Vec<Edge>,
+}
+
+impl Graph {
+    pub fn draw(&self) -> Picture {
+        let room = Room::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), 2.0 * (RADIUS + 80.0));
+        let mut frame = Frame::new(&self.heading, room);
+        let (x, y) = frame.slots(&[Panel::<()>::default()], 0.0)[0].area.centre();
+        let outward = |node: usize| {
+            let (sine, cosine) = libm::sincos(TAU * node as f64 / self.nodes.len() as f64);
+            (sine, -cosine)
+        };
+        let at =
+            |node: usize, distance: f64| (x + distance * outward(node).0, y + distance * outward(node).1);
+        let (canvas, radius) = (&mut frame.canvas, |node: usize| 7.0 + 25.0 * self.nodes[node].weight.sqrt());
+        let mut labels = Vec::new();
+        // The heaviest nodes come first, and their edges go on top.
+        let mut edges = Vec::from_iter(&self.edges);
+        edges.sort_by_key(|edge| std::cmp::Reverse(edge.ends[1]));
+        for Edge { ends: [from, to], label, weight } in edges {
+            let [start, end] = [*from, *to].map(|node| at(node, RADIUS));
+            let length = libm::hypot(end.0 - start.0, end.1 - start.1);
+            let aside = if self.edges.iter().any(|other| other.ends == [*to, *from]) { 9.0 } else { 0.0 };
+            let (unit_x, unit_y) = ((end.0 - start.0) / length, (end.1 - start.1) / length);
+            let along = |distance: f64, aside: f64| -> Spot {
+                (start.0 + distance * unit_x + aside * unit_y, start.1 + distance * unit_y - aside * unit_x)
+            };
+            let ends =
+                [radius(*from) + 3.0, length - radius(*to) - 5.0].map(|distance| along(distance, aside));
+            canvas.arrow(&ends, palette::tint(palette::category(*to), 0.75), 1.0 + 3.0 * weight);
+            labels.push((along(0.42 * length, 2.0 * aside), label));
+        }
+        for (spot, label) in labels.into_iter().filter(|_| self.edges.len() <= MAX_LABELLED) {
+            canvas.disc(spot, SMALL.width(label) / 2.0 + 2.0, PAPER);
+            canvas.text(spot, label, Font { colour: INK, ..SMALL.centred() });
+        }
+        let names =
+            BODY.labels(&Vec::from_iter(self.nodes.iter().map(|node| node.name.clone())), LABEL_WIDTH, 2);
+        for (node, name) in names.iter().enumerate() {
+            canvas.disc(at(node, RADIUS), radius(node), palette::category(node));
+            let ((sideways, down), (x, y)) = (outward(node), at(node, RADIUS + radius(node) + 6.0));
+            let height = name.len() as f64 * BODY.line_height() + SMALL.line_height();
+            let [body, small] = [BODY, SMALL].map(|font| match sideways {
+                ..-0.1 => font.to_the_right(),
+                0.1.. => font,
+                _ => font.centred(),
+            });
+            let below = canvas.lines((x, y + (down - 1.0) * height / 2.0), name, body);
+            canvas.lines((x, below), std::slice::from_ref(&self.nodes[node].detail), small);
+        }
+        frame.finish()
+    }
+}

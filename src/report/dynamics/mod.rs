@@ -1,0 +1,196 @@
+//! Which mix of kinds lasts: the population dynamics of a results folder or a table.
+
+mod options;
+mod output;
+mod plots;
+mod study;
+mod trials;
+mod words;
+
+use std::path::{Path, PathBuf};
+
+pub use options::DynamicsOptions;
+use study::{RESAMPLES, Study};
+use trials::ByTrial;
+
+use super::filter::{Filter, Member};
+use super::payoffs::PayoffTable;
+use super::{Dataset, Plots, Summary};
+use crate::dynamics::Payoffs;
+use crate::error::{Error, Result};
+use crate::input::tree::{Table, settings};
+use crate::input::{square, text};
+use crate::interface::Registry;
+use crate::limits;
+use crate::sweep::Results;
+use crate::wording::format::{counted, grouped, number, printable};
+
+/// Of a results folder, where each is resampled.
+const MAX_RESAMPLED_KINDS: f64 = 250.0;
+const MAX_SETTINGS: f64 = 200.0;
+
+/// So many settings get plots of their own.
+const MAX_PLOTTED: usize = 16;
+
+/// What `plyground dynamics` works out, for each setting of a sweep.
+pub struct Dynamics {
+    name: String,
+    caption: String,
+    /// Of the payoffs.
+    unit: String,
+    /// The table that was read.
+    file: Option<PathBuf>,
+    options: DynamicsOptions,
+    plots: Plots,
+    /// There is at least one.
+    studies: Vec<Study>,
+    pub(crate) notices: Vec<String>,
+}
+
+impl Dynamics {
+    /// Of the results folder or the CSV table at `source`. `plots` says what [`write`](Self::write) is to draw.
+    pub fn open(source: &Path, registry: &Registry, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+        if source.is_dir() {
+            return Self::of_results(&Results::browse(source, registry)?, options, plots);
+        }
+        let here = |error: Error| error.at(source.display());
+        let (kinds, rows): (Vec<_>, Vec<_>) =
+            square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?.into_iter().unzip();
+        let name = source.file_stem().unwrap_or_default().to_string_lossy();
+        let dynamics = Self::of_table(&name, kinds, Payoffs::new(&rows).map_err(here)?, options, plots)?;
+        Ok(Self { file: source.canonicalize().ok(), ..dynamics })
+    }
+
+    /// Of payoffs that are known exactly.
+    pub fn of_table(
+        name: &str,
+        kinds: Vec<String>,
+        payoffs: Payoffs,
+        options: &DynamicsOptions,
+        plots: Plots,
+    ) -> Result<Self> {
+        if indexmap::IndexSet::<_>::from_iter(&kinds).len() != kinds.len()
+            || kinds.len().pow(2) != payoffs.values().len()
+        {
+            return Err(Error::input("each row of the table needs a name of its own"));
+        }
+        if !options.selection.is_empty() {
+            return Err(Error::param("where", "it chooses cells of a results folder, and a table has none"));
+        }
+        let caption = format!("{name} · {}", counted(kinds.len() as u64, "kind"));
+        let studies = vec![Study::new(Table::new(), kinds, payoffs, None, options, plots == Plots::Drawn)?];
+        Ok(Self {
+            name: name.to_owned(),
+            caption,
+            unit: String::new(),
+            file: None,
+            options: options.clone(),
+            plots,
+            studies,
+            notices: Vec::new(),
+        })
+    }
+
+    fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+        let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
+        let members = Member::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
+        let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
+        let chosen =
+            members.iter().filter(|member| filter.admits(member)).map(|member| member.cell.clone()).collect();
+        summary.cells = chosen;
+
+        let (tables, here) =
+            (PayoffTable::all(results, &summary), |error: Error| error.at(results.path().display()));
+        if tables.is_empty() {
+            return Err(here(Error::input(
+                "it has no payoffs between kinds; sweep mixes, or both players of a game for two",
+            )));
+        }
+        limits::at_most(MAX_SETTINGS, "it has", tables.len() as f64, "settings")
+            .map_err(|error| here(error.advising("choose some with --where")))?;
+        for table in &tables {
+            let check = || {
+                Payoffs::check_size(table.kinds.len())?;
+                limits::at_most(MAX_RESAMPLED_KINDS, "it has", table.kinds.len() as f64, "kinds")?;
+                table.check_complete()
+            };
+            check().map_err(|error| {
+                here(if table.setting.is_empty() { error } else { error.at(settings(&table.setting)) })
+            })?;
+        }
+        let study = |(place, table): (usize, &PayoffTable)| {
+            let trials = ByTrial::read(table, results, &summary)?;
+            let (kinds, payoffs) =
+                (table.kinds.iter().cloned().collect(), trials.payoffs(&vec![1.0; trials.count() as usize])?);
+            Study::new(
+                table.setting.clone(),
+                kinds,
+                payoffs,
+                Some(&trials),
+                options,
+                plots == Plots::Drawn && place < MAX_PLOTTED,
+            )
+        };
+        let studies = tables.iter().enumerate().map(study).collect::<Result<Vec<_>>>()?;
+
+        let mut notices = Vec::from_iter(summary.failures_note().map(|note| printable(&note)));
+        let lacking: u64 =
+            summary.cells.iter().map(|cell| u64::from(cell.planned - cell.trials - cell.failed)).sum();
+        if lacking > 0 {
+            notices.push(format!("The sweep still lacks {}.", counted(lacking, "trial")));
+        }
+        if studies.iter().any(|study| study.resamples.is_empty()) {
+            notices
+                .push("With one trial there are no intervals, so the payoffs are taken as exact.".to_owned());
+        }
+        if plots == Plots::Drawn && studies.len() > MAX_PLOTTED {
+            notices.push(format!(
+                "The first {MAX_PLOTTED} of {} settings have plots of their own; --where draws any other.",
+                studies.len()
+            ));
+        }
+        let unit = match tables[0].entries[0].column {
+            Some(column) => summary.columns[column].metric.unit.clone(),
+            None => "wins minus losses a match".to_owned(),
+        };
+        let caption = Dataset::caption(results, summary.cells.iter());
+        Ok(Self {
+            name: results.name().to_owned(),
+            caption,
+            unit,
+            file: None,
+            options: options.clone(),
+            plots,
+            studies,
+            notices,
+        })
+    }
+
+    /// What takes over, what cycles and what dies out.
+    fn headline(&self) -> Vec<String> {
+        let of_setting = |study: &Study| {
+            format!("At {}: {}", printable(&settings(&study.setting)), study.verdict().join(" "))
+        };
+        match &self.studies[..] {
+            [only] => [only.verdict(), only.evidence()].concat(),
+            several => several.iter().map(of_setting).collect(),
+        }
+    }
+
+    fn method(&self) -> String {
+        let DynamicsOptions { alpha, population, local, mutation, generations, .. } = self.options;
+        let model = if local { ", by the local selection model" } else { "" };
+        let mut method = format!(
+            "α-rank has α = {alpha} in a population of {}{model}. The Moran process has a mutation rate of {mutation}, for {}.",
+            number(population.into()),
+            counted(generations, "generation")
+        );
+        if self.studies.iter().any(|study| !study.resamples.is_empty()) {
+            method += &format!(
+                " Intervals are 95% percentile intervals from {} resamples of the trial numbers. An invasion is clear after Bonferroni's correction for all the pairs.",
+                grouped(RESAMPLES)
+            );
+        }
+        method
+    }
+}

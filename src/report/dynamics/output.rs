@@ -1,0 +1,211 @@
+//! The dynamics as JSON, tables and a page.
+
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::Dynamics;
+use super::study::Study;
+use crate::error::{Error, Result};
+use crate::input::tree::settings;
+use crate::report::page::{self, Field, Grid};
+use crate::report::{Plots, save_plots};
+use crate::stats::Estimate;
+use crate::storage::{files, spreadsheet};
+use crate::wording::columns::{Columns, wrapped};
+use crate::wording::format::{compact, counted, percent, printable};
+
+/// A terminal gets the table of this many kinds.
+const MAX_PRINTED: usize = 20;
+
+/// One figure for each kind.
+struct KindColumn<'s> {
+    name: &'static str,
+    heading: &'static str,
+    values: &'s [Estimate],
+    show: fn(f64) -> String,
+}
+
+impl Study {
+    fn columns(&self) -> [KindColumn<'_>; 5] {
+        let (figures, share) =
+            (&self.figures, |name, heading, values| KindColumn { name, heading, values, show: percent });
+        [
+            share("alpha_rank", "α-rank", &figures.alpha_rank[..]),
+            share("moran", "Moran process", &figures.moran),
+            share("replicator", "replicator, at the end", self.last_mix()),
+            share("nash_mixture", "Nash mixture", &figures.nash_mixture),
+            KindColumn {
+                name: "nash_average",
+                heading: "Nash average",
+                values: &figures.nash_averages,
+                show: compact,
+            },
+        ]
+    }
+
+    /// One `part` of each estimate.
+    fn numbers(&self, part: fn(&Estimate) -> Option<f64>) -> Value {
+        let (figures, list) =
+            (&self.figures, |values: &[Estimate]| Value::from_iter(values.iter().map(part)));
+        let rows = |values: &[Estimate]| Value::from_iter(values.chunks(self.kinds.len()).map(list));
+        let nash = json!({"mixture": list(&figures.nash_mixture), "averages": list(&figures.nash_averages)});
+        let mut numbers = json!({
+            "payoff": null,
+            "fixation": null,
+            "alpha_rank": list(&figures.alpha_rank),
+            "replicator": {"times": self.grids.times, "states": rows(&figures.states)},
+            "nash": (!figures.nash_mixture.is_empty()).then_some(nash),
+            "moran": {"shares": list(&figures.moran)},
+        });
+        numbers["payoff"] = rows(&figures.payoff);
+        numbers["fixation"] =
+            rows(&Vec::from_iter(figures.log_fixation.iter().map(|log| log.map(libm::exp))));
+        numbers
+    }
+
+    fn as_json(&self) -> Value {
+        let mut json = json!({"setting": self.setting, "kinds": self.kinds, "headline": ([self.verdict(), self.evidence()].concat())});
+        if let (Value::Object(json), Value::Object(numbers)) =
+            (&mut json, self.numbers(|found| Some(found.mean)))
+        {
+            json.extend(numbers);
+        }
+        if !self.resamples.is_empty() {
+            (json["low"], json["high"]) = (self.numbers(|found| found.low), self.numbers(|found| found.high));
+        }
+        json
+    }
+
+    fn grid(&self) -> Grid {
+        let columns = Vec::from_iter(self.columns().into_iter().filter(|column| !column.values.is_empty()));
+        let row = |&kind: &usize| {
+            let figures =
+                columns.iter().map(|column| Field::estimate(Some(column.values[kind]), column.show));
+            [Field::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
+        };
+        let headings = ["kind"].into_iter().chain(columns.iter().map(|column| column.heading));
+        Grid { headings: headings.map(str::to_owned).collect(), rows: self.ranking.iter().map(row).collect() }
+    }
+
+    /// With intervals, if the terminal has room for them.
+    fn table(&self) -> String {
+        let Grid { headings, rows } = self.grid();
+        let with = |intervals: bool| {
+            let mut table = Columns::new(&headings);
+            let text = |Field { text, small, .. }: &Field| {
+                if intervals && !small.is_empty() {
+                    format!("{text} [{}]", small.replace(" to ", ", "))
+                } else {
+                    text.clone()
+                }
+            };
+            for row in rows.iter().take(MAX_PRINTED) {
+                table.row(row.iter().map(text));
+            }
+            table
+        };
+        let cut = if rows.len() > MAX_PRINTED {
+            format!("These are the first {MAX_PRINTED} of {}.\n", counted(rows.len() as u64, "kind"))
+        } else {
+            String::new()
+        };
+        format!("{}{cut}", Some(with(true)).filter(Columns::fits).unwrap_or_else(|| with(false)))
+    }
+}
+
+impl Dynamics {
+    /// What `plyground dynamics --json` prints.
+    pub fn to_json(&self) -> Value {
+        let mut json = self.studies[0].as_json();
+        if self.studies.len() > 1 {
+            json["by_setting"] = self.studies.iter().map(Study::as_json).collect();
+        }
+        (json["format"], json["options"]) = (json!(1), json!(self.options));
+        (json["method"], json["notices"]) = (json!(self.method()), json!(self.notices));
+        json
+    }
+
+    /// For a terminal.
+    pub(crate) fn text(&self) -> String {
+        let table = if let [only] = &self.studies[..] { only.table() + "\n" } else { String::new() };
+        table
+            + &Vec::from_iter(
+                self.headline().iter().chain([&self.method()]).map(|sentence| wrapped(sentence)),
+            )
+            .join("\n")
+    }
+
+    /// Writes `dynamics.json`, `kinds.csv`, `dynamics.html` and any plots into `folder`.
+    pub fn write(&self, folder: &Path) -> Result<()> {
+        let table = folder.join("kinds.csv");
+        if folder.join("manifest.json").exists() {
+            return Err(Error::input(format!(
+                "{} holds a sweep's results and plots; name a folder of its own",
+                folder.display()
+            )));
+        }
+        if self.file.as_ref().is_some_and(|file| table.canonicalize().is_ok_and(|own| own == *file)) {
+            return Err(Error::input(format!(
+                "{} would be overwritten; name another folder",
+                table.display()
+            )));
+        }
+        files::write_json(&folder.join("dynamics.json"), &self.to_json())?;
+        self.write_table(&table)?;
+
+        let is_one = self.studies.len() == 1;
+        let (mut pictures, mut sections) = (Vec::new(), Vec::new());
+        let shown = |(name, picture): &(String, crate::plot::Picture)| json!({"name": name, "title": picture.heading.title, "svg": picture.svg});
+        pictures.extend(
+            (!is_one && self.plots == Plots::Drawn).then(|| ("settings".to_owned(), self.overview())),
+        );
+        let overview = pictures.first().map(shown);
+        for (number, study) in (1..).zip(&self.studies) {
+            let own = if study.grids.alphas.is_empty() { Vec::new() } else { self.pictures(study) };
+            let (first, prefix) = (pictures.len(), if is_one { String::new() } else { format!("{number}-") });
+            pictures.extend(own.into_iter().map(|(name, picture)| (format!("{prefix}{name}"), picture)));
+            sections.push(json!({
+                "setting": printable(&settings(&study.setting)),
+                "verdict": study.verdict().join(" "),
+                "evidence": study.evidence(),
+                "plots": Value::from_iter(pictures[first..].iter().map(shown)),
+                "grid": study.grid(),
+            }));
+        }
+        save_plots(&folder.join("plots"), &pictures)?;
+        let context = json!({
+            "name": format!("Which mix lasts: {}", printable(&self.name)),
+            "caption": printable(&self.caption),
+            "method": self.method(),
+            "notices": self.notices,
+            "overview": overview,
+            "sections": sections,
+        });
+        files::write(&folder.join("dynamics.html"), page::framed(include_str!("page.html"), &context)?)
+    }
+
+    fn write_table(&self, path: &Path) -> Result<()> {
+        let first = &self.studies[0];
+        let figures =
+            first.columns().into_iter().flat_map(|column| spreadsheet::estimate_headings(column.name));
+        spreadsheet::write(
+            path,
+            first.setting.keys().cloned().chain(["kind".to_owned()]).chain(figures),
+            |sheet| {
+                for (study, &kind) in
+                    self.studies.iter().flat_map(|study| study.ranking.iter().map(move |kind| (study, kind)))
+                {
+                    study.setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.text(&study.kinds[kind])?;
+                    study
+                        .columns()
+                        .iter()
+                        .try_for_each(|column| sheet.estimate(column.values.get(kind).copied()))?;
+                    sheet.end_row()?;
+                }
+                Ok(())
+            },
+        )
+    }
+}

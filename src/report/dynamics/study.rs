@@ -1,0 +1,197 @@
+//! All the dynamics of one table, with intervals if it comes from trials.
+
+use rayon::prelude::*;
+
+use super::DynamicsOptions;
+use super::trials::ByTrial;
+use crate::dynamics::{Invasions, Payoffs, stationary};
+use crate::error::Result;
+use crate::input::tree::Table;
+use crate::model::Seed;
+use crate::stats::{Estimate, Sample, clear_margin, resample};
+
+pub(super) const RESAMPLES: u64 = 200;
+
+/// A resample's Moran process is this many times shorter.
+const SHORTENING: u64 = 10;
+
+/// In the curve of shares over time.
+const CURVE_STEPS: u32 = 200;
+
+/// Matrices are row by row, and lists of mixes one after the other.
+pub(super) struct Figures<T> {
+    pub payoff: Vec<T>,
+    pub log_fixation: Vec<T>,
+    pub alpha_rank: Vec<T>,
+    /// At each of the study's `alphas`.
+    pub by_alpha: Vec<T>,
+    /// At each of its `times`.
+    pub states: Vec<T>,
+    /// At each of its `curve_times`.
+    pub curve: Vec<T>,
+    /// These two are empty unless the payoffs are antisymmetric.
+    pub nash_mixture: Vec<T>,
+    pub nash_averages: Vec<T>,
+    pub moran: Vec<T>,
+}
+
+/// Where the figures are worked out, which is the same for every resample.
+pub(super) struct Grids {
+    pub start: Vec<f64>,
+    pub times: Vec<f64>,
+    pub curve_times: Vec<f64>,
+    /// There are none if no plot needs them.
+    pub alphas: Vec<f64>,
+}
+
+pub(super) struct Study {
+    pub setting: Table,
+    pub kinds: Vec<String>,
+    pub payoffs: Payoffs,
+    pub grids: Grids,
+    pub figures: Figures<Estimate>,
+    /// The kinds from the highest α-rank down.
+    pub ranking: Vec<usize>,
+    /// From trials, only the clear ones.
+    pub invasions: Invasions,
+    /// Each resample's payoffs, and the kind that it ranks first.
+    pub resamples: Vec<(Payoffs, usize)>,
+}
+
+impl Grids {
+    fn of(payoffs: &Payoffs, kinds: usize, options: &DynamicsOptions, is_plotted: bool) -> Result<Self> {
+        let start =
+            payoffs.mix(&if options.start.is_empty() { vec![1.0; kinds] } else { options.start.clone() })?;
+        // A round number, by which a lead of a twentieth of the spread has told.
+        let decade = libm::exp10(libm::log10(100.0 / payoffs.spread()).floor());
+        let usual = [1.0, 2.0, 5.0]
+            .into_iter()
+            .map(|digit| digit * decade)
+            .find(|&end| end * payoffs.spread() >= 100.0 - 1e-9);
+        let end = options.times.last().copied().filter(|&end| end > 0.0).or(usual).unwrap_or(10.0 * decade);
+        let evenly =
+            |steps: u32| Vec::from_iter((0..=steps).map(|step| end * f64::from(step) / f64::from(steps)));
+        let times = if options.times.is_empty() { evenly(CURVE_STEPS / 2) } else { options.times.clone() };
+        // From where selection hardly tells, over six decades.
+        let weakest = libm::log10(0.1 / (f64::from(options.population) * payoffs.spread())).round().min(9.0);
+        let in_decade = if kinds <= 60 { 5 } else { 2 };
+        let alphas = (0..=6 * in_decade)
+            .filter(|_| is_plotted)
+            .map(|step| libm::exp10(weakest + f64::from(step) / f64::from(in_decade)));
+        Ok(Self { start, times, curve_times: evenly(CURVE_STEPS), alphas: alphas.collect() })
+    }
+
+    fn figures(
+        &self,
+        payoffs: &Payoffs,
+        options: &DynamicsOptions,
+        generations: u64,
+        seed: Seed,
+    ) -> Result<Figures<f64>> {
+        let selection = options.selection_at(options.alpha)?;
+        let states = payoffs.replicator(&self.start, &self.times)?.concat();
+        let moran = payoffs.moran(&self.start, selection, options.mutation, generations, seed)?;
+        let log_fixation = payoffs.log_fixation(selection)?;
+        let by_alpha = self.alphas.par_iter().map(|&alpha| payoffs.alpha_rank(options.selection_at(alpha)?));
+        let (nash_mixture, nash_averages) = payoffs.nash().unwrap_or_default();
+        Ok(Figures {
+            payoff: payoffs.values().to_vec(),
+            alpha_rank: stationary(log_fixation.clone()),
+            log_fixation,
+            by_alpha: by_alpha.collect::<Result<Vec<_>>>()?.concat(),
+            states,
+            curve: payoffs.replicator(&self.start, &self.curve_times)?.concat(),
+            nash_mixture,
+            nash_averages,
+            moran,
+        })
+    }
+}
+
+/// From the highest down. Shares that differ only by rounding keep their order.
+fn ranking(shares: &[f64]) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..shares.len());
+    order.sort_by(|&one, &other| (shares[other] as f32).total_cmp(&(shares[one] as f32)));
+    order
+}
+
+impl Study {
+    /// Cells share their seeds, so a resample draws whole trial numbers.
+    pub fn new(
+        setting: Table,
+        kinds: Vec<String>,
+        payoffs: Payoffs,
+        trials: Option<&ByTrial>,
+        options: &DynamicsOptions,
+        is_plotted: bool,
+    ) -> Result<Self> {
+        let (grids, seed) = (Grids::of(&payoffs, kinds.len(), options, is_plotted)?, Seed::new(options.seed));
+        let found = grids.figures(&payoffs, options, options.generations, seed.named("moran"))?;
+        let (units, mut resampled) = (trials.map_or(0, ByTrial::count), Vec::new());
+        if let Some(trials) = trials.filter(|_| units > 1) {
+            let again = |number: u64| {
+                let seed = seed.named("bootstrap").nth(number);
+                let payoffs = trials.payoffs(&resample(units, seed))?;
+                let generations = options.generations.div_ceil(SHORTENING);
+                Ok((grids.figures(&payoffs, options, generations, seed.named("moran"))?, payoffs))
+            };
+            resampled = (0..RESAMPLES).into_par_iter().map(again).collect::<Result<_>>()?;
+        }
+        let replicates = |part: fn(&Figures<f64>) -> &Vec<f64>, place: usize| {
+            resampled.iter().filter_map(move |(own, _)| part(own).get(place).copied())
+        };
+        let estimates = |part: fn(&Figures<f64>) -> &Vec<f64>| {
+            let estimate =
+                |(place, &value)| Estimate::by_percentiles(value, replicates(part, place).collect());
+            part(&found).iter().enumerate().map(estimate).collect()
+        };
+        let figures = Figures {
+            payoff: estimates(|own| &own.payoff),
+            log_fixation: estimates(|own| &own.log_fixation),
+            alpha_rank: estimates(|own| &own.alpha_rank),
+            by_alpha: estimates(|own| &own.by_alpha),
+            states: estimates(|own| &own.states),
+            curve: estimates(|own| &own.curve),
+            nash_mixture: estimates(|own| &own.nash_mixture),
+            nash_averages: estimates(|own| &own.nash_averages),
+            moran: estimates(|own| &own.moran),
+        };
+        let (count, neutral) = (kinds.len(), -libm::log(options.population.into()));
+        let invasions = Invasions::new(count, |resident, mutant| {
+            let place = resident * count + mutant;
+            let spread = || Sample::from_iter(replicates(|own| &own.log_fixation, place));
+            let lead = found.log_fixation[place] - neutral;
+            lead > 1e-9 && lead > clear_margin(&spread(), units, count * (count - 1) / 2)
+        });
+        let resamples =
+            resampled.into_iter().map(|(own, payoffs)| (payoffs, ranking(&own.alpha_rank)[0])).collect();
+        Ok(Self {
+            setting,
+            kinds,
+            payoffs,
+            grids,
+            figures,
+            ranking: ranking(&found.alpha_rank),
+            invasions,
+            resamples,
+        })
+    }
+
+    /// One kind's figure in each of a list of mixes.
+    pub fn of_kind<'f>(
+        &self,
+        mixes: &'f [Estimate],
+        kind: usize,
+    ) -> impl Iterator<Item = Estimate> + Clone + use<'f> {
+        mixes.iter().skip(kind).step_by(self.kinds.len()).copied()
+    }
+
+    /// The mix at the end of the curve.
+    pub fn last_mix(&self) -> &[Estimate] {
+        &self.figures.curve[self.figures.curve.len() - self.kinds.len()..]
+    }
+
+    pub fn end(&self) -> f64 {
+        self.grids.curve_times[self.grids.curve_times.len() - 1]
+    }
+}
