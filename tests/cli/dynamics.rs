@@ -174,7 +174,7 @@ fn a_bad_table_is_refused_with_the_place() {
 fn the_bootstrap_draws_whole_trial_numbers() {
     let sandbox = Sandbox::new();
     sandbox.write("e.toml", "game = 'rps'\ntrials = 100\nsweep.mix = [{ copy = 1, cycle = 3 }, { copy = 2, cycle = 2 }, { copy = 3, cycle = 1 }]");
-    sandbox.forge("e.toml", "out", |_, trial| json!({"payoff.copy.cycle": [-0.2, 0.8][trial % 2]}));
+    sandbox.forge("e.toml", "out", |_, trial| json!({"payoff.copy.cycle": ([-0.2, 0.8][trial % 2])}));
     let found = sandbox.json(&format!("dynamics out {QUICK}"));
     assert_within(1e-12, &found["payoff"], &json!([[0, 0.3], [-0.3, 0]]));
     // The standard error is 0.05. Taking the cells as independent would make it 0.029.
@@ -197,7 +197,7 @@ fn the_bootstrap_draws_whole_trial_numbers() {
     assert_has(&found["headline"].to_string(), &["`copy` takes over", "200 of 200 resamples"]);
     assert_eq!(sandbox.json(&format!("dynamics out {QUICK} --threads 1")), found);
 
-    sandbox.forge("e.toml", "unsure", |_, trial| json!({"payoff.copy.cycle": [-0.45, 0.55][trial % 2]}));
+    sandbox.forge("e.toml", "unsure", |_, trial| json!({"payoff.copy.cycle": ([-0.45, 0.55][trial % 2])}));
     assert_has(&sandbox.run(&format!("dynamics unsure {QUICK}")).out, &["No kind clearly invades"]);
 }
 
