@@ -52,7 +52,11 @@ SPEEDS: list[tuple[str, Callable[[], float], Callable[[], float]]] = [
         lambda: 3600 * criterion("dynamics", "alpha-rank, everyone", 1),
         lambda: evolution.rankings_an_hour(local=False),
     ),
-    ("Moran steps / EGTtools", lambda: criterion("dynamics", "moran", 990_000), evolution.moran_steps_a_second),
+    (
+        "Moran steps / EGTtools",
+        lambda: criterion("dynamics", "moran", 990_000),
+        evolution.moran_steps_a_second,
+    ),
 ]
 
 

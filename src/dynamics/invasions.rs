@@ -4,6 +4,16 @@ use std::collections::VecDeque;
 
 use fixedbitset::FixedBitSet;
 
+use super::Payoffs;
+
+impl Payoffs {
+    /// What a mutant earns more than a resident: against residents, and against mutants. By Maynard Smith's
+    /// conditions, it invades if the first of these that is not zero is positive.
+    pub(crate) fn advantages(&self, resident: usize, mutant: usize) -> [f64; 2] {
+        [resident, mutant].map(|against| self.get(mutant, against) - self.get(resident, against))
+    }
+}
+
 /// For each kind of resident, the kinds that invade it.
 #[derive(Debug, Clone)]
 pub(crate) struct Invasions(Vec<FixedBitSet>);

@@ -10,6 +10,9 @@ use crate::wording::suggest::{self, excerpt};
 /// The header is among this many rows that have anything in them.
 const MAX_TITLES: usize = 30;
 
+const NO_NAMES: &str =
+    "expected a table with the same names, spelled alike, in its first row and its first column";
+
 struct Row {
     line: u64,
     fields: Vec<String>,
@@ -27,9 +30,7 @@ pub(crate) fn parse(
     });
     let Some((1.., header, rows, delimiter)) = readings.into_iter().max_by_key(|&(matches, ..)| matches)
     else {
-        return Err(Error::input(
-            "expected a table with the same names in its first row and its first column",
-        ));
+        return Err(Error::input(NO_NAMES));
     };
     let (header, body) = (&rows[header], &rows[header + 1..]);
     // R leaves out the corner, so that the first name stands above the rows' names.
@@ -38,6 +39,10 @@ pub(crate) fn parse(
         .any(|row| row.fields[0] == header.fields[0] && row.fields.len() == header.fields.len() + 1)
         && !header.fields[1..].contains(&header.fields[0]);
     let names = &header.fields[usize::from(!lacks_corner)..];
+    let is_number = |field: &String| ['.', ','].into_iter().any(|mark| number(field, Some(mark)).is_some());
+    if !lacks_corner && header.fields.iter().all(is_number) {
+        return Err(Error::input(NO_NAMES).at(format!("line {}", header.line)));
+    }
     check_size(names.len())?;
     let (mut columns, at) =
         (HashMap::new(), |line: u64, cause: String| Error::input(cause).at(format!("line {line}")));
@@ -49,17 +54,21 @@ pub(crate) fn parse(
             return Err(at(header.line, format!("two columns are called `{}`", excerpt(name))));
         }
     }
-    // A note has nothing beside it.
+    // A note has no number beside it.
     let body = Vec::from_iter(
-        body.iter().filter(|row| row.fields.len() > 1 || columns.contains_key(&row.fields[0])),
+        body.iter()
+            .filter(|row| row.fields[1..].iter().any(is_number) || columns.contains_key(&row.fields[0])),
     );
+    if holds_pairs(&body, &columns) {
+        return Err(Error::input("each cell has both players' payoffs; give only the row player's"));
+    }
     let decimal = decimal_mark(body.iter().flat_map(|row| &row.fields[1..]), delimiter);
     let mut table = IndexMap::new();
     for Row { line, fields } in body {
         let (name, values) = (&fields[0], &fields[1..]);
         if !columns.contains_key(name) {
             return Err(suggest::unknown("name", name, names)
-                .advising("each row needs a column of its name")
+                .unless_guessed("each row needs a column of its name")
                 .at(format!("line {line}")));
         }
         if values.len() > names.len() {
@@ -138,6 +147,18 @@ fn header(rows: &[Row]) -> (usize, usize) {
     };
     // A title may list the names too, so of equals the last is taken.
     (0..rows.len().min(MAX_TITLES)).map(|place| (matches(place), place)).max().unwrap_or_default()
+}
+
+/// Whether it is a bimatrix, with `3,0` across from `0,3`. Those would pass for decimal commas.
+fn holds_pairs(body: &[&Row], columns: &HashMap<&String, usize>) -> bool {
+    let pair = |own: &Row, other: &Row| {
+        let (first, second) = own.fields.get(columns.get(&other.fields[0])? + 1)?.split_once(',')?;
+        Some([first, second].map(|part| part.trim_matches([' ', '(', ')']).to_owned()))
+    };
+    let is_mirrored = |own: &Row, other: &Row| {
+        pair(own, other).is_some_and(|[first, second]| pair(other, own) == Some([second, first]))
+    };
+    body.len() > 1 && body.iter().all(|own| body.iter().all(|other| is_mirrored(own, other)))
 }
 
 /// Whether `mark` parts the whole digits of `written` into thousands.

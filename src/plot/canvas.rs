@@ -36,12 +36,34 @@ impl Area {
     }
 }
 
+pub(super) const BAND_OPACITY: f64 = 0.16;
+
 #[derive(Debug)]
 pub(super) enum Shape {
-    Line { through: Vec<Spot>, colour: Colour, width: f64 },
-    Polygon { corners: Vec<Spot>, colour: Colour },
-    Disc { centre: Spot, radius: f64, colour: Colour },
-    Text { baseline: Spot, text: String, font: Font },
+    Line {
+        through: Vec<Spot>,
+        colour: Colour,
+        width: f64,
+    },
+    Polygon {
+        corners: Vec<Spot>,
+        colour: Colour,
+    },
+    /// A pale polygon through which others show.
+    Band {
+        corners: Vec<Spot>,
+        colour: Colour,
+    },
+    Disc {
+        centre: Spot,
+        radius: f64,
+        colour: Colour,
+    },
+    Text {
+        baseline: Spot,
+        text: String,
+        font: Font,
+    },
 }
 
 #[derive(Debug, Default)]

@@ -177,7 +177,6 @@ impl Chart {
         }
     }
 
-    /// The outlines come last, so that a band shows also where another covers it.
     fn draw_bands(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
         let outline = |marks: &Vec<Mark>| {
             let ends = marks
@@ -187,16 +186,10 @@ impl Chart {
             let upper = ends.clone().rev().map(|(x, (_, high))| axes.spot(x, high));
             Vec::from_iter(ends.map(|(x, (low, _))| axes.spot(x, low)).chain(upper))
         };
-        let bands = Vec::from_iter(
-            all_series.iter().map(outline).enumerate().filter(|(_, corners)| !corners.is_empty()),
-        );
-        for (series, corners) in bands.iter().rev().cloned() {
-            canvas
-                .shapes
-                .push(Shape::Polygon { corners, colour: palette::tint(self.legend.colour(series), 0.16) });
-        }
-        for (series, corners) in bands {
-            canvas.line(corners, palette::tint(self.legend.colour(series), 0.35), 0.6);
+        for (series, corners) in all_series.iter().map(outline).enumerate() {
+            if !corners.is_empty() {
+                canvas.shapes.push(Shape::Band { corners, colour: self.legend.colour(series) });
+            }
         }
     }
 

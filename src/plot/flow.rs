@@ -40,7 +40,7 @@ impl Flow {
             &self.heading,
             Room::plain(1, SIDE + 2.0 * MARGIN, SIDE * HEIGHT_PER_SIDE + 2.0 * MARGIN + 20.0),
         );
-        let names = ["stable", "unstable", "neutral"].map(str::to_owned).into();
+        let names = ["stable", "unstable", "neutral or unclear"].map(str::to_owned).into();
         frame.legend(&Legend { title: "rest point".to_owned(), names, is_ordered: false }, draw_rest_point);
         let area = frame.slots(&[Panel::<()>::default()], 22.0)[0].area;
         let spot = |&shares: &Shares| {

@@ -10,6 +10,7 @@ use super::text::{BODY, Font, SMALL};
 
 const RADIUS: f64 = 150.0;
 const LABEL_WIDTH: f64 = 130.0;
+const LABEL_HEIGHT: f64 = 80.0;
 
 /// With more edges, their labels would hide each other.
 const MAX_LABELLED: usize = 8;
@@ -41,13 +42,15 @@ pub(crate) struct Graph {
 
 impl Graph {
     pub fn draw(&self) -> Picture {
-        let room = Room::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), 2.0 * (RADIUS + 80.0));
-        let mut frame = Frame::new(&self.heading, room);
-        let (x, y) = frame.slots(&[Panel::<()>::default()], 0.0)[0].area.centre();
         let outward = |node: usize| {
             let (sine, cosine) = libm::sincos(TAU * node as f64 / self.nodes.len() as f64);
             (sine, -cosine)
         };
+        let lowest = RADIUS * outward(self.nodes.len() / 2).1;
+        let room = Room::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), RADIUS + lowest + 2.0 * LABEL_HEIGHT);
+        let mut frame = Frame::new(&self.heading, room);
+        let area = frame.slots(&[Panel::<()>::default()], 0.0)[0].area;
+        let (x, y) = (area.centre().0, area.top + LABEL_HEIGHT + RADIUS);
         let at =
             |node: usize, distance: f64| (x + distance * outward(node).0, y + distance * outward(node).1);
         let (canvas, radius) = (&mut frame.canvas, |node: usize| 7.0 + 25.0 * self.nodes[node].weight.sqrt());

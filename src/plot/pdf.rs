@@ -8,7 +8,7 @@ use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, Unico
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
 
-use super::canvas::{Canvas, Shape, Spot};
+use super::canvas::{BAND_OPACITY, Canvas, Shape, Spot};
 use super::frame::Heading;
 use super::palette::Colour;
 use super::paper::POINTS_PER_PIXEL;
@@ -93,6 +93,12 @@ impl Page {
             Shape::Polygon { ref corners, colour } => {
                 self.fill_with(colour).trace(corners).fill_nonzero().finish()
             }
+            // Some journals refuse transparency.
+            Shape::Band { ref corners, colour } => self
+                .fill_with(super::palette::tint(colour, BAND_OPACITY))
+                .trace(corners)
+                .fill_nonzero()
+                .finish(),
             Shape::Disc { centre: (x, y), radius, colour } => {
                 let (x, y, mut arm) = (x as f32, y as f32, (radius as f32, 0.0));
                 self.fill_with(colour).content.move_to(x + arm.0, y);

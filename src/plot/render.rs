@@ -9,7 +9,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform};
 use resvg::{tiny_skia, usvg};
 
-use super::canvas::{Canvas, Shape, Spot};
+use super::canvas::{BAND_OPACITY, Canvas, Shape, Spot};
 use super::frame::Heading;
 use super::palette::PAPER;
 use super::pdf;
@@ -132,6 +132,9 @@ fn draw(backend: &mut SVGBackend, shape: &Shape) {
             backend.draw_path(through.iter().map(whole), &colour.stroke_width((width * PRECISION) as u32))
         }
         Shape::Polygon { corners, colour } => backend.fill_polygon(corners.iter().map(whole), colour),
+        Shape::Band { corners, colour } => {
+            backend.fill_polygon(corners.iter().map(whole), &colour.mix(BAND_OPACITY))
+        }
         Shape::Disc { centre, radius, colour } => {
             backend.draw_circle(whole(centre), (radius * PRECISION) as u32, colour, true)
         }

@@ -70,17 +70,22 @@ fn every_recorded_case_agrees() {
 
 #[test]
 fn the_headline_says_what_takes_over_what_cycles_and_what_dies_out() {
-    let cases: [(Value, &str); 6] = [
+    let cases: [(Value, &str); 8] = [
         (json!([[3, 0], [5, 1]]), "`b` takes over, and no kind invades it. `a` dies out."),
         (json!([[-1, 2], [0, 1]]), "`a` and `b` coexist, since each invades the other."),
+        (json!([[-25, 50], [0, 25]]), "`a` and `b` coexist, since each invades the other."),
         (
-            json!([[1, 0], [0, 1]]),
-            "No kind invades another, so none takes over but by drift or from a head start.",
+            json!([[0, 1, 1], [1, 0, 1], [1, 1, 0]]),
+            "`a`, `b` and `c` coexist, since each invades the others.",
         ),
-        (json!([[2, 0], [0, 1]]), "`a` takes over, and no kind invades it. `b` dies out."),
+        (json!([[1, 0], [0, 1]]), "`a` and `b` can last, since no kind invades them."),
         (
-            json!([[0, 0, 1], [0, 0, 1], [-1, -1, 0]]),
-            "`a` and `b` last once in the majority: no kind invades them. `c` dies out.",
+            json!([[4, 0], [3, 3]]),
+            "`b` takes over from this start, and no kind invades it. `a` would last from a head start, since no kind invades it.",
+        ),
+        (
+            json!([[0, 0, 1], [0, 0, 0], [-1, 0, 0]]),
+            "`a` and `b` can last, since no kind invades them. `c` dies out.",
         ),
         (
             json!([[0, -1, 1, 1], [1, 0, -1, 1], [-1, 1, 0, 1], [-1, -1, -1, 0]]),
@@ -108,6 +113,7 @@ fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
         format!("\u{feff}Payoffs, round 2;;;\r\n;;;\r\n{}", continental.replace('\n', "\r\n")),
         format!("sep=;\n{}", continental.replace("1000", "1.000").replace('-', "−")),
         format!("hawk, dove, bourgeois: a contest\n\nplayer{CLEAN}\nSource: a textbook\n"),
+        format!("{CLEAN}\nSource:,a textbook\n"),
         CLEAN.replace(',', "\t"),
         CLEAN.replace(',', " , ").replace('\n', ",,\n"),
         CLEAN.replace("1000.25", "\"1,000.25\""),
@@ -129,8 +135,10 @@ fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
 
 #[test]
 fn a_bad_table_is_refused_with_the_place() {
-    let wide = String::from_iter((0..1001).map(|kind| format!(",k{kind}"))) + "\nk0,1\n";
-    let cases: [(String, &[&str]); 12] = [
+    let wide = String::from_iter((0..1001).map(|kind| format!(",k{kind}"))) + "\nk0" + &",1".repeat(1001);
+    let cases: [(String, &[&str]); 14] = [
+        ("0,-1,1\n1,0,-1\n-1,1,0".to_owned(), &["line 1", "names"]),
+        (",c,d\nc,\"3,3\",\"0,5\"\nd,\"5,0\",\"1,1\"".to_owned(), &["both players' payoffs"]),
         (
             CLEAN.replace("dove,0,1,0.5", "dove,0,1"),
             &["line 3", "row `dove`, column `bourgeois` has no value"],
@@ -198,7 +206,7 @@ fn the_bootstrap_draws_whole_trial_numbers() {
     assert_eq!(sandbox.json(&format!("dynamics out {QUICK} --threads 1")), found);
 
     sandbox.forge("e.toml", "unsure", |_, trial| json!({"payoff.copy.cycle": ([-0.45, 0.55][trial % 2])}));
-    assert_has(&sandbox.run(&format!("dynamics unsure {QUICK}")).out, &["No kind clearly invades"]);
+    assert_has(&sandbox.run(&format!("dynamics unsure {QUICK}")).out, &["More trials are needed"]);
 }
 
 #[test]
@@ -238,7 +246,7 @@ fn a_contest_is_a_league_of_its_entries() {
         );
         sandbox.write(&format!("class/only-{gesture}.py"), bot);
     }
-    sandbox.run("contest rps class --trials 2 --out out");
+    sandbox.run("contest rps --bots class --trials 2 --out out");
     assert_has(
         &sandbox.run(&format!("dynamics out {QUICK}")).out,
         &["`only-paper` takes over", "`only-rock` dies out"],

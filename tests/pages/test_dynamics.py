@@ -18,7 +18,9 @@ def test_a_table_gets_a_headline_and_every_plot(folder, plyground, visit, screen
 
 
 def test_each_setting_of_a_sweep_opens_on_its_plots(plyground, visit):
-    plyground("sweep", "evolution", "--set", "throws=30", "--set", "trials=4", "--no-plots", "--out", "evolved")
+    plyground(
+        "sweep", "evolution", "--set", "throws=30", "--set", "trials=4", "--no-plots", "--out", "evolved"
+    )
     plyground("dynamics", "evolved", "--generations", "100")
     page = visit("evolved/dynamics/dynamics.html")
     expect(page.locator("#settings")).to_be_visible()

@@ -6,6 +6,7 @@ use serde_json::{Value, json};
 
 use super::Dynamics;
 use super::study::Study;
+use super::words::share_of_all;
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::report::page::{self, Field, Grid};
@@ -13,7 +14,7 @@ use crate::report::{Plots, save_plots};
 use crate::stats::Estimate;
 use crate::storage::{files, spreadsheet};
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::{compact, counted, percent, printable};
+use crate::wording::format::{counted, printable, with_decimals};
 
 /// A terminal gets the table of this many kinds.
 const MAX_PRINTED: usize = 20;
@@ -23,13 +24,20 @@ struct KindColumn<'s> {
     name: &'static str,
     heading: &'static str,
     values: &'s [Estimate],
-    show: fn(f64) -> String,
+    /// `None` for a share.
+    decimals: Option<usize>,
+}
+
+impl KindColumn<'_> {
+    fn show(&self, value: f64) -> String {
+        self.decimals.map_or_else(|| share_of_all(value), |decimals| with_decimals(value, decimals))
+    }
 }
 
 impl Study {
     fn columns(&self) -> [KindColumn<'_>; 5] {
         let (figures, share) =
-            (&self.figures, |name, heading, values| KindColumn { name, heading, values, show: percent });
+            (&self.figures, |name, heading, values| KindColumn { name, heading, values, decimals: None });
         [
             share("alpha_rank", "α-rank", &figures.alpha_rank[..]),
             share("moran", "Moran process", &figures.moran),
@@ -39,7 +47,7 @@ impl Study {
                 name: "nash_average",
                 heading: "Nash average",
                 values: &figures.nash_averages,
-                show: compact,
+                decimals: Some((3.0 - self.payoffs.spread().log10().floor()).clamp(0.0, 15.0) as usize),
             },
         ]
     }
@@ -80,8 +88,9 @@ impl Study {
     fn grid(&self) -> Grid {
         let columns = Vec::from_iter(self.columns().into_iter().filter(|column| !column.values.is_empty()));
         let row = |&kind: &usize| {
-            let figures =
-                columns.iter().map(|column| Field::estimate(Some(column.values[kind]), column.show));
+            let figures = columns
+                .iter()
+                .map(|column| Field::estimate(Some(column.values[kind]), |value| column.show(value)));
             [Field::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
         };
         let headings = ["kind"].into_iter().chain(columns.iter().map(|column| column.heading));

@@ -4,6 +4,7 @@ use serde_json::Value;
 
 use super::Dynamics;
 use super::study::Study;
+use super::words::share_of_all;
 use crate::dynamics::{Payoffs, RestPoint, Stability};
 use crate::input::tree::{Table, settings};
 use crate::interface::{Description, Metric};
@@ -146,20 +147,20 @@ impl Dynamics {
         let (shown, figures) = (leading(study, MAX_SERIES), &study.figures);
         let node = |&kind: &usize| {
             let share = figures.alpha_rank[kind];
-            Node { name: study.kinds[kind].clone(), detail: share.show(percent), weight: share.mean }
+            Node { name: study.kinds[kind].clone(), detail: share.show(share_of_all), weight: share.mean }
         };
         let edge = |ends: [usize; 2]| {
             let [resident, mutant] = ends.map(|node| shown[node]);
             let weight = libm::exp(figures.log_fixation[resident * study.kinds.len() + mutant].mean);
             study.invasions.is_invaded_by(resident, mutant).then(|| Edge {
                 ends,
-                label: percent(weight),
+                label: share_of_all(weight),
                 weight,
             })
         };
         let pairs = (0..shown.len()).flat_map(|from| (0..shown.len()).map(move |to| [from, to]));
         let note = format!(
-            "An arrow leads to a kind that invades: one mutant's chance of taking over is {}above the {} of drift, and the width shows it. A disc's area shows α-rank.",
+            "An arrow leads to a kind that {}invades. Its width shows one mutant's chance of taking over, which by drift is {}. A disc's area shows α-rank.",
             if study.resamples.is_empty() { "" } else { "clearly " },
             percent(1.0 / f64::from(self.options.population))
         );
@@ -180,20 +181,30 @@ impl Dynamics {
         let path = game
             .replicator(&Vec::from_iter(three.iter().map(|&kind| study.grids.start[kind])), &times)
             .unwrap_or_default();
-        let rest_point = |RestPoint { mix, stability }| match stability {
-            Stability::Stable => (mix, 0),
-            Stability::Unstable => (mix, 1),
-            Stability::Neutral => (mix, 2),
+        let resampled =
+            Vec::from_iter(study.resamples.iter().map(|(payoffs, _)| payoffs.among(&three).rest_points()));
+        let rest_point = |point: RestPoint| {
+            let is_alike = |other: &RestPoint| {
+                other.stability == point.stability
+                    && other.mix.map(|share| share > 0.0) == point.mix.map(|share| share > 0.0)
+            };
+            let agreeing = resampled.iter().filter(|points| points.iter().any(is_alike)).count();
+            let is_clear = agreeing as f64 >= 0.95 * resampled.len() as f64;
+            match point.stability {
+                Stability::Stable if is_clear => (point.mix, 0),
+                Stability::Unstable if is_clear => (point.mix, 1),
+                _ => (point.mix, 2),
+            }
         };
-        let resampled = study
-            .resamples
-            .iter()
-            .flat_map(|(payoffs, _)| payoffs.among(&three).rest_points().into_iter().skip(3));
-        let scatter = Vec::from_iter(resampled.map(|point| point.mix));
-        let note = format!(
-            "Darker arrows are faster. The bold line goes from the start, at the square, to time {}.",
-            number(study.end())
-        );
+        let scatter = Vec::from_iter(resampled.iter().flat_map(|points| &points[3..]).map(|point| point.mix));
+        let note = if study.stands_still() {
+            "Darker arrows are faster.".to_owned()
+        } else {
+            let end = number(study.end());
+            format!(
+                "Darker arrows are faster. The bold line goes from the start, at the square, to time {end}."
+            )
+        };
         let notes = [&note, "Pale dots are the rest points of the resamples."];
         let title =
             if study.kinds.len() > 3 { "The flow among three kinds alone" } else { "The flow between mixes" };

@@ -15,6 +15,9 @@ pub(super) const RESAMPLES: u64 = 200;
 /// A resample's Moran process is this many times shorter.
 const SHORTENING: u64 = 10;
 
+/// An advantage this small, as a share of the spread of the payoffs, is as good as none.
+const NEGLIGIBLE: f64 = 0.05;
+
 /// In the curve of shares over time.
 const CURVE_STEPS: u32 = 200;
 
@@ -54,6 +57,8 @@ pub(super) struct Study {
     pub ranking: Vec<usize>,
     /// From trials, only the clear ones.
     pub invasions: Invasions,
+    /// For each kind, whether the trials leave room for a mutant with more than a negligible advantage.
+    pub may_be_invaded: Vec<bool>,
     /// Each resample's payoffs, and the kind that it ranks first.
     pub resamples: Vec<(Payoffs, usize)>,
 }
@@ -156,13 +161,23 @@ impl Study {
             nash_averages: estimates(|own| &own.nash_averages),
             moran: estimates(|own| &own.moran),
         };
-        let (count, neutral) = (kinds.len(), -libm::log(options.population.into()));
+        let (count, spread) = (kinds.len(), payoffs.spread());
+        let advantage = |resident: usize, mutant: usize| {
+            let with_margin = |condition: usize| {
+                let of = |payoffs: &Payoffs| payoffs.advantages(resident, mutant)[condition];
+                let replicates = Sample::from_iter(resampled.iter().map(|(_, payoffs)| of(payoffs)));
+                (of(&payoffs), clear_margin(&replicates, units, count * (count - 1) / 2))
+            };
+            (0..2).map(with_margin).find(|(lead, margin)| lead.abs() + margin > 1e-9 * spread)
+        };
         let invasions = Invasions::new(count, |resident, mutant| {
-            let place = resident * count + mutant;
-            let spread = || Sample::from_iter(replicates(|own| &own.log_fixation, place));
-            let lead = found.log_fixation[place] - neutral;
-            lead > 1e-9 && lead > clear_margin(&spread(), units, count * (count - 1) / 2)
+            advantage(resident, mutant).is_some_and(|(lead, margin)| lead > margin)
         });
+        let may_be_invaded = |resident: usize| {
+            let mut advantages = (0..count).filter_map(|mutant| advantage(resident, mutant));
+            advantages.any(|(lead, margin)| lead + margin > NEGLIGIBLE * spread)
+        };
+        let may_be_invaded = (0..count).map(may_be_invaded).collect();
         let resamples =
             resampled.into_iter().map(|(own, payoffs)| (payoffs, ranking(&own.alpha_rank)[0])).collect();
         Ok(Self {
@@ -173,6 +188,7 @@ impl Study {
             figures,
             ranking: ranking(&found.alpha_rank),
             invasions,
+            may_be_invaded,
             resamples,
         })
     }
@@ -189,6 +205,11 @@ impl Study {
     /// The mix at the end of the curve.
     pub fn last_mix(&self) -> &[Estimate] {
         &self.figures.curve[self.figures.curve.len() - self.kinds.len()..]
+    }
+
+    /// Whether the infinite population starts at a rest point.
+    pub fn stands_still(&self) -> bool {
+        self.last_mix().iter().zip(&self.grids.start).all(|(last, first)| (last.mean - first).abs() < 1e-9)
     }
 
     pub fn end(&self) -> f64 {

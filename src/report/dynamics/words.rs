@@ -8,6 +8,9 @@ use crate::wording::suggest::excerpt;
 /// A kind with a smaller share counts as gone.
 const RARE: f64 = 0.01;
 
+/// A kind with a larger share has taken over.
+const DOMINANT: f64 = 0.9;
+
 /// A list names this many, and counts the rest.
 const MAX_NAMED: usize = 8;
 
@@ -20,69 +23,79 @@ impl Study {
         briefly(kinds.iter().map(|&kind| self.name(kind)).collect())
     }
 
-    /// Whether it has gone in the infinite population, all through the second half of the time.
+    /// Whether it has surely gone in the infinite population, all through the second half of the time.
     fn fades(&self, kind: usize) -> bool {
         self.of_kind(&self.figures.curve, kind)
             .skip(self.grids.curve_times.len() / 2)
-            .all(|share| share.mean < RARE)
+            .all(|share| share.high.unwrap_or(share.mean) < RARE)
+    }
+
+    /// Whether it surely ends with most of the infinite population, and is expected to have nearly all.
+    fn takes_over(&self, kind: usize) -> bool {
+        let Estimate { mean, low, .. } = self.last_mix()[kind];
+        mean > DOMINANT && low.unwrap_or(mean) > 0.5
     }
 
     /// What lasts, and then what does not.
     pub fn verdict(&self) -> Vec<String> {
-        let is_rare = |kind: usize| self.figures.alpha_rank[kind].mean < RARE;
-        let mut sinks = self.invasions.sinks(&self.ranking);
-        let clearly = if self.resamples.is_empty() { "" } else { "clearly " };
-        if sinks.len() == self.kinds.len() && self.ranking.iter().all(|&kind| !self.fades(kind)) {
-            return vec![format!(
-                "No kind {clearly}invades another, so none takes over but by drift or from a head start."
-            )];
-        }
-        let dies = |&kind: &usize| {
-            self.fades(kind) && (is_rare(kind) || !sinks.iter().flatten().any(|&own| own == kind))
-        };
+        let sinks = self.invasions.sinks(&self.ranking);
+        let dies = |&kind: &usize| self.fades(kind) && !sinks.contains(&vec![kind]);
         let dying = Vec::from_iter(self.ranking.iter().copied().filter(dies));
-        sinks.retain(|sink| !sink.iter().all(|kind| dying.contains(kind)));
-        let (alone, groups): (Vec<_>, Vec<_>) = sinks.into_iter().partition(|sink| sink.len() == 1);
-        let (mut alone, mut sentences) = (alone.concat(), Vec::new());
-        if let Some(&first) = alone.first().filter(|&&first| groups.is_empty() && self.takes_over(first)) {
-            sentences.push(format!("{} takes over, and no kind {clearly}invades it.", self.name(first)));
-            alone.remove(0);
+        let lasting = sinks.iter().filter(|sink| !sink.iter().all(dies));
+        let (alone, groups): (Vec<_>, Vec<_>) = lasting.partition(|sink| sink.len() == 1);
+        let (winner, others): (Vec<_>, Vec<_>) =
+            alone.iter().map(|sink| sink[0]).partition(|&kind| self.takes_over(kind));
+        let (unsure, stable): (Vec<_>, Vec<_>) = others.iter().partition(|&&kind| self.may_be_invaded[kind]);
+        let (faded, present): (Vec<_>, Vec<_>) = stable.iter().partition(|&&kind| self.fades(kind));
+
+        let clearly = if self.resamples.is_empty() { "" } else { "clearly " };
+        let uninvaded = |kinds: &[usize], fate: &str| {
+            let pronoun = if kinds.len() == 1 { "it" } else { "them" };
+            format!("{} {fate} no kind {clearly}invades {pronoun}.", self.names(kinds))
+        };
+        let from = if others.is_empty() && groups.is_empty() { "" } else { " from this start" };
+        let mut sentences = Vec::new();
+        if !winner.is_empty() {
+            sentences.push(uninvaded(&winner, &format!("takes over{from}, and")));
         }
         sentences.extend(groups.iter().take(3).map(|group| self.cycle(group)));
-        if !alone.is_empty() {
-            let (either, them) = if sentences.is_empty() { ("", "") } else { (" also", " either") };
-            let (verb, pronoun) = if alone.len() == 1 { ("lasts", "it") } else { ("last", "them") };
-            sentences.push(format!(
-                "{}{either} {verb} once in the majority: no kind {clearly}invades {pronoun}{them}.",
-                self.names(&alone)
-            ));
+        if !present.is_empty() {
+            sentences.push(uninvaded(&present, "can last, since"));
+        }
+        if !faded.is_empty() {
+            sentences.push(uninvaded(&faded, "would last from a head start, since"));
+        }
+        if !unsure.is_empty() {
+            sentences
+                .push(format!("More trials are needed to tell whether {} can last.", self.names(&unsure)));
         }
         if !dying.is_empty() {
-            sentences.push(format!(
-                "{} {} out.",
-                self.names(&dying),
-                if dying.len() == 1 { "dies" } else { "die" }
-            ));
+            let verb = if dying.len() == 1 { "dies" } else { "die" };
+            sentences.push(format!("{} {verb} out.", self.names(&dying)));
         }
         sentences
     }
 
-    /// Whether it surely has most of the finite population's time, and ends with most of the infinite one.
-    fn takes_over(&self, kind: usize) -> bool {
-        let Estimate { mean, low, .. } = self.figures.alpha_rank[kind];
-        low.unwrap_or(mean) > 0.5 + 1e-9 && self.last_mix()[kind].mean > 0.5 + 1e-9
-    }
-
     fn cycle(&self, group: &[usize]) -> String {
+        let invades_the_rest = |&mutant: &usize| {
+            group.iter().all(|&resident| resident == mutant || self.invasions.is_invaded_by(resident, mutant))
+        };
+        if group.iter().all(invades_the_rest) {
+            let rest = if group.len() == 2 { "other" } else { "others" };
+            return format!("{} coexist, since each invades the {rest}.", self.names(group));
+        }
         let cycle = self.invasions.cycle(group[0], &self.ranking).unwrap_or_default();
+        if cycle.len() == 2 {
+            return format!(
+                "{} coexist or cycle, since each is invaded by another of them.",
+                self.names(group)
+            );
+        }
         let others = if cycle.len() < group.len() {
             format!(" In all, {} keep replacing each other.", counted(group.len() as u64, "kind"))
         } else {
             String::new()
         };
-        if cycle.len() == 2 {
-            return format!("{} coexist, since each invades the other.{others}", self.names(&cycle));
-        }
         let step = |place: usize| {
             format!("{} invades {}", self.name(cycle[(place + 1) % cycle.len()]), self.name(cycle[place]))
         };
@@ -98,12 +111,13 @@ impl Study {
             briefly(
                 kinds[..common]
                     .iter()
-                    .map(|&kind| format!("{} {}", self.name(kind), shares[kind].show(percent)))
+                    .map(|&kind| format!("{} {}", self.name(kind), shares[kind].show(share_of_all)))
                     .collect(),
             )
         };
         let mut sentences = vec![format!("α-rank: {}.", shares(&self.figures.alpha_rank))];
-        if !self.resamples.is_empty() {
+        let [first, second] = [0, 1].map(|place| self.figures.alpha_rank[self.ranking[place]].mean as f32);
+        if !self.resamples.is_empty() && first > second {
             let agreeing = self.resamples.iter().filter(|&&(_, first)| first == self.ranking[0]).count();
             sentences[0] += &format!(
                 " {} ranks first in {agreeing} of {}.",
@@ -111,12 +125,22 @@ impl Study {
                 counted(self.resamples.len() as u64, "resample")
             );
         }
-        sentences.push(format!(
-            "An infinite population at time {}: {}.",
-            number(self.end()),
-            shares(self.last_mix())
-        ));
+        sentences.push(if self.stands_still() {
+            "An infinite population stays at the start, which is a rest point; --start gives another."
+                .to_owned()
+        } else {
+            format!("An infinite population at time {}: {}.", number(self.end()), shares(self.last_mix()))
+        });
         sentences
+    }
+}
+
+/// Shares can be as small as 1e-300, and a column of them should add up.
+pub(super) fn share_of_all(share: f64) -> String {
+    match share {
+        0.0 | 1.0 | 0.0005..0.9995 => percent(share),
+        ..0.5 => "<0.1%".to_owned(),
+        _ => ">99.9%".to_owned(),
     }
 }
 
