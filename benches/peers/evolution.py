@@ -21,5 +21,5 @@ def moran_steps_a_second(steps: int = 990_000) -> float:
     game = egttools.games.Matrix2PlayerGameHolder(3, payoffs)
     process = egttools.numerical.PairwiseComparisonNumerical(99, game, 1_000_000)
     started = time.perf_counter()
-    process.run(steps, 1.0, 0.01, np.array([33, 33, 33], np.uint64))
-    return steps / (time.perf_counter() - started)
+    states = process.run_with_mutation(steps, 1.0, 0.01, np.array([33, 33, 33], np.uint64))
+    return (len(states) - 1) / (time.perf_counter() - started)
