@@ -69,6 +69,11 @@ class Results:
             if any(isinstance(value, dict) for value in values):
                 tables = [{"kind": value} if isinstance(value, str) else value or {} for value in values]
                 fields |= pd.json_normalize(tables).add_prefix(f"{axis}.").to_dict("list")
+            # pandas cannot group by a dictionary or a list.
+            values[:] = [
+                cell["labels"][axis] if isinstance(value, dict | list) else value
+                for cell, value in zip(cells, values, strict=True)
+            ]
 
         def by_row(by_cell: dict[str, Any]) -> "pd.DataFrame":
             frame = pd.DataFrame(by_cell, index=range(len(cells)))

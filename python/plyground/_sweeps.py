@@ -119,7 +119,7 @@ def _ship(name: str, agent: AgentOrMaker, path: Path) -> str:
         raise RuntimeError("importing an agent starts a sweep; put that under `if __name__ == '__main__':`")
     if isinstance(agent, type) or not hasattr(agent, "act"):
         try:
-            inspect.signature(agent).bind({}, 0)  # type: ignore[arg-type]
+            inspect.signature(agent).bind({}, 0)
         except TypeError:
             raise ValueError(
                 f"the agent `{name}` must be a class or a function that takes (options, seed), or an object with "

@@ -35,6 +35,7 @@ impl Folder {
             json!({
                 "cell": cell.number(),
                 "axes": cell.axes(),
+                "labels": Value::from_iter(cell.settings()),
                 "trials": cell.trials(),
                 "failed": cell.failed(),
                 "estimates": Value::from_iter(summary.metrics().map(estimate)),
