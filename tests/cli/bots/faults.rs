@@ -68,10 +68,6 @@ fn no_bot_outlives_the_host() {
         let mut host = spawn(&sandbox, "--threads 1 --bot-start-timeout 600");
         wait_until(|| sandbox.path("pids").exists());
         signal(&host, end);
-        if end == Signal::HUP {
-            // If the tests run under `nohup`, the host rightly ignores it.
-            signal(&host, Signal::KILL);
-        }
         host.wait().unwrap();
         assert_no_process_is_left(&sandbox);
     }
