@@ -304,7 +304,7 @@ impl<E: Environment> Searched for Owned<E> {
             return Ok(());
         }
         Err(Error::failure(format!(
-            "at d={}, k={} the plain search takes {} for {}, and the pruned one {} for {}; check `is_redundant`, `upper_bound` and `merge_key`",
+            "at d={}, k={} the plain search takes {} for {}, and the pruned one {} for {}; check `is_redundant`, `is_dominated`, `upper_bound` and `merge_key`",
             horizon.depth(),
             horizon.branch_every(),
             plain.0,

@@ -45,10 +45,22 @@ pub trait Searchable: Model<Action: Send> {
         false
     }
 
+    /// Whether an earlier action in [`actions`](Self::actions) is sure to be at least as good as `action` for the
+    /// side to move, over the next `steps` steps and wherever the search branches in them.
+    fn is_dominated(&self, _action: Self::Action, _steps: u32) -> bool {
+        false
+    }
+
     /// A value that no line of `steps` more actions can exceed. A line that is over sooner counts
     /// with the value it ends on.
     fn upper_bound(&self, _steps: u32) -> f64 {
         f64::INFINITY
+    }
+
+    /// How far below [`upper_bound`](Self::upper_bound) the best line of `steps` actions usually ends, if the bound is tight.
+    /// A deep search then tries only lines within that aspiration window, and widens it until it finds one.
+    fn aspiration_window(&self, _steps: u32) -> Option<f64> {
+        None
     }
 
     /// Transposition key. States with equal keys must have the same future, apart from the score so

@@ -2,6 +2,7 @@
 
 use super::astar::AStar;
 use super::mcts::Mcts;
+use super::parallel::Parallel;
 use super::random::Random;
 use super::steady::Steady;
 use super::{Kind, Lookahead, Reference, Settings};
@@ -12,6 +13,7 @@ pub(crate) enum AnySearch<A> {
     Reference(Reference),
     Lookahead(Lookahead<A>),
     Steady(Steady<A>),
+    Parallel(Parallel<A>),
     AStar(AStar<A>),
     Mcts(Mcts<A>),
     Random(Random),
@@ -23,6 +25,7 @@ impl<A: Copy> AnySearch<A> {
             Kind::Reference => Self::Reference(Reference::new(horizon)),
             Kind::Lookahead => Self::Lookahead(Lookahead::new(horizon, budget)),
             Kind::Steady => Self::Steady(Steady::new(horizon, budget)),
+            Kind::Parallel => Self::Parallel(Parallel::new(horizon, budget)),
             Kind::AStar => Self::AStar(AStar::new(budget)),
             Kind::Mcts => Self::Mcts(Mcts::new(horizon, budget, seed)),
             Kind::Random => Self::Random(Random::new(seed)),
@@ -36,6 +39,7 @@ macro_rules! delegate {
             AnySearch::Reference($agent) => $call,
             AnySearch::Lookahead($agent) => $call,
             AnySearch::Steady($agent) => $call,
+            AnySearch::Parallel($agent) => $call,
             AnySearch::AStar($agent) => $call,
             AnySearch::Mcts($agent) => $call,
             AnySearch::Random($agent) => $call,

@@ -28,11 +28,20 @@ pub enum Kind {
     Mcts,
     /// Any action, each as likely.
     Random,
+    /// The choices of [`Lookahead`](Self::Lookahead), with each decision spread over rayon's threads.
+    Parallel,
 }
 
 impl Kind {
-    pub(crate) const ALL: [Self; 6] =
-        [Self::Reference, Self::Lookahead, Self::Steady, Self::AStar, Self::Mcts, Self::Random];
+    pub(crate) const ALL: [Self; 7] = [
+        Self::Reference,
+        Self::Lookahead,
+        Self::Steady,
+        Self::Parallel,
+        Self::AStar,
+        Self::Mcts,
+        Self::Random,
+    ];
 
     /// The name that users type.
     pub fn name(self) -> &'static str {
@@ -43,12 +52,18 @@ impl Kind {
             Self::AStar => "astar",
             Self::Mcts => "mcts",
             Self::Random => "random",
+            Self::Parallel => "parallel",
         }
     }
 
     /// Whether the agent plays the same way whatever its seed.
     pub fn is_deterministic(self) -> bool {
         !matches!(self, Self::Mcts | Self::Random)
+    }
+
+    /// Whether one decision in a game of so many `sides` uses several threads.
+    pub(crate) fn fans_out(self, sides: usize) -> bool {
+        self == Self::Reference || (self == Self::Parallel && sides == 1)
     }
 
     /// The budget that suits it. [`Mcts`](Self::Mcts) spends all of its own on every decision.

@@ -2,7 +2,7 @@
 
 use super::plan::Plan;
 use super::pruned::Pruned;
-use super::{Decision, Horizon};
+use super::{DEFAULT_BUDGET, Decision, Horizon};
 use crate::model::{Agent, Effort, Observer, Searchable};
 
 /// Finds the same action and value as [`Reference`](super::Reference) with far less work.
@@ -18,22 +18,35 @@ pub struct Lookahead<A> {
 
 impl<A: Copy> Lookahead<A> {
     /// An agent that imagines at most `budget` steps for each decision.
+    ///
+    /// A budget below the usual ten million is taken as one that is meant to run out. The choice then
+    /// depends on what is searched first, so the search keeps to one fixed order, and is slower.
     pub fn new(horizon: Horizon, budget: u64) -> Self {
-        Self { search: Pruned::new(horizon, budget), plan: Plan::default(), effort: Effort::default() }
+        Self::of(Pruned::new(horizon, budget, budget >= DEFAULT_BUDGET))
+    }
+
+    /// The fastest search, whatever the budget.
+    pub(super) fn fully_pruned(horizon: Horizon, budget: u64) -> Self {
+        Self::of(Pruned::new(horizon, budget, true))
+    }
+
+    fn of(search: Pruned<A>) -> Self {
+        Self { search, plan: Plan::default(), effort: Effort::default() }
     }
 
     /// The best action in `state`; the earliest of equals.
     pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
-        self.decide_afresh(state, &mut ())
+        self.decide_afresh(state, Effort::default(), &mut ())
     }
 
-    pub(super) fn decide_afresh<M, O>(&mut self, state: &M, observer: &mut O) -> Decision<A>
+    /// `effort` is what this decision has cost already.
+    pub(super) fn decide_afresh<M, O>(&mut self, state: &M, effort: Effort, observer: &mut O) -> Decision<A>
     where
         M: Searchable<Action = A>,
         O: Observer<M> + ?Sized,
     {
         self.plan.replace(std::iter::empty());
-        self.improve_plan(state, None, Effort::default(), observer)
+        self.improve_plan(state, None, effort, observer)
     }
 
     /// Follows the best line that beats `plan_value`, or else the present plan. `effort` is what
@@ -82,7 +95,7 @@ impl<M: Searchable> Agent<M> for Lookahead<M::Action> {
     }
 
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
-        let decision = self.decide_afresh(state, observer);
+        let decision = self.decide_afresh(state, Effort::default(), observer);
         self.announce(state, decision, observer)
     }
 
@@ -98,6 +111,6 @@ pub(crate) fn action_values<M: Searchable>(
     horizon: Horizon,
     budget: u64,
 ) -> Vec<(M::Action, Option<f64>)> {
-    let mut search = Pruned::new(horizon, budget);
+    let mut search = Pruned::new(horizon, budget, true);
     state.actions().map(|action| (action, search.value_of(state, action))).collect()
 }

@@ -4,11 +4,15 @@
 //! rest, and [`Lookahead`] finds the same action and value with far less work.
 
 mod any;
+mod aspiration;
 mod astar;
+mod edge;
 mod horizon;
 mod kind;
+mod layers;
 mod lookahead;
 mod mcts;
+mod parallel;
 mod plan;
 mod pruned;
 mod random;

@@ -1,14 +1,17 @@
-//! Depth-first search of the d/k tree that skips only what cannot change the answer: redundant
-//! actions, lines whose upper bound is no better than a line already found, states that an equal
-//! or richer twin has already explored, and, with two sides, alpha-beta cut-offs.
+//! Depth-first search of the d/k tree that skips only what cannot change the answer: redundant and
+//! dominated actions, lines whose upper bound is no better than a line already found, states that
+//! the transposition table shows an equal or richer twin to have explored, and, with two
+//! sides, alpha-beta cut-offs.
 
 use rustc_hash::FxHashMap;
 
+use super::aspiration::Aspiration;
+use super::edge::{End, Stepper};
 use super::plan::Plan;
 use super::{Horizon, descend};
 use crate::model::{Effort, Observer, Searchable};
 
-/// Caps the merge table at about 40 MiB. A full table costs speed and never exactness.
+/// Caps the transposition table at about 40 MiB. A full table costs speed and never exactness.
 const MAX_MERGE_ENTRIES: usize = 900_000;
 
 /// Clearing a table costs its capacity, so one that a rare large search grew is given back.
@@ -54,14 +57,16 @@ struct Explored {
 pub(super) struct Pruned<A> {
     pub horizon: Horizon,
     budget: u64,
+    /// Whether it also skips dominated actions, and starts with aspiration windows.
+    prunes_fully: bool,
     /// Keyed by the two halves of the merge key, which packs tighter than a `u128`, and the depth.
     explored: FxHashMap<(u64, u64, u32), Explored>,
     choices: Vec<Choice<A>>,
 }
 
 impl<A: Copy> Pruned<A> {
-    pub fn new(horizon: Horizon, budget: u64) -> Self {
-        Self { horizon, budget, explored: FxHashMap::default(), choices: Vec::new() }
+    pub fn new(horizon: Horizon, budget: u64, prunes_fully: bool) -> Self {
+        Self { horizon, budget, prunes_fully, explored: FxHashMap::default(), choices: Vec::new() }
     }
 
     /// Looks for the best line with a value above `floor`. If there is one, it replaces `plan` and
@@ -74,8 +79,7 @@ impl<A: Copy> Pruned<A> {
         effort: &mut Effort,
         observer: &mut O,
     ) -> Option<f64> {
-        let window = Window { floor, ceiling: f64::INFINITY };
-        let line = self.start(effort, observer).choose(state, 0, window);
+        let line = self.search(state, floor, effort, observer, |walk, window| walk.choose(state, 0, window));
         let links = std::iter::successors(Some(self.choices[line.first_choice?]), |link| {
             link.next.map(|next| self.choices[next])
         });
@@ -85,27 +89,61 @@ impl<A: Copy> Pruned<A> {
 
     /// The exact value of one action, or `None` if the budget ran out first.
     pub fn value_of<M: Searchable<Action = A>>(&mut self, state: &M, action: A) -> Option<f64> {
-        let window = Window { floor: f64::NEG_INFINITY, ceiling: f64::INFINITY };
         let mut effort = Effort::default();
-        let line = self.start(&mut effort, &mut ()).follow(state, action, 0, window);
+        let line = self.search(state, f64::NEG_INFINITY, &mut effort, &mut (), |walk, window| {
+            walk.follow(state, action, 0, window)
+        });
         (effort.budget_hits == 0).then_some(line.value)
     }
 
-    fn start<'a, O: ?Sized>(&'a mut self, effort: &'a mut Effort, observer: &'a mut O) -> Walk<'a, A, O> {
+    /// Makes `pass` with ever wider windows, until it finds a line or the window reaches down to `floor`.
+    fn search<M: Searchable<Action = A>, O: ?Sized>(
+        &mut self,
+        state: &M,
+        floor: f64,
+        effort: &mut Effort,
+        observer: &mut O,
+        pass: impl Fn(&mut Walk<A, O>, Window) -> Line,
+    ) -> Line {
+        let (horizon, widest) = (self.horizon, Aspiration::single_pass(floor));
+        let mut aspiration =
+            if self.prunes_fully { Aspiration::new(state, horizon.depth(), floor) } else { widest };
+        // Passes that find nothing leave half of the steps for one that takes any line it can get.
+        let halfway = effort.updates.midpoint(self.budget);
+        loop {
+            self.clear();
+            let limit = if aspiration.is_last_pass() { self.budget } else { halfway };
+            let stepper = Stepper { horizon, limit, effort, observer };
+            let mut walk = Walk { search: self, stepper, highest_cut: f64::NEG_INFINITY, is_spent: false };
+            let line = pass(&mut walk, Window { floor: aspiration.floor(), ceiling: f64::INFINITY });
+            if line.value > aspiration.floor() || aspiration.is_last_pass() {
+                effort.budget_hits = walk.is_spent.into();
+                return line;
+            }
+            if walk.is_spent {
+                aspiration = widest;
+            } else if !aspiration.widen(walk.highest_cut) {
+                return line;
+            }
+        }
+    }
+
+    fn clear(&mut self) {
         if self.explored.capacity() > MERGE_ENTRIES_KEPT.max(8 * self.explored.len()) * 2 {
             self.explored = FxHashMap::default();
         }
         self.explored.clear();
         self.choices.clear();
-        Walk { search: self, effort, observer }
     }
 }
 
-/// One decision in progress.
+/// One pass in progress.
 struct Walk<'a, A, O: ?Sized> {
     search: &'a mut Pruned<A>,
-    effort: &'a mut Effort,
-    observer: &'a mut O,
+    stepper: Stepper<'a, O>,
+    /// The highest bound or value that a line was left at.
+    highest_cut: f64,
+    is_spent: bool,
 }
 
 impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
@@ -115,10 +153,10 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
         M: Searchable<Action = A>,
         O: Observer<M>,
     {
-        let minimises = state.minimises();
-        let bound = state.upper_bound(self.search.horizon.depth() - depth);
+        let (minimises, steps_left) = (state.minimises(), self.search.horizon.depth() - depth);
+        let bound = state.upper_bound(steps_left);
         if bound <= window.floor {
-            return Line::ending(window.floor);
+            return self.cut(bound, window);
         }
         let mut best = None;
         let mut actions = state.actions().filter(|&action| !state.is_redundant(action)).peekable();
@@ -126,9 +164,12 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
             return self.leaf(state, window);
         }
         for action in actions {
+            if self.search.prunes_fully && state.is_dominated(action, steps_left) {
+                continue;
+            }
             let line = self.follow(state, action, depth, window);
             // A line cut short is still a real one for a lone player, but may have missed a reply.
-            if self.is_spent() && M::SIDES > 1 {
+            if self.is_spent && M::SIDES > 1 {
                 break;
             }
             if minimises && line.value < window.ceiling {
@@ -138,7 +179,7 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
                 window.floor = line.value;
                 best = Some((action, line));
             }
-            if self.is_spent() || window.floor >= window.ceiling.min(bound) {
+            if self.is_spent || window.floor >= window.ceiling.min(bound) {
                 break;
             }
         }
@@ -155,27 +196,16 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
         M: Searchable<Action = A>,
         O: Observer<M>,
     {
-        let horizon = self.search.horizon;
-        let next_choice = horizon.next_choice::<M>(start_depth);
         let mut state = start.clone();
-        for depth in start_depth + 1..=next_choice {
-            if self.effort.updates >= self.search.budget {
-                self.effort.budget_hits = 1;
-                return Line::ending(window.floor);
-            }
-            let is_first = depth == start_depth + 1;
-            state.step(if is_first { action } else { state.default_action() });
-            self.effort.updates += 1;
-            self.observer.imagined(depth, &state);
-            if depth == horizon.depth() || state.is_over() {
-                return self.leaf(&state, window);
-            }
-            // The price of an action shows at once, so most losing lines end here.
-            if is_first && depth < next_choice && state.upper_bound(horizon.depth() - depth) <= window.floor {
-                return Line::ending(window.floor);
+        match self.stepper.follow(&mut state, action, start_depth, window.floor) {
+            End::Choice(depth) => descend(|| self.choose_unless_explored(&state, depth, window)),
+            End::Leaf => self.leaf(&state, window),
+            End::Cut(bound) => self.cut(bound, window),
+            End::Spent => {
+                self.is_spent = true;
+                Line::ending(window.floor)
             }
         }
-        descend(|| self.choose_unless_explored(&state, next_choice, window))
     }
 
     fn choose_unless_explored<M>(&mut self, state: &M, depth: u32, window: Window) -> Line
@@ -200,11 +230,18 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
     }
 
     fn leaf(&mut self, state: &impl Searchable, window: Window) -> Line {
-        self.effort.leaves += 1;
-        Line::ending(state.value().max(window.floor).min(window.ceiling))
+        self.stepper.effort.leaves += 1;
+        let value = state.value();
+        if value <= window.floor {
+            return self.cut(value, window);
+        }
+        // This pass is the last, so it need not leave steps for another.
+        self.stepper.limit = self.search.budget;
+        Line::ending(value.min(window.ceiling))
     }
 
-    fn is_spent(&self) -> bool {
-        self.effort.budget_hits > 0
+    fn cut(&mut self, bound: f64, window: Window) -> Line {
+        self.highest_cut = self.highest_cut.max(bound);
+        Line::ending(window.floor)
     }
 }

@@ -28,7 +28,7 @@ impl<A: Copy> Steady<A> {
         O: Observer<M> + ?Sized,
     {
         if M::SIDES > 1 {
-            return self.lookahead.decide_afresh(state, observer);
+            return self.lookahead.decide_afresh(state, Effort::default(), observer);
         }
         self.lookahead.plan.advance();
         let mut depth = 0;

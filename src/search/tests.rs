@@ -5,10 +5,12 @@ use proptest::test_runner::{Config, RngSeed};
 use rand::RngExt;
 
 use super::astar::AStar;
+use super::layers::Layers;
 use super::mcts::Mcts;
+use super::parallel::Parallel;
 use super::steady::Steady;
-use super::{DEFAULT_BUDGET, Horizon, Lookahead, Reference, action_values, evaluate_action};
-use crate::model::{Agent, Model, Searchable, Seed};
+use super::{DEFAULT_BUDGET, Decision, Horizon, Lookahead, Reference, action_values, evaluate_action};
+use crate::model::{Agent, Effort, Model, Searchable, Seed};
 
 /// A walk through a small random graph, so that lines meet again and values often tie.
 #[derive(Debug, Clone)]
@@ -67,6 +69,18 @@ impl<const SIDES: u32> Searchable for Walk<SIDES> {
         (self.earned + MOST_EARNED_A_STEP * steps as i32).into()
     }
 
+    fn aspiration_window(&self, _steps: u32) -> Option<f64> {
+        self.graph.rng().random_bool(0.7).then_some(0.5)
+    }
+
+    fn is_dominated(&self, action: u32, _steps: u32) -> bool {
+        let [mut first, mut this] = [self.clone(), self.clone()];
+        first.step(0);
+        this.step(action);
+        let gain = if self.minimises() { first.earned - this.earned } else { this.earned - first.earned };
+        action > 0 && this.node == first.node && gain <= 0
+    }
+
     fn merge_key(&self) -> Option<u128> {
         Some(self.node.into())
     }
@@ -76,7 +90,11 @@ fn agrees_with_reference(state: &impl Searchable<Action = u32>, horizon: Horizon
     let (plain, fast) =
         (Reference::new(horizon).decide(state), Lookahead::new(horizon, DEFAULT_BUDGET).decide(state));
     assert_eq!((fast.action, fast.value), (plain.action, plain.value));
-    assert!(fast.effort.updates <= plain.effort.updates);
+    let in_fixed_order = Lookahead::new(horizon, DEFAULT_BUDGET - 1).decide(state);
+    assert_eq!((in_fixed_order.action, in_fixed_order.value), (plain.action, plain.value));
+    assert!(in_fixed_order.effort.updates <= plain.effort.updates);
+    let parallel = Parallel::new(horizon, DEFAULT_BUDGET).decide(state);
+    assert_eq!((parallel.action, parallel.value), (plain.action, plain.value));
     for (action, value) in action_values(state, horizon, DEFAULT_BUDGET) {
         assert_eq!(value, Some(evaluate_action(state, action, 0, horizon).value));
     }
@@ -96,6 +114,14 @@ proptest! {
         let horizon = Horizon::new(depth, branch_every).unwrap();
         agrees_with_reference(&Walk::<1>::new(seed), horizon);
         agrees_with_reference(&Walk::<2>::new(seed), horizon);
+    }
+
+    #[test]
+    fn the_breadth_first_search_agrees_with_reference(seed: u64, depth in 1..11_u32, branch_every in 1..4_u32) {
+        let (state, horizon) = (Walk::<1>::new(seed), Horizon::new(depth, branch_every).unwrap());
+        let plain = Reference::new(horizon).decide(&state);
+        let best = Layers::new(horizon, DEFAULT_BUDGET, Effort::default()).best_leaf(state).unwrap();
+        prop_assert_eq!((best.first_action as u32, best.value), (plain.action, plain.value));
     }
 
     #[test]
@@ -127,11 +153,15 @@ proptest! {
     #[test]
     fn a_budget_is_kept_and_only_a_reported_one_changes_the_answer(seed: u64, budget in 1..200_u64) {
         let (state, horizon) = (Walk::<1>::new(seed), Horizon::new(7, 1).unwrap());
-        let mut agent = Lookahead::new(horizon, budget);
-        let value = agent.decide(&state).value;
-        let effort = Agent::<Walk<1>>::effort(&agent);
-        prop_assert!(effort.updates <= budget);
-        prop_assert!(effort.budget_hits == 1 || value == Reference::new(horizon).decide(&state).value);
+        let decisions = [
+            Lookahead::new(horizon, budget).decide(&state),
+            Lookahead::fully_pruned(horizon, budget).decide(&state),
+            Parallel::new(horizon, budget).decide(&state),
+        ];
+        for Decision { value, effort, .. } in decisions {
+            prop_assert!(effort.updates <= budget);
+            prop_assert!(effort.budget_hits == 1 || value == Reference::new(horizon).decide(&state).value);
+        }
     }
 }
 

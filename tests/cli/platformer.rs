@@ -59,6 +59,9 @@ fn depth_measures_each_setting_and_skips_what_would_never_end() {
     );
     assert_has(rows[2]["skipped"].as_str().unwrap(), &["e11 updates"]);
     assert_has(&sandbox.read("out/time.svg"), &["reference", "30 Hz"]);
+    assert_eq!([&rows[0]["speedup_of"], &rows[1]["speedup_of"]], ["one_decision", "many_at_once"]);
+    assert_has(&sandbox.read("out/speedup.svg"), &["reference: one decision", "lookahead: many at once"]);
+    assert_has(&sandbox.run("depth --agent parallel -d 12 --states 3").out, &["×  one decision"]);
 }
 
 #[test]

@@ -17,6 +17,24 @@ const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(600);
 const LEAST_REPEATS: u32 = 3;
 
+/// What the threads share.
+#[derive(Debug, Clone, Copy, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Shared {
+    OneDecision,
+    /// Each thread makes decisions of its own.
+    ManyAtOnce,
+}
+
+impl Shared {
+    pub fn words(self) -> &'static str {
+        match self {
+            Self::OneDecision => "one decision",
+            Self::ManyAtOnce => "many at once",
+        }
+    }
+}
+
 /// Means for one decision.
 #[derive(Debug, Serialize)]
 pub(super) struct Measured {
@@ -28,6 +46,7 @@ pub(super) struct Measured {
     pub seconds_p99: f64,
     /// Of all threads over one.
     pub speedup: f64,
+    pub speedup_of: Shared,
     pub budget_hits: u64,
     /// The agent plans its whole route in its first decision, and the figures are of that.
     pub searches_once: bool,
@@ -115,6 +134,7 @@ impl Bench {
             seconds: total(&alone) / count as f64,
             seconds_p99: sorted[(count * 99).div_ceil(100) - 1],
             speedup: total(&alone) / total(&together) * if fans_out { 1.0 } else { threads as f64 },
+            speedup_of: if fans_out { Shared::OneDecision } else { Shared::ManyAtOnce },
             budget_hits: effort.budget_hits,
             searches_once,
             each: alone,

@@ -31,11 +31,11 @@ const MAX_ROWS: f64 = 1e4;
 
 /// Benchmark search depth: updates, time and thread speed-up over d and k
 ///
-/// Every agent decides in the same states, taken from real play. The speed-up of `reference` is
-/// that of one decision; for the serial agents it is that of running several at once, as a sweep does.
+/// Every agent decides in the same states, taken from real play. The speed-up of `reference` and `parallel` is
+/// that of one decision; for the serial agents it is that of making many at once, as a sweep does.
 #[derive(Debug, clap::Args)]
 #[command(
-    after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase\n  plyground depth --game shuffleboard -d 1,2,3"
+    after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase\n  plyground depth --agent lookahead,parallel -d 300\n  plyground depth --game shuffleboard -d 1,2,3"
 )]
 pub(super) struct Args {
     /// The game, which must be one that can be searched
@@ -128,10 +128,8 @@ impl Args {
         let bar = progress::bar(rows.len() as u64, "settings");
         for (row, setup) in &mut rows {
             bar.set_message(format!("{} d={} k={}", row.agent, row.d, row.k));
-            row.measured = setup
-                .as_deref()
-                .map(|setup| bench.measure(setup, row.agent == Kind::Reference.name()))
-                .transpose()?;
+            let fans_out = row.agent.parse::<Kind>().is_ok_and(|kind| kind.fans_out(pilots.len()));
+            row.measured = setup.as_deref().map(|setup| bench.measure(setup, fans_out)).transpose()?;
             bar.inc(1);
         }
         drop(bar);

@@ -51,6 +51,7 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
         "99% within",
         "vs reference",
         &speedup,
+        "for",
         "",
     ]);
     for row in rows {
@@ -65,6 +66,7 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
                 p99,
                 ratio,
                 format!("{:.2}×", measured.speedup),
+                measured.speedup_of.words().to_owned(),
             ]
         });
         let cut_short = row
@@ -91,7 +93,8 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
     };
     let verdicts: String = deepest.iter().map(verdict).collect();
     format!(
-        "{table}\nUpdates and time are for one decision on one thread. For its 99%, `reference` has all threads.\n\
+        "{table}\nUpdates and time are for one decision on one thread. For its 99%, an agent that spreads one decision has all threads.\n\
+         A speed-up for many at once is what a sweep gains: no single decision gets quicker.\n\
          The deepest search that keeps 30 frames a second in 99% of decisions:{verdicts}"
     )
 }
@@ -107,7 +110,17 @@ pub(super) fn plots(
         [rows.iter().map(|row| row.d).min(), rows.iter().map(|row| row.d).max()]
             .map(|d| (f64::from(d.unwrap_or(0)), level))
     };
-    let plot = |title: &str, label: &str, style, guide: Option<(&str, f64)>, value: fn(&Measured) -> f64| {
+    let names = Vec::from_iter(agents.iter().map(ToString::to_string));
+    let with_what_is_shared = |agent: &String| {
+        let measured = rows.iter().filter(|row| row.agent == *agent).find_map(|row| row.measured.as_ref());
+        measured.map_or_else(|| agent.clone(), |measured| format!("{agent}: {}", measured.speedup_of.words()))
+    };
+    let plot = |title: &str,
+                label: &str,
+                names: &[String],
+                style,
+                guide: Option<(&str, f64)>,
+                value: fn(&Measured) -> f64| {
         let marks = |agent, k| {
             curve(rows, agent, k)
                 .filter_map(|row| Some(Mark::at(row.d.into(), Estimate::bare(value(row.measured.as_ref()?)))))
@@ -125,11 +138,7 @@ pub(super) fn plots(
             },
             x: vec![Quantity::new(d_label, Style::Plain)],
             y: Quantity::new(label, style),
-            legend: Legend {
-                title: "agent".to_owned(),
-                names: agents.iter().map(ToString::to_string).collect(),
-                is_ordered: false,
-            },
+            legend: Legend { title: "agent".to_owned(), names: names.to_vec(), is_ordered: false },
             panels: intervals.iter().take(12).map(panel).collect(),
             is_joined: true,
             guide: guide.map(|(name, level)| (name.to_owned(), ends(level))),
@@ -143,6 +152,7 @@ pub(super) fn plots(
             plot(
                 "Time for a decision by depth",
                 "time on one thread",
+                &names,
                 Style::Time,
                 Some(("a frame at 30 Hz", FRAME_SECONDS)),
                 |measured| measured.seconds,
@@ -150,15 +160,20 @@ pub(super) fn plots(
         ),
         (
             "updates",
-            plot("Updates for a decision by depth", "model updates", Style::Wide, None, |measured| {
+            plot("Updates for a decision by depth", "model updates", &names, Style::Wide, None, |measured| {
                 measured.updates
             }),
         ),
         (
             "speedup",
-            plot(&speedup, "speed over one thread (×)", Style::Plain, Some(("no gain", 1.0)), |measured| {
-                measured.speedup
-            }),
+            plot(
+                &speedup,
+                "speed over one thread (×)",
+                &Vec::from_iter(names.iter().map(with_what_is_shared)),
+                Style::Plain,
+                Some(("no gain", 1.0)),
+                |measured| measured.speedup,
+            ),
         ),
     ]
 }

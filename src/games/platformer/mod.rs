@@ -7,7 +7,7 @@
 //!
 //! let level = Generator::default().level(Seed::new(1));
 //! let world = World::new(level, Physics::default(), Weights::default())?;
-//! let mut agent = Kind::Steady.build(Settings::new(35, 6, 1_000_000)?, Seed::new(1));
+//! let mut agent = Kind::Steady.build(Settings::new(35, 6, 10_000_000)?, Seed::new(1));
 //! assert_eq!(Episode::new(&world, None).finish(agent.as_mut()), Outcome::Won);
 //! # Ok::<(), plyground::Error>(())
 //! ```
@@ -15,6 +15,7 @@
 mod action;
 mod art;
 mod body;
+mod bounds;
 mod environment;
 mod episode;
 mod generate;

@@ -4,7 +4,9 @@ use arrayvec::ArrayVec;
 use smallvec::SmallVec;
 
 use super::action::Action;
-use super::body::{Body, Size, TILE};
+use super::body::{Body, Extent, Size, TILE};
+use super::level::{Level, Square};
+use super::physics::Motion;
 use super::score::{Counters, to_points};
 use super::world::World;
 use crate::model::Model;
@@ -162,12 +164,18 @@ impl<'w> Platformer<'w> {
             self.counters.jumps += 1;
         }
         if action == Action::RunAndShoot && !self.fireballs.is_full() {
-            // From the runner's own space, so that it never starts inside a wall.
-            let x = self.runner.x + motion.runner.width - FIREBALL.width;
-            let y = self.runner.y + (motion.runner.height - FIREBALL.height).max(0);
-            self.fireballs.push(Body { x, y, vx: motion.fireball, vy: 0 });
+            self.fireballs.push(self.new_fireball());
             self.counters.fireballs += 1;
         }
+    }
+
+    /// It starts in the runner's own space, and so never inside a wall.
+    #[inline]
+    pub(super) fn new_fireball(&self) -> Body {
+        let motion = &self.world.motion;
+        let x = self.runner.x + motion.runner.width - FIREBALL.width;
+        let y = self.runner.y + (motion.runner.height - FIREBALL.height).max(0);
+        Body { x, y, vx: motion.fireball, vy: 0 }
     }
 
     #[inline]
@@ -175,9 +183,7 @@ impl<'w> Platformer<'w> {
         while let Some(square) = self.world.level.goombas.get(self.woken)
             && square.column * TILE <= self.runner.x + SIGHT
         {
-            let x = square.column * TILE + (TILE - GOOMBA.width) / 2;
-            // Falling, until its first step finds the floor.
-            self.goombas.push(Body { x, y: square.row * TILE, vx: -self.world.motion.goomba, vy: -1 });
+            self.goombas.push(waking_goomba(*square, &self.world.motion));
             self.woken += 1;
         }
     }
@@ -189,16 +195,7 @@ impl<'w> Platformer<'w> {
         let is_gone = |goomba: &Body| (goomba.x < rearmost) | goomba.has_left_the_bottom(GOOMBA);
         let mut any_gone = false;
         for goomba in self.goombas.iter_mut() {
-            // Within the same columns it meets no new wall and loses no floor.
-            if goomba.vy == 0 && goomba.keeps_its_columns(GOOMBA) {
-                goomba.x += i32::from(goomba.vx);
-            } else {
-                if goomba.advance(GOOMBA, level) {
-                    goomba.vx = -goomba.vx;
-                }
-                goomba.pull_down(motion);
-                goomba.rise_or_fall(GOOMBA, level);
-            }
+            goomba.walk(motion, level);
             any_gone |= is_gone(goomba);
         }
         if any_gone {
@@ -212,20 +209,14 @@ impl<'w> Platformer<'w> {
     fn fly(&mut self, index: usize) -> bool {
         let World { level, motion, .. } = self.world;
         let fireball = &mut self.fireballs[index];
-        let before = *fireball;
-        let hit_wall = fireball.advance(FIREBALL, level);
-        fireball.pull_down(motion);
-        if fireball.rise_or_fall(FIREBALL, level) {
-            fireball.vy = motion.fireball_bounce;
-        }
-        let flame = fireball.swept_from(&before, FIREBALL);
+        let (flame, flies_on) = fireball.fly(motion, level);
         let touched = self.goombas.iter().enumerate().filter(|(_, goomba)| flame.touches(goomba, GOOMBA));
         if let Some((victim, _)) = touched.min_by_key(|(_, goomba)| goomba.x) {
             self.goombas.remove(victim);
             self.counters.torched += 1;
             return false;
         }
-        !hit_wall && !fireball.has_left_the_bottom(FIREBALL) && (fireball.x - self.runner.x).abs() <= SIGHT
+        flies_on && (fireball.x - self.runner.x).abs() <= SIGHT
     }
 
     #[inline]
@@ -243,6 +234,42 @@ impl<'w> Platformer<'w> {
             self.runner.vy = motion.bounce;
             self.grounded = false;
         }
+    }
+}
+
+/// It is falling, until its first step finds the floor.
+#[inline]
+pub(super) fn waking_goomba(square: Square, motion: &Motion) -> Body {
+    let x = square.column * TILE + (TILE - GOOMBA.width) / 2;
+    Body { x, y: square.row * TILE, vx: -motion.goomba, vy: -1 }
+}
+
+impl Body {
+    /// Moves a goomba.
+    #[inline]
+    pub(super) fn walk(&mut self, motion: &Motion, level: &Level) {
+        // Within the same columns it meets no new wall and loses no floor.
+        if self.vy == 0 && self.keeps_its_columns(GOOMBA) {
+            self.x += i32::from(self.vx);
+            return;
+        }
+        if self.advance(GOOMBA, level) {
+            self.vx = -self.vx;
+        }
+        self.pull_down(motion);
+        self.rise_or_fall(GOOMBA, level);
+    }
+
+    /// Moves a fireball. Returns the space that it burns, and whether it has met neither a wall nor a pit.
+    #[inline]
+    pub(super) fn fly(&mut self, motion: &Motion, level: &Level) -> (Extent, bool) {
+        let before = *self;
+        let hit_wall = self.advance(FIREBALL, level);
+        self.pull_down(motion);
+        if self.rise_or_fall(FIREBALL, level) {
+            self.vy = motion.fireball_bounce;
+        }
+        (self.swept_from(&before, FIREBALL), !hit_wall && !self.has_left_the_bottom(FIREBALL))
     }
 }
 

@@ -5,12 +5,18 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::action::Action;
 use super::body::{Body, TILE};
-use super::model::{FIREBALL, GOOMBA, Platformer, SIGHT, Status};
+use super::model::{Platformer, Status};
 use super::score::to_points;
 use crate::model::Searchable;
 
 /// Far above any score, and small enough that a float still tells neighbouring frames apart.
 const DECIDED: f64 = 1e15;
+
+/// A good line jumps about this often.
+const FRAMES_PER_JUMP: u32 = 30;
+
+/// From this many frames on, a window wide enough for a missed goomba costs more than a second pass.
+const LONG_LINE: u32 = 150;
 
 /// A search value in words.
 #[derive(Debug, Clone, Copy, PartialEq, serde::Serialize)]
@@ -64,6 +70,12 @@ impl Searchable for Platformer<'_> {
         }
     }
 
+    /// A fireball that hits nothing only costs.
+    #[inline]
+    fn is_dominated(&self, action: Action, steps: u32) -> bool {
+        action == Action::RunAndShoot && self.world.tariff.fireballs <= 0 && !self.shot_may_hit(steps)
+    }
+
     #[inline]
     fn upper_bound(&self, steps: u32) -> f64 {
         if self.status != Status::Running {
@@ -82,6 +94,17 @@ impl Searchable for Platformer<'_> {
                 + for_actions
                 + self.most_from_kills(steps_wide),
         )
+    }
+
+    /// The bound forgets the jumps that obstacles need, and often counts a goomba that is out of reach.
+    fn aspiration_window(&self, steps: u32) -> Option<f64> {
+        if self.world.frames_to_goal(self.runner.x) <= steps {
+            return Some(1.0);
+        }
+        let tariff = &self.world.tariff;
+        let jumps = tariff.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
+        let kill = if steps < LONG_LINE { tariff.torched.max(tariff.stomped).max(0) } else { 0 };
+        Some(to_points((jumps + kill).max(tariff.position.abs())))
     }
 
     #[inline]
@@ -103,49 +126,5 @@ impl Searchable for Platformer<'_> {
         let Body { x, y, vy, .. } = self.runner;
         let [column, row] = [x, y].map(|units| u64::from((units / (TILE / 4)).cast_unsigned()));
         Some(column << 40 ^ row << 16 ^ u64::from((vy / (TILE / 8) as i16).cast_unsigned()))
-    }
-}
-
-impl Platformer<'_> {
-    /// No line of `steps` frames gains more than this from kills, in thousandths of a point, once
-    /// the ground that they cost is taken off.
-    #[inline]
-    fn most_from_kills(&self, steps: i64) -> i64 {
-        let (motion, tariff) = (&self.world.motion, &self.world.tariff);
-        let (run, walk, fly) = (i64::from(motion.run), i64::from(motion.goomba), i64::from(motion.fireball));
-        let in_flight = self.fireballs.iter().map(|fireball| fireball.x);
-        let front = self.runner.x + motion.runner.width;
-        let reach = i64::from(in_flight.clone().fold(front, |most, x| most.max(x + FIREBALL.width)))
-            + (run.max(fly) + walk) * steps;
-        let rear = in_flight.fold(self.runner.x.min(front - FIREBALL.width), i32::min);
-
-        let (mut ahead, mut behind, mut least_gap) = (0, 0, i64::MAX);
-        for goomba in &self.goombas {
-            let gap = i64::from(rear - (goomba.x + GOOMBA.width));
-            if gap < 0 {
-                ahead += i64::from(i64::from(goomba.x) < reach);
-            } else if gap < walk * steps {
-                behind += 1;
-                least_gap = least_gap.min(gap);
-            }
-        }
-        let last_to_wake = reach.min(i64::from(self.runner.x + SIGHT) + run * steps);
-        let asleep = self.world.level.goombas[self.woken..].iter();
-        ahead += asleep.take_while(|square| i64::from(square.column * TILE) <= last_to_wake).count() as i64;
-
-        // Each torching uses up a fireball, and only those in flight are paid for already.
-        let from_kills = |kills: i64| {
-            let prepaid = kills.min(self.fireballs.len() as i64);
-            let gain = |fireball_cost: i64| (tariff.torched + fireball_cost).max(tariff.stomped).max(0);
-            prepaid * gain(0) + (kills - prepaid) * gain(tariff.fireballs.min(0))
-        };
-        if behind == 0 {
-            return from_kills(ahead);
-        }
-        // A goomba behind can only be killed if a wall holds the runner until it catches up. Slow
-        // fireballs void that argument, since they fall back to meet it.
-        let frames_held = if fly >= run && run >= walk { least_gap / walk } else { 0 };
-        let pixels_lost = frames_held * run * motion.tile_pixels / i64::from(TILE);
-        from_kills(ahead).max(from_kills(ahead + behind) - pixels_lost * tariff.position.max(0))
     }
 }

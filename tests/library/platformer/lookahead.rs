@@ -135,6 +135,24 @@ proptest! {
 proptest! {
     #![proptest_config(crate::seeded(100))]
 
+    /// Too deep for `reference`, so the oracle is the search that a lower budget keeps to.
+    #[test]
+    fn deep_searches_agree_on_any_number_of_threads(
+        seed: u64, frames in 0..60_u32, depth in 40..90_u32, branch_every in 5..9_u32, weights in weights(), physics in physics()
+    ) {
+        let world = World::new(level(seed), physics, weights).unwrap();
+        let (state, settings) = (state_from_play(&world, seed, frames), Settings::new(depth, branch_every, AMPLE).unwrap());
+        let [plain, fast] = [AMPLE - 1, AMPLE].map(|budget| Lookahead::new(settings.horizon, budget).decide(&state));
+        prop_assert_eq!((fast.action, fast.value), (plain.action, plain.value));
+        let [one, three] = [1, 3].map(|threads| {
+            let mut agent = Kind::Parallel.build(settings, Seed::new(1));
+            let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            (pool.install(|| agent.act(&state)), agent.effort())
+        });
+        prop_assert_eq!(one, three);
+        prop_assert_eq!(one.0, plain.action);
+    }
+
     #[test]
     fn a_stepped_clone_leaves_its_original_untouched(seed: u64, frames in 0..100_u32, actions in prop::collection::vec(0..3_usize, 1..40)) {
         let world = World::new(level(seed), Physics::default(), Weights::default()).unwrap();
@@ -152,11 +170,15 @@ proptest! {
 fn lookahead_makes_the_pinned_updates_over_a_whole_level() {
     let level = Generator::new(5.0, 100).unwrap().level(Seed::new(1));
     let world = World::new(level, Physics::default(), Weights::default()).unwrap();
-    let updates = [(12, 4), (35, 6), (60, 6)].map(|(depth, branch_every)| {
-        let mut agent =
-            Kind::Lookahead.build(Settings::new(depth, branch_every, AMPLE).unwrap(), Seed::new(1));
-        Episode::new(&world, None).finish(agent.as_mut());
-        agent.effort().updates
-    });
-    assert_eq!(updates, [3_756, 20_001, 65_131]);
+    let updates = |budget| {
+        [(12, 4), (35, 6), (60, 6)].map(|(depth, branch_every)| {
+            let settings = Settings::new(depth, branch_every, budget).unwrap();
+            let mut agent = Kind::Lookahead.build(settings, Seed::new(1));
+            Episode::new(&world, None).finish(agent.as_mut());
+            agent.effort().updates
+        })
+    };
+    assert_eq!(updates(AMPLE), [0, 0, 0]);
+    // These may never change: they decide where a lower budget runs out, and so how the agent plays.
+    assert_eq!(updates(AMPLE - 1), [3_756, 20_001, 65_131]);
 }

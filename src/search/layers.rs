@@ -1,0 +1,231 @@
+//! Breadth-first branch and bound over the d/k tree, for one side.
+//!
+//! The states of one layer of choices are expanded side by side, against the same floor, and then
+//! merged in their order. So the work does not depend on the number of threads.
+
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
+use super::Horizon;
+use super::aspiration::Aspiration;
+use super::edge::{End, Stepper};
+use crate::model::{Effort, Searchable};
+
+/// Fewer states than this take less time to expand than to hand to another thread.
+const MIN_STATES_PER_TASK: usize = 4;
+
+/// With more than one, a thread that is done early can take over from another.
+const TASKS_PER_THREAD: usize = 2;
+
+/// The search gives up rather than store a layer that could outgrow this.
+const MAX_LAYER_BYTES: usize = 32 << 20;
+
+/// A value, and the place among the root's actions of the one that leads to it.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Reached {
+    pub value: f64,
+    pub first_action: usize,
+}
+
+impl Reached {
+    /// What a line that starts with the action in this place has to exceed: an earlier action wins a tie.
+    fn floor_for(self, first_action: usize) -> f64 {
+        if first_action < self.first_action { self.value.next_down() } else { self.value }
+    }
+
+    fn raise(&mut self, other: Self) {
+        if other.value > self.floor_for(other.first_action) {
+            *self = other;
+        }
+    }
+}
+
+/// A state to expand. It is borrowed mutably because a model is `Send` but need not be `Sync`.
+struct Parent<'s, M> {
+    /// `None` once a richer twin has taken its place.
+    state: Option<&'s mut M>,
+    reached: Reached,
+}
+
+/// What merging needs of a state. It is stored apart, so that states stay in their own thread's cache.
+struct Summary {
+    key: Option<u128>,
+    reached: Reached,
+    actions: usize,
+}
+
+/// What one task makes of its part of a layer. The alignment keeps tasks off each other's cache lines.
+#[repr(align(128))]
+struct Expansion<M> {
+    states: Vec<M>,
+    summaries: Vec<Summary>,
+    best: Reached,
+    highest_cut: f64,
+    effort: Effort,
+}
+
+impl<M: Searchable> Expansion<M> {
+    fn new() -> Self {
+        let (best, effort) = Default::default();
+        Self { states: Vec::new(), summaries: Vec::new(), best, highest_cut: f64::NEG_INFINITY, effort }
+    }
+
+    fn fill(&mut self, parents: &[Parent<M>], depth: u32, horizon: Horizon, best: Reached) {
+        self.states.clear();
+        self.summaries.clear();
+        (self.best, self.highest_cut, self.effort) = (best, f64::NEG_INFINITY, Effort::default());
+        let steps_left = horizon.depth() - depth;
+        for Parent { state, reached } in parents {
+            let Some(parent) = state.as_deref() else { continue };
+            let mut has_actions = false;
+            for (place, action) in parent.actions().enumerate() {
+                if !parent.is_redundant(action) && !parent.is_dominated(action, steps_left) {
+                    let first_action = if depth == 0 { place } else { reached.first_action };
+                    self.follow(parent, action, first_action, depth, horizon, best.floor_for(first_action));
+                    has_actions = true;
+                }
+            }
+            if !has_actions {
+                self.leaf(*reached);
+            }
+        }
+    }
+
+    fn follow(
+        &mut self,
+        parent: &M,
+        action: M::Action,
+        first_action: usize,
+        depth: u32,
+        horizon: Horizon,
+        floor: f64,
+    ) {
+        let state = self.states.push_mut(parent.clone());
+        let mut stepper = Stepper { horizon, limit: u64::MAX, effort: &mut self.effort, observer: &mut () };
+        let end = stepper.follow(state, action, depth, floor);
+        let reached = Reached { value: state.value(), first_action };
+        match end {
+            End::Choice(depth) => {
+                let bound = state.upper_bound(horizon.depth() - depth);
+                if bound > floor {
+                    let summary =
+                        Summary { key: state.merge_key(), reached, actions: state.actions().count() };
+                    return self.summaries.push(summary);
+                }
+                self.highest_cut = self.highest_cut.max(bound);
+            }
+            End::Cut(bound) => self.highest_cut = self.highest_cut.max(bound),
+            End::Leaf | End::Spent => self.leaf(reached),
+        }
+        self.states.truncate(self.summaries.len());
+    }
+
+    fn leaf(&mut self, reached: Reached) {
+        self.effort.leaves += 1;
+        self.highest_cut = self.highest_cut.max(reached.value);
+        self.best.raise(reached);
+    }
+}
+
+/// An even number of tasks where there are several, since rayon splits them in halves.
+fn states_per_task(states: usize) -> usize {
+    let tasks = states / (2 * MIN_STATES_PER_TASK) * 2;
+    states.div_ceil(tasks.clamp(1, TASKS_PER_THREAD * rayon::current_num_threads()))
+}
+
+/// One decision in progress.
+pub(super) struct Layers {
+    horizon: Horizon,
+    /// On `effort.updates`.
+    limit: u64,
+    pub effort: Effort,
+    /// For each key, the place in the layer of the latest state that was kept, which is the richest.
+    twins: FxHashMap<u128, usize>,
+}
+
+impl Layers {
+    pub fn new(horizon: Horizon, limit: u64, effort: Effort) -> Self {
+        Self { horizon, limit, effort, twins: FxHashMap::default() }
+    }
+
+    /// The best value, with the earliest action that reaches it. `None` if that needs too many steps or too much memory.
+    pub fn best_leaf<M: Searchable>(&mut self, mut root: M) -> Option<Reached> {
+        let mut aspiration = Aspiration::new(&root, self.horizon.depth(), f64::NEG_INFINITY);
+        let mut buffers = [Vec::new(), Vec::new()];
+        loop {
+            let (best, highest_cut) = self.pass(&mut root, aspiration.floor(), &mut buffers)?;
+            if best.value > aspiration.floor() {
+                return Some(best);
+            }
+            if !aspiration.widen(highest_cut) {
+                return None;
+            }
+        }
+    }
+
+    /// Returns the best leaf above `floor`, or else the floor, and the highest value that was cut.
+    fn pass<M: Searchable>(
+        &mut self,
+        root: &mut M,
+        floor: f64,
+        [read, written]: &mut [Vec<Expansion<M>>; 2],
+    ) -> Option<(Reached, f64)> {
+        let (mut best, mut highest_cut) = (Reached { value: floor, first_action: 0 }, f64::NEG_INFINITY);
+        let (mut depth, mut edges) = (0, root.actions().count());
+        let mut parents =
+            vec![Parent { reached: Reached { value: root.value(), first_action: 0 }, state: Some(root) }];
+        while !parents.is_empty() {
+            let next_depth = self.horizon.next_choice::<M>(depth);
+            let most_updates = self.effort.updates + edges as u64 * u64::from(next_depth - depth);
+            if most_updates > self.limit || edges * (size_of::<M>() + size_of::<Summary>()) > MAX_LAYER_BYTES
+            {
+                return None;
+            }
+            let per_task = states_per_task(parents.len());
+            let (tasks, horizon) = (parents.len().div_ceil(per_task), self.horizon);
+            written.resize_with(tasks.max(written.len()), Expansion::new);
+            parents
+                .par_chunks_mut(per_task)
+                .zip(&mut written[..tasks])
+                .for_each(|(parents, expansion)| expansion.fill(parents, depth, horizon, best));
+            for expansion in &written[..tasks] {
+                best.raise(expansion.best);
+                highest_cut = highest_cut.max(expansion.highest_cut);
+                self.effort += expansion.effort;
+            }
+            drop(parents);
+            std::mem::swap(read, written);
+            (parents, edges) = self.merge(&mut read[..tasks]);
+            depth = next_depth;
+        }
+        Some((best, highest_cut))
+    }
+
+    /// Drops each state that has a twin at least as rich, whose line starts with the same action or an earlier one.
+    /// Returns the rest, and the most edges that can leave them.
+    fn merge<'s, M>(&mut self, expansions: &'s mut [Expansion<M>]) -> (Vec<Parent<'s, M>>, usize) {
+        let mut parents =
+            Vec::<Parent<M>>::with_capacity(expansions.iter().map(|part| part.states.len()).sum());
+        let mut edges = 0;
+        self.twins.clear();
+        for Expansion { states, summaries, .. } in expansions {
+            for (state, &Summary { key, reached, actions }) in states.iter_mut().zip(summaries.iter()) {
+                if let Some(key) = key {
+                    let place = self.twins.entry(key).or_insert(parents.len());
+                    if let Some(twin) = parents.get_mut(*place) {
+                        if reached.value <= twin.reached.value {
+                            continue;
+                        }
+                        if reached.first_action == twin.reached.first_action {
+                            twin.state = None;
+                        }
+                    }
+                    *place = parents.len();
+                }
+                parents.push(Parent { state: Some(state), reached });
+                edges += actions;
+            }
+        }
+        (parents, edges)
+    }
+}

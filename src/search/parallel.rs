@@ -1,0 +1,64 @@
+//! The exact look-ahead that spreads one decision over rayon's threads.
+
+use super::layers::Layers;
+use super::{Decision, Horizon, Lookahead};
+use crate::model::{Agent, Effort, Observer, Searchable};
+
+/// A depth-first search gets this many steps for each step of depth first. It settles the decisions
+/// in which many lines tie, all of which a breadth-first search would keep.
+const PROBE_STEPS_PER_DEPTH: u64 = 8;
+
+/// Finds the same action and value as [`Lookahead`]. Against an opponent it is that search.
+#[derive(Debug, Clone)]
+pub(crate) struct Parallel<A> {
+    probe: Lookahead<A>,
+    serial: Lookahead<A>,
+    budget: u64,
+    effort: Effort,
+}
+
+impl<A: Copy> Parallel<A> {
+    pub fn new(horizon: Horizon, budget: u64) -> Self {
+        let probe_steps = (PROBE_STEPS_PER_DEPTH * u64::from(horizon.depth())).min(budget / 4);
+        let [probe, serial] = [probe_steps, budget].map(|budget| Lookahead::fully_pruned(horizon, budget));
+        Self { probe, serial, budget, effort: Effort::default() }
+    }
+
+    pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
+        let decision = if M::SIDES > 1 { self.serial.decide(state) } else { self.decide_alone(state) };
+        self.effort += decision.effort;
+        decision
+    }
+
+    fn decide_alone<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
+        let probed = self.probe.decide(state);
+        if probed.effort.budget_hits == 0 {
+            return probed;
+        }
+        let effort = Effort { budget_hits: 0, ..probed.effort };
+        let mut search = Layers::new(self.serial.horizon(), self.budget / 2, effort);
+        // Inside the pool, so that a layer is not handed to it and back each time.
+        let root = state.clone();
+        let best = rayon::scope(|_| search.best_leaf(root));
+        match best.and_then(|leaf| Some((state.actions().nth(leaf.first_action)?, leaf.value))) {
+            Some((action, value)) => Decision { action, value, effort: search.effort },
+            None => self.serial.decide_afresh(state, search.effort, &mut ()),
+        }
+    }
+}
+
+impl<M: Searchable> Agent<M> for Parallel<M::Action> {
+    fn act(&mut self, state: &M) -> M::Action {
+        self.decide(state).action
+    }
+
+    /// An observer needs lines in depth-first order, so it is shown the serial search, which is not counted.
+    fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
+        self.serial.act_observed(state, observer);
+        self.act(state)
+    }
+
+    fn effort(&self) -> Effort {
+        self.effort
+    }
+}
