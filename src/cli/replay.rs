@@ -72,8 +72,10 @@ impl Args {
         if let Some(out) = &self.out {
             save_replay(context, &replay, out, self.cut)?;
         }
-        let (params, file) =
-            (&results.check_cell(cell)?.params, self.out.as_ref().map(|out| out.to_string_lossy()));
+        let (params, file) = (
+            &results.check_cell(cell)?.params.to_table(),
+            self.out.as_ref().map(|out| out.to_string_lossy()),
+        );
         let entry = results.journalled(cell, trial)?;
         let fault = entry.error.or(entry.note.filter(|_| !entry.faults.is_empty()));
         let json = json!({

@@ -1,8 +1,9 @@
 //! `plyground sweep`
 
+use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde::Serialize;
 
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
@@ -10,7 +11,7 @@ use super::{Context, report};
 use crate::error::Result;
 use crate::input::tree::label;
 use crate::report::Plots;
-use crate::sweep::{Folder, Plan, Shard, Span, Sweep};
+use crate::sweep::{Cell, Experiment, Folder, Plan, Shard, Span, Sweep};
 use crate::wording::format::{counted, grouped, printable};
 
 /// Run an experiment, and write its results, plots and page
@@ -82,12 +83,21 @@ impl FolderArgs {
 }
 
 fn describe(context: &Context, plan: &Plan, out: &Path) {
-    let json = json!({
-        "experiment": plan.experiment,
-        "cells": plan.cells,
-        "trials": plan.trials(),
-        "folder": out.to_string_lossy(),
-    });
+    // Not a `Value`, which would take a kilobyte for each cell.
+    #[derive(Serialize)]
+    struct DryRun<'p> {
+        experiment: &'p Experiment,
+        cells: &'p [Cell],
+        trials: u64,
+        folder: Cow<'p, str>,
+    }
+
+    let json = DryRun {
+        experiment: &plan.experiment,
+        cells: &plan.cells,
+        trials: plan.trials(),
+        folder: out.to_string_lossy(),
+    };
     context.show(&json, || {
         let cap = if plan.experiment.precision.is_some() { "at most " } else { "" };
         let size = format!(

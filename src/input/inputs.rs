@@ -149,8 +149,8 @@ impl Inputs {
         }
     }
 
-    pub(crate) fn into_files(self) -> Files {
-        self.read
+    pub(crate) fn take_files(&mut self) -> Files {
+        std::mem::take(&mut self.read)
     }
 
     /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands

@@ -148,8 +148,14 @@ pub(crate) fn is_within(key: &str, whole: &str) -> bool {
 
 /// A finite number, as an integer if it is one, so that `2` and `2.0` are the same value.
 pub(crate) fn number(value: f64) -> Value {
+    as_whole(value).map_or_else(|| value.into(), Value::from)
+}
+
+/// If `value` is a whole number that a float tells from its neighbours.
+#[inline]
+pub(crate) fn as_whole(value: f64) -> Option<i64> {
     const EXACT_BELOW: f64 = (1_u64 << 53) as f64;
-    if value.fract() == 0.0 && value.abs() < EXACT_BELOW { (value as i64).into() } else { value.into() }
+    Some(value as i64).filter(|&whole| whole as f64 == value && value.abs() < EXACT_BELOW)
 }
 
 pub(crate) fn whole_where_possible(value: Value) -> Value {

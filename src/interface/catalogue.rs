@@ -1,6 +1,7 @@
 //! A game's agents by name: its own, and those that users add.
 
 use indexmap::IndexMap;
+use rustc_hash::FxBuildHasher;
 
 use crate::error::Result;
 use crate::wording::suggest;
@@ -9,7 +10,7 @@ use crate::wording::suggest;
 pub(crate) struct Catalogue<T> {
     /// What messages call an entry.
     noun: &'static str,
-    entries: IndexMap<String, T>,
+    entries: IndexMap<String, T, FxBuildHasher>,
 }
 
 impl<T> Catalogue<T> {

@@ -3,33 +3,40 @@
 use std::borrow::Cow;
 use std::fmt;
 
+use compact_str::CompactString;
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::input::tree::number;
+use crate::input::tree::as_whole;
 
 /// Named numbers in the order they were added. It reads and writes as a JSON object.
 #[derive(Debug, Clone, Default, PartialEq)]
-pub struct Metrics(Vec<(Cow<'static, str>, f64)>);
+pub struct Metrics(Vec<(CompactString, f64)>);
 
 impl Metrics {
     /// No metrics yet.
     pub fn new() -> Self {
-        Self(Vec::with_capacity(16))
+        Self(Vec::with_capacity(24))
     }
 
     /// Adds a metric, whose name must be new. `true` counts as 1.
     #[must_use]
     pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: impl Into<f64>) -> Self {
-        self.0.push((name.into(), value.into()));
+        self.push(name.into().into(), value.into());
         self
+    }
+
+    /// As [`with`](Self::with). A short name needs no allocation.
+    #[inline]
+    pub(crate) fn push(&mut self, name: CompactString, value: f64) {
+        self.0.push((name, value));
     }
 
     /// Replaces a metric, or adds it.
     pub(crate) fn set(&mut self, name: &str, value: impl Into<f64>) {
         match self.0.iter_mut().find(|(own, _)| own == name) {
             Some((_, own)) => *own = value.into(),
-            None => self.0.push((name.to_owned().into(), value.into())),
+            None => self.push(name.into(), value.into()),
         }
     }
 
@@ -40,13 +47,25 @@ impl Metrics {
 
     /// Each name with its value.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
-        self.0.iter().map(|(name, value)| (name.as_ref(), *value))
+        self.0.iter().map(|(name, value)| (name.as_str(), *value))
     }
 }
 
 impl Serialize for Metrics {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.iter().map(|(name, value)| (name, number(value))))
+        serializer.collect_map(self.iter().map(|(name, value)| (name, Number(value))))
+    }
+}
+
+/// A whole one is written without a fraction.
+struct Number(f64);
+
+impl Serialize for Number {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        match as_whole(self.0) {
+            Some(whole) => serializer.serialize_i64(whole),
+            None => serializer.serialize_f64(self.0),
+        }
     }
 }
 
@@ -64,8 +83,8 @@ impl<'de> Deserialize<'de> for Metrics {
 
             fn visit_map<A: MapAccess<'de>>(self, mut entries: A) -> Result<Metrics, A::Error> {
                 let mut metrics = Metrics::new();
-                while let Some((name, value)) = entries.next_entry::<String, f64>()? {
-                    metrics = metrics.with(name, value);
+                while let Some((name, value)) = entries.next_entry()? {
+                    metrics.push(name, value);
                 }
                 Ok(metrics)
             }

@@ -62,7 +62,7 @@ impl Picture {
     pub fn save(&self, path: &Path) -> Result<()> {
         let ends_in = |known| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
         let bytes = match () {
-            () if ends_in("png") => self.png(),
+            () if ends_in("png") => self.png(png::Compression::Balanced),
             () if ends_in("pdf") => pdf::document(&self.canvas, self.extent, &self.heading),
             () => Ok(self.svg.clone().into()),
         };
@@ -86,14 +86,14 @@ impl Picture {
             .into_iter()
     }
 
-    /// Writes `name.svg` and `name.png`.
+    /// Writes `name.svg` and `name.png`. A report draws many, and tight compression would take most of its time.
     pub fn save_both(&self, folder: &Path, name: &str) -> Result<()> {
         let [svg, png] = ["svg", "png"].map(|ending| folder.join(format!("{name}.{ending}")));
         files::write(&svg, &self.svg)?;
-        files::write(&png, self.png().map_err(|cause| Error::writing(&png, cause))?)
+        files::write(&png, self.png(png::Compression::Fast).map_err(|cause| Error::writing(&png, cause))?)
     }
 
-    fn png(&self) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
+    fn png(&self, compression: png::Compression) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
         let mut options = usvg::Options::default();
         let needed = self.symbols().filter_map(|symbol| Typeface::with(symbol, false));
         let faces = [false, true].map(Typeface::built_in).into_iter().chain(needed);
@@ -115,6 +115,7 @@ impl Picture {
         let (mut bytes, per_metre) = (Vec::new(), (dots * PIXELS_PER_METRE).round() as u32);
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(compression);
         encoder.set_pixel_dims(Some(png::PixelDimensions {
             xppu: per_metre,
             yppu: per_metre,

@@ -31,7 +31,7 @@ impl Report<'_> {
         let worst = worst.filter(|&worst| Some(worst) != self.example);
         let run = |&(heading, chosen): &(&'static str, Option<(u32, u32)>)| {
             let (cell, trial) = chosen?;
-            let params = &results.manifest.cells[cell as usize].params;
+            let params = &results.manifest.cells[cell as usize].params.to_table();
             let mut caption = format!("Trial {trial} of cell {cell}");
             if !params.is_empty() {
                 caption += &format!(" ({})", settings(params));

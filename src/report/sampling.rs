@@ -27,7 +27,11 @@ fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
 /// A hash that is equal for cells that meet the same worlds, also across folders.
 pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
     let keys = &results.description.world_keys;
-    let params = if keys.is_empty() { Default::default() } else { results.manifest.params_of(&cell.params) };
+    let params = if keys.is_empty() {
+        Default::default()
+    } else {
+        results.manifest.params_of(&cell.params.to_table())
+    };
     let files = results.world_files(&params);
     let mut origin = if files.is_empty() {
         keys.iter().map(|key| tree::get(&params, key).cloned()).collect()

@@ -7,7 +7,7 @@ use super::Summary;
 use super::differences::Differences;
 use crate::error::Result;
 use crate::input::tree;
-use crate::storage::spreadsheet::{self, Sheet};
+use crate::storage::spreadsheet::{self, Field, Sheet};
 use crate::sweep::{JournalLine, Results};
 
 /// The columns that say which cell a row is of.
@@ -15,6 +15,8 @@ struct CellColumns<'r> {
     results: &'r Results,
     /// Each axis whose values are tables, with each of their fields. These come last, where they move no other.
     fields: IndexSet<(&'r String, String)>,
+    /// The cell of the last row, with what stands before and after the other columns.
+    last: Option<(u32, [Vec<Field>; 2])>,
 }
 
 impl<'r> CellColumns<'r> {
@@ -25,7 +27,7 @@ impl<'r> CellColumns<'r> {
             fields.extend(own.map(|(field, _)| (axis, field)));
         }
         fields.retain(|(axis, field)| !axes.contains_key(&tree::child_key(axis, field)));
-        Self { results, fields }
+        Self { results, fields, last: None }
     }
 
     /// `cell`, the axes, `others` and the fields. A name that is taken gets `param.` in front.
@@ -37,17 +39,33 @@ impl<'r> CellColumns<'r> {
         [vec!["cell".to_owned()], axes, others, fields].concat()
     }
 
-    fn row(&self, sheet: &mut Sheet, cell: u32, others: impl FnOnce(&mut Sheet) -> Result<()>) -> Result<()> {
-        let params = &self.results.manifest.cells[cell as usize].params;
+    fn row(
+        &mut self,
+        sheet: &mut Sheet,
+        cell: u32,
+        others: impl FnOnce(&mut Sheet) -> Result<()>,
+    ) -> Result<()> {
+        let (_, [before, after]) = match &mut self.last {
+            Some(last) if last.0 == cell => last,
+            _ => self.last.insert((cell, self.values_of(cell))),
+        };
         sheet.number(f64::from(cell))?;
-        self.results.manifest.experiment.axes.keys().try_for_each(|key| sheet.value(params.get(key)))?;
+        before.iter().try_for_each(|field| sheet.field(field))?;
         others(sheet)?;
-        for (axis, field) in &self.fields {
-            let whole = &params[*axis];
-            let is_its_name = whole.is_string() && field == tree::NAME_KEY;
-            sheet.value(if is_its_name { Some(whole) } else { tree::get(whole, field) })?;
-        }
+        after.iter().try_for_each(|field| sheet.field(field))?;
         sheet.end_row()
+    }
+
+    fn values_of(&self, cell: u32) -> [Vec<Field>; 2] {
+        let manifest = &self.results.manifest;
+        let params = &manifest.cells[cell as usize].params;
+        let part = |(axis, field): &(&String, String)| {
+            let whole = &params[axis];
+            let is_its_name = whole.is_string() && field == tree::NAME_KEY;
+            Field::of(if is_its_name { Some(whole) } else { tree::get(whole, field) })
+        };
+        let axes = manifest.experiment.axes.keys().map(|key| Field::of(params.get(key)));
+        [axes.collect(), self.fields.iter().map(part).collect()]
     }
 }
 
@@ -55,7 +73,7 @@ impl<'r> CellColumns<'r> {
 pub(super) fn write_trials(results: &Results) -> Result<Summary> {
     let world = results.world_heading().map(str::to_owned);
     let columns = ["trial".to_owned()].into_iter().chain(world).chain(results.metric_names.iter().cloned());
-    let own = CellColumns::of(results);
+    let mut own = CellColumns::of(results);
     let headings = own.headings(columns.chain(["error".to_owned()]).collect());
     spreadsheet::write(&results.path().join("trials.csv"), headings, |sheet| {
         Summary::visiting(results, |entry: &JournalLine, values: &[Option<f64>]| {
@@ -74,7 +92,7 @@ pub(super) fn write_trials(results: &Results) -> Result<Summary> {
 pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> {
     let metrics = summary.metrics().flat_map(spreadsheet::estimate_headings);
     let [before, after] = [["trials", "failed"], ["unit", "units"]].map(|names| names.map(str::to_owned));
-    let own = CellColumns::of(results);
+    let mut own = CellColumns::of(results);
     let headings = own.headings(before.into_iter().chain(metrics).chain(after).collect());
     spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
         summary.cells.iter().try_for_each(|cell| {
@@ -108,7 +126,7 @@ pub(super) fn write_differences(
         "paired",
         "failed",
     ];
-    let own = CellColumns::of(results);
+    let mut own = CellColumns::of(results);
     let headings = own.headings(columns.map(str::to_owned).into());
     spreadsheet::write(&results.path().join("differences.csv"), headings, |sheet| {
         let rows = summary.cells.iter().zip(differences.iter().flat_map(|found| &found.rows));

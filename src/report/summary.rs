@@ -54,7 +54,7 @@ impl Summary {
         let columns: Arc<[Column]> = results.metric_names.iter().map(column).collect();
         let cell = |&number: &u32| CellSummary {
             number,
-            params: results.manifest.cells[number as usize].params.clone(),
+            params: results.manifest.cells[number as usize].params.to_table(),
             planned: results.manifest.cells[number as usize].trials,
             trials: 0,
             distinct: 0,

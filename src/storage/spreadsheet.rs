@@ -1,12 +1,13 @@
 //! CSV files that pandas, R and spreadsheets open as they are.
 
-use std::fmt::Write as _;
+use std::borrow::Cow;
 use std::io::Write;
 use std::path::Path;
 
 use serde_json::Value;
 
 use crate::error::{Error, Result};
+use crate::input::tree;
 use crate::stats::Estimate;
 use crate::storage::files;
 
@@ -14,7 +15,6 @@ use crate::storage::files;
 pub(crate) struct Sheet<'a> {
     writer: csv::Writer<&'a mut dyn Write>,
     path: &'a Path,
-    digits: String,
 }
 
 /// For the fields of an [estimate](Sheet::estimate).
@@ -65,7 +65,7 @@ pub(crate) fn write_to<T>(
     headings: impl IntoIterator<Item = impl AsRef<str>>,
     fill: impl FnOnce(&mut Sheet) -> Result<T>,
 ) -> Result<T> {
-    let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path, digits: String::new() };
+    let mut sheet = Sheet { writer: csv::Writer::from_writer(file), path };
     headings.into_iter().try_for_each(|heading| sheet.text(heading.as_ref()))?;
     sheet.end_row()?;
     let filled = fill(&mut sheet)?;
@@ -81,27 +81,15 @@ impl Sheet<'_> {
 
     /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
     pub fn text(&mut self, text: &str) -> Result<()> {
-        let is_formula =
-            text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
-        let written = if is_formula {
-            self.writer.write_field(format!("'{text}"))
-        } else {
-            self.writer.write_field(text)
-        };
-        written.map_err(|cause| Error::writing(self.path, cause))
+        self.write(&defused(text))
     }
 
     /// With every digit; an empty field for `None`.
     pub fn number(&mut self, number: impl Into<Option<f64>>) -> Result<()> {
-        self.digits.clear();
         match number.into() {
-            // Whole numbers are the most common, and print several times faster as integers.
-            Some(whole) if whole == f64::from(whole as i32) => write!(self.digits, "{}", whole as i32),
-            Some(number) => write!(self.digits, "{number}"),
-            None => Ok(()),
+            Some(number) => with_digits(number, |digits| self.write(digits)),
+            None => self.write(""),
         }
-        .ok();
-        self.writer.write_field(&self.digits).map_err(|cause| Error::writing(self.path, cause))
     }
 
     /// A small one has an exponent, in place of hundreds of zeros.
@@ -110,15 +98,62 @@ impl Sheet<'_> {
     }
 
     pub fn value(&mut self, value: Option<&Value>) -> Result<()> {
-        match value {
-            None | Some(Value::Null) => self.number(None),
-            Some(Value::Number(number)) => self.number(number.as_f64()),
-            Some(Value::String(text)) => self.text(text),
-            Some(other) => self.text(&crate::input::tree::label(other)),
-        }
+        self.field(&Field::of(value))
+    }
+
+    pub fn field(&mut self, field: &Field) -> Result<()> {
+        self.write(&field.0)
+    }
+
+    fn write(&mut self, field: &str) -> Result<()> {
+        self.writer.write_field(field).map_err(|cause| Error::writing(self.path, cause))
     }
 
     pub fn end_row(&mut self) -> Result<()> {
         self.writer.write_record(None::<&[u8]>).map_err(|cause| Error::writing(self.path, cause))
+    }
+}
+
+/// A value as it is written, for use in many rows.
+pub(crate) struct Field(String);
+
+impl Field {
+    pub fn of(value: Option<&Value>) -> Self {
+        Self(match value {
+            None | Some(Value::Null) => String::new(),
+            Some(Value::Number(number)) => {
+                number.as_f64().map(|number| with_digits(number, str::to_owned)).unwrap_or_default()
+            }
+            Some(Value::String(text)) => defused(text).into_owned(),
+            Some(other) => defused(&tree::label(other)).into_owned(),
+        })
+    }
+}
+
+fn defused(text: &str) -> Cow<'_, str> {
+    let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
+    if is_formula { format!("'{text}").into() } else { text.into() }
+}
+
+/// Shows `take` the shortest digits that read back as `number`, with no exponent.
+fn with_digits<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
+    match tree::as_whole(number) {
+        Some(whole) => take(itoa::Buffer::new().format(whole)),
+        // Several times as fast as the standard library, but outside this range it writes an exponent.
+        None if (1e-4..1e15).contains(&number.abs()) => take(zmij::Buffer::new().format_finite(number)),
+        None => take(&number.to_string()),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn numbers_are_written_as_the_standard_library_does() {
+        for number in (-30..30).flat_map(|power| [1.0, -1.0 / 3.0, 2.5].map(|lead| lead * 10_f64.powi(power)))
+        {
+            assert_eq!(with_digits(number, str::to_owned), number.to_string());
+        }
     }
 }

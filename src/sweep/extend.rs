@@ -7,12 +7,12 @@ use indexmap::IndexSet;
 use serde_json::{Value, json};
 
 use super::experiment::with_values;
-use super::journal;
 use super::manifest::Manifest;
+use super::{Coordinates, journal};
 use crate::bots::is_same_version;
 use crate::error::Result;
 use crate::input::tree;
-use crate::input::tree::{Table, label, settings};
+use crate::input::tree::{label, settings};
 use crate::wording::format::{counted, grouped};
 use crate::wording::suggest::excerpt;
 
@@ -61,12 +61,12 @@ impl Manifest {
             found.push(changed("`seed`", &self.experiment.seed, &new.experiment.seed));
         }
         found.extend(self.changed_axes(axes, new));
-        let planned: HashMap<&Table, u32> =
+        let planned: HashMap<&Coordinates, u32> =
             new.cells.iter().map(|cell| (&cell.params, cell.trials)).collect();
         let mut lost = self.cells.iter().filter(|cell| !planned.contains_key(&cell.params));
         if let Some(first) = lost.next().filter(|_| axes.is_empty() && found.is_empty()) {
             let (count, first) =
-                (counted(1 + lost.count() as u64, "cell"), excerpt(&settings(&first.params)));
+                (counted(1 + lost.count() as u64, "cell"), excerpt(&settings(&first.params.to_table())));
             found.push(format!("it has {count} that this lacks, such as {first}"));
         }
         found.extend(self.changed_params(new));
@@ -95,7 +95,8 @@ impl Manifest {
 
     /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
     pub(super) fn places_in(&self, new: &Self) -> Vec<Option<usize>> {
-        let numbers: HashMap<&Table, usize> = new.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers: HashMap<&Coordinates, usize> =
+            new.cells.iter().map(|cell| &cell.params).zip(0..).collect();
         let place = |cell: &super::Cell| {
             let number = *numbers.get(&cell.params)?;
             let (before, now) = (&cell.programs, &new.cells[number].programs);
@@ -107,7 +108,8 @@ impl Manifest {
 
     /// `new`, with the cell numbers and the origin of these results.
     pub(super) fn extended_by(self, mut new: Self) -> Self {
-        let numbers: HashMap<&Table, usize> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers: HashMap<&Coordinates, usize> =
+            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
         new.cells.sort_by_cached_key(|cell| numbers.get(&cell.params).copied().unwrap_or(usize::MAX));
         (new.program, new.machine) = (self.program, self.machine);
         new

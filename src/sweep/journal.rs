@@ -7,7 +7,7 @@ use std::path::Path;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::Cell;
+use super::{Cell, plain_line};
 use crate::bots::Fault;
 use crate::error::{Error, Result};
 use crate::interface::{Loss, Metrics};
@@ -19,7 +19,7 @@ pub(super) const FILE: &str = "trials.jsonl";
 pub(super) const MAX_LINE: u64 = 16 << 20;
 
 /// One trial as the journal has it: with its metrics, or with the error that it ended in.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct JournalLine {
     /// The cell's number.
     pub cell: u32,
@@ -49,6 +49,9 @@ pub(crate) struct JournalLine {
 
 impl JournalLine {
     pub(super) fn parse(line: &[u8]) -> Option<Self> {
+        if let Some(entry) = plain_line::parse(line) {
+            return Some(entry);
+        }
         let entry: Self =
             serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
         (entry.metrics.is_some() != entry.error.is_some()).then_some(entry)

@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Experiment, Plan, Shard, journal};
+use super::{Coordinates, Experiment, Plan, Shard, journal};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
@@ -47,7 +47,7 @@ pub(crate) struct Manifest {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Cell {
     /// The value of each axis.
-    pub params: Table,
+    pub params: Coordinates,
     pub trials: u32,
     /// Set where trial `t` only repeats trial `t % distinct`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
@@ -66,7 +66,7 @@ pub(crate) struct Cell {
 impl Cell {
     /// Depends on the axis values alone, not on their order.
     pub(super) fn hash(&self) -> u64 {
-        let mut params = Value::from(self.params.clone());
+        let mut params = Value::from(self.params.to_table());
         params.sort_all_objects();
         xxhash_rust::xxh3::xxh3_64(params.to_string().as_bytes())
     }
@@ -249,9 +249,13 @@ impl Manifest {
 
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
-        let by_params: HashMap<&Table, u32> = self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
-        let numbers: Option<Vec<u32>> =
-            self.experiment.cells()?.map(|params| by_params.get(&params).copied()).collect();
+        let by_params: HashMap<&Coordinates, u32> =
+            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers: Option<Vec<u32>> = self
+            .experiment
+            .cells()?
+            .map(|params| by_params.get(&Coordinates::from(params)).copied())
+            .collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
         whole.ok_or_else(|| Error::input("its cells are not those of its experiment"))
     }

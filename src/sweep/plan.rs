@@ -1,19 +1,26 @@
 //! An experiment with every cell checked and ready to run.
 
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 
+use serde_json::Value;
+
+use super::coordinates::Interner;
 use super::remarks::Remarks;
-use super::{Cell, Experiment, Source};
+use super::{Cell, Coordinates, Experiment, Source};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::input::{Files, Inputs, tree, typed};
-use crate::interface::{Description, Playable, Registry, Variety};
+use crate::interface::{AnyGame, Description, Playable, Registry, Variety};
 use crate::limits;
 use crate::wording::format::{counted, grouped};
 use crate::wording::suggest;
 
 /// Enough for an interval to mean something.
 const DEFAULT_TRIALS: u32 = 30;
+
+/// A prepared cell takes about a kilobyte. Those beyond so many are checked, and prepared again when they are played.
+const CELLS_KEPT_PREPARED: usize = 20_000;
 
 pub(crate) struct Plan<'g> {
     pub name: String,
@@ -25,7 +32,13 @@ pub(crate) struct Plan<'g> {
     /// In the experiment's order.
     pub cells: Vec<Cell>,
     pub notices: Vec<String>,
-    pub(super) playables: Vec<Box<dyn Playable + 'g>>,
+    /// Of the first cells.
+    playables: Vec<Box<dyn Playable + 'g>>,
+    game: &'g dyn AnyGame,
+    /// The parameters that all cells start from.
+    base: Value,
+    /// It has every file that a cell reads, so a cell that is prepared again gets the same.
+    inputs: Mutex<Inputs>,
     pub(super) files: Files,
 }
 
@@ -50,13 +63,17 @@ impl<'g> Plan<'g> {
         experiment.check_analysis(&description, &defaults)?;
 
         let (mut cells, mut playables, mut remarks) = (Vec::new(), Vec::new(), Remarks::new(&experiment));
+        let mut interner = Interner::default();
         for (grid, params) in experiment.cells_with_grids()? {
             let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             remarks.add(&experiment.grids[grid], &params, inputs.take_uses());
+            let params = interner.coordinates(params);
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
-            playables.push(playable);
+            if playables.len() < CELLS_KEPT_PREPARED {
+                playables.push(playable);
+            }
         }
         if cells.is_empty() {
             return Err(Error::param("exclude", "it leaves no cell"));
@@ -65,7 +82,7 @@ impl<'g> Plan<'g> {
             inputs.notice(notice);
         }
         inputs.expect_batch();
-        let (notices, files) = (inputs.take_notices(), inputs.into_files());
+        let (notices, files) = (inputs.take_notices(), inputs.take_files());
         let plan = Self {
             name: source.name.clone(),
             experiment,
@@ -75,10 +92,30 @@ impl<'g> Plan<'g> {
             cells,
             notices,
             playables,
+            game,
+            base,
+            inputs: Mutex::new(inputs),
             files,
         };
         limits::trials(plan.trials())?;
         Ok(plan)
+    }
+
+    /// Shows `play` the cell at `position` in the experiment's order, ready to run.
+    pub(super) fn with_playable<T>(
+        &self,
+        position: usize,
+        play: impl FnOnce(Result<&dyn Playable>) -> T,
+    ) -> T {
+        if let Some(playable) = self.playables.get(position) {
+            return play(Ok(playable.as_ref()));
+        }
+        let params = self.experiment.params_of(&self.base, &self.cells[position].params.to_table());
+        let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let playable = self.game.prepare_tree(&params, &mut inputs);
+        inputs.take_uses();
+        drop(inputs);
+        play(playable.as_deref().map_err(Error::clone))
     }
 
     /// In all cells together.
@@ -89,7 +126,7 @@ impl<'g> Plan<'g> {
 
 fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     let key = error.key().unwrap_or_default();
-    if tree::get(&experiment.params.clone().into(), key).is_some_and(serde_json::Value::is_array) {
+    if tree::get(&experiment.params.clone().into(), key).is_some_and(Value::is_array) {
         return error.advising("to try several values, move it to [sweep]");
     }
     if experiment.is_sampled(key) && typed::asks_for_whole_number(&error) {
@@ -111,7 +148,7 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     }
 }
 
-fn cell(params: Table, asked: Option<u32>, variety: Variety, world: &str, inputs: &mut Inputs) -> Cell {
+fn cell(params: Coordinates, asked: Option<u32>, variety: Variety, world: &str, inputs: &mut Inputs) -> Cell {
     let trials = asked.unwrap_or(match variety {
         Variety::Seeded(worlds @ 2..) => worlds,
         Variety::Fixed(worlds) => worlds.max(1),

@@ -37,7 +37,7 @@ impl Results {
     /// Gives the map of any trial of the cell with this number. It needs none of the cell's agents.
     pub(crate) fn maps(&self, cell: u32) -> Result<impl Fn(u32) -> Option<Map>> {
         let (manifest, game) = (&self.manifest, self.registry.get(self.description.name())?);
-        let all = manifest.params_of(&manifest.cells[cell as usize].params);
+        let all = manifest.params_of(&manifest.cells[cell as usize].params.to_table());
         let keys = self.description.world_keys.iter();
         let own = keys.filter_map(|key| Some((key.clone(), tree::get(&all, key)?.clone()))).collect();
         let playable =
@@ -67,7 +67,7 @@ impl Results {
 
     fn play_again(&self, game: &dyn AnyGame, entry: &JournalLine) -> Result<Replay> {
         let (manifest, experiment) = (&self.manifest, &self.manifest.experiment);
-        let params = manifest.params_of(&manifest.cells[entry.cell as usize].params);
+        let params = manifest.params_of(&manifest.cells[entry.cell as usize].params.to_table());
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(self.path())?);
         let again = Trial::new(experiment.seed, entry.trial).recorded();
         let mut again = again.on_bot_error(experiment.on_bot_error.unwrap_or_default());

@@ -210,7 +210,7 @@ impl Results {
         for number in 0..self.manifest.cells.len() {
             let cell = &self.manifest.cells[number];
             if cell.distinct.or(cell.worlds).is_none() {
-                let files = self.world_files(&self.manifest.params_of(&cell.params)).len() as u32;
+                let files = self.world_files(&self.manifest.params_of(&cell.params.to_table())).len() as u32;
                 self.manifest.cells[number].worlds = (files > 0).then_some(files);
             }
         }

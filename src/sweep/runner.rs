@@ -13,7 +13,7 @@ use super::timings::{self, LastJob, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
 use crate::error::{Blame, Error, ErrorKind, Result};
 use crate::input::tree::settings;
-use crate::interface::{Recording, Role, Trial};
+use crate::interface::{Playable, Recording, Role, Trial};
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -54,7 +54,7 @@ struct Run<'a> {
     watcher: &'a dyn Watcher,
     journal: Mutex<Journal>,
     cannot_write: AtomicBool,
-    /// Says which bot has changed, if one has.
+    /// Says which bot or cell has changed since it was checked, if one has.
     change: OnceLock<Error>,
     finished: AtomicU64,
 }
@@ -163,13 +163,26 @@ impl Run<'_> {
     }
 
     fn play(&self, job: &Job, line: &mut Vec<u8>) -> Timing {
+        if self.missing(job).next().is_none() {
+            return Timing::default();
+        }
+        self.plan.with_playable(job.position, |playable| match playable {
+            Ok(playable) => self.play_missing(job, playable, line),
+            Err(error) => {
+                self.change.get_or_init(|| error);
+                Timing::default()
+            }
+        })
+    }
+
+    fn play_missing(&self, job: &Job, playable: &dyn Playable, line: &mut Vec<u8>) -> Timing {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(job).take_while(|_| !self.must_stop()) {
             let experiment = &self.plan.experiment;
             let mut trial =
                 Trial::new(experiment.seed, number).on_bot_error(experiment.on_bot_error.unwrap_or_default());
-            let result = self.plan.playables[job.position].play(&mut trial);
+            let result = playable.play(&mut trial);
             let has_fault = result.is_err() || trial.note.is_some();
             let (metrics, error) = match result {
                 // Ctrl-C may stop bots too, which is no fault of theirs.
@@ -206,7 +219,8 @@ impl Run<'_> {
 
     fn save_logs(&self, position: usize, trial: &Trial, has_fault: bool) {
         for (name, text) in &trial.logs {
-            let (cell, params) = (self.folder.numbers[position], settings(&self.plan.cells[position].params));
+            let (cell, params) =
+                (self.folder.numbers[position], settings(&self.plan.cells[position].params.to_table()));
             let heading = format!("trial {} of cell {cell}  {params}", trial.number());
             bot_logs::append(&self.folder.path, name, heading.trim_end(), text, has_fault);
         }

@@ -99,7 +99,7 @@ pub(super) fn read(folder: &Path, cells: usize) -> Vec<Timing> {
 
 pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result<()> {
     let axes: Vec<&str> =
-        cells.iter().take(1).flat_map(|cell| cell.params.keys()).map(String::as_str).collect();
+        cells.iter().take(1).flat_map(|cell| cell.params.iter()).map(|(axis, _)| axis.as_str()).collect();
     spreadsheet::write(&folder.join(FILE), ["cell"].iter().chain(&axes).chain(&COLUMNS), |sheet| {
         for (number, (cell, timing)) in cells.iter().zip(timings).enumerate() {
             sheet.number(number as f64)?;

@@ -141,6 +141,12 @@ pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
     shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
 }
 
+/// For hot loops: unlike `format!`, it allocates nothing for a short text.
+#[inline]
+pub(crate) fn joined(parts: &[&str]) -> compact_str::CompactString {
+    parts.iter().copied().collect()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -65,8 +65,10 @@ impl Bracket {
         self.rounds.last().and_then(|round| round.get(self.current)).map_or(0, |pairing| pairing.throws)
     }
 
-    pub fn count(&mut self, result: Ordering, max_ties: u32) {
+    /// Counts `games` of the present pairing, which all have this `result`. Only ties can be several.
+    pub fn count(&mut self, result: Ordering, games: u32, max_ties: u32) {
         let Some(round) = self.rounds.last_mut() else { return };
+        round[self.current].throws += games - 1;
         round[self.current].count(result, max_ties);
         self.current += usize::from(round[self.current].winner.is_some());
         if self.current == round.len() {

@@ -1,17 +1,19 @@
 //! Who takes part in a tournament.
 
+use compact_str::CompactString;
+
 /// Someone who takes part in a tournament.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Entrant {
-    name: String,
+    name: CompactString,
     id: u64,
-    kind: String,
+    kind: CompactString,
 }
 
 impl Entrant {
     /// Names may repeat within a tournament, and ids must not.
     pub fn new(name: &str, id: u64, kind: &str) -> Self {
-        Self { name: name.to_owned(), id, kind: kind.to_owned() }
+        Self { name: name.into(), id, kind: kind.into() }
     }
 
     /// What people know it by.

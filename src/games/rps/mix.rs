@@ -12,6 +12,7 @@ use crate::error::{Error, Result};
 use crate::input::typed;
 use crate::limits;
 use crate::model::Seed;
+use crate::wording::format::joined;
 
 /// The seats are shuffled, or the rule for equal scores would favour the kind that is listed first.
 pub(super) fn seated(mix: &BTreeMap<String, u32>, seed: Seed) -> Vec<Entrant> {
@@ -21,7 +22,9 @@ pub(super) fn seated(mix: &BTreeMap<String, u32>, seed: Seed) -> Vec<Entrant> {
     players
         .into_iter()
         .zip(1..)
-        .map(|((kind, nth), id)| Entrant::new(&format!("{kind} {nth}"), id, kind))
+        .map(|((kind, nth), id)| {
+            Entrant::new(&joined(&[kind, " ", itoa::Buffer::new().format(nth)]), id, kind)
+        })
         .collect()
 }
 

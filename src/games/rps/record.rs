@@ -23,6 +23,12 @@ impl Record {
         }
     }
 
+    /// The results of `other`, without its surplus.
+    #[inline]
+    pub(super) fn add_all(&mut self, other: Self) {
+        self.counts = [0, 1, 2].map(|result| self.counts[result] + other.counts[result]);
+    }
+
     pub(super) fn credit(&mut self, surplus: Surplus) {
         self.surplus = [0, 1].map(|side| self.surplus[side].saturating_add(surplus[side]));
     }

@@ -163,7 +163,7 @@ impl Setup {
         let (_turn, _room) = (self.memory.wait_for_room(), bots::reserve(self.bots)?);
         let (entrants, seed) = (self.entrants(trial), trial.seed().named("players"));
         let contestant = |(entrant, seat): (&Entrant, u64)| {
-            let mut player = self.game.player(entrant.kind(), seed.nth(seat))?;
+            let mut player = (self.game.listing(entrant.kind())?.make)(seed.nth(seat));
             if self.noise > 0.0 {
                 player = Box::new(Shaky {
                     player,

@@ -37,7 +37,8 @@ impl<M: Memory> Learner<M> {
             rng: seed.rng(),
             opponent: None,
             current: Acquaintance::default(),
-            others: FxHashMap::default(),
+            // Enough for a small tournament never to grow it.
+            others: FxHashMap::with_capacity_and_hasher(7, Default::default()),
         }
     }
 

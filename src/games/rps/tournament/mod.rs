@@ -5,8 +5,6 @@ mod forfeits;
 use std::cmp::Ordering;
 use std::sync::Arc;
 
-use indexmap::IndexSet;
-
 use super::bracket::Bracket;
 use super::duel::Length;
 use super::points::{Pay, Surplus};
@@ -71,7 +69,8 @@ enum Stage {
 #[derive(Debug, Clone)]
 pub struct Tournament {
     entrants: Arc<[Entrant]>,
-    kinds: Arc<IndexSet<String>>,
+    /// The first seat of each kind.
+    kinds: Vec<usize>,
     rules: Rules,
     seats: Vec<Seat>,
     stage: Stage,
@@ -88,28 +87,22 @@ impl Tournament {
     pub fn new(entrants: impl Into<Arc<[Entrant]>>, rules: Rules) -> Result<Self> {
         let entrants = entrants.into();
         rules.check(entrants.len())?;
-        let mut kinds = IndexSet::new();
-        let mut seat = |entrant: &Entrant| {
-            let kind = kinds
-                .get_index_of(entrant.kind())
-                .unwrap_or_else(|| kinds.insert_full(entrant.kind().to_owned()).0);
+        let mut kinds = Vec::<usize>::new();
+        let seat = |(seat, entrant): (usize, &Entrant)| {
+            let known = kinds.iter().position(|&first| entrants[first].kind() == entrant.kind());
+            let kind = known.unwrap_or(kinds.len());
+            if known.is_none() {
+                kinds.push(seat);
+            }
             Seat { kind, record: Record::default(), round_robin: None, has_forfeited: false }
         };
-        let seats = entrants.iter().map(&mut seat).collect();
+        let seats = entrants.iter().enumerate().map(seat).collect();
         let (stage, by_kinds) = (
             Stage::RoundRobin { seats: [0, 1], throws_left: rules.throws },
             vec![Record::default(); kinds.len().pow(2)],
         );
-        let mut tournament = Self {
-            entrants,
-            kinds: Arc::new(kinds),
-            rules,
-            seats,
-            stage,
-            by_kinds,
-            throws: 0,
-            ledgers: Vec::new(),
-        };
+        let mut tournament =
+            Self { entrants, kinds, rules, seats, stage, by_kinds, throws: 0, ledgers: Vec::new() };
         if rules.throws == 0 || tournament.seats.len() == 1 {
             tournament.start_elimination();
         }
@@ -201,6 +194,12 @@ impl Tournament {
             (Ordering::Less, record.losses()),
             (Ordering::Greater, record.wins()),
         ];
+        if matches!(self.stage, Stage::RoundRobin { .. })
+            && self.rules.pay.is_none()
+            && self.ledgers.is_empty()
+        {
+            return self.count_plainly(seats, record);
+        }
         for (result, games) in results.into_iter().filter(|&(_, games)| games > 0) {
             self.count(seats, [result, result.reverse()], games as u32);
         }
@@ -219,10 +218,18 @@ impl Tournament {
         }
     }
 
+    /// The names of its kinds, in the order that numbers them.
+    pub(super) fn kinds(&self) -> impl Iterator<Item = &str> {
+        self.kinds.iter().map(|&seat| self.entrants[seat].kind())
+    }
+
+    pub(super) fn kind_of(&self, seat: usize) -> usize {
+        self.seats[seat].kind
+    }
+
     /// For each round-robin game of the kind `own` against the kind `other`: its points if the rules have any of their own,
     /// and otherwise its wins minus losses.
-    pub(super) fn payoff(&self, own: &str, other: &str) -> Option<f64> {
-        let (own, other) = (self.kinds.get_index_of(own)?, self.kinds.get_index_of(other)?);
+    pub(super) fn payoff(&self, own: usize, other: usize) -> Option<f64> {
         let between = |first: usize, second: usize| self.by_kinds[first * self.kinds.len() + second];
         let records = [between(own, other), between(other, own).reversed()];
         let [first, second] =
@@ -273,12 +280,26 @@ impl Tournament {
             }
             // Two who have both forfeited do not go on losing.
             Stage::Elimination(bracket) => {
-                for _ in 0..games {
-                    bracket
-                        .count(result, if results == [Ordering::Less; 2] { 0 } else { self.rules.max_ties });
-                }
+                let max_ties = if results == [Ordering::Less; 2] { 0 } else { self.rules.max_ties };
+                bracket.count(result, games, max_ties);
             }
         }
+    }
+
+    /// Round-robin games at the usual points, all at once.
+    #[inline]
+    fn count_plainly(&mut self, [first, second]: [usize; 2], record: Record) {
+        self.seats[first].record.add_all(record);
+        self.seats[second].record.add_all(record.reversed());
+        self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add_all(record);
+        self.throws += record.games();
+        if let Stage::RoundRobin { throws_left, .. } = &mut self.stage {
+            *throws_left -= record.games() as u32;
+            if *throws_left == 0 {
+                self.next_pair([first, second]);
+            }
+        }
+        self.award_forfeits();
     }
 
     fn next_pair(&mut self, [first, second]: [usize; 2]) {
