@@ -116,6 +116,8 @@ impl Picture {
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
         encoder.set_color(png::ColorType::Rgba);
         encoder.set_compression(compression);
+        // Most of a plot is like the row above it, and trying every filter takes longer than it saves.
+        encoder.set_filter(png::Filter::Up);
         encoder.set_pixel_dims(Some(png::PixelDimensions {
             xppu: per_metre,
             yppu: per_metre,

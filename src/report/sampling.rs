@@ -69,7 +69,7 @@ impl<'r> Observer<'r> {
         let empty = |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), source);
         let mut observed: Vec<Observations> = names.iter().map(empty).collect();
         let mut sampler = Sampler::new(&self.results.manifest.experiment, planned, source, grouping);
-        for entry in self.trials.of(cell.number) {
+        for entry in self.trials.with_metrics(cell.number, names) {
             let entry = entry?;
             let Some((unit, metrics)) = sampler.unit_of(&entry).zip(entry.metrics) else { continue };
             for (observations, name) in observed.iter_mut().zip(names) {

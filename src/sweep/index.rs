@@ -93,24 +93,25 @@ impl Index {
         Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new() }
     }
 
-    /// The entries of one cell, in the order of their trials.
+    /// The entries of one cell, in the order of their trials. Metrics that are not `wanted` may be left out.
     pub fn entries<'a>(
         &'a self,
         cell: u32,
         reader: &'a mut Reader,
+        wanted: impl Fn(&str) -> bool + Copy,
     ) -> impl Iterator<Item = Result<JournalLine>> {
         let first = self.places.partition_point(|place| place.cell < cell);
         let end = self.ends.get(cell as usize).copied().unwrap_or(u32::MAX);
         self.places[first..]
             .iter()
             .take_while(move |place| place.cell == cell && place.trial < end)
-            .map(|&place| reader.entry(place))
+            .map(move |&place| reader.entry(place, wanted))
     }
 
     pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<JournalLine>> {
         let found =
             self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
-        Some(self.reader().entry(self.places[found]))
+        Some(self.reader().entry(self.places[found], |_| true))
     }
 }
 
@@ -126,7 +127,7 @@ impl Reader {
     fn line(&mut self, offset: u64) -> io::Result<&[u8]> {
         let file = match &mut self.file {
             Some(file) => file,
-            unopened => unopened.insert(BufReader::new(File::open(&self.path)?)),
+            unopened => unopened.insert(BufReader::with_capacity(1 << 14, File::open(&self.path)?)),
         };
         file.seek_relative(offset as i64 - self.position as i64)?;
         self.line.clear();
@@ -134,10 +135,10 @@ impl Reader {
         Ok(&self.line)
     }
 
-    fn entry(&mut self, place: Place) -> Result<JournalLine> {
+    fn entry(&mut self, place: Place, wanted: impl Fn(&str) -> bool) -> Result<JournalLine> {
         let entry = self
             .line(place.start())
-            .map(JournalLine::parse)
+            .map(|line| JournalLine::parse(line, wanted))
             .map_err(|cause| Error::reading(&self.path, cause))?;
         let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
         expected.ok_or_else(|| {

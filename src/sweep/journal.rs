@@ -48,8 +48,9 @@ pub(crate) struct JournalLine {
 }
 
 impl JournalLine {
-    pub(super) fn parse(line: &[u8]) -> Option<Self> {
-        if let Some(entry) = plain_line::parse(line) {
+    /// Metrics that are not `wanted` may be left out.
+    pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
+        if let Some(entry) = plain_line::parse(line, wanted) {
             return Some(entry);
         }
         let entry: Self =
@@ -92,7 +93,7 @@ pub(super) fn scan(
         if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        match JournalLine::parse(&line) {
+        match JournalLine::parse(&line, |_| true) {
             Some(entry) if is_planned(&entry) => visit(entry, offset),
             Some(_) => {
                 skipped.lines.push(number);

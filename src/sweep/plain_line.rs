@@ -4,7 +4,8 @@ use super::JournalLine;
 use crate::interface::Metrics;
 
 /// `None` unless `line` is a trial with metrics and at most a world, written with no spaces and no escapes.
-pub(super) fn parse(line: &[u8]) -> Option<JournalLine> {
+/// It leaves out the metrics that are not `wanted`.
+pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
     let mut rest = Cursor(str::from_utf8(line.strip_suffix(b"\n")?).ok()?);
     let cell = rest.skip(r#"{"cell":"#)?.count()?;
     let trial = rest.skip(r#","trial":"#)?.count()?;
@@ -16,7 +17,10 @@ pub(super) fn parse(line: &[u8]) -> Option<JournalLine> {
     let mut metrics = Metrics::new();
     loop {
         let name = rest.text()?;
-        metrics.push(name.into(), rest.skip(":")?.number()?);
+        let digits = rest.skip(":")?.number()?;
+        if wanted(name) {
+            metrics.push(name.into(), value_of(digits)?);
+        }
         if rest.skip(",").is_none() {
             break;
         }
@@ -65,17 +69,22 @@ impl<'t> Cursor<'t> {
     }
 
     #[inline]
-    fn number(&mut self) -> Option<f64> {
+    fn number(&mut self) -> Option<&'t str> {
         let start = self.0;
         self.skip("-");
         self.whole_digits()?;
         if self.skip(".").is_some() {
             self.take_while(|byte| byte.is_ascii_digit()).filter(|digits| !digits.is_empty())?;
         }
-        match &start[..start.len() - self.0.len()] {
-            digit if digit.len() == 1 => Some((digit.as_bytes()[0] - b'0').into()),
-            number => number.parse().ok().filter(|number: &f64| number.is_finite()),
-        }
+        start.get(..start.len() - self.0.len())
+    }
+}
+
+#[inline]
+fn value_of(number: &str) -> Option<f64> {
+    match number.as_bytes() {
+        [digit] => Some((digit - b'0').into()),
+        _ => number.parse().ok().filter(|number: &f64| number.is_finite()),
     }
 }
 
@@ -97,11 +106,11 @@ mod tests {
             let metrics = Metrics::new().with("share", share + 2f64.copysign(share)).with("größe", whole).with("", digit);
             let (entry, mut line) = (JournalLine { cell, world, metrics: Some(metrics), ..JournalLine::default() }, Vec::new());
             entry.write_to(&mut line).unwrap();
-            prop_assert_eq!(parse(&line), Some(entry));
+            prop_assert_eq!(parse(&line, |_| true), Some(entry));
 
             let place = place.index(line.len() - lost);
             line.splice(place..place + lost, damage.bytes());
-            if let Some(entry) = parse(&line) {
+            if let Some(entry) = parse(&line, |_| true) {
                 prop_assert_eq!(Some(entry), serde_json::from_slice(&line).ok());
             }
         }

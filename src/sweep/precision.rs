@@ -58,8 +58,9 @@ impl Manifest {
     pub(super) fn needs(&self, index: &Index) -> Result<Vec<Need>> {
         let (description, mut reader) =
             (self.declared.description(&self.experiment.game, self.rules), index.reader());
-        let need =
-            |(cell, number)| need(&self.experiment, &description, cell, index.entries(number, &mut reader));
+        let need = |(cell, number)| {
+            need(&self.experiment, &description, cell, index.entries(number, &mut reader, |_| true))
+        };
         self.cells.iter().zip(0..).map(need).collect()
     }
 }

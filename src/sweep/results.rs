@@ -43,7 +43,12 @@ pub(crate) struct Trials<'r> {
 impl Trials<'_> {
     /// Those of the cell with this number, in the order of their trials.
     pub fn of(&mut self, cell: u32) -> impl Iterator<Item = Result<JournalLine>> {
-        self.index.entries(cell, &mut self.reader)
+        self.index.entries(cell, &mut self.reader, |_| true)
+    }
+
+    /// As [`of`](Self::of), but quicker, since it may leave out all metrics but these.
+    pub fn with_metrics(&mut self, cell: u32, names: &[&str]) -> impl Iterator<Item = Result<JournalLine>> {
+        self.index.entries(cell, &mut self.reader, move |name| names.contains(&name))
     }
 }
 

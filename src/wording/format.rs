@@ -144,7 +144,11 @@ pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
 /// For hot loops: unlike `format!`, it allocates nothing for a short text.
 #[inline]
 pub(crate) fn joined(parts: &[&str]) -> compact_str::CompactString {
-    parts.iter().copied().collect()
+    let mut text = compact_str::CompactString::default();
+    for part in parts {
+        text.push_str(part);
+    }
+    text
 }
 
 #[cfg(test)]

@@ -39,7 +39,7 @@ pub(super) struct Extent {
 }
 
 impl Extent {
-    #[inline]
+    #[inline(always)]
     pub fn touches(&self, body: &Body, size: Size) -> bool {
         self.left < body.x + size.width
             && body.x < self.right
@@ -50,15 +50,19 @@ impl Extent {
 
 impl Body {
     /// Moves by `vx`, stopping flush against a wall. Returns whether there was one.
-    #[inline]
+    #[inline(always)]
     pub fn advance(&mut self, size: Size, level: &Level) -> bool {
-        let lead = if self.vx > 0 { size.width - 1 } else { 0 };
-        let direction = i32::from(self.vx.signum());
+        if self.vx > 0 { self.advance_to::<true>(size, level) } else { self.advance_to::<false>(size, level) }
+    }
+
+    #[inline(always)]
+    fn advance_to<const RIGHT: bool>(&mut self, size: Size, level: &Level) -> bool {
+        let (lead, direction) = if RIGHT { (size.width - 1, 1) } else { (0, -1) };
         let (mut column, last) = (tile_of(self.x + lead), tile_of(self.x + lead + i32::from(self.vx)));
         while column != last {
             column += direction;
             if any_tile(self.y, size.height, |row| level.tile(column, row).is_solid()) {
-                self.x = if direction > 0 { column * TILE - size.width } else { (column + 1) * TILE };
+                self.x = if RIGHT { column * TILE - size.width } else { (column + 1) * TILE };
                 return true;
             }
         }
@@ -66,24 +70,32 @@ impl Body {
         false
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn pull_down(&mut self, motion: &Motion) {
         self.vy = (self.vy - motion.gravity).max(-motion.max_fall);
     }
 
     /// Moves by `vy`, stopping at a ceiling or floor. Returns whether it landed.
-    #[inline]
+    #[inline(always)]
     pub fn rise_or_fall(&mut self, size: Size, level: &Level) -> bool {
-        let rising = self.vy > 0;
-        let (lead, direction) = if rising { (size.height - 1, 1) } else { (0, -1) };
-        let stops = |tile: Tile| if rising { tile.is_solid() } else { tile.is_floor() };
+        if self.vy > 0 {
+            self.move_vertically::<true>(size, level)
+        } else {
+            self.move_vertically::<false>(size, level)
+        }
+    }
+
+    #[inline(always)]
+    fn move_vertically<const RISING: bool>(&mut self, size: Size, level: &Level) -> bool {
+        let (lead, direction) = if RISING { (size.height - 1, 1) } else { (0, -1) };
+        let stops = |tile: Tile| if RISING { tile.is_solid() } else { tile.is_floor() };
         let (mut row, last) = (tile_of(self.y + lead), tile_of(self.y + lead + i32::from(self.vy)));
         while row != last {
             row += direction;
             if any_tile(self.x, size.width, |column| stops(level.tile(column, row))) {
-                self.y = if rising { row * TILE - size.height } else { (row + 1) * TILE };
+                self.y = if RISING { row * TILE - size.height } else { (row + 1) * TILE };
                 self.vy = 0;
-                return !rising;
+                return !RISING;
             }
         }
         self.y += i32::from(self.vy);
@@ -91,20 +103,20 @@ impl Body {
     }
 
     /// Whether moving by `vx` leaves both sides in the columns they are in.
-    #[inline]
+    #[inline(always)]
     pub fn keeps_its_columns(&self, size: Size) -> bool {
         let (left, right, step) = (self.x, self.x + size.width - 1, i32::from(self.vx));
         tile_of((left ^ (left + step)) | (right ^ (right + step))) == 0
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn has_left_the_bottom(&self, size: Size) -> bool {
         self.y + size.height <= 0
     }
 
     /// The body's box, stretched back over any gap to where it was, so that speed cannot carry it
     /// through another body. Only for bodies that move to the right.
-    #[inline]
+    #[inline(always)]
     pub fn swept_from(&self, before: &Self, size: Size) -> Extent {
         Extent {
             left: self.x.min(before.x + size.width),
@@ -125,6 +137,7 @@ impl Body {
 
 /// Whether `test` holds for any row or column that the span from `start` covers.
 #[inline]
-fn any_tile(start: i32, length: i32, test: impl FnMut(i32) -> bool) -> bool {
-    (tile_of(start)..tile_of(start + length - 1) + 1).any(test)
+fn any_tile(start: i32, length: i32, test: impl Fn(i32) -> bool) -> bool {
+    let (first, last) = (tile_of(start), tile_of(start + length - 1));
+    test(first) || (first..last).any(|before| test(before + 1))
 }

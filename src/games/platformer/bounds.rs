@@ -86,10 +86,16 @@ impl Platformer<'_> {
             let sight = self.runner.x + run * frame + SIGHT;
             for &square in asleep.iter().take_while(|square| square.column * TILE <= sight) {
                 let start = waking_goomba(square, motion);
-                let walked = walk * ((sight - square.column * TILE) / run + 1).min(frame);
-                let corner = Body { x: start.x - walked, y: -GOOMBA.height, ..start };
-                let size = Size { width: GOOMBA.width + 2 * walked, height: start.y + 2 * GOOMBA.height };
-                if flame.touches(&corner, size) {
+                let is_touched_within = |walked: i32| {
+                    let corner = Body { x: start.x - walked, y: -GOOMBA.height, ..start };
+                    flame.touches(
+                        &corner,
+                        Size { width: GOOMBA.width + 2 * walked, height: start.y + 2 * GOOMBA.height },
+                    )
+                };
+                let frames_awake = || (sight - square.column * TILE) / run + 1;
+                // The first test is looser, and saves the division.
+                if is_touched_within(walk * frame) && is_touched_within(walk * frames_awake()) {
                     return true;
                 }
             }

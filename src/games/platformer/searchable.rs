@@ -113,7 +113,12 @@ impl Searchable for Platformer<'_> {
         // The runner's `vx` never changes, so its place can hold the rest of the state.
         let flags = self.fireballs.len() as i16 | i16::from(self.grounded) << 2 | (self.status as i16) << 3;
         bytes.push(Body { vx: flags, ..self.runner }.to_bytes());
-        bytes.extend(self.fireballs.iter().chain(&self.goombas).map(|body| body.to_bytes()));
+        // Plain loops, since `extend` takes as long as the hash.
+        for bodies in [&self.fireballs[..], &self.goombas] {
+            for body in bodies {
+                bytes.push(body.to_bytes());
+            }
+        }
         Some(xxh3_128(bytes.as_flattened()))
     }
 

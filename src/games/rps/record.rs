@@ -94,9 +94,22 @@ impl Record {
         (PARTS * (3 * self.wins() + self.ties()) as i64).saturating_add(self.surplus[0])
     }
 
-    /// Compares scores as exact fractions.
-    pub(super) fn compare(self, other: Self) -> Ordering {
-        let cross = |one: Self, other: Self| i128::from(one.parts()) * i128::from(other.games().max(1));
+    pub(super) fn exact_score(self) -> Fraction {
+        Fraction { parts: self.parts(), games: self.games().max(1) }
+    }
+}
+
+/// A score that is compared without rounding.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Fraction {
+    parts: i64,
+    games: u64,
+}
+
+impl Fraction {
+    #[inline]
+    pub fn compare(self, other: Self) -> Ordering {
+        let cross = |one: Self, other: Self| i128::from(one.parts) * i128::from(other.games);
         cross(self, other).cmp(&cross(other, self))
     }
 }
@@ -126,8 +139,9 @@ mod tests {
         let of = |counts| Record { counts, surplus: [0; 2] };
         let (close, closer) = (of([1, 0, 1 << 36]), of([1, 0, (1 << 36) + 1]));
         assert_eq!(close.score(), closer.score());
-        assert_eq!(close.compare(closer), Ordering::Less);
-        assert_eq!(of([2, 0, 1]).compare(of([0, 7, 0])), Ordering::Equal);
-        assert_eq!(Record::default().compare(of([4, 1, 0])), Ordering::Less);
+        let compare = |one: Record, other: Record| one.exact_score().compare(other.exact_score());
+        assert_eq!(compare(close, closer), Ordering::Less);
+        assert_eq!(compare(of([2, 0, 1]), of([0, 7, 0])), Ordering::Equal);
+        assert_eq!(compare(Record::default(), of([4, 1, 0])), Ordering::Less);
     }
 }

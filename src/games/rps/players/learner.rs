@@ -16,19 +16,16 @@ pub(super) trait Memory: Default + Send {
     fn learn(&mut self, own: Gesture, theirs: Gesture);
 }
 
-#[derive(Default)]
-struct Acquaintance<M> {
+pub(super) struct Learner<M> {
+    rng: Rng,
+    /// The latest opponent stays out of the tables, since games come in runs.
+    opponent: Option<u64>,
     memory: M,
     /// The player's own gesture in the game under way.
     own: Option<Gesture>,
-}
-
-pub(super) struct Learner<M> {
-    rng: Rng,
-    /// The latest opponent stays out of the table, since games come in runs.
-    opponent: Option<u64>,
-    current: Acquaintance<M>,
-    others: FxHashMap<u64, Acquaintance<M>>,
+    other_memories: FxHashMap<u64, M>,
+    /// Its own gestures in games that a host has left unfinished for now.
+    other_gestures: FxHashMap<u64, Gesture>,
 }
 
 impl<M: Memory> Learner<M> {
@@ -36,22 +33,38 @@ impl<M: Memory> Learner<M> {
         Self {
             rng: seed.rng(),
             opponent: None,
-            current: Acquaintance::default(),
+            memory: M::default(),
+            own: None,
             // Enough for a small tournament never to grow it.
-            others: FxHashMap::with_capacity_and_hasher(7, Default::default()),
+            other_memories: FxHashMap::with_capacity_and_hasher(7, Default::default()),
+            other_gestures: FxHashMap::default(),
         }
     }
 
     pub fn footprint(opponents: usize, games: u32) -> f64 {
-        if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance<M>)>(opponents) }
+        if games == 0 { 0.0 } else { hash_table_bytes::<(u64, M)>(opponents) }
     }
 
-    #[inline]
+    #[inline(always)]
     fn face(&mut self, opponent: u64) {
         if self.opponent != Some(opponent) {
-            let earlier =
-                std::mem::replace(&mut self.current, self.others.remove(&opponent).unwrap_or_default());
-            self.others.extend(self.opponent.replace(opponent).map(|id| (id, earlier)));
+            self.turn_to(opponent);
+        }
+    }
+
+    #[inline(never)]
+    fn turn_to(&mut self, opponent: u64) {
+        let memory =
+            std::mem::replace(&mut self.memory, self.other_memories.remove(&opponent).unwrap_or_default());
+        let own = self.own.take();
+        if !self.other_gestures.is_empty() {
+            self.own = self.other_gestures.remove(&opponent);
+        }
+        if let Some(earlier) = self.opponent.replace(opponent) {
+            self.other_memories.insert(earlier, memory);
+            if let Some(own) = own {
+                self.other_gestures.insert(earlier, own);
+            }
         }
     }
 }
@@ -59,19 +72,18 @@ impl<M: Memory> Learner<M> {
 impl<M: Memory> Player for Learner<M> {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         self.face(opponent);
-        let gesture =
-            self.current.memory.choose(&mut self.rng).unwrap_or_else(|| Gesture::random(&mut self.rng));
-        Ok(*self.current.own.insert(gesture))
+        let gesture = self.memory.choose(&mut self.rng).unwrap_or_else(|| Gesture::random(&mut self.rng));
+        Ok(*self.own.insert(gesture))
     }
 
     fn slipped(&mut self, _opponent: u64, thrown: Gesture) {
-        self.current.own = Some(thrown);
+        self.own = Some(thrown);
     }
 
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
         self.face(opponent);
         // A host may show a gesture without having asked for one; that counts as a tie.
-        let own = self.current.own.take().unwrap_or(gesture);
-        self.current.memory.learn(own, gesture);
+        let own = self.own.take().unwrap_or(gesture);
+        self.memory.learn(own, gesture);
     }
 }

@@ -1,87 +1,121 @@
-//! A quick learner that fits in 26 bytes, since a large tournament has millions of them.
+//! A quick learner that fits in 32 bytes, since a large tournament has millions of them.
 //!
 //! It guesses the opponent's next gesture in three ways: from all its gestures, from what followed
 //! its own last one, and from what followed ours. It trusts the way that has lately been right most.
 
+use std::hint::select_unpredictable;
+
+use rand::RngExt;
+
 use super::learner::Memory;
-use super::tally::Tally;
-use crate::games::rps::{Gesture, Throw};
+use crate::games::rps::Gesture;
 use crate::model::Rng;
 
-/// What a sighting adds to a count. Each one first takes an eighth off, so old habits fade.
-const SIGHTING: u8 = 24;
+/// What a sighting adds to a count. Each one first takes an eighth off, so old habits fade, and no count passes 192.
+const SIGHTING: u32 = 24;
 
 #[derive(Default)]
 pub(super) struct Smart {
-    overall: Tally<u8>,
-    after_theirs: [Tally<u8>; 3],
-    after_own: [Tally<u8>; 3],
+    /// Of all its gestures, of those after each of its own, and of those after each of ours.
+    counts: [Counts; 7],
     /// For each way of guessing.
     credit: [u8; 3],
-    last: Option<Throw>,
+    /// The places in `counts` of the second and the third way, in four bits each. It is 0 before the first game.
+    context: u8,
 }
 
 impl Smart {
-    /// The counts that each way would guess from now.
-    #[inline]
-    fn views(&mut self) -> Option<[&mut Tally<u8>; 3]> {
-        let (own, theirs) = self.last?;
-        Some([&mut self.overall, &mut self.after_theirs[theirs as usize], &mut self.after_own[own as usize]])
+    /// The place of the counts that each way would guess from now.
+    #[inline(always)]
+    fn places(&self) -> [usize; 3] {
+        [0, self.context & 3, self.context >> 4].map(|place| usize::from(place).min(6))
     }
 }
 
 impl Memory for Smart {
-    #[inline]
+    #[inline(always)]
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture> {
         // Of equals the simplest way is trusted, which comes first.
-        let [first, second, third] = self.credit;
-        let trusted = if third > first.max(second) { 2 } else { usize::from(second > first) };
-        let view = *self.views()?[trusted];
-        view.likeliest(rng).or_else(|| self.overall.likeliest(rng)).map(Gesture::beaten_by)
+        let ([first, second, third], places) = (self.credit, self.places());
+        let simpler = select_unpredictable(second > first, places[1], places[0]);
+        let trusted = self.counts[select_unpredictable(third > first.max(second), places[2], simpler)];
+        select_unpredictable(trusted.0 == 0, self.counts[0], trusted).likeliest(rng).map(Gesture::beaten_by)
     }
 
-    #[inline]
+    #[inline(always)]
     fn learn(&mut self, own: Gesture, theirs: Gesture) {
-        let seen = 1 << (8 * theirs as u32);
-        match self.views() {
-            Some(views) => {
-                let mut was_right = 0;
-                for (way, view) in views.into_iter().enumerate() {
-                    was_right |= u32::from(view.leaders() >> theirs as u8 & 1) << (8 * way);
-                    view.0 = faded(view.0, seen);
-                }
-                self.credit = faded(self.credit, was_right);
+        if self.context == 0 {
+            self.counts[0].see(theirs);
+        } else {
+            for (place, credit) in self.places().into_iter().zip(&mut self.credit) {
+                let was_right = self.counts[place].leaders() >> (LANE * theirs as u32) & 1;
+                *credit = *credit - credit.div_ceil(8) + (was_right * SIGHTING) as u8;
+                self.counts[place].see(theirs);
             }
-            None => self.overall.0[theirs as usize] = SIGHTING,
         }
-        self.last = Some((own, theirs));
+        self.context = (1 + theirs as u8) | (4 + own as u8) << 4;
     }
 }
 
-/// Takes an eighth, rounded up, off each count, and adds a sighting where `seen` has a 1 in its byte.
-/// The three share one word: a count never passes 192, so nothing carries from one to the next.
-#[inline]
-fn faded([first, second, third]: [u8; 3], seen: u32) -> [u8; 3] {
-    let counts = u32::from_le_bytes([first, second, third, 0]);
-    let eighths = (counts + 0x07_07_07) >> 3 & 0x1f_1f_1f;
-    let [first, second, third, _] = (counts - eighths + seen * u32::from(SIGHTING)).to_le_bytes();
-    [first, second, third]
+/// The bits that each gesture has in [`Counts`]: eight for its count, and a ninth that catches a borrow.
+const LANE: u32 = 9;
+
+/// A 1 in each lane.
+const ONES: u32 = 1 | 1 << LANE | 1 << (2 * LANE);
+
+/// A fading count for each gesture. They share one word, so that one operation works on all three.
+#[derive(Debug, Clone, Copy, Default)]
+struct Counts(u32);
+
+impl Counts {
+    #[inline(always)]
+    fn see(&mut self, gesture: Gesture) {
+        let eighths = (self.0 + 7 * ONES) >> 3 & (31 * ONES);
+        self.0 = self.0 - eighths + (SIGHTING << (LANE * gesture as u32));
+    }
+
+    /// A 1 in the lane of each gesture that came up most, or none while all counts are zero.
+    #[inline(always)]
+    fn leaders(self) -> u32 {
+        let twice_over = u64::from(self.0) | u64::from(self.0) << (3 * LANE);
+        // A lane keeps its ninth bit if its count is at least that of the lane so many further on.
+        let against = |lanes: u32| (self.0 | ONES << 8).wrapping_sub((twice_over >> (lanes * LANE)) as u32);
+        if self.0 == 0 { 0 } else { (against(1) & against(2)) >> 8 & ONES }
+    }
+
+    /// One of the [`leaders`](Self::leaders), by lot.
+    #[inline(always)]
+    fn likeliest(self, rng: &mut Rng) -> Option<Gesture> {
+        let mut leaders = self.leaders();
+        if leaders & leaders.checked_sub(1)? != 0 {
+            for _ in 0..rng.random_range(0..leaders.count_ones()) {
+                leaders &= leaders - 1;
+            }
+        }
+        Some(Gesture::ALL[(leaders.trailing_zeros() / 8).min(2) as usize])
+    }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::games::rps::players::tally::Tally;
+    use crate::model::Seed;
 
     #[test]
-    fn counts_fade_together_as_they_would_alone() {
-        let alone = |count: u8, is_seen: u8| count - count.div_ceil(8) + is_seen * SIGHTING;
-        for count in 0..=192 {
-            let counts = [count, 192 - count, count / 2];
-            assert_eq!(
-                faded(counts, 0x01_00_01),
-                [alone(count, 1), alone(counts[1], 0), alone(counts[2], 1)]
-            );
-            assert!(alone(count, 1) <= 192);
+    fn counts_in_one_word_do_what_three_counts_do() {
+        let (mut rng, mut packed, mut plain) = (Seed::new(1).rng(), Counts::default(), Tally([0_u32; 3]));
+        let mut seen = Gesture::Rock;
+        for step in 0..20_000 {
+            assert_eq!(packed.likeliest(&mut rng.clone()), plain.likeliest(&mut rng.clone()));
+            assert_eq!([0, 1, 2].map(|lane| packed.0 >> (LANE * lane) & 511), plain.0);
+            // Long runs reach the highest counts, and short ones make ties.
+            if step < 10_000 || rng.random_bool(0.03) {
+                seen = Gesture::random(&mut rng);
+            }
+            packed.see(seen);
+            plain.0 = plain.0.map(|count| count - count.div_ceil(8));
+            plain.0[seen as usize] += SIGHTING;
         }
     }
 }

@@ -135,19 +135,24 @@ impl Tournament {
 
     /// By round-robin score, best first, and equal scores in roster order.
     pub fn standings(&self) -> Vec<Standing<'_>> {
-        let mut standings: Vec<_> = (0..self.seats.len()).map(|seat| self.standing(seat)).collect();
-        let is_out = |standing: &Standing| self.is_disqualified(standing.seat);
-        standings.sort_by(|one, other| {
-            other.round_robin.compare(one.round_robin).then(is_out(one).cmp(&is_out(other)))
+        self.ranking().map(|seat| self.standing(seat)).collect()
+    }
+
+    /// The seats, in the order of the standings.
+    fn ranking(&self) -> impl Iterator<Item = usize> + use<> {
+        let score = |seat: &Seat| seat.round_robin.unwrap_or(seat.record).exact_score();
+        let mut ranking = Vec::from_iter(self.seats.iter().map(score).enumerate());
+        ranking.sort_by(|&(one, own), &(other, theirs)| {
+            theirs.compare(own).then_with(|| self.is_disqualified(one).cmp(&self.is_disqualified(other)))
         });
-        standings
+        ranking.into_iter().map(|(seat, _)| seat)
     }
 
     /// Each seat's place in the [standings](Self::standings), from 1.
     pub fn ranks(&self) -> Vec<usize> {
         let mut ranks = vec![0; self.seats.len()];
-        for (standing, rank) in self.standings().iter().zip(1..) {
-            ranks[standing.seat] = rank;
+        for (seat, rank) in self.ranking().zip(1..) {
+            ranks[seat] = rank;
         }
         ranks
     }
@@ -315,8 +320,7 @@ impl Tournament {
         for seat in &mut self.seats {
             seat.round_robin = Some(seat.record);
         }
-        let ranking = self.standings().into_iter().map(|standing| standing.seat);
-        let qualified = ranking.filter(|&seat| !self.is_disqualified(seat));
+        let qualified = self.ranking().filter(|&seat| !self.is_disqualified(seat));
         let places = if self.rules.elimination { self.seats.len() } else { 1 };
         self.stage = Stage::Elimination(Bracket::new(qualified.take(places).collect()));
     }
