@@ -62,7 +62,7 @@ impl Picture {
     pub fn save(&self, path: &Path) -> Result<()> {
         let ends_in = |known| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
         let bytes = match () {
-            () if ends_in("png") => self.png(png::Compression::Balanced),
+            () if ends_in("png") => self.png(png::Compression::Balanced, &mut Vec::new()),
             () if ends_in("pdf") => pdf::document(&self.canvas, self.extent, &self.heading),
             () => Ok(self.svg.clone().into()),
         };
@@ -86,14 +86,24 @@ impl Picture {
             .into_iter()
     }
 
-    /// Writes `name.svg` and `name.png`. A report draws many, and tight compression would take most of its time.
-    pub fn save_both(&self, folder: &Path, name: &str) -> Result<()> {
-        let [svg, png] = ["svg", "png"].map(|ending| folder.join(format!("{name}.{ending}")));
-        files::write(&svg, &self.svg)?;
-        files::write(&png, self.png(png::Compression::Fast).map_err(|cause| Error::writing(&png, cause))?)
+    /// Writes each as `NAME.svg` and `NAME.png`. Tight compression would take most of a report's time.
+    pub fn save_all(folder: &Path, pictures: &[(impl AsRef<str>, Self)]) -> Result<()> {
+        let mut buffer = Vec::new();
+        for (name, picture) in pictures {
+            let [svg, png] = ["svg", "png"].map(|ending| folder.join(format!("{}.{ending}", name.as_ref())));
+            files::write(&svg, &picture.svg)?;
+            let bytes = picture.png(png::Compression::Fast, &mut buffer);
+            files::write(&png, bytes.map_err(|cause| Error::writing(&png, cause))?)?;
+        }
+        Ok(())
     }
 
-    fn png(&self, compression: png::Compression) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
+    /// It is drawn in `buffer`.
+    fn png(
+        &self,
+        compression: png::Compression,
+        buffer: &mut Vec<u8>,
+    ) -> std::result::Result<Vec<u8>, Box<dyn std::error::Error>> {
         let mut options = usvg::Options::default();
         let needed = self.symbols().filter_map(|symbol| Typeface::with(symbol, false));
         let faces = [false, true].map(Typeface::built_in).into_iter().chain(needed);
@@ -104,13 +114,12 @@ impl Picture {
         let size = tree.size();
         let dots = self.heading.paper.dots_per_pixel((size.width().into(), size.height().into()));
         let [width, height] = [size.width(), size.height()].map(|side| (side * dots as f32).round() as u32);
-        let mut pixels = tiny_skia::Pixmap::new(width, height).ok_or("the picture has no size")?;
-        pixels.fill(tiny_skia::Color::WHITE);
-        resvg::render(
-            &tree,
-            tiny_skia::Transform::from_scale(dots as f32, dots as f32),
-            &mut pixels.as_mut(),
-        );
+        buffer.clear();
+        // White.
+        buffer.resize(4 * width as usize * height as usize, u8::MAX);
+        let mut pixels =
+            tiny_skia::PixmapMut::from_bytes(buffer, width, height).ok_or("the picture has no size")?;
+        resvg::render(&tree, tiny_skia::Transform::from_scale(dots as f32, dots as f32), &mut pixels);
 
         let (mut bytes, per_metre) = (Vec::new(), (dots * PIXELS_PER_METRE).round() as u32);
         let mut encoder = png::Encoder::new(&mut bytes, width, height);
@@ -123,7 +132,7 @@ impl Picture {
             yppu: per_metre,
             unit: png::Unit::Meter,
         }));
-        encoder.write_header()?.write_image_data(pixels.data())?;
+        encoder.write_header()?.write_image_data(buffer)?;
         Ok(bytes)
     }
 }

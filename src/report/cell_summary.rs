@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::input::tree::Table;
-use crate::interface::{Metric, MetricKind};
+use crate::interface::{Metric, MetricKind, Metrics};
 use crate::stats::{Domain, Estimate, Observations, Sample};
 use crate::sweep::{Grouping, JournalLine, Results, Sampler, Trials};
 use crate::wording::format::grouped;
@@ -126,9 +126,10 @@ impl CellSummary {
         for entry in trials.of(self.number) {
             let entry = entry?;
             values.fill(None);
-            let named = entry.metrics.iter().flat_map(|metrics| metrics.iter());
-            for (place, value) in named.filter_map(|(name, value)| Some((*places.get(name)?, value))) {
-                values[place] = Some(value);
+            for (name, value) in entry.metrics.iter().flat_map(Metrics::iter) {
+                if let Some(&place) = places.get(name) {
+                    values[place] = Some(value);
+                }
             }
             visit(&entry, &values)?;
             *(if entry.error.is_some() { &mut self.failed } else { &mut self.trials }) += 1;

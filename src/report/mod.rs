@@ -186,7 +186,6 @@ fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
     }
     // A picture takes some 20 MiB while it is drawn, so only two are at a time.
     let halves = pictures.par_chunks(pictures.len().div_ceil(2).max(1));
-    halves
-        .try_for_each(|half| half.iter().try_for_each(|(name, picture)| picture.save_both(folder, name)))?;
+    halves.try_for_each(|half| Picture::save_all(folder, half))?;
     files::write(&list, pictures.iter().flat_map(|(name, _)| [name, "\n"]).collect::<String>())
 }

@@ -1,12 +1,16 @@
 //! Reading a journal in order of cell and trial, whatever order it was written in.
 
+use std::cell::RefCell;
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
+use rustc_hash::FxHashSet;
+
 use super::Cell;
 use super::journal::{self, FILE, JournalLine, MAX_LINE, Skipped};
 use crate::error::{Error, Result};
+use crate::interface::Metrics;
 use crate::storage::files;
 
 /// Where a trial's line starts.
@@ -35,13 +39,21 @@ pub(super) struct Index {
     is_tidy: bool,
     /// By cell number, if any are cut short. Trials from there on stay in the file, and are not read.
     pub ends: Vec<u32>,
+    pub metric_names: FxHashSet<String>,
+    /// Whether any trial says what world it played.
+    pub names_worlds: bool,
 }
 
 impl Index {
-    pub fn build(folder: &Path, cells: &[Cell], mut visit: impl FnMut(&JournalLine)) -> Result<Self> {
-        let mut places = Vec::new();
-        let skipped = journal::scan(folder, cells, |entry, offset| {
-            visit(&entry);
+    pub fn build(folder: &Path, cells: &[Cell]) -> Result<Self> {
+        let (mut places, mut names_worlds) = (Vec::new(), false);
+        let names = RefCell::new(FxHashSet::<String>::default());
+        let is_new = |name: &str| !names.borrow().contains(name);
+        let skipped = journal::scan(folder, cells, is_new, |entry, offset| {
+            names_worlds |= entry.world.is_some();
+            for (name, _) in entry.metrics.iter().flat_map(Metrics::iter).filter(|(name, _)| is_new(name)) {
+                names.borrow_mut().insert(name.to_owned());
+            }
             // Of two errors the later one says more, so their offsets count down.
             let offset = if entry.error.is_some() { !offset } else { offset };
             places.push(Place { cell: entry.cell, trial: entry.trial, offset });
@@ -50,7 +62,15 @@ impl Index {
             && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
         places.sort_unstable();
         places.dedup_by_key(|place| (place.cell, place.trial));
-        Ok(Self { path: folder.join(FILE), places, skipped, is_tidy, ends: Vec::new() })
+        Ok(Self {
+            path: folder.join(FILE),
+            places,
+            skipped,
+            is_tidy,
+            ends: Vec::new(),
+            metric_names: names.into_inner(),
+            names_worlds,
+        })
     }
 
     /// Rewrites the file in order, one line a trial, so that it too is the same however it was run.
@@ -130,8 +150,13 @@ impl Reader {
             unopened => unopened.insert(BufReader::with_capacity(1 << 14, File::open(&self.path)?)),
         };
         file.seek_relative(offset as i64 - self.position as i64)?;
+        self.position = offset;
+        // Most lines lie whole in the buffer, and need no copy.
+        if let Some(end) = memchr::memchr(b'\n', file.fill_buf()?) {
+            return Ok(&file.buffer()[..=end]);
+        }
         self.line.clear();
-        self.position = offset + file.take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
+        self.position += file.take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
         Ok(&self.line)
     }
 

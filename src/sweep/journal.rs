@@ -73,10 +73,11 @@ pub(super) struct Skipped {
     pub unplanned: Vec<u64>,
 }
 
-/// Shows `visit` each sound line of a planned trial, and its offset.
+/// Shows `visit` each sound line of a planned trial, and its offset. Metrics that are not `wanted` may be left out.
 pub(super) fn scan(
     folder: &Path,
     cells: &[Cell],
+    wanted: impl Fn(&str) -> bool,
     mut visit: impl FnMut(JournalLine, u64),
 ) -> Result<Skipped> {
     let (path, mut skipped) = (folder.join(FILE), Skipped::default());
@@ -93,7 +94,7 @@ pub(super) fn scan(
         if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        match JournalLine::parse(&line, |_| true) {
+        match JournalLine::parse(&line, &wanted) {
             Some(entry) if is_planned(&entry) => visit(entry, offset),
             Some(_) => {
                 skipped.lines.push(number);
@@ -126,11 +127,16 @@ pub(super) fn seen(
 ) -> Result<Vec<FixedBitSet>> {
     let mut seen: Vec<_> =
         cells.iter().map(|cell| FixedBitSet::with_capacity(cell.trials as usize)).collect();
-    scan(folder, cells, |entry, _| {
-        if counts(&entry) {
-            seen[entry.cell as usize].insert(entry.trial as usize);
-        }
-    })?;
+    scan(
+        folder,
+        cells,
+        |_| false,
+        |entry, _| {
+            if counts(&entry) {
+                seen[entry.cell as usize].insert(entry.trial as usize);
+            }
+        },
+    )?;
     Ok(seen)
 }
 

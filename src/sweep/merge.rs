@@ -60,22 +60,27 @@ impl Folder {
         for (path, other) in others {
             let renumbered = other.places_in(manifest);
             let (mut written, mut new_trials) = (Ok(()), vec![0; renumbered.len()]);
-            journal::scan(path, &other.cells, |entry, _| {
-                let (Some(cell), trial) = (renumbered[entry.cell as usize], entry.trial as usize) else {
-                    return;
-                };
-                if entry.trial >= manifest.cells[cell].trials {
-                    return;
-                }
-                let is_ours = manifest.owns(|| hashes[cell], entry.trial);
-                if written.is_err() || !is_ours || done[cell].contains(trial) {
-                    return;
-                }
-                let was_seen = seen[cell].put(trial);
-                done[cell].set(trial, entry.metrics.is_some());
-                new_trials[entry.cell as usize] += u64::from(!was_seen || entry.metrics.is_some());
-                written = JournalLine { cell: cell as u32, ..entry }.write_to(&mut writer);
-            })?;
+            journal::scan(
+                path,
+                &other.cells,
+                |_| true,
+                |entry, _| {
+                    let (Some(cell), trial) = (renumbered[entry.cell as usize], entry.trial as usize) else {
+                        return;
+                    };
+                    if entry.trial >= manifest.cells[cell].trials {
+                        return;
+                    }
+                    let is_ours = manifest.owns(|| hashes[cell], entry.trial);
+                    if written.is_err() || !is_ours || done[cell].contains(trial) {
+                        return;
+                    }
+                    let was_seen = seen[cell].put(trial);
+                    done[cell].set(trial, entry.metrics.is_some());
+                    new_trials[entry.cell as usize] += u64::from(!was_seen || entry.metrics.is_some());
+                    written = JournalLine { cell: cell as u32, ..entry }.write_to(&mut writer);
+                },
+            )?;
             written.map_err(unwritable)?;
             if manifest.shard.is_none() {
                 let timings = timings::read(path, renumbered.len());

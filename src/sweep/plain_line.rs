@@ -3,12 +3,15 @@
 use super::JournalLine;
 use crate::interface::Metrics;
 
+/// A longer number might overflow, and is left to the general parser.
+const MAX_NUMBER_BYTES: usize = 40;
+
 /// `None` unless `line` is a trial with metrics and at most a world, written with no spaces and no escapes.
 /// It leaves out the metrics that are not `wanted`.
 pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
-    let mut rest = Cursor(str::from_utf8(line.strip_suffix(b"\n")?).ok()?);
-    let cell = rest.skip(r#"{"cell":"#)?.count()?;
-    let trial = rest.skip(r#","trial":"#)?.count()?;
+    let mut rest = Cursor { text: str::from_utf8(line).ok()?, at: 0 };
+    let cell = rest.skip(r#"{"cell":"#)?.number()?.parse().ok()?;
+    let trial = rest.skip(r#","trial":"#)?.number()?.parse().ok()?;
     let world = match rest.skip(r#","world":"#) {
         Some(rest) => Some(rest.text()?.to_owned()),
         None => None,
@@ -16,8 +19,7 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
     rest.skip(r#","metrics":{"#)?;
     let mut metrics = Metrics::new();
     loop {
-        let name = rest.text()?;
-        let digits = rest.skip(":")?.number()?;
+        let (name, digits) = (rest.text()?, rest.skip(":")?.number()?);
         if wanted(name) {
             metrics.push(name.into(), value_of(digits)?);
         }
@@ -25,7 +27,7 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
             break;
         }
     }
-    (rest.0 == "}}").then(|| JournalLine {
+    (rest.bytes() == b"}}\n").then(|| JournalLine {
         cell,
         trial,
         world,
@@ -34,49 +36,53 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
     })
 }
 
-/// The text that is still to be read.
-struct Cursor<'t>(&'t str);
+/// A line, and how far it has been read.
+struct Cursor<'t> {
+    text: &'t str,
+    at: usize,
+}
 
 impl<'t> Cursor<'t> {
-    #[inline]
+    #[inline(always)]
+    fn bytes(&self) -> &'t [u8] {
+        &self.text.as_bytes()[self.at..]
+    }
+
+    #[inline(always)]
     fn skip(&mut self, expected: &str) -> Option<&mut Self> {
-        self.0 = self.0.strip_prefix(expected)?;
+        self.bytes().starts_with(expected.as_bytes()).then(|| self.at += expected.len())?;
         Some(self)
     }
 
-    #[inline]
-    fn take_while(&mut self, belongs: impl Fn(u8) -> bool) -> Option<&'t str> {
-        let taken;
-        (taken, self.0) = self.0.split_at_checked(self.0.bytes().position(|byte| !belongs(byte))?)?;
-        Some(taken)
+    /// Returns how many bytes it passed.
+    #[inline(always)]
+    fn skip_while(&mut self, belongs: impl Fn(u8) -> bool) -> Option<usize> {
+        let count = self.bytes().iter().position(|&byte| !belongs(byte))?;
+        self.at += count;
+        Some(count)
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self) -> Option<&'t str> {
-        let text = self.skip("\"")?.take_while(|byte| byte != b'"' && byte != b'\\' && byte >= b' ')?;
-        self.skip("\"").map(|_| text)
+        let start = self.skip("\"")?.at;
+        let length = self.skip_while(|byte| (byte != b'"') & (byte != b'\\') & (byte >= b' '))?;
+        self.skip("\"")?.text.get(start..start + length)
     }
 
-    /// JSON allows no zero in front of another digit.
-    #[inline]
-    fn whole_digits(&mut self) -> Option<&'t str> {
-        let digits = self.take_while(|byte| byte.is_ascii_digit())?;
-        (digits.len() == 1 || digits.as_bytes().first()? != &b'0').then_some(digits)
-    }
-
-    fn count(&mut self) -> Option<u32> {
-        self.whole_digits()?.parse().ok()
-    }
-
-    #[inline]
+    #[inline(always)]
     fn number(&mut self) -> Option<&'t str> {
-        let start = self.0;
+        let start = self.at;
+        let digits =
+            |rest: &mut Self| rest.skip_while(|byte| byte.is_ascii_digit()).filter(|&count| count > 0);
         self.skip("-");
-        self.whole_digits()?;
-        if self.skip(".").is_some() {
-            self.take_while(|byte| byte.is_ascii_digit()).filter(|digits| !digits.is_empty())?;
+        // JSON allows no digit after a leading zero.
+        if self.skip("0").is_none() {
+            digits(self)?;
         }
-        start.get(..start.len() - self.0.len())
+        if self.skip(".").is_some() {
+            digits(self)?;
+        }
+        self.text.get(start..self.at).filter(|number| number.len() <= MAX_NUMBER_BYTES)
     }
 }
 
@@ -84,7 +90,7 @@ impl<'t> Cursor<'t> {
 fn value_of(number: &str) -> Option<f64> {
     match number.as_bytes() {
         [digit] => Some((digit - b'0').into()),
-        _ => number.parse().ok().filter(|number: &f64| number.is_finite()),
+        _ => number.parse().ok(),
     }
 }
 

@@ -52,7 +52,7 @@ impl Manifest {
         if self.experiment.precision.is_none() {
             return Ok(self.cells.iter().map(|cell| Need { trials: cell.trials, is_final: true }).collect());
         }
-        self.needs(&Index::build(path, &self.cells, |_| {})?)
+        self.needs(&Index::build(path, &self.cells)?)
     }
 
     pub(super) fn needs(&self, index: &Index) -> Result<Vec<Need>> {

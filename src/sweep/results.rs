@@ -1,6 +1,5 @@
 //! Reading a results folder.
 
-use std::collections::HashSet;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
@@ -91,16 +90,9 @@ impl Results {
         let description = description.adapted(|key| manifest.experiment.sets(key));
         let here = |error: Error| error.at(path.display());
         let numbers = manifest.numbers().map_err(here)?;
-        let (mut names, mut names_worlds) = (HashSet::<String, rustc_hash::FxBuildHasher>::default(), false);
-        let index = Index::build(&path, &manifest.cells, |entry| {
-            names_worlds |= entry.world.is_some();
-            for (name, _) in entry.metrics.iter().flat_map(|metrics| metrics.iter()) {
-                if !names.contains(name) {
-                    names.insert(name.to_owned());
-                }
-            }
-        })?;
-        let mut metric_names = Vec::from_iter(names);
+        let index = Index::build(&path, &manifest.cells)?;
+        let (mut metric_names, names_worlds) =
+            (Vec::from_iter(index.metric_names.iter().cloned()), index.names_worlds);
         metric_names
             .sort_by_cached_key(|name| (description.declared(name).unwrap_or(usize::MAX), name.clone()));
         let mut results = Self {

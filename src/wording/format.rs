@@ -142,13 +142,14 @@ pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
 }
 
 /// For hot loops: unlike `format!`, it allocates nothing for a short text.
-#[inline]
-pub(crate) fn joined(parts: &[&str]) -> compact_str::CompactString {
-    let mut text = compact_str::CompactString::default();
-    for part in parts {
-        text.push_str(part);
+#[inline(always)]
+pub(crate) fn joined<const COUNT: usize>(parts: &[&str; COUNT]) -> compact_str::CompactString {
+    let mut short = arrayvec::ArrayString::<24>::new();
+    if parts.iter().all(|part| short.try_push_str(part).is_ok()) {
+        short.as_str().into()
+    } else {
+        parts.concat().into()
     }
-    text
 }
 
 #[cfg(test)]

@@ -59,8 +59,8 @@ fn the_readme_and_the_pages_on_experiments() {
 }
 
 #[test]
-fn the_pages_on_designs_figures_and_dynamics() {
-    check(&["docs/designs.md", "docs/figures.md", "docs/dynamics.md"]);
+fn the_tutorial_and_the_pages_on_designs_figures_and_dynamics() {
+    check(&["docs/tutorial.md", "docs/designs.md", "docs/figures.md", "docs/dynamics.md"]);
 }
 
 #[test]

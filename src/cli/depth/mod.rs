@@ -14,6 +14,7 @@ use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{AgentParams, AnyEpisode, AnySetup, Trial, Variety};
 use crate::limits;
+use crate::plot::Picture;
 use crate::search::{Horizon, Kind};
 use crate::storage::files;
 use crate::sweep::Machine;
@@ -156,9 +157,7 @@ impl Args {
         let settings = (!given.is_empty()).then(|| format!(" · {}", crate::input::tree::settings(&given)));
         let caption = format!("{}{}", self.game, settings.unwrap_or_default());
         let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });
-        present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads)
-            .iter()
-            .try_for_each(|(name, picture)| picture.save_both(&out, name))?;
+        Picture::save_all(&out, &present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads))?;
         context.show(&json, || {
             format!("{}\nJSON and plots: {}", present::table(&rows, &deepest, threads), out.display())
         });

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use super::range::expressive_range;
 use super::{Checked, Verdict};
 use crate::error::Result;
+use crate::plot::Picture;
 use crate::scene::{map, page};
 use crate::storage::{files, spreadsheet};
 use crate::wording::format::{counted, grouped, percent};
@@ -18,8 +19,8 @@ const LEVELS_A_PAGE: usize = 200;
 /// says in words what the levels were checked under.
 pub fn write_report(folder: &Path, levels: &[(String, Checked)], conditions: &str) -> Result<PathBuf> {
     write_table(&folder.join("levels.csv"), levels)?;
-    let plot = expressive_range(levels);
-    plot.as_ref().map_or(Ok(()), |plot| plot.save_both(folder, "expressive-range"))?;
+    let plot = expressive_range(levels).map(|plot| ("expressive-range", plot));
+    Picture::save_all(folder, plot.as_slice())?;
 
     let count = |verdict| levels.iter().filter(|(_, level)| level.check.result == verdict).count();
     let tally = |verdict: Verdict| {
@@ -38,7 +39,7 @@ pub fn write_report(folder: &Path, levels: &[(String, Checked)], conditions: &st
             "tallies": tallies,
             "map_style": map::STYLE,
             "map_key": map::KEY,
-            "plot": plot.as_ref().filter(|_| number == 0).map(|plot| &plot.svg),
+            "plot": plot.as_ref().filter(|_| number == 0).map(|(_, plot)| &plot.svg),
             "levels": Value::from_iter(own.iter().map(|(name, level)| shown(name, level))),
             "page": number + 1,
             "pages": pages.len(),
