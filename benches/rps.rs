@@ -21,7 +21,9 @@ fn main() {
     let mut criterion =
         Criterion::default().warm_up_time(Duration::from_secs(1)).sample_size(10).configure_from_args();
     let mut pairing = criterion.benchmark_group("pairing");
-    for (kind, throws) in [("simple", 1_000_000), ("smart", 1_000_000), ("ensemble", 10_000)] {
+    for (kind, throws) in
+        [("simple", 1_000_000), ("smart", 1_000_000), ("ensemble", 10_000), ("outguess", 10_000)]
+    {
         pairing.throughput(Throughput::Elements(throws.into()));
         pairing.bench_function(format!("{kind} against random"), |bencher| {
             bencher.iter(|| play(&[kind, "random"], 2, throws))

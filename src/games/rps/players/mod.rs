@@ -14,7 +14,7 @@ use crate::bots::Program;
 use crate::error::Result;
 use crate::interface::Catalogue;
 use crate::model::{Rng, Seed};
-use ensemble::Ensemble;
+use ensemble::{Ensemble, OpponentModel, OutguessModel};
 use learner::Learner;
 pub(super) use shaky::Shaky;
 
@@ -73,10 +73,14 @@ impl Listing {
     fn learner<M: learner::Memory + 'static>() -> Self {
         Self { footprint: Learner::<M>::footprint, ..Self::new(Learner::<M>::new) }
     }
+
+    fn ensemble<M: ensemble::Predictor + 'static>() -> Self {
+        Self { footprint: Ensemble::<M>::footprint, ..Self::new(Ensemble::<M>::new) }
+    }
 }
 
 /// Users may have given these names to players of their own before they were built in, so theirs take their place.
-pub(super) const REPLACEABLE: [&str; 3] = ["rock", "paper", "scissors"];
+pub(super) const REPLACEABLE: [&str; 4] = ["rock", "paper", "scissors", "outguess"];
 
 pub(super) fn built_in() -> Catalogue<Listing> {
     Catalogue::new(
@@ -90,10 +94,11 @@ pub(super) fn built_in() -> Catalogue<Listing> {
             ("beat-last", Listing::learner::<baselines::BeatLast>()),
             ("frequency", Listing::learner::<baselines::Frequency>()),
             ("markov", Listing::learner::<baselines::Markov>()),
-            ("ensemble", Listing { footprint: Ensemble::footprint, ..Listing::new(Ensemble::new) }),
+            ("ensemble", Listing::ensemble::<OpponentModel>()),
             ("rock", Listing::new(|_| Simple(Gesture::Rock))),
             ("paper", Listing::new(|_| Simple(Gesture::Paper))),
             ("scissors", Listing::new(|_| Simple(Gesture::Scissors))),
+            ("outguess", Listing::ensemble::<OutguessModel>()),
         ],
     )
 }

@@ -59,6 +59,9 @@ pub(super) const CONTEXTS: [Context; 30] = [
     after(&[], &[]).relative_to(Side::Theirs).every(3),
 ];
 
+/// The places in [`CONTEXTS`] of the plain Markov chains up to order three, on either side's gestures and on both.
+pub(super) const CHAINS: [usize; 10] = [0, 1, 3, 4, 7, 9, 10, 12, 15, 16];
+
 const fn after(theirs: &'static [usize], own: &'static [usize]) -> Context {
     Context { theirs, own, origin: None, period: 1 }
 }

@@ -43,6 +43,23 @@ pub(super) fn leaders([rock, paper, scissors]: [f32; 3]) -> [f32; 3] {
     centred([mark(rock), mark(paper), mark(scissors)])
 }
 
+pub(super) fn softmax(logits: [f32; 3]) -> [f32; 3] {
+    let highest = logits.into_iter().fold(f32::MIN, larger);
+    let odds = logits.map(|logit| libm::expf(logit - highest));
+    odds.map(|odd| odd / (odds[0] + odds[1] + odds[2]))
+}
+
+/// The expected return of setting out to beat each gesture, given their chances.
+pub(super) fn expected_returns([rock, paper, scissors]: [f32; 3]) -> [f32; 3] {
+    [rock - scissors, paper - rock, scissors - paper]
+}
+
+/// (1 + x/16)^16 for x <= 0: near enough to e^x for a vote, and never subnormal.
+#[inline]
+pub(super) fn rough_exp(x: f32) -> f32 {
+    (0..4).fold(larger(1.0 + x / 16.0, 0.1), |power, _| power * power)
+}
+
 /// The weighted sum of the forecasts in all their rotations.
 pub(super) fn blend<const N: usize>(forecasts: &Forecasts<N>, weights: &Rotations<N>) -> [f32; 3] {
     let (mut for_rock, mut for_paper) = ([0.0; N], [0.0; N]);

@@ -3,7 +3,7 @@
 //! Our own gestures are counted too: an opponent that models us has much the same counts, so a
 //! forecast of our gesture, rotated, is a forecast of its answer.
 
-use super::contexts::{CONTEXTS, Context, Pair, Recent, steps};
+use super::contexts::{CONTEXTS, Context, Pair, Recent, Side, steps};
 use super::forecasts::{Forecasts, centred, column, larger, leaders, set_column};
 
 /// What is left of a count each time its situation returns, from a perfect memory to almost none.
@@ -16,9 +16,14 @@ const DOUBT: f32 = 0.5;
 const SHARE_SCALE: f32 = 2.0;
 
 /// One for each context, side and retention.
-const TALLIES: usize = CONTEXTS.len() * 2 * RETENTION.len();
+pub(super) const TALLIES: usize = CONTEXTS.len() * 2 * RETENTION.len();
 /// Each tally is read in three ways.
 pub(super) const FORECASTS: usize = 3 * TALLIES;
+
+/// The column of the tally that counts `side` in `CONTEXTS[context]` with a retention of 0.8.
+pub(super) fn recent_tally(context: usize, side: Side) -> usize {
+    (2 * context + side as usize) * RETENTION.len() + 2
+}
 
 /// By steps from the context's origin, then by side, then by retention.
 type Counts = [[[f32; RETENTION.len()]; 2]; 3];
@@ -84,7 +89,7 @@ impl Habits {
     }
 
     /// A row for each gesture.
-    fn present_tallies(&self) -> [[f32; TALLIES]; 3] {
+    pub fn present_tallies(&self) -> [[f32; TALLIES]; 3] {
         let mut tallies = [[0.0; TALLIES]; 3];
         for (index, (context, &place)) in CONTEXTS.iter().zip(&self.present).enumerate() {
             let origin = context.origin(&self.recent);

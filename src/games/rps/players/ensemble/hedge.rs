@@ -2,7 +2,7 @@
 //!
 //! It is quick to find one forecast that is right, but cannot add up several partial ones.
 
-use super::forecasts::{Forecasts, Rotations, blend, column, highest, larger, set_column, sum};
+use super::forecasts::{Forecasts, Rotations, blend, column, highest, rough_exp, set_column, sum};
 
 #[derive(Clone, Copy)]
 pub(super) struct Settings {
@@ -43,10 +43,4 @@ impl<const N: usize> Hedge<N> {
             set_column(winnings, index, [plain + (win - loss), once + (tie - win), twice + (loss - tie)]);
         }
     }
-}
-
-/// (1 + x/16)^16 for x <= 0: near enough to e^x for a vote, and never subnormal.
-#[inline]
-fn rough_exp(x: f32) -> f32 {
-    (0..4).fold(larger(1.0 + x / 16.0, 0.1), |power, _| power * power)
 }

@@ -1,18 +1,20 @@
-//! The strongest general learner: many simple forecasts, mixed by how well each has done.
+//! The general learners, `ensemble` and `outguess`: many simple forecasts, mixed by how well each has done.
+//! They differ only in their model of an opponent.
 //!
 //! A model of an opponent is large, so as a rule only the latest is kept. Of other opponents the
 //! player remembers just the games, from which the same model can be rebuilt.
 
 mod contexts;
 mod forecasts;
+mod form;
 mod habits;
 mod hedge;
 mod opponent;
+mod outguess;
 mod regression;
 #[cfg(test)]
 mod tests;
 
-use rand::RngExt;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -23,7 +25,8 @@ use crate::error::Result;
 use crate::games::rps::{Gesture, Throw};
 use crate::limits::hash_table_bytes;
 use crate::model::{Rng, Seed};
-use opponent::{OpponentModel, favourite};
+pub(super) use opponent::OpponentModel;
+pub(super) use outguess::OutguessModel;
 
 /// This many games against each opponent are left to `smart`. They hold too little for a model to
 /// learn from, and so a tournament of short pairings builds hardly any.
@@ -33,38 +36,60 @@ const OPENING: usize = 5;
 const BUILDS_TO_KEEP: u8 = 3;
 /// After this many ties in a row chance decides, or two ensembles could mirror each other for ever.
 const DEADLOCK: u8 = 6;
-/// Votes closer than this are partly left to chance.
-const DITHER: f32 = 0.01;
 
-#[derive(Default)]
-struct Acquaintance {
+/// What is learnt of one opponent. Learning draws on no chance, so replaying a history rebuilds it exactly.
+pub(super) trait Predictor: Send + Sized {
+    fn new() -> Self;
+
+    /// The player's own gesture comes first.
+    fn learn(&mut self, throw: Throw);
+
+    /// `None` leaves the gesture to chance.
+    fn answer(&self, rng: &mut Rng) -> Option<Gesture>;
+
+    fn replaying(history: &[Throw]) -> Self {
+        let mut model = Self::new();
+        for &throw in history {
+            model.learn(throw);
+        }
+        model
+    }
+}
+
+struct Acquaintance<M> {
     /// The player's own gesture comes first.
     history: SmallVec<[Throw; 8]>,
     /// The player's own gesture in the game under way.
     own: Option<Gesture>,
-    model: Option<Box<OpponentModel>>,
+    model: Option<Box<M>>,
     builds: u8,
     ties_in_a_row: u8,
 }
 
-pub(super) struct Ensemble {
+impl<M> Default for Acquaintance<M> {
+    fn default() -> Self {
+        Self { history: SmallVec::new(), own: None, model: None, builds: 0, ties_in_a_row: 0 }
+    }
+}
+
+pub(super) struct Ensemble<M> {
     rng: Rng,
-    acquaintances: FxHashMap<u64, Acquaintance>,
+    acquaintances: FxHashMap<u64, Acquaintance<M>>,
     /// The opponent whose model gives way when another is built.
     visitor: Option<u64>,
 }
 
-impl Ensemble {
+impl<M> Ensemble<M> {
     pub fn new(seed: Seed) -> Self {
         Self { rng: seed.rng(), acquaintances: FxHashMap::default(), visitor: None }
     }
 
     /// The latest opponent's model is left out, since its size does not grow with the tournament.
     pub fn footprint(opponents: usize, games: u32) -> f64 {
-        let is_on_heap = games as usize > Acquaintance::default().history.inline_size();
+        let is_on_heap = games as usize > Acquaintance::<M>::default().history.inline_size();
         let history =
             if is_on_heap { u64::from(games).next_power_of_two() * size_of::<Throw>() as u64 } else { 0 };
-        let table = if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance)>(opponents) };
+        let table = if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance<M>)>(opponents) };
         table + opponents as f64 * history as f64
     }
 
@@ -75,17 +100,17 @@ impl Ensemble {
     }
 }
 
-impl Player for Ensemble {
+impl<M: Predictor> Player for Ensemble<M> {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         let known = self.acquaintances.entry(opponent).or_default();
         let needs_model = known.model.is_none() && known.history.len() >= OPENING;
         if needs_model {
-            known.model = Some(Box::new(OpponentModel::replaying(&known.history)));
+            known.model = Some(Box::new(M::replaying(&known.history)));
             known.builds = known.builds.saturating_add(1);
         }
         let choice = match &known.model {
             _ if known.ties_in_a_row >= DEADLOCK => None,
-            Some(model) => answer(model, &mut self.rng),
+            Some(model) => model.answer(&mut self.rng),
             None => open(&known.history, &mut self.rng),
         };
         let gesture = *known.own.insert(choice.unwrap_or_else(|| Gesture::random(&mut self.rng)));
@@ -119,9 +144,4 @@ fn open(history: &[Throw], rng: &mut Rng) -> Option<Gesture> {
         smart.learn(own, theirs);
     }
     smart.choose(rng)
-}
-
-fn answer(model: &OpponentModel, rng: &mut Rng) -> Option<Gesture> {
-    let support = model.support()?.map(|support| support + DITHER * rng.random::<f32>());
-    Some(Gesture::ALL[favourite(support)].beaten_by())
 }

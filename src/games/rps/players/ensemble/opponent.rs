@@ -1,13 +1,14 @@
-//! The model of one opponent: habits give forecasts, advisers mix them, and a last vote decides.
-//!
-//! It draws on no chance, so replaying a history rebuilds it exactly.
+//! `ensemble`'s model of one opponent: habits give forecasts, advisers mix them, and a last vote decides.
 
-use super::contexts::{Pair, Side, steps};
+use super::Predictor;
+use super::contexts::{Pair, Side};
 use super::forecasts::{Forecasts, leaders, set_column};
+use super::form::Form;
 use super::habits::{FORECASTS, Habits};
 use super::hedge::{self, Hedge};
 use super::regression::{self, Regression};
-use crate::games::rps::Throw;
+use crate::games::rps::{Gesture, Throw};
+use crate::model::Rng;
 
 const STEADY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.17 };
 const NIMBLE_HEDGE: hedge::Settings = hedge::Settings { retention: 0.95, sharpness: 0.6 };
@@ -21,10 +22,8 @@ const PATIENT_REGRESSION: regression::Settings =
 const NIMBLE_REGRESSION: regression::Settings =
     regression::Settings { rate: 0.0003, early_boost: 10.0, favouritism: 200.0, retention: 0.999 };
 
-/// What is left of the model's form after each game.
-const FORM_RETENTION: f32 = 0.98;
-/// Form this low is three standard deviations worse than luck.
-const OUTGUESSED: f32 = -12.0;
+/// Votes closer than this are partly left to chance.
+const DITHER: f32 = 0.01;
 
 const ADVISERS: usize = 6;
 
@@ -49,7 +48,7 @@ impl Adviser {
     }
 }
 
-pub(super) struct OpponentModel {
+pub(in super::super) struct OpponentModel {
     habits: Habits,
     forecasts: Forecasts<FORECASTS>,
     /// Each with the side whose gestures it predicts.
@@ -57,15 +56,14 @@ pub(super) struct OpponentModel {
     advice: Forecasts<ADVISERS>,
     final_vote: Hedge<ADVISERS>,
     support: [f32; 3],
-    /// Recent wins less losses, had the best-supported advice always been followed.
-    form: f32,
+    form: Form,
 }
 
-impl OpponentModel {
-    pub fn replaying(history: &[Throw]) -> Self {
+impl Predictor for OpponentModel {
+    fn new() -> Self {
         let hedge = |settings| Adviser::Hedge(Hedge::new(settings));
         let regression = |settings| Adviser::Regression(Regression::new(settings));
-        let mut model = Self {
+        Self {
             habits: Habits::new(),
             forecasts: [[0.0; FORECASTS]; 3],
             advisers: [
@@ -81,30 +79,43 @@ impl OpponentModel {
             advice: [[0.0; ADVISERS]; 3],
             final_vote: Hedge::new(FINAL_VOTE),
             support: [0.0; 3],
-            form: 0.0,
-        };
-        for &throw in history {
-            model.learn(throw);
+            form: Form::default(),
         }
-        model
     }
 
-    /// The support for setting out to beat each gesture, or `None` while the opponent outguesses
-    /// the model, when only chance is safe.
-    pub fn support(&self) -> Option<[f32; 3]> {
-        (self.form > OUTGUESSED).then_some(self.support)
-    }
-
-    pub fn learn(&mut self, (own, theirs): Throw) {
+    fn learn(&mut self, (own, theirs): Throw) {
         let pair: Pair = [own as usize, theirs as usize];
         let seen = pair[Side::Theirs as usize];
-        self.form = self.form * FORM_RETENTION + [1.0, 0.0, -1.0][steps(favourite(self.support), seen)];
+        self.form.learn(self.support, seen);
         self.final_vote.learn(&self.advice, seen);
         for (adviser, side) in &mut self.advisers {
             adviser.learn(&self.forecasts, pair[*side as usize]);
         }
         self.habits.learn(pair);
         self.look_ahead();
+    }
+
+    fn answer(&self, rng: &mut Rng) -> Option<Gesture> {
+        self.form.answer(self.support, DITHER, rng)
+    }
+}
+
+impl OpponentModel {
+    /// The support for setting out to beat each gesture.
+    pub(super) fn support(&self) -> [f32; 3] {
+        self.support
+    }
+
+    pub(super) fn habits(&self) -> &Habits {
+        &self.habits
+    }
+
+    /// The chances of the opponent's next gesture, by the patient regression and by the nimble one.
+    pub(super) fn chances(&self) -> impl Iterator<Item = [f32; 3]> {
+        self.advisers.iter().filter_map(|adviser| match adviser {
+            (Adviser::Regression(regression), Side::Theirs) => Some(regression.chances()),
+            _ => None,
+        })
     }
 
     fn look_ahead(&mut self) {
@@ -115,9 +126,4 @@ impl OpponentModel {
         }
         self.support = self.final_vote.advise(&self.advice);
     }
-}
-
-/// The index of the gesture with the most support.
-pub(super) fn favourite(support: [f32; 3]) -> usize {
-    (1..3).fold(0, |best, gesture| if support[gesture] > support[best] { gesture } else { best })
 }

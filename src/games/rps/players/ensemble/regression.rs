@@ -2,7 +2,7 @@
 //!
 //! It is slower to learn than Hedge, but adds up forecasts that are each only part of the truth.
 
-use super::forecasts::{Forecasts, Rotations, blend, column, larger, set_column};
+use super::forecasts::{Forecasts, Rotations, blend, column, expected_returns, set_column, softmax};
 
 /// Games that the early boost treats as already played, so that the first steps are not wild.
 const HEAD_START: f32 = 10.0;
@@ -35,12 +35,12 @@ impl<const N: usize> Regression<N> {
 
     /// The expected return of setting out to beat each gesture.
     pub fn advise(&mut self, forecasts: &Forecasts<N>) -> [f32; 3] {
-        let logits = blend(forecasts, &self.weights);
-        let highest = logits.into_iter().fold(f32::MIN, larger);
-        let odds = logits.map(|logit| libm::expf(logit - highest));
-        self.chances = odds.map(|odd| odd / (odds[0] + odds[1] + odds[2]));
-        let [rock, paper, scissors] = self.chances;
-        [rock - scissors, paper - rock, scissors - paper]
+        self.chances = softmax(blend(forecasts, &self.weights));
+        expected_returns(self.chances)
+    }
+
+    pub fn chances(&self) -> [f32; 3] {
+        self.chances
     }
 
     /// `forecasts` are those of the latest advice.

@@ -1,5 +1,8 @@
+use super::form::favourite;
 use super::*;
 use Gesture::{Paper, Rock, Scissors};
+
+type Ensemble = super::Ensemble<OpponentModel>;
 
 /// Plays one game and returns 1 for a win, 0 for a tie and -1 for a loss.
 fn game(player: &mut Ensemble, opponent: u64, theirs: Gesture) -> i32 {
@@ -53,7 +56,7 @@ fn limits_its_losses_to_an_opponent_that_runs_the_same_model() {
         if let Some(&throw) = history.last() {
             copy.learn(throw);
         }
-        Gesture::ALL[copy.support().map_or(0, favourite)].beaten_by().beaten_by()
+        Gesture::ALL[favourite(copy.support())].beaten_by().beaten_by()
     };
     assert!(net_wins(3, 500, outguess) > -250);
 }
@@ -87,7 +90,7 @@ fn a_rebuilt_model_chooses_as_a_kept_one() {
         keeping.saw(1, theirs);
         rebuilding.saw(1, theirs);
     }
-    let support = |player: &Ensemble| player.acquaintances[&1].model.as_ref().unwrap().support().unwrap();
+    let support = |player: &Ensemble| player.acquaintances[&1].model.as_ref().unwrap().support();
     assert_eq!(support(&keeping), support(&rebuilding));
 }
 
