@@ -1,4 +1,4 @@
-"""Each peer's speed beside ours, one straight after the other, and `ensemble` against the RoShamBo bots."""
+"""Each peer's speed beside ours, one straight after the other, and our learners against the RoShamBo bots."""
 
 import argparse
 import re
@@ -70,15 +70,8 @@ def main() -> None:
         ours, theirs = measure_ours(), measure_theirs()
         print(f"{name:40}{ours:14,.0f}{theirs:12,.0f}{ours / theirs:10,.1f}", flush=True)
     if repeats > 0:
-        returns = roshambo.returns(["target/release/plyground", "rps", "bot", "ensemble"], repeats)
-        print(f"\n{'ensemble against':20}{'return':>10}{'exploitability':>16}{'aggregate':>12}")
-        for half, values in [
-            ("the tuning half", returns[::2]),
-            ("the other half", returns[1::2]),
-            ("all", returns),
-        ]:
-            mean, exploitability = sum(values) / len(values), -min(values)
-            print(f"{half:20}{mean:10.1f}{exploitability:16.1f}{mean - exploitability:12.1f}")
+        for kind in ["ensemble", "outguess"]:
+            roshambo.print_strength(kind, repeats)
 
 
 if __name__ == "__main__":

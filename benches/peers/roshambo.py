@@ -2,6 +2,8 @@
 
 import ctypes
 import itertools
+import math
+import statistics
 import subprocess
 import time
 from typing import IO
@@ -37,12 +39,28 @@ def play_match(to_player: IO[str], from_player: IO[str], opponent: str, seed: in
     return float(state.returns()[0])
 
 
-def returns(command: list[str], repeats: int) -> list[float]:
-    """The mean return of a protocol bot against each competition bot, in the order of their names."""
+def returns(command: list[str], repeats: int) -> list[list[float]]:
+    """The returns of a protocol bot's matches against each competition bot, in the order of their names."""
     seeds = itertools.count(1_000_000)
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as player:
         assert player.stdin and player.stdout
         return [
-            sum(play_match(player.stdin, player.stdout, name, next(seeds)) for _ in range(repeats)) / repeats
+            [play_match(player.stdin, player.stdout, name, next(seeds)) for _ in range(repeats)]
             for name in sorted(pyspiel.roshambo_bot_names())
         ]
+
+
+def print_strength(kind: str, repeats: int) -> None:
+    """The error is the standard error of the return. A single match against each bot gives none."""
+    matches = returns(["target/release/plyground", "rps", "bot", kind], repeats)
+    print(f"\n{kind + ' against':20}{'return':>10}{'error':>8}{'exploitability':>16}{'aggregate':>12}")
+    for half, bots in [
+        ("the tuning half", matches[::2]),
+        ("the other half", matches[1::2]),
+        ("all", matches),
+    ]:
+        means = [statistics.fmean(bot) for bot in bots]
+        mean, exploitability = statistics.fmean(means), -min(means)
+        variance = sum(statistics.variance(bot) for bot in bots) / repeats if repeats > 1 else math.nan
+        error = math.sqrt(variance) / len(bots)
+        print(f"{half:20}{mean:10.1f}{error:8.1f}{exploitability:16.1f}{mean - exploitability:12.1f}")

@@ -18,7 +18,7 @@ const THROWS: u32 = 1000;
 #[derive(Parser)]
 struct Args {
     /// The kinds to measure
-    #[arg(default_values = ["ensemble"])]
+    #[arg(default_values = ["ensemble", "outguess"])]
     kinds: Vec<String>,
     /// Matches of 1,000 throws against each opponent
     #[arg(long, default_value_t = 300, value_parser = clap::value_parser!(u32).range(2..))]

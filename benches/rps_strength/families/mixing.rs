@@ -4,7 +4,7 @@ use plyground::Rng;
 
 use super::Opponent;
 use crate::parts::predictors::Occurrence::{Latest, Majority};
-use crate::parts::predictors::{chains, echoes, matchers};
+use crate::parts::predictors::{chains, matchers};
 use crate::parts::scores::Panel;
 use crate::parts::scores::Scoring::Decayed;
 use crate::parts::{Hand, Round, Strategy, argmax, draw};

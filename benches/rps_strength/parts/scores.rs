@@ -71,10 +71,6 @@ impl Scoreboard {
         if self.hands.is_empty() { random_hand(rng) } else { self.hands[argmax(&self.scores, rng)] }
     }
 
-    pub fn best_score(&self) -> f64 {
-        self.scores.iter().copied().fold(0.0, f64::max)
-    }
-
     /// The total weight behind each hand.
     pub fn votes(&self, weight: impl Fn(f64) -> f64) -> [f64; 3] {
         let mut votes = [0.0; 3];
