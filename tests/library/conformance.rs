@@ -90,7 +90,7 @@ fn the_platformer_conforms() {
 
 #[test]
 fn rps_conforms() {
-    let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1, "ensemble": 1});
+    let mix = json!({"simple": 2, "random": 1, "smart": 1, "cycle": 1, "copy": 1, "beat-last": 1, "frequency": 1, "markov": 1, "ensemble": 1, "outguess": 1});
     conforms(&RpsGame::default(), json!({"mix": mix, "throws": 20}), |recording| {
         let run = rps::Run::read(recording).unwrap();
         clones_play_apart(run.start(), run.throws());

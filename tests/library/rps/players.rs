@@ -7,7 +7,8 @@ use plyground::games::rps::{Player, RpsGame};
 use plyground::{Game, Inputs, Seed, Trial};
 use serde_json::{Value, json};
 
-const LEARNERS: [&str; 7] = ["ensemble", "smart", "cycle", "copy", "beat-last", "frequency", "markov"];
+const LEARNERS: [&str; 8] =
+    ["outguess", "ensemble", "smart", "cycle", "copy", "beat-last", "frequency", "markov"];
 
 fn player(kind: &str, seed: u64) -> Box<dyn Player> {
     RpsGame::default().player(kind, Seed::new(seed)).unwrap()
@@ -20,7 +21,11 @@ fn answers(player: &mut dyn Player, opponent: u64, theirs: &[Gesture]) -> Vec<Ge
 
 /// Wins minus losses for each game.
 fn payoff(kind: &str, other: &str, games: u32) -> f64 {
-    let (mut own, mut other) = (player(kind, 1), player(other, 2));
+    payoff_against(kind, player(other, 2).as_mut(), games)
+}
+
+fn payoff_against(kind: &str, other: &mut dyn Player, games: u32) -> f64 {
+    let mut own = player(kind, 1);
     let mut game = || {
         let gestures = (own.play(2).unwrap(), other.play(1).unwrap());
         own.saw(2, gestures.1);
@@ -73,6 +78,72 @@ fn smart_learns_habits_and_reactions() {
     }
 }
 
+/// Guesses from the latest longest match of both sides' gestures, and plays the rotation with the best decayed score.
+#[derive(Default)]
+struct HistoryMatcher {
+    history: Vec<[usize; 2]>,
+    /// Three rotations of a guess at each side.
+    candidates: [usize; 6],
+    scores: [f64; 6],
+    own: usize,
+}
+
+impl Player for HistoryMatcher {
+    fn play(&mut self, _opponent: u64) -> plyground::Result<Gesture> {
+        let best = (0..6).max_by(|&one, &other| self.scores[one].total_cmp(&self.scores[other]));
+        self.own = self.candidates[best.unwrap()];
+        Ok(Gesture::ALL[self.own])
+    }
+
+    fn saw(&mut self, _opponent: u64, gesture: Gesture) {
+        for (score, candidate) in self.scores.iter_mut().zip(self.candidates) {
+            *score = 0.85 * *score + f64::from(Gesture::ALL[candidate].against(gesture) as i8);
+        }
+        self.history.push([self.own, gesture as usize]);
+        let length = |&next: &usize| {
+            let pairs = self.history[..next].iter().rev().zip(self.history.iter().rev());
+            pairs.take_while(|(earlier, latest)| earlier == latest).count()
+        };
+        let sequel = self.history[(0..self.history.len()).max_by_key(length).unwrap()];
+        self.candidates = std::array::from_fn(|index| (sequel[index / 3] + index) % 3);
+    }
+}
+
+#[test]
+fn outguess_beats_a_history_matcher_by_more_than_ensemble_does() {
+    let [outguess, ensemble] =
+        ["outguess", "ensemble"].map(|kind| payoff_against(kind, &mut HistoryMatcher::default(), 1000));
+    assert!(outguess > 0.5, "{outguess}");
+    assert!(outguess > ensemble + 0.3, "{outguess} and {ensemble}");
+}
+
+#[test]
+fn outguess_beats_the_baselines() {
+    for other in ["simple", "cycle", "copy", "beat-last"] {
+        assert!(payoff("outguess", other, 200) > 0.85, "{other}");
+    }
+}
+
+/// Stored trials depend on these. Different play needs a new name.
+#[test]
+fn the_gestures_of_the_general_learners_are_pinned() {
+    for (kind, pinned) in [("ensemble", 0x1c8b_a862), ("outguess", 0x6b2d_2a96)] {
+        let (mut learner, mut random) = (player(kind, 1), player("random", 2));
+        let theirs: Vec<_> = (0..1500).map(|_| random.play(1).unwrap()).collect();
+        let thrown = answers(learner.as_mut(), 2, &theirs);
+        let hash = thrown.into_iter().fold(0_u32, |hash, own| hash.wrapping_mul(31).wrapping_add(own as u32));
+        assert_eq!(hash, pinned, "{kind}");
+    }
+}
+
+#[test]
+fn a_users_own_outguess_takes_the_place_of_the_built_in_one() {
+    let game = RpsGame::default().with_player("Outguess", |_| HistoryMatcher::default());
+    for seed in 0..10 {
+        assert_eq!(game.player("outguess", Seed::new(seed)).unwrap().play(1).unwrap(), Rock);
+    }
+}
+
 #[test]
 fn one_smart_among_seven_simple_takes_nearly_every_title() {
     assert!(mean(json!({"mix": {"smart": 1, "simple": 7}}), "win.smart", 500) >= 0.95);
@@ -88,7 +159,7 @@ fn nobody_beats_random_beyond_chance() {
 
 #[test]
 fn each_opponent_is_remembered_apart_and_across_pairings() {
-    for kind in ["ensemble", "smart", "copy", "beat-last", "frequency", "markov"] {
+    for kind in ["outguess", "ensemble", "smart", "copy", "beat-last", "frequency", "markov"] {
         let mut learner = player(kind, 1);
         let [to_rock, to_paper] =
             [(1, Rock), (2, Paper)].map(|(id, gesture)| answers(learner.as_mut(), id, &[gesture; 40])[39]);
