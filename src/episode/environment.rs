@@ -123,6 +123,11 @@ pub trait Drawing: Mechanics {
         None
     }
 
+    /// A search's value, for a person to read.
+    fn value_in_words(value: f64) -> String {
+        crate::wording::format::number(value)
+    }
+
     /// What the player has lost to, such as `pit`, if it has. Reports count these for each named world.
     fn cause_of_loss(_state: &Self::State<'_>) -> Option<&'static str> {
         None

@@ -42,6 +42,13 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         E::check_level(&self.own, text)
     }
 
+    fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>> {
+        let (state, seat) = (state_of::<E>(episode)?, episode.to_move().start);
+        let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
+        let values = self.action_values(&state, seat).into_iter();
+        Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
+    }
+
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics> {
         let world = self.trial_world(trial)?;
         self.play_in(

@@ -1,5 +1,8 @@
 //! The lines that a search weighed for one decision, and the one that it chose.
 
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+
 use super::Environment;
 use super::agents::AgentOf;
 use crate::error::Result;
@@ -33,6 +36,10 @@ impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
         }
     }
 
+    fn is_cancelled(&self) -> bool {
+        self.futures.cancelled.load(Ordering::Relaxed)
+    }
+
     fn chose(&mut self, plan: &[E::Action], _value: f64) {
         let mut state = self.start.clone();
         self.futures.chosen = vec![self.line[0]];
@@ -49,9 +56,11 @@ pub(super) fn observe<E: Environment>(
     state: &E::State<'_>,
     futures: &mut Futures,
 ) -> Result<E::Action> {
-    *futures = Futures::default();
+    *futures = Futures { cancelled: Arc::clone(&futures.cancelled), ..Futures::default() };
     let Some((here, _)) = E::locate(state) else { return agent.try_act(state, None) };
+    let earlier_hits = agent.effort().budget_hits;
     let action = agent.try_act(state, Some(&mut Watch::<E> { start: state, line: vec![here], futures }));
+    futures.is_cut_short = agent.effort().budget_hits > earlier_hits;
     // A player that is held in one place makes no line.
     for path in futures.weighed.iter_mut().chain([&mut futures.chosen]) {
         path.dedup();

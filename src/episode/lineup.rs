@@ -64,6 +64,15 @@ impl<E: Environment> EpisodeSetup<E> {
         result
     }
 
+    /// The exact value of each action for `seat`, at its `d` and `k`, where its budget is enough to find that.
+    pub(super) fn action_values(&self, state: &E::State<'_>, seat: usize) -> Vec<(E::Action, Option<f64>)> {
+        let Some(outlook) = E::outlook(state) else { return Vec::new() };
+        let search::Settings { horizon, budget } = self.seats[seat].search;
+        let as_mover = |value: f64| if outlook.minimises() { 0.0 - value } else { value };
+        let values = action_values(&outlook, horizon, budget).into_iter();
+        values.map(|(action, value)| (action, value.map(as_mover))).collect()
+    }
+
     /// What the trial comes to, after `steps` that ended on the metrics `played`.
     fn judge(&self, played: &Metrics, errors: &Errors, steps: u64, trial: &mut Trial) -> Result<Metrics> {
         let named = |(seat, error): &(usize, Error)| {
@@ -138,16 +147,10 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
         let action = self.agents[seat].try_act(state, observer)?;
         if let Some(watch) = &mut self.watch {
             let search::Settings { horizon, budget } = self.setup.seats[seat].search;
-            let outlook = E::outlook(state);
-            if let Some(outlook) = outlook.as_ref().filter(|_| plan.0.is_none()) {
-                Lookahead::new(horizon, budget).act_observed(outlook, &mut plan);
+            if let Some(outlook) = E::outlook(state).filter(|_| plan.0.is_none()) {
+                Lookahead::new(horizon, budget).act_observed(&outlook, &mut plan);
             }
-            let mut values = Vec::new();
-            if let Some(outlook) = outlook {
-                let as_mover = |value: f64| if outlook.minimises() { 0.0 - value } else { value };
-                let found = action_values(&outlook, horizon, budget).into_iter();
-                values.extend(found.map(|(action, value)| (action, value.map(as_mover))));
-            }
+            let values = self.setup.action_values(state, seat);
             watch(
                 state,
                 Deliberation { step: self.steps, seat, action, plan: plan.0.unwrap_or_default(), values },

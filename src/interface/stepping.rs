@@ -94,6 +94,10 @@ pub trait AnySetup: Benchmarked + Send + Sync {
     /// What the game can tell of the level in `text`, if it has such a check.
     fn check_level(&self, text: &str) -> Option<Value>;
 
+    /// Each action of the seat to move in `episode`, with its exact value in words, at that seat's `d` and `k`.
+    /// It is empty in a game that cannot be searched.
+    fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>>;
+
     /// Plays `trial` as a sweep would, and shows `watch` each decision.
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }

@@ -135,6 +135,14 @@ pub trait Observer<M: Model> {
 
     /// The search settled on `plan`, whose first action it takes now, and expects `value` from it.
     fn chose(&mut self, _plan: &[M::Action], _value: f64) {}
+
+    /// The search tried `action` as its next move, and expects `value` from it. Agents that keep no tree show this.
+    fn weighed(&mut self, _action: M::Action, _value: f64) {}
+
+    /// Whether nobody waits for the decision any more. A search may then stop as if its budget were spent.
+    fn is_cancelled(&self) -> bool {
+        false
+    }
 }
 
 impl<M: Model> Observer<M> for () {}

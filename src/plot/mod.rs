@@ -31,3 +31,4 @@ pub(crate) use paper::{Paper, Size};
 pub(crate) use render::Picture;
 pub(crate) use scale::{Quantity, Style};
 pub(crate) use ternary::{Ternary, Tile};
+pub(crate) use typefaces::Typeface;

@@ -6,7 +6,7 @@ use std::sync::{LazyLock, Mutex, PoisonError};
 use ab_glyph::{Font as _, FontRef, GlyphId};
 use resvg::usvg::fontdb::{Database, FaceInfo, ID, Style, Weight};
 
-pub(super) struct Typeface {
+pub(crate) struct Typeface {
     /// Its PostScript name.
     pub name: String,
     pub data: &'static [u8],

@@ -42,6 +42,14 @@ pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
     xxh3_64(format!("{origin} {:?}", cell.fixed_worlds()).as_bytes())
 }
 
+impl Results {
+    /// Whether trials of one number meet the same world in the cells with these numbers.
+    pub fn have_same_worlds(&self, cells: [u32; 2]) -> bool {
+        let [one, other] = cells.map(|cell| Some(source_of(self, self.manifest.cells.get(cell as usize)?)));
+        one.is_some() && one == other
+    }
+}
+
 /// Reads the observations of cells from one results folder.
 pub(super) struct Observer<'r> {
     results: &'r Results,

@@ -1,5 +1,8 @@
 //! A run that can be drawn at any moment.
 
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
 use super::{Canvas, Pos2};
 
 /// Of animations and pages.
@@ -27,6 +30,11 @@ pub trait Film: Send {
     /// What finds the futures that were weighed in this run, if they can be found and drawn.
     fn searcher(&self) -> Option<Searcher> {
         None
+    }
+
+    /// The stages that one can jump to: the steps before each, and its name.
+    fn chapters(&self) -> Vec<(usize, String)> {
+        Vec::new()
     }
 
     /// The position after `seconds` more.
@@ -68,7 +76,7 @@ impl Pace {
 }
 
 /// The lines that a search weighed for one decision, as paths in the game's own coordinates.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Futures {
     /// The first few hundred branches.
@@ -79,4 +87,8 @@ pub struct Futures {
     pub chosen: Vec<Pos2>,
     /// All the steps imagined, drawn or not.
     pub updates: u64,
+    /// Whether the search ran out of budget, and so took the best line that it had.
+    pub is_cut_short: bool,
+    /// Another thread may set this while the search runs, to ask it to stop.
+    pub cancelled: Arc<AtomicBool>,
 }

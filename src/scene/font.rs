@@ -4,6 +4,8 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef};
 
+use crate::plot::Typeface;
+
 /// DejaVu Sans at some size.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Font {
@@ -54,6 +56,12 @@ impl Font {
     /// The bold face.
     pub fn bold(size: f32) -> Self {
         Self { size, is_bold: true }
+    }
+
+    /// A font on this machine for a `symbol` that DejaVu lacks: its file, and its index in that.
+    pub fn fallback(symbol: char) -> Option<(&'static [u8], u32)> {
+        let is_lacking = Typeface::built_in(false).glyph(symbol).is_none();
+        is_lacking.then(|| Typeface::with(symbol, false)).flatten().map(|face| (face.data, face.index))
     }
 
     /// The room that `text` takes on one line.

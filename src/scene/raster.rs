@@ -9,6 +9,7 @@ use super::font::{Face, UNITS_PER_EM};
 use super::palette::BACKDROP;
 use super::{Canvas, Mark, Paint, Placement, Pos2, Rect, Shape, Stroke, Texture};
 use crate::error::{Error, Result};
+use crate::plot::Typeface;
 
 /// Where the control points of a cubic quarter circle lie, as a share of the radius from the corner.
 const CORNER: f32 = 1.0 - 0.552_284_8;
@@ -181,22 +182,25 @@ fn rounded([[left, top], [right, bottom]]: [[f32; 2]; 2], radius: f32) -> Option
 fn lettering(text: &str, [left, baseline]: [f32; 2], size: f32, is_bold: bool) -> Option<Path> {
     let (face, mut path, mut pen) = (Face::of(is_bold), PathBuilder::new(), 0.0);
     for symbol in text.chars() {
+        let typeface = Typeface::with(symbol, is_bold).unwrap_or(Typeface::built_in(is_bold));
+        let (font, zoom) = (&typeface.font, typeface.in_ems(UNITS_PER_EM));
+        let place = |point: ab_glyph::Point| (pen + zoom * point.x, zoom * point.y);
         let mut last = None;
-        for curve in
-            face.glyphs.outline(face.glyphs.glyph_id(symbol)).into_iter().flat_map(|glyph| glyph.curves)
-        {
+        for curve in font.outline(font.glyph_id(symbol)).into_iter().flat_map(|glyph| glyph.curves) {
             let (OutlineCurve::Line(from, to)
             | OutlineCurve::Quad(from, _, to)
             | OutlineCurve::Cubic(from, _, _, to)) = curve;
+            let [start, (x, y)] = [from, to].map(place);
             if last.replace(to) != Some(from) {
-                path.move_to(pen + from.x, from.y);
+                path.move_to(start.0, start.1);
             }
             match curve {
-                OutlineCurve::Quad(_, control, _) => {
-                    path.quad_to(pen + control.x, control.y, pen + to.x, to.y)
+                OutlineCurve::Line(..) => path.line_to(x, y),
+                OutlineCurve::Quad(_, control, _) => path.quad_to(place(control).0, place(control).1, x, y),
+                OutlineCurve::Cubic(_, first, second, _) => {
+                    let [first, second] = [first, second].map(place);
+                    path.cubic_to(first.0, first.1, second.0, second.1, x, y);
                 }
-                // TrueType has no cubic curves.
-                _ => path.line_to(pen + to.x, to.y),
             }
         }
         pen += face.advance(symbol);

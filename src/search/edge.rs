@@ -33,6 +33,9 @@ impl<O: ?Sized> Stepper<'_, O> {
         O: Observer<M>,
     {
         let (horizon, next_choice) = (self.horizon.depth(), self.horizon.next_choice::<M>(start_depth));
+        if self.observer.is_cancelled() {
+            return End::Spent;
+        }
         for depth in start_depth + 1..=next_choice {
             if self.effort.updates >= self.limit {
                 return End::Spent;

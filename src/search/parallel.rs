@@ -54,8 +54,8 @@ impl<M: Searchable> Agent<M> for Parallel<M::Action> {
 
     /// An observer needs lines in depth-first order, so it is shown the serial search, which is not counted.
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
-        self.serial.act_observed(state, observer);
-        self.act(state)
+        let action = self.serial.act_observed(state, observer);
+        if observer.is_cancelled() { action } else { self.act(state) }
     }
 
     fn effort(&self) -> Effort {

@@ -54,11 +54,16 @@ impl Folder {
             self.take_trials(&[(&path, other.clone())])?;
             files::write_with(&path.join(journal::FILE), |file| {
                 let mut written = Ok(());
-                journal::scan(&path, &other.cells, |entry, _| {
-                    if written.is_ok() && !is_back[entry.cell as usize] {
-                        written = entry.write_to(file);
-                    }
-                })
+                journal::scan(
+                    &path,
+                    &other.cells,
+                    |_| true,
+                    |entry, _| {
+                        if written.is_ok() && !is_back[entry.cell as usize] {
+                            written = entry.write_to(file);
+                        }
+                    },
+                )
                 .map_err(io::Error::other)?;
                 written
             })?;

@@ -166,6 +166,11 @@ impl Results {
         self.names_worlds.then_some(&self.description.world)
     }
 
+    /// If cells can be mixtures: the family of metrics that has each part's share, as `share` has `share.smart`.
+    pub fn share_metric(&self) -> Option<&str> {
+        Some(&self.description.composition.as_ref()?.share)
+    }
+
     /// The experiment's name.
     pub(crate) fn name(&self) -> &str {
         &self.manifest.name

@@ -8,8 +8,9 @@ use egui::{
 };
 use serde_json::{Value, json};
 
-use crate::shell::{Go, Screen, Shell};
-use crate::{landmarks, theme};
+use crate::fonts::Fonts;
+use crate::shell::{BAR_HEIGHT, Go, Screen, Shell};
+use crate::{landmarks, paint, theme};
 
 const TOAST_SECONDS: f64 = 5.0;
 const TOAST_WIDTH: f32 = 440.0;
@@ -17,6 +18,7 @@ const TOAST_WIDTH: f32 = 440.0;
 /// Everything that the window shows.
 pub struct App {
     context: Context,
+    fonts: Fonts,
     screens: Vec<Box<dyn Screen>>,
     shell: Shell,
     time: f64,
@@ -44,7 +46,7 @@ impl App {
     pub(crate) fn new(screens: Vec<Box<dyn Screen>>, shell: Shell) -> Self {
         let context = Context::default();
         theme::install(&context);
-        Self { context, screens, shell, time: 0.0, toast: None }
+        Self { fonts: Fonts::install(&context), context, screens, shell, time: 0.0, toast: None }
     }
 
     /// Takes the `events` up to `time`, in seconds, and draws `size` points at `scale` pixels each.
@@ -64,11 +66,12 @@ impl App {
             .viewport_output
             .get(&ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        let needs_redraw = self.fonts.provide_for(&output.shapes, &self.context);
         Frame {
             triangles: self.context.tessellate(output.shapes, scale),
             textures: output.textures_delta,
             scale,
-            lasts,
+            lasts: if needs_redraw { Duration::ZERO } else { lasts },
         }
     }
 
@@ -80,7 +83,20 @@ impl App {
         }
         // egui may lay a frame out twice, and time must pass only once.
         self.shell.elapsed = 0.0;
+        let below_bar = ui.max_rect().center_top() + vec2(0.0, BAR_HEIGHT + 8.0);
+        if self.shell.is_reading() {
+            paint::tag(
+                ui.painter(),
+                (below_bar, Align2::CENTER_TOP),
+                "Reading…",
+                theme::bold(14.0),
+                theme::GOLD,
+            );
+            ui.ctx().request_repaint_after_secs(0.05);
+        }
         if let Some(go) = self.shell.go.take() {
+            // It was about the screen that is being left.
+            self.toast = None;
             match go {
                 Go::To(screen) => self.screens.push(screen),
                 Go::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
@@ -92,7 +108,7 @@ impl App {
         self.toast.take_if(|(_, since)| self.time - *since >= TOAST_SECONDS);
         if let Some((message, since)) = &self.toast {
             let area = egui::Area::new(egui::Id::unique("toast")).order(Order::Tooltip).interactable(false);
-            area.anchor(Align2::RIGHT_TOP, vec2(-8.0, 3.0)).show(ui.ctx(), |ui| {
+            area.anchor(Align2::CENTER_TOP, vec2(0.0, below_bar.y)).show(ui.ctx(), |ui| {
                 ui.set_max_width(TOAST_WIDTH);
                 egui::Frame::popup(ui.style())
                     .fill(theme::RAISED)
@@ -108,7 +124,7 @@ impl App {
 
     /// Opens a file or folder that was dropped on the window.
     pub(crate) fn open(&mut self, path: &std::path::Path) {
-        self.shell.open(crate::start::screen_for(path, &self.shell.registry));
+        self.shell.open_path(path.to_owned());
     }
 
     /// What is on screen, and where its controls are.

@@ -7,20 +7,21 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 use plyground::games::shuffleboard::Size;
 use plyground::scene::{self, Cut};
-use plyground::{Error, ErrorKind, Registry, Replay, Result, Results, Seed};
+use plyground::{Error, ErrorKind, Registry, Replay, Result, Results};
 
 use crate::app::App;
 use crate::backend::window;
 use crate::browser::Browser;
 use crate::games::live::{Choice, Live};
-use crate::games::shuffleboard::{Play, Session};
-use crate::games::{classic, platformer};
+use crate::games::shuffleboard::Play;
+use crate::games::{classic, platformer, rps};
+use crate::player::{Player, Selection};
 use crate::shell::{Screen, Shell};
-use crate::{start, watch};
+use crate::start;
 
-/// Play shuffleboard or a platformer, and watch any run of any game
+/// Play shuffleboard, a platformer or rock-paper-scissors, and watch any run of any game
 #[derive(Debug, Parser)]
-#[command(name = "plyground-viewer", version, max_term_width = 100, args_conflicts_with_subcommands = true)]
+#[command(name = "plyground-viewer", version, max_term_width = 100)]
 #[command(mut_arg("at", |arg| arg.requires("path")), mut_arg("futures", |arg| arg.requires("path")))]
 #[command(mut_arg("until", |arg| arg.requires("export")), mut_arg("scale", |arg| arg.requires("export")))]
 #[command(
@@ -60,7 +61,7 @@ struct Args {
 
 #[derive(Debug, Subcommand)]
 enum Game {
-    /// Play shuffleboard, two at one mouse or against the computer
+    /// Play shuffleboard against a second person or the computer
     #[command(after_help = "Example:\n  plyground-viewer shuffleboard --opponent knock")]
     Shuffleboard {
         /// A computer player, such as knock or expert; `plyground list shuffleboard` names them all
@@ -81,6 +82,13 @@ enum Game {
         after_help = "Examples:\n  plyground-viewer classic\n  plyground-viewer classic generated --agent astar --set mode=2"
     )]
     Classic(Choice),
+    /// Play rock-paper-scissors against any kind of player, and see what it predicted
+    #[command(after_help = "Example:\n  plyground-viewer rps --opponent outguess")]
+    Rps {
+        /// A kind of player; `plyground list rps` names them all
+        #[arg(long, value_name = "KIND", default_value = rps::USUAL_OPPONENT)]
+        opponent: String,
+    },
 }
 
 /// Runs the command in this process's arguments on the built-in games.
@@ -117,17 +125,20 @@ impl App {
 impl Args {
     /// The start screen, with what was asked for on top of it.
     fn app(&self, registry: Registry) -> Result<App> {
-        let shell = Shell::new(registry, self.seed);
+        let mut shell = Shell::new(registry, self.seed);
         let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
         match (&self.game, &self.path) {
+            (Some(_), Some(path)) => {
+                return Err(Error::input(format!(
+                    "give either {} to watch or a game to play, not both",
+                    path.display()
+                )));
+            }
+            (Some(Game::Rps { opponent }), _) => screens.push(Box::new(rps::Duel::new(opponent, &shell)?)),
             (Some(Game::Shuffleboard { opponent, table }), _) => {
                 let size = if table == "home" { Size::Home } else { Size::Tournament };
-                screens.push(Box::new(Play::new(Session::new(
-                    shell.registry.typed(),
-                    size,
-                    opponent.as_deref(),
-                    Seed::new(self.seed),
-                )?)));
+                shell.preferences.table.size = size;
+                screens.push(Play::open(opponent.as_deref(), &shell)?);
             }
             (Some(Game::Platformer(choice)), _) => {
                 screens.push(Live::<platformer::Keys>::open(
@@ -140,12 +151,19 @@ impl Args {
                 screens.push(Live::<classic::Keys>::open(choice.clone(), choice.names_an_agent(), &shell)?);
             }
             (None, Some(path)) => {
+                let (registry, mut selection) = (&shell.registry, None);
                 if path.is_dir() {
-                    screens.push(Box::new(Browser::open(path, self.cell, &shell.registry)?));
+                    let browser = Browser::open(path, self.cell, registry)?;
+                    selection = self.trial.and_then(|trial| browser.selection(trial));
+                    screens.push(Box::new(browser));
                 }
-                if !path.is_dir() || self.trial.is_some() {
-                    let player = watch::player(&self.replay(&shell.registry)?, &shell.registry)?;
-                    screens.push(Box::new(player.cut(self.cut)?.of_trial(self.cell.zip(self.trial))));
+                let player = match selection.map(Selection::replays) {
+                    Some(replayed) => Some(Player::of_trial(replayed?, registry)?),
+                    None if path.is_dir() => None,
+                    None => Some(Player::new(self.replay(registry)?, registry)?),
+                };
+                if let Some(player) = player {
+                    screens.push(Box::new(player.cut(self.cut)?));
                 }
             }
             (None, None) => {}
@@ -162,7 +180,7 @@ impl Args {
                 path.display()
             ))),
             (false, _) if !path.exists() && path.extension().is_none() => Err(Error::input(format!(
-                "there is no file or folder {}, and the games to play are `shuffleboard`, `platformer` and `classic`",
+                "there is no file or folder {}, and the games to play are `shuffleboard`, `platformer`, `classic` and `rps`",
                 path.display()
             ))),
             (false, _) => Replay::open_to_watch(&path, registry),

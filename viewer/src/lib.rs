@@ -11,19 +11,22 @@ mod app;
 mod args;
 mod backend;
 mod browser;
+mod fonts;
 mod games;
 mod landmarks;
 #[cfg(test)]
 mod outside;
 mod paint;
+mod picker;
 mod player;
 mod scenes;
 mod shell;
 mod start;
 #[cfg(test)]
 mod storm;
+#[cfg(test)]
+mod tests;
 mod theme;
-mod watch;
 mod worker;
 
 #[doc(hidden)]

@@ -1,16 +1,21 @@
 //! What a screen is, and what it can ask of the program around it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use egui::{Event, Key, Modifiers, Rect, RichText, Ui, UiBuilder, vec2};
 use plyground::{Registry, Replay, Result};
 use serde_json::Value;
 
+use crate::browser::Browser;
+use crate::games::shuffleboard::Preferences;
 use crate::landmarks::Landmark;
+use crate::picker::Picker;
+use crate::player::Player;
 use crate::scenes::Scenes;
-use crate::theme;
+use crate::worker::Job;
+use crate::{paint, theme};
 
-const BAR_HEIGHT: f32 = 36.0;
+pub const BAR_HEIGHT: f32 = 36.0;
 
 /// Where replays are saved, below the working folder.
 pub const REPLAYS: &str = "replays";
@@ -29,6 +34,11 @@ pub enum Go {
     Exit,
 }
 
+enum Opened {
+    Results(Box<Browser>),
+    Replay(Box<Replay>),
+}
+
 pub struct Shell {
     pub registry: Registry,
     pub seed: u64,
@@ -38,11 +48,23 @@ pub struct Shell {
     /// To be shown for a few seconds.
     pub message: Option<String>,
     pub scenes: Scenes,
+    /// A file or folder that is being read.
+    opening: Option<Job<Result<Opened>>>,
+    pub preferences: Preferences,
 }
 
 impl Shell {
     pub fn new(registry: Registry, seed: u64) -> Self {
-        Self { registry, seed, elapsed: 0.0, go: None, message: None, scenes: Scenes::default() }
+        Self {
+            registry,
+            seed,
+            elapsed: 0.0,
+            go: None,
+            message: None,
+            scenes: Scenes::default(),
+            opening: None,
+            preferences: Preferences::default(),
+        }
     }
 
     /// Shows an error, and passes anything else on.
@@ -54,32 +76,91 @@ impl Shell {
         self.go = self.report(screen).map(Go::To);
     }
 
+    /// Starts to read a replay file or a results folder, which is shown when it is ready.
+    pub fn open_path(&mut self, path: PathBuf) {
+        let registry = self.registry.clone();
+        self.opening = Some(Job::start(move || {
+            Ok(if path.is_dir() {
+                Opened::Results(Box::new(Browser::open(&path, None, &registry)?))
+            } else {
+                Opened::Replay(Box::new(Replay::open_to_watch(&path, &registry)?))
+            })
+        }));
+    }
+
+    /// Shows what has been read, if it has. Returns whether anything is still being read.
+    pub fn is_reading(&mut self) -> bool {
+        if let Some(opened) = self.opening.as_ref().and_then(Job::poll) {
+            self.opening = None;
+            self.open(opened.and_then(|opened| match opened {
+                Opened::Results(browser) => Ok(browser as Box<dyn Screen>),
+                Opened::Replay(replay) => Ok(Box::new(Player::new(*replay, &self.registry)?)),
+            }));
+        }
+        self.opening.is_some()
+    }
+
+    pub fn open_button(&mut self, ui: &mut Ui) {
+        let response = ui.button("Open…").landmark("Open");
+        response.surrender_focus();
+        if response.clicked() || pressed(ui, Modifiers::COMMAND, Key::O) {
+            self.go = Some(Go::To(Box::new(Picker::in_folder(std::env::current_dir().unwrap_or_default()))));
+        }
+    }
+
     /// Saves under a name that is not taken.
     pub fn save(&mut self, replay: Result<Replay>) {
-        let Some(replay) = self.report(replay) else { return };
-        let mut names =
-            (1_u32..).map(|number| Path::new(REPLAYS).join(format!("{}-{number}.json", replay.game())));
-        let path = names.find(|path| !path.exists()).unwrap_or_default();
-        if self.report(replay.save(&path)).is_some() {
-            self.message = Some(format!("Saved as {}", path.display()));
-        }
+        self.try_to_save(replay);
+    }
+
+    /// Returns whether that worked.
+    pub fn try_to_save(&mut self, replay: Result<Replay>) -> bool {
+        let saved = replay.and_then(|replay| {
+            let path = free_name(REPLAYS, replay.game(), "json");
+            replay.save(&path).map(|()| path)
+        });
+        let Some(path) = self.report(saved) else { return false };
+        self.message = Some(format!("Saved as {}", path.display()));
+        true
     }
 
     /// A bar across the top with a way back, a title, and `controls`. Returns the space below it.
     pub fn bar(&mut self, ui: &mut Ui, title: &str, controls: impl FnOnce(&mut Ui, &mut Self)) -> Rect {
         self.plain_bar(ui, |ui, shell| {
-            // While a list is open, Escape only closes that.
-            let is_escaping =
-                pressed(ui, Modifiers::NONE, Key::Escape) && !egui::Popup::is_any_open(ui.ctx());
-            if ui.add(egui::Button::new("‹ Back").frame_when_inactive(false)).landmark("Back").clicked()
-                || is_escaping
-            {
-                shell.go = Some(Go::Back);
-            }
+            shell.back_button(ui);
             ui.label(RichText::new(title).font(theme::bold(14.0)));
             ui.add_space(12.0);
             controls(ui, shell);
         })
+    }
+
+    /// As [`bar`](Self::bar), for a title that may be long. The `controls` run from right to left, and it gets what they leave.
+    pub fn bar_with_controls_at_right(
+        &mut self,
+        ui: &mut Ui,
+        title: &str,
+        controls: impl FnOnce(&mut Ui, &mut Self),
+    ) -> Rect {
+        self.plain_bar(ui, |ui, shell| {
+            shell.back_button(ui);
+            let start = ui.cursor().left_center();
+            let taken = ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| {
+                controls(ui, shell);
+                ui.cursor().right()
+            });
+            let place = (start, egui::Align2::LEFT_CENTER);
+            paint::fitted(ui.painter(), place, title, theme::bold(14.0), theme::INK, taken.inner - start.x);
+        })
+    }
+
+    fn back_button(&mut self, ui: &mut Ui) {
+        // While a list is open, Escape only closes that.
+        let is_escaping = pressed(ui, Modifiers::NONE, Key::Escape) && !egui::Popup::is_any_open(ui.ctx());
+        if ui.add(egui::Button::new("‹ Back").frame_when_inactive(false)).landmark("Back").clicked()
+            || is_escaping
+        {
+            self.go = Some(Go::Back);
+        }
     }
 
     pub fn plain_bar(&mut self, ui: &mut Ui, content: impl FnOnce(&mut Ui, &mut Self)) -> Rect {
@@ -88,6 +169,14 @@ impl Shell {
         row(ui, bar.shrink2(vec2(8.0, 4.0)), |ui| content(ui, self));
         rest
     }
+}
+
+/// `FOLDER/STEM-N.ENDING`, with the first number that is not taken.
+pub fn free_name(folder: &str, stem: &str, ending: &str) -> PathBuf {
+    // A replay file from anyone names its own game.
+    let stem = stem.replace(|symbol: char| !symbol.is_alphanumeric(), "-");
+    let mut names = (1_u32..).map(|number| Path::new(folder).join(format!("{stem}-{number}.{ending}")));
+    names.find(|path| !path.exists()).unwrap_or_default()
 }
 
 /// Widgets side by side in `area`.

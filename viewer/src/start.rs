@@ -1,18 +1,16 @@
 //! The start screen: the games, and the results and replays in the working folder.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use plyground::scene::Canvas;
-use plyground::{Registry, Replay, Result};
 use serde_json::{Value, json};
 
-use crate::browser::Browser;
 use crate::games::{CARDS, Card};
 use crate::landmarks::Landmark;
+use crate::picker::{is_replay, is_results, listed};
 use crate::shell::{self, REPLAYS, Screen, Shell};
-use crate::worker::Job;
-use crate::{paint, theme, watch};
+use crate::{paint, theme};
 
 const GAP: f32 = 14.0;
 
@@ -21,32 +19,11 @@ pub struct Start {
     found: [Vec<PathBuf>; 2],
     /// Set while another screen is on top, which may save a replay.
     is_stale: bool,
-    opening: Option<Job<Result<Browser>>>,
-}
-
-pub fn screen_for(path: &Path, registry: &Registry) -> Result<Box<dyn Screen>> {
-    if path.is_dir() {
-        Ok(Box::new(Browser::open(path, None, registry)?))
-    } else {
-        Ok(Box::new(watch::player(&Replay::open_to_watch(path, registry)?, registry)?))
-    }
-}
-
-fn listed(folder: &str, is_wanted: fn(&Path) -> bool) -> Vec<PathBuf> {
-    let mut paths: Vec<_> = std::fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .filter(|path| is_wanted(path))
-        .collect();
-    paths.sort();
-    paths
 }
 
 impl Start {
     pub fn new() -> Self {
-        Self { found: Default::default(), is_stale: true, opening: None }
+        Self { found: Default::default(), is_stale: true }
     }
 
     fn card(ui: &mut Ui, area: Rect, card: &Card, shell: &mut Shell) {
@@ -75,8 +52,8 @@ impl Start {
         shell::row(ui, words.with_min_y(words.bottom() - 34.0), |ui| {
             for (index, (name, open)) in card.buttons.iter().enumerate() {
                 let button = egui::Button::new(*name).min_size(vec2(70.0, 34.0));
-                if ui.add(if index == 0 { button.fill(theme::BLUE) } else { button }).landmark(name).clicked()
-                {
+                let button = if index == 0 { button.fill(theme::BLUE) } else { button };
+                if ui.add(button).landmark(&format!("{}: {name}", card.title)).clicked() {
                     shell.open(open(shell));
                 }
             }
@@ -118,10 +95,7 @@ impl Start {
 impl Screen for Start {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         if self.is_stale {
-            self.found = [
-                listed("results", |path| path.join("manifest.json").is_file()),
-                listed(REPLAYS, |path| path.extension().is_some_and(|end| end == "json")),
-            ];
+            self.found = [listed("results", is_results), listed(REPLAYS, is_replay)];
         }
         let page = Rect::from_center_size(
             ui.max_rect().center(),
@@ -150,34 +124,25 @@ impl Screen for Start {
         }
         let (results, replays) =
             (lists.with_max_x(lists.right() - width - GAP), lists.with_min_x(lists.right() - width));
-        let advice =
-            "There are none in results/ yet. Run “plyground sweep depth”, or drop a folder on this window.";
-        if let Some(path) = Self::list(ui, results, ["Browse results", advice], &self.found[0]).cloned() {
-            let registry = shell.registry.clone();
-            self.opening = Some(Job::start(move || Browser::open(&path, None, &registry)));
+        let lists = [
+            (
+                results,
+                [
+                    "Browse results",
+                    "There are none in results/ yet. Run “plyground sweep depth”, or open a folder.",
+                ],
+            ),
+            (replays, ["Saved replays", "Save a game while you play, or open a replay file."]),
+        ];
+        for ((area, words), paths) in lists.into_iter().zip(&self.found) {
+            if let Some(path) = Self::list(ui, area, words, paths) {
+                shell.open_path(path.clone());
+            }
         }
-        if let Some(path) = Self::list(
-            ui,
-            replays,
-            ["Saved replays", "Save a game while you play, or drop a replay file on this window."],
-            &self.found[1],
-        ) {
-            shell.open(screen_for(path, &shell.registry));
-        }
-        if let Some(opened) = self.opening.as_ref().and_then(Job::poll) {
-            self.opening = None;
-            shell.open(opened.map(|browser| Box::new(browser) as _));
-        } else if self.opening.is_some() {
-            ui.painter().text(
-                results.right_top() + vec2(-14.0, 16.0),
-                Align2::RIGHT_TOP,
-                "Reading…",
-                theme::plain(13.0),
-                theme::GOLD,
-            );
-            ui.ctx().request_repaint_after_secs(0.05);
-        }
-        self.is_stale = shell.go.is_some();
+        shell::row(ui, Rect::from_min_size(page.right_top() + vec2(-72.0, 14.0), vec2(72.0, 30.0)), |ui| {
+            shell.open_button(ui)
+        });
+        self.is_stale = shell.go.is_some() || shell.is_reading();
     }
 
     fn state(&self) -> Value {

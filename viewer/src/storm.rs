@@ -37,6 +37,7 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         &["shuffleboard", "--opponent", "knock"],
         &["platformer", "--agent", "steady"],
         &["classic"],
+        &["rps"],
         &["../tests/fixtures/v1/rps.json"],
     ]
     .into_iter()
@@ -48,7 +49,9 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
             let state = app.state();
             screens.insert(state["screen"].as_str().unwrap().to_owned());
             // These would end the test or write files.
-            let is_harmless = |name: &str| !["Exit", "Save replay"].contains(&name);
+            let is_harmless = |name: &str| {
+                !["Exit", "Save replay", "Save and leave", "Leave", "Export", "Open"].contains(&name)
+            };
             let controls = state["controls"].as_object().unwrap().iter().map(|(name, place)| {
                 (name, pos2(place[0].as_f64().unwrap() as f32, place[1].as_f64().unwrap() as f32))
             });
@@ -101,7 +104,7 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         }
     }
     assert!(
-        ["classic", "platformer", "replay", "shuffleboard", "start"]
+        ["classic", "platformer", "replay", "rps", "shuffleboard", "start"]
             .iter()
             .all(|screen| screens.contains(*screen)),
         "{screens:?}"

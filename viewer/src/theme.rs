@@ -1,11 +1,6 @@
 //! The colours and fonts, and egui's widgets in them.
 
-use std::sync::Arc;
-
-use egui::{
-    Color32, Context, CornerRadius, FontData, FontDefinitions, FontFamily, FontId, Stroke, TextStyle,
-    Visuals, vec2,
-};
+use egui::{Color32, Context, CornerRadius, FontFamily, FontId, Stroke, TextStyle, Visuals, vec2};
 
 pub use plyground::scene::palette::{BACKDROP, BLUE, GOLD, INK, MUTED, PANEL, RAISED, lit};
 
@@ -18,16 +13,6 @@ pub fn bold(size: f32) -> FontId {
 }
 
 pub fn install(context: &Context) {
-    let mut fonts = FontDefinitions::empty();
-    for (name, face) in [("plain", dejavu::sans::regular()), ("bold", dejavu::sans::bold())] {
-        fonts.font_data.insert(name.to_owned(), Arc::new(FontData::from_static(face)));
-    }
-    for (family, name) in
-        [(FontFamily::Proportional, "plain"), (FontFamily::Monospace, "plain"), (bold(0.0).family, "bold")]
-    {
-        fonts.families.insert(family, vec![name.to_owned()]);
-    }
-    context.set_fonts(fonts);
     context.set_theme(egui::Theme::Dark);
     context.options_mut(|options| options.zoom_with_keyboard = false);
     context.all_styles_mut(|style| {

@@ -18,6 +18,14 @@ const LEFT: Buttons = Buttons::LEFT.with(Buttons::SPEED);
 /// Of the 32 actions, those that the searches try.
 pub(super) const MOVES: [Buttons; 4] = [RIGHT, RIGHT.with(Buttons::JUMP), LEFT, LEFT.with(Buttons::JUMP)];
 
+pub(super) fn in_words(value: f64) -> String {
+    match value {
+        _ if value > DECIDED / 2.0 => format!("wins at frame {}", DECIDED - value),
+        _ if value < -DECIDED / 2.0 => format!("loses at frame {}", DECIDED + value),
+        _ => format!("value {value:.0}"),
+    }
+}
+
 impl Searchable for Classic<'_> {
     #[inline]
     fn actions(&self) -> impl Iterator<Item = Buttons> {

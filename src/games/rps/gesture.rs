@@ -35,6 +35,11 @@ impl Gesture {
         [Self::Paper, Self::Scissors, Self::Rock][self as usize]
     }
 
+    /// The gesture that this one beats.
+    pub(super) fn beats(self) -> Self {
+        self.beaten_by().beaten_by()
+    }
+
     /// `Greater` if this gesture beats `other`, and `Equal` for a tie.
     #[inline]
     pub fn against(self, other: Self) -> Ordering {

@@ -1,16 +1,40 @@
-//! piston's input as egui's.
+//! The window's events as egui's. They are taken from winit itself, since piston loses the unit of
+//! a scroll, the physical key, and several keys altogether.
 
-use egui::{Event, Modifiers, MouseWheelSource, MouseWheelUnit, PointerButton, Pos2, TouchPhase, pos2, vec2};
-use piston_window::{Button, ButtonArgs, ButtonState, Input, Key, Motion, MouseButton};
+use std::path::PathBuf;
+use std::sync::Arc;
 
-#[derive(Debug, Default)]
-pub struct Translator {
+use egui::{Context, Event, PointerButton, ViewportId};
+use winit::application::ApplicationHandler;
+use winit::event::{StartCause, WindowEvent};
+use winit::event_loop::{ActiveEventLoop, ControlFlow};
+use winit::window::{Window, WindowId};
+use winit_window::UserEvent;
+
+pub struct Input {
+    window: Arc<Window>,
+    translator: egui_winit::State,
     events: Vec<Event>,
-    pointer: Pos2,
-    modifiers: Modifiers,
+    pub dropped: Vec<PathBuf>,
+    /// The window has been uncovered or resized.
+    pub needs_redraw: bool,
+    pub is_closed: bool,
 }
 
-impl Translator {
+impl Input {
+    pub fn new(window: Arc<Window>) -> Self {
+        let translator =
+            egui_winit::State::new(Context::default(), ViewportId::ROOT, &window, None, None, None);
+        Self {
+            window,
+            translator,
+            events: Vec::new(),
+            dropped: Vec::new(),
+            needs_redraw: true,
+            is_closed: false,
+        }
+    }
+
     /// Those that are waiting, up to the next press. Widgets see one press a frame, and a slow frame
     /// must lose none.
     pub fn events(&mut self) -> Vec<Event> {
@@ -21,71 +45,31 @@ impl Translator {
         self.events.drain(..count).collect()
     }
 
-    pub fn has_events(&self) -> bool {
-        !self.events.is_empty()
+    pub fn has_news(&self) -> bool {
+        self.needs_redraw || !self.events.is_empty() || !self.dropped.is_empty()
+    }
+}
+
+impl ApplicationHandler<UserEvent> for Input {
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, _cause: StartCause) {
+        event_loop.set_control_flow(ControlFlow::Wait);
     }
 
-    pub fn take(&mut self, input: Input) {
-        let event = self.translate(input);
-        self.events.extend(event);
-    }
+    fn resumed(&mut self, _event_loop: &ActiveEventLoop) {}
 
-    fn translate(&mut self, input: Input) -> Option<Event> {
-        let modifiers = self.modifiers;
-        Some(match input {
-            Input::Move(Motion::MouseCursor([x, y])) => {
-                self.pointer = pos2(x as f32, y as f32);
-                Event::PointerMoved(self.pointer)
+    fn window_event(&mut self, _event_loop: &ActiveEventLoop, _id: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => self.is_closed = true,
+            WindowEvent::DroppedFile(path) => self.dropped.push(path),
+            WindowEvent::RedrawRequested | WindowEvent::Resized(_) => self.needs_redraw = true,
+            // A game reads a held key as one press.
+            WindowEvent::KeyboardInput { event, .. } if event.repeat => {}
+            event => {
+                let _ = self.translator.on_window_event(&self.window, &event);
+                let is_other_button = |event: &Event| matches!(event, Event::PointerButton { button, .. } if *button != PointerButton::Primary);
+                let translated = self.translator.egui_input_mut().events.drain(..);
+                self.events.extend(translated.filter(|event| !is_other_button(event)));
             }
-            Input::Move(Motion::MouseScroll([x, y])) => {
-                // piston reports wheels in lines and touch pads in pixels, without saying which.
-                let unit = if x.abs().max(y.abs()) <= 3.0 && y.fract() == 0.0 {
-                    MouseWheelUnit::Line
-                } else {
-                    MouseWheelUnit::Point
-                };
-                Event::MouseWheel {
-                    unit,
-                    delta: vec2(x as f32, y as f32),
-                    phase: TouchPhase::Move,
-                    source: MouseWheelSource::Unknown,
-                    modifiers,
-                }
-            }
-            Input::Button(ButtonArgs { state, button: Button::Mouse(MouseButton::Left), .. }) => {
-                Event::PointerButton {
-                    pos: self.pointer,
-                    button: PointerButton::Primary,
-                    pressed: state == ButtonState::Press,
-                    modifiers,
-                }
-            }
-            // `Menu` is piston's name for the Command key.
-            Input::Button(ButtonArgs { state, button: Button::Keyboard(Key::LCtrl | Key::Menu), .. }) => {
-                self.modifiers = if state == ButtonState::Press {
-                    Modifiers::CTRL | Modifiers::COMMAND
-                } else {
-                    Modifiers::NONE
-                };
-                Event::ModifiersChanged(self.modifiers)
-            }
-            Input::Button(ButtonArgs { state, button: Button::Keyboard(key), .. }) => {
-                let name = format!("{key:?}");
-                let digit = name.strip_prefix('D').filter(|digit| digit.parse::<u8>().is_ok());
-                Event::Key {
-                    key: egui::Key::from_name(digit.unwrap_or(&name))?,
-                    physical_key: None,
-                    pressed: state == ButtonState::Press,
-                    repeat: false,
-                    modifiers,
-                }
-            }
-            Input::Text(text) if !modifiers.command && !text.contains(char::is_control) => Event::Text(text),
-            Input::Focus(is_focused) => {
-                self.modifiers = Modifiers::NONE;
-                Event::WindowFocused(is_focused)
-            }
-            _ => return None,
-        })
+        }
     }
 }

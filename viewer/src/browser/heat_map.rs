@@ -7,7 +7,8 @@ use super::grid::Grid;
 use crate::landmarks::Landmark;
 use crate::{paint, theme};
 
-const ROW: f32 = 34.0;
+/// Rows share the height, within these limits. Below the least they scroll.
+const ROW_HEIGHTS: [f32; 2] = [24.0, 220.0];
 
 /// What a square can have in its corner. The first two speak of the first objective.
 pub(super) const MARKS: [(&str, &str); 3] =
@@ -19,10 +20,19 @@ impl Browser {
         self.headline(ui);
         self.shading.key(ui, &self.summary);
         self.key_to_marks(ui);
+        if let Some(triangle) = &self.triangle {
+            let mut clicked = None;
+            for (position, area) in triangle.draw(ui).into_iter().enumerate() {
+                if self.square(ui, area, position) {
+                    clicked = Some(position);
+                }
+            }
+            return clicked;
+        }
         let Grid { across, columns, rows } = &self.grid;
         let longest = rows.iter().take(200).map(|(name, _)| name.len()).max().unwrap_or(0);
         let names = (longest as f32 * 7.0 + 16.0).min(0.45 * ui.available_width());
-        let side = ((ui.available_width() - names - 16.0) / columns.len() as f32).clamp(20.0, 110.0);
+        let side = ((ui.available_width() - names - 16.0) / columns.len() as f32).max(20.0);
         let square = |row: Rect, column: usize| {
             Rect::from_min_size(row.min + vec2(names + column as f32 * side, 0.0), vec2(side, row.height()))
                 .shrink(1.0)
@@ -45,10 +55,12 @@ impl Browser {
             );
         }
         ui.spacing_mut().item_spacing.y = 0.0;
+        let height =
+            (ui.available_height() / rows.len().max(1) as f32).floor().clamp(ROW_HEIGHTS[0], ROW_HEIGHTS[1]);
         let mut clicked = None;
-        ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, rows.len(), |ui, visible| {
+        ScrollArea::vertical().auto_shrink(false).show_rows(ui, height, rows.len(), |ui, visible| {
             for (name, cells) in &rows[visible] {
-                let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), ROW), Sense::hover());
+                let (row, _) = ui.allocate_exact_size(vec2(ui.available_width(), height), Sense::hover());
                 paint::fitted(
                     ui.painter(),
                     (row.left_center() + vec2(names - 10.0, 0.0), Align2::RIGHT_CENTER),
@@ -100,13 +112,13 @@ impl Browser {
             4.0,
             if response.hovered() { theme::lit(colour, 0.25) } else { colour },
         );
-        let text = mean
-            .map_or_else(|| "none".to_owned(), |mean| self.summary.show_briefly(&self.shading.metric, mean));
+        let text =
+            mean.map_or_else(|| "–".to_owned(), |mean| self.summary.show_briefly(&self.shading.metric, mean));
         paint::fitted(
             ui.painter(),
             (area.center(), Align2::CENTER_CENTER),
             &text,
-            theme::bold(12.0),
+            theme::bold((area.width() / 5.0).min(area.height() / 2.5).clamp(10.0, 20.0).round()),
             ink,
             area.width(),
         );
@@ -123,7 +135,7 @@ impl Browser {
             theme::bold(10.0),
             ink,
         );
-        if self.chosen.as_ref().is_some_and(|trials| trials.position == position) {
+        if self.chosen.iter().chain(&self.rival).any(|trials| trials.position == position) {
             ui.painter().rect_stroke(area, 4.0, Stroke::new(4.0, theme::BACKDROP), StrokeKind::Inside);
             ui.painter().rect_stroke(area, 4.0, Stroke::new(2.0, Color32::WHITE), StrokeKind::Inside);
         }

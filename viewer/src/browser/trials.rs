@@ -52,7 +52,12 @@ impl Trials {
         });
     }
 
-    /// Returns the cell and trial that were clicked.
+    /// In the order of the list.
+    pub fn numbers(&self) -> impl Iterator<Item = u32> {
+        self.entries.iter().map(Entry::trial)
+    }
+
+    /// Returns the trial that was clicked.
     pub fn show(
         &mut self,
         ui: &mut Ui,
@@ -60,7 +65,7 @@ impl Trials {
         shading: &Shading,
         standing: Option<&str>,
         advice: &str,
-    ) -> Option<(u32, u32)> {
+    ) -> Option<u32> {
         self.heading(ui, summary, &shading.metric);
         if let Some((objective, standing)) = summary.objectives().next().zip(standing) {
             ui.label(format!("On {objective}: {standing}"));
@@ -80,7 +85,7 @@ impl Trials {
         ScrollArea::vertical().auto_shrink(false).show_rows(ui, ROW, self.entries.len(), |ui, visible| {
             for entry in &self.entries[visible] {
                 if row(ui, summary, shading, entry) {
-                    clicked = Some((entry.cell(), entry.trial()));
+                    clicked = Some(entry.trial());
                 }
             }
         });

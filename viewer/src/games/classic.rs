@@ -34,6 +34,7 @@ pub struct Keys {
 
 impl Controls for Keys {
     const GAME: &'static str = "classic";
+    const GOAL: &'static str = "Reach the flag at the far right before the clock runs out. Land on enemies, and do not walk into them.";
     const HINTS: &'static [(&'static str, &'static str)] =
         &[("← →", "walk"), ("Space or ↑", "jump"), ("X", "run, and throw a fireball"), ("↓", "duck")];
     const DEEPEST: u32 = 40;
@@ -50,6 +51,20 @@ impl Controls for Keys {
     fn action(&mut self, _seen: &Value) -> Value {
         let held = KEYS.iter().zip(self.held).filter(|&(_, is_held)| is_held).map(|(&(_, button), _)| button);
         json!(held.fold(std::mem::take(&mut self.pressed), Buttons::with))
+    }
+
+    fn name_of(action: &Value) -> String {
+        let names = [
+            (Buttons::LEFT, "left"),
+            (Buttons::RIGHT, "right"),
+            (Buttons::DOWN, "duck"),
+            (Buttons::JUMP, "jump"),
+        ];
+        let is_held = |button: Buttons| {
+            json!(button).as_u64().zip(action.as_u64()).is_some_and(|(bit, all)| all & bit != 0)
+        };
+        Vec::from_iter(names.into_iter().filter(|&(button, _)| is_held(button)).map(|(_, name)| name))
+            .join(" and ")
     }
 
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value {

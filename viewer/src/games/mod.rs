@@ -3,10 +3,10 @@
 pub mod classic;
 pub mod live;
 pub mod platformer;
-mod rps;
+pub mod rps;
 pub mod shuffleboard;
 
-use plyground::games::shuffleboard::{Run, ShuffleboardGame, Size};
+use plyground::games::shuffleboard::{Run, ShuffleboardGame};
 use plyground::scene::Canvas;
 use plyground::{Game, Replay, Result, Seed};
 
@@ -25,23 +25,14 @@ pub struct Card {
     pub buttons: &'static [(&'static str, Opener)],
 }
 
-fn table(opponent: Option<&str>, shell: &Shell) -> Result<Box<dyn Screen>> {
-    Ok(Box::new(Play::new(Session::new(
-        shell.registry.typed(),
-        Size::Home,
-        opponent,
-        Seed::new(shell.seed),
-    )?)))
-}
-
 pub const CARDS: [Card; 4] = [
     Card {
         title: "Shuffleboard",
         blurb: "Slide, knock and curl to 15 points.",
         picture: shuffleboard::poster,
         buttons: &[
-            ("Play solo", |shell| table(Some("knock"), shell)),
-            ("Two players", |shell| table(None, shell)),
+            ("Play", |shell| Play::open(Some(&shell.preferences.opponent), shell)),
+            ("Two players", |shell| Play::open(None, shell)),
         ],
     },
     Card {
@@ -49,7 +40,7 @@ pub const CARDS: [Card; 4] = [
         blurb: "Jump and shoot, or see a search think.",
         picture: platformer::poster,
         buttons: &[
-            ("Play", |shell| Live::<platformer::Keys>::open(Choice::showcase(), false, shell)),
+            ("Play", |shell| Live::<platformer::Keys>::open(Choice::gentle(), false, shell)),
             ("Watch an agent", |shell| Live::<platformer::Keys>::open(Choice::showcase(), true, shell)),
         ],
     },
@@ -58,15 +49,18 @@ pub const CARDS: [Card; 4] = [
         blurb: "Five buttons, and every enemy.",
         picture: classic::poster,
         buttons: &[
-            ("Play it", |shell| Live::<classic::Keys>::open(Choice::showcase(), false, shell)),
-            ("Watch a search", |shell| Live::<classic::Keys>::open(Choice::showcase(), true, shell)),
+            ("Play", |shell| Live::<classic::Keys>::open(Choice::showcase(), false, shell)),
+            ("Watch an agent", |shell| Live::<classic::Keys>::open(Choice::showcase(), true, shell)),
         ],
     },
     Card {
         title: "Rock-paper-scissors",
-        blurb: "Eight strategies in a tournament.",
+        blurb: "Can you outguess a learner?",
         picture: rps::poster,
-        buttons: &[("Watch a tournament", |shell| Ok(Box::new(Player::new(rps::exhibition(shell.seed)?))))],
+        buttons: &[
+            ("Play", |shell| Ok(Box::new(rps::Duel::new(rps::USUAL_OPPONENT, shell)?))),
+            ("Tournament", |shell| Ok(Box::new(Player::new(rps::exhibition(shell.seed)?, &shell.registry)?))),
+        ],
     },
 ];
 
@@ -77,11 +71,7 @@ pub fn continuation(replay: &Replay) -> Option<Continuation> {
     }
     let run = Run::read(replay.recording()).ok()?;
     Some(Box::new(move |shots, shell| {
-        Ok(Box::new(Play::new(Session::continuing(
-            shell.registry.typed(),
-            &run,
-            shots,
-            Seed::new(shell.seed),
-        )?)))
+        let session = Session::continuing(shell.registry.typed(), &run, shots, Seed::new(shell.seed))?;
+        Ok(Box::new(Play::new(session, shell)))
     }))
 }

@@ -1,59 +1,100 @@
-//! Watching a replay of any game: play, pause, step, speed, and a timeline.
+//! Watching replays of any game, one or two at a time: play, pause, step, speed, and a timeline.
 
+mod export;
 mod futures;
+mod trials;
 
-use egui::{Key, Modifiers, Rect, RichText, Slider, Ui, vec2};
-use plyground::Result;
-use plyground::scene::{Canvas, Cut, Film};
+use egui::{Align2, Key, Modifiers, Rect, RichText, Slider, Ui, vec2};
+use plyground::scene::{Canvas, Cut, Film, Font};
+use plyground::{Registry, Replay, Result};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
 use crate::shell::{self, Screen, Shell, pressed};
-use crate::theme;
+use crate::worker::Job;
+use crate::{games, paint, theme};
+use export::Export;
 use futures::Finder;
+pub use trials::{Replaying, Selection};
 
 const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 const NORMAL: usize = 3;
 
+/// The strip above each of two runs that names it.
+const CAPTION: f32 = 26.0;
+
 /// Opens a screen on which a person plays on after so many steps.
 pub type Continuation = Box<dyn Fn(usize, &Shell) -> Result<Box<dyn Screen>>>;
 
-pub struct Player {
+/// One run on the stage.
+struct Pane {
+    replay: Replay,
     film: Box<dyn Film>,
+    finder: Option<Finder>,
+}
+
+impl Pane {
+    /// A run that has ended waits for the other.
+    fn position(&self, shared: f64) -> f64 {
+        shared.min(self.film.steps() as f64)
+    }
+}
+
+pub struct Player {
+    /// There is at least one.
+    panes: Vec<Pane>,
     title: String,
+    chapters: Vec<(usize, String)>,
     position: f64,
     is_playing: bool,
     speed: usize,
     /// In points, down any list that is too long.
     scroll: f32,
-    finder: Option<Finder>,
     shows_futures: bool,
     continuation: Option<Continuation>,
+    selection: Option<Selection>,
+    replaying: Option<Replaying>,
+    export: Export,
 }
 
 impl Player {
     /// It plays from the start.
-    pub fn new(film: Box<dyn Film>) -> Self {
-        Self {
-            title: film.title(),
-            finder: film.searcher().map(Finder::start),
-            film,
+    pub fn new(replay: Replay, registry: &Registry) -> Result<Self> {
+        Self::of(vec![replay], None, registry)
+    }
+
+    pub fn of_trial((selection, replays): (Selection, Vec<Replay>), registry: &Registry) -> Result<Self> {
+        Self::of(replays, Some(selection), registry)
+    }
+
+    fn of(replays: Vec<Replay>, selection: Option<Selection>, registry: &Registry) -> Result<Self> {
+        let pane = |replay: Replay| {
+            let film = replay.film(registry)?;
+            Ok(Pane { finder: film.searcher().map(Finder::start), film, replay })
+        };
+        let panes = replays.into_iter().map(pane).collect::<Result<Vec<_>>>()?;
+        let alone = panes.first().filter(|_| panes.len() == 1);
+        let titles =
+            alone.map(|pane| pane.film.title()).into_iter().chain(selection.as_ref().map(Selection::title));
+        Ok(Self {
+            title: Vec::from_iter(titles).join("  ·  "),
+            chapters: alone.map(|pane| pane.film.chapters()).unwrap_or_default(),
+            continuation: alone.and_then(|pane| games::continuation(&pane.replay)),
+            panes,
             position: 0.0,
             is_playing: true,
             speed: NORMAL,
             scroll: 0.0,
             shows_futures: false,
-            continuation: None,
-        }
-    }
-
-    pub fn continued_by(self, continuation: Option<Continuation>) -> Self {
-        Self { continuation, ..self }
+            selection,
+            replaying: None,
+            export: Export::default(),
+        })
     }
 
     /// Paused at the step of `cut`, if it has one.
     pub fn cut(self, cut: Cut) -> Result<Self> {
-        cut.check(self.film.as_ref())?;
+        cut.check(self.longest())?;
         Ok(Self {
             position: cut.at.unwrap_or(0.0),
             is_playing: cut.at.is_none(),
@@ -62,17 +103,35 @@ impl Player {
         })
     }
 
-    /// Names the cell and trial of a results folder that the film is of, if any.
-    pub fn of_trial(mut self, run: Option<(u32, u32)>) -> Self {
-        self.title.extend(run.map(|(cell, trial)| format!("  ·  cell {cell}, trial {trial}")));
-        self
+    /// It sets the pace.
+    fn longest(&self) -> &dyn Film {
+        let longest = self.panes.iter().max_by_key(|pane| pane.film.steps());
+        longest.unwrap_or(&self.panes[0]).film.as_ref()
     }
 
+    /// From right to left.
     fn extras(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        if self.finder.is_some() {
-            ui.checkbox(&mut self.shows_futures, "Show the futures it weighed")
-                .landmark("Futures")
-                .surrender_focus();
+        let runs = Vec::from_iter(self.panes.iter().map(|pane| (&pane.replay, pane.position(self.position))));
+        self.export.menu(ui, shell, &runs, self.shows_futures);
+        shell.open_button(ui);
+        if let Some(selection) = &self.selection {
+            for (text, name, key, by) in [("›", "Next trial", Key::N, 1), ("‹", "Previous trial", Key::B, -1)]
+            {
+                let trial = selection.shifted(by).filter(|_| self.replaying.is_none());
+                let text = if by > 0 { format!("Trial {text}") } else { text.to_owned() };
+                let response = ui.add_enabled(trial.is_some(), egui::Button::new(text)).landmark(name);
+                response.surrender_focus();
+                let is_asked = response.on_hover_text(format!("{name} ({})", key.name())).clicked()
+                    || pressed(ui, Modifiers::NONE, key);
+                if let Some(trial) = trial.filter(|_| is_asked) {
+                    let next = Selection { trial, ..selection.clone() };
+                    self.replaying = Some(Job::start(move || next.replays()));
+                }
+            }
+        }
+        self.chapter_menu(ui);
+        if self.panes.iter().any(|pane| pane.finder.is_some()) {
+            ui.checkbox(&mut self.shows_futures, "Show the search").landmark("Futures").surrender_focus();
         }
         if let Some(open) = &self.continuation
             && ui.button("Play on from here").landmark("Play on from here").clicked()
@@ -81,20 +140,86 @@ impl Player {
         }
     }
 
+    fn chapter_menu(&mut self, ui: &mut Ui) {
+        if self.chapters.len() < 2 {
+            return;
+        }
+        let now =
+            self.chapters.partition_point(|&(start, _)| (start as f64) < self.position).saturating_sub(1);
+        let mut chosen = None;
+        let menu = ui.menu_button("Jump to", |ui| {
+            for (place, (_, name)) in self.chapters.iter().enumerate() {
+                if ui.selectable_label(place == now, name).landmark(name).clicked() {
+                    chosen = Some(place);
+                }
+            }
+        });
+        menu.response.landmark("Jump to").surrender_focus();
+        for (key, place) in [(Key::PageUp, now.saturating_sub(1)), (Key::PageDown, now + 1)] {
+            if pressed(ui, Modifiers::NONE, key) {
+                chosen = Some(place);
+            }
+        }
+        if let Some(&(start, _)) = chosen.and_then(|place| self.chapters.get(place)) {
+            // Just inside the chapter's first step.
+            self.position = (start as f64 + 0.01).min(self.longest().steps() as f64);
+        }
+    }
+
+    fn take_next_trial(&mut self, ui: &Ui, shell: &mut Shell) {
+        let Some(job) = &self.replaying else { return };
+        ui.ctx().request_repaint_after_secs(0.03);
+        let Some(replayed) = job.poll() else { return };
+        self.replaying = None;
+        let next = replayed.and_then(|replayed| Self::of_trial(replayed, &shell.registry));
+        if let Some(next) = shell.report(next) {
+            *self = Self {
+                speed: self.speed,
+                shows_futures: self.shows_futures,
+                export: std::mem::take(&mut self.export),
+                ..next
+            };
+        }
+    }
+
     fn stage(&mut self, ui: &Ui, area: Rect, shell: &mut Shell) {
-        let deciding =
-            Some(self.position as usize).filter(|&step| self.shows_futures && step < self.film.steps());
-        let futures =
-            self.finder.as_mut().zip(deciding).and_then(|(finder, step)| finder.near(step, ui.ctx()));
         self.scroll = (self.scroll - ui.input(|input| input.smooth_scroll_delta.y)).max(0.0);
-        let mut canvas = Canvas::new(area.size().max(vec2(1.0, 1.0))).scrolled(self.scroll);
-        self.film.draw(self.position, futures, &mut canvas);
-        self.scroll = self.scroll.min(canvas.overflow());
-        shell.scenes.paint(ui.painter(), area, &canvas);
+        let (count, mut overflow) = (self.panes.len(), 0.0_f32);
+        let width = (area.width() + 4.0) / count as f32;
+        for (place, pane) in self.panes.iter_mut().enumerate() {
+            let mut area = Rect::from_min_size(
+                area.min + vec2(place as f32 * width, 0.0),
+                vec2(width - 4.0, area.height()),
+            );
+            if let Some(selection) = self.selection.as_ref().filter(|_| count > 1) {
+                let ((cell, settings), at) =
+                    (&selection.cells[place], area.center_top() + vec2(0.0, CAPTION / 2.0));
+                let caption = format!("Cell {cell}:  {settings}");
+                paint::fitted(
+                    ui.painter(),
+                    (at, Align2::CENTER_CENTER),
+                    &caption,
+                    theme::bold(12.0),
+                    theme::GOLD,
+                    area.width(),
+                );
+                area.min.y += CAPTION;
+            }
+            let position = pane.position(self.position);
+            let deciding =
+                Some(position as usize).filter(|&step| self.shows_futures && step < pane.film.steps());
+            let futures =
+                pane.finder.as_mut().zip(deciding).and_then(|(finder, step)| finder.near(step, ui.ctx()));
+            let mut canvas = Canvas::new(area.size().max(vec2(1.0, 1.0))).scrolled(self.scroll);
+            pane.film.draw(position, futures, &mut canvas);
+            overflow = overflow.max(canvas.overflow());
+            shell.scenes.paint(ui.painter(), area, &canvas);
+        }
+        self.scroll = self.scroll.min(overflow);
     }
 
     fn transport(&mut self, ui: &mut Ui) {
-        let end = self.film.steps() as f64;
+        let (end, unit) = (self.longest().steps() as f64, self.longest().unit());
         let button = |ui: &mut Ui, text: &str, name: &str, key: Key, width: f32| {
             let response = ui
                 .add(egui::Button::new(text).min_size(vec2(width, 30.0)))
@@ -117,16 +242,17 @@ impl Player {
         if button(ui, "›", "Step on", Key::ArrowRight, 36.0) {
             (self.position, self.is_playing) = ((self.position.floor() + 1.0).min(end), false);
         }
-        ui.spacing_mut().slider_width = (ui.available_width() - 320.0).max(40.0);
+        let counter = |step: f64| format!("{unit} {step} of {end}");
+        let counter_width = Font::plain(14.0).width(&counter(end)) + 8.0;
+        ui.spacing_mut().slider_width = (ui.available_width() - counter_width - 160.0).max(40.0);
         let timeline = ui
             .add(Slider::new(&mut self.position, 0.0..=end.max(1.0)).show_value(false).smart_aim(false))
             .landmark("Timeline");
         timeline.surrender_focus();
         self.is_playing &= !timeline.dragged();
         self.position = self.position.min(end);
-        let count = RichText::new(format!("{} {} of {end}", self.film.unit(), self.position.ceil()))
-            .color(theme::MUTED);
-        ui.add_sized([160.0, 30.0], egui::Label::new(count).truncate());
+        let count = RichText::new(counter(self.position.ceil())).color(theme::MUTED);
+        ui.add_sized([counter_width, 30.0], egui::Label::new(count).truncate());
         self.speed -= usize::from(button(ui, "−", "Slower", Key::ArrowDown, 30.0) && self.speed > 0);
         ui.add_sized([56.0, 30.0], egui::Label::new(format!("{}×", SPEEDS[self.speed])));
         self.speed +=
@@ -137,10 +263,12 @@ impl Player {
 impl Screen for Player {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         if self.is_playing {
-            self.position = self.film.after(self.position, shell.elapsed * SPEEDS[self.speed]);
-            self.is_playing = self.position < self.film.steps() as f64;
+            self.position = self.longest().after(self.position, shell.elapsed * SPEEDS[self.speed]);
+            self.is_playing = self.position < self.longest().steps() as f64;
         }
-        let area = shell.bar(ui, &self.title.clone(), |ui, shell| self.extras(ui, shell));
+        self.take_next_trial(ui, shell);
+        let area =
+            shell.bar_with_controls_at_right(ui, &self.title.clone(), |ui, shell| self.extras(ui, shell));
         let (stage, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
         ui.painter().rect_filled(strip, 0.0, theme::PANEL);
         shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| self.transport(ui));
@@ -155,7 +283,8 @@ impl Screen for Player {
             "screen": "replay",
             "title": self.title,
             "step": self.position.ceil() as u64,
-            "steps": self.film.steps(),
+            "steps": self.longest().steps(),
+            "runs": self.panes.len(),
             "playing": self.is_playing,
             "speed": SPEEDS[self.speed],
         })

@@ -108,7 +108,7 @@ fn a_sideways_slide_another_table_and_another_opponent() {
     desktop.drag([x, y], [x + 70, y]);
     desktop.xdotool("mouseup 1 sleep 0.1");
     assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64().unwrap() > 0.05);
-    desktop.click(&["Game", "Opponent", "knock"]);
+    desktop.click(&["Game", "Opponent", "Casual"]);
     desktop.until(|state| state["opponent"] == "knock");
 }
 
@@ -168,7 +168,7 @@ fn the_platformer_takes_keys_and_shows_an_agents_futures() {
 #[ignore = "needs Xvfb"]
 fn the_classic_platformer_takes_held_buttons_and_shows_an_agents_futures() {
     let mut desktop = Desktop::open(&[]);
-    desktop.click(&["Play it"]);
+    desktop.click(&["Classic: Play"]);
     desktop.until(|state| state["screen"] == "classic");
     desktop.xdotool("key space sleep 0.1 keydown Left");
     desktop.until(|state| state["x"] == 0.0);
@@ -212,4 +212,16 @@ fn no_graphics_driver_says_what_to_do() {
         code == Some(1) && message.contains("graphics driver") && !message.contains("panicked"),
         "{message}"
     );
+}
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn the_export_button_saves_the_moment_on_screen() {
+    let mut desktop = Desktop::open(&[&fixture("shuffleboard.json"), "--at", "3"]);
+    desktop.click(&["Export", "This moment as a picture"]);
+    desktop.until(|state| state["message"] == "Saved as exports/shuffleboard-1.png");
+    let arguments = [&fixture("shuffleboard.json"), "--at", "3", "--export", "same.png"];
+    assert_eq!(outcome(&mut viewer(desktop.folder.path(), &arguments)).0, Some(0));
+    let read = |name| std::fs::read(desktop.folder.path().join(name)).unwrap();
+    assert!(read("exports/shuffleboard-1.png") == read("same.png"));
 }

@@ -76,6 +76,10 @@ impl Drawing for ClassicEnv {
         Some((in_tiles(state.world().level(), [runner.x, runner.y - 7.0]), state.status() == Status::Lost))
     }
 
+    fn value_in_words(value: f64) -> String {
+        super::searchable::in_words(value)
+    }
+
     fn cause_of_loss(state: &Classic) -> Option<&'static str> {
         match state.status() {
             Status::Lost if state.runner().y > edge_of(state.world().level().rows) => Some("pit"),

@@ -3,6 +3,7 @@
 mod tracking;
 
 use super::model::Status;
+use super::searchable::Prospect;
 use super::{Action, Level, Outcome, Platformer, PlatformerEnv, Tile, World};
 use crate::episode::{Drawing, Mechanics, Moment};
 use crate::games::platforming::art::figures::{self, Jacket, Pose};
@@ -27,6 +28,14 @@ impl Drawing for PlatformerEnv {
         let runner = state.runner();
         let centre = pos2((runner.x + runner.width / 2.0) as f32, (runner.y + runner.height / 2.0) as f32);
         Some((centre, state.status == Status::Died))
+    }
+
+    fn value_in_words(value: f64) -> String {
+        match Prospect::of(value) {
+            Prospect::WinsAt(frame) => format!("wins at frame {frame}"),
+            Prospect::DiesAt(frame) => format!("dies at frame {frame}"),
+            Prospect::Score(score) => format!("score {score}"),
+        }
     }
 
     fn cause_of_loss(state: &Platformer) -> Option<&'static str> {

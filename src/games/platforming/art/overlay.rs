@@ -3,6 +3,7 @@
 use super::camera::Camera;
 use crate::scene::palette::{BACKDROP, GOLD, INK};
 use crate::scene::{Align2, Canvas, Color32, Font, Futures, Pos2, Rect, Stroke, pos2, vec2};
+use crate::wording::format::grouped;
 
 /// The first of the `figures` stands out, and `progress` runs from 0 to 1.
 pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32, futures: Option<&Futures>) {
@@ -22,28 +23,40 @@ pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32
     canvas.rect(track.with_max_x(track.left() + track.width() * progress), 2.0, GOLD);
     if let Some(futures) = futures {
         let text = match (futures.updates, futures.chosen.is_empty()) {
-            (0, true) => "no futures to show".to_owned(),
+            (0, true) => "this agent shows no search".to_owned(),
             (0, false) => "gold is the plan".to_owned(),
-            (updates, _) => format!("{updates} steps imagined  ·  gold is the plan"),
+            (updates, _) if futures.is_cut_short => {
+                format!(
+                    "the budget ran out after {} steps  ·  gold is the best line so far",
+                    grouped(updates)
+                )
+            }
+            (updates, _) => format!("{} steps imagined  ·  gold is the plan", grouped(updates)),
         };
-        canvas.tag((area.right_top() + vec2(-12.0, 12.0), Align2::RIGHT_TOP), &text, Font::plain(12.0), INK);
+        let is_beside = patch.right() + Font::plain(12.0).width(&text) + 40.0 < area.right();
+        let corner = if is_beside { area.right_top() } else { pos2(area.right(), patch.bottom() - 6.0) };
+        canvas.tag((corner + vec2(-12.0, 12.0), Align2::RIGHT_TOP), &text, Font::plain(12.0), INK);
     }
 }
 
 pub fn futures(canvas: &mut Canvas, camera: &Camera, futures: &Futures) {
     let on_screen = |point: &Pos2| camera.place(*point);
-    for path in &futures.weighed {
-        canvas.line(
-            path.iter().map(on_screen),
-            Stroke::new(1.5, Color32::from_rgba_unmultiplied(24, 40, 110, 110)),
-        );
-    }
-    for death in futures.losses.iter().map(on_screen) {
-        for arm in [vec2(4.0, 4.0), vec2(4.0, -4.0)] {
-            canvas.line([death - arm, death + arm], Stroke::new(2.0, Color32::from_rgb(208, 36, 36)));
+    // A light edge keeps the tree clear against sky and earth alike.
+    let navy = Color32::from_rgb(20, 34, 104);
+    for (width, colour) in [(4.5, Color32::from_white_alpha(150)), (2.2, navy)] {
+        for path in &futures.weighed {
+            canvas.line(path.iter().map(on_screen), Stroke::new(width, colour));
         }
     }
-    for (width, colour) in [(5.5, Color32::from_rgb(96, 58, 0)), (3.0, Color32::from_rgb(255, 208, 64))] {
+    for end in futures.weighed.iter().filter_map(|path| path.last()) {
+        canvas.circle(on_screen(end), 2.8, navy);
+    }
+    for death in futures.losses.iter().map(on_screen) {
+        for arm in [vec2(5.5, 5.5), vec2(5.5, -5.5)] {
+            canvas.line([death - arm, death + arm], Stroke::new(3.0, Color32::from_rgb(208, 36, 36)));
+        }
+    }
+    for (width, colour) in [(7.5, Color32::from_rgb(96, 58, 0)), (4.5, Color32::from_rgb(255, 208, 64))] {
         canvas.line(futures.chosen.iter().map(on_screen), Stroke::new(width, colour));
     }
 }

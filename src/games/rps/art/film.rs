@@ -1,18 +1,29 @@
 //! A recorded tournament: the throw, the live standings and the bracket. A step is a throw.
 
+use std::ops::Range;
+
+use super::bracket::Tree;
 use super::{Encounter, GAP, NARROW, QUICK_PACE, pace, page, tables};
 use crate::games::rps::{Run, Tournament};
 use crate::scene::{Canvas, Film, Futures, Pace};
+use crate::wording::format::counted;
 
 const ELIMINATION_PACE: Pace = pace(0.9);
 
-/// A long run of ties would be dull at the usual pace.
-const STALEMATE_PACE: Pace = pace(0.05);
+/// A run of ties is skipped through after this many, and takes half a second more however long it is.
+const TIES_SHOWN: usize = 3;
+const SKIP_SECONDS: f64 = 0.5;
+
+/// Long enough to read why the pairing has ended.
+const TIE_RULE_PACE: Pace = pace(2.5);
 
 pub struct TournamentFilm {
     run: Run,
-    /// The throws of the round robin.
-    round_robin: usize,
+    /// The throws before each elimination round.
+    round_starts: Vec<usize>,
+    /// The throws of each elimination pairing, in order.
+    pairings: Vec<Range<usize>>,
+    tree: Tree,
     now: Tournament,
     /// The seats of the last throw, and the elimination round that it was in, or 0.
     last: Option<([usize; 2], usize)>,
@@ -22,11 +33,39 @@ impl TournamentFilm {
     pub fn new(run: Run) -> Self {
         let mut end = run.start();
         run.advance(&mut end, run.throws().len());
-        let round_robin = run
-            .throws()
-            .len()
-            .saturating_sub(end.rounds().iter().flatten().map(|pairing| pairing.throws as usize).sum());
-        Self { now: run.start(), run, round_robin, last: None }
+        let in_elimination: usize =
+            end.rounds().iter().flatten().map(|pairing| pairing.throws as usize).sum();
+        let (mut round_starts, mut pairings) = (Vec::new(), Vec::new());
+        let mut thrown = run.throws().len().saturating_sub(in_elimination);
+        for round in end.rounds() {
+            round_starts.push(thrown);
+            for pairing in round {
+                pairings.push(thrown..thrown + pairing.throws as usize);
+                thrown += pairing.throws as usize;
+            }
+        }
+        Self { now: run.start(), run, round_starts, pairings, tree: Tree::of(&end), last: None }
+    }
+
+    /// If the throw at `index` is a tie in an elimination pairing: how many that makes, and the pairing's throws.
+    fn ties(&self, index: usize) -> Option<(usize, usize)> {
+        let pairing = self.pairings.get(self.pairings.partition_point(|throws| throws.end <= index))?;
+        let (first, second) = self.run.throws().get(index)?;
+        (pairing.contains(&index) && first == second).then(|| (index + 1 - pairing.start, pairing.len()))
+    }
+
+    fn is_tie_rule(&self, ties: usize) -> bool {
+        ties == self.now.rules().max_ties as usize
+    }
+
+    /// About the throw at `index`.
+    fn notes(&self, index: usize) -> Vec<String> {
+        let Some((ties, _)) = self.ties(index) else { return Vec::new() };
+        let mut notes = vec![format!("{} in a row", counted(ties as u64, "tie"))];
+        if self.is_tie_rule(ties) {
+            notes.extend(["Tie rule: the better", "rank goes through"].map(str::to_owned));
+        }
+        notes
     }
 
     fn seek(&mut self, throws: usize) {
@@ -56,15 +95,19 @@ impl Film for TournamentFilm {
     }
 
     fn pace(&self, step: usize) -> Pace {
-        let is_stalemate = step >= self.round_robin + 3
-            && self.run.throws()[step - 3..=step].iter().all(|(first, second)| first == second);
-        if is_stalemate {
-            STALEMATE_PACE
-        } else if step < self.round_robin {
-            QUICK_PACE
-        } else {
-            ELIMINATION_PACE
+        match self.ties(step) {
+            Some((ties, _)) if self.is_tie_rule(ties) => TIE_RULE_PACE,
+            Some((ties, throws)) if ties > TIES_SHOWN => {
+                Pace::still(SKIP_SECONDS / (throws - TIES_SHOWN) as f64)
+            }
+            _ if self.round_starts.first().is_some_and(|&start| step >= start) => ELIMINATION_PACE,
+            _ => QUICK_PACE,
         }
+    }
+
+    fn chapters(&self) -> Vec<(usize, String)> {
+        let starts = [0].into_iter().chain(self.round_starts.iter().map(|&start| start.min(self.steps())));
+        starts.enumerate().map(|(round, start)| (start, self.tree.round_name(round))).collect()
     }
 
     fn draw(&mut self, position: f64, _futures: Option<&Futures>, canvas: &mut Canvas) {
@@ -76,7 +119,11 @@ impl Film for TournamentFilm {
                     .map(|seat| &now.entrants()[seat])
                     .map(|entrant| [entrant.name(), entrant.kind()]),
                 throw: (now.throws() as usize).checked_sub(1).map(|last| self.run.throws()[last]),
-                stage: &tables::round_name(now, round),
+                stage: &self.tree.round_name(round).to_uppercase(),
+                notes: &(now.throws() as usize)
+                    .checked_sub(1)
+                    .map(|last| self.notes(last))
+                    .unwrap_or_default(),
                 share: (position + 1.0 - position.ceil()) as f32,
             };
             rest = encounter.draw(canvas, rest);
@@ -85,11 +132,31 @@ impl Film for TournamentFilm {
         if rest.width() >= NARROW {
             let (standings, bracket) = rest.split_left_right_at_fraction(0.46);
             tables::standings(canvas, standings.with_max_x(standings.right() - GAP), now, playing);
-            tables::bracket(canvas, bracket, now);
+            self.tree.draw(canvas, bracket, now);
         } else if self.last.is_some_and(|(_, round)| round > 0) {
-            tables::bracket(canvas, rest, now);
+            self.tree.draw(canvas, rest, now);
         } else {
             tables::standings(canvas, rest, now, playing);
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::games::rps::{Params, RpsGame};
+    use crate::{Game, Inputs, Replay, Trial};
+
+    #[test]
+    fn a_run_of_ties_is_counted_and_skipped_through_and_the_tie_rule_is_named() {
+        let (game, mix) = (RpsGame::default(), Some([("rock".to_owned(), 4)].into()));
+        let setup = game.prepare(Params { mix, ..Params::default() }, &mut Inputs::default()).unwrap();
+        let replay = Replay::play(&game, &setup, Trial::new(1, 0)).unwrap();
+        let film = TournamentFilm::new(Run::read(replay.recording()).unwrap());
+        let chapters = [(0, "Round robin"), (30, "Round 1"), (230, "Final")];
+        assert_eq!(film.chapters(), chapters.map(|(start, name)| (start, name.to_owned())));
+        assert_eq!(film.notes(236), ["7 ties in a row"]);
+        assert_eq!(film.notes(329).join(" "), "100 ties in a row Tie rule: the better rank goes through");
+        assert!((233..329).map(|step| film.pace(step).seconds).sum::<f64>() < 0.6);
     }
 }

@@ -1,5 +1,6 @@
 //! Pairings and tournaments as they are shown.
 
+mod bracket;
 mod film;
 mod gestures;
 mod tables;
@@ -32,6 +33,8 @@ struct Encounter<'e> {
     players: [[&'e str; 2]; 2],
     throw: Option<Throw>,
     stage: &'e str,
+    /// Lines below the verdict.
+    notes: &'e [String],
     /// How much of the throw has been shown.
     share: f32,
 }
@@ -85,6 +88,15 @@ impl Encounter<'_> {
             Font::bold(if is_narrow { 19.0 } else { 22.0 }),
             INK,
         );
+        for (note, line) in self.notes.iter().zip(0_u8..) {
+            let place = middle + vec2(0.0, 26.0 + 15.0 * f32::from(line));
+            canvas.text(
+                (place, Align2::CENTER_CENTER),
+                note,
+                Font::plain(if is_narrow { 9.0 } else { 12.0 }),
+                GOLD,
+            );
+        }
         rest.with_min_y(rest.top() + GAP)
     }
 }
@@ -105,7 +117,8 @@ impl Drawing for PairingEnv {
         let (record, players) =
             (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["a", "b"][seat]]));
         let stage = &format!("THROW {}", record.games());
-        let rest = Encounter { players, throw: duel.last(0), stage, share: moment.share }.draw(canvas, page);
+        let rest = Encounter { players, throw: duel.last(0), stage, notes: &[], share: moment.share }
+            .draw(canvas, page);
         let (totals, history) = rest.split_top_bottom_at_y(rest.top() + 110.0);
         canvas.rect(totals, 12.0, PANEL);
         for (across, count, name) in [

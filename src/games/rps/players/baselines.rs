@@ -10,6 +10,8 @@ use crate::model::Rng;
 pub(super) struct Cycle(Option<Gesture>);
 
 impl Memory for Cycle {
+    const PREDICTS: bool = false;
+
     fn choose(&mut self, _rng: &mut Rng) -> Option<Gesture> {
         self.0.map(Gesture::beaten_by)
     }
@@ -24,6 +26,8 @@ impl Memory for Cycle {
 pub(super) struct Copier(Option<Gesture>);
 
 impl Memory for Copier {
+    const PREDICTS: bool = false;
+
     fn choose(&mut self, _rng: &mut Rng) -> Option<Gesture> {
         self.0
     }

@@ -10,6 +10,9 @@ use crate::model::{Rng, Seed};
 
 /// What is known of one opponent.
 pub(super) trait Memory: Default + Send {
+    /// Whether it chooses what beats a guess, and not by a fixed rule.
+    const PREDICTS: bool = true;
+
     /// `None` leaves the gesture to chance.
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture>;
 
@@ -23,6 +26,8 @@ pub(super) struct Learner<M> {
     memory: M,
     /// The player's own gesture in the game under way.
     own: Option<Gesture>,
+    /// The last one, unless that was left to chance.
+    choice: Option<Gesture>,
     other_memories: FxHashMap<u64, M>,
     /// Its own gestures in games that a host has left unfinished for now.
     other_gestures: FxHashMap<u64, Gesture>,
@@ -35,6 +40,7 @@ impl<M: Memory> Learner<M> {
             opponent: None,
             memory: M::default(),
             own: None,
+            choice: None,
             // Enough for a small tournament never to grow it.
             other_memories: FxHashMap::with_capacity_and_hasher(7, Default::default()),
             other_gestures: FxHashMap::default(),
@@ -72,8 +78,13 @@ impl<M: Memory> Learner<M> {
 impl<M: Memory> Player for Learner<M> {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         self.face(opponent);
-        let gesture = self.memory.choose(&mut self.rng).unwrap_or_else(|| Gesture::random(&mut self.rng));
+        self.choice = self.memory.choose(&mut self.rng);
+        let gesture = self.choice.unwrap_or_else(|| Gesture::random(&mut self.rng));
         Ok(*self.own.insert(gesture))
+    }
+
+    fn prediction(&self) -> Option<Gesture> {
+        self.choice.filter(|_| M::PREDICTS).map(Gesture::beats)
     }
 
     fn slipped(&mut self, _opponent: u64, thrown: Gesture) {

@@ -26,6 +26,11 @@ pub trait Player: Send {
     /// Noise has turned the gesture that it just chose into `thrown`.
     fn slipped(&mut self, _opponent: u64, _thrown: Gesture) {}
 
+    /// The gesture that its last choice was meant to beat, to show a person. `None` if it made no guess.
+    fn prediction(&self) -> Option<Gesture> {
+        None
+    }
+
     /// What `opponent` played in that game.
     fn saw(&mut self, _opponent: u64, _gesture: Gesture) {}
 

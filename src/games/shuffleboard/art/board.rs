@@ -2,6 +2,7 @@
 
 use super::disc::{self, COLOURS};
 use super::furniture::{self, CARPET, PAINT};
+use super::gutter;
 use super::layout::{GUTTER, Layout, RACK_Y, RAIL, View};
 use crate::games::shuffleboard::{Flight, Shot, State, Table, Team, Vector, Weight};
 use crate::scene::palette::{GOLD, INK, lit};
@@ -123,33 +124,28 @@ impl Board {
                 let centre = row + vec2(side * (8.8 - 2.3 * f32::from(slot)) * radius, 0.0);
                 canvas.circle(centre, 0.95 * radius, Color32::from_black_alpha(70));
                 if usize::from(slot) + gone < 4 {
-                    disc::draw(canvas, centre, radius, Some(self.colour_number(team)), 0.0);
+                    disc::draw(canvas, centre, radius, self.colour_number(team), false, 0.0);
                 }
             }
         }
     }
 
-    /// A weight that has fallen lies in the gutter, beside where it passed the edge.
-    fn shown_position(&self, weight: &Weight) -> Vector {
-        let Vector { x, y } = weight.position;
-        let outward = |is_low: bool, is_high: bool| (f64::from(is_high) - f64::from(is_low)) * GUTTER / 2.0;
-        let half = self.table.width() / 2.0;
-        let drop = Vector::new(outward(x <= -half, x >= half), outward(y <= 0.0, y >= self.table.length()));
-        if weight.state == State::Off { weight.position + drop } else { weight.position }
-    }
-
     fn discs(&self, canvas: &mut Canvas, view: &View) {
         let radius = view.radius().max(3.0);
-        let in_hand = self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y)));
-        let turned = |index: usize| if index + 1 == self.weights.len() { self.turned } else { 0.0 };
-        let mut all: Vec<_> = self.weights.iter().chain(&in_hand).zip((0..).map(turned)).collect();
-        // Those out of play lie beneath, since the others slide over them.
-        all.sort_by_key(|(weight, _)| weight.state == State::InPlay);
-        for (weight, turned) in all {
-            let centre = view.place(self.shown_position(weight));
+        let mut weights = gutter::cleared(&self.table, &self.weights);
+        weights.extend(self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y))));
+        for (index, weight) in weights.iter().enumerate() {
+            let centre = view.place(weight.position);
             if view.area.expand(2.0 * radius).contains(centre) {
-                let colour = (weight.state == State::InPlay).then(|| self.colour_number(weight.team));
-                disc::draw(canvas, centre, radius, colour, turned);
+                let turned = if index + 1 == self.weights.len() { self.turned } else { 0.0 };
+                disc::draw(
+                    canvas,
+                    centre,
+                    radius,
+                    self.colour_number(weight.team),
+                    weight.state != State::InPlay,
+                    turned,
+                );
             }
         }
     }
@@ -168,7 +164,8 @@ impl Board {
             if !view.area.expand(2.0 * radius).contains(place) {
                 continue;
             }
-            let mut centre = place + vec2(0.78, -0.78) * radius;
+            // On its own cap it covers no other weight.
+            let mut centre = place;
             if radius < 12.0 {
                 centre = pos2(margin.min(view.area.right() - size - 1.0), place.y.max(free_from));
                 free_from = centre.y + 2.0 * size + 2.0;

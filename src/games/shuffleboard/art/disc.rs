@@ -21,16 +21,17 @@ const LIGHT: f32 = -2.2;
 /// With a radius of fewer points than this a weight is mostly cap, so that its colour shows.
 const SMALL: f32 = 10.0;
 
-/// `colour` is a place in [`COLOURS`], and none greys the weight. `turned` is the angle of the
+/// `colour` is a place in [`COLOURS`], and a weight that `is_out` of play keeps only a hint of it. `turned` is the angle of the
 /// cap's mark from upright.
-pub(super) fn draw(canvas: &mut Canvas, centre: Pos2, radius: f32, colour: Option<usize>, turned: f32) {
-    /// The body and the mark of each colour and of grey, large and small.
-    static LOOKS: LazyLock<[[[Sprite; 2]; COLOURS.len() + 1]; 2]> = LazyLock::new(|| {
-        [false, true].map(|is_small| {
-            std::array::from_fn(|number| look(COLOURS.get(number).map(|named| named.1), is_small))
-        })
+pub(super) fn draw(canvas: &mut Canvas, centre: Pos2, radius: f32, colour: usize, is_out: bool, turned: f32) {
+    /// The body and the mark of each colour: large and small, and of each in play and out.
+    type Looks = [[[Sprite; 2]; COLOURS.len()]; 2];
+    static LOOKS: LazyLock<[Looks; 2]> = LazyLock::new(|| {
+        let of_size =
+            |is_small| [false, true].map(|is_out| COLOURS.map(|(_, cap)| look(cap, is_out, is_small)));
+        [false, true].map(of_size)
     });
-    let [body, mark] = &LOOKS[usize::from(radius < SMALL)][colour.unwrap_or(COLOURS.len())];
+    let [body, mark] = &LOOKS[usize::from(radius < SMALL)][usize::from(is_out)][colour];
     canvas.group(Placement::new(centre, radius), |canvas| {
         canvas.place(body, Placement::HERE);
         canvas.place(mark, Placement::HERE.turned(turned));
@@ -49,10 +50,11 @@ fn lighting(radius: f32, steps: u8, shade: impl Fn(f32) -> Color32) -> Paint {
 }
 
 /// With a radius of 1.
-fn look(cap: Option<Color32>, is_small: bool) -> [Sprite; 2] {
+fn look(cap: Color32, is_out: bool, is_small: bool) -> [Sprite; 2] {
     let (steel, gloss) =
-        if cap.is_some() { (Color32::from_rgb(168, 174, 184), 1.0) } else { (Color32::from_gray(112), 0.3) };
-    let (colour, centre) = (cap.unwrap_or(Color32::from_gray(128)), Pos2::ZERO);
+        if is_out { (Color32::from_gray(112), 0.3) } else { (Color32::from_rgb(168, 174, 184), 1.0) };
+    let (colour, centre) =
+        (if is_out { Color32::from_gray(120).lerp_to_gamma(cap, 0.35) } else { cap }, Pos2::ZERO);
     let (cap_radius, edge) = if is_small { (0.8, 0.12) } else { (0.66, 0.05) };
     let body = Sprite::new(|canvas| {
         for (spread, darkness) in [(1.2, 14), (1.11, 24), (1.03, 44)] {

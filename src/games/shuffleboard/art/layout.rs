@@ -16,6 +16,10 @@ const LEAST_CLOSE_UP: f32 = 692.0;
 /// The metres of table, rail included, that the scoring end shows.
 const SCORING_END: f32 = 0.462;
 
+/// In points: the room below the weight in hand in the whole view, and the height of the close-up that has it.
+const LEAST_DRAG: f32 = 172.0;
+const LEAST_SHOOTING_END: f32 = 252.0;
+
 const GAP: f32 = 14.0;
 
 /// Three views side by side need this many points.
@@ -96,14 +100,22 @@ impl Layout {
         let (rest, ends) = area.split_left_right_at_x(area.right() - close * across);
         let (scoreboard, whole) = rest.split_left_right_at_fraction(0.58);
         let whole = whole.shrink2(vec2(GAP, 0.0));
-        let below_hand = if is_for_play { 0.27 } else { 0.15 } * whole.height();
+        let below_hand =
+            if is_for_play { (0.27 * whole.height()).max(LEAST_DRAG) } else { 0.15 * whole.height() };
         let scale = (whole.height() - below_hand) / (length + border - Shot::START_Y) as f32;
-        let (scoring, shooting) = ends.split_top_bottom_at_y(ends.top() + SCORING_END * close + GAP);
+        // In a low window the scoring end gives way, since a drag needs its length.
+        let spare = ends.height() - GAP - if is_for_play { LEAST_SHOOTING_END } else { 0.0 };
+        let (scoring, shooting) =
+            ends.split_top_bottom_at_y(ends.top() + (SCORING_END * close).min(spare) + GAP);
         Self {
             scoreboard,
             whole: View::new(whole, scale, length + border),
             scoring_end: View::new(scoring.with_max_y(scoring.bottom() - GAP), close, length + border),
-            shooting_end: View::new(shooting, close, if is_for_play { 0.22 } else { 0.19 }),
+            shooting_end: View::new(
+                shooting,
+                close,
+                if is_for_play && shooting.height() > 280.0 { 0.22 } else { 0.19 },
+            ),
         }
     }
 

@@ -4,6 +4,7 @@
 mod board;
 mod disc;
 mod furniture;
+mod gutter;
 mod layout;
 mod maple;
 mod scoreboard;

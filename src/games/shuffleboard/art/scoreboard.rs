@@ -90,7 +90,8 @@ impl Scoreboard<'_> {
             canvas,
             card.left_center() + vec2(32.0, 0.0),
             19.0,
-            Some(self.board.colour_number(team)),
+            self.board.colour_number(team),
+            false,
             0.0,
         );
         let name = canvas.text(

@@ -4,8 +4,8 @@ use super::Settings;
 use super::basic::knock;
 use super::candidates::candidates;
 use crate::games::shuffleboard::{Round, Shot, Shuffleboard, Team};
-use crate::model::{Agent, Effort, Model, Searchable};
-use crate::search::Lookahead;
+use crate::model::{Agent, Effort, Model, Observer, Searchable};
+use crate::search::{self, Lookahead, action_values};
 
 /// A round as the team `own` values it.
 #[derive(Debug, Clone)]
@@ -61,20 +61,32 @@ impl Searchable for Outlook {
     }
 }
 
-pub(super) struct Searcher(Lookahead<Shot>);
+pub(super) struct Searcher {
+    search: Lookahead<Shot>,
+    settings: search::Settings,
+}
 
 impl Searcher {
     pub fn new(Settings { search, .. }: Settings) -> Self {
-        Self(Lookahead::new(search.horizon, search.budget))
+        Self { search: Lookahead::new(search.horizon, search.budget), settings: search }
     }
 }
 
 impl Agent<Shuffleboard> for Searcher {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
-        self.0.decide(&Outlook::of(game)).action
+        self.search.decide(&Outlook::of(game)).action
+    }
+
+    fn act_observed(&mut self, game: &Shuffleboard, observer: &mut dyn Observer<Shuffleboard>) -> Shot {
+        for (shot, value) in action_values(&Outlook::of(game), self.settings.horizon, self.settings.budget) {
+            if let Some(value) = value {
+                observer.weighed(shot, value);
+            }
+        }
+        self.act(game)
     }
 
     fn effort(&self) -> Effort {
-        Agent::<Outlook>::effort(&self.0)
+        Agent::<Outlook>::effort(&self.search)
     }
 }

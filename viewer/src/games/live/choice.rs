@@ -1,5 +1,7 @@
 //! The level and the agent of a live game.
 
+use std::sync::Arc;
+
 use plyground::episode::{AnyEnvironment, AnySetup};
 use plyground::{Inputs, Result};
 use serde_json::{Map, json};
@@ -38,11 +40,16 @@ impl Choice {
         Self { level: "showcase".to_owned(), agent: None, d: None, k: None, set: Vec::new() }
     }
 
+    /// An easy level, for a person's first run.
+    pub fn gentle() -> Self {
+        Self { level: "generated".to_owned(), set: vec![("difficulty".to_owned(), 1)], ..Self::showcase() }
+    }
+
     pub fn names_an_agent(&self) -> bool {
         self.agent.is_some() || self.d.is_some() || self.k.is_some()
     }
 
-    pub(super) fn setup(&self, game: &dyn AnyEnvironment) -> Result<Box<dyn AnySetup>> {
+    pub(super) fn setup(&self, game: &dyn AnyEnvironment) -> Result<Arc<dyn AnySetup>> {
         let own = [
             ("level", json!(self.level)),
             ("agent", json!(self.agent)),
@@ -52,6 +59,6 @@ impl Choice {
         let own =
             own.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value));
         let others = self.set.iter().map(|(key, number)| (key.clone(), json!(number)));
-        game.setup(&others.chain(own).collect::<Map<_, _>>(), &mut Inputs::default())
+        game.setup(&others.chain(own).collect::<Map<_, _>>(), &mut Inputs::default()).map(Arc::from)
     }
 }

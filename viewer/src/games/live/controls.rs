@@ -9,6 +9,9 @@ pub trait Controls: Default + 'static {
     /// Its name in the registry.
     const GAME: &'static str;
 
+    /// What a person should know before the first frame.
+    const GOAL: &'static str;
+
     /// Each group of keys, with what it does.
     const HINTS: &'static [(&'static str, &'static str)];
 
@@ -20,6 +23,9 @@ pub trait Controls: Default + 'static {
 
     /// The action for the frame in which the player has `seen` this.
     fn action(&mut self, seen: &Value) -> Value;
+
+    /// What a person calls `action`.
+    fn name_of(action: &Value) -> String;
 
     /// The game's own fields of the window's state. An episode that has ended has `metrics`.
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value;

@@ -2,16 +2,15 @@
 
 mod choice;
 mod controls;
-mod engine;
+mod thinker;
+mod values;
 
 use std::sync::Arc;
-use std::sync::mpsc::{self, Receiver};
-use std::time::Duration;
 
 use egui::{Event, Key, Modifiers, RichText, Slider, Ui, vec2};
-use plyground::episode::{AnyEnvironment, AnyEpisode};
-use plyground::scene::{Align2, Canvas, Font, Futures};
-use plyground::{Replay, Result, Trial};
+use plyground::episode::{AnyEnvironment, AnyEpisode, Pilot};
+use plyground::scene::{Align2, Canvas, Font};
+use plyground::{Effort, Replay, Result, Trial};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
@@ -19,33 +18,41 @@ use crate::shell::{self, Screen, Shell, pressed};
 use crate::theme;
 pub use choice::Choice;
 pub use controls::Controls;
-use engine::{Engine, Request};
+use thinker::{Thinker, Thought};
+use values::Values;
 
 const FRAMES_A_SECOND: f64 = 30.0;
 
-/// How long the window waits for a frame before it draws without it.
-const PATIENCE: Duration = Duration::from_millis(8);
+/// A person's run starts at this share of the full speed, and reaches that after so many frames.
+const FIRST_SPEED: f64 = 0.3;
+const WARM_UP_FRAMES: f64 = 90.0;
+
+/// A search that has taken this many seconds is said to be thinking.
+const NOTICEABLE: f64 = 0.3;
 
 pub struct Live<Keys> {
     /// With its agent, `d` and `k` filled in.
     params: Choice,
     title: String,
     is_watching: bool,
-    trial: u32,
+    trial: Trial,
     game: Arc<dyn AnyEnvironment>,
-    engine: Engine,
-    /// A copy of the engine's, and what the runner sees in it.
     episode: Box<dyn AnyEpisode>,
+    /// What the runner sees in it.
     seen: Value,
-    futures: Futures,
+    thinker: Thinker,
+    /// The agent's decision in the present state, and the seconds that it has taken so far.
+    thought: Option<Thought>,
+    thinking_for: f64,
+    values: Values,
+    /// Who has played so far, if an agent has, and what that cost.
+    played_by: Option<(Pilot, Effort)>,
     shows_futures: bool,
     is_slow: bool,
     /// How far the picture is from the last frame but one to the last.
     share: f64,
-    is_waiting: bool,
     is_paused: bool,
     keys: Keys,
-    saving: Option<Receiver<Result<Replay>>>,
 }
 
 impl<Keys: Controls> Live<Keys> {
@@ -62,25 +69,24 @@ impl<Keys: Controls> Live<Keys> {
             (params.agent, params.d, params.k) = (Some(agent.kind), Some(agent.d), Some(agent.k));
         }
         let episode = setup.start(&mut trial)?;
-        let (engine, futures, keys) =
-            (Engine::start(episode.duplicate(), setup, trial), Futures::default(), Keys::default());
         Ok(Self {
             params,
             title: game.described().full_name().to_owned(),
             is_watching,
-            trial: number,
             game,
-            engine,
             seen: episode.observe(0),
             episode,
-            futures,
+            thinker: Thinker::start(setup, &trial),
+            trial,
+            thought: None,
+            thinking_for: 0.0,
+            values: Values::default(),
+            played_by: None,
             shows_futures: true,
             is_slow: false,
             share: 1.0,
-            is_waiting: false,
             is_paused: !is_watching,
-            keys,
-            saving: None,
+            keys: Keys::default(),
         })
     }
 
@@ -91,36 +97,70 @@ impl<Keys: Controls> Live<Keys> {
         }
     }
 
-    fn advance(&mut self, seconds: f64, shell: &mut Shell) {
-        if self.is_paused {
+    fn is_thinking(&self) -> bool {
+        self.is_watching && self.thought.is_none() && self.episode.ending().is_none()
+    }
+
+    fn think(&mut self, shell: &mut Shell) {
+        let Some(answer) = self.is_thinking().then(|| self.thinker.about(self.episode.as_ref())).flatten()
+        else {
             return;
+        };
+        self.thought = shell.report(answer);
+        if self.thought.is_none() {
+            // The agent has failed, so the run goes to the person.
+            (self.is_watching, self.is_paused) = (false, true);
         }
-        self.share += seconds.min(0.25) * FRAMES_A_SECOND * if self.is_slow { 0.5 } else { 1.0 };
-        while self.share > 1.0 && self.episode.ending().is_none() {
-            if !std::mem::replace(&mut self.is_waiting, true) {
-                self.engine.ask(if self.is_watching {
-                    Request::Decide
-                } else {
-                    Request::Step(self.keys.action(&self.seen))
-                });
+    }
+
+    fn forget_thought(&mut self) {
+        (self.thought, self.thinking_for) = (None, 0.0);
+        self.values.forget();
+    }
+
+    /// Returns whether a frame was played.
+    fn step(&mut self, shell: &mut Shell) -> bool {
+        let action = match self.thought.take() {
+            _ if self.episode.ending().is_some() => return false,
+            None if self.is_watching => return false,
+            None => self.keys.action(&self.seen),
+            Some(Thought { action, effort, .. }) => {
+                let pilot = &self.thinker.pilot;
+                let is_alone = self.played_by.as_ref().is_none_or(|(earlier, _)| earlier == pilot);
+                self.played_by =
+                    Some((if is_alone { pilot.clone() } else { Pilot::named("several agents") }, effort));
+                action
             }
-            let Ok(frame) = self.engine.frames.recv_timeout(PATIENCE) else { break };
-            self.is_waiting = false;
-            let Some((episode, futures)) = shell.report(frame) else {
-                self.is_paused = true;
-                break;
-            };
-            (self.seen, self.episode) = (episode.observe(0), episode);
-            (self.futures, self.share) = (futures, self.share - 1.0);
+        };
+        self.is_paused |= shell.report(self.episode.step(&[action])).is_none();
+        self.seen = self.episode.observe(0);
+        self.forget_thought();
+        self.think(shell);
+        true
+    }
+
+    fn advance(&mut self, seconds: f64, shell: &mut Shell) {
+        let warmth =
+            if self.is_watching { 1.0 } else { FIRST_SPEED + self.episode.steps() as f64 / WARM_UP_FRAMES };
+        self.share +=
+            seconds.min(0.25) * FRAMES_A_SECOND * warmth.min(1.0) * if self.is_slow { 0.5 } else { 1.0 };
+        while self.share > 1.0 && !self.is_paused && self.step(shell) {
+            self.share -= 1.0;
         }
-        self.share = self.share.min(1.0);
+        // What a search weighed starts from the end of the frame.
+        self.share = if self.is_paused && self.is_watching { 1.0 } else { self.share.min(1.0) };
+    }
+
+    fn replay(&self) -> Result<Replay> {
+        let (pilot, effort) = self.played_by.clone().unzip();
+        self.episode.replay(pilot.as_slice(), &[effort.unwrap_or_default()])
     }
 
     fn take_keys(&mut self, ui: &Ui, shell: &mut Shell) {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::Key { key: Key::Space, pressed: true, .. } if self.episode.ending().is_some() => {
-                    self.restart(self.trial, shell)
+                    self.restart(self.trial.number(), shell)
                 }
                 Event::Key { key: Key::Space, pressed: true, .. } if self.is_watching || self.is_paused => {
                     self.is_paused = !self.is_paused
@@ -141,15 +181,22 @@ impl<Keys: Controls> Live<Keys> {
         for (name, is_watching) in [("Play", false), ("Watch", true)] {
             if ui.selectable_label(self.is_watching == is_watching, name).landmark(name).clicked() {
                 self.is_watching = is_watching;
-                self.restart(self.trial, shell);
+                self.restart(self.trial.number(), shell);
             }
         }
         ui.separator();
         self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (P)").landmark("Pause").clicked();
+        if self.is_watching
+            && (ui.button("Step (→)").landmark("Step").clicked()
+                || pressed(ui, Modifiers::NONE, Key::ArrowRight))
+            && std::mem::replace(&mut self.is_paused, true)
+        {
+            self.step(shell);
+        }
         self.is_slow ^= ui.selectable_label(self.is_slow, "Half speed (H)").landmark("Half speed").clicked()
             || pressed(ui, Modifiers::NONE, Key::H);
         if ui.button("Restart (R)").landmark("Restart").clicked() || pressed(ui, Modifiers::NONE, Key::R) {
-            self.restart(self.trial, shell);
+            self.restart(self.trial.number(), shell);
         }
         if ui.button("Next level (N)").landmark("Next level").clicked()
             || pressed(ui, Modifiers::NONE, Key::N)
@@ -157,14 +204,12 @@ impl<Keys: Controls> Live<Keys> {
             if !std::path::Path::new(&self.params.level).is_dir() {
                 self.params.level = "generated".to_owned();
             }
-            self.restart(self.trial.wrapping_add(1), shell);
+            self.restart(self.trial.number().wrapping_add(1), shell);
         }
         if ui.button("Save replay").landmark("Save replay").clicked()
             || pressed(ui, Modifiers::COMMAND, Key::S)
         {
-            let (answer, saving) = mpsc::channel();
-            self.engine.ask(Request::Record(answer));
-            self.saving = Some(saving);
+            shell.save(self.replay());
         }
     }
 
@@ -192,25 +237,35 @@ impl<Keys: Controls> Live<Keys> {
                 egui::Label::new(RichText::new(value.to_string()).font(theme::bold(14.0))),
             );
         }
-        ui.checkbox(&mut self.shows_futures, "Futures").landmark("Futures");
+        ui.checkbox(&mut self.shows_futures, "Show the search").landmark("Futures");
         if let Some(setup) =
             (params != self.params).then(|| shell.report(params.setup(self.game.as_ref()))).flatten()
         {
-            self.engine.ask(Request::Change(setup));
+            self.thinker = Thinker::start(setup, &self.trial);
+            self.forget_thought();
             self.params = params;
         }
     }
 
     /// Any headline beside the game's own verdict, and what to do next.
-    fn prompt(&self) -> Option<(Option<&'static str>, &'static str)> {
-        match self.episode.ending().map(|_| self.episode.metrics(&[]).get("win") == Some(1.0)) {
-            Some(true) => Some((None, "Space runs it again, and N gives another level")),
-            Some(false) => Some((None, "Press Space to try again")),
-            None if self.is_paused && self.seen["frame"] == 0 => {
-                Some((Some("Ready?"), "Press Space to start running"))
-            }
-            None => self.is_paused.then_some((Some("Paused"), "Press Space to go on")),
-        }
+    fn prompt(&self) -> (Option<&'static str>, Vec<String>) {
+        let (headline, lines): (_, &[&str]) =
+            match self.episode.ending().map(|_| self.episode.metrics(&[]).get("win")) {
+                Some(Some(1.0)) => (None, &["Space runs it again, and N gives another level"]),
+                Some(_) => (None, &["Press Space to try again"]),
+                None if self.is_thinking() && self.thinking_for > NOTICEABLE => {
+                    return (
+                        None,
+                        vec![format!("Thinking for {:.0} s. Moving a slider cancels it.", self.thinking_for)],
+                    );
+                }
+                None if !self.is_paused || self.is_watching => (None, &[]),
+                None if self.episode.steps() == 0 => {
+                    (Some("Ready?"), &[Keys::GOAL, "It starts slowly. Press Space to begin."])
+                }
+                None => (Some("Paused"), &["Press Space to go on"]),
+            };
+        (headline, lines.iter().map(|&line| line.to_owned()).collect())
     }
 }
 
@@ -218,6 +273,10 @@ impl<Keys: Controls> Screen for Live<Keys> {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         let was_running = !self.is_paused;
         self.take_keys(ui, shell);
+        self.think(shell);
+        if self.is_thinking() {
+            self.thinking_for += shell.elapsed.min(0.25);
+        }
         self.advance(if was_running { shell.elapsed } else { 0.0 }, shell);
         let area = shell.bar(ui, &self.title.clone(), |ui, shell| self.bar(ui, shell));
         let (scene, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
@@ -237,22 +296,25 @@ impl<Keys: Controls> Screen for Live<Keys> {
                 memory.surrender_focus(id);
             }
         });
-        if let Some(replay) = self.saving.as_ref().and_then(|saving| saving.try_recv().ok()) {
-            self.saving = None;
-            shell.save(replay);
-        }
-        let (prompt, mut canvas) = (self.prompt(), Canvas::new(scene.size().max(vec2(1.0, 1.0))));
-        let futures = Some(&self.futures).filter(|_| self.is_watching && self.shows_futures);
+        let ((headline, advice), mut canvas) = (self.prompt(), Canvas::new(scene.size().max(vec2(1.0, 1.0))));
+        let futures = self.thought.as_ref().filter(|_| self.shows_futures).map(|thought| &thought.futures);
         self.episode.draw(self.share as f32, &[], futures, &mut canvas);
-        if let Some((headline, advice)) = prompt {
-            if let Some(headline) = headline {
-                canvas.banner(headline);
-            }
-            let below = canvas.area().lerp_inside(vec2(0.5, 0.3)) + vec2(0.0, 46.0);
-            canvas.tag((below, Align2::CENTER_TOP), advice, Font::plain(14.0), theme::INK);
+        if let Some(headline) = headline {
+            canvas.banner(headline);
+        }
+        for (line, number) in advice.iter().zip(0_u8..) {
+            let below =
+                canvas.area().lerp_inside(vec2(0.5, 0.3)) + vec2(0.0, 46.0 + 30.0 * f32::from(number));
+            canvas.tag((below, Align2::CENTER_TOP), line, Font::plain(14.0), theme::INK);
         }
         shell.scenes.paint(ui.painter(), scene, &canvas);
-        if prompt.is_none() || self.share < 1.0 && !self.is_paused || self.saving.is_some() {
+        let explained = self.thought.as_ref().filter(|_| self.is_paused);
+        if let Some(thought) = explained {
+            self.values.find(&self.thinker.setup, self.episode.as_ref());
+            self.values.draw(ui.painter(), scene, &thought.action, Keys::name_of);
+        }
+        let is_running = !self.is_paused && (self.episode.ending().is_none() || self.share < 1.0);
+        if is_running || self.is_thinking() || (explained.is_some() && self.values.rows.is_none()) {
             ui.ctx().request_repaint();
         }
     }
@@ -266,7 +328,10 @@ impl<Keys: Controls> Screen for Live<Keys> {
         state["frame"] = self.seen["frame"].clone();
         state["d"] = json!(self.params.d);
         state["k"] = json!(self.params.k);
-        state["futures"] = json!(self.futures.weighed.len());
+        state["futures"] = json!(self.thought.as_ref().map_or(0, |thought| thought.futures.weighed.len()));
+        state["thinking"] = json!(self.is_thinking());
+        state["values"] = json!(self.values.rows);
+        state["played_by"] = json!(self.played_by.as_ref().map(|(pilot, _)| pilot.name()));
         state
     }
 }

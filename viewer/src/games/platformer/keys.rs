@@ -49,6 +49,8 @@ impl Keys {
 
 impl Controls for Keys {
     const GAME: &'static str = "platformer";
+    const GOAL: &'static str =
+        "You run by yourself. Jump over pits, tubes and goombas, or shoot the goombas, and reach the flag.";
     const HINTS: &'static [(&'static str, &'static str)] =
         &[("Space or ↑", "jump; let go early for a low one"), ("X or →", "throw a fireball")];
     const DEEPEST: u32 = 120;
@@ -63,6 +65,10 @@ impl Controls for Keys {
 
     fn action(&mut self, seen: &Value) -> Value {
         json!(self.choose(seen["grounded"] == true, seen["runner"]["vy"].as_f64() > Some(0.0)))
+    }
+
+    fn name_of(action: &Value) -> String {
+        action.as_str().unwrap_or_default().trim_start_matches("run_and_").to_owned()
     }
 
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value {

@@ -10,6 +10,44 @@ use plyground::games::shuffleboard::art::{Layout, View, trails};
 
 const HINT: Color32 = Color32::from_rgb(0, 150, 136);
 
+const WEIGHED: Color32 = Color32::from_rgb(110, 40, 170);
+
+/// Where along the table the gauge ends, in metres: on the rail, above the rack.
+const GAUGE_END: f64 = -0.075;
+
+/// The path of each shot that the computer weighed, the better the bolder, and the values of the best few.
+pub fn weighed(painter: &Painter, layout: &Layout, shots: &[(Flight, f64)]) {
+    let paths = Vec::from_iter(shots.iter().map(|(flight, _)| trails(flight, flight.duration()).pop()));
+    for view in [layout.whole, layout.scoring_end] {
+        let (painter, mut labelled) = (painter.with_clip_rect(view.area), Vec::<Pos2>::new());
+        let ranked = || paths.iter().enumerate().filter_map(|(rank, path)| Some((rank, &path.as_ref()?.1)));
+        for (rank, path) in ranked().rev() {
+            let (width, strength) =
+                if rank == 0 { (3.0, 1.0) } else { (1.5, 0.7 - 0.5 * rank as f32 / shots.len() as f32) };
+            let stroke = Stroke::new(width, WEIGHED.gamma_multiply(strength));
+            painter.line(path.iter().map(|&point| view.place(point)).collect(), stroke);
+            painter.circle_stroke(view.place(path[path.len() - 1]), (0.3 * view.radius()).max(2.0), stroke);
+        }
+        for (rank, path) in ranked().filter(|_| view == layout.scoring_end) {
+            let end = view.place(path[path.len() - 1]);
+            if labelled.len() < 6
+                && view.area.shrink(12.0).contains(end)
+                && labelled.iter().all(|other| other.distance(end) > 56.0)
+            {
+                let colour = if rank == 0 { theme::GOLD } else { theme::INK };
+                paint::tag(
+                    &painter,
+                    (end + vec2(0.0, 9.0), Align2::CENTER_TOP),
+                    &format!("{:+.2}", shots[rank].1),
+                    theme::bold(11.0),
+                    colour,
+                );
+                labelled.push(end);
+            }
+        }
+    }
+}
+
 fn dashed(painter: &Painter, view: &View, points: &[Vector], colour: Color32) {
     let points: Vec<Pos2> = points.iter().map(|&point| view.place(point)).collect();
     painter.with_clip_rect(view.area).extend(Shape::dashed_line(
@@ -37,7 +75,7 @@ pub fn aim(painter: &Painter, layout: &Layout, table: &Table, aim: &Aim, colour:
         Stroke::new(2.5, Color32::from_white_alpha(200)),
     );
     painter.circle(pointer, 5.0, colour, Stroke::new(1.5, Color32::WHITE));
-    gauge(painter, table, aim, colour);
+    gauge(painter, &layout.shooting_end, table, aim, colour);
 }
 
 /// The way that a spun shot would take on an empty table, which the straight aim line does not show.
@@ -51,15 +89,12 @@ fn curl(painter: &Painter, layout: &Layout, table: &Table, shot: Shot, colour: C
     }
 }
 
-/// Beside the drag and as long as a full one, with the zones where a straight shot would stop.
-fn gauge(painter: &Painter, table: &Table, aim: &Aim, colour: Color32) {
-    let (view, power) = (aim.view, Power::on(table));
-    let hand = view.hand(aim.shot.x);
-    let side = if aim.shot.x > 0.08 && view.radius() > 12.0 { -1.0 } else { 1.0 };
-    let bar = Rect::from_center_size(
-        hand + vec2(side * (view.radius() + 46.0), view.full_drag() / 2.0),
-        vec2(14.0, view.full_drag()),
-    );
+/// On the close-up, clear of the weight and the rack, with the zones where a straight shot would stop.
+fn gauge(painter: &Painter, view: &View, table: &Table, aim: &Aim, colour: Color32) {
+    let power = Power::on(table);
+    let x = view.place(Vector::new(if aim.shot.x > 0.08 { -0.2 } else { 0.18 }, 0.0)).x;
+    let bottom = view.place(Vector::new(0.0, GAUGE_END)).y.min(view.area.bottom() - 8.0);
+    let bar = Rect::from_x_y_ranges(x - 7.0..=x + 7.0, view.area.top() + 36.0..=bottom);
     let level = |share: f64| bar.top() + share as f32 * bar.height();
     painter.rect_filled(
         bar.expand2(vec2(4.0, 4.0)).with_max_x(bar.right() + 22.0),

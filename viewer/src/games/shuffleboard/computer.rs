@@ -1,9 +1,33 @@
 //! A computer player that thinks on another thread.
 
 use plyground::games::shuffleboard::{Params, Player, Setup, Shot, Shuffleboard, ShuffleboardGame, Team};
-use plyground::{Game, Inputs, Result, Seed};
+use plyground::{Game, Inputs, Observer, Result, Seed};
 
 use crate::worker::Job;
+
+/// The built-in players from the weakest up: each one's kind, its level, and a line about it.
+const LEVELS: [[&str; 3]; 7] = [
+    ["random", "Beginner", "shoots without aiming"],
+    ["draw", "Novice", "goes for the far end, and ignores your weights"],
+    ["knock", "Casual", "knocks your best weight off whenever it leads"],
+    ["lookahead", "Club player", "tries the usual shots, and your answers to them"],
+    ["kr-uct", "Strong", "plays out the round, and allows for its own errors"],
+    ["expert", "Expert", "tries thousands of shots, and has learnt what wins"],
+    ["master", "Master", "an expert that also refines its shots and plays to the score"],
+];
+
+/// Whose shot a hint shows.
+pub const ADVISER: &str = "expert";
+
+/// The scales of the error in its shots. Matches between computers are played at 1.
+pub const SHAKINESS: [(&str, f64); 4] =
+    [("Perfect", 0.0), ("Steady", 1.0), ("Shaky", 4.0), ("Very shaky", 12.0)];
+
+/// The level of a kind of player, and a line about it.
+pub fn level_of(kind: &str) -> [&str; 2] {
+    let known = LEVELS.iter().find(|[own, ..]| *own == kind);
+    known.map_or([kind, "a player that was added to this program"], |&[_, level, about]| [level, about])
+}
 
 #[derive(Clone)]
 pub struct Computer {
@@ -11,25 +35,36 @@ pub struct Computer {
     setup: Setup,
 }
 
-impl Computer {
-    /// The weakest and the strongest of the built-in players.
-    pub fn extremes() -> [String; 2] {
-        let stock = ShuffleboardGame::default();
-        [stock.agents().next(), stock.agents().last()].map(|kind| kind.unwrap_or_default().to_owned())
-    }
+pub struct Thought {
+    pub intended: Shot,
+    /// As it comes out, with its error.
+    pub executed: Shot,
+    /// With the value that it expects of each.
+    pub weighed: Vec<(Shot, f64)>,
+}
 
-    pub fn new(players: &ShuffleboardGame, player: Player) -> Result<Self> {
+struct Notebook(Vec<(Shot, f64)>);
+
+impl Observer<Shuffleboard> for Notebook {
+    fn weighed(&mut self, shot: Shot, value: f64) {
+        self.0.push((shot, value));
+    }
+}
+
+impl Computer {
+    pub fn new(players: &ShuffleboardGame, player: Player, shakiness: f64) -> Result<Self> {
         let mut params = Params::default();
-        params.b = player.clone();
+        (params.b, params.noise) = (player.clone(), shakiness);
         Ok(Self { player, setup: players.prepare(params, &mut Inputs::default())? })
     }
 
-    /// The shot that it means to play, and that shot as it comes out.
-    pub fn think(&self, game: &Shuffleboard, seed: Seed) -> Job<[Shot; 2]> {
+    pub fn think(&self, game: &Shuffleboard, seed: Seed) -> Job<Thought> {
         let (setup, game) = (self.setup.clone(), game.clone());
         Job::start(move || {
-            let shot = setup.agent(Team::B, seed.named("player")).act(&game);
-            [shot, setup.noise().apply(shot, &mut seed.named("noise").rng())]
+            let mut notebook = Notebook(Vec::new());
+            let intended = setup.agent(Team::B, seed.named("player")).act_observed(&game, &mut notebook);
+            let executed = setup.noise().apply(intended, &mut seed.named("noise").rng());
+            Thought { intended, executed, weighed: notebook.0 }
         })
     }
 }

@@ -1,6 +1,6 @@
 //! The hand on the weight: press, slide or drag back, release.
 
-use egui::Pos2;
+use egui::{Pos2, Vec2};
 use plyground::games::shuffleboard::{Shot, Table, Vector, Weight};
 
 use super::power::Power;
@@ -13,14 +13,22 @@ const LEAST_REACH: f32 = 11.0;
 const NO_SPIN: f32 = 0.15;
 
 /// The pointer must go this many points before it counts as sliding, or as drawn back.
-const SLIDE_AFTER: f32 = 6.0;
+const SLIDE_AFTER: f32 = 18.0;
 const DRAWN_AFTER: f32 = 10.0;
+
+/// How far an arrow key slides the weight, in metres.
+const NUDGE: f64 = 0.02;
+
+/// In fine aim the pointer counts for this share of its movement. An arrow key moves it by this many points.
+const FINE: f32 = 0.1;
 
 #[derive(Debug, Clone, Copy)]
 struct Hold {
     view: View,
     pressed: Pos2,
     pointer: Pos2,
+    /// What fine aim has added to the pointer.
+    trim: Vec2,
     /// Where the weight was across the table at the press.
     x: f64,
     spin: f64,
@@ -31,6 +39,7 @@ struct Hold {
 pub struct Grip {
     /// Where the weight in hand is across the table.
     pub x: f64,
+    pub is_fine: bool,
     hold: Option<Hold>,
 }
 
@@ -78,7 +87,7 @@ pub fn press_for(view: &View, spin: f64) -> f32 {
 
 impl Grip {
     pub fn at(x: f64) -> Self {
-        Self { x, hold: None }
+        Self { x, ..Self::default() }
     }
 
     /// Takes the weight if the press is on it. A press beside it moves it there first.
@@ -105,13 +114,14 @@ impl Grip {
             view,
             pressed: pointer,
             pointer,
+            trim: Vec2::ZERO,
             x: self.x,
             spin: spin.into(),
             is_drawn_back: false,
         });
     }
 
-    pub fn slide_to(&mut self, x: f64, table: &Table) {
+    fn slide_to(&mut self, x: f64, table: &Table) {
         let most = table.width() / 2.0 - Weight::RADIUS;
         self.x = x.clamp(-most, most);
     }
@@ -119,6 +129,9 @@ impl Grip {
     pub fn drag(&mut self, pointer: Pos2, table: &Table) {
         let Some(hold) = &mut self.hold else { return };
         let moved = pointer - hold.pressed;
+        if self.is_fine && hold.is_drawn_back {
+            hold.trim -= (1.0 - FINE) * (pointer - hold.pointer);
+        }
         hold.pointer = pointer;
         hold.is_drawn_back |= moved.y > DRAWN_AFTER && pointer.y > hold.view.hand(0.0).y + DRAWN_AFTER;
         let Hold { x, view, is_drawn_back, .. } = *hold;
@@ -127,9 +140,18 @@ impl Grip {
         }
     }
 
+    /// An arrow key turns a shot that is being aimed towards `side`, and otherwise slides the weight there.
+    pub fn nudge(&mut self, side: f32, table: &Table) {
+        match &mut self.hold {
+            Some(hold) if hold.is_drawn_back => hold.trim.x -= side * FINE,
+            _ => self.slide_to(self.x + f64::from(side) * NUDGE, table),
+        }
+    }
+
     /// The weight leaves along the line from the pointer through its centre.
     pub fn aim(&self, table: &Table) -> Option<Aim> {
-        let Hold { view, pointer, spin, .. } = self.hold.filter(|hold| hold.is_drawn_back)?;
+        let Hold { view, pointer, trim, spin, .. } = self.hold.filter(|hold| hold.is_drawn_back)?;
+        let pointer = pointer + trim;
         let back = Some(pointer - view.hand(self.x)).filter(|back| back.y > DRAWN_AFTER)?;
         let power = f64::from(back.length() / view.full_drag()).min(1.0);
         Some(Aim {

@@ -3,7 +3,8 @@
 use egui::{Button, Key, Modifiers, Ui};
 use plyground::games::shuffleboard::{Size, Team};
 
-use super::computer::Computer;
+use super::Preferences;
+use super::computer::{SHAKINESS, level_of};
 use super::session::{Command, Session};
 use crate::landmarks::Landmark;
 use crate::shell::pressed;
@@ -13,6 +14,8 @@ use plyground::games::shuffleboard::art::{COLOURS, SPEEDS};
 pub enum Choice {
     Game(Command),
     Colour(Team, usize),
+    ShowWeighed,
+    Rules,
     Save,
     Leave,
     Exit,
@@ -22,6 +25,8 @@ type Shortcut = (Modifiers, Key);
 
 struct Item {
     name: String,
+    /// A line below the name.
+    about: Option<String>,
     choice: Choice,
     shortcut: Option<Shortcut>,
     is_enabled: bool,
@@ -44,12 +49,13 @@ fn spelled((modifiers, key): Shortcut) -> String {
 
 impl Menu {
     /// Whatever gives a game up needs Ctrl.
-    pub fn of(session: &Session, colours: [usize; 2]) -> Self {
+    pub fn of(session: &Session, &Preferences { colours, shows_weighed, .. }: &Preferences) -> Self {
         let (plain, ctrl) = (|key| (Modifiers::NONE, key), |key| (Modifiers::COMMAND, key));
         let item = |name: &str, choice: Choice, shortcut| {
             let is_enabled = if let Choice::Game(command) = &choice { session.allows(command) } else { true };
             Entry::Item(Item {
                 name: name.to_owned(),
+                about: None,
                 choice,
                 shortcut: Some(shortcut),
                 is_enabled,
@@ -58,6 +64,7 @@ impl Menu {
         };
         let radio = |name: &str, choice, is_selected| Item {
             name: name.to_owned(),
+            about: None,
             choice,
             shortcut: None,
             is_enabled: true,
@@ -76,28 +83,31 @@ impl Menu {
             };
             Entry::Submenu(name.to_owned(), plain(key), COLOURS.iter().enumerate().map(colour).collect())
         };
-        let [weakest, strongest] = Computer::extremes();
         let opponents = [None].into_iter().chain(session.players.agents().map(Some)).map(|kind| {
-            let name = match kind {
-                None => "A second person".to_owned(),
-                Some(kind) if kind == weakest => format!("{kind} (weakest)"),
-                Some(kind) if kind == strongest => format!("{kind} (strongest)"),
-                Some(other) => other.to_owned(),
-            };
-            radio(&name, Choice::Game(Command::Opponent(kind.map(str::to_owned))), session.opponent() == kind)
+            let choice = Choice::Game(Command::Opponent(kind.map(str::to_owned)));
+            let name = kind.map_or("A second person", |kind| level_of(kind)[0]);
+            let about = kind.map(|kind| format!("{kind}: {}", level_of(kind)[1]));
+            Item { about, ..radio(name, choice, session.opponent() == kind) }
         });
+        let shakiness = SHAKINESS.map(|(name, scale)| {
+            radio(name, Choice::Game(Command::Shakiness(scale)), session.shakiness() == scale)
+        });
+        let (replayed, weighed) = (session.team_to_replay(), if shows_weighed { "Hide" } else { "Show" });
         let tables = [("Home, 2.44 m", Size::Home), ("Tournament, 6.30 m", Size::Tournament)];
         Self(vec![
             item("New game", Choice::Game(Command::NewGame), ctrl(Key::N)),
             item("Reset", Choice::Game(Command::Reset), plain(Key::R)),
             item("Undo", Choice::Game(Command::Undo), ctrl(Key::Z)),
-            item("Replay", Choice::Game(Command::Replay), plain(Key::P)),
+            item("Replay", Choice::Game(Command::Replay(replayed)), plain(Key::P)),
+            item("Replay the other team's", Choice::Game(Command::Replay(replayed.other())), plain(Key::L)),
             item("Hint", Choice::Game(Command::Hint), plain(Key::H)),
+            item(&format!("{weighed} the shots it weighed"), Choice::ShowWeighed, plain(Key::W)),
             Entry::Separator,
             Entry::Submenu("Speed".to_owned(), plain(Key::S), speeds.collect()),
             palette(Team::A, "Team A's colour", Key::A),
             palette(Team::B, "Team B's colour", Key::B),
             Entry::Submenu("Opponent".to_owned(), plain(Key::O), opponents.collect()),
+            Entry::Submenu("Its shakiness".to_owned(), plain(Key::K), shakiness.into()),
             Entry::Submenu(
                 "Table (a new game)".to_owned(),
                 ctrl(Key::T),
@@ -106,6 +116,7 @@ impl Menu {
                     .into(),
             ),
             Entry::Separator,
+            item("Rules", Choice::Rules, plain(Key::F1)),
             item("Save replay", Choice::Save, ctrl(Key::S)),
             item("Leave the table", Choice::Leave, ctrl(Key::W)),
             item("Exit", Choice::Exit, ctrl(Key::Q)),
@@ -130,7 +141,8 @@ impl Menu {
 
     /// Draws the open menu, and returns what was clicked.
     pub fn show(&self, ui: &mut Ui) -> Option<Choice> {
-        ui.set_min_width(250.0);
+        ui.set_min_width(270.0);
+        ui.spacing_mut().item_spacing.y = 3.0;
         ui.spacing_mut().button_padding.x = 8.0;
         let mut chosen = None;
         for entry in &self.0 {
@@ -164,6 +176,12 @@ impl Item {
             text = text.color(crate::theme::lit(COLOURS[index].1, 0.35));
         }
         let button = Button::new(text).shortcut_text(self.shortcut.map(spelled).unwrap_or_default());
-        ui.add_enabled(self.is_enabled, button).landmark(&self.name).clicked().then(|| self.choice.clone())
+        let response = ui.add_enabled(self.is_enabled, button).landmark(&self.name);
+        if let Some(about) = &self.about {
+            ui.add_space(-6.0);
+            let about = egui::RichText::new(format!("         {about}")).small().color(crate::theme::MUTED);
+            ui.add(egui::Label::new(about).extend());
+        }
+        response.clicked().then(|| self.choice.clone())
     }
 }

@@ -1,32 +1,31 @@
 //! The screen on which people play.
 
 use egui::{Align2, Event, Key, Modifiers, Rect, Ui, vec2};
-use plyground::Model;
 use plyground::games::shuffleboard::Team;
+use plyground::games::shuffleboard::art::{Board, COLOURS, Layout};
+use plyground::{Model, Result, Seed};
 use serde_json::{Value, json};
 
-use super::aids;
+use super::computer::level_of;
+use super::dialogs::{Answer, Dialog};
 use super::grip::{Grip, Hand};
 use super::menu::{Choice, Menu};
 use super::session::{COMPUTER, Command, Session};
+use super::{Preferences, aids, scorecard};
 use crate::landmarks::{self, Landmark};
 use crate::shell::{self, Go, Screen, Shell, pressed};
 use crate::{paint, theme};
-use plyground::games::shuffleboard::art::{Board, COLOURS, Layout};
 
-const HOW_TO_PLAY: [(&str, &str); 3] = [
-    ("Shoot", "Press on the weight, drag back and let go. Escape cancels."),
-    ("Slide", "Drag the weight sideways first, or use the arrow keys."),
-    ("Curl", "Press off-centre: right of centre curls left."),
-];
-
-/// How far an arrow key slides the weight, in metres.
-const NUDGE: f64 = 0.02;
+const HOW_TO_SHOOT: &str =
+    "Press on the weight, drag back and let go. The hammer is a round's last shot. “Rules” has the rest.";
 
 pub struct Play {
     session: Session,
     grip: Grip,
-    colours: [usize; 2],
+    /// The shots played and the team to shoot, when the weight was last put in its place.
+    placed_for: (usize, Team),
+    preferences: Preferences,
+    dialog: Option<Dialog>,
     /// A press that closes the menu is no press on the table.
     was_menu_open: bool,
     /// As it was when the weight was taken.
@@ -34,24 +33,74 @@ pub struct Play {
 }
 
 impl Play {
-    pub fn new(session: Session) -> Self {
-        Self { session, grip: Grip::default(), colours: [0, 1], was_menu_open: false, layout: None }
+    pub fn new(session: Session, shell: &Shell) -> Self {
+        Self {
+            grip: Grip::at(session.usual_place()),
+            placed_for: (session.turns().len(), session.game().round().turn()),
+            session,
+            preferences: shell.preferences.clone(),
+            dialog: None,
+            was_menu_open: false,
+            layout: None,
+        }
+    }
+
+    /// A new game, as the last one was set up.
+    pub fn open(opponent: Option<&str>, shell: &Shell) -> Result<Box<dyn Screen>> {
+        let mut session =
+            Session::new(shell.registry.typed(), shell.preferences.table, opponent, Seed::new(shell.seed))?;
+        session.apply(Command::Shakiness(shell.preferences.shakiness))?;
+        Ok(Box::new(Self::new(session, shell)))
     }
 
     fn choose(&mut self, choice: Choice, shell: &mut Shell) {
         self.grip.cancel();
+        let (colours, mut settled) = (&mut self.preferences.colours, self.session.game().clone());
+        settled.bank();
+        let is_under_way = !self.session.turns().is_empty() && !settled.is_over();
         match choice {
             Choice::Game(command) => {
+                let starts_afresh = matches!(command, Command::NewGame | Command::Table(_));
                 shell.report(self.session.apply(command));
+                if starts_afresh {
+                    self.grip = Grip::at(self.session.usual_place());
+                }
             }
-            Choice::Colour(team, colour) if self.colours[team.other() as usize] != colour => {
-                self.colours[team as usize] = colour
+            Choice::Colour(team, colour) if colours[team.other() as usize] != colour => {
+                colours[team as usize] = colour
             }
             Choice::Colour(..) => {}
+            Choice::ShowWeighed => self.preferences.shows_weighed ^= true,
+            Choice::Rules => self.dialog = Some(Dialog::Rules),
             Choice::Save => shell.save(self.session.replay()),
-            Choice::Leave => shell.go = Some(Go::Back),
-            Choice::Exit => shell.go = Some(Go::Exit),
+            Choice::Leave | Choice::Exit if is_under_way => {
+                self.dialog = Some(Dialog::Leaving { exits: choice == Choice::Exit })
+            }
+            Choice::Leave | Choice::Exit => self.leave(choice == Choice::Exit, shell),
         }
+    }
+
+    fn leave(&self, exits: bool, shell: &mut Shell) {
+        shell.preferences = Preferences {
+            table: *self.session.game().round().table(),
+            opponent: self.session.opponent().unwrap_or(&self.preferences.opponent).to_owned(),
+            shakiness: self.session.shakiness(),
+            ..self.preferences
+        };
+        shell.go = Some(if exits { Go::Exit } else { Go::Back });
+    }
+
+    fn take_answer(&mut self, ui: &Ui, shell: &mut Shell) {
+        let Some(answer) = self.dialog.and_then(|dialog| dialog.show(ui)) else { return };
+        if let Some(Dialog::Leaving { exits }) = self.dialog.take() {
+            // A game that could not be saved stays.
+            if answer == Answer::Leave
+                || (answer == Answer::SaveAndLeave && shell.try_to_save(self.session.replay()))
+            {
+                self.leave(exits, shell);
+            }
+        }
+        ui.ctx().request_repaint();
     }
 
     fn take_pointer(&mut self, ui: &Ui, layout: Layout) {
@@ -59,6 +108,7 @@ impl Play {
         if self.layout.replace(layout) != Some(layout) || !self.session.is_ready() || self.was_menu_open {
             return self.grip.cancel();
         }
+        self.grip.is_fine = ui.input(|input| input.modifiers.shift);
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::PointerButton { pos, pressed: true, .. } => self.grip.press(pos, &layout, &table),
@@ -76,7 +126,7 @@ impl Play {
             .into_iter()
             .filter(|&(key, _)| pressed(ui, Modifiers::NONE, key))
         {
-            self.grip.slide_to(self.grip.x + side * NUDGE, &table);
+            self.grip.nudge(side, &table);
         }
     }
 
@@ -87,14 +137,14 @@ impl Play {
             None => Board::still(round.table(), round.weights()),
         };
         (board.colours, board.in_hand) =
-            (self.colours, self.session.is_ready().then_some((round.turn(), self.grip.x)));
+            (self.preferences.colours, self.session.is_ready().then_some((round.turn(), self.grip.x)));
         board
     }
 
     fn draw(&self, ui: &mut Ui, layout: &Layout, shell: &mut Shell) -> Option<Choice> {
         let (board, game, painter) = (self.board(), self.session.game(), ui.painter().clone());
         let players = Team::BOTH.map(|team| match self.session.opponent() {
-            Some(kind) if team == COMPUTER => format!("computer: {kind}"),
+            Some(kind) if team == COMPUTER => level_of(kind)[0].to_owned(),
             Some(_) => "you".to_owned(),
             None => format!("team {}", team.to_string().to_uppercase()),
         });
@@ -102,6 +152,9 @@ impl Play {
             board.draw_all(canvas, layout);
             board.scoreboard(canvas, layout.scoreboard, game, players)
         });
+        if self.preferences.shows_weighed {
+            aids::weighed(&painter, layout, self.session.weighed());
+        }
         if let Some(hint) = self.session.hint().filter(|_| self.session.is_ready()) {
             aids::hint(&painter, layout, &board.table, hint);
         }
@@ -130,19 +183,23 @@ impl Play {
                 view.hand(self.grip.x) + vec2(0.0, view.full_drag()),
             );
         }
-        if self.session.is_replaying() {
+        if let Some(team) = self.session.replayed() {
             paint::tag(
                 &painter,
-                (layout.scoreboard.right_top(), Align2::RIGHT_TOP),
-                "↺ Replay",
+                (layout.scoring_end.area.center_bottom() - vec2(0.0, 4.0), Align2::CENTER_BOTTOM),
+                &format!("↺ {}'s last shot", COLOURS[board.colours[team as usize]].0),
                 theme::bold(14.0),
                 theme::GOLD,
             );
         }
+        let below = rest.with_min_y(rest.top() + 44.0);
+        scorecard::draw(&painter, below, &self.session.scores(), &board);
+        let advice = below.with_min_y(below.top() + scorecard::HEIGHT + 10.0).shrink2(vec2(2.0, 0.0));
+        paint::paragraph(&painter, advice, HOW_TO_SHOOT, theme::plain(12.0), theme::MUTED);
         self.buttons(ui, rest)
     }
 
-    /// What to do next, and how to play.
+    /// What to do next.
     fn buttons(&self, ui: &mut Ui, area: Rect) -> Option<Choice> {
         let (game, mut settled) = (self.session.game(), self.session.game().clone());
         settled.bank();
@@ -153,7 +210,9 @@ impl Play {
         };
         let mut chosen = None;
         shell::row(ui, area.with_max_y(area.top() + 34.0), |ui| {
-            for (name, command) in [first, ("Undo", Command::Undo), ("Replay", Command::Replay)] {
+            for (name, command) in
+                [first, ("Undo", Command::Undo), ("Replay", Command::Replay(self.session.team_to_replay()))]
+            {
                 let button = egui::Button::new(name).min_size(vec2(0.0, 34.0));
                 let button = if matches!(command, Command::NewGame | Command::Reset) {
                     button.fill(theme::BLUE)
@@ -169,23 +228,6 @@ impl Play {
                 }
             }
         });
-        let mut top = (area.bottom() - 164.0).max(area.top() + 50.0);
-        for (title, text) in HOW_TO_PLAY {
-            ui.painter().text(
-                egui::pos2(area.left() + 2.0, top),
-                Align2::LEFT_TOP,
-                title,
-                theme::bold(12.0),
-                theme::INK,
-            );
-            top = paint::paragraph(
-                ui.painter(),
-                area.with_min_y(top + 17.0).shrink2(vec2(2.0, 0.0)),
-                text,
-                theme::plain(12.0),
-                theme::MUTED,
-            ) + 10.0;
-        }
         chosen
     }
 }
@@ -197,8 +239,13 @@ impl Screen for Play {
         if let Some((shot, _)) = self.session.hint().filter(|_| !had_hint) {
             self.grip = Grip::at(shot.x);
         }
-        let menu = Menu::of(&self.session, self.colours);
-        let (mut choices, mut is_menu_open) = (menu.shortcuts(ui), false);
+        let turn = (self.session.turns().len(), self.session.game().round().turn());
+        if std::mem::replace(&mut self.placed_for, turn) != turn {
+            self.grip = Grip::at(self.session.usual_place());
+        }
+        let menu = Menu::of(&self.session, &self.preferences);
+        let (mut choices, mut is_menu_open) =
+            (if self.dialog.is_none() { menu.shortcuts(ui) } else { Vec::new() }, false);
         let area = shell.plain_bar(ui, |ui, _| {
             egui::MenuBar::new().ui(ui, |ui| {
                 ui.spacing_mut().button_padding.x = 10.0;
@@ -210,6 +257,9 @@ impl Screen for Play {
                     egui::Popup::close_all(ui.ctx());
                 }
                 opened.response.landmark("Game");
+                if ui.button("Rules").landmark("Rules button").clicked() {
+                    choices.push(Choice::Rules);
+                }
             });
         });
         for choice in choices {
@@ -217,11 +267,12 @@ impl Screen for Play {
         }
         let layout = Layout::new(area, self.session.game().round().table(), true);
         self.take_pointer(ui, layout);
-        self.was_menu_open = is_menu_open;
+        self.was_menu_open = is_menu_open || self.dialog.is_some();
         if let Some(choice) = self.draw(ui, &layout, shell) {
             self.choose(choice, shell);
             ui.ctx().request_repaint();
         }
+        self.take_answer(ui, shell);
         if self.session.is_busy() {
             ui.ctx().request_repaint();
         }
@@ -238,23 +289,25 @@ impl Screen for Play {
             })
         });
         json!({
-            "screen": "shuffleboard",
-            "table": {"table": round.table().size, "friction": round.table().friction},
-            "weights": Value::from_iter(weights),
-            "score": round.score(),
-            "totals": Team::BOTH.map(|team| game.total(team)),
-            "turn": round.turn(),
-            "hammer": round.hammer(),
-            "winner": game.winner(),
-            "shots": self.session.turns().len(),
-            "last_shot": self.session.turns().last().map(|turn| turn.shot),
-            "moving": self.session.motion().is_some(),
-            "ready": self.session.is_ready(),
-            "aiming": self.grip.aim(round.table()).is_some(),
-            "hint": self.session.hint().map(|(shot, _)| shot),
-            "opponent": self.session.opponent(),
-            "colours": self.colours.map(|colour| COLOURS[colour].0),
-        })
+                   "screen": "shuffleboard",
+                   "table": {"table": round.table().size, "friction": round.table().friction},
+                   "weights": Value::from_iter(weights),
+                   "score": round.score(),
+                   "totals": Team::BOTH.map(|team| game.total(team)),
+                   "turn": round.turn(),
+                   "hammer": round.hammer(),
+                   "winner": game.winner(),
+                   "shots": self.session.turns().len(),
+                   "last_shot": self.session.turns().last().map(|turn| turn.shot),
+                   "moving": self.session.motion().is_some(),
+                   "ready": self.session.is_ready(),
+                   "aiming": self.grip.aim(round.table()).is_some(),
+                   "hint": self.session.hint().map(|(shot, _)| shot),
+                   "weighed": if self.preferences.shows_weighed { self.session.weighed().len() } else { 0 },
+        "scorecard": self.session.scores(),
+                   "opponent": self.session.opponent(),
+                   "colours": self.preferences.colours.map(|colour| COLOURS[colour].0),
+               })
     }
 }
 

@@ -5,11 +5,11 @@
 use std::rc::Rc;
 
 use plyground::games::shuffleboard::{
-    Flight, Player, Rules, Run, Shot, Shuffleboard, ShuffleboardGame, Size, Table, Team, Turn,
+    Flight, Player, Rules, Run, Score, Shot, Shuffleboard, ShuffleboardGame, Size, Table, Team, Turn,
 };
 use plyground::{Game, Model, Replay, Result, Seed};
 
-use super::computer::Computer;
+use super::computer::{ADVISER, Computer, Thought};
 use crate::worker::Job;
 
 /// The computer plays this team.
@@ -18,15 +18,20 @@ pub const COMPUTER: Team = Team::B;
 /// The computer waits this many seconds, so that one can see where the last shot ended.
 const PAUSE: f64 = 0.7;
 
+/// More shots than this would blot the table.
+const MAX_WEIGHED: usize = 40;
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum Command {
     NewGame,
     Reset,
     Undo,
-    Replay,
+    /// That team's last shot.
+    Replay(Team),
     Hint,
     Friction(f64),
     Opponent(Option<String>),
+    Shakiness(f64),
     Table(Size),
 }
 
@@ -39,12 +44,22 @@ struct Moment {
     turns: Vec<Turn>,
     /// Of each turn, its team and who shot; `None` is a person.
     shooters: Vec<(Team, Option<Player>)>,
-    last_shot: Option<Rc<Flight>>,
+    /// Of each team.
+    last_shots: [Option<Rc<Flight>>; 2],
+    /// Of the rounds that have been counted.
+    scores: Vec<Score>,
 }
 
 impl Moment {
     fn opening(start: Shuffleboard) -> Self {
-        Self { game: start.clone(), start, turns: Vec::new(), shooters: Vec::new(), last_shot: None }
+        Self {
+            game: start.clone(),
+            start,
+            turns: Vec::new(),
+            shooters: Vec::new(),
+            last_shots: [None, None],
+            scores: Vec::new(),
+        }
     }
 
     /// Who has played for `team`, or else who is `due` to.
@@ -65,29 +80,31 @@ pub struct Session {
     now: Moment,
     /// Each earlier moment, and whether it was the computer that moved on from it.
     history: Vec<(Moment, bool)>,
-    /// How many seconds into the last shot the picture is, while that is being shown.
-    showing: Option<f64>,
+    /// The team whose last shot is being shown, and how many seconds into it the picture is.
+    showing: Option<(Team, f64)>,
     /// Whether it is being shown for a second time.
     is_replaying: bool,
     opponent: Option<Computer>,
+    shakiness: f64,
     /// The computer's search, and how long it has had.
-    thinking: Option<(Job<[Shot; 2]>, f64)>,
-    hinting: Option<Job<[Shot; 2]>>,
+    thinking: Option<(Job<Thought>, f64)>,
+    hinting: Option<Job<Thought>>,
     hint: Option<(Shot, Flight)>,
+    /// The shots that the computer weighed for its last one or for a hint, the best first, with their values.
+    weighed: Vec<(Flight, f64)>,
     seed: Seed,
 }
 
 impl Session {
-    pub fn new(players: ShuffleboardGame, size: Size, opponent: Option<&str>, seed: Seed) -> Result<Self> {
-        let mut table = Table::default();
-        table.size = size;
-        let opponent = opponent.map(|kind| Computer::new(&players, Player::named(kind))).transpose()?;
+    pub fn new(players: ShuffleboardGame, table: Table, opponent: Option<&str>, seed: Seed) -> Result<Self> {
+        let opponent = opponent.map(|kind| Computer::new(&players, Player::named(kind), 1.0)).transpose()?;
         Ok(Self::starting(players, tossed(table, seed)?, opponent, seed))
     }
 
     /// `run` after this many shots. A computer that played team b plays on.
     pub fn continuing(players: ShuffleboardGame, run: &Run, shots: usize, seed: Seed) -> Result<Self> {
-        let opponent = run.player(COMPUTER).and_then(|player| Computer::new(&players, player.clone()).ok());
+        let opponent =
+            run.player(COMPUTER).and_then(|player| Computer::new(&players, player.clone(), 1.0).ok());
         let mut session = Self::starting(players, run.start().clone(), opponent, seed);
         for turn in run.turns().iter().take(shots) {
             if session.now.game.round().is_over() {
@@ -116,6 +133,8 @@ impl Session {
             thinking: None,
             hinting: None,
             hint: None,
+            weighed: Vec::new(),
+            shakiness: 1.0,
             seed,
         }
     }
@@ -135,11 +154,50 @@ impl Session {
 
     /// The shot on the table, and the seconds since its release.
     pub fn motion(&self) -> Option<(&Flight, f64)> {
-        self.now.last_shot.as_deref().zip(self.showing)
+        let (team, time) = self.showing?;
+        Some((self.now.last_shots[team as usize].as_deref()?, time))
     }
 
-    pub fn is_replaying(&self) -> bool {
-        self.is_replaying && self.showing.is_some()
+    /// The team whose last shot is being shown again.
+    pub fn replayed(&self) -> Option<Team> {
+        self.showing.filter(|_| self.is_replaying).map(|(team, _)| team)
+    }
+
+    /// The team whose shot a person most likely wants to see again: their own, or else the latest.
+    pub fn team_to_replay(&self) -> Team {
+        let latest = self.now.shooters.last().map_or(Team::A, |&(team, _)| team);
+        let own = COMPUTER.other();
+        if self.opponent.is_some() && self.allows(&Command::Replay(own)) { own } else { latest }
+    }
+
+    /// Where across the table the team to shoot last shot from.
+    pub fn usual_place(&self) -> f64 {
+        let last = self.now.shooters.iter().rposition(|&(team, _)| team == self.game().round().turn());
+        last.map_or(0.0, |turn| self.now.turns[turn].shot.x)
+    }
+
+    /// Of each round that is over, once its last weight rests.
+    pub fn scores(&self) -> Vec<Score> {
+        let round = self.game().round();
+        let is_settled = round.is_over() && (self.showing.is_none() || self.is_replaying);
+        self.now.scores.iter().copied().chain(is_settled.then(|| round.score())).collect()
+    }
+
+    pub fn shakiness(&self) -> f64 {
+        self.shakiness
+    }
+
+    pub fn weighed(&self) -> &[(Flight, f64)] {
+        &self.weighed
+    }
+
+    fn flights(&self, mut shots: Vec<(Shot, f64)>) -> Vec<(Flight, f64)> {
+        shots.sort_by(|one, other| other.1.total_cmp(&one.1));
+        shots
+            .into_iter()
+            .take(MAX_WEIGHED)
+            .map(|(shot, value)| (self.game().round().flight(shot), value))
+            .collect()
     }
 
     pub fn hint(&self) -> Option<&(Shot, Flight)> {
@@ -181,7 +239,8 @@ impl Session {
         let round = self.now.game.round();
         self.now.shooters.push((round.turn(), shooter));
         self.now.turns.push(Turn::new(shot, round.table().friction));
-        (self.now.last_shot, self.showing) = (Some(Rc::new(round.flight(shot))), Some(0.0));
+        self.now.last_shots[round.turn() as usize] = Some(Rc::new(round.flight(shot)));
+        self.showing = Some((round.turn(), 0.0));
         self.is_replaying = false;
         self.now.game.shoot(shot);
     }
@@ -189,6 +248,7 @@ impl Session {
     /// Drops whatever was worked out for the position as it was.
     fn stop(&mut self) {
         (self.showing, self.thinking, self.hinting, self.hint) = (None, None, None, None);
+        self.weighed.clear();
     }
 
     fn next_seed(&mut self) -> Seed {
@@ -197,12 +257,11 @@ impl Session {
     }
 
     pub fn advance(&mut self, seconds: f64) {
-        self.showing = self
-            .motion()
-            .filter(|(flight, time)| time + seconds < flight.duration())
-            .map(|(_, time)| time + seconds);
-        if let Some([shot, _]) = self.hinting.as_ref().and_then(Job::poll) {
-            (self.hinting, self.hint) = (None, Some((shot, self.game().round().flight(shot))));
+        let goes_on = self.motion().is_some_and(|(flight, time)| time + seconds < flight.duration());
+        self.showing = self.showing.filter(|_| goes_on).map(|(team, time)| (team, time + seconds));
+        if let Some(Thought { intended, weighed, .. }) = self.hinting.as_ref().and_then(Job::poll) {
+            (self.hinting, self.hint) = (None, Some((intended, self.game().round().flight(intended))));
+            self.weighed = self.flights(weighed);
         }
         if !self.awaits_shot() || !self.is_computers_turn() {
             return;
@@ -214,8 +273,10 @@ impl Session {
             return;
         };
         *waited += seconds;
-        if let Some([_, executed]) = (*waited >= PAUSE).then(|| job.poll()).flatten() {
+        if let Some(Thought { executed, weighed, .. }) = (*waited >= PAUSE).then(|| job.poll()).flatten() {
+            let weighed = self.flights(weighed);
             self.play(executed, self.computer());
+            self.weighed = weighed;
         }
     }
 
@@ -228,7 +289,7 @@ impl Session {
         match command {
             Command::Reset => !self.game().round().weights().is_empty(),
             Command::Undo => self.undo_point().is_some(),
-            Command::Replay => self.now.last_shot.is_some(),
+            Command::Replay(team) => self.now.last_shots[*team as usize].is_some(),
             Command::Hint => self.is_ready(),
             _ => true,
         }
@@ -255,21 +316,28 @@ impl Session {
                 self.now.game.set_friction(table.friction)?;
                 self.stop();
             }
-            Command::Replay => (self.showing, self.is_replaying) = (Some(0.0), true),
+            Command::Replay(team) => (self.showing, self.is_replaying) = (Some((team, 0.0)), true),
             Command::Hint => {
-                let strongest = Computer::new(&self.players, Player::named(&Computer::extremes()[1]))?;
-                self.hinting = Some(strongest.think(&self.now.game, self.seed.named("hint")));
+                let adviser = Computer::new(&self.players, Player::named(ADVISER), 1.0)?;
+                self.hinting = Some(adviser.think(&self.now.game, self.seed.named("hint")));
             }
             Command::Friction(friction) => {
                 self.now.game.set_friction(friction)?;
                 (self.thinking, self.hinting, self.hint) = (None, None, None);
             }
-            Command::Opponent(kind) => {
-                self.opponent =
-                    kind.map(|kind| Computer::new(&self.players, Player::named(&kind))).transpose()?;
-                (self.thinking, self.hinting, self.hint) = (None, None, None);
+            Command::Opponent(kind) => self.seat(kind.as_deref().map(Player::named))?,
+            Command::Shakiness(shakiness) => {
+                self.shakiness = shakiness;
+                self.seat(self.computer())?;
             }
         }
+        Ok(())
+    }
+
+    fn seat(&mut self, opponent: Option<Player>) -> Result<()> {
+        self.opponent =
+            opponent.map(|player| Computer::new(&self.players, player, self.shakiness)).transpose()?;
+        (self.thinking, self.hinting, self.hint) = (None, None, None);
         Ok(())
     }
 
@@ -288,11 +356,13 @@ impl Session {
     fn reset(&mut self) -> Result<()> {
         self.history.push((self.now.clone(), false));
         self.stop();
-        let Moment { start, game, turns, shooters, .. } = &mut self.now;
+        let Moment { start, game, turns, shooters, last_shots, scores } = &mut self.now;
         if game.round().is_over() {
+            scores.push(game.round().score());
             game.bank();
             return Ok(());
         }
+        *last_shots = [None, None];
         let friction = game.round().table().friction;
         turns.truncate(turns.len() - game.round().weights().len());
         shooters.truncate(turns.len());

@@ -6,13 +6,13 @@ use plyground::{Model, Seed};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::grip::Grip;
-use super::grip::Hand;
+use super::Preferences;
+use super::grip::{Grip, Hand};
 use super::session::{Command, Session};
 use plyground::games::shuffleboard::art::{Layout, SPEEDS};
 
 fn session(opponent: Option<&str>) -> Session {
-    Session::new(Default::default(), Size::Home, opponent, Seed::new(1)).unwrap()
+    Session::new(Default::default(), Preferences::default().table, opponent, Seed::new(1)).unwrap()
 }
 
 /// Lets time pass until nothing more happens by itself.
@@ -33,7 +33,7 @@ fn lay_up(session: &mut Session) {
 
 fn smallest_layout(session: &Session) -> Layout {
     Layout::new(
-        Rect::from_min_max(Pos2::new(0.0, 36.0), Pos2::new(1024.0, 700.0)),
+        Rect::from_min_max(Pos2::new(0.0, 36.0), Pos2::new(1024.0, 600.0)),
         session.game().round().table(),
         true,
     )
@@ -120,7 +120,7 @@ fn replay_shows_the_shot_as_it_ran_whatever_the_speed_is_now_and_alters_nothing(
     lay_up(&mut session);
     session.apply(Command::Friction(0.08)).unwrap();
     let before = session.game().clone();
-    session.apply(Command::Replay).unwrap();
+    session.apply(Command::Replay(session.team_to_replay())).unwrap();
     assert_eq!(session.motion().unwrap().0.end(), before.round().weights());
     settle(&mut session);
     assert_eq!(*session.game(), before);
@@ -196,14 +196,15 @@ fn in_the_smallest_window_every_zone_takes_several_pixels_of_drag_on_every_table
     for (size, (_, friction)) in
         [Size::Home, Size::Tournament].into_iter().flat_map(|size| SPEEDS.map(|speed| (size, speed)))
     {
-        let mut session = Session::new(Default::default(), size, None, Seed::new(1)).unwrap();
+        let mut session = session(None);
+        session.apply(Command::Table(size)).unwrap();
         session.apply(Command::Friction(friction)).unwrap();
         let (layout, round) = (smallest_layout(&session), session.game().round());
         for (view, least) in [(layout.whole, 8), (layout.shooting_end, 12)] {
             let mut pixels = [0; 4];
-            for pointer in (0..700_u16)
+            for pointer in (0..600_u16)
                 .map(|down| view.hand(0.0) + vec2(0.0, down.into()))
-                .filter(|pointer| pointer.y < 700.0)
+                .filter(|pointer| pointer.y < 600.0)
             {
                 let (mut grip, mut round) = (Grip::default(), round.clone());
                 grip.press(view.hand(0.0), &layout, round.table());
@@ -225,8 +226,13 @@ fn a_storm_of_commands_never_breaks_a_rule() {
         Command::Opponent(Some("draw".to_owned())),
         Command::Opponent(None),
     ];
-    let common =
-        [Command::Undo, Command::Replay, Command::Reset, Command::Friction(0.04), Command::Friction(0.06)];
+    let common = [
+        Command::Undo,
+        Command::Replay(Team::A),
+        Command::Reset,
+        Command::Friction(0.04),
+        Command::Friction(0.06),
+    ];
     for _ in 0..6000 {
         let table = *session.game().round().table();
         let target = Vector::new(rng.random_range(-0.2..0.2), table.length() - rng.random_range(-0.05..0.3));
@@ -248,4 +254,66 @@ fn a_storm_of_commands_never_breaks_a_rule() {
         finished += u32::from(Team::BOTH.iter().any(|&team| shown.total(team) >= 15));
     }
     assert!(finished > 0, "the storm never finished a game");
+}
+
+#[test]
+fn a_wobble_never_slides_the_weight_and_fine_aim_moves_a_tenth_as_far() {
+    let session = session(None);
+    let (layout, table) = (smallest_layout(&session), session.game().round().table());
+    let (centre, mut grip) = (layout.shooting_end.hand(0.0), Grip::default());
+    grip.press(centre, &layout, table);
+    for moved in [vec2(7.0, 0.0), vec2(7.0, 50.0), vec2(0.0, 100.0)] {
+        grip.drag(centre + moved, table);
+    }
+    grip.is_fine = true;
+    grip.drag(centre + vec2(-10.0, 100.0), table);
+    grip.nudge(1.0, table);
+    let shot = grip.aim(table).unwrap().shot;
+    assert_eq!(shot.x, 0.0);
+    assert!((shot.aim - 0.011).abs() < 1e-5, "{shot:?}");
+}
+
+#[test]
+fn either_teams_last_shot_can_be_replayed_until_its_round_is_started_again() {
+    let mut session = session(Some("draw"));
+    settle(&mut session);
+    lay_up(&mut session);
+    assert_eq!(session.team_to_replay(), Team::A);
+    for team in Team::BOTH {
+        session.apply(Command::Replay(team)).unwrap();
+        assert_eq!(
+            (session.replayed(), session.motion().unwrap().0.end().last().unwrap().team),
+            (Some(team), team)
+        );
+    }
+    session.apply(Command::Reset).unwrap();
+    assert!(Team::BOTH.iter().all(|&team| !session.allows(&Command::Replay(team))));
+}
+
+#[test]
+fn the_scorecard_has_each_finished_round_and_undo_takes_one_back() {
+    let mut session = session(None);
+    let hammer = session.game().round().hammer();
+    for _ in 0..2 {
+        session.apply(Command::Reset).unwrap();
+        (0..8).for_each(|_| lay_up(&mut session));
+    }
+    let card =
+        |session: &Session| Vec::from_iter(session.scores().iter().map(|score| score.margin_for(hammer)));
+    assert_eq!(card(&session), [3, -3]);
+    session.apply(Command::Undo).unwrap();
+    assert_eq!(card(&session), [3]);
+}
+
+#[test]
+fn a_shaky_opponent_misses_its_aim_and_a_perfect_one_does_not() {
+    let aims = [0.0, 1.0, 12.0].map(|shakiness| {
+        let mut session = session(Some("draw"));
+        session.apply(Command::Shakiness(shakiness)).unwrap();
+        settle(&mut session);
+        lay_up(&mut session);
+        let first = usize::from(session.game().round().hammer() == Team::B);
+        session.turns()[first].shot.aim
+    });
+    assert!(((aims[2] - aims[0]) / (aims[1] - aims[0]) - 12.0).abs() < 1e-6, "{aims:?}");
 }

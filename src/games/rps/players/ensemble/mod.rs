@@ -77,11 +77,13 @@ pub(super) struct Ensemble<M> {
     acquaintances: FxHashMap<u64, Acquaintance<M>>,
     /// The opponent whose model gives way when another is built.
     visitor: Option<u64>,
+    /// The last one, unless that was left to chance.
+    choice: Option<Gesture>,
 }
 
 impl<M> Ensemble<M> {
     pub fn new(seed: Seed) -> Self {
-        Self { rng: seed.rng(), acquaintances: FxHashMap::default(), visitor: None }
+        Self { rng: seed.rng(), acquaintances: FxHashMap::default(), visitor: None, choice: None }
     }
 
     /// The latest opponent's model is left out, since its size does not grow with the tournament.
@@ -108,17 +110,21 @@ impl<M: Predictor> Player for Ensemble<M> {
             known.model = Some(Box::new(M::replaying(&known.history)));
             known.builds = known.builds.saturating_add(1);
         }
-        let choice = match &known.model {
+        self.choice = match &known.model {
             _ if known.ties_in_a_row >= DEADLOCK => None,
             Some(model) => model.answer(&mut self.rng),
             None => open(&known.history, &mut self.rng),
         };
-        let gesture = *known.own.insert(choice.unwrap_or_else(|| Gesture::random(&mut self.rng)));
+        let gesture = *known.own.insert(self.choice.unwrap_or_else(|| Gesture::random(&mut self.rng)));
         if needs_model && known.builds < BUILDS_TO_KEEP {
             self.forget_visitors_model();
             self.visitor = Some(opponent);
         }
         Ok(gesture)
+    }
+
+    fn prediction(&self) -> Option<Gesture> {
+        self.choice.map(Gesture::beats)
     }
 
     fn slipped(&mut self, opponent: u64, thrown: Gesture) {

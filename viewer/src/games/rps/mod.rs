@@ -1,19 +1,24 @@
 //! Rock-paper-scissors.
 
+mod duel;
+
 use plyground::games::rps::{Gesture, Params, RpsGame};
-use plyground::scene::{Canvas, Color32, Film, Paint, Placement, vec2};
+use plyground::scene::{Canvas, Color32, Paint, Placement, vec2};
 use plyground::{Game, Inputs, Replay, Result, Trial};
 
+pub use duel::Duel;
+
+pub const USUAL_OPPONENT: &str = "smart";
+
 /// A tournament of eight different kinds.
-pub fn exhibition(seed: u64) -> Result<Box<dyn Film>> {
+pub fn exhibition(seed: u64) -> Result<Replay> {
     let (game, mut params) = (RpsGame::default(), Params::default());
     params.mix = Some(
         ["simple", "random", "smart", "cycle", "copy", "beat-last", "frequency", "markov"]
             .map(|kind| (kind.to_owned(), 1))
             .into(),
     );
-    Replay::play(&game, &game.prepare(params, &mut Inputs::default())?, Trial::new(seed, 0))?
-        .film(&plyground::games::registry())
+    Replay::play(&game, &game.prepare(params, &mut Inputs::default())?, Trial::new(seed, 0))
 }
 
 /// For the start screen.
