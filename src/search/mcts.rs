@@ -14,7 +14,7 @@ const EXPLORATION: f64 = 0.7;
 const IDLENESS: f64 = 0.6;
 
 /// A value is ranked among this many of the decision's first.
-const YARDSTICKS: usize = 256;
+const MAX_REFERENCE_VALUES: usize = 256;
 
 /// Beyond this the tree stops growing, and playouts go on from its leaves.
 const MAX_NODES: usize = 1 << 20;
@@ -42,7 +42,7 @@ pub(crate) struct Mcts<A> {
     plan: Plan<A>,
     nodes: Vec<Node<A>>,
     /// In rising order.
-    yardsticks: Vec<f64>,
+    reference_values: Vec<f64>,
     /// Of the playout under way: its choices with their depths, and the nodes it passed.
     line: Vec<(u32, A)>,
     path: Vec<usize>,
@@ -58,7 +58,7 @@ impl<A: Copy> Mcts<A> {
             rng: seed.rng(),
             plan: Plan::default(),
             nodes: Vec::new(),
-            yardsticks: Vec::new(),
+            reference_values: Vec::new(),
             line: Vec::new(),
             path: Vec::new(),
             effort: Effort::default(),
@@ -74,7 +74,7 @@ impl<A: Copy> Mcts<A> {
         let (depth, limit) = (self.horizon.depth(), self.effort.updates + self.budget);
         self.plan.advance();
         let mut best = self.plan.play(state, depth, |_, _| self.effort.updates += 1).value();
-        self.yardsticks.clear();
+        self.reference_values.clear();
         self.nodes.clear();
         self.nodes.push(Node { action: state.default_action(), visits: 1, rewards: 0.0, children: 0..0 });
         while !state.is_over() && self.effort.updates + u64::from(depth) <= limit {
@@ -145,11 +145,11 @@ impl<A: Copy> Mcts<A> {
             self.nodes.extend(actions.map(|action| Node { action, visits: 0, rewards: 0.0, children: 0..0 }));
             self.nodes[node].children = first..self.nodes.len();
         }
-        let (sign, doubt) = (if state.minimises() { -1.0 } else { 1.0 }, libm::log(visits.into()));
+        let (sign, ln_visits) = (if state.minimises() { -1.0 } else { 1.0 }, libm::log(visits.into()));
         let bound = |&child: &usize| match self.nodes[child] {
             Node { visits: 0, .. } => f64::INFINITY,
             Node { visits, rewards, .. } => {
-                sign * rewards / f64::from(visits) + EXPLORATION * (doubt / f64::from(visits)).sqrt()
+                sign * rewards / f64::from(visits) + EXPLORATION * (ln_visits / f64::from(visits)).sqrt()
             }
         };
         self.nodes[node].children.clone().rev().max_by(|one, other| bound(one).total_cmp(&bound(other)))
@@ -158,12 +158,12 @@ impl<A: Copy> Mcts<A> {
     /// From 0 to 1.
     fn rank(&mut self, value: f64) -> f64 {
         let (below, up_to) = (
-            self.yardsticks.partition_point(|&other| other < value),
-            self.yardsticks.partition_point(|&other| other <= value),
+            self.reference_values.partition_point(|&other| other < value),
+            self.reference_values.partition_point(|&other| other <= value),
         );
-        let rank = (below + up_to + 1) as f64 / (2 * self.yardsticks.len() + 2) as f64;
-        if self.yardsticks.len() < YARDSTICKS {
-            self.yardsticks.insert(below, value);
+        let rank = (below + up_to + 1) as f64 / (2 * self.reference_values.len() + 2) as f64;
+        if self.reference_values.len() < MAX_REFERENCE_VALUES {
+            self.reference_values.insert(below, value);
         }
         rank
     }

@@ -134,7 +134,7 @@ impl<'w> Platformer<'w> {
     /// Position and counters, weighted.
     #[inline]
     pub fn score(&self) -> f64 {
-        to_points(self.world.tariff.total(self.position(), self.counters))
+        to_points(self.world.fixed_weights.total(self.position(), self.counters))
     }
 
     /// Whether the runner has reached the goal.

@@ -48,7 +48,7 @@ pub struct Counters {
 
 /// [`Weights`] in thousandths of a point.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Tariff {
+pub(super) struct FixedWeights {
     pub position: i64,
     pub torched: i64,
     pub stomped: i64,
@@ -57,11 +57,11 @@ pub(super) struct Tariff {
 }
 
 impl Weights {
-    pub(super) fn to_tariff(self) -> Result<Tariff> {
+    pub(super) fn to_fixed(self) -> Result<FixedWeights> {
         let thousandths = |key, weight| -> Result<i64> {
             Ok((in_range(key, weight, -MAX_WEIGHT..=MAX_WEIGHT)? * PER_POINT).round() as i64)
         };
-        Ok(Tariff {
+        Ok(FixedWeights {
             position: thousandths("position", self.position)?,
             torched: thousandths("torched", self.torched)?,
             stomped: thousandths("stomped", self.stomped)?,
@@ -71,7 +71,7 @@ impl Weights {
     }
 }
 
-impl Tariff {
+impl FixedWeights {
     #[inline]
     pub fn total(&self, pixels: i64, counters: Counters) -> i64 {
         self.position * pixels

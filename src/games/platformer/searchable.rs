@@ -73,7 +73,7 @@ impl Searchable for Platformer<'_> {
     /// A fireball that hits nothing only costs.
     #[inline]
     fn is_dominated(&self, action: Action, steps: u32) -> bool {
-        action == Action::RunAndShoot && self.world.tariff.fireballs <= 0 && !self.shot_may_hit(steps)
+        action == Action::RunAndShoot && self.world.fixed_weights.fireballs <= 0 && !self.shot_may_hit(steps)
     }
 
     #[inline]
@@ -82,15 +82,15 @@ impl Searchable for Platformer<'_> {
             return self.value();
         }
         let world = self.world;
-        let (steps_wide, tariff) = (i64::from(steps), &world.tariff);
+        let (steps_wide, fixed_weights) = (i64::from(steps), &world.fixed_weights);
         let furthest = i64::from(self.runner.x) + i64::from(world.motion.run) * steps_wide;
         if furthest >= world.goal_x.into() {
             return DECIDED - f64::from(self.frame + world.frames_to_goal(self.runner.x));
         }
-        let best_x = if tariff.position > 0 { furthest as i32 } else { self.runner.x };
-        let for_actions = tariff.jumps.max(tariff.fireballs).max(0) * steps_wide;
+        let best_x = if fixed_weights.position > 0 { furthest as i32 } else { self.runner.x };
+        let for_actions = fixed_weights.jumps.max(fixed_weights.fireballs).max(0) * steps_wide;
         to_points(
-            tariff.total(world.pixels(best_x), self.counters)
+            fixed_weights.total(world.pixels(best_x), self.counters)
                 + for_actions
                 + self.most_from_kills(steps_wide),
         )
@@ -101,10 +101,11 @@ impl Searchable for Platformer<'_> {
         if self.world.frames_to_goal(self.runner.x) <= steps {
             return Some(1.0);
         }
-        let tariff = &self.world.tariff;
-        let jumps = tariff.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
-        let kill = if steps < LONG_LINE { tariff.torched.max(tariff.stomped).max(0) } else { 0 };
-        Some(to_points((jumps + kill).max(tariff.position.abs())))
+        let fixed_weights = &self.world.fixed_weights;
+        let jumps = fixed_weights.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
+        let kill =
+            if steps < LONG_LINE { fixed_weights.torched.max(fixed_weights.stomped).max(0) } else { 0 };
+        Some(to_points((jumps + kill).max(fixed_weights.position.abs())))
     }
 
     #[inline]

@@ -6,7 +6,7 @@ use super::body::TILE;
 use super::level::Level;
 use super::model::Platformer;
 use super::physics::{Motion, Physics};
-use super::score::{Tariff, Weights};
+use super::score::{FixedWeights, Weights};
 use crate::error::Result;
 
 /// A level with its physics and score weights. States borrow it, so that cloning one touches no
@@ -17,7 +17,7 @@ pub struct World {
     pub(super) physics: Physics,
     pub(super) weights: Weights,
     pub(super) motion: Motion,
-    pub(super) tariff: Tariff,
+    pub(super) fixed_weights: FixedWeights,
     /// The runner's `x` as its front touches the goal column.
     pub(super) goal_x: i32,
     /// When an episode times out, if that is not the usual.
@@ -28,15 +28,15 @@ impl World {
     /// Fails if a physical constant or a weight is out of range.
     pub fn new(level: impl Into<Arc<Level>>, physics: Physics, weights: Weights) -> Result<Self> {
         let level = level.into();
-        let (motion, tariff) = Self::check(physics, weights)?;
+        let (motion, fixed_weights) = Self::check(physics, weights)?;
         let goal_x = level.goal_column() as i32 * TILE - motion.runner.width;
-        Ok(Self { level, physics, weights, motion, tariff, goal_x, max_frames: None })
+        Ok(Self { level, physics, weights, motion, fixed_weights, goal_x, max_frames: None })
     }
 
-    pub(super) fn check(physics: Physics, weights: Weights) -> Result<(Motion, Tariff)> {
+    pub(super) fn check(physics: Physics, weights: Weights) -> Result<(Motion, FixedWeights)> {
         let motion = physics.to_motion().map_err(|error| error.in_param("physics"))?;
-        let tariff = weights.to_tariff().map_err(|error| error.in_param("weights"))?;
-        Ok((motion, tariff))
+        let fixed_weights = weights.to_fixed().map_err(|error| error.in_param("weights"))?;
+        Ok((motion, fixed_weights))
     }
 
     /// The first frame.

@@ -239,8 +239,8 @@ fn read_roster(path: &str, game: &RpsGame, inputs: &mut Inputs) -> Result<(Field
     roster
         .check_no_player_is_hidden(|word| game.kind(word).is_ok() && word.parse::<Gesture>().is_err())
         .map_err(|error| error.at(path))?;
-    if let Err(doubt) = roster.check_no_player_is_hidden(|word| game.is_slip_of_a_kind(word)) {
-        inputs.notice(format!("If a kind is misspelt in {path}, a player is lost at {doubt}."));
+    if let Err(place) = roster.check_no_player_is_hidden(|word| game.is_slip_of_a_kind(word)) {
+        inputs.notice(format!("If a kind is misspelt in {path}, a player is lost at {place}."));
     }
     if roster.has_count_in_first_name() {
         let name = excerpt(roster.entrants()[0].name());
