@@ -57,7 +57,7 @@ pub trait Game: Send + Sync + 'static {
     fn describe(&self) -> Description;
 
     /// Checks `params` and loads the files they name. A sweep calls this for every cell before it
-    /// runs anything, so refuse here whatever can be refused.
+    /// runs anything, so refuse here whatever can be refused. A very large sweep calls it again to play the cell.
     fn prepare(&self, params: Self::Params, inputs: &mut Inputs) -> Result<Self::Setup>;
 
     /// Plays one trial. The result must follow from `setup` and `trial` alone.

@@ -174,3 +174,22 @@ fn cell(params: Coordinates, asked: Option<u32>, variety: Variety, world: &str, 
     }
     cell
 }
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::interface::Trial;
+
+    #[test]
+    fn a_cell_that_is_not_kept_prepared_plays_with_its_own_parameters() {
+        let (registry, last) = (crate::games::registry(), CELLS_KEPT_PREPARED + 1);
+        let experiment = json!({"game": "rps-pairing", "sweep": {"throws": Vec::from_iter(1..=last)}});
+        let plan =
+            Plan::new(&Source::parse("long", &experiment.to_string()).unwrap(), &[], &registry).unwrap();
+        assert_eq!(plan.playables.len(), CELLS_KEPT_PREPARED);
+        let metrics = plan.with_playable(last - 1, |playable| playable?.play(&mut Trial::new(1, 0)));
+        assert_eq!(metrics.unwrap().get("games"), Some(last as f64));
+    }
+}

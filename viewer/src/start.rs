@@ -38,7 +38,7 @@ impl Start {
             words.min + vec2(2.0, 12.0),
             Align2::LEFT_TOP,
             card.title,
-            theme::bold(19.0),
+            theme::bold(17.0),
             theme::INK,
         );
         paint::fitted(

@@ -178,7 +178,7 @@ fn lookahead_makes_the_pinned_updates_over_a_whole_level() {
             agent.effort().updates
         })
     };
-    assert_eq!(updates(AMPLE), [0, 0, 0]);
+    assert_eq!(updates(AMPLE), [3_419, 12_868, 27_962]);
     // These may never change: they decide where a lower budget runs out, and so how the agent plays.
     assert_eq!(updates(AMPLE - 1), [3_756, 20_001, 65_131]);
 }

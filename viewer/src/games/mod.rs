@@ -28,7 +28,7 @@ pub struct Card {
 pub const CARDS: [Card; 4] = [
     Card {
         title: "Shuffleboard",
-        blurb: "Slide, knock and curl to 15 points.",
+        blurb: "Slide, knock and curl to 15.",
         picture: shuffleboard::poster,
         buttons: &[
             ("Play", |shell| Play::open(Some(&shell.preferences.opponent), shell)),
@@ -37,7 +37,7 @@ pub const CARDS: [Card; 4] = [
     },
     Card {
         title: "Platformer",
-        blurb: "Jump and shoot, or see a search think.",
+        blurb: "Jump, shoot, and watch a search.",
         picture: platformer::poster,
         buttons: &[
             ("Play", |shell| Live::<platformer::Keys>::open(Choice::gentle(), false, shell)),

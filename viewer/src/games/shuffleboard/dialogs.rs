@@ -48,24 +48,30 @@ pub enum Answer {
 
 impl Dialog {
     pub fn show(self, ui: &Ui) -> Option<Answer> {
-        let shown = Modal::new(Id::unique("dialog")).show(ui.ctx(), |ui| {
-            let answers: &[(&str, Answer)] = if self == Self::Rules {
-                rules(ui);
-                &[("Close", Answer::Stay)]
-            } else {
-                ui.label(RichText::new("Leave this game?").font(theme::bold(18.0)));
-                ui.label("A saved game can be opened later, and played on from any shot.");
-                &[("Save and leave", Answer::SaveAndLeave), ("Leave", Answer::Leave), ("Stay", Answer::Stay)]
-            };
-            ui.add_space(6.0);
-            let button = |ui: &mut Ui, &(name, answer): &(&str, Answer)| {
-                ui.button(name).landmark(name).clicked().then_some(answer)
-            };
-            ui.horizontal(|ui| {
-                answers.iter().filter_map(|answer| button(ui, answer)).reduce(|first, _| first)
-            })
-            .inner
-        });
+        let shown = Modal::new(Id::unique("dialog"))
+            .frame(egui::Frame::popup(ui.style()).inner_margin(18))
+            .show(ui.ctx(), |ui| {
+                let answers: &[(&str, Answer)] = if self == Self::Rules {
+                    rules(ui);
+                    &[("Close", Answer::Stay)]
+                } else {
+                    ui.label(RichText::new("Leave this game?").font(theme::bold(18.0)));
+                    ui.label("A saved game can be opened later, and played on from any shot.");
+                    &[
+                        ("Save and leave", Answer::SaveAndLeave),
+                        ("Leave", Answer::Leave),
+                        ("Stay", Answer::Stay),
+                    ]
+                };
+                ui.add_space(6.0);
+                let button = |ui: &mut Ui, &(name, answer): &(&str, Answer)| {
+                    ui.button(name).landmark(name).clicked().then_some(answer)
+                };
+                ui.horizontal(|ui| {
+                    answers.iter().filter_map(|answer| button(ui, answer)).reduce(|first, _| first)
+                })
+                .inner
+            });
         shown.inner.or(shown.should_close().then_some(Answer::Stay))
     }
 }

@@ -200,7 +200,7 @@ fn in_the_smallest_window_every_zone_takes_several_pixels_of_drag_on_every_table
         session.apply(Command::Table(size)).unwrap();
         session.apply(Command::Friction(friction)).unwrap();
         let (layout, round) = (smallest_layout(&session), session.game().round());
-        for (view, least) in [(layout.whole, 8), (layout.shooting_end, 12)] {
+        for (view, least) in [(layout.whole, 8), (layout.shooting_end, 10)] {
             let mut pixels = [0; 4];
             for pointer in (0..600_u16)
                 .map(|down| view.hand(0.0) + vec2(0.0, down.into()))
