@@ -4,6 +4,7 @@ mod aiming;
 mod basic;
 mod candidates;
 mod expert;
+mod ideas;
 mod kr_uct;
 mod lookahead;
 mod worth;
@@ -11,6 +12,7 @@ mod worth;
 pub(super) use lookahead::Outlook;
 
 use super::{Noise, ShuffleboardGame};
+use crate::episode::Briefing;
 use crate::search;
 
 /// What a player is told when it is made.
@@ -30,7 +32,11 @@ pub(super) fn add_to(game: ShuffleboardGame) -> ShuffleboardGame {
         .with_agent("draw", |_| basic::Rule(basic::draw))
         .with_agent("knock", |_| basic::Rule(basic::knock))
         .with_agent("lookahead", lookahead::Searcher::new)
-        .with_seeded_agent("kr-uct", kr_uct::KrUct::new)
+        .with_configured_agent("kr-uct", |options: kr_uct::Options| {
+            Ok(move |briefing: Briefing<Settings>| {
+                kr_uct::KrUct::new(options, briefing.settings, briefing.seed)
+            })
+        })
         .with_seeded_agent("expert", expert::Expert::new);
     let game = ["random", "draw", "knock"]
         .iter()

@@ -5,7 +5,6 @@
 //! finding a shot that is good however it comes out.
 
 mod features;
-mod ideas;
 mod network;
 #[cfg(test)]
 mod training;
@@ -13,7 +12,7 @@ mod training;
 use std::sync::LazyLock;
 
 use super::candidates::candidates;
-use super::{Settings, worth};
+use super::{Settings, ideas, worth};
 use crate::games::shuffleboard::noise::normal_pair;
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard, Team};
 use crate::model::{Agent, Effort, Model, Rng, Seed};

@@ -3,7 +3,7 @@
 use rand::RngExt;
 use rand::seq::IteratorRandom;
 
-use crate::games::shuffleboard::players::aiming::{OUTER_LANE, open_start, take_out_speed, three_zone};
+use super::aiming::{OUTER_LANE, open_start, take_out_speed, three_zone};
 use crate::games::shuffleboard::{Round, Shot, Vector, Weight};
 use crate::model::Rng;
 

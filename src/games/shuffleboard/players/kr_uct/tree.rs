@@ -1,15 +1,15 @@
-//! Kernel-regression UCT, after Yee, Lisý and Bowling (IJCAI 2016).
+//! The default search: a tree whose nodes hold up to 200 exact shots, with playouts to the round's end.
 //!
-//! Each node holds exact shots. The noise law serves as a kernel, so a shot's value is a weighted mean
-//! over its neighbours, which is what it would give under noise. The tree widens by adding a
-//! neighbour of the chosen shot where there are fewest.
+//! It widens by adding a neighbour of the chosen shot where the density is lowest. Stored results
+//! depend on its every choice, so improvements belong under an option.
 
 use rand::RngExt;
 
-use super::basic::knock;
-use super::candidates::candidates;
-use super::{Settings, worth};
+use super::kernel;
 use crate::games::shuffleboard::noise::normal_pair;
+use crate::games::shuffleboard::players::basic::knock;
+use crate::games::shuffleboard::players::candidates::candidates;
+use crate::games::shuffleboard::players::{Settings, worth};
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
 use crate::model::{Agent, Effort, Model, Rng, Seed};
 
@@ -23,11 +23,11 @@ const WIDENING: f64 = 30.0;
 /// It widens no further than this, since each visit weighs all of its shots.
 const MAX_SHOTS: usize = 200;
 
-/// How many neighbours are drawn, of which the loneliest is added.
-const DRAWS: usize = 4;
+/// How many neighbours are drawn, of which the one with the lowest density is added.
+const NEIGHBOUR_DRAWS: usize = 4;
 
 /// How often a playout takes any candidate instead of `knock`'s shot.
-const WHIM: f64 = 0.1;
+const PLAYOUT_EPSILON: f64 = 0.1;
 
 /// The tree stops growing here, at about 200 MiB.
 const MAX_NODES: usize = 100_000;
@@ -52,10 +52,6 @@ struct Node {
     visits: f64,
 }
 
-fn kernel(one: [f64; 2], other: [f64; 2]) -> f64 {
-    libm::exp(-((one[0] - other[0]).powi(2) + (one[1] - other[1]).powi(2)) / 2.0)
-}
-
 impl Edge {
     fn new(shot: Shot, family: usize, offset: [f64; 2]) -> Self {
         Self {
@@ -72,13 +68,13 @@ impl Edge {
 }
 
 impl Node {
-    /// The shot with the highest mean plus `width` times its doubt.
+    /// The shot with the highest mean plus `width` times its UCB exploration term.
     fn best(&self, width: f64) -> usize {
-        let doubt = libm::log(self.edges.iter().map(|edge| edge.density).sum::<f64>().max(1.0));
+        let ln_density = libm::log(self.edges.iter().map(|edge| edge.density).sum::<f64>().max(1.0));
         let bound = |&index: &usize| match self.edges[index] {
             Edge { density: 0.0, .. } => width.signum() * f64::INFINITY,
             Edge { density, weighted_values, .. } => {
-                weighted_values / density + width * (doubt / density).sqrt()
+                weighted_values / density + width * (ln_density / density).sqrt()
             }
         };
         (0..self.edges.len()).rev().max_by(|one, other| bound(one).total_cmp(&bound(other))).unwrap_or(0)
@@ -105,7 +101,7 @@ impl Node {
     }
 }
 
-pub(super) struct KrUct {
+pub(super) struct TreeSearch {
     budget: u64,
     noise: Noise,
     rng: Rng,
@@ -113,7 +109,7 @@ pub(super) struct KrUct {
     effort: Effort,
 }
 
-impl KrUct {
+impl TreeSearch {
     pub fn new(Settings { search, noise }: Settings, seed: Seed) -> Self {
         Self { budget: search.budget, noise, rng: seed.rng(), nodes: Vec::new(), effort: Effort::default() }
     }
@@ -146,11 +142,11 @@ impl KrUct {
                     [0, 1].map(|axis| chosen.offset[axis] + error[axis]),
                 ))
             };
-            let loneliest = (0..DRAWS)
+            let sparsest = (0..NEIGHBOUR_DRAWS)
                 .map(|_| neighbour(normal_pair(&mut self.rng)))
                 .min_by(|one, other| one.density.total_cmp(&other.density));
             index = here.edges.len();
-            self.nodes[node].edges.extend(loneliest);
+            self.nodes[node].edges.extend(sparsest);
         }
         let value = match self.nodes[node].edges[index].child {
             Some(child) => -self.descend(child),
@@ -169,7 +165,7 @@ impl KrUct {
             self.nodes.push(Node { round: round.clone(), edges: Vec::new(), visits: 0.0 });
         }
         while !round.is_over() {
-            let any = self.rng.random_bool(WHIM).then(|| candidates(&round));
+            let any = self.rng.random_bool(PLAYOUT_EPSILON).then(|| candidates(&round));
             let intended =
                 any.map_or_else(|| knock(&round), |shots| shots[self.rng.random_range(0..shots.len())]);
             let executed = self.noise.apply(intended, &mut self.rng);
@@ -180,7 +176,7 @@ impl KrUct {
     }
 }
 
-impl Agent<Shuffleboard> for KrUct {
+impl Agent<Shuffleboard> for TreeSearch {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
         let (round, limit) = (game.round(), self.effort.updates + self.budget);
         self.nodes.clear();
