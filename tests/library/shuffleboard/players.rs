@@ -11,9 +11,16 @@ fn setup(params: Value) -> Setup {
         .unwrap()
 }
 
+fn full_budget_kr_uct() -> Value {
+    json!({"kind": "kr-uct", "options": {"full_budget": true}})
+}
+
 fn win_rate(a: &str, b: &str, budget: u64, games: u32) -> f64 {
-    let (game, setup) =
-        (ShuffleboardGame::default(), setup(json!({"a": {"kind": a}, "b": {"kind": b}, "budget": budget})));
+    win_rate_of(json!({"a": {"kind": a}, "b": {"kind": b}, "budget": budget}), games)
+}
+
+fn win_rate_of(params: Value, games: u32) -> f64 {
+    let (game, setup) = (ShuffleboardGame::default(), setup(params));
     let win = |number| game.play(&setup, &mut Trial::new(1, number)).unwrap().get("win").unwrap();
     (0..games).into_par_iter().map(win).sum::<f64>() / f64::from(games)
 }
@@ -31,6 +38,52 @@ fn kr_uct_beats_knock_and_expert_beats_both_planners() {
     for (stronger, weaker) in [("kr-uct", "knock"), ("expert", "kr-uct"), ("expert", "lookahead")] {
         let rate = win_rate(stronger, weaker, 400, 40);
         assert!(rate >= 0.65, "{stronger} against {weaker}: {rate}");
+    }
+}
+
+#[test]
+fn full_budget_strengthens_kr_uct_and_master_still_beats_it() {
+    let over_plain =
+        win_rate_of(json!({"a": full_budget_kr_uct(), "b": {"kind": "kr-uct"}, "budget": 400}), 40);
+    assert!(over_plain >= 0.55, "{over_plain}");
+    let master = win_rate_of(json!({"a": {"kind": "master"}, "b": full_budget_kr_uct(), "budget": 400}), 40);
+    assert!(master >= 0.7, "{master}");
+}
+
+/// That those shots all differ is tested beside the search, where they can be seen.
+#[test]
+fn kr_uct_with_full_budget_simulates_all_of_it_with_or_without_noise() {
+    for (budget, noise) in [(2, 1.0), (58, 1000.0), (400, 0.0), (4000, 1.0)] {
+        let setup = setup(json!({"a": full_budget_kr_uct(), "target": 3, "budget": budget, "noise": noise}));
+        let metrics = ShuffleboardGame::default().play(&setup, &mut Trial::new(1, 0)).unwrap();
+        let moves = metrics.get("shots").unwrap() / 2.0;
+        assert_eq!(metrics.get("updates").unwrap(), moves * f64::from(budget), "at {budget}");
+    }
+}
+
+#[test]
+fn a_bad_option_of_kr_uct_is_refused_by_name() {
+    for (options, key) in [
+        (json!({"full_budget": "yes"}), "b.options.full_budget"),
+        (json!({"ful_budget": true}), "ful_budget"),
+    ] {
+        let params = serde_json::from_value(json!({"b": {"kind": "kr-uct", "options": options}})).unwrap();
+        let error = ShuffleboardGame::default().prepare(params, &mut Inputs::default()).err().unwrap();
+        assert!(error.to_string().contains(key), "{error}");
+    }
+}
+
+/// Stored results depend on every shot of these two, and the last shot of a game on all before it.
+#[test]
+fn kr_uct_by_default_and_expert_play_their_pinned_game() {
+    for options in [json!({}), json!({"full_budget": false})] {
+        let setup = setup(
+            json!({"a": {"kind": "kr-uct", "options": options}, "b": {"kind": "expert"}, "budget": 1000}),
+        );
+        let replay = Replay::play(&ShuffleboardGame::default(), &setup, Trial::new(1, 0)).unwrap();
+        let run = Run::read(replay.recording()).unwrap();
+        let last = run.turns().last().unwrap().shot;
+        assert_eq!((last.x, last.speed), (-0.17269875281616262, 2.7404958433129063));
     }
 }
 
@@ -90,7 +143,7 @@ fn no_choice_depends_on_the_noise_that_the_shot_will_get() {
 #[test]
 fn a_planner_that_its_budget_starves_says_so() {
     let game = ShuffleboardGame::default();
-    for kind in ["lookahead", "kr-uct", "expert"] {
+    for kind in ["lookahead", "kr-uct", "expert", "master"] {
         let [starved, fed] = [3, 4000].map(|budget| {
             let setup = setup(json!({"a": {"kind": kind}, "target": 1, "budget": budget}));
             game.play(&setup, &mut Trial::new(1, 0)).unwrap().get("budget_hits").unwrap()

@@ -37,9 +37,10 @@ pub(super) fn add_to(game: ShuffleboardGame) -> ShuffleboardGame {
                 kr_uct::KrUct::new(options, briefing.settings, briefing.seed)
             })
         })
-        .with_seeded_agent("expert", expert::Expert::new);
+        .with_seeded_agent("expert", expert::Expert::new)
+        .with_seeded_agent("master", expert::Master::new);
     let game = ["random", "draw", "knock"]
         .iter()
         .fold(game, |game, name| game.ignoring(name, &["d", "k", "budget"]));
-    game.ignoring("kr-uct", &["d", "k"]).ignoring("expert", &["d", "k"])
+    ["kr-uct", "expert", "master"].iter().fold(game, |game, name| game.ignoring(name, &["d", "k"]))
 }

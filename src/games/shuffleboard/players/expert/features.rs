@@ -2,11 +2,12 @@
 
 use arrayvec::ArrayVec;
 
+use super::tactics;
 use crate::games::shuffleboard::players::aiming::{OUTER_LANE, clearance};
 use crate::games::shuffleboard::{Round, Size, Weight};
 
 const PER_WEIGHT: usize = 12;
-const PER_TEAM: usize = Round::SHOTS / 2;
+pub(super) const PER_TEAM: usize = Round::SHOTS / 2;
 const GENERAL: usize = 4;
 
 pub(super) const COUNT: usize = GENERAL + 2 * PER_TEAM * PER_WEIGHT;
@@ -16,13 +17,12 @@ pub(super) struct Features {
     /// The shots played so far.
     pub stage: usize,
     /// Each team's weights from the deepest, with zeros for those that it lacks.
-    pub values: [f32; COUNT],
+    pub values: ArrayVec<f32, { tactics::INPUTS }>,
 }
 
 pub(super) fn of(round: &Round) -> Features {
     let (table, own, score) = (round.table(), round.turn(), round.score());
-    let mut weights: ArrayVec<&Weight, { Round::SHOTS }> = round.in_play().collect();
-    weights.sort_unstable_by(|one, other| other.position.y.total_cmp(&one.position.y));
+    let weights = deepest_first(round);
     let mut values = [0.0; COUNT];
     let margin = f64::from(score.margin_for(own));
     let general =
@@ -35,13 +35,23 @@ pub(super) fn of(round: &Round) -> Features {
             .copy_from_slice(&of_weight(round, weight, &weights).map(|value| value as f32));
         *slot += 1;
     }
-    Features { stage: round.weights().len(), values }
+    Features { stage: round.weights().len(), values: values.into_iter().collect() }
+}
+
+pub(super) fn deepest_first(round: &Round) -> ArrayVec<&Weight, { Round::SHOTS }> {
+    let mut weights: ArrayVec<_, _> = round.in_play().collect();
+    weights.sort_unstable_by(|one, other| other.position.y.total_cmp(&one.position.y));
+    weights
+}
+
+/// 1 at no distance, and a half at `scale`.
+pub(super) fn nearness(distance: f64, scale: f64) -> f64 {
+    scale / (scale + distance)
 }
 
 fn of_weight(round: &Round, weight: &Weight, all: &[&Weight]) -> [f64; PER_WEIGHT] {
     let (table, here) = (round.table(), weight.position);
     let (to_the_end, worth) = (table.length() - here.y, table.worth(weight));
-    let nearness = |distance: f64, scale: f64| scale / (scale + distance);
     let room = [-OUTER_LANE, OUTER_LANE].map(|start| clearance(round, start, here));
     // How much lies behind it, to catch it or be hit by it, and how near its closest teammate is.
     let (mut backing, mut pairing) = ([0.0; 2], 0.0_f64);

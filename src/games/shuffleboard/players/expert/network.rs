@@ -1,55 +1,75 @@
-//! A network with one hidden layer that says what a position is worth to the team that shoots next.
+//! A network with one hidden layer of rectified linear units, and linear outputs for each stage of a round.
 
-use std::str::FromStr;
-
-use super::features::{self, Features};
+use super::features::Features;
 use crate::games::shuffleboard::Round;
 
-pub(super) const HIDDEN: usize = 64;
-
-/// The rows: one for each feature, and then for each stage the hidden biases, the output weights,
-/// and a row whose first number is the output's bias.
-pub(super) const ROWS: usize = features::COUNT + 3 * Round::SHOTS;
-
-pub(super) type Row = [f32; HIDDEN];
-
 #[derive(Debug, Clone)]
-pub(super) struct Network {
-    pub rows: Vec<Row>,
+pub(super) struct Network<const HIDDEN: usize> {
+    pub features: fn(&Round) -> Features,
+    pub inputs: usize,
+    pub outputs: usize,
+    /// One for each input. Then for each stage the hidden biases, a row for each output's weights, and a
+    /// row that starts with the outputs' biases.
+    pub rows: Vec<[f32; HIDDEN]>,
 }
 
-/// The first of a stage's three rows.
-pub(super) fn stage_row(features: &Features) -> usize {
-    features::COUNT + 3 * features.stage
-}
+impl<const HIDDEN: usize> Network<HIDDEN> {
+    pub fn row_count(inputs: usize, outputs: usize) -> usize {
+        inputs + Round::SHOTS * (outputs + 2)
+    }
 
-impl Network {
-    pub fn hidden(&self, features: &Features) -> Row {
-        let mut sums = self.rows[stage_row(features)];
+    /// Reads a row a line. `None` if they do not fit.
+    pub fn parse(
+        text: &str,
+        features: fn(&Round) -> Features,
+        inputs: usize,
+        outputs: usize,
+    ) -> Option<Self> {
+        let row = |line: &str| {
+            line.split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<f32>>>()?.try_into().ok()
+        };
+        let rows = text.lines().map(row).collect::<Option<Vec<_>>>()?;
+        (rows.len() == Self::row_count(inputs, outputs)).then_some(Self { features, inputs, outputs, rows })
+    }
+
+    /// The first of a stage's rows.
+    pub fn stage_row(&self, stage: usize) -> usize {
+        self.inputs + stage * (self.outputs + 2)
+    }
+
+    pub fn hidden(&self, features: &Features) -> [f32; HIDDEN] {
+        let mut sums = self.rows[self.stage_row(features.stage)];
         for (&value, row) in features.values.iter().zip(&self.rows).filter(|&(&value, _)| value != 0.0) {
             sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
         }
         sums.map(|sum| sum.max(0.0))
     }
 
-    /// In points.
-    pub fn value(&self, features: &Features) -> f32 {
-        let (weights, bias) = (&self.rows[stage_row(features) + 1], self.rows[stage_row(features) + 2][0]);
-        bias + self.hidden(features).iter().zip(weights).map(|(unit, weight)| unit * weight).sum::<f32>()
+    pub fn output(&self, stage: usize, hidden: &[f32; HIDDEN], output: usize) -> f32 {
+        let rows = &self.rows[self.stage_row(stage) + 1..];
+        let bias = rows[self.outputs][output];
+        bias + hidden.iter().zip(&rows[output]).map(|(unit, weight)| unit * weight).sum::<f32>()
     }
-}
 
-/// Reads a row a line.
-impl FromStr for Network {
-    type Err = &'static str;
+    /// The first output, which for a value network is what `round` is worth to the team that shoots next.
+    pub fn value(&self, round: &Round) -> f32 {
+        let features = (self.features)(round);
+        self.output(features.stage, &self.hidden(&features), 0)
+    }
 
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let row = |line: &str| {
-            line.split(' ').map(|number| number.parse().ok()).collect::<Option<Vec<f32>>>()?.try_into().ok()
-        };
-        let rows = text.lines().map(row).collect::<Option<Vec<Row>>>();
-        rows.filter(|rows| rows.len() == ROWS)
-            .map(|rows| Self { rows })
-            .ok_or("the weights do not fit the network")
+    /// A network whose one output at `stage` is the sum of this one's outputs times `factors`. It gives 0
+    /// at other stages. Outputs are linear, so a search pays for one of them instead of all.
+    pub fn weighted_sum(&self, factors: &[f32], stage: usize) -> Self {
+        let mut sum = Self { outputs: 1, rows: self.rows[..self.inputs].to_vec(), ..*self };
+        sum.rows.resize(Self::row_count(self.inputs, 1), [0.0; HIDDEN]);
+        let (from, to) = (self.stage_row(stage), sum.stage_row(stage));
+        sum.rows[to] = self.rows[from];
+        for (output, factor) in factors.iter().enumerate() {
+            for (total, weight) in sum.rows[to + 1].iter_mut().zip(&self.rows[from + 1 + output]) {
+                *total += factor * weight;
+            }
+            sum.rows[to + 2][0] += factor * self.rows[from + 1 + self.outputs][output];
+        }
+        sum
     }
 }

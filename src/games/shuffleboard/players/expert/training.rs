@@ -1,129 +1,194 @@
-//! Makes `weights.txt` by fitted value iteration: the player meets itself, and the network learns
-//! the value that its own search found in each position. Any thread count gives the same weights.
+//! Makes the networks' weights from self-play. Any thread count gives the same weights.
 
 use rand::RngExt;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rayon::prelude::*;
 
+use super::evaluator::Evaluator;
 use super::features::{self, Features};
-use super::network::{HIDDEN, Network, ROWS, Row, stage_row};
-use super::{Expert, candidates, ideas};
-use crate::games::shuffleboard::{Noise, Round, Size, Table, Team};
-use crate::model::{Effort, Model, Seed};
+use super::fitting::{Example, fit};
+use super::network::Network;
+use super::outcome::{self, OUTCOMES};
+use super::{Expert, HIDDEN, TRAINED, heats, master, tactics};
+use crate::games::shuffleboard::players::candidates::candidates;
+use crate::games::shuffleboard::players::{ideas, worth};
+use crate::games::shuffleboard::{Noise, Round, Shot, Size, Table, Team};
+use crate::model::{Effort, Model, Rng, Seed};
 
-const GENERATIONS: u64 = 24;
-const ROUNDS_EACH: u64 = 700;
-const BUDGET: u64 = 300;
+const EXPERT_BUDGET: u64 = 300;
 
-/// The network learns from this many of the latest positions.
-const MEMORY: usize = 50_000;
-const BATCH: usize = 32;
-const EPOCHS: usize = 4;
+/// For each shot of a round. The late ones are the hardest to find, and decide the most.
+const MASTER_BUDGETS: [u64; Round::SHOTS] = [60, 60, 120, 120, 250, 250, 400, 700];
 
-type Example = (Features, f32);
+const NOISE: Noise = Noise(1.0);
 
-/// Some shots are another player's or a wild idea, so that the network knows their positions too.
-fn play_round(network: &Network, seed: Seed) -> Vec<Example> {
-    let (mut rng, noise) = (seed.rng(), Noise::new(1.0).unwrap());
+/// A position, with the best shot that a search found there and its value.
+type Decision = (Round, Shot, f64);
+
+/// Some shots are another player's or random, so that the network knows their positions too.
+fn play_round(seed: Seed, mut choose: impl FnMut(&Round) -> (Shot, f64)) -> Vec<Decision> {
+    let mut rng = seed.rng();
     let table =
         Table { size: if rng.random_bool(0.3) { Size::Home } else { Size::Tournament }, ..Table::default() };
-    let mut expert =
-        Expert { budget: BUDGET, noise, network, rng: seed.named("player").rng(), effort: Effort::default() };
-    let (mut round, mut examples) = (Round::new(table, Team::A).unwrap(), Vec::new());
+    let (mut round, mut decisions) = (Round::new(table, Team::A).unwrap(), Vec::new());
     while !round.is_over() {
-        let (best, value) = expert.choose(&round, [u32::MAX; 2]);
-        examples.push((features::of(&round), value as f32));
+        let (best, value) = choose(&round);
+        decisions.push((round.clone(), best, value));
         let shot = match rng.random_range(0..10) {
             0 | 1 => ideas::random_shot(&round, &mut rng),
             2 => *candidates(&round).choose(&mut rng).unwrap(),
             _ => best,
         };
-        round.step(noise.apply(shot, &mut rng));
+        round.step(NOISE.apply(shot, &mut rng));
     }
-    examples
+    decisions
 }
 
-/// Adds the slope of the squared error to `slopes`.
-fn backpropagate(network: &Network, (features, target): &Example, slopes: &mut [Row]) {
-    let (hidden, error, stage) =
-        (network.hidden(features), network.value(features) - target, stage_row(features));
-    let blame: Row =
-        std::array::from_fn(
-            |unit| if hidden[unit] > 0.0 { error * network.rows[stage + 1][unit] } else { 0.0 },
-        );
-    let add = |row: &mut Row, values: &Row, factor: f32| {
-        row.iter_mut().zip(values).for_each(|(slope, value)| *slope += factor * value)
-    };
-    features
-        .values
-        .iter()
-        .zip(&mut *slopes)
-        .filter(|&(&value, _)| value != 0.0)
-        .for_each(|(&value, row)| add(row, &blame, value));
-    add(&mut slopes[stage], &blame, 1.0);
-    add(&mut slopes[stage + 1], &hidden, error);
-    slopes[stage + 2][0] += error;
+fn expert_round(network: &Network<HIDDEN>, seed: Seed) -> Vec<Example<1>> {
+    let rng = seed.named("player").rng();
+    let mut expert = Expert { budget: EXPERT_BUDGET, noise: NOISE, network, rng, effort: Effort::default() };
+    let decisions = play_round(seed, |round| expert.choose(round, [u32::MAX; 2]));
+    decisions.iter().map(|(round, _, value)| (features::of(round), [*value as f32])).collect()
 }
 
-/// By RMSprop with a little weight decay. `squares` carries its running means.
-fn fit(network: &mut Network, examples: &[&Example], rate: f32, squares: &mut [Row]) {
-    for batch in examples.chunks(BATCH) {
-        let mut slopes = vec![[0.0; HIDDEN]; ROWS];
-        batch.iter().for_each(|example| backpropagate(network, example, &mut slopes));
-        for ((weight, slope), square) in network
-            .rows
-            .as_flattened_mut()
-            .iter_mut()
-            .zip(slopes.as_flattened())
-            .zip(squares.as_flattened_mut())
-        {
-            *square = 0.995 * *square + 0.005 * (slope * slope + 1e-6);
-            *weight -= rate * (slope / square.sqrt() + 0.02 * *weight);
+/// `master`'s search plays for points, with `expert`'s network.
+fn master_round(seed: Seed) -> Vec<Decision> {
+    let mut rng = seed.named("player").rng();
+    play_round(seed, |round| {
+        let final_value = |last: &Round| worth::of_round(last, round.turn());
+        let mut evaluator = Evaluator::new(round, &TRAINED, &final_value);
+        let best = heats::best_shot(&mut evaluator, MASTER_BUDGETS[round.weights().len()], NOISE, &mut rng);
+        best.expect("these budgets pay for a heat")
+    })
+}
+
+/// The chance of each outcome after the decision's shot, by the network's view of where that leads.
+fn outcome_example(
+    network: &Network<{ master::HIDDEN }>,
+    (round, shot, _): &Decision,
+    seed: Seed,
+) -> Example<OUTCOMES> {
+    // A last shot is cheap to try, and all other values rest on it.
+    let errors = heats::stratified_errors(if round.shots_left() == 1 { 12 } else { 4 }, &mut seed.rng());
+    let mut chances = [0.0; OUTCOMES];
+    for &error in &errors {
+        let mut next = round.clone();
+        next.step(NOISE.shifted(*shot, error));
+        if next.is_over() {
+            chances[outcome::of(&next)] += 1.0;
+            continue;
+        }
+        let features = tactics::of(&next);
+        let hidden = network.hidden(&features);
+        for (outcome, chance) in chances.iter_mut().enumerate() {
+            *chance += network.output(features.stage, &hidden, outcome);
         }
     }
+    (tactics::of(round), chances.map(|chance| chance / errors.len() as f32))
 }
 
-pub(super) fn train(generations: u64, rounds_each: u64) -> Network {
-    let (seed, mut memory, mut squares) = (Seed::new(1), Vec::<Example>::new(), vec![[1.0; HIDDEN]; ROWS]);
+/// Its weights are uniform within `scale` of 0.
+fn untrained<const UNITS: usize>(
+    features: fn(&Round) -> Features,
+    [inputs, outputs]: [usize; 2],
+    scale: f32,
+    rng: &mut Rng,
+) -> Network<UNITS> {
+    let row = |_| std::array::from_fn(|_| rng.random_range(-scale..scale));
+    Network {
+        features,
+        inputs,
+        outputs,
+        rows: (0..Network::<UNITS>::row_count(inputs, outputs)).map(row).collect(),
+    }
+}
+
+/// By fitted value iteration: the network learns the value that its own search found in each position.
+fn train_expert(generations: u64, rounds_each: u64) -> Network<HIDDEN> {
+    const MEMORY: usize = 50_000;
+    const BATCH: usize = 32;
+    const EPOCHS: usize = 4;
+
+    let seed = Seed::new(1);
     let mut rng = seed.named("fitting").rng();
-    let mut network =
-        Network { rows: (0..ROWS).map(|_| std::array::from_fn(|_| rng.random_range(-0.12..0.12))).collect() };
+    let mut network = untrained(features::of, [features::COUNT, 1], 0.12, &mut rng);
+    let (mut memory, mut squares) = (Vec::new(), vec![[1.0; HIDDEN]; network.rows.len()]);
     for generation in 0..generations {
-        memory.par_extend(
-            (0..rounds_each)
-                .into_par_iter()
-                .flat_map_iter(|round| play_round(&network, seed.nth(generation).nth(round))),
-        );
+        let play = |round| expert_round(&network, seed.nth(generation).nth(round));
+        memory.par_extend((0..rounds_each).into_par_iter().flat_map_iter(play));
         // The first generations' values are mostly wrong, so they are soon forgotten.
         memory.drain(
             ..memory.len().saturating_sub(MEMORY.min((8 * rounds_each * (1 + generation / 2)) as usize)),
         );
-        let mut examples: Vec<&Example> = memory.iter().collect();
+        let mut examples: Vec<&Example<1>> = memory.iter().collect();
         for epoch in 0..EPOCHS {
             examples.shuffle(&mut rng);
-            fit(&mut network, &examples, 0.003 / (1 + epoch * epoch) as f32, &mut squares);
+            fit(&mut network, &examples, BATCH, 0.003 / (1 + epoch * epoch) as f32, &mut squares);
         }
     }
     network
 }
 
+/// By fitted policy evaluation on one set of rounds. Each pass carries the outcomes back by one shot.
+fn train_master(passes: u64, rounds: u64) -> Network<{ master::HIDDEN }> {
+    const BATCH: usize = 128;
+
+    let seed = Seed::new(2);
+    let mut rng = seed.named("fitting").rng();
+    let mut network = untrained(tactics::of, [tactics::INPUTS, OUTCOMES], 0.06, &mut rng);
+    let mut squares = vec![[1.0; master::HIDDEN]; network.rows.len()];
+    let decisions: Vec<Decision> =
+        (0..rounds).into_par_iter().flat_map_iter(|round| master_round(seed.nth(round))).collect();
+    for pass in 0..passes {
+        // The opening position is never valued, and the first passes have nothing to teach the early ones.
+        let is_due = |round: &Round| !round.weights().is_empty() && round.shots_left() as u64 <= pass + 1;
+        let due = decisions.par_iter().enumerate().filter(|(_, decision)| is_due(&decision.0));
+        let errors = seed.named("errors").nth(pass);
+        let examples: Vec<_> = due
+            .map(|(index, decision)| outcome_example(&network, decision, errors.nth(index as u64)))
+            .collect();
+        let mut examples: Vec<_> = examples.iter().collect();
+        for rate in [0.0015, 0.001, 0.0005, 0.0002, 0.00004] {
+            examples.shuffle(&mut rng);
+            fit(&mut network, &examples, BATCH, rate, &mut squares);
+        }
+    }
+    network
+}
+
+fn save<const UNITS: usize>(network: &Network<UNITS>, file: &str) {
+    let line = |row: &[f32; UNITS]| row.map(|weight| format!("{weight:.3}")).join(" ") + "\n";
+    let text: String = network.rows.iter().map(line).collect();
+    assert!(Network::<UNITS>::parse(&text, network.features, network.inputs, network.outputs).is_some());
+    let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/shuffleboard/players/expert");
+    std::fs::write(format!("{folder}/{file}"), text).unwrap();
+}
+
 #[test]
-#[ignore = "rewrites weights.txt: cargo test --release --lib retrain -- --ignored"]
-fn retrain() {
-    let line = |row: &Row| row.map(|weight| format!("{weight:.3}")).join(" ") + "\n";
-    let text: String = train(GENERATIONS, ROUNDS_EACH).rows.iter().map(line).collect();
-    assert!(text.parse::<Network>().is_ok());
-    std::fs::write(
-        concat!(env!("CARGO_MANIFEST_DIR"), "/src/games/shuffleboard/players/expert/weights.txt"),
-        text,
-    )
-    .unwrap();
+#[ignore = "rewrites weights.txt: cargo test --release --lib retrain_expert -- --ignored"]
+fn retrain_expert() {
+    save(&train_expert(24, 700), "weights.txt");
+}
+
+#[test]
+#[ignore = "rewrites master_weights.txt: cargo test --release --lib retrain_master -- --ignored"]
+fn retrain_master() {
+    save(&train_master(8, 40_000), "master_weights.txt");
 }
 
 #[test]
 fn a_little_training_learns_that_the_last_shot_is_worth_having() {
-    let (network, mut round) = (train(2, 12), Round::new(Table::default(), Team::A).unwrap());
-    (0..7).for_each(|_| round.step(Default::default()));
-    let error = |network: &Network| (network.value(&features::of(&round)) - 1.5).abs();
-    assert!(error(&network) < error(&train(0, 0)) - 0.2);
+    let mut round = Round::new(Table::default(), Team::A).unwrap();
+    (0..7).for_each(|_| round.step(Shot::default()));
+    let error = |network: &Network<HIDDEN>| (network.value(&round) - 1.5).abs();
+    assert!(error(&train_expert(2, 12)) < error(&train_expert(0, 0)) - 0.2);
+}
+
+#[test]
+fn a_little_training_learns_that_the_last_shot_often_scores_three() {
+    let mut round = Round::new(Table::default(), Team::A).unwrap();
+    (0..7).for_each(|_| round.step(Shot::default()));
+    let is_three = outcome::MARGINS.map(|margin| f32::from(margin == 3));
+    let chance = |passes| train_master(passes, 60).weighted_sum(&is_three, 7).value(&round);
+    assert!(chance(3) > chance(0) + 0.02);
 }
