@@ -13,7 +13,7 @@ const LEVELS: [[&str; 3]; 7] = [
     ["lookahead", "Club player", "tries the usual shots, and your answers to them"],
     ["kr-uct", "Strong", "plays out the round, and allows for its own errors"],
     ["expert", "Expert", "tries thousands of shots, and has learnt what wins"],
-    ["master", "Master", "an expert that also refines its shots and plays to the score"],
+    ["master", "Master", "refines its shots further, and plays to the score"],
 ];
 
 /// Whose shot a hint shows.

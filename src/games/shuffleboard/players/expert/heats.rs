@@ -34,15 +34,16 @@ pub(super) fn stratified_errors(pairs: usize, rng: &mut Rng) -> Vec<[f64; 2]> {
     (0..pairs).flat_map(pair).collect()
 }
 
-/// The best shot and its mean value under noise. `None` if the budget cannot pay for any heat.
-pub(super) fn best_shot<const HIDDEN: usize>(
+/// The shots of the last heat, the best first, with their mean values under noise. There are none if the
+/// budget cannot pay for any heat.
+pub(super) fn finalists<const HIDDEN: usize>(
     evaluator: &mut Evaluator<HIDDEN>,
     budget: u64,
     noise: Noise,
     rng: &mut Rng,
-) -> Option<(Shot, f64)> {
+) -> Vec<(Shot, f64)> {
     let mut field = evaluator.survey((SURVEY * budget as f64) as u64, rng);
-    let mut best = None;
+    let mut has_raced = false;
     for (errors, heats_left) in HEATS.into_iter().zip((1..=HEATS.len()).rev()) {
         let share = (budget - evaluator.simulated) as f64 / (heats_left as f64 * 0.8).max(1.0);
         // A larger budget buys both more shots and more tries of each.
@@ -51,7 +52,7 @@ pub(super) fn best_shot<const HIDDEN: usize>(
         if places < 2 {
             continue;
         }
-        let mutants = if best.is_some() { (MUTANTS * places as f64) as usize } else { 0 };
+        let mutants = if has_raced { (MUTANTS * places as f64) as usize } else { 0 };
         field.truncate(places - mutants);
         // The better half take turns as parents.
         for parent in (0..field.len().div_ceil(2)).cycle().take(mutants) {
@@ -65,7 +66,7 @@ pub(super) fn best_shot<const HIDDEN: usize>(
             *mean = total / errors.len() as f64;
         }
         field.sort_by(|one, other| other.1.total_cmp(&one.1));
-        best = Some(field[0]);
+        has_raced = true;
     }
-    best
+    if has_raced { field } else { Vec::new() }
 }

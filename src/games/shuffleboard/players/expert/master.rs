@@ -10,7 +10,7 @@ use super::{MAX_BUDGET, heats, tactics, win_chance};
 use crate::games::shuffleboard::players::Settings;
 use crate::games::shuffleboard::players::basic::knock;
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
-use crate::model::{Agent, Effort, Rng, Seed};
+use crate::model::{Agent, Effort, Observer, Rng, Seed};
 
 pub(super) const HIDDEN: usize = 128;
 
@@ -44,6 +44,10 @@ fn utility(needed: [u32; 2], margin: i32) -> f64 {
 
 impl Agent<Shuffleboard> for Master {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
+        self.act_observed(game, &mut ())
+    }
+
+    fn act_observed(&mut self, game: &Shuffleboard, observer: &mut dyn Observer<Shuffleboard>) -> Shot {
         let (round, hammer) = (game.round(), game.round().hammer());
         let needed = [hammer, hammer.other()].map(|team| points_needed(game)[team as usize]);
         // The network's chances need not sum to 1. Measuring from the usual outcome keeps that error small.
@@ -55,10 +59,13 @@ impl Agent<Shuffleboard> for Master {
         let network = TRAINED.weighted_sum(&MARGINS.map(|margin| -own_utility(margin) as f32), next_stage);
         let final_value = |last: &Round| own_utility(last.score().margin_for(hammer));
         let mut evaluator = Evaluator::new(round, &network, &final_value);
-        let best = heats::best_shot(&mut evaluator, self.budget, self.noise, &mut self.rng);
+        let finalists = heats::finalists(&mut evaluator, self.budget, self.noise, &mut self.rng);
         self.effort.updates += evaluator.simulated;
-        self.effort.budget_hits += u64::from(best.is_none());
-        best.map_or_else(|| knock(round), |(shot, _)| shot)
+        self.effort.budget_hits += u64::from(finalists.is_empty());
+        for &(shot, value) in &finalists {
+            observer.weighed(shot, value);
+        }
+        finalists.first().map_or_else(|| knock(round), |&(shot, _)| shot)
     }
 
     fn effort(&self) -> Effort {

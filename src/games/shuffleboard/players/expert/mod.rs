@@ -22,7 +22,7 @@ use std::sync::LazyLock;
 use super::{Settings, worth};
 use crate::games::shuffleboard::noise::normal_pair;
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
-use crate::model::{Agent, Effort, Rng, Seed};
+use crate::model::{Agent, Effort, Observer, Rng, Seed};
 use evaluator::{Evaluator, points_needed};
 pub(super) use master::Master;
 use network::Network;
@@ -68,8 +68,8 @@ impl Expert<'static> {
 }
 
 impl Expert<'_> {
-    /// The best shot, and its mean value under noise.
-    fn choose(&mut self, round: &Round, needed: [u32; 2]) -> (Shot, f64) {
+    /// The shots of the last heat, the best first, with their mean values under noise. There is at least one.
+    fn finalists(&mut self, round: &Round, needed: [u32; 2]) -> Vec<(Shot, f64)> {
         let final_value = |last: &Round| {
             let score = last.score();
             match score.team.filter(|&team| score.points >= needed[team as usize]) {
@@ -106,13 +106,21 @@ impl Expert<'_> {
         self.effort.updates += evaluator.simulated;
         // A budget that cannot pay for any heat starves it.
         self.effort.budget_hits += u64::from(tries == 0 && field.len() > 1);
-        (field[0].0, field[0].1 / f64::from(tries.max(1)))
+        field.into_iter().map(|(shot, total)| (shot, total / f64::from(tries.max(1)))).collect()
     }
 }
 
 impl Agent<Shuffleboard> for Expert<'_> {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
-        self.choose(game.round(), points_needed(game)).0
+        self.act_observed(game, &mut ())
+    }
+
+    fn act_observed(&mut self, game: &Shuffleboard, observer: &mut dyn Observer<Shuffleboard>) -> Shot {
+        let finalists = self.finalists(game.round(), points_needed(game));
+        for &(shot, value) in &finalists {
+            observer.weighed(shot, value);
+        }
+        finalists[0].0
     }
 
     fn effort(&self) -> Effort {

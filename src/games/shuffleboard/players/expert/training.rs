@@ -47,7 +47,7 @@ fn play_round(seed: Seed, mut choose: impl FnMut(&Round) -> (Shot, f64)) -> Vec<
 fn expert_round(network: &Network<HIDDEN>, seed: Seed) -> Vec<Example<1>> {
     let rng = seed.named("player").rng();
     let mut expert = Expert { budget: EXPERT_BUDGET, noise: NOISE, network, rng, effort: Effort::default() };
-    let decisions = play_round(seed, |round| expert.choose(round, [u32::MAX; 2]));
+    let decisions = play_round(seed, |round| expert.finalists(round, [u32::MAX; 2])[0]);
     decisions.iter().map(|(round, _, value)| (features::of(round), [*value as f32])).collect()
 }
 
@@ -57,7 +57,9 @@ fn master_round(seed: Seed) -> Vec<Decision> {
     play_round(seed, |round| {
         let final_value = |last: &Round| worth::of_round(last, round.turn());
         let mut evaluator = Evaluator::new(round, &TRAINED, &final_value);
-        let best = heats::best_shot(&mut evaluator, MASTER_BUDGETS[round.weights().len()], NOISE, &mut rng);
+        let best = heats::finalists(&mut evaluator, MASTER_BUDGETS[round.weights().len()], NOISE, &mut rng)
+            .first()
+            .copied();
         best.expect("these budgets pay for a heat")
     })
 }

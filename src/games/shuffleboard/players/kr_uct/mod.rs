@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Settings;
 use crate::games::shuffleboard::{Shot, Shuffleboard};
-use crate::model::{Agent, Effort, Seed};
+use crate::model::{Agent, Effort, Observer, Seed};
 use full_budget::FullBudget;
 use tree::TreeSearch;
 
@@ -38,6 +38,10 @@ impl KrUct {
 impl Agent<Shuffleboard> for KrUct {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
         self.0.act(game)
+    }
+
+    fn act_observed(&mut self, game: &Shuffleboard, observer: &mut dyn Observer<Shuffleboard>) -> Shot {
+        self.0.act_observed(game, observer)
     }
 
     fn effort(&self) -> Effort {

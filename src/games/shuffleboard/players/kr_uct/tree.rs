@@ -11,7 +11,7 @@ use crate::games::shuffleboard::players::basic::knock;
 use crate::games::shuffleboard::players::candidates::candidates;
 use crate::games::shuffleboard::players::{Settings, worth};
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
-use crate::model::{Agent, Effort, Model, Rng, Seed};
+use crate::model::{Agent, Effort, Model, Observer, Rng, Seed};
 
 /// In points: the width of the upper bound that selects, and of the lower bound that decides.
 const EXPLORATION: f64 = 2.0;
@@ -178,6 +178,10 @@ impl TreeSearch {
 
 impl Agent<Shuffleboard> for TreeSearch {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
+        self.act_observed(game, &mut ())
+    }
+
+    fn act_observed(&mut self, game: &Shuffleboard, observer: &mut dyn Observer<Shuffleboard>) -> Shot {
         let (round, limit) = (game.round(), self.effort.updates + self.budget);
         self.nodes.clear();
         self.nodes.push(Node { round: round.clone(), edges: Vec::new(), visits: 0.0 });
@@ -187,6 +191,9 @@ impl Agent<Shuffleboard> for TreeSearch {
         let root = &self.nodes[0];
         // A budget that cannot compare two shots starves it.
         self.effort.budget_hits += u64::from(!round.is_over() && root.visits < 2.0);
+        for edge in root.edges.iter().filter(|edge| edge.density > 0.0) {
+            observer.weighed(edge.shot, edge.weighted_values / edge.density);
+        }
         root.edges.get(root.best(-CAUTION)).map_or_else(|| knock(round), |edge| edge.shot)
     }
 
