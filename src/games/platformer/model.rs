@@ -48,7 +48,7 @@ pub struct Platformer<'w> {
 
 // Written out because `SmallVec`'s own clone copies item by item, at twice the cost.
 impl Clone for Platformer<'_> {
-    #[inline]
+    #[inline(always)]
     fn clone(&self) -> Self {
         Self { fireballs: self.fireballs.clone(), goombas: SmallVec::from_slice(&self.goombas), ..*self }
     }
@@ -68,14 +68,14 @@ pub struct Detached {
 }
 
 impl<'w> Platformer<'w> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn detach(&self) -> Detached {
         let Self { status, frame, counters, runner, grounded, woken, .. } = *self;
         let (fireballs, goombas) = (self.fireballs.clone(), SmallVec::from_slice(&self.goombas));
         Detached { status, frame, counters, runner, grounded, fireballs, goombas, woken }
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn attach(world: &'w World, state: &Detached) -> Self {
         let Detached { status, frame, counters, runner, grounded, woken, .. } = *state;
         let (fireballs, goombas) = (state.fireballs.clone(), SmallVec::from_slice(&state.goombas));
@@ -111,7 +111,7 @@ impl<'w> Platformer<'w> {
     }
 
     /// The pixels from the left edge of the level to the runner.
-    #[inline]
+    #[inline(always)]
     pub fn position(&self) -> i64 {
         self.world.pixels(self.runner.x)
     }
@@ -132,7 +132,7 @@ impl<'w> Platformer<'w> {
     }
 
     /// Position and counters, weighted.
-    #[inline]
+    #[inline(always)]
     pub fn score(&self) -> f64 {
         to_points(self.world.fixed_weights.total(self.position(), self.counters))
     }
@@ -152,7 +152,7 @@ impl<'w> Platformer<'w> {
         self.runner.vy > 0
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(&mut self, action: Action) {
         let motion = &self.world.motion;
         if action == Action::RunAndJump && self.is_rising() {
@@ -170,7 +170,7 @@ impl<'w> Platformer<'w> {
     }
 
     /// It starts in the runner's own space, and so never inside a wall.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new_fireball(&self) -> Body {
         let motion = &self.world.motion;
         let x = self.runner.x + motion.runner.width - FIREBALL.width;
@@ -178,7 +178,7 @@ impl<'w> Platformer<'w> {
         Body { x, y, vx: motion.fireball, vy: 0 }
     }
 
-    #[inline]
+    #[inline(always)]
     fn wake_goombas(&mut self) {
         while let Some(square) = self.world.level.goombas.get(self.woken)
             && square.column * TILE <= self.runner.x + SIGHT
@@ -188,7 +188,7 @@ impl<'w> Platformer<'w> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn move_goombas(&mut self) {
         let World { level, motion, .. } = self.world;
         let rearmost = self.runner.x - SIGHT;
@@ -205,7 +205,7 @@ impl<'w> Platformer<'w> {
 
     /// Moves one fireball and lets it torch the nearest goomba it touches. Returns whether it
     /// flies on.
-    #[inline]
+    #[inline(always)]
     fn fly(&mut self, index: usize) -> bool {
         let World { level, motion, .. } = self.world;
         let fireball = &mut self.fireballs[index];
@@ -219,7 +219,7 @@ impl<'w> Platformer<'w> {
         flies_on && (fireball.x - self.runner.x).abs() <= SIGHT
     }
 
-    #[inline]
+    #[inline(always)]
     fn meet_goombas(&mut self, before: &Body) {
         let motion = &self.world.motion;
         let reach = self.runner.swept_from(before, motion.runner);
@@ -246,7 +246,7 @@ pub(super) fn waking_goomba(square: Square, motion: &Motion) -> Body {
 
 impl Body {
     /// Moves a goomba.
-    #[inline]
+    #[inline(always)]
     pub(super) fn walk(&mut self, motion: &Motion, level: &Level) {
         // Within the same columns it meets no new wall and loses no floor.
         if self.vy == 0 && self.keeps_its_columns(GOOMBA) {
@@ -261,7 +261,7 @@ impl Body {
     }
 
     /// Moves a fireball. Returns the space that it burns, and whether it has met neither a wall nor a pit.
-    #[inline]
+    #[inline(always)]
     pub(super) fn fly(&mut self, motion: &Motion, level: &Level) -> (Extent, bool) {
         let before = *self;
         let hit_wall = self.advance(FIREBALL, level);
@@ -276,7 +276,7 @@ impl Body {
 impl Model for Platformer<'_> {
     type Action = Action;
 
-    #[inline]
+    #[inline(always)]
     fn step(&mut self, action: Action) {
         if self.is_over() {
             return;
@@ -307,7 +307,7 @@ impl Model for Platformer<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn is_over(&self) -> bool {
         self.status != Status::Running
     }
