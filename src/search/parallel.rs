@@ -1,14 +1,15 @@
 //! The exact look-ahead that spreads one decision over rayon's threads.
 
 use super::layers::Layers;
-use super::{Decision, Horizon, Lookahead};
+use super::{DEFAULT_BUDGET, Decision, Horizon, Lookahead};
 use crate::model::{Agent, Effort, Observer, Searchable};
 
 /// A depth-first search gets this many steps for each step of depth first. It settles the decisions
 /// in which many lines tie, all of which a breadth-first search would keep.
 const PROBE_STEPS_PER_DEPTH: u64 = 8;
 
-/// Finds the same action and value as [`Lookahead`]. Against an opponent it is that search.
+/// Finds the same action and value as [`Lookahead`]. Against an opponent it is that search, and so it is
+/// with a budget below the usual, where the choice depends on the order of search.
 #[derive(Debug, Clone)]
 pub(crate) struct Parallel<A> {
     probe: Lookahead<A>,
@@ -19,13 +20,13 @@ pub(crate) struct Parallel<A> {
 
 impl<A: Copy> Parallel<A> {
     pub fn new(horizon: Horizon, budget: u64) -> Self {
-        let probe_steps = (PROBE_STEPS_PER_DEPTH * u64::from(horizon.depth())).min(budget / 4);
-        let [probe, serial] = [probe_steps, budget].map(|budget| Lookahead::fully_pruned(horizon, budget));
-        Self { probe, serial, budget, effort: Effort::default() }
+        let probe = Lookahead::fully_pruned(horizon, PROBE_STEPS_PER_DEPTH * u64::from(horizon.depth()));
+        Self { probe, serial: Lookahead::new(horizon, budget), budget, effort: Effort::default() }
     }
 
     pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
-        let decision = if M::SIDES > 1 { self.serial.decide(state) } else { self.decide_alone(state) };
+        let is_serial = M::SIDES > 1 || self.budget < DEFAULT_BUDGET;
+        let decision = if is_serial { self.serial.decide(state) } else { self.decide_alone(state) };
         self.effort += decision.effort;
         decision
     }
@@ -36,7 +37,7 @@ impl<A: Copy> Parallel<A> {
             return probed;
         }
         let effort = Effort { budget_hits: 0, ..probed.effort };
-        let mut search = Layers::new(self.serial.horizon(), self.budget / 2, effort);
+        let mut search = Layers::new(self.serial.horizon(), self.budget / 4, effort);
         // Inside the pool, so that a layer is not handed to it and back each time.
         let root = state.clone();
         let best = rayon::scope(|_| search.best_leaf(root));

@@ -108,11 +108,11 @@ impl<A: Copy> Pruned<A> {
         let (horizon, widest) = (self.horizon, Aspiration::single_pass(floor));
         let mut aspiration =
             if self.prunes_fully { Aspiration::new(state, horizon.depth(), floor) } else { widest };
-        // Passes that find nothing leave half of the steps for one that takes any line it can get.
-        let halfway = effort.updates.midpoint(self.budget);
+        // Passes that find nothing leave three quarters of the steps for one that takes any line it can get.
+        let narrow_limit = effort.updates + self.budget.saturating_sub(effort.updates) / 4;
         loop {
             self.clear();
-            let limit = if aspiration.is_last_pass() { self.budget } else { halfway };
+            let limit = if aspiration.is_last_pass() { self.budget } else { narrow_limit };
             let stepper = Stepper { horizon, limit, effort, observer };
             let mut walk = Walk { search: self, stepper, highest_cut: f64::NEG_INFINITY, is_spent: false };
             let line = pass(&mut walk, Window { floor: aspiration.floor(), ceiling: f64::INFINITY });

@@ -156,8 +156,11 @@ proptest! {
         let decisions = [
             Lookahead::new(horizon, budget).decide(&state),
             Lookahead::fully_pruned(horizon, budget).decide(&state),
-            Parallel::new(horizon, budget).decide(&state),
         ];
+        prop_assert_eq!(Parallel::new(horizon, budget).decide(&state), decisions[0]);
+        let mut layers = Layers::new(horizon, budget, Effort::default());
+        layers.best_leaf(state.clone());
+        prop_assert!(layers.effort.updates <= budget);
         for Decision { value, effort, .. } in decisions {
             prop_assert!(effort.updates <= budget);
             prop_assert!(effort.budget_hits == 1 || value == Reference::new(horizon).decide(&state).value);

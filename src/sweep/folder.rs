@@ -9,9 +9,9 @@ use super::timings::{self, Timing};
 use super::{Cell, Lock, Plan, Results, Shard, earlier, journal};
 use crate::error::{Error, Result};
 use crate::input::Files;
-use crate::interface::Registry;
+use crate::interface::{Registry, Role};
 use crate::storage::{files, version};
-use crate::wording::format::shell_word;
+use crate::wording::format::{printable, shell_word};
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 10] = [
@@ -91,6 +91,7 @@ impl Folder {
                 path.join(journal::FILE).display()
             ));
         }
+        notices.extend(notice_of_mixed_costs(path, &manifest));
         earlier::set_aside_if_outdated(path, &manifest)?;
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
@@ -140,6 +141,18 @@ impl Folder {
         results.tidy(self.lock)?;
         Ok(results)
     }
+}
+
+/// Searches get cheaper from release to release, so a folder that two have written to can mislead about costs.
+fn notice_of_mixed_costs(path: &Path, manifest: &Manifest) -> Option<String> {
+    let description = manifest.declared.description(&manifest.experiment.game, manifest.rules);
+    let cost = description.with_role(Role::Cost).next().filter(|_| manifest.program != version::PROGRAM)?;
+    Some(format!(
+        "{} was begun by version {}, in which costs such as `{}` may differ. To compare costs, use a fresh folder.",
+        path.display(),
+        printable(&manifest.program),
+        cost.name
+    ))
 }
 
 /// `new` as the folder's next manifest.

@@ -167,3 +167,11 @@ fn released_flags_and_json_fields_are_all_still_there() {
         }
     }
 }
+
+#[test]
+fn extending_a_folder_of_an_earlier_version_warns_of_its_costs() {
+    let sandbox = Sandbox::new();
+    sandbox.copy("tests/fixtures/v1/platformer", "old");
+    let notices = sandbox.run("sweep old --out old --set trials=3 --no-plots").err;
+    assert_has(&notices, &["begun by version 0.1.0", "`updates`"]);
+}

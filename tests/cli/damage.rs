@@ -123,3 +123,18 @@ fn results_folders() {
     survives(&sandbox, "out/manifest.json", "replay out --pick best");
     survives(&sandbox, "out/trials.jsonl", "replay out --pick best");
 }
+
+#[test]
+fn a_journal_with_no_readable_line_is_refused_and_nothing_is_lost() {
+    let sandbox = Sandbox::new();
+    let sweep = "sweep mixes --set trials=1 --no-plots --out out";
+    sandbox.run(sweep);
+    let summary = sandbox.read("out/summary.json");
+    let utf_16 = Vec::from_iter(sandbox.read("out/trials.jsonl").encode_utf16().flat_map(u16::to_le_bytes));
+    sandbox.write("out/trials.jsonl", &utf_16);
+    for command in ["report out", sweep] {
+        sandbox.refuses(command, &["none of its", "UTF-8"]);
+    }
+    assert_eq!(std::fs::read(sandbox.path("out/trials.jsonl")).unwrap(), utf_16);
+    assert_eq!(sandbox.read("out/summary.json"), summary);
+}

@@ -9,6 +9,7 @@ use serde::Serialize;
 use crate::error::{Error, Result};
 use crate::interface::{AnyAgent, AnyEpisode, AnySetup, Trial};
 use crate::model::Effort;
+use crate::sweep::Machine;
 
 /// A slow setting takes no more states once it has had this long.
 const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
@@ -109,6 +110,8 @@ impl Bench {
     /// An agent that `fans_out` spreads one decision over the threads, and remembers nothing.
     pub fn measure(&self, setup: &dyn AnySetup, fans_out: bool) -> Result<Measured> {
         let threads = rayon::current_num_threads();
+        // A state's least time hides that threads beyond the cores had to wait.
+        let at_once = threads.min(Machine::this().cores);
         let started = Instant::now();
         let Pass { each: mut alone, effort, searches_once } =
             self.one_thread.install(|| self.pass(setup, fans_out, self.states.len(), TIME_FOR_STATES))?;
@@ -133,7 +136,7 @@ impl Bench {
             updates: effort.updates as f64 / count as f64,
             seconds: total(&alone) / count as f64,
             seconds_p99: sorted[(count * 99).div_ceil(100) - 1],
-            speedup: total(&alone) / total(&together) * if fans_out { 1.0 } else { threads as f64 },
+            speedup: total(&alone) / total(&together) * if fans_out { 1.0 } else { at_once as f64 },
             speedup_of: if fans_out { Shared::OneDecision } else { Shared::ManyAtOnce },
             budget_hits: effort.budget_hits,
             searches_once,

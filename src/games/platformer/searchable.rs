@@ -98,10 +98,14 @@ impl Searchable for Platformer<'_> {
 
     /// The bound forgets the jumps that obstacles need, and often counts a goomba that is out of reach.
     fn aspiration_window(&self, steps: u32) -> Option<f64> {
+        let fixed_weights = &self.world.fixed_weights;
+        // Where an action earns points, the bound counts one in every frame, and is far from tight.
+        if fixed_weights.jumps.max(fixed_weights.fireballs) > 0 {
+            return None;
+        }
         if self.world.frames_to_goal(self.runner.x) <= steps {
             return Some(1.0);
         }
-        let fixed_weights = &self.world.fixed_weights;
         let jumps = fixed_weights.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
         let kill =
             if steps < LONG_LINE { fixed_weights.torched.max(fixed_weights.stomped).max(0) } else { 0 };

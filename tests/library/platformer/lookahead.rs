@@ -165,6 +165,17 @@ proptest! {
     }
 }
 
+/// Aspiration would only add passes there, and might spend a budget that the fixed order keeps within.
+#[test]
+fn where_actions_earn_points_the_search_costs_no_more_than_in_its_fixed_order() {
+    let mut weights = Weights::default();
+    weights.fireballs = 1.0;
+    let world = World::new(Generator::default().level(Seed::new(1)), Physics::default(), weights).unwrap();
+    let [fixed, usual] = [AMPLE - 1, AMPLE]
+        .map(|budget| Lookahead::new(Horizon::new(40, 4).unwrap(), budget).decide(&world.start()));
+    assert_eq!(usual, fixed);
+}
+
 /// Costs may fall, and then so should these. A rise means that some pruning has been lost.
 #[test]
 fn lookahead_makes_the_pinned_updates_over_a_whole_level() {
