@@ -14,7 +14,11 @@ pub fn bold(size: f32) -> FontId {
 
 pub fn install(context: &Context) {
     context.set_theme(egui::Theme::Dark);
-    context.options_mut(|options| options.zoom_with_keyboard = false);
+    context.options_mut(|options| {
+        options.zoom_with_keyboard = false;
+        // A slow frame between the press and the release must not lose the click.
+        options.input_options.max_click_duration = f64::INFINITY;
+    });
     context.all_styles_mut(|style| {
         style.text_styles.extend([
             (TextStyle::Body, plain(14.0)),

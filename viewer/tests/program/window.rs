@@ -107,6 +107,7 @@ fn a_sideways_slide_another_table_and_another_opponent() {
     );
     desktop.drag([x, y], [x + 70, y]);
     desktop.xdotool("mouseup 1 sleep 0.1");
+    desktop.until(|state| state["controls"]["weight"][0].as_f64().is_some_and(|now| now > x as f64 + 50.0));
     assert!(shoot(&mut desktop, 0, 0.1)["last_shot"]["x"].as_f64().unwrap() > 0.05);
     desktop.click(&["Game", "Opponent", "Casual"]);
     desktop.until(|state| state["opponent"] == "knock");
