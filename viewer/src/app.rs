@@ -84,6 +84,7 @@ impl App {
         // egui may lay a frame out twice, and time must pass only once.
         self.shell.elapsed = 0.0;
         let below_bar = ui.max_rect().center_top() + vec2(0.0, BAR_HEIGHT + 8.0);
+        self.shell.finish_reading();
         if self.shell.is_reading() {
             paint::tag(
                 ui.painter(),

@@ -12,7 +12,7 @@ use plyground::{Error, ErrorKind, Registry, Replay, Result, Results};
 use crate::app::App;
 use crate::backend::window;
 use crate::browser::Browser;
-use crate::games::live::{Choice, Live};
+use crate::games::live::{Live, LiveParams};
 use crate::games::shuffleboard::Play;
 use crate::games::{classic, platformer, rps};
 use crate::player::{Player, Selection};
@@ -76,12 +76,12 @@ enum Game {
     #[command(
         after_help = "Examples:\n  plyground-viewer platformer\n  plyground-viewer platformer generated --agent lookahead -d 12 -k 4"
     )]
-    Platformer(Choice),
+    Platformer(LiveParams),
     /// Play the classic platformer with its five buttons, or watch an agent
     #[command(
         after_help = "Examples:\n  plyground-viewer classic\n  plyground-viewer classic generated --agent astar --set mode=2"
     )]
-    Classic(Choice),
+    Classic(LiveParams),
     /// Play rock-paper-scissors against any kind of player, and see what it predicted
     #[command(after_help = "Example:\n  plyground-viewer rps --opponent outguess")]
     Rps {
@@ -140,15 +140,15 @@ impl Args {
                 shell.preferences.table.size = size;
                 screens.push(Play::open(opponent.as_deref(), &shell)?);
             }
-            (Some(Game::Platformer(choice)), _) => {
+            (Some(Game::Platformer(params)), _) => {
                 screens.push(Live::<platformer::Keys>::open(
-                    choice.clone(),
-                    choice.names_an_agent(),
+                    params.clone(),
+                    params.names_an_agent(),
                     &shell,
                 )?);
             }
-            (Some(Game::Classic(choice)), _) => {
-                screens.push(Live::<classic::Keys>::open(choice.clone(), choice.names_an_agent(), &shell)?);
+            (Some(Game::Classic(params)), _) => {
+                screens.push(Live::<classic::Keys>::open(params.clone(), params.names_an_agent(), &shell)?);
             }
             (None, Some(path)) => {
                 let (registry, mut selection) = (&shell.registry, None);

@@ -14,16 +14,12 @@ mod browser;
 mod fonts;
 mod games;
 mod landmarks;
-#[cfg(test)]
-mod outside;
 mod paint;
 mod picker;
 mod player;
 mod scenes;
 mod shell;
 mod start;
-#[cfg(test)]
-mod storm;
 #[cfg(test)]
 mod tests;
 mod theme;

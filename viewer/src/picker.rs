@@ -10,6 +10,7 @@ use crate::shell::{self, Screen, Shell};
 use crate::theme;
 
 const ROW: f32 = 28.0;
+const ROW_WIDTH: f32 = 520.0;
 
 pub fn is_results(path: &Path) -> bool {
     path.join("manifest.json").is_file()
@@ -31,18 +32,42 @@ pub fn listed(folder: impl AsRef<Path>, is_wanted: fn(&Path) -> bool) -> Vec<Pat
     paths
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Kind {
+    Folder,
+    Results,
+    Replay,
+}
+
+impl Kind {
+    fn of(path: &Path) -> Self {
+        match path.is_dir() {
+            true if is_results(path) => Self::Results,
+            true => Self::Folder,
+            false => Self::Replay,
+        }
+    }
+
+    fn label(self) -> &'static str {
+        match self {
+            Self::Folder => "folder  ›",
+            Self::Results => "results of a sweep",
+            Self::Replay => "replay",
+        }
+    }
+}
+
 pub struct Picker {
     folder: PathBuf,
-    /// Each with whether it is a plain folder, which a click enters.
-    entries: Vec<(PathBuf, bool)>,
+    entries: Vec<(PathBuf, Kind)>,
 }
 
 impl Picker {
     pub fn in_folder(folder: PathBuf) -> Self {
         let is_wanted = |path: &Path| !name_of(path).starts_with('.') && (path.is_dir() || is_replay(path));
         let entry = |path: PathBuf| {
-            let is_plain = path.is_dir() && !is_results(&path);
-            (path, is_plain)
+            let kind = Kind::of(&path);
+            (path, kind)
         };
         Self { entries: listed(&folder, is_wanted).into_iter().map(entry).collect(), folder }
     }
@@ -55,7 +80,7 @@ impl Screen for Picker {
             if let Some(parent) = self.folder.parent()
                 && ui.button("↑ Up").landmark("Up").clicked()
             {
-                clicked = Some((parent.to_owned(), true));
+                clicked = Some((parent.to_owned(), Kind::Folder));
             }
             ui.add(
                 egui::Label::new(RichText::new(self.folder.to_string_lossy()).color(theme::MUTED)).truncate(),
@@ -70,23 +95,24 @@ impl Screen for Picker {
                 ROW,
                 self.entries.len(),
                 |ui, visible| {
-                    for (path, is_plain) in &self.entries[visible] {
-                        let (name, colour) =
-                            (name_of(path), if *is_plain { theme::INK } else { theme::GOLD });
-                        let text = RichText::new(format!("{name}{}", if *is_plain { "/" } else { "" }))
-                            .color(colour);
-                        let button =
-                            Button::new(text).frame_when_inactive(false).min_size(egui::vec2(0.0, ROW));
+                    for (path, kind) in &self.entries[visible] {
+                        let name = name_of(path);
+                        let colour = if *kind == Kind::Folder { theme::INK } else { theme::GOLD };
+                        let button = Button::new(RichText::new(&name).color(colour))
+                            .right_text(RichText::new(kind.label()).color(theme::MUTED))
+                            .frame_when_inactive(false)
+                            .truncate()
+                            .min_size(egui::vec2(ROW_WIDTH, ROW));
                         if ui.add(button).landmark(&name).clicked() {
-                            clicked = Some((path.clone(), *is_plain));
+                            clicked = Some((path.clone(), *kind));
                         }
                     }
                 },
             );
         });
         match clicked {
-            Some((folder, true)) => *self = Self::in_folder(folder),
-            Some((path, false)) => shell.open_path(path),
+            Some((folder, Kind::Folder)) => *self = Self::in_folder(folder),
+            Some((path, _)) => shell.open_path(path),
             None => {}
         }
     }

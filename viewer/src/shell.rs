@@ -88,8 +88,12 @@ impl Shell {
         }));
     }
 
-    /// Shows what has been read, if it has. Returns whether anything is still being read.
-    pub fn is_reading(&mut self) -> bool {
+    pub fn is_reading(&self) -> bool {
+        self.opening.is_some()
+    }
+
+    /// Opens the screen of a file or folder whose reading has ended.
+    pub fn finish_reading(&mut self) {
         if let Some(opened) = self.opening.as_ref().and_then(Job::poll) {
             self.opening = None;
             self.open(opened.and_then(|opened| match opened {
@@ -97,7 +101,6 @@ impl Shell {
                 Opened::Replay(replay) => Ok(Box::new(Player::new(*replay, &self.registry)?)),
             }));
         }
-        self.opening.is_some()
     }
 
     pub fn open_button(&mut self, ui: &mut Ui) {
@@ -108,13 +111,16 @@ impl Shell {
         }
     }
 
-    /// Saves under a name that is not taken.
-    pub fn save(&mut self, replay: Result<Replay>) {
-        self.try_to_save(replay);
+    pub fn save_button(&mut self, ui: &mut Ui, replay: impl FnOnce() -> Result<Replay>) {
+        if ui.button("Save replay").landmark("Save replay").clicked()
+            || pressed(ui, Modifiers::COMMAND, Key::S)
+        {
+            self.save(replay());
+        }
     }
 
-    /// Returns whether that worked.
-    pub fn try_to_save(&mut self, replay: Result<Replay>) -> bool {
+    /// Saves under a name that is not taken, and returns whether that worked.
+    pub fn save(&mut self, replay: Result<Replay>) -> bool {
         let saved = replay.and_then(|replay| {
             let path = free_name(REPLAYS, replay.game(), "json");
             replay.save(&path).map(|()| path)
@@ -186,6 +192,14 @@ pub fn row<R>(ui: &mut Ui, area: Rect, content: impl FnOnce(&mut Ui) -> R) -> R 
             UiBuilder::new().max_rect(area).layout(egui::Layout::left_to_right(egui::Align::Center)),
         ),
     )
+}
+
+/// A strip of widgets across the foot of `area`. Returns the space above it.
+pub fn footer(ui: &mut Ui, area: Rect, height: f32, content: impl FnOnce(&mut Ui)) -> Rect {
+    let (rest, strip) = area.split_top_bottom_at_y(area.bottom() - height);
+    ui.painter().rect_filled(strip, 0.0, theme::PANEL);
+    row(ui, strip.shrink2(vec2(12.0, 8.0)), content);
+    rest
 }
 
 /// Widgets from the top down in `area`. `name` tells its scroll position from others'.

@@ -12,7 +12,7 @@ use plyground::{Game, Replay, Result, Seed};
 
 use crate::player::{Continuation, Player};
 use crate::shell::{Screen, Shell};
-use live::{Choice, Live};
+use live::{Live, LiveParams};
 use shuffleboard::{Play, Session};
 
 type Opener = fn(&Shell) -> Result<Box<dyn Screen>>;
@@ -40,8 +40,8 @@ pub const CARDS: [Card; 4] = [
         blurb: "Jump, shoot, and watch a search.",
         picture: platformer::poster,
         buttons: &[
-            ("Play", |shell| Live::<platformer::Keys>::open(Choice::gentle(), false, shell)),
-            ("Watch an agent", |shell| Live::<platformer::Keys>::open(Choice::showcase(), true, shell)),
+            ("Play", |shell| Live::<platformer::Keys>::open(LiveParams::gentle(), false, shell)),
+            ("Watch an agent", |shell| Live::<platformer::Keys>::open(LiveParams::showcase(), true, shell)),
         ],
     },
     Card {
@@ -49,8 +49,8 @@ pub const CARDS: [Card; 4] = [
         blurb: "Five buttons, and every enemy.",
         picture: classic::poster,
         buttons: &[
-            ("Play", |shell| Live::<classic::Keys>::open(Choice::showcase(), false, shell)),
-            ("Watch an agent", |shell| Live::<classic::Keys>::open(Choice::showcase(), true, shell)),
+            ("Play", |shell| Live::<classic::Keys>::open(LiveParams::showcase(), false, shell)),
+            ("Watch an agent", |shell| Live::<classic::Keys>::open(LiveParams::showcase(), true, shell)),
         ],
     },
     Card {

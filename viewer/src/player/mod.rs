@@ -14,7 +14,7 @@ use crate::shell::{self, Screen, Shell, pressed};
 use crate::worker::Job;
 use crate::{games, paint, theme};
 use export::Export;
-use futures::Finder;
+use futures::FuturesFinder;
 pub use trials::{Replaying, Selection};
 
 const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
@@ -30,7 +30,7 @@ pub type Continuation = Box<dyn Fn(usize, &Shell) -> Result<Box<dyn Screen>>>;
 struct Pane {
     replay: Replay,
     film: Box<dyn Film>,
-    finder: Option<Finder>,
+    finder: Option<FuturesFinder>,
 }
 
 impl Pane {
@@ -70,7 +70,7 @@ impl Player {
     fn of(replays: Vec<Replay>, selection: Option<Selection>, registry: &Registry) -> Result<Self> {
         let pane = |replay: Replay| {
             let film = replay.film(registry)?;
-            Ok(Pane { finder: film.searcher().map(Finder::start), film, replay })
+            Ok(Pane { finder: film.searcher().map(FuturesFinder::start), film, replay })
         };
         let panes = replays.into_iter().map(pane).collect::<Result<Vec<_>>>()?;
         let alone = panes.first().filter(|_| panes.len() == 1);
@@ -269,9 +269,7 @@ impl Screen for Player {
         self.take_next_trial(ui, shell);
         let area =
             shell.bar_with_controls_at_right(ui, &self.title.clone(), |ui, shell| self.extras(ui, shell));
-        let (stage, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
-        ui.painter().rect_filled(strip, 0.0, theme::PANEL);
-        shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| self.transport(ui));
+        let stage = shell::footer(ui, area, 48.0, |ui| self.transport(ui));
         self.stage(ui, stage, shell);
         if self.is_playing {
             ui.ctx().request_repaint();
@@ -285,6 +283,7 @@ impl Screen for Player {
             "step": self.position.ceil() as u64,
             "steps": self.longest().steps(),
             "runs": self.panes.len(),
+            "scroll": self.scroll,
             "playing": self.is_playing,
             "speed": SPEEDS[self.speed],
         })

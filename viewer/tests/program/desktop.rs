@@ -60,14 +60,13 @@ impl Desktop {
     }
 
     pub fn xdotool(&self, commands: &str) {
-        assert!(
-            Command::new("xdotool")
-                .args(commands.split(' '))
-                .env("DISPLAY", &self.name)
-                .status()
-                .expect("xdotool is installed")
-                .success()
-        );
+        self.run("xdotool", commands);
+    }
+
+    /// Runs another program on this display.
+    pub fn run(&self, program: &str, arguments: &str) {
+        let status = Command::new(program).args(arguments.split(' ')).env("DISPLAY", &self.name).status();
+        assert!(status.unwrap_or_else(|cause| panic!("{program}: {cause}")).success());
     }
 
     /// Waits for the next state of which `holds`, unless the present one is that.

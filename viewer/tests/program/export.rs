@@ -111,3 +111,22 @@ fn the_manuals_commands_parse_and_its_exports_work() {
         assert!(code == Some(0) || message.contains("cannot open a window"), "{call}: {message}");
     }
 }
+
+#[test]
+fn a_platformers_animation_takes_under_400_kb_a_second() {
+    let bytes = export(&[&fixture("platformer.json"), "--at", "20", "--until", "50"], "out.gif");
+    assert!(bytes.len() < 400_000, "{}", bytes.len());
+}
+
+#[test]
+#[ignore = "needs a font with Chinese"]
+fn names_in_chinese_are_drawn_with_a_font_of_the_system() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, replay) = (folder.path().join("run.json"), fs::read_to_string(fixture("rps.json")).unwrap());
+    // Without a font, both names would be two boxes.
+    let [one, other] = ["张伟", "李娜"].map(|name| {
+        fs::write(&path, replay.replace("\"ada\"", &format!("\"{name}\""))).unwrap();
+        export(&[path.to_str().unwrap(), "--at", "1"], "out.png")
+    });
+    assert!(one != other);
+}

@@ -226,3 +226,13 @@ fn the_export_button_saves_the_moment_on_screen() {
     let read = |name| std::fs::read(desktop.folder.path().join(name)).unwrap();
     assert!(read("exports/shuffleboard-1.png") == read("same.png"));
 }
+
+#[test]
+#[ignore = "needs Xvfb"]
+fn letter_shortcuts_work_on_a_russian_keyboard() {
+    let mut desktop = Desktop::open(&["rps"]);
+    desktop.run("setxkbmap", "ru");
+    // The key that has R on a Latin keyboard.
+    desktop.xdotool("sleep 0.5 key Cyrillic_ka");
+    desktop.until(|state| state["throws"] == 1);
+}

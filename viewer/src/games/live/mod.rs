@@ -1,7 +1,7 @@
 //! The screen on which a person plays a platformer, or watches an agent play it.
 
-mod choice;
 mod controls;
+mod params;
 mod thinker;
 mod values;
 
@@ -16,9 +16,9 @@ use serde_json::{Value, json};
 use crate::landmarks::Landmark;
 use crate::shell::{self, Screen, Shell, pressed};
 use crate::theme;
-pub use choice::Choice;
 pub use controls::Controls;
-use thinker::{Thinker, Thought};
+pub use params::LiveParams;
+use thinker::{Decision, Thinker};
 use values::Values;
 
 const FRAMES_A_SECOND: f64 = 30.0;
@@ -32,7 +32,7 @@ const NOTICEABLE: f64 = 0.3;
 
 pub struct Live<Keys> {
     /// With its agent, `d` and `k` filled in.
-    params: Choice,
+    params: LiveParams,
     title: String,
     is_watching: bool,
     trial: Trial,
@@ -42,7 +42,7 @@ pub struct Live<Keys> {
     seen: Value,
     thinker: Thinker,
     /// The agent's decision in the present state, and the seconds that it has taken so far.
-    thought: Option<Thought>,
+    decision: Option<Decision>,
     thinking_for: f64,
     values: Values,
     /// Who has played so far, if an agent has, and what that cost.
@@ -56,12 +56,12 @@ pub struct Live<Keys> {
 }
 
 impl<Keys: Controls> Live<Keys> {
-    pub fn open(params: Choice, is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
+    pub fn open(params: LiveParams, is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
         Ok(Box::new(Self::of_trial(params, is_watching, shell, 0)?))
     }
 
     /// A person's run starts at their first key.
-    fn of_trial(mut params: Choice, is_watching: bool, shell: &Shell, number: u32) -> Result<Self> {
+    fn of_trial(mut params: LiveParams, is_watching: bool, shell: &Shell, number: u32) -> Result<Self> {
         let (game, mut trial) =
             (shell.registry.environment(Keys::GAME)?, Trial::new(shell.seed, number).recorded());
         let setup = params.setup(game.as_ref())?;
@@ -78,7 +78,7 @@ impl<Keys: Controls> Live<Keys> {
             episode,
             thinker: Thinker::start(setup, &trial),
             trial,
-            thought: None,
+            decision: None,
             thinking_for: 0.0,
             values: Values::default(),
             played_by: None,
@@ -98,7 +98,7 @@ impl<Keys: Controls> Live<Keys> {
     }
 
     fn is_thinking(&self) -> bool {
-        self.is_watching && self.thought.is_none() && self.episode.ending().is_none()
+        self.is_watching && self.decision.is_none() && self.episode.ending().is_none()
     }
 
     fn think(&mut self, shell: &mut Shell) {
@@ -106,25 +106,25 @@ impl<Keys: Controls> Live<Keys> {
         else {
             return;
         };
-        self.thought = shell.report(answer);
-        if self.thought.is_none() {
+        self.decision = shell.report(answer);
+        if self.decision.is_none() {
             // The agent has failed, so the run goes to the person.
             (self.is_watching, self.is_paused) = (false, true);
         }
     }
 
-    fn forget_thought(&mut self) {
-        (self.thought, self.thinking_for) = (None, 0.0);
+    fn forget_decision(&mut self) {
+        (self.decision, self.thinking_for) = (None, 0.0);
         self.values.forget();
     }
 
     /// Returns whether a frame was played.
     fn step(&mut self, shell: &mut Shell) -> bool {
-        let action = match self.thought.take() {
+        let action = match self.decision.take() {
             _ if self.episode.ending().is_some() => return false,
             None if self.is_watching => return false,
             None => self.keys.action(&self.seen),
-            Some(Thought { action, effort, .. }) => {
+            Some(Decision { action, effort, .. }) => {
                 let pilot = &self.thinker.pilot;
                 let is_alone = self.played_by.as_ref().is_none_or(|(earlier, _)| earlier == pilot);
                 self.played_by =
@@ -134,16 +134,16 @@ impl<Keys: Controls> Live<Keys> {
         };
         self.is_paused |= shell.report(self.episode.step(&[action])).is_none();
         self.seen = self.episode.observe(0);
-        self.forget_thought();
+        self.forget_decision();
         self.think(shell);
         true
     }
 
     fn advance(&mut self, seconds: f64, shell: &mut Shell) {
-        let warmth =
+        let speed =
             if self.is_watching { 1.0 } else { FIRST_SPEED + self.episode.steps() as f64 / WARM_UP_FRAMES };
         self.share +=
-            seconds.min(0.25) * FRAMES_A_SECOND * warmth.min(1.0) * if self.is_slow { 0.5 } else { 1.0 };
+            seconds.min(0.25) * FRAMES_A_SECOND * speed.min(1.0) * if self.is_slow { 0.5 } else { 1.0 };
         while self.share > 1.0 && !self.is_paused && self.step(shell) {
             self.share -= 1.0;
         }
@@ -206,11 +206,7 @@ impl<Keys: Controls> Live<Keys> {
             }
             self.restart(self.trial.number().wrapping_add(1), shell);
         }
-        if ui.button("Save replay").landmark("Save replay").clicked()
-            || pressed(ui, Modifiers::COMMAND, Key::S)
-        {
-            shell.save(self.replay());
-        }
+        shell.save_button(ui, || self.replay());
     }
 
     fn agent_controls(&mut self, ui: &mut Ui, shell: &mut Shell) {
@@ -242,7 +238,7 @@ impl<Keys: Controls> Live<Keys> {
             (params != self.params).then(|| shell.report(params.setup(self.game.as_ref()))).flatten()
         {
             self.thinker = Thinker::start(setup, &self.trial);
-            self.forget_thought();
+            self.forget_decision();
             self.params = params;
         }
     }
@@ -279,9 +275,7 @@ impl<Keys: Controls> Screen for Live<Keys> {
         }
         self.advance(if was_running { shell.elapsed } else { 0.0 }, shell);
         let area = shell.bar(ui, &self.title.clone(), |ui, shell| self.bar(ui, shell));
-        let (scene, strip) = area.split_top_bottom_at_y(area.bottom() - 48.0);
-        ui.painter().rect_filled(strip, 0.0, theme::PANEL);
-        shell::row(ui, strip.shrink2(vec2(12.0, 8.0)), |ui| {
+        let scene = shell::footer(ui, area, 48.0, |ui| {
             if self.is_watching {
                 return self.agent_controls(ui, shell);
             }
@@ -297,7 +291,7 @@ impl<Keys: Controls> Screen for Live<Keys> {
             }
         });
         let ((headline, advice), mut canvas) = (self.prompt(), Canvas::new(scene.size().max(vec2(1.0, 1.0))));
-        let futures = self.thought.as_ref().filter(|_| self.shows_futures).map(|thought| &thought.futures);
+        let futures = self.decision.as_ref().filter(|_| self.shows_futures).map(|decision| &decision.futures);
         self.episode.draw(self.share as f32, &[], futures, &mut canvas);
         if let Some(headline) = headline {
             canvas.banner(headline);
@@ -308,10 +302,11 @@ impl<Keys: Controls> Screen for Live<Keys> {
             canvas.tag((below, Align2::CENTER_TOP), line, Font::plain(14.0), theme::INK);
         }
         shell.scenes.paint(ui.painter(), scene, &canvas);
-        let explained = self.thought.as_ref().filter(|_| self.is_paused);
-        if let Some(thought) = explained {
+        let explained = self.decision.as_ref().filter(|_| self.is_paused);
+        if let Some(decision) = explained {
             self.values.find(&self.thinker.setup, self.episode.as_ref());
-            self.values.draw(ui.painter(), scene, &thought.action, Keys::name_of);
+            let depth = self.params.d.unwrap_or(1);
+            self.values.draw(ui.painter(), scene, depth, &decision.action, Keys::name_of);
         }
         let is_running = !self.is_paused && (self.episode.ending().is_none() || self.share < 1.0);
         if is_running || self.is_thinking() || (explained.is_some() && self.values.rows.is_none()) {
@@ -328,8 +323,11 @@ impl<Keys: Controls> Screen for Live<Keys> {
         state["frame"] = self.seen["frame"].clone();
         state["d"] = json!(self.params.d);
         state["k"] = json!(self.params.k);
-        state["futures"] = json!(self.thought.as_ref().map_or(0, |thought| thought.futures.weighed.len()));
+        state["futures"] = json!(self.decision.as_ref().map_or(0, |decision| decision.futures.weighed.len()));
         state["thinking"] = json!(self.is_thinking());
+        state["advice"] = json!(self.prompt().1);
+        state["budget_ran_out"] =
+            json!(self.decision.as_ref().is_some_and(|decision| decision.futures.is_cut_short));
         state["values"] = json!(self.values.rows);
         state["played_by"] = json!(self.played_by.as_ref().map(|(pilot, _)| pilot.name()));
         state

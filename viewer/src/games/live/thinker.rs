@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, Receiver, Sender};
 use std::time::Duration;
 
 use plyground::episode::{AnyEpisode, AnySetup, Pilot};
@@ -10,10 +9,12 @@ use plyground::scene::Futures;
 use plyground::{Effort, Result, Trial};
 use serde_json::Value;
 
-/// How long the window waits for a decision before it draws without it.
-const PATIENCE: Duration = Duration::from_millis(8);
+use crate::worker::Worker;
 
-pub struct Thought {
+/// How long the window waits for a decision before it draws without it.
+const TIMEOUT: Duration = Duration::from_millis(8);
+
+pub struct Decision {
     pub action: Value,
     pub futures: Futures,
     /// Of all the agent's decisions so far.
@@ -24,41 +25,24 @@ pub struct Thought {
 pub struct Thinker {
     pub setup: Arc<dyn AnySetup>,
     pub pilot: Pilot,
-    questions: Sender<Box<dyn AnyEpisode>>,
-    answers: Receiver<Result<Thought>>,
-    is_busy: bool,
+    worker: Worker<Box<dyn AnyEpisode>, Result<Decision>>,
     cancelled: Arc<AtomicBool>,
 }
 
 impl Thinker {
     pub fn start(setup: Arc<dyn AnySetup>, trial: &Trial) -> Self {
-        let ((questions, incoming), (outgoing, answers)) =
-            (mpsc::channel::<Box<dyn AnyEpisode>>(), mpsc::channel());
         let (mut agent, mut futures) = (setup.agents(trial).remove(0), Futures::default());
         let cancelled = Arc::clone(&futures.cancelled);
-        std::thread::spawn(move || {
-            incoming.into_iter().try_for_each(|episode| {
-                let action = agent.act(episode.as_ref(), Some(&mut futures));
-                outgoing
-                    .send(action.map(|action| Thought {
-                        action,
-                        futures: futures.clone(),
-                        effort: agent.effort(),
-                    }))
-                    .ok()
-            })
+        let worker = Worker::start(move |episode: Box<dyn AnyEpisode>| {
+            let action = agent.act(episode.as_ref(), Some(&mut futures))?;
+            Ok(Decision { action, futures: futures.clone(), effort: agent.effort() })
         });
-        Self { pilot: setup.pilots(trial).remove(0), setup, questions, answers, is_busy: false, cancelled }
+        Self { pilot: setup.pilots(trial).remove(0), setup, worker, cancelled }
     }
 
     /// The decision in `episode`, once it is ready. Until then, ask about the same state again.
-    pub fn about(&mut self, episode: &dyn AnyEpisode) -> Option<Result<Thought>> {
-        if !self.is_busy {
-            self.is_busy = self.questions.send(episode.imagine()).is_ok();
-        }
-        let answer = self.answers.recv_timeout(PATIENCE).ok()?;
-        self.is_busy = false;
-        Some(answer)
+    pub fn about(&mut self, episode: &dyn AnyEpisode) -> Option<Result<Decision>> {
+        self.worker.ask(|| episode.imagine(), TIMEOUT)
     }
 }
 

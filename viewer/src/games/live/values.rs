@@ -41,8 +41,19 @@ impl Values {
     }
 
     /// At the upper left of `scene`, below the game's counters.
-    pub fn draw(&self, painter: &Painter, scene: Rect, chosen: &Value, name_of: fn(&Value) -> String) {
-        let Some(rows) = self.rows.as_ref().filter(|rows| !rows.is_empty()) else { return };
+    pub fn draw(
+        &self,
+        painter: &Painter,
+        scene: Rect,
+        depth: u32,
+        chosen: &Value,
+        name_of: fn(&Value) -> String,
+    ) {
+        let (heading, rows) = match &self.rows {
+            None => ("Working out each action's value…".to_owned(), &[][..]),
+            Some(rows) if rows.is_empty() => return,
+            Some(rows) => (format!("Each action's best outcome within {depth} frames"), &rows[..]),
+        };
         let panel = Rect::from_min_size(
             scene.min + vec2(12.0, 84.0),
             vec2(WIDTH, ROW * (rows.len() + 1) as f32 + 14.0),
@@ -50,7 +61,6 @@ impl Values {
         painter.rect_filled(panel, 10.0, theme::BACKDROP.gamma_multiply(0.88));
         let line =
             |number: usize| panel.shrink2(vec2(12.0, 7.0)).translate(vec2(0.0, ROW * (number as f32 + 0.5)));
-        let heading = "The best line after each action";
         painter.text(line(0).left_top(), Align2::LEFT_CENTER, heading, theme::plain(12.0), theme::MUTED);
         for ((action, value), number) in rows.iter().zip(1..) {
             let (mark, font, colour) = if action == chosen {

@@ -50,7 +50,7 @@ impl Keys {
 impl Controls for Keys {
     const GAME: &'static str = "platformer";
     const GOAL: &'static str =
-        "You run by yourself. Jump over pits, tubes and goombas, or shoot the goombas, and reach the flag.";
+        "Running is automatic. Jump over pits, tubes and goombas, or shoot the goombas, and reach the flag.";
     const HINTS: &'static [(&'static str, &'static str)] =
         &[("Space or ↑", "jump; let go early for a low one"), ("X or →", "throw a fireball")];
     const DEEPEST: u32 = 120;

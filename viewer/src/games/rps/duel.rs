@@ -100,11 +100,7 @@ impl Duel {
                 *self = fresh;
             }
         }
-        if ui.button("Save replay").landmark("Save replay").clicked()
-            || pressed(ui, Modifiers::COMMAND, Key::S)
-        {
-            shell.save(self.episode.replay(&self.pilots(), &[]));
-        }
+        shell.save_button(ui, || self.episode.replay(&self.pilots(), &[]));
     }
 }
 
@@ -112,9 +108,7 @@ impl Screen for Duel {
     fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
         self.share = (self.share + shell.elapsed.min(0.05) / SECONDS_A_THROW).min(1.0);
         let area = shell.bar(ui, "Rock-paper-scissors", |ui, shell| self.bar(ui, shell));
-        let (scene, strip) = area.split_top_bottom_at_y(area.bottom() - 60.0);
-        ui.painter().rect_filled(strip, 0.0, theme::PANEL);
-        shell::row(ui, strip.shrink2(vec2(14.0, 10.0)), |ui| {
+        let scene = shell::footer(ui, area, 60.0, |ui| {
             let buttons = [("Rock", Key::R), ("Paper", Key::P), ("Scissors", Key::S)];
             for (gesture, (name, key)) in Gesture::ALL.into_iter().zip(buttons) {
                 let button = egui::Button::new(format!("{name} ({})", key.name())).fill(theme::BLUE);

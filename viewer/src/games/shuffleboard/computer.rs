@@ -35,7 +35,7 @@ pub struct Computer {
     setup: Setup,
 }
 
-pub struct Thought {
+pub struct ComputerShot {
     pub intended: Shot,
     /// As it comes out, with its error.
     pub executed: Shot,
@@ -43,9 +43,9 @@ pub struct Thought {
     pub weighed: Vec<(Shot, f64)>,
 }
 
-struct Notebook(Vec<(Shot, f64)>);
+struct WeighedShots(Vec<(Shot, f64)>);
 
-impl Observer<Shuffleboard> for Notebook {
+impl Observer<Shuffleboard> for WeighedShots {
     fn weighed(&mut self, shot: Shot, value: f64) {
         self.0.push((shot, value));
     }
@@ -58,13 +58,13 @@ impl Computer {
         Ok(Self { player, setup: players.prepare(params, &mut Inputs::default())? })
     }
 
-    pub fn think(&self, game: &Shuffleboard, seed: Seed) -> Job<Thought> {
+    pub fn think(&self, game: &Shuffleboard, seed: Seed) -> Job<ComputerShot> {
         let (setup, game) = (self.setup.clone(), game.clone());
         Job::start(move || {
-            let mut notebook = Notebook(Vec::new());
-            let intended = setup.agent(Team::B, seed.named("player")).act_observed(&game, &mut notebook);
+            let mut weighed = WeighedShots(Vec::new());
+            let intended = setup.agent(Team::B, seed.named("player")).act_observed(&game, &mut weighed);
             let executed = setup.noise().apply(intended, &mut seed.named("noise").rng());
-            Thought { intended, executed, weighed: notebook.0 }
+            ComputerShot { intended, executed, weighed: weighed.0 }
         })
     }
 }

@@ -72,7 +72,9 @@ impl Play {
             Choice::Colour(..) => {}
             Choice::ShowWeighed => self.preferences.shows_weighed ^= true,
             Choice::Rules => self.dialog = Some(Dialog::Rules),
-            Choice::Save => shell.save(self.session.replay()),
+            Choice::Save => {
+                shell.save(self.session.replay());
+            }
             Choice::Leave | Choice::Exit if is_under_way => {
                 self.dialog = Some(Dialog::Leaving { exits: choice == Choice::Exit })
             }
@@ -95,7 +97,7 @@ impl Play {
         if let Some(Dialog::Leaving { exits }) = self.dialog.take() {
             // A game that could not be saved stays.
             if answer == Answer::Leave
-                || (answer == Answer::SaveAndLeave && shell.try_to_save(self.session.replay()))
+                || (answer == Answer::SaveAndLeave && shell.save(self.session.replay()))
             {
                 self.leave(exits, shell);
             }
@@ -122,11 +124,10 @@ impl Play {
                 _ => {}
             }
         }
-        for (_, side) in [(Key::ArrowLeft, -1.0), (Key::ArrowRight, 1.0)]
-            .into_iter()
-            .filter(|&(key, _)| pressed(ui, Modifiers::NONE, key))
-        {
-            self.grip.nudge(side, &table);
+        for (key, side) in [(Key::ArrowLeft, -1.0), (Key::ArrowRight, 1.0)] {
+            if pressed(ui, Modifiers::NONE, key) {
+                self.grip.nudge(side, &table);
+            }
         }
     }
 
@@ -289,25 +290,25 @@ impl Screen for Play {
             })
         });
         json!({
-                   "screen": "shuffleboard",
-                   "table": {"table": round.table().size, "friction": round.table().friction},
-                   "weights": Value::from_iter(weights),
-                   "score": round.score(),
-                   "totals": Team::BOTH.map(|team| game.total(team)),
-                   "turn": round.turn(),
-                   "hammer": round.hammer(),
-                   "winner": game.winner(),
-                   "shots": self.session.turns().len(),
-                   "last_shot": self.session.turns().last().map(|turn| turn.shot),
-                   "moving": self.session.motion().is_some(),
-                   "ready": self.session.is_ready(),
-                   "aiming": self.grip.aim(round.table()).is_some(),
-                   "hint": self.session.hint().map(|(shot, _)| shot),
-                   "weighed": if self.preferences.shows_weighed { self.session.weighed().len() } else { 0 },
-        "scorecard": self.session.scores(),
-                   "opponent": self.session.opponent(),
-                   "colours": self.preferences.colours.map(|colour| COLOURS[colour].0),
-               })
+            "screen": "shuffleboard",
+            "table": {"table": round.table().size, "friction": round.table().friction},
+            "weights": Value::from_iter(weights),
+            "score": round.score(),
+            "totals": Team::BOTH.map(|team| game.total(team)),
+            "turn": round.turn(),
+            "hammer": round.hammer(),
+            "winner": game.winner(),
+            "shots": self.session.turns().len(),
+            "last_shot": self.session.turns().last().map(|turn| turn.shot),
+            "moving": self.session.motion().is_some(),
+            "ready": self.session.is_ready(),
+            "aiming": self.grip.aim(round.table()).is_some(),
+            "hint": self.session.hint().map(|(shot, _)| shot),
+            "weighed": if self.preferences.shows_weighed { self.session.weighed().len() } else { 0 },
+            "scorecard": self.session.scores(),
+            "opponent": self.session.opponent(),
+            "colours": self.preferences.colours.map(|colour| COLOURS[colour].0),
+        })
     }
 }
 

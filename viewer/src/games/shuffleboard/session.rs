@@ -9,7 +9,7 @@ use plyground::games::shuffleboard::{
 };
 use plyground::{Game, Model, Replay, Result, Seed};
 
-use super::computer::{ADVISER, Computer, Thought};
+use super::computer::{ADVISER, Computer, ComputerShot};
 use crate::worker::Job;
 
 /// The computer plays this team.
@@ -87,8 +87,8 @@ pub struct Session {
     opponent: Option<Computer>,
     shakiness: f64,
     /// The computer's search, and how long it has had.
-    thinking: Option<(Job<Thought>, f64)>,
-    hinting: Option<Job<Thought>>,
+    thinking: Option<(Job<ComputerShot>, f64)>,
+    hinting: Option<Job<ComputerShot>>,
     hint: Option<(Shot, Flight)>,
     /// The shots that the computer weighed for its last one or for a hint, the best first, with their values.
     weighed: Vec<(Flight, f64)>,
@@ -259,7 +259,7 @@ impl Session {
     pub fn advance(&mut self, seconds: f64) {
         let goes_on = self.motion().is_some_and(|(flight, time)| time + seconds < flight.duration());
         self.showing = self.showing.filter(|_| goes_on).map(|(team, time)| (team, time + seconds));
-        if let Some(Thought { intended, weighed, .. }) = self.hinting.as_ref().and_then(Job::poll) {
+        if let Some(ComputerShot { intended, weighed, .. }) = self.hinting.as_ref().and_then(Job::poll) {
             (self.hinting, self.hint) = (None, Some((intended, self.game().round().flight(intended))));
             self.weighed = self.flights(weighed);
         }
@@ -273,7 +273,8 @@ impl Session {
             return;
         };
         *waited += seconds;
-        if let Some(Thought { executed, weighed, .. }) = (*waited >= PAUSE).then(|| job.poll()).flatten() {
+        if let Some(ComputerShot { executed, weighed, .. }) = (*waited >= PAUSE).then(|| job.poll()).flatten()
+        {
             let weighed = self.flights(weighed);
             self.play(executed, self.computer());
             self.weighed = weighed;

@@ -217,7 +217,7 @@ fn in_the_smallest_window_every_zone_takes_several_pixels_of_drag_on_every_table
 }
 
 #[test]
-fn a_storm_of_commands_never_breaks_a_rule() {
+fn random_commands_never_break_a_rule() {
     let (mut rng, mut session, mut finished) = (Seed::new(1).rng(), session(None), 0);
     let rare = [
         Command::NewGame,
@@ -253,7 +253,7 @@ fn a_storm_of_commands_never_breaks_a_rule() {
         assert_eq!(shown, replayed);
         finished += u32::from(Team::BOTH.iter().any(|&team| shown.total(team) >= 15));
     }
-    assert!(finished > 0, "the storm never finished a game");
+    assert!(finished > 0, "the commands never finished a game");
 }
 
 #[test]

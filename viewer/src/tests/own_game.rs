@@ -9,7 +9,7 @@ use serde_json::Value;
 use crate::App;
 
 #[expect(dead_code, reason = "its `main` is not called here")]
-#[path = "../../examples/four_in_a_row.rs"]
+#[path = "../../../examples/four_in_a_row.rs"]
 mod four_in_a_row;
 
 /// The state after a frame, and how many vertices that had.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{Event, Key, Modifiers, PointerButton, pos2, vec2};
+use egui::{Event, Key, Modifiers, MouseWheelUnit, PointerButton, pos2, vec2};
 use plyground::Sweep;
 use serde_json::{Value, json};
 
@@ -255,4 +255,45 @@ fn the_open_button_reaches_a_replay_in_another_folder() {
     let mut user = User::of(&[]);
     user.click(&["Open", "Up", "tests", "fixtures", "v1", "rps.json"]);
     user.until(|state| state["screen"] == "replay");
+}
+
+#[test]
+fn a_slow_search_says_so_and_a_slider_replaces_it() {
+    let mut user = User::of(&["platformer", "--agent", "mcts", "--set", "budget=1000000000"]);
+    let thinking =
+        user.until(|state| state["advice"][0].as_str().is_some_and(|line| line.starts_with("Thinking")));
+    assert_eq!(thinking["frame"], 0);
+    assert_eq!(user.click(&["look ahead d"])["advice"], json!([]));
+    user.click(&["Agent", "random"]);
+    user.until(|state| state["frame"] != 0);
+}
+
+#[test]
+fn a_search_that_runs_out_of_budget_says_so() {
+    for (budget, runs_out) in [("budget=40", true), ("budget=4000000", false)] {
+        let mut user = User::of(&["platformer", "--agent", "lookahead", "--set", budget]);
+        user.click(&["Pause"]);
+        assert_eq!(user.until(|state| state["thinking"] == false)["budget_ran_out"], runs_out);
+    }
+}
+
+#[test]
+fn a_wheel_and_a_touchpad_scroll_equally_far() {
+    let folder = tempfile::tempdir().unwrap();
+    let results = swept(&folder, "game = 'rps'\ntrials = 1\nparams.mix = { random = 40 }");
+    let scrolled = |unit, each: f32, times| {
+        let mut user = User::of(&[&results, "--cell", "0", "--trial", "0", "--at", "1"]);
+        for _ in 0..times {
+            let (phase, modifiers) = (egui::TouchPhase::Move, Modifiers::NONE);
+            let source = egui::MouseWheelSource::Unknown;
+            user.send(vec![Event::MouseWheel { unit, delta: vec2(0.0, -each), phase, source, modifiers }]);
+        }
+        for _ in 0..20 {
+            user.send(Vec::new());
+        }
+        user.app.state()["scroll"].as_f64().unwrap().round()
+    };
+    assert_eq!(scrolled(MouseWheelUnit::Line, 1.0, 1), 40.0);
+    assert_eq!(scrolled(MouseWheelUnit::Line, 0.125, 8), 40.0);
+    assert_eq!(scrolled(MouseWheelUnit::Point, 5.0, 8), 40.0);
 }

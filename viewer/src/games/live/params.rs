@@ -8,7 +8,7 @@ use serde_json::{Map, json};
 
 /// What is played. Whatever is not set is the game's usual.
 #[derive(Debug, Clone, PartialEq, clap::Args)]
-pub struct Choice {
+pub struct LiveParams {
     /// `showcase`, `generated`, a file or a folder
     #[arg(default_value = "showcase")]
     pub(super) level: String,
@@ -35,7 +35,7 @@ fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
     parts.ok_or("expected a key and a whole number, such as difficulty=8")
 }
 
-impl Choice {
+impl LiveParams {
     pub fn showcase() -> Self {
         Self { level: "showcase".to_owned(), agent: None, d: None, k: None, set: Vec::new() }
     }
