@@ -77,7 +77,8 @@ impl<A: Copy> Mcts<A> {
         self.reference_values.clear();
         self.nodes.clear();
         self.nodes.push(Node { action: state.default_action(), visits: 1, rewards: 0.0, children: 0..0 });
-        while !state.is_over() && self.effort.updates + u64::from(depth) <= limit {
+        while !state.is_over() && self.effort.updates + u64::from(depth) <= limit && !observer.is_cancelled()
+        {
             let value = self.play_out(state, observer);
             let reward = self.rank(value);
             for &node in &self.path {

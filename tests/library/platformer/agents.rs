@@ -6,7 +6,7 @@ use plyground::games::platformer::{
     Action, Episode, Generator, Outcome, Physics, PlatformerGame, Run, Weights, World,
 };
 use plyground::search::{Kind, Settings};
-use plyground::{Game, Inputs, Metrics, Model, Replay, Searchable, Seed, Trial};
+use plyground::{Game, Inputs, Metrics, Model, Observer, Replay, Searchable, Seed, Trial};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -112,4 +112,29 @@ fn a_replay_says_how_to_make_its_agent_choose_the_same_again() {
         episode.actions().to_vec()
     });
     assert!(own == run.actions() && other != own);
+}
+
+#[test]
+fn an_observer_can_cancel_a_long_search() {
+    struct Impatient(u32);
+
+    impl<M: Model> Observer<M> for Impatient {
+        fn imagined(&mut self, _depth: u32, _state: &M) {
+            self.0 += 1;
+        }
+
+        fn is_cancelled(&self) -> bool {
+            self.0 > 500
+        }
+    }
+
+    let level = Generator::new(8.0, 150).unwrap().level(Seed::new(1));
+    let world = World::new(level, Physics::default(), Weights::default()).unwrap();
+    for kind in [Kind::Lookahead, Kind::Steady, Kind::Parallel, Kind::Mcts] {
+        let (mut agent, mut observer) =
+            (kind.build(Settings::new(120, 1, 5_000_000).unwrap(), Seed::new(1)), Impatient(0));
+        agent.act_observed(&world.start(), &mut observer);
+        assert!((500..1000).contains(&observer.0), "{kind} imagined {} steps", observer.0);
+        assert!(agent.effort().updates < 1000, "{kind}");
+    }
 }
