@@ -14,7 +14,7 @@ jobs:
     runs-on: ubuntu-latest
     container: rust:1.95-bookworm
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           fetch-depth: 0
       # The throwaway Slurm starts only if the host's name resolves to loopback.
@@ -24,32 +24,7 @@ jobs:
           git config --global --add safe.directory '*'
       - run: .ci/run
 
-  binaries:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
-    runs-on: ${{ matrix.os }}
-    defaults:
-      run:
-        shell: bash
-    steps:
-      - uses: actions/checkout@v4
-      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
-      - run: cargo test --workspace --locked
-      - run: cargo build --workspace --release --locked
-      - name: Pack
-        run: |
-          mkdir plyground
-          ending=$([ "$RUNNER_OS" = Windows ] && echo .exe || true)
-          cp "target/release/plyground$ending" "target/release/plyground-viewer$ending" README.md LICENSE-* plyground
-          tar -czf "plyground-$RUNNER_OS.tar.gz" plyground
-      - uses: actions/upload-artifact@v4
-        with:
-          name: plyground-${{ runner.os }}
-          path: plyground-*.tar.gz
-
-  wheels:
+  release:
     strategy:
       fail-fast: false
       matrix:
@@ -59,18 +34,29 @@ jobs:
       run:
         shell: bash
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-python@v5
+      - uses: actions/checkout@v6
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.11"
-      - uses: PyO3/maturin-action@v1
+      - run: rustup toolchain install 1.95 --profile minimal && rustup default 1.95
+      - if: runner.os == 'Linux'
+        run: .ci/dist
+      - if: runner.os != 'Linux'
+        run: |
+          cargo build --release --locked -p plyground -p plyground-viewer
+          mkdir -p target/dist/plyground
+          ending=$([ "$RUNNER_OS" = Windows ] && echo .exe || true)
+          cp target/release/{plyground,plyground-viewer}"$ending" README.md LICENSE-* target/dist/plyground
+          tar -czf "target/dist/plyground-$(rustc --print host-tuple).tar.gz" -C target/dist plyground
+          pip install 'maturin>=1.16,<2'
+          maturin build --release --out target/dist
+      - uses: actions/upload-artifact@v7
         with:
-          rust-toolchain: "1.95"
-          manylinux: "2_28"
-          args: --release --out wheels
-      - run: pip install wheels/*.whl
+          name: plyground-${{ matrix.os }}
+          path: |
+            target/dist/*.tar.gz
+            target/dist/*.whl
+      # After the upload, so that a test that fails on one system does not withhold its builds.
+      - run: pip install target/dist/*.whl
       - run: python examples/python/hopper.py
-      - uses: actions/upload-artifact@v4
-        with:
-          name: wheel-${{ matrix.os }}
-          path: wheels/*.whl
+      - run: cargo test --workspace --locked

@@ -19,6 +19,7 @@ pub(crate) struct Terms {
     /// For the first answer of a process.
     pub start_time_limit: Duration,
     /// In mebibytes.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has the limit"))]
     pub memory: Option<u64>,
     /// Words that go in front of the command.
     pub wrapper: Vec<OsString>,

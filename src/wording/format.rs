@@ -135,9 +135,9 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// `word` as one argument of a POSIX shell command.
+/// `word` as one argument of a POSIX shell command. Windows takes forward slashes too, and they need no quotes.
 pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
-    let word = word.as_ref().to_string_lossy().replace('\0', "");
+    let word = word.as_ref().to_string_lossy().replace('\0', "").replace(std::path::MAIN_SEPARATOR, "/");
     shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
 }
 

@@ -196,6 +196,7 @@ pub fn assert_near(found: &Value, expected: f64) {
 }
 
 /// Polls for up to a minute.
+#[cfg(unix)]
 #[track_caller]
 pub fn wait_until(mut has_happened: impl FnMut() -> bool) {
     let pause = || std::thread::sleep(std::time::Duration::from_millis(10));
