@@ -78,6 +78,9 @@ fn a_match_is_the_same_on_any_threads_and_takes_a_table_for_a_player() {
         ))
     };
     assert_eq!(play(1), play(3));
+    let printed =
+        sandbox.run("shuffleboard match kr-uct draw --games 1 --budget 40 --set a.options.full_budget=true");
+    assert_has(&printed.out, &["kr-uct options=(full_budget=true)"]);
     sandbox.refuses("shuffleboard match nock draw", &["`a`", "did you mean `knock`"]);
     sandbox.refuses("shuffleboard match knock draw --noise NaN", &["noise"]);
 }

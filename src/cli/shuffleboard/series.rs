@@ -10,7 +10,7 @@ use crate::cli::{Context, output, progress, single_run};
 use crate::error::Result;
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
-use crate::input::tree::label;
+use crate::input::tree::{self, label};
 use crate::interface::{Game, Replay, Trial, Variety};
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
@@ -70,7 +70,10 @@ impl Args {
             "budget": self.budget,
             "table": self.table,
         });
-        let setup = single_run::prepare(context, &game, flags, &self.set)?;
+        let setup = single_run::prepare(context, &game, flags.clone(), &self.set)?;
+        // The table's labels show what `--set` has changed of each player.
+        let mut params = Value::Null;
+        tree::set_all(&mut params, &single_run::given(flags, &self.set)?);
         let first = setup.own().first_hammer(Seed::new(context.seed()));
 
         single_run::record(context, self.record.as_deref(), || {
@@ -115,7 +118,7 @@ impl Args {
             for (team, side) in Team::BOTH.into_iter().zip(0..) {
                 table.row([
                     team.to_string(),
-                    label(&players[side]),
+                    label(&params[team.to_string()]),
                     grouped(all_wins[side]),
                     grouped(points[side]),
                 ]);
