@@ -17,12 +17,24 @@ pub(crate) fn from_tree<T: DeserializeOwned>(tree: &Value, known: impl FnOnce() 
     };
     let parsed = serde_path_to_error::deserialize(serde_ignored::Deserializer::new(tree, &mut note_ignored));
     if let Some(key) = ignored {
-        return Err(suggest::unknown("key", &key, known()).blaming(key));
+        return Err(unknown_key(key, &known()));
     }
     parsed.map_err(|error| {
         let reworded = reword(&error.inner().to_string());
         if error.path().iter().len() == 0 { reworded } else { reworded.in_param(&error.path().to_string()) }
     })
+}
+
+/// An agent's own options are in no list of keys, so a key beside an `options` table may be meant for it.
+fn unknown_key(key: String, known: &[String]) -> Error {
+    let mut error = suggest::unknown("key", &key, known);
+    let (parent, name) = key.rsplit_once('.').unwrap_or(("", &key));
+    let options = tree::child_key(parent, "options");
+    if known.contains(&options) {
+        let name = suggest::excerpt(name);
+        error = error.unless_guessed(&format!("if it is an option of the agent, write `{options}.{name}`"));
+    }
+    error.blaming(key)
 }
 
 /// Every field of `T` at its default. A type with no fields has none.

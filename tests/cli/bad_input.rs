@@ -52,6 +52,7 @@ fn a_bad_flag_names_itself() {
         ("sweep small.toml --out small.toml", &["is a file"]),
         ("report nowhere", &["nowhere", "no such folder"]),
         ("list platfomer", &["did you mean `platformer`"]),
+        ("shuffleboard match knock kr-uct --set b.full_budget=true", &["write `b.options.full_budget`"]),
         ("platformer play showcse", &["did you mean `showcase`"]),
         ("platformer play showcase -d 10001", &["`d`", "10000"]),
         ("platformer generate --length 100001", &["`length`", "100000"]),
