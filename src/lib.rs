@@ -28,7 +28,7 @@ mod sweep;
 mod wording;
 
 pub use error::{Error, ErrorKind, Result};
-pub use input::{Collected, Inputs};
+pub use input::Inputs;
 pub use interface::{Description, Game, Metric, Recording, Registry, Replay, Trial, Variety};
 pub use model::{Agent, Effort, Metrics, Model, Observer, Rng, Searchable, Seed};
 pub use report::{CellSummary, Conclusions, Dynamics, DynamicsOptions, Plots, Report, Summary};

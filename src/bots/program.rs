@@ -99,7 +99,7 @@ impl Program {
         self.is_seated.load(Relaxed)
     }
 
-    /// A hash of its command and its files, for [`Inputs::uses_program`](crate::Inputs::uses_program).
+    /// A hash of its command and its files.
     pub fn fingerprint(&self) -> &str {
         self.fingerprint.hash()
     }

@@ -129,6 +129,7 @@ pub fn run(registry: Registry) -> ExitCode {
 
 /// As [`run`], for the `plyground` command of the Python package, which runs in `interpreter`. The
 /// `arguments` start with the command's name. Returns the exit code.
+#[doc(hidden)]
 pub fn run_in_python(registry: Registry, interpreter: PathBuf, arguments: Vec<OsString>) -> u8 {
     exit_code(execute(Cli::parse_from(arguments), registry, Some(interpreter)))
 }

@@ -12,9 +12,9 @@ pub(super) const NEGLIGIBLE: f64 = 45.0;
 /// How a finite population evolves.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Selection {
-    pub(crate) alpha: f64,
-    pub(crate) population: u32,
-    pub(crate) is_local: bool,
+    pub(super) alpha: f64,
+    pub(super) population: u32,
+    is_local: bool,
 }
 
 impl Selection {

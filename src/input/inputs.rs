@@ -62,7 +62,7 @@ impl Default for Inputs {
 }
 
 /// Parsed files with their names.
-pub type Parsed<T> = Arc<[(String, Arc<T>)]>;
+pub(crate) type Parsed<T> = Arc<[(String, Arc<T>)]>;
 
 impl Inputs {
     pub(crate) fn new(origin: Origin, typed: HashSet<String>) -> Self {
@@ -123,7 +123,7 @@ impl Inputs {
 
     /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
     /// that the pattern `path` matches, in natural order.
-    pub fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
+    pub(crate) fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
         let is_named = self.on_disk(path).is_some_and(|found| found.is_file());
         let parse = |name: &str, text: &str| match T::parse_all(text) {
             Err(_) if !is_named && listing::is_stray::<T>(name, text) => Ok(None),
@@ -155,18 +155,18 @@ impl Inputs {
 
     /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands
     /// for. A results folder refuses to mix two.
-    pub fn uses_program(&mut self, name: &str, hash: &str) {
+    pub(crate) fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
     }
 
     /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
     /// "level files". A sweep says so if it sets that parameter.
-    pub fn ignores(&mut self, key: &str, cause: &str) {
+    pub(crate) fn ignores(&mut self, key: &str, cause: &str) {
         self.uses.push(Use::Ignored { key: key.to_owned(), cause: cause.to_owned() });
     }
 
     /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
-    pub fn rounds(&mut self, key: &'static str, to: f64) {
+    pub(crate) fn rounds(&mut self, key: &'static str, to: f64) {
         self.uses.push(Use::Rounded { key, to });
     }
 

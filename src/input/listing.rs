@@ -25,7 +25,7 @@ impl InputFile {
 }
 
 /// What people keep by the folder, and sometimes several to a file, as they do levels.
-pub trait Collected: Sized + Send + Sync + 'static {
+pub(crate) trait Collected: Sized + Send + Sync + 'static {
     /// The one or more that `text` holds.
     fn parse_all(text: &str) -> Result<Vec<Self>>;
 

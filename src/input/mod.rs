@@ -14,7 +14,5 @@ pub(crate) mod tree;
 pub(crate) mod typed;
 
 pub use inputs::Inputs;
-pub(crate) use inputs::Use;
-pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed};
-pub use listing::Collected;
-pub(crate) use listing::InputFile;
+pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed, Use};
+pub(crate) use listing::{Collected, InputFile};

@@ -56,7 +56,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// The experiment's name, which is its file's stem.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.source.name
     }
 
@@ -81,7 +81,7 @@ impl<'a> Sweep<'a> {
     }
 
     /// Takes over the finished trials of another folder, which holds this experiment or a smaller one.
-    pub fn reuse(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
+    pub(crate) fn reuse(&mut self, folder: impl Into<PathBuf>) -> &mut Self {
         self.reused.push(folder.into());
         self
     }
