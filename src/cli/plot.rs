@@ -1,6 +1,6 @@
 //! `plyground plot`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
@@ -8,6 +8,7 @@ use super::{Context, output};
 use crate::error::{Error, Result};
 use crate::plot::Picture;
 use crate::report::{Figure, Look, Request};
+use crate::storage::files::has_extension;
 use crate::wording::columns::wrapped;
 use crate::wording::format::printable;
 
@@ -61,15 +62,12 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let ends_in = |path: &Path, known: &str| {
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known))
-        };
-        if !Picture::ENDINGS.iter().any(|known| ends_in(&self.out, known)) {
+        if !Picture::ENDINGS.iter().any(|known| has_extension(&self.out, known)) {
             return Err(
                 Error::input(format!("{} must end in .svg, .png or .pdf", self.out.display())).at("--out")
             );
         }
-        if let Some(data) = self.data.as_ref().filter(|data| !ends_in(data, "csv")) {
+        if let Some(data) = self.data.as_ref().filter(|data| !has_extension(data, "csv")) {
             return Err(Error::input(format!("{} must end in .csv", data.display())).at("--data"));
         }
         let request = Request {
@@ -85,7 +83,7 @@ impl Args {
         let Figure { picture, notices, .. } = &figure;
         notices.iter().for_each(output::note);
         let missing = picture.missing_symbols();
-        if !missing.is_empty() && !ends_in(&self.out, "svg") {
+        if !missing.is_empty() && !has_extension(&self.out, "svg") {
             output::note(format!(
                 "No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."
             ));

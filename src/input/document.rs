@@ -11,6 +11,13 @@ pub(crate) struct Document {
     pub lines: HashMap<String, usize>,
 }
 
+/// For a tree that comes from no text, and so has no line numbers.
+impl From<Table> for Document {
+    fn from(root: Table) -> Self {
+        Self { root, lines: HashMap::new() }
+    }
+}
+
 /// The tables of a top-level list have keys of their own, such as `sweep[2].d`.
 pub(super) fn entry_path(list: &str, number: usize) -> Option<String> {
     (!list.is_empty() && !list.contains(['.', '['])).then(|| format!("{list}[{number}]"))

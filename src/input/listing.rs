@@ -7,6 +7,7 @@ use walkdir::WalkDir;
 
 use super::text;
 use crate::error::{Error, Result};
+use crate::storage::files::has_extension;
 
 /// How files that describe their folder are named.
 const NOTES: [&str; 7] = ["readme", "license", "licence", "copying", "credits", "notes", "changelog"];
@@ -121,7 +122,7 @@ fn text_files_below(folder: &Path) -> Result<Vec<PathBuf>> {
                 None => return Err(Error::reading(folder, cause)),
             },
         };
-        if !is_hidden(&path) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")) {
+        if !is_hidden(&path) && has_extension(&path, "txt") {
             paths.push(path);
         }
     }

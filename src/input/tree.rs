@@ -40,6 +40,11 @@ pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Valu
     pairs.into_iter().map(setting).collect::<Vec<_>>().join(", ")
 }
 
+/// ` at d=35, k=6`, to follow a claim. It is empty for an empty table.
+pub(crate) fn at_settings(table: &Table) -> String {
+    if table.is_empty() { String::new() } else { format!(" at {}", settings(table)) }
+}
+
 /// Each part of a key is a level of recursion, and each key is spelled out whole for its line.
 const MAX_KEY_PARTS: usize = 32;
 const MAX_KEY_BYTES: usize = 1000;
@@ -144,6 +149,11 @@ pub(crate) fn child_key(parent: &str, name: &str) -> String {
 /// Whether `key` is `whole` or lies within it.
 pub(crate) fn is_within(key: &str, whole: &str) -> bool {
     key_and_parents(key).any(|key| key == whole)
+}
+
+/// Whether either key is the other or lies within it.
+pub(crate) fn overlaps(one: &str, other: &str) -> bool {
+    is_within(one, other) || is_within(other, one)
 }
 
 /// A finite number, as an integer if it is one, so that `2` and `2.0` are the same value.

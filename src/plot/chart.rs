@@ -243,8 +243,7 @@ impl Chart {
 /// Each label takes the first free corner of its mark, or is left out.
 fn draw_labels(canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
     let with_whisker = |mark: &Mark| {
-        let (low, high) = mark.y.interval().unwrap_or((mark.y.mean, mark.y.mean));
-        let ((x, top), (_, bottom)) = (axes.spot(mark.x, high), axes.spot(mark.x, low));
+        let ((x, top), (_, bottom)) = (axes.spot(mark.x, mark.y.upper()), axes.spot(mark.x, mark.y.lower()));
         Area { left: x - 4.0, top: top - 3.0, width: 8.0, height: bottom - top + 6.0 }
     };
     let mut taken: Vec<Area> = all_series.iter().flatten().map(with_whisker).collect();

@@ -60,11 +60,12 @@ impl Picture {
 
     /// Writes the file that the user named, as PNG, PDF or SVG by its ending.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let ends_in = |known| path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known));
-        let bytes = match () {
-            () if ends_in("png") => self.png(png::Compression::Balanced, &mut Vec::new()),
-            () if ends_in("pdf") => pdf::document(&self.canvas, self.extent, &self.heading),
-            () => Ok(self.svg.clone().into()),
+        let bytes = if files::has_extension(path, "png") {
+            self.png(png::Compression::Balanced, &mut Vec::new())
+        } else if files::has_extension(path, "pdf") {
+            pdf::document(&self.canvas, self.extent, &self.heading)
+        } else {
+            Ok(self.svg.clone().into())
         };
         files::write_named(path, bytes.map_err(|cause| Error::writing(path, cause))?)
     }

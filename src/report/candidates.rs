@@ -31,8 +31,7 @@ impl Candidates {
         let mut axes = plan.experiment.condition_axes(&plan.description);
         axes.retain(|&axis| plan.experiment.axes[axis].len() > 1);
         // Each point of a sample has conditions of its own, so only the axes that it is crossed with can be raced.
-        let varied =
-            plan.experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
+        let varied = plan.experiment.varied_axes();
         let (sampled, crossed): (Vec<_>, Vec<_>) =
             varied.filter(|axis| !axes.contains(axis)).partition(|axis| plan.experiment.is_sampled(axis));
         let has_sampled_choices = !sampled.is_empty()

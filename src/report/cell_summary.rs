@@ -95,6 +95,16 @@ impl CellSummary {
         self.worlds.unwrap_or(self.distinct)
     }
 
+    /// The planned trials that have not been played.
+    pub(super) fn missing(&self) -> u64 {
+        u64::from(self.planned - self.trials - self.failed)
+    }
+
+    /// The number of worlds, if several trials on one were averaged.
+    pub(super) fn averaged_worlds(&self) -> Option<u32> {
+        self.worlds.filter(|&worlds| worlds < self.distinct)
+    }
+
     /// The values that the metric with this name can take in this cell.
     pub(super) fn domain(&self, name: &str) -> Option<Domain> {
         let column = self.columns.iter().find(|column| column.name == name)?;

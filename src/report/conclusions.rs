@@ -38,7 +38,7 @@ pub(crate) struct Winners {
 impl Conclusions {
     /// `summary` must be that of `results`. This reads the journal again.
     pub fn of(results: &Results, summary: &Summary) -> Result<Self> {
-        let conditions = summary.groups(&results.manifest.experiment.condition_axes(&results.description));
+        let conditions = summary.groups(&results.condition_axes());
         let mut conclusions = Self {
             differences: Differences::of(results, summary, &conditions)?,
             winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),

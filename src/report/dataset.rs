@@ -95,7 +95,7 @@ impl Dataset {
             &results.description,
             Column::of(&results.description, name),
             &rows.collect::<Vec<_>>(),
-            Self::caption(results, summary.cells.iter()),
+            Self::caption(results, summary),
         );
         dataset.notes.extend(results.manifest.notices.iter().cloned());
         dataset.notes.extend(summary.failures_note());
@@ -103,16 +103,14 @@ impl Dataset {
     }
 
     /// What was run: the experiment, its game, its trials and its fixed parameters.
-    pub fn caption<'c>(results: &Results, cells: impl Iterator<Item = &'c CellSummary> + Clone) -> String {
-        let experiment = &results.manifest.experiment;
-        let failed: u64 = cells.clone().map(|cell| u64::from(cell.failed)).sum();
+    pub fn caption(results: &Results, summary: &Summary) -> String {
+        let (experiment, failed) = (&results.manifest.experiment, summary.failed());
         let failed = if failed > 0 { format!(", {} failed in all", grouped(failed)) } else { String::new() };
-        let worlds =
-            cells.clone().filter_map(|cell| cell.worlds.filter(|&worlds| worlds < cell.distinct)).max();
+        let worlds = summary.cells.iter().find_map(CellSummary::averaged_worlds);
         let unit = worlds
             .map(|_| format!(", averaged within each {}", results.description.world))
             .unwrap_or_default();
-        let counts = cells.map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
+        let counts = summary.cells.iter().map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
         let fixed = if experiment.params.is_empty() {
@@ -218,11 +216,7 @@ impl Dataset {
             }
         }
         let key = |dimension: usize| self.dimensions[dimension].key.as_str();
-        let is_shown = |own| {
-            shown
-                .iter()
-                .any(|&other| tree::is_within(key(own), key(other)) || tree::is_within(key(other), key(own)))
-        };
+        let is_shown = |own| shown.iter().any(|&other| tree::overlaps(key(own), key(other)));
         (0..varies.len()).filter(|&own| varies[own] && !is_shown(own)).collect()
     }
 
@@ -296,10 +290,9 @@ impl Dataset {
             keys.chain(spreadsheet::estimate_headings(&self.column.name)),
             |sheet| {
                 self.points.iter().try_for_each(|Point { at, estimate }| {
-                    self.dimensions
-                        .iter()
-                        .zip(at)
-                        .try_for_each(|(dimension, &index)| sheet.value(Some(&dimension.values[index])))?;
+                    sheet.values(
+                        self.dimensions.iter().zip(at).map(|(dimension, &index)| &dimension.values[index]),
+                    )?;
                     sheet.estimate(Some(*estimate))?;
                     sheet.end_row()
                 })

@@ -34,7 +34,7 @@ impl Differences {
         let mut observer = Observer::new(results, summary);
         if let Some(selection) = named {
             // A baseline that names a condition's value asks for comparisons across that condition.
-            let mut axes = experiment.condition_axes(description);
+            let mut axes = results.condition_axes();
             axes.retain(|axis| !selection.fixes(axis, experiment));
             for Group { cells, .. } in summary.groups(&axes) {
                 let baseline =

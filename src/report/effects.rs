@@ -6,7 +6,7 @@ use serde_json::Value;
 use super::ranking::Group;
 use super::{Column, Summary};
 use crate::error::Result;
-use crate::input::tree::{Table, settings};
+use crate::input::tree::{Table, at_settings};
 use crate::interface::Role;
 use crate::stats::{Effect, Factor, main_effects};
 use crate::storage::spreadsheet;
@@ -71,10 +71,9 @@ impl Effects {
     pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
         let (experiment, is_sampled) =
             (&results.manifest.experiment, results.manifest.experiment.sample.is_some());
-        let varied =
-            experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(key, _)| key.as_str());
+
         let (keys, others): (Vec<_>, Vec<_>) =
-            varied.partition(|key| !is_sampled || experiment.is_sampled(key));
+            experiment.varied_axes().partition(|key| !is_sampled || experiment.is_sampled(key));
         let is_crossed = experiment.grids.len() == 1 && keys.len() > MAX_PLOTTED_AXES;
         if keys.is_empty() || !(is_sampled || is_crossed) {
             return None;
@@ -118,7 +117,7 @@ impl Effects {
         let Some((&column, fits)) = self.fits.first() else { return Vec::new() };
         let metric = summary.columns[column].label();
         let sentence = |(setting, fit): (&Table, &Fit)| {
-            let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
+            let at = at_settings(setting);
             if fit.effects.is_empty() {
                 return format!(
                     "No main effects on {metric}{at} are given, since it does not vary or the points are too few."
@@ -128,7 +127,7 @@ impl Effects {
                 Vec::from_iter(self.parameters.iter().zip(fit.effects.iter().map(|effect| effect.share)));
             ranked.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
             let rest = percent((1.0 - ranked.iter().map(|(_, share)| share.mean).sum::<f64>()).max(0.0));
-            ranked.retain(|(_, share)| share.low.unwrap_or(share.mean) >= 0.005);
+            ranked.retain(|(_, share)| share.lower() >= 0.005);
             let named = Vec::from_iter(
                 ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))),
             );
@@ -159,7 +158,7 @@ impl Effects {
                 for (&column, fits) in &self.fits {
                     for (setting, fit) in self.settings.iter().zip(fits) {
                         for (parameter, effect) in self.parameters.iter().zip(&fit.effects) {
-                            setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                            sheet.values(setting.values())?;
                             sheet.text(&columns[column].name)?;
                             sheet.text(&parameter.key)?;
                             sheet.estimate(Some(effect.share))?;

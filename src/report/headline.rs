@@ -74,7 +74,7 @@ impl Headline<'_> {
             conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
         // Each sampled point would have a best cell of its own.
         let has_sampled_task =
-            self.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
+            results.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
         if let Some(ratings) = &conclusions.ratings {
             findings.extend(ratings.findings());
         } else if let Some(leaders) = &conclusions.leaders {
@@ -88,7 +88,7 @@ impl Headline<'_> {
             [only] => findings.push(format!("Result: {}.", summary.merits_of(only))),
             _ => findings.push(format!(
                 "No cell is named best, since the cells differ only in the task: {}. `compare` tests one against another.",
-                listed(&self.condition_axes())
+                listed(&results.condition_axes())
             )),
         }
         let differences = conclusions.differences.as_ref();
@@ -98,10 +98,6 @@ impl Headline<'_> {
                 .map(|found| self.tally(found)),
         );
         findings.iter().map(|finding| printable(finding)).collect()
-    }
-
-    fn condition_axes(&self) -> Vec<&str> {
-        self.results.manifest.experiment.condition_axes(&self.results.description)
     }
 
     fn winners(&self) -> Vec<String> {
@@ -119,7 +115,7 @@ impl Headline<'_> {
         let summary = self.summary;
         let is_split = self.conclusions.winners.len() > 1;
         let (at, known) = if is_split {
-            (format!(" at {}", settings(&group.settings)), self.condition_axes())
+            (format!(" at {}", settings(&group.settings)), self.results.condition_axes())
         } else {
             Default::default()
         };
@@ -276,7 +272,7 @@ pub(super) fn unit(results: &Results, summary: &Summary) -> String {
     } else {
         ("", "")
     };
-    if summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)) {
+    if summary.cells.iter().any(|cell| cell.averaged_worlds().is_some()) {
         format!(
             "The unit is the {world}{scope}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these.{others}"
         )

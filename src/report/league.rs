@@ -10,7 +10,7 @@ use super::look::Look;
 use super::payoffs::{Entry, PayoffTable, player_name};
 use super::{Column, Dataset, Summary};
 use crate::error::Result;
-use crate::input::tree::{Table, settings};
+use crate::input::tree::{Table, at_settings};
 use crate::interface::Metric;
 use crate::plot::Picture;
 use crate::stats::{Estimate, Meeting, ratings};
@@ -72,7 +72,7 @@ impl Ratings {
             let rated = |&(player, rating): &(usize, Estimate)| {
                 format!("{} {}", self.flagged_name(player), rating.show(|rating| number(rating.round())))
             };
-            let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
+            let at = at_settings(setting);
             format!(
                 "Elo ratings{at}: {}.",
                 ratings.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
@@ -93,7 +93,7 @@ impl Ratings {
             |sheet| {
                 for (settings, ratings) in &self.divisions {
                     for &(player, rating) in ratings {
-                        settings.values().try_for_each(|value| sheet.value(Some(value)))?;
+                        sheet.values(settings.values())?;
                         sheet.text(&self.players[player])?;
                         sheet.estimate(Some(rating))?;
                         sheet.number(self.failed[player] as f64)?;
@@ -117,12 +117,8 @@ impl Ratings {
         );
         let column =
             Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
-        let mut dataset = Dataset::new(
-            &results.description,
-            column,
-            &rows,
-            Dataset::caption(results, summary.cells.iter()),
-        );
+        let mut dataset =
+            Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary));
         dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
         let look = Look { title: Some("Ratings".to_owned()), sort: true, ..Look::default() };
         Layout { x: Some(0), look, ..Layout::default() }.draw(&mut dataset)

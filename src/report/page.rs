@@ -145,10 +145,10 @@ pub(super) fn render(
     let notices: Vec<_> = manifest.notices.iter().map(|notice| printable(notice)).collect();
     let context = json!({
         "name": printable(&manifest.name),
-        "caption": printable(&Dataset::caption(report.results, summary.cells.iter())),
+        "caption": printable(&Dataset::caption(report.results, summary)),
         "findings": report.headline(),
         "method": report.conclusions.method,
-        "is_averaged": summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)),
+        "is_averaged": summary.cells.iter().any(|cell| cell.averaged_worlds().is_some()),
         "warnings": report.warnings(),
         "notices": notices,
         "plots": figures.pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.heading.title), "svg": picture.svg})).collect::<Vec<_>>(),

@@ -200,7 +200,7 @@ impl Query<'_> {
 
     fn caption(&self, folders: &[Results], summaries: &[Summary]) -> String {
         let caption = match folders {
-            [only] => Dataset::caption(only, summaries[0].cells.iter()),
+            [only] => Dataset::caption(only, &summaries[0]),
             _ => {
                 let names = Vec::from_iter(folders.iter().map(Results::name).collect::<IndexSet<_>>());
                 format!("{} · {}", names.join(", "), folders[0].description.name())

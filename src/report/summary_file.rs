@@ -36,7 +36,7 @@ impl Serialize for Summary {
                         trials: cell.trials,
                         distinct: (cell.distinct < cell.trials).then_some(cell.distinct),
                         failed: (cell.failed > 0).then_some(cell.failed),
-                        worlds: cell.worlds.filter(|&worlds| worlds < cell.distinct),
+                        worlds: cell.averaged_worlds(),
                         metrics: columns
                             .iter()
                             .zip(&cell.estimates)

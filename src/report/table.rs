@@ -131,6 +131,11 @@ impl Tabulation {
         across.values.iter().map(heading).collect()
     }
 
+    /// The column headings, or the metric's name if there is only one column.
+    fn value_headings(&self) -> Vec<String> {
+        if self.across.is_some() { self.column_headings() } else { vec![self.dataset.column.name.clone()] }
+    }
+
     /// What the figures are. A rate's unit is given here once.
     fn title(&self) -> String {
         let unit = if self.dataset.quantity.style == Style::Rate { " (%)" } else { "" };
@@ -160,11 +165,7 @@ impl Tabulation {
 
     fn markdown(&self) -> String {
         let line = |fields: Vec<String>| format!("| {} |\n", fields.join(" | "));
-        let columns = if self.across.is_some() {
-            self.column_headings()
-        } else {
-            vec![self.dataset.column.name.clone()]
-        };
+        let columns = self.value_headings();
         let mut text = line(
             self.key_headings().chain(columns.iter().map(String::as_str)).map(markup::markdown).collect(),
         );
@@ -228,11 +229,7 @@ impl Tabulation {
 
     /// With every digit.
     fn csv(&self) -> Result<String> {
-        let names = if self.across.is_some() {
-            self.column_headings()
-        } else {
-            vec![self.dataset.column.name.clone()]
-        };
+        let names = self.value_headings();
         let fields = if self.has_intervals { 3 } else { 1 };
         let figures = names.iter().flat_map(|name| {
             spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields)
@@ -241,7 +238,7 @@ impl Tabulation {
         let mut bytes = Vec::new();
         spreadsheet::write_to(&mut bytes, Path::new("the table"), headings, |sheet| {
             self.rows.iter().try_for_each(|(place, estimates)| {
-                self.values(place).try_for_each(|value| sheet.value(Some(value)))?;
+                sheet.values(self.values(place))?;
                 for &estimate in estimates {
                     if self.has_intervals {
                         sheet.estimate(estimate)

@@ -50,6 +50,16 @@ impl Estimate {
         self.low.zip(self.high)
     }
 
+    /// The lower end of the interval, or the mean if there is none.
+    pub(crate) fn lower(self) -> f64 {
+        self.low.unwrap_or(self.mean)
+    }
+
+    /// The upper end of the interval, or the mean if there is none.
+    pub(crate) fn upper(self) -> f64 {
+        self.high.unwrap_or(self.mean)
+    }
+
     /// Applies a function that keeps order to the mean and both ends.
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self { mean: change(self.mean), low: self.low.map(&change), high: self.high.map(&change) }

@@ -55,9 +55,19 @@ pub(crate) fn prepare_subfolder(path: &Path) -> Result<()> {
     Ok(())
 }
 
+/// The entries of `folder` that can be read. A missing folder has none.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// Whether `path` has this `extension`, in upper or lower case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// Removes the half-written files that killed processes left in `folder`.
 pub(crate) fn clear_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in entries(folder) {
         let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
         if is_file && is_draft(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
             fs::remove_file(entry.path()).ok();

@@ -101,6 +101,10 @@ impl Sheet<'_> {
         self.field(&Field::of(value))
     }
 
+    pub fn values<'v>(&mut self, values: impl IntoIterator<Item = &'v Value>) -> Result<()> {
+        values.into_iter().try_for_each(|value| self.value(Some(value)))
+    }
+
     pub fn field(&mut self, field: &Field) -> Result<()> {
         self.write(&field.0)
     }

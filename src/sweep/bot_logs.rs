@@ -50,8 +50,10 @@ pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fau
 /// Copies the logs of `shard`, which is in the results folder `from`, to the one at `to`.
 pub(super) fn copy(from: &Path, shard: Shard, to: &Path) -> Result<()> {
     let (from, to) = (from.join(FOLDER), to.join(FOLDER));
-    let entries = (!from.is_symlink()).then(|| fs::read_dir(from)).into_iter().flatten().flatten().flatten();
-    for entry in entries.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())) {
+    if from.is_symlink() {
+        return Ok(());
+    }
+    for entry in files::entries(&from).filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_file())) {
         files::remove_link(&to)?;
         let name = Path::new(&entry.file_name())
             .with_extension(format!("shard-{}-of-{}.log", shard.number, shard.of));

@@ -52,8 +52,7 @@ impl Experiment {
         let lacked =
             Vec::from_iter(keys.iter().filter(|&key| self.grids.iter().any(|grid| !grid.contains_key(key))));
         for grid in &mut self.grids {
-            let overlaps =
-                |key: &str| grid.keys().any(|own| tree::is_within(own, key) || tree::is_within(key, own));
+            let overlaps = |key: &str| grid.keys().any(|own| tree::overlaps(own, key));
             let values = |key: &String| {
                 grid.get(key).cloned().unwrap_or_else(|| {
                     let usual = tree::get(&base, key).filter(|_| !overlaps(key));
@@ -98,6 +97,11 @@ impl Experiment {
     /// Without a sample there is one, which sets nothing.
     fn points(&self) -> Vec<Table> {
         self.sample.as_ref().map_or_else(|| vec![Table::new()], |sample| sample.points(self.seed))
+    }
+
+    /// The axes that have more than one value.
+    pub fn varied_axes(&self) -> impl Iterator<Item = &str> {
+        self.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str())
     }
 
     pub fn is_sampled(&self, axis: &str) -> bool {

@@ -40,8 +40,10 @@ pub(super) fn set_aside_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
 impl Folder {
     /// Moves back the trials that were set aside, of the cells that this contest has.
     pub(super) fn take_back(&mut self) -> Result<()> {
-        let parent = Some(self.path.join(FOLDER)).filter(|_| self.manifest.experiment.contest.is_some());
-        let found = parent.into_iter().flat_map(fs::read_dir).flatten().flatten().map(|entry| entry.path());
+        if self.manifest.experiment.contest.is_none() {
+            return Ok(());
+        }
+        let found = files::entries(&self.path.join(FOLDER)).map(|entry| entry.path());
         let mut paths: Vec<PathBuf> =
             found.filter(|path| !path.is_symlink() && Self::has_results(path)).collect();
         paths.sort();

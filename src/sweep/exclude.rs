@@ -40,10 +40,7 @@ pub(super) fn read(entries: &[Table], experiment: &Experiment, overridden: &[&st
                     }
                     // A parameter that has this value in every cell.
                     Ok(None) => axis = Some(String::new()),
-                    Err(_)
-                        if overridden
-                            .iter()
-                            .any(|set| tree::is_within(&key, set) || tree::is_within(set, &key)) => {}
+                    Err(_) if overridden.iter().any(|set| tree::overlaps(&key, set)) => {}
                     Err(error) => return Err(error.blaming(key)),
                 }
             }

@@ -95,8 +95,7 @@ impl Manifest {
 
     /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
     pub(super) fn places_in(&self, new: &Self) -> Vec<Option<usize>> {
-        let numbers: HashMap<&Coordinates, usize> =
-            new.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers = new.numbers_by_params();
         let place = |cell: &super::Cell| {
             let number = *numbers.get(&cell.params)?;
             let (before, now) = (&cell.programs, &new.cells[number].programs);
@@ -108,8 +107,7 @@ impl Manifest {
 
     /// `new`, with the cell numbers and the origin of these results.
     pub(super) fn extended_by(self, mut new: Self) -> Self {
-        let numbers: HashMap<&Coordinates, usize> =
-            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers = self.numbers_by_params();
         new.cells.sort_by_cached_key(|cell| numbers.get(&cell.params).copied().unwrap_or(usize::MAX));
         (new.program, new.machine) = (self.program, self.machine);
         new

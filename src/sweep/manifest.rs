@@ -247,14 +247,18 @@ impl Manifest {
         Ok(lacking)
     }
 
+    /// The number of each cell, by its axis values.
+    pub(super) fn numbers_by_params(&self) -> HashMap<&Coordinates, usize> {
+        self.cells.iter().map(|cell| &cell.params).zip(0..).collect()
+    }
+
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
-        let by_params: HashMap<&Coordinates, u32> =
-            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let by_params = self.numbers_by_params();
         let numbers: Option<Vec<u32>> = self
             .experiment
             .cells()?
-            .map(|params| by_params.get(&Coordinates::from(params)).copied())
+            .map(|params| by_params.get(&Coordinates::from(params)).map(|&number| number as u32))
             .collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
         whole.ok_or_else(|| Error::input("its cells are not those of its experiment"))

@@ -176,6 +176,11 @@ impl Results {
         &self.manifest.name
     }
 
+    /// The axes that set the task.
+    pub(crate) fn condition_axes(&self) -> Vec<&str> {
+        self.manifest.experiment.condition_axes(&self.description)
+    }
+
     /// The journal's entries for the cell with this number, in the order of their trials.
     pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
         self.trials().of(cell).map(|line| line.map(Entry)).collect()

@@ -6,14 +6,15 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::manifest::Manifest;
-use super::written::{ON_BOT_ERROR, SEED_IS_NO_AXIS, Written};
+use super::written::{ON_BOT_ERROR, SEED_IS_NO_AXIS, Written, game_defaults};
 use super::{Contest, Experiment};
 use crate::bots::OnBotError;
 use crate::error::{Error, Result};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
 use crate::input::{BUILT_IN, Inputs, Origin, syntax, text, tree};
-use crate::interface::{AnyGame, Description, Registry};
+use crate::interface::{Description, Registry};
+use crate::storage::files::has_extension;
 use crate::wording::suggest;
 
 /// The top-level keys that `--set` can replace.
@@ -64,7 +65,7 @@ impl Source {
             }
             None => (text::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
         };
-        let is_json = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("json"));
+        let is_json = has_extension(path, "json");
         let document = if is_json { syntax::parse_json(&text) } else { syntax::parse(&text) };
         let document = document.map_err(|error| error.at(&word))?;
         let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
@@ -74,26 +75,28 @@ impl Source {
     /// An experiment from memory, whose paths are relative to the working folder.
     pub fn parse(name: &str, text: &str) -> Result<Self> {
         let document = syntax::parse(&text::normalise(text)).map_err(|error| error.at(name))?;
-        Ok(Self::of(name.to_owned(), name.to_owned(), Origin::Folder(PathBuf::new()), document))
+        Ok(Self::in_memory(name, name, document))
     }
 
     /// As [`parse`](Self::parse), from what the text would hold.
     pub fn of_table(name: &str, root: tree::Table) -> Result<Self> {
         tree::check_keys(&root)?;
-        let (document, here) = (Document { root, lines: HashMap::new() }, Origin::Folder(PathBuf::new()));
-        Ok(Self::of(name.to_owned(), String::new(), here, document))
+        Ok(Self::in_memory(name, "", root.into()))
     }
 
     /// A contest of these `entries`.
     pub fn of_contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
         let axes: tree::Table = contest.seats.iter().map(|seat| (seat.clone(), json!(entries))).collect();
         let root =
-            [("game".to_owned(), game.into()), ("sweep".to_owned(), axes.into())].into_iter().collect();
-        let (document, here) = (Document { root, lines: HashMap::new() }, Origin::Folder(PathBuf::new()));
+            tree::Table::from_iter([("game".to_owned(), game.into()), ("sweep".to_owned(), axes.into())]);
         Self {
             contest: Some(contest),
-            ..Self::of(format!("contest-{game}"), "the contest".to_owned(), here, document)
+            ..Self::in_memory(&format!("contest-{game}"), "the contest", root.into())
         }
+    }
+
+    fn in_memory(name: &str, shown: &str, document: Document) -> Self {
+        Self::of(name.to_owned(), shown.to_owned(), Origin::Folder(PathBuf::new()), document)
     }
 
     fn of(name: String, shown: String, origin: Origin, document: Document) -> Self {
@@ -133,10 +136,10 @@ impl Source {
             )));
         }
         let origin = Origin::Copies(manifest.read_copies(folder)?);
-        let root = serde_json::to_value(&manifest.experiment)
+        let root: tree::Table = serde_json::to_value(&manifest.experiment)
             .and_then(serde_json::from_value)
             .map_err(Error::failure)?;
-        let (shown, document) = (folder.display().to_string(), Document { root, lines: HashMap::new() });
+        let (shown, document) = (folder.display().to_string(), Document::from(root));
         // The name comes from a file, and must not lead out of `results/`.
         let name = Path::new(&manifest.name)
             .file_name()
@@ -228,8 +231,7 @@ impl Source {
     /// The experiment, and what the user should know of how it was read.
     pub(super) fn resolve(&self, registry: &Registry) -> Result<(Experiment, Vec<String>)> {
         let mut root = self.document.root.clone();
-        let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
-        let params = game.map(AnyGame::defaults).unwrap_or_default();
+        let params = game_defaults(&root, registry);
         let is_top_key = |(key, _): &(String, Value)| {
             let top = if key.starts_with("sample.") { "sample" } else { key };
             SETTABLE_IF_FREE.contains(&top) && !params.contains_key(top)

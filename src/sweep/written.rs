@@ -70,8 +70,7 @@ impl Written {
         {
             return Err(version::too_new("experiment format", format.try_into().unwrap_or(u32::MAX), FORMAT));
         }
-        let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
-        let params = game.map(AnyGame::defaults).unwrap_or_default();
+        let params = game_defaults(root, registry);
         if let Some(key) =
             root.keys().find(|&key| params.contains_key(key) && !TOP_KEYS.contains(&key.as_str()))
         {
@@ -164,6 +163,18 @@ impl Written {
     }
 }
 
+/// The default parameters of the game that `root` names. An unknown game has none.
+pub(super) fn game_defaults(root: &Table, registry: &Registry) -> Table {
+    let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
+    game.map(AnyGame::defaults).unwrap_or_default()
+}
+
+/// Whether `key` is set within the values of an axis of `grid`, as `a.d` is by `a = [{ d = 2 }]`.
+fn is_set_within_axis(grid: &Grid, key: &str) -> bool {
+    whole_of(grid, key)
+        .is_some_and(|(axis, part)| grid[axis].iter().any(|value| tree::get(value, part).is_some()))
+}
+
 /// The tables whose keys are parameters, each with its number if it is one of several grids.
 fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
     let tables = ["params", "sweep", "sample"].into_iter().filter_map(|key| root.get(key));
@@ -190,7 +201,7 @@ fn refuse_two_spellings(path: &str, table: &Table, seen: &mut HashSet<String>) -
         match value {
             Value::Object(inner) => refuse_two_spellings(&key, inner, seen)?,
             _ if seen.insert(key.clone()) => {}
-            _ => return Err(Error::param(&key, "it is set twice, in two spellings; keep one")),
+            _ => return Err(Error::param(&key, TWO_SPELLINGS)),
         }
     }
     Ok(())
@@ -200,6 +211,7 @@ fn read_keys(written: Value) -> Result<Vec<String>> {
     typed::from_tree(&if written.is_array() { written } else { vec![written].into() }, Vec::new)
 }
 
+const TWO_SPELLINGS: &str = "it is set twice, in two spellings; keep one";
 const SET_TWICE: &str = "it is set twice; keep it in either [params] or [sweep], once";
 
 /// With the number of cells `before` it, it stops as soon as there are too many. A flag may yet make them fewer.
@@ -214,12 +226,8 @@ fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> R
             }
         }
     }
-    for key in grid.keys() {
-        if let Some((whole, part)) = whole_of(&grid, key)
-            && grid[whole].iter().any(|value| tree::get(value, part).is_some())
-        {
-            return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
-        }
+    if let Some(key) = grid.keys().find(|key| is_set_within_axis(&grid, key)) {
+        return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
     }
     Ok(grid)
 }
@@ -234,7 +242,7 @@ fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> 
     for (key, written) in &written {
         for (key, span) in reader.spans(key, written)? {
             if sample.spans.insert(key.clone(), span).is_some() {
-                return Err(Error::param(&key, "it is set twice, in two spellings; keep one"));
+                return Err(Error::param(&key, TWO_SPELLINGS));
             }
         }
     }
@@ -256,14 +264,8 @@ fn refuse_two_places(experiment: &Experiment) -> Result<()> {
     {
         return Err(Error::param(key, SET_TWICE));
     }
-    let is_swept = |key: &str| {
-        let is_set_in = |grid: &Grid, (whole, part): (&str, &str)| {
-            grid[whole].iter().any(|value| tree::get(value, part).is_some())
-        };
-        grids.iter().any(|grid| {
-            grid.contains_key(key) || whole_of(grid, key).is_some_and(|found| is_set_in(grid, found))
-        })
-    };
+    let is_swept =
+        |key: &str| grids.iter().any(|grid| grid.contains_key(key) || is_set_within_axis(grid, key));
     let mut sampled = experiment.sample.iter().flat_map(|sample| sample.spans.keys());
     let twice = sampled.find(|key| tree::get(&params, key).is_some() || is_swept(key));
     twice.map_or(Ok(()), |key| {

@@ -69,14 +69,14 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
             let mut table =
                 Columns::new(["name", "id", "kind", "titles", "title rate", "95% interval", "vs first"]);
             for (&(entrant, titles), comparison) in ranked.iter().zip(&comparisons) {
-                let Estimate { mean, low, high } = rate(titles).map(|rate| 100.0 * rate);
-                let interval = format!("{:.1}–{:.1}%", low.unwrap_or(mean), high.unwrap_or(mean));
+                let points = rate(titles).map(|rate| 100.0 * rate);
+                let interval = format!("{:.1}–{:.1}%", points.lower(), points.upper());
                 table.row([
                     entrant.name().to_owned(),
                     entrant.id().to_string(),
                     entrant.kind().to_owned(),
                     grouped(titles),
-                    format!("{mean:.1}%"),
+                    format!("{:.1}%", points.mean),
                     interval,
                     comparison.map(|found| found.verdict.to_string()).unwrap_or_default(),
                 ]);

@@ -136,8 +136,7 @@ impl Args {
     /// Those that have been started, with any `--shards`. Links are refused, since jobs write there.
     fn shard_folders(&self) -> Result<Vec<PathBuf>> {
         let parent = self.out.join("shards");
-        let mut shards: Vec<PathBuf> =
-            std::fs::read_dir(&parent).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+        let mut shards: Vec<PathBuf> = files::entries(&parent).map(|entry| entry.path()).collect();
         shards.sort();
         if let Some(link) = [&parent].into_iter().chain(&shards).find(|path| path.is_symlink()) {
             return Err(Error::input(format!(

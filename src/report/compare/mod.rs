@@ -240,9 +240,7 @@ fn caveats(rows: &IndexMap<Table, Sides>, named: &[&str]) -> Vec<String> {
             "The folders of one side have different seeds, and did not all run the same cells.".to_owned(),
         );
     }
-    let missing: u64 = members()
-        .map(|member| u64::from(member.cell.planned - member.cell.trials - member.cell.failed))
-        .sum();
+    let missing: u64 = members().map(|member| member.cell.missing()).sum();
     if missing > 0 {
         caveats.push(format!("These cells still lack {}.", counted(missing, "trial")));
     }

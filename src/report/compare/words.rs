@@ -3,7 +3,7 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{Answer, Row};
-use crate::input::tree::{label, settings};
+use crate::input::tree::{at_settings, label, settings};
 use crate::report::headline::names_of;
 use crate::stats::Verdict;
 use crate::wording::columns::Columns;
@@ -75,7 +75,7 @@ impl Answer {
             Some(direction) => format!("{metric} is {direction} with {a} than with {b}"),
             None => format!("there is no clear difference in {metric} between {a} and {b}"),
         };
-        let at = if row.by.is_empty() { String::new() } else { format!(" at {}", settings(&row.by)) };
+        let at = at_settings(&row.by);
         let [first, second] = row.means.map(|mean| row.column.metric.show(mean));
         let difference = row.comparison.difference;
         let unit = if row.column.metric.is_rate() { " percentage points" } else { "" };

@@ -106,8 +106,7 @@ impl Leaderboard {
         }
         let (low, high) =
             Estimate::wilson(by_unit.mean * matches.len() as f64, matches.len() as u64).interval()?;
-        let (own_low, own_high) = by_unit.interval().unwrap_or((by_unit.mean, by_unit.mean));
-        Some(Estimate::between(low.min(own_low), by_unit.mean, high.max(own_high)))
+        Some(Estimate::between(low.min(by_unit.lower()), by_unit.mean, high.max(by_unit.upper())))
     }
 
     /// Higher for a better entry.

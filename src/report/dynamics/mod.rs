@@ -134,8 +134,7 @@ impl Dynamics {
         let studies = tables.iter().enumerate().map(study).collect::<Result<Vec<_>>>()?;
 
         let mut notices = Vec::from_iter(summary.failures_note().map(|note| printable(&note)));
-        let lacking: u64 =
-            summary.cells.iter().map(|cell| u64::from(cell.planned - cell.trials - cell.failed)).sum();
+        let lacking: u64 = summary.cells.iter().map(|cell| cell.missing()).sum();
         if lacking > 0 {
             notices.push(format!("The sweep still lacks {}.", counted(lacking, "trial")));
         }
@@ -153,7 +152,7 @@ impl Dynamics {
             Some(column) => summary.columns[column].metric.unit.clone(),
             None => "wins minus losses a match".to_owned(),
         };
-        let caption = Dataset::caption(results, summary.cells.iter());
+        let caption = Dataset::caption(results, &summary);
         Ok(Self {
             name: results.name().to_owned(),
             caption,

@@ -205,7 +205,7 @@ impl Dynamics {
                 for (study, &kind) in
                     self.studies.iter().flat_map(|study| study.ranking.iter().map(move |kind| (study, kind)))
                 {
-                    study.setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.values(study.setting.values())?;
                     sheet.text(&study.kinds[kind])?;
                     study
                         .columns()

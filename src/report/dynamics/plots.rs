@@ -119,7 +119,7 @@ impl Dynamics {
             .collect();
         let notes = [note, BANDS];
         // Among many kinds, all the shares may be small.
-        let highest = mixes.iter().map(|share| share.high.unwrap_or(share.mean)).fold(0.0, f64::max);
+        let highest = mixes.iter().map(|share| share.upper()).fold(0.0, f64::max);
         Chart {
             heading: self.heading(
                 study,

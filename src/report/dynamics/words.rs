@@ -27,13 +27,13 @@ impl Study {
     fn fades(&self, kind: usize) -> bool {
         self.of_kind(&self.figures.curve, kind)
             .skip(self.grids.curve_times.len() / 2)
-            .all(|share| share.high.unwrap_or(share.mean) < RARE)
+            .all(|share| share.upper() < RARE)
     }
 
     /// Whether it surely ends with most of the infinite population, and is expected to have nearly all.
     fn takes_over(&self, kind: usize) -> bool {
-        let Estimate { mean, low, .. } = self.last_mix()[kind];
-        mean > DOMINANT && low.unwrap_or(mean) > 0.5
+        let share = self.last_mix()[kind];
+        share.mean > DOMINANT && share.lower() > 0.5
     }
 
     /// What lasts, and then what does not.

@@ -97,7 +97,7 @@ impl<'r> Mixtures<'r> {
     }
 
     fn heading(&self, title: String, note: String) -> Heading {
-        let caption = Dataset::caption(self.report.results, self.report.summary.cells.iter());
+        let caption = Dataset::caption(self.report.results, &self.report.summary);
         let facets = (self.groups.len() > 1).then(|| Facets {
             rows: self.groups.keys().cloned().collect(),
             columns: self.parts.iter().map(ToString::to_string).collect(),

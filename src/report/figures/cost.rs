@@ -41,7 +41,7 @@ impl Report<'_> {
             .cost
             .and(summary.objectives.first())
             .filter(|first| Some(first.column) != summary.cost)?;
-        let conditions = experiment.condition_axes(&self.results.description);
+        let conditions = self.results.condition_axes();
         // Each point would be a condition of its own.
         if conditions.iter().any(|axis| experiment.is_sampled(axis)) {
             return None;
@@ -149,7 +149,7 @@ impl Report<'_> {
         Chart {
             heading: Heading {
                 title,
-                caption: Dataset::caption(results, summary.cells.iter()),
+                caption: Dataset::caption(results, summary),
                 notes,
                 left_out: Vec::from_iter(thinned),
                 ..Heading::default()

@@ -34,7 +34,7 @@ pub(super) fn plots(report: &Report, effects: &Effects, column: usize) -> Vec<(&
     }
     let heading = |title: String, note: String| Heading {
         title,
-        caption: Dataset::caption(results, summary.cells.iter()),
+        caption: Dataset::caption(results, summary),
         notes: [note]
             .into_iter()
             .chain(results.manifest.notices.clone())
@@ -104,7 +104,7 @@ pub(super) fn plots(report: &Report, effects: &Effects, column: usize) -> Vec<(&
     };
     let content = Vec::from_iter(order.iter().enumerate().flat_map(bar));
     if !content.is_empty() {
-        let reach = content.iter().map(|(.., share)| share.high.unwrap_or(share.mean)).fold(0.05, f64::max);
+        let reach = content.iter().map(|(.., share)| share.upper()).fold(0.05, f64::max);
         let intervals = if effects.is_sampled { WHISKERS } else { "" };
         let note =
             format!("First-order Sobol indices. What they leave is interactions and chance. {intervals}");

@@ -19,12 +19,8 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
             rows.push((pair.into_iter().chain(table.setting.clone()).collect(), payoff));
         }
     }
-    let mut dataset = Dataset::new(
-        description,
-        Column::of(description, family),
-        &rows,
-        Dataset::caption(results, summary.cells.iter()),
-    );
+    let mut dataset =
+        Dataset::new(description, Column::of(description, family), &rows, Dataset::caption(results, summary));
     let is_averaged = |table: &PayoffTable| {
         HashSet::<_>::from_iter(table.entries.iter().map(|entry| entry.pair)).len() < table.entries.len()
     };

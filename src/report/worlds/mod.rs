@@ -171,7 +171,7 @@ impl<'r> Worlds<'r> {
         if !results.names_worlds || keys.is_empty() || summary.objectives.is_empty() {
             return Ok(None);
         }
-        let varied = axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
+        let varied = results.manifest.experiment.varied_axes();
         let (sources, mut others): (Vec<_>, Vec<_>) =
             varied.partition(|axis| keys.iter().any(|key| tree::is_within(axis, key)));
         if summary.groups(&others).len() > MAX_GROUPS {
@@ -232,11 +232,7 @@ impl<'r> Worlds<'r> {
                     self.ranked.iter().flat_map(|world| world.by_group.iter().map(move |own| (world, own)))
                 {
                     sheet.text(&world.name)?;
-                    world
-                        .source
-                        .values()
-                        .chain(self.groups[group].values())
-                        .try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.values(world.source.values().chain(self.groups[group].values()))?;
                     sheet.number(f64::from(tally.runs))?;
                     (0..self.objectives.len())
                         .try_for_each(|objective| sheet.number(tally.mean(objective)))?;

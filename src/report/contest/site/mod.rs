@@ -75,7 +75,7 @@ fn entry_page(name: &str) -> String {
 
 /// Only pages with names such as ours are removed.
 fn remove_other_pages(folder: &Path, kept: &HashSet<String>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in files::entries(folder) {
         let name = entry.file_name().to_string_lossy().into_owned();
         let digits = |stem: &str| stem.bytes().rev().take_while(u8::is_ascii_hexdigit).count();
         if name.strip_suffix(".html").is_some_and(|stem| digits(stem) >= HASH_DIGITS) && !kept.contains(&name)

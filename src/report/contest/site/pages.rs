@@ -116,7 +116,7 @@ impl Site<'_> {
     fn bar(&self, row: &Row) -> Option<[String; 3]> {
         let points = |row: &Row| {
             let found = row.estimates.first().copied()??;
-            Some([found.low.unwrap_or(found.mean), found.mean, found.high.unwrap_or(found.mean)])
+            Some([found.lower(), found.mean, found.upper()])
         };
         let all = || self.board.rows.iter().filter_map(points).flatten();
         let [least, most] = if self.board.matches.measures.first()?.metric.is_rate() {
