@@ -111,7 +111,9 @@ pub(super) fn saved_as(context: &Context, replay: &Replay, path: &Path) -> Strin
 pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: Cut) -> Result<()> {
     let medium = Medium::of(path);
     let film = medium.map(|_| replay.film(&context.registry)).transpose()?;
-    film.as_deref().map_or(Ok(()), |film| cut.check(film))?;
+    if let Some(film) = film.as_deref() {
+        cut.check(film)?;
+    }
     if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
         let is_replay = match medium {
             Some(Medium::Picture | Medium::Animation) => true,

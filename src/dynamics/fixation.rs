@@ -75,13 +75,15 @@ impl Payoffs {
             let (resident, mutant) = (place / self.kinds, place % self.kinds);
             let [at_home, abroad] = [resident, mutant].map(|own| self.get(own, own));
             let (invading, resisting) = (self.get(mutant, resident), self.get(resident, mutant));
-            match () {
-                () if resident == mutant => f64::NEG_INFINITY,
-                () if selection.is_local => selection.log_fixation(invading - resisting, 0.0),
-                () => selection.log_fixation(
+            if resident == mutant {
+                f64::NEG_INFINITY
+            } else if selection.is_local {
+                selection.log_fixation(invading - resisting, 0.0)
+            } else {
+                selection.log_fixation(
                     (size * (invading - at_home) - (abroad - at_home)) / (size - 1.0),
                     ((abroad + at_home) - (invading + resisting)) / (size - 1.0),
-                ),
+                )
             }
         };
         Ok((0..self.values.len()).into_par_iter().with_min_len(1000).map(chance).collect())

@@ -174,10 +174,12 @@ fn decimal_mark<'f>(fields: impl Iterator<Item = &'f String> + Clone, delimiter:
     let has = |mark: char| fields.clone().any(|field| field.contains(mark));
     let must_be =
         |mark: char| fields.clone().any(|field| field.contains(mark) && !is_grouped_by(field, mark));
-    match () {
-        () if must_be(',') => Some(','),
-        () if must_be('.') || !has(',') => Some('.'),
-        () => (delimiter == b';' && !has('.')).then_some(','),
+    if must_be(',') {
+        Some(',')
+    } else if must_be('.') || !has(',') {
+        Some('.')
+    } else {
+        (delimiter == b';' && !has('.')).then_some(',')
     }
 }
 

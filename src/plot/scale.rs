@@ -100,10 +100,12 @@ impl Scale {
             let (low, high) =
                 extras.into_iter().filter(|&value| value > least / 4.0).fold((least, most), widen);
             let has_zero = values.contains(&0.0);
-            let range = match () {
-                () if has_zero => (libm::exp10(libm::log10(least).floor() - 1.0), high),
-                () if low == high => (low / 2.0, high * 2.0),
-                () => (low, high),
+            let range = if has_zero {
+                (libm::exp10(libm::log10(least).floor() - 1.0), high)
+            } else if low == high {
+                (low / 2.0, high * 2.0)
+            } else {
+                (low, high)
             };
             return Self { is_log: true, has_zero, ..linear(range) };
         }

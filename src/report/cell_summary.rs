@@ -142,7 +142,11 @@ impl CellSummary {
                 }
             }
             visit(&entry, &values)?;
-            *(if entry.error.is_some() { &mut self.failed } else { &mut self.trials }) += 1;
+            if entry.error.is_some() {
+                self.failed += 1;
+            } else {
+                self.trials += 1;
+            }
             let Some(unit) = sampler.unit_of(&entry) else { continue };
             self.distinct += 1;
             for (column, value) in

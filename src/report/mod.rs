@@ -125,7 +125,9 @@ impl<'r> Report<'r> {
             effects.write_table(results, &summary.columns)?;
         }
         let worlds = Worlds::of(results, &summary)?;
-        worlds.as_ref().map_or(Ok(()), Worlds::write_table)?;
+        if let Some(worlds) = &worlds {
+            worlds.write_table()?;
+        }
         let (worlds, omissions) = worlds.map(|worlds| worlds.section(plots, commands)).unzip();
         let tuning =
             race.map(|(candidates, finish)| Tuning::of(results, &summary, candidates, finish)).transpose()?;

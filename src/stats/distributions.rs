@@ -65,7 +65,11 @@ fn rounded(quantile: f64) -> f64 {
 pub(super) fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = (inside + outside) / 2.0;
-        *(if is_inside(middle) { &mut inside } else { &mut outside }) = middle;
+        if is_inside(middle) {
+            inside = middle;
+        } else {
+            outside = middle;
+        }
     }
     outside
 }

@@ -155,7 +155,8 @@ mod tests {
     fn ten_to_one_is_400_points_with_the_usual_error_of_log_odds() {
         let found = ratings(2, &[Meeting { players: [0, 1], games: 110_000.0, first_wins: 100_000.0 }]);
         let margin = Z * (1.0 / 100_000.0 + 1.0 / 10_000.0_f64).sqrt() * ELO_PER_LOG_ODDS / 2.0;
-        assert!((found[0].mean - 200.0).abs() < 0.01 && (found[1].mean + 200.0).abs() < 0.01, "{found:?}");
+        assert!((found[0].mean - 200.0).abs() < 0.01, "{found:?}");
+        assert!((found[1].mean + 200.0).abs() < 0.01, "{found:?}");
         assert!((found[0].high.unwrap() - found[0].mean - margin).abs() < 0.001, "{found:?}");
     }
 

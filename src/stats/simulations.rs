@@ -266,7 +266,8 @@ fn swapping_the_sides_changes_only_signs_and_no_interval_leaves_its_range_or_con
         assert_eq!(is_level, there.difference.low.is_none() || holds(there.difference, 0.0), "{context}");
         assert_eq!(is_level, there.p * comparisons as f64 >= 0.05, "{context}");
         let (low, high) = there.difference.interval().unwrap_or_default();
-        assert!(-domains[1].high - 1e-9 <= low && high <= domains[0].high + 1e-9, "{context}");
+        assert!(-domains[1].high - 1e-9 <= low, "{context}");
+        assert!(high <= domains[0].high + 1e-9, "{context}");
     }
 }
 

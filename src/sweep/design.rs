@@ -74,7 +74,9 @@ impl Experiment {
 
     /// Sets [`axes`](Self::axes).
     pub(super) fn list_axes(&mut self) -> Result<()> {
-        self.sample.as_ref().map_or(Ok(()), |sample| sample.check())?;
+        if let Some(sample) = &self.sample {
+            sample.check()?;
+        }
         self.most_cells()?;
         let first = self.grids.first().ok_or_else(|| Error::param("sweep", "the list has no grids"))?;
         if !self.grids.iter().all(|grid| grid.keys().eq(first.keys())) {

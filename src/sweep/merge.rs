@@ -89,7 +89,9 @@ impl Folder {
                         own_timings[cell] += timing.of_trials(trials);
                     }
                 }
-                other.shard.map_or(Ok(()), |shard| bot_logs::copy(path, shard, out))?;
+                if let Some(shard) = other.shard {
+                    bot_logs::copy(path, shard, out)?;
+                }
             }
         }
         writer.flush().map_err(unwritable)?;

@@ -215,7 +215,9 @@ pub(super) fn settings_of(table: &Table, experiment: &Experiment) -> Table {
                     tree::leaves(inner).into_iter().map(|(rest, value)| (tree::child_key(key, &rest), value)),
                 );
             }
-            _ => settings.extend([(key.clone(), value.clone())]),
+            _ => {
+                settings.insert(key.clone(), value.clone());
+            }
         }
     }
     settings

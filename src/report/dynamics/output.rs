@@ -166,9 +166,9 @@ impl Dynamics {
         let is_one = self.studies.len() == 1;
         let (mut pictures, mut sections) = (Vec::new(), Vec::new());
         let shown = |(name, picture): &(String, crate::plot::Picture)| json!({"name": name, "title": picture.heading.title, "svg": picture.svg});
-        pictures.extend(
-            (!is_one && self.plots == Plots::Drawn).then(|| ("settings".to_owned(), self.overview())),
-        );
+        if !is_one && self.plots == Plots::Drawn {
+            pictures.push(("settings".to_owned(), self.overview()));
+        }
         let overview = pictures.first().map(shown);
         for (number, study) in (1..).zip(&self.studies) {
             let own = if study.grids.alphas.is_empty() { Vec::new() } else { self.pictures(study) };

@@ -59,7 +59,9 @@ impl Dynamics {
             ),
             ("invasions", self.graph(study)),
         ];
-        pictures.extend((study.kinds.len() >= 3).then(|| ("flow", self.flow(study))));
+        if study.kinds.len() >= 3 {
+            pictures.push(("flow", self.flow(study)));
+        }
         pictures.push(("payoff", self.matrix(study)));
         pictures
     }
@@ -75,7 +77,9 @@ impl Dynamics {
         let mut dataset = dataset(Metric::rate("alpha_rank", "α-rank"), rows.collect(), self.caption.clone());
         let by = dataset.place("kind");
         let x = dataset.by_prominence().into_iter().find(|&dimension| Some(dimension) != by);
-        by.into_iter().for_each(|by| dataset.sort(by));
+        if let Some(by) = by {
+            dataset.sort(by);
+        }
         let look = Look {
             kind: Some(Kind::Heatmap),
             title: Some("α-rank in each setting".to_owned()),

@@ -74,7 +74,9 @@ impl<'r> Mixtures<'r> {
         let mut plots = Vec::new();
         // A handful of mixes would not show the triangle.
         if let Some(corners) = <[&str; 3]>::try_from(&self.parts[..]).ok().filter(|_| self.count() >= 6) {
-            plots.extend(metric.is_rate().then(|| ("leader", self.leaders(metric, corners))));
+            if metric.is_rate() {
+                plots.push(("leader", self.leaders(metric, corners)));
+            }
             plots.push(("ternary", self.ternary(metric, corners)));
         }
         plots.push(("share", self.against_share(metric)));

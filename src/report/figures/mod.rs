@@ -44,9 +44,9 @@ impl Figures {
         let mixtures = mixtures.filter(|_| conclusions.effects.is_none());
         figures.too_large.extend(mixtures.iter().filter_map(Mixtures::why_no_ternary));
 
-        figures
-            .pictures
-            .extend(report.tuning.as_ref().map(|tuning| ("tune".to_owned(), report.plot_race(tuning))));
+        if let Some(tuning) = &report.tuning {
+            figures.pictures.push(("tune".to_owned(), report.plot_race(tuning)));
+        }
         for metric in description.metrics.iter().filter(is_plotted) {
             let dataset = Dataset::of(results, summary, &metric.name);
             if dataset.points.is_empty() {
@@ -73,12 +73,12 @@ impl Figures {
         for family in description.payoff.iter().filter(|_| conclusions.effects.is_none()) {
             figures.add(family, payoff::matrix(report, family).map(|picture| ("matrix", picture)));
         }
-        figures.pictures.extend(
-            conclusions.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))),
-        );
-        figures.pictures.extend(
-            report.plot_cost(&mut figures.too_large).map(|(name, picture)| (file_name(&name), picture)),
-        );
+        if let Some(ratings) = &conclusions.ratings {
+            figures.pictures.push(("ratings".to_owned(), ratings.plot(results, summary)));
+        }
+        if let Some((name, picture)) = report.plot_cost(&mut figures.too_large) {
+            figures.pictures.push((file_name(&name), picture));
+        }
         figures
     }
 
