@@ -35,25 +35,26 @@ impl Selection {
 
     /// The logarithm of the chance that one mutant takes over, where `k` of them are fitter than the residents by
     /// `lead + slope × k`.
-    fn log_fixation(self, lead: f64, slope: f64) -> f64 {
-        let (lead, slope, size) = (self.alpha * lead, self.alpha * slope, f64::from(self.population));
+    fn log_fixation(self, advantage: f64, slope: f64) -> f64 {
+        let (advantage, slope, size) =
+            (self.alpha * advantage, self.alpha * slope, f64::from(self.population));
         if slope == 0.0 {
             // The sum is a geometric series.
-            let ratio = if lead == 0.0 {
+            let ratio = if advantage == 0.0 {
                 1.0 / size
             } else {
-                libm::expm1(-lead.abs()) / libm::expm1(-size * lead.abs())
+                libm::expm1(-advantage.abs()) / libm::expm1(-size * advantage.abs())
             };
-            return (size - 1.0) * lead.min(0.0) + libm::log(ratio);
+            return (size - 1.0) * advantage.min(0.0) + libm::log(ratio);
         }
         let exponents = (0..self.population)
             .map(f64::from)
-            .map(|mutants| -mutants * (lead + slope * (mutants + 1.0) / 2.0));
-        let top = exponents.clone().fold(0.0, f64::max);
+            .map(|mutants| -mutants * (advantage + slope * (mutants + 1.0) / 2.0));
+        let max_exponent = exponents.clone().fold(0.0, f64::max);
         let terms = exponents
-            .filter(|&exponent| exponent > top - NEGLIGIBLE)
-            .map(|exponent| libm::exp(exponent - top));
-        -top - libm::log(terms.sum::<f64>().max(1.0))
+            .filter(|&exponent| exponent > max_exponent - NEGLIGIBLE)
+            .map(|exponent| libm::exp(exponent - max_exponent));
+        -max_exponent - libm::log(terms.sum::<f64>().max(1.0))
     }
 }
 
@@ -73,16 +74,20 @@ impl Payoffs {
             .map_err(|error| error.in_param("population"))?;
         let chance = |place: usize| {
             let (resident, mutant) = (place / self.kinds, place % self.kinds);
-            let [at_home, abroad] = [resident, mutant].map(|own| self.get(own, own));
-            let (invading, resisting) = (self.get(mutant, resident), self.get(resident, mutant));
+            let [resident_vs_resident, mutant_vs_mutant] = [resident, mutant].map(|own| self.get(own, own));
+            let (mutant_vs_resident, resident_vs_mutant) =
+                (self.get(mutant, resident), self.get(resident, mutant));
             if resident == mutant {
                 f64::NEG_INFINITY
             } else if selection.is_local {
-                selection.log_fixation(invading - resisting, 0.0)
+                selection.log_fixation(mutant_vs_resident - resident_vs_mutant, 0.0)
             } else {
                 selection.log_fixation(
-                    (size * (invading - at_home) - (abroad - at_home)) / (size - 1.0),
-                    ((abroad + at_home) - (invading + resisting)) / (size - 1.0),
+                    (size * (mutant_vs_resident - resident_vs_resident)
+                        - (mutant_vs_mutant - resident_vs_resident))
+                        / (size - 1.0),
+                    ((mutant_vs_mutant + resident_vs_resident) - (mutant_vs_resident + resident_vs_mutant))
+                        / (size - 1.0),
                 )
             }
         };

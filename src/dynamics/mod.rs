@@ -141,6 +141,6 @@ fn softmax(logits: &[f64]) -> (Vec<f64>, f64) {
     (weights.into_iter().map(|weight| weight / total).collect(), top + libm::log(total))
 }
 
-fn moved(from: &[f64], direction: &[f64], distance: f64) -> Vec<f64> {
+fn add_scaled(from: &[f64], direction: &[f64], distance: f64) -> Vec<f64> {
     from.iter().zip(direction).map(|(from, direction)| from + distance * direction).collect()
 }

@@ -18,7 +18,7 @@ struct Population {
     /// The kinds that have members.
     present: Vec<usize>,
     /// By kind: the steps that its members have lived through, up to the step at which its count last changed.
-    lived: Vec<(f64, u64)>,
+    occupancy: Vec<(f64, u64)>,
 }
 
 impl Population {
@@ -31,18 +31,18 @@ impl Population {
             counts.push((members.len() - before) as u32);
         }
         let present = (0..mix.len()).filter(|&kind| counts[kind] > 0).collect();
-        Self { members, counts, present, lived: vec![(0.0, 0); mix.len()] }
+        Self { members, counts, present, occupancy: vec![(0.0, 0); mix.len()] }
     }
 
-    fn count_up_to(&mut self, step: u64, kind: usize) {
-        let (lived, since) = self.lived[kind];
-        self.lived[kind] = (lived + f64::from(self.counts[kind]) * (step - since) as f64, step);
+    fn update_occupancy(&mut self, step: u64, kind: usize) {
+        let (occupancy, since) = self.occupancy[kind];
+        self.occupancy[kind] = (occupancy + f64::from(self.counts[kind]) * (step - since) as f64, step);
     }
 
     fn convert(&mut self, member: usize, kind: usize, step: u64) {
         let former = std::mem::replace(&mut self.members[member], kind);
-        self.count_up_to(step, former);
-        self.count_up_to(step, kind);
+        self.update_occupancy(step, former);
+        self.update_occupancy(step, kind);
         self.counts[former] -= 1;
         self.counts[kind] += 1;
         if self.counts[former] == 0 {
@@ -54,7 +54,7 @@ impl Population {
     }
 
     /// How much more one of the kind `model` earns than one of the kind `own`, against all but themselves.
-    fn lead(&self, game: &Payoffs, model: usize, own: usize) -> f64 {
+    fn fitness_difference(&self, game: &Payoffs, model: usize, own: usize) -> f64 {
         let against =
             |&other: &usize| f64::from(self.counts[other]) * (game.get(model, other) - game.get(own, other));
         let total =
@@ -65,25 +65,27 @@ impl Population {
     /// Returns the mean shares over these `steps`.
     fn evolve(&mut self, game: &Payoffs, alpha: f64, mutation: f64, steps: u64, rng: &mut Rng) -> Vec<f64> {
         // The steps until a mutation are geometric. Drawing them at once lets a uniform population skip to its next.
-        let log_faithful = libm::log1p(-mutation);
-        let wait = |rng: &mut Rng| {
+        let ln_no_mutation = libm::log1p(-mutation);
+        let steps_to_mutation = |rng: &mut Rng| {
             if mutation > 0.0 {
-                (libm::log(1.0 - rng.random::<f64>()) / log_faithful) as u64
+                (libm::log(1.0 - rng.random::<f64>()) / ln_no_mutation) as u64
             } else {
                 u64::MAX
             }
         };
         let (size, mut step) = (self.members.len() as u32, 0);
-        self.lived.fill((0.0, 0));
+        self.occupancy.fill((0.0, 0));
         while step < steps {
-            let next_mutation = step.saturating_add(wait(rng)).min(steps);
+            let next_mutation = step.saturating_add(steps_to_mutation(rng)).min(steps);
             while step < next_mutation && self.present.len() > 1 {
                 step += 1;
                 let (member, other) = (rng.random_range(0..size), rng.random_range(0..size - 1));
                 let [own, model] =
                     [member, other + u32::from(other >= member)].map(|one| self.members[one as usize]);
                 if own != model
-                    && rng.random::<f64>() * (1.0 + libm::exp(-alpha * self.lead(game, model, own))) < 1.0
+                    && rng.random::<f64>()
+                        * (1.0 + libm::exp(-alpha * self.fitness_difference(game, model, own)))
+                        < 1.0
                 {
                     self.convert(member as usize, model, step);
                 }
@@ -96,8 +98,8 @@ impl Population {
             }
         }
         let share = |kind: usize| {
-            self.count_up_to(steps, kind);
-            self.lived[kind].0 / (steps as f64 * f64::from(size))
+            self.update_occupancy(steps, kind);
+            self.occupancy[kind].0 / (steps as f64 * f64::from(size))
         };
         (0..game.kinds).map(share).collect()
     }

@@ -4,13 +4,13 @@
 //! multipliers, with a penalty of weight 1/μ for ever smaller μ. In the dual, p ∝ exp(Aλ), and each stage minimises
 //! log Σ exp(Aλ) + μ|λ − λ₀|²/2 over λ ≥ 0 by the projected Newton method, where λ₀ is the last stage's result.
 
-use super::{Payoffs, dot, moved, softmax};
+use super::{Payoffs, add_scaled, dot, softmax};
 
 /// The last μ is 10 to the minus this.
 const DECADES: i32 = 15;
 
 /// A smaller share is what the penalty leaves of none.
-const LEAST_SHARE: f64 = 1e-11;
+const MIN_SHARE: f64 = 1e-11;
 
 impl Payoffs {
     /// Whether one's gain is always the other's loss.
@@ -26,9 +26,9 @@ impl Payoffs {
             return None;
         }
         let (spread, kinds) = (self.spread(), self.kinds);
-        let exactly =
+        let antisymmetrised =
             |place: usize| (self.values[place] - self.get(place % kinds, place / kinds)) / (2.0 * spread);
-        let scaled = Self { kinds, values: (0..kinds * kinds).map(exactly).collect() };
+        let scaled = Self { kinds, values: (0..kinds * kinds).map(antisymmetrised).collect() };
         let mut multipliers = vec![0.0; kinds];
         for stage in 0..=2 * DECADES {
             let dual =
@@ -41,9 +41,9 @@ impl Payoffs {
         }
         let (mixture, _) = softmax(&scaled.fitness(&multipliers));
         let kept =
-            Vec::from_iter(mixture.into_iter().map(|share| if share < LEAST_SHARE { 0.0 } else { share }));
+            Vec::from_iter(mixture.into_iter().map(|share| if share < MIN_SHARE { 0.0 } else { share }));
         let mixture = self.mix(&kept).ok()?;
-        let cleaned = |average: f64| if average.abs() < LEAST_SHARE * spread { 0.0 } else { average };
+        let cleaned = |average: f64| if average.abs() < MIN_SHARE * spread { 0.0 } else { average };
         let averages = self.fitness(&mixture).into_iter().map(cleaned).collect();
         Some((mixture, averages))
     }
@@ -59,7 +59,7 @@ impl Dual<'_> {
     /// The mixture, and the objective.
     fn at(&self, multipliers: &[f64]) -> (Vec<f64>, f64) {
         let (mixture, log_sum) = softmax(&self.game.fitness(multipliers));
-        let offset = moved(multipliers, &self.centre, -1.0);
+        let offset = add_scaled(multipliers, &self.centre, -1.0);
         (mixture, log_sum + self.mu * dot(&offset, &offset) / 2.0)
     }
 
@@ -93,9 +93,9 @@ impl Dual<'_> {
                 tried[kind] = (tried[kind] + length * step).max(0.0);
             }
             // Armijo's rule, with room for rounding.
-            let promised: f64 =
+            let predicted_change: f64 =
                 free.iter().map(|&kind| gradient[kind] * (tried[kind] - multipliers[kind])).sum();
-            if self.at(&tried).1 <= objective + 1e-4 * promised.min(0.0) + 1e-15 * size {
+            if self.at(&tried).1 <= objective + 1e-4 * predicted_change.min(0.0) + 1e-15 * size {
                 *multipliers = tried;
                 return true;
             }

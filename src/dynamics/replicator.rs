@@ -3,7 +3,7 @@
 //! It is solved for the logarithms of the shares, which keeps a rare kind exact and never negative, by
 //! Gragg–Bulirsch–Stoer extrapolation with an adaptive step.
 
-use super::{Payoffs, dot, moved, softmax};
+use super::{Payoffs, add_scaled, dot, softmax};
 use crate::error::{Error, Result};
 use crate::limits;
 
@@ -26,7 +26,7 @@ impl Payoffs {
 
         let mut logits = Vec::from_iter(self.mix(start)?.into_iter().map(libm::log));
         // Taking the first row off every row changes no rate, and saves digits where all payoffs share a large part.
-        let values = self.rows().flat_map(|row| moved(row, &self.values[..self.kinds], -1.0)).collect();
+        let values = self.rows().flat_map(|row| add_scaled(row, &self.values[..self.kinds], -1.0)).collect();
         let centred = Self { values, ..*self };
         let (mut now, mut step, mut states) = (0.0, 1.0 / spread, Vec::new());
         for &time in times {
@@ -36,7 +36,7 @@ impl Payoffs {
                     step = step.min(time - now) / 2.0;
                     continue;
                 };
-                logits = moved(&logits, &change, 1.0);
+                logits = add_scaled(&logits, &change, 1.0);
                 now = if is_last { time } else { now + step };
                 // No step is so long that a rare kind could rise and fall within it unseen.
                 if columns < MAX_COLUMNS && !is_last {
@@ -57,23 +57,23 @@ impl Payoffs {
 
     /// The change in the `logits` over one `step`, and the columns that it took. `None` if the step is too long.
     fn extrapolate(&self, logits: &[f64], step: f64) -> Option<(Vec<f64>, usize)> {
-        let rates = |change: &[f64]| self.growth_rates(&softmax(&moved(logits, change, 1.0)).0);
+        let rates = |change: &[f64]| self.growth_rates(&softmax(&add_scaled(logits, change, 1.0)).0);
         let (none, mut row) = (vec![0.0; self.kinds], Vec::<Vec<f64>>::new());
         let first_rates = rates(&none);
         for column in 1..=MAX_COLUMNS {
             // The modified midpoint rule.
             let part = step / (2 * column) as f64;
-            let (mut before, mut change) = (none.clone(), moved(&none, &first_rates, part));
+            let (mut before, mut change) = (none.clone(), add_scaled(&none, &first_rates, part));
             for _ in 1..2 * column {
-                let next = moved(&before, &rates(&change), 2.0 * part);
+                let next = add_scaled(&before, &rates(&change), 2.0 * part);
                 before = std::mem::replace(&mut change, next);
             }
             let mut error = f64::INFINITY;
             for (back, earlier) in (1..).zip(&mut row) {
                 let weight = 1.0 / ((column as f64 / (column - back) as f64).powi(2) - 1.0);
-                let gap = moved(&change, earlier, -1.0);
+                let gap = add_scaled(&change, earlier, -1.0);
                 error = weight * gap.iter().fold(0.0, |most: f64, gap| most.max(gap.abs()));
-                let better = moved(&change, &gap, weight);
+                let better = add_scaled(&change, &gap, weight);
                 *earlier = std::mem::replace(&mut change, better);
             }
             if error <= TOLERANCE && column > 2 {

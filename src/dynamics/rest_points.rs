@@ -22,18 +22,18 @@ impl Payoffs {
     /// Those that stand alone: the corners, then any on the edges, then any inside. There must be three kinds.
     pub(crate) fn rest_points(&self) -> Vec<RestPoint> {
         let spread = self.spread();
-        let lead = |own: usize, other: usize| {
+        let payoff_difference = |own: usize, other: usize| {
             [0, 1, 2].map(|against| (self.get(own, against) - self.get(other, against)) / spread)
         };
         let corner = |kind: usize| [0, 1, 2].map(|own| f64::from(own == kind));
         // Each of these is at right angles to two vectors, and so makes two kinds equally fit, or one absent.
         let edges = [(0, 1, 2), (1, 2, 0), (2, 0, 1)]
-            .map(|(one, other, absent)| (cross(lead(one, other), corner(absent)), 2));
+            .map(|(one, other, absent)| (cross(payoff_difference(one, other), corner(absent)), 2));
         let found = [0, 1, 2]
             .map(|kind| (corner(kind), 1))
             .into_iter()
             .chain(edges)
-            .chain([(cross(lead(0, 1), lead(0, 2)), 3)]);
+            .chain([(cross(payoff_difference(0, 1), payoff_difference(0, 2)), 3)]);
         let rest_point = |(weights, support): ([f64; 3], usize)| {
             let total = Some(weights.iter().sum::<f64>()).filter(|total| total.abs() > 1e-12)?;
             let mix = weights.map(|weight| weight / total + 0.0);

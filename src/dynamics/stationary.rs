@@ -6,7 +6,7 @@ use super::fixation::NEGLIGIBLE;
 use super::softmax;
 
 /// With every rate's logarithm above this, whatever underflows is too small to matter.
-const LEAST_PLAIN: f64 = -600.0;
+const MIN_LINEAR_LOG_RATE: f64 = -600.0;
 
 /// How positive numbers are held.
 trait Arithmetic {
@@ -21,9 +21,9 @@ trait Arithmetic {
     }
 }
 
-struct Plain;
+struct Linear;
 
-impl Arithmetic for Plain {
+impl Arithmetic for Linear {
     const ZERO: f64 = 0.0;
     const ONE: f64 = 1.0;
 
@@ -40,9 +40,9 @@ impl Arithmetic for Plain {
     }
 }
 
-struct Logarithms;
+struct LogSpace;
 
-impl Arithmetic for Logarithms {
+impl Arithmetic for LogSpace {
     const ZERO: f64 = f64::NEG_INFINITY;
     const ONE: f64 = 0.0;
 
@@ -62,10 +62,10 @@ impl Arithmetic for Logarithms {
 
 /// `log_rates` is a square matrix, row by row, of the rates from each state to each other. Only its diagonal may be infinite.
 pub(crate) fn stationary(log_rates: Vec<f64>) -> Vec<f64> {
-    if log_rates.iter().all(|&rate| rate > LEAST_PLAIN || rate == f64::NEG_INFINITY) {
-        solve::<Plain>(log_rates.into_iter().map(libm::exp).collect())
+    if log_rates.iter().all(|&rate| rate > MIN_LINEAR_LOG_RATE || rate == f64::NEG_INFINITY) {
+        solve::<Linear>(log_rates.into_iter().map(libm::exp).collect())
     } else {
-        softmax(&solve::<Logarithms>(log_rates)).0
+        softmax(&solve::<LogSpace>(log_rates)).0
     }
 }
 

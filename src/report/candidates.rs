@@ -168,17 +168,17 @@ impl Tuning {
     pub(super) fn findings(&self) -> Vec<String> {
         let Finish { chosen, leader, .. } = self.finish;
         let (row, conditions) = (&self.summary.cells[chosen], listed(&self.conditions()));
-        let (name, merits) = (self.name_of(chosen), self.summary.merits_of(row));
+        let (name, figures) = (self.name_of(chosen), self.summary.describe_objectives(row));
         let mut findings = vec![if self.is_averaged() && self.summary.cells.len() == 1 {
             format!(
                 "There is nothing to choose, since the cells differ only in the task: {conditions}. To race them anyway, add --set 'conditions=[]'."
             )
         } else if row.failed > 0 {
             format!(
-                "None is named best, since all have failed trials. The smallest share failed with {name}: {merits}."
+                "None is named best, since all have failed trials. The smallest share failed with {name}: {figures}."
             )
         } else {
-            format!("Best{}: {name}: {merits}.", self.summary.aim())
+            format!("Best{}: {name}: {figures}.", self.summary.aim())
         }];
         if chosen != leader {
             findings

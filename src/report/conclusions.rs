@@ -106,9 +106,9 @@ impl Winners {
     fn of(summary: &Summary, group: Group) -> Self {
         let best = summary.best_of(&group.cells);
         let cheapest = best.zip(summary.objectives.first()).and_then(|(best, objective)| {
-            let merit = |position: usize| objective.merit(&summary.cells[position]);
+            let utility = |position: usize| objective.utility(&summary.cells[position]);
             summary.cheapest_of(
-                summary.eligible(&group.cells).filter(|&position| merit(position) == merit(best)),
+                summary.eligible(&group.cells).filter(|&position| utility(position) == utility(best)),
             )
         });
         Self { group, best, cheapest }

@@ -71,7 +71,7 @@ impl Differences {
             let compare = |index: usize| {
                 Some(
                     Contrast::of([&own[index], &theirs[index]], summary.objectives[index].goal)?
-                        .one_of(count),
+                        .bonferroni(count),
                 )
             };
             self.rows[position] =

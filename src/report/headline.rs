@@ -21,16 +21,16 @@ impl Summary {
     }
 
     /// `win rate 97% [88%, 99%], score 3,210 [3,150, 3,270]`.
-    pub(crate) fn merits_of(&self, cell: &CellSummary) -> String {
-        let merits = self.objectives.iter().filter_map(|objective| {
+    pub(crate) fn describe_objectives(&self, cell: &CellSummary) -> String {
+        let figures = self.objectives.iter().filter_map(|objective| {
             let column = &self.columns[objective.column];
             Some(format!("{} {}", column.label(), column.show(cell.estimates[objective.column]?)))
         });
-        let merits = merits.collect::<Vec<_>>().join(", ");
+        let figures = figures.collect::<Vec<_>>().join(", ");
         if cell.failed > 0 {
-            format!("{merits}, not counting {}", counted(cell.failed.into(), "failed trial"))
+            format!("{figures}, not counting {}", counted(cell.failed.into(), "failed trial"))
         } else {
-            merits
+            figures
         }
     }
 
@@ -85,7 +85,7 @@ impl Headline<'_> {
             _ if summary.objectives.is_empty() || conclusions.ratings.is_some() || has_sampled_task => {}
             _ if has_choice => findings.extend(self.winners()),
             _ if conclusions.leaders.is_some() => {}
-            [only] => findings.push(format!("Result: {}.", summary.merits_of(only))),
+            [only] => findings.push(format!("Result: {}.", summary.describe_objectives(only))),
             _ => findings.push(format!(
                 "No cell is named best, since the cells differ only in the task: {}. `compare` tests one against another.",
                 listed(&results.condition_axes())
@@ -127,7 +127,7 @@ impl Headline<'_> {
             "Best{}{at}: {}: {}.",
             summary.aim(),
             summary.name_of(cell, &known),
-            summary.merits_of(cell)
+            summary.describe_objectives(cell)
         )];
         let indent = if is_split { "  " } else { "" };
         let first = &summary.columns[summary.objectives[0].column];
@@ -154,7 +154,7 @@ impl Headline<'_> {
         let (low, high) = estimate(best)?.interval()?;
         let is_close = |&position: &usize| {
             let is_within = estimate(position).is_some_and(|found| (low..=high).contains(&found.mean));
-            position == best || (is_within && differences.verdict(position) == Some(Verdict::Level))
+            position == best || (is_within && differences.verdict(position) == Some(Verdict::Inconclusive))
         };
         let cheapest = summary.cheapest_of(summary.eligible(cells).filter(is_close))?;
         Some((cheapest, differences.first(cheapest)?.difference))
@@ -211,7 +211,7 @@ impl Headline<'_> {
             "Against {against} on {}: {better}{} worse, {} with no clear difference.{caveat}",
             summary.columns[summary.objectives[0].column].label(),
             grouped(count(Verdict::Worse)),
-            grouped(count(Verdict::Level))
+            grouped(count(Verdict::Inconclusive))
         )
     }
 

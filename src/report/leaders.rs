@@ -53,7 +53,7 @@ impl Leaders {
         for (position, cell) in summary.cells.iter().enumerate() {
             let members = summary.columns_of(&metric.name);
             let mut present: Vec<_> = members
-                .filter_map(|column| Some((column, goal.merit(cell.estimates[column]?.mean))))
+                .filter_map(|column| Some((column, goal.utility(cell.estimates[column]?.mean))))
                 .collect();
             present.sort_by(|one, other| other.1.total_cmp(&one.1));
             if present.len() < 2 {
@@ -65,7 +65,8 @@ impl Leaders {
             let observed = observer.cell(position, &names)?;
             let contrasts: Vec<_> =
                 observed[1..].iter().filter_map(|other| Contrast::of([&observed[0], other], goal)).collect();
-            let is_ahead = |contrast: &Contrast| contrast.one_of(contrasts.len()).verdict == Verdict::Better;
+            let is_ahead =
+                |contrast: &Contrast| contrast.bonferroni(contrasts.len()).verdict == Verdict::Better;
             cells.push(contrasts.first().map(|&runner_up| Lead {
                 kind: metric.member(names[0]).unwrap_or_default().to_owned(),
                 is_clear: cell.failed == 0 && contrasts.iter().all(is_ahead),

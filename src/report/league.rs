@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
 use crate::interface::Metric;
 use crate::plot::Picture;
-use crate::stats::{Estimate, Meeting, ratings};
+use crate::stats::{Estimate, HeadToHead, ratings};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
 use crate::wording::format::{counted, number};
@@ -44,7 +44,7 @@ impl Ratings {
         }
         let meeting = |&Entry { pair, payoff, position, .. }: &Entry| {
             let games = f64::from(summary.cells[position].units());
-            Meeting { players: pair, games, first_wins: games * (1.0 + payoff.mean) / 2.0 }
+            HeadToHead { players: pair, games, first_wins: games * (1.0 + payoff.mean) / 2.0 }
         };
         let (mut players, mut divisions) = (IndexSet::new(), IndexMap::new());
         for PayoffTable { setting, kinds, entries } in tables {

@@ -29,13 +29,13 @@ impl Pick {
             else {
                 return Ok(());
             };
-            ranked.push((summary.merits_of_trial(&metrics), entry.cell, entry.trial));
+            ranked.push((summary.trial_utilities(&metrics), entry.cell, entry.trial));
             Ok(())
         })?;
         let order = |one: &([f64; 2], u32, u32), other: &([f64; 2], u32, u32)| {
-            let by_merit = one.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal);
+            let by_utility = one.0.partial_cmp(&other.0).unwrap_or(Ordering::Equal);
             // Of equals the earliest is picked, at either end.
-            (if self == Self::Best { by_merit.reverse() } else { by_merit })
+            (if self == Self::Best { by_utility.reverse() } else { by_utility })
                 .then((one.1, one.2).cmp(&(other.1, other.2)))
         };
         let last = ranked.len().checked_sub(1).ok_or_else(|| {

@@ -110,9 +110,9 @@ impl Race {
             else {
                 continue;
             };
-            let comparison = contrast.one_of(1);
+            let comparison = contrast.bonferroni(1);
             if comparison.verdict != Verdict::Worse {
-                let [own, leading] = contrast.means.map(|mean| objective.goal.merit(mean));
+                let [own, leading] = contrast.means.map(|mean| objective.goal.utility(mean));
                 let gap = comparison.difference;
                 let margin = gap.interval().map_or(0.0, |(low, high)| (high - gap.mean).min(gap.mean - low));
                 let lag = if own >= leading { 0.0 } else { (leading - own) / margin };

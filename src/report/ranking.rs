@@ -20,8 +20,8 @@ pub(crate) struct Objective {
 
 impl Objective {
     /// Higher for a better cell.
-    pub(super) fn merit(self, cell: &CellSummary) -> Option<f64> {
-        Some(self.goal.merit(cell.estimates[self.column]?.mean))
+    pub(super) fn utility(self, cell: &CellSummary) -> Option<f64> {
+        Some(self.goal.utility(cell.estimates[self.column]?.mean))
     }
 }
 
@@ -48,7 +48,7 @@ impl Summary {
         for (name, goal) in asked.chain(declared) {
             let rank = |objective: &Objective| {
                 let peak =
-                    self.cells.iter().filter_map(|cell| objective.merit(cell)).fold(f64::MIN, f64::max);
+                    self.cells.iter().filter_map(|cell| objective.utility(cell)).fold(f64::MIN, f64::max);
                 (chosen.first().is_some_and(|first| member(first.column) == member(objective.column)), peak)
             };
             let covered = self.columns_of(name).rev().map(|column| Objective { column, goal });
@@ -94,14 +94,14 @@ impl Summary {
     /// Orders the better of the cells at two places first: by a lower share of failed trials, by the
     /// objectives, by lower cost, and at last by place.
     pub(super) fn rank(&self, one: usize, other: usize) -> Ordering {
-        let merits = |position: usize| -> SmallVec<[Option<f64>; 5]> {
+        let utilities = |position: usize| -> SmallVec<[Option<f64>; 5]> {
             let cell = &self.cells[position];
             let survivors =
                 (cell.trials > 0).then(|| f64::from(cell.trials) / f64::from(cell.trials + cell.failed));
-            let objectives = self.objectives.iter().map(|objective| objective.merit(cell));
+            let objectives = self.objectives.iter().map(|objective| objective.utility(cell));
             [survivors].into_iter().chain(objectives).chain([self.cost_of(cell).map(|cost| -cost)]).collect()
         };
-        merits(other).partial_cmp(&merits(one)).unwrap_or(Ordering::Equal).then(one.cmp(&other))
+        utilities(other).partial_cmp(&utilities(one)).unwrap_or(Ordering::Equal).then(one.cmp(&other))
     }
 
     /// Those of the cells at `positions` that may be crowned. One with failed trials would be judged
@@ -134,13 +134,13 @@ impl Summary {
 
     /// Orders the worse of two trials first, by the first two objectives.
     pub fn compare_trials(&self, one: &Metrics, other: &Metrics) -> Ordering {
-        self.merits_of_trial(one).partial_cmp(&self.merits_of_trial(other)).unwrap_or(Ordering::Equal)
+        self.trial_utilities(one).partial_cmp(&self.trial_utilities(other)).unwrap_or(Ordering::Equal)
     }
 
-    pub(super) fn merits_of_trial(&self, metrics: &Metrics) -> [f64; 2] {
-        let merit = |objective: &Objective| {
-            Some(objective.goal.merit(metrics.get(&self.columns[objective.column].name)?))
+    pub(super) fn trial_utilities(&self, metrics: &Metrics) -> [f64; 2] {
+        let utility = |objective: &Objective| {
+            Some(objective.goal.utility(metrics.get(&self.columns[objective.column].name)?))
         };
-        [0, 1].map(|index| self.objectives.get(index).and_then(merit).unwrap_or(f64::NEG_INFINITY))
+        [0, 1].map(|index| self.objectives.get(index).and_then(utility).unwrap_or(f64::NEG_INFINITY))
     }
 }

@@ -28,11 +28,11 @@ impl Estimate {
 
 /// How far a figure must lie from a value to differ clearly from it, by its bootstrap standard error over so many
 /// `units`, Student's t, and Bonferroni's correction for this many `comparisons`.
-pub(crate) fn clear_margin(replicates: &Sample, units: u32, comparisons: usize) -> f64 {
+pub(crate) fn bonferroni_margin(replicates: &Sample, units: u32, comparisons: usize) -> f64 {
     if replicates.count() < 2 {
         return 0.0;
     }
-    let freedom = f64::from(units - 1);
-    t_quantile(ALPHA / comparisons as f64, freedom)
-        * (replicates.variance() * f64::from(units) / freedom).sqrt()
+    let degrees_of_freedom = f64::from(units - 1);
+    t_quantile(ALPHA / comparisons as f64, degrees_of_freedom)
+        * (replicates.variance() * f64::from(units) / degrees_of_freedom).sqrt()
 }

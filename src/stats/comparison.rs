@@ -12,7 +12,8 @@ use super::{Contrast, Estimate, Method};
 pub(crate) enum Verdict {
     Worse,
     /// The trials do not tell the two apart, which is no proof that they are equal.
-    Level,
+    #[serde(rename = "level")]
+    Inconclusive,
     Better,
 }
 
@@ -20,7 +21,7 @@ impl Verdict {
     pub fn stored(self) -> &'static str {
         match self {
             Self::Worse => "worse",
-            Self::Level => "level",
+            Self::Inconclusive => "level",
             Self::Better => "better",
         }
     }
@@ -28,7 +29,7 @@ impl Verdict {
 
 impl std::fmt::Display for Verdict {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        formatter.write_str(if *self == Self::Level { "no clear difference" } else { self.stored() })
+        formatter.write_str(if *self == Self::Inconclusive { "no clear difference" } else { self.stored() })
     }
 }
 
@@ -53,23 +54,23 @@ impl Comparison {
 
 impl Contrast {
     /// As one of `comparisons`, by Bonferroni's correction.
-    pub fn one_of(&self, comparisons: usize) -> Comparison {
+    pub fn bonferroni(&self, comparisons: usize) -> Comparison {
         self.conclude(self.p * comparisons as f64, comparisons)
     }
 
     fn conclude(&self, p_adjusted: f64, comparisons: usize) -> Comparison {
         let mut difference = self.difference(ALPHA / comparisons as f64);
-        let leaves_out_zero = difference.interval().is_none_or(|(low, high)| low > 0.0 || high < 0.0);
+        let excludes_zero = difference.interval().is_none_or(|(low, high)| low > 0.0 || high < 0.0);
         let mut p_adjusted = p_adjusted.min(1.0);
-        let verdict = if p_adjusted < ALPHA && leaves_out_zero {
-            let [first, second] = self.means.map(|mean| self.goal.merit(mean));
+        let verdict = if p_adjusted < ALPHA && excludes_zero {
+            let [first, second] = self.means.map(|mean| self.goal.utility(mean));
             if first > second { Verdict::Better } else { Verdict::Worse }
         } else {
             // This matters where the means lie on either side of a target; otherwise it only mends rounding.
             difference.low = difference.low.map(|low| low.min(0.0));
             difference.high = difference.high.map(|high| high.max(0.0));
             p_adjusted = p_adjusted.max(ALPHA);
-            Verdict::Level
+            Verdict::Inconclusive
         };
         Comparison { difference, p: self.p, p_adjusted, verdict, method: self.method, units: self.units }
     }
@@ -79,12 +80,12 @@ impl Contrast {
 pub(crate) fn holm(contrasts: &[Contrast]) -> Vec<Comparison> {
     let mut order: Vec<usize> = (0..contrasts.len()).collect();
     order.sort_by(|&one, &other| contrasts[one].p.total_cmp(&contrasts[other].p));
-    let (mut p_adjusted, mut open) = (0.0_f64, contrasts.len());
+    let (mut p_adjusted, mut unrejected) = (0.0_f64, contrasts.len());
     let mut concluded = Vec::new();
     for (rank, &index) in order.iter().enumerate() {
         p_adjusted = p_adjusted.max(contrasts[index].p * (contrasts.len() - rank) as f64);
-        concluded.push((index, contrasts[index].conclude(p_adjusted, open)));
-        open -= usize::from(p_adjusted < ALPHA);
+        concluded.push((index, contrasts[index].conclude(p_adjusted, unrejected)));
+        unrejected -= usize::from(p_adjusted < ALPHA);
     }
     concluded.sort_by_key(|&(index, _)| index);
     concluded.into_iter().map(|(_, comparison)| comparison).collect()

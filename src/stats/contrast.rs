@@ -2,7 +2,7 @@
 
 use statrs::function::factorial::ln_binomial;
 
-use super::distributions::{fair_coin_p, normal_quantile, t_p, t_quantile};
+use super::distributions::{binomial_p, normal_quantile, t_p, t_quantile};
 use super::proportions::{Outcomes, PairedOutcomes, newcombe, newcombe_p};
 use super::{Domain, Estimate, Goal, Observations, Sample};
 
@@ -49,8 +49,8 @@ enum Statistic {
     Newcombe([Outcomes; 2]),
     Student {
         centre: f64,
-        error: f64,
-        freedom: f64,
+        standard_error: f64,
+        degrees_of_freedom: f64,
     },
     /// A p-value alone.
     Exact(f64),
@@ -66,7 +66,9 @@ impl Statistic {
         match self {
             Self::Tango(outcomes, _) => outcomes.p(),
             Self::Newcombe(sides) => newcombe_p(sides),
-            Self::Student { centre, error, freedom } => t_p(centre / error, freedom),
+            Self::Student { centre, standard_error, degrees_of_freedom } => {
+                t_p(centre / standard_error, degrees_of_freedom)
+            }
             Self::Exact(p) => p,
             Self::Constant { chance, .. } => chance.min(1.0),
         }
@@ -74,12 +76,12 @@ impl Statistic {
 
     fn interval(self, alpha: f64) -> Option<[f64; 2]> {
         match self {
-            Self::Tango(outcomes, worth) => {
-                Some(outcomes.interval(normal_quantile(alpha)).map(|end| end * worth))
+            Self::Tango(outcomes, scale) => {
+                Some(outcomes.interval(normal_quantile(alpha)).map(|end| end * scale))
             }
             Self::Newcombe(sides) => Some(newcombe(sides, normal_quantile(alpha))),
-            Self::Student { centre, error, freedom } => {
-                let margin = t_quantile(alpha, freedom) * error;
+            Self::Student { centre, standard_error, degrees_of_freedom } => {
+                let margin = t_quantile(alpha, degrees_of_freedom) * standard_error;
                 Some([centre - margin, centre + margin])
             }
             Self::Exact(_) => None,
@@ -118,10 +120,10 @@ impl Contrast {
         };
         let (means, units) = (samples.map(|sample| sample.mean()), samples.map(|sample| sample.count()));
         // Pseudo-observations can pull a small sample across the other, which is no evidence.
-        let is_pulled =
+        let has_flipped_sign =
             matches!(statistic, Statistic::Student { centre, .. } if centre * (means[0] - means[1]) <= 0.0);
-        let is_tie = goal.merit(means[0]) == goal.merit(means[1]);
-        let mut p = if is_pulled || is_tie { 1.0 } else { statistic.p() };
+        let is_tie = goal.utility(means[0]) == goal.utility(means[1]);
+        let mut p = if has_flipped_sign || is_tie { 1.0 } else { statistic.p() };
         if let Goal::Target(target) = goal {
             // Intersection–union test: to be nearer or farther, the first side must differ from the
             // second and from the second's mirror image.
@@ -133,7 +135,7 @@ impl Contrast {
     /// Of two rivals, at most one of whom wins each of the `games`. Nearly all of those are then
     /// discordant, which is where the score test errs most, so this one is exact. It has no interval.
     pub fn of_wins(wins: [u64; 2], games: u64) -> Self {
-        let p = fair_coin_p(wins);
+        let p = binomial_p(wins);
         Self {
             means: wins.map(|wins| wins as f64 / games as f64),
             units: [games; 2],
@@ -161,12 +163,12 @@ fn paired(sides: [&Observations; 2], domains: [Domain; 2], range: [f64; 2]) -> (
     let pairs = sample.count() as f64;
     let are_rates = domains.iter().all(|domain| domain.is_rate);
     if are_rates && domains[0] == domains[1] && sides.iter().all(|side| side.is_binary()) {
-        let worth = domains[0].width();
+        let scale = domains[0].width();
         let discordant =
-            [1.0, -1.0].map(|sign| differences().filter(|gap| sign * gap > worth / 2.0).count() as f64);
-        return (Method::McNemar, Statistic::Tango(PairedOutcomes { discordant, pairs }, worth));
+            [1.0, -1.0].map(|sign| differences().filter(|gap| sign * gap > scale / 2.0).count() as f64);
+        return (Method::McNemar, Statistic::Tango(PairedOutcomes { discordant, pairs }, scale));
     }
-    if !are_rates && has_no_spread(&sample) {
+    if !are_rates && is_constant(&sample) {
         return (
             Method::Sign,
             Statistic::Constant { difference: sample.mean(), chance: libm::exp2(1.0 - pairs) },
@@ -181,8 +183,8 @@ fn paired(sides: [&Observations; 2], domains: [Domain; 2], range: [f64; 2]) -> (
         method,
         Statistic::Student {
             centre: sample.mean(),
-            error: (sample.variance() / count).sqrt(),
-            freedom: count - 1.0,
+            standard_error: (sample.variance() / count).sqrt(),
+            degrees_of_freedom: count - 1.0,
         },
     )
 }
@@ -209,15 +211,18 @@ fn unpaired(sides: [&Observations; 2], domains: [Domain; 2], samples: [Sample; 2
     }
     let (centre, [first, second]) =
         (samples[0].mean() - samples[1].mean(), samples.map(|sample| sample.count()));
-    if samples.iter().all(has_no_spread) {
+    if samples.iter().all(is_constant) {
         let chance = 2.0 * libm::exp(-ln_binomial(first + second, first.min(second)));
         return (Method::Permutation, Statistic::Constant { difference: centre, chance });
     }
     if first.min(second) == 1 {
         // The lone run is taken to vary as the sample does.
         let (variance, count) = (samples[0].variance() + samples[1].variance(), first.max(second) as f64);
-        let error = (variance * (1.0 + 1.0 / count)).sqrt();
-        return (Method::CrawfordHowell, Statistic::Student { centre, error, freedom: count - 1.0 });
+        let standard_error = (variance * (1.0 + 1.0 / count)).sqrt();
+        return (
+            Method::CrawfordHowell,
+            Statistic::Student { centre, standard_error, degrees_of_freedom: count - 1.0 },
+        );
     }
     (Method::Welch, welch(samples))
 }
@@ -229,12 +234,12 @@ fn welch(samples: [Sample; 2]) -> Statistic {
     let term = |side: usize| (variances[side] / total).powi(2) / (samples[side].count() - 1) as f64;
     Statistic::Student {
         centre: samples[0].mean() - samples[1].mean(),
-        error: total.sqrt(),
+        standard_error: total.sqrt(),
         // A sum too large for a float leaves NaN here, which `max` drops.
-        freedom: (1.0 / (term(0) + term(1))).max(1.0),
+        degrees_of_freedom: (1.0 / (term(0) + term(1))).max(1.0),
     }
 }
 
-fn has_no_spread(sample: &Sample) -> bool {
+fn is_constant(sample: &Sample) -> bool {
     sample.variance().sqrt() <= 1e-12 * sample.mean().abs()
 }

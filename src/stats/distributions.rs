@@ -16,44 +16,44 @@ pub(super) fn normal_quantile(alpha: f64) -> f64 {
     if alpha == ALPHA { Z } else { rounded(-Normal::standard().inverse_cdf(alpha / 2.0)) }
 }
 
-pub(super) fn t_p(t: f64, freedom: f64) -> f64 {
-    if t.is_nan() { 1.0 } else { both_tails(student(freedom).sf(t.abs())) }
+pub(super) fn t_p(t: f64, degrees_of_freedom: f64) -> f64 {
+    if t.is_nan() { 1.0 } else { two_sided(student(degrees_of_freedom).sf(t.abs())) }
 }
 
 /// Of so uneven a split between heads and tails.
-pub(super) fn fair_coin_p(counts: [u64; 2]) -> f64 {
-    let (tosses, fewer) = (counts[0] + counts[1], counts[0].min(counts[1]));
-    let first = libm::exp(ln_binomial(tosses, fewer) - tosses as f64 * LN_2);
+pub(super) fn binomial_p(counts: [u64; 2]) -> f64 {
+    let (trials, fewer) = (counts[0] + counts[1], counts[0].min(counts[1]));
+    let first = libm::exp(ln_binomial(trials, fewer) - trials as f64 * LN_2);
     let terms = (0..=fewer).rev().scan(first, |term, count| {
-        Some(std::mem::replace(term, *term * count as f64 / (tosses - count + 1) as f64))
+        Some(std::mem::replace(term, *term * count as f64 / (trials - count + 1) as f64))
     });
-    both_tails(terms.take_while(|&term| term > 1e-17 * first).sum::<f64>().abs())
+    two_sided(terms.take_while(|&term| term > 1e-17 * first).sum::<f64>().abs())
 }
 
 /// To nine significant digits, for the same reason as in [`rounded`].
-fn both_tails(tail: f64) -> f64 {
+fn two_sided(tail: f64) -> f64 {
     let p = 2.0 * tail;
     format!("{p:.8e}").parse().unwrap_or(p).min(1.0)
 }
 
-pub(super) fn t_quantile(alpha: f64, freedom: f64) -> f64 {
+pub(super) fn t_quantile(alpha: f64, degrees_of_freedom: f64) -> f64 {
     thread_local! {
         /// The inverse is found by iteration, and cell after cell asks for the same one.
         static LATEST: Cell<(f64, f64, f64)> = const { Cell::new((0.0, 0.0, 0.0)) };
     }
-    if let (known_alpha, known_freedom, quantile) = LATEST.get()
-        && (known_alpha, known_freedom) == (alpha, freedom)
+    if let (known_alpha, known_degrees, quantile) = LATEST.get()
+        && (known_alpha, known_degrees) == (alpha, degrees_of_freedom)
     {
         return quantile;
     }
-    let quantile = rounded(-student(freedom).inverse_cdf(alpha / 2.0));
-    LATEST.set((alpha, freedom, quantile));
+    let quantile = rounded(-student(degrees_of_freedom).inverse_cdf(alpha / 2.0));
+    LATEST.set((alpha, degrees_of_freedom, quantile));
     quantile
 }
 
-fn student(freedom: f64) -> StudentsT {
+fn student(degrees_of_freedom: f64) -> StudentsT {
     // Beyond this t is normal to five digits, and the iteration grows unsteady.
-    StudentsT::new(0.0, 1.0, freedom.min(100_000.0)).expect("there is a degree of freedom")
+    StudentsT::new(0.0, 1.0, degrees_of_freedom.min(100_000.0)).expect("there is a degree of freedom")
 }
 
 /// The last digits come from the system's maths library, and results must not.
@@ -62,7 +62,7 @@ fn rounded(quantile: f64) -> f64 {
 }
 
 /// Bisection: the point between `inside` and `outside` at which `is_inside` stops holding.
-pub(super) fn boundary(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
+pub(super) fn bisect(mut inside: f64, mut outside: f64, is_inside: impl Fn(f64) -> bool) -> f64 {
     for _ in 0..48 {
         let middle = (inside + outside) / 2.0;
         if is_inside(middle) {
@@ -80,20 +80,24 @@ mod tests {
 
     #[test]
     fn critical_values_match_the_printed_table() {
-        for (alpha, freedom, printed) in
+        for (alpha, degrees_of_freedom, printed) in
             [(0.05, 1.0, 12.706), (0.05, 9.0, 2.262), (0.001, 30.0, 3.646), (0.05, 1e7, 1.960)]
         {
-            assert!((t_quantile(alpha, freedom) - printed).abs() < 5e-4, "{freedom} at {alpha}");
+            assert!(
+                (t_quantile(alpha, degrees_of_freedom) - printed).abs() < 5e-4,
+                "{degrees_of_freedom} at {alpha}"
+            );
         }
     }
 
     #[test]
     fn critical_values_hold_far_into_the_tail() {
-        for (alpha, freedom) in
-            [1e-3, 5e-8].into_iter().flat_map(|alpha| [1.0, 2.5, 39.0].map(|freedom| (alpha, freedom)))
+        for (alpha, degrees_of_freedom) in [1e-3, 5e-8]
+            .into_iter()
+            .flat_map(|alpha| [1.0, 2.5, 39.0].map(|degrees_of_freedom| (alpha, degrees_of_freedom)))
         {
-            let p = t_p(t_quantile(alpha, freedom), freedom);
-            assert!((p / alpha - 1.0).abs() < 1e-3, "{freedom} at {alpha}: {p}");
+            let p = t_p(t_quantile(alpha, degrees_of_freedom), degrees_of_freedom);
+            assert!((p / alpha - 1.0).abs() < 1e-3, "{degrees_of_freedom} at {alpha}: {p}");
         }
     }
 }

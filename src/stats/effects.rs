@@ -32,15 +32,15 @@ struct Bin {
 
 impl Factor {
     /// They are about equally full, and equal values share one.
-    fn bins(&self, most: usize) -> Vec<Bin> {
+    fn bins(&self, max_bins: usize) -> Vec<Bin> {
         let mut order = Vec::from_iter(0..self.values.len());
         order.sort_by(|&one, &other| self.values[one].total_cmp(&self.values[other]));
         let equals = Vec::from_iter(order.chunk_by(|&one, &other| self.values[one] == self.values[other]));
-        let may_share = self.is_ordered && equals.len() > most.max(4);
+        let may_share = self.is_ordered && equals.len() > max_bins.max(4);
         let (mut bins, mut placed) = (Vec::<Bin>::new(), 0);
         for points in equals {
             match bins.len().checked_sub(1) {
-                Some(last) if may_share && placed * most < bins.len() * order.len() => {
+                Some(last) if may_share && placed * max_bins < bins.len() * order.len() => {
                     bins[last].points.extend(points)
                 }
                 _ => bins.push(Bin { points: points.to_vec(), effect: 0.0 }),
@@ -57,14 +57,14 @@ impl Factor {
 /// gets the normal interval of a noncentral chi-square. Otherwise they are all there is, and the shares are exact.
 pub(crate) fn main_effects(factors: &[Factor], responses: &[f64], is_sample: bool) -> Option<Vec<Effect>> {
     let (count, mean) = (responses.len(), Sample::from_iter(responses.iter().copied()).mean());
-    let most = if is_sample {
+    let max_bins = if is_sample {
         count.isqrt().min(count / (2 * factors.len().max(1))).clamp(2, MAX_BINS)
     } else {
         count
     };
-    let mut all_bins = Vec::from_iter(factors.iter().map(|factor| factor.bins(most)));
+    let mut all_bins = Vec::from_iter(factors.iter().map(|factor| factor.bins(max_bins)));
     let fitted: usize = all_bins.iter().map(|bins| bins.len().saturating_sub(1)).sum();
-    let spare = count.checked_sub(fitted + 1).filter(|&spare| spare > 1)?;
+    let residual_degrees = count.checked_sub(fitted + 1).filter(|&residual_degrees| residual_degrees > 1)?;
     if responses.iter().all(|&response| response == responses[0]) {
         return None;
     }
@@ -85,20 +85,20 @@ pub(crate) fn main_effects(factors: &[Factor], responses: &[f64], is_sample: boo
             break;
         }
     }
-    let noise = if is_sample { squares(&residuals) / spare as f64 } else { 0.0 };
+    let residual_variance = if is_sample { squares(&residuals) / residual_degrees as f64 } else { 0.0 };
     let around = |mean: f64, variance: f64| {
         let margin = Z * variance.sqrt();
         if is_sample { Estimate::between(mean - margin, mean, mean + margin) } else { Estimate::bare(mean) }
     };
     let effect = |(factor, bins): (&Factor, &Vec<Bin>)| {
-        let by_chance = (bins.len() - 1) as f64 * noise;
+        let expected_by_chance = (bins.len() - 1) as f64 * residual_variance;
         let explained = bins.iter().map(|bin| bin.points.len() as f64 * bin.effect * bin.effect).sum::<f64>();
-        let explained = (explained - by_chance).max(0.0);
-        let share = around(explained, 2.0 * noise * (by_chance + 2.0 * explained))
+        let explained = (explained - expected_by_chance).max(0.0);
+        let share = around(explained, 2.0 * residual_variance * (expected_by_chance + 2.0 * explained))
             .map(|sum| (sum / total).clamp(0.0, 1.0));
         let step = |bin: &Bin| {
             let centre = Sample::from_iter(bin.points.iter().map(|&point| factor.values[point])).mean();
-            (centre, around(mean + bin.effect, noise / bin.points.len() as f64))
+            (centre, around(mean + bin.effect, residual_variance / bin.points.len() as f64))
         };
         Effect { share, curve: bins.iter().map(step).collect() }
     };

@@ -11,13 +11,13 @@ pub(crate) enum Goal {
 impl Goal {
     /// Higher for a better `value`. It is rounded to about twelve digits, so that means which differ
     /// only by the order of a sum are equal, and 0.45 and 0.55 are equally far from 0.5.
-    pub fn merit(self, value: f64) -> f64 {
-        let merit = match self {
+    pub fn utility(self, value: f64) -> f64 {
+        let utility = match self {
             Self::Maximise => value,
             Self::Minimise => -value,
             Self::Target(target) => -(value - target).abs(),
         };
-        f64::from_bits(merit.to_bits().wrapping_add(1 << 11) >> 12 << 12)
+        f64::from_bits(utility.to_bits().wrapping_add(1 << 11) >> 12 << 12)
     }
 }
 
@@ -27,8 +27,8 @@ mod tests {
 
     #[test]
     fn rounding_error_is_no_merit() {
-        assert_eq!(Goal::Minimise.merit(0.1 + 0.2), Goal::Minimise.merit(0.3));
-        assert_eq!(Goal::Target(0.5).merit(0.45), Goal::Target(0.5).merit(0.55));
-        assert!(Goal::Maximise.merit(1e9 + 1.0) > Goal::Maximise.merit(1e9));
+        assert_eq!(Goal::Minimise.utility(0.1 + 0.2), Goal::Minimise.utility(0.3));
+        assert_eq!(Goal::Target(0.5).utility(0.45), Goal::Target(0.5).utility(0.55));
+        assert!(Goal::Maximise.utility(1e9 + 1.0) > Goal::Maximise.utility(1e9));
     }
 }

@@ -19,7 +19,7 @@ mod sample;
 mod simulations;
 mod stopping;
 
-pub(crate) use bootstrap::{clear_margin, resample};
+pub(crate) use bootstrap::{bonferroni_margin, resample};
 pub(crate) use comparison::{Comparison, Verdict, holm};
 pub(crate) use contrast::{Contrast, Method};
 pub(crate) use domain::Domain;
@@ -27,6 +27,6 @@ pub(crate) use effects::{Effect, Factor, main_effects};
 pub use estimate::Estimate;
 pub(crate) use goal::Goal;
 pub(crate) use observations::{Observations, Pool, UnitId};
-pub(crate) use ratings::{Meeting, ratings};
+pub(crate) use ratings::{HeadToHead, ratings};
 pub(crate) use sample::Sample;
 pub(crate) use stopping::checkpoints;

@@ -1,6 +1,6 @@
 //! Score intervals for proportions and their differences, at the normal critical value `z`.
 
-use super::distributions::{boundary, normal_p};
+use super::distributions::{bisect, normal_p};
 
 /// Wilson (1927).
 pub(super) fn wilson(successes: f64, trials: f64, z: f64) -> [f64; 2] {
@@ -44,7 +44,7 @@ impl PairedOutcomes {
             let variance = pairs * (2.0 * only_second + difference * (1.0 - difference));
             first - second - pairs * difference <= z * variance.max(0.0).sqrt()
         };
-        boundary((first - second) / pairs, -1.0, is_plausible)
+        bisect((first - second) / pairs, -1.0, is_plausible)
     }
 }
 
@@ -79,9 +79,5 @@ pub(super) fn newcombe([first, second]: [Outcomes; 2], z: f64) -> [f64; 2] {
 pub(super) fn newcombe_p(sides: [Outcomes; 2]) -> f64 {
     // The tail beyond this is too small for a float.
     const LARGEST_Z: f64 = 40.0;
-    normal_p(boundary(
-        0.0,
-        LARGEST_Z,
-        |z| matches!(newcombe(sides, z), [low, high] if low > 0.0 || high < 0.0),
-    ))
+    normal_p(bisect(0.0, LARGEST_Z, |z| matches!(newcombe(sides, z), [low, high] if low > 0.0 || high < 0.0)))
 }

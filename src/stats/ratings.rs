@@ -11,7 +11,7 @@ const MAX_WITH_INTERVALS: usize = 1500;
 
 /// The games between two players, numbered from 0. A draw is half a win.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Meeting {
+pub(crate) struct HeadToHead {
     pub players: [usize; 2],
     pub games: f64,
     pub first_wins: f64,
@@ -21,7 +21,7 @@ pub(crate) struct Meeting {
 ///
 /// A player that never loses would have no finite rating, so each is given one imagined draw with
 /// an average player. Such a rating is a lower bound that grows with the games played.
-pub(crate) fn ratings(players: usize, meetings: &[Meeting]) -> Vec<Estimate> {
+pub(crate) fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> {
     let mut strengths = vec![0.0; players];
     for _ in 0..200 {
         let (gradient, information) = gradient_and_information(&strengths, meetings);
@@ -63,13 +63,13 @@ struct Information {
     others: Vec<([usize; 2], f64)>,
 }
 
-fn gradient_and_information(strengths: &[f64], meetings: &[Meeting]) -> (Vec<f64>, Information) {
-    let chance = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
-    let mut gradient: Vec<f64> = strengths.iter().map(|&strength| 0.5 - chance(strength)).collect();
-    let diagonal = strengths.iter().map(|&strength| chance(strength) * chance(-strength)).collect();
+fn gradient_and_information(strengths: &[f64], meetings: &[HeadToHead]) -> (Vec<f64>, Information) {
+    let sigmoid = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
+    let mut gradient: Vec<f64> = strengths.iter().map(|&strength| 0.5 - sigmoid(strength)).collect();
+    let diagonal = strengths.iter().map(|&strength| sigmoid(strength) * sigmoid(-strength)).collect();
     let mut information = Information { diagonal, others: Vec::new() };
-    for &Meeting { players: [first, second], games, first_wins } in meetings {
-        let expected = chance(strengths[first] - strengths[second]);
+    for &HeadToHead { players: [first, second], games, first_wins } in meetings {
+        let expected = sigmoid(strengths[first] - strengths[second]);
         let variance = games * expected * (1.0 - expected);
         for (own, sign) in [(first, 1.0), (second, -1.0)] {
             gradient[own] += sign * (first_wins - games * expected);
@@ -97,9 +97,9 @@ impl Information {
             |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
         let (mut solution, mut direction) = (vec![0.0; residual.len()], residual.clone());
         let mut error = dot(&residual, &residual);
-        let enough = 1e-20 * error;
+        let tolerance = 1e-20 * error;
         for _ in 0..1000 {
-            if error <= enough {
+            if error <= tolerance {
                 break;
             }
             let product = self.times(&direction);
@@ -153,7 +153,7 @@ mod tests {
 
     #[test]
     fn ten_to_one_is_400_points_with_the_usual_error_of_log_odds() {
-        let found = ratings(2, &[Meeting { players: [0, 1], games: 110_000.0, first_wins: 100_000.0 }]);
+        let found = ratings(2, &[HeadToHead { players: [0, 1], games: 110_000.0, first_wins: 100_000.0 }]);
         let margin = Z * (1.0 / 100_000.0 + 1.0 / 10_000.0_f64).sqrt() * ELO_PER_LOG_ODDS / 2.0;
         assert!((found[0].mean - 200.0).abs() < 0.01, "{found:?}");
         assert!((found[1].mean + 200.0).abs() < 0.01, "{found:?}");
@@ -164,7 +164,7 @@ mod tests {
     fn players_that_never_lose_still_get_an_order() {
         let found = ratings(
             3,
-            &[[0, 1], [1, 2], [0, 2]].map(|players| Meeting { players, games: 400.0, first_wins: 400.0 }),
+            &[[0, 1], [1, 2], [0, 2]].map(|players| HeadToHead { players, games: 400.0, first_wins: 400.0 }),
         );
         assert!(found.windows(2).all(|pair| pair[0].low.unwrap() > pair[1].high.unwrap()), "{found:?}");
         assert!(found[0].mean < 3000.0, "{found:?}");

@@ -25,7 +25,7 @@ fn outcomes(source: u64, successes: std::ops::Range<u32>, trials: u32) -> Observ
 }
 
 fn compared(first: &Observations, second: &Observations) -> Comparison {
-    Contrast::of([first, second], Goal::Maximise).unwrap().one_of(1)
+    Contrast::of([first, second], Goal::Maximise).unwrap().bonferroni(1)
 }
 
 #[track_caller]
@@ -99,7 +99,7 @@ fn values_without_spread() {
     check(&means(0, &[3.0; 7]), &means(0, &[2.0; 7]), Method::Sign, [0.015625, 1.0, 1.0]);
     check(&means(0, &[3.0; 4]), &means(1, &[2.0; 5]), Method::Permutation, [0.015873, 1.0, 1.0]);
     let too_few = compared(&means(0, &[3.0; 2]), &means(0, &[2.0; 2]));
-    assert_eq!((too_few.p, too_few.difference.low, too_few.verdict), (0.5, None, Verdict::Level));
+    assert_eq!((too_few.p, too_few.difference.low, too_few.verdict), (0.5, None, Verdict::Inconclusive));
 }
 
 /// `multipletests(method="holm")` of the p-values from `mcnemar`.
@@ -121,10 +121,10 @@ fn holms_method() {
 #[test]
 fn wins_of_two_rivals() {
     let found = [[4, 0], [61, 39], [7, 7], [499_000, 501_000]]
-        .map(|wins| Contrast::of_wins(wins, 1_000_000).one_of(1));
+        .map(|wins| Contrast::of_wins(wins, 1_000_000).bonferroni(1));
     assert_near(found.map(|found| found.p), [0.125, 0.0352002, 1.0, 0.0456083]);
     assert_eq!(
         found.map(|found| found.verdict),
-        [Verdict::Level, Verdict::Better, Verdict::Level, Verdict::Worse]
+        [Verdict::Inconclusive, Verdict::Better, Verdict::Inconclusive, Verdict::Worse]
     );
 }

@@ -5,7 +5,7 @@ use rand::RngExt;
 
 use super::reference_values::observed;
 use super::{
-    Comparison, Contrast, Domain, Estimate, Goal, Meeting, Observations, Sample, UnitId, Verdict,
+    Comparison, Contrast, Domain, Estimate, Goal, HeadToHead, Observations, Sample, UnitId, Verdict,
     checkpoints, holm, ratings,
 };
 use crate::model::{Rng, Seed};
@@ -44,7 +44,7 @@ fn contrast(first: &Observations, second: &Observations) -> Contrast {
 }
 
 fn difference(first: &Observations, second: &Observations) -> Estimate {
-    contrast(first, second).one_of(1).difference
+    contrast(first, second).bonferroni(1).difference
 }
 
 #[test]
@@ -74,7 +74,7 @@ fn coverage_of_ten_paired_differences_of_means_all_at_once() {
             let [first, second] = [0.2, 0.0].map(|skill| {
                 observed(Domain::UNBOUNDED, 0, worlds.iter().map(|world| world + skill + rng.random::<f64>()))
             });
-            holds(contrast(&first, &second).one_of(10).difference, 0.2)
+            holds(contrast(&first, &second).bonferroni(10).difference, 0.2)
         })
     });
     assert!((ABOUT_95..0.965).contains(&covered), "{covered}");
@@ -179,10 +179,10 @@ fn called_worse(goal: Goal, mut cell: impl FnMut(u64, &[f64], &mut Rng) -> Obser
     let is_called_worse = |_: &u32| {
         let worlds: Vec<f64> = (0..40).map(|_| rng.random()).collect();
         let cells: Vec<_> = (0..80).map(|number| cell(number, &worlds, &mut rng)).collect();
-        let merits: Vec<f64> =
-            cells.iter().map(|cell| goal.merit(cell.values().sum::<f64>() / cell.units() as f64)).collect();
-        let best = (0..80).max_by(|&one, &other| merits[one].total_cmp(&merits[other])).unwrap();
-        Contrast::of([&cells[0], &cells[best]], goal).unwrap().one_of(79).verdict == Verdict::Worse
+        let utilities: Vec<f64> =
+            cells.iter().map(|cell| goal.utility(cell.values().sum::<f64>() / cell.units() as f64)).collect();
+        let best = (0..80).max_by(|&one, &other| utilities[one].total_cmp(&utilities[other])).unwrap();
+        Contrast::of([&cells[0], &cells[best]], goal).unwrap().bonferroni(79).verdict == Verdict::Worse
     };
     (0..600).filter(is_called_worse).count() as f64 / 600.0
 }
@@ -211,7 +211,7 @@ fn a_given_cell_among_80_equal_ones_is_called_worse_at_most_5_percent_of_the_tim
 fn holms_method_errs_anywhere_among_eight_rows_at_most_5_percent_of_the_time() {
     let erred = share(|rng| {
         let row = |_| contrast(&outcomes(0, 0.5, 40, rng), &outcomes(0, 0.5, 40, rng));
-        holm(&(0..8).map(row).collect::<Vec<_>>()).iter().any(|row| row.verdict != Verdict::Level)
+        holm(&(0..8).map(row).collect::<Vec<_>>()).iter().any(|row| row.verdict != Verdict::Inconclusive)
     });
     assert!(erred <= 0.05, "{erred}");
 }
@@ -243,7 +243,7 @@ fn swapping_the_sides_changes_only_signs_and_no_interval_leaves_its_range_or_con
         let goal = [Goal::Maximise, Goal::Minimise, Goal::Target(0.4)][rng.random_range(0..3)];
         let comparisons = rng.random_range(1..4);
         let [there, back]: [Comparison; 2] = [[&first, &second], [&second, &first]]
-            .map(|sides| Contrast::of(sides, goal).unwrap().one_of(comparisons));
+            .map(|sides| Contrast::of(sides, goal).unwrap().bonferroni(comparisons));
         let context = format!("{first:?}\n{second:?}\n{goal:?}\n{there:?}\n{back:?}");
 
         assert!((there.p - back.p).abs() <= 1e-7 * there.p, "{context}");
@@ -255,14 +255,14 @@ fn swapping_the_sides_changes_only_signs_and_no_interval_leaves_its_range_or_con
         assert!(
             matches!(
                 verdicts,
-                (Verdict::Level, Verdict::Level)
+                (Verdict::Inconclusive, Verdict::Inconclusive)
                     | (Verdict::Worse, Verdict::Better)
                     | (Verdict::Better, Verdict::Worse)
             ),
             "{context}"
         );
 
-        let is_level = there.verdict == Verdict::Level;
+        let is_level = there.verdict == Verdict::Inconclusive;
         assert_eq!(is_level, there.difference.low.is_none() || holds(there.difference, 0.0), "{context}");
         assert_eq!(is_level, there.p * comparisons as f64 >= 0.05, "{context}");
         let (low, high) = there.difference.interval().unwrap_or_default();
@@ -277,7 +277,7 @@ fn coverage_of_ratings() {
     let covered = share(|rng| {
         let meeting = |players: [usize; 2]| {
             let chance = 1.0 / (1.0 + libm::exp10((elo[players[1]] - elo[players[0]]) / 400.0));
-            Meeting {
+            HeadToHead {
                 players,
                 games: 100.0,
                 first_wins: (0..100).filter(|_| rng.random_bool(chance)).count() as f64,

@@ -45,7 +45,7 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     // As in a sweep, the leader is compared with each of the others.
     let against_leader = |place: usize| {
         (place > 0)
-            .then(|| Contrast::of_wins([ranked[place].1, ranked[0].1], played).one_of(ranked.len() - 1))
+            .then(|| Contrast::of_wins([ranked[place].1, ranked[0].1], played).bonferroni(ranked.len() - 1))
     };
     let comparisons: Vec<_> = (0..ranked.len()).map(against_leader).collect();
     let players = ranked.iter().zip(&comparisons).map(|(&(entrant, titles), comparison)| {
@@ -110,14 +110,19 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
         return "Nobody is named best, since the tournaments that failed might have gone otherwise."
             .to_owned();
     }
-    let is_level =
-        |comparison: &Option<Comparison>| comparison.is_some_and(|found| found.verdict == Verdict::Level);
-    let level: Vec<&str> =
-        names.iter().zip(comparisons).filter(|(_, found)| is_level(found)).map(|(&name, _)| name).collect();
-    let claim = if level.is_empty() {
+    let is_inconclusive = |comparison: &Option<Comparison>| {
+        comparison.is_some_and(|found| found.verdict == Verdict::Inconclusive)
+    };
+    let inconclusive: Vec<&str> = names
+        .iter()
+        .zip(comparisons)
+        .filter(|(_, found)| is_inconclusive(found))
+        .map(|(&name, _)| name)
+        .collect();
+    let claim = if inconclusive.is_empty() {
         "with clearly more titles than anyone else".to_owned()
     } else {
-        format!("with no clear difference from {}", listed(&level))
+        format!("with no clear difference from {}", listed(&inconclusive))
     };
     let comparisons = counted(names.len() as u64 - 1, "comparison");
     format!(

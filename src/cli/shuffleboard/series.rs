@@ -100,7 +100,7 @@ impl Args {
             (wins, units) = (wins_of(2, won, draws), 2);
         }
         let (rate, comparison) =
-            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).one_of(1));
+            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).bonferroni(1));
         let json = json!({
             "players": players,
             "games": games,
@@ -125,7 +125,7 @@ impl Args {
             }
             let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
             let claim = match comparison.verdict {
-                Verdict::Level => "There is no clear difference between a and b".to_owned(),
+                Verdict::Inconclusive => "There is no clear difference between a and b".to_owned(),
                 verdict => format!("Player a is {verdict} than b"),
             };
             let findings = format!(

@@ -19,11 +19,8 @@ impl Row {
 
     /// Whether the first side is clearly `higher` or `lower`.
     fn direction(&self) -> Option<&'static str> {
-        (self.comparison.verdict != Verdict::Level).then_some(if self.comparison.difference.mean > 0.0 {
-            "higher"
-        } else {
-            "lower"
-        })
+        (self.comparison.verdict != Verdict::Inconclusive)
+            .then_some(if self.comparison.difference.mean > 0.0 { "higher" } else { "lower" })
     }
 }
 

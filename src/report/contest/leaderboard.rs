@@ -112,8 +112,8 @@ impl Leaderboard {
     /// Higher for a better entry.
     fn key(&self, row: &Row) -> (bool, Option<Values>, isize) {
         let mean = |measure: usize| Some(row.estimates.get(measure).copied()??.mean);
-        let merits = mean(0).map(|first| self.matches.merits([first, mean(1).unwrap_or(0.0)]));
-        (row.obstacle.is_none(), merits, -(row.faults as isize))
+        let utilities = mean(0).map(|first| self.matches.utilities([first, mean(1).unwrap_or(0.0)]));
+        (row.obstacle.is_none(), utilities, -(row.faults as isize))
     }
 
     fn rank(&mut self) {

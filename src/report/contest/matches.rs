@@ -109,13 +109,14 @@ impl Matches {
     }
 
     /// Higher for better `values`.
-    pub fn merits(&self, values: Values) -> Values {
-        [0, 1].map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.merit(values[place])))
+    pub fn utilities(&self, values: Values) -> Values {
+        [0, 1]
+            .map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.utility(values[place])))
     }
 
     /// Of two entries alone on one world. A forfeit loses even to the worst run that has none.
     pub fn compare(&self, one: &Match, other: &Match) -> Ordering {
-        let key = |played: &Match| (played.fault.is_none(), self.merits(played.values));
+        let key = |played: &Match| (played.fault.is_none(), self.utilities(played.values));
         key(one).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 
@@ -125,7 +126,7 @@ impl Matches {
             let mut worst = HashMap::new();
             for played in self.by_entry.iter().flatten() {
                 let least = worst.entry((played.task, played.trial)).or_insert(played.values[place]);
-                if goal.merit(played.values[place]) < goal.merit(*least) {
+                if goal.utility(played.values[place]) < goal.utility(*least) {
                     *least = played.values[place];
                 }
             }

@@ -11,7 +11,7 @@ use std::path::{Path, PathBuf};
 
 pub use options::DynamicsOptions;
 use study::{RESAMPLES, Study};
-use trials::ByTrial;
+use trials::TrialPayoffs;
 
 use super::filter::{Filter, Member};
 use super::payoffs::PayoffTable;
@@ -119,7 +119,7 @@ impl Dynamics {
             })?;
         }
         let study = |(place, table): (usize, &PayoffTable)| {
-            let trials = ByTrial::read(table, results, &summary)?;
+            let trials = TrialPayoffs::read(table, results, &summary)?;
             let (kinds, payoffs) =
                 (table.kinds.iter().cloned().collect(), trials.payoffs(&vec![1.0; trials.count() as usize])?);
             Study::new(

@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 
 use super::Dynamics;
 use super::study::Study;
-use super::words::share_of_all;
+use super::words::format_share;
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::report::page::{self, Field, Grid};
@@ -30,7 +30,7 @@ struct KindColumn<'s> {
 
 impl KindColumn<'_> {
     fn show(&self, value: f64) -> String {
-        self.decimals.map_or_else(|| share_of_all(value), |decimals| with_decimals(value, decimals))
+        self.decimals.map_or_else(|| format_share(value), |decimals| with_decimals(value, decimals))
     }
 }
 
@@ -62,7 +62,7 @@ impl Study {
             "payoff": null,
             "fixation": null,
             "alpha_rank": list(&figures.alpha_rank),
-            "replicator": {"times": self.grids.times, "states": rows(&figures.states)},
+            "replicator": {"times": self.points.times, "states": rows(&figures.states)},
             "nash": (!figures.nash_mixture.is_empty()).then_some(nash),
             "moran": {"shares": list(&figures.moran)},
         });
@@ -171,7 +171,7 @@ impl Dynamics {
         }
         let overview = pictures.first().map(shown);
         for (number, study) in (1..).zip(&self.studies) {
-            let own = if study.grids.alphas.is_empty() { Vec::new() } else { self.pictures(study) };
+            let own = if study.points.alphas.is_empty() { Vec::new() } else { self.pictures(study) };
             let (first, prefix) = (pictures.len(), if is_one { String::new() } else { format!("{number}-") });
             pictures.extend(own.into_iter().map(|(name, picture)| (format!("{prefix}{name}"), picture)));
             sections.push(json!({

@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::Dynamics;
 use super::study::Study;
-use super::words::share_of_all;
+use super::words::format_share;
 use crate::dynamics::{Payoffs, RestPoint, Stability};
 use crate::input::tree::{Table, settings};
 use crate::interface::{Description, Metric};
@@ -28,7 +28,7 @@ const BANDS: &str = "Bands are 95% intervals.";
 impl Dynamics {
     /// Each with the stem of its files.
     pub(super) fn pictures(&self, study: &Study) -> Vec<(&'static str, Picture)> {
-        let (figures, grids) = (&study.figures, &study.grids);
+        let (figures, points) = (&study.figures, &study.points);
         let time = Quantity::new("time", Style::Plain);
         let alpha = Quantity { is_log: true, ..Quantity::new("selection strength α", Style::Plain) };
         let over_time = "An infinite population under the replicator equation.";
@@ -43,7 +43,7 @@ impl Dynamics {
                     study,
                     ["Shares over time", "share of the population", over_time],
                     time,
-                    &grids.curve_times,
+                    &points.curve_times,
                     &figures.curve,
                 ),
             ),
@@ -53,7 +53,7 @@ impl Dynamics {
                     study,
                     ["α-rank against α", "α-rank", &by_alpha],
                     alpha,
-                    &grids.alphas,
+                    &points.alphas,
                     &figures.by_alpha,
                 ),
             ),
@@ -151,14 +151,14 @@ impl Dynamics {
         let (shown, figures) = (leading(study, MAX_SERIES), &study.figures);
         let node = |&kind: &usize| {
             let share = figures.alpha_rank[kind];
-            Node { name: study.kinds[kind].clone(), detail: share.show(share_of_all), weight: share.mean }
+            Node { name: study.kinds[kind].clone(), detail: share.show(format_share), weight: share.mean }
         };
         let edge = |ends: [usize; 2]| {
             let [resident, mutant] = ends.map(|node| shown[node]);
             let weight = libm::exp(figures.log_fixation[resident * study.kinds.len() + mutant].mean);
             study.invasions.is_invaded_by(resident, mutant).then(|| Edge {
                 ends,
-                label: share_of_all(weight),
+                label: format_share(weight),
                 weight,
             })
         };
@@ -183,7 +183,7 @@ impl Dynamics {
             .filter_map(|steps| arrow(&game, steps.map(|steps| f64::from(steps) / f64::from(LATTICE))));
         let times = Vec::from_iter((0..=1500).map(|step| study.end() * f64::from(step) / 1500.0));
         let path = game
-            .replicator(&Vec::from_iter(three.iter().map(|&kind| study.grids.start[kind])), &times)
+            .replicator(&Vec::from_iter(three.iter().map(|&kind| study.points.start[kind])), &times)
             .unwrap_or_default();
         let resampled =
             Vec::from_iter(study.resamples.iter().map(|(payoffs, _)| payoffs.among(&three).rest_points()));
@@ -201,7 +201,7 @@ impl Dynamics {
             }
         };
         let scatter = Vec::from_iter(resampled.iter().flat_map(|points| &points[3..]).map(|point| point.mix));
-        let note = if study.stands_still() {
+        let note = if study.starts_at_rest() {
             "Darker arrows are faster.".to_owned()
         } else {
             let end = number(study.end());

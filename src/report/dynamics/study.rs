@@ -3,17 +3,17 @@
 use rayon::prelude::*;
 
 use super::DynamicsOptions;
-use super::trials::ByTrial;
+use super::trials::TrialPayoffs;
 use crate::dynamics::{Invasions, Payoffs, stationary};
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::model::Seed;
-use crate::stats::{Estimate, Sample, clear_margin, resample};
+use crate::stats::{Estimate, Sample, bonferroni_margin, resample};
 
 pub(super) const RESAMPLES: u64 = 200;
 
 /// A resample's Moran process is this many times shorter.
-const SHORTENING: u64 = 10;
+const RESAMPLE_MORAN_DIVISOR: u64 = 10;
 
 /// An advantage this small, as a share of the spread of the payoffs, is as good as none.
 const NEGLIGIBLE: f64 = 0.05;
@@ -22,7 +22,7 @@ const NEGLIGIBLE: f64 = 0.05;
 const CURVE_STEPS: u32 = 200;
 
 /// Matrices are row by row, and lists of mixes one after the other.
-pub(super) struct Figures<T> {
+pub(super) struct Outputs<T> {
     pub payoff: Vec<T>,
     pub log_fixation: Vec<T>,
     pub alpha_rank: Vec<T>,
@@ -39,7 +39,7 @@ pub(super) struct Figures<T> {
 }
 
 /// Where the figures are worked out, which is the same for every resample.
-pub(super) struct Grids {
+pub(super) struct EvaluationPoints {
     pub start: Vec<f64>,
     pub times: Vec<f64>,
     pub curve_times: Vec<f64>,
@@ -51,8 +51,8 @@ pub(super) struct Study {
     pub setting: Table,
     pub kinds: Vec<String>,
     pub payoffs: Payoffs,
-    pub grids: Grids,
-    pub figures: Figures<Estimate>,
+    pub points: EvaluationPoints,
+    pub figures: Outputs<Estimate>,
     /// The kinds from the highest α-rank down.
     pub ranking: Vec<usize>,
     /// From trials, only the clear ones.
@@ -63,7 +63,7 @@ pub(super) struct Study {
     pub resamples: Vec<(Payoffs, usize)>,
 }
 
-impl Grids {
+impl EvaluationPoints {
     fn of(payoffs: &Payoffs, kinds: usize, options: &DynamicsOptions, is_plotted: bool) -> Result<Self> {
         let start =
             payoffs.mix(&if options.start.is_empty() { vec![1.0; kinds] } else { options.start.clone() })?;
@@ -92,14 +92,14 @@ impl Grids {
         options: &DynamicsOptions,
         generations: u64,
         seed: Seed,
-    ) -> Result<Figures<f64>> {
+    ) -> Result<Outputs<f64>> {
         let selection = options.selection_at(options.alpha)?;
         let states = payoffs.replicator(&self.start, &self.times)?.concat();
         let moran = payoffs.moran(&self.start, selection, options.mutation, generations, seed)?;
         let log_fixation = payoffs.log_fixation(selection)?;
         let by_alpha = self.alphas.par_iter().map(|&alpha| payoffs.alpha_rank(options.selection_at(alpha)?));
         let (nash_mixture, nash_averages) = payoffs.nash().unwrap_or_default();
-        Ok(Figures {
+        Ok(Outputs {
             payoff: payoffs.values().to_vec(),
             alpha_rank: stationary(log_fixation.clone()),
             log_fixation,
@@ -126,31 +126,32 @@ impl Study {
         setting: Table,
         kinds: Vec<String>,
         payoffs: Payoffs,
-        trials: Option<&ByTrial>,
+        trials: Option<&TrialPayoffs>,
         options: &DynamicsOptions,
         is_plotted: bool,
     ) -> Result<Self> {
-        let (grids, seed) = (Grids::of(&payoffs, kinds.len(), options, is_plotted)?, Seed::new(options.seed));
-        let found = grids.figures(&payoffs, options, options.generations, seed.named("moran"))?;
-        let (units, mut resampled) = (trials.map_or(0, ByTrial::count), Vec::new());
+        let (points, seed) =
+            (EvaluationPoints::of(&payoffs, kinds.len(), options, is_plotted)?, Seed::new(options.seed));
+        let found = points.figures(&payoffs, options, options.generations, seed.named("moran"))?;
+        let (units, mut resampled) = (trials.map_or(0, TrialPayoffs::count), Vec::new());
         if let Some(trials) = trials.filter(|_| units > 1) {
             let again = |number: u64| {
                 let seed = seed.named("bootstrap").nth(number);
                 let payoffs = trials.payoffs(&resample(units, seed))?;
-                let generations = options.generations.div_ceil(SHORTENING);
-                Ok((grids.figures(&payoffs, options, generations, seed.named("moran"))?, payoffs))
+                let generations = options.generations.div_ceil(RESAMPLE_MORAN_DIVISOR);
+                Ok((points.figures(&payoffs, options, generations, seed.named("moran"))?, payoffs))
             };
             resampled = (0..RESAMPLES).into_par_iter().map(again).collect::<Result<_>>()?;
         }
-        let replicates = |part: fn(&Figures<f64>) -> &Vec<f64>, place: usize| {
+        let replicates = |part: fn(&Outputs<f64>) -> &Vec<f64>, place: usize| {
             resampled.iter().filter_map(move |(own, _)| part(own).get(place).copied())
         };
-        let estimates = |part: fn(&Figures<f64>) -> &Vec<f64>| {
+        let estimates = |part: fn(&Outputs<f64>) -> &Vec<f64>| {
             let estimate =
                 |(place, &value)| Estimate::by_percentiles(value, replicates(part, place).collect());
             part(&found).iter().enumerate().map(estimate).collect()
         };
-        let figures = Figures {
+        let figures = Outputs {
             payoff: estimates(|own| &own.payoff),
             log_fixation: estimates(|own| &own.log_fixation),
             alpha_rank: estimates(|own| &own.alpha_rank),
@@ -166,16 +167,16 @@ impl Study {
             let with_margin = |condition: usize| {
                 let of = |payoffs: &Payoffs| payoffs.advantages(resident, mutant)[condition];
                 let replicates = Sample::from_iter(resampled.iter().map(|(_, payoffs)| of(payoffs)));
-                (of(&payoffs), clear_margin(&replicates, units, count * (count - 1) / 2))
+                (of(&payoffs), bonferroni_margin(&replicates, units, count * (count - 1) / 2))
             };
-            (0..2).map(with_margin).find(|(lead, margin)| lead.abs() + margin > 1e-9 * spread)
+            (0..2).map(with_margin).find(|(gain, margin)| gain.abs() + margin > 1e-9 * spread)
         };
         let invasions = Invasions::new(count, |resident, mutant| {
-            advantage(resident, mutant).is_some_and(|(lead, margin)| lead > margin)
+            advantage(resident, mutant).is_some_and(|(gain, margin)| gain > margin)
         });
         let may_be_invaded = |resident: usize| {
             let mut advantages = (0..count).filter_map(|mutant| advantage(resident, mutant));
-            advantages.any(|(lead, margin)| lead + margin > NEGLIGIBLE * spread)
+            advantages.any(|(gain, margin)| gain + margin > NEGLIGIBLE * spread)
         };
         let may_be_invaded = (0..count).map(may_be_invaded).collect();
         let resamples =
@@ -184,7 +185,7 @@ impl Study {
             setting,
             kinds,
             payoffs,
-            grids,
+            points,
             figures,
             ranking: ranking(&found.alpha_rank),
             invasions,
@@ -208,11 +209,11 @@ impl Study {
     }
 
     /// Whether the infinite population starts at a rest point.
-    pub fn stands_still(&self) -> bool {
-        self.last_mix().iter().zip(&self.grids.start).all(|(last, first)| (last.mean - first).abs() < 1e-9)
+    pub fn starts_at_rest(&self) -> bool {
+        self.last_mix().iter().zip(&self.points.start).all(|(last, first)| (last.mean - first).abs() < 1e-9)
     }
 
     pub fn end(&self) -> f64 {
-        self.grids.curve_times[self.grids.curve_times.len() - 1]
+        self.points.curve_times[self.points.curve_times.len() - 1]
     }
 }

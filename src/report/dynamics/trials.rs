@@ -15,14 +15,14 @@ struct Weighted {
     weight: f64,
 }
 
-pub(super) struct ByTrial {
+pub(super) struct TrialPayoffs {
     kinds: usize,
     is_zero_sum: bool,
     /// For each pair, by trial number. Where the sum is zero, a pair is here in one order only.
     pairs: IndexMap<[usize; 2], Vec<Weighted>>,
 }
 
-impl ByTrial {
+impl TrialPayoffs {
     pub fn read(table: &PayoffTable, results: &Results, summary: &Summary) -> Result<Self> {
         let (is_zero_sum, mut trials) = (table.is_zero_sum(), results.trials());
         let mut pairs = IndexMap::<_, Vec<Weighted>>::new();

@@ -20,13 +20,13 @@ impl Study {
     }
 
     fn names(&self, kinds: &[usize]) -> String {
-        briefly(kinds.iter().map(|&kind| self.name(kind)).collect())
+        short_list(kinds.iter().map(|&kind| self.name(kind)).collect())
     }
 
     /// Whether it has surely gone in the infinite population, all through the second half of the time.
     fn fades(&self, kind: usize) -> bool {
         self.of_kind(&self.figures.curve, kind)
-            .skip(self.grids.curve_times.len() / 2)
+            .skip(self.points.curve_times.len() / 2)
             .all(|share| share.upper() < RARE)
     }
 
@@ -99,7 +99,7 @@ impl Study {
         let step = |place: usize| {
             format!("{} invades {}", self.name(cycle[(place + 1) % cycle.len()]), self.name(cycle[place]))
         };
-        format!("{} cycle: {}.{others}", self.names(&cycle), briefly((0..cycle.len()).map(step).collect()))
+        format!("{} cycle: {}.{others}", self.names(&cycle), short_list((0..cycle.len()).map(step).collect()))
     }
 
     /// The figures behind the verdict.
@@ -108,10 +108,10 @@ impl Study {
             let mut kinds = self.ranking.clone();
             kinds.sort_by(|&one, &other| (shares[other].mean as f32).total_cmp(&(shares[one].mean as f32)));
             let common = kinds.iter().filter(|&&kind| shares[kind].mean >= RARE).count().max(1);
-            briefly(
+            short_list(
                 kinds[..common]
                     .iter()
-                    .map(|&kind| format!("{} {}", self.name(kind), shares[kind].show(share_of_all)))
+                    .map(|&kind| format!("{} {}", self.name(kind), shares[kind].show(format_share)))
                     .collect(),
             )
         };
@@ -125,7 +125,7 @@ impl Study {
                 counted(self.resamples.len() as u64, "resample")
             );
         }
-        sentences.push(if self.stands_still() {
+        sentences.push(if self.starts_at_rest() {
             "An infinite population stays at the start, which is a rest point; --start gives another."
                 .to_owned()
         } else {
@@ -136,7 +136,7 @@ impl Study {
 }
 
 /// Shares can be as small as 1e-300, and a column of them should add up.
-pub(super) fn share_of_all(share: f64) -> String {
+pub(super) fn format_share(share: f64) -> String {
     match share {
         0.0 | 1.0 | 0.0005..0.9995 => percent(share),
         ..0.5 => "<0.1%".to_owned(),
@@ -144,7 +144,7 @@ pub(super) fn share_of_all(share: f64) -> String {
     }
 }
 
-fn briefly(mut items: Vec<String>) -> String {
+fn short_list(mut items: Vec<String>) -> String {
     if items.len() > MAX_NAMED {
         let more = format!("{} more", items.len() - (MAX_NAMED - 1));
         items.splice(MAX_NAMED - 1.., [more]);

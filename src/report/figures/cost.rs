@@ -63,12 +63,12 @@ impl Report<'_> {
             });
             let mut best_so_far = f64::NEG_INFINITY;
             for Measured { position, mark, series } in &mut content {
-                let (cell, merit) = (&summary.cells[*position], objective.goal.merit(mark.y.mean));
+                let (cell, utility) = (&summary.cells[*position], objective.goal.utility(mark.y.mean));
                 *series = by
                     .and_then(|(key, values)| values.iter().position(|value| *value == cell.params[key]))
                     .unwrap_or(0);
-                if merit > best_so_far && cell.failed == 0 {
-                    best_so_far = merit;
+                if utility > best_so_far && cell.failed == 0 {
+                    best_so_far = utility;
                     let is_shown =
                         |key: &String| condition.contains_key(key) || by.is_some_and(|(by, _)| by == key);
                     mark.label = settings(cell.params.iter().filter(|(key, _)| !is_shown(key)));

@@ -203,11 +203,11 @@ impl<'r> Worlds<'r> {
             }
         }
         let mut ranked = Vec::from_iter(worlds.into_values());
-        let merits = |world: &World| {
-            [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.merit(world.all.mean(place)?)))
+        let utilities = |world: &World| {
+            [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.utility(world.all.mean(place)?)))
         };
         ranked.sort_by(|one, other| {
-            merits(one).partial_cmp(&merits(other)).unwrap_or(std::cmp::Ordering::Equal)
+            utilities(one).partial_cmp(&utilities(other)).unwrap_or(std::cmp::Ordering::Equal)
         });
         let mut causes: IndexSet<_> =
             ranked.iter().flat_map(|world| world.all.losses.keys()).map(|(cause, _)| cause.clone()).collect();
