@@ -12,7 +12,7 @@ use crate::input::tree::settings;
 use crate::interface::{Metrics, Replay};
 use crate::report::{Pick, Summary, WorldFilter};
 use crate::scene::{Cut, Medium};
-use crate::sweep::{Clause, Results, Selection};
+use crate::sweep::{CellSelection, Clause, Results};
 use crate::wording::format::{number, printable};
 
 /// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
@@ -137,7 +137,7 @@ impl Args {
         let (text, at_flag) = (self.selection.join(","), |error: Error| error.at("--where"));
         let mut clauses = Clause::parse_all(&text).map_err(at_flag)?;
         let worlds = WorldFilter::take_from(&mut clauses, std::slice::from_ref(results)).map_err(at_flag)?;
-        let selection = Selection::of(&clauses, experiment).map_err(at_flag)?;
+        let selection = CellSelection::of(&clauses, experiment).map_err(at_flag)?;
         let is_selecting = !self.selection.is_empty();
         if self.trial.is_some() && !worlds.is_empty() {
             return Err(Error::input(format!(

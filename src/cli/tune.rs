@@ -58,7 +58,7 @@ impl Args {
         candidates.notice.iter().for_each(output::note);
         let mut folder = Folder::open(&out, &plan, None)?;
         folder.notices.iter().for_each(output::note);
-        folder.spread_trials();
+        folder.use_strided_order();
         let mut race = Race::new(
             &candidates,
             plan.cells.iter().map(|cell| cell.trials).collect(),

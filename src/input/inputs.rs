@@ -43,13 +43,13 @@ pub struct Inputs {
     /// Those that matter only over many trials.
     batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
-    uses: Vec<Use>,
+    uses: Vec<ParamUse>,
     rules: Option<u32>,
 }
 
 /// What a game says that it makes of a parameter, in the cell being prepared.
 #[derive(Debug)]
-pub(crate) enum Use {
+pub(crate) enum ParamUse {
     Ignored { key: String, cause: String },
     Rounded { key: &'static str, to: f64 },
 }
@@ -126,7 +126,7 @@ impl Inputs {
     pub(crate) fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
         let is_named = self.on_disk(path).is_some_and(|found| found.is_file());
         let parse = |name: &str, text: &str| match T::parse_all(text) {
-            Err(_) if !is_named && listing::is_stray::<T>(name, text) => Ok(None),
+            Err(_) if !is_named && listing::is_unrelated_file::<T>(name, text) => Ok(None),
             parsed => parsed.map(Some),
         };
         self.parse(path, parse, |inputs| match inputs.start_of(path) {
@@ -162,15 +162,15 @@ impl Inputs {
     /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
     /// "level files". A sweep says so if it sets that parameter.
     pub(crate) fn ignores(&mut self, key: &str, cause: &str) {
-        self.uses.push(Use::Ignored { key: key.to_owned(), cause: cause.to_owned() });
+        self.uses.push(ParamUse::Ignored { key: key.to_owned(), cause: cause.to_owned() });
     }
 
     /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
     pub(crate) fn rounds(&mut self, key: &'static str, to: f64) {
-        self.uses.push(Use::Rounded { key, to });
+        self.uses.push(ParamUse::Rounded { key, to });
     }
 
-    pub(crate) fn take_uses(&mut self) -> Vec<Use> {
+    pub(crate) fn take_uses(&mut self) -> Vec<ParamUse> {
         std::mem::take(&mut self.uses)
     }
 
@@ -212,11 +212,11 @@ impl Inputs {
             Origin::Copies(copies) if copies.contains_key(path) => copies[path].clone(),
             _ => read(self)?,
         };
-        let (mut used, mut strays, mut parsed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut used, mut skipped, mut parsed) = (Vec::new(), Vec::new(), Vec::new());
         for file in files {
             let here = |error: Error| error.at(listing::place_of(path, &file.name).display());
             let Some(parts) = parse(&file.name, &text::decode(&file.bytes)).map_err(here)? else {
-                strays.push(file.name);
+                skipped.push(file.name);
                 continue;
             };
             let has_several = parts.len() > 1;
@@ -226,15 +226,15 @@ impl Inputs {
             }
             used.push(file);
         }
-        let strays = (!strays.is_empty()).then(|| listed(&strays));
+        let skipped = (!skipped.is_empty()).then(|| listed(&skipped));
         if parsed.is_empty() {
             return Err(Error::reading(
                 Path::new(path),
-                format!("it holds only {}", strays.unwrap_or_default()),
+                format!("it holds only {}", skipped.unwrap_or_default()),
             ));
         }
-        if let Some(strays) = strays {
-            self.notice(format!("Passed over in {path}, as other text: {strays}."));
+        if let Some(skipped) = skipped {
+            self.notice(format!("Passed over in {path}, as other text: {skipped}."));
         }
         let parsed = Parsed::from(parsed);
         self.read.insert(path.to_owned(), used);

@@ -35,7 +35,7 @@ pub(crate) trait Collected: Sized + Send + Sync + 'static {
 }
 
 /// Whether a file that cannot be parsed may be passed over in its folder.
-pub(super) fn is_stray<T: Collected>(name: &str, text: &str) -> bool {
+pub(super) fn is_unrelated_file<T: Collected>(name: &str, text: &str) -> bool {
     let name = file_name(Path::new(name)).to_lowercase();
     NOTES.iter().any(|start| name.starts_with(start)) || T::is_other_text(text)
 }

@@ -14,5 +14,5 @@ pub(crate) mod tree;
 pub(crate) mod typed;
 
 pub use inputs::Inputs;
-pub(crate) use inputs::{BUILT_IN, Files, Origin, Parsed, Use};
+pub(crate) use inputs::{BUILT_IN, Files, Origin, ParamUse, Parsed};
 pub(crate) use listing::{Collected, InputFile};

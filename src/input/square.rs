@@ -13,7 +13,7 @@ const MAX_TITLES: usize = 30;
 const NO_NAMES: &str =
     "expected a table with the same names, spelled alike, in its first row and its first column";
 
-struct Row {
+struct CsvRow {
     line: u64,
     fields: Vec<String>,
 }
@@ -64,7 +64,7 @@ pub(crate) fn parse(
     }
     let decimal = decimal_mark(body.iter().flat_map(|row| &row.fields[1..]), delimiter);
     let mut table = IndexMap::new();
-    for Row { line, fields } in body {
+    for CsvRow { line, fields } in body {
         let (name, values) = (&fields[0], &fields[1..]);
         if !columns.contains_key(name) {
             return Err(suggest::unknown("name", name, names)
@@ -113,7 +113,7 @@ pub(crate) fn parse(
 }
 
 /// Without the empty rows, and the empty fields to the right and to the left of the table.
-fn rows(text: &str, delimiter: u8) -> Vec<Row> {
+fn rows(text: &str, delimiter: u8) -> Vec<CsvRow> {
     let mut builder = csv::ReaderBuilder::new();
     let reader = builder.has_headers(false).flexible(true).delimiter(delimiter).from_reader(text.as_bytes());
     let row = |record: csv::StringRecord| {
@@ -128,10 +128,10 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
         let start = record.position()?;
         let blank =
             text.as_bytes()[start.byte() as usize..].iter().take_while(|&&byte| byte == b'\n').count();
-        Some(Row { line: start.line() + blank as u64, fields })
+        Some(CsvRow { line: start.line() + blank as u64, fields })
     };
     let mut rows = Vec::from_iter(reader.into_records().flatten().filter_map(row));
-    let indent = |row: &Row| row.fields.iter().take_while(|field| field.is_empty()).count();
+    let indent = |row: &CsvRow| row.fields.iter().take_while(|field| field.is_empty()).count();
     let margin = rows.iter().filter(|row| row.fields.len() > indent(row) + 2).map(indent).min().unwrap_or(0);
     for row in &mut rows {
         row.fields.drain(..margin.min(indent(row)));
@@ -140,7 +140,7 @@ fn rows(text: &str, delimiter: u8) -> Vec<Row> {
 }
 
 /// The row with the most fields that name a later row, and how many they are.
-fn header(rows: &[Row]) -> (usize, usize) {
+fn header(rows: &[CsvRow]) -> (usize, usize) {
     let matches = |place: usize| {
         let own = HashSet::<_>::from_iter(rows[place].fields.iter().filter(|field| !field.is_empty()));
         rows[place + 1..].iter().filter(|row| row.fields.len() > 1 && own.contains(&row.fields[0])).count()
@@ -150,12 +150,12 @@ fn header(rows: &[Row]) -> (usize, usize) {
 }
 
 /// Whether it is a bimatrix, with `3,0` across from `0,3`. Those would pass for decimal commas.
-fn holds_pairs(body: &[&Row], columns: &HashMap<&String, usize>) -> bool {
-    let pair = |own: &Row, other: &Row| {
+fn holds_pairs(body: &[&CsvRow], columns: &HashMap<&String, usize>) -> bool {
+    let pair = |own: &CsvRow, other: &CsvRow| {
         let (first, second) = own.fields.get(columns.get(&other.fields[0])? + 1)?.split_once(',')?;
         Some([first, second].map(|part| part.trim_matches([' ', '(', ')']).to_owned()))
     };
-    let is_mirrored = |own: &Row, other: &Row| {
+    let is_mirrored = |own: &CsvRow, other: &CsvRow| {
         pair(own, other).is_some_and(|[first, second]| pair(other, own) == Some([second, first]))
     };
     body.len() > 1 && body.iter().all(|own| body.iter().all(|other| is_mirrored(own, other)))

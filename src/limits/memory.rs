@@ -16,7 +16,7 @@ const NEGLIGIBLE: f64 = GIB / 8.0;
 const HEADROOM: f64 = 1.15;
 
 /// What the allocator of one thread may keep after a large trial, and so deny the next on another.
-const LEFT_BEHIND: f64 = GIB / 8.0;
+const ALLOCATOR_RETAINED: f64 = GIB / 8.0;
 
 /// How trials of some size may share the memory.
 #[derive(Debug, Clone, Copy)]
@@ -33,12 +33,12 @@ impl Memory {
         if has_room(needed * rayon::current_num_threads() as f64) {
             return Ok(Self::Ample);
         }
-        if has_room(needed + LEFT_BEHIND) {
+        if has_room(needed + ALLOCATOR_RETAINED) {
             return Ok(Self::OneAtATime);
         }
         Err(Error::input(format!(
             "{what} needs about {} GiB of memory, which is more than this process can get",
-            number((needed + LEFT_BEHIND) / GIB)
+            number((needed + ALLOCATOR_RETAINED) / GIB)
         )))
     }
 

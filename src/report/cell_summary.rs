@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::input::tree::Table;
 use crate::interface::{Metric, MetricKind, Metrics};
 use crate::stats::{Domain, Estimate, Observations, Sample};
-use crate::sweep::{Grouping, JournalLine, Results, Sampler, Trials};
+use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
 use crate::wording::format::grouped;
 
 /// A metric as the journal names it, with what the game declares of it.
@@ -124,8 +124,10 @@ impl CellSummary {
         let Reading { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
         let grouping = Grouping::of(&results.manifest.experiment, planned);
-        let (is_by_world, mut sampler) =
-            (grouping == Grouping::World, Sampler::new(&results.manifest.experiment, planned, 0, grouping));
+        let (is_by_world, mut assigner) = (
+            grouping == Grouping::World,
+            UnitAssigner::new(&results.manifest.experiment, planned, 0, grouping),
+        );
         // Single trials are summed as they come. Only a world's repeats have to be kept until the end.
         let has_repeats = is_by_world && planned.worlds.is_some_and(|worlds| planned.trials > worlds);
         let mut samples = vec![Sample::default(); columns.len()];
@@ -147,7 +149,7 @@ impl CellSummary {
             } else {
                 self.trials += 1;
             }
-            let Some(unit) = sampler.unit_of(&entry) else { continue };
+            let Some(unit) = assigner.unit_of(&entry) else { continue };
             self.distinct += 1;
             for (column, value) in
                 values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)))
@@ -182,7 +184,7 @@ impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}
 /// What one pass through a journal keeps from cell to cell.
 pub(super) struct Reading<'r, V> {
     pub results: &'r Results,
-    pub trials: Trials<'r>,
+    pub trials: TrialReader<'r>,
     /// The column of each metric.
     pub places: rustc_hash::FxHashMap<&'r str, usize>,
     pub visit: V,

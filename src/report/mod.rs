@@ -112,7 +112,7 @@ impl<'r> Report<'r> {
         race: Option<(Candidates, Finish)>,
     ) -> Result<Self> {
         let folder = results.path();
-        files::clear_drafts(folder);
+        files::clear_temporaries(folder);
         let summary = sheets::write_trials(results)?;
         files::write_json(&folder.join("summary.json"), &summary)?;
         sheets::write_summary(results, &summary)?;

@@ -8,7 +8,7 @@ use super::Summary;
 use crate::error::Result;
 use crate::input::tree;
 use crate::stats::{Domain, Observations, Pool};
-use crate::sweep::{Cell, Grouping, Results, Sampler, Trials, Unit};
+use crate::sweep::{Cell, Grouping, Results, TrialReader, Unit, UnitAssigner};
 
 fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
     let fixed = || cells.iter().copied().filter(|(_, cell)| cell.fixed_worlds().is_some());
@@ -20,12 +20,12 @@ fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
     }
     // Cells that each have one fixed world may have several between them.
     let may_count = fixed().filter(|(results, _)| results.manifest.experiment.unit != Some(Unit::Trial));
-    let sources: HashSet<u64> = may_count.map(|(results, cell)| source_of(results, cell)).collect();
-    if sources.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
+    let world_sets: HashSet<u64> = may_count.map(|(results, cell)| world_set_hash(results, cell)).collect();
+    if world_sets.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
 }
 
 /// A hash that is equal for cells that meet the same worlds, also across folders.
-pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
+pub(super) fn world_set_hash(results: &Results, cell: &Cell) -> u64 {
     let keys = &results.description.world_keys;
     let params = if keys.is_empty() {
         Default::default()
@@ -45,7 +45,8 @@ pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
 impl Results {
     /// Whether trials of one number meet the same world in the cells with these numbers.
     pub fn have_same_worlds(&self, cells: [u32; 2]) -> bool {
-        let [one, other] = cells.map(|cell| Some(source_of(self, self.manifest.cells.get(cell as usize)?)));
+        let [one, other] =
+            cells.map(|cell| Some(world_set_hash(self, self.manifest.cells.get(cell as usize)?)));
         one.is_some() && one == other
     }
 }
@@ -54,7 +55,7 @@ impl Results {
 pub(super) struct Observer<'r> {
     results: &'r Results,
     summary: &'r Summary,
-    trials: Trials<'r>,
+    trials: TrialReader<'r>,
 }
 
 impl<'r> Observer<'r> {
@@ -73,13 +74,14 @@ impl<'r> Observer<'r> {
 
     fn read(&mut self, position: usize, names: &[&str], grouping: Grouping) -> Result<Vec<Observations>> {
         let (cell, planned) = (&self.summary.cells[position], self.planned(position));
-        let source = source_of(self.results, planned);
-        let empty = |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), source);
+        let world_set = world_set_hash(self.results, planned);
+        let empty =
+            |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), world_set);
         let mut observed: Vec<Observations> = names.iter().map(empty).collect();
-        let mut sampler = Sampler::new(&self.results.manifest.experiment, planned, source, grouping);
+        let mut assigner = UnitAssigner::new(&self.results.manifest.experiment, planned, world_set, grouping);
         for entry in self.trials.with_metrics(cell.number, names) {
             let entry = entry?;
-            let Some((unit, metrics)) = sampler.unit_of(&entry).zip(entry.metrics) else { continue };
+            let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
             for (observations, name) in observed.iter_mut().zip(names) {
                 if let Some(value) = metrics.get(name) {
                     observations.add(unit, value);

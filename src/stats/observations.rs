@@ -24,13 +24,13 @@ struct Total {
 pub(crate) struct Observations {
     domain: Domain,
     /// Hashes of the sets of worlds that were met. Trials of one number pair only if these agree.
-    sources: BTreeSet<u64>,
+    world_sets: BTreeSet<u64>,
     totals: BTreeMap<u64, Vec<Total>>,
 }
 
 impl Observations {
-    pub fn new(domain: Domain, source: u64) -> Self {
-        Self { domain, sources: [source].into(), totals: BTreeMap::new() }
+    pub fn new(domain: Domain, world_set: u64) -> Self {
+        Self { domain, world_sets: [world_set].into(), totals: BTreeMap::new() }
     }
 
     pub fn add(&mut self, UnitId { series, index }: UnitId, value: f64) {
@@ -73,7 +73,7 @@ impl Observations {
 
     /// Whether both met exactly the same worlds.
     pub(super) fn pairs_with(&self, other: &Self) -> bool {
-        self.sources == other.sources
+        self.world_sets == other.world_sets
             && self.by_unit().map(|(unit, _)| unit).eq(other.by_unit().map(|(unit, _)| unit))
     }
 
@@ -144,11 +144,11 @@ impl Pool {
 
     fn admit(&mut self, cell: &Observations) -> &mut Observations {
         let empty =
-            || Observations { domain: cell.domain, sources: BTreeSet::new(), totals: BTreeMap::new() };
+            || Observations { domain: cell.domain, world_sets: BTreeSet::new(), totals: BTreeMap::new() };
         let pooled = self.pooled.get_or_insert_with(empty);
         pooled.domain.low = pooled.domain.low.min(cell.domain.low);
         pooled.domain.high = pooled.domain.high.max(cell.domain.high);
-        pooled.sources.extend(&cell.sources);
+        pooled.world_sets.extend(&cell.world_sets);
         pooled
     }
 

@@ -14,19 +14,19 @@ use crate::error::{Error, Result};
 /// link is replaced, and what it points to stays as it is.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let draft = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
+    let temporary = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
-        fs::remove_file(&draft).ok();
-        let file = File::create_new(&draft)?;
-        // This tells `clear_drafts` in another process that the writer is alive.
+        fs::remove_file(&temporary).ok();
+        let file = File::create_new(&temporary)?;
+        // This tells `clear_temporaries` in another process that the writer is alive.
         file.try_lock().ok();
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         writer.flush()?;
-        fs::rename(&draft, path)
+        fs::rename(&temporary, path)
     });
     written.map_err(|cause| {
-        fs::remove_file(&draft).ok();
+        fs::remove_file(&temporary).ok();
         Error::writing(path, cause)
     })
 }
@@ -51,7 +51,7 @@ pub(crate) fn remove_link(path: &Path) -> Result<()> {
 /// Makes `path` a folder of our own to write into: no link, and without the drafts of killed runs.
 pub(crate) fn prepare_subfolder(path: &Path) -> Result<()> {
     remove_link(path)?;
-    clear_drafts(path);
+    clear_temporaries(path);
     Ok(())
 }
 
@@ -66,16 +66,16 @@ pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
 }
 
 /// Removes the half-written files that killed processes left in `folder`.
-pub(crate) fn clear_drafts(folder: &Path) {
+pub(crate) fn clear_temporaries(folder: &Path) {
     for entry in entries(folder) {
         let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_file && is_draft(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
+        if is_file && is_temporary(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
             fs::remove_file(entry.path()).ok();
         }
     }
 }
 
-fn is_draft(name: &str) -> bool {
+fn is_temporary(name: &str) -> bool {
     let parts = name.strip_prefix('.').and_then(|rest| rest.strip_suffix(".draft")?.rsplit_once('.'));
     parts.is_some_and(|(_, process)| process.parse::<u32>().is_ok())
 }
@@ -140,7 +140,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("summary.json");
         let fill = |file: &mut dyn Write| {
-            clear_drafts(folder.path());
+            clear_temporaries(folder.path());
             file.write_all(b"whole")
         };
         write_with(&path, fill).unwrap();

@@ -81,7 +81,7 @@ impl Sheet<'_> {
 
     /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
     pub fn text(&mut self, text: &str) -> Result<()> {
-        self.write(&defused(text))
+        self.write(&escape_formula(text))
     }
 
     /// With every digit; an empty field for `None`.
@@ -128,13 +128,13 @@ impl Field {
             Some(Value::Number(number)) => {
                 number.as_f64().map(|number| with_digits(number, str::to_owned)).unwrap_or_default()
             }
-            Some(Value::String(text)) => defused(text).into_owned(),
-            Some(other) => defused(&tree::label(other)).into_owned(),
+            Some(Value::String(text)) => escape_formula(text).into_owned(),
+            Some(other) => escape_formula(&tree::label(other)).into_owned(),
         })
     }
 }
 
-fn defused(text: &str) -> Cow<'_, str> {
+fn escape_formula(text: &str) -> Cow<'_, str> {
     let is_formula = text.trim_start().starts_with(['=', '+', '-', '@']) || text.starts_with(['\t', '\r']);
     if is_formula { format!("'{text}").into() } else { text.into() }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::design::whole_of;
-use super::{Experiment, Selection};
+use super::design::parent_axis;
+use super::{CellSelection, Experiment};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::{tree, typed};
@@ -87,9 +87,9 @@ impl Experiment {
     }
 
     /// The cells that the baseline stands for. It may leave out conditions, and no other axis.
-    pub fn baselines(&self, description: &Description) -> Result<Option<Selection>> {
+    pub fn baselines(&self, description: &Description) -> Result<Option<CellSelection>> {
         let Some(table) = &self.baseline else { return Ok(None) };
-        let selection = Selection::of_table(table, self)?;
+        let selection = CellSelection::of_table(table, self)?;
         selection.check_only_differ_in(&self.condition_axes(description), self)?;
         Ok(Some(selection))
     }
@@ -106,7 +106,7 @@ impl Experiment {
     }
 
     fn check_condition(&self, key: &str, defaults: &Table) -> Result<()> {
-        if let Some((axis, _)) = whole_of(&self.axes, key).filter(|_| !self.axes.contains_key(key)) {
+        if let Some((axis, _)) = parent_axis(&self.axes, key).filter(|_| !self.axes.contains_key(key)) {
             return Err(Error::input(format!("`{key}` is a part of the axis `{axis}`; name the whole axis")));
         }
         let params = tree::leaves(defaults);

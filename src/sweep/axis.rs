@@ -29,14 +29,14 @@ impl<'g> AxisReader<'g> {
     }
 
     /// Takes note of lone values and lists. Which options there are may depend on them.
-    pub fn expect<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
+    pub fn note_fixed_values<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
         for (key, value) in written.into_iter().filter(|(_, value)| !value.is_object()) {
             tree::set(&mut self.typical, key, value.get(0).unwrap_or(value));
         }
     }
 
     /// Whether `written` is a list, a range or a shorthand of the game's.
-    pub fn is_several(&self, key: &str, written: &Value) -> bool {
+    pub fn is_multi_valued(&self, key: &str, written: &Value) -> bool {
         written.is_array() || Range::read(written).is_some() || self.game.expand(key, written).is_some()
     }
 
@@ -77,7 +77,7 @@ impl<'g> AxisReader<'g> {
         read: &mut impl FnMut(&mut Self, &str, &Value) -> Result<T>,
     ) -> Result<Vec<(String, T)>> {
         let Some(table) =
-            written.as_object().filter(|table| !table.is_empty() && !self.is_several(key, written))
+            written.as_object().filter(|table| !table.is_empty() && !self.is_multi_valued(key, written))
         else {
             return Ok(vec![(
                 key.to_owned(),

@@ -40,7 +40,7 @@ impl Experiment {
     }
 
     /// A manifest may come from anyone.
-    pub(super) fn is_sound_contest(&self) -> bool {
+    pub(super) fn is_valid_contest(&self) -> bool {
         let entries = self.entries();
         let has_them = |seat| self.axes.get(seat).is_some_and(|values| *values == entries);
         (1..=2).contains(&self.seats().len()) && self.seats().iter().all(has_them)

@@ -31,14 +31,14 @@ fn combinations(grid: &Grid) -> impl Iterator<Item = Table> {
 }
 
 /// The axis of `grid` that `key` is a part of, and the rest of `key`.
-pub(super) fn whole_of<'k>(grid: &Grid, key: &'k str) -> Option<(&'k str, &'k str)> {
+pub(super) fn parent_axis<'k>(grid: &Grid, key: &'k str) -> Option<(&'k str, &'k str)> {
     let whole = tree::key_and_parents(key).skip(1).find(|&whole| grid.contains_key(whole))?;
     Some((whole, &key[whole.len() + 1..]))
 }
 
 impl Experiment {
     /// How many cells there are before any is left out. Refuses too many.
-    pub(super) fn most_cells(&self) -> Result<usize> {
+    pub(super) fn max_cells(&self) -> Result<usize> {
         let points = self.sample.as_ref().map_or(1, |sample| sample.count);
         limits::cells("the sweep has", f64::from(points) * self.grids.iter().map(size).sum::<f64>(), "cells")
     }
@@ -46,9 +46,9 @@ impl Experiment {
     /// Gives every grid every axis. One that it lacks gets the value that its cells have anyway, so a cell
     /// has one spelling however it was written.
     pub(super) fn complete_grids(&mut self, defaults: &Table) -> Result<()> {
-        self.most_cells()?;
+        self.max_cells()?;
         let keys: IndexSet<String> = self.grids.iter().flat_map(Grid::keys).cloned().collect();
-        let (base, mut left_unset) = (self.base(defaults), HashSet::new());
+        let (base, mut unset) = (self.base(defaults), HashSet::new());
         let lacked =
             Vec::from_iter(keys.iter().filter(|&key| self.grids.iter().any(|grid| !grid.contains_key(key))));
         for grid in &mut self.grids {
@@ -57,7 +57,7 @@ impl Experiment {
                 grid.get(key).cloned().unwrap_or_else(|| {
                     let usual = tree::get(&base, key).filter(|_| !overlaps(key));
                     if usual.is_none_or(Value::is_object) {
-                        left_unset.insert(key.clone());
+                        unset.insert(key.clone());
                     }
                     let usual = usual
                         .and_then(|usual| if usual.is_object() { tree::name_of(usual) } else { Some(usual) });
@@ -66,7 +66,7 @@ impl Experiment {
             };
             *grid = keys.iter().cloned().zip(keys.iter().map(values)).collect();
         }
-        for key in lacked.into_iter().filter(|&key| !left_unset.contains(key)) {
+        for key in lacked.into_iter().filter(|&key| !unset.contains(key)) {
             tree::remove(&mut self.params, key);
         }
         Ok(())
@@ -77,7 +77,7 @@ impl Experiment {
         if let Some(sample) = &self.sample {
             sample.check()?;
         }
-        self.most_cells()?;
+        self.max_cells()?;
         let first = self.grids.first().ok_or_else(|| Error::param("sweep", "the list has no grids"))?;
         if !self.grids.iter().all(|grid| grid.keys().eq(first.keys())) {
             return Err(Error::input("its grids have different axes"));
@@ -117,7 +117,7 @@ impl Experiment {
 
     /// Each with the number of the first grid that has it.
     pub(super) fn cells_with_grids(&self) -> Result<impl Iterator<Item = (usize, Table)>> {
-        self.most_cells()?;
+        self.max_cells()?;
         limits::cells("`exclude` names", self.exclude.iter().map(size).sum(), "combinations")?;
         let mut excluded = HashMap::<Vec<&String>, HashSet<Table>>::new();
         for entry in &self.exclude {

@@ -14,13 +14,13 @@ pub(super) const FOLDER: &str = "earlier";
 
 /// Moves all the trials of the contest at `path` aside, if `new` lacks any of its cells. A crash at any
 /// point leaves each trial beside the manifest that it belongs to.
-pub(super) fn set_aside_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
+pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
     if new.experiment.contest.is_none() || !Folder::has_results(path) {
         return Ok(());
     }
     let (old, parent) = (Manifest::read(path)?, path.join(FOLDER));
     files::prepare_subfolder(&parent)?;
-    if old.places_in(new).iter().all(Option::is_some) {
+    if old.cell_numbers_in(new).iter().all(Option::is_some) {
         return Ok(());
     }
     let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
@@ -39,7 +39,7 @@ pub(super) fn set_aside_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
 
 impl Folder {
     /// Moves back the trials that were set aside, of the cells that this contest has.
-    pub(super) fn take_back(&mut self) -> Result<()> {
+    pub(super) fn restore_archived(&mut self) -> Result<()> {
         if self.manifest.experiment.contest.is_none() {
             return Ok(());
         }
@@ -49,8 +49,9 @@ impl Folder {
         paths.sort();
         for path in paths {
             let other = Manifest::read(&path)?;
-            let is_back: Vec<bool> = other.places_in(&self.manifest).iter().map(Option::is_some).collect();
-            if !is_back.contains(&true) || !other.obstacles_to(&self.manifest, &path)?.is_empty() {
+            let is_back: Vec<bool> =
+                other.cell_numbers_in(&self.manifest).iter().map(Option::is_some).collect();
+            if !is_back.contains(&true) || !other.incompatibilities_with(&self.manifest, &path)?.is_empty() {
                 continue;
             }
             self.take_trials(&[(&path, other.clone())])?;

@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::design::Grid;
 use super::selection::{Clause, Relation, settings_of};
-use super::{Experiment, Selection};
+use super::{CellSelection, Experiment};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
 
@@ -33,7 +33,7 @@ pub(super) fn read(entries: &[Table], experiment: &Experiment, overridden: &[&st
                     continue;
                 }
                 let clause = Clause { key: &key, relation: Relation::Is, values: vec![value] };
-                match Selection::matching(&clause, experiment) {
+                match CellSelection::matching(&clause, experiment) {
                     Ok(Some((own, values))) => {
                         axis = Some(own);
                         found.extend(values);

@@ -18,9 +18,9 @@ use crate::wording::suggest::excerpt;
 
 impl Manifest {
     /// What keeps `new` from adding to these results, which are in the folder at `path`.
-    pub(super) fn obstacles_to(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
+    pub(super) fn incompatibilities_with(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
         if self.experiment.contest.is_some() {
-            return Ok(self.differences_but_in(self.experiment.seats(), new));
+            return Ok(self.differences_ignoring(self.experiment.seats(), new));
         }
         let mut differences = self.differences(new);
         if !self.changed_programs(new, |_| true).is_empty() {
@@ -33,10 +33,10 @@ impl Manifest {
 
     /// How `new` differs, bots aside. More trials and more cells are no difference.
     pub(super) fn differences(&self, new: &Self) -> Vec<String> {
-        self.differences_but_in(&[], new)
+        self.differences_ignoring(&[], new)
     }
 
-    fn differences_but_in(&self, axes: &[String], new: &Self) -> Vec<String> {
+    fn differences_ignoring(&self, axes: &[String], new: &Self) -> Vec<String> {
         if self.experiment.game != new.experiment.game {
             return vec![changed("`game`", &self.experiment.game, &new.experiment.game)];
         }
@@ -94,7 +94,7 @@ impl Manifest {
     }
 
     /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
-    pub(super) fn places_in(&self, new: &Self) -> Vec<Option<usize>> {
+    pub(super) fn cell_numbers_in(&self, new: &Self) -> Vec<Option<usize>> {
         let numbers = new.numbers_by_params();
         let place = |cell: &super::Cell| {
             let number = *numbers.get(&cell.params)?;

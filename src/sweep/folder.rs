@@ -39,7 +39,7 @@ pub(crate) struct Folder {
     pub(super) done: Vec<FixedBitSet>,
     pub(super) timings: Vec<Timing>,
     /// Whether the first trials of a cell are spread over its worlds.
-    is_spread: bool,
+    is_strided: bool,
     /// What the user should know of the folder.
     pub notices: Vec<String>,
     lock: Lock,
@@ -48,7 +48,7 @@ pub(crate) struct Folder {
 impl Folder {
     /// Refuses `plan` if the folder at `path` holds anything that it would spoil. Writes nothing.
     pub fn check(path: &Path, plan: &Plan, shard: Option<Shard>) -> Result<()> {
-        continued(path, Manifest::of(plan, shard)).map(drop)
+        next_manifest(path, Manifest::of(plan, shard)).map(drop)
     }
 
     pub fn has_results(path: &Path) -> bool {
@@ -56,16 +56,16 @@ impl Folder {
     }
 
     /// How many of its trials the folder at `path` lacks, or `None` if it has not been started.
-    pub fn lacking(
+    pub fn missing_trials(
         path: &Path,
         plan: &Plan,
         shard: Option<Shard>,
-        failed_will_do: bool,
+        counts_failed_as_done: bool,
     ) -> Result<Option<u64>> {
         if !Self::has_results(path) {
             return Ok(None);
         }
-        continued(path, Manifest::of(plan, shard))?.lacking(path, failed_will_do).map(Some)
+        next_manifest(path, Manifest::of(plan, shard))?.missing_trials(path, counts_failed_as_done).map(Some)
     }
 
     /// Creates the folder, or takes up the results of `plan` in it.
@@ -76,14 +76,14 @@ impl Folder {
     pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &Files) -> Result<Self> {
         // Before the lock, whose file would be a write.
         if !Self::has_results(path) {
-            refuse_strange_files(path, &manifest)?;
+            refuse_foreign_files(path, &manifest)?;
         }
         let lock = Lock::take(path)?.ok_or_else(|| {
             let in_use = format!("{} is in use by another plyground process", path.display());
-            Error::input(in_use).advising(format!("wait for it, or {}", elsewhere(path)))
+            Error::input(in_use).advising(format!("wait for it, or {}", other_folder_advice(path)))
         })?;
-        let manifest = continued(path, manifest)?;
-        files::clear_drafts(path);
+        let manifest = next_manifest(path, manifest)?;
+        files::clear_temporaries(path);
         let mut notices = Vec::new();
         if journal::detach(path)? {
             notices.push(format!(
@@ -92,41 +92,49 @@ impl Folder {
             ));
         }
         notices.extend(notice_of_mixed_costs(path, &manifest));
-        earlier::set_aside_if_outdated(path, &manifest)?;
+        earlier::archive_if_outdated(path, &manifest)?;
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
-        let mut folder =
-            Self { path: path.to_owned(), manifest, numbers, done, timings, is_spread: false, notices, lock };
-        folder.take_back()?;
+        let mut folder = Self {
+            path: path.to_owned(),
+            manifest,
+            numbers,
+            done,
+            timings,
+            is_strided: false,
+            notices,
+            lock,
+        };
+        folder.restore_archived()?;
         Ok(folder)
     }
 
     /// For a race, which plays only the first few trials of most cells. It applies only where all cells go
     /// round fixed worlds, since the others' trials are averaged with theirs by number.
-    pub fn spread_trials(&mut self) {
-        self.is_spread = self.manifest.cells.iter().all(Cell::goes_round);
+    pub fn use_strided_order(&mut self) {
+        self.is_strided = self.manifest.cells.iter().all(Cell::cycles_worlds);
     }
 
     /// The trial that comes `nth` in the cell with this number.
     pub(super) fn nth_trial(&self, cell: u32, nth: u32) -> u32 {
-        if self.is_spread { self.manifest.cells[cell as usize].spread_trial(nth) } else { nth }
+        if self.is_strided { self.manifest.cells[cell as usize].strided_trial(nth) } else { nth }
     }
 
     /// For each cell number, its first trials. `wanted` has their counts, in the experiment's order.
-    pub(super) fn firsts(&self, wanted: &[u32]) -> Vec<FixedBitSet> {
-        let mut firsts = vec![FixedBitSet::new(); wanted.len()];
+    pub(super) fn first_trial_sets(&self, wanted: &[u32]) -> Vec<FixedBitSet> {
+        let mut first_trial_sets = vec![FixedBitSet::new(); wanted.len()];
         for (&cell, &count) in self.numbers.iter().zip(wanted) {
-            firsts[cell as usize].grow(self.manifest.cells[cell as usize].trials as usize);
-            firsts[cell as usize].extend((0..count).map(|nth| self.nth_trial(cell, nth) as usize));
+            first_trial_sets[cell as usize].grow(self.manifest.cells[cell as usize].trials as usize);
+            first_trial_sets[cell as usize].extend((0..count).map(|nth| self.nth_trial(cell, nth) as usize));
         }
-        firsts
+        first_trial_sets
     }
 
     /// The results so far, as if the cells had only their `wanted` first trials.
     pub fn first_trials(&self, wanted: &[u32], registry: &Registry) -> Result<Results> {
         let mut results = Results::of(self.path.clone(), self.manifest.clone(), registry)?;
-        results.keep_only(&self.firsts(wanted));
+        results.keep_only(&self.first_trial_sets(wanted));
         Ok(results)
     }
 
@@ -138,7 +146,7 @@ impl Folder {
     /// Puts the journal in order and opens it for reading. The folder stays locked.
     pub fn finish(self, registry: &Registry) -> Result<Results> {
         let mut results = Results::of(self.path, self.manifest, registry)?;
-        results.tidy(self.lock)?;
+        results.compact(self.lock)?;
         Ok(results)
     }
 }
@@ -156,12 +164,12 @@ fn notice_of_mixed_costs(path: &Path, manifest: &Manifest) -> Option<String> {
 }
 
 /// `new` as the folder's next manifest.
-fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
+fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
     if !Folder::has_results(path) {
-        return refuse_strange_files(path, &new).map(|()| new);
+        return refuse_foreign_files(path, &new).map(|()| new);
     }
-    let old = Manifest::read(path).map_err(|error| error.advising(elsewhere(path)))?;
-    let mut differences = old.obstacles_to(&new, path)?;
+    let old = Manifest::read(path).map_err(|error| error.advising(other_folder_advice(path)))?;
+    let mut differences = old.incompatibilities_with(&new, path)?;
     if old.shard != new.shard {
         let shown = |shard: Option<Shard>| {
             shard.map_or_else(|| "the whole sweep".to_owned(), |shard| format!("shard {shard}"))
@@ -177,11 +185,11 @@ fn continued(path: &Path, new: Manifest) -> Result<Manifest> {
         "{} holds a different experiment:{listed}\nOnly more trials or {} can be added to it; {}",
         path.display(),
         if old.experiment.contest.is_some() { "other entries" } else { "more cells" },
-        elsewhere(path)
+        other_folder_advice(path)
     )))
 }
 
-fn refuse_strange_files(path: &Path, new: &Manifest) -> Result<()> {
+fn refuse_foreign_files(path: &Path, new: &Manifest) -> Result<()> {
     if path.exists() && !path.is_dir() {
         return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
     }
@@ -192,12 +200,12 @@ fn refuse_strange_files(path: &Path, new: &Manifest) -> Result<()> {
     Err(Error::input(format!(
         "{} has a {name} but no manifest.json, and it would be overwritten; {}",
         path.display(),
-        elsewhere(path)
+        other_folder_advice(path)
     )))
 }
 
 /// Advice that names a folder which does not exist yet.
-fn elsewhere(path: &Path) -> String {
+fn other_folder_advice(path: &Path) -> String {
     let name = path.file_name().map_or_else(|| "results".into(), |name| name.to_string_lossy());
     let mut siblings = (2_u32..).map(|number| path.with_file_name(format!("{name}-{number}")));
     format!(

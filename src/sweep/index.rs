@@ -15,7 +15,7 @@ use crate::storage::files;
 
 /// Where a trial's line starts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-struct Place {
+struct LineLocation {
     cell: u32,
     trial: u32,
     /// With [`FAILED`] set for an error, so that a later success sorts before it.
@@ -24,7 +24,7 @@ struct Place {
 
 const FAILED: u64 = 1 << 63;
 
-impl Place {
+impl LineLocation {
     fn start(self) -> u64 {
         if self.offset & FAILED == 0 { self.offset } else { !self.offset }
     }
@@ -34,9 +34,9 @@ impl Place {
 #[derive(Debug)]
 pub(super) struct Index {
     path: PathBuf,
-    places: Vec<Place>,
+    locations: Vec<LineLocation>,
     pub skipped: Skipped,
-    is_tidy: bool,
+    is_compact: bool,
     /// By cell number, if any are cut short. Trials from there on stay in the file, and are not read.
     pub ends: Vec<u32>,
     pub metric_names: FxHashSet<String>,
@@ -46,7 +46,7 @@ pub(super) struct Index {
 
 impl Index {
     pub fn build(folder: &Path, cells: &[Cell]) -> Result<Self> {
-        let (mut places, mut names_worlds) = (Vec::new(), false);
+        let (mut locations, mut names_worlds) = (Vec::new(), false);
         let names = RefCell::new(FxHashSet::<String>::default());
         let is_new = |name: &str| !names.borrow().contains(name);
         let skipped = journal::scan(folder, cells, is_new, |entry, offset| {
@@ -56,17 +56,17 @@ impl Index {
             }
             // Of two errors the later one says more, so their offsets count down.
             let offset = if entry.error.is_some() { !offset } else { offset };
-            places.push(Place { cell: entry.cell, trial: entry.trial, offset });
+            locations.push(LineLocation { cell: entry.cell, trial: entry.trial, offset });
         })?;
-        let is_tidy = skipped.lines.is_empty()
-            && places.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
-        places.sort_unstable();
-        places.dedup_by_key(|place| (place.cell, place.trial));
+        let is_compact = skipped.lines.is_empty()
+            && locations.is_sorted_by(|one, next| (one.cell, one.trial) < (next.cell, next.trial));
+        locations.sort_unstable();
+        locations.dedup_by_key(|location| (location.cell, location.trial));
         Ok(Self {
             path: folder.join(FILE),
-            places,
+            locations,
             skipped,
-            is_tidy,
+            is_compact,
             ends: Vec::new(),
             metric_names: names.into_inner(),
             names_worlds,
@@ -75,14 +75,17 @@ impl Index {
 
     /// Rewrites the file in order, one line a trial, so that it too is the same however it was run.
     /// Unplanned trials stay, at the end, since it may be the manifest that is wrong.
-    pub fn tidy(&mut self) -> Result<()> {
-        if self.is_tidy {
+    pub fn compact(&mut self) -> Result<()> {
+        if self.is_compact {
             return Ok(());
         }
         let mut reader = self.reader();
-        let (mut lengths, mut offset) = (Vec::with_capacity(self.places.len()), 0);
-        let kept =
-            self.places.iter().map(|place| place.start()).chain(self.skipped.unplanned.iter().copied());
+        let (mut lengths, mut offset) = (Vec::with_capacity(self.locations.len()), 0);
+        let kept = self
+            .locations
+            .iter()
+            .map(|location| location.start())
+            .chain(self.skipped.unplanned.iter().copied());
         files::write_with(&self.path, |file| {
             for start in kept {
                 let line = reader.line(start)?.trim_ascii();
@@ -95,18 +98,18 @@ impl Index {
             reader.file = None;
             Ok(())
         })?;
-        self.skipped.lines = (self.places.len() as u64 + 1..=lengths.len() as u64).collect();
-        for (place, length) in self.places.iter_mut().zip(lengths) {
-            place.offset = if place.offset & FAILED == 0 { offset } else { !offset };
+        self.skipped.lines = (self.locations.len() as u64 + 1..=lengths.len() as u64).collect();
+        for (location, length) in self.locations.iter_mut().zip(lengths) {
+            location.offset = if location.offset & FAILED == 0 { offset } else { !offset };
             offset += u64::from(length);
         }
-        self.is_tidy = true;
+        self.is_compact = true;
         Ok(())
     }
 
     /// `keep` is given a cell and a trial.
     pub fn retain(&mut self, keep: impl Fn(u32, u32) -> bool) {
-        self.places.retain(|place| keep(place.cell, place.trial));
+        self.locations.retain(|location| keep(location.cell, location.trial));
     }
 
     pub fn reader(&self) -> Reader {
@@ -120,18 +123,20 @@ impl Index {
         reader: &'a mut Reader,
         wanted: impl Fn(&str) -> bool + Copy,
     ) -> impl Iterator<Item = Result<JournalLine>> {
-        let first = self.places.partition_point(|place| place.cell < cell);
+        let first = self.locations.partition_point(|location| location.cell < cell);
         let end = self.ends.get(cell as usize).copied().unwrap_or(u32::MAX);
-        self.places[first..]
+        self.locations[first..]
             .iter()
-            .take_while(move |place| place.cell == cell && place.trial < end)
-            .map(move |&place| reader.entry(place, wanted))
+            .take_while(move |location| location.cell == cell && location.trial < end)
+            .map(move |&location| reader.entry(location, wanted))
     }
 
     pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<JournalLine>> {
-        let found =
-            self.places.binary_search_by_key(&(cell, trial), |place| (place.cell, place.trial)).ok()?;
-        Some(self.reader().entry(self.places[found], |_| true))
+        let found = self
+            .locations
+            .binary_search_by_key(&(cell, trial), |location| (location.cell, location.trial))
+            .ok()?;
+        Some(self.reader().entry(self.locations[found], |_| true))
     }
 }
 
@@ -160,12 +165,12 @@ impl Reader {
         Ok(&self.line)
     }
 
-    fn entry(&mut self, place: Place, wanted: impl Fn(&str) -> bool) -> Result<JournalLine> {
+    fn entry(&mut self, location: LineLocation, wanted: impl Fn(&str) -> bool) -> Result<JournalLine> {
         let entry = self
-            .line(place.start())
+            .line(location.start())
             .map(|line| JournalLine::parse(line, wanted))
             .map_err(|cause| Error::reading(&self.path, cause))?;
-        let expected = entry.filter(|entry| (entry.cell, entry.trial) == (place.cell, place.trial));
+        let expected = entry.filter(|entry| (entry.cell, entry.trial) == (location.cell, location.trial));
         expected.ok_or_else(|| {
             Error::failure(format!("{} changed while it was being read; try again", self.path.display()))
         })

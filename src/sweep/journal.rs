@@ -89,14 +89,14 @@ pub(super) fn scan(
     let is_planned =
         |entry: &JournalLine| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
     let (mut line, mut offset) = (Vec::new(), 0);
-    let mut has_sound_line = false;
+    let mut has_valid_line = false;
     for number in 1.. {
         line.clear();
         if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
         let entry = JournalLine::parse(&line, &wanted);
-        has_sound_line |= entry.is_some();
+        has_valid_line |= entry.is_some();
         match entry {
             Some(entry) if is_planned(&entry) => visit(entry, offset),
             Some(_) => {
@@ -109,7 +109,7 @@ pub(super) fn scan(
         offset += line.len() as u64;
     }
     // A crash tears one line. This is a whole file in another form, which tidying would throw away.
-    if !has_sound_line && skipped.lines.len() > 2 {
+    if !has_valid_line && skipped.lines.len() > 2 {
         let cause = format!("none of its {} lines is a trial", skipped.lines.len());
         return Err(Error::reading(&path, cause)
             .advising("save it as UTF-8 with one trial on each line, or delete it to start again"));

@@ -179,7 +179,7 @@ impl Manifest {
         if let Some(shard) = self.shard.filter(|shard| !(1..=shard.of).contains(&shard.number)) {
             return Err(Error::input(format!("there is no shard {shard}")));
         }
-        if self.experiment.contest.is_some() && !self.experiment.is_sound_contest() {
+        if self.experiment.contest.is_some() && !self.experiment.is_valid_contest() {
             return Err(Error::input("its seats do not have the same entries"));
         }
         self.numbers().map(drop)
@@ -234,17 +234,18 @@ impl Manifest {
     }
 
     /// How many of its own trials the folder at `path` lacks, or at least lacks under `precision`.
-    pub(super) fn lacking(&self, path: &Path, failed_will_do: bool) -> Result<u64> {
-        let seen = journal::seen(path, &self.cells, |entry| failed_will_do || entry.metrics.is_some())?;
-        let mut lacking = 0;
-        for ((cell, seen), need) in self.cells.iter().zip(seen).zip(self.needs_in(path)?) {
+    pub(super) fn missing_trials(&self, path: &Path, counts_failed_as_done: bool) -> Result<u64> {
+        let seen =
+            journal::seen(path, &self.cells, |entry| counts_failed_as_done || entry.metrics.is_some())?;
+        let mut missing_trials = 0;
+        for ((cell, seen), target) in self.cells.iter().zip(seen).zip(self.trial_targets_in(path)?) {
             let (hash, missing) = (cell.hash(), seen.zeroes().map(|trial| trial as u32));
-            lacking += missing
-                .take_while(|&trial| trial < need.trials)
+            missing_trials += missing
+                .take_while(|&trial| trial < target.trials)
                 .filter(|&trial| self.owns(|| hash, trial))
                 .count() as u64;
         }
-        Ok(lacking)
+        Ok(missing_trials)
     }
 
     /// The number of each cell, by its axis values.

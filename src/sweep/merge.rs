@@ -16,9 +16,9 @@ const MAX_NAMED: usize = 20;
 pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Folder> {
     let shards = read_manifests(paths)?;
     let (first_path, first) = shards.first().ok_or_else(|| Error::input("there are no shards to merge"))?;
-    let mut problems = misfits(&shards);
+    let mut problems = mismatched_shards(&shards);
     if !partial {
-        problems.extend(gaps(&shards)?);
+        problems.extend(incomplete_shards(&shards)?);
     }
     if !problems.is_empty() {
         return Err(Error::input(format!("cannot merge:\n  {}", problems.join("\n  "))));
@@ -37,7 +37,7 @@ impl Folder {
     pub fn reuse(&mut self, paths: &[PathBuf]) -> Result<()> {
         let others = read_manifests(paths)?;
         for (path, other) in &others {
-            let mut differences = other.obstacles_to(&self.manifest, path)?;
+            let mut differences = other.incompatibilities_with(&self.manifest, path)?;
             if path.canonicalize().ok() == self.path.canonicalize().ok() {
                 differences.push("it is the folder that is being written".to_owned());
             }
@@ -58,7 +58,7 @@ impl Folder {
         let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
         let hashes = manifest.hashes_for_sharding();
         for (path, other) in others {
-            let renumbered = other.places_in(manifest);
+            let renumbered = other.cell_numbers_in(manifest);
             let (mut written, mut new_trials) = (Ok(()), vec![0; renumbered.len()]);
             journal::scan(
                 path,
@@ -104,7 +104,7 @@ fn read_manifests(paths: &[PathBuf]) -> Result<Vec<(&Path, Manifest)>> {
 }
 
 /// Folders that are no shards, shards of another sweep, and shards that are given twice.
-fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
+fn mismatched_shards(shards: &[(&Path, Manifest)]) -> Vec<String> {
     let (first_path, first) = &shards[0];
     let (mut problems, mut seen) = (Vec::new(), BTreeMap::new());
     for (path, manifest) in shards {
@@ -140,7 +140,7 @@ fn misfits(shards: &[(&Path, Manifest)]) -> Vec<String> {
 }
 
 /// Shards that are missing or unfinished. A failed trial counts as finished: the report names it.
-fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
+fn incomplete_shards(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
     const ADVICE: &str = "run it, or merge what there is with --partial";
     let Some(of) = shards[0].1.shard.map(|shard| shard.of) else { return Ok(Vec::new()) };
     let present: Vec<_> = shards.iter().filter_map(|(_, manifest)| manifest.shard).collect();
@@ -149,12 +149,12 @@ fn gaps(shards: &[(&Path, Manifest)]) -> Result<Vec<String>> {
         missing.take(MAX_NAMED).map(|shard| format!("shard {shard} is missing; {ADVICE}")).collect();
     for (path, manifest) in shards {
         let Some(shard) = manifest.shard else { continue };
-        let lacking = manifest.lacking(path, true)?;
-        if lacking > 0 {
+        let missing_trials = manifest.missing_trials(path, true)?;
+        if missing_trials > 0 {
             problems.push(format!(
                 "shard {shard} in {} is unfinished, with {} missing; {ADVICE}",
                 path.display(),
-                counted(lacking, "trial")
+                counted(missing_trials, "trial")
             ));
         }
     }

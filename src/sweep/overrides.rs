@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::axis::AxisReader;
-use super::design::whole_of;
+use super::design::parent_axis;
 use super::experiment::{Experiment, nested};
 use crate::error::Result;
 use crate::input::tree;
@@ -17,8 +17,9 @@ pub(super) fn set_in_shorthand<'t>(
     value: &Value,
 ) -> bool {
     let Some((axis, part)) = key.rsplit_once('.') else { return false };
-    let shorthands =
-        tables.filter_map(|table| table.get_mut(axis)).filter(|written| reader.is_several(axis, written));
+    let shorthands = tables
+        .filter_map(|table| table.get_mut(axis))
+        .filter(|written| reader.is_multi_valued(axis, written));
     let mut is_set = false;
     for slot in shorthands.filter_map(|written| written.get_mut(part)) {
         (*slot, is_set) = (value.clone(), true);
@@ -39,7 +40,7 @@ pub(super) fn apply(
     }
     experiment.sample.take_if(|sample| sample.spans.is_empty());
     reader.notices.retain(|axis, _| !tree::is_within(axis, key));
-    let axes = if reader.is_several(key, value) {
+    let axes = if reader.is_multi_valued(key, value) {
         reader.axes(key, value)?
     } else if experiment.grids.iter().any(|grid| grid.contains_key(key)) {
         vec![(key.to_owned(), vec![value.clone()])]
@@ -51,7 +52,7 @@ pub(super) fn apply(
     for grid in &mut experiment.grids {
         grid.retain(|axis, _| !tree::key_and_parents(axis).skip(1).any(|parent| parent == key));
         // Or the values of the whole would hide this part, or be labelled with one that they do not have.
-        if let Some((whole, part)) = whole_of(grid, key) {
+        if let Some((whole, part)) = parent_axis(grid, key) {
             let values = &mut grid[whole];
             for value in values.iter_mut().filter_map(Value::as_object_mut) {
                 tree::remove(value, part);

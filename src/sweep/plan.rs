@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::Value;
 
 use super::coordinates::Interner;
-use super::remarks::Remarks;
+use super::ineffective::IneffectiveSettings;
 use super::{Cell, Coordinates, Experiment, Source};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
@@ -59,16 +59,17 @@ impl<'g> Plan<'g> {
             inputs.notice(notice);
         }
         let base = experiment.base(&defaults);
-        limits::trials(experiment.most_cells()? as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
+        limits::trials(experiment.max_cells()? as u64 * u64::from(experiment.trials.unwrap_or(1)))?;
         experiment.check_analysis(&description, &defaults)?;
 
-        let (mut cells, mut playables, mut remarks) = (Vec::new(), Vec::new(), Remarks::new(&experiment));
+        let (mut cells, mut playables, mut ineffective) =
+            (Vec::new(), Vec::new(), IneffectiveSettings::new(&experiment));
         let mut interner = Interner::default();
         for (grid, params) in experiment.cells_with_grids()? {
             let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
-            remarks.add(&experiment.grids[grid], &params, inputs.take_uses());
+            ineffective.add(&experiment.grids[grid], &params, inputs.take_uses());
             let params = interner.coordinates(params);
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
             if playables.len() < CELLS_KEPT_PREPARED {
@@ -78,7 +79,7 @@ impl<'g> Plan<'g> {
         if cells.is_empty() {
             return Err(Error::param("exclude", "it leaves no cell"));
         }
-        for notice in remarks.notices() {
+        for notice in ineffective.notices() {
             inputs.notice(notice);
         }
         inputs.expect_batch();

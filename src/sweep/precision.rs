@@ -7,13 +7,13 @@ use indexmap::IndexMap;
 
 use super::index::Index;
 use super::manifest::Manifest;
-use super::{Cell, Experiment, Grouping, JournalLine, Sampler};
+use super::{Cell, Experiment, Grouping, JournalLine, UnitAssigner};
 use crate::error::{Error, Result};
 use crate::interface::{Description, MetricKind, Role};
 use crate::stats::{Domain, Observations, checkpoints};
 
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Need {
+pub(super) struct TrialTarget {
     /// Where the cell stops, or else its next check.
     pub trials: u32,
     pub is_final: bool,
@@ -48,47 +48,53 @@ impl Experiment {
 
 impl Manifest {
     /// By cell number, for the folder at `path`.
-    pub(super) fn needs_in(&self, path: &Path) -> Result<Vec<Need>> {
+    pub(super) fn trial_targets_in(&self, path: &Path) -> Result<Vec<TrialTarget>> {
         if self.experiment.precision.is_none() {
-            return Ok(self.cells.iter().map(|cell| Need { trials: cell.trials, is_final: true }).collect());
+            return Ok(self
+                .cells
+                .iter()
+                .map(|cell| TrialTarget { trials: cell.trials, is_final: true })
+                .collect());
         }
-        self.needs(&Index::build(path, &self.cells)?)
+        self.trial_targets(&Index::build(path, &self.cells)?)
     }
 
-    pub(super) fn needs(&self, index: &Index) -> Result<Vec<Need>> {
+    pub(super) fn trial_targets(&self, index: &Index) -> Result<Vec<TrialTarget>> {
         let (description, mut reader) =
             (self.declared.description(&self.experiment.game, self.rules), index.reader());
-        let need = |(cell, number)| {
-            need(&self.experiment, &description, cell, index.entries(number, &mut reader, |_| true))
+        let trial_target = |(cell, number)| {
+            trial_target(&self.experiment, &description, cell, index.entries(number, &mut reader, |_| true))
         };
-        self.cells.iter().zip(0..).map(need).collect()
+        self.cells.iter().zip(0..).map(trial_target).collect()
     }
 }
 
-fn need(
+fn trial_target(
     experiment: &Experiment,
     description: &Description,
     cell: &Cell,
     mut entries: impl Iterator<Item = Result<JournalLine>>,
-) -> Result<Need> {
+) -> Result<TrialTarget> {
     let objective = experiment.first_objective(description).unwrap_or_default();
     let metric = description.metric_of(objective);
-    let mut sampler = Sampler::new(experiment, cell, 0, Grouping::of(experiment, cell));
+    let mut assigner = UnitAssigner::new(experiment, cell, 0, Grouping::of(experiment, cell));
     // Each member of the family, with what its interval is divided by.
     let mut members = IndexMap::<String, (Observations, f64)>::new();
     // A part of a folder of levels is no fair sample of it, and a second lap of deterministic runs adds nothing.
-    let lap = cell.fixed_worlds().filter(|_| cell.goes_round()).map_or(1, u64::from);
-    let cap =
-        cell.distinct.filter(|_| cell.goes_round()).map_or(cell.trials, |distinct| distinct.min(cell.trials));
+    let lap = cell.fixed_worlds().filter(|_| cell.cycles_worlds()).map_or(1, u64::from);
+    let cap = cell
+        .distinct
+        .filter(|_| cell.cycles_worlds())
+        .map_or(cell.trials, |distinct| distinct.min(cell.trials));
     let mut played = 0;
     for check in
         checkpoints().map(|count| count.next_multiple_of(lap)).take_while(|&count| count < cap.into())
     {
         for trial in played..check as u32 {
             let Some(entry) = entries.next().transpose()?.filter(|entry| entry.trial == trial) else {
-                return Ok(Need { trials: check as u32, is_final: false });
+                return Ok(TrialTarget { trials: check as u32, is_final: false });
             };
-            let Some((unit, metrics)) = sampler.unit_of(&entry).zip(entry.metrics) else { continue };
+            let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
             for (name, value) in metrics.iter() {
                 if name != objective && (objective != metric.name || metric.member(name).is_none()) {
                     continue;
@@ -108,8 +114,8 @@ fn need(
         let margins =
             members.values().filter_map(|(observed, divisor)| Some(observed.estimate()?.margin() / divisor));
         if Some(margins.fold(0.0, f64::max)) <= experiment.precision {
-            return Ok(Need { trials: played, is_final: true });
+            return Ok(TrialTarget { trials: played, is_final: true });
         }
     }
-    Ok(Need { trials: cap, is_final: true })
+    Ok(TrialTarget { trials: cap, is_final: true })
 }

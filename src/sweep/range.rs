@@ -66,7 +66,7 @@ impl Range {
         let steps = if factor > 0.0 { libm::log(self.to / self.from) / libm::log(factor) } else { f64::NAN };
         let values = (0..self.count_of(steps, "factor", factor)?)
             .map(|index| self.from * libm::pow(factor, index.into()));
-        Ok(values.map(|value| rounded(value, to_digits(value, DIGITS))).collect())
+        Ok(values.map(|value| rounded(value, decimals_for_digits(value, DIGITS))).collect())
     }
 
     /// The number of values, if it takes so many `steps` to reach the end.
@@ -86,14 +86,17 @@ impl Range {
             let share = f64::from(index) / gaps;
             let value =
                 if self.log { from * libm::pow(to / from, share) } else { from * (1.0 - share) + to * share };
-            rounded(value, to_digits(if self.log { value } else { from.abs().max(to.abs()) }, DIGITS))
+            rounded(
+                value,
+                decimals_for_digits(if self.log { value } else { from.abs().max(to.abs()) }, DIGITS),
+            )
         };
         Ok((0..count).map(nth).collect())
     }
 }
 
 /// The decimals that give a number of this `size` so many significant `digits`.
-pub(super) fn to_digits(size: f64, digits: i32) -> usize {
+pub(super) fn decimals_for_digits(size: f64, digits: i32) -> usize {
     (f64::from(digits - 1) - libm::log10(size.abs()).floor()).clamp(0.0, 320.0) as usize
 }
 

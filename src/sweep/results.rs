@@ -34,12 +34,12 @@ pub struct Results {
 }
 
 /// Reads the entries of any cell.
-pub(crate) struct Trials<'r> {
+pub(crate) struct TrialReader<'r> {
     index: &'r Index,
     reader: Reader,
 }
 
-impl Trials<'_> {
+impl TrialReader<'_> {
     /// Those of the cell with this number, in the order of their trials.
     pub fn of(&mut self, cell: u32) -> impl Iterator<Item = Result<JournalLine>> {
         self.index.entries(cell, &mut self.reader, |_| true)
@@ -118,9 +118,11 @@ impl Results {
 
     /// Later trials, as from a run with a finer `precision`, count for nothing.
     fn stop_where_precise(&mut self) -> Result<()> {
-        let needs = self.manifest.needs(&self.index)?;
-        for (cell, need) in self.manifest.cells.iter_mut().zip(needs).filter(|(_, need)| need.is_final) {
-            cell.trials = need.trials;
+        let trial_targets = self.manifest.trial_targets(&self.index)?;
+        for (cell, target) in
+            self.manifest.cells.iter_mut().zip(trial_targets).filter(|(_, target)| target.is_final)
+        {
+            cell.trials = target.trials;
         }
         self.index.ends = self.manifest.cells.iter().map(|cell| cell.trials).collect();
         Ok(())
@@ -138,9 +140,9 @@ impl Results {
         }
     }
 
-    pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
+    pub(super) fn compact(&mut self, lock: Lock) -> Result<()> {
         self.lock = Some(lock);
-        self.index.tidy()
+        self.index.compact()
     }
 
     /// Has reports compare the cells with the one that `selection` chooses in each condition.
@@ -200,8 +202,8 @@ impl Results {
     }
 
     /// The journal, opened once for reading cell after cell.
-    pub(crate) fn trials(&self) -> Trials<'_> {
-        Trials { index: &self.index, reader: self.index.reader() }
+    pub(crate) fn trials(&self) -> TrialReader<'_> {
+        TrialReader { index: &self.index, reader: self.index.reader() }
     }
 
     /// The hashes of the files that the worlds of a cell with these `params` come from.

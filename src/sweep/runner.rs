@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use super::timings::{self, LastJob, Timing};
+use super::timings::{self, LastBatch, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
 use crate::error::{Blame, Error, ErrorKind, Result};
 use crate::input::tree::settings;
@@ -19,40 +19,40 @@ use crate::interface::{Playable, Recording, Role, Trial};
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
 
 /// Some trials of the cell at `position` in the experiment's order.
-struct Job {
+struct Batch {
     position: usize,
     trials: Range<u32>,
 }
 
 /// Goes round the cells a slice of trials at a time, so that a partial run covers them all and
 /// its pace foretells the rest.
-fn jobs(wanted: &[u32]) -> impl Iterator<Item = Job> {
+fn batches(wanted: &[u32]) -> impl Iterator<Item = Batch> {
     let most = wanted.iter().copied().max().unwrap_or(0);
     let slice = (most / (32 * rayon::current_num_threads() as u32)).clamp(1, 256);
     let mut open: Vec<usize> = (0..wanted.len()).collect();
     (0..most).step_by(slice as usize).flat_map(move |start| {
         open.retain(|&position| wanted[position] > start);
-        let job = move |position: usize| Job {
+        let batch = move |position: usize| Batch {
             position,
             trials: start..wanted[position].min(start.saturating_add(slice)),
         };
-        open.clone().into_iter().map(job)
+        open.clone().into_iter().map(batch)
     })
 }
 
-struct Journal {
+struct JournalWriter {
     writer: BufWriter<File>,
     failure: Option<io::Error>,
 }
 
 /// What the threads of one run share.
-struct Run<'a> {
+struct Runner<'a> {
     plan: &'a Plan<'a>,
     folder: &'a Folder,
     /// Of each cell's settings, if the sweep is sharded.
     hashes: Vec<u64>,
     watcher: &'a dyn Watcher,
-    journal: Mutex<Journal>,
+    journal: Mutex<JournalWriter>,
     cannot_write: AtomicBool,
     /// Says which bot or cell has changed since it was checked, if one has.
     change: OnceLock<Error>,
@@ -64,8 +64,9 @@ impl Folder {
     pub fn complete(&mut self, plan: &Plan, watcher: &dyn Watcher) -> Result<()> {
         let mut played = Vec::new();
         loop {
-            let needs = self.manifest.needs_in(&self.path)?;
-            let wanted = Vec::from_iter(self.numbers.iter().map(|&number| needs[number as usize].trials));
+            let trial_targets = self.manifest.trial_targets_in(&self.path)?;
+            let wanted =
+                Vec::from_iter(self.numbers.iter().map(|&number| trial_targets[number as usize].trials));
             if wanted == played {
                 return Ok(());
             }
@@ -82,12 +83,12 @@ impl Folder {
             error.advising("the trials saved so far are safe, and the same command continues from them")
         };
         let writer = BufWriter::with_capacity(1 << 16, journal::append_to(&self.path).map_err(unwritable)?);
-        let run = Run {
+        let run = Runner {
             plan,
             folder: self,
             hashes: self.manifest.hashes_for_sharding(),
             watcher,
-            journal: Mutex::new(Journal { writer, failure: None }),
+            journal: Mutex::new(JournalWriter { writer, failure: None }),
             cannot_write: AtomicBool::new(false),
             change: OnceLock::new(),
             finished: AtomicU64::new(0),
@@ -108,19 +109,19 @@ impl Folder {
             return Err(error);
         }
         // Whatever is still missing of these failed, and only a new process retries it.
-        let firsts = self.firsts(wanted);
-        for (done, tried) in self.done.iter_mut().zip(firsts) {
+        let first_trial_sets = self.first_trial_sets(wanted);
+        for (done, tried) in self.done.iter_mut().zip(first_trial_sets) {
             done.union_with(&tried);
         }
         Ok(())
     }
 }
 
-impl Run<'_> {
+impl Runner<'_> {
     /// Returns the time spent on each cell, by number.
     fn all(&self, wanted: &[u32]) -> Vec<Timing> {
-        let total = jobs(wanted).map(|job| self.missing(&job).count() as u64).sum();
-        let queue = Mutex::new(jobs(wanted));
+        let total = batches(wanted).map(|batch| self.missing(&batch).count() as u64).sum();
+        let queue = Mutex::new(batches(wanted));
         let timings = Mutex::new(vec![Timing::default(); wanted.len()]);
         let tick = || {
             self.write(Write::flush);
@@ -135,39 +136,40 @@ impl Run<'_> {
                 }
             });
             // A thread that runs out of jobs goes on to help the others' parallel searches.
-            let last_jobs = rayon::broadcast(|_| {
+            let last_batches = rayon::broadcast(|_| {
                 let (mut line, mut last_cell) = (Vec::new(), None);
-                while let Some(job) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
+                while let Some(batch) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
                     let (cell, timing) =
-                        (self.folder.numbers[job.position] as usize, self.play(&job, &mut line));
+                        (self.folder.numbers[batch.position] as usize, self.play(&batch, &mut line));
                     lock(&timings)[cell] += timing;
                     last_cell = (timing.trials > 0).then_some(cell).or(last_cell);
                 }
-                LastJob::ending_now(last_cell)
+                LastBatch::ending_now(last_cell)
             });
-            timings::add_help(&mut lock(&timings), &last_jobs);
+            timings::add_stolen_work(&mut lock(&timings), &last_batches);
             drop(running);
         });
         tick();
         timings.into_inner().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn missing(&self, job: &Job) -> impl Iterator<Item = u32> {
-        let number = self.folder.numbers[job.position] as usize;
+    fn missing(&self, batch: &Batch) -> impl Iterator<Item = u32> {
+        let number = self.folder.numbers[batch.position] as usize;
         let done = &self.folder.done[number];
         let is_ours = move |trial| self.folder.manifest.owns(|| self.hashes[number], trial);
-        job.trials
+        batch
+            .trials
             .clone()
             .map(move |nth| self.folder.nth_trial(number as u32, nth))
             .filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
-    fn play(&self, job: &Job, line: &mut Vec<u8>) -> Timing {
-        if self.missing(job).next().is_none() {
+    fn play(&self, batch: &Batch, line: &mut Vec<u8>) -> Timing {
+        if self.missing(batch).next().is_none() {
             return Timing::default();
         }
-        self.plan.with_playable(job.position, |playable| match playable {
-            Ok(playable) => self.play_missing(job, playable, line),
+        self.plan.with_playable(batch.position, |playable| match playable {
+            Ok(playable) => self.play_missing(batch, playable, line),
             Err(error) => {
                 self.change.get_or_init(|| error);
                 Timing::default()
@@ -175,10 +177,10 @@ impl Run<'_> {
         })
     }
 
-    fn play_missing(&self, job: &Job, playable: &dyn Playable, line: &mut Vec<u8>) -> Timing {
+    fn play_missing(&self, batch: &Batch, playable: &dyn Playable, line: &mut Vec<u8>) -> Timing {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
-        for number in self.missing(job).take_while(|_| !self.must_stop()) {
+        for number in self.missing(batch).take_while(|_| !self.must_stop()) {
             let experiment = &self.plan.experiment;
             let mut trial =
                 Trial::new(experiment.seed, number).on_bot_error(experiment.on_bot_error.unwrap_or_default());
@@ -194,12 +196,12 @@ impl Run<'_> {
                 Err(error) => (None, Some(error.to_string())),
                 Ok(metrics) => (Some(metrics), None),
             };
-            self.save_logs(job.position, &trial, has_fault);
+            self.save_logs(batch.position, &trial, has_fault);
             timing.trials += 1;
             timing.decisions +=
                 decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
             let entry = JournalLine {
-                cell: self.folder.numbers[job.position],
+                cell: self.folder.numbers[batch.position],
                 trial: number,
                 world: trial.world,
                 metrics,

@@ -5,7 +5,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::range::{rounded, to_digits};
+use super::range::{decimals_for_digits, rounded};
 use crate::error::{Error, Result, in_range};
 use crate::input::tree::{Table, number};
 use crate::limits;
@@ -89,8 +89,8 @@ impl Span {
         let value = if log { from * libm::pow(end / from, share) } else { from + (end - from) * share };
         let value = match (whole, log) {
             (true, _) => value.floor(),
-            (false, true) => rounded(value, to_digits(value.min(to - from), DIGITS)),
-            (false, false) => rounded(value, to_digits(to - from, DIGITS)),
+            (false, true) => rounded(value, decimals_for_digits(value.min(to - from), DIGITS)),
+            (false, false) => rounded(value, decimals_for_digits(to - from, DIGITS)),
         };
         number(value.clamp(from, to))
     }

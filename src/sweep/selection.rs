@@ -122,11 +122,11 @@ fn is_same(own: &Value, given: &Value) -> bool {
 
 /// The values that some axes must have.
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Selection {
+pub(crate) struct CellSelection {
     wanted: Vec<(String, HashSet<Value>)>,
 }
 
-impl Selection {
+impl CellSelection {
     pub fn of(clauses: &[Clause], experiment: &Experiment) -> Result<Self> {
         let mut wanted = Vec::new();
         for clause in clauses {

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 
+use super::experiment_file::{ExperimentFile, ON_BOT_ERROR, SEED_IS_NO_AXIS, game_defaults};
 use super::manifest::Manifest;
-use super::written::{ON_BOT_ERROR, SEED_IS_NO_AXIS, Written, game_defaults};
 use super::{Contest, Experiment};
 use crate::bots::OnBotError;
 use crate::error::{Error, Result};
@@ -243,7 +243,7 @@ impl Source {
                 None => root.extend([(key, value)]),
             }
         }
-        let written = Written::read(&root, registry)?;
+        let written = ExperimentFile::read(&root, registry)?;
         let (mut experiment, mut notices) = written.resolve(&overrides, self.inputs(), registry)?;
         if let Some(contest) = &self.contest {
             if experiment.precision.is_some() || experiment.sample.is_some() || !experiment.exclude.is_empty()

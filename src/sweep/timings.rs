@@ -45,14 +45,14 @@ impl std::ops::AddAssign for Timing {
 }
 
 /// The moment at which a thread ran out of trials of its own.
-pub(super) struct LastJob {
+pub(super) struct LastBatch {
     /// The number of the cell that it played last.
     cell: Option<usize>,
     ended: Instant,
     cpu_time: Duration,
 }
 
-impl LastJob {
+impl LastBatch {
     pub fn ending_now(cell: Option<usize>) -> Self {
         Self { cell, ended: Instant::now(), cpu_time: ThreadTime::now().as_duration() }
     }
@@ -60,11 +60,12 @@ impl LastJob {
 
 /// Adds the CPU time that each of rayon's threads has spent since its last job, helping the parallel
 /// searches of the others. Their cells share it by how much longer each one ran.
-pub(super) fn add_help(timings: &mut [Timing], last_jobs: &[LastJob]) {
+pub(super) fn add_stolen_work(timings: &mut [Timing], last_batches: &[LastBatch]) {
     let cpu_times = rayon::broadcast(|_| ThreadTime::now().as_duration());
-    for (helper, cpu_time) in last_jobs.iter().zip(cpu_times) {
-        let helped = last_jobs.iter().filter(|job| job.ended > helper.ended);
-        let helped = helped.filter_map(|job| Some((job.cell?, (job.ended - helper.ended).as_secs_f64())));
+    for (helper, cpu_time) in last_batches.iter().zip(cpu_times) {
+        let helped = last_batches.iter().filter(|batch| batch.ended > helper.ended);
+        let helped =
+            helped.filter_map(|batch| Some((batch.cell?, (batch.ended - helper.ended).as_secs_f64())));
         let total: f64 = helped.clone().map(|(_, seconds)| seconds).sum();
         for (cell, seconds) in helped {
             timings[cell].seconds += cpu_time.saturating_sub(helper.cpu_time).as_secs_f64() * seconds / total;

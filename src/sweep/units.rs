@@ -40,18 +40,18 @@ impl Grouping {
 }
 
 /// Gives each trial of one cell its unit.
-pub(crate) struct Sampler<'c> {
+pub(crate) struct UnitAssigner<'c> {
     cell: &'c Cell,
     /// Equal for cells that meet the same worlds.
-    source: u64,
+    world_set: u64,
     seed: u64,
     grouping: Grouping,
     runs_seen: HashSet<(u64, u32)>,
 }
 
-impl<'c> Sampler<'c> {
-    pub fn new(experiment: &Experiment, cell: &'c Cell, source: u64, grouping: Grouping) -> Self {
-        Self { cell, source, seed: experiment.seed, grouping, runs_seen: HashSet::new() }
+impl<'c> UnitAssigner<'c> {
+    pub fn new(experiment: &Experiment, cell: &'c Cell, world_set: u64, grouping: Grouping) -> Self {
+        Self { cell, world_set, seed: experiment.seed, grouping, runs_seen: HashSet::new() }
     }
 
     /// `None` if the trial failed, or only repeats a deterministic run.
@@ -67,13 +67,13 @@ impl<'c> Sampler<'c> {
             return Some(UnitId { series: self.seed, index: entry.trial });
         };
         let world = match entry.world.as_deref().filter(|_| self.cell.drawn) {
-            Some(name) => UnitId { series: self.source ^ xxh3_64(name.as_bytes()), index: 0 },
-            None => UnitId { series: self.source, index: entry.trial % worlds },
+            Some(name) => UnitId { series: self.world_set ^ xxh3_64(name.as_bytes()), index: 0 },
+            None => UnitId { series: self.world_set, index: entry.trial % worlds },
         };
         if self.cell.distinct.is_some() && !self.runs_seen.insert((world.series, world.index)) {
             return None;
         }
-        let trial = UnitId { series: self.seed ^ self.source, index: entry.trial };
+        let trial = UnitId { series: self.seed ^ self.world_set, index: entry.trial };
         Some(if self.grouping == Grouping::World { world } else { trial })
     }
 }

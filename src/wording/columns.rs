@@ -9,8 +9,8 @@ use crate::wording::format::printable;
 const GAP: &str = "  ";
 
 /// Text is not wrapped narrower than this, and a terminal narrower than the other is not fitted.
-const LEAST_WRAPPED: usize = 20;
-const LEAST_WIDTH: usize = 30;
+const MIN_WRAP_WIDTH: usize = 20;
+const MIN_TERMINAL_WIDTH: usize = 30;
 
 /// A table for the terminal. A column that holds only numbers is aligned to the right.
 #[derive(Debug)]
@@ -44,7 +44,7 @@ fn is_numeric(field: &str) -> bool {
 fn terminal_width() -> Option<usize> {
     let asked = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
     let measured = || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
-    asked.or_else(measured).filter(|&width| width >= LEAST_WIDTH)
+    asked.or_else(measured).filter(|&width| width >= MIN_TERMINAL_WIDTH)
 }
 
 /// `sentence` broken at spaces to fit the terminal.
@@ -66,7 +66,7 @@ fn total(widths: impl IntoIterator<Item = usize>) -> usize {
 impl Columns {
     /// Whether each row fits on one line of the terminal.
     pub fn fits(&self) -> bool {
-        terminal_width().is_none_or(|room| total(self.widths()) <= room)
+        terminal_width().is_none_or(|max_width| total(self.widths()) <= max_width)
     }
 
     fn column(&self, index: usize) -> impl Iterator<Item = &String> {
@@ -80,18 +80,19 @@ impl Columns {
 
     /// Nothing is cut off. Long text wraps within its column if that is enough, and otherwise the
     /// columns go on in another block, which repeats the key columns.
-    fn within(&self, room: usize) -> String {
+    fn within(&self, max_width: usize) -> String {
         let natural = self.widths();
         let capped = |most: usize| natural.iter().map(move |&width| width.min(most));
-        let widest = natural.iter().copied().max().unwrap_or(0).min(room);
-        let fitting = (LEAST_WRAPPED.min(widest)..=widest).rev().find(|&most| total(capped(most)) <= room);
-        let widths: Vec<usize> = capped(fitting.unwrap_or((room - GAP.len()) / 2)).collect();
+        let widest = natural.iter().copied().max().unwrap_or(0).min(max_width);
+        let fitting =
+            (MIN_WRAP_WIDTH.min(widest)..=widest).rev().find(|&most| total(capped(most)) <= max_width);
+        let widths: Vec<usize> = capped(fitting.unwrap_or((max_width - GAP.len()) / 2)).collect();
         let mut blocks = vec![Vec::new()];
         for index in 0..widths.len() {
             let last = blocks.len() - 1;
-            if total(blocks[last].iter().chain([&index]).map(|&index| widths[index])) > room {
+            if total(blocks[last].iter().chain([&index]).map(|&index| widths[index])) > max_width {
                 let keys = (0..self.keys.min(index)).chain([index]);
-                let has_room = total(keys.clone().map(|index| widths[index])) <= room;
+                let has_room = total(keys.clone().map(|index| widths[index])) <= max_width;
                 blocks.push(if has_room { keys.collect() } else { vec![0, index] });
             } else {
                 blocks[last].push(index);

@@ -21,7 +21,7 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, known: impl IntoIte
 /// The known word that `word` is a slip of. A dotted name also matches by its last part.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
-    let slips = |candidate: &str| {
+    let edit_distance = |candidate: &str| {
         let last_part = candidate.rsplit('.').next().unwrap_or(candidate);
         [candidate, last_part]
             .map(|name| strsim::damerau_levenshtein(&word, &name.to_lowercase()))
@@ -29,7 +29,10 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
             .min()
     };
     let allowed = (word.chars().count() + 1) / 3;
-    known.into_iter().min_by_key(|candidate| slips(candidate)).filter(|best| slips(best) <= Some(allowed))
+    known
+        .into_iter()
+        .min_by_key(|candidate| edit_distance(candidate))
+        .filter(|best| edit_distance(best) <= Some(allowed))
 }
 
 /// The start of a user's text, short and tame enough to quote in a message.

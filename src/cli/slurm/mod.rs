@@ -152,7 +152,8 @@ impl Args {
         let mut unfinished = Vec::new();
         for number in 1..=self.shards {
             let path = self.out.join(scripts::shard_folder(number, self.shards));
-            if Folder::lacking(&path, plan, Some(Shard { number, of: self.shards }), false)? != Some(0) {
+            if Folder::missing_trials(&path, plan, Some(Shard { number, of: self.shards }), false)? != Some(0)
+            {
                 unfinished.push(number);
             }
         }
@@ -163,7 +164,7 @@ impl Args {
     /// merge is incomplete, this merges what the shards have saved.
     fn check_merged(&self, context: &Context, plan: &Plan, logs: &Path) -> Result<()> {
         let count_missing =
-            || Ok::<_, Error>(Folder::lacking(&self.out, plan, None, true)?.unwrap_or(plan.trials()));
+            || Ok::<_, Error>(Folder::missing_trials(&self.out, plan, None, true)?.unwrap_or(plan.trials()));
         if count_missing()? > 0 {
             let mut folder = Folder::open(&self.out, plan, None)?;
             folder.reuse(&self.shard_folders()?)?;

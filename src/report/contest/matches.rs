@@ -10,9 +10,9 @@ use crate::error::Result;
 use crate::interface::{League, Metric};
 use crate::report::Summary;
 use crate::report::ranking::Objective;
-use crate::report::sampling::source_of;
+use crate::report::sampling::world_set_hash;
 use crate::stats::{Goal, UnitId};
-use crate::sweep::{Grouping, JournalLine, Results, Sampler};
+use crate::sweep::{Grouping, JournalLine, Results, UnitAssigner};
 
 /// What ranks entries.
 pub(super) struct Measure {
@@ -65,10 +65,10 @@ impl Matches {
             let players: Vec<usize> = seats.iter().filter_map(place).collect();
             let (task, _) =
                 tasks.insert_full(Vec::from_iter(cell.params.iter().filter(|(key, _)| !seats.contains(key))));
-            let mut sampler = Sampler::new(
+            let mut assigner = UnitAssigner::new(
                 &results.manifest.experiment,
                 cell,
-                source_of(results, cell),
+                world_set_hash(results, cell),
                 Grouping::of(&results.manifest.experiment, cell),
             );
             for line in trials.of(number) {
@@ -76,7 +76,7 @@ impl Matches {
                 let Some(metrics) = &line.metrics else { continue };
                 // Every pair meets on the same seeds, so the seed is the unit.
                 let unit = league.map_or_else(
-                    || sampler.unit_of(&line),
+                    || assigner.unit_of(&line),
                     |_| Some(UnitId { series: 0, index: line.trial }),
                 );
                 for (seat, &player) in players.iter().enumerate() {

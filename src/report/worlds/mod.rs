@@ -9,14 +9,14 @@ pub(crate) use filter::WorldFilter;
 
 use super::dataset::Row;
 use super::filter::Member;
-use super::sampling::source_of;
+use super::sampling::world_set_hash;
 use super::{CellSummary, Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{self, Table, settings};
 use crate::interface::Loss;
 use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
-use crate::sweep::{Grouping, Results, Sampler, Trials};
+use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
 
 /// With more settings than this, the table is by one axis alone.
 const MAX_GROUPS: usize = 12;
@@ -40,16 +40,16 @@ fn add_losses(losses: &mut Losses, loss: Loss, count: u32) {
 /// By the world's name.
 fn runs_of(
     results: &Results,
-    trials: &mut Trials,
+    trials: &mut TrialReader,
     cell: &CellSummary,
     metrics: &[&str],
 ) -> Result<IndexMap<String, Runs>> {
     let planned = &results.manifest.cells[cell.number as usize];
-    let (mut sampler, mut by_world) =
-        (Sampler::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
+    let (mut assigner, mut by_world) =
+        (UnitAssigner::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
     for entry in trials.of(cell.number) {
         let entry = entry?;
-        let Some(((_, name), reported)) = sampler.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
+        let Some(((_, name), reported)) = assigner.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
             continue;
         };
         let first = || Runs {
@@ -187,7 +187,7 @@ impl<'r> Worlds<'r> {
             let on = |axes: &[&str]| {
                 Table::from_iter(axes.iter().map(|&axis| (axis.to_owned(), cell.params[axis].clone())))
             };
-            let source = source_of(results, &results.manifest.cells[cell.number as usize]);
+            let source = world_set_hash(results, &results.manifest.cells[cell.number as usize]);
             for (name, runs) in runs_of(results, &mut trials, cell, &names)? {
                 let example = (cell.number, runs.first_trial);
                 let first = || World {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::axis::AxisReader;
-use super::design::{self, Grid, whole_of};
+use super::design::{self, Grid, parent_axis};
 use super::experiment::{Experiment, nested};
 use super::{Objective, Sampling, Unit, exclude, overrides};
 use crate::bots::OnBotError;
@@ -39,7 +39,7 @@ const TOP_KEYS: [&str; 14] = [
 pub(super) const ON_BOT_ERROR: &str = "on_bot_error";
 
 #[derive(Deserialize)]
-pub(super) struct Written {
+pub(super) struct ExperimentFile {
     format: Option<u32>,
     game: Option<String>,
     seed: Option<u64>,
@@ -62,7 +62,7 @@ pub(super) struct Written {
 
 pub(super) const SEED_IS_NO_AXIS: &str = "this is no parameter: give it one value, above [params] and [sweep]; to repeat a cell with fresh chance, raise `trials`";
 
-impl Written {
+impl ExperimentFile {
     /// The top level of the file, with advice for a key that stands in the wrong table.
     pub fn read(root: &Table, registry: &Registry) -> Result<Self> {
         if let Some(format) =
@@ -143,7 +143,7 @@ impl Written {
             .collect();
         let mut cells = 0.0;
         for (number, written) in grids.iter().enumerate() {
-            reader.expect(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
+            reader.note_fixed_values(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
             let grid = read_grid(written, &mut reader, others.is_empty().then_some(cells));
             let grid = grid.map_err(|error| error.in_entry("sweep", number))?;
             cells += design::size(&grid);
@@ -171,7 +171,7 @@ pub(super) fn game_defaults(root: &Table, registry: &Registry) -> Table {
 
 /// Whether `key` is set within the values of an axis of `grid`, as `a.d` is by `a = [{ d = 2 }]`.
 fn is_set_within_axis(grid: &Grid, key: &str) -> bool {
-    whole_of(grid, key)
+    parent_axis(grid, key)
         .is_some_and(|(axis, part)| grid[axis].iter().any(|value| tree::get(value, part).is_some()))
 }
 
@@ -238,7 +238,7 @@ fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> 
         .ok_or_else(|| Error::input("`count` is missing: add count = 256, say"))?;
     let count = typed::from_tree(&count, Vec::new).map_err(|error| error.in_param("count"))?;
     let mut sample = Sampling { count, spans: Default::default() };
-    reader.expect(&written);
+    reader.note_fixed_values(&written);
     for (key, written) in &written {
         for (key, span) in reader.spans(key, written)? {
             if sample.spans.insert(key.clone(), span).is_some() {

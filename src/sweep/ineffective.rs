@@ -7,11 +7,11 @@ use serde_json::Value;
 
 use super::Experiment;
 use super::design::Grid;
-use crate::input::Use;
+use crate::input::ParamUse;
 use crate::input::tree::{self, Table, label};
 use crate::wording::format::listed;
 
-pub(super) struct Remarks<'e> {
+pub(super) struct IneffectiveSettings<'e> {
     experiment: &'e Experiment,
     fixed: Value,
     cells: usize,
@@ -29,7 +29,7 @@ struct Ignored {
     causes: IndexSet<String>,
 }
 
-impl<'e> Remarks<'e> {
+impl<'e> IneffectiveSettings<'e> {
     pub fn new(experiment: &'e Experiment) -> Self {
         let fixed = experiment.params.clone().into();
         Self {
@@ -43,11 +43,11 @@ impl<'e> Remarks<'e> {
     }
 
     /// `uses` is what the game said of the `cell` of `grid`.
-    pub fn add(&mut self, grid: &Grid, cell: &Table, uses: Vec<Use>) {
+    pub fn add(&mut self, grid: &Grid, cell: &Table, uses: Vec<ParamUse>) {
         self.cells += 1;
-        for told in uses {
-            match told {
-                Use::Ignored { key, cause } => {
+        for param_use in uses {
+            match param_use {
+                ParamUse::Ignored { key, cause } => {
                     let is_varied = grid.get(&key).is_some_and(|values| values.len() > 1)
                         || self.experiment.is_sampled(&key);
                     if is_varied || tree::get(&self.fixed, &key).is_some() {
@@ -57,7 +57,7 @@ impl<'e> Remarks<'e> {
                         ignored.causes.insert(cause);
                     }
                 }
-                Use::Rounded { key, to } if grid.contains_key(key) => {
+                ParamUse::Rounded { key, to } if grid.contains_key(key) => {
                     let first = self.rounded.entry((key, to.to_bits())).or_insert_with(|| cell[key].clone());
                     if *first != cell[key] {
                         let (first, own) = (label(first), label(&cell[key]));
@@ -66,7 +66,7 @@ impl<'e> Remarks<'e> {
                         self.collisions.entry(key).or_insert_with(notice);
                     }
                 }
-                Use::Rounded { .. } => {}
+                ParamUse::Rounded { .. } => {}
             }
         }
     }

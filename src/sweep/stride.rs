@@ -4,13 +4,13 @@ use super::Cell;
 
 impl Cell {
     /// Whether its trials take some fixed worlds in turn.
-    pub(super) fn goes_round(&self) -> bool {
+    pub(super) fn cycles_worlds(&self) -> bool {
         self.fixed_worlds().is_some() && !self.drawn
     }
 
     /// The trial that comes `nth` if each lap of the worlds is taken in long strides. A folder of levels
     /// is often sorted by kind or by difficulty, so its first few would be no fair sample.
-    pub(super) fn spread_trial(&self, nth: u32) -> u32 {
+    pub(super) fn strided_trial(&self, nth: u32) -> u32 {
         let worlds = self.fixed_worlds().unwrap_or(1);
         let start = nth - nth % worlds;
         let lap = u64::from(worlds.min(self.trials - start));
@@ -33,7 +33,7 @@ mod tests {
         let cell: Cell =
             serde_json::from_value(serde_json::json!({"params": {}, "trials": trials, "worlds": worlds}))
                 .unwrap();
-        (0..trials).map(|nth| cell.spread_trial(nth)).collect()
+        (0..trials).map(|nth| cell.strided_trial(nth)).collect()
     }
 
     #[test]
