@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, output};
 use crate::error::Result;
-use crate::report::Question;
+use crate::report::CompareRequest;
 use crate::wording::columns::wrapped;
 use crate::wording::markup;
 
@@ -56,7 +56,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let [a, b, selection] = [&self.a, &self.b, &self.selection].map(|settings| settings.join(","));
         let question =
-            Question { sides: [&a, &b], metrics: &self.metric, by: &self.by, selection: &selection };
+            CompareRequest { sides: [&a, &b], metrics: &self.metric, by: &self.by, selection: &selection };
         let answer = question.answer(&context.open_all(&self.folders)?)?;
         answer.notices.iter().for_each(output::note);
         context.show(&answer.as_json(), || {

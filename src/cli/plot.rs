@@ -7,7 +7,7 @@ use serde_json::json;
 use super::{Context, output};
 use crate::error::{Error, Result};
 use crate::plot::Picture;
-use crate::report::{Figure, Look, Request};
+use crate::report::{Appearance, CustomPlot, PlotRequest};
 use crate::storage::files::has_extension;
 use crate::wording::columns::wrapped;
 use crate::wording::format::printable;
@@ -57,7 +57,7 @@ pub(super) struct Args {
     data: Option<PathBuf>,
 
     #[command(flatten)]
-    look: Look,
+    appearance: Appearance,
 }
 
 impl Args {
@@ -70,17 +70,17 @@ impl Args {
         if let Some(data) = self.data.as_ref().filter(|data| !has_extension(data, "csv")) {
             return Err(Error::input(format!("{} must end in .csv", data.display())).at("--data"));
         }
-        let request = Request {
+        let request = PlotRequest {
             x: &self.x,
             y: &self.y,
             by: self.by.as_deref(),
             rows: self.rows.as_deref(),
             columns: self.columns.as_deref(),
             selection: &self.selection.join(","),
-            look: &self.look,
+            appearance: &self.appearance,
         };
         let figure = request.draw(&context.open_all(&self.folders)?)?;
-        let Figure { picture, notices, .. } = &figure;
+        let CustomPlot { picture, notices, .. } = &figure;
         notices.iter().for_each(output::note);
         let missing = picture.missing_symbols();
         if !missing.is_empty() && !has_extension(&self.out, "svg") {
@@ -99,7 +99,7 @@ impl Args {
         context.show(&json, || {
             let caption =
                 printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
-            let caption = if self.look.size.is_some() {
+            let caption = if self.appearance.size.is_some() {
                 format!("\n{}", wrapped(caption.trim_end()))
             } else {
                 String::new()

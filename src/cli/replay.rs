@@ -162,7 +162,7 @@ impl Args {
                 .filter(|cell| selection.contains(&cell.params))
                 .map(|cell| cell.number)
                 .collect(),
-            None => vec![results.numbers[summary.foremost().unwrap_or(0)]],
+            None => vec![results.numbers[summary.best_or_least_failed().unwrap_or(0)]],
         };
         self.trial.map_or_else(
             || self.pick.unwrap_or(Pick::Median).among(results, &summary, &cells, &worlds),

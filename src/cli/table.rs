@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::{Context, output};
 use crate::error::Result;
-use crate::report::{Format, Tabulation};
+use crate::report::{MetricTable, TableFormat};
 
 /// Print a table of one metric for a paper, also across folders
 ///
@@ -36,7 +36,7 @@ pub(super) struct Args {
 
     /// LaTeX is a `tabular` that needs the package booktabs
     #[arg(long, default_value = "markdown")]
-    format: Format,
+    format: TableFormat,
 
     /// Leave out the 95% intervals, for a narrower table
     #[arg(long)]
@@ -47,7 +47,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (folders, axes) =
             (context.open_all(&self.folders)?, [self.rows.as_deref(), self.columns.as_deref()]);
-        let table = Tabulation::of(&folders, &self.metric, axes, &self.selection.join(","))?;
+        let table = MetricTable::of(&folders, &self.metric, axes, &self.selection.join(","))?;
         let table = if self.no_intervals { table.without_intervals() } else { table };
         table.notes().iter().for_each(output::note);
         let written = table.written(self.format)?;

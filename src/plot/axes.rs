@@ -1,6 +1,6 @@
 //! Where values lie in a panel with two scales.
 
-use super::canvas::{Area, Spot};
+use super::canvas::{Area, Position};
 use super::chart::Mark;
 use super::scale::Scale;
 
@@ -28,7 +28,7 @@ impl Axes {
         self.area.bottom() - inset - position * (self.area.height - 2.0 * inset)
     }
 
-    pub fn spot(self, x: f64, y: f64) -> Spot {
+    pub fn spot(self, x: f64, y: f64) -> Position {
         (self.across(x), self.level(self.y.share(y)))
     }
 
@@ -38,8 +38,8 @@ impl Axes {
     }
 
     /// The stretches of a curve that lie within the range of y.
-    pub fn clipped(self, marks: &[&Mark]) -> Vec<Vec<Spot>> {
-        let mut stretches = Vec::<Vec<Spot>>::new();
+    pub fn clipped(self, marks: &[&Mark]) -> Vec<Vec<Position>> {
+        let mut stretches = Vec::<Vec<Position>>::new();
         for pair in marks.windows(2) {
             let [from, to] = [0, 1].map(|end| (self.across(pair[end].x), self.y.position(pair[end].y.mean)));
             if from.1.min(to.1) > 1.0 + 1e-9 || from.1.max(to.1) < -1e-9 {

@@ -1,8 +1,8 @@
 //! Horizontal bars with whiskers for intervals, or dots where bars would crowd or mislead.
 
 use super::canvas::{Area, Canvas};
-use super::frame::{Frame, Heading, Panel, Room};
-use super::keys::Legend;
+use super::frame::{Frame, FrameSpec, Heading, Panel};
+use super::legend::Legend;
 use super::palette::{self, BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
@@ -83,7 +83,7 @@ impl Bars {
             1.0 => 34.0,
             series => 15.0 * series + 12.0,
         };
-        let room = Room {
+        let spec = FrameSpec {
             panels: panels.len(),
             width: [540.0, 340.0, 240.0, 160.0][panels.len().clamp(1, if columns > 1 { 4 } else { 3 }) - 1],
             height: in_column as f64 * row_height.max(font.height_of(&labels)),
@@ -92,7 +92,7 @@ impl Bars {
             x_title: scale.title(&self.quantity),
             y_title: self.row_title.clone(),
         };
-        let mut frame = Frame::new(&self.heading, room);
+        let mut frame = Frame::new(&self.heading, spec);
         frame.legend(&self.legend, |canvas, (x, y), series| {
             let colour = self.legend.colour(series);
             if are_dots {
@@ -123,7 +123,7 @@ impl Bars {
                     canvas.fill(band, BLANK);
                 }
                 if slot.has_labels_left {
-                    canvas.block((area.left - 6.0, band.centre().1), lines, font.to_the_right());
+                    canvas.block((area.left - 6.0, band.centre().1), lines, font.right_aligned());
                 }
             }
             let ticks = scale.ticks(((area.width - rows.value_room) / 50.0) as usize);

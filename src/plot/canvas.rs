@@ -5,7 +5,7 @@ use std::f64::consts::TAU;
 use super::palette::Colour;
 use super::text::Font;
 
-pub(super) type Spot = (f64, f64);
+pub(super) type Position = (f64, f64);
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct Area {
@@ -24,7 +24,7 @@ impl Area {
         self.top + self.height
     }
 
-    pub fn centre(self) -> Spot {
+    pub fn centre(self) -> Position {
         (self.left + self.width / 2.0, self.top + self.height / 2.0)
     }
 
@@ -41,26 +41,26 @@ pub(super) const BAND_OPACITY: f64 = 0.16;
 #[derive(Debug)]
 pub(super) enum Shape {
     Line {
-        through: Vec<Spot>,
+        through: Vec<Position>,
         colour: Colour,
         width: f64,
     },
     Polygon {
-        corners: Vec<Spot>,
+        corners: Vec<Position>,
         colour: Colour,
     },
     /// A pale polygon through which others show.
     Band {
-        corners: Vec<Spot>,
+        corners: Vec<Position>,
         colour: Colour,
     },
     Disc {
-        centre: Spot,
+        centre: Position,
         radius: f64,
         colour: Colour,
     },
     Text {
-        baseline: Spot,
+        baseline: Position,
         text: String,
         font: Font,
     },
@@ -72,7 +72,7 @@ pub(super) struct Canvas {
 }
 
 impl Canvas {
-    pub fn line(&mut self, through: impl IntoIterator<Item = Spot>, colour: Colour, width: f64) {
+    pub fn line(&mut self, through: impl IntoIterator<Item = Position>, colour: Colour, width: f64) {
         self.shapes.push(Shape::Line { through: through.into_iter().collect(), colour, width });
     }
 
@@ -87,7 +87,7 @@ impl Canvas {
     }
 
     /// A regular polygon with its first corner `turn` of a circle clockwise from the top.
-    pub fn regular(&mut self, (x, y): Spot, radius: f64, sides: u32, turn: f64, colour: Colour) {
+    pub fn regular(&mut self, (x, y): Position, radius: f64, sides: u32, turn: f64, colour: Colour) {
         let corner = |index: u32| {
             let (sine, cosine) = libm::sincos(TAU * (turn + f64::from(index) / f64::from(sides)));
             (x + radius * sine, y - radius * cosine)
@@ -96,9 +96,9 @@ impl Canvas {
     }
 
     /// A line with a head at its end.
-    pub fn arrow(&mut self, through: &[Spot], colour: Colour, width: f64) {
+    pub fn arrow(&mut self, through: &[Position], colour: Colour, width: f64) {
         let (Some(&(x, y)), length) = (through.last(), 4.5 + 2.0 * width) else { return };
-        let distance = |&(from_x, from_y): &Spot| libm::hypot(x - from_x, y - from_y);
+        let distance = |&(from_x, from_y): &Position| libm::hypot(x - from_x, y - from_y);
         let Some(last) = through.iter().rposition(|spot| distance(spot) >= length) else { return };
         let [along_x, along_y] =
             [x - through[last].0, y - through[last].1].map(|side| side * length / distance(&through[last]));
@@ -108,12 +108,12 @@ impl Canvas {
         self.shapes.push(Shape::Polygon { corners: vec![(x, y), barb(0.42), barb(-0.42)], colour });
     }
 
-    pub fn disc(&mut self, centre: Spot, radius: f64, colour: Colour) {
+    pub fn disc(&mut self, centre: Position, radius: f64, colour: Colour) {
         self.shapes.push(Shape::Disc { centre, radius, colour });
     }
 
     /// Each series has a shape as well as a colour, so that a plot also reads in grey.
-    pub fn marker(&mut self, centre: Spot, series: usize, colour: Colour, size: f64) {
+    pub fn marker(&mut self, centre: Position, series: usize, colour: Colour, size: f64) {
         match series % 6 {
             0 => self.shapes.push(Shape::Disc { centre, radius: 3.5 * size, colour }),
             1 => self.regular(centre, 4.4 * size, 4, 0.125, colour),
@@ -125,16 +125,16 @@ impl Canvas {
     }
 
     /// Text whose middle line passes through `(x, y)`.
-    pub fn text(&mut self, (x, y): Spot, text: &str, font: Font) {
+    pub fn text(&mut self, (x, y): Position, text: &str, font: Font) {
         let drop = font.size * 0.36;
-        let baseline = if font.upright { (x + drop, y) } else { (x, y + drop) };
+        let baseline = if font.is_rotated { (x + drop, y) } else { (x, y + drop) };
         if !text.is_empty() {
             self.shapes.push(Shape::Text { baseline, text: crate::wording::format::printable(text), font });
         }
     }
 
     /// Lines of text from `top` down. Returns where they end.
-    pub fn lines(&mut self, (x, top): Spot, lines: &[String], font: Font) -> f64 {
+    pub fn lines(&mut self, (x, top): Position, lines: &[String], font: Font) -> f64 {
         for (index, line) in lines.iter().enumerate() {
             self.text((x, top + (index as f64 + 0.5) * font.line_height()), line, font);
         }
@@ -142,10 +142,10 @@ impl Canvas {
     }
 
     /// Lines of text with their middle at `(x, y)`.
-    pub fn block(&mut self, (x, y): Spot, lines: &[String], font: Font) {
+    pub fn block(&mut self, (x, y): Position, lines: &[String], font: Font) {
         for (index, line) in lines.iter().enumerate() {
             let offset = (index as f64 - (lines.len() - 1) as f64 / 2.0) * font.line_height();
-            self.text(if font.upright { (x + offset, y) } else { (x, y + offset) }, line, font);
+            self.text(if font.is_rotated { (x + offset, y) } else { (x, y + offset) }, line, font);
         }
     }
 }

@@ -1,9 +1,9 @@
 //! Curves and scatter plots, with whiskers for intervals.
 
 use super::axes::Axes;
-use super::canvas::{Area, Canvas, Shape, Spot};
-use super::frame::{Frame, Heading, Panel, Room, Slot};
-use super::keys::Legend;
+use super::canvas::{Area, Canvas, Position, Shape};
+use super::frame::{Frame, FrameSpec, Heading, Panel, Slot};
+use super::legend::Legend;
 use super::names::NameLabels;
 use super::palette::{self, GRID, MUTED};
 use super::render::Picture;
@@ -42,7 +42,7 @@ pub(crate) struct Chart {
     /// Curves, as against a scatter plot.
     pub is_joined: bool,
     /// A named line to compare with, by its ends.
-    pub guide: Option<(String, [Spot; 2])>,
+    pub guide: Option<(String, [Position; 2])>,
 }
 
 impl Chart {
@@ -58,7 +58,7 @@ impl Chart {
             (_, 5 | 6) if self.heading.facets.is_some() => (200.0, 170.0),
             _ => (300.0, 210.0),
         };
-        let room = Room {
+        let spec = FrameSpec {
             panels: self.panels.len(),
             width,
             height,
@@ -67,7 +67,7 @@ impl Chart {
             x_title: if let [only] = &self.x[..] { x[0].title(only) } else { String::new() },
             y_title: y.title(&self.y),
         };
-        let mut frame = Frame::new(&self.heading, room);
+        let mut frame = Frame::new(&self.heading, spec);
         let weight = if frame.is_sized() { 0.8 } else { 1.0 };
         frame.legend(&self.legend, |canvas, (x, y), series| {
             if self.is_joined {
@@ -136,7 +136,7 @@ impl Chart {
             let level = axes.level(y.share(tick));
             canvas.line([(area.left, level), (area.right(), level)], GRID, axes.weight());
             if slot.has_labels_left {
-                canvas.text((area.left - 5.0, level), &label, SMALL.to_the_right());
+                canvas.text((area.left - 5.0, level), &label, SMALL.right_aligned());
             }
         }
     }

@@ -1,8 +1,8 @@
 //! A flow among mixtures of three parts, with its rest points.
 
-use super::canvas::{Canvas, Shape, Spot};
-use super::frame::{Frame, Heading, Panel, Room};
-use super::keys::Legend;
+use super::canvas::{Canvas, Position, Shape};
+use super::frame::{Frame, FrameSpec, Heading, Panel};
+use super::legend::Legend;
 use super::palette::{self, BLANK, INK, MUTED, PAPER};
 use super::render::Picture;
 use super::ternary::{HEIGHT_PER_SIDE, name_corners, place};
@@ -29,7 +29,7 @@ pub(crate) struct Flow {
     pub scatter: Vec<Shares>,
 }
 
-fn draw_rest_point(canvas: &mut Canvas, centre: Spot, stability: usize) {
+fn draw_rest_point(canvas: &mut Canvas, centre: Position, stability: usize) {
     canvas.disc(centre, 7.0, INK);
     canvas.disc(centre, 5.3, [INK, PAPER, palette::tint(MUTED, 0.55)][stability]);
 }
@@ -38,7 +38,7 @@ impl Flow {
     pub fn draw(&self) -> Picture {
         let mut frame = Frame::new(
             &self.heading,
-            Room::plain(1, SIDE + 2.0 * MARGIN, SIDE * HEIGHT_PER_SIDE + 2.0 * MARGIN + 20.0),
+            FrameSpec::plain(1, SIDE + 2.0 * MARGIN, SIDE * HEIGHT_PER_SIDE + 2.0 * MARGIN + 20.0),
         );
         let names = ["stable", "unstable", "neutral or unclear"].map(str::to_owned).into();
         frame.legend(&Legend { title: "rest point".to_owned(), names, is_ordered: false }, draw_rest_point);

@@ -41,7 +41,7 @@ pub(crate) struct Panel<T> {
 }
 
 /// What a chart asks for.
-pub(super) struct Room {
+pub(super) struct FrameSpec {
     pub panels: usize,
     /// Of each panel's plotting area, unless the paper decides.
     pub width: f64,
@@ -77,7 +77,7 @@ pub(super) struct Frame<'h> {
     /// The paper is too small for the labels.
     pub is_cramped: bool,
     heading: &'h Heading,
-    room: Room,
+    spec: FrameSpec,
     columns: usize,
     width: f64,
     /// Where the first panel starts, and how far on the next one does.
@@ -87,7 +87,7 @@ pub(super) struct Frame<'h> {
     row_titles: Vec<Vec<String>>,
 }
 
-impl Room {
+impl FrameSpec {
     /// For panels with no axes.
     pub fn plain(panels: usize, width: f64, height: f64) -> Self {
         Self {
@@ -121,24 +121,24 @@ impl Room {
 }
 
 impl<'h> Frame<'h> {
-    pub fn new(heading: &'h Heading, room: Room) -> Self {
-        let (extent, columns) = (heading.paper.extent(), room.columns(heading));
+    pub fn new(heading: &'h Heading, spec: FrameSpec) -> Self {
+        let (extent, columns) = (heading.paper.extent(), spec.columns(heading));
         let (margin, gap) = if extent.is_some() { (2.0, 9.0) } else { (24.0, 18.0) };
-        let rows = room.panels.div_ceil(columns).max(1) as f64;
+        let rows = spec.panels.div_ceil(columns).max(1) as f64;
         // A title and a legend take this much off the top.
         let above = if heading.title.is_empty() { 22.0 } else { 40.0 };
-        let height = extent.map_or(rows * room.height + 60.0, |(_, height)| height - above);
-        let y_title = BODY.wrap(&room.y_title, height, 3);
+        let height = extent.map_or(rows * spec.height + 60.0, |(_, height)| height - above);
+        let y_title = BODY.wrap(&spec.y_title, height, 3);
         let row_names = heading.facets.as_ref().map_or(&[][..], |facets| &facets.rows);
         let row_titles = STRONG.labels(row_names, (height - 40.0) / rows, 3);
 
-        let left = margin + y_title.len() as f64 * BODY.line_height() + room.left;
+        let left = margin + y_title.len() as f64 * BODY.line_height() + spec.left;
         let right = margin + 4.0 + STRONG.height_of(&row_titles);
-        let between = if room.has_own_labels { gap + room.left } else { gap };
+        let between = if spec.has_own_labels { gap + spec.left } else { gap };
         let around = left + right + (columns - 1) as f64 * between;
         let (width, panel_width) = match extent {
             Some((width, _)) => (width, (width - around) / columns as f64),
-            None => ((around + columns as f64 * room.width).max(MIN_WIDTH), room.width),
+            None => ((around + columns as f64 * spec.width).max(MIN_WIDTH), spec.width),
         };
         let mut frame = Self {
             canvas: Canvas::default(),
@@ -149,7 +149,7 @@ impl<'h> Frame<'h> {
             left_out: Vec::new(),
             is_cramped: false,
             heading,
-            room,
+            spec,
             columns,
             width,
             left,
@@ -185,7 +185,7 @@ impl<'h> Frame<'h> {
         let own = || panels.iter().map(|panel| panel.title.clone()).collect();
         let titles =
             STRONG.labels(&facets.map_or_else(own, |facets| facets.columns.clone()), self.panel_width, 3);
-        let x_title = BODY.wrap(&self.room.x_title, self.text_width(), 2);
+        let x_title = BODY.wrap(&self.spec.x_title, self.text_width(), 2);
         let (above, rows) = (STRONG.height_of(&titles) + 4.0, panels.len().div_ceil(columns).max(1));
         // A grid has its titles only along the top, and its labels only along the foot.
         let between =
@@ -193,7 +193,7 @@ impl<'h> Frame<'h> {
         let foot = below + x_title.len() as f64 * BODY.line_height();
         let (top, gaps) = (self.bottom + above, (rows - 1) as f64 * between);
         let given = |(_, paper): (f64, f64)| (paper - self.margin - top - foot - gaps) / rows as f64;
-        let height = self.heading.paper.extent().map_or(self.room.height, given);
+        let height = self.heading.paper.extent().map_or(self.spec.height, given);
         self.is_cramped |= self.is_sized() && height.min(self.panel_width) < MIN_PANEL;
 
         let slot = |index: usize| {
@@ -202,7 +202,7 @@ impl<'h> Frame<'h> {
             Slot {
                 index,
                 area: Area { left, top, width: self.panel_width, height },
-                has_labels_left: column == 0 || self.room.has_own_labels,
+                has_labels_left: column == 0 || self.spec.has_own_labels,
                 has_labels_below: facets.is_none() || row + 1 == rows,
             }
         };
@@ -215,7 +215,7 @@ impl<'h> Frame<'h> {
         let all = Area { left: self.left, top, width, height: rows as f64 * height + gaps };
         let beside = all.right() + 4.0 + STRONG.height_of(&self.row_titles) / 2.0;
         for (Slot { area, .. }, lines) in slots.iter().step_by(columns).zip(&self.row_titles) {
-            self.canvas.block((beside, area.centre().1), lines, STRONG.turned());
+            self.canvas.block((beside, area.centre().1), lines, STRONG.rotated());
         }
         // A title is centred on the panels, unless it would then leave the picture.
         let (half_wide, half_high) = (BODY.widest(&x_title) / 2.0, BODY.widest(&self.y_title) / 2.0);
@@ -225,7 +225,7 @@ impl<'h> Frame<'h> {
         self.canvas.block(
             (x, all.centre().1.min(self.bottom - half_high).max(top - above + half_high)),
             &self.y_title,
-            BODY.turned(),
+            BODY.rotated(),
         );
         slots
     }

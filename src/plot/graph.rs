@@ -2,8 +2,8 @@
 
 use std::f64::consts::TAU;
 
-use super::canvas::Spot;
-use super::frame::{Frame, Heading, Panel, Room};
+use super::canvas::Position;
+use super::frame::{Frame, FrameSpec, Heading, Panel};
 use super::palette::{self, INK, PAPER};
 use super::render::Picture;
 use super::text::{BODY, Font, SMALL};
@@ -47,8 +47,9 @@ impl Graph {
             (sine, -cosine)
         };
         let lowest = RADIUS * outward(self.nodes.len() / 2).1;
-        let room = Room::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), RADIUS + lowest + 2.0 * LABEL_HEIGHT);
-        let mut frame = Frame::new(&self.heading, room);
+        let spec =
+            FrameSpec::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), RADIUS + lowest + 2.0 * LABEL_HEIGHT);
+        let mut frame = Frame::new(&self.heading, spec);
         let area = frame.slots(&[Panel::<()>::default()], 0.0)[0].area;
         let (x, y) = (area.centre().0, area.top + LABEL_HEIGHT + RADIUS);
         let at =
@@ -63,7 +64,7 @@ impl Graph {
             let length = libm::hypot(end.0 - start.0, end.1 - start.1);
             let aside = if self.edges.iter().any(|other| other.ends == [*to, *from]) { 9.0 } else { 0.0 };
             let (unit_x, unit_y) = ((end.0 - start.0) / length, (end.1 - start.1) / length);
-            let along = |distance: f64, aside: f64| -> Spot {
+            let along = |distance: f64, aside: f64| -> Position {
                 (start.0 + distance * unit_x + aside * unit_y, start.1 + distance * unit_y - aside * unit_x)
             };
             let ends =
@@ -82,7 +83,7 @@ impl Graph {
             let ((sideways, down), (x, y)) = (outward(node), at(node, RADIUS + radius(node) + 6.0));
             let height = name.len() as f64 * BODY.line_height() + SMALL.line_height();
             let [body, small] = [BODY, SMALL].map(|font| match sideways {
-                ..-0.1 => font.to_the_right(),
+                ..-0.1 => font.right_aligned(),
                 0.1.. => font,
                 _ => font.centred(),
             });

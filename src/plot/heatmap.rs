@@ -1,7 +1,7 @@
 //! A grid of coloured squares, each with its value and interval where they fit.
 
-use super::canvas::{Area, Canvas, Spot};
-use super::frame::{Frame, Heading, Panel, Room};
+use super::canvas::{Area, Canvas, Position};
+use super::frame::{Frame, FrameSpec, Heading, Panel};
 use super::names::NameLabels;
 use super::palette::{self, BLANK, Colour, GRID, PAPER};
 use super::render::Picture;
@@ -62,7 +62,7 @@ impl Heatmap {
             None => (240.0, ((row_height / 14.0) as usize).max(1)),
         };
         let row_labels = SMALL.labels(&self.rows, widest, most_lines);
-        let room = Room {
+        let spec = FrameSpec {
             panels: self.panels.len(),
             width: side * columns,
             height: row_height * rows,
@@ -71,7 +71,7 @@ impl Heatmap {
             x_title: self.column_title.clone(),
             y_title: self.row_title.clone(),
         };
-        let mut frame = Frame::new(&self.heading, room);
+        let mut frame = Frame::new(&self.heading, spec);
         frame.colour_bar(&self.quantity, scale);
         let column_labels = NameLabels::fit(&self.columns, frame.panel_width);
         let slots = frame.slots(&self.panels, column_labels.height() + 7.0);
@@ -137,7 +137,7 @@ impl Heatmap {
                 column_labels.draw(canvas, (square(column, 0).centre().0, area.bottom() + 4.0), lines);
             }
             for (row, lines) in row_labels.iter().enumerate().step_by(down).filter(|_| slot.has_labels_left) {
-                canvas.block((area.left - 5.0, square(0, row).centre().1), lines, SMALL.to_the_right());
+                canvas.block((area.left - 5.0, square(0, row).centre().1), lines, SMALL.right_aligned());
             }
         }
         frame.finish()
@@ -147,7 +147,7 @@ impl Heatmap {
 /// The mean, over its interval in small print.
 pub(super) fn write_value(
     canvas: &mut Canvas,
-    (x, y): Spot,
+    (x, y): Position,
     estimate: Estimate,
     scale: Scale,
     background: Colour,

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::canvas::Spot;
+use super::canvas::Position;
 use super::text::BODY;
 
 /// As in CSS.
@@ -18,7 +18,7 @@ const MAX_DOTS: f64 = 10_000.0;
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Size {
     /// In CSS pixels.
-    extent: Spot,
+    extent: Position,
     dots_per_pixel: f64,
 }
 
@@ -66,12 +66,12 @@ impl Paper {
     }
 
     /// In units of the canvas.
-    pub(super) fn extent(self) -> Option<Spot> {
+    pub(super) fn extent(self) -> Option<Position> {
         self.size.map(|Size { extent: (width, height), .. }| (width / self.zoom(), height / self.zoom()))
     }
 
     /// For a PNG of this `extent` in CSS pixels. Two keep a picture of no given size sharp.
-    pub(super) fn dots_per_pixel(self, (width, height): Spot) -> f64 {
+    pub(super) fn dots_per_pixel(self, (width, height): Position) -> f64 {
         self.size.map_or((MAX_DOTS / width.max(height)).min(2.0), |size| size.dots_per_pixel)
     }
 }

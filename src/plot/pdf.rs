@@ -8,7 +8,7 @@ use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, Unico
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
 
-use super::canvas::{BAND_OPACITY, Canvas, Shape, Spot};
+use super::canvas::{BAND_OPACITY, Canvas, Position, Shape};
 use super::frame::Heading;
 use super::palette::Colour;
 use super::paper::POINTS_PER_PIXEL;
@@ -36,7 +36,7 @@ struct Page {
 
 pub(super) fn document(
     canvas: &Canvas,
-    (width, height): Spot,
+    (width, height): Position,
     heading: &Heading,
 ) -> Result<Vec<u8>, Box<dyn Error>> {
     let points = (heading.paper.zoom() * POINTS_PER_PIXEL) as f32;
@@ -123,7 +123,7 @@ impl Page {
         self
     }
 
-    fn trace(&mut self, spots: &[Spot]) -> &mut Content {
+    fn trace(&mut self, spots: &[Position]) -> &mut Content {
         for (index, &(x, y)) in spots.iter().enumerate() {
             let step = if index == 0 { Content::move_to } else { Content::line_to };
             step(&mut self.content, x as f32, y as f32);
@@ -131,7 +131,7 @@ impl Page {
         &mut self.content
     }
 
-    fn write(&mut self, (x, y): Spot, text: &str, font: Font) {
+    fn write(&mut self, (x, y): Position, text: &str, font: Font) {
         // Each symbol's font, and its number there.
         let (mut codes, mut width) = (Vec::new(), 0.0);
         for symbol in text.chars() {
@@ -154,7 +154,7 @@ impl Page {
             Align::Right => width,
         };
         let (x, y) = (x as f32, y as f32);
-        let matrix = if font.upright {
+        let matrix = if font.is_rotated {
             [0.0, -1.0, -1.0, 0.0, x, y + before]
         } else {
             [1.0, 0.0, 0.0, -1.0, x - before, y]

@@ -9,7 +9,7 @@ use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{Color, FontTransform};
 use resvg::{tiny_skia, usvg};
 
-use super::canvas::{BAND_OPACITY, Canvas, Shape, Spot};
+use super::canvas::{BAND_OPACITY, Canvas, Position, Shape};
 use super::frame::Heading;
 use super::palette::PAPER;
 use super::pdf;
@@ -32,13 +32,13 @@ pub(crate) struct Picture {
     /// Its paper is too small for its labels.
     pub is_cramped: bool,
     canvas: Canvas,
-    extent: Spot,
+    extent: Position,
 }
 
 impl Picture {
     pub const ENDINGS: [&'static str; 3] = ["svg", "png", "pdf"];
 
-    pub(super) fn new(canvas: Canvas, extent: Spot, heading: Heading, is_cramped: bool) -> Self {
+    pub(super) fn new(canvas: Canvas, extent: Position, heading: Heading, is_cramped: bool) -> Self {
         let [wide, high] = [extent.0, extent.1].map(|side| (side * PRECISION).round() as u32);
         let mut svg = String::new();
         let mut backend = SVGBackend::with_string(&mut svg, (wide, high));
@@ -139,7 +139,7 @@ impl Picture {
 }
 
 fn draw(backend: &mut SVGBackend, shape: &Shape) {
-    let whole = |&(x, y): &Spot| ((x * PRECISION).round() as i32, (y * PRECISION).round() as i32);
+    let whole = |&(x, y): &Position| ((x * PRECISION).round() as i32, (y * PRECISION).round() as i32);
     match shape {
         Shape::Line { through, colour, width } => {
             backend.draw_path(through.iter().map(whole), &colour.stroke_width((width * PRECISION) as u32))
@@ -157,7 +157,7 @@ fn draw(backend: &mut SVGBackend, shape: &Shape) {
                 Align::Centre => HPos::Center,
                 Align::Right => HPos::Right,
             };
-            let turn = if font.upright { FontTransform::Rotate270 } else { FontTransform::None };
+            let turn = if font.is_rotated { FontTransform::Rotate270 } else { FontTransform::None };
             let style = font
                 .for_svg(PRECISION)
                 .transform(turn)

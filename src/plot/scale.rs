@@ -232,7 +232,7 @@ impl Scale {
     }
 
     pub fn title(self, quantity: &Quantity) -> String {
-        let is_said = self.is_log && !quantity.is_label_final;
-        if is_said { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
+        let adds_log_note = self.is_log && !quantity.is_label_final;
+        if adds_log_note { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
     }
 }

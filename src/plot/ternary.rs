@@ -1,9 +1,9 @@
 //! Mixtures of three parts on a triangle: the nearer a corner, the more of that part.
 
-use super::canvas::{Area, Canvas, Spot};
-use super::frame::{Frame, Heading, Panel, Room, Slot};
+use super::canvas::{Area, Canvas, Position};
+use super::frame::{Frame, FrameSpec, Heading, Panel, Slot};
 use super::heatmap::{SMALL_PRINT, write_value};
-use super::keys::Legend;
+use super::legend::Legend;
 use super::palette::{self, BLANK, Colour};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
@@ -37,7 +37,7 @@ pub(crate) struct Ternary {
 }
 
 /// From the left corner, rightward and upward, in sides of the triangle.
-pub(super) fn place([_, right, top]: [f64; 3]) -> Spot {
+pub(super) fn place([_, right, top]: [f64; 3]) -> Position {
     (right + top / 2.0, top * HEIGHT_PER_SIDE)
 }
 
@@ -49,8 +49,8 @@ impl Ternary {
         let spacing = self.spacing();
         let (side, across) = (width / (1.0 + spacing), width * spacing / (1.0 + spacing));
         let radius = across / 2.0 / HEIGHT_PER_SIDE;
-        let room = Room::plain(self.panels.len(), width, side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0);
-        let mut frame = Frame::new(&self.heading, room);
+        let spec = FrameSpec::plain(self.panels.len(), width, side * HEIGHT_PER_SIDE + 2.0 * radius + 20.0);
+        let mut frame = Frame::new(&self.heading, spec);
         if across >= LEAST_LABELLED {
             frame.notes.push(SMALL_PRINT.to_owned());
         }
@@ -62,7 +62,7 @@ impl Ternary {
         });
         for Slot { index, area, .. } in frame.slots(&self.panels, 22.0) {
             let (canvas, tiles) = (&mut frame.canvas, &self.panels[index].content);
-            let corner = |(right, up): Spot| {
+            let corner = |(right, up): Position| {
                 (area.left + across / 2.0 + right * side, area.bottom() - radius - up * side)
             };
             canvas.line(
@@ -108,6 +108,6 @@ impl Ternary {
 pub(super) fn name_corners(corners: &[String; 3], canvas: &mut Canvas, area: Area) {
     let names = BODY.labels(&corners.each_ref().map(|name| format!("all {name}")), area.width / 2.0 - 8.0, 2);
     canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
-    canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.to_the_right());
+    canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.right_aligned());
     canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());
 }

@@ -32,11 +32,11 @@ pub(super) struct Font {
     pub colour: Colour,
     pub align: Align,
     /// Reads from bottom to top.
-    pub upright: bool,
+    pub is_rotated: bool,
 }
 
 pub(super) const BODY: Font =
-    Font { size: 12.0, bold: false, colour: INK, align: Align::Left, upright: false };
+    Font { size: 12.0, bold: false, colour: INK, align: Align::Left, is_rotated: false };
 pub(super) const SMALL: Font = Font { size: 11.0, colour: MUTED, ..BODY };
 pub(super) const STRONG: Font = Font { bold: true, ..BODY };
 pub(super) const TITLE: Font = Font { size: 17.0, ..STRONG };
@@ -46,12 +46,12 @@ impl Font {
         Self { align: Align::Centre, ..self }
     }
 
-    pub fn to_the_right(self) -> Self {
+    pub fn right_aligned(self) -> Self {
         Self { align: Align::Right, ..self }
     }
 
-    pub fn turned(self) -> Self {
-        Self { upright: true, ..self.centred() }
+    pub fn rotated(self) -> Self {
+        Self { is_rotated: true, ..self.centred() }
     }
 
     pub fn line_height(self) -> f64 {

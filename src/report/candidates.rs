@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
-use super::sampling::{Observer, Pooled, pool};
-use super::{CellSummary, Finish, Summary, headline};
+use super::observations::{ObservationReader, Pooled, pool};
+use super::{CellSummary, RaceResult, Summary, headline};
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::sweep::{Plan, Results};
@@ -82,12 +82,12 @@ impl Candidates {
     /// The observations of one, for each of the metrics `names`.
     pub(super) fn observe(
         &self,
-        observer: &mut Observer,
+        reader: &mut ObservationReader,
         candidate: usize,
         names: &[&str],
     ) -> Result<Pooled> {
         let cells: Vec<_> = self.cells[candidate].iter().map(|&position| (0, position)).collect();
-        pool(std::slice::from_mut(observer), &cells, names)
+        pool(std::slice::from_mut(reader), &cells, names)
     }
 
     /// A summary with a row for each candidate, from that of the cells.
@@ -95,10 +95,11 @@ impl Candidates {
         if self.conditions.is_empty() {
             return Ok(summary.clone());
         }
-        let (names, mut observer) = (summary.metrics().collect::<Vec<_>>(), Observer::new(results, summary));
+        let (names, mut reader) =
+            (summary.metrics().collect::<Vec<_>>(), ObservationReader::new(results, summary));
         let mut rows = Vec::new();
         for (candidate, cells) in self.cells.iter().enumerate() {
-            let Pooled { observations, is_by_world, .. } = self.observe(&mut observer, candidate, &names)?;
+            let Pooled { observations, is_by_world, .. } = self.observe(&mut reader, candidate, &names)?;
             let total =
                 |count: fn(&CellSummary) -> u32| cells.iter().map(|&cell| count(&summary.cells[cell])).sum();
             let mut row = CellSummary {
@@ -127,7 +128,7 @@ pub(crate) struct Tuning {
     candidates: Candidates,
     /// With a row for each candidate.
     pub(super) summary: Summary,
-    pub finish: Finish,
+    pub finish: RaceResult,
     unit: String,
 }
 
@@ -136,7 +137,7 @@ impl Tuning {
         results: &Results,
         cells: &Summary,
         candidates: Candidates,
-        finish: Finish,
+        finish: RaceResult,
     ) -> Result<Self> {
         let summary = candidates.summarise(results, cells)?;
         Ok(Self { unit: headline::unit(results, &summary), summary, candidates, finish })
@@ -166,7 +167,7 @@ impl Tuning {
     }
 
     pub(super) fn findings(&self) -> Vec<String> {
-        let Finish { chosen, leader, .. } = self.finish;
+        let RaceResult { chosen, leader, .. } = self.finish;
         let (row, conditions) = (&self.summary.cells[chosen], listed(&self.conditions()));
         let (name, figures) = (self.name_of(chosen), self.summary.describe_objectives(row));
         let mut findings = vec![if self.is_averaged() && self.summary.cells.len() == 1 {
@@ -178,7 +179,7 @@ impl Tuning {
                 "None is named best, since all have failed trials. The smallest share failed with {name}: {figures}."
             )
         } else {
-            format!("Best{}: {name}: {figures}.", self.summary.aim())
+            format!("Best{}: {name}: {figures}.", self.summary.goal_suffix())
         }];
         if chosen != leader {
             findings

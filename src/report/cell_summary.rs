@@ -120,8 +120,8 @@ impl CellSummary {
     }
 
     /// Sums up the cell's trials, and shows `visit` each with its metrics by column.
-    pub(super) fn read(&mut self, reading: &mut Reading<impl Visit>) -> Result<()> {
-        let Reading { results, trials, places, visit } = reading;
+    pub(super) fn read(&mut self, reading: &mut JournalPass<impl Visit>) -> Result<()> {
+        let JournalPass { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
         let grouping = Grouping::of(&results.manifest.experiment, planned);
         let (is_by_world, mut assigner) = (
@@ -182,7 +182,7 @@ pub(super) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
 impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}
 
 /// What one pass through a journal keeps from cell to cell.
-pub(super) struct Reading<'r, V> {
+pub(super) struct JournalPass<'r, V> {
     pub results: &'r Results,
     pub trials: TrialReader<'r>,
     /// The column of each metric.

@@ -6,7 +6,7 @@ use super::effects::Effects;
 use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
-use super::ranking::Group;
+use super::ranking::CellGroup;
 use crate::error::Result;
 use crate::stats::Verdict;
 use crate::sweep::Results;
@@ -29,7 +29,7 @@ pub struct Conclusions {
 /// The cells worth naming in one combination of conditions, by their places in the experiment's order.
 #[derive(Debug)]
 pub(crate) struct Winners {
-    pub group: Group,
+    pub group: CellGroup,
     pub best: Option<usize>,
     /// The cheapest whose mean on the first objective is as good as the best's. It may be the best.
     pub cheapest: Option<usize>,
@@ -103,7 +103,7 @@ impl Conclusions {
 }
 
 impl Winners {
-    fn of(summary: &Summary, group: Group) -> Self {
+    fn of(summary: &Summary, group: CellGroup) -> Self {
         let best = summary.best_of(&group.cells);
         let cheapest = best.zip(summary.objectives.first()).and_then(|(best, objective)| {
             let utility = |position: usize| objective.utility(&summary.cells[position]);

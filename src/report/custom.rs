@@ -2,40 +2,40 @@
 
 use std::path::Path;
 
+use super::appearance::{Appearance, PlotKind};
 use super::dataset::Dataset;
 use super::filter::FOLDER;
 use super::layouts::Layout;
-use super::look::{Kind, Look};
 use super::query::Query;
 use crate::error::{Error, Result};
 use crate::plot::Picture;
 use crate::sweep::Results;
 
-pub(crate) struct Request<'r> {
+pub(crate) struct PlotRequest<'r> {
     pub x: &'r str,
     pub y: &'r str,
     pub by: Option<&'r str>,
     pub rows: Option<&'r str>,
     pub columns: Option<&'r str>,
     pub selection: &'r str,
-    pub look: &'r Look,
+    pub appearance: &'r Appearance,
 }
 
-pub(crate) struct Figure {
+pub(crate) struct CustomPlot {
     pub picture: Picture,
     /// What the user should know, and the picture may not say.
     pub notices: Vec<String>,
     plotted: Dataset,
 }
 
-impl Figure {
+impl CustomPlot {
     pub fn save_data(&self, path: &Path) -> Result<()> {
         self.plotted.save(path)
     }
 }
 
-impl Request<'_> {
-    pub fn draw(&self, folders: &[Results]) -> Result<Figure> {
+impl PlotRequest<'_> {
+    pub fn draw(&self, folders: &[Results]) -> Result<CustomPlot> {
         let flags =
             [("--x", Some(self.x)), ("--by", self.by), ("--rows", self.rows), ("--columns", self.columns)];
         let keys = flags.into_iter().filter_map(|(flag, key)| Some((flag, key?))).collect();
@@ -52,7 +52,7 @@ impl Request<'_> {
         if dataset.is_all_zero() {
             notices.push(format!("`{}` is 0 in every chosen cell.", self.y));
         }
-        Ok(Figure { picture, notices, plotted: dataset })
+        Ok(CustomPlot { picture, notices, plotted: dataset })
     }
 
     fn layout(&self, dataset: &Dataset, member: &str) -> Result<Layout> {
@@ -60,8 +60,13 @@ impl Request<'_> {
             || Error::input(format!("`{}` has the same value in all the chosen cells", self.x)).at("--x");
         let x = dataset.place(self.x).ok_or_else(constant)?;
         let [by, rows, columns] = [self.by, self.rows, self.columns].map(|key| dataset.place(key?));
-        let mut layout =
-            Layout { x: Some(x), by: by.filter(|&by| by != x), rows, columns, look: self.look.clone() };
+        let mut layout = Layout {
+            x: Some(x),
+            by: by.filter(|&by| by != x),
+            rows,
+            columns,
+            appearance: self.appearance.clone(),
+        };
         let used = Vec::from_iter([layout.x, layout.by, rows, columns].into_iter().flatten());
         if let Some(twice) = (1..used.len()).find(|&place| used[..place].contains(&used[place])) {
             return Err(Error::input(format!(
@@ -69,7 +74,8 @@ impl Request<'_> {
                 dataset.dimensions[used[twice]].key
             )));
         }
-        let (needed, is_heatmap) = (dataset.needed_beside(&used), self.look.kind == Some(Kind::Heatmap));
+        let (needed, is_heatmap) =
+            (dataset.distinguishing_dimensions(&used), self.appearance.kind == Some(PlotKind::Heatmap));
         if self.by.is_none() {
             let member = dataset.place(member).filter(|member| !used.contains(member));
             let folder = dataset.place(FOLDER).filter(|folder| needed.contains(folder));
@@ -82,19 +88,21 @@ impl Request<'_> {
     }
 
     fn check_scales(&self, dataset: &Dataset, layout: &Layout) -> Result<()> {
-        let (look, x) = (self.look, &dataset.dimensions[layout.x.unwrap_or_default()]);
+        let (appearance, x) = (self.appearance, &dataset.dimensions[layout.x.unwrap_or_default()]);
         let refuse = |flag: &str, cause: String| Err(Error::input(cause).at(flag));
-        if look.log_x && !(x.is_numeric && matches!(layout.kind(dataset), Kind::Curves | Kind::Scatter)) {
+        if appearance.log_x
+            && !(x.is_numeric && matches!(layout.kind(dataset), PlotKind::Curves | PlotKind::Scatter))
+        {
             return refuse("--log-x", "it needs numbers on --x, in curves or a scatter plot".to_owned());
         }
-        if look.log_x && x.places()[0] < 0.0 {
+        if appearance.log_x && x.places()[0] < 0.0 {
             return refuse("--log-x", format!("`{}` has values below 0", self.x));
         }
-        if look.log_y && dataset.points.iter().any(|point| point.estimate.mean < 0.0) {
+        if appearance.log_y && dataset.points.iter().any(|point| point.estimate.mean < 0.0) {
             return refuse("--log-y", format!("`{}` has values below 0", self.y));
         }
-        match look.y_range {
-            Some((low, _)) if look.log_y && low <= 0.0 => {
+        match appearance.y_range {
+            Some((low, _)) if appearance.log_y && low <= 0.0 => {
                 refuse("--y-range", "with --log-y, it must start above 0".to_owned())
             }
             Some((low, high)) if high >= 2.0 && dataset.column.metric.is_rate() => refuse(

@@ -54,7 +54,7 @@ pub(super) struct Dataset {
 
 impl Dimension {
     pub fn names(&self) -> Vec<String> {
-        told_apart(self.values.iter().map(label).collect())
+        trim_common_affixes(self.values.iter().map(label).collect())
     }
 
     /// Where each value lies along an axis.
@@ -189,7 +189,7 @@ impl Dataset {
     }
 
     /// The dimensions beside `used` that it takes to tell all the points apart. Earlier ones are preferred.
-    pub fn needed_beside(&self, used: &[usize]) -> Vec<usize> {
+    pub fn distinguishing_dimensions(&self, used: &[usize]) -> Vec<usize> {
         let distinct =
             |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
         let (mut kept, mut count) = (used.to_vec(), distinct(used));
@@ -313,7 +313,7 @@ impl Dataset {
 }
 
 /// Long names without the start and the end that they all share, since a plot may have to shorten them.
-fn told_apart(names: Vec<String>) -> Vec<String> {
+fn trim_common_affixes(names: Vec<String>) -> Vec<String> {
     const LONG: usize = 28;
     let words: Vec<Vec<&str>> =
         names.iter().map(|name| name.split_inclusive(['/', '_', '-']).collect()).collect();

@@ -1,8 +1,8 @@
 //! Which cells really differ from the best in their condition, or from a named baseline.
 
 use super::Summary;
-use super::ranking::Group;
-use super::sampling::Observer;
+use super::observations::ObservationReader;
+use super::ranking::CellGroup;
 use crate::error::Result;
 use crate::stats::{Comparison, Contrast, Verdict};
 use crate::sweep::Results;
@@ -13,11 +13,11 @@ pub(super) struct Differences {
     /// The most comparisons that an interval allows for.
     pub comparisons: usize,
     /// By the cell's place in the experiment's order.
-    pub rows: Vec<Option<Row>>,
+    pub rows: Vec<Option<CellDifferences>>,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Row {
+pub(super) struct CellDifferences {
     /// The place of the cell that this one is compared with, which may be itself.
     pub baseline: usize,
     /// For each objective, the cell less the baseline. The baseline's own row has none.
@@ -26,24 +26,24 @@ pub(super) struct Row {
 
 impl Differences {
     /// `conditions` are the cells of each combination of conditions. `None` where there is nothing to compare.
-    pub fn of(results: &Results, summary: &Summary, conditions: &[Group]) -> Result<Option<Self>> {
+    pub fn of(results: &Results, summary: &Summary, conditions: &[CellGroup]) -> Result<Option<Self>> {
         let (experiment, description) = (&results.manifest.experiment, &results.description);
         let named = experiment.baselines(description).map_err(|error| error.in_param("baseline"))?;
         let mut differences =
             Self { is_named: named.is_some(), comparisons: 0, rows: vec![None; summary.cells.len()] };
-        let mut observer = Observer::new(results, summary);
+        let mut reader = ObservationReader::new(results, summary);
         if let Some(selection) = named {
             // A baseline that names a condition's value asks for comparisons across that condition.
             let mut axes = results.condition_axes();
             axes.retain(|axis| !selection.fixes(axis, experiment));
-            for Group { cells, .. } in summary.groups(&axes) {
+            for CellGroup { cells, .. } in summary.groups(&axes) {
                 let baseline =
                     cells.iter().copied().find(|&cell| selection.contains(&summary.cells[cell].params));
-                differences.add(summary, &mut observer, &cells, baseline)?;
+                differences.add(summary, &mut reader, &cells, baseline)?;
             }
         } else {
-            for Group { cells, .. } in conditions {
-                differences.add(summary, &mut observer, cells, summary.best_of(cells))?;
+            for CellGroup { cells, .. } in conditions {
+                differences.add(summary, &mut reader, cells, summary.best_of(cells))?;
             }
         }
         Ok((differences.comparisons > 0).then_some(differences))
@@ -55,7 +55,7 @@ impl Differences {
     fn add(
         &mut self,
         summary: &Summary,
-        observer: &mut Observer,
+        reader: &mut ObservationReader,
         cells: &[usize],
         baseline: Option<usize>,
     ) -> Result<()> {
@@ -63,11 +63,11 @@ impl Differences {
             return Ok(());
         };
         let (names, count) = (summary.objectives().collect::<Vec<_>>(), cells.len() - 1);
-        let theirs = observer.cell(baseline, &names)?;
+        let theirs = reader.cell(baseline, &names)?;
         self.comparisons = self.comparisons.max(count);
-        self.rows[baseline] = Some(Row { baseline, comparisons: vec![None; names.len()] });
+        self.rows[baseline] = Some(CellDifferences { baseline, comparisons: vec![None; names.len()] });
         for &position in cells.iter().filter(|&&position| position != baseline) {
-            let own = observer.cell(position, &names)?;
+            let own = reader.cell(position, &names)?;
             let compare = |index: usize| {
                 Some(
                     Contrast::of([&own[index], &theirs[index]], summary.objectives[index].goal)?
@@ -75,7 +75,7 @@ impl Differences {
                 )
             };
             self.rows[position] =
-                Some(Row { baseline, comparisons: (0..names.len()).map(compare).collect() });
+                Some(CellDifferences { baseline, comparisons: (0..names.len()).map(compare).collect() });
         }
         Ok(())
     }

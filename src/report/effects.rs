@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::ranking::Group;
+use super::ranking::CellGroup;
 use super::{Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
@@ -17,7 +17,7 @@ use crate::wording::format::{listed, percent};
 const MAX_PLOTTED_AXES: usize = 4;
 
 /// The headline has a sentence for this many settings of the grid.
-const MAX_TOLD: usize = 4;
+const MAX_IN_HEADLINE: usize = 4;
 
 /// One of those whose effects are worked out.
 #[derive(Debug)]
@@ -80,7 +80,7 @@ impl Effects {
         }
         let parameters = Vec::from_iter(keys.iter().map(|key| Parameter::of(key, experiment)));
         let groups = summary.groups(&others);
-        let fit = |column: usize, group: &Group| {
+        let fit = |column: usize, group: &CellGroup| {
             let mean = |&position: &usize| Some((position, summary.cells[position].estimates[column]?.mean));
             let (cells, responses): (Vec<_>, Vec<_>) = group.cells.iter().filter_map(mean).unzip();
             let factor = |parameter: &Parameter| Factor {
@@ -142,8 +142,8 @@ impl Effects {
                 listed(&named)
             )
         };
-        let mut findings = Vec::from_iter(self.settings.iter().zip(fits).take(MAX_TOLD).map(sentence));
-        if self.settings.len() > MAX_TOLD {
+        let mut findings = Vec::from_iter(self.settings.iter().zip(fits).take(MAX_IN_HEADLINE).map(sentence));
+        if self.settings.len() > MAX_IN_HEADLINE {
             findings.push("effects.csv has the other settings.".to_owned());
         }
         findings

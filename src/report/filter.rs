@@ -24,14 +24,14 @@ pub(super) fn summaries(folders: &[Results]) -> Result<Vec<Summary>> {
 }
 
 /// A cell of one of the folders.
-pub(super) struct Member<'r> {
+pub(super) struct FolderCell<'r> {
     /// The index of its folder, and its place in that one's summary.
     pub place: (usize, usize),
     pub cell: &'r CellSummary,
     pub results: &'r Results,
 }
 
-impl<'r> Member<'r> {
+impl<'r> FolderCell<'r> {
     pub fn all(folders: &'r [Results], summaries: &'r [Summary]) -> Vec<Self> {
         let of_folder = |(folder, summary): (usize, &'r Summary)| {
             let member =
@@ -63,7 +63,7 @@ impl<'r> Member<'r> {
 }
 
 /// Refuses a key that no cell has.
-pub(super) fn check_key(key: &str, members: &[Member]) -> Result<()> {
+pub(super) fn check_key(key: &str, members: &[FolderCell]) -> Result<()> {
     tree::check_key(key)?;
     if members.iter().any(|member| member.setting(key).is_some()) {
         return Ok(());
@@ -79,12 +79,12 @@ pub(super) struct Filter<'t>(Vec<Clause<'t>>);
 
 impl<'t> Filter<'t> {
     /// Reads `d>=35,k=4,6`.
-    pub fn parse(text: &'t str, members: &[Member]) -> Result<Self> {
+    pub fn parse(text: &'t str, members: &[FolderCell]) -> Result<Self> {
         Self::of(Clause::parse_all(text)?, members)
     }
 
     /// Refuses a value that no cell has.
-    pub fn of(clauses: Vec<Clause<'t>>, members: &[Member]) -> Result<Self> {
+    pub fn of(clauses: Vec<Clause<'t>>, members: &[FolderCell]) -> Result<Self> {
         let is_met = |clause: &Clause| members.iter().any(|member| member.meets(clause));
         for clause @ Clause { key, .. } in &clauses {
             check_key(key, members)?;
@@ -104,7 +104,7 @@ impl<'t> Filter<'t> {
         self.0.iter().map(|clause| clause.key)
     }
 
-    pub fn admits(&self, member: &Member) -> bool {
+    pub fn admits(&self, member: &FolderCell) -> bool {
         self.0.iter().all(|clause| member.meets(clause))
     }
 }

@@ -43,7 +43,7 @@ impl Summary {
     }
 
     /// What `Best` needs after it if higher is not better, such as ` (lowest death rate)`.
-    pub(crate) fn aim(&self) -> String {
+    pub(crate) fn goal_suffix(&self) -> String {
         let Some(objective) = self.objectives.first() else { return String::new() };
         let column = &self.columns[objective.column];
         match objective.goal {
@@ -57,7 +57,7 @@ impl Summary {
 }
 
 /// `the paired t-test and the sign test`.
-pub(super) fn names_of(methods: impl IntoIterator<Item = Method>) -> String {
+pub(super) fn method_names(methods: impl IntoIterator<Item = Method>) -> String {
     listed(&BTreeSet::from_iter(methods).into_iter().map(Method::name).collect::<Vec<_>>())
 }
 
@@ -125,7 +125,7 @@ impl Headline<'_> {
         let cell = &summary.cells[best];
         let mut lines = vec![format!(
             "Best{}{at}: {}: {}.",
-            summary.aim(),
+            summary.goal_suffix(),
             summary.name_of(cell, &known),
             summary.describe_objectives(cell)
         )];
@@ -224,13 +224,13 @@ impl Headline<'_> {
             let (paired, unpaired): (Vec<_>, Vec<_>) = methods.partition(|method| method.is_paired());
             if !paired.is_empty() {
                 sentences
-                    .push(format!("Cells that met the same worlds are paired, by {}.", names_of(paired)));
+                    .push(format!("Cells that met the same worlds are paired, by {}.", method_names(paired)));
             }
             if !unpaired.is_empty() {
                 let count = counted(unpaired.len() as u64, "comparison");
                 sentences.push(format!(
                     "Cells without results on just the same worlds and trials are unpaired ({count}), by {}.",
-                    names_of(unpaired)
+                    method_names(unpaired)
                 ));
             }
             if matches!(self.summary.objectives[0].goal, Goal::Target(_)) {
@@ -243,7 +243,7 @@ impl Headline<'_> {
             }
         }
         if let Some(leaders) = &self.conclusions.leaders {
-            let methods = names_of(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
+            let methods = method_names(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
             sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
         }
         if let Some(precision) = self.results.manifest.experiment.precision {

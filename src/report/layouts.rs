@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::appearance::{Appearance, PlotKind};
 use super::dataset::{Dataset, Point};
-use super::look::{Kind, Look};
 use crate::input::tree::settings;
 use crate::plot::{
     Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style,
@@ -33,7 +33,7 @@ pub(super) struct Layout {
     /// Of panels.
     pub rows: Option<usize>,
     pub columns: Option<usize>,
-    pub look: Look,
+    pub appearance: Appearance,
 }
 
 /// The panels of a plot, before anything is drawn in them.
@@ -45,28 +45,32 @@ struct Panels {
 }
 
 impl Layout {
-    pub fn kind(&self, dataset: &Dataset) -> Kind {
-        self.look.kind.unwrap_or(match self.x.map(|x| &dataset.dimensions[x]) {
-            Some(x) if x.is_scattered => Kind::Scatter,
-            Some(x) if x.is_numeric && !self.look.sort => Kind::Curves,
-            _ => Kind::Bars,
+    pub fn kind(&self, dataset: &Dataset) -> PlotKind {
+        self.appearance.kind.unwrap_or(match self.x.map(|x| &dataset.dimensions[x]) {
+            Some(x) if x.is_scattered => PlotKind::Scatter,
+            Some(x) if x.is_numeric && !self.appearance.sort => PlotKind::Curves,
+            _ => PlotKind::Bars,
         })
     }
 
     /// Leaves in `dataset` only what it has drawn.
     pub fn draw(&self, dataset: &mut Dataset) -> Picture {
         let kind = self.kind(dataset);
-        let sorted = [self.x, self.by.filter(|_| kind == Kind::Heatmap)];
+        let sorted = [self.x, self.by.filter(|_| kind == PlotKind::Heatmap)];
         for dimension in sorted.into_iter().flatten() {
             let own = &dataset.dimensions[dimension];
-            let is_asked = self.look.sort && (Some(dimension) == self.x || !own.is_numeric);
-            if is_asked || (!own.is_numeric && own.values.len() > MAX_UNSORTED && !self.look.keeps_order) {
+            let is_asked = self.appearance.sort && (Some(dimension) == self.x || !own.is_numeric);
+            if is_asked
+                || (!own.is_numeric && own.values.len() > MAX_UNSORTED && !self.appearance.keeps_order)
+            {
                 dataset.sort(dimension);
             }
         }
         match (kind, self.x, self.by) {
-            (Kind::Heatmap, Some(x), Some(by)) => self.heatmap(dataset, x, by),
-            (Kind::Curves | Kind::Scatter, Some(x), _) => self.chart(dataset, x, kind == Kind::Curves),
+            (PlotKind::Heatmap, Some(x), Some(by)) => self.heatmap(dataset, x, by),
+            (PlotKind::Curves | PlotKind::Scatter, Some(x), _) => {
+                self.chart(dataset, x, kind == PlotKind::Curves)
+            }
             _ => self.bars(dataset),
         }
     }
@@ -102,7 +106,7 @@ impl Layout {
             Panel { title, content: series }
         };
         let mut quantity =
-            Quantity { is_log: self.look.log_x, ..relabelled(&own.quantity, &self.look.x_label) };
+            Quantity { is_log: self.appearance.log_x, ..relabelled(&own.quantity, &self.appearance.x_label) };
         // Values that bunch at the low end, such as 1, 10, 100, were meant for a log scale.
         if quantity.style == Style::Plain
             && places[0] > 0.0
@@ -127,7 +131,7 @@ impl Layout {
 
     fn bars(&self, dataset: &mut Dataset) -> Picture {
         let is_one_panel =
-            dataset.needed_beside(&Vec::from_iter(self.x.into_iter().chain(self.by))).is_empty();
+            dataset.distinguishing_dimensions(&Vec::from_iter(self.x.into_iter().chain(self.by))).is_empty();
         let series = self.by.map_or(1, |by| dataset.dimensions[by].values.len().min(MAX_SERIES));
         let most = if is_one_panel { 6 * MAX_BAR_ROWS } else { MAX_BAR_ROWS };
         self.thin(dataset, [(most / series).min(MAX_BAR_ROWS), MAX_SERIES]);
@@ -138,7 +142,7 @@ impl Layout {
         Bars {
             heading: self.heading(dataset, facets, Some(WHISKERS)),
             quantity: self.quantity(dataset),
-            row_title: self.look.x_label.clone().or_else(usual_title).unwrap_or_default(),
+            row_title: self.appearance.x_label.clone().or_else(usual_title).unwrap_or_default(),
             rows: rows.map_or_else(|| vec![String::new()], |rows| rows.names()),
             legend: self.legend(dataset),
             panels: self.by_place(panels),
@@ -154,9 +158,9 @@ impl Layout {
         Heatmap {
             heading: self.heading(dataset, facets, None),
             quantity: self.quantity(dataset),
-            column_title: relabelled(&columns.quantity, &self.look.x_label).label,
+            column_title: relabelled(&columns.quantity, &self.appearance.x_label).label,
             columns: columns.names(),
-            row_title: relabelled(&rows.quantity, &self.look.by_label).label,
+            row_title: relabelled(&rows.quantity, &self.appearance.by_label).label,
             rows: rows.names(),
             panels: self.by_place(panels),
             is_histogram: false,
@@ -177,7 +181,7 @@ impl Layout {
     /// points of a series get the same place.
     fn panels(&self, dataset: &mut Dataset, most: usize, tells_apart: bool) -> Panels {
         let used = Vec::from_iter([self.x, self.by, self.rows, self.columns].into_iter().flatten());
-        let mut others = if tells_apart { dataset.needed_beside(&used) } else { Vec::new() };
+        let mut others = if tells_apart { dataset.distinguishing_dimensions(&used) } else { Vec::new() };
         let is_asked = self.rows.or(self.columns).is_some();
         let is_grid = is_asked || others.len() > 1;
         let longest = (0..others.len()).max_by_key(|&place| dataset.dimensions[others[place]].values.len());
@@ -244,15 +248,15 @@ impl Layout {
 
     fn quantity(&self, dataset: &Dataset) -> Quantity {
         Quantity {
-            is_log: self.look.log_y,
-            range: self.look.y_range,
-            ..relabelled(&dataset.quantity, &self.look.y_label)
+            is_log: self.appearance.log_y,
+            range: self.appearance.y_range,
+            ..relabelled(&dataset.quantity, &self.appearance.y_label)
         }
     }
 
     fn legend(&self, dataset: &Dataset) -> Legend {
         self.by.map(|by| &dataset.dimensions[by]).map_or_else(Legend::default, |by| Legend {
-            title: relabelled(&by.quantity, &self.look.by_label).label,
+            title: relabelled(&by.quantity, &self.appearance.by_label).label,
             names: by.names(),
             is_ordered: by.is_numeric,
         })
@@ -261,19 +265,23 @@ impl Layout {
     /// `intervals` says how they are drawn.
     fn heading(&self, dataset: &Dataset, facets: Option<Facets>, intervals: Option<&str>) -> Heading {
         let mut used = Vec::from_iter(self.x.into_iter().chain(self.by));
-        if self.kind(dataset) == Kind::Heatmap {
+        if self.kind(dataset) == PlotKind::Heatmap {
             used.sort_unstable();
         }
         let keys = Vec::from_iter(used.iter().map(|&index| dataset.dimensions[index].key.as_str()));
         let by = if keys.is_empty() { String::new() } else { format!(" by {}", keys.join(" and ")) };
         let intervals = intervals.filter(|_| dataset.points.iter().any(|point| point.estimate.low.is_some()));
         Heading {
-            title: self.look.title.clone().unwrap_or_else(|| capitalised(&dataset.column.label()) + &by),
+            title: self
+                .appearance
+                .title
+                .clone()
+                .unwrap_or_else(|| capitalised(&dataset.column.label()) + &by),
             caption: dataset.caption.clone(),
             notes: intervals.map(str::to_owned).into_iter().chain(dataset.notes.iter().cloned()).collect(),
             left_out: dataset.left_out.clone(),
             facets,
-            paper: self.look.paper(),
+            paper: self.appearance.paper(),
         }
     }
 }

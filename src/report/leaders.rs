@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Summary;
-use super::sampling::Observer;
+use super::observations::ObservationReader;
 use crate::error::Result;
 use crate::interface::MetricKind;
 use crate::stats::{Contrast, Verdict};
@@ -49,7 +49,8 @@ impl Leaders {
         let Some(metric) = family.map(|family| results.description.metric_of(family)) else {
             return Ok(None);
         };
-        let (goal, mut observer, mut cells) = (metric.goal(), Observer::new(results, summary), Vec::new());
+        let (goal, mut reader, mut cells) =
+            (metric.goal(), ObservationReader::new(results, summary), Vec::new());
         for (position, cell) in summary.cells.iter().enumerate() {
             let members = summary.columns_of(&metric.name);
             let mut present: Vec<_> = members
@@ -62,7 +63,7 @@ impl Leaders {
             }
             let names: Vec<&str> =
                 present.iter().map(|&(column, _)| summary.columns[column].name.as_str()).collect();
-            let observed = observer.cell(position, &names)?;
+            let observed = reader.cell(position, &names)?;
             let contrasts: Vec<_> =
                 observed[1..].iter().filter_map(|other| Contrast::of([&observed[0], other], goal)).collect();
             let is_ahead =

@@ -4,10 +4,10 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::appearance::Appearance;
 use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
-use super::look::Look;
-use super::payoffs::{Entry, PayoffTable, player_name};
+use super::payoffs::{PairPayoff, PayoffTable, player_name};
 use super::{Column, Dataset, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
@@ -42,7 +42,7 @@ impl Ratings {
                 *failures.entry(name).or_default() += u64::from(cell.failed);
             }
         }
-        let meeting = |&Entry { pair, payoff, position, .. }: &Entry| {
+        let meeting = |&PairPayoff { pair, payoff, position, .. }: &PairPayoff| {
             let games = f64::from(summary.cells[position].units());
             HeadToHead { players: pair, games, first_wins: games * (1.0 + payoff.mean) / 2.0 }
         };
@@ -120,7 +120,8 @@ impl Ratings {
         let mut dataset =
             Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary));
         dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
-        let look = Look { title: Some("Ratings".to_owned()), sort: true, ..Look::default() };
-        Layout { x: Some(0), look, ..Layout::default() }.draw(&mut dataset)
+        let appearance =
+            Appearance { title: Some("Ratings".to_owned()), sort: true, ..Appearance::default() };
+        Layout { x: Some(0), appearance, ..Layout::default() }.draw(&mut dataset)
     }
 }

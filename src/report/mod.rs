@@ -1,5 +1,6 @@
 //! From a journal to summaries, tables, plots and a page.
 
+mod appearance;
 mod candidates;
 mod cell_summary;
 mod commands;
@@ -17,7 +18,7 @@ mod headline;
 mod layouts;
 mod leaders;
 mod league;
-mod look;
+mod observations;
 mod overview;
 mod page;
 mod payoffs;
@@ -26,7 +27,6 @@ mod query;
 mod race;
 mod ranking;
 mod runs;
-mod sampling;
 mod sheets;
 mod summary;
 mod summary_file;
@@ -39,22 +39,22 @@ use std::path::Path;
 
 use rayon::prelude::*;
 
+pub(crate) use appearance::Appearance;
 pub(crate) use candidates::{Candidates, Tuning};
 pub use cell_summary::CellSummary;
 use cell_summary::Column;
 pub(crate) use commands::Commands;
-pub(crate) use compare::Question;
+pub(crate) use compare::CompareRequest;
 pub use conclusions::Conclusions;
 pub(crate) use contest::Leaderboard;
-pub(crate) use custom::{Figure, Request};
+pub(crate) use custom::{CustomPlot, PlotRequest};
 use dataset::Dataset;
 pub use dynamics::{Dynamics, DynamicsOptions};
 use figures::Figures;
-pub(crate) use look::Look;
 pub(crate) use pick::Pick;
-pub(crate) use race::{Finish, Race};
+pub(crate) use race::{Race, RaceResult};
 pub use summary::Summary;
-pub(crate) use table::{Format, Tabulation};
+pub(crate) use table::{MetricTable, TableFormat};
 pub(crate) use worlds::WorldFilter;
 use worlds::Worlds;
 
@@ -109,7 +109,7 @@ impl<'r> Report<'r> {
         commands: &Commands,
         results: &'r Results,
         plots: Plots,
-        race: Option<(Candidates, Finish)>,
+        race: Option<(Candidates, RaceResult)>,
     ) -> Result<Self> {
         let folder = results.path();
         files::clear_temporaries(folder);
@@ -133,7 +133,7 @@ impl<'r> Report<'r> {
             race.map(|(candidates, finish)| Tuning::of(results, &summary, candidates, finish)).transpose()?;
         let shown = match &tuning {
             Some(tuning) => tuning.cells_of(&summary, tuning.finish.chosen),
-            None => Vec::from_iter(summary.foremost().map(|best| summary.cells[best].number)),
+            None => Vec::from_iter(summary.best_or_least_failed().map(|best| summary.cells[best].number)),
         };
         let pick = |pick: Pick| {
             (!shown.is_empty())

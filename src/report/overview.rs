@@ -20,7 +20,7 @@ enum Detail {
 }
 
 /// A last column of words.
-pub(super) struct Remarks<'r> {
+pub(super) struct TextColumn<'r> {
     pub heading: &'r str,
     /// For the cell at a place.
     pub of: Box<dyn Fn(usize) -> String + 'r>,
@@ -59,20 +59,20 @@ impl Report<'_> {
     /// The cells with their headline metrics, for a terminal.
     pub(crate) fn table(&self) -> String {
         let (summary, conclusions) = (&self.summary, &self.conclusions);
-        let standings = conclusions.differences.as_ref().map(|found| Remarks {
+        let standings = conclusions.differences.as_ref().map(|found| TextColumn {
             heading: if found.is_named { "vs baseline" } else { "vs best" },
             of: Box::new(|position| conclusions.standing(summary, position).unwrap_or_default()),
         });
-        let remarks: Vec<_> = self.leader_remarks().into_iter().chain(standings).collect();
+        let text_columns: Vec<_> = self.leader_column().into_iter().chain(standings).collect();
         // A sample's points say little one by one.
         let most = if self.results.manifest.experiment.sample.is_some() { 10 } else { MAX_ROWS };
         let cut = self.shown_of(most).map(|shown| format!("These are {shown}; summary.csv has them all.\n"));
-        summary.table(&self.shown_cells(most), true, &remarks) + &cut.unwrap_or_default()
+        summary.table(&self.shown_cells(most), true, &text_columns) + &cut.unwrap_or_default()
     }
 
-    pub(super) fn leader_remarks(&self) -> Option<Remarks<'_>> {
+    pub(super) fn leader_column(&self) -> Option<TextColumn<'_>> {
         let leaders = self.conclusions.leaders.as_ref()?;
-        Some(Remarks { heading: "leader", of: Box::new(|position| leaders.word(position).to_owned()) })
+        Some(TextColumn { heading: "leader", of: Box::new(|position| leaders.word(position).to_owned()) })
     }
 }
 
@@ -91,8 +91,13 @@ impl Summary {
     }
 
     /// The cells at these places. A narrow terminal gets fewer intervals and columns.
-    pub(super) fn table(&self, positions: &[usize], with_numbers: bool, remarks: &[Remarks]) -> String {
-        let table = |detail| self.columns_for(positions, with_numbers, detail, remarks);
+    pub(super) fn table(
+        &self,
+        positions: &[usize],
+        with_numbers: bool,
+        text_columns: &[TextColumn],
+    ) -> String {
+        let table = |detail| self.columns_for(positions, with_numbers, detail, text_columns);
         let whole = table(Detail::Whole);
         if whole.fits() {
             return whole.to_string();
@@ -109,7 +114,7 @@ impl Summary {
         positions: &[usize],
         with_numbers: bool,
         detail: Detail,
-        remarks: &[Remarks],
+        text_columns: &[TextColumn],
     ) -> Columns {
         let mut headline = self.headline_columns();
         let with_intervals = match detail {
@@ -130,7 +135,7 @@ impl Summary {
             headings.push("trials");
         }
         headings.extend(metrics.iter().map(|&column| self.columns[column].name.as_str()));
-        headings.extend(remarks.iter().map(|remarks| remarks.heading));
+        headings.extend(text_columns.iter().map(|column| column.heading));
         let mut table = Columns::new(headings);
         for &position in positions {
             let cell = &self.cells[position];
@@ -145,7 +150,7 @@ impl Summary {
                 fields.push(cell.trials_in_words());
             }
             fields.extend(metrics.iter().map(figure));
-            fields.extend(remarks.iter().map(|remarks| (remarks.of)(position)));
+            fields.extend(text_columns.iter().map(|column| (column.of)(position)));
             table.row(fields);
         }
         table

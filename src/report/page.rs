@@ -3,10 +3,10 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::differences::Row;
+use super::differences::CellDifferences;
 use super::figures::Figures;
-use super::headline::names_of;
-use super::runs::Run;
+use super::headline::method_names;
+use super::runs::EmbeddedRun;
 use super::{Commands, Dataset, Plots, Report};
 use crate::error::Result;
 use crate::input::tree::label;
@@ -18,7 +18,7 @@ pub(super) const MAX_ROWS: usize = 2000;
 
 /// One field of a table.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct Field {
+pub(super) struct HtmlField {
     pub text: String,
     /// Below the text, such as an interval.
     pub small: String,
@@ -30,7 +30,7 @@ pub(super) struct Field {
     pub map: Option<String>,
 }
 
-impl Field {
+impl HtmlField {
     pub fn value(value: &Value) -> Self {
         Self { text: printable(&label(value)), number: value.as_f64(), ..Self::default() }
     }
@@ -48,59 +48,74 @@ impl Field {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct Grid {
+pub(super) struct HtmlTable {
     pub headings: Vec<String>,
-    pub rows: Vec<Vec<Field>>,
+    pub rows: Vec<Vec<HtmlField>>,
 }
 
 impl Report<'_> {
     /// A table with a row for each cell: its number and axes, then `fields`.
-    fn grid(&self, headings: impl Iterator<Item = String>, fields: impl Fn(usize) -> Vec<Field>) -> Grid {
+    fn html_table(
+        &self,
+        headings: impl Iterator<Item = String>,
+        fields: impl Fn(usize) -> Vec<HtmlField>,
+    ) -> HtmlTable {
         let axes = self.results.manifest.experiment.axes.keys();
         let row = |position: usize| {
             let cell = &self.summary.cells[position];
-            let settings = axes.clone().map(|key| Field::value(&cell.params[key]));
-            [Field::value(&cell.number.into())].into_iter().chain(settings).chain(fields(position)).collect()
+            let settings = axes.clone().map(|key| HtmlField::value(&cell.params[key]));
+            [HtmlField::value(&cell.number.into())]
+                .into_iter()
+                .chain(settings)
+                .chain(fields(position))
+                .collect()
         };
         let headings = ["cell".to_owned()].into_iter().chain(axes.clone().cloned()).chain(headings);
-        Grid {
+        HtmlTable {
             headings: headings.map(|heading| printable(&heading)).collect(),
             rows: self.shown_cells(MAX_ROWS).into_iter().map(row).collect(),
         }
     }
 
-    fn cells_grid(&self) -> Grid {
-        let (summary, leaders) = (&self.summary, self.leader_remarks());
+    fn cells_table(&self) -> HtmlTable {
+        let (summary, leaders) = (&self.summary, self.leader_column());
         let order: indexmap::IndexSet<usize> =
             summary.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
-        let headings = ["trials"].into_iter().chain(leaders.as_ref().map(|remarks| remarks.heading));
+        let headings = ["trials"].into_iter().chain(leaders.as_ref().map(|column| column.heading));
         let headings = headings.chain(order.iter().map(|&column| summary.columns[column].name.as_str()));
-        self.grid(headings.map(str::to_owned), |position| {
+        self.html_table(headings.map(str::to_owned), |position| {
             let cell = &summary.cells[position];
-            let trials = Field {
+            let trials = HtmlField {
                 text: cell.trials_in_words(),
                 class: (cell.failed > 0).then_some("worse"),
-                ..Field::value(&cell.trials.into())
+                ..HtmlField::value(&cell.trials.into())
             };
-            let leader = leaders.as_ref().map(|remarks| Field::value(&(remarks.of)(position).into()));
+            let leader = leaders.as_ref().map(|column| HtmlField::value(&(column.of)(position).into()));
             let field = |&column: &usize| {
-                Field::estimate(cell.estimates[column], |value| summary.columns[column].metric.show(value))
+                HtmlField::estimate(cell.estimates[column], |value| {
+                    summary.columns[column].metric.show(value)
+                })
             };
             [trials].into_iter().chain(leader).chain(order.iter().map(field)).collect()
         })
     }
 
     /// The difference, the adjusted p-value and the verdict of one cell on one objective.
-    fn difference_fields(&self, position: usize, row: Option<&Row>, objective: usize) -> [Field; 3] {
+    fn difference_fields(
+        &self,
+        position: usize,
+        row: Option<&CellDifferences>,
+        objective: usize,
+    ) -> [HtmlField; 3] {
         let comparison = row.and_then(|row| row.comparisons[objective]);
         let metric = &self.summary.columns[self.summary.objectives[objective].column].metric;
         let signed = |value: f64| format!("{}{}", if value > 0.0 { "+" } else { "" }, metric.show(value));
         let p = comparison.map(|found| Estimate::bare(found.p_adjusted));
         let text = self.conclusions.standing_on(&self.summary, position, objective).unwrap_or_default();
         [
-            Field::estimate(comparison.map(|found| found.difference), signed),
-            Field::estimate(p, p_value),
-            Field { text, class: comparison.map(|found| found.verdict.stored()), ..Field::default() },
+            HtmlField::estimate(comparison.map(|found| found.difference), signed),
+            HtmlField::estimate(p, p_value),
+            HtmlField { text, class: comparison.map(|found| found.verdict.stored()), ..HtmlField::default() },
         ]
     }
 
@@ -109,25 +124,27 @@ impl Report<'_> {
         let headings = summary
             .objectives()
             .flat_map(|name| [format!("Δ {name}"), "adjusted p".to_owned(), format!("verdict on {name}")]);
-        let grid = self.grid(["against cell".to_owned()].into_iter().chain(headings), |position| {
-            let row = differences.rows[position].as_ref();
-            let against =
-                row.map(|row| Field::value(&summary.cells[row.baseline].number.into())).unwrap_or_default();
-            let fields = (0..summary.objectives.len())
-                .flat_map(|objective| self.difference_fields(position, row, objective));
-            [against].into_iter().chain(fields).collect()
-        });
+        let html_table =
+            self.html_table(["against cell".to_owned()].into_iter().chain(headings), |position| {
+                let row = differences.rows[position].as_ref();
+                let against = row
+                    .map(|row| HtmlField::value(&summary.cells[row.baseline].number.into()))
+                    .unwrap_or_default();
+                let fields = (0..summary.objectives.len())
+                    .flat_map(|objective| self.difference_fields(position, row, objective));
+                [against].into_iter().chain(fields).collect()
+            });
         let tests = summary.objectives().enumerate().map(|(objective, name)| {
             let methods =
                 differences.rows.iter().flatten().filter_map(|row| Some(row.comparisons[objective]?.method));
-            (printable(name), names_of(methods))
+            (printable(name), method_names(methods))
         });
         Some(json!({
             "is_named": differences.is_named,
             "has_conditions": self.conclusions.winners.len() > 1,
             "comparisons": counted(differences.comparisons as u64, "comparison"),
             "tests": tests.filter(|(_, methods)| !methods.is_empty()).collect::<Vec<_>>(),
-            "grid": grid,
+            "grid": html_table,
         }))
     }
 }
@@ -136,7 +153,7 @@ pub(super) fn render(
     report: &Report,
     figures: &Figures,
     worlds: Option<Value>,
-    runs: &[Run],
+    runs: &[EmbeddedRun],
     plots: Plots,
     commands: &Commands,
 ) -> Result<String> {
@@ -157,7 +174,7 @@ pub(super) fn render(
         "worlds": worlds,
         "runs": runs,
         "support": crate::scene::page::SUPPORT,
-        "cells": report.cells_grid(),
+        "cells": report.cells_table(),
         "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),
         "metrics": report.results.description.metrics.iter().map(|metric| (&metric.name, metric.axis_label())).collect::<Vec<_>>(),

@@ -17,12 +17,12 @@ use crate::wording::suggest::excerpt;
 pub(super) struct PayoffTable {
     pub setting: Table,
     pub kinds: IndexSet<String>,
-    pub entries: Vec<Entry>,
+    pub entries: Vec<PairPayoff>,
 }
 
 /// What one cell says of one pair.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Entry {
+pub(super) struct PairPayoff {
     /// The payoff is the first one's.
     pub pair: [usize; 2],
     pub payoff: Estimate,
@@ -57,7 +57,7 @@ impl PayoffTable {
             if pair[0] != pair[1] {
                 let payoff =
                     Estimate::bare(net_wins(league, |name| cell.metric(name).map(|found| found.mean)));
-                table.entries.push(Entry { pair, payoff, position, column: None });
+                table.entries.push(PairPayoff { pair, payoff, position, column: None });
             }
         })
     }
@@ -84,7 +84,7 @@ impl PayoffTable {
             for (column, pair) in pairs.iter().enumerate() {
                 if let Some(((own, other), payoff)) = pair.zip(cell.estimates[column]) {
                     let pair = [own, other].map(|kind| table.kinds.insert_full(kind.to_owned()).0);
-                    table.entries.push(Entry { pair, payoff, position, column: Some(column) });
+                    table.entries.push(PairPayoff { pair, payoff, position, column: Some(column) });
                 }
             }
         });
@@ -128,7 +128,7 @@ impl PayoffTable {
     /// The mean of the cells in which each pair has met, for those that have.
     pub fn squares(&self) -> IndexMap<[usize; 2], Estimate> {
         let (mut found, is_zero_sum) = (IndexMap::<_, Vec<_>>::new(), self.is_zero_sum());
-        for &Entry { pair: [own, other], payoff, .. } in &self.entries {
+        for &PairPayoff { pair: [own, other], payoff, .. } in &self.entries {
             found.entry([own, other]).or_default().push(payoff);
             if is_zero_sum {
                 let [low, high] = [payoff.high, payoff.low].map(|end| end.map(|end| 0.0 - end));
@@ -170,7 +170,7 @@ impl PayoffTable {
     }
 }
 
-impl Entry {
+impl PairPayoff {
     /// In one of its cell's trials.
     pub fn in_trial(&self, description: &Description, summary: &Summary, metrics: &Metrics) -> Option<f64> {
         match self.column {

@@ -4,7 +4,7 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::dataset::{Dataset, Row};
-use super::filter::{self, FOLDER, Filter, Member};
+use super::filter::{self, FOLDER, Filter, FolderCell};
 use super::worlds::{self, WorldFilter};
 use super::{Column, Summary};
 use crate::error::{Error, Result};
@@ -29,15 +29,15 @@ pub(super) struct Query<'q> {
 type ByCell = Vec<Option<f64>>;
 
 /// A cell's figures by name.
-struct Figures<'f> {
+struct CellValues<'f> {
     summaries: &'f [Summary],
     /// For each folder, each timing that was asked for.
     timings: Vec<Vec<(&'f str, ByCell)>>,
 }
 
-impl Figures<'_> {
+impl CellValues<'_> {
     /// With the key that tells the members of a family apart, for each that the cell has.
-    fn of(&self, member: &Member, name: &str) -> Vec<Row> {
+    fn of(&self, member: &FolderCell, name: &str) -> Vec<Row> {
         let (folder, cell) = (member.place.0, member.cell);
         match self.timings[folder].iter().find(|(own, _)| *own == name) {
             Some((_, timings)) => Vec::from_iter(
@@ -61,7 +61,7 @@ impl Query<'_> {
     /// It has a dimension for all that differs between the cells, those of [`keys`](Self::keys) first.
     pub fn dataset(&self, folders: &[Results]) -> Result<Dataset> {
         let (summaries, description) = (filter::summaries(folders)?, &folders[0].description);
-        let members = Member::all(folders, &summaries);
+        let members = FolderCell::all(folders, &summaries);
         let at_flag = |error: Error| error.at("--where");
         let mut clauses = Clause::parse_all(self.selection).map_err(at_flag)?;
         let worlds = WorldFilter::take_from(&mut clauses, folders).map_err(at_flag)?;
@@ -79,7 +79,7 @@ impl Query<'_> {
             .iter()
             .map(|results| asked().map(|name| (name, results.timings(name))).collect())
             .collect();
-        let figures = Figures { summaries: &summaries, timings };
+        let figures = CellValues { summaries: &summaries, timings };
         let (flag, metric) = self.metric;
         if !figures.names().contains(metric) {
             return Err(suggest::unknown("metric", metric, figures.names()).at(flag));
@@ -168,7 +168,7 @@ impl Query<'_> {
     }
 
     /// All of them by dotted key, and the folder. A table such as the player `a` is there whole if it was asked for.
-    fn parameters(&self, member: &Member) -> Table {
+    fn parameters(&self, member: &FolderCell) -> Table {
         let params = member.results.manifest.params_of(&member.cell.params);
         let mut all = params.as_object().map(tree::leaves).unwrap_or_default();
         for &(_, key) in &self.keys {

@@ -6,7 +6,7 @@
 
 use indexmap::IndexSet;
 
-use super::sampling::Observer;
+use super::observations::ObservationReader;
 use super::{Candidates, Summary};
 use crate::error::{Error, Result};
 use crate::stats::{Contrast, Verdict};
@@ -20,14 +20,14 @@ pub(crate) struct Race {
     /// The trials that each cell should have by the end of this round.
     pub wanted: Vec<u32>,
     /// The candidates still running.
-    runners: Vec<usize>,
+    survivors: Vec<usize>,
     budget: u64,
     pub rounds: u32,
 }
 
 /// The candidates that finished.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct Finish {
+pub(crate) struct RaceResult {
     /// The best first.
     pub finalists: Vec<usize>,
     /// The cheapest that keeps up with the leader.
@@ -45,8 +45,8 @@ struct Contender {
 }
 
 /// Few trials tell almost nothing apart, so keeping up asks for more than that: a lag within these.
-const LAG_TO_BE_CHOSEN: f64 = 0.5;
-const LAG_TO_GO_ON_FOR_CHEAPNESS: f64 = 0.1;
+const MAX_LAG_TO_CHOOSE: f64 = 0.5;
+const MAX_LAG_TO_ADVANCE_ON_COST: f64 = 0.1;
 
 impl Race {
     /// A race that uses at most `budget` trials, or one for each cell if that is more.
@@ -57,8 +57,8 @@ impl Race {
     fn between(cells: Vec<Vec<usize>>, planned: Vec<u32>, budget: u64) -> Self {
         // One trial gives no measure of spread.
         let least = if 4 * planned.len() as u64 <= budget { 2 } else { 1 };
-        let runners = (0..cells.len()).collect();
-        let mut race = Self { cells, wanted: vec![0; planned.len()], runners, planned, budget, rounds: 0 };
+        let survivors = (0..cells.len()).collect();
+        let mut race = Self { cells, wanted: vec![0; planned.len()], survivors, planned, budget, rounds: 0 };
         race.add_trials(race.share().max(least));
         race
     }
@@ -69,16 +69,16 @@ impl Race {
 
     /// What each running cell can have in this round, if the rounds to come get as much as this one.
     fn share(&self) -> u64 {
-        let cells: u64 = self.runners.iter().map(|&runner| self.cells[runner].len() as u64).sum();
+        let cells: u64 = self.survivors.iter().map(|&survivor| self.cells[survivor].len() as u64).sum();
         let left = self.budget.saturating_sub(self.spent());
-        let rounds = u64::from(self.runners.len().next_power_of_two().ilog2()).saturating_sub(1).max(1);
+        let rounds = u64::from(self.survivors.len().next_power_of_two().ilog2()).saturating_sub(1).max(1);
         (left / rounds / cells).max(u64::from(left >= cells))
     }
 
     /// Returns whether any cell got more.
     fn add_trials(&mut self, each: u64) -> bool {
         let before = self.spent();
-        for &cell in self.runners.iter().flat_map(|&runner| &self.cells[runner]) {
+        for &cell in self.survivors.iter().flat_map(|&survivor| &self.cells[survivor]) {
             self.wanted[cell] =
                 u64::from(self.wanted[cell]).saturating_add(each).min(self.planned[cell].into()) as u32;
         }
@@ -87,24 +87,25 @@ impl Race {
     }
 
     /// Judges the round that `results` holds. Returns the finish, or `None` if there is another round.
-    pub fn judge(&mut self, results: &Results, candidates: &Candidates) -> Result<Option<Finish>> {
+    pub fn judge(&mut self, results: &Results, candidates: &Candidates) -> Result<Option<RaceResult>> {
         let cells = Summary::of(results)?;
         let summary = candidates.summarise(results, &cells)?;
         let missing = || Error::failure("no trial gave an objective to race on");
         let objective = *summary.objectives.first().ok_or_else(missing)?;
-        let (names, mut observer) =
-            ([summary.columns[objective.column].name.as_str()], Observer::new(results, &cells));
+        let (names, mut reader) =
+            ([summary.columns[objective.column].name.as_str()], ObservationReader::new(results, &cells));
         let mut observe = |candidate| {
-            Ok::<_, Error>(candidates.observe(&mut observer, candidate, &names)?.observations.remove(0))
+            Ok::<_, Error>(candidates.observe(&mut reader, candidate, &names)?.observations.remove(0))
         };
 
-        self.runners.sort_by(|&one, &other| summary.rank(one, other));
+        self.survivors.sort_by(|&one, &other| summary.rank(one, other));
         let cost = |candidate: usize| summary.cost_of(&summary.cells[candidate]).unwrap_or(0.0);
-        let leader = self.runners[0];
+        let leader = self.survivors[0];
         let theirs = observe(leader)?.ok_or_else(missing)?;
         let mut contenders = vec![Contender { candidate: leader, cost: cost(leader), lag: 0.0 }];
         // One with failed trials would be judged by its survivors.
-        for &candidate in self.runners[1..].iter().filter(|&&runner| summary.cells[runner].failed == 0) {
+        for &candidate in self.survivors[1..].iter().filter(|&&survivor| summary.cells[survivor].failed == 0)
+        {
             let Some(contrast) =
                 observe(candidate)?.and_then(|own| Contrast::of([&own, &theirs], objective.goal))
             else {
@@ -123,20 +124,22 @@ impl Race {
     }
 
     /// `best_first` starts with the leader.
-    fn advance(&mut self, best_first: &[Contender]) -> Option<Finish> {
+    fn advance(&mut self, best_first: &[Contender]) -> Option<RaceResult> {
         let mut cheapest_first = best_first.to_vec();
         cheapest_first.sort_by(|one, other| one.cost.total_cmp(&other.cost));
         let leader = best_first[0].candidate;
-        let chosen =
-            cheapest_first.iter().find(|one| one.lag <= LAG_TO_BE_CHOSEN).map_or(leader, |one| one.candidate);
-        cheapest_first.retain(|one| one.lag <= LAG_TO_GO_ON_FOR_CHEAPNESS);
-        let in_turn =
+        let chosen = cheapest_first
+            .iter()
+            .find(|one| one.lag <= MAX_LAG_TO_CHOOSE)
+            .map_or(leader, |one| one.candidate);
+        cheapest_first.retain(|one| one.lag <= MAX_LAG_TO_ADVANCE_ON_COST);
+        let interleaved =
             best_first.iter().enumerate().flat_map(|(place, one)| [Some(one), cheapest_first.get(place)]);
-        let in_turn: IndexSet<usize> = in_turn.flatten().map(|one| one.candidate).collect();
+        let interleaved: IndexSet<usize> = interleaved.flatten().map(|one| one.candidate).collect();
         let places = self.cells.len().div_ceil(1 << self.rounds.min(40)).max(4);
-        self.runners = in_turn.into_iter().take(places).collect();
-        let goes_on = self.runners.len() > 1 && self.add_trials(self.share());
-        (!goes_on).then(|| Finish {
+        self.survivors = interleaved.into_iter().take(places).collect();
+        let goes_on = self.survivors.len() > 1 && self.add_trials(self.share());
+        (!goes_on).then(|| RaceResult {
             finalists: best_first.iter().map(|one| one.candidate).collect(),
             chosen,
             leader,
@@ -149,15 +152,15 @@ mod tests {
     use super::*;
 
     /// Sixteen candidates of two cells each. A higher number is worse and cheaper.
-    fn run(budget: u64, lag: fn(usize) -> f64) -> (Race, Finish, Vec<Vec<usize>>) {
+    fn run(budget: u64, lag: fn(usize) -> f64) -> (Race, RaceResult, Vec<Vec<usize>>) {
         let cells = (0..16).map(|candidate| vec![candidate, 16 + candidate]).collect();
         let (mut race, mut rounds) = (Race::between(cells, vec![100; 32], budget), Vec::new());
         loop {
-            race.runners.sort_unstable();
-            rounds.push(race.runners.clone());
+            race.survivors.sort_unstable();
+            rounds.push(race.survivors.clone());
             let contender =
                 |&candidate: &usize| Contender { candidate, cost: -(candidate as f64), lag: lag(candidate) };
-            let contenders: Vec<_> = race.runners.iter().map(contender).collect();
+            let contenders: Vec<_> = race.survivors.iter().map(contender).collect();
             if let Some(finish) = race.advance(&contenders) {
                 return (race, finish, rounds);
             }
@@ -168,7 +171,7 @@ mod tests {
     fn the_field_halves_and_keeps_both_the_best_and_the_cheapest_that_keep_up() {
         let (_, finish, rounds) = run(800, |candidate| if candidate <= 12 { 0.0 } else { 0.9 });
         assert_eq!(rounds[1..3], [vec![0, 1, 2, 3, 9, 10, 11, 12], vec![0, 1, 11, 12]]);
-        assert_eq!(finish, Finish { finalists: vec![0, 1, 11, 12], chosen: 12, leader: 0 });
+        assert_eq!(finish, RaceResult { finalists: vec![0, 1, 11, 12], chosen: 12, leader: 0 });
     }
 
     #[test]

@@ -13,12 +13,12 @@ use crate::sweep::Results;
 
 /// A column that ranks cells, and which way.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct Objective {
+pub(crate) struct ObjectiveColumn {
     pub column: usize,
     pub goal: Goal,
 }
 
-impl Objective {
+impl ObjectiveColumn {
     /// Higher for a better cell.
     pub(super) fn utility(self, cell: &CellSummary) -> Option<f64> {
         Some(self.goal.utility(cell.estimates[self.column]?.mean))
@@ -27,7 +27,7 @@ impl Objective {
 
 /// Cells that agree on some axes.
 #[derive(Debug)]
-pub(crate) struct Group {
+pub(crate) struct CellGroup {
     /// Their values on those.
     pub settings: Table,
     /// Their places in the experiment's order.
@@ -37,21 +37,21 @@ pub(crate) struct Group {
 impl Summary {
     /// The experiment's objective, then the game's. Of a family, the member that peaks highest
     /// stands for it, and for the later families too.
-    pub(super) fn choose_objectives(&self, results: &Results) -> Vec<Objective> {
+    pub(super) fn choose_objectives(&self, results: &Results) -> Vec<ObjectiveColumn> {
         let asked = results.manifest.experiment.objective.iter().map(|objective| objective.metric_and_goal());
         let declared = results
             .description
             .with_role(Role::Objective)
             .map(|metric| (metric.name.as_str(), metric.goal()));
         let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
-        let mut chosen: Vec<Objective> = Vec::new();
+        let mut chosen: Vec<ObjectiveColumn> = Vec::new();
         for (name, goal) in asked.chain(declared) {
-            let rank = |objective: &Objective| {
+            let rank = |objective: &ObjectiveColumn| {
                 let peak =
                     self.cells.iter().filter_map(|cell| objective.utility(cell)).fold(f64::MIN, f64::max);
                 (chosen.first().is_some_and(|first| member(first.column) == member(objective.column)), peak)
             };
-            let covered = self.columns_of(name).rev().map(|column| Objective { column, goal });
+            let covered = self.columns_of(name).rev().map(|column| ObjectiveColumn { column, goal });
             let best =
                 covered.max_by(|one, other| rank(one).partial_cmp(&rank(other)).unwrap_or(Ordering::Equal));
             chosen.extend(best.filter(|new| chosen.iter().all(|earlier| earlier.column != new.column)));
@@ -67,12 +67,12 @@ impl Summary {
     }
 
     /// The cells by their values on `axes`.
-    pub(super) fn groups(&self, axes: &[&str]) -> Vec<Group> {
+    pub(super) fn groups(&self, axes: &[&str]) -> Vec<CellGroup> {
         let mut groups = IndexMap::<Vec<_>, Vec<usize>>::new();
         for (position, cell) in self.cells.iter().enumerate() {
             groups.entry(axes.iter().map(|&axis| &cell.params[axis]).collect()).or_default().push(position);
         }
-        let group = |(values, cells): (Vec<&serde_json::Value>, _)| Group {
+        let group = |(values, cells): (Vec<&serde_json::Value>, _)| CellGroup {
             settings: axes.iter().map(ToString::to_string).zip(values.into_iter().cloned()).collect(),
             cells,
         };
@@ -127,7 +127,7 @@ impl Summary {
     }
 
     /// As [`best`](Self::best), or the nearest thing to it where every cell has failed trials.
-    pub(crate) fn foremost(&self) -> Option<usize> {
+    pub(crate) fn best_or_least_failed(&self) -> Option<usize> {
         let played = (0..self.cells.len()).filter(|&position| self.cells[position].trials > 0);
         self.best().or_else(|| played.min_by(|&one, &other| self.rank(one, other)))
     }
@@ -138,7 +138,7 @@ impl Summary {
     }
 
     pub(super) fn trial_utilities(&self, metrics: &Metrics) -> [f64; 2] {
-        let utility = |objective: &Objective| {
+        let utility = |objective: &ObjectiveColumn| {
             Some(objective.goal.utility(metrics.get(&self.columns[objective.column].name)?))
         };
         [0, 1].map(|index| self.objectives.get(index).and_then(utility).unwrap_or(f64::NEG_INFINITY))

@@ -13,7 +13,7 @@ use crate::wording::format::{duration, number, printable};
 const MAX_SECONDS: f64 = 20.0;
 
 #[derive(Debug, Serialize)]
-pub(super) struct Run {
+pub(super) struct EmbeddedRun {
     heading: &'static str,
     caption: String,
     /// Its markup, or else why there is none.
@@ -23,7 +23,7 @@ pub(super) struct Run {
 
 impl Report<'_> {
     /// A typical run of the best cell and its worst, if the game has a drawing.
-    pub(super) fn runs(&self, worst: Option<(u32, u32)>) -> Vec<Run> {
+    pub(super) fn runs(&self, worst: Option<(u32, u32)>) -> Vec<EmbeddedRun> {
         let results = self.results;
         if !results.registry.get(results.description.name()).is_ok_and(|game| game.has_drawing()) {
             return Vec::new();
@@ -46,7 +46,7 @@ impl Report<'_> {
                     Some(printable(&error.to_string().replace(&*results.path().to_string_lossy(), "."))),
                 ),
             };
-            Some(Run { heading, caption: printable(&caption), player, trouble })
+            Some(EmbeddedRun { heading, caption: printable(&caption), player, trouble })
         };
         [("A typical run of the best cell", self.example), ("Its worst run", worst)]
             .par_iter()

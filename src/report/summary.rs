@@ -2,8 +2,8 @@
 
 use std::sync::Arc;
 
-use super::cell_summary::{Reading, Visit};
-use super::ranking::Objective;
+use super::cell_summary::{JournalPass, Visit};
+use super::ranking::ObjectiveColumn;
 use super::{CellSummary, Column};
 use crate::error::Result;
 use crate::input::tree::Table;
@@ -19,7 +19,7 @@ pub struct Summary {
     /// The parameters that all cells share.
     pub(super) fixed: Table,
     /// What ranks cells, the weightiest first.
-    pub(crate) objectives: Vec<Objective>,
+    pub(crate) objectives: Vec<ObjectiveColumn>,
     pub(crate) cost: Option<usize>,
     pub(crate) first_failure: Option<JournalLine>,
 }
@@ -32,7 +32,7 @@ impl Summary {
 
     pub(super) fn visiting(results: &Results, mut visit: impl Visit) -> Result<Self> {
         let (mut summary, mut first_failure) = (Self::empty(results), None);
-        let mut reading = Reading {
+        let mut reading = JournalPass {
             results,
             trials: results.trials(),
             places: results.metric_names.iter().map(String::as_str).zip(0..).collect(),

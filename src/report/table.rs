@@ -21,13 +21,13 @@ use crate::wording::markup;
 const MAX_USUAL_COLUMNS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum TableFormat {
     Markdown,
     Latex,
     Csv,
 }
 
-pub(crate) struct Tabulation {
+pub(crate) struct MetricTable {
     dataset: Dataset,
     /// The dimensions that name a row.
     keys: Vec<usize>,
@@ -37,7 +37,7 @@ pub(crate) struct Tabulation {
     has_intervals: bool,
 }
 
-impl Tabulation {
+impl MetricTable {
     /// Whatever else differs between the cells names rows too, so nothing is averaged.
     pub fn of(
         folders: &[Results],
@@ -55,7 +55,7 @@ impl Tabulation {
             Query { metric: ("--metric", metric), keys: keys.collect(), selection }.dataset(folders)?;
         let [down, mut across] = [rows, columns].map(|key| dataset.place(key?));
         let mut shown = Vec::from_iter(down.into_iter().chain(across));
-        let needed = dataset.needed_beside(&shown);
+        let needed = dataset.distinguishing_dimensions(&shown);
         if columns.is_none() && needed.len() + shown.len() > 1 {
             let length = |&dimension: &usize| dataset.dimensions[dimension].values.len();
             across = needed
@@ -87,11 +87,11 @@ impl Tabulation {
         &self.dataset.notes
     }
 
-    pub fn written(&self, format: Format) -> Result<String> {
+    pub fn written(&self, format: TableFormat) -> Result<String> {
         match format {
-            Format::Markdown => Ok(self.markdown()),
-            Format::Latex => Ok(self.latex()),
-            Format::Csv => self.csv(),
+            TableFormat::Markdown => Ok(self.markdown()),
+            TableFormat::Latex => Ok(self.latex()),
+            TableFormat::Csv => self.csv(),
         }
     }
 

@@ -6,8 +6,8 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::filter::{self, Filter, Member, check_key};
-use super::sampling::{Observer, pool};
+use super::filter::{self, Filter, FolderCell, check_key};
+use super::observations::{ObservationReader, pool};
 use super::{Column, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
@@ -16,7 +16,7 @@ use crate::sweep::Results;
 use crate::wording::format::{counted, listed};
 use crate::wording::suggest;
 
-pub(crate) struct Question<'q> {
+pub(crate) struct CompareRequest<'q> {
     /// The settings of each side, as in `agent=steady,k=6`.
     pub sides: [&'q str; 2],
     /// With none, the first objective.
@@ -25,15 +25,15 @@ pub(crate) struct Question<'q> {
     pub selection: &'q str,
 }
 
-pub(crate) struct Answer {
+pub(crate) struct CompareResult {
     sides: [String; 2],
-    rows: Vec<Row>,
+    rows: Vec<ContrastRow>,
     /// What the game calls a world.
     world: String,
     pub notices: Vec<String>,
 }
 
-struct Row {
+struct ContrastRow {
     by: Table,
     column: Column,
     means: [f64; 2],
@@ -44,20 +44,20 @@ struct Row {
 }
 
 /// The cells of each side.
-type Sides<'m> = [Vec<&'m Member<'m>>; 2];
+type Sides<'m> = [Vec<&'m FolderCell<'m>>; 2];
 
 const FLAGS: [&str; 2] = ["--a", "--b"];
 
-impl Question<'_> {
-    pub fn answer(&self, folders: &[Results]) -> Result<Answer> {
+impl CompareRequest<'_> {
+    pub fn answer(&self, folders: &[Results]) -> Result<CompareResult> {
         let summaries = filter::summaries(folders)?;
-        let members = Member::all(folders, &summaries);
+        let members = FolderCell::all(folders, &summaries);
         let metrics = self.metrics_and_goals(&summaries)?;
         let names: Vec<&str> = metrics.iter().map(|(column, _)| column.name.as_str()).collect();
-        let mut observers: Vec<_> = folders
+        let mut readers: Vec<_> = folders
             .iter()
             .zip(&summaries)
-            .map(|(results, summary)| Observer::new(results, summary))
+            .map(|(results, summary)| ObservationReader::new(results, summary))
             .collect();
         let shared: IndexSet<&String> =
             folders.iter().flat_map(|results| &results.manifest.notices).collect();
@@ -72,7 +72,7 @@ impl Question<'_> {
             }
             let [first, second] =
                 sides.each_ref().map(|side| side.iter().map(|member| member.place).collect::<Vec<_>>());
-            let pooled = [pool(&mut observers, &first, &names)?, pool(&mut observers, &second, &names)?];
+            let pooled = [pool(&mut readers, &first, &names)?, pool(&mut readers, &second, &names)?];
             let failed = sides.iter().flatten().map(|member| u64::from(member.cell.failed)).sum();
             incomplete += pooled[0].incomplete + pooled[1].incomplete;
             let before = contrasts.len();
@@ -111,16 +111,11 @@ impl Question<'_> {
                 "Left out, since not all the cells of an average have a result in them: {count}."
             ));
         }
-        let row = |((contrast, comparison), (by, column, is_by_world, failed)): ((&Contrast, _), _)| Row {
-            by,
-            column,
-            means: contrast.means,
-            comparison,
-            is_by_world,
-            failed,
+        let row = |((contrast, comparison), (by, column, is_by_world, failed)): ((&Contrast, _), _)| {
+            ContrastRow { by, column, means: contrast.means, comparison, is_by_world, failed }
         };
         let rows = contrasts.iter().zip(holm(&contrasts)).zip(details).map(row).collect();
-        Ok(Answer {
+        Ok(CompareResult {
             sides: self.sides.map(str::to_owned),
             rows,
             world: folders[0].description.world.clone(),
@@ -172,7 +167,7 @@ impl Question<'_> {
     /// The two sides in each row of `by`.
     fn split<'m>(
         &self,
-        members: &'m [Member<'m>],
+        members: &'m [FolderCell<'m>],
         notices: &mut Vec<String>,
     ) -> Result<IndexMap<Table, Sides<'m>>> {
         let selection = Filter::parse(self.selection, members).map_err(|error| error.at("--where"))?;
@@ -247,7 +242,7 @@ fn caveats(rows: &IndexMap<Table, Sides>, named: &[&str]) -> Vec<String> {
     caveats
 }
 
-fn has_uneven_seeds(side: &[&Member]) -> bool {
+fn has_uneven_seeds(side: &[&FolderCell]) -> bool {
     let mut by_seed = IndexMap::<u64, IndexSet<&Table>>::new();
     for member in side {
         by_seed.entry(member.seed()).or_default().insert(&member.cell.params);
@@ -255,7 +250,7 @@ fn has_uneven_seeds(side: &[&Member]) -> bool {
     by_seed.values().any(|cells| *cells != by_seed[0])
 }
 
-impl Answer {
+impl CompareResult {
     pub fn as_json(&self) -> impl Serialize {
         #[derive(Serialize)]
         struct JsonRow<'r> {
@@ -276,26 +271,25 @@ impl Answer {
             failed: u64,
         }
 
-        let rows =
-            self.rows.iter().map(|Row { by, column, means: [a, b], comparison, is_by_world, failed }| {
-                JsonRow {
-                    by,
-                    metric: &column.name,
-                    a: *a,
-                    b: *b,
-                    difference: comparison.difference.mean,
-                    low: comparison.difference.low,
-                    high: comparison.difference.high,
-                    p: comparison.p,
-                    p_adjusted: comparison.p_adjusted,
-                    paired: comparison.method.is_paired(),
-                    units: comparison.units.iter().sum::<u64>() - comparison.pairs(),
-                    verdict: comparison.verdict,
-                    unit: if is_by_world.contains(&true) { "world" } else { "trial" },
-                    test: comparison.method.name(),
-                    failed: *failed,
-                }
-            });
+        let rows = self.rows.iter().map(
+            |ContrastRow { by, column, means: [a, b], comparison, is_by_world, failed }| JsonRow {
+                by,
+                metric: &column.name,
+                a: *a,
+                b: *b,
+                difference: comparison.difference.mean,
+                low: comparison.difference.low,
+                high: comparison.difference.high,
+                p: comparison.p,
+                p_adjusted: comparison.p_adjusted,
+                paired: comparison.method.is_paired(),
+                units: comparison.units.iter().sum::<u64>() - comparison.pairs(),
+                verdict: comparison.verdict,
+                unit: if is_by_world.contains(&true) { "world" } else { "trial" },
+                test: comparison.method.name(),
+                failed: *failed,
+            },
+        );
         serde_json::json!({"rows": rows.collect::<Vec<_>>(), "sentences": self.sentences()})
     }
 }

@@ -2,14 +2,14 @@
 
 use indexmap::{IndexMap, IndexSet};
 
-use super::{Answer, Row};
+use super::{CompareResult, ContrastRow};
 use crate::input::tree::{at_settings, label, settings};
-use crate::report::headline::names_of;
+use crate::report::headline::method_names;
 use crate::stats::Verdict;
 use crate::wording::columns::Columns;
 use crate::wording::format::{capitalised, counted, grouped, listed, p_equals, p_value, percent, printable};
 
-impl Row {
+impl ContrastRow {
     /// A difference of rates is in percentage points.
     fn show_difference(&self, value: f64) -> String {
         let metric = &self.column.metric;
@@ -24,7 +24,7 @@ impl Row {
     }
 }
 
-impl Answer {
+impl CompareResult {
     pub fn table(&self) -> Columns {
         let by = self.rows[0].by.keys().map(String::as_str);
         let mut table =
@@ -55,18 +55,18 @@ impl Answer {
 
     /// One for each metric.
     pub fn sentences(&self) -> Vec<String> {
-        let mut by_metric = IndexMap::<&str, Vec<&Row>>::new();
+        let mut by_metric = IndexMap::<&str, Vec<&ContrastRow>>::new();
         for row in &self.rows {
             by_metric.entry(&row.column.name).or_default().push(row);
         }
-        let sentence = |rows: &Vec<&Row>| {
+        let sentence = |rows: &Vec<&ContrastRow>| {
             let claim = if let [only] = rows[..] { self.of_one(only) } else { self.of_several(rows) };
             printable(&format!("{} ({}).", capitalised(&claim), self.evidence(rows)))
         };
         by_metric.values().map(sentence).collect()
     }
 
-    fn of_one(&self, row: &Row) -> String {
+    fn of_one(&self, row: &ContrastRow) -> String {
         let ([a, b], metric) = (&self.sides, row.column.label());
         let claim = match row.direction() {
             Some(direction) => format!("{metric} is {direction} with {a} than with {b}"),
@@ -87,10 +87,10 @@ impl Answer {
         )
     }
 
-    fn of_several(&self, rows: &[&Row]) -> String {
+    fn of_several(&self, rows: &[&ContrastRow]) -> String {
         let ([a, b], metric) = (&self.sides, rows[0].column.label());
         let part = |direction: Option<&str>| {
-            let name = |row: &&&Row| {
+            let name = |row: &&&ContrastRow| {
                 if row.by.len() == 1 { settings(&row.by) } else { format!("({})", settings(&row.by)) }
             };
             let places: Vec<String> =
@@ -103,8 +103,8 @@ impl Answer {
     }
 
     /// The tests, the units, and the p-value or its correction.
-    fn evidence(&self, rows: &[&Row]) -> String {
-        let units = |row: &&Row| {
+    fn evidence(&self, rows: &[&ContrastRow]) -> String {
+        let units = |row: &&ContrastRow| {
             let unit = |side: usize| if row.is_by_world[side] { self.world.as_str() } else { "trial" };
             let [first, second] = [0, 1].map(|side| counted(row.comparison.units[side], unit(side)));
             match row.comparison.pairs() {
@@ -115,7 +115,7 @@ impl Answer {
         let units: Vec<String> = rows.iter().map(units).collect::<IndexSet<_>>().into_iter().collect();
         let mut parts = vec![format!(
             "{}, on {}",
-            names_of(rows.iter().map(|row| row.comparison.method)),
+            method_names(rows.iter().map(|row| row.comparison.method)),
             listed(&units)
         )];
         let holm = format!("by Holm's method for {}", counted(self.rows.len() as u64, "comparison"));

@@ -4,7 +4,7 @@ use std::cmp::{Ordering, Reverse};
 
 use indexmap::IndexMap;
 
-use super::leaderboard::{Leaderboard, Row};
+use super::leaderboard::{Leaderboard, Standing};
 use super::matches::Match;
 use crate::bots::public_cause;
 
@@ -12,7 +12,7 @@ use crate::bots::public_cause;
 const MAX_CAUSES: usize = 3;
 
 /// Faults that have one cause.
-pub(super) struct Faults<'m> {
+pub(super) struct FaultGroup<'m> {
     /// Fit to be published.
     pub cause: String,
     pub count: usize,
@@ -22,13 +22,14 @@ pub(super) struct Faults<'m> {
 
 impl Leaderboard {
     /// The commonest first.
-    pub(super) fn commonest_faults(&self, row: &Row) -> Vec<Faults<'_>> {
-        let mut by_cause = IndexMap::<String, Faults>::new();
+    pub(super) fn commonest_faults(&self, row: &Standing) -> Vec<FaultGroup<'_>> {
+        let mut by_cause = IndexMap::<String, FaultGroup>::new();
         let steps = |played: &Match| played.fault.as_ref().map(|fault| fault.step);
         for played in self.matches_of(row) {
             let Some(fault) = &played.fault else { continue };
             let cause = public_cause(&fault.cause);
-            let faults = by_cause.entry(cause.clone()).or_insert(Faults { cause, count: 0, example: played });
+            let faults =
+                by_cause.entry(cause.clone()).or_insert(FaultGroup { cause, count: 0, example: played });
             faults.count += 1;
             if steps(played) > steps(faults.example) {
                 faults.example = played;
@@ -41,7 +42,7 @@ impl Leaderboard {
     }
 
     /// A few that were played to their end, each with a heading.
-    pub(super) fn highlights(&self, row: &Row) -> Vec<(&'static str, &Match)> {
+    pub(super) fn highlights(&self, row: &Standing) -> Vec<(&'static str, &Match)> {
         let mut whole: Vec<&Match> = self.matches_of(row).iter().filter(|played| played.is_whole).collect();
         let chosen = if self.is_for_two {
             let mut places = vec![0; self.rows.len()];

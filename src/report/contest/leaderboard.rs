@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
-use super::matches::{Match, Matches, Values};
+use super::matches::{Match, Matches, MeasureValues};
 use crate::error::Result;
 use crate::report::Summary;
 use crate::stats::{Contrast, Domain, Estimate, Observations, Verdict, holm};
@@ -12,13 +12,13 @@ use crate::sweep::{Contest, Results};
 /// A contest's entries, the best first.
 pub(crate) struct Leaderboard {
     pub(super) matches: Matches,
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: Vec<Standing>,
     pub(super) is_for_two: bool,
     /// What the game calls one of its worlds.
     pub(super) world: String,
 }
 
-pub(super) struct Row {
+pub(super) struct Standing {
     /// Its place among the experiment's entries.
     pub entry: usize,
     pub name: String,
@@ -37,9 +37,9 @@ pub(super) struct Row {
 
 /// Wins, draws and losses.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Record(pub [usize; 3]);
+pub(super) struct WinDrawLoss(pub [usize; 3]);
 
-impl Record {
+impl WinDrawLoss {
     fn add(&mut self, result: Ordering) {
         self.0[(1 - result as i8) as usize] += 1;
     }
@@ -68,7 +68,7 @@ impl Leaderboard {
         {
             let (played, measures) = (&board.matches.by_entry[entry], 0..board.matches.measures.len());
             let observations: Vec<_> = measures.map(|measure| board.observe(played, measure)).collect();
-            board.rows.push(Row {
+            board.rows.push(Standing {
                 entry,
                 rank: 0,
                 estimates: observations.iter().map(|observed| board.estimate(played, observed)).collect(),
@@ -110,7 +110,7 @@ impl Leaderboard {
     }
 
     /// Higher for a better entry.
-    fn key(&self, row: &Row) -> (bool, Option<Values>, isize) {
+    fn key(&self, row: &Standing) -> (bool, Option<MeasureValues>, isize) {
         let mean = |measure: usize| Some(row.estimates.get(measure).copied()??.mean);
         let utilities = mean(0).map(|first| self.matches.utilities([first, mean(1).unwrap_or(0.0)]));
         (row.obstacle.is_none(), utilities, -(row.faults as isize))
@@ -119,7 +119,7 @@ impl Leaderboard {
     fn rank(&mut self) {
         let mut rows = std::mem::take(&mut self.rows);
         // Equals are ordered by their results in turn, since a name must not decide whose neighbours they are.
-        let in_turn = |row: &Row| Vec::from_iter(row.observations.iter().flat_map(Observations::values));
+        let in_turn = |row: &Standing| Vec::from_iter(row.observations.iter().flat_map(Observations::values));
         rows.sort_by(|one, other| {
             let [one, other] = [one, other].map(|row| (self.key(row), in_turn(row)));
             other.partial_cmp(&one).unwrap_or(Ordering::Equal)
@@ -150,13 +150,13 @@ impl Leaderboard {
         }
     }
 
-    pub(super) fn matches_of(&self, row: &Row) -> &[Match] {
+    pub(super) fn matches_of(&self, row: &Standing) -> &[Match] {
         &self.matches.by_entry[row.entry]
     }
 
     /// Of `row` against each entry, in the leaderboard's order. Alone, it wins where it does better on the same world.
-    pub(super) fn records(&self, row: &Row) -> Vec<Record> {
-        let mut by_entry = vec![Record::default(); self.rows.len()];
+    pub(super) fn records(&self, row: &Standing) -> Vec<WinDrawLoss> {
+        let mut by_entry = vec![WinDrawLoss::default(); self.rows.len()];
         if self.is_for_two {
             for played in self.matches_of(row) {
                 by_entry[played.opponent.unwrap_or(row.entry)].add(played.result());
@@ -176,8 +176,8 @@ impl Leaderboard {
     }
 
     /// Over all its matches, in a game for two.
-    pub(super) fn record(&self, row: &Row) -> Option<Record> {
-        let mut record = Record::default();
+    pub(super) fn record(&self, row: &Standing) -> Option<WinDrawLoss> {
+        let mut record = WinDrawLoss::default();
         for played in self.matches_of(row) {
             record.add(played.result());
         }

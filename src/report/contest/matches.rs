@@ -9,8 +9,8 @@ use crate::bots::Fault;
 use crate::error::Result;
 use crate::interface::{League, Metric};
 use crate::report::Summary;
-use crate::report::ranking::Objective;
-use crate::report::sampling::world_set_hash;
+use crate::report::observations::world_set_hash;
+use crate::report::ranking::ObjectiveColumn;
 use crate::stats::{Goal, UnitId};
 use crate::sweep::{Grouping, JournalLine, Results, UnitAssigner};
 
@@ -21,7 +21,7 @@ pub(super) struct Measure {
 }
 
 /// The first measure, and any that breaks its ties.
-pub(super) type Values = [f64; 2];
+pub(super) type MeasureValues = [f64; 2];
 
 /// One trial, as one of its entries had it.
 pub(super) struct Match {
@@ -33,7 +33,7 @@ pub(super) struct Match {
     pub task: usize,
     /// `None` if it only repeats a deterministic run.
     pub unit: Option<UnitId>,
-    pub values: Values,
+    pub values: MeasureValues,
     /// The entry's own.
     pub fault: Option<Fault>,
     /// Whether nobody forfeited it.
@@ -109,7 +109,7 @@ impl Matches {
     }
 
     /// Higher for better `values`.
-    pub fn utilities(&self, values: Values) -> Values {
+    pub fn utilities(&self, values: MeasureValues) -> MeasureValues {
         [0, 1]
             .map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.utility(values[place])))
     }
@@ -138,7 +138,7 @@ impl Matches {
 }
 
 fn objectives(summary: &Summary) -> Vec<Measure> {
-    let measure = |objective: &Objective| {
+    let measure = |objective: &ObjectiveColumn| {
         let column = &summary.columns[objective.column];
         let mut metric = column.metric.clone();
         metric.name.clone_from(&column.name);

@@ -4,14 +4,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::leaderboard::{Leaderboard, Record, Row};
+use super::leaderboard::{Leaderboard, Standing, WinDrawLoss};
 use crate::error::Result;
 use crate::stats::Domain;
 use crate::storage::spreadsheet;
 use crate::wording::columns::Columns;
 use crate::wording::format::{grouped, number};
 
-impl Record {
+impl WinDrawLoss {
     /// `12–0–8`.
     pub fn in_figures(self) -> String {
         self.0.map(|count| grouped(count as u64)).join("–")
@@ -34,7 +34,7 @@ impl Leaderboard {
         }
     }
 
-    fn fields(&self, row: &Row) -> Value {
+    fn fields(&self, row: &Standing) -> Value {
         let estimate = |measure: usize| row.estimates.get(measure).copied().flatten();
         let mut fields = json!({
             "rank": row.rank,
@@ -45,7 +45,7 @@ impl Leaderboard {
             "faults": row.faults,
             "matches": self.matches_of(row).len(),
         });
-        if let Some(Record(counts)) = self.record(row) {
+        if let Some(WinDrawLoss(counts)) = self.record(row) {
             [fields["wins"], fields["draws"], fields["losses"]] = counts.map(Value::from);
         } else if self.matches.measures.len() > 1 {
             fields["tie_break"] = estimate(1).map(|found| found.mean).into();
@@ -87,7 +87,7 @@ impl Leaderboard {
                     estimate.map(|found| found.show(|value| self.show(measure, value))).unwrap_or_default(),
                 );
             }
-            fields.extend(self.record(row).map(Record::in_figures));
+            fields.extend(self.record(row).map(WinDrawLoss::in_figures));
             let next = self.rows.get(place + 1).filter(|next| next.estimates.iter().any(Option::is_some));
             let remark = match next {
                 _ if row.obstacle.is_some() => "cannot start",

@@ -13,7 +13,7 @@ pub use options::DynamicsOptions;
 use study::{RESAMPLES, Study};
 use trials::TrialPayoffs;
 
-use super::filter::{Filter, Member};
+use super::filter::{Filter, FolderCell};
 use super::payoffs::PayoffTable;
 use super::{Dataset, Plots, Summary};
 use crate::dynamics::Payoffs;
@@ -93,7 +93,7 @@ impl Dynamics {
 
     fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
         let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
-        let members = Member::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
+        let members = FolderCell::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
         let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
         let chosen =
             members.iter().filter(|member| filter.admits(member)).map(|member| member.cell.clone()).collect();

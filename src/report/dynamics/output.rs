@@ -9,7 +9,7 @@ use super::study::Study;
 use super::words::format_share;
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
-use crate::report::page::{self, Field, Grid};
+use crate::report::page::{self, HtmlField, HtmlTable};
 use crate::report::{Plots, save_plots};
 use crate::stats::Estimate;
 use crate::storage::{files, spreadsheet};
@@ -85,24 +85,27 @@ impl Study {
         json
     }
 
-    fn grid(&self) -> Grid {
+    fn html_table(&self) -> HtmlTable {
         let columns = Vec::from_iter(self.columns().into_iter().filter(|column| !column.values.is_empty()));
         let row = |&kind: &usize| {
             let figures = columns
                 .iter()
-                .map(|column| Field::estimate(Some(column.values[kind]), |value| column.show(value)));
-            [Field::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
+                .map(|column| HtmlField::estimate(Some(column.values[kind]), |value| column.show(value)));
+            [HtmlField::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
         };
         let headings = ["kind"].into_iter().chain(columns.iter().map(|column| column.heading));
-        Grid { headings: headings.map(str::to_owned).collect(), rows: self.ranking.iter().map(row).collect() }
+        HtmlTable {
+            headings: headings.map(str::to_owned).collect(),
+            rows: self.ranking.iter().map(row).collect(),
+        }
     }
 
     /// With intervals, if the terminal has room for them.
     fn table(&self) -> String {
-        let Grid { headings, rows } = self.grid();
+        let HtmlTable { headings, rows } = self.html_table();
         let with = |intervals: bool| {
             let mut table = Columns::new(&headings);
-            let text = |Field { text, small, .. }: &Field| {
+            let text = |HtmlField { text, small, .. }: &HtmlField| {
                 if intervals && !small.is_empty() {
                     format!("{text} [{}]", small.replace(" to ", ", "))
                 } else {
@@ -179,7 +182,7 @@ impl Dynamics {
                 "verdict": study.verdict().join(" "),
                 "evidence": study.evidence(),
                 "plots": Value::from_iter(pictures[first..].iter().map(shown)),
-                "grid": study.grid(),
+                "grid": study.html_table(),
             }));
         }
         save_plots(&folder.join("plots"), &pictures)?;

@@ -11,8 +11,8 @@ use crate::interface::{Description, Metric};
 use crate::plot::{
     Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Picture, Quantity, Style,
 };
+use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
-use crate::report::look::{Kind, Look};
 use crate::report::{Column, Dataset};
 use crate::stats::Estimate;
 use crate::wording::format::{counted, number, percent};
@@ -80,12 +80,12 @@ impl Dynamics {
         if let Some(by) = by {
             dataset.sort(by);
         }
-        let look = Look {
-            kind: Some(Kind::Heatmap),
+        let appearance = Appearance {
+            kind: Some(PlotKind::Heatmap),
             title: Some("α-rank in each setting".to_owned()),
-            ..Look::default()
+            ..Appearance::default()
         };
-        Layout { x, by, look, ..Layout::default() }.draw(&mut dataset)
+        Layout { x, by, appearance, ..Layout::default() }.draw(&mut dataset)
     }
 
     /// It shows the first so many kinds by α-rank.
@@ -238,9 +238,13 @@ impl Dynamics {
             left_out,
             ..dataset(Metric::mean("payoff", "payoff", &self.unit), rows.collect(), caption)
         };
-        let look =
-            Look { kind: Some(Kind::Heatmap), title: Some(title), keeps_order: true, ..Look::default() };
-        Layout { x: Some(0), by: Some(1), look, ..Layout::default() }.draw(&mut dataset)
+        let appearance = Appearance {
+            kind: Some(PlotKind::Heatmap),
+            title: Some(title),
+            keeps_order: true,
+            ..Appearance::default()
+        };
+        Layout { x: Some(0), by: Some(1), appearance, ..Layout::default() }.draw(&mut dataset)
     }
 }
 

@@ -4,7 +4,7 @@ use crate::input::tree::{label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
 use crate::report::layouts::{MAX_MARKS, MAX_PANELS, WHISKERS};
-use crate::report::ranking::Group;
+use crate::report::ranking::CellGroup;
 use crate::report::{Dataset, Report, Summary, Tuning};
 use crate::wording::format::{capitalised, grouped};
 
@@ -12,7 +12,7 @@ use crate::wording::format::{capitalised, grouped};
 const MAX_NAMED_SETTINGS: usize = 3;
 
 /// A cell that has been measured.
-struct Measured {
+struct CostPoint {
     /// In its summary.
     position: usize,
     mark: Mark,
@@ -20,7 +20,7 @@ struct Measured {
 }
 
 /// Where the game counts no cost, the trials spent on a cell stand in.
-fn measured(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec<Measured> {
+fn cost_points(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec<CostPoint> {
     let measure = |position: usize| {
         let cell = &summary.cells[position];
         let cost = if summary.cost.is_some() { summary.cost_of(cell)? } else { cell.trials.into() };
@@ -28,7 +28,7 @@ fn measured(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec<Me
         if cell.failed > 0 {
             mark.label = format!("{} failed", grouped(cell.failed.into()));
         }
-        Some(Measured { position, mark, series: 0 })
+        Some(CostPoint { position, mark, series: 0 })
     };
     positions.filter_map(measure).collect()
 }
@@ -56,13 +56,13 @@ impl Report<'_> {
             names: values.iter().map(label).collect(),
             is_ordered: false,
         });
-        let panel = |Group { settings: condition, cells }: &Group| {
-            let mut content = measured(summary, cells.iter().copied());
+        let panel = |CellGroup { settings: condition, cells }: &CellGroup| {
+            let mut content = cost_points(summary, cells.iter().copied());
             content.sort_by(|one, other| {
                 one.mark.x.total_cmp(&other.mark.x).then_with(|| summary.rank(one.position, other.position))
             });
             let mut best_so_far = f64::NEG_INFINITY;
-            for Measured { position, mark, series } in &mut content {
+            for CostPoint { position, mark, series } in &mut content {
                 let (cell, utility) = (&summary.cells[*position], objective.goal.utility(mark.y.mean));
                 *series = by
                     .and_then(|(key, values)| values.iter().position(|value| *value == cell.params[key]))
@@ -81,7 +81,7 @@ impl Report<'_> {
         };
         let all = &self.conclusions.winners;
         let panels: Vec<_> = all.iter().take(MAX_PANELS).map(|winners| panel(&winners.group)).collect();
-        let varies = |panel: &Panel<Vec<Measured>>| {
+        let varies = |panel: &Panel<Vec<CostPoint>>| {
             panel.content.iter().any(|one| one.mark.x != panel.content[0].mark.x)
         };
         let is_all_zero = panels.iter().flat_map(|panel| &panel.content).all(|one| one.mark.y.mean == 0.0);
@@ -99,8 +99,8 @@ impl Report<'_> {
 
     pub(super) fn plot_race(&self, tuning: &Tuning) -> Picture {
         let Tuning { summary, finish, .. } = tuning;
-        let mut content = measured(summary, 0..summary.cells.len());
-        for Measured { position, mark, series } in &mut content {
+        let mut content = cost_points(summary, 0..summary.cells.len());
+        for CostPoint { position, mark, series } in &mut content {
             if *position == finish.chosen {
                 (*series, mark.label) = (2, settings(&summary.cells[*position].params));
             } else if finish.finalists.contains(position) {
@@ -119,20 +119,20 @@ impl Report<'_> {
         self.scatter(vec![Panel { title: String::new(), content }], legend, &note)
     }
 
-    fn scatter(&self, panels: Vec<Panel<Vec<Measured>>>, legend: Legend, note: &str) -> Picture {
+    fn scatter(&self, panels: Vec<Panel<Vec<CostPoint>>>, legend: Legend, note: &str) -> Picture {
         let Self { results, summary, .. } = self;
         let (quality, cost) = (
             &summary.columns[summary.objectives[0].column],
             summary.cost.map(|column| &summary.columns[column].metric),
         );
         let every = panels.iter().map(|panel| panel.content.len()).sum::<usize>().div_ceil(MAX_MARKS).max(1);
-        let by_series = |Panel { title, content: measured }: Panel<Vec<Measured>>| {
+        let by_series = |Panel { title, content: cost_points }: Panel<Vec<CostPoint>>| {
             let mut content = vec![Vec::new(); legend.names.len().max(1)];
-            let shown = measured
+            let shown = cost_points
                 .into_iter()
                 .enumerate()
                 .filter(|(index, one)| index % every == 0 || !one.mark.label.is_empty());
-            for (_, Measured { mark, series, .. }) in shown {
+            for (_, CostPoint { mark, series, .. }) in shown {
                 content[series].push(mark);
             }
             Panel { title, content }

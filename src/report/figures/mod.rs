@@ -5,8 +5,8 @@ mod cost;
 mod effects;
 mod payoff;
 
+use super::appearance::{Appearance, PlotKind};
 use super::layouts::{Layout, MAX_HEATMAP_SIDE};
-use super::look::{Kind, Look};
 use super::{Dataset, Report};
 use crate::interface::{Metric, Role};
 use crate::plot::{MAX_SERIES, Picture};
@@ -141,14 +141,14 @@ impl Figures {
                 None => {
                     // Numbers run across. Of two lists of names the first runs down, as in a league table.
                     let (x, by) = if is_numeric(first) { (first, second) } else { (second, first) };
-                    let look = Look { kind: Some(Kind::Heatmap), ..Look::default() };
-                    let layout = Layout { x: Some(x), by: Some(by), look, ..Layout::default() };
+                    let appearance = Appearance { kind: Some(PlotKind::Heatmap), ..Appearance::default() };
+                    let layout = Layout { x: Some(x), by: Some(by), appearance, ..Layout::default() };
                     self.add(&metric, [("heatmap", layout.draw(&mut dataset.clone()))]);
                 }
             }
         }
         if !has_too_many_names {
-            let kind = if along.kind(&dataset) == Kind::Bars { "bars" } else { "curves" };
+            let kind = if along.kind(&dataset) == PlotKind::Bars { "bars" } else { "curves" };
             self.add(&metric, [(kind, along.draw(&mut dataset))]);
         }
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use crate::plot::Picture;
+use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
-use crate::report::look::{Kind, Look};
 use crate::report::payoffs::PayoffTable;
 use crate::report::{Column, Dataset, Report};
 
@@ -27,11 +27,11 @@ pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> 
     if tables.iter().any(is_averaged) {
         dataset.notes.push("Averaged over the mixes in which the two kinds meet.".to_owned());
     }
-    let look = Look { kind: Some(Kind::Heatmap), ..Look::default() };
+    let appearance = Appearance { kind: Some(PlotKind::Heatmap), ..Appearance::default() };
     let layout = Layout {
         x: dataset.place("opponent"),
         by: dataset.place(&description.member),
-        look,
+        appearance,
         ..Layout::default()
     };
     (!dataset.is_all_zero()).then(|| layout.draw(&mut dataset))

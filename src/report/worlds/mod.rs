@@ -8,8 +8,8 @@ use indexmap::{IndexMap, IndexSet};
 pub(crate) use filter::WorldFilter;
 
 use super::dataset::Row;
-use super::filter::Member;
-use super::sampling::world_set_hash;
+use super::filter::FolderCell;
+use super::observations::world_set_hash;
 use super::{CellSummary, Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{self, Table, settings};
@@ -22,7 +22,7 @@ use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
 const MAX_GROUPS: usize = 12;
 
 /// The runs of one cell on one world. Repeats of a deterministic run are not among them.
-struct Runs {
+struct WorldRuns {
     first_trial: u32,
     count: u32,
     /// For each metric that was asked for.
@@ -43,7 +43,7 @@ fn runs_of(
     trials: &mut TrialReader,
     cell: &CellSummary,
     metrics: &[&str],
-) -> Result<IndexMap<String, Runs>> {
+) -> Result<IndexMap<String, WorldRuns>> {
     let planned = &results.manifest.cells[cell.number as usize];
     let (mut assigner, mut by_world) =
         (UnitAssigner::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
@@ -52,7 +52,7 @@ fn runs_of(
         let Some(((_, name), reported)) = assigner.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
             continue;
         };
-        let first = || Runs {
+        let first = || WorldRuns {
             first_trial: entry.trial,
             count: 0,
             samples: vec![Sample::default(); metrics.len()],
@@ -77,7 +77,7 @@ fn runs_of(
 
 /// As [`Dataset::rows`](super::Dataset::rows), with a row for each world that `filter` admits.
 pub(super) fn rows(
-    Member { results, cell, .. }: &Member,
+    FolderCell { results, cell, .. }: &FolderCell,
     summary: &Summary,
     name: &str,
     filter: &WorldFilter,
@@ -121,7 +121,7 @@ struct Tally {
     losses: Losses,
 }
 
-struct World {
+struct WorldResults {
     name: String,
     /// The axis values that it comes from.
     source: Table,
@@ -137,13 +137,13 @@ pub(super) struct Worlds<'r> {
     /// The settings that the table has a column for.
     groups: IndexSet<Table>,
     /// The hardest first.
-    ranked: Vec<World>,
+    ranked: Vec<WorldResults>,
     /// Of losses, in alphabetical order.
     causes: IndexSet<String>,
 }
 
 impl Tally {
-    fn add(&mut self, runs: &Runs) {
+    fn add(&mut self, runs: &WorldRuns) {
         self.runs += runs.count;
         for (means, sample) in
             self.means.iter_mut().zip(&runs.samples).filter(|(_, sample)| sample.count() > 0)
@@ -190,7 +190,7 @@ impl<'r> Worlds<'r> {
             let source = world_set_hash(results, &results.manifest.cells[cell.number as usize]);
             for (name, runs) in runs_of(results, &mut trials, cell, &names)? {
                 let example = (cell.number, runs.first_trial);
-                let first = || World {
+                let first = || WorldResults {
                     name: name.clone(),
                     source: on(&sources),
                     example,
@@ -203,7 +203,7 @@ impl<'r> Worlds<'r> {
             }
         }
         let mut ranked = Vec::from_iter(worlds.into_values());
-        let utilities = |world: &World| {
+        let utilities = |world: &WorldResults| {
             [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.utility(world.all.mean(place)?)))
         };
         ranked.sort_by(|one, other| {
@@ -245,7 +245,7 @@ impl<'r> Worlds<'r> {
     }
 }
 
-impl World {
+impl WorldResults {
     /// With its source, if the name does not give that.
     fn title(&self) -> String {
         let is_news = |(_, value): &(_, &serde_json::Value)| {

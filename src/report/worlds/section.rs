@@ -4,9 +4,9 @@ use std::collections::HashMap;
 
 use serde_json::{Value, json};
 
-use super::{Tally, World, Worlds};
+use super::{Tally, WorldResults, Worlds};
 use crate::input::tree::{Table, label, settings};
-use crate::report::page::{Field, Grid, MAX_ROWS};
+use crate::report::page::{HtmlField, HtmlTable, MAX_ROWS};
 use crate::report::{Commands, Plots};
 use crate::scene::{Map, map, pos2};
 use crate::stats::Estimate;
@@ -30,7 +30,7 @@ impl Worlds<'_> {
         let (noun, shown) =
             (&self.results.description.world, &self.ranked[..self.ranked.len().min(MAX_ROWS)]);
         let (mut sources, mut room, mut too_large) = (HashMap::new(), MAX_MAP_BYTES, 0);
-        let mut drawn = |world: &World, zoom: u32| {
+        let mut drawn = |world: &WorldResults, zoom: u32| {
             let (cell, trial) = Some(world.example).filter(|_| plots == Plots::Drawn)?;
             let map = sources.entry(cell).or_insert_with(|| self.results.maps(cell).ok()).as_ref()?(trial)?;
             let svg = map.svg(&self.marks(&map, &world.all, zoom), zoom);
@@ -39,7 +39,7 @@ impl Worlds<'_> {
             room = left?;
             Some(svg)
         };
-        let large = |world: &World| {
+        let large = |world: &WorldResults| {
             let figures = self.objectives.iter().enumerate().filter_map(|(place, column)| {
                 Some(format!("{} {}", column.label(), column.metric.show(world.all.mean(place)?)))
             });
@@ -83,7 +83,7 @@ impl Worlds<'_> {
             "style": map::STYLE,
             "large": large,
             "metric": printable(&self.objectives[0].label()),
-            "grid": self.grid(shown, maps),
+            "grid": self.html_table(shown, maps),
             "replay": format!("{} replay . --where {hardest} --pick worst --out run.html{}", commands.program, commands.flags),
         });
         (section, left_out)
@@ -114,7 +114,7 @@ impl Worlds<'_> {
         Vec::from_iter(counts.map(|(count, cause)| format!("{} {cause}", grouped(count.into())))).join(", ")
     }
 
-    fn grid(&self, shown: &[World], maps: Vec<Option<String>>) -> Grid {
+    fn html_table(&self, shown: &[WorldResults], maps: Vec<Option<String>>) -> HtmlTable {
         let groups = if self.groups.len() > 1 { 0..self.groups.len() } else { 0..0 };
         let name = |group: &Table| match Vec::from_iter(group.values())[..] {
             [only] if !only.is_number() => label(only),
@@ -131,19 +131,22 @@ impl Worlds<'_> {
         let field = |tally: Option<&Tally>| {
             let mean = tally.and_then(|tally| tally.mean(0)).map(Estimate::bare);
             let losses = tally.map(|tally| printable(&self.losses(tally))).unwrap_or_default();
-            Field { small: losses, ..Field::estimate(mean, |value| self.objectives[0].metric.show(value)) }
+            HtmlField {
+                small: losses,
+                ..HtmlField::estimate(mean, |value| self.objectives[0].metric.show(value))
+            }
         };
         let mut maps = maps.into_iter();
-        let row = |world: &World| {
-            let mut fields = vec![Field::value(&world.title().into()), field(Some(&world.all))];
+        let row = |world: &WorldResults| {
+            let mut fields = vec![HtmlField::value(&world.title().into()), field(Some(&world.all))];
             if !groups.is_empty() {
                 fields[1].small.clear();
             }
             fields.extend(groups.clone().map(|group| field(world.by_group.get(&group))));
-            fields.extend(maps.next().map(|map| Field { map, ..Field::default() }));
+            fields.extend(maps.next().map(|map| HtmlField { map, ..HtmlField::default() }));
             fields
         };
-        Grid {
+        HtmlTable {
             headings: headings.iter().map(|heading| printable(heading)).collect(),
             rows: shown.iter().map(row).collect(),
         }

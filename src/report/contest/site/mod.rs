@@ -16,7 +16,7 @@ use crate::scene::page;
 use crate::storage::files;
 use crate::sweep::{Contest, Results};
 use crate::wording::format::printable;
-use runs::Runs;
+use runs::RunPages;
 
 const ENTRIES: &str = "entries";
 const RUNS: &str = "runs";
@@ -36,7 +36,7 @@ pub(super) fn write(results: &Results, contest: &Contest, board: &Leaderboard) -
     for subfolder in [ENTRIES, RUNS] {
         files::prepare_subfolder(&folder.join(subfolder))?;
     }
-    let runs = Runs::write(&site, &folder.join(RUNS))?;
+    let runs = RunPages::write(&site, &folder.join(RUNS))?;
     let mut entries = HashSet::new();
     for (place, row) in board.rows.iter().enumerate() {
         let name = entry_page(&row.name);

@@ -2,10 +2,10 @@
 
 use serde_json::{Value, json};
 
-use super::{Runs, Site, entry_page};
+use super::{RunPages, Site, entry_page};
 use crate::bots::public_cause;
 use crate::input::tree::{self, label};
-use crate::report::contest::leaderboard::{Record, Row};
+use crate::report::contest::leaderboard::{Standing, WinDrawLoss};
 use crate::report::contest::matches::{Match, Measure};
 use crate::storage::version::PROGRAM;
 use crate::wording::format::{capitalised, grouped, listed, number, printable};
@@ -28,7 +28,7 @@ impl Site<'_> {
                 count_of(count, "run", "runs")
             }
         };
-        let row = |row: &Row| {
+        let row = |row: &Standing| {
             let mut fields = self.row(row);
             fields["against"] = board.records(row).into_iter().map(record).collect();
             fields
@@ -54,7 +54,7 @@ impl Site<'_> {
     }
 
     /// Of the entry at this `place` on the leaderboard.
-    pub fn entry(&self, place: usize, runs: &Runs) -> Value {
+    pub fn entry(&self, place: usize, runs: &RunPages) -> Value {
         let (board, row) = (self.board, &self.board.rows[place]);
         let (faults, unit) = (board.commonest_faults(row), if board.is_for_two { "match" } else { "run" });
         let units = |count| count_of(count, unit, if board.is_for_two { "matches" } else { "runs" });
@@ -92,7 +92,7 @@ impl Site<'_> {
         json!({"measures": Vec::from_iter(measures), "is_for_two": self.board.is_for_two, "world": self.board.world, "program": PROGRAM})
     }
 
-    fn row(&self, row: &Row) -> Value {
+    fn row(&self, row: &Standing) -> Value {
         let figure = |measure: usize| {
             let (estimate, show) = (row.estimates[measure]?, |value| self.board.show(measure, value));
             let interval = estimate.interval().map(|(low, high)| format!("{} to {}", show(low), show(high)));
@@ -104,7 +104,7 @@ impl Site<'_> {
             "page": entry_page(&row.name),
             "figures": Vec::from_iter((0..row.estimates.len()).map(figure)),
             "bar": self.bar(row),
-            "record": self.board.record(row).map(Record::in_figures),
+            "record": self.board.record(row).map(WinDrawLoss::in_figures),
             "faults": row.faults,
             "cannot_start": row.obstacle.is_some(),
             "is_built_in": row.is_built_in,
@@ -113,8 +113,8 @@ impl Site<'_> {
     }
 
     /// The first measure's low end, mean and high end, in percent of a scale that all rows share.
-    fn bar(&self, row: &Row) -> Option<[String; 3]> {
-        let points = |row: &Row| {
+    fn bar(&self, row: &Standing) -> Option<[String; 3]> {
+        let points = |row: &Standing| {
             let found = row.estimates.first().copied()??;
             Some([found.lower(), found.mean, found.upper()])
         };
@@ -131,7 +131,7 @@ impl Site<'_> {
 
     fn caption(&self, played: &Match) -> String {
         let opponent = self.board.rows.iter().find(|row| Some(row.entry) == played.opponent);
-        if let Some(Row { name, rank, .. }) = opponent {
+        if let Some(Standing { name, rank, .. }) = opponent {
             return format!("against {} (rank\u{a0}{rank})", printable(name));
         }
         let figure = |(measure, value): (&Measure, f64)| format!("{} {}", measure.metric.name, number(value));
@@ -156,7 +156,7 @@ impl Site<'_> {
 }
 
 /// A field of the head-to-head table.
-fn record(record: Record) -> Value {
+fn record(record: WinDrawLoss) -> Value {
     let Some(share) = record.share() else { return Value::Null };
     json!({"percent": (100.0 * share).round() as u8, "shade": (6.0 * share).round() as u8, "figures": record.in_figures()})
 }

@@ -17,9 +17,9 @@ use crate::wording::format::printable;
 const TEMPLATE: &str = include_str!("run.html");
 
 /// The name of each run's page, by its cell and trial.
-pub(super) struct Runs(HashMap<(u32, u32), String>);
+pub(super) struct RunPages(HashMap<(u32, u32), String>);
 
-impl Runs {
+impl RunPages {
     /// A run that cannot be drawn has no page.
     pub fn write(site: &Site, folder: &Path) -> Result<Self> {
         let mut wanted = BTreeSet::new();

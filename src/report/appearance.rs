@@ -3,7 +3,7 @@
 use crate::plot::{Paper, Size};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-pub(crate) enum Kind {
+pub(crate) enum PlotKind {
     Curves,
     Bars,
     Heatmap,
@@ -12,10 +12,10 @@ pub(crate) enum Kind {
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Appearance")]
-pub(crate) struct Look {
+pub(crate) struct Appearance {
     /// A heat map has --x across, --by down, and --y as its colours [default: whichever suits --x]
     #[arg(long)]
-    pub kind: Option<Kind>,
+    pub kind: Option<PlotKind>,
 
     /// It may be empty, as may the labels
     #[arg(long, value_name = "TEXT")]
@@ -62,7 +62,7 @@ pub(crate) struct Look {
     pub keeps_order: bool,
 }
 
-impl Look {
+impl Appearance {
     pub(super) fn paper(&self) -> Paper {
         Paper { size: self.size, font_size: self.font_size }
     }

@@ -1,6 +1,6 @@
 //! What a chart's colours mean: a legend, or a colour bar.
 
-use super::canvas::{Area, Canvas, Spot};
+use super::canvas::{Area, Canvas, Position};
 use super::frame::Frame;
 use super::palette::{self, Colour, MUTED};
 use super::scale::{Quantity, Scale};
@@ -28,7 +28,7 @@ impl Legend {
 
 impl Frame<'_> {
     /// `key` draws a series' sample around the spot it is given.
-    pub fn legend(&mut self, legend: &Legend, key: impl Fn(&mut Canvas, Spot, usize)) {
+    pub fn legend(&mut self, legend: &Legend, key: impl Fn(&mut Canvas, Position, usize)) {
         const KEY: f64 = 25.0;
         if legend.names.is_empty() {
             return;

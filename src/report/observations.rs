@@ -52,13 +52,13 @@ impl Results {
 }
 
 /// Reads the observations of cells from one results folder.
-pub(super) struct Observer<'r> {
+pub(super) struct ObservationReader<'r> {
     results: &'r Results,
     summary: &'r Summary,
     trials: TrialReader<'r>,
 }
 
-impl<'r> Observer<'r> {
+impl<'r> ObservationReader<'r> {
     pub fn new(results: &'r Results, summary: &'r Summary) -> Self {
         Self { results, summary, trials: results.trials() }
     }
@@ -102,10 +102,13 @@ pub(super) struct Pooled {
 }
 
 /// Averages `cells` within each unit. Each is the index of its observer, and its place in that one's summary.
-pub(super) fn pool(observers: &mut [Observer], cells: &[(usize, usize)], names: &[&str]) -> Result<Pooled> {
-    let planned = |&(folder, position): &(usize, usize)| {
-        (observers[folder].results, observers[folder].planned(position))
-    };
+pub(super) fn pool(
+    readers: &mut [ObservationReader],
+    cells: &[(usize, usize)],
+    names: &[&str],
+) -> Result<Pooled> {
+    let planned =
+        |&(folder, position): &(usize, usize)| (readers[folder].results, readers[folder].planned(position));
     let planned: Vec<_> = cells.iter().map(planned).collect();
     let grouping = grouping_of(&planned);
     let is_by_world = matches!(grouping, Grouping::World | Grouping::TrialNumber { period: Some(_) });
@@ -119,7 +122,7 @@ pub(super) fn pool(observers: &mut [Observer], cells: &[(usize, usize)], names: 
 
     let mut pools: Vec<Pool> = names.iter().map(|_| Pool::default()).collect();
     for (period, &(folder, position)) in cells {
-        for (pool, own) in pools.iter_mut().zip(observers[folder].read(position, names, grouping)?) {
+        for (pool, own) in pools.iter_mut().zip(readers[folder].read(position, names, grouping)?) {
             match period {
                 Some(period) => pool.add_repeating(&own, period, grouping != Grouping::Trial),
                 None => pool.add(&own),
