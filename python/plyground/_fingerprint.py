@@ -22,8 +22,8 @@ _INSTALLED = (
 )
 
 # Of a class's attributes, those that say where it stands or that Python fills in.
-_INCIDENTAL = {"__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__"}
-_INCIDENTAL |= {"__annotations__", "__annotate_func__", "__dataclass_fields__", "_abc_impl"}
+_IGNORED_ATTRIBUTES = {"__dict__", "__doc__", "__firstlineno__", "__module__", "__slotnames__", "__weakref__"}
+_IGNORED_ATTRIBUTES |= {"__annotations__", "__annotate_func__", "__dataclass_fields__", "_abc_impl"}
 
 _SETTINGS = (int, float, str, tuple, types.FunctionType, np.ndarray)
 
@@ -122,7 +122,7 @@ class _Digests:
             case type() | types.FunctionType() if _is_installed(value):
                 return [value.__module__, value.__qualname__]
             case type():
-                members = sorted(item for item in vars(value).items() if item[0] not in _INCIDENTAL)
+                members = sorted(item for item in vars(value).items() if item[0] not in _IGNORED_ATTRIBUTES)
                 return [value.__name__, value.__bases__, members]
             case types.FunctionType():
                 used = {name: value.__globals__.get(name) for name in _global_names(value.__code__)}

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import _native, _setups, _shipping
+from . import _native, _pickling, _setups
 from ._agents import AgentOrMaker
 from ._progress import Progress
 from ._results import Results
@@ -31,7 +31,7 @@ _HINTS = {
 # After Ctrl-C a sweep gets this long to end. A built-in agent's trial cannot be cut short, so a long one
 # ends in the background, and the next sweep waits for it.
 _GRACE_SECONDS = 2.0
-_lingering: list[threading.Event] = []
+_unfinished_jobs: list[threading.Event] = []
 
 
 def sweep(
@@ -113,7 +113,7 @@ def _job(experiment: object, changes: object, threads: int | None, timeout: floa
     return _native.Job(experiment, changes, threads, sys.executable, _DAY if timeout is None else timeout)
 
 
-def _ship(name: str, agent: AgentOrMaker, path: Path) -> str:
+def _save_agent(name: str, agent: AgentOrMaker, path: Path) -> str:
     """Saves `agent` for the workers, and returns what they are to be told."""
     if WORKER_MARK in os.environ:
         raise RuntimeError("importing an agent starts a sweep; put that under `if __name__ == '__main__':`")
@@ -128,8 +128,8 @@ def _ship(name: str, agent: AgentOrMaker, path: Path) -> str:
         except ValueError:
             pass  # It is compiled, and does not say what it takes.
     try:
-        _shipping.save(agent, path)
-    except _shipping.UNSENDABLE as error:
+        _pickling.save(agent, path)
+    except _pickling.PICKLING_ERRORS as error:
         raise ValueError(f"the agent `{name}` cannot be sent to another process: {error}") from error
     return str(path)
 
@@ -146,14 +146,14 @@ def _run(
     """The job has a thread of its own, so that this one can take Ctrl-C."""
     if not isinstance(agents, Mapping):
         raise ValueError("`agents`: expected a dict of agents by name")
-    while _lingering:
-        if _lingering[-1].wait(0.1):
-            _lingering.pop()
+    while _unfinished_jobs:
+        if _unfinished_jobs[-1].wait(0.1):
+            _unfinished_jobs.pop()
     ended, errors = threading.Event(), list[BaseException]()
 
     def work() -> None:
         try:
-            job.run(name, shipped, out, plots)
+            job.run(name, saved, out, plots)
         except BaseException as error:  # noqa: BLE001 (the caller raises it)
             errors.append(error)
         finally:
@@ -161,7 +161,7 @@ def _run(
 
     with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
         paths = (Path(scratch, f"{number}.pickle") for number in range(len(agents)))
-        shipped = [(own, _ship(own, agents[own], path)) for own, path in zip(agents, paths, strict=True)]
+        saved = [(own, _save_agent(own, agents[own], path)) for own, path in zip(agents, paths, strict=True)]
         try:
             threading.Thread(target=work, name="plyground sweep", daemon=True).start()
             has_ended = False
@@ -173,7 +173,7 @@ def _run(
                 progress.show(*job.counts())
         except BaseException:
             job.cancel()
-            _lingering.append(ended)
+            _unfinished_jobs.append(ended)
             ended.wait(_GRACE_SECONDS)
             raise
         finally:

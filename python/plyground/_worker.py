@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _fingerprint, _json, _native, _shipping
+from . import _fingerprint, _json, _native, _pickling
 from ._agents import Agent, Policy
 from ._sweeps import WORKER_MARK
 
@@ -27,7 +27,7 @@ _MAX_CHARS = 8000
 def _load(source: str) -> Any:
     """`source` is MODULE:NAME, FILE.py:NAME, or a pickle from `sweep`."""
     if source.endswith(".pickle"):
-        return _shipping.load(Path(source))
+        return _pickling.load(Path(source))
     module, _, name = source.rpartition(":")
     if not module or not name:
         raise ValueError(f"expected MODULE:CLASS or FILE.py:CLASS, not `{source}`")

@@ -21,7 +21,7 @@ __all__ = ["Parallel", "Sequential", "env", "parallel_env"]
 Info = dict[str, Any]
 
 
-class _Table:
+class _BaseEnv:
     """What the two interfaces share."""
 
     def __init__(self, game: str, render_mode: str | None, params: dict[str, Any]) -> None:
@@ -87,7 +87,7 @@ class _Table:
         )
 
 
-class Parallel(_Table, ParallelEnv):
+class Parallel(_BaseEnv, ParallelEnv):
     """`parallel_env` makes one."""
 
     def reset(
@@ -118,7 +118,7 @@ class Parallel(_Table, ParallelEnv):
         return {agent: self._state.features(seat) for agent, seat in self._seats.items()}
 
 
-class Sequential(_Table, AECEnv):
+class Sequential(_BaseEnv, AECEnv):
     """`env` makes one. Where seats move at once, none sees what those before it chose."""
 
     def reset(self, seed: int | None = None, options: Info | None = None) -> None:
@@ -151,22 +151,22 @@ class Sequential(_Table, AECEnv):
         agents = self.agents
         if not agents:
             raise ValueError("call `reset` first")
-        movers, chosen, owed = self._movers, self._chosen, self._cumulative_rewards
+        movers, chosen, cumulative = self._movers, self._chosen, self._cumulative_rewards
         if not movers:
             self._was_dead_step(action)
         elif len(chosen) + 1 < len(movers):
             chosen.append(self._setup.checked(action))
-            owed[self.agent_selection] = 0.0
+            cumulative[self.agent_selection] = 0.0
             self.rewards = dict.fromkeys(agents, 0.0)
             self.agent_selection = agents[movers[len(chosen)]]
         else:
             earned = self._state._step_numbers(self._setup, [*chosen, action])
             chosen.clear()
-            owed[self.agent_selection] = 0.0
+            cumulative[self.agent_selection] = 0.0
             self.rewards = rewards = {}
             for agent, seat in self._seats.items():
                 rewards[agent] = earned[seat]
-                owed[agent] += earned[seat]
+                cumulative[agent] += earned[seat]
             self._movers = movers = self._state.to_move
             self.agent_selection = agents[movers[0] if movers else 0]
             if not movers:

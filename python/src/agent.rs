@@ -14,7 +14,7 @@ use crate::state::{STEPS, State};
 use crate::threads;
 
 /// An agent in the middle of an episode.
-struct Seated {
+struct SeatedAgent {
     agent: Box<dyn AnyAgent>,
     /// Of the state that it last acted in.
     steps: u64,
@@ -22,9 +22,9 @@ struct Seated {
     expected: Option<Value>,
 }
 
-impl Seated {
+impl SeatedAgent {
     /// An agent may remember a plan or an opponent, which only hold in the episode that they are of.
-    fn can_go_on_in(&self, episode: &dyn AnyEpisode) -> bool {
+    fn can_continue_in(&self, episode: &dyn AnyEpisode) -> bool {
         episode.steps() > self.steps && self.expected.as_ref().is_none_or(|seen| *seen == episode.observe(0))
     }
 }
@@ -36,7 +36,7 @@ pub struct Agent {
     seed: u64,
     trial: u32,
     /// By seat. The lock only tells Rust that no two threads share them, as `&mut self` sees to.
-    seated: Mutex<Vec<Option<Seated>>>,
+    seated: Mutex<Vec<Option<SeatedAgent>>>,
 }
 
 #[pymethods]
@@ -57,11 +57,11 @@ impl Agent {
         }
         let all = self.seated.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
         all.resize_with(setup.game.environment.seats(), || None);
-        let mut agent = match all[seat].take().filter(|seated| seated.can_go_on_in(episode)) {
+        let mut agent = match all[seat].take().filter(|seated| seated.can_continue_in(episode)) {
             Some(seated) => seated.agent,
             None => setup.own.agents(&Trial::new(self.seed, self.trial)).swap_remove(seat),
         };
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         let before = agent.effort().updates;
         let action = py.detach(|| agent.act(episode, None))?;
         STEPS.fetch_add(agent.effort().updates - before, Relaxed);
@@ -72,7 +72,7 @@ impl Agent {
             next.step(std::slice::from_ref(&action))?;
             expected = Some(next.observe(0));
         }
-        all[seat] = Some(Seated { agent, steps: episode.steps(), expected });
+        all[seat] = Some(SeatedAgent { agent, steps: episode.steps(), expected });
         Ok(to_python(py, &action)?)
     }
 }

@@ -21,13 +21,13 @@ pub struct Folder(Results);
 impl Folder {
     #[new]
     fn new(py: Python, path: PathBuf) -> Result<Self> {
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         Ok(Self(py.detach(|| Results::browse(path, &GAMES))?))
     }
 
     /// The `headline`, the names of the `metrics` and `objectives`, and the `cells`.
     fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         let summary = py.detach(|| Summary::of(&self.0))?;
         let conclusions = py.detach(|| Conclusions::of(&self.0, &summary))?;
         let cell = |cell: &CellSummary| {
@@ -94,7 +94,7 @@ impl Folder {
 
     fn replay(&self, py: Python, cell: &Bound<PyAny>, trial: &Bound<PyAny>) -> Result<Replay> {
         let (cell, trial) = (position("cell", cell)?, position("trial", trial)?);
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         Ok(Replay(py.detach(|| self.0.replay(cell, trial))?))
     }
 }

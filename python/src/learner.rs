@@ -33,18 +33,18 @@ pub struct Learner {
 }
 
 impl Learner {
-    /// Starts a trial, from its beginning or else from the `middle` of any episode.
+    /// Starts a trial, from its beginning or else from a state in any episode.
     pub fn start(
         task: &Task,
         seed: u64,
         trial: u32,
-        middle: Option<Box<dyn AnyEpisode>>,
+        from_state: Option<Box<dyn AnyEpisode>>,
     ) -> plyground::Result<Self> {
         let (setup, mut own) = (task.setup.get(), Trial::new(seed, trial));
         if task.is_recorded {
             own = own.recorded();
         }
-        let episode = middle.map_or_else(|| setup.own.start(&mut own), Ok)?;
+        let episode = from_state.map_or_else(|| setup.own.start(&mut own), Ok)?;
         let agents = if setup.game.environment.seats() > 1 { setup.own.agents(&own) } else { Vec::new() };
         let mut learner = Self { seed, trial, episode, agents, total_reward: 0.0 };
         learner.let_others_move(task)?;
@@ -59,11 +59,11 @@ impl Learner {
 
     /// Plays an action that has been checked, and returns its reward.
     pub fn step(&mut self, task: &Task, action: &[f64]) -> plyground::Result<f64> {
-        let numbers = &task.setup.get().numbers;
+        let encoding = &task.setup.get().encoding;
         if self.agents.is_empty() {
-            numbers.play(self.episode.as_mut(), action)?;
+            encoding.play(self.episode.as_mut(), action)?;
         } else {
-            self.step_all(task, &numbers.decode(action))?;
+            self.step_all(task, &encoding.decode(action))?;
             self.let_others_move(task)?;
         }
         Ok(self.take_reward(task))
@@ -85,7 +85,7 @@ impl Learner {
 
     /// `own` is the learner's action, if it is to move.
     fn step_all(&mut self, task: &Task, own: &Value) -> plyground::Result<()> {
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         let episode = self.episode.as_ref();
         let choose = |seat: usize| {
             if seat == task.seat { Ok(own.clone()) } else { self.agents[seat].act(episode, None) }
@@ -156,9 +156,9 @@ impl SingleLearner {
             }
             state.mover()?;
         }
-        let (trial, middle) =
+        let (trial, from_state) =
             (convert::position("trial", trial)?, state.map(|state| state.episode.duplicate()));
-        let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, middle)?);
+        let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, from_state)?);
         Ok(features(seed.py(), task, learner))
     }
 
@@ -168,7 +168,7 @@ impl SingleLearner {
     ) -> Result<(Features<'py>, f64, bool, bool, Bound<'py, PyDict>)> {
         let ((task, slot), py) = (self.parts(), action.py());
         let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
-        let action = setup.numbers.read(action)?;
+        let action = setup.encoding.read(action)?;
         let reward = if learner.episode.ending().is_some() { 0.0 } else { learner.step(task, &action)? };
         let (terminated, truncated) = learner.ends();
         let info = if terminated || truncated {

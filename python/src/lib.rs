@@ -4,10 +4,10 @@
 mod agent;
 mod convert;
 mod dynamics;
+mod encoding;
 mod folder;
 mod job;
 mod learner;
-mod numbers;
 mod replay;
 mod setup;
 mod state;

@@ -29,7 +29,7 @@ impl Replay {
 
     /// Saves it as an .html page, a .png picture, a .gif animation, or a .json replay file for the viewer.
     fn save(&self, py: Python, path: PathBuf) -> Result<()> {
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         Ok(py.detach(|| {
             if scene::can_export(&path) {
                 scene::export(self.0.film(&GAMES)?.as_mut(), &path, Cut::default())
@@ -45,7 +45,7 @@ impl Replay {
     }
 
     fn _repr_html_(&self, py: Python) -> Result<String> {
-        threads::keep_searches_here();
+        threads::use_current_thread_only();
         Ok(py.detach(|| scene::framed_page(self.0.film(&GAMES)?.as_mut()))?)
     }
 

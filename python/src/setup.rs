@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use rayon::prelude::*;
 
 use crate::convert::{self, Result, bad_input, to_table, whole};
-use crate::numbers::Numbers;
+use crate::encoding::ActionEncoding;
 use crate::state::State;
 use crate::{GAMES, threads};
 
@@ -50,7 +50,7 @@ impl Game {
 pub struct Setup {
     pub game: Arc<Game>,
     pub own: Box<dyn AnySetup>,
-    pub numbers: Numbers,
+    pub encoding: ActionEncoding,
     /// How many features an observation has.
     #[pyo3(get)]
     pub features: usize,
@@ -67,8 +67,8 @@ impl Setup {
         let own = game.environment.setup(&to_table(params)?, &mut inputs)?;
         let sample = own.start(&mut Trial::new(1, 0))?;
         sample.features(0, &mut features);
-        let (numbers, notices) = (Numbers::of(sample.as_ref()), inputs.take_notices());
-        Ok(Self { game, own, numbers, features: features.len(), notices })
+        let (encoding, notices) = (ActionEncoding::of(sample.as_ref()), inputs.take_notices());
+        Ok(Self { game, own, encoding, features: features.len(), notices })
     }
 
     /// The parameters that say who plays each seat of `game`.
@@ -80,18 +80,18 @@ impl Setup {
     /// How many actions there are, unless they are continuous.
     #[getter]
     fn choices(&self) -> Option<usize> {
-        if let Numbers::Place(all) = &self.numbers { Some(all.len()) } else { None }
+        if let ActionEncoding::Discrete(all) = &self.encoding { Some(all.len()) } else { None }
     }
 
     /// How many numbers make one action.
     #[getter]
     fn width(&self) -> usize {
-        self.numbers.width()
+        self.encoding.width()
     }
 
     /// A copy of a learner's action, if it is one.
     fn checked<'py>(&self, action: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        Ok(match self.numbers.read(action)?[..] {
+        Ok(match self.encoding.read(action)?[..] {
             [place] if self.choices().is_some() => place.into_bound_py_any(action.py()),
             ref numbers => numbers.into_bound_py_any(action.py()),
         }?)
@@ -132,7 +132,7 @@ impl Setup {
     /// How long a first step is shown at normal speed.
     fn seconds_a_step(&self) -> Result<f64> {
         let mut episode = self.own.start(&mut Trial::new(1, 0).recorded())?;
-        let action = self.numbers.decode(&vec![0.0; self.numbers.width()]);
+        let action = self.encoding.decode(&vec![0.0; self.encoding.width()]);
         episode.step(&vec![action; episode.to_move().len()])?;
         Ok(episode.replay(&[], &[])?.film(&GAMES)?.pace(0).seconds)
     }

@@ -10,7 +10,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
 use crate::convert::{Result, bad_input, to_dict, to_json, to_python};
-use crate::numbers::Numbers;
+use crate::encoding::ActionEncoding;
 use crate::replay::Replay;
 use crate::setup::{Game, Setup};
 
@@ -107,7 +107,8 @@ impl State {
     fn step(&mut self, actions: &Bound<PyTuple>) -> Result<()> {
         if !self.is_over() {
             let actions = actions.iter().map(|action| to_json(&action)).collect::<Result<Vec<_>>>()?;
-            let refuse = |episode: &dyn AnyEpisode, action| Numbers::of(episode).no_action(action);
+            let refuse =
+                |episode: &dyn AnyEpisode, action| ActionEncoding::of(episode).invalid_action(action);
             // serde would take a learner's array for the fields in order, in other units.
             if let Some(list) = actions.iter().find(|action| action.is_array()) {
                 return Err(refuse(self.episode.as_ref(), list));
@@ -160,13 +161,13 @@ impl State {
 
     /// The action that a learner means by `numbers`.
     fn decode<'py>(&self, numbers: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        let form = Numbers::of(self.episode.as_ref());
-        Ok(to_python(numbers.py(), &form.decode(&form.read(numbers)?))?)
+        let encoding = ActionEncoding::of(self.episode.as_ref());
+        Ok(to_python(numbers.py(), &encoding.decode(&encoding.read(numbers)?))?)
     }
 
     /// `action` as a learner would give it, or the nearest that a learner can give.
     fn encode<'py>(&self, action: &Bound<'py, PyAny>) -> Result<Bound<'py, PyAny>> {
-        Numbers::of(self.episode.as_ref()).encode(action.py(), &to_json(action)?)
+        ActionEncoding::of(self.episode.as_ref()).encode(action.py(), &to_json(action)?)
     }
 
     /// What a trial would report if it stopped here, costs aside. They speak for the first seat.
@@ -196,11 +197,11 @@ impl State {
     fn _step_numbers(&mut self, setup: &Setup, actions: Vec<Bound<PyAny>>) -> Result<Vec<f64>> {
         let mut numbers = Vec::new();
         for action in &actions {
-            numbers.extend(setup.numbers.read(action)?);
+            numbers.extend(setup.encoding.read(action)?);
         }
         let seats = 0..self.game.environment.seats();
         let before = Vec::from_iter(seats.map(|seat| self.episode.total_reward(seat)));
-        setup.numbers.play(self.episode.as_mut(), &numbers)?;
+        setup.encoding.play(self.episode.as_mut(), &numbers)?;
         Ok(before.iter().zip(0..).map(|(before, seat)| self.episode.total_reward(seat) - before).collect())
     }
 

@@ -10,7 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use crate::convert::{Result, whole};
 
 /// For less work than this it does not pay to wake a thread.
-const WORTH_SHARING: Duration = Duration::from_micros(100);
+const MIN_PARALLEL_WORK: Duration = Duration::from_micros(100);
 
 /// The argument `threads`, where `None` is every core.
 pub fn count(threads: &Bound<PyAny>) -> Result<usize> {
@@ -26,14 +26,14 @@ pub fn pool(threads: usize) -> plyground::Result<ThreadPool> {
 }
 
 /// From now on a parallel search that this thread starts runs on it alone.
-pub fn keep_searches_here() {
+pub fn use_current_thread_only() {
     if rayon::current_thread_index().is_none() {
         std::mem::forget(ThreadPoolBuilder::new().num_threads(1).use_current_thread().build());
     }
 }
 
 /// Threads that work beside the caller, who would otherwise only wait for them to wake.
-pub struct Helpers {
+pub struct WorkerPool {
     count: usize,
     /// With the process that started it.
     pool: Option<(u32, ThreadPool)>,
@@ -41,7 +41,7 @@ pub struct Helpers {
     last_work: Duration,
 }
 
-impl Helpers {
+impl WorkerPool {
     /// The caller is one of the `threads`.
     pub fn new(threads: usize) -> Self {
         Self { count: threads - 1, pool: None, last_work: Duration::ZERO }
@@ -71,7 +71,7 @@ impl Helpers {
             started.elapsed()
         };
         let count = self.count;
-        self.last_work = if count == 0 || self.last_work < WORTH_SHARING {
+        self.last_work = if count == 0 || self.last_work < MIN_PARALLEL_WORK {
             run(true)
         } else {
             self.pool()?.in_place_scope(|scope| {
@@ -96,7 +96,7 @@ impl Helpers {
     }
 }
 
-impl Drop for Helpers {
+impl Drop for WorkerPool {
     fn drop(&mut self) {
         self.forget_inherited_pool();
     }

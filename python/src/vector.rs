@@ -10,7 +10,7 @@ use crate::convert::{self, Result, bad_input, whole};
 use crate::learner::{Learner, Task, needs_reset};
 use crate::setup::Setup;
 use crate::state::State;
-use crate::threads::{self, Helpers};
+use crate::threads::{self, WorkerPool};
 
 const MAX_LEARNERS: u64 = 1 << 16;
 
@@ -18,7 +18,7 @@ const MAX_LEARNERS: u64 = 1 << 16;
 const MAX_WORLD_BYTES: usize = 2 << 30;
 
 /// Each thread's share comes in this many parts, so that one that wakes late can do less.
-const PARTS_A_THREAD: usize = 16;
+const PARTS_PER_THREAD: usize = 16;
 
 /// So that a part fits in the first-level cache.
 const MAX_PART: usize = 16;
@@ -61,7 +61,7 @@ pub struct Learners {
     task: Task,
     /// The lock only tells Rust that no two threads share them, as `&mut self` sees to.
     slots: Mutex<Vec<Slot>>,
-    helpers: Helpers,
+    workers: WorkerPool,
 }
 
 impl Learners {
@@ -80,7 +80,7 @@ impl Learners {
             (self.slots.get_mut().unwrap_or_else(PoisonError::into_inner), task.setup.get().features);
         let rows = observations.as_slice_mut().ok().filter(|rows| rows.len() == slots.len() * width);
         let rows = rows.ok_or_else(|| bad_input("the array for the observations has the wrong shape"))?;
-        let size = slots.len().div_ceil(PARTS_A_THREAD * self.helpers.threads()).min(MAX_PART);
+        let size = slots.len().div_ceil(PARTS_PER_THREAD * self.workers.threads()).min(MAX_PART);
         let parts = slots.chunks_mut(size).zip(rows.chunks_mut(size * width)).enumerate();
         let work = |(part, (slots, rows)): (usize, (&mut [Slot], &mut [f32]))| {
             // In so short a loop the processor fetches many episodes at once, and not one after another.
@@ -96,7 +96,7 @@ impl Learners {
             }
             Ok(())
         };
-        Ok(py.detach(|| self.helpers.share(parts, work))?)
+        Ok(py.detach(|| self.workers.share(parts, work))?)
     }
 }
 
@@ -126,7 +126,7 @@ impl Learners {
         }
         let task = Task { seat: setup.get().game.seat(seat)?, setup, is_recorded: is_drawn };
         let slots = Mutex::new(std::iter::repeat_with(Slot::default).take(count).collect());
-        Ok(Self { task, slots, helpers: Helpers::new(threads::count(threads)?) })
+        Ok(Self { task, slots, workers: WorkerPool::new(threads::count(threads)?) })
     }
 
     /// The names of the rows of outcomes that `step` gives.
@@ -167,10 +167,10 @@ impl Learners {
         observations: PyReadwriteArray1<f32>,
     ) -> Result<Stepped<'py>> {
         let (count, setup) = (self.slots().len(), self.task.setup.get());
-        let (width, outcomes) = (setup.numbers.width(), setup.game.outcomes.len());
+        let (width, outcomes) = (setup.encoding.width(), setup.game.outcomes.len());
         let actions = actions.as_slice().ok().filter(|actions| actions.len() == count * width);
         let actions = actions.ok_or_else(|| bad_input("the array of actions has the wrong shape"))?;
-        setup.numbers.check(actions)?;
+        setup.encoding.check(actions)?;
         self.advance(observations, |task, place, slot| slot.step(task, &actions[place * width..][..width]))?;
 
         let (slots, mut table) = (self.slots(), Vec::new());

@@ -21,7 +21,7 @@ const CONTEST_MEMORY: u64 = 2048;
 
 /// What a command does with its bots.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Occasion {
+pub(super) enum BotUsage {
     /// There is no folder for their logs.
     SingleRun,
     Sweep,
@@ -86,9 +86,9 @@ impl OnErrorArg {
 impl BotArgs {
     /// Adds the bots to the context's games, and their flags to the commands that it prints. Returns those
     /// that flags name one by one.
-    pub fn register(&self, context: &mut Context, occasion: Occasion) -> Result<Vec<(String, Program)>> {
-        let terms = self.terms(occasion)?;
-        let (mut bots, mut programs) = (self.named(context, occasion)?, Vec::new());
+    pub fn register(&self, context: &mut Context, usage: BotUsage) -> Result<Vec<(String, Program)>> {
+        let terms = self.terms(usage)?;
+        let (mut bots, mut programs) = (self.named(context, usage)?, Vec::new());
         let named = bots.len();
         // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
         let (certain, others): (Vec<_>, Vec<_>) =
@@ -115,7 +115,7 @@ impl BotArgs {
         Ok(programs)
     }
 
-    pub fn terms(&self, occasion: Occasion) -> Result<Arc<Terms>> {
+    pub fn terms(&self, usage: BotUsage) -> Result<Arc<Terms>> {
         let seconds = |flag, value| in_range(flag, value, 0.001..=86_400.0).map(Duration::from_secs_f64);
         let wrapper = self.bot_wrapper.as_deref().map(bots::wrapper).transpose();
         if self.bot_memory.is_some() && !cfg!(target_os = "linux") {
@@ -125,11 +125,11 @@ impl BotArgs {
             time_limit: seconds("--bot-timeout", self.bot_timeout)?,
             timeout_flag: "--bot-timeout",
             start_time_limit: seconds("--bot-start-timeout", self.bot_start_timeout)?,
-            memory: self.bot_memory.or((occasion == Occasion::Contest).then_some(CONTEST_MEMORY)),
+            memory: self.bot_memory.or((usage == BotUsage::Contest).then_some(CONTEST_MEMORY)),
             wrapper: wrapper.map_err(|error| error.at("--bot-wrapper"))?.unwrap_or_default(),
-            keeps_processes: !self.bot_fresh && occasion != Occasion::Contest,
-            echoes: occasion == Occasion::SingleRun,
-            admits_unstartable: occasion == Occasion::Contest,
+            keeps_processes: !self.bot_fresh && usage != BotUsage::Contest,
+            echoes: usage == BotUsage::SingleRun,
+            admits_unstartable: usage == BotUsage::Contest,
             ..Terms::default()
         }))
     }
@@ -156,7 +156,7 @@ impl BotArgs {
     }
 
     /// Those of `--bot` and `--python`.
-    pub fn named(&self, context: &Context, occasion: Occasion) -> Result<Vec<(String, Launch)>> {
+    pub fn named(&self, context: &Context, usage: BotUsage) -> Result<Vec<(String, Launch)>> {
         let parse = |flag: &str, value: &str| {
             let form = if flag == "bot" { "COMMAND" } else { "MODULE:CLASS" };
             let (name, what) =
@@ -169,7 +169,7 @@ impl BotArgs {
                 }
                 _ => return Err(Error::input(format!("expected NAME={form}"))),
             };
-            Ok((name.to_owned(), if occasion == Occasion::Contest { launch } else { launch.startable()? }))
+            Ok((name.to_owned(), if usage == BotUsage::Contest { launch } else { launch.startable()? }))
         };
         let located = |(flag, value)| {
             parse(flag, value).map_err(|error| error.at(format!("--{flag} {}", excerpt(value))))

@@ -38,7 +38,7 @@ pub(super) fn answer_each<Answer: Serialize>(
         } else {
             in_words(number, &answer)
         };
-        if !output::is_heard(text) {
+        if !output::try_line(text) {
             break;
         }
     }

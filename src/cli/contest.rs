@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::json;
 
-use super::bots::{BotArgs, Occasion};
+use super::bots::{BotArgs, BotUsage};
 use super::progress::SweepProgress;
 use super::sweep::FolderArgs;
 use super::{Context, output};
@@ -64,7 +64,7 @@ impl Args {
         let game = context.registry.environment(&self.game)?;
         let description = game.description();
         let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
-        let (bots, terms) = (self.entries(context, &built_in)?, self.bots.terms(Occasion::Contest)?);
+        let (bots, terms) = (self.entries(context, &built_in)?, self.bots.terms(BotUsage::Contest)?);
         let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
         names.sort_unstable();
         if names.len() < seats.len() {
@@ -112,7 +112,7 @@ impl Args {
 
     /// Each is named by its file's stem. Those that would share a name keep their endings instead.
     fn entries(&self, context: &Context, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
-        let (mut bots, found) = (self.bots.named(context, Occasion::Contest)?, self.bots.found()?);
+        let (mut bots, found) = (self.bots.named(context, BotUsage::Contest)?, self.bots.found()?);
         let mut wanted = BTreeMap::<String, usize>::new();
         for name in built_in
             .iter()

@@ -34,8 +34,8 @@ pub(super) fn was_requested() -> bool {
 }
 
 pub(super) fn exit() -> ! {
-    static ONE_THREAD_SPEAKS: Mutex<()> = Mutex::new(());
-    let _turn = ONE_THREAD_SPEAKS.lock().unwrap_or_else(PoisonError::into_inner);
+    static EXIT_LOCK: Mutex<()> = Mutex::new(());
+    let _turn = EXIT_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     crate::bots::kill_all();
     if IS_SWEEPING.load(Relaxed) {
         output::notice(

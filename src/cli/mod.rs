@@ -43,7 +43,7 @@ use clap::{Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::interface::Registry;
-use bots::{BotArgs, Occasion};
+use bots::{BotArgs, BotUsage};
 use context::Context;
 
 /// Sweeps, benchmarks and replays for game-playing agents
@@ -103,20 +103,20 @@ enum Command {
 
 impl Command {
     /// A contest names its bots itself.
-    fn bots(&self) -> Option<(&BotArgs, Occasion)> {
-        let (bots, occasion) = match self {
-            Self::Sweep(args) => (&args.experiment.bots, Occasion::Sweep),
-            Self::Tune(args) => (&args.experiment.bots, Occasion::Sweep),
-            Self::Slurm(args) => (&args.experiment.bots, Occasion::Sweep),
-            Self::Play(args) => (&args.bots, Occasion::SingleRun),
-            Self::Replay(args) => (&args.bots, Occasion::SingleRun),
-            Self::Depth(args) => (&args.bots, Occasion::SingleRun),
-            Self::Platformer(platformer::Command::Play(args)) => (&args.bots, Occasion::SingleRun),
-            Self::Rps(rps::Command::Tournament(args)) => (&args.bots, Occasion::SingleRun),
-            Self::Shuffleboard(shuffleboard::Command::Match(args)) => (&args.bots, Occasion::SingleRun),
+    fn bots(&self) -> Option<(&BotArgs, BotUsage)> {
+        let (bots, usage) = match self {
+            Self::Sweep(args) => (&args.experiment.bots, BotUsage::Sweep),
+            Self::Tune(args) => (&args.experiment.bots, BotUsage::Sweep),
+            Self::Slurm(args) => (&args.experiment.bots, BotUsage::Sweep),
+            Self::Play(args) => (&args.bots, BotUsage::SingleRun),
+            Self::Replay(args) => (&args.bots, BotUsage::SingleRun),
+            Self::Depth(args) => (&args.bots, BotUsage::SingleRun),
+            Self::Platformer(platformer::Command::Play(args)) => (&args.bots, BotUsage::SingleRun),
+            Self::Rps(rps::Command::Tournament(args)) => (&args.bots, BotUsage::SingleRun),
+            Self::Shuffleboard(shuffleboard::Command::Match(args)) => (&args.bots, BotUsage::SingleRun),
             _ => return None,
         };
-        Some((bots, occasion))
+        Some((bots, usage))
     }
 }
 
@@ -164,7 +164,7 @@ fn execute(
         bot_flags: String::new(),
         python,
     };
-    let bots = command.bots().map(|(bots, occasion)| bots.register(&mut context, occasion)).transpose()?;
+    let bots = command.bots().map(|(bots, usage)| bots.register(&mut context, usage)).transpose()?;
     // A replay takes a bot's moves from the journal.
     let bots = bots.filter(|_| !matches!(command, Command::Replay(_))).unwrap_or_default();
     dispatch(command, &mut context)?;

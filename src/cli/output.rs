@@ -7,25 +7,25 @@ use std::path::Path;
 use serde::Serialize;
 
 pub(super) fn line(text: impl Display) {
-    is_heard(text);
+    try_line(text);
 }
 
 /// Prints a line at once, and returns whether anyone still reads.
-pub(super) fn is_heard(text: impl Display) -> bool {
+pub(super) fn try_line(text: impl Display) -> bool {
     let written = io::stdout().lock().write_all(format!("{text}\n").as_bytes());
-    let is_heard = written.is_ok();
-    settle(written);
-    is_heard
+    let is_open = written.is_ok();
+    exit_on_write_error(written);
+    is_open
 }
 
 pub(super) fn json(value: &impl Serialize) {
     let mut out = io::BufWriter::new(io::stdout().lock());
     let written = serde_json::to_writer_pretty(&mut out, value).map_err(io::Error::from);
-    settle(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
+    exit_on_write_error(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
 }
 
 /// Any other failure, such as a full disk, has lost the result.
-fn settle(written: io::Result<()>) {
+fn exit_on_write_error(written: io::Result<()>) {
     if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
         notice(format!("error: cannot write to standard output: {cause}"));
         std::process::exit(1);

@@ -50,8 +50,8 @@ impl Watcher for SweepProgress {
 
 /// The journal has every panic. One on the terminal shows where it happened, and more would flood it.
 fn report_only_the_first_panic() {
-    static QUIETENED: Once = Once::new();
-    QUIETENED.call_once(|| {
+    static HOOK_INSTALLED: Once = Once::new();
+    HOOK_INSTALLED.call_once(|| {
         let (report, has_reported) = (std::panic::take_hook(), AtomicBool::new(false));
         std::panic::set_hook(Box::new(move |panic| {
             if !has_reported.swap(true, Relaxed) {

@@ -15,7 +15,7 @@ use crate::wording::columns::wrapped;
 use crate::wording::format::{counted, grouped, percent};
 
 /// A smaller grid is simply run whole.
-const LEAST_BUDGET: u64 = 100;
+const MIN_BUDGET: u64 = 100;
 
 /// Find the best settings by racing, dropping losers early
 ///
@@ -62,7 +62,7 @@ impl Args {
         let mut race = Race::new(
             &candidates,
             plan.cells.iter().map(|cell| cell.trials).collect(),
-            self.max_trials.unwrap_or((plan.trials() / 4).max(LEAST_BUDGET)),
+            self.max_trials.unwrap_or((plan.trials() / 4).max(MIN_BUDGET)),
         );
         let finish = loop {
             folder.run(&plan, &race.wanted, &progress)?;

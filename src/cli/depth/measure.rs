@@ -16,18 +16,18 @@ const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
 
 /// A quick setting is timed again and again for this long. Noise only ever adds time, so the least counts.
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(600);
-const LEAST_REPEATS: u32 = 3;
+const MIN_REPEATS: u32 = 3;
 
 /// What the threads share.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Shared {
+pub(super) enum Parallelism {
     OneDecision,
     /// Each thread makes decisions of its own.
     ManyAtOnce,
 }
 
-impl Shared {
+impl Parallelism {
     pub fn words(self) -> &'static str {
         match self {
             Self::OneDecision => "one decision",
@@ -38,7 +38,7 @@ impl Shared {
 
 /// Means for one decision.
 #[derive(Debug, Serialize)]
-pub(super) struct Measured {
+pub(super) struct Measurement {
     pub states: usize,
     pub updates: f64,
     /// On one thread.
@@ -47,7 +47,7 @@ pub(super) struct Measured {
     pub seconds_p99: f64,
     /// Of all threads over one.
     pub speedup: f64,
-    pub speedup_of: Shared,
+    pub speedup_of: Parallelism,
     pub budget_hits: u64,
     /// The agent plans its whole route in its first decision, and the figures are of that.
     pub searches_once: bool,
@@ -55,7 +55,7 @@ pub(super) struct Measured {
     each: Vec<f64>,
 }
 
-impl Measured {
+impl Measurement {
     /// Over the states that both were timed in.
     pub fn times_as_fast_as(&self, other: &Self) -> f64 {
         let shared = self.states.min(other.states);
@@ -108,7 +108,7 @@ impl Bench {
     }
 
     /// An agent that `fans_out` spreads one decision over the threads, and remembers nothing.
-    pub fn measure(&self, setup: &dyn AnySetup, fans_out: bool) -> Result<Measured> {
+    pub fn measure(&self, setup: &dyn AnySetup, fans_out: bool) -> Result<Measurement> {
         let threads = rayon::current_num_threads();
         // A state's least time hides that threads beyond the cores had to wait.
         let at_once = threads.min(Machine::this().cores);
@@ -118,12 +118,12 @@ impl Bench {
         let count = alone.len();
         let pass = || self.pass(setup, fans_out, count, Duration::MAX).map(|pass| pass.each);
         let mut busy = vec![vec![f64::INFINITY; count]; if fans_out { 1 } else { threads }];
-        for _ in (0..).take_while(|&round| round < LEAST_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
+        for _ in (0..).take_while(|&round| round < MIN_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
             for (least, each) in busy.iter_mut().zip(passes) {
-                keep_least(least, each?);
+                keep_minimum(least, each?);
             }
-            keep_least(&mut alone, self.one_thread.install(pass)?);
+            keep_minimum(&mut alone, self.one_thread.install(pass)?);
         }
         let mean_of_threads =
             |state: usize| busy.iter().map(|each| each[state]).sum::<f64>() / busy.len() as f64;
@@ -131,13 +131,13 @@ impl Bench {
         let total = |each: &[f64]| each.iter().sum::<f64>();
         let mut sorted = if fans_out { together.clone() } else { alone.clone() };
         sorted.sort_by(f64::total_cmp);
-        Ok(Measured {
+        Ok(Measurement {
             states: count,
             updates: effort.updates as f64 / count as f64,
             seconds: total(&alone) / count as f64,
             seconds_p99: sorted[(count * 99).div_ceil(100) - 1],
             speedup: total(&alone) / total(&together) * if fans_out { 1.0 } else { at_once as f64 },
-            speedup_of: if fans_out { Shared::OneDecision } else { Shared::ManyAtOnce },
+            speedup_of: if fans_out { Parallelism::OneDecision } else { Parallelism::ManyAtOnce },
             budget_hits: effort.budget_hits,
             searches_once,
             each: alone,
@@ -178,7 +178,7 @@ fn time_decision(agent: &mut dyn AnyAgent, state: &dyn AnyEpisode) -> Result<(f6
     Ok((seconds, Effort { updates, budget_hits, ..Effort::default() }))
 }
 
-fn keep_least(least: &mut [f64], times: Vec<f64>) {
+fn keep_minimum(least: &mut [f64], times: Vec<f64>) {
     for (least, time) in least.iter_mut().zip(times) {
         *least = least.min(time);
     }

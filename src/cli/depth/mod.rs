@@ -18,7 +18,7 @@ use crate::plot::Picture;
 use crate::search::{Horizon, Kind};
 use crate::storage::files;
 use crate::sweep::Machine;
-use measure::{Bench, Measured};
+use measure::{Bench, Measurement};
 
 /// A frame at 30 a second.
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
@@ -77,12 +77,12 @@ pub(super) struct Args {
 
 /// One agent at one d and k.
 #[derive(Debug, Serialize)]
-struct Row {
+struct BenchRow {
     agent: String,
     d: u32,
     k: u32,
     #[serde(flatten)]
-    measured: Option<Measured>,
+    measured: Option<Measurement>,
     /// How many times as fast as `reference`, both on one thread and in the same states.
     times_reference: Option<f64>,
     /// Why it was not timed.
@@ -91,7 +91,7 @@ struct Row {
 }
 
 /// A row, and unless it is skipped what makes its agent.
-type Contender = (Row, Option<Box<dyn AnySetup>>);
+type PlannedRow = (BenchRow, Option<Box<dyn AnySetup>>);
 
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
@@ -170,7 +170,7 @@ impl Args {
         players: &dyn AnySetup,
         start: &dyn AnyEpisode,
         usual: &AgentParams,
-    ) -> Result<Vec<Contender>> {
+    ) -> Result<Vec<PlannedRow>> {
         let agents: indexmap::IndexSet<&str> = self.agent.iter().map(|agent| agent.trim()).collect();
         limits::at_most(
             MAX_ROWS,
@@ -195,7 +195,14 @@ impl Args {
                     AgentParams { kind: agent.to_owned(), d, k, budget, options: usual.options.clone() };
                 let setup = (!is_too_large).then(|| players.led_by(&player)).transpose()?;
                 rows.push((
-                    Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped },
+                    BenchRow {
+                        agent: agent.to_owned(),
+                        d,
+                        k,
+                        measured: None,
+                        times_reference: None,
+                        skipped,
+                    },
                     setup,
                 ));
             }
@@ -213,7 +220,7 @@ impl Args {
 }
 
 /// Sets each row's speed against `reference`.
-fn compared(mut rows: Vec<Row>) -> Vec<Row> {
+fn compared(mut rows: Vec<BenchRow>) -> Vec<BenchRow> {
     for setting in rows.chunk_by_mut(|one, next| (one.d, one.k) == (next.d, next.k)) {
         let Some(reference) = setting.iter().position(|row| row.agent == Kind::Reference.name()) else {
             continue;

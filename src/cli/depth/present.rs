@@ -3,8 +3,8 @@
 use indexmap::IndexSet;
 use serde::Serialize;
 
-use super::measure::Measured;
-use super::{FRAME_SECONDS, Row};
+use super::measure::Measurement;
+use super::{BenchRow, FRAME_SECONDS};
 use crate::plot::{Chart, Heading, Legend, Mark, Panel, Picture, Quantity, Style};
 use crate::stats::Estimate;
 use crate::wording::columns::Columns;
@@ -20,18 +20,18 @@ pub(super) struct Deepest<'r> {
     is_last: bool,
 }
 
-fn agents_and_intervals(rows: &[Row]) -> (IndexSet<&str>, IndexSet<u32>) {
+fn agents_and_intervals(rows: &[BenchRow]) -> (IndexSet<&str>, IndexSet<u32>) {
     rows.iter().map(|row| (row.agent.as_str(), row.k)).unzip()
 }
 
-fn curve<'r>(rows: &'r [Row], agent: &str, k: u32) -> impl Iterator<Item = &'r Row> {
+fn curve<'r>(rows: &'r [BenchRow], agent: &str, k: u32) -> impl Iterator<Item = &'r BenchRow> {
     rows.iter().filter(move |row| row.agent == agent && row.k == k)
 }
 
-pub(super) fn deepest(rows: &[Row]) -> Vec<Deepest<'_>> {
+pub(super) fn deepest(rows: &[BenchRow]) -> Vec<Deepest<'_>> {
     let (agents, intervals) = agents_and_intervals(rows);
     let keeps_up =
-        |row: &&Row| row.measured.as_ref().is_some_and(|measured| measured.seconds_p99 <= FRAME_SECONDS);
+        |row: &&BenchRow| row.measured.as_ref().is_some_and(|measured| measured.seconds_p99 <= FRAME_SECONDS);
     let of = |agent, k| {
         let d = curve(rows, agent, k).take_while(keeps_up).last().map(|row| row.d);
         Deepest { agent, k, d, is_last: d == curve(rows, agent, k).last().map(|row| row.d) }
@@ -39,7 +39,7 @@ pub(super) fn deepest(rows: &[Row]) -> Vec<Deepest<'_>> {
     intervals.iter().flat_map(|&k| agents.iter().map(move |&agent| of(agent, k))).collect()
 }
 
-pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String {
+pub(super) fn table(rows: &[BenchRow], deepest: &[Deepest], threads: usize) -> String {
     let speedup = format!("on {}", counted(threads as u64, "thread"));
     let mut table = Columns::new([
         "agent",
@@ -100,7 +100,7 @@ pub(super) fn table(rows: &[Row], deepest: &[Deepest], threads: usize) -> String
 }
 
 pub(super) fn plots(
-    rows: &[Row],
+    rows: &[BenchRow],
     caption: &str,
     d_label: &str,
     threads: usize,
@@ -111,7 +111,7 @@ pub(super) fn plots(
             .map(|d| (f64::from(d.unwrap_or(0)), level))
     };
     let names = Vec::from_iter(agents.iter().map(ToString::to_string));
-    let with_what_is_shared = |agent: &String| {
+    let with_parallelism = |agent: &String| {
         let measured = rows.iter().filter(|row| row.agent == *agent).find_map(|row| row.measured.as_ref());
         measured.map_or_else(|| agent.clone(), |measured| format!("{agent}: {}", measured.speedup_of.words()))
     };
@@ -120,7 +120,7 @@ pub(super) fn plots(
                 names: &[String],
                 style,
                 guide: Option<(&str, f64)>,
-                value: fn(&Measured) -> f64| {
+                value: fn(&Measurement) -> f64| {
         let marks = |agent, k| {
             curve(rows, agent, k)
                 .filter_map(|row| Some(Mark::at(row.d.into(), Estimate::bare(value(row.measured.as_ref()?)))))
@@ -169,7 +169,7 @@ pub(super) fn plots(
             plot(
                 &speedup,
                 "speed over one thread (×)",
-                &Vec::from_iter(names.iter().map(with_what_is_shared)),
+                &Vec::from_iter(names.iter().map(with_parallelism)),
                 Style::Plain,
                 Some(("no gain", 1.0)),
                 |measured| measured.speedup,

@@ -85,7 +85,7 @@ impl Args {
             ));
         }
         let mut watch = |state: &Platformer, decision| {
-            let frame = Frame::of(state, decision);
+            let frame = TraceFrame::of(state, decision);
             if is_printed { output::line(frame.in_words()) } else { trace.push(frame) }
         };
         let played = setup.play_in(&world, &mut trial, self.trace.then_some(&mut watch));
@@ -133,7 +133,7 @@ const COUNTS: [&str; 7] = ["frames", "jumps", "fireballs", "torched", "stomped",
 
 /// One decision of a trace.
 #[derive(Debug, Serialize)]
-struct Frame {
+struct TraceFrame {
     frame: u32,
     position: i64,
     /// Of running, jumping and shooting; null where the budget was too small to find it.
@@ -142,7 +142,7 @@ struct Frame {
     plan: String,
 }
 
-impl Frame {
+impl TraceFrame {
     fn of(state: &Platformer, Deliberation { action, plan, values, .. }: Deliberation<Action>) -> Self {
         let values = values.into_iter().map(|(_, value)| value.map(Prospect::of)).collect();
         Self {

@@ -29,7 +29,7 @@ impl Args {
                 Message::New { seed } => player = game.player(&self.kind, Seed::new(seed))?,
                 Message::Saw { opponent, gesture } => player.saw(opponent, gesture),
                 Message::Play { opponent } => {
-                    if !output::is_heard(player.play(opponent)?) {
+                    if !output::try_line(player.play(opponent)?) {
                         break;
                     }
                 }

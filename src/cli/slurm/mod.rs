@@ -16,8 +16,8 @@ use crate::report::Plots;
 use crate::storage::files;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
 use crate::wording::format::{counted, grouped, listed, shell_word};
-use options::Options;
-use scripts::Job;
+use options::SbatchOptions;
+use scripts::JobArray;
 
 /// Write or submit a Slurm job array, with a job that merges its shards
 ///
@@ -56,7 +56,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let progress = SweepProgress::new();
         let plan = self.experiment.sweep(context, &progress)?.out(&self.out).plan(&context.registry)?;
-        let options = Options::read(&self.sbatch, self.shards)?;
+        let options = SbatchOptions::read(&self.sbatch, self.shards)?;
         scripts::check_path(&self.out)?;
         if self.submit || self.wait {
             which::which("sbatch").and(which::which("squeue")).map_err(|_| {
@@ -94,7 +94,13 @@ impl Args {
     }
 
     /// Writes the scripts, and submits them if that is asked for. Returns the ids of the jobs.
-    fn start(&self, context: &Context, plan: &Plan, options: &Options, logs: &Path) -> Result<Vec<String>> {
+    fn start(
+        &self,
+        context: &Context,
+        plan: &Plan,
+        options: &SbatchOptions,
+        logs: &Path,
+    ) -> Result<Vec<String>> {
         let (mut earlier, own) = (self.shard_folders()?, format!("-of-{}", self.shards));
         earlier.retain(|path| !path.to_string_lossy().ends_with(&own));
         let mut folder = Folder::open(&self.out, plan, None)?;
@@ -102,7 +108,7 @@ impl Args {
         folder.reuse(&earlier)?;
         drop(folder);
         let unfinished = self.unfinished_shards(plan)?;
-        let job = Job {
+        let job = JobArray {
             program: &context.own_command()?,
             name: &plan.name,
             out: &self.out,

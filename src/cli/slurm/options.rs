@@ -8,14 +8,14 @@ const REFUSED: [(&str, Option<char>); 5] =
     [("wrap", None), ("test-only", None), ("help", Some('h')), ("usage", None), ("version", Some('V'))];
 
 #[derive(Debug, Default, PartialEq)]
-pub(super) struct Options {
+pub(super) struct SbatchOptions {
     /// For both the array and the merge.
     pub shared: Vec<String>,
     /// The most shards that may run at once.
     pub throttle: Option<u32>,
 }
 
-impl Options {
+impl SbatchOptions {
     pub fn read(words: &[String], shards: u32) -> Result<Self> {
         let (mut options, mut words) = (Self::default(), words.iter());
         while let Some(word) = words.next() {
@@ -66,14 +66,14 @@ fn throttle(array: &str, shards: u32) -> Result<Option<u32>> {
 mod tests {
     use super::*;
 
-    fn read(words: &str) -> Result<Options> {
-        Options::read(&words.split(' ').map(str::to_owned).collect::<Vec<_>>(), 4)
+    fn read(words: &str) -> Result<SbatchOptions> {
+        SbatchOptions::read(&words.split(' ').map(str::to_owned).collect::<Vec<_>>(), 4)
     }
 
     #[test]
     fn an_array_gives_only_its_throttle_however_it_is_spelled() {
         for array in ["--array=1-4%2", "--array 1-4%2", "--arr=%2", "-a1-4%2", "-a %2"] {
-            let expected = Options { shared: vec!["--time=5".to_owned()], throttle: Some(2) };
+            let expected = SbatchOptions { shared: vec!["--time=5".to_owned()], throttle: Some(2) };
             assert_eq!(read(&format!("-Q {array} --time=5 --quiet")).unwrap(), expected, "{array}");
         }
     }

@@ -11,7 +11,7 @@ use crate::wording::format::grouped;
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);
 
 /// A controller may be restarting, so a wait gives up only after this many failures in a row.
-const MOST_FAILURES: u32 = 20;
+const MAX_FAILURES: u32 = 20;
 
 /// Refuses more shards than a job array can have, where Slurm is at hand to say.
 pub(super) fn check_array_size(shards: u32) -> Result<()> {
@@ -79,7 +79,7 @@ pub(super) fn wait_for(jobs: &[String]) -> Result<()> {
             match is_active(job) {
                 Ok(false) => break,
                 Ok(true) => failures = 0,
-                Err(error) if failures == MOST_FAILURES => {
+                Err(error) if failures == MAX_FAILURES => {
                     return Err(error.advising("the jobs go on, and the same command waits for them again"));
                 }
                 Err(_) => failures += 1,

@@ -3,12 +3,12 @@
 
 use std::path::{Path, PathBuf};
 
-use super::options::Options;
+use super::options::SbatchOptions;
 use crate::error::{Error, Result};
 use crate::storage::files;
 use crate::wording::format::{printable, shell_word};
 
-pub(super) struct Job<'j> {
+pub(super) struct JobArray<'j> {
     /// Quoted already.
     pub program: &'j str,
     pub name: &'j str,
@@ -16,7 +16,7 @@ pub(super) struct Job<'j> {
     pub shards: u32,
     pub unfinished: &'j [u32],
     pub threads: u16,
-    pub options: &'j Options,
+    pub options: &'j SbatchOptions,
     /// Quoted already, each with a space in front.
     pub bot_flags: &'j str,
 }
@@ -42,7 +42,7 @@ pub(super) fn shard_folder(number: impl std::fmt::Display, of: u32) -> String {
     format!("shards/{number}-of-{of}")
 }
 
-impl Job<'_> {
+impl JobArray<'_> {
     /// Returns the path of the script that submits the others.
     pub fn write(&self) -> Result<PathBuf> {
         let absolute = |path: std::io::Result<PathBuf>| path.map(shell_word).map_err(Error::failure);

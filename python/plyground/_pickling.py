@@ -15,7 +15,7 @@ import cloudpickle
 
 from . import _fingerprint, _setups
 
-UNSENDABLE = (pickle.PicklingError, TypeError, RuntimeError)
+PICKLING_ERRORS = (pickle.PicklingError, TypeError, RuntimeError)
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
@@ -53,18 +53,18 @@ def save(agent: object, path: Path) -> None:
     try:
         for module in own:
             cloudpickle.register_pickle_by_value(module)
-        shipped = _pickled(agent)
-    except UNSENDABLE as error:
-        shipped, cause = None, error
+        saved = _pickled(agent)
+    except PICKLING_ERRORS as error:
+        saved, cause = None, error
     finally:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
-    if shipped is None:
-        shipped = _pickled(agent)
+    if saved is None:
+        saved = _pickled(agent)
         _setups.note_once(
             f"An agent's modules are loaded from their files, without any later changes: {cause}."
         )
-    path.write_bytes(pickle.dumps((sys.path, *shipped)))
+    path.write_bytes(pickle.dumps((sys.path, *saved)))
 
 
 def load(path: Path) -> Any:
