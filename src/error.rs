@@ -18,12 +18,12 @@ pub enum ErrorKind {
     Interrupted,
 }
 
-/// Whose fault it is that a player's trial went wrong.
+/// What caused an error in a player's trial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Blame {
-    /// Only this can be a forfeit.
+    /// The player itself. Only this can count as a forfeit.
     Player,
-    /// The machine lacked something. The trial fails, to be tried again.
+    /// The host ran out of a resource. The trial fails, and the next run retries it.
     Host,
     /// A bot's files have changed, which stops the run.
     Change,
@@ -89,7 +89,7 @@ impl Error {
         self
     }
 
-    /// Adds `advice`, unless the message ends by asking whether something else was meant.
+    /// Adds `advice`, unless the message already ends in a "did you mean" suggestion.
     #[must_use]
     pub(crate) fn unless_guessed(self, advice: &str) -> Self {
         if self.message.ends_with('?') { self } else { self.advising(advice) }
@@ -109,7 +109,7 @@ impl Error {
         self.blame
     }
 
-    /// As the failure of the player `who`, whatever kind of error that gave.
+    /// Turns any kind of error into a failure of the player `who`.
     #[must_use]
     pub(crate) fn of_player(&self, who: impl Display) -> Self {
         Self::failure(self).at(who).on(self.blame)
@@ -120,7 +120,7 @@ impl Error {
         Self { key: Some(key), ..self }
     }
 
-    /// Says that the key stands in the table with this `number`, from 0, in the top-level `list`.
+    /// Records that the key is in entry `number`, from 0, of the top-level `list`, such as `sweep[2]`.
     pub(crate) fn in_entry(self, list: &str, number: usize) -> Self {
         Self { entry: Some(format!("{list}[{number}]").into()), ..self }
     }

@@ -16,9 +16,9 @@ use crate::threads;
 /// An agent in the middle of an episode.
 struct SeatedAgent {
     agent: Box<dyn AnyAgent>,
-    /// Of the state that it last acted in.
+    /// The step count of the state that it last acted in.
     steps: u64,
-    /// What it saw coming, if it plays alone.
+    /// In a game for one, the observation that it expects next.
     expected: Option<Value>,
 }
 
@@ -35,7 +35,7 @@ pub struct Agent {
     setup: Py<Setup>,
     seed: u64,
     trial: u32,
-    /// By seat. The lock only tells Rust that no two threads share them, as `&mut self` sees to.
+    /// By seat. The mutex is never locked: it only makes the type `Sync`, as PyO3 requires.
     seated: Mutex<Vec<Option<SeatedAgent>>>,
 }
 

@@ -11,7 +11,7 @@ use crate::convert::{self, bad_input};
 
 /// A numeric form for the actions of one world.
 pub enum ActionEncoding {
-    /// An action's place in this list.
+    /// An action is encoded as its index in this list.
     Discrete(Vec<Value>),
     /// For each of these fields, a number that goes from −1 to 1 over its usual range.
     Continuous(Vec<(&'static str, [f64; 2])>),

@@ -91,7 +91,7 @@ impl Job {
             for ((name, _), program) in agents.iter().zip(&programs) {
                 registry = registry.with_bot(name, program)?;
             }
-            // Or the usual agent's results would be taken for theirs.
+            // Otherwise the default agent's results would be mistaken for theirs.
             if let [(name, _), ..] = &agents[..] {
                 sweep.check(&registry)?;
                 if !programs.iter().any(Program::is_seated) {

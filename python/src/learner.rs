@@ -117,7 +117,7 @@ type Features<'py> = Bound<'py, PyArray1<f32>>;
 #[pyclass(module = "plyground._native")]
 pub struct SingleLearner {
     task: Task,
-    /// The lock only tells Rust that no two threads share it, as `&mut self` sees to.
+    /// The mutex is never locked: it only makes the type `Sync`, as PyO3 requires.
     learner: Mutex<Option<Learner>>,
 }
 

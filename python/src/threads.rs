@@ -35,7 +35,7 @@ pub fn use_current_thread_only() {
 /// Threads that work beside the caller, who would otherwise only wait for them to wake.
 pub struct WorkerPool {
     count: usize,
-    /// With the process that started it.
+    /// With the id of the process that started it, to detect a fork.
     pool: Option<(u32, ThreadPool)>,
     /// About how long the last job would have taken one thread.
     last_work: Duration,

@@ -14,7 +14,7 @@ use crate::threads::{self, WorkerPool};
 
 const MAX_LEARNERS: u64 = 1 << 16;
 
-/// Of all their worlds together, as snapshots spell them.
+/// The limit on all their worlds together, measured by the size of a snapshot.
 const MAX_WORLD_BYTES: usize = 2 << 30;
 
 /// Each thread's share comes in this many parts, so that one that wakes late can do less.
@@ -59,7 +59,7 @@ impl Slot {
 #[pyclass(module = "plyground._native")]
 pub struct Learners {
     task: Task,
-    /// The lock only tells Rust that no two threads share them, as `&mut self` sees to.
+    /// The mutex is never locked: it only makes the type `Sync`, as PyO3 requires.
     slots: Mutex<Vec<Slot>>,
     workers: WorkerPool,
 }
@@ -83,7 +83,7 @@ impl Learners {
         let size = slots.len().div_ceil(PARTS_PER_THREAD * self.workers.threads()).min(MAX_PART);
         let parts = slots.chunks_mut(size).zip(rows.chunks_mut(size * width)).enumerate();
         let work = |(part, (slots, rows)): (usize, (&mut [Slot], &mut [f32]))| {
-            // In so short a loop the processor fetches many episodes at once, and not one after another.
+            // A prefetch: in so short a loop, the cache misses of many episodes overlap.
             for learner in slots.iter().filter_map(|slot| slot.learner.as_ref()) {
                 std::hint::black_box(learner.episode.total_reward(task.seat));
             }

@@ -10,7 +10,7 @@ pub(super) fn line(text: impl Display) {
     try_line(text);
 }
 
-/// Prints a line at once, and returns whether anyone still reads.
+/// Prints a line at once. Returns false if the pipe has been closed.
 pub(super) fn try_line(text: impl Display) -> bool {
     let written = io::stdout().lock().write_all(format!("{text}\n").as_bytes());
     let is_open = written.is_ok();
@@ -24,7 +24,7 @@ pub(super) fn json(value: &impl Serialize) {
     exit_on_write_error(written.and_then(|()| writeln!(out)).and_then(|()| out.flush()));
 }
 
-/// Any other failure, such as a full disk, has lost the result.
+/// A broken pipe is ignored. Any other error, such as a full disk, has lost the result.
 fn exit_on_write_error(written: io::Result<()>) {
     if let Some(cause) = written.err().filter(|cause| cause.kind() != io::ErrorKind::BrokenPipe) {
         notice(format!("error: cannot write to standard output: {cause}"));

@@ -33,8 +33,8 @@ impl Selection {
         Self { is_local: true, ..self }
     }
 
-    /// The logarithm of the chance that one mutant takes over, where `k` of them are fitter than the residents by
-    /// `lead + slope × k`.
+    /// The log fixation probability of one mutant, where `k` mutants are fitter than the residents by
+    /// `advantage + slope × k`.
     fn log_fixation(self, advantage: f64, slope: f64) -> f64 {
         let (advantage, slope, size) =
             (self.alpha * advantage, self.alpha * slope, f64::from(self.population));
@@ -65,7 +65,7 @@ impl Payoffs {
         Ok(stationary(self.log_fixation(selection)?))
     }
 
-    /// A row for each kind of resident, with the logarithm of the chance that each kind of mutant takes over.
+    /// The matrix of log fixation probabilities, with a row for each resident and a column for each mutant.
     pub(crate) fn log_fixation(&self, selection: Selection) -> Result<Vec<f64>> {
         let size = f64::from(selection.population);
         let terms =

@@ -27,7 +27,7 @@ pub(crate) use stationary::stationary;
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// The time of α-rank and of the Nash equilibrium grows as the cube of the kinds.
+/// α-rank and the Nash equilibrium take cubic time in the number of kinds.
 const MAX_KINDS: f64 = 1000.0;
 
 /// Its product with the strongest selection in the largest population is still finite.
@@ -88,8 +88,8 @@ impl Payoffs {
         Self { kinds: kinds.len(), values: kinds.iter().flat_map(row).collect() }
     }
 
-    /// The greatest difference between two kinds against one opponent, which sets the pace of all the dynamics.
-    /// It is 1 if there is none.
+    /// The largest payoff difference between two kinds against one opponent, which sets the time scale of the
+    /// dynamics. It is 1 if all are equal.
     pub(crate) fn spread(&self) -> f64 {
         let within = |column: usize| {
             let payoffs = || self.rows().map(|row| row[column]);
@@ -119,7 +119,7 @@ impl Payoffs {
     }
 }
 
-/// Eight sums side by side, which a processor can work on at once.
+/// The dot product, in eight independent sums so that it vectorises.
 fn dot(one: &[f64], other: &[f64]) -> f64 {
     let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
     let mut sums = [0.0; 8];
@@ -131,7 +131,7 @@ fn dot(one: &[f64], other: &[f64]) -> f64 {
     sums.into_iter().chain(one_rest.iter().zip(other_rest).map(|(one, other)| one * other)).sum()
 }
 
-/// The shares whose logarithms are `logits` but for a constant, and that constant.
+/// Returns the softmax of `logits`, and their log-sum-exp.
 fn softmax(logits: &[f64]) -> (Vec<f64>, f64) {
     let top = logits.iter().copied().fold(f64::MIN, f64::max);
     // Arithmetic on subnormal numbers is very slow.

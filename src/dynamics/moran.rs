@@ -7,7 +7,7 @@ use crate::error::{Result, in_range};
 use crate::limits;
 use crate::model::{Rng, Seed};
 
-/// One part in this many of a run still shows its start, and is not counted.
+/// The first 1/`BURN_IN` of a run still depends on the start, and is discarded.
 const BURN_IN: u64 = 10;
 
 struct Population {
@@ -17,7 +17,7 @@ struct Population {
     counts: Vec<u32>,
     /// The kinds that have members.
     present: Vec<usize>,
-    /// By kind: the steps that its members have lived through, up to the step at which its count last changed.
+    /// By kind: its count summed over the steps so far, and the step up to which that sum runs.
     occupancy: Vec<(f64, u64)>,
 }
 
@@ -53,7 +53,7 @@ impl Population {
         }
     }
 
-    /// How much more one of the kind `model` earns than one of the kind `own`, against all but themselves.
+    /// The fitness of the kind `model` minus that of the kind `own`. Nobody plays against itself.
     fn fitness_difference(&self, game: &Payoffs, model: usize, own: usize) -> f64 {
         let against =
             |&other: &usize| f64::from(self.counts[other]) * (game.get(model, other) - game.get(own, other));

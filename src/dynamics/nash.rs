@@ -9,7 +9,7 @@ use super::{Payoffs, add_scaled, dot, softmax};
 /// The last μ is 10 to the minus this.
 const DECADES: i32 = 15;
 
-/// A smaller share is what the penalty leaves of none.
+/// A smaller share is an artefact of the penalty, and is set to 0.
 const MIN_SHARE: f64 = 1e-11;
 
 impl Payoffs {
@@ -77,7 +77,7 @@ impl Dual<'_> {
         if free.iter().all(|&kind| gradient[kind].abs() <= (1e-3 * self.mu).max(1e-16 * size)) {
             return false;
         }
-        // One at its bound that the step would push beyond it is held there.
+        // Active set: a multiplier at 0 that the step would make negative is held at 0.
         let direction = loop {
             let direction = self.newton(&free, &mixture, &fitness, &gradient);
             let (before, mut steps) = (free.len(), direction.iter());

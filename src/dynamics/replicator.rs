@@ -7,7 +7,7 @@ use super::{Payoffs, add_scaled, dot, softmax};
 use crate::error::{Error, Result};
 use crate::limits;
 
-/// Of the logarithms, in one step.
+/// The error allowed in the log shares in one step.
 const TOLERANCE: f64 = 1e-10;
 
 /// The columns of the extrapolation table, each of which adds two to the order.

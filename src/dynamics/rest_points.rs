@@ -1,4 +1,4 @@
-//! The mixes of three kinds that the replicator equation leaves as they are.
+//! The rest points (fixed points) of the replicator equation for three kinds.
 
 use super::Payoffs;
 
@@ -19,7 +19,8 @@ pub(crate) struct RestPoint {
 }
 
 impl Payoffs {
-    /// Those that stand alone: the corners, then any on the edges, then any inside. There must be three kinds.
+    /// The isolated rest points: the corners, then any on the edges, then any inside. There must be three
+    /// kinds.
     pub(crate) fn rest_points(&self) -> Vec<RestPoint> {
         let spread = self.spread();
         let payoff_difference = |own: usize, other: usize| {

@@ -8,7 +8,7 @@ use super::softmax;
 /// With every rate's logarithm above this, whatever underflows is too small to matter.
 const MIN_LINEAR_LOG_RATE: f64 = -600.0;
 
-/// How positive numbers are held.
+/// Arithmetic on positive numbers, either directly or in log space.
 trait Arithmetic {
     const ZERO: f64;
     const ONE: f64;
@@ -71,7 +71,7 @@ pub(crate) fn stationary(log_rates: Vec<f64>) -> Vec<f64> {
 
 fn solve<A: Arithmetic>(mut rates: Vec<f64>) -> Vec<f64> {
     let states = rates.len().isqrt();
-    // The last state is taken out, and those that led to it lead on to where it did.
+    // State reduction: remove the last state, and redirect the rates into it to where it leads.
     for last in (1..states).rev() {
         let (earlier, rest) = rates.split_at_mut(last * states);
         let onward = &rest[..last];

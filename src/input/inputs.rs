@@ -40,14 +40,14 @@ pub struct Inputs {
     read: Files,
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
-    /// Those that matter only over many trials.
+    /// Notices that are shown only if many trials are to be played.
     batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
     uses: Vec<ParamUse>,
     rules: Option<u32>,
 }
 
-/// What a game says that it makes of a parameter, in the cell being prepared.
+/// A game's report that it ignores or rounds a parameter in the cell being prepared.
 #[derive(Debug)]
 pub(crate) enum ParamUse {
     Ignored { key: String, cause: String },
@@ -116,7 +116,7 @@ impl Inputs {
         self.batch_notices.insert(message);
     }
 
-    /// Many trials are to be played with what has been prepared.
+    /// Says that many trials will be played, which releases the batch notices.
     pub(crate) fn expect_batch(&mut self) {
         self.notices.extend(self.batch_notices.drain(..).map(str::to_owned));
     }

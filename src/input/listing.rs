@@ -9,7 +9,7 @@ use super::text;
 use crate::error::{Error, Result};
 use crate::storage::files::has_extension;
 
-/// How files that describe their folder are named.
+/// Name prefixes of files that document a folder, and are no input.
 const NOTES: [&str; 7] = ["readme", "license", "licence", "copying", "credits", "notes", "changelog"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -25,12 +25,12 @@ impl InputFile {
     }
 }
 
-/// What people keep by the folder, and sometimes several to a file, as they do levels.
+/// An input, such as a level, that users keep in folders and sometimes several to a file.
 pub(crate) trait Collected: Sized + Send + Sync + 'static {
-    /// The one or more that `text` holds.
+    /// Parses every item in `text`. There is at least one.
     fn parse_all(text: &str) -> Result<Vec<Self>>;
 
-    /// Whether `text`, which cannot be parsed, is something else altogether, and not a damaged one.
+    /// Whether `text`, which cannot be parsed, is unrelated text and not a damaged item.
     fn is_other_text(text: &str) -> bool;
 }
 
@@ -116,7 +116,7 @@ fn text_files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         let path = match entry {
             Ok(entry) if entry.file_type().is_file() => entry.into_path(),
             Ok(_) => continue,
-            // Whoever reads a broken link says what is wrong with it.
+            // A broken link is kept, so that reading it reports the error.
             Err(cause) => match cause.path().filter(|path| path.is_symlink() && !path.exists()) {
                 Some(link) => link.to_owned(),
                 None => return Err(Error::reading(folder, cause)),

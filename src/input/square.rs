@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 use crate::error::{Error, Result};
 use crate::wording::suggest::{self, excerpt};
 
-/// The header is among this many rows that have anything in them.
+/// The header must be within this many non-empty rows of the top.
 const MAX_TITLES: usize = 30;
 
 const NO_NAMES: &str =
@@ -54,7 +54,7 @@ pub(crate) fn parse(
             return Err(at(header.line, format!("two columns are called `{}`", excerpt(name))));
         }
     }
-    // A note has no number beside it.
+    // Drop the rows that are only notes: they have no numbers, and name no column.
     let body = Vec::from_iter(
         body.iter()
             .filter(|row| row.fields[1..].iter().any(is_number) || columns.contains_key(&row.fields[0])),
@@ -139,7 +139,8 @@ fn rows(text: &str, delimiter: u8) -> Vec<CsvRow> {
     rows
 }
 
-/// The row with the most fields that name a later row, and how many they are.
+/// Finds the header: the row with the most fields that name a later row. Returns that count, and the row's
+/// index.
 fn header(rows: &[CsvRow]) -> (usize, usize) {
     let matches = |place: usize| {
         let own = HashSet::<_>::from_iter(rows[place].fields.iter().filter(|field| !field.is_empty()));
@@ -161,7 +162,7 @@ fn holds_pairs(body: &[&CsvRow], columns: &HashMap<&String, usize>) -> bool {
     body.len() > 1 && body.iter().all(|own| body.iter().all(|other| is_mirrored(own, other)))
 }
 
-/// Whether `mark` parts the whole digits of `written` into thousands.
+/// Whether `mark` is a valid thousands separator in `written`.
 fn is_grouped_by(written: &str, mark: char) -> bool {
     let mut groups = written.trim_start_matches(['-', '+', '−']).split(mark);
     let starts_well =
@@ -169,7 +170,7 @@ fn is_grouped_by(written: &str, mark: char) -> bool {
     starts_well && groups.all(|group| group.bytes().take_while(u8::is_ascii_digit).count() == 3)
 }
 
-/// One for the whole table. `None` if its commas could mean either.
+/// The decimal separator of the whole table. `None` if its commas could mark either decimals or thousands.
 fn decimal_mark<'f>(fields: impl Iterator<Item = &'f String> + Clone, delimiter: u8) -> Option<char> {
     let has = |mark: char| fields.clone().any(|field| field.contains(mark));
     let must_be =

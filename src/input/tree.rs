@@ -45,7 +45,7 @@ pub(crate) fn at_settings(table: &Table) -> String {
     if table.is_empty() { String::new() } else { format!(" at {}", settings(table)) }
 }
 
-/// Each part of a key is a level of recursion, and each key is spelled out whole for its line.
+/// These bound the recursion depth, and the memory for the full key that is stored with each line number.
 const MAX_KEY_PARTS: usize = 32;
 const MAX_KEY_BYTES: usize = 1000;
 
@@ -81,7 +81,7 @@ pub(crate) fn get<'t>(tree: &'t Value, key: &str) -> Option<&'t Value> {
     key.split('.').try_fold(tree, |node, part| node.get(part))
 }
 
-/// Lays `value` over what `key` holds: tables join, and anything else replaces.
+/// Merges `value` into what `key` holds: tables are merged, and anything else replaces.
 pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
     let slot = key.split('.').fold(tree, |node, part| {
         match node {
@@ -98,7 +98,7 @@ pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
     }
 }
 
-/// Sets each key of `table`, wholes before their parts.
+/// Sets each key of `table`, parents before their children.
 pub(crate) fn set_all(tree: &mut Value, table: &Table) {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.matches('.').count());
@@ -161,7 +161,7 @@ pub(crate) fn number(value: f64) -> Value {
     as_whole(value).map_or_else(|| value.into(), Value::from)
 }
 
-/// If `value` is a whole number that a float tells from its neighbours.
+/// `value` as an integer, if it is whole and below 2^53 in size, where floats are exact.
 #[inline]
 pub(crate) fn as_whole(value: f64) -> Option<i64> {
     const EXACT_BELOW: f64 = (1_u64 << 53) as f64;

@@ -9,13 +9,14 @@ use crate::wording::format::number;
 
 const GIB: f64 = (1 << 30) as f64;
 
-/// Less than this on all threads together is not worth asking the system about.
+/// Below this total for all threads, the check is skipped.
 const NEGLIGIBLE: f64 = GIB / 8.0;
 
-/// For what an allocator wastes, and for the rest of the program.
+/// A factor for allocator overhead and the rest of the program.
 const HEADROOM: f64 = 1.15;
 
-/// What the allocator of one thread may keep after a large trial, and so deny the next on another.
+/// Memory that one thread's allocator may keep after a large trial, and that the next trial on another thread
+/// then cannot use.
 const ALLOCATOR_RETAINED: f64 = GIB / 8.0;
 
 /// How trials of some size may share the memory.
@@ -49,8 +50,8 @@ impl Memory {
     }
 }
 
-/// The system refuses to reserve more than `ulimit -v` or the machine has, and an unused
-/// reservation costs nothing. Only a control group's limit does not show that way.
+/// Probes with an allocation that is never touched, which costs nothing and fails beyond `ulimit -v` or the
+/// machine's memory. A cgroup limit does not show that way, so it is read separately.
 fn has_room(bytes: f64) -> bool {
     let can_reserve = || {
         let mut probe = Vec::<u8>::new();

@@ -32,7 +32,7 @@ impl Axes {
         (self.across(x), self.level(self.y.share(y)))
     }
 
-    /// Of markers and lines. A small panel gets lighter ones.
+    /// A scale factor for markers and lines. A small panel gets lighter ones.
     pub fn weight(self) -> f64 {
         (self.area.width.min(1.4 * self.area.height) / 300.0).clamp(0.6, 1.0)
     }

@@ -40,15 +40,15 @@ pub(crate) struct Panel<T> {
     pub content: T,
 }
 
-/// What a chart asks for.
+/// The sizes and titles that a chart asks of its frame.
 pub(super) struct FrameSpec {
     pub panels: usize,
-    /// Of each panel's plotting area, unless the paper decides.
+    /// The size of each panel's plotting area, unless the paper has a fixed size.
     pub width: f64,
     pub height: f64,
     /// For the labels to the left of a panel.
     pub left: f64,
-    /// Otherwise a row of panels shares them.
+    /// Whether each panel has its own labels on the left. Otherwise a row of panels shares them.
     pub has_own_labels: bool,
     pub x_title: String,
     pub y_title: String,
@@ -69,7 +69,7 @@ pub(super) struct Frame<'h> {
     pub margin: f64,
     /// How far down the drawing has got.
     pub bottom: f64,
-    /// Of a panel's plotting area.
+    /// The width of a panel's plotting area.
     pub panel_width: f64,
     /// Added to the heading's.
     pub notes: Vec<String>,

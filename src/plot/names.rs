@@ -3,7 +3,7 @@
 use super::canvas::{Canvas, Position};
 use super::text::{Font, SMALL};
 
-/// Level where they fit, and otherwise upright.
+/// Category labels: horizontal where they fit, and otherwise rotated.
 pub(super) struct NameLabels {
     pub lines: Vec<Vec<String>>,
     is_rotated: bool,

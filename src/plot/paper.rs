@@ -12,7 +12,7 @@ pub(super) const POINTS_PER_PIXEL: f64 = 0.75;
 /// The resolution of a PNG whose size is given in inches or centimetres.
 const PRINT_DOTS_PER_INCH: f64 = 300.0;
 
-/// Of a PNG's longer side, which bounds its memory.
+/// The most pixels on a PNG's longer side, which bounds its memory.
 const MAX_DOTS: f64 = 10_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -55,7 +55,7 @@ impl FromStr for Size {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Paper {
     pub size: Option<Size>,
-    /// Of the axis titles, in points. All else that is drawn grows with it.
+    /// The font size of the axis titles, in points. Everything else that is drawn scales with it.
     pub font_size: Option<f64>,
 }
 

@@ -30,7 +30,7 @@ pub(crate) struct Quantity {
     pub is_label_final: bool,
     /// Logarithmic whatever the range. No value may be negative.
     pub is_log: bool,
-    /// In place of that of the values.
+    /// A fixed range, in place of one that fits the values.
     pub range: Option<(f64, f64)>,
 }
 

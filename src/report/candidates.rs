@@ -19,9 +19,9 @@ pub(crate) struct Candidates {
     pub(super) cells: Vec<Vec<usize>>,
     /// The axes that are averaged over, each with its values.
     conditions: IndexMap<String, Vec<Value>>,
-    /// Some of those are no conditions.
+    /// Whether those include sampled axes that are not conditions.
     has_sampled_choices: bool,
-    /// If some cells are left out.
+    /// A notice for the user, if some cells are left out.
     pub notice: Option<String>,
 }
 

@@ -36,9 +36,9 @@ pub struct CellSummary {
     pub(crate) number: u32,
     pub(crate) params: Table,
     pub(super) planned: u32,
-    /// Those with a result.
+    /// The trials that have a result.
     pub(crate) trials: u32,
-    /// Those that are no repeat of another.
+    /// The trials that do not repeat a deterministic run.
     pub(crate) distinct: u32,
     pub(crate) failed: u32,
     /// If the world is the unit, how many have a result.
@@ -112,14 +112,14 @@ impl CellSummary {
         Some(self.rate_and_divisor(column).map_or_else(|| column.metric.domain(), scaled))
     }
 
-    /// If `column` is a scaled rate.
+    /// The rate and its divisor, if `column` is a scaled rate.
     fn rate_and_divisor(&self, column: &Column) -> Option<(Estimate, f64)> {
         let MetricKind::RateOver { rate, divisor } = &column.metric.kind else { return None };
         let part = |family| self.metric(&format!("{family}{}", &column.name[column.metric.name.len()..]));
         Some((part(rate)?, part(divisor)?.mean)).filter(|&(_, divisor)| divisor > 0.0)
     }
 
-    /// Sums up the cell's trials, and shows `visit` each with its metrics by column.
+    /// Summarises the cell's trials, and calls `visit` with each trial and its metrics by column.
     pub(super) fn read(&mut self, reading: &mut JournalPass<impl Visit>) -> Result<()> {
         let JournalPass { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
@@ -176,7 +176,7 @@ impl CellSummary {
     }
 }
 
-/// Is shown each entry of a journal, with its metrics by column.
+/// A callback for each journal entry, with its metrics by column.
 pub(super) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
 
 impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}

@@ -8,9 +8,9 @@ use crate::wording::format::shell_word;
 #[derive(Clone)]
 pub(crate) struct Commands {
     pub program: String,
-    /// That without its folder.
+    /// The program's name, without its folder.
     pub name: String,
-    /// If the viewer can show this game.
+    /// The viewer's command, if it can show this game.
     pub viewer: Option<String>,
     /// The viewer cannot play the trials again itself, so it is given a replay file.
     pub needs_file: bool,

@@ -22,7 +22,7 @@ pub(super) type Row = (Table, Estimate);
 #[derive(Debug, Clone)]
 pub(super) struct Dimension {
     pub key: String,
-    /// It tells the members of a family of metrics apart.
+    /// Whether its values are the members of a family of metrics.
     pub is_member: bool,
     /// Its values are sampled or measured, so that hardly two points share one.
     pub is_scattered: bool,
@@ -206,7 +206,8 @@ impl Dataset {
         kept.split_off(used.len())
     }
 
-    /// The dimensions that vary among points which agree in `fixed`. A part of one in `shown`, or its whole, is no news.
+    /// The dimensions that vary among points which agree in `fixed`, except parents and children of those in
+    /// `shown`.
     pub fn varying_beside(&self, fixed: &[usize], shown: &[usize]) -> Vec<usize> {
         let (mut firsts, mut varies) = (HashMap::new(), vec![false; self.dimensions.len()]);
         for point in &self.points {
@@ -312,7 +313,7 @@ impl Dataset {
     }
 }
 
-/// Long names without the start and the end that they all share, since a plot may have to shorten them.
+/// Removes the prefix and the suffix that long names share, since a plot may have to shorten them.
 fn trim_common_affixes(names: Vec<String>) -> Vec<String> {
     const LONG: usize = 28;
     let words: Vec<Vec<&str>> =

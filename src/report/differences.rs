@@ -10,7 +10,7 @@ use crate::sweep::Results;
 #[derive(Debug)]
 pub(super) struct Differences {
     pub is_named: bool,
-    /// The most comparisons that an interval allows for.
+    /// The largest number of comparisons in one Bonferroni correction.
     pub comparisons: usize,
     /// By the cell's place in the experiment's order.
     pub rows: Vec<Option<CellDifferences>>,
@@ -49,9 +49,9 @@ impl Differences {
         Ok((differences.comparisons > 0).then_some(differences))
     }
 
-    /// Each objective allows for one comparison with every other cell. That is enough against the
-    /// best too, although the same trials chose it (Gupta's subset selection): a cell is wrongly called
-    /// worse only if one of its own comparisons errs.
+    /// Each objective is corrected for one comparison with every other cell. That also holds against the best
+    /// cell, although the same trials chose it (Gupta's subset selection): a cell is wrongly called worse
+    /// only if one of its own comparisons errs.
     fn add(
         &mut self,
         summary: &Summary,

@@ -19,7 +19,7 @@ const MAX_PLOTTED_AXES: usize = 4;
 /// The headline has a sentence for this many settings of the grid.
 const MAX_IN_HEADLINE: usize = 4;
 
-/// One of those whose effects are worked out.
+/// A parameter whose main effect is estimated.
 #[derive(Debug)]
 pub(super) struct Parameter {
     pub key: String,
@@ -41,7 +41,7 @@ pub(super) struct Fit {
 pub(super) struct Effects {
     pub parameters: Vec<Parameter>,
     pub is_sampled: bool,
-    /// Of the axes that are not among the parameters.
+    /// The combinations of the axes that are not among the parameters.
     pub settings: Vec<Table>,
     /// By column, and then by setting.
     pub fits: IndexMap<usize, Vec<Fit>>,

@@ -13,7 +13,7 @@ use crate::wording::suggest;
 /// The key that tells folders apart.
 pub(super) const FOLDER: &str = "folder";
 
-/// One for each of `folders`, which must hold the same game.
+/// A summary of each of `folders`, which must hold the same game.
 pub(super) fn summaries(folders: &[Results]) -> Result<Vec<Summary>> {
     let first = &folders[0];
     if let Some(other) = folders.iter().find(|other| other.description.name() != first.description.name()) {

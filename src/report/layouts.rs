@@ -30,7 +30,7 @@ pub(super) struct Layout {
     pub x: Option<usize>,
     /// The series, or the rows of a heat map.
     pub by: Option<usize>,
-    /// Of panels.
+    /// The rows and the columns of panels.
     pub rows: Option<usize>,
     pub columns: Option<usize>,
     pub appearance: Appearance,
@@ -177,8 +177,8 @@ impl Layout {
         }
     }
 
-    /// One dimension of panels fills rows as words do. More form a grid. With `tells_apart`, no two
-    /// points of a series get the same place.
+    /// With one dimension, panels wrap onto new rows. With more, they form a grid. With `tells_apart`,
+    /// dimensions are added until no two points of a series coincide.
     fn panels(&self, dataset: &mut Dataset, most: usize, tells_apart: bool) -> Panels {
         let used = Vec::from_iter([self.x, self.by, self.rows, self.columns].into_iter().flatten());
         let mut others = if tells_apart { dataset.distinguishing_dimensions(&used) } else { Vec::new() };

@@ -67,7 +67,7 @@ impl<'r> ObservationReader<'r> {
         &self.results.manifest.cells[self.summary.cells[position].number as usize]
     }
 
-    /// Of one cell by itself, for each of the metrics `names`.
+    /// The observations of one cell, for each of the metrics `names`.
     pub fn cell(&mut self, position: usize, names: &[&str]) -> Result<Vec<Observations>> {
         self.read(position, names, Grouping::of(&self.results.manifest.experiment, self.planned(position)))
     }
@@ -101,7 +101,8 @@ pub(super) struct Pooled {
     pub incomplete: u64,
 }
 
-/// Averages `cells` within each unit. Each is the index of its observer, and its place in that one's summary.
+/// Averages `cells` within each unit. Each is given as the index of its reader, and its index in that
+/// reader's summary.
 pub(super) fn pool(
     readers: &mut [ObservationReader],
     cells: &[(usize, usize)],

@@ -12,14 +12,14 @@ const MAX_ROWS: usize = 200;
 #[derive(Clone, Copy, PartialEq)]
 enum Detail {
     Whole,
-    /// From here on the number of trials is left out if it is the same in every cell.
+    /// At this level and below, the number of trials is left out if it is the same in every cell.
     OneInterval,
     Means,
     /// Only the first objective's family, and the cost.
     Least,
 }
 
-/// A last column of words.
+/// An extra column of text at the end of the table.
 pub(super) struct TextColumn<'r> {
     pub heading: &'r str,
     /// For the cell at a place.

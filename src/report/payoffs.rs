@@ -180,12 +180,13 @@ impl PairPayoff {
     }
 }
 
-/// The first side's wins minus losses, a game.
+/// The first side's wins minus losses, per game.
 fn net_wins(League { win, draw, .. }: &League, rate: impl Fn(&str) -> Option<f64>) -> f64 {
     2.0 * rate(win).unwrap_or(0.0) + rate(draw).unwrap_or(0.0) - 1.0
 }
 
-/// Cells share their seeds, so their errors may not cancel. Averaging the ends allows for that.
+/// Cells share their seeds, so their errors may be correlated. Averaging the ends of the intervals is
+/// conservative.
 fn average(estimates: &[Estimate]) -> Estimate {
     let mean = |of: fn(&Estimate) -> Option<f64>| {
         estimates.iter().map(of).sum::<Option<f64>>().map(|sum| sum / estimates.len() as f64)

@@ -19,7 +19,7 @@ pub(crate) struct Race {
     planned: Vec<u32>,
     /// The trials that each cell should have by the end of this round.
     pub wanted: Vec<u32>,
-    /// The candidates still running.
+    /// The candidates that have not been eliminated.
     survivors: Vec<usize>,
     budget: u64,
     pub rounds: u32,
@@ -44,7 +44,7 @@ struct Contender {
     lag: f64,
 }
 
-/// Few trials tell almost nothing apart, so keeping up asks for more than that: a lag within these.
+/// With few trials almost no difference is significant, so keeping up also needs a lag within these limits.
 const MAX_LAG_TO_CHOOSE: f64 = 0.5;
 const MAX_LAG_TO_ADVANCE_ON_COST: f64 = 0.1;
 
@@ -103,7 +103,7 @@ impl Race {
         let leader = self.survivors[0];
         let theirs = observe(leader)?.ok_or_else(missing)?;
         let mut contenders = vec![Contender { candidate: leader, cost: cost(leader), lag: 0.0 }];
-        // One with failed trials would be judged by its survivors.
+        // A candidate with failed trials is skipped, since its mean has survivorship bias.
         for &candidate in self.survivors[1..].iter().filter(|&&survivor| summary.cells[survivor].failed == 0)
         {
             let Some(contrast) =

@@ -28,7 +28,7 @@ impl ObjectiveColumn {
 /// Cells that agree on some axes.
 #[derive(Debug)]
 pub(crate) struct CellGroup {
-    /// Their values on those.
+    /// Their values on those axes.
     pub settings: Table,
     /// Their places in the experiment's order.
     pub cells: Vec<usize>,
@@ -104,9 +104,9 @@ impl Summary {
         utilities(other).partial_cmp(&utilities(one)).unwrap_or(Ordering::Equal).then(one.cmp(&other))
     }
 
-    /// Those of the cells at `positions` that may be crowned. One with failed trials would be judged
-    /// by its survivors. One that is much less complete than another, such as one dropped from a
-    /// race, may only have been lucky.
+    /// The cells at `positions` that may be named best. A cell with failed trials has survivorship bias, and
+    /// one that is much less complete than another, such as one dropped from a race, may only have been
+    /// lucky.
     pub(super) fn eligible<'p>(&'p self, positions: &'p [usize]) -> impl Iterator<Item = usize> {
         let completeness = |&position: &usize| {
             let cell = &self.cells[position];

@@ -1,4 +1,4 @@
-//! The runs that the page has to watch.
+//! The runs that are embedded in the report's page.
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -16,7 +16,7 @@ const MAX_SECONDS: f64 = 20.0;
 pub(super) struct EmbeddedRun {
     heading: &'static str,
     caption: String,
-    /// Its markup, or else why there is none.
+    /// The player's HTML, or else in `trouble` why there is none.
     player: Option<String>,
     trouble: Option<String>,
 }
@@ -54,7 +54,7 @@ impl Report<'_> {
             .collect()
     }
 
-    /// With the run's figures on the objectives.
+    /// Returns the player's HTML, and the run's values on the objectives for its caption.
     fn player(&self, cell: u32, trial: u32) -> Result<(String, String)> {
         if let Some(seconds) = self.results.timings("cpu_seconds_per_trial")[cell as usize]
             .filter(|&seconds| seconds > MAX_SECONDS)

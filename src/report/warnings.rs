@@ -36,7 +36,7 @@ impl Report<'_> {
         warnings
     }
 
-    /// Of those, the ones that more trials would not mend.
+    /// The warnings that more trials would not remove.
     pub(crate) fn failures_and_warnings(&self) -> Vec<String> {
         let (summary, mut warnings) = (&self.summary, Vec::new());
         if let Some((name, goal)) =

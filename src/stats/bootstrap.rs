@@ -7,7 +7,7 @@ use super::estimate::ALPHA;
 use super::{Estimate, Sample};
 use crate::model::Seed;
 
-/// How often each of so many `units` is drawn in one resample.
+/// One resample with replacement, as the number of times that each of the `units` is drawn.
 pub(crate) fn resample(units: u32, seed: Seed) -> Vec<f64> {
     let (mut counts, mut rng) = (vec![0.0; units as usize], seed.rng());
     for _ in 0..units {
@@ -26,8 +26,8 @@ impl Estimate {
     }
 }
 
-/// How far a figure must lie from a value to differ clearly from it, by its bootstrap standard error over so many
-/// `units`, Student's t, and Bonferroni's correction for this many `comparisons`.
+/// The half-width of a Student's t interval from the bootstrap standard error over `units` observations, with
+/// Bonferroni's correction for `comparisons` tests.
 pub(crate) fn bonferroni_margin(replicates: &Sample, units: u32, comparisons: usize) -> f64 {
     if replicates.count() < 2 {
         return 0.0;

@@ -1,4 +1,4 @@
-//! Verdicts on contrasts, allowing for how many were made.
+//! Verdicts on contrasts, corrected for multiple comparisons.
 
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use super::{Contrast, Estimate, Method};
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Verdict {
     Worse,
-    /// The trials do not tell the two apart, which is no proof that they are equal.
+    /// The difference is not significant, which is no proof that the two are equal.
     #[serde(rename = "level")]
     Inconclusive,
     Better,
@@ -33,7 +33,8 @@ impl std::fmt::Display for Verdict {
     }
 }
 
-/// The interval leaves out 0, and `p_adjusted` is below 0.05, exactly when the verdict is not level.
+/// A tested difference. The interval excludes 0, and `p_adjusted` is below 0.05, exactly when the verdict is
+/// better or worse.
 #[derive(Debug, Clone, Copy)]
 pub(crate) struct Comparison {
     pub difference: Estimate,
@@ -41,7 +42,7 @@ pub(crate) struct Comparison {
     pub p_adjusted: f64,
     pub verdict: Verdict,
     pub method: Method,
-    /// Of each side.
+    /// The sample size of each side.
     pub units: [u64; 2],
 }
 
@@ -53,7 +54,7 @@ impl Comparison {
 }
 
 impl Contrast {
-    /// As one of `comparisons`, by Bonferroni's correction.
+    /// Tests it as one of `comparisons`, with Bonferroni's correction.
     pub fn bonferroni(&self, comparisons: usize) -> Comparison {
         self.conclude(self.p * comparisons as f64, comparisons)
     }

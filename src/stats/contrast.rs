@@ -44,7 +44,7 @@ impl Method {
 /// All that a method needs to give a p-value, and an interval at any level.
 #[derive(Debug, Clone, Copy)]
 enum Statistic {
-    /// With what one success is worth.
+    /// With the value of one success, which scales the interval.
     Tango(PairedOutcomes, f64),
     Newcombe([Outcomes; 2]),
     Student {
@@ -54,7 +54,8 @@ enum Statistic {
     },
     /// A p-value alone.
     Exact(f64),
-    /// The values have no spread for a t-test to use. `chance` is that of so clean a split by luck.
+    /// The variance is zero, so there is no t-test. `chance` is the exact p-value of a sign or permutation
+    /// test.
     Constant {
         difference: f64,
         chance: f64,
@@ -119,7 +120,8 @@ impl Contrast {
             unpaired(sides, domains, samples)
         };
         let (means, units) = (samples.map(|sample| sample.mean()), samples.map(|sample| sample.count()));
-        // Pseudo-observations can pull a small sample across the other, which is no evidence.
+        // In a small sample, pseudo-observations can reverse the sign of the difference, which is no
+        // evidence.
         let has_flipped_sign =
             matches!(statistic, Statistic::Student { centre, .. } if centre * (means[0] - means[1]) <= 0.0);
         let is_tie = goal.utility(means[0]) == goal.utility(means[1]);
@@ -132,8 +134,8 @@ impl Contrast {
         Some(Self { means, units, method, p, goal, statistic, range })
     }
 
-    /// Of two rivals, at most one of whom wins each of the `games`. Nearly all of those are then
-    /// discordant, which is where the score test errs most, so this one is exact. It has no interval.
+    /// The exact binomial test between two players, at most one of whom wins each of the `games`. Nearly all
+    /// pairs are then discordant, where McNemar's score test is least accurate. It has no interval.
     pub fn of_wins(wins: [u64; 2], games: u64) -> Self {
         let p = binomial_p(wins);
         Self {
@@ -147,7 +149,7 @@ impl Contrast {
         }
     }
 
-    /// With an interval that misses with probability `alpha`.
+    /// The difference of the means, with a confidence interval at level 1 − `alpha`.
     pub(super) fn difference(&self, alpha: f64) -> Estimate {
         let mean = self.means[0] - self.means[1];
         let interval = self.statistic.interval(alpha);
@@ -216,7 +218,7 @@ fn unpaired(sides: [&Observations; 2], domains: [Domain; 2], samples: [Sample; 2
         return (Method::Permutation, Statistic::Constant { difference: centre, chance });
     }
     if first.min(second) == 1 {
-        // The lone run is taken to vary as the sample does.
+        // The single run is assumed to have the other sample's variance.
         let (variance, count) = (samples[0].variance() + samples[1].variance(), first.max(second) as f64);
         let standard_error = (variance * (1.0 + 1.0 / count)).sqrt();
         return (

@@ -20,7 +20,7 @@ pub(super) fn t_p(t: f64, degrees_of_freedom: f64) -> f64 {
     if t.is_nan() { 1.0 } else { two_sided(student(degrees_of_freedom).sf(t.abs())) }
 }
 
-/// Of so uneven a split between heads and tails.
+/// The exact binomial test of two counts against a probability of ½.
 pub(super) fn binomial_p(counts: [u64; 2]) -> f64 {
     let (trials, fewer) = (counts[0] + counts[1], counts[0].min(counts[1]));
     let first = libm::exp(ln_binomial(trials, fewer) - trials as f64 * LN_2);
@@ -30,7 +30,7 @@ pub(super) fn binomial_p(counts: [u64; 2]) -> f64 {
     two_sided(terms.take_while(|&term| term > 1e-17 * first).sum::<f64>().abs())
 }
 
-/// To nine significant digits, for the same reason as in [`rounded`].
+/// Doubles a tail area, and rounds it to nine significant digits for the same reason as [`rounded`].
 fn two_sided(tail: f64) -> f64 {
     let p = 2.0 * tail;
     format!("{p:.8e}").parse().unwrap_or(p).min(1.0)
@@ -38,7 +38,7 @@ fn two_sided(tail: f64) -> f64 {
 
 pub(super) fn t_quantile(alpha: f64, degrees_of_freedom: f64) -> f64 {
     thread_local! {
-        /// The inverse is found by iteration, and cell after cell asks for the same one.
+        /// Caches the last quantile: it is found by iteration, and consecutive cells ask for the same one.
         static LATEST: Cell<(f64, f64, f64)> = const { Cell::new((0.0, 0.0, 0.0)) };
     }
     if let (known_alpha, known_degrees, quantile) = LATEST.get()
@@ -56,7 +56,8 @@ fn student(degrees_of_freedom: f64) -> StudentsT {
     StudentsT::new(0.0, 1.0, degrees_of_freedom.min(100_000.0)).expect("there is a degree of freedom")
 }
 
-/// The last digits come from the system's maths library, and results must not.
+/// Drops the last digits, which depend on the system's maths library. Results must be the same on every
+/// platform.
 fn rounded(quantile: f64) -> f64 {
     (quantile * 1e6).round() / 1e6
 }

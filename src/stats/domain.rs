@@ -6,7 +6,7 @@ use super::{Estimate, Sample};
 pub(crate) struct Domain {
     pub low: f64,
     pub high: f64,
-    /// Whether a trial usually gives one end or the other.
+    /// Whether it is a proportion, so that a trial usually gives `low` or `high`.
     pub is_rate: bool,
 }
 
@@ -20,7 +20,7 @@ impl Domain {
         (self.low - slack..=self.high + slack).contains(&value)
     }
 
-    /// A game that reports values outside what it declared is not taken at its word.
+    /// Falls back to an unbounded domain if `mean` lies outside the one that the game declared.
     pub(super) fn checked_against(self, mean: f64) -> Self {
         if self.contains(mean) { self } else { Self::UNBOUNDED }
     }

@@ -13,7 +13,7 @@ const MAX_BINS: usize = 32;
 pub(crate) struct Factor {
     /// For each point, its value or the place of its name in a list.
     pub values: Vec<f64>,
-    /// Neighbouring values may then share a bin.
+    /// Whether it is numeric, so that neighbouring values may share a bin.
     pub is_ordered: bool,
 }
 
@@ -31,7 +31,7 @@ struct Bin {
 }
 
 impl Factor {
-    /// They are about equally full, and equal values share one.
+    /// Quantile bins: they hold about equally many points, and equal values share a bin.
     fn bins(&self, max_bins: usize) -> Vec<Bin> {
         let mut order = Vec::from_iter(0..self.values.len());
         order.sort_by(|&one, &other| self.values[one].total_cmp(&self.values[other]));

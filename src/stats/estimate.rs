@@ -1,8 +1,8 @@
-//! A mean and how sure it is.
+//! A mean with its confidence interval.
 
 use serde::Serialize;
 
-/// The chance that an interval misses.
+/// The significance level: the chance that an interval misses the true value.
 pub(super) const ALPHA: f64 = 0.05;
 
 /// The standard normal quantile at 1 − [`ALPHA`]/2.
@@ -30,7 +30,7 @@ impl Estimate {
         Self { mean, low: Some(low), high: Some(high) }
     }
 
-    /// The score interval of Wilson (1927), which stays honest near 0 and 1.
+    /// The score interval of Wilson (1927), which keeps its coverage near 0 and 1.
     pub(crate) fn wilson(successes: f64, trials: u64) -> Self {
         let rate = successes / trials as f64;
         let [low, high] = super::proportions::wilson(successes, trials as f64, Z);
@@ -60,7 +60,7 @@ impl Estimate {
         self.high.unwrap_or(self.mean)
     }
 
-    /// Applies a function that keeps order to the mean and both ends.
+    /// Applies an increasing function to the mean and both ends.
     pub(crate) fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self { mean: change(self.mean), low: self.low.map(&change), high: self.high.map(&change) }
     }
@@ -86,10 +86,8 @@ mod tests {
             (1.0, 29, 0.0061, 0.1718),
         ] {
             let found = Estimate::wilson(successes, trials).interval().unwrap();
-            assert!(
-                (found.0 - low).abs() < 5e-5 && (found.1 - high).abs() < 5e-5,
-                "{successes}/{trials}: {found:?}"
-            );
+            assert!((found.0 - low).abs() < 5e-5, "{successes}/{trials}: {found:?}");
+            assert!((found.1 - high).abs() < 5e-5, "{successes}/{trials}: {found:?}");
         }
     }
 }

@@ -9,8 +9,8 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
-    /// Higher for a better `value`. It is rounded to about twelve digits, so that means which differ
-    /// only by the order of a sum are equal, and 0.45 and 0.55 are equally far from 0.5.
+    /// Maps `value` so that higher is better. It is rounded to about twelve digits, so that means which
+    /// differ only by the order of a sum are equal, and 0.45 and 0.55 are equally far from 0.5.
     pub fn utility(self, value: f64) -> f64 {
         let utility = match self {
             Self::Maximise => value,

@@ -19,7 +19,7 @@ struct Total {
     count: u32,
 }
 
-/// The values that fall to one unit are averaged.
+/// One metric's values by unit. Several values in one unit are averaged.
 #[derive(Debug, Clone)]
 pub(crate) struct Observations {
     domain: Domain,
@@ -152,8 +152,8 @@ impl Pool {
         pooled
     }
 
-    /// Keeps the complete units only: one that a cell lacks would be an average of something else.
-    /// Also returns how many were left out.
+    /// Keeps only the units that every cell has, since the others would average over different cells. Also
+    /// returns how many were dropped.
     pub fn finish(self) -> (Option<Observations>, u64) {
         let Some(mut pooled) = self.pooled else { return (None, 0) };
         let before = pooled.units();

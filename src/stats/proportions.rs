@@ -36,7 +36,7 @@ impl PairedOutcomes {
     fn lower_limit(self, z: f64) -> f64 {
         let Self { discordant: [first, second], pairs } = self;
         let is_plausible = |difference: f64| {
-            // The likeliest chance that only the second succeeds, given this difference, solves a quadratic.
+            // The constrained maximum-likelihood estimate of P(only the second succeeds) solves a quadratic.
             let linear = -first - second + (2.0 * pairs - first + second) * difference;
             let constant = -second * difference * (1.0 - difference);
             let root = (linear * linear - 8.0 * pairs * constant).max(0.0).sqrt();
@@ -75,7 +75,7 @@ pub(super) fn newcombe([first, second]: [Outcomes; 2], z: f64) -> [f64; 2] {
     [difference - libm::hypot(own[0], other[1]), difference + libm::hypot(own[1], other[0])]
 }
 
-/// The level at which Newcombe's interval just reaches 0, so that the two always agree.
+/// The p-value from inverting Newcombe's interval, so that the test and the interval always agree.
 pub(super) fn newcombe_p(sides: [Outcomes; 2]) -> f64 {
     // The tail beyond this is too small for a float.
     const LARGEST_Z: f64 = 40.0;

@@ -6,7 +6,8 @@ use super::estimate::Z;
 /// On the Elo scale, 400 points are odds of ten to one.
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 
-/// Intervals take time as the cube of the players. No round robin within the limit on cells has more.
+/// Intervals need a matrix inverse, which is cubic in the players. No round robin within the limit on cells
+/// has more.
 const MAX_WITH_INTERVALS: usize = 1500;
 
 /// The games between two players, numbered from 0. A draw is half a win.
@@ -17,10 +18,10 @@ pub(crate) struct HeadToHead {
     pub first_wins: f64,
 }
 
-/// The most likely Elo ratings, centred on 0, with intervals from the curvature of the likelihood.
+/// Maximum-likelihood Elo ratings, centred on 0, with Wald intervals from the Fisher information.
 ///
-/// A player that never loses would have no finite rating, so each is given one imagined draw with
-/// an average player. Such a rating is a lower bound that grows with the games played.
+/// A player that never loses would have no finite rating, so a prior gives each player one draw against an
+/// average player. Such a rating is a lower bound that grows with the games played.
 pub(crate) fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> {
     let mut strengths = vec![0.0; players];
     for _ in 0..200 {
@@ -91,7 +92,8 @@ impl Information {
         product
     }
 
-    /// Conjugate gradients, whose steps take time as the meetings, and not as the cube of the players.
+    /// Conjugate gradients. An iteration is linear in the meetings, where a direct solve is cubic in the
+    /// players.
     fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
         let dot =
             |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();

@@ -9,7 +9,7 @@ pub(crate) fn checkpoints() -> impl Iterator<Item = u64> {
 }
 
 impl Estimate {
-    /// How far the interval reaches on its wider side. With no interval, that is without end.
+    /// The larger half-width of the interval, or infinity if there is no interval.
     pub(crate) fn margin(self) -> f64 {
         self.interval().map_or(f64::INFINITY, |(low, high)| (self.mean - low).max(high - self.mean))
     }

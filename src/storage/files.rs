@@ -10,8 +10,8 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
-/// Writes `path` whole or not at all, creating its folder if need be. If `path` is a link, the
-/// link is replaced, and what it points to stays as it is.
+/// Writes `path` atomically, by renaming a temporary file, and creates its folder if need be. If `path` is a
+/// link, the link is replaced, and its target stays as it is.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let temporary = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
@@ -48,7 +48,8 @@ pub(crate) fn remove_link(path: &Path) -> Result<()> {
     fs::remove_file(path).or_else(|_| fs::remove_dir(path)).map_err(|cause| Error::writing(path, cause))
 }
 
-/// Makes `path` a folder of our own to write into: no link, and without the drafts of killed runs.
+/// Makes the subfolder `path` safe to write into: removes a link in its place, and the temporary files of
+/// killed runs.
 pub(crate) fn prepare_subfolder(path: &Path) -> Result<()> {
     remove_link(path)?;
     clear_temporaries(path);

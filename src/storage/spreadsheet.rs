@@ -17,7 +17,7 @@ pub(crate) struct Sheet<'a> {
     path: &'a Path,
 }
 
-/// For the fields of an [estimate](Sheet::estimate).
+/// The three headings for an [estimate](Sheet::estimate): `name`, `name_low` and `name_high`.
 pub(crate) fn estimate_headings(name: &str) -> [String; 3] {
     ["", "_low", "_high"].map(|end| format!("{name}{end}"))
 }
@@ -58,7 +58,7 @@ fn write_after<T>(
     }
 }
 
-/// Errors call it `path`.
+/// Writes the CSV to `file`. `path` is only used in error messages.
 pub(crate) fn write_to<T>(
     file: &mut dyn Write,
     path: &Path,
@@ -79,7 +79,7 @@ impl Sheet<'_> {
         numbers.into_iter().try_for_each(|number| self.number(number))
     }
 
-    /// Text that a spreadsheet would run as a formula gets an apostrophe in front.
+    /// Text that a spreadsheet would run as a formula gets an apostrophe in front, against CSV injection.
     pub fn text(&mut self, text: &str) -> Result<()> {
         self.write(&escape_formula(text))
     }
@@ -92,7 +92,7 @@ impl Sheet<'_> {
         }
     }
 
-    /// A small one has an exponent, in place of hundreds of zeros.
+    /// A small p-value is written with an exponent, in place of hundreds of zeros.
     pub fn probability(&mut self, p: f64) -> Result<()> {
         if p > 0.0 && p < 1e-4 { self.text(&format!("{p:e}")) } else { self.number(p) }
     }
@@ -118,7 +118,7 @@ impl Sheet<'_> {
     }
 }
 
-/// A value as it is written, for use in many rows.
+/// A value that is formatted once, for use in many rows.
 pub(crate) struct Field(String);
 
 impl Field {
@@ -139,7 +139,7 @@ fn escape_formula(text: &str) -> Cow<'_, str> {
     if is_formula { format!("'{text}").into() } else { text.into() }
 }
 
-/// Shows `take` the shortest digits that read back as `number`, with no exponent.
+/// Calls `take` with the shortest decimal that reads back as `number`, with no exponent.
 fn with_digits<T>(number: f64, take: impl FnOnce(&str) -> T) -> T {
     match tree::as_whole(number) {
         Some(whole) => take(itoa::Buffer::new().format(whole)),

@@ -17,9 +17,9 @@ use crate::wording::suggest::excerpt;
 pub(super) struct AxisReader<'g> {
     game: &'g dyn AnyGame,
     inputs: Inputs,
-    /// The parameters of a cell like those being read.
+    /// The parameters of a representative cell, for probing the game.
     typical: Value,
-    /// What the user should know of each axis, as it was last read.
+    /// The notice for each axis, from when it was last read.
     pub notices: IndexMap<String, Option<String>>,
 }
 
@@ -28,7 +28,8 @@ impl<'g> AxisReader<'g> {
         Self { game, inputs, typical: game.params_with(params), notices: IndexMap::new() }
     }
 
-    /// Takes note of lone values and lists. Which options there are may depend on them.
+    /// Copies single values, and the first of each list, into `typical`. Which options exist may depend on
+    /// them.
     pub fn note_fixed_values<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
         for (key, value) in written.into_iter().filter(|(_, value)| !value.is_object()) {
             tree::set(&mut self.typical, key, value.get(0).unwrap_or(value));
@@ -116,7 +117,8 @@ impl<'g> AxisReader<'g> {
         Ok(values)
     }
 
-    /// Only the game knows the types of its parameters and its agents' options, so it is offered a fraction.
+    /// Whether `key` is an integer parameter. Only the game knows its types, so this tries 1.5 and looks at
+    /// the error.
     fn is_whole(&mut self, key: &str) -> bool {
         let mut params = self.typical.clone();
         tree::set(&mut params, key, &1.5.into());

@@ -11,8 +11,8 @@ use crate::storage::files;
 
 pub(crate) const FOLDER: &str = "bot-logs";
 
-/// A file takes no more once it is this long. The logs of faults have as much again, so that chatter
-/// cannot crowd them out.
+/// The size limit of a log. Trials with faults may use as much again, so that ordinary output cannot crowd
+/// them out.
 const MAX_BYTES: u64 = 1 << 20;
 
 /// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written

@@ -39,7 +39,7 @@ impl Experiment {
         values.into_iter().flatten().filter_map(|value| value.as_str()).collect()
     }
 
-    /// A manifest may come from anyone.
+    /// Whether there are one or two seats, with the same entries. A manifest is untrusted input.
     pub(super) fn is_valid_contest(&self) -> bool {
         let entries = self.entries();
         let has_them = |seat| self.axes.get(seat).is_some_and(|values| *values == entries);

@@ -43,8 +43,8 @@ impl Experiment {
         limits::cells("the sweep has", f64::from(points) * self.grids.iter().map(size).sum::<f64>(), "cells")
     }
 
-    /// Gives every grid every axis. One that it lacks gets the value that its cells have anyway, so a cell
-    /// has one spelling however it was written.
+    /// Adds to each grid the axes that only other grids have, with the value that its cells would have
+    /// anyway. A cell then has one canonical form, however it was written.
     pub(super) fn complete_grids(&mut self, defaults: &Table) -> Result<()> {
         self.max_cells()?;
         let keys: IndexSet<String> = self.grids.iter().flat_map(Grid::keys).cloned().collect();
@@ -96,7 +96,7 @@ impl Experiment {
         Ok(())
     }
 
-    /// Without a sample there is one, which sets nothing.
+    /// The sampled points, or a single empty point if there is no sample.
     fn points(&self) -> Vec<Table> {
         self.sample.as_ref().map_or_else(|| vec![Table::new()], |sample| sample.points(self.seed))
     }

@@ -1,5 +1,5 @@
-//! `earlier/`: the matches of a contest's entries that have changed or gone. They count for nothing, and
-//! come back if the entry does.
+//! `earlier/`: an archive of the matches of contest entries that have changed or gone. They are not counted,
+//! and are restored if the entry comes back.
 
 use std::fs;
 use std::io;

@@ -182,7 +182,7 @@ fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
         .flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
 }
 
-/// A list of tables, or one. With none written there are so many `empty` ones.
+/// Reads a list of tables, or a single one. If the key is absent, it returns `empty` empty tables.
 fn read_tables(key: &str, written: Option<Value>, empty: usize) -> Result<Vec<Table>> {
     let read = |(number, table)| {
         typed::from_tree(table, Vec::new).map_err(|error| error.in_param(key).in_entry(key, number))
@@ -214,7 +214,8 @@ fn read_keys(written: Value) -> Result<Vec<String>> {
 const TWO_SPELLINGS: &str = "it is set twice, in two spellings; keep one";
 const SET_TWICE: &str = "it is set twice; keep it in either [params] or [sweep], once";
 
-/// With the number of cells `before` it, it stops as soon as there are too many. A flag may yet make them fewer.
+/// Given the number of cells `before` this grid, it fails as soon as there are too many. That is `None` if a
+/// flag may still reduce them.
 fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> Result<Grid> {
     let mut grid = Grid::new();
     for (key, written) in written {

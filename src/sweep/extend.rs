@@ -1,4 +1,4 @@
-//! Whether an experiment may go on in a folder that holds results already.
+//! Whether an experiment can resume or extend a folder that already holds results.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -24,7 +24,7 @@ impl Manifest {
         }
         let mut differences = self.differences(new);
         if !self.changed_programs(new, |_| true).is_empty() {
-            // A bot that has only ever failed may be mended.
+            // A bot may change if none of its trials has succeeded yet.
             let done = journal::seen(path, &self.cells, |entry| entry.metrics.is_some())?;
             differences.extend(self.changed_programs(new, |number| !done[number].is_clear()));
         }

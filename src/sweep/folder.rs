@@ -38,7 +38,7 @@ pub(crate) struct Folder {
     /// For each cell number, the trials that have a result.
     pub(super) done: Vec<FixedBitSet>,
     pub(super) timings: Vec<Timing>,
-    /// Whether the first trials of a cell are spread over its worlds.
+    /// Whether a cell's trials are taken in strided order.
     is_strided: bool,
     /// What the user should know of the folder.
     pub notices: Vec<String>,
@@ -110,8 +110,9 @@ impl Folder {
         Ok(folder)
     }
 
-    /// For a race, which plays only the first few trials of most cells. It applies only where all cells go
-    /// round fixed worlds, since the others' trials are averaged with theirs by number.
+    /// Takes each cell's trials in strided order, for a race that plays only the first few of most cells. It
+    /// applies only if all cells cycle through fixed worlds, since other cells are paired with them by trial
+    /// number.
     pub fn use_strided_order(&mut self) {
         self.is_strided = self.manifest.cells.iter().all(Cell::cycles_worlds);
     }

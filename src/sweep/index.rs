@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::interface::Metrics;
 use crate::storage::files;
 
-/// Where a trial's line starts.
+/// The byte offset of a trial's line in the journal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct LineLocation {
     cell: u32,
@@ -37,7 +37,8 @@ pub(super) struct Index {
     locations: Vec<LineLocation>,
     pub skipped: Skipped,
     is_compact: bool,
-    /// By cell number, if any are cut short. Trials from there on stay in the file, and are not read.
+    /// By cell number, the trial at which `precision` stopped the cell. Later trials stay in the file, and
+    /// are not read.
     pub ends: Vec<u32>,
     pub metric_names: FxHashSet<String>,
     /// Whether any trial says what world it played.

@@ -71,7 +71,7 @@ impl<'e> IneffectiveSettings<'e> {
         }
     }
 
-    /// A fixed parameter gets one only if no cell uses it.
+    /// A parameter that is not swept gets a notice only if no cell uses it.
     pub fn notices(self) -> impl Iterator<Item = String> {
         let mut by_cause = IndexMap::<String, Vec<String>>::new();
         for (key, ignored) in

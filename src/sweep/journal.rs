@@ -42,7 +42,7 @@ pub(crate) struct JournalLine {
     pub faults: Vec<Fault>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<Loss>,
-    /// Packed, of a trial whose bots might not play the same way again.
+    /// The packed actions, if a bot played, since it might not play the same way again.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,
 }
@@ -64,16 +64,17 @@ impl JournalLine {
     }
 }
 
-/// The lines of a journal that count for nothing.
+/// The lines of a journal that are ignored.
 #[derive(Debug, Default)]
 pub(super) struct Skipped {
     /// Their numbers, from 1.
     pub lines: Vec<u64>,
-    /// The offsets of those that are sound, but of a trial that the manifest does not have.
+    /// The offsets of valid lines whose trial is not in the manifest.
     pub unplanned: Vec<u64>,
 }
 
-/// Shows `visit` each sound line of a planned trial, and its offset. Metrics that are not `wanted` may be left out.
+/// Calls `visit` with each valid line of a planned trial, and its offset. Metrics that are not `wanted` may
+/// be left out.
 pub(super) fn scan(
     folder: &Path,
     cells: &[Cell],
@@ -108,7 +109,8 @@ pub(super) fn scan(
         }
         offset += line.len() as u64;
     }
-    // A crash tears one line. This is a whole file in another form, which tidying would throw away.
+    // A crash damages at most one line. This is a whole file in another format, which compacting would throw
+    // away.
     if !has_valid_line && skipped.lines.len() > 2 {
         let cause = format!("none of its {} lines is a trial", skipped.lines.len());
         return Err(Error::reading(&path, cause)
@@ -149,7 +151,8 @@ pub(super) fn seen(
     Ok(seen)
 }
 
-/// Opens the journal for more lines. A torn last line is closed off, so that it spoils no other.
+/// Opens the journal for appending. An unfinished last line gets a newline, so that it does not corrupt the
+/// next.
 pub(super) fn append_to(folder: &Path) -> io::Result<File> {
     let mut file = OpenOptions::new().read(true).append(true).create(true).open(folder.join(FILE))?;
     let mut last = [b'\n'];

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 use crate::storage::files;
 
-/// The system lets go of it when this process ends, however it ends.
+/// An advisory file lock, which the system releases when this process ends, however it ends.
 #[derive(Debug)]
 pub(crate) struct Lock {
     _file: File,

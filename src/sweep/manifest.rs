@@ -156,7 +156,7 @@ impl Manifest {
         Some((experiment.game, rules))
     }
 
-    /// A manifest may come from anyone. This refuses whatever no sweep could have written.
+    /// A manifest is untrusted input, so this refuses whatever no sweep could have written.
     fn check(&mut self) -> Result<()> {
         self.experiment.list_axes()?;
         let Experiment { params, axes, baseline, .. } = &self.experiment;
@@ -220,7 +220,7 @@ impl Manifest {
         Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()).under_rules(self.rules))
     }
 
-    /// By cell number, and only if this is a shard.
+    /// Each cell's hash by cell number, or nothing if this is not a shard.
     pub(super) fn hashes_for_sharding(&self) -> Vec<u64> {
         self.shard.map_or_else(Vec::new, |_| self.cells.iter().map(Cell::hash).collect())
     }
@@ -233,7 +233,7 @@ impl Manifest {
         })
     }
 
-    /// How many of its own trials the folder at `path` lacks, or at least lacks under `precision`.
+    /// How many of its own trials the folder at `path` lacks. Under `precision` this is a lower bound.
     pub(super) fn missing_trials(&self, path: &Path, counts_failed_as_done: bool) -> Result<u64> {
         let seen =
             journal::seen(path, &self.cells, |entry| counts_failed_as_done || entry.metrics.is_some())?;

@@ -51,7 +51,8 @@ pub(super) fn apply(
     };
     for grid in &mut experiment.grids {
         grid.retain(|axis, _| !tree::key_and_parents(axis).skip(1).any(|parent| parent == key));
-        // Or the values of the whole would hide this part, or be labelled with one that they do not have.
+        // Remove this key from the values of its parent axis, which would otherwise override it or be
+        // mislabelled.
         if let Some((whole, part)) = parent_axis(grid, key) {
             let values = &mut grid[whole];
             for value in values.iter_mut().filter_map(Value::as_object_mut) {

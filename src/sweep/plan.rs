@@ -32,7 +32,7 @@ pub(crate) struct Plan<'g> {
     /// In the experiment's order.
     pub cells: Vec<Cell>,
     pub notices: Vec<String>,
-    /// Of the first cells.
+    /// The first cells, already prepared.
     playables: Vec<Box<dyn Playable + 'g>>,
     game: &'g dyn AnyGame,
     /// The parameters that all cells start from.
@@ -102,7 +102,7 @@ impl<'g> Plan<'g> {
         Ok(plan)
     }
 
-    /// Shows `play` the cell at `position` in the experiment's order, ready to run.
+    /// Calls `play` with the prepared cell at `position` in the experiment's order.
     pub(super) fn with_playable<T>(
         &self,
         position: usize,

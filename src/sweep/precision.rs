@@ -14,7 +14,7 @@ use crate::stats::{Domain, Observations, checkpoints};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct TrialTarget {
-    /// Where the cell stops, or else its next check.
+    /// The trial count at which the cell stops if `is_final`, and otherwise that of its next check.
     pub trials: u32,
     pub is_final: bool,
 }
@@ -80,7 +80,8 @@ fn trial_target(
     let mut assigner = UnitAssigner::new(experiment, cell, 0, Grouping::of(experiment, cell));
     // Each member of the family, with what its interval is divided by.
     let mut members = IndexMap::<String, (Observations, f64)>::new();
-    // A part of a folder of levels is no fair sample of it, and a second lap of deterministic runs adds nothing.
+    // Checks come only after whole passes through the worlds, since part of a folder of levels is a biased
+    // sample. A second pass of deterministic runs adds nothing.
     let lap = cell.fixed_worlds().filter(|_| cell.cycles_worlds()).map_or(1, u64::from);
     let cap = cell
         .distinct

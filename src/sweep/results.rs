@@ -29,7 +29,7 @@ pub struct Results {
     index: Index,
     pub(crate) registry: Registry,
     lock: Option<Lock>,
-    /// The folder, if it is to go when these results do. It comes last, so its files are closed by then.
+    /// The folder, if it is temporary. This field comes last, so its files are closed before it is deleted.
     _scratch: Option<TempDir>,
 }
 
@@ -116,7 +116,8 @@ impl Results {
         Ok(results)
     }
 
-    /// Later trials, as from a run with a finer `precision`, count for nothing.
+    /// Truncates each cell where it reached its `precision`. Later trials, as from a run with a finer one,
+    /// are ignored.
     fn stop_where_precise(&mut self) -> Result<()> {
         let trial_targets = self.manifest.trial_targets(&self.index)?;
         for (cell, target) in
@@ -188,7 +189,7 @@ impl Results {
         self.trials().of(cell).map(|line| line.map(Entry)).collect()
     }
 
-    /// Shows `visit` the entries of these cells, holding one at a time.
+    /// Calls `visit` with the entries of these cells, one in memory at a time.
     pub(crate) fn each_entry(
         &self,
         cells: &[u32],
@@ -213,8 +214,7 @@ impl Results {
         files.map(|file| file.sha256.as_str()).collect()
     }
 
-    /// The first manifests do not say how many fixed worlds a cell that uses chance goes round. Then
-    /// each was a file.
+    /// Manifests from older versions do not store `worlds`. In those, each input file was one world.
     fn count_worlds(&mut self) {
         for number in 0..self.manifest.cells.len() {
             let cell = &self.manifest.cells[number];

@@ -24,8 +24,8 @@ struct Batch {
     trials: Range<u32>,
 }
 
-/// Goes round the cells a slice of trials at a time, so that a partial run covers them all and
-/// its pace foretells the rest.
+/// Visits the cells round-robin, a batch of trials at a time, so that a partial run covers them all and its
+/// speed predicts the time left.
 fn batches(wanted: &[u32]) -> impl Iterator<Item = Batch> {
     let most = wanted.iter().copied().max().unwrap_or(0);
     let slice = (most / (32 * rayon::current_num_threads() as u32)).clamp(1, 256);
@@ -49,7 +49,7 @@ struct JournalWriter {
 struct Runner<'a> {
     plan: &'a Plan<'a>,
     folder: &'a Folder,
-    /// Of each cell's settings, if the sweep is sharded.
+    /// The hash of each cell's settings, if the sweep is sharded.
     hashes: Vec<u64>,
     watcher: &'a dyn Watcher,
     journal: Mutex<JournalWriter>,
@@ -135,7 +135,7 @@ impl Runner<'_> {
                     tick();
                 }
             });
-            // A thread that runs out of jobs goes on to help the others' parallel searches.
+            // A thread that runs out of batches goes on to steal work from the others' parallel searches.
             let last_batches = rayon::broadcast(|_| {
                 let (mut line, mut last_cell) = (Vec::new(), None);
                 while let Some(batch) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {

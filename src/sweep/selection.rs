@@ -22,7 +22,7 @@ pub(crate) enum Relation {
     AtLeast,
 }
 
-/// A sign comes before any other that it starts with.
+/// Longer operators come first, so that `<=` is not read as `<`.
 const SIGNS: [(&str, Relation); 6] = [
     ("!=", Relation::IsNot),
     ("<=", Relation::AtMost),
@@ -32,7 +32,7 @@ const SIGNS: [(&str, Relation); 6] = [
     ("=", Relation::Is),
 ];
 
-/// What is asked of one key.
+/// A condition on one key, such as `d>=35`.
 #[derive(Debug, Clone)]
 pub(crate) struct Clause<'t> {
     pub key: &'t str,
@@ -70,12 +70,12 @@ impl<'t> Clause<'t> {
         Ok(clauses)
     }
 
-    /// The values that the key must be able to have, since any other is a slip.
+    /// The values after `=` or `!=`. Each must exist, or it is reported as a typo.
     fn named_values(&self) -> &[Value] {
         if matches!(self.relation, Relation::Is | Relation::IsNot) { &self.values } else { &[] }
     }
 
-    /// Whether it holds of something that goes by all these `names`.
+    /// As [`admits`](Self::admits), for a value that has several aliases.
     pub fn admits_names(&self, names: &[Value]) -> bool {
         let mut verdicts = names.iter().map(|name| self.admits(name));
         if self.relation == Relation::IsNot {
@@ -93,7 +93,7 @@ impl<'t> Clause<'t> {
         self.admits_names(&Vec::from_iter(names.chain([path.display().to_string().into()])))
     }
 
-    /// A clause for each value that it names, which asks for just that one.
+    /// An `=` clause for each value that it names.
     pub fn named(&self) -> impl Iterator<Item = Self> {
         self.named_values().iter().map(|value| Self {
             key: self.key,

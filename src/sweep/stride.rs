@@ -3,18 +3,19 @@
 use super::Cell;
 
 impl Cell {
-    /// Whether its trials take some fixed worlds in turn.
+    /// Whether its trials cycle through a list of fixed worlds.
     pub(super) fn cycles_worlds(&self) -> bool {
         self.fixed_worlds().is_some() && !self.drawn
     }
 
-    /// The trial that comes `nth` if each lap of the worlds is taken in long strides. A folder of levels
-    /// is often sorted by kind or by difficulty, so its first few would be no fair sample.
+    /// The `nth` trial in strided order within each pass through the worlds. A folder of levels is often
+    /// sorted by kind or by difficulty, so its first few would be a biased sample.
     pub(super) fn strided_trial(&self, nth: u32) -> u32 {
         let worlds = self.fixed_worlds().unwrap_or(1);
         let start = nth - nth % worlds;
         let lap = u64::from(worlds.min(self.trials - start));
-        // The golden ratio spreads any number of strides evenly, and one with no common factor reaches every world.
+        // A golden-ratio stride spreads any prefix evenly, and one that is coprime to the count reaches every
+        // world.
         let stride =
             ((lap as f64 * 0.618) as u64..).find(|&stride| greatest_common_divisor(stride, lap) == 1);
         start + (u64::from(nth - start) * stride.unwrap_or(1) % lap) as u32

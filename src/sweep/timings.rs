@@ -58,8 +58,8 @@ impl LastBatch {
     }
 }
 
-/// Adds the CPU time that each of rayon's threads has spent since its last job, helping the parallel
-/// searches of the others. Their cells share it by how much longer each one ran.
+/// Adds the CPU time that each of rayon's threads spent after its last batch, on work stolen from the others'
+/// parallel searches. It is shared among their cells by how much longer each one ran.
 pub(super) fn add_stolen_work(timings: &mut [Timing], last_batches: &[LastBatch]) {
     let cpu_times = rayon::broadcast(|_| ThreadTime::now().as_duration());
     for (helper, cpu_time) in last_batches.iter().zip(cpu_times) {

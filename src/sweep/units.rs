@@ -8,7 +8,7 @@ use super::{Cell, Experiment, JournalLine, Unit};
 use crate::stats::UnitId;
 
 impl Cell {
-    /// How many fixed worlds its trials go round.
+    /// How many fixed worlds its trials cycle through.
     pub fn fixed_worlds(&self) -> Option<u32> {
         self.distinct.or(self.worlds)
     }
@@ -21,7 +21,7 @@ impl Experiment {
     }
 }
 
-/// What makes a unit.
+/// What counts as one independent observation.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Grouping {
     World,
@@ -42,7 +42,7 @@ impl Grouping {
 /// Gives each trial of one cell its unit.
 pub(crate) struct UnitAssigner<'c> {
     cell: &'c Cell,
-    /// Equal for cells that meet the same worlds.
+    /// A hash that is equal for cells that meet the same worlds.
     world_set: u64,
     seed: u64,
     grouping: Grouping,

@@ -8,7 +8,7 @@ use crate::wording::format::printable;
 
 const GAP: &str = "  ";
 
-/// Text is not wrapped narrower than this, and a terminal narrower than the other is not fitted.
+/// A column is never wrapped narrower than the first, and a terminal narrower than the second is ignored.
 const MIN_WRAP_WIDTH: usize = 20;
 const MIN_TERMINAL_WIDTH: usize = 30;
 
@@ -16,7 +16,7 @@ const MIN_TERMINAL_WIDTH: usize = 30;
 #[derive(Debug)]
 pub(crate) struct Columns {
     rows: Vec<Vec<String>>,
-    /// How many of the first columns say which row is which.
+    /// How many leading columns identify a row. They are repeated if the table is split.
     keys: usize,
 }
 

@@ -120,7 +120,7 @@ pub(crate) fn duration(seconds: f64) -> String {
     format!("{} {unit}", number(seconds / size))
 }
 
-/// `text` with the characters spelled out that would steer a terminal or break an XML file.
+/// Escapes the characters that would control a terminal or break an XML file.
 pub(crate) fn printable(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for symbol in text.chars() {
@@ -141,7 +141,7 @@ pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
     shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
 }
 
-/// For hot loops: unlike `format!`, it allocates nothing for a short text.
+/// Concatenates `parts`. It is for hot loops: unlike `format!`, it allocates nothing for a short text.
 #[inline(always)]
 pub(crate) fn joined<const COUNT: usize>(parts: &[&str; COUNT]) -> compact_str::CompactString {
     let mut short = arrayvec::ArrayString::<24>::new();

@@ -1,8 +1,8 @@
-//! Users' text as it must be written in LaTeX and in Markdown to stay text.
+//! Escaping users' text for LaTeX and Markdown.
 
 use super::format::printable;
 
-/// Those beyond ASCII that pdfLaTeX can set with no package.
+/// Whether pdfLaTeX can typeset this non-ASCII character with no package.
 fn is_in_plain_latex(symbol: char) -> bool {
     let is_latin = ('\u{c0}'..='\u{17e}').contains(&symbol) && !"ÐðÞþĄąĐđĘęĦħĮįĸĿŀŉŊŋŦŧŲų".contains(symbol);
     is_latin || "–—‘’“”…·°±²³µ€".contains(symbol)
@@ -21,9 +21,9 @@ pub(crate) fn latex(text: &str) -> String {
             '"' => r#"\texttt{\char34}"#.to_owned(),
             '<' | '>' => format!("${symbol}$"),
             '−' => "$-$".to_owned(),
-            // The end of the row above would take these for its own options.
+            // The `\\` that ends the previous table row would read these as its own options.
             '[' | '*' if text[..at].trim().is_empty() => format!("{{{symbol}}}"),
-            // Two would join into another symbol.
+            // Two in a row would form a ligature.
             '-' | '\'' | ',' if text[at + 1..].starts_with(symbol) => format!("{symbol}{{}}"),
             _ if symbol.is_ascii() || is_in_plain_latex(symbol) => symbol.to_string(),
             // XeLaTeX and LuaLaTeX take any symbol, where pdfLaTeX would stop.

@@ -18,7 +18,8 @@ pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, known: impl IntoIte
     Error::input(format!("unknown {what} `{}`{advice}", excerpt(word)))
 }
 
-/// The known word that `word` is a slip of. A dotted name also matches by its last part.
+/// The known word that `word` is probably a typo of, by Damerau–Levenshtein distance. A dotted name also
+/// matches by its last part.
 pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = excerpt(word).to_lowercase();
     let edit_distance = |candidate: &str| {
@@ -35,7 +36,7 @@ pub(crate) fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) 
         .filter(|best| edit_distance(best) <= Some(allowed))
 }
 
-/// The start of a user's text, short and tame enough to quote in a message.
+/// The start of a user's text, truncated and escaped for quoting in a message.
 pub(crate) fn excerpt(text: &str) -> String {
     const MAX_CHARS: usize = 60;
     let mut shown = crate::wording::format::printable(&text.chars().take(MAX_CHARS).collect::<String>());

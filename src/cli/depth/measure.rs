@@ -18,7 +18,7 @@ const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
 const TIME_FOR_REPEATS: Duration = Duration::from_millis(600);
 const MIN_REPEATS: u32 = 3;
 
-/// What the threads share.
+/// How the work is split over the threads.
 #[derive(Debug, Clone, Copy, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Parallelism {
@@ -43,9 +43,9 @@ pub(super) struct Measurement {
     pub updates: f64,
     /// On one thread.
     pub seconds: f64,
-    /// What 99% of decisions stay within, with all threads on hand.
+    /// The 99th percentile, with all threads available.
     pub seconds_p99: f64,
-    /// Of all threads over one.
+    /// The speed-up of all threads over one.
     pub speedup: f64,
     pub speedup_of: Parallelism,
     pub budget_hits: u64,
@@ -110,7 +110,7 @@ impl Bench {
     /// An agent that `fans_out` spreads one decision over the threads, and remembers nothing.
     pub fn measure(&self, setup: &dyn AnySetup, fans_out: bool) -> Result<Measurement> {
         let threads = rayon::current_num_threads();
-        // A state's least time hides that threads beyond the cores had to wait.
+        // Taking each state's minimum time hides that threads beyond the cores had to wait.
         let at_once = threads.min(Machine::this().cores);
         let started = Instant::now();
         let Pass { each: mut alone, effort, searches_once } =

@@ -90,7 +90,7 @@ struct BenchRow {
     skipped: Option<String>,
 }
 
-/// A row, and unless it is skipped what makes its agent.
+/// A row, with its agent's setup unless it is skipped.
 type PlannedRow = (BenchRow, Option<Box<dyn AnySetup>>);
 
 impl Args {
@@ -179,7 +179,8 @@ impl Args {
             "settings to time",
         )?;
         let mut rows = Vec::new();
-        // The agents of one d and k are timed back to back, so that the machine's moods hit them alike.
+        // The agents of one d and k are timed back to back, so that changes in machine load affect them
+        // alike.
         for (&k, &d) in self.k.iter().flat_map(|k| self.d.iter().map(move |d| (k, d))) {
             let log10 = start.plain_updates_log10(Horizon::new(d, k)?);
             let log10 =

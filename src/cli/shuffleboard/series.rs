@@ -147,7 +147,7 @@ impl Args {
     }
 }
 
-/// Of some metrics over `games`. They are whole numbers, so their sums are the same in any order.
+/// The sums of five metrics over `games`. They are whole numbers, so the sums are the same in any order.
 fn sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
     let bar = progress::bar(games.into(), "games");
     let play = |number: u32| {

@@ -139,7 +139,7 @@ impl Args {
         Ok(jobs)
     }
 
-    /// Those that have been started, with any `--shards`. Links are refused, since jobs write there.
+    /// The shard folders that exist, from any `--shards`. Links are refused, since jobs write there.
     fn shard_folders(&self) -> Result<Vec<PathBuf>> {
         let parent = self.out.join("shards");
         let mut shards: Vec<PathBuf> = files::entries(&parent).map(|entry| entry.path()).collect();

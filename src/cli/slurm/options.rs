@@ -43,7 +43,8 @@ fn is_bundle(word: &str) -> bool {
     letters.next().is_some_and(|first| "HOQWsv".contains(first) && letters.any(|other| other != first))
 }
 
-/// If `word` is this option, what is attached to it. `sbatch` takes any clear start of a long name.
+/// If `word` is this option, the value attached to it. `sbatch` accepts any unambiguous prefix of a long
+/// name.
 fn value_if<'w>(word: &'w str, long: &str, short: Option<char>) -> Option<&'w str> {
     let Some(rest) = word.strip_prefix("--") else {
         return Some(word.strip_prefix('-')?.strip_prefix(short?)?.trim());
@@ -52,7 +53,7 @@ fn value_if<'w>(word: &'w str, long: &str, short: Option<char>) -> Option<&'w st
     (name.len() >= 2 && long.starts_with(name)).then_some(value)
 }
 
-/// Of `1-4%2` or `%2`.
+/// The limit on simultaneous tasks in `1-4%2` or `%2`.
 fn throttle(array: &str, shards: u32) -> Result<Option<u32>> {
     let (tasks, most) = array.split_once('%').map_or((array, None), |(tasks, most)| (tasks, Some(most)));
     let throttle = most.map(|most| most.parse().ok().filter(|&most| most > 0));

@@ -13,10 +13,10 @@ const MAX_CAUSES: usize = 3;
 
 /// Faults that have one cause.
 pub(super) struct FaultGroup<'m> {
-    /// Fit to be published.
+    /// With anything private removed.
     pub cause: String,
     pub count: usize,
-    /// The one after the most play, since that shows the most.
+    /// The match that ran longest before the fault, since it shows the most.
     pub example: &'m Match,
 }
 
@@ -41,7 +41,7 @@ impl Leaderboard {
         faults
     }
 
-    /// A few that were played to their end, each with a heading.
+    /// A few of the entry's matches that had no forfeit, each with a heading.
     pub(super) fn highlights(&self, row: &Standing) -> Vec<(&'static str, &Match)> {
         let mut whole: Vec<&Match> = self.matches_of(row).iter().filter(|played| played.is_whole).collect();
         let chosen = if self.is_for_two {

@@ -1,4 +1,4 @@
-//! The entries in order, with how sure that order is.
+//! The entries in rank order, with tests between neighbours.
 
 use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
@@ -24,13 +24,13 @@ pub(super) struct Standing {
     pub name: String,
     /// From 1. Entries with the same results share one.
     pub rank: usize,
-    /// Of each measure, unless it has not played.
+    /// The estimate of each measure, or `None` if it has not played.
     pub estimates: Vec<Option<Estimate>>,
     pub faults: usize,
     pub is_built_in: bool,
     /// Why it cannot start.
     pub obstacle: Option<String>,
-    /// Whether the matches cannot tell it from the entry below.
+    /// Whether it is not significantly better than the entry below.
     pub is_level_with_next: bool,
     observations: Vec<Observations>,
 }
@@ -118,7 +118,8 @@ impl Leaderboard {
 
     fn rank(&mut self) {
         let mut rows = std::mem::take(&mut self.rows);
-        // Equals are ordered by their results in turn, since a name must not decide whose neighbours they are.
+        // Ties are ordered by their results unit by unit, so that names do not decide which neighbours are
+        // compared.
         let in_turn = |row: &Standing| Vec::from_iter(row.observations.iter().flat_map(Observations::values));
         rows.sort_by(|one, other| {
             let [one, other] = [one, other].map(|row| (self.key(row), in_turn(row)));
@@ -154,7 +155,8 @@ impl Leaderboard {
         &self.matches.by_entry[row.entry]
     }
 
-    /// Of `row` against each entry, in the leaderboard's order. Alone, it wins where it does better on the same world.
+    /// The record of `row` against each entry, in the leaderboard's order. In a game for one, the better run
+    /// on the same world wins.
     pub(super) fn records(&self, row: &Standing) -> Vec<WinDrawLoss> {
         let mut by_entry = vec![WinDrawLoss::default(); self.rows.len()];
         if self.is_for_two {
@@ -175,7 +177,7 @@ impl Leaderboard {
         self.rows.iter().map(|other| by_entry[other.entry]).collect()
     }
 
-    /// Over all its matches, in a game for two.
+    /// The record over all its matches, in a game for two.
     pub(super) fn record(&self, row: &Standing) -> Option<WinDrawLoss> {
         let mut record = WinDrawLoss::default();
         for played in self.matches_of(row) {

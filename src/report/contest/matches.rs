@@ -23,7 +23,7 @@ pub(super) struct Measure {
 /// The first measure, and any that breaks its ties.
 pub(super) type MeasureValues = [f64; 2];
 
-/// One trial, as one of its entries had it.
+/// One trial, from the point of view of one of its entries.
 pub(super) struct Match {
     pub cell: u32,
     pub trial: u32,
@@ -114,7 +114,7 @@ impl Matches {
             .map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.utility(values[place])))
     }
 
-    /// Of two entries alone on one world. A forfeit loses even to the worst run that has none.
+    /// Compares two entries' runs on one world, in a game for one. A forfeit loses to any run without one.
     pub fn compare(&self, one: &Match, other: &Match) -> Ordering {
         let key = |played: &Match| (played.fault.is_none(), self.utilities(played.values));
         key(one).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)

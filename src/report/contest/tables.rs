@@ -19,12 +19,12 @@ impl WinDrawLoss {
 }
 
 impl Leaderboard {
-    /// Of what `mean` is the mean of.
+    /// The name of the metric that the leaderboard's `mean` is of.
     pub fn metric_name(&self) -> Option<&str> {
         Some(&self.matches.measures.first()?.metric.name)
     }
 
-    /// Neighbours often differ by less than a percentage point.
+    /// Shows a rate to one decimal, since neighbours often differ by less than a percentage point.
     pub(super) fn show(&self, measure: usize, value: f64) -> String {
         let metric = &self.matches.measures[measure].metric;
         match metric.domain() {

@@ -25,7 +25,7 @@ use crate::limits;
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, number, printable};
 
-/// Of a results folder, where each is resampled.
+/// The limit for a results folder, whose payoffs are bootstrapped.
 const MAX_RESAMPLED_KINDS: f64 = 250.0;
 const MAX_SETTINGS: f64 = 200.0;
 
@@ -36,7 +36,7 @@ const MAX_PLOTTED: usize = 16;
 pub struct Dynamics {
     name: String,
     caption: String,
-    /// Of the payoffs.
+    /// The unit of the payoffs.
     unit: String,
     /// The table that was read.
     file: Option<PathBuf>,

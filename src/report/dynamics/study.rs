@@ -18,7 +18,7 @@ const RESAMPLE_MORAN_DIVISOR: u64 = 10;
 /// An advantage this small, as a share of the spread of the payoffs, is as good as none.
 const NEGLIGIBLE: f64 = 0.05;
 
-/// In the curve of shares over time.
+/// The steps in the curve of shares over time.
 const CURVE_STEPS: u32 = 200;
 
 /// Matrices are row by row, and lists of mixes one after the other.
@@ -38,7 +38,7 @@ pub(super) struct Outputs<T> {
     pub moran: Vec<T>,
 }
 
-/// Where the figures are worked out, which is the same for every resample.
+/// The start, times and values of α at which the dynamics are evaluated, the same for every resample.
 pub(super) struct EvaluationPoints {
     pub start: Vec<f64>,
     pub times: Vec<f64>,
@@ -55,7 +55,7 @@ pub(super) struct Study {
     pub figures: Outputs<Estimate>,
     /// The kinds from the highest α-rank down.
     pub ranking: Vec<usize>,
-    /// From trials, only the clear ones.
+    /// If the payoffs come from trials, only the significant invasions.
     pub invasions: Invasions,
     /// For each kind, whether the trials leave room for a mutant with more than a negligible advantage.
     pub may_be_invaded: Vec<bool>,
@@ -67,7 +67,7 @@ impl EvaluationPoints {
     fn of(payoffs: &Payoffs, kinds: usize, options: &DynamicsOptions, is_plotted: bool) -> Result<Self> {
         let start =
             payoffs.mix(&if options.start.is_empty() { vec![1.0; kinds] } else { options.start.clone() })?;
-        // A round number, by which a lead of a twentieth of the spread has told.
+        // A round end time, by which a payoff advantage of a twentieth of the spread has taken effect.
         let decade = libm::exp10(libm::log10(100.0 / payoffs.spread()).floor());
         let usual = [1.0, 2.0, 5.0]
             .into_iter()
@@ -77,7 +77,7 @@ impl EvaluationPoints {
         let evenly =
             |steps: u32| Vec::from_iter((0..=steps).map(|step| end * f64::from(step) / f64::from(steps)));
         let times = if options.times.is_empty() { evenly(CURVE_STEPS / 2) } else { options.times.clone() };
-        // From where selection hardly tells, over six decades.
+        // Six decades of α, starting from nearly neutral drift.
         let weakest = libm::log10(0.1 / (f64::from(options.population) * payoffs.spread())).round().min(9.0);
         let in_decade = if kinds <= 60 { 5 } else { 2 };
         let alphas = (0..=6 * in_decade)

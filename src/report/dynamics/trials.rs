@@ -8,7 +8,8 @@ use crate::report::Summary;
 use crate::report::payoffs::PayoffTable;
 use crate::sweep::Results;
 
-/// Over the cells in which a pair has met. Each cell weighs the same, however many trials it has.
+/// A weighted sum over the cells in which a pair has met. Each cell weighs the same, however many trials it
+/// has.
 #[derive(Clone, Copy, Default)]
 struct Weighted {
     sum: f64,
@@ -51,12 +52,13 @@ impl TrialPayoffs {
         Ok(Self { kinds: table.kinds.len(), is_zero_sum, pairs })
     }
 
-    /// The trial numbers.
+    /// How many trial numbers there are.
     pub fn count(&self) -> u32 {
         self.pairs.values().map(Vec::len).max().unwrap_or(0) as u32
     }
 
-    /// With each trial number counted this many `times`. A pair that has none of those keeps its mean.
+    /// The payoffs of a resample that draws each trial number this many `times`. A pair with none of those
+    /// trials keeps its overall mean.
     pub fn payoffs(&self, times: &[f64]) -> Result<Payoffs> {
         let mut rows = vec![vec![0.0; self.kinds]; self.kinds];
         for (&[own, other], by_trial) in &self.pairs {

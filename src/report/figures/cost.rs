@@ -11,9 +11,9 @@ use crate::wording::format::{capitalised, grouped};
 /// A mark with more is named by its cell's number.
 const MAX_NAMED_SETTINGS: usize = 3;
 
-/// A cell that has been measured.
+/// A cell's mark in the plot of quality against cost.
 struct CostPoint {
-    /// In its summary.
+    /// The cell's index in its summary.
     position: usize,
     mark: Mark,
     series: usize,
@@ -34,7 +34,8 @@ fn cost_points(summary: &Summary, positions: impl Iterator<Item = usize>) -> Vec
 }
 
 impl Report<'_> {
-    /// With a panel for each condition. `None` unless cells of one condition differ in cost. If it is `too_large`, it says so there.
+    /// Quality against cost, with a panel for each condition. `None` unless cells of one condition differ in
+    /// cost. If there are too many conditions, it adds a note to `too_large`.
     pub(super) fn plot_cost(&self, too_large: &mut Vec<String>) -> Option<(String, Picture)> {
         let (summary, experiment) = (&self.summary, &self.results.manifest.experiment);
         let objective = summary

@@ -138,7 +138,7 @@ pub(super) struct Worlds<'r> {
     groups: IndexSet<Table>,
     /// The hardest first.
     ranked: Vec<WorldResults>,
-    /// Of losses, in alphabetical order.
+    /// The causes of losses, in alphabetical order.
     causes: IndexSet<String>,
 }
 
