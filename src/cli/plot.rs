@@ -1,13 +1,14 @@
 //! `plyground plot`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::{Context, output};
 use crate::error::{Error, Result};
 use crate::plot::Picture;
-use crate::report::{Figure, Look, Request};
+use crate::report::{Appearance, CustomPlot, PlotRequest};
+use crate::storage::files::has_extension;
 use crate::wording::columns::wrapped;
 use crate::wording::format::printable;
 
@@ -56,36 +57,33 @@ pub(super) struct Args {
     data: Option<PathBuf>,
 
     #[command(flatten)]
-    look: Look,
+    appearance: Appearance,
 }
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let ends_in = |path: &Path, known: &str| {
-            path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case(known))
-        };
-        if !Picture::ENDINGS.iter().any(|known| ends_in(&self.out, known)) {
+        if !Picture::ENDINGS.iter().any(|known| has_extension(&self.out, known)) {
             return Err(
                 Error::input(format!("{} must end in .svg, .png or .pdf", self.out.display())).at("--out")
             );
         }
-        if let Some(data) = self.data.as_ref().filter(|data| !ends_in(data, "csv")) {
+        if let Some(data) = self.data.as_ref().filter(|data| !has_extension(data, "csv")) {
             return Err(Error::input(format!("{} must end in .csv", data.display())).at("--data"));
         }
-        let request = Request {
+        let request = PlotRequest {
             x: &self.x,
             y: &self.y,
             by: self.by.as_deref(),
             rows: self.rows.as_deref(),
             columns: self.columns.as_deref(),
             selection: &self.selection.join(","),
-            look: &self.look,
+            appearance: &self.appearance,
         };
         let figure = request.draw(&context.open_all(&self.folders)?)?;
-        let Figure { picture, notices, .. } = &figure;
+        let CustomPlot { picture, notices, .. } = &figure;
         notices.iter().for_each(output::note);
         let missing = picture.missing_symbols();
-        if !missing.is_empty() && !ends_in(&self.out, "svg") {
+        if !missing.is_empty() && !has_extension(&self.out, "svg") {
             output::note(format!(
                 "No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."
             ));
@@ -101,7 +99,7 @@ impl Args {
         context.show(&json, || {
             let caption =
                 printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
-            let caption = if self.look.size.is_some() {
+            let caption = if self.appearance.size.is_some() {
                 format!("\n{}", wrapped(caption.trim_end()))
             } else {
                 String::new()

@@ -15,7 +15,7 @@ use crate::wording::columns::wrapped;
 use crate::wording::format::{counted, grouped, percent};
 
 /// A smaller grid is simply run whole.
-const LEAST_BUDGET: u64 = 100;
+const MIN_BUDGET: u64 = 100;
 
 /// Find the best settings by racing, dropping losers early
 ///
@@ -58,11 +58,11 @@ impl Args {
         candidates.notice.iter().for_each(output::note);
         let mut folder = Folder::open(&out, &plan, None)?;
         folder.notices.iter().for_each(output::note);
-        folder.spread_trials();
+        folder.use_strided_order();
         let mut race = Race::new(
             &candidates,
             plan.cells.iter().map(|cell| cell.trials).collect(),
-            self.max_trials.unwrap_or((plan.trials() / 4).max(LEAST_BUDGET)),
+            self.max_trials.unwrap_or((plan.trials() / 4).max(MIN_BUDGET)),
         );
         let finish = loop {
             folder.run(&plan, &race.wanted, &progress)?;

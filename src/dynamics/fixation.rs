@@ -12,9 +12,9 @@ pub(super) const NEGLIGIBLE: f64 = 45.0;
 /// How a finite population evolves.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Selection {
-    pub(crate) alpha: f64,
-    pub(crate) population: u32,
-    pub(crate) is_local: bool,
+    pub(super) alpha: f64,
+    pub(super) population: u32,
+    is_local: bool,
 }
 
 impl Selection {
@@ -33,27 +33,28 @@ impl Selection {
         Self { is_local: true, ..self }
     }
 
-    /// The logarithm of the chance that one mutant takes over, where `k` of them are fitter than the residents by
-    /// `lead + slope × k`.
-    fn log_fixation(self, lead: f64, slope: f64) -> f64 {
-        let (lead, slope, size) = (self.alpha * lead, self.alpha * slope, f64::from(self.population));
+    /// The log fixation probability of one mutant, where `k` mutants are fitter than the residents by
+    /// `advantage + slope × k`.
+    fn log_fixation(self, advantage: f64, slope: f64) -> f64 {
+        let (advantage, slope, size) =
+            (self.alpha * advantage, self.alpha * slope, f64::from(self.population));
         if slope == 0.0 {
             // The sum is a geometric series.
-            let ratio = if lead == 0.0 {
+            let ratio = if advantage == 0.0 {
                 1.0 / size
             } else {
-                libm::expm1(-lead.abs()) / libm::expm1(-size * lead.abs())
+                libm::expm1(-advantage.abs()) / libm::expm1(-size * advantage.abs())
             };
-            return (size - 1.0) * lead.min(0.0) + libm::log(ratio);
+            return (size - 1.0) * advantage.min(0.0) + libm::log(ratio);
         }
         let exponents = (0..self.population)
             .map(f64::from)
-            .map(|mutants| -mutants * (lead + slope * (mutants + 1.0) / 2.0));
-        let top = exponents.clone().fold(0.0, f64::max);
+            .map(|mutants| -mutants * (advantage + slope * (mutants + 1.0) / 2.0));
+        let max_exponent = exponents.clone().fold(0.0, f64::max);
         let terms = exponents
-            .filter(|&exponent| exponent > top - NEGLIGIBLE)
-            .map(|exponent| libm::exp(exponent - top));
-        -top - libm::log(terms.sum::<f64>().max(1.0))
+            .filter(|&exponent| exponent > max_exponent - NEGLIGIBLE)
+            .map(|exponent| libm::exp(exponent - max_exponent));
+        -max_exponent - libm::log(terms.sum::<f64>().max(1.0))
     }
 }
 
@@ -64,7 +65,7 @@ impl Payoffs {
         Ok(stationary(self.log_fixation(selection)?))
     }
 
-    /// A row for each kind of resident, with the logarithm of the chance that each kind of mutant takes over.
+    /// The matrix of log fixation probabilities, with a row for each resident and a column for each mutant.
     pub(crate) fn log_fixation(&self, selection: Selection) -> Result<Vec<f64>> {
         let size = f64::from(selection.population);
         let terms =
@@ -73,15 +74,21 @@ impl Payoffs {
             .map_err(|error| error.in_param("population"))?;
         let chance = |place: usize| {
             let (resident, mutant) = (place / self.kinds, place % self.kinds);
-            let [at_home, abroad] = [resident, mutant].map(|own| self.get(own, own));
-            let (invading, resisting) = (self.get(mutant, resident), self.get(resident, mutant));
-            match () {
-                () if resident == mutant => f64::NEG_INFINITY,
-                () if selection.is_local => selection.log_fixation(invading - resisting, 0.0),
-                () => selection.log_fixation(
-                    (size * (invading - at_home) - (abroad - at_home)) / (size - 1.0),
-                    ((abroad + at_home) - (invading + resisting)) / (size - 1.0),
-                ),
+            let [resident_vs_resident, mutant_vs_mutant] = [resident, mutant].map(|own| self.get(own, own));
+            let (mutant_vs_resident, resident_vs_mutant) =
+                (self.get(mutant, resident), self.get(resident, mutant));
+            if resident == mutant {
+                f64::NEG_INFINITY
+            } else if selection.is_local {
+                selection.log_fixation(mutant_vs_resident - resident_vs_mutant, 0.0)
+            } else {
+                selection.log_fixation(
+                    (size * (mutant_vs_resident - resident_vs_resident)
+                        - (mutant_vs_mutant - resident_vs_resident))
+                        / (size - 1.0),
+                    ((mutant_vs_mutant + resident_vs_resident) - (mutant_vs_resident + resident_vs_mutant))
+                        / (size - 1.0),
+                )
             }
         };
         Ok((0..self.values.len()).into_par_iter().with_min_len(1000).map(chance).collect())

@@ -40,16 +40,16 @@ pub struct Inputs {
     read: Files,
     parsed: HashMap<(TypeId, String), Box<dyn Any + Send + Sync>>,
     notices: IndexSet<String>,
-    /// Those that matter only over many trials.
+    /// Notices that are shown only if many trials are to be played.
     batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
-    uses: Vec<Use>,
+    uses: Vec<ParamUse>,
     rules: Option<u32>,
 }
 
-/// What a game says that it makes of a parameter, in the cell being prepared.
+/// A game's report that it ignores or rounds a parameter in the cell being prepared.
 #[derive(Debug)]
-pub(crate) enum Use {
+pub(crate) enum ParamUse {
     Ignored { key: String, cause: String },
     Rounded { key: &'static str, to: f64 },
 }
@@ -62,7 +62,7 @@ impl Default for Inputs {
 }
 
 /// Parsed files with their names.
-pub type Parsed<T> = Arc<[(String, Arc<T>)]>;
+pub(crate) type Parsed<T> = Arc<[(String, Arc<T>)]>;
 
 impl Inputs {
     pub(crate) fn new(origin: Origin, typed: HashSet<String>) -> Self {
@@ -116,17 +116,17 @@ impl Inputs {
         self.batch_notices.insert(message);
     }
 
-    /// Many trials are to be played with what has been prepared.
+    /// Says that many trials will be played, which releases the batch notices.
     pub(crate) fn expect_batch(&mut self) {
         self.notices.extend(self.batch_notices.drain(..).map(str::to_owned));
     }
 
     /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
     /// that the pattern `path` matches, in natural order.
-    pub fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
+    pub(crate) fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
         let is_named = self.on_disk(path).is_some_and(|found| found.is_file());
         let parse = |name: &str, text: &str| match T::parse_all(text) {
-            Err(_) if !is_named && listing::is_stray::<T>(name, text) => Ok(None),
+            Err(_) if !is_named && listing::is_unrelated_file::<T>(name, text) => Ok(None),
             parsed => parsed.map(Some),
         };
         self.parse(path, parse, |inputs| match inputs.start_of(path) {
@@ -155,22 +155,22 @@ impl Inputs {
 
     /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands
     /// for. A results folder refuses to mix two.
-    pub fn uses_program(&mut self, name: &str, hash: &str) {
+    pub(crate) fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
     }
 
     /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
     /// "level files". A sweep says so if it sets that parameter.
-    pub fn ignores(&mut self, key: &str, cause: &str) {
-        self.uses.push(Use::Ignored { key: key.to_owned(), cause: cause.to_owned() });
+    pub(crate) fn ignores(&mut self, key: &str, cause: &str) {
+        self.uses.push(ParamUse::Ignored { key: key.to_owned(), cause: cause.to_owned() });
     }
 
     /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
-    pub fn rounds(&mut self, key: &'static str, to: f64) {
-        self.uses.push(Use::Rounded { key, to });
+    pub(crate) fn rounds(&mut self, key: &'static str, to: f64) {
+        self.uses.push(ParamUse::Rounded { key, to });
     }
 
-    pub(crate) fn take_uses(&mut self) -> Vec<Use> {
+    pub(crate) fn take_uses(&mut self) -> Vec<ParamUse> {
         std::mem::take(&mut self.uses)
     }
 
@@ -212,11 +212,11 @@ impl Inputs {
             Origin::Copies(copies) if copies.contains_key(path) => copies[path].clone(),
             _ => read(self)?,
         };
-        let (mut used, mut strays, mut parsed) = (Vec::new(), Vec::new(), Vec::new());
+        let (mut used, mut skipped, mut parsed) = (Vec::new(), Vec::new(), Vec::new());
         for file in files {
             let here = |error: Error| error.at(listing::place_of(path, &file.name).display());
             let Some(parts) = parse(&file.name, &text::decode(&file.bytes)).map_err(here)? else {
-                strays.push(file.name);
+                skipped.push(file.name);
                 continue;
             };
             let has_several = parts.len() > 1;
@@ -226,15 +226,15 @@ impl Inputs {
             }
             used.push(file);
         }
-        let strays = (!strays.is_empty()).then(|| listed(&strays));
+        let skipped = (!skipped.is_empty()).then(|| listed(&skipped));
         if parsed.is_empty() {
             return Err(Error::reading(
                 Path::new(path),
-                format!("it holds only {}", strays.unwrap_or_default()),
+                format!("it holds only {}", skipped.unwrap_or_default()),
             ));
         }
-        if let Some(strays) = strays {
-            self.notice(format!("Passed over in {path}, as other text: {strays}."));
+        if let Some(skipped) = skipped {
+            self.notice(format!("Passed over in {path}, as other text: {skipped}."));
         }
         let parsed = Parsed::from(parsed);
         self.read.insert(path.to_owned(), used);

@@ -7,8 +7,9 @@ use walkdir::WalkDir;
 
 use super::text;
 use crate::error::{Error, Result};
+use crate::storage::files::has_extension;
 
-/// How files that describe their folder are named.
+/// Name prefixes of files that document a folder, and are no input.
 const NOTES: [&str; 7] = ["readme", "license", "licence", "copying", "credits", "notes", "changelog"];
 
 #[derive(Debug, Clone, PartialEq)]
@@ -24,17 +25,17 @@ impl InputFile {
     }
 }
 
-/// What people keep by the folder, and sometimes several to a file, as they do levels.
-pub trait Collected: Sized + Send + Sync + 'static {
-    /// The one or more that `text` holds.
+/// An input, such as a level, that users keep in folders and sometimes several to a file.
+pub(crate) trait Collected: Sized + Send + Sync + 'static {
+    /// Parses every item in `text`. There is at least one.
     fn parse_all(text: &str) -> Result<Vec<Self>>;
 
-    /// Whether `text`, which cannot be parsed, is something else altogether, and not a damaged one.
+    /// Whether `text`, which cannot be parsed, is unrelated text and not a damaged item.
     fn is_other_text(text: &str) -> bool;
 }
 
 /// Whether a file that cannot be parsed may be passed over in its folder.
-pub(super) fn is_stray<T: Collected>(name: &str, text: &str) -> bool {
+pub(super) fn is_unrelated_file<T: Collected>(name: &str, text: &str) -> bool {
     let name = file_name(Path::new(name)).to_lowercase();
     NOTES.iter().any(|start| name.starts_with(start)) || T::is_other_text(text)
 }
@@ -115,13 +116,13 @@ fn text_files_below(folder: &Path) -> Result<Vec<PathBuf>> {
         let path = match entry {
             Ok(entry) if entry.file_type().is_file() => entry.into_path(),
             Ok(_) => continue,
-            // Whoever reads a broken link says what is wrong with it.
+            // A broken link is kept, so that reading it reports the error.
             Err(cause) => match cause.path().filter(|path| path.is_symlink() && !path.exists()) {
                 Some(link) => link.to_owned(),
                 None => return Err(Error::reading(folder, cause)),
             },
         };
-        if !is_hidden(&path) && path.extension().is_some_and(|end| end.eq_ignore_ascii_case("txt")) {
+        if !is_hidden(&path) && has_extension(&path, "txt") {
             paths.push(path);
         }
     }

@@ -40,7 +40,12 @@ pub(crate) fn settings<'a>(pairs: impl IntoIterator<Item = (&'a String, &'a Valu
     pairs.into_iter().map(setting).collect::<Vec<_>>().join(", ")
 }
 
-/// Each part of a key is a level of recursion, and each key is spelled out whole for its line.
+/// ` at d=35, k=6`, to follow a claim. It is empty for an empty table.
+pub(crate) fn at_settings(table: &Table) -> String {
+    if table.is_empty() { String::new() } else { format!(" at {}", settings(table)) }
+}
+
+/// These bound the recursion depth, and the memory for the full key that is stored with each line number.
 const MAX_KEY_PARTS: usize = 32;
 const MAX_KEY_BYTES: usize = 1000;
 
@@ -76,7 +81,7 @@ pub(crate) fn get<'t>(tree: &'t Value, key: &str) -> Option<&'t Value> {
     key.split('.').try_fold(tree, |node, part| node.get(part))
 }
 
-/// Lays `value` over what `key` holds: tables join, and anything else replaces.
+/// Merges `value` into what `key` holds: tables are merged, and anything else replaces.
 pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
     let slot = key.split('.').fold(tree, |node, part| {
         match node {
@@ -93,7 +98,7 @@ pub(crate) fn set(tree: &mut Value, key: &str, value: &Value) {
     }
 }
 
-/// Sets each key of `table`, wholes before their parts.
+/// Sets each key of `table`, parents before their children.
 pub(crate) fn set_all(tree: &mut Value, table: &Table) {
     let mut entries: Vec<_> = table.iter().collect();
     entries.sort_by_key(|(key, _)| key.matches('.').count());
@@ -146,12 +151,17 @@ pub(crate) fn is_within(key: &str, whole: &str) -> bool {
     key_and_parents(key).any(|key| key == whole)
 }
 
+/// Whether either key is the other or lies within it.
+pub(crate) fn overlaps(one: &str, other: &str) -> bool {
+    is_within(one, other) || is_within(other, one)
+}
+
 /// A finite number, as an integer if it is one, so that `2` and `2.0` are the same value.
 pub(crate) fn number(value: f64) -> Value {
     as_whole(value).map_or_else(|| value.into(), Value::from)
 }
 
-/// If `value` is a whole number that a float tells from its neighbours.
+/// `value` as an integer, if it is whole and below 2^53 in size, where floats are exact.
 #[inline]
 pub(crate) fn as_whole(value: f64) -> Option<i64> {
     const EXACT_BELOW: f64 = (1_u64 << 53) as f64;

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use super::canvas::Spot;
+use super::canvas::Position;
 use super::text::BODY;
 
 /// As in CSS.
@@ -12,13 +12,13 @@ pub(super) const POINTS_PER_PIXEL: f64 = 0.75;
 /// The resolution of a PNG whose size is given in inches or centimetres.
 const PRINT_DOTS_PER_INCH: f64 = 300.0;
 
-/// Of a PNG's longer side, which bounds its memory.
+/// The most pixels on a PNG's longer side, which bounds its memory.
 const MAX_DOTS: f64 = 10_000.0;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Size {
     /// In CSS pixels.
-    extent: Spot,
+    extent: Position,
     dots_per_pixel: f64,
 }
 
@@ -55,7 +55,7 @@ impl FromStr for Size {
 #[derive(Debug, Clone, Copy, Default)]
 pub(crate) struct Paper {
     pub size: Option<Size>,
-    /// Of the axis titles, in points. All else that is drawn grows with it.
+    /// The font size of the axis titles, in points. Everything else that is drawn scales with it.
     pub font_size: Option<f64>,
 }
 
@@ -66,12 +66,12 @@ impl Paper {
     }
 
     /// In units of the canvas.
-    pub(super) fn extent(self) -> Option<Spot> {
+    pub(super) fn extent(self) -> Option<Position> {
         self.size.map(|Size { extent: (width, height), .. }| (width / self.zoom(), height / self.zoom()))
     }
 
     /// For a PNG of this `extent` in CSS pixels. Two keep a picture of no given size sharp.
-    pub(super) fn dots_per_pixel(self, (width, height): Spot) -> f64 {
+    pub(super) fn dots_per_pixel(self, (width, height): Position) -> f64 {
         self.size.map_or((MAX_DOTS / width.max(height)).min(2.0), |size| size.dots_per_pixel)
     }
 }

@@ -30,7 +30,7 @@ pub(crate) struct Quantity {
     pub is_label_final: bool,
     /// Logarithmic whatever the range. No value may be negative.
     pub is_log: bool,
-    /// In place of that of the values.
+    /// A fixed range, in place of one that fits the values.
     pub range: Option<(f64, f64)>,
 }
 
@@ -100,10 +100,12 @@ impl Scale {
             let (low, high) =
                 extras.into_iter().filter(|&value| value > least / 4.0).fold((least, most), widen);
             let has_zero = values.contains(&0.0);
-            let range = match () {
-                () if has_zero => (libm::exp10(libm::log10(least).floor() - 1.0), high),
-                () if low == high => (low / 2.0, high * 2.0),
-                () => (low, high),
+            let range = if has_zero {
+                (libm::exp10(libm::log10(least).floor() - 1.0), high)
+            } else if low == high {
+                (low / 2.0, high * 2.0)
+            } else {
+                (low, high)
             };
             return Self { is_log: true, has_zero, ..linear(range) };
         }
@@ -230,7 +232,7 @@ impl Scale {
     }
 
     pub fn title(self, quantity: &Quantity) -> String {
-        let is_said = self.is_log && !quantity.is_label_final;
-        if is_said { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
+        let adds_log_note = self.is_log && !quantity.is_label_final;
+        if adds_log_note { format!("{}, log scale", quantity.label) } else { quantity.label.clone() }
     }
 }

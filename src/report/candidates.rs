@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
-use super::sampling::{Observer, Pooled, pool};
-use super::{CellSummary, Finish, Summary, headline};
+use super::observations::{ObservationReader, Pooled, pool};
+use super::{CellSummary, RaceResult, Summary, headline};
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::sweep::{Plan, Results};
@@ -19,9 +19,9 @@ pub(crate) struct Candidates {
     pub(super) cells: Vec<Vec<usize>>,
     /// The axes that are averaged over, each with its values.
     conditions: IndexMap<String, Vec<Value>>,
-    /// Some of those are no conditions.
+    /// Whether those include sampled axes that are not conditions.
     has_sampled_choices: bool,
-    /// If some cells are left out.
+    /// A notice for the user, if some cells are left out.
     pub notice: Option<String>,
 }
 
@@ -31,8 +31,7 @@ impl Candidates {
         let mut axes = plan.experiment.condition_axes(&plan.description);
         axes.retain(|&axis| plan.experiment.axes[axis].len() > 1);
         // Each point of a sample has conditions of its own, so only the axes that it is crossed with can be raced.
-        let varied =
-            plan.experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
+        let varied = plan.experiment.varied_axes();
         let (sampled, crossed): (Vec<_>, Vec<_>) =
             varied.filter(|axis| !axes.contains(axis)).partition(|axis| plan.experiment.is_sampled(axis));
         let has_sampled_choices = !sampled.is_empty()
@@ -83,12 +82,12 @@ impl Candidates {
     /// The observations of one, for each of the metrics `names`.
     pub(super) fn observe(
         &self,
-        observer: &mut Observer,
+        reader: &mut ObservationReader,
         candidate: usize,
         names: &[&str],
     ) -> Result<Pooled> {
         let cells: Vec<_> = self.cells[candidate].iter().map(|&position| (0, position)).collect();
-        pool(std::slice::from_mut(observer), &cells, names)
+        pool(std::slice::from_mut(reader), &cells, names)
     }
 
     /// A summary with a row for each candidate, from that of the cells.
@@ -96,10 +95,11 @@ impl Candidates {
         if self.conditions.is_empty() {
             return Ok(summary.clone());
         }
-        let (names, mut observer) = (summary.metrics().collect::<Vec<_>>(), Observer::new(results, summary));
+        let (names, mut reader) =
+            (summary.metrics().collect::<Vec<_>>(), ObservationReader::new(results, summary));
         let mut rows = Vec::new();
         for (candidate, cells) in self.cells.iter().enumerate() {
-            let Pooled { observations, is_by_world, .. } = self.observe(&mut observer, candidate, &names)?;
+            let Pooled { observations, is_by_world, .. } = self.observe(&mut reader, candidate, &names)?;
             let total =
                 |count: fn(&CellSummary) -> u32| cells.iter().map(|&cell| count(&summary.cells[cell])).sum();
             let mut row = CellSummary {
@@ -128,7 +128,7 @@ pub(crate) struct Tuning {
     candidates: Candidates,
     /// With a row for each candidate.
     pub(super) summary: Summary,
-    pub finish: Finish,
+    pub finish: RaceResult,
     unit: String,
 }
 
@@ -137,7 +137,7 @@ impl Tuning {
         results: &Results,
         cells: &Summary,
         candidates: Candidates,
-        finish: Finish,
+        finish: RaceResult,
     ) -> Result<Self> {
         let summary = candidates.summarise(results, cells)?;
         Ok(Self { unit: headline::unit(results, &summary), summary, candidates, finish })
@@ -167,19 +167,19 @@ impl Tuning {
     }
 
     pub(super) fn findings(&self) -> Vec<String> {
-        let Finish { chosen, leader, .. } = self.finish;
+        let RaceResult { chosen, leader, .. } = self.finish;
         let (row, conditions) = (&self.summary.cells[chosen], listed(&self.conditions()));
-        let (name, merits) = (self.name_of(chosen), self.summary.merits_of(row));
+        let (name, figures) = (self.name_of(chosen), self.summary.describe_objectives(row));
         let mut findings = vec![if self.is_averaged() && self.summary.cells.len() == 1 {
             format!(
                 "There is nothing to choose, since the cells differ only in the task: {conditions}. To race them anyway, add --set 'conditions=[]'."
             )
         } else if row.failed > 0 {
             format!(
-                "None is named best, since all have failed trials. The smallest share failed with {name}: {merits}."
+                "None is named best, since all have failed trials. The smallest share failed with {name}: {figures}."
             )
         } else {
-            format!("Best{}: {name}: {merits}.", self.summary.aim())
+            format!("Best{}: {name}: {figures}.", self.summary.goal_suffix())
         }];
         if chosen != leader {
             findings

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::input::tree::Table;
 use crate::interface::{Metric, MetricKind, Metrics};
 use crate::stats::{Domain, Estimate, Observations, Sample};
-use crate::sweep::{Grouping, JournalLine, Results, Sampler, Trials};
+use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
 use crate::wording::format::grouped;
 
 /// A metric as the journal names it, with what the game declares of it.
@@ -36,9 +36,9 @@ pub struct CellSummary {
     pub(crate) number: u32,
     pub(crate) params: Table,
     pub(super) planned: u32,
-    /// Those with a result.
+    /// The trials that have a result.
     pub(crate) trials: u32,
-    /// Those that are no repeat of another.
+    /// The trials that do not repeat a deterministic run.
     pub(crate) distinct: u32,
     pub(crate) failed: u32,
     /// If the world is the unit, how many have a result.
@@ -95,6 +95,16 @@ impl CellSummary {
         self.worlds.unwrap_or(self.distinct)
     }
 
+    /// The planned trials that have not been played.
+    pub(super) fn missing(&self) -> u64 {
+        u64::from(self.planned - self.trials - self.failed)
+    }
+
+    /// The number of worlds, if several trials on one were averaged.
+    pub(super) fn averaged_worlds(&self) -> Option<u32> {
+        self.worlds.filter(|&worlds| worlds < self.distinct)
+    }
+
     /// The values that the metric with this name can take in this cell.
     pub(super) fn domain(&self, name: &str) -> Option<Domain> {
         let column = self.columns.iter().find(|column| column.name == name)?;
@@ -102,20 +112,22 @@ impl CellSummary {
         Some(self.rate_and_divisor(column).map_or_else(|| column.metric.domain(), scaled))
     }
 
-    /// If `column` is a scaled rate.
+    /// The rate and its divisor, if `column` is a scaled rate.
     fn rate_and_divisor(&self, column: &Column) -> Option<(Estimate, f64)> {
         let MetricKind::RateOver { rate, divisor } = &column.metric.kind else { return None };
         let part = |family| self.metric(&format!("{family}{}", &column.name[column.metric.name.len()..]));
         Some((part(rate)?, part(divisor)?.mean)).filter(|&(_, divisor)| divisor > 0.0)
     }
 
-    /// Sums up the cell's trials, and shows `visit` each with its metrics by column.
-    pub(super) fn read(&mut self, reading: &mut Reading<impl Visit>) -> Result<()> {
-        let Reading { results, trials, places, visit } = reading;
+    /// Summarises the cell's trials, and calls `visit` with each trial and its metrics by column.
+    pub(super) fn read(&mut self, reading: &mut JournalPass<impl Visit>) -> Result<()> {
+        let JournalPass { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
         let grouping = Grouping::of(&results.manifest.experiment, planned);
-        let (is_by_world, mut sampler) =
-            (grouping == Grouping::World, Sampler::new(&results.manifest.experiment, planned, 0, grouping));
+        let (is_by_world, mut assigner) = (
+            grouping == Grouping::World,
+            UnitAssigner::new(&results.manifest.experiment, planned, 0, grouping),
+        );
         // Single trials are summed as they come. Only a world's repeats have to be kept until the end.
         let has_repeats = is_by_world && planned.worlds.is_some_and(|worlds| planned.trials > worlds);
         let mut samples = vec![Sample::default(); columns.len()];
@@ -132,8 +144,12 @@ impl CellSummary {
                 }
             }
             visit(&entry, &values)?;
-            *(if entry.error.is_some() { &mut self.failed } else { &mut self.trials }) += 1;
-            let Some(unit) = sampler.unit_of(&entry) else { continue };
+            if entry.error.is_some() {
+                self.failed += 1;
+            } else {
+                self.trials += 1;
+            }
+            let Some(unit) = assigner.unit_of(&entry) else { continue };
             self.distinct += 1;
             for (column, value) in
                 values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)))
@@ -160,15 +176,15 @@ impl CellSummary {
     }
 }
 
-/// Is shown each entry of a journal, with its metrics by column.
+/// A callback for each journal entry, with its metrics by column.
 pub(super) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
 
 impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}
 
 /// What one pass through a journal keeps from cell to cell.
-pub(super) struct Reading<'r, V> {
+pub(super) struct JournalPass<'r, V> {
     pub results: &'r Results,
-    pub trials: Trials<'r>,
+    pub trials: TrialReader<'r>,
     /// The column of each metric.
     pub places: rustc_hash::FxHashMap<&'r str, usize>,
     pub visit: V,

@@ -6,7 +6,7 @@ use super::effects::Effects;
 use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
-use super::ranking::Group;
+use super::ranking::CellGroup;
 use crate::error::Result;
 use crate::stats::Verdict;
 use crate::sweep::Results;
@@ -29,7 +29,7 @@ pub struct Conclusions {
 /// The cells worth naming in one combination of conditions, by their places in the experiment's order.
 #[derive(Debug)]
 pub(crate) struct Winners {
-    pub group: Group,
+    pub group: CellGroup,
     pub best: Option<usize>,
     /// The cheapest whose mean on the first objective is as good as the best's. It may be the best.
     pub cheapest: Option<usize>,
@@ -38,7 +38,7 @@ pub(crate) struct Winners {
 impl Conclusions {
     /// `summary` must be that of `results`. This reads the journal again.
     pub fn of(results: &Results, summary: &Summary) -> Result<Self> {
-        let conditions = summary.groups(&results.manifest.experiment.condition_axes(&results.description));
+        let conditions = summary.groups(&results.condition_axes());
         let mut conclusions = Self {
             differences: Differences::of(results, summary, &conditions)?,
             winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),
@@ -103,12 +103,12 @@ impl Conclusions {
 }
 
 impl Winners {
-    fn of(summary: &Summary, group: Group) -> Self {
+    fn of(summary: &Summary, group: CellGroup) -> Self {
         let best = summary.best_of(&group.cells);
         let cheapest = best.zip(summary.objectives.first()).and_then(|(best, objective)| {
-            let merit = |position: usize| objective.merit(&summary.cells[position]);
+            let utility = |position: usize| objective.utility(&summary.cells[position]);
             summary.cheapest_of(
-                summary.eligible(&group.cells).filter(|&position| merit(position) == merit(best)),
+                summary.eligible(&group.cells).filter(|&position| utility(position) == utility(best)),
             )
         });
         Self { group, best, cheapest }

@@ -22,7 +22,7 @@ pub(super) type Row = (Table, Estimate);
 #[derive(Debug, Clone)]
 pub(super) struct Dimension {
     pub key: String,
-    /// It tells the members of a family of metrics apart.
+    /// Whether its values are the members of a family of metrics.
     pub is_member: bool,
     /// Its values are sampled or measured, so that hardly two points share one.
     pub is_scattered: bool,
@@ -54,7 +54,7 @@ pub(super) struct Dataset {
 
 impl Dimension {
     pub fn names(&self) -> Vec<String> {
-        told_apart(self.values.iter().map(label).collect())
+        trim_common_affixes(self.values.iter().map(label).collect())
     }
 
     /// Where each value lies along an axis.
@@ -95,7 +95,7 @@ impl Dataset {
             &results.description,
             Column::of(&results.description, name),
             &rows.collect::<Vec<_>>(),
-            Self::caption(results, summary.cells.iter()),
+            Self::caption(results, summary),
         );
         dataset.notes.extend(results.manifest.notices.iter().cloned());
         dataset.notes.extend(summary.failures_note());
@@ -103,16 +103,14 @@ impl Dataset {
     }
 
     /// What was run: the experiment, its game, its trials and its fixed parameters.
-    pub fn caption<'c>(results: &Results, cells: impl Iterator<Item = &'c CellSummary> + Clone) -> String {
-        let experiment = &results.manifest.experiment;
-        let failed: u64 = cells.clone().map(|cell| u64::from(cell.failed)).sum();
+    pub fn caption(results: &Results, summary: &Summary) -> String {
+        let (experiment, failed) = (&results.manifest.experiment, summary.failed());
         let failed = if failed > 0 { format!(", {} failed in all", grouped(failed)) } else { String::new() };
-        let worlds =
-            cells.clone().filter_map(|cell| cell.worlds.filter(|&worlds| worlds < cell.distinct)).max();
+        let worlds = summary.cells.iter().find_map(CellSummary::averaged_worlds);
         let unit = worlds
             .map(|_| format!(", averaged within each {}", results.description.world))
             .unwrap_or_default();
-        let counts = cells.map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
+        let counts = summary.cells.iter().map(|cell| u64::from(cell.distinct)).filter(|&count| count > 0);
         let (least, most) = (counts.clone().min().unwrap_or(0), counts.max().unwrap_or(0));
         let from = if least < most { format!("{} to ", grouped(least)) } else { String::new() };
         let fixed = if experiment.params.is_empty() {
@@ -191,7 +189,7 @@ impl Dataset {
     }
 
     /// The dimensions beside `used` that it takes to tell all the points apart. Earlier ones are preferred.
-    pub fn needed_beside(&self, used: &[usize]) -> Vec<usize> {
+    pub fn distinguishing_dimensions(&self, used: &[usize]) -> Vec<usize> {
         let distinct =
             |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
         let (mut kept, mut count) = (used.to_vec(), distinct(used));
@@ -208,7 +206,8 @@ impl Dataset {
         kept.split_off(used.len())
     }
 
-    /// The dimensions that vary among points which agree in `fixed`. A part of one in `shown`, or its whole, is no news.
+    /// The dimensions that vary among points which agree in `fixed`, except parents and children of those in
+    /// `shown`.
     pub fn varying_beside(&self, fixed: &[usize], shown: &[usize]) -> Vec<usize> {
         let (mut firsts, mut varies) = (HashMap::new(), vec![false; self.dimensions.len()]);
         for point in &self.points {
@@ -218,11 +217,7 @@ impl Dataset {
             }
         }
         let key = |dimension: usize| self.dimensions[dimension].key.as_str();
-        let is_shown = |own| {
-            shown
-                .iter()
-                .any(|&other| tree::is_within(key(own), key(other)) || tree::is_within(key(other), key(own)))
-        };
+        let is_shown = |own| shown.iter().any(|&other| tree::overlaps(key(own), key(other)));
         (0..varies.len()).filter(|&own| varies[own] && !is_shown(own)).collect()
     }
 
@@ -296,10 +291,9 @@ impl Dataset {
             keys.chain(spreadsheet::estimate_headings(&self.column.name)),
             |sheet| {
                 self.points.iter().try_for_each(|Point { at, estimate }| {
-                    self.dimensions
-                        .iter()
-                        .zip(at)
-                        .try_for_each(|(dimension, &index)| sheet.value(Some(&dimension.values[index])))?;
+                    sheet.values(
+                        self.dimensions.iter().zip(at).map(|(dimension, &index)| &dimension.values[index]),
+                    )?;
                     sheet.estimate(Some(*estimate))?;
                     sheet.end_row()
                 })
@@ -319,8 +313,8 @@ impl Dataset {
     }
 }
 
-/// Long names without the start and the end that they all share, since a plot may have to shorten them.
-fn told_apart(names: Vec<String>) -> Vec<String> {
+/// Removes the prefix and the suffix that long names share, since a plot may have to shorten them.
+fn trim_common_affixes(names: Vec<String>) -> Vec<String> {
     const LONG: usize = 28;
     let words: Vec<Vec<&str>> =
         names.iter().map(|name| name.split_inclusive(['/', '_', '-']).collect()).collect();

@@ -3,10 +3,10 @@
 use indexmap::IndexMap;
 use serde_json::Value;
 
-use super::ranking::Group;
+use super::ranking::CellGroup;
 use super::{Column, Summary};
 use crate::error::Result;
-use crate::input::tree::{Table, settings};
+use crate::input::tree::{Table, at_settings};
 use crate::interface::Role;
 use crate::stats::{Effect, Factor, main_effects};
 use crate::storage::spreadsheet;
@@ -17,9 +17,9 @@ use crate::wording::format::{listed, percent};
 const MAX_PLOTTED_AXES: usize = 4;
 
 /// The headline has a sentence for this many settings of the grid.
-const MAX_TOLD: usize = 4;
+const MAX_IN_HEADLINE: usize = 4;
 
-/// One of those whose effects are worked out.
+/// A parameter whose main effect is estimated.
 #[derive(Debug)]
 pub(super) struct Parameter {
     pub key: String,
@@ -41,7 +41,7 @@ pub(super) struct Fit {
 pub(super) struct Effects {
     pub parameters: Vec<Parameter>,
     pub is_sampled: bool,
-    /// Of the axes that are not among the parameters.
+    /// The combinations of the axes that are not among the parameters.
     pub settings: Vec<Table>,
     /// By column, and then by setting.
     pub fits: IndexMap<usize, Vec<Fit>>,
@@ -71,17 +71,16 @@ impl Effects {
     pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
         let (experiment, is_sampled) =
             (&results.manifest.experiment, results.manifest.experiment.sample.is_some());
-        let varied =
-            experiment.axes.iter().filter(|(_, values)| values.len() > 1).map(|(key, _)| key.as_str());
+
         let (keys, others): (Vec<_>, Vec<_>) =
-            varied.partition(|key| !is_sampled || experiment.is_sampled(key));
+            experiment.varied_axes().partition(|key| !is_sampled || experiment.is_sampled(key));
         let is_crossed = experiment.grids.len() == 1 && keys.len() > MAX_PLOTTED_AXES;
         if keys.is_empty() || !(is_sampled || is_crossed) {
             return None;
         }
         let parameters = Vec::from_iter(keys.iter().map(|key| Parameter::of(key, experiment)));
         let groups = summary.groups(&others);
-        let fit = |column: usize, group: &Group| {
+        let fit = |column: usize, group: &CellGroup| {
             let mean = |&position: &usize| Some((position, summary.cells[position].estimates[column]?.mean));
             let (cells, responses): (Vec<_>, Vec<_>) = group.cells.iter().filter_map(mean).unzip();
             let factor = |parameter: &Parameter| Factor {
@@ -118,7 +117,7 @@ impl Effects {
         let Some((&column, fits)) = self.fits.first() else { return Vec::new() };
         let metric = summary.columns[column].label();
         let sentence = |(setting, fit): (&Table, &Fit)| {
-            let at = if setting.is_empty() { String::new() } else { format!(" at {}", settings(setting)) };
+            let at = at_settings(setting);
             if fit.effects.is_empty() {
                 return format!(
                     "No main effects on {metric}{at} are given, since it does not vary or the points are too few."
@@ -128,7 +127,7 @@ impl Effects {
                 Vec::from_iter(self.parameters.iter().zip(fit.effects.iter().map(|effect| effect.share)));
             ranked.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
             let rest = percent((1.0 - ranked.iter().map(|(_, share)| share.mean).sum::<f64>()).max(0.0));
-            ranked.retain(|(_, share)| share.low.unwrap_or(share.mean) >= 0.005);
+            ranked.retain(|(_, share)| share.lower() >= 0.005);
             let named = Vec::from_iter(
                 ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))),
             );
@@ -143,8 +142,8 @@ impl Effects {
                 listed(&named)
             )
         };
-        let mut findings = Vec::from_iter(self.settings.iter().zip(fits).take(MAX_TOLD).map(sentence));
-        if self.settings.len() > MAX_TOLD {
+        let mut findings = Vec::from_iter(self.settings.iter().zip(fits).take(MAX_IN_HEADLINE).map(sentence));
+        if self.settings.len() > MAX_IN_HEADLINE {
             findings.push("effects.csv has the other settings.".to_owned());
         }
         findings
@@ -159,7 +158,7 @@ impl Effects {
                 for (&column, fits) in &self.fits {
                     for (setting, fit) in self.settings.iter().zip(fits) {
                         for (parameter, effect) in self.parameters.iter().zip(&fit.effects) {
-                            setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                            sheet.values(setting.values())?;
                             sheet.text(&columns[column].name)?;
                             sheet.text(&parameter.key)?;
                             sheet.estimate(Some(effect.share))?;

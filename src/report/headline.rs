@@ -21,16 +21,16 @@ impl Summary {
     }
 
     /// `win rate 97% [88%, 99%], score 3,210 [3,150, 3,270]`.
-    pub(crate) fn merits_of(&self, cell: &CellSummary) -> String {
-        let merits = self.objectives.iter().filter_map(|objective| {
+    pub(crate) fn describe_objectives(&self, cell: &CellSummary) -> String {
+        let figures = self.objectives.iter().filter_map(|objective| {
             let column = &self.columns[objective.column];
             Some(format!("{} {}", column.label(), column.show(cell.estimates[objective.column]?)))
         });
-        let merits = merits.collect::<Vec<_>>().join(", ");
+        let figures = figures.collect::<Vec<_>>().join(", ");
         if cell.failed > 0 {
-            format!("{merits}, not counting {}", counted(cell.failed.into(), "failed trial"))
+            format!("{figures}, not counting {}", counted(cell.failed.into(), "failed trial"))
         } else {
-            merits
+            figures
         }
     }
 
@@ -43,7 +43,7 @@ impl Summary {
     }
 
     /// What `Best` needs after it if higher is not better, such as ` (lowest death rate)`.
-    pub(crate) fn aim(&self) -> String {
+    pub(crate) fn goal_suffix(&self) -> String {
         let Some(objective) = self.objectives.first() else { return String::new() };
         let column = &self.columns[objective.column];
         match objective.goal {
@@ -57,7 +57,7 @@ impl Summary {
 }
 
 /// `the paired t-test and the sign test`.
-pub(super) fn names_of(methods: impl IntoIterator<Item = Method>) -> String {
+pub(super) fn method_names(methods: impl IntoIterator<Item = Method>) -> String {
     listed(&BTreeSet::from_iter(methods).into_iter().map(Method::name).collect::<Vec<_>>())
 }
 
@@ -74,7 +74,7 @@ impl Headline<'_> {
             conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
         // Each sampled point would have a best cell of its own.
         let has_sampled_task =
-            self.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
+            results.condition_axes().iter().any(|axis| results.manifest.experiment.is_sampled(axis));
         if let Some(ratings) = &conclusions.ratings {
             findings.extend(ratings.findings());
         } else if let Some(leaders) = &conclusions.leaders {
@@ -85,10 +85,10 @@ impl Headline<'_> {
             _ if summary.objectives.is_empty() || conclusions.ratings.is_some() || has_sampled_task => {}
             _ if has_choice => findings.extend(self.winners()),
             _ if conclusions.leaders.is_some() => {}
-            [only] => findings.push(format!("Result: {}.", summary.merits_of(only))),
+            [only] => findings.push(format!("Result: {}.", summary.describe_objectives(only))),
             _ => findings.push(format!(
                 "No cell is named best, since the cells differ only in the task: {}. `compare` tests one against another.",
-                listed(&self.condition_axes())
+                listed(&results.condition_axes())
             )),
         }
         let differences = conclusions.differences.as_ref();
@@ -98,10 +98,6 @@ impl Headline<'_> {
                 .map(|found| self.tally(found)),
         );
         findings.iter().map(|finding| printable(finding)).collect()
-    }
-
-    fn condition_axes(&self) -> Vec<&str> {
-        self.results.manifest.experiment.condition_axes(&self.results.description)
     }
 
     fn winners(&self) -> Vec<String> {
@@ -119,7 +115,7 @@ impl Headline<'_> {
         let summary = self.summary;
         let is_split = self.conclusions.winners.len() > 1;
         let (at, known) = if is_split {
-            (format!(" at {}", settings(&group.settings)), self.condition_axes())
+            (format!(" at {}", settings(&group.settings)), self.results.condition_axes())
         } else {
             Default::default()
         };
@@ -129,9 +125,9 @@ impl Headline<'_> {
         let cell = &summary.cells[best];
         let mut lines = vec![format!(
             "Best{}{at}: {}: {}.",
-            summary.aim(),
+            summary.goal_suffix(),
             summary.name_of(cell, &known),
-            summary.merits_of(cell)
+            summary.describe_objectives(cell)
         )];
         let indent = if is_split { "  " } else { "" };
         let first = &summary.columns[summary.objectives[0].column];
@@ -158,7 +154,7 @@ impl Headline<'_> {
         let (low, high) = estimate(best)?.interval()?;
         let is_close = |&position: &usize| {
             let is_within = estimate(position).is_some_and(|found| (low..=high).contains(&found.mean));
-            position == best || (is_within && differences.verdict(position) == Some(Verdict::Level))
+            position == best || (is_within && differences.verdict(position) == Some(Verdict::Inconclusive))
         };
         let cheapest = summary.cheapest_of(summary.eligible(cells).filter(is_close))?;
         Some((cheapest, differences.first(cheapest)?.difference))
@@ -215,7 +211,7 @@ impl Headline<'_> {
             "Against {against} on {}: {better}{} worse, {} with no clear difference.{caveat}",
             summary.columns[summary.objectives[0].column].label(),
             grouped(count(Verdict::Worse)),
-            grouped(count(Verdict::Level))
+            grouped(count(Verdict::Inconclusive))
         )
     }
 
@@ -228,13 +224,13 @@ impl Headline<'_> {
             let (paired, unpaired): (Vec<_>, Vec<_>) = methods.partition(|method| method.is_paired());
             if !paired.is_empty() {
                 sentences
-                    .push(format!("Cells that met the same worlds are paired, by {}.", names_of(paired)));
+                    .push(format!("Cells that met the same worlds are paired, by {}.", method_names(paired)));
             }
             if !unpaired.is_empty() {
                 let count = counted(unpaired.len() as u64, "comparison");
                 sentences.push(format!(
                     "Cells without results on just the same worlds and trials are unpaired ({count}), by {}.",
-                    names_of(unpaired)
+                    method_names(unpaired)
                 ));
             }
             if matches!(self.summary.objectives[0].goal, Goal::Target(_)) {
@@ -247,7 +243,7 @@ impl Headline<'_> {
             }
         }
         if let Some(leaders) = &self.conclusions.leaders {
-            let methods = names_of(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
+            let methods = method_names(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
             sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
         }
         if let Some(precision) = self.results.manifest.experiment.precision {
@@ -276,7 +272,7 @@ pub(super) fn unit(results: &Results, summary: &Summary) -> String {
     } else {
         ("", "")
     };
-    if summary.cells.iter().any(|cell| cell.worlds.is_some_and(|worlds| worlds < cell.distinct)) {
+    if summary.cells.iter().any(|cell| cell.averaged_worlds().is_some()) {
         format!(
             "The unit is the {world}{scope}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these.{others}"
         )

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::Summary;
-use super::sampling::Observer;
+use super::observations::ObservationReader;
 use crate::error::Result;
 use crate::interface::MetricKind;
 use crate::stats::{Contrast, Verdict};
@@ -49,11 +49,12 @@ impl Leaders {
         let Some(metric) = family.map(|family| results.description.metric_of(family)) else {
             return Ok(None);
         };
-        let (goal, mut observer, mut cells) = (metric.goal(), Observer::new(results, summary), Vec::new());
+        let (goal, mut reader, mut cells) =
+            (metric.goal(), ObservationReader::new(results, summary), Vec::new());
         for (position, cell) in summary.cells.iter().enumerate() {
             let members = summary.columns_of(&metric.name);
             let mut present: Vec<_> = members
-                .filter_map(|column| Some((column, goal.merit(cell.estimates[column]?.mean))))
+                .filter_map(|column| Some((column, goal.utility(cell.estimates[column]?.mean))))
                 .collect();
             present.sort_by(|one, other| other.1.total_cmp(&one.1));
             if present.len() < 2 {
@@ -62,10 +63,11 @@ impl Leaders {
             }
             let names: Vec<&str> =
                 present.iter().map(|&(column, _)| summary.columns[column].name.as_str()).collect();
-            let observed = observer.cell(position, &names)?;
+            let observed = reader.cell(position, &names)?;
             let contrasts: Vec<_> =
                 observed[1..].iter().filter_map(|other| Contrast::of([&observed[0], other], goal)).collect();
-            let is_ahead = |contrast: &Contrast| contrast.one_of(contrasts.len()).verdict == Verdict::Better;
+            let is_ahead =
+                |contrast: &Contrast| contrast.bonferroni(contrasts.len()).verdict == Verdict::Better;
             cells.push(contrasts.first().map(|&runner_up| Lead {
                 kind: metric.member(names[0]).unwrap_or_default().to_owned(),
                 is_clear: cell.failed == 0 && contrasts.iter().all(is_ahead),

@@ -1,4 +1,4 @@
-//! The runs that the page has to watch.
+//! The runs that are embedded in the report's page.
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -13,17 +13,17 @@ use crate::wording::format::{duration, number, printable};
 const MAX_SECONDS: f64 = 20.0;
 
 #[derive(Debug, Serialize)]
-pub(super) struct Run {
+pub(super) struct EmbeddedRun {
     heading: &'static str,
     caption: String,
-    /// Its markup, or else why there is none.
+    /// The player's HTML, or else in `trouble` why there is none.
     player: Option<String>,
     trouble: Option<String>,
 }
 
 impl Report<'_> {
     /// A typical run of the best cell and its worst, if the game has a drawing.
-    pub(super) fn runs(&self, worst: Option<(u32, u32)>) -> Vec<Run> {
+    pub(super) fn runs(&self, worst: Option<(u32, u32)>) -> Vec<EmbeddedRun> {
         let results = self.results;
         if !results.registry.get(results.description.name()).is_ok_and(|game| game.has_drawing()) {
             return Vec::new();
@@ -46,7 +46,7 @@ impl Report<'_> {
                     Some(printable(&error.to_string().replace(&*results.path().to_string_lossy(), "."))),
                 ),
             };
-            Some(Run { heading, caption: printable(&caption), player, trouble })
+            Some(EmbeddedRun { heading, caption: printable(&caption), player, trouble })
         };
         [("A typical run of the best cell", self.example), ("Its worst run", worst)]
             .par_iter()
@@ -54,7 +54,7 @@ impl Report<'_> {
             .collect()
     }
 
-    /// With the run's figures on the objectives.
+    /// Returns the player's HTML, and the run's values on the objectives for its caption.
     fn player(&self, cell: u32, trial: u32) -> Result<(String, String)> {
         if let Some(seconds) = self.results.timings("cpu_seconds_per_trial")[cell as usize]
             .filter(|&seconds| seconds > MAX_SECONDS)

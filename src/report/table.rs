@@ -21,13 +21,13 @@ use crate::wording::markup;
 const MAX_USUAL_COLUMNS: usize = 5;
 
 #[derive(Debug, Clone, Copy, PartialEq, clap::ValueEnum)]
-pub(crate) enum Format {
+pub(crate) enum TableFormat {
     Markdown,
     Latex,
     Csv,
 }
 
-pub(crate) struct Tabulation {
+pub(crate) struct MetricTable {
     dataset: Dataset,
     /// The dimensions that name a row.
     keys: Vec<usize>,
@@ -37,7 +37,7 @@ pub(crate) struct Tabulation {
     has_intervals: bool,
 }
 
-impl Tabulation {
+impl MetricTable {
     /// Whatever else differs between the cells names rows too, so nothing is averaged.
     pub fn of(
         folders: &[Results],
@@ -55,7 +55,7 @@ impl Tabulation {
             Query { metric: ("--metric", metric), keys: keys.collect(), selection }.dataset(folders)?;
         let [down, mut across] = [rows, columns].map(|key| dataset.place(key?));
         let mut shown = Vec::from_iter(down.into_iter().chain(across));
-        let needed = dataset.needed_beside(&shown);
+        let needed = dataset.distinguishing_dimensions(&shown);
         if columns.is_none() && needed.len() + shown.len() > 1 {
             let length = |&dimension: &usize| dataset.dimensions[dimension].values.len();
             across = needed
@@ -87,11 +87,11 @@ impl Tabulation {
         &self.dataset.notes
     }
 
-    pub fn written(&self, format: Format) -> Result<String> {
+    pub fn written(&self, format: TableFormat) -> Result<String> {
         match format {
-            Format::Markdown => Ok(self.markdown()),
-            Format::Latex => Ok(self.latex()),
-            Format::Csv => self.csv(),
+            TableFormat::Markdown => Ok(self.markdown()),
+            TableFormat::Latex => Ok(self.latex()),
+            TableFormat::Csv => self.csv(),
         }
     }
 
@@ -131,6 +131,11 @@ impl Tabulation {
         across.values.iter().map(heading).collect()
     }
 
+    /// The column headings, or the metric's name if there is only one column.
+    fn value_headings(&self) -> Vec<String> {
+        if self.across.is_some() { self.column_headings() } else { vec![self.dataset.column.name.clone()] }
+    }
+
     /// What the figures are. A rate's unit is given here once.
     fn title(&self) -> String {
         let unit = if self.dataset.quantity.style == Style::Rate { " (%)" } else { "" };
@@ -160,11 +165,7 @@ impl Tabulation {
 
     fn markdown(&self) -> String {
         let line = |fields: Vec<String>| format!("| {} |\n", fields.join(" | "));
-        let columns = if self.across.is_some() {
-            self.column_headings()
-        } else {
-            vec![self.dataset.column.name.clone()]
-        };
+        let columns = self.value_headings();
         let mut text = line(
             self.key_headings().chain(columns.iter().map(String::as_str)).map(markup::markdown).collect(),
         );
@@ -228,11 +229,7 @@ impl Tabulation {
 
     /// With every digit.
     fn csv(&self) -> Result<String> {
-        let names = if self.across.is_some() {
-            self.column_headings()
-        } else {
-            vec![self.dataset.column.name.clone()]
-        };
+        let names = self.value_headings();
         let fields = if self.has_intervals { 3 } else { 1 };
         let figures = names.iter().flat_map(|name| {
             spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields)
@@ -241,7 +238,7 @@ impl Tabulation {
         let mut bytes = Vec::new();
         spreadsheet::write_to(&mut bytes, Path::new("the table"), headings, |sheet| {
             self.rows.iter().try_for_each(|(place, estimates)| {
-                self.values(place).try_for_each(|value| sheet.value(Some(value)))?;
+                sheet.values(self.values(place))?;
                 for &estimate in estimates {
                     if self.has_intervals {
                         sheet.estimate(estimate)

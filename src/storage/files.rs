@@ -10,23 +10,23 @@ use sha2::{Digest, Sha256};
 
 use crate::error::{Error, Result};
 
-/// Writes `path` whole or not at all, creating its folder if need be. If `path` is a link, the
-/// link is replaced, and what it points to stays as it is.
+/// Writes `path` atomically, by renaming a temporary file, and creates its folder if need be. If `path` is a
+/// link, the link is replaced, and its target stays as it is.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let draft = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
+    let temporary = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
-        fs::remove_file(&draft).ok();
-        let file = File::create_new(&draft)?;
-        // This tells `clear_drafts` in another process that the writer is alive.
+        fs::remove_file(&temporary).ok();
+        let file = File::create_new(&temporary)?;
+        // This tells `clear_temporaries` in another process that the writer is alive.
         file.try_lock().ok();
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         writer.flush()?;
-        fs::rename(&draft, path)
+        fs::rename(&temporary, path)
     });
     written.map_err(|cause| {
-        fs::remove_file(&draft).ok();
+        fs::remove_file(&temporary).ok();
         Error::writing(path, cause)
     })
 }
@@ -48,24 +48,35 @@ pub(crate) fn remove_link(path: &Path) -> Result<()> {
     fs::remove_file(path).or_else(|_| fs::remove_dir(path)).map_err(|cause| Error::writing(path, cause))
 }
 
-/// Makes `path` a folder of our own to write into: no link, and without the drafts of killed runs.
+/// Makes the subfolder `path` safe to write into: removes a link in its place, and the temporary files of
+/// killed runs.
 pub(crate) fn prepare_subfolder(path: &Path) -> Result<()> {
     remove_link(path)?;
-    clear_drafts(path);
+    clear_temporaries(path);
     Ok(())
 }
 
+/// The entries of `folder` that can be read. A missing folder has none.
+pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
+}
+
+/// Whether `path` has this `extension`, in upper or lower case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
+}
+
 /// Removes the half-written files that killed processes left in `folder`.
-pub(crate) fn clear_drafts(folder: &Path) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+pub(crate) fn clear_temporaries(folder: &Path) {
+    for entry in entries(folder) {
         let is_file = entry.file_type().is_ok_and(|kind| kind.is_file());
-        if is_file && is_draft(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
+        if is_file && is_temporary(&entry.file_name().to_string_lossy()) && !is_locked(&entry.path()) {
             fs::remove_file(entry.path()).ok();
         }
     }
 }
 
-fn is_draft(name: &str) -> bool {
+fn is_temporary(name: &str) -> bool {
     let parts = name.strip_prefix('.').and_then(|rest| rest.strip_suffix(".draft")?.rsplit_once('.'));
     parts.is_some_and(|(_, process)| process.parse::<u32>().is_ok())
 }
@@ -130,7 +141,7 @@ mod tests {
         let folder = tempfile::tempdir().unwrap();
         let path = folder.path().join("summary.json");
         let fill = |file: &mut dyn Write| {
-            clear_drafts(folder.path());
+            clear_temporaries(folder.path());
             file.write_all(b"whole")
         };
         write_with(&path, fill).unwrap();

@@ -17,9 +17,9 @@ use crate::wording::suggest::excerpt;
 pub(super) struct AxisReader<'g> {
     game: &'g dyn AnyGame,
     inputs: Inputs,
-    /// The parameters of a cell like those being read.
+    /// The parameters of a representative cell, for probing the game.
     typical: Value,
-    /// What the user should know of each axis, as it was last read.
+    /// The notice for each axis, from when it was last read.
     pub notices: IndexMap<String, Option<String>>,
 }
 
@@ -28,15 +28,16 @@ impl<'g> AxisReader<'g> {
         Self { game, inputs, typical: game.params_with(params), notices: IndexMap::new() }
     }
 
-    /// Takes note of lone values and lists. Which options there are may depend on them.
-    pub fn expect<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
+    /// Copies single values, and the first of each list, into `typical`. Which options exist may depend on
+    /// them.
+    pub fn note_fixed_values<'w>(&mut self, written: impl IntoIterator<Item = (&'w String, &'w Value)>) {
         for (key, value) in written.into_iter().filter(|(_, value)| !value.is_object()) {
             tree::set(&mut self.typical, key, value.get(0).unwrap_or(value));
         }
     }
 
     /// Whether `written` is a list, a range or a shorthand of the game's.
-    pub fn is_several(&self, key: &str, written: &Value) -> bool {
+    pub fn is_multi_valued(&self, key: &str, written: &Value) -> bool {
         written.is_array() || Range::read(written).is_some() || self.game.expand(key, written).is_some()
     }
 
@@ -77,7 +78,7 @@ impl<'g> AxisReader<'g> {
         read: &mut impl FnMut(&mut Self, &str, &Value) -> Result<T>,
     ) -> Result<Vec<(String, T)>> {
         let Some(table) =
-            written.as_object().filter(|table| !table.is_empty() && !self.is_several(key, written))
+            written.as_object().filter(|table| !table.is_empty() && !self.is_multi_valued(key, written))
         else {
             return Ok(vec![(
                 key.to_owned(),
@@ -116,7 +117,8 @@ impl<'g> AxisReader<'g> {
         Ok(values)
     }
 
-    /// Only the game knows the types of its parameters and its agents' options, so it is offered a fraction.
+    /// Whether `key` is an integer parameter. Only the game knows its types, so this tries 1.5 and looks at
+    /// the error.
     fn is_whole(&mut self, key: &str) -> bool {
         let mut params = self.typical.clone();
         tree::set(&mut params, key, &1.5.into());

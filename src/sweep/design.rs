@@ -31,34 +31,33 @@ fn combinations(grid: &Grid) -> impl Iterator<Item = Table> {
 }
 
 /// The axis of `grid` that `key` is a part of, and the rest of `key`.
-pub(super) fn whole_of<'k>(grid: &Grid, key: &'k str) -> Option<(&'k str, &'k str)> {
+pub(super) fn parent_axis<'k>(grid: &Grid, key: &'k str) -> Option<(&'k str, &'k str)> {
     let whole = tree::key_and_parents(key).skip(1).find(|&whole| grid.contains_key(whole))?;
     Some((whole, &key[whole.len() + 1..]))
 }
 
 impl Experiment {
     /// How many cells there are before any is left out. Refuses too many.
-    pub(super) fn most_cells(&self) -> Result<usize> {
+    pub(super) fn max_cells(&self) -> Result<usize> {
         let points = self.sample.as_ref().map_or(1, |sample| sample.count);
         limits::cells("the sweep has", f64::from(points) * self.grids.iter().map(size).sum::<f64>(), "cells")
     }
 
-    /// Gives every grid every axis. One that it lacks gets the value that its cells have anyway, so a cell
-    /// has one spelling however it was written.
+    /// Adds to each grid the axes that only other grids have, with the value that its cells would have
+    /// anyway. A cell then has one canonical form, however it was written.
     pub(super) fn complete_grids(&mut self, defaults: &Table) -> Result<()> {
-        self.most_cells()?;
+        self.max_cells()?;
         let keys: IndexSet<String> = self.grids.iter().flat_map(Grid::keys).cloned().collect();
-        let (base, mut left_unset) = (self.base(defaults), HashSet::new());
+        let (base, mut unset) = (self.base(defaults), HashSet::new());
         let lacked =
             Vec::from_iter(keys.iter().filter(|&key| self.grids.iter().any(|grid| !grid.contains_key(key))));
         for grid in &mut self.grids {
-            let overlaps =
-                |key: &str| grid.keys().any(|own| tree::is_within(own, key) || tree::is_within(key, own));
+            let overlaps = |key: &str| grid.keys().any(|own| tree::overlaps(own, key));
             let values = |key: &String| {
                 grid.get(key).cloned().unwrap_or_else(|| {
                     let usual = tree::get(&base, key).filter(|_| !overlaps(key));
                     if usual.is_none_or(Value::is_object) {
-                        left_unset.insert(key.clone());
+                        unset.insert(key.clone());
                     }
                     let usual = usual
                         .and_then(|usual| if usual.is_object() { tree::name_of(usual) } else { Some(usual) });
@@ -67,7 +66,7 @@ impl Experiment {
             };
             *grid = keys.iter().cloned().zip(keys.iter().map(values)).collect();
         }
-        for key in lacked.into_iter().filter(|&key| !left_unset.contains(key)) {
+        for key in lacked.into_iter().filter(|&key| !unset.contains(key)) {
             tree::remove(&mut self.params, key);
         }
         Ok(())
@@ -75,8 +74,10 @@ impl Experiment {
 
     /// Sets [`axes`](Self::axes).
     pub(super) fn list_axes(&mut self) -> Result<()> {
-        self.sample.as_ref().map_or(Ok(()), |sample| sample.check())?;
-        self.most_cells()?;
+        if let Some(sample) = &self.sample {
+            sample.check()?;
+        }
+        self.max_cells()?;
         let first = self.grids.first().ok_or_else(|| Error::param("sweep", "the list has no grids"))?;
         if !self.grids.iter().all(|grid| grid.keys().eq(first.keys())) {
             return Err(Error::input("its grids have different axes"));
@@ -95,9 +96,14 @@ impl Experiment {
         Ok(())
     }
 
-    /// Without a sample there is one, which sets nothing.
+    /// The sampled points, or a single empty point if there is no sample.
     fn points(&self) -> Vec<Table> {
         self.sample.as_ref().map_or_else(|| vec![Table::new()], |sample| sample.points(self.seed))
+    }
+
+    /// The axes that have more than one value.
+    pub fn varied_axes(&self) -> impl Iterator<Item = &str> {
+        self.axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str())
     }
 
     pub fn is_sampled(&self, axis: &str) -> bool {
@@ -111,7 +117,7 @@ impl Experiment {
 
     /// Each with the number of the first grid that has it.
     pub(super) fn cells_with_grids(&self) -> Result<impl Iterator<Item = (usize, Table)>> {
-        self.most_cells()?;
+        self.max_cells()?;
         limits::cells("`exclude` names", self.exclude.iter().map(size).sum(), "combinations")?;
         let mut excluded = HashMap::<Vec<&String>, HashSet<Table>>::new();
         for entry in &self.exclude {

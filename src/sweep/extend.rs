@@ -1,4 +1,4 @@
-//! Whether an experiment may go on in a folder that holds results already.
+//! Whether an experiment can resume or extend a folder that already holds results.
 
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
@@ -18,13 +18,13 @@ use crate::wording::suggest::excerpt;
 
 impl Manifest {
     /// What keeps `new` from adding to these results, which are in the folder at `path`.
-    pub(super) fn obstacles_to(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
+    pub(super) fn incompatibilities_with(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
         if self.experiment.contest.is_some() {
-            return Ok(self.differences_but_in(self.experiment.seats(), new));
+            return Ok(self.differences_ignoring(self.experiment.seats(), new));
         }
         let mut differences = self.differences(new);
         if !self.changed_programs(new, |_| true).is_empty() {
-            // A bot that has only ever failed may be mended.
+            // A bot may change if none of its trials has succeeded yet.
             let done = journal::seen(path, &self.cells, |entry| entry.metrics.is_some())?;
             differences.extend(self.changed_programs(new, |number| !done[number].is_clear()));
         }
@@ -33,10 +33,10 @@ impl Manifest {
 
     /// How `new` differs, bots aside. More trials and more cells are no difference.
     pub(super) fn differences(&self, new: &Self) -> Vec<String> {
-        self.differences_but_in(&[], new)
+        self.differences_ignoring(&[], new)
     }
 
-    fn differences_but_in(&self, axes: &[String], new: &Self) -> Vec<String> {
+    fn differences_ignoring(&self, axes: &[String], new: &Self) -> Vec<String> {
         if self.experiment.game != new.experiment.game {
             return vec![changed("`game`", &self.experiment.game, &new.experiment.game)];
         }
@@ -94,9 +94,8 @@ impl Manifest {
     }
 
     /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
-    pub(super) fn places_in(&self, new: &Self) -> Vec<Option<usize>> {
-        let numbers: HashMap<&Coordinates, usize> =
-            new.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+    pub(super) fn cell_numbers_in(&self, new: &Self) -> Vec<Option<usize>> {
+        let numbers = new.numbers_by_params();
         let place = |cell: &super::Cell| {
             let number = *numbers.get(&cell.params)?;
             let (before, now) = (&cell.programs, &new.cells[number].programs);
@@ -108,8 +107,7 @@ impl Manifest {
 
     /// `new`, with the cell numbers and the origin of these results.
     pub(super) fn extended_by(self, mut new: Self) -> Self {
-        let numbers: HashMap<&Coordinates, usize> =
-            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let numbers = self.numbers_by_params();
         new.cells.sort_by_cached_key(|cell| numbers.get(&cell.params).copied().unwrap_or(usize::MAX));
         (new.program, new.machine) = (self.program, self.machine);
         new

@@ -156,7 +156,7 @@ impl Manifest {
         Some((experiment.game, rules))
     }
 
-    /// A manifest may come from anyone. This refuses whatever no sweep could have written.
+    /// A manifest is untrusted input, so this refuses whatever no sweep could have written.
     fn check(&mut self) -> Result<()> {
         self.experiment.list_axes()?;
         let Experiment { params, axes, baseline, .. } = &self.experiment;
@@ -179,7 +179,7 @@ impl Manifest {
         if let Some(shard) = self.shard.filter(|shard| !(1..=shard.of).contains(&shard.number)) {
             return Err(Error::input(format!("there is no shard {shard}")));
         }
-        if self.experiment.contest.is_some() && !self.experiment.is_sound_contest() {
+        if self.experiment.contest.is_some() && !self.experiment.is_valid_contest() {
             return Err(Error::input("its seats do not have the same entries"));
         }
         self.numbers().map(drop)
@@ -220,7 +220,7 @@ impl Manifest {
         Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()).under_rules(self.rules))
     }
 
-    /// By cell number, and only if this is a shard.
+    /// Each cell's hash by cell number, or nothing if this is not a shard.
     pub(super) fn hashes_for_sharding(&self) -> Vec<u64> {
         self.shard.map_or_else(Vec::new, |_| self.cells.iter().map(Cell::hash).collect())
     }
@@ -233,28 +233,33 @@ impl Manifest {
         })
     }
 
-    /// How many of its own trials the folder at `path` lacks, or at least lacks under `precision`.
-    pub(super) fn lacking(&self, path: &Path, failed_will_do: bool) -> Result<u64> {
-        let seen = journal::seen(path, &self.cells, |entry| failed_will_do || entry.metrics.is_some())?;
-        let mut lacking = 0;
-        for ((cell, seen), need) in self.cells.iter().zip(seen).zip(self.needs_in(path)?) {
+    /// How many of its own trials the folder at `path` lacks. Under `precision` this is a lower bound.
+    pub(super) fn missing_trials(&self, path: &Path, counts_failed_as_done: bool) -> Result<u64> {
+        let seen =
+            journal::seen(path, &self.cells, |entry| counts_failed_as_done || entry.metrics.is_some())?;
+        let mut missing_trials = 0;
+        for ((cell, seen), target) in self.cells.iter().zip(seen).zip(self.trial_targets_in(path)?) {
             let (hash, missing) = (cell.hash(), seen.zeroes().map(|trial| trial as u32));
-            lacking += missing
-                .take_while(|&trial| trial < need.trials)
+            missing_trials += missing
+                .take_while(|&trial| trial < target.trials)
                 .filter(|&trial| self.owns(|| hash, trial))
                 .count() as u64;
         }
-        Ok(lacking)
+        Ok(missing_trials)
+    }
+
+    /// The number of each cell, by its axis values.
+    pub(super) fn numbers_by_params(&self) -> HashMap<&Coordinates, usize> {
+        self.cells.iter().map(|cell| &cell.params).zip(0..).collect()
     }
 
     /// The number of each cell, in the experiment's order.
     pub(super) fn numbers(&self) -> Result<Vec<u32>> {
-        let by_params: HashMap<&Coordinates, u32> =
-            self.cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let by_params = self.numbers_by_params();
         let numbers: Option<Vec<u32>> = self
             .experiment
             .cells()?
-            .map(|params| by_params.get(&Coordinates::from(params)).copied())
+            .map(|params| by_params.get(&Coordinates::from(params)).map(|&number| number as u32))
             .collect();
         let whole = numbers.filter(|numbers| numbers.len() == self.cells.len());
         whole.ok_or_else(|| Error::input("its cells are not those of its experiment"))

@@ -29,17 +29,17 @@ pub struct Results {
     index: Index,
     pub(crate) registry: Registry,
     lock: Option<Lock>,
-    /// The folder, if it is to go when these results do. It comes last, so its files are closed by then.
+    /// The folder, if it is temporary. This field comes last, so its files are closed before it is deleted.
     _scratch: Option<TempDir>,
 }
 
 /// Reads the entries of any cell.
-pub(crate) struct Trials<'r> {
+pub(crate) struct TrialReader<'r> {
     index: &'r Index,
     reader: Reader,
 }
 
-impl Trials<'_> {
+impl TrialReader<'_> {
     /// Those of the cell with this number, in the order of their trials.
     pub fn of(&mut self, cell: u32) -> impl Iterator<Item = Result<JournalLine>> {
         self.index.entries(cell, &mut self.reader, |_| true)
@@ -116,11 +116,14 @@ impl Results {
         Ok(results)
     }
 
-    /// Later trials, as from a run with a finer `precision`, count for nothing.
+    /// Truncates each cell where it reached its `precision`. Later trials, as from a run with a finer one,
+    /// are ignored.
     fn stop_where_precise(&mut self) -> Result<()> {
-        let needs = self.manifest.needs(&self.index)?;
-        for (cell, need) in self.manifest.cells.iter_mut().zip(needs).filter(|(_, need)| need.is_final) {
-            cell.trials = need.trials;
+        let trial_targets = self.manifest.trial_targets(&self.index)?;
+        for (cell, target) in
+            self.manifest.cells.iter_mut().zip(trial_targets).filter(|(_, target)| target.is_final)
+        {
+            cell.trials = target.trials;
         }
         self.index.ends = self.manifest.cells.iter().map(|cell| cell.trials).collect();
         Ok(())
@@ -138,9 +141,9 @@ impl Results {
         }
     }
 
-    pub(super) fn tidy(&mut self, lock: Lock) -> Result<()> {
+    pub(super) fn compact(&mut self, lock: Lock) -> Result<()> {
         self.lock = Some(lock);
-        self.index.tidy()
+        self.index.compact()
     }
 
     /// Has reports compare the cells with the one that `selection` chooses in each condition.
@@ -176,12 +179,17 @@ impl Results {
         &self.manifest.name
     }
 
+    /// The axes that set the task.
+    pub(crate) fn condition_axes(&self) -> Vec<&str> {
+        self.manifest.experiment.condition_axes(&self.description)
+    }
+
     /// The journal's entries for the cell with this number, in the order of their trials.
     pub fn entries(&self, cell: u32) -> Result<Vec<Entry>> {
         self.trials().of(cell).map(|line| line.map(Entry)).collect()
     }
 
-    /// Shows `visit` the entries of these cells, holding one at a time.
+    /// Calls `visit` with the entries of these cells, one in memory at a time.
     pub(crate) fn each_entry(
         &self,
         cells: &[u32],
@@ -195,8 +203,8 @@ impl Results {
     }
 
     /// The journal, opened once for reading cell after cell.
-    pub(crate) fn trials(&self) -> Trials<'_> {
-        Trials { index: &self.index, reader: self.index.reader() }
+    pub(crate) fn trials(&self) -> TrialReader<'_> {
+        TrialReader { index: &self.index, reader: self.index.reader() }
     }
 
     /// The hashes of the files that the worlds of a cell with these `params` come from.
@@ -206,8 +214,7 @@ impl Results {
         files.map(|file| file.sha256.as_str()).collect()
     }
 
-    /// The first manifests do not say how many fixed worlds a cell that uses chance goes round. Then
-    /// each was a file.
+    /// Manifests from older versions do not store `worlds`. In those, each input file was one world.
     fn count_worlds(&mut self) {
         for number in 0..self.manifest.cells.len() {
             let cell = &self.manifest.cells[number];

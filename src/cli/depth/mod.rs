@@ -18,7 +18,7 @@ use crate::plot::Picture;
 use crate::search::{Horizon, Kind};
 use crate::storage::files;
 use crate::sweep::Machine;
-use measure::{Bench, Measured};
+use measure::{Bench, Measurement};
 
 /// A frame at 30 a second.
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
@@ -77,12 +77,12 @@ pub(super) struct Args {
 
 /// One agent at one d and k.
 #[derive(Debug, Serialize)]
-struct Row {
+struct BenchRow {
     agent: String,
     d: u32,
     k: u32,
     #[serde(flatten)]
-    measured: Option<Measured>,
+    measured: Option<Measurement>,
     /// How many times as fast as `reference`, both on one thread and in the same states.
     times_reference: Option<f64>,
     /// Why it was not timed.
@@ -90,8 +90,8 @@ struct Row {
     skipped: Option<String>,
 }
 
-/// A row, and unless it is skipped what makes its agent.
-type Contender = (Row, Option<Box<dyn AnySetup>>);
+/// A row, with its agent's setup unless it is skipped.
+type PlannedRow = (BenchRow, Option<Box<dyn AnySetup>>);
 
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
@@ -170,7 +170,7 @@ impl Args {
         players: &dyn AnySetup,
         start: &dyn AnyEpisode,
         usual: &AgentParams,
-    ) -> Result<Vec<Contender>> {
+    ) -> Result<Vec<PlannedRow>> {
         let agents: indexmap::IndexSet<&str> = self.agent.iter().map(|agent| agent.trim()).collect();
         limits::at_most(
             MAX_ROWS,
@@ -179,7 +179,8 @@ impl Args {
             "settings to time",
         )?;
         let mut rows = Vec::new();
-        // The agents of one d and k are timed back to back, so that the machine's moods hit them alike.
+        // The agents of one d and k are timed back to back, so that changes in machine load affect them
+        // alike.
         for (&k, &d) in self.k.iter().flat_map(|k| self.d.iter().map(move |d| (k, d))) {
             let log10 = start.plain_updates_log10(Horizon::new(d, k)?);
             let log10 =
@@ -195,7 +196,14 @@ impl Args {
                     AgentParams { kind: agent.to_owned(), d, k, budget, options: usual.options.clone() };
                 let setup = (!is_too_large).then(|| players.led_by(&player)).transpose()?;
                 rows.push((
-                    Row { agent: agent.to_owned(), d, k, measured: None, times_reference: None, skipped },
+                    BenchRow {
+                        agent: agent.to_owned(),
+                        d,
+                        k,
+                        measured: None,
+                        times_reference: None,
+                        skipped,
+                    },
                     setup,
                 ));
             }
@@ -213,7 +221,7 @@ impl Args {
 }
 
 /// Sets each row's speed against `reference`.
-fn compared(mut rows: Vec<Row>) -> Vec<Row> {
+fn compared(mut rows: Vec<BenchRow>) -> Vec<BenchRow> {
     for setting in rows.chunk_by_mut(|one, next| (one.d, one.k) == (next.d, next.k)) {
         let Some(reference) = setting.iter().position(|row| row.agent == Kind::Reference.name()) else {
             continue;

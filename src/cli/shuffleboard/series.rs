@@ -10,7 +10,7 @@ use crate::cli::{Context, output, progress, single_run};
 use crate::error::Result;
 use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
-use crate::input::tree::label;
+use crate::input::tree::{self, label};
 use crate::interface::{Game, Replay, Trial, Variety};
 use crate::model::Seed;
 use crate::stats::{Contrast, Estimate, Verdict};
@@ -70,7 +70,10 @@ impl Args {
             "budget": self.budget,
             "table": self.table,
         });
-        let setup = single_run::prepare(context, &game, flags, &self.set)?;
+        let setup = single_run::prepare(context, &game, flags.clone(), &self.set)?;
+        // The table's labels show what `--set` has changed of each player.
+        let mut params = Value::Null;
+        tree::set_all(&mut params, &single_run::given(flags, &self.set)?);
         let first = setup.own().first_hammer(Seed::new(context.seed()));
 
         single_run::record(context, self.record.as_deref(), || {
@@ -97,7 +100,7 @@ impl Args {
             (wins, units) = (wins_of(2, won, draws), 2);
         }
         let (rate, comparison) =
-            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).one_of(1));
+            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).bonferroni(1));
         let json = json!({
             "players": players,
             "games": games,
@@ -115,14 +118,14 @@ impl Args {
             for (team, side) in Team::BOTH.into_iter().zip(0..) {
                 table.row([
                     team.to_string(),
-                    label(&players[side]),
+                    label(&params[team.to_string()]),
                     grouped(all_wins[side]),
                     grouped(points[side]),
                 ]);
             }
             let drawn = if draws > 0 { format!(" {} drawn.", counted(draws, "game")) } else { String::new() };
             let claim = match comparison.verdict {
-                Verdict::Level => "There is no clear difference between a and b".to_owned(),
+                Verdict::Inconclusive => "There is no clear difference between a and b".to_owned(),
                 verdict => format!("Player a is {verdict} than b"),
             };
             let findings = format!(
@@ -144,7 +147,7 @@ impl Args {
     }
 }
 
-/// Of some metrics over `games`. They are whole numbers, so their sums are the same in any order.
+/// The sums of five metrics over `games`. They are whole numbers, so the sums are the same in any order.
 fn sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
     let bar = progress::bar(games.into(), "games");
     let play = |number: u32| {

@@ -9,10 +9,10 @@ use crate::bots::Fault;
 use crate::error::Result;
 use crate::interface::{League, Metric};
 use crate::report::Summary;
-use crate::report::ranking::Objective;
-use crate::report::sampling::source_of;
+use crate::report::observations::world_set_hash;
+use crate::report::ranking::ObjectiveColumn;
 use crate::stats::{Goal, UnitId};
-use crate::sweep::{Grouping, JournalLine, Results, Sampler};
+use crate::sweep::{Grouping, JournalLine, Results, UnitAssigner};
 
 /// What ranks entries.
 pub(super) struct Measure {
@@ -21,9 +21,9 @@ pub(super) struct Measure {
 }
 
 /// The first measure, and any that breaks its ties.
-pub(super) type Values = [f64; 2];
+pub(super) type MeasureValues = [f64; 2];
 
-/// One trial, as one of its entries had it.
+/// One trial, from the point of view of one of its entries.
 pub(super) struct Match {
     pub cell: u32,
     pub trial: u32,
@@ -33,7 +33,7 @@ pub(super) struct Match {
     pub task: usize,
     /// `None` if it only repeats a deterministic run.
     pub unit: Option<UnitId>,
-    pub values: Values,
+    pub values: MeasureValues,
     /// The entry's own.
     pub fault: Option<Fault>,
     /// Whether nobody forfeited it.
@@ -65,10 +65,10 @@ impl Matches {
             let players: Vec<usize> = seats.iter().filter_map(place).collect();
             let (task, _) =
                 tasks.insert_full(Vec::from_iter(cell.params.iter().filter(|(key, _)| !seats.contains(key))));
-            let mut sampler = Sampler::new(
+            let mut assigner = UnitAssigner::new(
                 &results.manifest.experiment,
                 cell,
-                source_of(results, cell),
+                world_set_hash(results, cell),
                 Grouping::of(&results.manifest.experiment, cell),
             );
             for line in trials.of(number) {
@@ -76,7 +76,7 @@ impl Matches {
                 let Some(metrics) = &line.metrics else { continue };
                 // Every pair meets on the same seeds, so the seed is the unit.
                 let unit = league.map_or_else(
-                    || sampler.unit_of(&line),
+                    || assigner.unit_of(&line),
                     |_| Some(UnitId { series: 0, index: line.trial }),
                 );
                 for (seat, &player) in players.iter().enumerate() {
@@ -109,13 +109,14 @@ impl Matches {
     }
 
     /// Higher for better `values`.
-    pub fn merits(&self, values: Values) -> Values {
-        [0, 1].map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.merit(values[place])))
+    pub fn utilities(&self, values: MeasureValues) -> MeasureValues {
+        [0, 1]
+            .map(|place| self.measures.get(place).map_or(0.0, |measure| measure.goal.utility(values[place])))
     }
 
-    /// Of two entries alone on one world. A forfeit loses even to the worst run that has none.
+    /// Compares two entries' runs on one world, in a game for one. A forfeit loses to any run without one.
     pub fn compare(&self, one: &Match, other: &Match) -> Ordering {
-        let key = |played: &Match| (played.fault.is_none(), self.merits(played.values));
+        let key = |played: &Match| (played.fault.is_none(), self.utilities(played.values));
         key(one).partial_cmp(&key(other)).unwrap_or(Ordering::Equal)
     }
 
@@ -125,7 +126,7 @@ impl Matches {
             let mut worst = HashMap::new();
             for played in self.by_entry.iter().flatten() {
                 let least = worst.entry((played.task, played.trial)).or_insert(played.values[place]);
-                if goal.merit(played.values[place]) < goal.merit(*least) {
+                if goal.utility(played.values[place]) < goal.utility(*least) {
                     *least = played.values[place];
                 }
             }
@@ -137,7 +138,7 @@ impl Matches {
 }
 
 fn objectives(summary: &Summary) -> Vec<Measure> {
-    let measure = |objective: &Objective| {
+    let measure = |objective: &ObjectiveColumn| {
         let column = &summary.columns[objective.column];
         let mut metric = column.metric.clone();
         metric.name.clone_from(&column.name);

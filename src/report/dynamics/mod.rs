@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 
 pub use options::DynamicsOptions;
 use study::{RESAMPLES, Study};
-use trials::ByTrial;
+use trials::TrialPayoffs;
 
-use super::filter::{Filter, Member};
+use super::filter::{Filter, FolderCell};
 use super::payoffs::PayoffTable;
 use super::{Dataset, Plots, Summary};
 use crate::dynamics::Payoffs;
@@ -25,7 +25,7 @@ use crate::limits;
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, number, printable};
 
-/// Of a results folder, where each is resampled.
+/// The limit for a results folder, whose payoffs are bootstrapped.
 const MAX_RESAMPLED_KINDS: f64 = 250.0;
 const MAX_SETTINGS: f64 = 200.0;
 
@@ -36,7 +36,7 @@ const MAX_PLOTTED: usize = 16;
 pub struct Dynamics {
     name: String,
     caption: String,
-    /// Of the payoffs.
+    /// The unit of the payoffs.
     unit: String,
     /// The table that was read.
     file: Option<PathBuf>,
@@ -93,7 +93,7 @@ impl Dynamics {
 
     fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
         let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
-        let members = Member::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
+        let members = FolderCell::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
         let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
         let chosen =
             members.iter().filter(|member| filter.admits(member)).map(|member| member.cell.clone()).collect();
@@ -119,7 +119,7 @@ impl Dynamics {
             })?;
         }
         let study = |(place, table): (usize, &PayoffTable)| {
-            let trials = ByTrial::read(table, results, &summary)?;
+            let trials = TrialPayoffs::read(table, results, &summary)?;
             let (kinds, payoffs) =
                 (table.kinds.iter().cloned().collect(), trials.payoffs(&vec![1.0; trials.count() as usize])?);
             Study::new(
@@ -134,8 +134,7 @@ impl Dynamics {
         let studies = tables.iter().enumerate().map(study).collect::<Result<Vec<_>>>()?;
 
         let mut notices = Vec::from_iter(summary.failures_note().map(|note| printable(&note)));
-        let lacking: u64 =
-            summary.cells.iter().map(|cell| u64::from(cell.planned - cell.trials - cell.failed)).sum();
+        let lacking: u64 = summary.cells.iter().map(|cell| cell.missing()).sum();
         if lacking > 0 {
             notices.push(format!("The sweep still lacks {}.", counted(lacking, "trial")));
         }
@@ -153,7 +152,7 @@ impl Dynamics {
             Some(column) => summary.columns[column].metric.unit.clone(),
             None => "wins minus losses a match".to_owned(),
         };
-        let caption = Dataset::caption(results, summary.cells.iter());
+        let caption = Dataset::caption(results, &summary);
         Ok(Self {
             name: results.name().to_owned(),
             caption,

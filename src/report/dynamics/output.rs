@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::Dynamics;
 use super::study::Study;
-use super::words::share_of_all;
+use super::words::format_share;
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
-use crate::report::page::{self, Field, Grid};
+use crate::report::page::{self, HtmlField, HtmlTable};
 use crate::report::{Plots, save_plots};
 use crate::stats::Estimate;
 use crate::storage::{files, spreadsheet};
@@ -30,7 +30,7 @@ struct KindColumn<'s> {
 
 impl KindColumn<'_> {
     fn show(&self, value: f64) -> String {
-        self.decimals.map_or_else(|| share_of_all(value), |decimals| with_decimals(value, decimals))
+        self.decimals.map_or_else(|| format_share(value), |decimals| with_decimals(value, decimals))
     }
 }
 
@@ -62,7 +62,7 @@ impl Study {
             "payoff": null,
             "fixation": null,
             "alpha_rank": list(&figures.alpha_rank),
-            "replicator": {"times": self.grids.times, "states": rows(&figures.states)},
+            "replicator": {"times": self.points.times, "states": rows(&figures.states)},
             "nash": (!figures.nash_mixture.is_empty()).then_some(nash),
             "moran": {"shares": list(&figures.moran)},
         });
@@ -85,24 +85,27 @@ impl Study {
         json
     }
 
-    fn grid(&self) -> Grid {
+    fn html_table(&self) -> HtmlTable {
         let columns = Vec::from_iter(self.columns().into_iter().filter(|column| !column.values.is_empty()));
         let row = |&kind: &usize| {
             let figures = columns
                 .iter()
-                .map(|column| Field::estimate(Some(column.values[kind]), |value| column.show(value)));
-            [Field::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
+                .map(|column| HtmlField::estimate(Some(column.values[kind]), |value| column.show(value)));
+            [HtmlField::value(&self.kinds[kind].as_str().into())].into_iter().chain(figures).collect()
         };
         let headings = ["kind"].into_iter().chain(columns.iter().map(|column| column.heading));
-        Grid { headings: headings.map(str::to_owned).collect(), rows: self.ranking.iter().map(row).collect() }
+        HtmlTable {
+            headings: headings.map(str::to_owned).collect(),
+            rows: self.ranking.iter().map(row).collect(),
+        }
     }
 
     /// With intervals, if the terminal has room for them.
     fn table(&self) -> String {
-        let Grid { headings, rows } = self.grid();
+        let HtmlTable { headings, rows } = self.html_table();
         let with = |intervals: bool| {
             let mut table = Columns::new(&headings);
-            let text = |Field { text, small, .. }: &Field| {
+            let text = |HtmlField { text, small, .. }: &HtmlField| {
                 if intervals && !small.is_empty() {
                     format!("{text} [{}]", small.replace(" to ", ", "))
                 } else {
@@ -166,12 +169,12 @@ impl Dynamics {
         let is_one = self.studies.len() == 1;
         let (mut pictures, mut sections) = (Vec::new(), Vec::new());
         let shown = |(name, picture): &(String, crate::plot::Picture)| json!({"name": name, "title": picture.heading.title, "svg": picture.svg});
-        pictures.extend(
-            (!is_one && self.plots == Plots::Drawn).then(|| ("settings".to_owned(), self.overview())),
-        );
+        if !is_one && self.plots == Plots::Drawn {
+            pictures.push(("settings".to_owned(), self.overview()));
+        }
         let overview = pictures.first().map(shown);
         for (number, study) in (1..).zip(&self.studies) {
-            let own = if study.grids.alphas.is_empty() { Vec::new() } else { self.pictures(study) };
+            let own = if study.points.alphas.is_empty() { Vec::new() } else { self.pictures(study) };
             let (first, prefix) = (pictures.len(), if is_one { String::new() } else { format!("{number}-") });
             pictures.extend(own.into_iter().map(|(name, picture)| (format!("{prefix}{name}"), picture)));
             sections.push(json!({
@@ -179,7 +182,7 @@ impl Dynamics {
                 "verdict": study.verdict().join(" "),
                 "evidence": study.evidence(),
                 "plots": Value::from_iter(pictures[first..].iter().map(shown)),
-                "grid": study.grid(),
+                "grid": study.html_table(),
             }));
         }
         save_plots(&folder.join("plots"), &pictures)?;
@@ -205,7 +208,7 @@ impl Dynamics {
                 for (study, &kind) in
                     self.studies.iter().flat_map(|study| study.ranking.iter().map(move |kind| (study, kind)))
                 {
-                    study.setting.values().try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.values(study.setting.values())?;
                     sheet.text(&study.kinds[kind])?;
                     study
                         .columns()

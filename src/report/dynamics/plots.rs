@@ -4,15 +4,15 @@ use serde_json::Value;
 
 use super::Dynamics;
 use super::study::Study;
-use super::words::share_of_all;
+use super::words::format_share;
 use crate::dynamics::{Payoffs, RestPoint, Stability};
 use crate::input::tree::{Table, settings};
 use crate::interface::{Description, Metric};
 use crate::plot::{
     Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Picture, Quantity, Style,
 };
+use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
-use crate::report::look::{Kind, Look};
 use crate::report::{Column, Dataset};
 use crate::stats::Estimate;
 use crate::wording::format::{counted, number, percent};
@@ -28,7 +28,7 @@ const BANDS: &str = "Bands are 95% intervals.";
 impl Dynamics {
     /// Each with the stem of its files.
     pub(super) fn pictures(&self, study: &Study) -> Vec<(&'static str, Picture)> {
-        let (figures, grids) = (&study.figures, &study.grids);
+        let (figures, points) = (&study.figures, &study.points);
         let time = Quantity::new("time", Style::Plain);
         let alpha = Quantity { is_log: true, ..Quantity::new("selection strength α", Style::Plain) };
         let over_time = "An infinite population under the replicator equation.";
@@ -43,7 +43,7 @@ impl Dynamics {
                     study,
                     ["Shares over time", "share of the population", over_time],
                     time,
-                    &grids.curve_times,
+                    &points.curve_times,
                     &figures.curve,
                 ),
             ),
@@ -53,13 +53,15 @@ impl Dynamics {
                     study,
                     ["α-rank against α", "α-rank", &by_alpha],
                     alpha,
-                    &grids.alphas,
+                    &points.alphas,
                     &figures.by_alpha,
                 ),
             ),
             ("invasions", self.graph(study)),
         ];
-        pictures.extend((study.kinds.len() >= 3).then(|| ("flow", self.flow(study))));
+        if study.kinds.len() >= 3 {
+            pictures.push(("flow", self.flow(study)));
+        }
         pictures.push(("payoff", self.matrix(study)));
         pictures
     }
@@ -75,13 +77,15 @@ impl Dynamics {
         let mut dataset = dataset(Metric::rate("alpha_rank", "α-rank"), rows.collect(), self.caption.clone());
         let by = dataset.place("kind");
         let x = dataset.by_prominence().into_iter().find(|&dimension| Some(dimension) != by);
-        by.into_iter().for_each(|by| dataset.sort(by));
-        let look = Look {
-            kind: Some(Kind::Heatmap),
+        if let Some(by) = by {
+            dataset.sort(by);
+        }
+        let appearance = Appearance {
+            kind: Some(PlotKind::Heatmap),
             title: Some("α-rank in each setting".to_owned()),
-            ..Look::default()
+            ..Appearance::default()
         };
-        Layout { x, by, look, ..Layout::default() }.draw(&mut dataset)
+        Layout { x, by, appearance, ..Layout::default() }.draw(&mut dataset)
     }
 
     /// It shows the first so many kinds by α-rank.
@@ -119,7 +123,7 @@ impl Dynamics {
             .collect();
         let notes = [note, BANDS];
         // Among many kinds, all the shares may be small.
-        let highest = mixes.iter().map(|share| share.high.unwrap_or(share.mean)).fold(0.0, f64::max);
+        let highest = mixes.iter().map(|share| share.upper()).fold(0.0, f64::max);
         Chart {
             heading: self.heading(
                 study,
@@ -147,14 +151,14 @@ impl Dynamics {
         let (shown, figures) = (leading(study, MAX_SERIES), &study.figures);
         let node = |&kind: &usize| {
             let share = figures.alpha_rank[kind];
-            Node { name: study.kinds[kind].clone(), detail: share.show(share_of_all), weight: share.mean }
+            Node { name: study.kinds[kind].clone(), detail: share.show(format_share), weight: share.mean }
         };
         let edge = |ends: [usize; 2]| {
             let [resident, mutant] = ends.map(|node| shown[node]);
             let weight = libm::exp(figures.log_fixation[resident * study.kinds.len() + mutant].mean);
             study.invasions.is_invaded_by(resident, mutant).then(|| Edge {
                 ends,
-                label: share_of_all(weight),
+                label: format_share(weight),
                 weight,
             })
         };
@@ -179,7 +183,7 @@ impl Dynamics {
             .filter_map(|steps| arrow(&game, steps.map(|steps| f64::from(steps) / f64::from(LATTICE))));
         let times = Vec::from_iter((0..=1500).map(|step| study.end() * f64::from(step) / 1500.0));
         let path = game
-            .replicator(&Vec::from_iter(three.iter().map(|&kind| study.grids.start[kind])), &times)
+            .replicator(&Vec::from_iter(three.iter().map(|&kind| study.points.start[kind])), &times)
             .unwrap_or_default();
         let resampled =
             Vec::from_iter(study.resamples.iter().map(|(payoffs, _)| payoffs.among(&three).rest_points()));
@@ -197,7 +201,7 @@ impl Dynamics {
             }
         };
         let scatter = Vec::from_iter(resampled.iter().flat_map(|points| &points[3..]).map(|point| point.mix));
-        let note = if study.stands_still() {
+        let note = if study.starts_at_rest() {
             "Darker arrows are faster.".to_owned()
         } else {
             let end = number(study.end());
@@ -234,9 +238,13 @@ impl Dynamics {
             left_out,
             ..dataset(Metric::mean("payoff", "payoff", &self.unit), rows.collect(), caption)
         };
-        let look =
-            Look { kind: Some(Kind::Heatmap), title: Some(title), keeps_order: true, ..Look::default() };
-        Layout { x: Some(0), by: Some(1), look, ..Layout::default() }.draw(&mut dataset)
+        let appearance = Appearance {
+            kind: Some(PlotKind::Heatmap),
+            title: Some(title),
+            keeps_order: true,
+            ..Appearance::default()
+        };
+        Layout { x: Some(0), by: Some(1), appearance, ..Layout::default() }.draw(&mut dataset)
     }
 }
 

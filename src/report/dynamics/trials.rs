@@ -8,21 +8,22 @@ use crate::report::Summary;
 use crate::report::payoffs::PayoffTable;
 use crate::sweep::Results;
 
-/// Over the cells in which a pair has met. Each cell weighs the same, however many trials it has.
+/// A weighted sum over the cells in which a pair has met. Each cell weighs the same, however many trials it
+/// has.
 #[derive(Clone, Copy, Default)]
 struct Weighted {
     sum: f64,
     weight: f64,
 }
 
-pub(super) struct ByTrial {
+pub(super) struct TrialPayoffs {
     kinds: usize,
     is_zero_sum: bool,
     /// For each pair, by trial number. Where the sum is zero, a pair is here in one order only.
     pairs: IndexMap<[usize; 2], Vec<Weighted>>,
 }
 
-impl ByTrial {
+impl TrialPayoffs {
     pub fn read(table: &PayoffTable, results: &Results, summary: &Summary) -> Result<Self> {
         let (is_zero_sum, mut trials) = (table.is_zero_sum(), results.trials());
         let mut pairs = IndexMap::<_, Vec<Weighted>>::new();
@@ -51,12 +52,13 @@ impl ByTrial {
         Ok(Self { kinds: table.kinds.len(), is_zero_sum, pairs })
     }
 
-    /// The trial numbers.
+    /// How many trial numbers there are.
     pub fn count(&self) -> u32 {
         self.pairs.values().map(Vec::len).max().unwrap_or(0) as u32
     }
 
-    /// With each trial number counted this many `times`. A pair that has none of those keeps its mean.
+    /// The payoffs of a resample that draws each trial number this many `times`. A pair with none of those
+    /// trials keeps its overall mean.
     pub fn payoffs(&self, times: &[f64]) -> Result<Payoffs> {
         let mut rows = vec![vec![0.0; self.kinds]; self.kinds];
         for (&[own, other], by_trial) in &self.pairs {

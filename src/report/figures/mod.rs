@@ -5,8 +5,8 @@ mod cost;
 mod effects;
 mod payoff;
 
+use super::appearance::{Appearance, PlotKind};
 use super::layouts::{Layout, MAX_HEATMAP_SIDE};
-use super::look::{Kind, Look};
 use super::{Dataset, Report};
 use crate::interface::{Metric, Role};
 use crate::plot::{MAX_SERIES, Picture};
@@ -44,9 +44,9 @@ impl Figures {
         let mixtures = mixtures.filter(|_| conclusions.effects.is_none());
         figures.too_large.extend(mixtures.iter().filter_map(Mixtures::why_no_ternary));
 
-        figures
-            .pictures
-            .extend(report.tuning.as_ref().map(|tuning| ("tune".to_owned(), report.plot_race(tuning))));
+        if let Some(tuning) = &report.tuning {
+            figures.pictures.push(("tune".to_owned(), report.plot_race(tuning)));
+        }
         for metric in description.metrics.iter().filter(is_plotted) {
             let dataset = Dataset::of(results, summary, &metric.name);
             if dataset.points.is_empty() {
@@ -73,12 +73,12 @@ impl Figures {
         for family in description.payoff.iter().filter(|_| conclusions.effects.is_none()) {
             figures.add(family, payoff::matrix(report, family).map(|picture| ("matrix", picture)));
         }
-        figures.pictures.extend(
-            conclusions.ratings.iter().map(|ratings| ("ratings".to_owned(), ratings.plot(results, summary))),
-        );
-        figures.pictures.extend(
-            report.plot_cost(&mut figures.too_large).map(|(name, picture)| (file_name(&name), picture)),
-        );
+        if let Some(ratings) = &conclusions.ratings {
+            figures.pictures.push(("ratings".to_owned(), ratings.plot(results, summary)));
+        }
+        if let Some((name, picture)) = report.plot_cost(&mut figures.too_large) {
+            figures.pictures.push((file_name(&name), picture));
+        }
         figures
     }
 
@@ -141,14 +141,14 @@ impl Figures {
                 None => {
                     // Numbers run across. Of two lists of names the first runs down, as in a league table.
                     let (x, by) = if is_numeric(first) { (first, second) } else { (second, first) };
-                    let look = Look { kind: Some(Kind::Heatmap), ..Look::default() };
-                    let layout = Layout { x: Some(x), by: Some(by), look, ..Layout::default() };
+                    let appearance = Appearance { kind: Some(PlotKind::Heatmap), ..Appearance::default() };
+                    let layout = Layout { x: Some(x), by: Some(by), appearance, ..Layout::default() };
                     self.add(&metric, [("heatmap", layout.draw(&mut dataset.clone()))]);
                 }
             }
         }
         if !has_too_many_names {
-            let kind = if along.kind(&dataset) == Kind::Bars { "bars" } else { "curves" };
+            let kind = if along.kind(&dataset) == PlotKind::Bars { "bars" } else { "curves" };
             self.add(&metric, [(kind, along.draw(&mut dataset))]);
         }
     }

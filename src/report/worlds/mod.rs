@@ -8,21 +8,21 @@ use indexmap::{IndexMap, IndexSet};
 pub(crate) use filter::WorldFilter;
 
 use super::dataset::Row;
-use super::filter::Member;
-use super::sampling::source_of;
+use super::filter::FolderCell;
+use super::observations::world_set_hash;
 use super::{CellSummary, Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{self, Table, settings};
 use crate::interface::Loss;
 use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
-use crate::sweep::{Grouping, Results, Sampler, Trials};
+use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
 
 /// With more settings than this, the table is by one axis alone.
 const MAX_GROUPS: usize = 12;
 
 /// The runs of one cell on one world. Repeats of a deterministic run are not among them.
-struct Runs {
+struct WorldRuns {
     first_trial: u32,
     count: u32,
     /// For each metric that was asked for.
@@ -40,19 +40,19 @@ fn add_losses(losses: &mut Losses, loss: Loss, count: u32) {
 /// By the world's name.
 fn runs_of(
     results: &Results,
-    trials: &mut Trials,
+    trials: &mut TrialReader,
     cell: &CellSummary,
     metrics: &[&str],
-) -> Result<IndexMap<String, Runs>> {
+) -> Result<IndexMap<String, WorldRuns>> {
     let planned = &results.manifest.cells[cell.number as usize];
-    let (mut sampler, mut by_world) =
-        (Sampler::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
+    let (mut assigner, mut by_world) =
+        (UnitAssigner::new(&results.manifest.experiment, planned, 0, Grouping::Trial), IndexMap::new());
     for entry in trials.of(cell.number) {
         let entry = entry?;
-        let Some(((_, name), reported)) = sampler.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
+        let Some(((_, name), reported)) = assigner.unit_of(&entry).zip(entry.world).zip(entry.metrics) else {
             continue;
         };
-        let first = || Runs {
+        let first = || WorldRuns {
             first_trial: entry.trial,
             count: 0,
             samples: vec![Sample::default(); metrics.len()],
@@ -77,7 +77,7 @@ fn runs_of(
 
 /// As [`Dataset::rows`](super::Dataset::rows), with a row for each world that `filter` admits.
 pub(super) fn rows(
-    Member { results, cell, .. }: &Member,
+    FolderCell { results, cell, .. }: &FolderCell,
     summary: &Summary,
     name: &str,
     filter: &WorldFilter,
@@ -121,7 +121,7 @@ struct Tally {
     losses: Losses,
 }
 
-struct World {
+struct WorldResults {
     name: String,
     /// The axis values that it comes from.
     source: Table,
@@ -137,13 +137,13 @@ pub(super) struct Worlds<'r> {
     /// The settings that the table has a column for.
     groups: IndexSet<Table>,
     /// The hardest first.
-    ranked: Vec<World>,
-    /// Of losses, in alphabetical order.
+    ranked: Vec<WorldResults>,
+    /// The causes of losses, in alphabetical order.
     causes: IndexSet<String>,
 }
 
 impl Tally {
-    fn add(&mut self, runs: &Runs) {
+    fn add(&mut self, runs: &WorldRuns) {
         self.runs += runs.count;
         for (means, sample) in
             self.means.iter_mut().zip(&runs.samples).filter(|(_, sample)| sample.count() > 0)
@@ -171,7 +171,7 @@ impl<'r> Worlds<'r> {
         if !results.names_worlds || keys.is_empty() || summary.objectives.is_empty() {
             return Ok(None);
         }
-        let varied = axes.iter().filter(|(_, values)| values.len() > 1).map(|(axis, _)| axis.as_str());
+        let varied = results.manifest.experiment.varied_axes();
         let (sources, mut others): (Vec<_>, Vec<_>) =
             varied.partition(|axis| keys.iter().any(|key| tree::is_within(axis, key)));
         if summary.groups(&others).len() > MAX_GROUPS {
@@ -187,10 +187,10 @@ impl<'r> Worlds<'r> {
             let on = |axes: &[&str]| {
                 Table::from_iter(axes.iter().map(|&axis| (axis.to_owned(), cell.params[axis].clone())))
             };
-            let source = source_of(results, &results.manifest.cells[cell.number as usize]);
+            let source = world_set_hash(results, &results.manifest.cells[cell.number as usize]);
             for (name, runs) in runs_of(results, &mut trials, cell, &names)? {
                 let example = (cell.number, runs.first_trial);
-                let first = || World {
+                let first = || WorldResults {
                     name: name.clone(),
                     source: on(&sources),
                     example,
@@ -203,11 +203,11 @@ impl<'r> Worlds<'r> {
             }
         }
         let mut ranked = Vec::from_iter(worlds.into_values());
-        let merits = |world: &World| {
-            [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.merit(world.all.mean(place)?)))
+        let utilities = |world: &WorldResults| {
+            [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.utility(world.all.mean(place)?)))
         };
         ranked.sort_by(|one, other| {
-            merits(one).partial_cmp(&merits(other)).unwrap_or(std::cmp::Ordering::Equal)
+            utilities(one).partial_cmp(&utilities(other)).unwrap_or(std::cmp::Ordering::Equal)
         });
         let mut causes: IndexSet<_> =
             ranked.iter().flat_map(|world| world.all.losses.keys()).map(|(cause, _)| cause.clone()).collect();
@@ -232,11 +232,7 @@ impl<'r> Worlds<'r> {
                     self.ranked.iter().flat_map(|world| world.by_group.iter().map(move |own| (world, own)))
                 {
                     sheet.text(&world.name)?;
-                    world
-                        .source
-                        .values()
-                        .chain(self.groups[group].values())
-                        .try_for_each(|value| sheet.value(Some(value)))?;
+                    sheet.values(world.source.values().chain(self.groups[group].values()))?;
                     sheet.number(f64::from(tally.runs))?;
                     (0..self.objectives.len())
                         .try_for_each(|objective| sheet.number(tally.mean(objective)))?;
@@ -249,7 +245,7 @@ impl<'r> Worlds<'r> {
     }
 }
 
-impl World {
+impl WorldResults {
     /// With its source, if the name does not give that.
     fn title(&self) -> String {
         let is_news = |(_, value): &(_, &serde_json::Value)| {

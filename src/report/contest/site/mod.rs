@@ -16,7 +16,7 @@ use crate::scene::page;
 use crate::storage::files;
 use crate::sweep::{Contest, Results};
 use crate::wording::format::printable;
-use runs::Runs;
+use runs::RunPages;
 
 const ENTRIES: &str = "entries";
 const RUNS: &str = "runs";
@@ -36,7 +36,7 @@ pub(super) fn write(results: &Results, contest: &Contest, board: &Leaderboard) -
     for subfolder in [ENTRIES, RUNS] {
         files::prepare_subfolder(&folder.join(subfolder))?;
     }
-    let runs = Runs::write(&site, &folder.join(RUNS))?;
+    let runs = RunPages::write(&site, &folder.join(RUNS))?;
     let mut entries = HashSet::new();
     for (place, row) in board.rows.iter().enumerate() {
         let name = entry_page(&row.name);
@@ -75,7 +75,7 @@ fn entry_page(name: &str) -> String {
 
 /// Only pages with names such as ours are removed.
 fn remove_other_pages(folder: &Path, kept: &HashSet<String>) {
-    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+    for entry in files::entries(folder) {
         let name = entry.file_name().to_string_lossy().into_owned();
         let digits = |stem: &str| stem.bytes().rev().take_while(u8::is_ascii_hexdigit).count();
         if name.strip_suffix(".html").is_some_and(|stem| digits(stem) >= HASH_DIGITS) && !kept.contains(&name)

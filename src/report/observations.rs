@@ -8,7 +8,7 @@ use super::Summary;
 use crate::error::Result;
 use crate::input::tree;
 use crate::stats::{Domain, Observations, Pool};
-use crate::sweep::{Cell, Grouping, Results, Sampler, Trials, Unit};
+use crate::sweep::{Cell, Grouping, Results, TrialReader, Unit, UnitAssigner};
 
 fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
     let fixed = || cells.iter().copied().filter(|(_, cell)| cell.fixed_worlds().is_some());
@@ -20,12 +20,12 @@ fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
     }
     // Cells that each have one fixed world may have several between them.
     let may_count = fixed().filter(|(results, _)| results.manifest.experiment.unit != Some(Unit::Trial));
-    let sources: HashSet<u64> = may_count.map(|(results, cell)| source_of(results, cell)).collect();
-    if sources.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
+    let world_sets: HashSet<u64> = may_count.map(|(results, cell)| world_set_hash(results, cell)).collect();
+    if world_sets.len() > 1 || by_world().next().is_some() { Grouping::World } else { Grouping::Trial }
 }
 
 /// A hash that is equal for cells that meet the same worlds, also across folders.
-pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
+pub(super) fn world_set_hash(results: &Results, cell: &Cell) -> u64 {
     let keys = &results.description.world_keys;
     let params = if keys.is_empty() {
         Default::default()
@@ -45,19 +45,20 @@ pub(super) fn source_of(results: &Results, cell: &Cell) -> u64 {
 impl Results {
     /// Whether trials of one number meet the same world in the cells with these numbers.
     pub fn have_same_worlds(&self, cells: [u32; 2]) -> bool {
-        let [one, other] = cells.map(|cell| Some(source_of(self, self.manifest.cells.get(cell as usize)?)));
+        let [one, other] =
+            cells.map(|cell| Some(world_set_hash(self, self.manifest.cells.get(cell as usize)?)));
         one.is_some() && one == other
     }
 }
 
 /// Reads the observations of cells from one results folder.
-pub(super) struct Observer<'r> {
+pub(super) struct ObservationReader<'r> {
     results: &'r Results,
     summary: &'r Summary,
-    trials: Trials<'r>,
+    trials: TrialReader<'r>,
 }
 
-impl<'r> Observer<'r> {
+impl<'r> ObservationReader<'r> {
     pub fn new(results: &'r Results, summary: &'r Summary) -> Self {
         Self { results, summary, trials: results.trials() }
     }
@@ -66,20 +67,21 @@ impl<'r> Observer<'r> {
         &self.results.manifest.cells[self.summary.cells[position].number as usize]
     }
 
-    /// Of one cell by itself, for each of the metrics `names`.
+    /// The observations of one cell, for each of the metrics `names`.
     pub fn cell(&mut self, position: usize, names: &[&str]) -> Result<Vec<Observations>> {
         self.read(position, names, Grouping::of(&self.results.manifest.experiment, self.planned(position)))
     }
 
     fn read(&mut self, position: usize, names: &[&str], grouping: Grouping) -> Result<Vec<Observations>> {
         let (cell, planned) = (&self.summary.cells[position], self.planned(position));
-        let source = source_of(self.results, planned);
-        let empty = |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), source);
+        let world_set = world_set_hash(self.results, planned);
+        let empty =
+            |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), world_set);
         let mut observed: Vec<Observations> = names.iter().map(empty).collect();
-        let mut sampler = Sampler::new(&self.results.manifest.experiment, planned, source, grouping);
+        let mut assigner = UnitAssigner::new(&self.results.manifest.experiment, planned, world_set, grouping);
         for entry in self.trials.with_metrics(cell.number, names) {
             let entry = entry?;
-            let Some((unit, metrics)) = sampler.unit_of(&entry).zip(entry.metrics) else { continue };
+            let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
             for (observations, name) in observed.iter_mut().zip(names) {
                 if let Some(value) = metrics.get(name) {
                     observations.add(unit, value);
@@ -99,11 +101,15 @@ pub(super) struct Pooled {
     pub incomplete: u64,
 }
 
-/// Averages `cells` within each unit. Each is the index of its observer, and its place in that one's summary.
-pub(super) fn pool(observers: &mut [Observer], cells: &[(usize, usize)], names: &[&str]) -> Result<Pooled> {
-    let planned = |&(folder, position): &(usize, usize)| {
-        (observers[folder].results, observers[folder].planned(position))
-    };
+/// Averages `cells` within each unit. Each is given as the index of its reader, and its index in that
+/// reader's summary.
+pub(super) fn pool(
+    readers: &mut [ObservationReader],
+    cells: &[(usize, usize)],
+    names: &[&str],
+) -> Result<Pooled> {
+    let planned =
+        |&(folder, position): &(usize, usize)| (readers[folder].results, readers[folder].planned(position));
     let planned: Vec<_> = cells.iter().map(planned).collect();
     let grouping = grouping_of(&planned);
     let is_by_world = matches!(grouping, Grouping::World | Grouping::TrialNumber { period: Some(_) });
@@ -117,7 +123,7 @@ pub(super) fn pool(observers: &mut [Observer], cells: &[(usize, usize)], names: 
 
     let mut pools: Vec<Pool> = names.iter().map(|_| Pool::default()).collect();
     for (period, &(folder, position)) in cells {
-        for (pool, own) in pools.iter_mut().zip(observers[folder].read(position, names, grouping)?) {
+        for (pool, own) in pools.iter_mut().zip(readers[folder].read(position, names, grouping)?) {
             match period {
                 Some(period) => pool.add_repeating(&own, period, grouping != Grouping::Trial),
                 None => pool.add(&own),

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::axis::AxisReader;
-use super::design::{self, Grid, whole_of};
+use super::design::{self, Grid, parent_axis};
 use super::experiment::{Experiment, nested};
 use super::{Objective, Sampling, Unit, exclude, overrides};
 use crate::bots::OnBotError;
@@ -39,7 +39,7 @@ const TOP_KEYS: [&str; 14] = [
 pub(super) const ON_BOT_ERROR: &str = "on_bot_error";
 
 #[derive(Deserialize)]
-pub(super) struct Written {
+pub(super) struct ExperimentFile {
     format: Option<u32>,
     game: Option<String>,
     seed: Option<u64>,
@@ -62,7 +62,7 @@ pub(super) struct Written {
 
 pub(super) const SEED_IS_NO_AXIS: &str = "this is no parameter: give it one value, above [params] and [sweep]; to repeat a cell with fresh chance, raise `trials`";
 
-impl Written {
+impl ExperimentFile {
     /// The top level of the file, with advice for a key that stands in the wrong table.
     pub fn read(root: &Table, registry: &Registry) -> Result<Self> {
         if let Some(format) =
@@ -70,8 +70,7 @@ impl Written {
         {
             return Err(version::too_new("experiment format", format.try_into().unwrap_or(u32::MAX), FORMAT));
         }
-        let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
-        let params = game.map(AnyGame::defaults).unwrap_or_default();
+        let params = game_defaults(root, registry);
         if let Some(key) =
             root.keys().find(|&key| params.contains_key(key) && !TOP_KEYS.contains(&key.as_str()))
         {
@@ -144,7 +143,7 @@ impl Written {
             .collect();
         let mut cells = 0.0;
         for (number, written) in grids.iter().enumerate() {
-            reader.expect(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
+            reader.note_fixed_values(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
             let grid = read_grid(written, &mut reader, others.is_empty().then_some(cells));
             let grid = grid.map_err(|error| error.in_entry("sweep", number))?;
             cells += design::size(&grid);
@@ -164,6 +163,18 @@ impl Written {
     }
 }
 
+/// The default parameters of the game that `root` names. An unknown game has none.
+pub(super) fn game_defaults(root: &Table, registry: &Registry) -> Table {
+    let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
+    game.map(AnyGame::defaults).unwrap_or_default()
+}
+
+/// Whether `key` is set within the values of an axis of `grid`, as `a.d` is by `a = [{ d = 2 }]`.
+fn is_set_within_axis(grid: &Grid, key: &str) -> bool {
+    parent_axis(grid, key)
+        .is_some_and(|(axis, part)| grid[axis].iter().any(|value| tree::get(value, part).is_some()))
+}
+
 /// The tables whose keys are parameters, each with its number if it is one of several grids.
 fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
     let tables = ["params", "sweep", "sample"].into_iter().filter_map(|key| root.get(key));
@@ -171,7 +182,7 @@ fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
         .flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
 }
 
-/// A list of tables, or one. With none written there are so many `empty` ones.
+/// Reads a list of tables, or a single one. If the key is absent, it returns `empty` empty tables.
 fn read_tables(key: &str, written: Option<Value>, empty: usize) -> Result<Vec<Table>> {
     let read = |(number, table)| {
         typed::from_tree(table, Vec::new).map_err(|error| error.in_param(key).in_entry(key, number))
@@ -190,7 +201,7 @@ fn refuse_two_spellings(path: &str, table: &Table, seen: &mut HashSet<String>) -
         match value {
             Value::Object(inner) => refuse_two_spellings(&key, inner, seen)?,
             _ if seen.insert(key.clone()) => {}
-            _ => return Err(Error::param(&key, "it is set twice, in two spellings; keep one")),
+            _ => return Err(Error::param(&key, TWO_SPELLINGS)),
         }
     }
     Ok(())
@@ -200,9 +211,11 @@ fn read_keys(written: Value) -> Result<Vec<String>> {
     typed::from_tree(&if written.is_array() { written } else { vec![written].into() }, Vec::new)
 }
 
+const TWO_SPELLINGS: &str = "it is set twice, in two spellings; keep one";
 const SET_TWICE: &str = "it is set twice; keep it in either [params] or [sweep], once";
 
-/// With the number of cells `before` it, it stops as soon as there are too many. A flag may yet make them fewer.
+/// Given the number of cells `before` this grid, it fails as soon as there are too many. That is `None` if a
+/// flag may still reduce them.
 fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> Result<Grid> {
     let mut grid = Grid::new();
     for (key, written) in written {
@@ -214,12 +227,8 @@ fn read_grid(written: &Table, reader: &mut AxisReader, before: Option<f64>) -> R
             }
         }
     }
-    for key in grid.keys() {
-        if let Some((whole, part)) = whole_of(&grid, key)
-            && grid[whole].iter().any(|value| tree::get(value, part).is_some())
-        {
-            return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
-        }
+    if let Some(key) = grid.keys().find(|key| is_set_within_axis(&grid, key)) {
+        return Err(Error::param(key, "it is an axis, and is also set in the values of another"));
     }
     Ok(grid)
 }
@@ -230,11 +239,11 @@ fn read_sample(mut written: Table, reader: &mut AxisReader) -> Result<Sampling> 
         .ok_or_else(|| Error::input("`count` is missing: add count = 256, say"))?;
     let count = typed::from_tree(&count, Vec::new).map_err(|error| error.in_param("count"))?;
     let mut sample = Sampling { count, spans: Default::default() };
-    reader.expect(&written);
+    reader.note_fixed_values(&written);
     for (key, written) in &written {
         for (key, span) in reader.spans(key, written)? {
             if sample.spans.insert(key.clone(), span).is_some() {
-                return Err(Error::param(&key, "it is set twice, in two spellings; keep one"));
+                return Err(Error::param(&key, TWO_SPELLINGS));
             }
         }
     }
@@ -256,14 +265,8 @@ fn refuse_two_places(experiment: &Experiment) -> Result<()> {
     {
         return Err(Error::param(key, SET_TWICE));
     }
-    let is_swept = |key: &str| {
-        let is_set_in = |grid: &Grid, (whole, part): (&str, &str)| {
-            grid[whole].iter().any(|value| tree::get(value, part).is_some())
-        };
-        grids.iter().any(|grid| {
-            grid.contains_key(key) || whole_of(grid, key).is_some_and(|found| is_set_in(grid, found))
-        })
-    };
+    let is_swept =
+        |key: &str| grids.iter().any(|grid| grid.contains_key(key) || is_set_within_axis(grid, key));
     let mut sampled = experiment.sample.iter().flat_map(|sample| sample.spans.keys());
     let twice = sampled.find(|key| tree::get(&params, key).is_some() || is_swept(key));
     twice.map_or(Ok(()), |key| {
