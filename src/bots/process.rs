@@ -67,7 +67,7 @@ impl Process {
     }
 
     /// As [`ask`](Self::ask), in the time that is left of the last question's.
-    pub fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
+    pub(crate) fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
         loop {
             self.exchange(std::mem::take(&mut lines), true).map_err(|silence| self.explain(silence))?;
             if let Some(answer) = self.take_line() {
@@ -84,7 +84,7 @@ impl Process {
     }
 
     /// Ends its input. Close all bots before any is [finished](Self::finish), and they end side by side.
-    pub fn close(&mut self) {
+    pub(crate) fn close(&mut self) {
         self.child.close_input();
         self.closed_at.get_or_insert_with(Instant::now);
     }

@@ -82,7 +82,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
 
     /// The same episode with other limits than its world's.
     #[must_use]
-    pub fn with_limits(mut self, limits: Limits) -> Self {
+    pub(crate) fn with_limits(mut self, limits: Limits) -> Self {
         self.log.clock.limits = limits;
         self
     }

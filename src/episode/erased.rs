@@ -14,7 +14,7 @@ use super::{
 };
 use crate::error::{Error, Result};
 use crate::input::Inputs;
-use crate::interface::{Benchmarked, Timed, Trial, Variety};
+use crate::interface::{AgentInternals, SetupInternals, Trial, Variety};
 use crate::model::{Effort, Metrics};
 use crate::scene::Futures;
 
@@ -48,7 +48,9 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         let values = self.action_values(&state, seat).into_iter();
         Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
     }
+}
 
+impl<E: Environment> SetupInternals for EpisodeSetup<E> {
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics> {
         let world = self.trial_world(trial)?;
         self.play_in(
@@ -66,9 +68,7 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
             }),
         )
     }
-}
 
-impl<E: Environment> Benchmarked for EpisodeSetup<E> {
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>> {
         let listing = self.catalogue.get(&player.kind).cloned();
         let listing = listing
@@ -114,7 +114,7 @@ impl<E: Environment> AnyAgent for Erased<E> {
     }
 }
 
-impl<E: Environment> Timed for Erased<E> {
+impl<E: Environment> AgentInternals for Erased<E> {
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64> {
         let (state, agent, clock) = (state_of::<E>(episode)?, self.started()?, Instant::now());
         black_box(agent.try_act(black_box(&state), None))?;

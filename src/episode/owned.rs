@@ -13,7 +13,7 @@ use super::{ActionSpace, AnyEpisode, Ending, Environment, Episode, Moment, Pilot
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::typed;
-use crate::interface::{Recording, Replay, Searched};
+use crate::interface::{EpisodeInternals, Recording, Replay};
 use crate::model::{Effort, Metrics, Model, Searchable};
 use crate::scene::{Canvas, Futures};
 use crate::search::{Horizon, Lookahead, Reference};
@@ -278,7 +278,7 @@ fn seated<E: Environment>(pilots: &[Pilot]) -> Vec<Pilot> {
     (0..E::SEATS).map(|seat| pilots.get(seat).cloned().unwrap_or_else(|| Pilot::named("person"))).collect()
 }
 
-impl<E: Environment> Searched for Owned<E> {
+impl<E: Environment> EpisodeInternals for Owned<E> {
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {
         fn of<M: Searchable>(outlook: M, horizon: Horizon) -> f64 {
             horizon.plain_updates_log10::<M>(outlook.actions().count())

@@ -104,7 +104,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     /// What the game made of its own parameters.
-    pub fn own(&self) -> &E::Setup {
+    pub(crate) fn own(&self) -> &E::Setup {
         &self.own
     }
 
@@ -114,7 +114,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     /// A fresh agent for `seat`, whose chance comes from `seed`.
-    pub fn seat_agent(&self, seat: usize, seed: Seed) -> Box<dyn for<'w> Agent<E::State<'w>> + Send> {
+    pub(crate) fn seat_agent(&self, seat: usize, seed: Seed) -> Box<dyn for<'w> Agent<E::State<'w>> + Send> {
         self.agent_in(None, seat, seed)
     }
 

@@ -27,7 +27,7 @@ pub use recording::Recording;
 pub use registry::Registry;
 pub use replay::Replay;
 pub use stepping::{ActionSpace, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Deliberation, Ending};
-pub(crate) use stepping::{Benchmarked, Searched, Timed};
+pub(crate) use stepping::{AgentInternals, EpisodeInternals, SetupInternals};
 pub(crate) use trial::Loss;
 pub use trial::Trial;
 

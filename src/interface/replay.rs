@@ -120,7 +120,7 @@ impl Replay {
     }
 
     /// Whether it carries its scenes.
-    pub fn has_scenes(&self) -> bool {
+    pub(crate) fn has_scenes(&self) -> bool {
         self.scenes.is_some()
     }
 

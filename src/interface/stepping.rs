@@ -78,7 +78,7 @@ pub trait AnyEnvironment: AnyGame {
 }
 
 /// Checked parameters, with an agent for each seat.
-pub trait AnySetup: Benchmarked + Send + Sync {
+pub trait AnySetup: SetupInternals + Send + Sync {
     /// The episode of `trial`, before its first step. It keeps its actions if the trial is recorded.
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>>;
 
@@ -97,13 +97,10 @@ pub trait AnySetup: Benchmarked + Send + Sync {
     /// Each action of the seat to move in `episode`, with its exact value in words, at that seat's `d` and `k`.
     /// It is empty in a game that cannot be searched.
     fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>>;
-
-    /// Plays `trial` as a sweep would, and shows `watch` each decision.
-    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }
 
 /// An episode that owns its world. Seats count from 0.
-pub trait AnyEpisode: Searched + Any + Send + Sync {
+pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
     /// The seats that act in the next step. There are none once it has ended.
     fn to_move(&self) -> Range<usize>;
 
@@ -162,7 +159,7 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
 }
 
 /// The agent of one seat.
-pub trait AnyAgent: Timed + Send {
+pub trait AnyAgent: AgentInternals + Send {
     /// Its action in `episode`, in JSON form. It fills in any `futures` that it weighed.
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value>;
 
@@ -170,12 +167,17 @@ pub trait AnyAgent: Timed + Send {
     fn effort(&self) -> Effort;
 }
 
-pub(crate) trait Benchmarked {
+/// What only the command line needs of an [`AnySetup`].
+pub(crate) trait SetupInternals {
     /// With `player` in the first seat. It may be any of the generic searches, even one that the game does not list.
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>>;
+
+    /// Plays `trial` as a sweep would, and shows `watch` each decision.
+    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }
 
-pub(crate) trait Searched {
+/// What only `depth` and the conformance suite need of an [`AnyEpisode`].
+pub(crate) trait EpisodeInternals {
     /// The base-10 logarithm of the updates in a plain decision, if the game can be searched.
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64>;
 
@@ -186,7 +188,8 @@ pub(crate) trait Searched {
     fn compare_searches(&self, horizon: Horizon) -> Result<()>;
 }
 
-pub(crate) trait Timed {
+/// What only `depth` needs of an [`AnyAgent`].
+pub(crate) trait AgentInternals {
     /// Decides, and returns the seconds of that alone.
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64>;
 }

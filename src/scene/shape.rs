@@ -40,6 +40,7 @@ pub enum Mark {
     /// A line through points.
     Line(Vec<[f32; 2]>, Stroke),
     /// One line in DejaVu Sans.
+    #[non_exhaustive]
     Text {
         /// A point on the baseline.
         at: [f32; 2],

@@ -15,7 +15,6 @@ use crate::search::Settings;
 /// What an experiment can set. `plyground list rps-pairing` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct PairingParams {
     /// The kind of player that the metrics speak for.
     pub a: String,

@@ -37,9 +37,9 @@ mod setup;
 mod tournament;
 
 pub use bracket::Pairing;
-pub use duel::Duel;
+use duel::Duel;
 pub use entrant::Entrant;
-pub use environment::{PairingEnv, PairingParams};
+use environment::PairingEnv;
 pub use game::RpsGame;
 pub use gesture::{Gesture, Throw};
 pub use play::{Contestant, play_elimination_game, play_single_game, play_tournament};
