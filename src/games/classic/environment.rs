@@ -9,7 +9,7 @@ use super::solve::RouteFinder;
 use super::{Buttons, Check, Checked, Classic, ClassicGame, Level, Mode, Params, Status, World};
 use crate::episode::{AgentParams, Ending, Environment, Limits, Mechanics, Movers, Pilot, Recordings};
 use crate::error::{Error, Result};
-use crate::games::platforming::levels;
+use crate::games::platforming::episodes;
 use crate::input::Inputs;
 use crate::interface::{Description, Metric, Recording, Trial, Variety};
 use crate::model::{Effort, Metrics, Searchable};
@@ -29,13 +29,9 @@ impl Environment for ClassicEnv {
 
     fn describe(agents: &str) -> Description {
         let count = |name, label| Metric::mean(name, label, "").at_least(0.0);
-        Description::new("classic", "The platformer of the Mario AI benchmark: five buttons, and every enemy")
-            .world("level")
-            .worlds_from(["level", "difficulty", "length"])
+        let summary = "The platformer of the Mario AI benchmark: five buttons, and every enemy";
+        let description = episodes::describe("classic", summary, agents)
             .conditions(["level", "difficulty", "length", "mode", "seconds"])
-            .members([])
-            .param("level", levels::MEANING, "")
-            .agent_params("", agents, "frames")
             .depths([4, 8, 12, 16, 20, 24, 28])
             .param("mode", "what the runner starts as: 0 small, 1 large or 2 fire", "")
             .param("seconds", "the clock, of which a frame takes 30 ms; 0 stops it", "s")
@@ -53,17 +49,8 @@ impl Environment for ClassicEnv {
             .metric(count("fall_kills", "enemies that fell"))
             .metric(count("coins", "coins"))
             .metric(count("jumps", "jumps"))
-            .metric(count("hurts", "harmful touches").less_is_better())
-            .metric(Metric::mean("updates", "search cost", "updates per run").cost())
-            .metric(
-                Metric::rate("no_path", "share of levels that astar proved impossible").reported_by_agent(),
-            )
-            .metric(Metric::mean("leaves", "lines valued", "").cost())
-            .metric(
-                Metric::mean("budget_hits", "decisions cut short by the budget", "")
-                    .cost()
-                    .warns("some searches ran out of `budget` and took the best line found so far"),
-            )
+            .metric(count("hurts", "harmful touches").less_is_better());
+        episodes::describe_effort(description, "share of levels that astar proved impossible")
     }
 
     /// The generic A* tries every frame of every line, which these levels are too hard for.
@@ -145,8 +132,8 @@ impl Mechanics for ClassicEnv {
     }
 
     fn metrics(state: &Classic, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
-        let (counts, effort) = (state.counts(), efforts[0]);
-        Metrics::new()
+        let counts = state.counts();
+        let outcome = Metrics::new()
             .with("win", state.status() == Status::Won)
             .with("completion", state.share_covered())
             .with("died", state.status() == Status::Lost)
@@ -159,11 +146,8 @@ impl Mechanics for ClassicEnv {
             .with("fall_kills", counts.fall_kills)
             .with("coins", counts.coins)
             .with("jumps", counts.jumps)
-            .with("hurts", counts.hurts)
-            .with("updates", effort.updates as f64)
-            .with("no_path", effort.no_paths > 0)
-            .with("leaves", effort.leaves as f64)
-            .with("budget_hits", effort.budget_hits as f64)
+            .with("hurts", counts.hurts);
+        episodes::with_effort(outcome, efforts[0])
     }
 }
 

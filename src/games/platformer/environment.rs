@@ -5,7 +5,7 @@ use super::setup::Worlds;
 use super::{Action, Params, Platformer, PlatformerGame, World};
 use crate::episode::{AgentParams, Ending, Environment, Limits, Mechanics, Movers};
 use crate::error::Result;
-use crate::games::platforming::levels;
+use crate::games::platforming::episodes;
 use crate::input::Inputs;
 use crate::interface::{Description, Metric, Trial, Variety};
 use crate::model::{Effort, Metrics, Searchable, Seed};
@@ -29,55 +29,41 @@ impl Environment for PlatformerEnv {
 
     fn describe(agents: &str) -> Description {
         const SPEED: &str = "px/frame";
-        Description::new("platformer", "Run right, over tubes and pits, among goombas")
-            .world("level")
-            .worlds_from(["level", "difficulty", "length"])
-            .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
-            .members([])
-            .param("level", levels::MEANING, "")
-            .agent_params("", agents, "frames")
-            .depths([6, 12, 24, 35, 48, 60, 90, 120])
-            .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
-            .param("difficulty", "of generated levels, from 0 to 10", "")
-            .param("length", "of generated levels", "tiles")
-            .param("physics.tile", "the side of a tile", "px")
-            .param("physics.run", "the runner's speed", SPEED)
-            .param("physics.jump", "the upward speed at take-off", SPEED)
-            .param("physics.bounce", "the upward speed after a stomp", SPEED)
-            .param("physics.gravity", "what a frame adds to the falling speed", "px/frame²")
-            .param("physics.max_fall", "the top falling speed", SPEED)
-            .param("physics.runner_width", "the runner's width", "px")
-            .param("physics.runner_height", "the runner's height", "px")
-            .param("physics.goomba", "a goomba's speed", SPEED)
-            .param("physics.fireball", "a fireball's forward speed", SPEED)
-            .param("physics.fireball_bounce", "a fireball's upward speed off the floor", SPEED)
-            .param("weights.position", "the score for each pixel", "points")
-            .param("weights.torched", "the score for each goomba torched", "points")
-            .param("weights.stomped", "the score for each goomba stomped", "points")
-            .param("weights.fireballs", "the score for each fireball", "points")
-            .param("weights.jumps", "the score for each jump", "points")
-            .metric(Metric::rate("win", "win rate").objective())
-            .metric(Metric::mean("score", "score", "points").objective())
-            .metric(Metric::mean("progress", "share of the level covered", "").at_least(0.0).at_most(1.0))
-            .metric(Metric::rate("died", "death rate").less_is_better())
-            .metric(Metric::rate("stalled", "stall rate").less_is_better())
-            .metric(Metric::mean("frames", "length of the run", "frames").decisions())
-            .metric(Metric::mean("position", "final position", "px").at_least(0.0))
-            .metric(Metric::mean("jumps", "jumps", "").at_least(0.0))
-            .metric(Metric::mean("fireballs", "fireballs thrown", "").at_least(0.0))
-            .metric(Metric::mean("torched", "goombas torched", "").at_least(0.0))
-            .metric(Metric::mean("stomped", "goombas stomped", "").at_least(0.0))
-            .metric(Metric::mean("updates", "search cost", "updates per run").cost())
-            .metric(
-                Metric::rate("no_path", "share of levels where astar showed that there is no path")
-                    .reported_by_agent(),
-            )
-            .metric(Metric::mean("leaves", "lines valued", "").cost())
-            .metric(
-                Metric::mean("budget_hits", "decisions cut short by the budget", "")
-                    .cost()
-                    .warns("some searches ran out of `budget` and took the best line found so far"),
-            )
+        let description =
+            episodes::describe("platformer", "Run right, over tubes and pits, among goombas", agents)
+                .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
+                .depths([6, 12, 24, 35, 48, 60, 90, 120])
+                .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
+                .param("difficulty", "of generated levels, from 0 to 10", "")
+                .param("length", "of generated levels", "tiles")
+                .param("physics.tile", "the side of a tile", "px")
+                .param("physics.run", "the runner's speed", SPEED)
+                .param("physics.jump", "the upward speed at take-off", SPEED)
+                .param("physics.bounce", "the upward speed after a stomp", SPEED)
+                .param("physics.gravity", "what a frame adds to the falling speed", "px/frame²")
+                .param("physics.max_fall", "the top falling speed", SPEED)
+                .param("physics.runner_width", "the runner's width", "px")
+                .param("physics.runner_height", "the runner's height", "px")
+                .param("physics.goomba", "a goomba's speed", SPEED)
+                .param("physics.fireball", "a fireball's forward speed", SPEED)
+                .param("physics.fireball_bounce", "a fireball's upward speed off the floor", SPEED)
+                .param("weights.position", "the score for each pixel", "points")
+                .param("weights.torched", "the score for each goomba torched", "points")
+                .param("weights.stomped", "the score for each goomba stomped", "points")
+                .param("weights.fireballs", "the score for each fireball", "points")
+                .param("weights.jumps", "the score for each jump", "points")
+                .metric(Metric::rate("win", "win rate").objective())
+                .metric(Metric::mean("score", "score", "points").objective())
+                .metric(Metric::mean("progress", "share of the level covered", "").at_least(0.0).at_most(1.0))
+                .metric(Metric::rate("died", "death rate").less_is_better())
+                .metric(Metric::rate("stalled", "stall rate").less_is_better())
+                .metric(Metric::mean("frames", "length of the run", "frames").decisions())
+                .metric(Metric::mean("position", "final position", "px").at_least(0.0))
+                .metric(Metric::mean("jumps", "jumps", "").at_least(0.0))
+                .metric(Metric::mean("fireballs", "fireballs thrown", "").at_least(0.0))
+                .metric(Metric::mean("torched", "goombas torched", "").at_least(0.0))
+                .metric(Metric::mean("stomped", "goombas stomped", "").at_least(0.0));
+        episodes::describe_effort(description, "share of levels where astar showed that there is no path")
     }
 
     fn agents(game: PlatformerGame) -> PlatformerGame {
@@ -144,8 +130,8 @@ impl Mechanics for PlatformerEnv {
     }
 
     fn metrics(state: &Platformer, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
-        let (counters, effort) = (state.counters(), efforts[0]);
-        Metrics::new()
+        let counters = state.counters();
+        let outcome = Metrics::new()
             .with("win", state.has_won())
             .with("score", state.score())
             .with("progress", state.progress())
@@ -156,10 +142,7 @@ impl Mechanics for PlatformerEnv {
             .with("jumps", counters.jumps)
             .with("fireballs", counters.fireballs)
             .with("torched", counters.torched)
-            .with("stomped", counters.stomped)
-            .with("updates", effort.updates as f64)
-            .with("no_path", effort.no_paths > 0)
-            .with("leaves", effort.leaves as f64)
-            .with("budget_hits", effort.budget_hits as f64)
+            .with("stomped", counters.stomped);
+        episodes::with_effort(outcome, efforts[0])
     }
 }

@@ -11,9 +11,6 @@ use crate::wording::suggest;
 pub const GENERATED: &str = "generated";
 const SHOWCASE: &str = "showcase";
 
-/// What a game says of its parameter `level`.
-pub const MEANING: &str = "generated, showcase, a file, a folder of *.txt files, or a pattern";
-
 pub struct Levels<Level> {
     /// There are none if they are generated.
     pub files: Parsed<Level>,
