@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use super::evaluator::{Evaluator, points_needed};
 use super::network::Network;
 use super::outcome::{MARGINS, OUTCOMES};
-use super::{MAX_BUDGET, heats, tactics, win_chance};
+use super::{MAX_BUDGET, halving, tactics, win_chance};
 use crate::games::shuffleboard::players::Settings;
 use crate::games::shuffleboard::players::basic::knock;
 use crate::games::shuffleboard::{Noise, Round, Shot, Shuffleboard};
@@ -59,7 +59,7 @@ impl Agent<Shuffleboard> for Master {
         let network = TRAINED.weighted_sum(&MARGINS.map(|margin| -own_utility(margin) as f32), next_stage);
         let final_value = |last: &Round| own_utility(last.score().margin_for(hammer));
         let mut evaluator = Evaluator::new(round, &network, &final_value);
-        let finalists = heats::finalists(&mut evaluator, self.budget, self.noise, &mut self.rng);
+        let finalists = halving::finalists(&mut evaluator, self.budget, self.noise, &mut self.rng);
         self.effort.updates += evaluator.simulated;
         self.effort.budget_hits += u64::from(finalists.is_empty());
         for &(shot, value) in &finalists {

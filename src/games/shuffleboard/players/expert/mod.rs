@@ -8,7 +8,7 @@ mod evaluator;
 mod features;
 #[cfg(test)]
 mod fitting;
-mod heats;
+mod halving;
 mod master;
 mod network;
 mod outcome;
@@ -35,14 +35,10 @@ static TRAINED: LazyLock<Network<HIDDEN>> = LazyLock::new(|| {
 });
 
 /// The share of the budget that goes into trying new shots once, without noise.
-const SURVEY: f64 = 0.3;
-
-/// The best of those go through heats on the rest of the budget. In each heat a shot is tried with
-/// this many more errors.
-const HEATS: [usize; 3] = [4, 12, 32];
+const SCREENING_SHARE: f64 = 0.3;
 
 /// Winning or losing the game with the last shot, in points.
-const DECISIVE: f64 = 8.0;
+const GAME_VALUE: f64 = 8.0;
 
 /// A larger budget than this is not used, since every shot tried is kept.
 const MAX_BUDGET: u64 = 2_000_000;
@@ -68,32 +64,31 @@ impl Expert<'static> {
 }
 
 impl Expert<'_> {
-    /// The shots of the last heat, the best first, with their mean values under noise. There is at least one.
+    /// The shots of the last stage of successive halving, the best first, with their mean values under noise.
+    /// There is at least one.
     fn finalists(&mut self, round: &Round, needed: [u32; 2]) -> Vec<(Shot, f64)> {
         let final_value = |last: &Round| {
             let score = last.score();
             match score.team.filter(|&team| score.points >= needed[team as usize]) {
-                Some(winner) => DECISIVE * if winner == round.turn() { 1.0 } else { -1.0 },
+                Some(winner) => GAME_VALUE * if winner == round.turn() { 1.0 } else { -1.0 },
                 None => worth::of_round(last, round.turn()),
             }
         };
         let mut evaluator = Evaluator::new(round, self.network, &final_value);
-        let mut field = evaluator.survey((SURVEY * self.budget as f64) as u64, &mut self.rng);
+        let mut shots = evaluator.screen((SCREENING_SHARE * self.budget as f64) as u64, &mut self.rng);
 
         let mut tries = 0;
-        for (errors, heats_left) in HEATS.into_iter().zip((1..=HEATS.len() as u64).rev()) {
-            let share =
-                ((self.budget - evaluator.simulated) as f64 / (heats_left as f64 * 0.8).max(1.0)) as usize;
-            // A larger budget buys both more shots and more tries of each.
-            let errors = (errors as f64 * (self.budget as f64 / 400.0).sqrt().sqrt()) as usize / 2 * 2;
-            let runners = (share / errors.max(2)).min(field.len());
-            if runners < 2 {
+        for stage in 0..halving::STAGES {
+            let allocation = halving::allocate(stage, self.budget, evaluator.simulated);
+            let survivors = allocation.shots.min(shots.len());
+            if survivors < 2 {
                 continue;
             }
-            field.truncate(runners);
-            // All meet the same errors, in opposite pairs, so that luck cancels out of the comparison.
-            for error in (0..errors.max(2) / 2).map(|_| normal_pair(&mut self.rng)).collect::<Vec<_>>() {
-                for (shot, total) in &mut field {
+            shots.truncate(survivors);
+            // All meet the same errors, in antithetic pairs, so that luck cancels out of the comparison.
+            for _ in 0..allocation.pairs {
+                let error = normal_pair(&mut self.rng);
+                for (shot, total) in &mut shots {
                     *total += [error, error.map(|part| -part)]
                         .map(|error| evaluator.value(self.noise.shifted(*shot, error)))
                         .iter()
@@ -101,12 +96,12 @@ impl Expert<'_> {
                 }
                 tries += 2;
             }
-            field.sort_by(|one, other| other.1.total_cmp(&one.1));
+            shots.sort_by(|one, other| other.1.total_cmp(&one.1));
         }
         self.effort.updates += evaluator.simulated;
-        // A budget that cannot pay for any heat starves it.
-        self.effort.budget_hits += u64::from(tries == 0 && field.len() > 1);
-        field.into_iter().map(|(shot, total)| (shot, total / f64::from(tries.max(1)))).collect()
+        // A budget that cannot pay for any stage counts as a budget hit.
+        self.effort.budget_hits += u64::from(tries == 0 && shots.len() > 1);
+        shots.into_iter().map(|(shot, total)| (shot, total / f64::from(tries.max(1)))).collect()
     }
 }
 

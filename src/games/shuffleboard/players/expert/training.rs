@@ -9,7 +9,7 @@ use super::features::{self, Features};
 use super::fitting::{Example, fit};
 use super::network::Network;
 use super::outcome::{self, OUTCOMES};
-use super::{Expert, HIDDEN, TRAINED, heats, master, tactics};
+use super::{Expert, HIDDEN, TRAINED, halving, master, tactics};
 use crate::games::shuffleboard::players::candidates::candidates;
 use crate::games::shuffleboard::players::{ideas, worth};
 use crate::games::shuffleboard::{Noise, Round, Shot, Size, Table, Team};
@@ -57,10 +57,10 @@ fn master_round(seed: Seed) -> Vec<Decision> {
     play_round(seed, |round| {
         let final_value = |last: &Round| worth::of_round(last, round.turn());
         let mut evaluator = Evaluator::new(round, &TRAINED, &final_value);
-        let best = heats::finalists(&mut evaluator, MASTER_BUDGETS[round.weights().len()], NOISE, &mut rng)
+        let best = halving::finalists(&mut evaluator, MASTER_BUDGETS[round.weights().len()], NOISE, &mut rng)
             .first()
             .copied();
-        best.expect("these budgets pay for a heat")
+        best.expect("these budgets pay for a stage")
     })
 }
 
@@ -71,7 +71,7 @@ fn outcome_example(
     seed: Seed,
 ) -> Example<OUTCOMES> {
     // A last shot is cheap to try, and all other values rest on it.
-    let errors = heats::stratified_errors(if round.shots_left() == 1 { 12 } else { 4 }, &mut seed.rng());
+    let errors = halving::stratified_errors(if round.shots_left() == 1 { 12 } else { 4 }, &mut seed.rng());
     let mut chances = [0.0; OUTCOMES];
     for &error in &errors {
         let mut next = round.clone();
