@@ -54,16 +54,11 @@ impl Tournament {
                 ledger[loser].overrule(played.reversed(), Greater, &self.rules.pay);
             }
         }
-        let (kinds, result) =
-            ([loser, other].map(|seat| self.seats[seat].kind), if both_lose { Equal } else { Less });
+        let (result, pay) = (if both_lose { Equal } else { Less }, self.rules.pay);
         if loser < other {
-            self.by_kinds[kinds[0] * self.kinds.len() + kinds[1]].overrule(played, result, &self.rules.pay);
+            self.between_kinds([loser, other]).overrule(played, result, &pay);
         } else {
-            self.by_kinds[kinds[1] * self.kinds.len() + kinds[0]].overrule(
-                played.reversed(),
-                result.reverse(),
-                &self.rules.pay,
-            );
+            self.between_kinds([other, loser]).overrule(played.reversed(), result.reverse(), &pay);
         }
     }
 

@@ -194,22 +194,29 @@ impl Tournament {
         if record.surplus != [0; 2] {
             self.credit(seats, record.surplus);
         }
+
+        if matches!(self.stage, Stage::RoundRobin { .. })
+            && self.rules.pay.is_none()
+            && self.ledgers.is_empty()
+        {
+            self.count_at_once(seats, record);
+        } else {
+            self.count_by_result(seats, record);
+        }
+        self.throws += record.games();
+        self.award_forfeits();
+    }
+
+    /// Counts the games of `record` under any rules.
+    fn count_by_result(&mut self, seats: [usize; 2], record: Record) {
         let results = [
             (Ordering::Equal, record.ties()),
             (Ordering::Less, record.losses()),
             (Ordering::Greater, record.wins()),
         ];
-        if matches!(self.stage, Stage::RoundRobin { .. })
-            && self.rules.pay.is_none()
-            && self.ledgers.is_empty()
-        {
-            return self.count_plainly(seats, record);
-        }
         for (result, games) in results.into_iter().filter(|&(_, games)| games > 0) {
             self.count(seats, [result, result.reverse()], games as u32);
         }
-        self.throws += record.games();
-        self.award_forfeits();
     }
 
     fn standing(&self, seat: usize) -> Standing<'_> {
@@ -253,8 +260,7 @@ impl Tournament {
             }
         }
         if is_round_robin {
-            self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
-                .credit([own, theirs]);
+            self.between_kinds([first, second]).credit([own, theirs]);
         }
     }
 
@@ -265,12 +271,9 @@ impl Tournament {
         self.seats[second].record.add(results[1], games.into(), &self.rules.pay);
         let result = results[0].cmp(&results[1]);
         match &mut self.stage {
-            Stage::RoundRobin { throws_left, .. } => {
-                self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add(
-                    result,
-                    games.into(),
-                    &self.rules.pay,
-                );
+            Stage::RoundRobin { .. } => {
+                let pay = self.rules.pay;
+                self.between_kinds([first, second]).add(result, games.into(), &pay);
                 if !self.ledgers.is_empty() {
                     for (own, other, result) in [(first, second, results[0]), (second, first, results[1])] {
                         if let Some(ledger) = &mut self.ledgers[own] {
@@ -278,10 +281,7 @@ impl Tournament {
                         }
                     }
                 }
-                *throws_left -= games;
-                if *throws_left == 0 {
-                    self.next_pair([first, second]);
-                }
+                self.advance_round_robin(games);
             }
             // Two who have both forfeited do not go on losing.
             Stage::Elimination(bracket) => {
@@ -291,20 +291,32 @@ impl Tournament {
         }
     }
 
-    /// Round-robin games at the usual points, all at once.
+    /// The fast path of [`count_by_result`](Self::count_by_result), for round-robin games at the usual points
+    /// that no forfeit can annul.
     #[inline]
-    fn count_plainly(&mut self, [first, second]: [usize; 2], record: Record) {
+    fn count_at_once(&mut self, [first, second]: [usize; 2], record: Record) {
         self.seats[first].record.add_all(record);
         self.seats[second].record.add_all(record.reversed());
-        self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add_all(record);
-        self.throws += record.games();
-        if let Stage::RoundRobin { throws_left, .. } = &mut self.stage {
-            *throws_left -= record.games() as u32;
+        self.between_kinds([first, second]).add_all(record);
+        self.advance_round_robin(record.games() as u32);
+    }
+
+    /// The round-robin games of the first seat's kind against the second's.
+    #[inline]
+    fn between_kinds(&mut self, [first, second]: [usize; 2]) -> &mut Record {
+        &mut self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
+    }
+
+    /// Takes `games` off the present pairing, and goes on to the next if none are left.
+    #[inline]
+    fn advance_round_robin(&mut self, games: u32) {
+        if let Stage::RoundRobin { seats, throws_left } = &mut self.stage {
+            *throws_left -= games;
             if *throws_left == 0 {
-                self.next_pair([first, second]);
+                let seats = *seats;
+                self.next_pair(seats);
             }
         }
-        self.award_forfeits();
     }
 
     fn next_pair(&mut self, [first, second]: [usize; 2]) {
@@ -338,5 +350,41 @@ impl Model for Tournament {
 
     fn is_over(&self) -> bool {
         self.pairing().is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::games::rps::Gesture;
+    use crate::model::Seed;
+
+    #[test]
+    fn counting_games_at_once_agrees_with_counting_them_by_result() {
+        for seed in 0..200 {
+            let mut rng = Seed::new(seed).rng();
+            let players = rng.random_range(2..8);
+            let entrants: Vec<_> = (0..players)
+                .map(|id| Entrant::new("", id, ["x", "y", "z"][rng.random_range(0..3)]))
+                .collect();
+            let rules = Rules { throws: rng.random_range(1..10), ..Rules::default() };
+            let mut fast = Tournament::new(entrants, rules).unwrap();
+            let mut plain = fast.clone();
+            while let Stage::RoundRobin { seats, throws_left } = plain.stage {
+                let mut record = Record::default();
+                for _ in 0..rng.random_range(0..=throws_left) {
+                    record.add_one(Gesture::random(&mut rng).against(Gesture::Rock));
+                }
+                fast.count_at_once(seats, record);
+                plain.count_by_result(seats, record);
+                assert_eq!(fast.pairing(), plain.pairing());
+                assert_eq!(fast.length_left(), plain.length_left());
+                assert_eq!(fast.standings(), plain.standings());
+                assert_eq!(fast.by_kinds, plain.by_kinds);
+            }
+            assert_eq!(fast.rounds(), plain.rounds());
+        }
     }
 }
