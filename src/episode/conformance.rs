@@ -64,7 +64,9 @@ fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
             {
                 return Err(Error::failure(format!("its replay ends otherwise: {difference}")));
             }
-            game.film_of(replay.recording()).map_or(Ok(()), |film| check_film(film?.as_mut()))?;
+            if let Some(film) = game.film_of(replay.recording()) {
+                check_film(film?.as_mut())?;
+            }
             setup
                 .as_ref()
                 .map_or(Ok(()), |(setup, own)| check_episode(own.as_ref(), setup.as_ref(), number, metrics))
@@ -157,7 +159,9 @@ fn check_episode(
             let is_quick = |&horizon: &Horizon| {
                 state.plain_updates_log10(horizon).is_some_and(|size| size <= MAX_UPDATES_LOG10)
             };
-            horizons.take_while(is_quick).last().map_or(Ok(()), |horizon| state.compare_searches(horizon))?;
+            if let Some(horizon) = horizons.take_while(is_quick).last() {
+                state.compare_searches(horizon)?;
+            }
         }
     }
     Ok(())

@@ -22,8 +22,10 @@ struct Watch<'s, 'w, E: Environment> {
 impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
     fn imagined(&mut self, depth: u32, state: &E::State<'w>) {
         self.futures.updates += 1;
-        let is_drawn = self.futures.updates <= MAX_STEPS as u64;
-        let Some((here, has_lost)) = is_drawn.then(|| E::locate(state)).flatten() else { return };
+        if self.futures.updates > MAX_STEPS as u64 {
+            return;
+        }
+        let Some((here, has_lost)) = E::locate(state) else { return };
         let goes_on = self.line.len() == depth as usize;
         self.line.truncate((depth as usize).max(1));
         match self.futures.weighed.last_mut().filter(|_| goes_on) {
@@ -45,7 +47,9 @@ impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
         self.futures.chosen = vec![self.line[0]];
         for &action in plan.iter().take(MAX_STEPS) {
             state.step(action);
-            self.futures.chosen.extend(E::locate(&state).map(|(place, _)| place));
+            if let Some((place, _)) = E::locate(&state) {
+                self.futures.chosen.push(place);
+            }
         }
     }
 }

@@ -83,7 +83,10 @@ impl<E: Environment> EpisodeSetup<E> {
                 kind.check::<M>(settings.horizon, start.actions().count())
             }
             let world = self.sample_world()?;
-            E::outlook(&E::start(&world)).map_or(Ok(()), |start| check(kind, search, start))?;
+            let state = E::start(&world);
+            if let Some(start) = E::outlook(&state) {
+                check(kind, search, start)?;
+            }
         }
         let options = params.options.clone().unwrap_or_default();
         if !options.is_empty() && !listing.takes_options {
@@ -92,7 +95,9 @@ impl<E: Environment> EpisodeSetup<E> {
         if let Some(fingerprint) = &listing.fingerprint {
             inputs.uses_program(&params.kind, fingerprint);
         }
-        listing.program.as_ref().map_or(Ok(()), |program| program.check(&params.kind))?;
+        if let Some(program) = &listing.program {
+            program.check(&params.kind)?;
+        }
         let recipe = (listing.configure)(options, self).map_err(|error| error.in_param("options"))?;
         let (uses_chance, is_bot) = (listing.uses_chance, listing.program.is_some());
         Ok(Arc::new(Seat { params: params.clone(), search, recipe, uses_chance, is_bot }))

@@ -15,7 +15,8 @@ pub struct Canvas {
     overflow: f32,
 }
 
-fn corners(area: Rect) -> [[f32; 2]; 2] {
+/// A rectangle as marks and reels store it.
+pub(super) fn corners(area: Rect) -> [[f32; 2]; 2] {
     [area.min.into(), area.max.into()]
 }
 

@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use ab_glyph::{Font as _, OutlineCurve};
 use resvg::tiny_skia::{self as skia, FillRule, Mask, Path, PathBuilder, Pixmap, Transform};
 
+use super::canvas::corners;
 use super::font::{Face, UNITS_PER_EM};
 use super::palette::BACKDROP;
 use super::{Canvas, Mark, Paint, Placement, Pos2, Rect, Shape, Stroke, Texture};
@@ -58,7 +59,7 @@ impl Raster {
 
     fn mask(&self, area: Rect) -> Option<Mask> {
         let mut mask = Mask::new(self.pixels.width(), self.pixels.height())?;
-        let outline = rounded([area.min.into(), area.max.into()], 0.0).filter(|_| area.is_positive())?;
+        let outline = rounded(corners(area), 0.0).filter(|_| area.is_positive())?;
         mask.fill_path(&outline, FillRule::Winding, false, Transform::identity());
         Some(mask)
     }

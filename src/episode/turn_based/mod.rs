@@ -59,8 +59,16 @@ pub trait TurnBased:
 
 fn flatten(value: &Value, out: &mut Vec<f32>) {
     match value {
-        Value::Array(items) => items.iter().for_each(|item| flatten(item, out)),
-        Value::Object(table) => table.values().for_each(|item| flatten(item, out)),
+        Value::Array(items) => {
+            for item in items {
+                flatten(item, out);
+            }
+        }
+        Value::Object(table) => {
+            for item in table.values() {
+                flatten(item, out);
+            }
+        }
         Value::Bool(truth) => out.push(f32::from(*truth)),
         other => out.push(other.as_f64().unwrap_or(0.0) as f32),
     }

@@ -11,8 +11,9 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{FORMAT, Reel, ReelFile};
 use crate::error::{Error, Result};
+use crate::scene::canvas::corners;
 use crate::scene::film::FRAMES_A_SECOND;
-use crate::scene::{Canvas, Film, Rect, Shape, Sprite, Texture, Vec2};
+use crate::scene::{Canvas, Film, Shape, Sprite, Texture, Vec2};
 
 /// A longer film gets fewer frames a second, and then only every so many steps.
 const MAX_FRAMES: usize = 8000;
@@ -126,15 +127,14 @@ impl Writer {
     }
 
     fn shape(&mut self, shape: &Shape, path: u64) -> u32 {
-        let corners = |area: &Rect| [[area.min.x, area.min.y], [area.max.x, area.max.y]];
         match shape {
             Shape::Mark(mark) => self.tagged("mark", None, mark),
             Shape::Image(texture, area) => {
                 let (index, _) = self.textures.insert_full(texture.key(), texture.clone());
-                self.tagged("image", None, &(index, corners(area)))
+                self.tagged("image", None, &(index, corners(*area)))
             }
             Shape::Placed(sprite, placement) => self.tagged("placed", Some((sprite, path)), placement),
-            Shape::Clipped(sprite, area) => self.tagged("clipped", Some((sprite, path)), &corners(area)),
+            Shape::Clipped(sprite, area) => self.tagged("clipped", Some((sprite, path)), &corners(*area)),
         }
     }
 

@@ -167,7 +167,9 @@ impl Level {
             b'T' if *is_left_half && !is_pipe(0, -1) => Some((Kind::Plant, false)),
             _ => walker(symbol),
         };
-        self.sources.extend(source.map(|(kind, is_winged)| Source { square, kind, is_winged }));
+        if let Some((kind, is_winged)) = source {
+            self.sources.push(Source { square, kind, is_winged });
+        }
         self.cells.push(cell);
         self.numbers.push(self.changeable as u16);
         self.changeable += usize::from(cell.can_change());

@@ -205,7 +205,8 @@ impl Body {
 
     fn lurk(&mut self, runner_x: f32) {
         let (base, is_rising) = (self.vy, self.facing < 0);
-        if if is_rising { base - self.y > PLANT_RISE } else { self.y >= base } {
+        let is_at_the_end = if is_rising { base - self.y > PLANT_RISE } else { self.y >= base };
+        if is_at_the_end {
             self.y = if is_rising { base - PLANT_RISE } else { base };
             self.timer = PLANT_WAIT.min(self.timer) + 1;
             if self.timer > PLANT_WAIT && (is_rising || (runner_x - self.x).abs() >= 25.0) {

@@ -199,7 +199,10 @@ mod tests {
         let (tree, sheet) = (Tree::of(&end), Rect::from_min_size(pos2(0.0, 0.0), vec2(500.0, 260.0)));
         let columns = tree.columns(sheet);
         assert_eq!(columns.len(), 8);
-        assert!(columns.iter().all(|&(left, width, _)| width > 0.0 && left + width <= 500.1), "{columns:?}");
+        for &(left, width, _) in &columns {
+            assert!(width > 0.0, "{columns:?}");
+            assert!(left + width <= 500.1, "{columns:?}");
+        }
         for pair in tree.rounds.windows(2) {
             let mut lines =
                 Vec::from_iter(pair[0].iter().map(|node| (node.height, pair[1][node.next.unwrap()].height)));

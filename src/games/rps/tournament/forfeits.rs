@@ -87,7 +87,9 @@ mod tests {
     fn under_rules_1_a_forfeit_loses_every_remaining_game_and_a_clone_does_not_share_it() {
         let entrants: Vec<_> = (0..3).map(|id| Entrant::new("", id, "")).collect();
         let mut tournament = Tournament::new(entrants, Rules::default()).unwrap();
-        (0..2).for_each(|_| tournament.step((Rock, Scissors)));
+        for _ in 0..2 {
+            tournament.step((Rock, Scissors));
+        }
         let before = tournament.clone();
         tournament.forfeit(0);
         assert_eq!((before.pairing(), tournament.pairing()), (Some([0, 1]), Some([1, 2])));

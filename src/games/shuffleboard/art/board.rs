@@ -133,7 +133,9 @@ impl Board {
     fn discs(&self, canvas: &mut Canvas, view: &View) {
         let radius = view.radius().max(3.0);
         let mut weights = gutter::cleared(&self.table, &self.weights);
-        weights.extend(self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y))));
+        if let Some((team, x)) = self.in_hand {
+            weights.push(Weight::resting(team, Vector::new(x, Shot::START_Y)));
+        }
         for (index, weight) in weights.iter().enumerate() {
             let centre = view.place(weight.position);
             if view.area.expand(2.0 * radius).contains(centre) {

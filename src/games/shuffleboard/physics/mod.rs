@@ -31,7 +31,9 @@ pub(super) fn settle(table: &Table, weights: &mut [Weight], mut watch: impl FnMu
         slides.clear();
         slides.extend(weights.iter().map(|weight| Slide::of(weight, table)));
         let Some((time, event)) = next_event(table, weights, &slides) else { break };
-        weights.iter_mut().zip(&slides).for_each(|(weight, slide)| slide.advance(weight, time));
+        for (weight, slide) in weights.iter_mut().zip(&slides) {
+            slide.advance(weight, time);
+        }
         match event {
             Event::Stop => {}
             Event::Off(index) => edge::drop_off(&mut weights[index], table),
@@ -42,10 +44,11 @@ pub(super) fn settle(table: &Table, weights: &mut [Weight], mut watch: impl FnMu
         }
         watch(time, weights);
     }
-    weights
-        .iter_mut()
-        .filter(|weight| weight.is_in_play() && table.worth(weight) == 0)
-        .for_each(|weight| weight.state = State::Foul);
+    for weight in weights {
+        if weight.is_in_play() && table.worth(weight) == 0 {
+            weight.state = State::Foul;
+        }
+    }
 }
 
 /// The earliest event and the time until it, while anything moves.

@@ -10,6 +10,9 @@ pub(super) type Forecasts<const N: usize> = [[f32; N]; 3];
 /// The rotations stand for an opponent who sees the forecast coming, or sees that coming too.
 pub(super) type Rotations<const N: usize> = [[f32; N]; 3];
 
+/// Counts and scores stop decaying here, well before they turn subnormal and slow.
+pub(super) const DECAY_FLOOR: f32 = 1e-9;
+
 /// Rows are summed in this many independent strands, which can advance together.
 const STRANDS: usize = 8;
 

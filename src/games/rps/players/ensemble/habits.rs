@@ -4,12 +4,11 @@
 //! forecast of our gesture, rotated, is a forecast of its answer.
 
 use super::contexts::{CONTEXTS, Context, Pair, Recent, Side, steps};
-use super::forecasts::{Forecasts, centred, column, larger, leaders, set_column};
+use super::forecasts::{DECAY_FLOOR, Forecasts, centred, column, larger, leaders, set_column};
 
 /// What is left of a count each time its situation returns, from a perfect memory to almost none.
 const RETENTION: [f32; 4] = [1.0, 0.95, 0.8, 0.3];
-/// Counts stop fading here, well before they turn subnormal and slow.
-const FAINTEST: f32 = 1e-9;
+
 /// Added to a total, so that a few sightings make a weak forecast.
 const DOUBT: f32 = 0.5;
 /// Shares differ less than all-or-nothing forecasts do, and would be drowned out unscaled.
@@ -60,7 +59,7 @@ impl Habits {
             let counts = &mut self.counts[place];
             for by_retention in counts.as_flattened_mut() {
                 for (count, retention) in by_retention.iter_mut().zip(RETENTION) {
-                    *count = larger(*count * retention, FAINTEST);
+                    *count = larger(*count * retention, DECAY_FLOOR);
                 }
             }
             for (side, gesture) in pair.into_iter().enumerate() {

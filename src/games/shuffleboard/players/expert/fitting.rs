@@ -14,7 +14,9 @@ fn backpropagate<const HIDDEN: usize, const OUTPUTS: usize>(
 ) {
     let (hidden, stage) = (network.hidden(features), network.stage_row(features.stage));
     let add = |row: &mut [f32; HIDDEN], values: &[f32; HIDDEN], factor: f32| {
-        row.iter_mut().zip(values).for_each(|(gradient, value)| *gradient += factor * value)
+        for (gradient, value) in row.iter_mut().zip(values) {
+            *gradient += factor * value;
+        }
     };
     let mut hidden_errors = [0.0; HIDDEN];
     for (output, target) in targets.iter().enumerate() {
@@ -25,12 +27,11 @@ fn backpropagate<const HIDDEN: usize, const OUTPUTS: usize>(
     }
     let hidden_errors =
         std::array::from_fn(|unit| if hidden[unit] > 0.0 { hidden_errors[unit] } else { 0.0 });
-    features
-        .values
-        .iter()
-        .zip(&mut *gradients)
-        .filter(|&(&value, _)| value != 0.0)
-        .for_each(|(&value, row)| add(row, &hidden_errors, value));
+    for (&value, row) in features.values.iter().zip(&mut *gradients) {
+        if value != 0.0 {
+            add(row, &hidden_errors, value);
+        }
+    }
     add(&mut gradients[stage], &hidden_errors, 1.0);
 }
 
@@ -44,7 +45,9 @@ pub(super) fn fit<const HIDDEN: usize, const OUTPUTS: usize>(
 ) {
     for batch in examples.chunks(batch_size) {
         let mut gradients = vec![[0.0; HIDDEN]; network.rows.len()];
-        batch.iter().for_each(|example| backpropagate(network, example, &mut gradients));
+        for example in batch {
+            backpropagate(network, example, &mut gradients);
+        }
         for ((weight, gradient), square) in network
             .rows
             .as_flattened_mut()

@@ -40,7 +40,9 @@ impl<const HIDDEN: usize> Network<HIDDEN> {
     pub fn hidden(&self, features: &Features) -> [f32; HIDDEN] {
         let mut sums = self.rows[self.stage_row(features.stage)];
         for (&value, row) in features.values.iter().zip(&self.rows).filter(|&(&value, _)| value != 0.0) {
-            sums.iter_mut().zip(row).for_each(|(sum, weight)| *sum += value * weight);
+            for (sum, weight) in sums.iter_mut().zip(row) {
+                *sum += value * weight;
+            }
         }
         sums.map(|sum| sum.max(0.0))
     }

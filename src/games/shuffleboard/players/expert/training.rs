@@ -181,7 +181,9 @@ fn retrain_master() {
 #[test]
 fn a_little_training_learns_that_the_last_shot_is_worth_having() {
     let mut round = Round::new(Table::default(), Team::A).unwrap();
-    (0..7).for_each(|_| round.step(Shot::default()));
+    for _ in 0..7 {
+        round.step(Shot::default());
+    }
     let error = |network: &Network<HIDDEN>| (network.value(&round) - 1.5).abs();
     assert!(error(&train_expert(2, 12)) < error(&train_expert(0, 0)) - 0.2);
 }
@@ -189,7 +191,9 @@ fn a_little_training_learns_that_the_last_shot_is_worth_having() {
 #[test]
 fn a_little_training_learns_that_the_last_shot_often_scores_three() {
     let mut round = Round::new(Table::default(), Team::A).unwrap();
-    (0..7).for_each(|_| round.step(Shot::default()));
+    for _ in 0..7 {
+        round.step(Shot::default());
+    }
     let is_three = outcome::MARGINS.map(|margin| f32::from(margin == 3));
     let chance = |passes| train_master(passes, 60).weighted_sum(&is_three, 7).value(&round);
     assert!(chance(3) > chance(0) + 0.02);

@@ -1,7 +1,7 @@
 //! The scores by which an opponent might rank each rotation of each guess, taken as a gesture for it to play.
 
 use super::super::contexts::Pair;
-use super::super::forecasts::{Forecasts, Rotations, larger};
+use super::super::forecasts::{DECAY_FLOOR, Forecasts, Rotations, larger};
 use super::guesses::GUESSES;
 
 /// Of what the gesture would have won against us. A weighted sum of these comes close to any decay or window.
@@ -15,8 +15,6 @@ const TIE_RETENTION: f32 = 0.8;
 /// What a win adds to a streak, which a loss ends.
 const STREAK_STEP: f32 = 0.7;
 const LONGEST_STREAK: f32 = 16.0;
-/// Scores stop fading here, well before they turn subnormal and slow.
-const FAINTEST: f32 = 1e-9;
 
 /// The payoffs come first, then the streak, the ties and the agreements.
 pub(super) const SCORES: usize = STREAK + 2 + AGREEMENT_RETENTIONS.len();
@@ -56,7 +54,7 @@ impl Scores {
                 // A forecast is a chance less a third.
                 let [win, tie] = [won[index] + 1.0 / 3.0, tied[index] + 1.0 / 3.0];
                 let next = win * (*streak + STREAK_STEP) + tie * *streak * TIE_RETENTION;
-                *streak = larger(next, FAINTEST).min(LONGEST_STREAK);
+                *streak = larger(next, DECAY_FLOOR).min(LONGEST_STREAK);
             }
         }
     }
@@ -69,6 +67,6 @@ fn unit_variance(retention: f32) -> f32 {
 
 fn decay_and_add(scores: &mut [f32; GUESSES], retention: f32, terms: &[f32; GUESSES], scale: f32) {
     for (score, term) in scores.iter_mut().zip(terms) {
-        *score = *score * retention + scale * term + FAINTEST;
+        *score = *score * retention + scale * term + DECAY_FLOOR;
     }
 }
