@@ -25,7 +25,7 @@ pub use process::Process;
 pub use program::Program;
 pub(crate) use program::{Terms, check_name, is_plain};
 pub use python::Interpreter;
-pub(crate) use python::{Opening, Worker};
+pub(crate) use python::{EpisodeStart, Worker};
 pub(crate) use room::{dismiss_idle, reserve};
 pub(crate) use system::kill_all;
 

@@ -116,7 +116,7 @@ fn ask<T: DeserializeOwned>(process: &mut Process, message: &Value) -> Result<T>
 }
 
 /// What a worker needs to make an agent and its copy of an episode.
-pub(crate) struct Opening {
+pub(crate) struct EpisodeStart {
     pub game: String,
     pub snapshot: String,
     pub seat: usize,
@@ -141,7 +141,7 @@ impl Worker {
     pub fn start(
         &mut self,
         episode: u64,
-        Opening { game, snapshot, seat, seed, options }: &Opening,
+        EpisodeStart { game, snapshot, seat, seed, options }: &EpisodeStart,
     ) -> Result<()> {
         let is_first = self.process.is_none();
         if is_first {

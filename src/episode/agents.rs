@@ -25,31 +25,31 @@ pub struct Briefing<S = Settings> {
 /// An agent that can play in any world.
 pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Mechanics>::State<'w>> + Send>;
 
-/// It is given the world if the agent is to play a whole trial there.
-pub(super) type Recipe<E> = Arc<
+/// Makes an agent. It is given the world if the agent is to play a whole trial there.
+pub(super) type AgentFactory<E> = Arc<
     dyn Fn(Briefing<<E as Environment>::Settings>, Option<&<E as Mechanics>::World>) -> AgentOf<E>
         + Send
         + Sync,
 >;
 
-type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<Recipe<E>> + Send + Sync>;
+type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<AgentFactory<E>> + Send + Sync>;
 
 /// One name in a game's catalogue.
-pub(super) struct Listing<E: Environment> {
+pub(super) struct AgentEntry<E: Environment> {
     /// Checks the options, once for each cell.
     pub configure: Configure<E>,
     pub takes_options: bool,
     pub uses_chance: bool,
-    /// Those of `d`, `k` and `budget` that it has no use for.
+    /// Which of `d`, `k` and `budget` it has no use for.
     pub ignores: &'static [&'static str],
-    /// If it is one of the generic searches.
+    /// Which generic search it is, if any.
     pub search: Option<Kind>,
     pub fingerprint: Option<String>,
-    /// If it is a bot.
+    /// The program, if it is a bot.
     pub program: Option<Program>,
 }
 
-impl<E: Environment> Clone for Listing<E> {
+impl<E: Environment> Clone for AgentEntry<E> {
     fn clone(&self) -> Self {
         Self {
             configure: Arc::clone(&self.configure),
@@ -60,19 +60,19 @@ impl<E: Environment> Clone for Listing<E> {
     }
 }
 
-impl<E: Environment> Listing<E> {
+impl<E: Environment> AgentEntry<E> {
     /// An agent with no options.
     pub fn plain(
         uses_chance: bool,
         make: impl Fn(Briefing<E::Settings>) -> AgentOf<E> + Send + Sync + 'static,
     ) -> Self {
-        let recipe: Recipe<E> = Arc::new(move |briefing, _| make(briefing));
-        Self { takes_options: false, uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&recipe))) }
+        let factory: AgentFactory<E> = Arc::new(move |briefing, _| make(briefing));
+        Self { takes_options: false, uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&factory))) }
     }
 
     /// An agent with options, which is taken to use chance.
     pub fn configured(
-        configure: impl Fn(Table, &EpisodeSetup<E>) -> Result<Recipe<E>> + Send + Sync + 'static,
+        configure: impl Fn(Table, &EpisodeSetup<E>) -> Result<AgentFactory<E>> + Send + Sync + 'static,
     ) -> Self {
         let configure = Arc::new(configure);
         Self {
@@ -99,16 +99,16 @@ impl<E: Environment> Listing<E> {
 
     /// The generic search `kind` on the game's outlook, which it must have in every state.
     pub fn search_of_outlook(kind: Kind) -> Self {
-        Self::search(kind, |search| Box::new(OfOutlook::<E> { search, effort: Effort::default() }))
+        Self::search(kind, |search| Box::new(OutlookSearch::<E> { search, effort: Effort::default() }))
     }
 }
 
-struct OfOutlook<E: Environment> {
+struct OutlookSearch<E: Environment> {
     search: AnySearch<E::Action>,
     effort: Effort,
 }
 
-impl<'w, E: Environment> Agent<E::State<'w>> for OfOutlook<E> {
+impl<'w, E: Environment> Agent<E::State<'w>> for OutlookSearch<E> {
     fn act(&mut self, state: &E::State<'w>) -> E::Action {
         fn decide<M: crate::model::Searchable>(
             search: &mut impl Agent<M>,

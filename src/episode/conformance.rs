@@ -91,7 +91,7 @@ fn check_film(film: &mut dyn Film) -> Result<()> {
 }
 
 /// All that the seats can tell of an episode.
-fn seen(episode: &dyn AnyEpisode, seats: usize) -> Vec<(Value, Vec<f32>, f64)> {
+fn observations(episode: &dyn AnyEpisode, seats: usize) -> Vec<(Value, Vec<f32>, f64)> {
     let of = |seat| {
         let mut features = Vec::new();
         episode.features(seat, &mut features);
@@ -118,9 +118,9 @@ fn check_episode(
     let mut trial = Trial::new(SEED, number).recorded();
     let (mut episode, mut agents) = (setup.start(&mut trial)?, setup.agents(&trial));
     let (seats, space, mut states) = (agents.len(), episode.action_space(), Vec::new());
-    let shape = seen(episode.as_ref(), 1)[0].1.len();
+    let shape = observations(episode.as_ref(), 1)[0].1.len();
     while episode.ending().is_none() {
-        let before = seen(episode.as_ref(), seats);
+        let before = observations(episode.as_ref(), seats);
         for (_, features, reward) in &before {
             ensure(features.len() == shape, "the number of features changes")?;
             ensure(features.iter().all(|feature| feature.is_finite()), "a feature is not finite")?;
@@ -142,10 +142,13 @@ fn check_episode(
             episode.duplicate()
         };
         copy.step_numbers(&numbers.concat())?;
-        ensure(seen(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
+        ensure(observations(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
         states.push(episode.imagine());
         episode.step(&actions)?;
-        ensure(seen(episode.as_ref(), seats) == seen(copy.as_ref(), seats), "a copy plays on otherwise")?;
+        ensure(
+            observations(episode.as_ref(), seats) == observations(copy.as_ref(), seats),
+            "a copy plays on otherwise",
+        )?;
     }
     let efforts: Vec<_> = agents.iter().map(|agent| agent.effort()).collect();
     ensure(

@@ -20,13 +20,13 @@ pub trait Seats<'w, E: Mechanics> {
 
 /// Counts an episode's steps against its limits.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct Clock {
+pub(super) struct StepCounter {
     limits: Limits,
     pub steps: u64,
     idle_steps: u32,
 }
 
-impl Clock {
+impl StepCounter {
     #[inline(always)]
     fn ending(self, is_over: bool) -> Option<Ending> {
         if is_over {
@@ -41,33 +41,33 @@ impl Clock {
 
 /// What the driver keeps beside the state.
 #[derive(Debug, Clone)]
-pub(super) struct Log<A> {
-    pub clock: Clock,
-    /// If the episode is recorded.
+pub(super) struct Bookkeeping<A> {
+    pub counter: StepCounter,
+    /// The executed actions, if the episode is recorded.
     pub actions: Option<Vec<A>>,
 }
 
-impl<A> Log<A> {
+impl<A> Bookkeeping<A> {
     pub fn ending(&self, is_over: bool) -> Option<Ending> {
-        self.clock.ending(is_over)
+        self.counter.ending(is_over)
     }
 
     pub fn unrecorded(&self) -> Self {
-        Self { clock: self.clock, actions: None }
+        Self { counter: self.counter, actions: None }
     }
 }
 
-/// An episode in progress. It calls the stalls and time-outs that the model knows nothing of.
+/// An episode in progress. It detects stalls and time-outs, which the model knows nothing of.
 pub struct Episode<'w, E: Mechanics> {
     pub(super) world: &'w E::World,
     pub(super) state: E::State<'w>,
-    pub(super) log: Log<E::Action>,
+    pub(super) bookkeeping: Bookkeeping<E::Action>,
 }
 
 // Deriving this would ask the environment to be `Clone` too.
 impl<E: Mechanics> Clone for Episode<'_, E> {
     fn clone(&self) -> Self {
-        Self { world: self.world, state: self.state.clone(), log: self.log.clone() }
+        Self { world: self.world, state: self.state.clone(), bookkeeping: self.bookkeeping.clone() }
     }
 }
 
@@ -75,15 +75,15 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     /// Before the first step. It keeps its actions if it `is_recorded`.
     #[inline(always)]
     pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
-        let clock = Clock { limits: E::limits(world), steps: 0, idle_steps: 0 };
-        let log = Log { clock, actions: is_recorded.then(Vec::new) };
-        Self { world, state: E::start(world), log }
+        let counter = StepCounter { limits: E::limits(world), steps: 0, idle_steps: 0 };
+        let bookkeeping = Bookkeeping { counter, actions: is_recorded.then(Vec::new) };
+        Self { world, state: E::start(world), bookkeeping }
     }
 
     /// The same episode with other limits than its world's.
     #[must_use]
     pub(crate) fn with_limits(mut self, limits: Limits) -> Self {
-        self.log.clock.limits = limits;
+        self.bookkeeping.counter.limits = limits;
         self
     }
 
@@ -94,13 +94,13 @@ impl<'w, E: Mechanics> Episode<'w, E> {
 
     /// The executed actions so far, if it is recorded.
     pub fn actions(&self) -> &[E::Action] {
-        self.log.actions.as_deref().unwrap_or_default()
+        self.bookkeeping.actions.as_deref().unwrap_or_default()
     }
 
     /// Why it has stopped, if it has.
     #[inline]
     pub fn ending(&self) -> Option<Ending> {
-        self.log.ending(self.state.is_over())
+        self.bookkeeping.ending(self.state.is_over())
     }
 
     /// The seats that act in the next step. There are none once it has stopped.
@@ -119,18 +119,19 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     #[inline(always)]
     pub fn play(&mut self, seats: &mut impl Seats<'w, E>) -> Result<Ending> {
         // Local copies can stay in registers, on which a tournament's speed depends.
-        let (world, mut state, mut clock) = (self.world, self.state.clone(), self.log.clock);
-        let mut recorded = self.log.actions.as_mut();
+        let (world, mut state, mut counter) = (self.world, self.state.clone(), self.bookkeeping.counter);
+        let mut recorded = self.bookkeeping.actions.as_mut();
         let result = loop {
-            if let Some(ending) = clock.ending(state.is_over()) {
+            if let Some(ending) = counter.ending(state.is_over()) {
                 break Ok(ending);
             }
-            if let Err(error) = play_step::<E>(world, &mut state, &mut clock, recorded.as_deref_mut(), seats)
+            if let Err(error) =
+                play_step::<E>(world, &mut state, &mut counter, recorded.as_deref_mut(), seats)
             {
                 break Err(error);
             }
         };
-        (self.state, self.log.clock) = (state, clock);
+        (self.state, self.bookkeeping.counter) = (state, counter);
         result
     }
 
@@ -167,7 +168,13 @@ impl<'w, E: Mechanics> Episode<'w, E> {
 
     #[inline]
     fn play_step(&mut self, seats: &mut impl Seats<'w, E>) -> Result<()> {
-        play_step::<E>(self.world, &mut self.state, &mut self.log.clock, self.log.actions.as_mut(), seats)
+        play_step::<E>(
+            self.world,
+            &mut self.state,
+            &mut self.bookkeeping.counter,
+            self.bookkeeping.actions.as_mut(),
+            seats,
+        )
     }
 }
 
@@ -176,7 +183,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
 fn play_step<'w, E: Mechanics>(
     world: &'w E::World,
     state: &mut E::State<'w>,
-    clock: &mut Clock,
+    counter: &mut StepCounter,
     recorded: Option<&mut Vec<E::Action>>,
     seats: &mut impl Seats<'w, E>,
 ) -> Result<()> {
@@ -197,8 +204,8 @@ fn play_step<'w, E: Mechanics>(
             recorded.push(chosen[place]);
         }
     }
-    clock.steps += 1;
-    clock.idle_steps = if E::progress(state) > progress { 0 } else { clock.idle_steps.saturating_add(1) };
+    counter.steps += 1;
+    counter.idle_steps = if E::progress(state) > progress { 0 } else { counter.idle_steps.saturating_add(1) };
     seats.stepped(state);
     Ok(())
 }

@@ -76,7 +76,8 @@ pub trait Observations: Mechanics {
     /// All the actions there are. They must be the same in all the worlds of one setup.
     fn action_space(world: &Self::World) -> ActionSpace<Self::Action>;
 
-    /// Those that a learner chooses from. Where they are continuous, it may leave out what no player would try.
+    /// The actions that a learner chooses from. Where they are continuous, it may leave out what no player
+    /// would try.
     fn usual_actions(world: &Self::World) -> ActionSpace<Self::Action> {
         Self::action_space(world)
     }
@@ -84,7 +85,7 @@ pub trait Observations: Mechanics {
     /// All that the player in `seat` could see, and nothing of the noise to come.
     fn observe(state: &Self::State<'_>, seat: usize) -> Value;
 
-    /// Appends that as numbers for a learner, as many in every state.
+    /// Appends the observation as numbers for a learner. Their count must be the same in every state.
     fn features(state: &Self::State<'_>, seat: usize, out: &mut Vec<f32>);
 
     /// The sum of the rewards of `seat` up to `state`.

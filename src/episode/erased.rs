@@ -7,8 +7,8 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::agents::{AgentOf, Listing};
-use super::owned::{Owned, json};
+use super::agents::{AgentEntry, AgentOf};
+use super::owned::{OwnedEpisode, json};
 use super::{
     AgentParams, AnyAgent, AnyEpisode, AnySetup, Deliberation, Environment, EpisodeSetup, Pilot, futures,
 };
@@ -22,12 +22,12 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
         let world = self.trial_world(trial)?;
         let space = Arc::clone(self.space.get_or_init(|| Arc::new(E::action_space(&world))));
-        Ok(Box::new(Owned::<E>::new(world, space, trial.is_recorded(), self.trial_noise(trial))))
+        Ok(Box::new(OwnedEpisode::<E>::new(world, space, trial.is_recorded(), self.trial_noise(trial))))
     }
 
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
         let agents = self.trial_agents(trial, None).into_iter();
-        agents.map(|agent| Box::new(Erased::<E> { agent, has_started: false }) as _).collect()
+        agents.map(|agent| Box::new(ErasedAgent::<E> { agent, has_started: false }) as _).collect()
     }
 
     fn pilots(&self, trial: &Trial) -> Vec<Pilot> {
@@ -70,21 +70,21 @@ impl<E: Environment> SetupInternals for EpisodeSetup<E> {
     }
 
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>> {
-        let listing = self.catalogue.get(&player.kind).cloned();
-        let listing = listing
-            .or_else(|error| player.kind.parse().map(Listing::search_of_outlook).map_err(|_| error))?;
+        let entry = self.catalogue.get(&player.kind).cloned();
+        let entry = entry
+            .or_else(|error| player.kind.parse().map(AgentEntry::search_of_outlook).map_err(|_| error))?;
         let mut setup = self.clone();
-        setup.seats[0] = self.seat(player, &listing, &mut Inputs::default())?;
+        setup.seats[0] = self.seat(player, &entry, &mut Inputs::default())?;
         Ok(Box::new(setup))
     }
 }
 
-struct Erased<E: Environment> {
+struct ErasedAgent<E: Environment> {
     agent: AgentOf<E>,
     has_started: bool,
 }
 
-impl<E: Environment> Erased<E> {
+impl<E: Environment> ErasedAgent<E> {
     fn started(&mut self) -> Result<&mut AgentOf<E>> {
         if !std::mem::replace(&mut self.has_started, true) {
             self.agent.episode_starts()?;
@@ -94,12 +94,12 @@ impl<E: Environment> Erased<E> {
 }
 
 fn state_of<E: Environment>(episode: &dyn AnyEpisode) -> Result<E::State<'_>> {
-    let own = (episode as &dyn Any).downcast_ref::<Owned<E>>();
+    let own = (episode as &dyn Any).downcast_ref::<OwnedEpisode<E>>();
     let own = own.ok_or_else(|| Error::input("this agent plays another game"))?;
     if own.ending().is_some() { Err(Error::input("the episode has ended")) } else { Ok(own.state()) }
 }
 
-impl<E: Environment> AnyAgent for Erased<E> {
+impl<E: Environment> AnyAgent for ErasedAgent<E> {
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value> {
         let state = state_of::<E>(episode)?;
         let action = match futures {
@@ -114,7 +114,7 @@ impl<E: Environment> AnyAgent for Erased<E> {
     }
 }
 
-impl<E: Environment> AgentInternals for Erased<E> {
+impl<E: Environment> AgentInternals for ErasedAgent<E> {
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64> {
         let (state, agent, clock) = (state_of::<E>(episode)?, self.started()?, Instant::now());
         black_box(agent.try_act(black_box(&state), None))?;

@@ -24,7 +24,7 @@ pub struct Moment<'m, E: Mechanics> {
     pub pilots: &'m [Pilot],
     /// What the search weighs for its next decision, if that is to be shown.
     pub futures: Option<&'m Futures>,
-    /// Oldest first. There is at least one.
+    /// The states up to this moment, oldest first. There is at least one.
     pub(super) states: &'m [E::Detached],
 }
 
@@ -46,9 +46,9 @@ impl<'m, E: Mechanics> Moment<'m, E> {
 struct History<E: Environment> {
     world: E::World,
     actions: Vec<E::Action>,
-    /// Before the first step, and after each.
+    /// The state before the first step, and after each.
     states: Vec<E::Detached>,
-    /// How many actions lead to each of those.
+    /// How many actions lead to each of those states.
     played: Vec<usize>,
 }
 
@@ -116,7 +116,7 @@ impl<E: Environment> Film for EpisodeFilm<E> {
         E::locate(&E::start(&history.world))?;
         let inputs = &mut Inputs::default();
         let usual = self.game.prepare(E::Params::default(), inputs).ok()?;
-        let setup = usual.seating(&[pilot.params()?], inputs).ok()?;
+        let setup = usual.with_players(&[pilot.params()?], inputs).ok()?;
         let seed = E::agent_seed(pilot.trial().seed(), 0);
         let (mut agent, mut next) = (setup.seat_agent(0, seed), 0);
         Some(Box::new(move |step| {

@@ -12,14 +12,14 @@ use crate::scene::{Futures, Pos2};
 /// More steps than this would only blot the picture.
 const MAX_STEPS: usize = 2500;
 
-struct Watch<'s, 'w, E: Environment> {
+struct FuturesObserver<'s, 'w, E: Environment> {
     start: &'s E::State<'w>,
     /// The player at each depth of the line being followed.
     line: Vec<Pos2>,
     futures: &'s mut Futures,
 }
 
-impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
+impl<'w, E: Environment> Observer<E::State<'w>> for FuturesObserver<'_, 'w, E> {
     fn imagined(&mut self, depth: u32, state: &E::State<'w>) {
         self.futures.updates += 1;
         if self.futures.updates > MAX_STEPS as u64 {
@@ -63,7 +63,8 @@ pub(super) fn observe<E: Environment>(
     *futures = Futures { cancelled: Arc::clone(&futures.cancelled), ..Futures::default() };
     let Some((here, _)) = E::locate(state) else { return agent.try_act(state, None) };
     let earlier_hits = agent.effort().budget_hits;
-    let action = agent.try_act(state, Some(&mut Watch::<E> { start: state, line: vec![here], futures }));
+    let action =
+        agent.try_act(state, Some(&mut FuturesObserver::<E> { start: state, line: vec![here], futures }));
     futures.is_cut_short = agent.effort().budget_hits > earlier_hits;
     // A player that is held in one place makes no line.
     for path in futures.weighed.iter_mut().chain([&mut futures.chosen]) {

@@ -5,8 +5,8 @@ use std::sync::{Arc, OnceLock};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::agents::{AgentOf, Listing, Recipe};
-use super::owned::Owned;
+use super::agents::{AgentEntry, AgentFactory, AgentOf};
+use super::owned::OwnedEpisode;
 use super::{
     AnyEnvironment, AnyEpisode, AnySetup, Briefing, Environment, Episode, EpisodeSetup, bot, film, python,
     seat_key,
@@ -24,7 +24,7 @@ use crate::search::Kind;
 
 /// The [`Game`] whose trials are the episodes of `E`, with the agents that it knows by name.
 pub struct EpisodeGame<E: Environment> {
-    agents: Arc<Catalogue<Listing<E>>>,
+    agents: Arc<Catalogue<AgentEntry<E>>>,
 }
 
 impl<E: Environment> Clone for EpisodeGame<E> {
@@ -48,7 +48,10 @@ impl<E: Environment> EpisodeGame<E> {
     where
         A: for<'w> Agent<E::State<'w>> + Send + 'static,
     {
-        self.with_listing(name, Listing::<E>::plain(false, move |briefing| Box::new(make(briefing.settings))))
+        self.with_entry(
+            name,
+            AgentEntry::<E>::plain(false, move |briefing| Box::new(make(briefing.settings))),
+        )
     }
 
     /// Adds an agent that uses chance, all of which must come from the seed that `make` is given.
@@ -74,7 +77,7 @@ impl<E: Environment> EpisodeGame<E> {
     where
         A: for<'w> Agent<E::State<'w>> + Send + 'static,
     {
-        self.with_listing(name, Listing::<E>::plain(true, move |briefing| Box::new(make(briefing))))
+        self.with_entry(name, AgentEntry::<E>::plain(true, move |briefing| Box::new(make(briefing))))
     }
 
     /// Adds an agent with options of its own, which experiments set and sweep as `options.KEY`.
@@ -92,12 +95,12 @@ impl<E: Environment> EpisodeGame<E> {
         Make: Fn(Briefing<E::Settings>) -> A + Send + Sync + 'static,
         A: for<'w> Agent<E::State<'w>> + Send + 'static,
     {
-        let listing = Listing::configured(move |given: Table, _: &EpisodeSetup<E>| {
+        let entry = AgentEntry::configured(move |given: Table, _: &EpisodeSetup<E>| {
             let make = configure(typed::over_defaults(&given)?)?;
             Ok(Arc::new(move |briefing, _: Option<&E::World>| Box::new(make(briefing)) as AgentOf<E>)
-                as Recipe<E>)
+                as AgentFactory<E>)
         });
-        self.with_listing(name, listing)
+        self.with_entry(name, entry)
     }
 
     /// Adds each of the generic searches that can play this many sides.
@@ -108,15 +111,15 @@ impl<E: Environment> EpisodeGame<E> {
     {
         let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::AStar || E::SEATS == 1);
         kinds.fold(self, |game, kind| {
-            game.with_listing(kind.name(), Listing::search(kind, |search| Box::new(search)))
+            game.with_entry(kind.name(), AgentEntry::search(kind, |search| Box::new(search)))
         })
     }
 
     /// Says which version of the agent `name` this is. A results folder refuses to mix two.
     #[must_use]
     pub fn with_fingerprint(mut self, name: &str, fingerprint: &str) -> Self {
-        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
-            listing.fingerprint = Some(fingerprint.to_owned());
+        if let Some(entry) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            entry.fingerprint = Some(fingerprint.to_owned());
         }
         self
     }
@@ -124,8 +127,8 @@ impl<E: Environment> EpisodeGame<E> {
     /// Says that the agent `name` has no use for these of `d`, `k` and `budget`.
     #[must_use]
     pub(crate) fn ignoring(mut self, name: &str, keys: &'static [&'static str]) -> Self {
-        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
-            listing.ignores = keys;
+        if let Some(entry) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            entry.ignores = keys;
         }
         self
     }
@@ -133,8 +136,8 @@ impl<E: Environment> EpisodeGame<E> {
     /// Says that the agent `name` runs `program`.
     #[must_use]
     pub(crate) fn with_program(mut self, name: &str, program: &Program) -> Self {
-        if let Some(listing) = Arc::make_mut(&mut self.agents).get_mut(name) {
-            listing.program = Some(program.clone());
+        if let Some(entry) = Arc::make_mut(&mut self.agents).get_mut(name) {
+            entry.program = Some(program.clone());
         }
         self.with_fingerprint(name, program.fingerprint())
     }
@@ -144,8 +147,8 @@ impl<E: Environment> EpisodeGame<E> {
         self.agents.names()
     }
 
-    fn with_listing(mut self, name: &str, listing: Listing<E>) -> Self {
-        Arc::make_mut(&mut self.agents).insert(name, listing);
+    fn with_entry(mut self, name: &str, entry: AgentEntry<E>) -> Self {
+        Arc::make_mut(&mut self.agents).insert(name, entry);
         self
     }
 }
@@ -159,7 +162,7 @@ impl<E: Environment> Game for EpisodeGame<E> {
     }
 
     fn prepare(&self, params: E::Params, inputs: &mut Inputs) -> Result<EpisodeSetup<E>> {
-        let has_bots = self.agents.iter().any(|(_, listing)| listing.program.is_some());
+        let has_bots = self.agents.iter().any(|(_, entry)| entry.program.is_some());
         let written = has_bots.then(|| serde_json::to_value(&params).map(Arc::new).ok()).flatten();
         let (own, players) = E::prepare(params, inputs)?;
         EpisodeSetup {
@@ -169,7 +172,7 @@ impl<E: Environment> Game for EpisodeGame<E> {
             seats: Vec::new(),
             space: OnceLock::new(),
         }
-        .seating(&players, inputs)
+        .with_players(&players, inputs)
     }
 
     fn play(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Result<Metrics> {
@@ -200,8 +203,8 @@ impl<E: Environment> Game for EpisodeGame<E> {
     }
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
-        let listing = if program.is_python() { python::listing } else { bot::listing };
-        Some(Ok(self.clone().with_listing(name, listing(program.clone())).with_program(name, program)))
+        let entry = if program.is_python() { python::entry } else { bot::entry };
+        Some(Ok(self.clone().with_entry(name, entry(program.clone())).with_program(name, program)))
     }
 }
 
@@ -229,6 +232,6 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
     }
 
     fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>> {
-        Ok(Box::new(Owned::<E>::restore(snapshot)?))
+        Ok(Box::new(OwnedEpisode::<E>::restore(snapshot)?))
     }
 }

@@ -10,7 +10,7 @@ use crate::model::{Agent, Metrics, Model, Observer, Searchable};
 use crate::search::{self, Lookahead, action_values};
 use crate::wording::format::printable;
 
-/// Is shown the state and the reasons of each decision.
+/// A callback that is shown the state and the reasons of each decision.
 pub type Watch<'a, 'w, E> =
     &'a mut dyn FnMut(&<E as Mechanics>::State<'w>, Deliberation<<E as Mechanics>::Action>);
 
@@ -38,7 +38,7 @@ impl<E: Environment> EpisodeSetup<E> {
 
         let efforts: Vec<_> = lineup.agents.iter().map(|agent| agent.effort()).collect();
         let (played, steps) = (episode.metrics(&efforts), lineup.steps);
-        let mut result = self.judge(&played, &errors, steps, trial);
+        let mut result = self.trial_result(&played, &errors, steps, trial);
         if let Ok(metrics) = &result {
             let earlier = errors.len();
             for (seat, agent) in lineup.agents.iter_mut().enumerate() {
@@ -49,7 +49,7 @@ impl<E: Environment> EpisodeSetup<E> {
                 }
             }
             if errors.len() > earlier {
-                result = self.judge(&played, &errors, steps, trial);
+                result = self.trial_result(&played, &errors, steps, trial);
             }
         }
         for (seat, agent) in self.seats.iter().zip(&mut lineup.agents) {
@@ -73,15 +73,23 @@ impl<E: Environment> EpisodeSetup<E> {
         values.map(|(action, value)| (action, value.map(as_mover))).collect()
     }
 
-    /// What the trial comes to, after `steps` that ended on the metrics `played`.
-    fn judge(&self, played: &Metrics, errors: &Errors, steps: u64, trial: &mut Trial) -> Result<Metrics> {
+    /// The trial's result, given the `errors` of its agents and the metrics `played` after `steps`.
+    fn trial_result(
+        &self,
+        played: &Metrics,
+        errors: &Errors,
+        steps: u64,
+        trial: &mut Trial,
+    ) -> Result<Metrics> {
         let named = |(seat, error): &(usize, Error)| {
             let place = if E::SEATS == 1 { String::new() } else { format!(" as player {}", seat_key(*seat)) };
             error.of_player(format!("`{}`{place} failed", printable(&self.seats[*seat].params.kind)))
         };
         let may_forfeit = trial.on_bot_error == OnBotError::Forfeit;
-        let is_not_theirs = |(_, error): &&(usize, Error)| error.blame() != Blame::Player;
-        if let Some(fatal) = errors.iter().find(is_not_theirs).or(errors.first().filter(|_| !may_forfeit)) {
+        let is_not_players_fault = |(_, error): &&(usize, Error)| error.blame() != Blame::Player;
+        if let Some(fatal) =
+            errors.iter().find(is_not_players_fault).or(errors.first().filter(|_| !may_forfeit))
+        {
             return Err(named(fatal));
         }
         if errors.is_empty() {
@@ -111,7 +119,7 @@ struct Lineup<'s, 'a, 'w, E: Environment> {
     setup: &'s EpisodeSetup<E>,
     agents: Vec<AgentOf<E>>,
     noise: Noise,
-    /// In the present step.
+    /// The actions executed so far in the present step.
     played: Vec<E::Action>,
     watch: Option<Watch<'a, 'w, E>>,
     steps: u64,
@@ -119,8 +127,8 @@ struct Lineup<'s, 'a, 'w, E: Environment> {
 }
 
 impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
-    /// Whoever is due at the same moment as an agent that fails is asked too, so that no agent gains by
-    /// its seat from being just as broken.
+    /// Plays to the end or the first error. After an error, the other seats that move in the same step are
+    /// asked too, so that an agent that is just as broken gains nothing from its seat.
     fn play(&mut self, episode: &mut Episode<'w, E>) -> Errors {
         let starts = self.agents.iter_mut().map(|agent| agent.episode_starts());
         let mut errors: Errors =

@@ -33,7 +33,7 @@ pub trait Mechanics: Sized + 'static {
     /// Takes a state out of its world.
     fn detach(state: &Self::State<'_>) -> Self::Detached;
 
-    /// Puts it back.
+    /// Puts a detached state back into its world.
     fn attach<'w>(world: &'w Self::World, state: &Self::Detached) -> Self::State<'w>;
 
     /// When to stop an episode that the rules would let go on.

@@ -28,7 +28,7 @@ pub use film::Moment;
 pub use game::EpisodeGame;
 pub use lineup::Watch;
 pub use mechanics::{Limits, Mechanics, Movers};
-pub(crate) use owned::opening_snapshot;
+pub(crate) use owned::initial_snapshot;
 pub use setup::EpisodeSetup;
 pub(crate) use setup::seat_key;
 pub use turn_based::{TurnBased, Turns};

@@ -10,7 +10,7 @@ use crate::model::Rng;
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub(super) struct Noise {
     amount: f64,
-    /// By seat, or none in a game without noise.
+    /// One for each seat, or none in a game without noise.
     streams: Vec<Rng>,
 }
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
-use super::driver::Log;
+use super::driver::Bookkeeping;
 use super::noise::Noise;
 use super::{ActionSpace, AnyEpisode, Ending, Environment, Episode, Moment, Pilot};
 use crate::error::{Error, Result};
@@ -26,19 +26,19 @@ pub(super) fn json(action: impl Serialize) -> Value {
     serde_json::to_value(action).unwrap_or_default()
 }
 
-/// Those of one step.
+/// The actions of one step.
 type Actions<E> = SmallVec<[<E as super::Mechanics>::Action; 2]>;
 
 /// A world and a detached state, which are joined for each call.
-pub(super) struct Owned<E: Environment> {
+pub(super) struct OwnedEpisode<E: Environment> {
     world: Arc<E::World>,
     space: Arc<ActionSpace<E::Action>>,
     /// The present state comes last. A recorded episode keeps some before it, for its drawing.
     states: SmallVec<[E::Detached; 1]>,
     last_actions: Actions<E>,
-    /// The recorded actions before those in the log.
+    /// The recorded actions before those in `bookkeeping`.
     blocks: Vec<Arc<[E::Action]>>,
-    log: Log<E::Action>,
+    bookkeeping: Bookkeeping<E::Action>,
     noise: Noise,
     ending: Option<Ending>,
     movers: Range<usize>,
@@ -52,20 +52,20 @@ struct Snapshot {
 
 impl Snapshot {
     fn text<E: Environment>(world: &E::World, actions: &[E::Action], noise: Noise) -> Result<String> {
-        let recording = E::store(world, &seated::<E>(&[]), actions)?;
+        let recording = E::store(world, &fill_seats::<E>(&[]), actions)?;
         serde_json::to_string(&Self { recording, noise }).map_err(Error::failure)
     }
 }
 
 /// A snapshot of the first state in `world`, with no noise.
-pub(crate) fn opening_snapshot<E: Environment>(world: &E::World) -> Result<String> {
+pub(crate) fn initial_snapshot<E: Environment>(world: &E::World) -> Result<String> {
     Snapshot::text::<E>(world, &[], Noise::default())
 }
 
-impl<E: Environment> Owned<E> {
+impl<E: Environment> OwnedEpisode<E> {
     pub fn new(world: E::World, space: Arc<ActionSpace<E::Action>>, is_recorded: bool, noise: Noise) -> Self {
         let episode = Episode::<E>::new(&world, is_recorded);
-        let (states, log) = (smallvec![E::detach(episode.state())], episode.log.clone());
+        let (states, bookkeeping) = (smallvec![E::detach(episode.state())], episode.bookkeeping.clone());
         let (ending, movers) = (episode.ending(), episode.to_move());
         drop(episode);
         Self {
@@ -74,7 +74,7 @@ impl<E: Environment> Owned<E> {
             states,
             last_actions: SmallVec::new(),
             blocks: Vec::new(),
-            log,
+            bookkeeping,
             noise,
             ending,
             movers,
@@ -91,7 +91,8 @@ impl<E: Environment> Owned<E> {
         let (mut own, mut actions) = (Self::new(world, space, true, Noise::default()), &actions[..]);
         while !actions.is_empty() {
             let due = own.movers.len().clamp(1, actions.len());
-            own.carry_out(&mut Actions::<E>::from_slice(&actions[..due])).map_err(|cause| damaged(&cause))?;
+            own.execute_step(&mut Actions::<E>::from_slice(&actions[..due]))
+                .map_err(|cause| damaged(&cause))?;
             actions = &actions[due..];
         }
         Ok(Self { noise, ..own })
@@ -102,27 +103,31 @@ impl<E: Environment> Owned<E> {
     }
 
     fn episode(&self) -> Episode<'_, E> {
-        Episode { world: &self.world, state: self.state(), log: self.log.unrecorded() }
+        Episode { world: &self.world, state: self.state(), bookkeeping: self.bookkeeping.unrecorded() }
     }
 
-    /// A learner's speed depends on how little this copies.
+    /// Adds noise to `actions` and plays them. A learner's speed depends on how little this copies.
     #[inline]
-    fn carry_out(&mut self, actions: &mut [E::Action]) -> Result<()> {
-        let Self { world, states, log, .. } = self;
+    fn execute_step(&mut self, actions: &mut [E::Action]) -> Result<()> {
+        let Self { world, states, bookkeeping, .. } = self;
         let (world, last) = (&**world, states.len() - 1);
-        let mut episode =
-            Episode::<E> { world, state: E::attach(world, &states[last]), log: log.unrecorded() };
+        let mut episode = Episode::<E> {
+            world,
+            state: E::attach(world, &states[last]),
+            bookkeeping: bookkeeping.unrecorded(),
+        };
         let mut noise = self.noise.clone();
         for (seat, action) in self.movers.clone().zip(actions.iter_mut()) {
             *action = E::execute(episode.state(), *action, noise.of(seat));
         }
         episode.step(actions)?;
 
-        (self.ending, self.movers, log.clock) = (episode.ending(), episode.to_move(), episode.log.clock);
+        (self.ending, self.movers, bookkeeping.counter) =
+            (episode.ending(), episode.to_move(), episode.bookkeeping.counter);
         self.noise = noise;
         self.last_actions.clear();
         self.last_actions.extend(actions.iter().copied());
-        if let Some(recorded) = &mut log.actions {
+        if let Some(recorded) = &mut bookkeeping.actions {
             recorded.extend(&*actions);
             if recorded.len() >= BLOCK {
                 self.blocks.push(recorded.drain(..).collect());
@@ -135,18 +140,19 @@ impl<E: Environment> Owned<E> {
         Ok(())
     }
 
-    fn copy(&self, log: Log<E::Action>, noise: Noise) -> Box<dyn AnyEpisode> {
-        let (states, blocks) = match log.actions {
+    fn copy(&self, bookkeeping: Bookkeeping<E::Action>, noise: Noise) -> Box<dyn AnyEpisode> {
+        let (states, blocks) = match bookkeeping.actions {
             Some(_) => (self.states.clone(), self.blocks.clone()),
             None => (self.states[self.states.len() - 1..].into(), Vec::new()),
         };
         let (world, space) = (Arc::clone(&self.world), Arc::clone(&self.space));
         let (last_actions, movers, ending) = (self.last_actions.clone(), self.movers.clone(), self.ending);
-        Box::new(Self { world, space, states, last_actions, blocks, log, noise, movers, ending })
+        Box::new(Self { world, space, states, last_actions, blocks, bookkeeping, noise, movers, ending })
     }
 
     fn recorded_actions(&self) -> Result<Vec<E::Action>> {
-        let latest = self.log.actions.as_ref().ok_or_else(|| Error::input("this episode is not recorded"))?;
+        let latest =
+            self.bookkeeping.actions.as_ref().ok_or_else(|| Error::input("this episode is not recorded"))?;
         Ok(self.blocks.iter().flat_map(|block| block.iter()).chain(latest).copied().collect())
     }
 }
@@ -158,7 +164,7 @@ fn as_json<A: Serialize>(space: &ActionSpace<A>) -> ActionSpace {
     }
 }
 
-impl<E: Environment> AnyEpisode for Owned<E> {
+impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
     fn to_move(&self) -> Range<usize> {
         self.movers.clone()
     }
@@ -168,7 +174,7 @@ impl<E: Environment> AnyEpisode for Owned<E> {
     }
 
     fn steps(&self) -> u64 {
-        self.log.clock.steps
+        self.bookkeeping.counter.steps
     }
 
     fn action_space(&self) -> ActionSpace {
@@ -193,7 +199,7 @@ impl<E: Environment> AnyEpisode for Owned<E> {
 
     fn step(&mut self, actions: &[Value]) -> Result<()> {
         let read = |action| typed::from_tree(action, Vec::new).map_err(|error| error.in_param("action"));
-        self.carry_out(&mut actions.iter().map(read).collect::<Result<Actions<E>>>()?)
+        self.execute_step(&mut actions.iter().map(read).collect::<Result<Actions<E>>>()?)
     }
 
     fn step_numbers(&mut self, numbers: &[f64]) -> Result<()> {
@@ -211,7 +217,7 @@ impl<E: Environment> AnyEpisode for Owned<E> {
                         }
                     }
                 }
-                self.carry_out(&mut actions)
+                self.execute_step(&mut actions)
             }
             ActionSpace::Continuous(fields) if numbers.len().is_multiple_of(fields.len()) => {
                 let table = |numbers: &[f64]| {
@@ -250,21 +256,21 @@ impl<E: Environment> AnyEpisode for Owned<E> {
     }
 
     fn duplicate(&self) -> Box<dyn AnyEpisode> {
-        self.copy(self.log.clone(), self.noise.clone())
+        self.copy(self.bookkeeping.clone(), self.noise.clone())
     }
 
     fn imagine(&self) -> Box<dyn AnyEpisode> {
-        self.copy(self.log.unrecorded(), Noise::default())
+        self.copy(self.bookkeeping.unrecorded(), Noise::default())
     }
 
     fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas) {
         let (world, states, actions) = (&*self.world, &self.states, &self.last_actions);
-        let pilots = &seated::<E>(pilots);
+        let pilots = &fill_seats::<E>(pilots);
         E::draw(&Moment { world, share, actions, ending: self.ending(), pilots, futures, states }, canvas);
     }
 
     fn replay(&self, pilots: &[Pilot], efforts: &[Effort]) -> Result<Replay> {
-        let recording = E::store(&self.world, &seated::<E>(pilots), &self.recorded_actions()?)?;
+        let recording = E::store(&self.world, &fill_seats::<E>(pilots), &self.recorded_actions()?)?;
         Ok(Replay::new(&E::describe(""), recording, self.metrics(efforts)))
     }
 
@@ -273,12 +279,12 @@ impl<E: Environment> AnyEpisode for Owned<E> {
     }
 }
 
-/// A person sits wherever no pilot is given.
-fn seated<E: Environment>(pilots: &[Pilot]) -> Vec<Pilot> {
+/// A pilot for each seat: those given, and a person in the rest.
+fn fill_seats<E: Environment>(pilots: &[Pilot]) -> Vec<Pilot> {
     (0..E::SEATS).map(|seat| pilots.get(seat).cloned().unwrap_or_else(|| Pilot::named("person"))).collect()
 }
 
-impl<E: Environment> EpisodeInternals for Owned<E> {
+impl<E: Environment> EpisodeInternals for OwnedEpisode<E> {
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {
         fn of<M: Searchable>(outlook: M, horizon: Horizon) -> f64 {
             horizon.plain_updates_log10::<M>(outlook.actions().count())

@@ -2,31 +2,31 @@
 
 use std::sync::Arc;
 
-use super::agents::{AgentOf, Listing, Recipe};
-use super::{Briefing, Environment, opening_snapshot};
-use crate::bots::{Opening, Program, Worker};
+use super::agents::{AgentEntry, AgentFactory, AgentOf};
+use super::{Briefing, Environment, initial_snapshot};
+use crate::bots::{EpisodeStart, Program, Worker};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Effort, Metrics, Observer};
 
-pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
-    Listing::configured(move |options, _| {
+pub(super) fn entry<E: Environment>(program: Program) -> AgentEntry<E> {
+    AgentEntry::configured(move |options, _| {
         let (program, game) = (program.clone(), E::describe("").name().to_owned());
         Ok(Arc::new(move |Briefing { seed, seat, .. }, world: Option<&E::World>| {
             let snapshot = world
                 .ok_or_else(|| Error::input("a Python agent plays only whole trials"))
-                .and_then(opening_snapshot::<E>);
+                .and_then(initial_snapshot::<E>);
             let (game, options) = (game.clone(), options.clone());
-            let opening = snapshot.map(|snapshot| Opening { game, snapshot, seat, seed, options });
-            Box::new(PythonAgent::<E> { worker: Worker::new(program.clone()), opening, played: Vec::new() })
+            let start = snapshot.map(|snapshot| EpisodeStart { game, snapshot, seat, seed, options });
+            Box::new(PythonAgent::<E> { worker: Worker::new(program.clone()), start, played: Vec::new() })
                 as AgentOf<E>
-        }) as Recipe<E>)
+        }) as AgentFactory<E>)
     })
 }
 
 struct PythonAgent<E: Environment> {
     worker: Worker,
-    opening: Result<Opening>,
-    /// Since it last acted.
+    start: Result<EpisodeStart>,
+    /// The actions played since it last acted.
     played: Vec<E::Action>,
 }
 
@@ -36,11 +36,11 @@ impl<'w, E: Environment> Agent<E::State<'w>> for PythonAgent<E> {
     }
 
     fn episode_starts(&mut self) -> Result<()> {
-        self.worker.start(0, self.opening.as_ref().map_err(Error::clone)?)
+        self.worker.start(0, self.start.as_ref().map_err(Error::clone)?)
     }
 
     fn try_act(&mut self, _: &E::State<'w>, _: Option<&mut dyn Observer<E::State<'w>>>) -> Result<E::Action> {
-        self.opening.as_ref().map_err(Error::clone)?;
+        self.start.as_ref().map_err(Error::clone)?;
         self.worker.act(0, &std::mem::take(&mut self.played))
     }
 

@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::agents::{AgentOf, Listing, Recipe};
+use super::agents::{AgentEntry, AgentFactory, AgentOf};
 use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Pilot};
 use crate::bots::NEEDS_FLAG;
 use crate::error::{Error, Result};
@@ -18,9 +18,9 @@ pub struct EpisodeSetup<E: Environment> {
     pub(super) own: Arc<E::Setup>,
     /// The parameters as users write them, if there are bots to tell.
     pub(super) written: Option<Arc<Value>>,
-    pub(super) catalogue: Arc<Catalogue<Listing<E>>>,
+    pub(super) catalogue: Arc<Catalogue<AgentEntry<E>>>,
     pub(super) seats: Vec<Arc<Seat<E>>>,
-    /// Of all its worlds.
+    /// The action space, which all its worlds share.
     pub(super) space: OnceLock<Arc<ActionSpace<E::Action>>>,
 }
 
@@ -40,7 +40,7 @@ impl<E: Environment> Clone for EpisodeSetup<E> {
 pub(super) struct Seat<E: Environment> {
     pub params: AgentParams,
     pub search: search::Settings,
-    recipe: Recipe<E>,
+    factory: AgentFactory<E>,
     pub uses_chance: bool,
     pub is_bot: bool,
 }
@@ -51,19 +51,19 @@ pub(crate) fn seat_key(seat: usize) -> String {
 }
 
 impl<E: Environment> EpisodeSetup<E> {
-    /// With these `players` in its seats.
-    pub(super) fn seating(mut self, players: &[AgentParams], inputs: &mut Inputs) -> Result<Self> {
+    /// The same setup with these `players` in its seats.
+    pub(super) fn with_players(mut self, players: &[AgentParams], inputs: &mut Inputs) -> Result<Self> {
         self.seats.clear();
         for (seat, params) in players.iter().enumerate() {
             let in_seat = |error: Error| if E::SEATS == 1 { error } else { error.in_param(&seat_key(seat)) };
             let named = |error: Error| if E::SEATS == 1 { error.in_param("agent") } else { in_seat(error) };
-            let listing =
+            let entry =
                 self.catalogue.get(&params.kind).map_err(|error| named(error.unless_guessed(NEEDS_FLAG)))?;
-            for key in listing.ignores {
+            for key in entry.ignores {
                 let key = if E::SEATS == 1 { (*key).to_owned() } else { format!("{}.{key}", seat_key(seat)) };
                 inputs.ignores(&key, &format!("`{}`", params.kind));
             }
-            let seat = self.seat(params, listing, inputs).map_err(in_seat)?;
+            let seat = self.seat(params, entry, inputs).map_err(in_seat)?;
             self.seats.push(seat);
         }
         Ok(self)
@@ -73,12 +73,12 @@ impl<E: Environment> EpisodeSetup<E> {
     pub(super) fn seat(
         &self,
         params: &AgentParams,
-        listing: &Listing<E>,
+        entry: &AgentEntry<E>,
         inputs: &mut Inputs,
     ) -> Result<Arc<Seat<E>>> {
-        let budget = params.budget.unwrap_or(listing.search.map_or(DEFAULT_BUDGET, Kind::default_budget));
+        let budget = params.budget.unwrap_or(entry.search.map_or(DEFAULT_BUDGET, Kind::default_budget));
         let search = search::Settings::new(params.d, params.k, budget)?;
-        if let Some(kind @ (Kind::Reference | Kind::AStar)) = listing.search {
+        if let Some(kind @ (Kind::Reference | Kind::AStar)) = entry.search {
             fn check<M: Searchable>(kind: Kind, settings: search::Settings, start: M) -> Result<()> {
                 kind.check::<M>(settings.horizon, start.actions().count())
             }
@@ -89,21 +89,21 @@ impl<E: Environment> EpisodeSetup<E> {
             }
         }
         let options = params.options.clone().unwrap_or_default();
-        if !options.is_empty() && !listing.takes_options {
+        if !options.is_empty() && !entry.takes_options {
             inputs.notice(format!("`{}` has no options, so `options` changes nothing for it.", params.kind));
         }
-        if let Some(fingerprint) = &listing.fingerprint {
+        if let Some(fingerprint) = &entry.fingerprint {
             inputs.uses_program(&params.kind, fingerprint);
         }
-        if let Some(program) = &listing.program {
+        if let Some(program) = &entry.program {
             program.check(&params.kind)?;
         }
-        let recipe = (listing.configure)(options, self).map_err(|error| error.in_param("options"))?;
-        let (uses_chance, is_bot) = (listing.uses_chance, listing.program.is_some());
-        Ok(Arc::new(Seat { params: params.clone(), search, recipe, uses_chance, is_bot }))
+        let factory = (entry.configure)(options, self).map_err(|error| error.in_param("options"))?;
+        let (uses_chance, is_bot) = (entry.uses_chance, entry.program.is_some());
+        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, is_bot }))
     }
 
-    /// For what is the same in all of them.
+    /// Any one world, for finding out what is the same in all of them.
     pub(super) fn sample_world(&self) -> Result<E::World> {
         E::world(&self.own, E::variety(&self.own, true), &mut Trial::new(1, 0))
     }
@@ -124,8 +124,8 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     fn agent_in(&self, world: Option<&E::World>, seat: usize, seed: Seed) -> AgentOf<E> {
-        let Seat { search, ref recipe, .. } = *self.seats[seat];
-        recipe(Briefing { settings: E::settings(&self.own, search), seed, seat, search }, world)
+        let Seat { search, ref factory, .. } = *self.seats[seat];
+        factory(Briefing { settings: E::settings(&self.own, search), seed, seat, search }, world)
     }
 
     /// `world` is the trial's, if they are to play all of it.

@@ -1,4 +1,4 @@
-//! A game's agents by name: its own, and those that users add.
+//! Games or agents by name, in the order that they were added.
 
 use indexmap::IndexMap;
 use rustc_hash::FxBuildHasher;

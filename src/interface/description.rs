@@ -29,8 +29,8 @@ pub struct Description {
     pub(crate) world_keys: Vec<String>,
     pub(crate) params: Vec<Param>,
     pub(crate) metrics: Vec<Metric>,
-    /// Each takes the place of its namesake where an experiment sets this parameter.
-    variants: Vec<(String, Metric)>,
+    /// Each replaces the metric of the same name in an experiment that sets the parameter with this key.
+    metric_overrides: Vec<(String, Metric)>,
     /// The built-in agents whose names a bot may take.
     pub(super) replaceable: &'static [&'static str],
     pub(crate) composition: Option<Composition>,
@@ -76,7 +76,7 @@ impl Description {
             world_keys: Vec::new(),
             params: Vec::new(),
             metrics: Vec::new(),
-            variants: Vec::new(),
+            metric_overrides: Vec::new(),
             replaceable: &[],
             composition: None,
             payoff: None,
@@ -103,7 +103,7 @@ impl Description {
         self.metrics.iter().filter(|metric| metric.is_outcome()).map(|metric| metric.name.as_str())
     }
 
-    /// What stands above its replays, if not its name.
+    /// Sets the heading of its replays, which is otherwise its name.
     #[must_use]
     pub fn title(self, title: &str) -> Self {
         Self { title: title.to_owned(), ..self }
@@ -177,15 +177,15 @@ impl Description {
 
     /// Declares a metric anew, for the experiments that set the parameter `key`.
     pub(crate) fn metric_with(mut self, key: &str, metric: Metric) -> Self {
-        self.variants.push((key.to_owned(), metric));
+        self.metric_overrides.push((key.to_owned(), metric));
         self
     }
 
-    /// As it is for an experiment that `sets` some parameters.
+    /// With the metric overrides applied for those parameters that an experiment `sets`.
     pub(crate) fn adapted(mut self, sets: impl Fn(&str) -> bool) -> Self {
-        for (key, variant) in std::mem::take(&mut self.variants) {
-            if let Some(place) = self.declared(&variant.name).filter(|_| sets(&key)) {
-                self.metrics[place] = variant;
+        for (key, metric) in std::mem::take(&mut self.metric_overrides) {
+            if let Some(place) = self.declared(&metric.name).filter(|_| sets(&key)) {
+                self.metrics[place] = metric;
             }
         }
         self
@@ -305,7 +305,7 @@ impl Description {
         self.metrics.iter().filter(move |metric| metric.role == role)
     }
 
-    /// `d (frames)`.
+    /// A parameter's key with its unit, such as `d (frames)`.
     pub(crate) fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
     }

@@ -30,7 +30,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     fn episodes(&self) -> Option<Arc<dyn AnyEnvironment>>;
 
-    fn and_bot(&self, name: &str, program: &Program) -> Option<Result<Arc<dyn AnyGame>>>;
+    fn with_bot_erased(&self, name: &str, program: &Program) -> Option<Result<Arc<dyn AnyGame>>>;
 
     /// A game with no drawing gives no film, whatever the recording.
     fn has_drawing(&self) -> bool {
@@ -47,7 +47,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
 /// A cell that is ready to run.
 pub(crate) trait Playable: Send + Sync {
-    /// It is [`guarded`].
+    /// Plays one trial under [`guarded`].
     fn play(&self, trial: &mut Trial) -> Result<Metrics>;
 
     fn variety(&self) -> Variety;
@@ -85,7 +85,7 @@ impl<G: Game> AnyGame for G {
         self.environment()
     }
 
-    fn and_bot(&self, name: &str, program: &Program) -> Option<Result<Arc<dyn AnyGame>>> {
+    fn with_bot_erased(&self, name: &str, program: &Program) -> Option<Result<Arc<dyn AnyGame>>> {
         Some(self.with_bot(name, program)?.map(|game| Arc::new(game) as _))
     }
 }

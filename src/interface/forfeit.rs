@@ -24,8 +24,8 @@ impl Metrics {
 }
 
 impl Description {
-    /// `metrics`, which are those of the play up to `faults`, with whoever had one as the loser. An
-    /// objective with no bound stays as it was, and two who both forfeit draw.
+    /// Rewrites the `metrics` of the play up to `faults` so that whoever had a fault loses. An objective with
+    /// no bound stays as it was, and if both players forfeit they draw.
     pub(crate) fn after_forfeits(&self, mut metrics: Metrics, faults: &[Fault]) -> Metrics {
         let [first, second] = [0, 1].map(|seat| faults.iter().any(|fault| fault.seat == seat));
         let second = second && self.league.is_some();

@@ -72,7 +72,7 @@ impl Metric {
         Self { bounds: [self.bounds[0], most], ..self }
     }
 
-    /// Without this, more is better. A [cost](Self::cost) needs no such word.
+    /// Without this, more is better. A [cost](Self::cost) is minimised anyway.
     #[must_use]
     pub fn less_is_better(self) -> Self {
         Self { less_is_better: true, ..self }
@@ -147,14 +147,14 @@ impl Metric {
         self.less_is_better || !matches!(self.role, Role::Detail | Role::Decisions)
     }
 
-    /// A scaled rate's own depends on its cell.
+    /// The range of its values. That of a scaled rate depends on the cell, and is not given here.
     pub(crate) fn domain(&self) -> Domain {
         let [low, high] = self.bounds;
         let is_count = matches!(self.role, Role::Cost | Role::Decisions);
         Domain { low: if is_count { low.max(0.0) } else { low }, high, is_rate: self.is_rate() }
     }
 
-    /// `score (points)`.
+    /// Its label with its unit, such as `score (points)`.
     pub(crate) fn axis_label(&self) -> String {
         with_unit(&self.label, &self.unit)
     }

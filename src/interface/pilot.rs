@@ -14,18 +14,19 @@ pub struct Pilot {
     settings: Option<Settings>,
     options: Option<Table>,
     /// The seed and the trial's number, for an agent that uses chance.
-    chance: Option<(u64, u32)>,
+    origin: Option<(u64, u32)>,
 }
 
 impl Pilot {
     /// A pilot with no settings, such as a person.
     pub fn named(name: &str) -> Self {
-        Self { name: name.to_owned(), settings: None, options: None, chance: None }
+        Self { name: name.to_owned(), settings: None, options: None, origin: None }
     }
 
-    pub(crate) fn agent(params: &AgentParams, settings: Settings, chance: Option<&Trial>) -> Self {
-        let (options, chance) = (params.options.clone(), chance.map(Trial::origin));
-        Self { name: params.kind.clone(), settings: Some(settings), options, chance }
+    /// `trial` is given only for an agent that uses chance.
+    pub(crate) fn agent(params: &AgentParams, settings: Settings, trial: Option<&Trial>) -> Self {
+        let (options, origin) = (params.options.clone(), trial.map(Trial::origin));
+        Self { name: params.kind.clone(), settings: Some(settings), options, origin }
     }
 
     /// What the pilot is called.
@@ -63,7 +64,7 @@ impl Pilot {
 
     /// A trial in which the agent chooses as it did.
     pub fn trial(&self) -> Trial {
-        let (seed, number) = self.chance.unwrap_or_default();
+        let (seed, number) = self.origin.unwrap_or_default();
         Trial::new(seed, number)
     }
 }
@@ -88,8 +89,8 @@ struct StoredPilot {
 }
 
 impl From<Pilot> for StoredPilot {
-    fn from(Pilot { name, settings, options, chance }: Pilot) -> Self {
-        let (seed, trial) = chance.unzip();
+    fn from(Pilot { name, settings, options, origin }: Pilot) -> Self {
+        let (seed, trial) = origin.unzip();
         Self {
             name,
             d: settings.map(|settings| settings.horizon.depth()),
@@ -108,6 +109,6 @@ impl From<Option<StoredPilot>> for Pilot {
             return Self::named("a person");
         };
         let settings = d.zip(k).zip(budget).and_then(|((d, k), budget)| Settings::new(d, k, budget).ok());
-        Self { name, settings, options, chance: seed.zip(trial) }
+        Self { name, settings, options, origin: seed.zip(trial) }
     }
 }

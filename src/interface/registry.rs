@@ -9,18 +9,18 @@ use crate::error::{Error, Result};
 use crate::wording::suggest::excerpt;
 
 #[derive(Clone)]
-struct Listed {
+struct Registered {
     game: Arc<dyn AnyGame>,
-    /// It is the episode of another game, and comes and goes with that.
-    is_part: bool,
+    /// Whether it is the episode of another game, and so is replaced whenever that is.
+    is_episode_of_another: bool,
     /// Why it cannot be played with the bots that were given. Other games may be.
-    refusal: Option<Error>,
+    name_clash: Option<Error>,
 }
 
 /// Games by name. [`games::registry`](crate::games::registry) has the built-in ones.
 #[derive(Clone)]
 pub struct Registry {
-    games: Catalogue<Listed>,
+    games: Catalogue<Registered>,
 }
 
 impl Default for Registry {
@@ -41,12 +41,14 @@ impl Registry {
         if let Some(part) = game.episodes() {
             self.games.insert(
                 part.description().name(),
-                Listed { game: part.clone(), is_part: true, refusal: None },
+                Registered { game: part.clone(), is_episode_of_another: true, name_clash: None },
             );
         }
-        self.games
-            .insert(game.description().name(), Listed { game: game.clone(), is_part: false, refusal: None });
-        self.games.sort_by_key(|listed| listed.is_part);
+        self.games.insert(
+            game.description().name(),
+            Registered { game: game.clone(), is_episode_of_another: false, name_clash: None },
+        );
+        self.games.sort_by_key(|entry| entry.is_episode_of_another);
     }
 
     /// The episodes of the game with this name, to be played a step at a time.
@@ -63,8 +65,8 @@ impl Registry {
     pub fn environments(&self) -> impl Iterator<Item = Arc<dyn AnyEnvironment>> {
         self.games
             .iter()
-            .filter(|(_, listed)| !listed.is_part)
-            .filter_map(|(_, listed)| listed.game.episodes())
+            .filter(|(_, entry)| !entry.is_episode_of_another)
+            .filter_map(|(_, entry)| entry.game.episodes())
     }
 
     /// Makes `program` the agent `name` in every game that takes bots.
@@ -76,21 +78,22 @@ impl Registry {
     /// Makes `program` an agent in every game that takes bots. Returns whether any does. A game that
     /// has an agent of that name is refused from then on, unless the bot `may_replace` it.
     pub(crate) fn add_bot(&mut self, name: &str, program: &Program, may_replace: bool) -> Result<bool> {
-        let open = self.games.iter().filter(|(_, listed)| !listed.is_part && listed.refusal.is_none());
-        let mut is_taken = self.games.iter().any(|(_, listed)| listed.refusal.is_some());
-        for game in Vec::from_iter(open.map(|(_, listed)| Arc::clone(&listed.game))) {
-            let Some(with_bot) = game.and_bot(name, program).transpose()? else { continue };
+        let open =
+            self.games.iter().filter(|(_, entry)| !entry.is_episode_of_another && entry.name_clash.is_none());
+        let mut is_taken = self.games.iter().any(|(_, entry)| entry.name_clash.is_some());
+        for game in Vec::from_iter(open.map(|(_, entry)| Arc::clone(&entry.game))) {
+            let Some(with_bot) = game.with_bot_erased(name, program).transpose()? else { continue };
             is_taken = true;
             match game
                 .episodes()
                 .filter(|_| !may_replace)
-                .and_then(|part| Some((namesake(&*part, name)?, part)))
+                .and_then(|part| Some((clashing_agent(&*part, name)?, part)))
             {
                 Some((taken, part)) => {
-                    let refusal = Error::input(format!("there is an agent called `{taken}` already"));
+                    let name_clash = Error::input(format!("there is an agent called `{taken}` already"));
                     for description in [game.description(), part.description()] {
-                        if let Some(listed) = self.games.get_mut(description.name()) {
-                            listed.refusal = Some(refusal.clone().advising("give the bot another name"));
+                        if let Some(entry) = self.games.get_mut(description.name()) {
+                            entry.name_clash = Some(name_clash.clone().advising("give the bot another name"));
                         }
                     }
                 }
@@ -102,7 +105,7 @@ impl Registry {
 
     /// Whether any game has an agent of this name, in any letter case.
     pub(crate) fn has_agent(&self, name: &str) -> bool {
-        self.iter().filter_map(AnyGame::episodes).any(|game| namesake(&*game, name).is_some())
+        self.iter().filter_map(AnyGame::episodes).any(|game| clashing_agent(&*game, name).is_some())
     }
 
     pub(crate) fn get(&self, name: &str) -> Result<&dyn AnyGame> {
@@ -112,7 +115,7 @@ impl Registry {
 
     /// Fails if the game with this name cannot be played with the bots that were added.
     pub(crate) fn check_bots(&self, name: &str) -> Result<()> {
-        self.games.get(name).ok().and_then(|listed| listed.refusal.clone()).map_or(Ok(()), Err)
+        self.games.get(name).ok().and_then(|entry| entry.name_clash.clone()).map_or(Ok(()), Err)
     }
 
     pub(crate) fn listed(&self) -> String {
@@ -120,7 +123,7 @@ impl Registry {
     }
 
     pub(crate) fn iter(&self) -> impl Iterator<Item = &dyn AnyGame> {
-        self.games.iter().map(|(_, listed)| listed.game.as_ref())
+        self.games.iter().map(|(_, entry)| entry.game.as_ref())
     }
 
     /// The game of this type with any agents that were added to it, or else a plain one.
@@ -129,7 +132,7 @@ impl Registry {
     }
 }
 
-fn namesake(game: &dyn AnyEnvironment, name: &str) -> Option<String> {
+fn clashing_agent(game: &dyn AnyEnvironment, name: &str) -> Option<String> {
     let taken = game.agent_names().into_iter().find(|own| own.eq_ignore_ascii_case(name))?;
     (!game.description().replaceable.contains(&taken)).then(|| taken.to_owned())
 }

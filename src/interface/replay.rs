@@ -61,7 +61,8 @@ impl Replay {
         Self::of_trial(game, trial, metrics)
     }
 
-    /// Of a trial that ended on `metrics`. An episode's replay knows no forfeits, so it stops at one.
+    /// The replay of a trial that ended on `metrics`. An episode's replay cannot hold a forfeit, so it stops
+    /// at one.
     pub(crate) fn of_trial(game: &dyn AnyGame, trial: Trial, metrics: Metrics) -> Result<Self> {
         let description = game.description();
         let missing =
@@ -74,7 +75,7 @@ impl Replay {
         }
     }
 
-    /// With the metrics that its actions lead to.
+    /// The replay of `recording`, with the metrics that its actions lead to.
     pub(crate) fn as_far_as_recorded(game: &dyn AnyGame, recording: Recording) -> Result<Self> {
         let metrics = game.replay_recording(&recording)?;
         Ok(Self::new(&game.description(), recording, metrics))

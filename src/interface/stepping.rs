@@ -85,7 +85,7 @@ pub trait AnySetup: SetupInternals + Send + Sync {
     /// A fresh agent for each seat, as `trial` would have them.
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
 
-    /// Who those are, for a replay.
+    /// The agents of `trial` as a replay names them.
     fn pilots(&self, trial: &Trial) -> Vec<Pilot>;
 
     /// How the trials differ from each other.
@@ -113,7 +113,7 @@ pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
     /// All the actions there are.
     fn action_space(&self) -> ActionSpace;
 
-    /// Those that a learner chooses from. Continuous ones may have narrower ranges.
+    /// The actions that a learner chooses from. Continuous ones may have narrower ranges.
     fn usual_actions(&self) -> ActionSpace;
 
     /// The actions that a search would try now. If the space is continuous they are only a few of many.
@@ -128,7 +128,7 @@ pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
     /// All that the player in `seat` could see.
     fn observe(&self, seat: usize) -> Value;
 
-    /// Appends that as numbers, always as many.
+    /// Appends the observation of `seat` as numbers. Their count is the same in every state.
     fn features(&self, seat: usize, out: &mut Vec<f32>);
 
     /// The sum of the rewards of `seat` so far. A step's reward is what it adds to this.
@@ -169,7 +169,8 @@ pub trait AnyAgent: AgentInternals + Send {
 
 /// What only the command line needs of an [`AnySetup`].
 pub(crate) trait SetupInternals {
-    /// With `player` in the first seat. It may be any of the generic searches, even one that the game does not list.
+    /// The same setup with `player` in the first seat. It may be any of the generic searches, even one that
+    /// the game does not list.
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>>;
 
     /// Plays `trial` as a sweep would, and shows `watch` each decision.
@@ -190,6 +191,6 @@ pub(crate) trait EpisodeInternals {
 
 /// What only `depth` needs of an [`AnyAgent`].
 pub(crate) trait AgentInternals {
-    /// Decides, and returns the seconds of that alone.
+    /// Makes one decision, and returns the seconds that it took.
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64>;
 }

@@ -11,7 +11,7 @@ use crate::model::Seed;
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Loss {
     pub cause: String,
-    /// On the world's map.
+    /// The place on the world's map.
     pub at: [f32; 2],
 }
 
@@ -25,12 +25,12 @@ pub struct Trial {
     /// For the journal: something that went wrong without failing the trial.
     pub(crate) note: Option<String>,
     wants_recording: bool,
-    /// Unasked for, it is of a trial that might not play the same way again, and goes into the journal.
+    /// If nobody asked for it, the trial might not play the same way again, and it goes into the journal.
     pub(crate) recording: Option<Recording>,
     pub(crate) on_bot_error: OnBotError,
-    /// Those that were forfeits in an episode.
+    /// The faults in an episode that counted as forfeits.
     pub(crate) faults: Vec<Fault>,
-    /// Each with the name of the agent that wrote it.
+    /// The name of each agent that wrote a log, and the log.
     pub(crate) logs: Vec<(String, String)>,
 }
 
@@ -57,13 +57,13 @@ impl Trial {
         Self { wants_recording: true, ..self }
     }
 
-    /// The same trial, with this to follow from a player's fault.
+    /// The same trial, with this policy for a player's fault.
     #[must_use]
     pub(crate) fn on_bot_error(self, on_bot_error: OnBotError) -> Self {
         Self { on_bot_error, ..self }
     }
 
-    /// What [`new`](Self::new) was given.
+    /// The experiment's seed and the trial's number.
     pub(crate) fn origin(&self) -> (u64, u32) {
         (self.experiment_seed, self.number)
     }

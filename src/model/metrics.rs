@@ -57,7 +57,7 @@ impl Serialize for Metrics {
     }
 }
 
-/// A whole one is written without a fraction.
+/// A number that is written without a fraction if it is whole.
 struct Number(f64);
 
 impl Serialize for Number {

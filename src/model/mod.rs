@@ -76,8 +76,8 @@ pub trait Searchable: Model<Action: Send> {
         None
     }
 
-    /// Equal for states that are alike in the main, such as those with the player in one place.
-    /// [`AStar`](crate::search::Kind::AStar) tries new kinds of state first.
+    /// A state abstraction: equal for states that are roughly alike, such as those with the player in one
+    /// place. [`AStar`](crate::search::Kind::AStar) tries states with new keys first.
     fn coarse_key(&self) -> Option<u64> {
         None
     }

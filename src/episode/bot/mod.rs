@@ -8,7 +8,7 @@ use rand::RngExt;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::agents::{AgentOf, Listing, Recipe};
+use super::agents::{AgentEntry, AgentFactory, AgentOf};
 use super::{ActionSpace, Briefing, Environment, EpisodeSetup, seat_key};
 use crate::bots::{self, Process, Program};
 use crate::error::{Error, Result};
@@ -17,25 +17,26 @@ use crate::model::{Agent, Effort, Metrics, Model, Observer, Searchable};
 use crate::search::Settings;
 use crate::wording::format::grouped;
 use crate::wording::suggest::excerpt;
-use protocol::{Answer, Message, Outcome, VERSION};
+use protocol::{Answer, LineResult, Message, VERSION};
 
-/// In one request. Each is answered with a whole observation, so this bounds the host's memory.
+/// The most lines in one `simulate` request. Each is answered with a whole observation, so this bounds the
+/// host's memory.
 const MAX_LINES: usize = 10_000;
 
 /// What the bots of one seat in one cell share.
-struct Brief<E: Environment> {
+struct BotConfig<E: Environment> {
     program: Program,
     game: String,
-    /// Without the players, since a bot is not to know whom it meets.
+    /// The game's parameters without the players, since a bot is not to know whom it meets.
     params: Table,
     options: Table,
     space: ActionSpace<E::Action>,
-    /// That, as bots are told it.
+    /// The action space as JSON, for the `start` message.
     actions: Value,
 }
 
-pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
-    Listing::configured(move |options, setup: &EpisodeSetup<E>| {
+pub(super) fn entry<E: Environment>(program: Program) -> AgentEntry<E> {
+    AgentEntry::configured(move |options, setup: &EpisodeSetup<E>| {
         let written = setup.written.as_deref().cloned().map(tree::whole_where_possible);
         let mut params = written.as_ref().and_then(Value::as_object).cloned().unwrap_or_default();
         let players = if E::SEATS == 1 {
@@ -51,7 +52,7 @@ pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
                 fields.iter().map(|&(name, [low, high])| (name, json!({"low": low, "high": high}))).collect()
             }
         };
-        let brief = Arc::new(Brief::<E> {
+        let config = Arc::new(BotConfig::<E> {
             program: program.clone(),
             game: E::describe("").name().to_owned(),
             params,
@@ -62,9 +63,9 @@ pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
         Ok(Arc::new(move |Briefing { seed, seat, search, .. }, _: Option<&E::World>| {
             // Small enough for a language whose numbers are all floats.
             let seed = seed.rng().random_range(0..1 << 53);
-            let brief = Arc::clone(&brief);
+            let config = Arc::clone(&config);
             Box::new(Bot {
-                brief,
+                config,
                 seat,
                 seed,
                 search,
@@ -72,22 +73,22 @@ pub(super) fn listing<E: Environment>(program: Program) -> Listing<E> {
                 log: String::new(),
                 effort: Effort::default(),
             }) as AgentOf<E>
-        }) as Recipe<E>)
+        }) as AgentFactory<E>)
     })
 }
 
 struct Bot<E: Environment> {
-    brief: Arc<Brief<E>>,
+    config: Arc<BotConfig<E>>,
     seat: usize,
     seed: u64,
     search: Settings,
     process: Option<Process>,
-    /// Of a process that it has let go.
+    /// The standard error of its last process, once that is released.
     log: String,
     effort: Effort,
 }
 
-fn nonsense(process: &mut Process, answer: &str, expected: &str) -> Error {
+fn unexpected_answer(process: &mut Process, answer: &str, expected: &str) -> Error {
     let advice = match serde_json::from_str::<&RawValue>(answer) {
         Err(_) if answer.starts_with('{') => "it is not valid JSON, which has double quotes and no NaN",
         Ok(_) if answer.contains(r#""simulate""#) => {
@@ -99,8 +100,8 @@ fn nonsense(process: &mut Process, answer: &str, expected: &str) -> Error {
 }
 
 impl<E: Environment> Bot<E> {
-    fn greet(&mut self, process: Process) -> Result<()> {
-        let Brief { game, params, options, actions, .. } = &*self.brief;
+    fn handshake(&mut self, process: Process) -> Result<()> {
+        let BotConfig { game, params, options, actions, .. } = &*self.config;
         let (mut params, Settings { horizon, budget }) = (params.clone(), self.search);
         let own = [("d", horizon.depth().into()), ("k", horizon.branch_every().into()), ("budget", budget)];
         params.extend(own.map(|(key, value)| (key.to_owned(), value.into())));
@@ -110,7 +111,7 @@ impl<E: Environment> Bot<E> {
         let answer = process.ask(&start.line())?;
         match Answer::read(&answer).ready {
             Some(true) => Ok(()),
-            _ => Err(nonsense(process, &answer, r#"{"ready": true}"#)),
+            _ => Err(unexpected_answer(process, &answer, r#"{"ready": true}"#)),
         }
     }
 
@@ -126,7 +127,7 @@ impl<E: Environment> Bot<E> {
         start: &E::State<'_>,
         lines: &[Vec<&RawValue>],
         budget: &mut u64,
-    ) -> Result<Vec<Outcome>> {
+    ) -> Result<Vec<LineResult>> {
         if lines.len() > MAX_LINES {
             return Err(Error::input(format!(
                 "one request may have {} lines at most",
@@ -155,7 +156,7 @@ impl<E: Environment> Bot<E> {
             self.effort.leaves += 1;
             let value =
                 outlook.map_or_else(|| E::total_reward(&state, self.seat), |end| 0.0 + sign * end.value());
-            outcomes.push(Outcome {
+            outcomes.push(LineResult {
                 observation: E::observe(&state, self.seat),
                 value,
                 over: state.is_over(),
@@ -165,7 +166,7 @@ impl<E: Environment> Bot<E> {
     }
 
     fn decide(&mut self, process: &mut Process, state: &E::State<'_>) -> Result<E::Action> {
-        let legal = match (&self.brief.space, &self.brief.actions) {
+        let legal = match (&self.config.space, &self.config.actions) {
             (ActionSpace::Discrete(all), Value::Array(names)) => {
                 let allowed = all.iter().zip(names).filter(|&(&action, _)| E::check(state, action).is_ok());
                 Some(allowed.map(|(_, name)| name).collect())
@@ -187,7 +188,13 @@ impl<E: Environment> Bot<E> {
                     is_cut_short |= results.len() < lines.len();
                     results
                 }
-                _ => return Err(nonsense(process, &answer, r#"{"action": …} or {"simulate": [[…], …]}"#)),
+                _ => {
+                    return Err(unexpected_answer(
+                        process,
+                        &answer,
+                        r#"{"action": …} or {"simulate": [[…], …]}"#,
+                    ));
+                }
             };
             answer = process.ask_further(&Message::Simulated { results, budget_left }.line())?;
         }
@@ -201,11 +208,11 @@ impl<'w, E: Environment> Agent<E::State<'w>> for Bot<E> {
 
     fn episode_starts(&mut self) -> Result<()> {
         // A bot that was written for one episode has ended since, which is no fault.
-        if Process::kept(&self.brief.program).is_some_and(|kept| self.greet(kept).is_ok()) {
+        if Process::kept(&self.config.program).is_some_and(|kept| self.handshake(kept).is_ok()) {
             return Ok(());
         }
         self.process = None;
-        self.greet(self.brief.program.start()?)
+        self.handshake(self.config.program.start()?)
     }
 
     fn try_act(
@@ -225,9 +232,9 @@ impl<'w, E: Environment> Agent<E::State<'w>> for Bot<E> {
     fn episode_ended(&mut self, _state: &E::State<'w>, metrics: &Metrics) -> Result<()> {
         let Some(process) = &mut self.process else { return Ok(()) };
         process.tell(&Message::End { metrics }.line());
-        let is_kept = self.brief.program.terms.keeps_processes;
+        let is_kept = self.config.program.terms.keeps_processes;
         let unasked = if is_kept { process.unasked() } else { process.finish() }?;
-        // An action too many means that it has been playing stale ones. A farewell does no harm.
+        // An extra action means that its answers have been out of step. Other extra lines do no harm.
         if let Some(extra) = unasked.iter().find(|line| Answer::read(line).action.is_some()) {
             return Err(process.fault(format!(
                 "the bot said `{}` unasked; it must answer each message once",

@@ -27,7 +27,7 @@ pub(super) enum Message<'m> {
         legal: Option<Vec<&'m Value>>,
     },
     Simulated {
-        results: Vec<Outcome>,
+        results: Vec<LineResult>,
         budget_left: u64,
     },
     End {
@@ -37,7 +37,7 @@ pub(super) enum Message<'m> {
 
 /// Where a simulated line leads.
 #[derive(Serialize)]
-pub(super) struct Outcome {
+pub(super) struct LineResult {
     pub observation: Value,
     pub value: f64,
     pub over: bool,

@@ -32,8 +32,8 @@ pub struct Params<G>(Table, #[serde(skip)] PhantomData<G>);
 impl<G: TurnBased> Default for Params<G> {
     fn default() -> Self {
         let mut table = match G::SIDES {
-            1 => typed::defaults::<Alone>(),
-            _ => typed::defaults::<Versus>(),
+            1 => typed::defaults::<OneSeatParams>(),
+            _ => typed::defaults::<TwoSeatParams>(),
         };
         table.extend(typed::defaults::<G::Params>());
         Self(table, PhantomData)
@@ -41,7 +41,7 @@ impl<G: TurnBased> Default for Params<G> {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Alone {
+struct OneSeatParams {
     agent: String,
     d: u32,
     k: u32,
@@ -49,7 +49,7 @@ struct Alone {
     options: Option<Table>,
 }
 
-impl Default for Alone {
+impl Default for OneSeatParams {
     fn default() -> Self {
         let AgentParams { kind, d, k, budget, options } = AgentParams::default();
         Self { agent: kind, d, k, budget, options }
@@ -57,12 +57,12 @@ impl Default for Alone {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Versus {
+struct TwoSeatParams {
     a: AgentParams,
     b: AgentParams,
 }
 
-impl Default for Versus {
+impl Default for TwoSeatParams {
     fn default() -> Self {
         Self { a: AgentParams::default(), b: AgentParams::named("random") }
     }
@@ -77,12 +77,12 @@ struct Start {
 }
 
 /// A first state, and how it was made.
-pub struct Opening<G> {
+pub struct InitialState<G> {
     state: G,
     start: Start,
 }
 
-impl<G: TurnBased> Opening<G> {
+impl<G: TurnBased> InitialState<G> {
     fn new(params: &G::Params, trial: &Trial) -> Result<Self> {
         let (state, (seed, trial)) =
             (G::start(params, &mut trial.seed().named("start").rng())?, trial.origin());
@@ -136,10 +136,10 @@ impl<G: TurnBased> Environment for Turns<G> {
         }
         let (own, seats): (Table, Table) = given.into_iter().partition(|(key, _)| own_keys.contains_key(key));
         let players = if G::SIDES == 1 {
-            let Alone { agent, d, k, budget, options } = typed::over_defaults(&seats)?;
+            let OneSeatParams { agent, d, k, budget, options } = typed::over_defaults(&seats)?;
             vec![AgentParams { kind: agent, d, k, budget, options }]
         } else {
-            let Versus { a, b } = typed::over_defaults(&seats)?;
+            let TwoSeatParams { a, b } = typed::over_defaults(&seats)?;
             vec![a, b]
         };
         // A start that draws nothing from one stream draws nothing from any.
@@ -157,13 +157,13 @@ impl<G: TurnBased> Environment for Turns<G> {
         if start_uses_chance || agents_use_chance { Variety::Endless } else { Variety::Fixed(1) }
     }
 
-    fn world((params, _): &Self::Setup, _variety: Variety, trial: &mut Trial) -> Result<Opening<G>> {
-        Opening::new(params, trial)
+    fn world((params, _): &Self::Setup, _variety: Variety, trial: &mut Trial) -> Result<InitialState<G>> {
+        InitialState::new(params, trial)
     }
 }
 
 impl<G: TurnBased> Mechanics for Turns<G> {
-    type World = Opening<G>;
+    type World = InitialState<G>;
     type State<'w> = G;
     type Detached = G;
     type Action = G::Action;
@@ -173,7 +173,7 @@ impl<G: TurnBased> Mechanics for Turns<G> {
         G::SIDES as usize
     };
 
-    fn start(world: &Opening<G>) -> G {
+    fn start(world: &InitialState<G>) -> G {
         world.state.clone()
     }
 
@@ -181,11 +181,11 @@ impl<G: TurnBased> Mechanics for Turns<G> {
         state.clone()
     }
 
-    fn attach(_world: &Opening<G>, state: &G) -> G {
+    fn attach(_world: &InitialState<G>, state: &G) -> G {
         state.clone()
     }
 
-    fn limits(_world: &Opening<G>) -> Limits {
+    fn limits(_world: &InitialState<G>) -> Limits {
         Limits { steps: Some(MAX_MOVES), idle_steps: None }
     }
 
@@ -220,7 +220,7 @@ impl<G: TurnBased> Mechanics for Turns<G> {
 }
 
 impl<G: TurnBased> Observations for Turns<G> {
-    fn action_space(world: &Opening<G>) -> ActionSpace<G::Action> {
+    fn action_space(world: &InitialState<G>) -> ActionSpace<G::Action> {
         ActionSpace::Discrete(world.state.all_actions())
     }
 
@@ -243,14 +243,14 @@ impl<G: TurnBased> Observations for Turns<G> {
 }
 
 impl<G: TurnBased> Recordings for Turns<G> {
-    fn store(world: &Opening<G>, pilots: &[Pilot], actions: &[G::Action]) -> Result<Recording> {
+    fn store(world: &InitialState<G>, pilots: &[Pilot], actions: &[G::Action]) -> Result<Recording> {
         Recording::new(&world.start, &pilots, &actions)
     }
 
-    fn load(recording: &Recording) -> Result<(Opening<G>, Vec<G::Action>)> {
+    fn load(recording: &Recording) -> Result<(InitialState<G>, Vec<G::Action>)> {
         let Start { params, seed, trial } = recording.start()?;
         let params = typed::over_defaults(params.as_object().unwrap_or(&Table::new()))?;
-        Ok((Opening::new(&params, &Trial::new(seed, trial))?, recording.actions()?))
+        Ok((InitialState::new(&params, &Trial::new(seed, trial))?, recording.actions()?))
     }
 }
 

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::duel::Length;
 use super::{Gesture, PairingEnv, Player};
-use crate::bots::{Opening, Program, Worker};
-use crate::episode::{Environment, opening_snapshot};
+use crate::bots::{EpisodeStart, Program, Worker};
+use crate::episode::{Environment, initial_snapshot};
 use crate::error::Result;
 use crate::model::Seed;
 
@@ -30,10 +30,12 @@ impl Player for PythonPlayer {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         if !self.untold.contains_key(&opponent) {
             let (game, snapshot) =
-                (PairingEnv::describe("").name().to_owned(), opening_snapshot::<PairingEnv>(&OPEN_ENDED)?);
+                (PairingEnv::describe("").name().to_owned(), initial_snapshot::<PairingEnv>(&OPEN_ENDED)?);
             let seed = self.seed.nth(self.untold.len() as u64);
-            self.worker
-                .start(opponent, &Opening { game, snapshot, seat: 0, seed, options: Default::default() })?;
+            self.worker.start(
+                opponent,
+                &EpisodeStart { game, snapshot, seat: 0, seed, options: Default::default() },
+            )?;
         }
         let untold = self.untold.entry(opponent).or_default();
         // Its last gesture was never thrown if the opponent failed.

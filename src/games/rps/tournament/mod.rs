@@ -194,7 +194,6 @@ impl Tournament {
         if record.surplus != [0; 2] {
             self.credit(seats, record.surplus);
         }
-
         if matches!(self.stage, Stage::RoundRobin { .. })
             && self.rules.pay.is_none()
             && self.ledgers.is_empty()
