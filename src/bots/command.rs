@@ -86,7 +86,7 @@ fn split(command: &str, is_windows: bool) -> Result<Vec<OsString>> {
 }
 
 /// Enough of a file to tell what kind of program it is.
-pub(super) fn opening(path: &Path) -> std::io::Result<Vec<u8>> {
+pub(super) fn first_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     let mut start = Vec::new();
     File::open(path)?.take(256).read_to_end(&mut start)?;
     Ok(start)
@@ -107,7 +107,7 @@ pub(super) fn obstacle(path: &Path, is_wrapped: bool) -> Option<String> {
             if name.ends_with(".py") { "put `python3` in front of it" } else { "`chmod +x` makes it so" };
         return Some(format!("`{name}` is not executable; {advice}"));
     }
-    let start = opening(path).ok()?;
+    let start = first_bytes(path).ok()?;
     if start.starts_with("\u{feff}#!".as_bytes()) {
         return Some(format!("`{name}` has a byte order mark before its `#!`; save it as plain UTF-8"));
     }

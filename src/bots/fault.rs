@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-/// In a cause, this stands before the bot's own last words.
-pub(super) const LAST_WORDS: &str = "; its standard error ends with: ";
+/// In an error message, this comes before the end of the bot's standard error.
+pub(super) const STDERR_PREFIX: &str = "; its standard error ends with: ";
 
 /// What follows when a bot hangs, crashes or talks nonsense.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,12 +29,12 @@ pub(crate) struct Fault {
 /// `cause` without the bot's log or traceback, and without any word that could be a path.
 pub(crate) fn public_cause(cause: &str) -> String {
     let cause = cause.lines().next().unwrap_or_default();
-    let words = cause.split(LAST_WORDS).next().unwrap_or_default().split_inclusive([' ', '`']);
-    let veiled = |word: &str| {
+    let words = cause.split(STDERR_PREFIX).next().unwrap_or_default().split_inclusive([' ', '`']);
+    let redacted = |word: &str| {
         let bare = word.trim_end_matches([' ', '`']);
         if bare.contains(['/', '\\']) { format!("…{}", &word[bare.len()..]) } else { word.to_owned() }
     };
-    words.map(veiled).collect()
+    words.map(redacted).collect()
 }
 
 #[cfg(test)]
@@ -43,7 +43,7 @@ mod tests {
 
     #[test]
     fn the_public_cause_has_no_log_and_no_path() {
-        let cause = format!("the bot answered `in /home/prof/class` instead{LAST_WORDS}a secret");
+        let cause = format!("the bot answered `in /home/prof/class` instead{STDERR_PREFIX}a secret");
         assert_eq!(public_cause(&cause), "the bot answered `in …` instead");
         assert_eq!(public_cause("the agent raised KeyError\nTraceback"), "the agent raised KeyError");
     }

@@ -12,11 +12,11 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::Launch;
-use super::entries::is_litter;
+use super::entries::is_junk;
 use crate::error::{Blame, Error, Result};
 use crate::storage::files;
 
-/// The first results folders have only what comes before this in a hash.
+/// A hash in the earliest results folders has only the part before this.
 const SEPARATOR: char = '+';
 
 /// Whether two hashes, either of which may be from one of those folders, stand for one version of a bot.
@@ -35,7 +35,7 @@ pub(super) struct Fingerprint {
 }
 
 impl Fingerprint {
-    /// Of the command's words, the files that they name, the program as found on `PATH`, and any folder
+    /// Hashes the command's words, the files that they name, the program as found on `PATH`, and any folder
     /// that the bot owns. Where those are does not count.
     pub fn of(launch: &Launch) -> Self {
         let folder = launch.folder.as_deref().unwrap_or(Path::new(""));
@@ -58,7 +58,7 @@ impl Fingerprint {
         let mut rest = format!("{}", launch.obstacle.is_some());
         if launch.owns_folder {
             let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
-            let kept = walk.filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+            let kept = walk.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy()));
             for entry in kept.flatten().filter(|entry| entry.file_type().is_file()) {
                 rest += &format!("{:?}", entry.path().strip_prefix(folder));
                 paths.push(entry.into_path());

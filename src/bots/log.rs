@@ -16,14 +16,14 @@ const LAST_LINES: usize = 4;
 const LINE_CHARS: usize = 160;
 
 #[derive(Debug, Default)]
-pub(super) struct Log {
+pub(super) struct StderrLog {
     head: Vec<u8>,
     tail: VecDeque<u8>,
     left_out: u64,
     echo_left: usize,
 }
 
-impl Log {
+impl StderrLog {
     pub fn new(echoes: bool) -> Self {
         Self { echo_left: if echoes { MAX_ECHOED } else { 0 }, ..Self::default() }
     }
@@ -56,14 +56,14 @@ impl Log {
         String::from_utf8_lossy(&[&self.head, gap.as_bytes(), older, newer].concat()).into_owned()
     }
 
-    /// All since it was last taken.
+    /// Everything written since the last call.
     pub fn take(&mut self) -> String {
         let text = self.text();
         *self = Self { echo_left: self.echo_left, ..Self::default() };
         text
     }
 
-    /// In one line.
+    /// The last few lines, joined into one.
     pub fn last_lines(&self) -> String {
         let text = self.text();
         // Python underlines a fault with these.
@@ -97,7 +97,7 @@ mod tests {
 
     #[test]
     fn a_flood_keeps_its_start_and_its_end() {
-        let mut log = Log::new(false);
+        let mut log = StderrLog::new(false);
         for line in 0..100_000 {
             log.add(format!("{line}\n").as_bytes());
         }
@@ -111,7 +111,7 @@ mod tests {
 
     #[test]
     fn a_traceback_gives_its_exception_and_the_bots_own_line() {
-        let mut log = Log::new(false);
+        let mut log = StderrLog::new(false);
         log.add(
             b"Traceback:\n  File \"/a/b.py\", line 7, in f\n  File \"/usr/lib/json.py\", line 99, in g\n",
         );

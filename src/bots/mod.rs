@@ -1,5 +1,5 @@
-//! Agents that are other programs: finding them, starting them, and bearing with their faults. What is
-//! said to them is the game's affair.
+//! Agents that are other programs: finding them, starting them, and handling their faults. Each game has its
+//! own protocol for talking to them.
 
 mod answer;
 mod command;
@@ -7,10 +7,10 @@ mod entries;
 mod fault;
 mod fingerprint;
 mod log;
+mod pool;
 mod process;
 mod program;
 mod python;
-mod room;
 #[cfg_attr(unix, path = "system/unix/mod.rs")]
 #[cfg_attr(not(unix), path = "system/portable.rs")]
 mod system;
@@ -21,12 +21,12 @@ pub(crate) use entries::{Found, in_folder};
 pub use fault::OnBotError;
 pub(crate) use fault::{Fault, public_cause};
 pub(crate) use fingerprint::is_same_version;
+pub(crate) use pool::{dismiss_idle, reserve};
 pub use process::Process;
 pub use program::Program;
 pub(crate) use program::{Terms, check_name, is_plain};
 pub use python::Interpreter;
 pub(crate) use python::{EpisodeStart, Worker};
-pub(crate) use room::{dismiss_idle, reserve};
 pub(crate) use system::kill_all;
 
 /// Advice for an agent's name that no game knows.

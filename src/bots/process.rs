@@ -4,22 +4,22 @@ use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::fault::LAST_WORDS;
-use super::log::Log;
+use super::fault::STDERR_PREFIX;
+use super::log::StderrLog;
 use super::system::{Child, Stream};
-use super::{Program, room};
+use super::{Program, pool};
 use crate::error::{Blame, Error, Result};
 use crate::wording::format::{duration, without_trailing_zeros};
 use crate::wording::suggest::excerpt;
 
 /// A bot that has not ended this long after its input did is killed, which is no failure.
-const TIME_TO_END: Duration = Duration::from_millis(500);
+const EXIT_GRACE: Duration = Duration::from_millis(500);
 
 /// The host waits this long at a time. It then looks whether the bot is alive, and charges the bot no
 /// more than this: any more has passed while the host was suspended.
-const SLICE: Duration = Duration::from_millis(10);
+const POLL_INTERVAL: Duration = Duration::from_millis(10);
 
-/// Of output that has not been taken, so that an endless answer fills no memory.
+/// The most unread output that is kept, so that an endless answer cannot fill the memory.
 const MAX_OUTPUT: usize = 4 << 20;
 
 /// A running bot. After an error it is of no more use, but for its log.
@@ -27,19 +27,19 @@ pub struct Process {
     pub(super) program: Program,
     child: Child,
     output: Vec<u8>,
-    /// Whether that holds a whole line.
+    /// Whether `output` holds a whole line.
     has_line: bool,
-    log: Log,
+    log: StderrLog,
     /// What is left of the time for the present decision.
     time_left: Duration,
     is_starting: bool,
     closed_at: Option<Instant>,
 }
 
-enum Silence {
+enum NoAnswer {
     TimedOut { has_read: bool },
     Ended,
-    Flood,
+    TooMuchOutput,
     Stopped,
 }
 
@@ -53,14 +53,14 @@ impl Process {
             child,
             output: Vec::new(),
             has_line: false,
-            log: Log::new(program.terms.echoes),
+            log: StderrLog::new(program.terms.echoes),
             time_left: Duration::ZERO,
             is_starting: true,
             closed_at: None,
         })
     }
 
-    /// Sends `lines`, and waits for one in answer. The first answer has the time for starting.
+    /// Sends `lines`, and waits for one in answer. The first answer gets the time limit for starting.
     pub fn ask(&mut self, lines: &[u8]) -> Result<String> {
         self.time_left = self.time_limit();
         self.ask_further(lines)
@@ -69,7 +69,7 @@ impl Process {
     /// As [`ask`](Self::ask), in the time that is left of the last question's.
     pub(crate) fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
         loop {
-            self.exchange(std::mem::take(&mut lines), true).map_err(|silence| self.explain(silence))?;
+            self.exchange(std::mem::take(&mut lines), true).map_err(|reason| self.explain(reason))?;
             if let Some(answer) = self.take_line() {
                 self.is_starting = false;
                 return Ok(answer);
@@ -77,9 +77,9 @@ impl Process {
         }
     }
 
-    /// Sends `lines`, which need no answer. A bot that has ended does not miss them.
+    /// Sends `lines`, which need no answer. It is no error if the bot has ended.
     pub fn tell(&mut self, lines: &[u8]) {
-        self.time_left = TIME_TO_END;
+        self.time_left = EXIT_GRACE;
         self.exchange(lines, false).ok();
     }
 
@@ -92,7 +92,7 @@ impl Process {
     /// Ends the process, and returns the lines that it has said unasked.
     pub fn finish(&mut self) -> Result<Vec<String>> {
         self.close();
-        self.await_exit(self.closed_at.unwrap_or_else(Instant::now) + TIME_TO_END);
+        self.await_exit(self.closed_at.unwrap_or_else(Instant::now) + EXIT_GRACE);
         self.child.kill();
         self.unasked()
     }
@@ -108,28 +108,28 @@ impl Process {
         self.child.status().is_none()
     }
 
-    /// Lets it wait for another episode.
+    /// Puts it into the pool of idle processes, for another episode.
     pub(crate) fn keep(self) {
-        room::keep(self);
+        pool::keep(self);
     }
 
-    /// One that was [kept](Self::keep).
+    /// An idle process of `program` from the pool, if there is one.
     pub(crate) fn kept(program: &Program) -> Option<Self> {
-        room::take_kept(program)
+        pool::take_kept(program)
     }
 
-    /// Kills the bot for `cause`, and adds its last words to that.
+    /// Kills the bot, and returns an error of `cause` with the end of its standard error.
     pub fn fault(&mut self, cause: impl std::fmt::Display) -> Error {
         self.child.kill();
         self.drain();
         // A file that is being replaced is not the bot's fault.
         self.program.check_unchanged().err().unwrap_or_else(|| match self.log.last_lines().as_str() {
             "" => Error::failure(cause),
-            words => Error::failure(format!("{cause}{LAST_WORDS}{words}")),
+            words => Error::failure(format!("{cause}{STDERR_PREFIX}{words}")),
         })
     }
 
-    /// Its standard error since this was last called. Of a long one it has the start and the end.
+    /// Its standard error since this was last called. A long one is cut down to its start and its end.
     pub fn take_log(&mut self) -> String {
         self.log.take()
     }
@@ -140,21 +140,22 @@ impl Process {
     }
 
     /// Returns once `unsent` is sent, and a line has come if it `wants_line`.
-    fn exchange(&mut self, mut unsent: &[u8], wants_line: bool) -> std::result::Result<(), Silence> {
+    fn exchange(&mut self, mut unsent: &[u8], wants_line: bool) -> std::result::Result<(), NoAnswer> {
         loop {
             let (clock, is_late) = (Instant::now(), self.time_left.is_zero());
             unsent = &unsent[self.child.send(unsent)..];
             let is_done = |own: &Self| unsent.is_empty() && (own.has_line || !wants_line);
-            let is_quiet = !is_done(self) && !self.receive(SLICE.min(self.time_left), !unsent.is_empty());
-            self.time_left = self.time_left.saturating_sub(clock.elapsed().min(SLICE));
+            let is_quiet =
+                !is_done(self) && !self.receive(POLL_INTERVAL.min(self.time_left), !unsent.is_empty());
+            self.time_left = self.time_left.saturating_sub(clock.elapsed().min(POLL_INTERVAL));
             if self.program.terms.is_stopped.load(Relaxed) {
-                return Err(Silence::Stopped);
+                return Err(NoAnswer::Stopped);
             } else if is_late {
-                return Err(Silence::TimedOut { has_read: unsent.is_empty() });
+                return Err(NoAnswer::TimedOut { has_read: unsent.is_empty() });
             } else if is_done(self) {
                 return Ok(());
             } else if self.output.len() > MAX_OUTPUT {
-                return Err(Silence::Flood);
+                return Err(NoAnswer::TooMuchOutput);
             } else if !self.child.is_output_open() || (is_quiet && self.child.status().is_some()) {
                 // Its last answer may have come with its end.
                 self.drain();
@@ -162,7 +163,7 @@ impl Process {
                     self.output.push(b'\n');
                     self.has_line = true;
                 }
-                return if self.has_line && wants_line { Ok(()) } else { Err(Silence::Ended) };
+                return if self.has_line && wants_line { Ok(()) } else { Err(NoAnswer::Ended) };
             }
         }
     }
@@ -189,7 +190,7 @@ impl Process {
         }
     }
 
-    /// The next that is not blank.
+    /// The next line of output that is not blank.
     fn take_line(&mut self) -> Option<String> {
         let (mut taken, mut found) = (0, None);
         for line in self.output.split_inclusive(|&byte| byte == b'\n').filter(|line| line.ends_with(b"\n")) {
@@ -210,29 +211,31 @@ impl Process {
         let mut pause = Duration::from_micros(100);
         while self.child.status().is_none() && Instant::now() < deadline {
             self.receive(pause, false);
-            pause = SLICE.min(pause * 3 / 2);
+            pause = POLL_INTERVAL.min(pause * 3 / 2);
         }
         self.drain();
         self.child.status()
     }
 
-    fn explain(&mut self, silence: Silence) -> Error {
+    fn explain(&mut self, reason: NoAnswer) -> Error {
         let limit = without_trailing_zeros(&duration(self.time_limit().as_secs_f64()));
         let flag = if self.is_starting { "--bot-start-timeout" } else { self.program.terms.timeout_flag };
-        let cause = match silence {
-            Silence::Stopped => "the bot was stopped".to_owned(),
-            Silence::TimedOut { .. } if self.program.is_python() => {
+        let cause = match reason {
+            NoAnswer::Stopped => "the bot was stopped".to_owned(),
+            NoAnswer::TimedOut { .. } if self.program.is_python() => {
                 format!("the agent gave no answer within {limit}; it may need a longer {flag}")
             }
-            Silence::TimedOut { has_read: false } => format!("the bot did not read its input within {limit}"),
-            Silence::TimedOut { has_read: true } => format!(
+            NoAnswer::TimedOut { has_read: false } => {
+                format!("the bot did not read its input within {limit}")
+            }
+            NoAnswer::TimedOut { has_read: true } => format!(
                 "the bot gave no answer within {limit}; it must read and flush a line at a time, or needs a longer {flag}"
             ),
-            Silence::Flood => {
+            NoAnswer::TooMuchOutput => {
                 let start = excerpt(&String::from_utf8_lossy(&self.output[..256]));
                 format!("the bot answered `{start}` and went on for over {} MiB", MAX_OUTPUT >> 20)
             }
-            Silence::Ended => match self.await_exit(Instant::now() + TIME_TO_END) {
+            NoAnswer::Ended => match self.await_exit(Instant::now() + EXIT_GRACE) {
                 Some(status) if self.child.was_killed_for_memory(status) => {
                     let advice = "--bot-memory makes a bot's greed its own fault";
                     return Error::failure("the machine ran out of memory, and killed the bot")

@@ -12,13 +12,13 @@ use crate::error::{Error, Result};
 /// What all the bots of a command run under.
 #[derive(Debug, Default)]
 pub(crate) struct Terms {
-    /// For one decision.
+    /// The time limit for one decision.
     pub time_limit: Duration,
-    /// What sets that.
+    /// The flag that sets `time_limit`, for messages.
     pub timeout_flag: &'static str,
-    /// For the first answer of a process.
+    /// The time limit for the first answer of a process.
     pub start_time_limit: Duration,
-    /// In mebibytes.
+    /// The memory limit in mebibytes.
     pub memory: Option<u64>,
     /// Words that go in front of the command.
     pub wrapper: Vec<OsString>,
@@ -26,13 +26,14 @@ pub(crate) struct Terms {
     pub keeps_processes: bool,
     /// Whether its standard error is passed on to ours, where there is no folder to save it in.
     pub echoes: bool,
-    /// Whether a bot that cannot start is let play all the same, and forfeit.
+    /// Whether a bot that cannot start is entered all the same, and forfeits.
     pub admits_unstartable: bool,
     /// Once this is set, no bot is waited for.
     pub is_stopped: AtomicBool,
 }
 
-/// Other symbols would read as gaps in a roster, or as nesting in a parameter's key.
+/// Whether a bot's name may hold `symbol`. Others would read as gaps in a roster, or as nesting in a
+/// parameter's key.
 pub(crate) fn is_plain(symbol: char) -> bool {
     symbol.is_alphanumeric() || matches!(symbol, '-' | '_')
 }

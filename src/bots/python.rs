@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::entries::PYTHON_SETTINGS;
+use super::entries::PYTHON_ENVIRONMENT;
 use super::fingerprint::Fingerprint;
 use super::{Launch, Process, Program, Terms, dismiss_idle, read_action};
 use crate::error::{Error, Result, in_range};
@@ -68,7 +68,7 @@ impl Launch {
         let mut words = vec![OsString::from(interpreter)];
         words.extend(["-P", "-m", "plyground._worker", agent].map(OsString::from));
         let unset = THREAD_COUNTS.into_iter().filter(|name| std::env::var_os(name).is_none());
-        let environment = unset.map(|name| (name, "1")).chain(PYTHON_SETTINGS).collect();
+        let environment = unset.map(|name| (name, "1")).chain(PYTHON_ENVIRONMENT).collect();
         Self { words, environment, is_python: true, ..Self::default() }
     }
 }
@@ -128,7 +128,7 @@ pub(crate) struct EpisodeStart {
 pub(crate) struct Worker {
     program: Program,
     process: Option<Process>,
-    /// Of a process that it has let go.
+    /// The standard error of the processes that it has released.
     log: String,
     updates: u64,
 }
@@ -183,7 +183,7 @@ impl Worker {
     /// The trial is over.
     pub fn finish(&mut self) -> Result<()> {
         let result = self.program.check_unchanged();
-        self.let_go();
+        self.release();
         result
     }
 
@@ -195,12 +195,13 @@ impl Worker {
         ask(self.process.as_mut().ok_or_else(|| Error::failure("the agent has not started"))?, message)
     }
 
-    /// An agent's exception does its worker no harm, and a new one would take long to start.
-    fn let_go(&mut self) {
+    /// Returns the process to the pool if it is sound. An agent's exception does its worker no harm, and a
+    /// new one would take long to start.
+    fn release(&mut self) {
         let Some(mut process) = self.process.take() else { return };
-        let is_fit = process.unasked().is_ok_and(|lines| lines.is_empty()) && process.is_running();
+        let is_reusable = process.unasked().is_ok_and(|lines| lines.is_empty()) && process.is_running();
         self.log += &process.take_log();
-        if is_fit && self.program.terms.keeps_processes {
+        if is_reusable && self.program.terms.keeps_processes {
             process.keep();
         }
     }
@@ -208,6 +209,6 @@ impl Worker {
 
 impl Drop for Worker {
     fn drop(&mut self) {
-        self.let_go();
+        self.release();
     }
 }

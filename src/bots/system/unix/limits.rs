@@ -5,7 +5,7 @@ use std::fs;
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 
 /// A higher limit would slow the bots that inherit it and close every descriptor as they start.
-const ENOUGH: u64 = 1 << 16;
+const MAX_SOFT_LIMIT: u64 = 1 << 16;
 
 const FILES_A_BOT: u64 = 3;
 
@@ -15,7 +15,7 @@ const SPARE_FILES: u64 = 12;
 /// Raises a soft limit as far as it may go, and returns it.
 fn raised(resource: Resource) -> u64 {
     let Rlimit { current, maximum } = getrlimit(resource);
-    let wanted = maximum.unwrap_or(ENOUGH).min(ENOUGH);
+    let wanted = maximum.unwrap_or(MAX_SOFT_LIMIT).min(MAX_SOFT_LIMIT);
     match current.unwrap_or(u64::MAX) {
         low if low < wanted && setrlimit(resource, Rlimit { current: Some(wanted), maximum }).is_ok() => {
             wanted

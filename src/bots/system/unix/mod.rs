@@ -18,9 +18,10 @@ use rustix::process::{Pid, Signal, kill_process_group};
 use super::{Launch, Terms};
 pub(super) use limits::capacity;
 
-/// Becomes the bot, once the watchdog knows of it. The bot's words are only ever arguments here. If
-/// the machine runs out of memory, Linux is to kill a bot before anything else.
-const GATE: &str = r#"read -r _ || exit
+/// A shell script that waits until the watchdog knows of it, sets the memory limit, and `exec`s the bot. The
+/// bot's words are only ever arguments here. If the machine runs out of memory, Linux is to kill a bot before
+/// anything else.
+const LAUNCH_SCRIPT: &str = r#"read -r _ || exit
 [ -z "$1" ] || ulimit -d "$1" 2>/dev/null
 [ ! -w /proc/self/oom_score_adj ] || echo 1000 >/proc/self/oom_score_adj
 shift
@@ -28,7 +29,7 @@ exec "$@""#;
 
 /// A scheduler that ends a job signals its processes one by one. The host waits this long for its own
 /// turn before it blames a bot for being signalled.
-const TIME_FOR_SHUTDOWN: Duration = Duration::from_millis(250);
+const SHUTDOWN_GRACE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy)]
 pub(super) enum Stream {
@@ -41,7 +42,7 @@ pub(super) struct Child {
     process: std::process::Child,
     status: Option<ExitStatus>,
     input: Option<File>,
-    /// By [`Stream`].
+    /// Indexed by [`Stream`].
     outputs: [Option<File>; 2],
     memory_kills_before: Option<u64>,
 }
@@ -50,7 +51,7 @@ impl Child {
     pub fn spawn(launch: &Launch, terms: &Terms) -> io::Result<Self> {
         let kibibytes = terms.memory.map(|mebibytes| (mebibytes << 10).to_string()).unwrap_or_default();
         let mut command = Command::new("/bin/sh");
-        command.args(["-c", GATE, "bot", &kibibytes]).args(&terms.wrapper).args(&launch.words);
+        command.args(["-c", LAUNCH_SCRIPT, "bot", &kibibytes]).args(&terms.wrapper).args(&launch.words);
         command.envs(launch.environment.iter().copied()).process_group(0);
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(folder) = &launch.folder {
@@ -72,7 +73,7 @@ impl Child {
     /// Returns how many of `bytes` are dealt with, without waiting. A closed input takes them all.
     pub fn send(&mut self, bytes: &[u8]) -> usize {
         let Some(input) = self.input.as_mut().filter(|_| !bytes.is_empty()) else { return bytes.len() };
-        input.write(bytes).unwrap_or_else(|cause| if is_passing(&cause) { 0 } else { bytes.len() })
+        input.write(bytes).unwrap_or_else(|cause| if is_transient(&cause) { 0 } else { bytes.len() })
     }
 
     pub fn close_input(&mut self) {
@@ -97,7 +98,7 @@ impl Child {
             let mut buffer = [0; 8 << 10];
             match pipe.as_mut().map_or(Ok(0), |pipe| pipe.read(&mut buffer)) {
                 Ok(length @ 1..) => take(stream, &buffer[..length]),
-                Err(cause) if is_passing(&cause) => {}
+                Err(cause) if is_transient(&cause) => {}
                 _ => *pipe = None,
             }
         }
@@ -110,7 +111,7 @@ impl Child {
             if self.status.is_some_and(|status| {
                 [Signal::TERM, Signal::HUP, Signal::KILL].into_iter().any(|signal| ended_by(status, signal))
             }) {
-                std::thread::sleep(TIME_FOR_SHUTDOWN);
+                std::thread::sleep(SHUTDOWN_GRACE);
             }
         }
         self.status
@@ -141,14 +142,14 @@ fn ended_by(status: ExitStatus, signal: Signal) -> bool {
     status.signal().or(status.code().map(|code| code - 128)) == Some(signal.as_raw())
 }
 
-fn is_passing(cause: &io::Error) -> bool {
+fn is_transient(cause: &io::Error) -> bool {
     matches!(cause.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
 }
 
-/// The watchdog does this once the host has gone.
+/// Nothing to do on Unix, where the watchdog kills the bots once the host has gone.
 pub(crate) fn kill_all() {}
 
-/// Unlike the time of modification, no program can set this back.
+/// The file's `ctime`. Unlike the time of modification, no program can set it back.
 pub(super) fn changed_at(file: &Metadata) -> [i64; 2] {
     [file.ctime(), file.ctime_nsec()]
 }

@@ -1,4 +1,4 @@
-//! How many bots run at once, and those that wait between episodes.
+//! The pool of bot processes: a limit on how many run at once, and the idle ones that wait between episodes.
 
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -7,25 +7,25 @@ use crate::error::{Blame, Error, Result};
 use crate::wording::format::counted;
 
 #[derive(Default)]
-struct Room {
+struct Pool {
     /// The bots that running trials may start.
     reserved: usize,
-    /// Oldest first.
+    /// The processes that wait for another episode, oldest first.
     idle: Vec<Process>,
 }
 
-static ROOM: Mutex<Room> = Mutex::new(Room { reserved: 0, idle: Vec::new() });
+static POOL: Mutex<Pool> = Mutex::new(Pool { reserved: 0, idle: Vec::new() });
 static FREED: Condvar = Condvar::new();
 
-fn room() -> MutexGuard<'static, Room> {
-    ROOM.lock().unwrap_or_else(PoisonError::into_inner)
+fn pool() -> MutexGuard<'static, Pool> {
+    POOL.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Room for the bots of one trial, until it is dropped.
 pub(crate) struct Reservation(usize);
 
-/// Waits until this many `bots` fit beside those of other trials. A trial takes all that it needs at
-/// once, since two that each had a part would wait for ever.
+/// Waits until this many `bots` fit beside those of other trials. A trial takes all that it needs at once,
+/// since two that each had a part would deadlock.
 pub(crate) fn reserve(bots: usize) -> Result<Option<Reservation>> {
     static CAPACITY: LazyLock<usize> = LazyLock::new(system::capacity);
     if bots == 0 {
@@ -39,34 +39,34 @@ pub(crate) fn reserve(bots: usize) -> Result<Option<Reservation>> {
         );
         return Err(Error::failure(lack).advising("raise `ulimit -Hn` or `ulimit -Hu`").on(Blame::Host));
     }
-    let is_full = |room: &mut Room| room.reserved + bots > *CAPACITY;
-    let mut room = FREED.wait_while(room(), is_full).unwrap_or_else(PoisonError::into_inner);
-    room.reserved += bots;
-    let excess = (room.reserved + room.idle.len()).saturating_sub(*CAPACITY);
-    room.idle.drain(..excess);
+    let is_full = |pool: &mut Pool| pool.reserved + bots > *CAPACITY;
+    let mut pool = FREED.wait_while(pool(), is_full).unwrap_or_else(PoisonError::into_inner);
+    pool.reserved += bots;
+    let excess = (pool.reserved + pool.idle.len()).saturating_sub(*CAPACITY);
+    pool.idle.drain(..excess);
     Ok(Some(Reservation(bots)))
 }
 
 impl Drop for Reservation {
     fn drop(&mut self) {
-        room().reserved -= self.0;
+        pool().reserved -= self.0;
         FREED.notify_all();
     }
 }
 
 pub(super) fn keep(process: Process) {
-    room().idle.push(process);
+    pool().idle.push(process);
 }
 
 pub(super) fn take_kept(program: &Program) -> Option<Process> {
-    let mut room = room();
-    let place = room.idle.iter().rposition(|process| process.program.is(program))?;
-    Some(room.idle.remove(place))
+    let mut pool = pool();
+    let place = pool.idle.iter().rposition(|process| process.program.is(program))?;
+    Some(pool.idle.remove(place))
 }
 
 /// Ends the input of the bots that were kept, and gives them a moment to end by themselves.
 pub(crate) fn dismiss_idle() {
-    let mut idle = std::mem::take(&mut room().idle);
+    let mut idle = std::mem::take(&mut pool().idle);
     for process in &mut idle {
         process.close();
     }
