@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::{Canvas, Pos2};
 
-/// Of animations and pages.
+/// The frame rate of animations and pages.
 pub(super) const FRAMES_A_SECOND: f64 = 25.0;
 
 /// A recorded run that can be drawn at any moment. A position is a number of steps, whole or not:
@@ -57,7 +57,7 @@ pub type Searcher = Box<dyn FnMut(usize) -> Futures + Send>;
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Pace {
-    /// In all.
+    /// The whole time.
     pub seconds: f64,
     /// The first seconds, in which the picture moves. A page needs only one picture for the rest.
     pub moving: f64,

@@ -70,16 +70,16 @@ impl Raster {
         let (path, paint) = match mark {
             Mark::Rect(corners, radius, paint) => (rounded(*corners, *radius)?, fill(paint)?),
             Mark::Ellipse(centre, radii, paint) => (oval(*centre, *radii)?, fill(paint)?),
-            Mark::Polygon(corners, paint) => (through(corners)?, fill(paint)?),
+            Mark::Polygon(corners, paint) => (polyline(corners)?, fill(paint)?),
             Mark::Text { at, align, width, size, bold, colour, text } => (
-                lettering(text, [at[0] - align * width, at[1]], *size, *bold)?,
+                text_outline(text, [at[0] - align * width, at[1]], *size, *bold)?,
                 fill(&Paint::Solid(*colour))?,
             ),
             Mark::Frame(corners, radius, stroke) => {
                 stroked(&rounded(*corners, *radius)?, *stroke, placement)?
             }
             Mark::Ring(centre, radius, stroke) => stroked(&oval(*centre, [*radius; 2])?, *stroke, placement)?,
-            Mark::Line(points, stroke) => stroked(&through(points)?, *stroke, placement)?,
+            Mark::Line(points, stroke) => stroked(&polyline(points)?, *stroke, placement)?,
         };
         let is_tile = matches!(mark, Mark::Rect(_, 0.0, _)) && placement.angle == 0.0;
         let paint = skia::Paint { anti_alias: !is_tile, ..paint };
@@ -145,7 +145,7 @@ fn stroked(
     Some((path.stroke(&stroke, placement.scale)?, fill(&Paint::Solid(solid))?))
 }
 
-fn through(points: &[[f32; 2]]) -> Option<Path> {
+fn polyline(points: &[[f32; 2]]) -> Option<Path> {
     let (mut path, (&[x, y], rest)) = (PathBuilder::new(), points.split_first()?);
     path.move_to(x, y);
     for &[x, y] in rest {
@@ -180,7 +180,7 @@ fn rounded([[left, top], [right, bottom]]: [[f32; 2]; 2], radius: f32) -> Option
 }
 
 /// The outlines of `text`, whose baseline starts at `start`.
-fn lettering(text: &str, [left, baseline]: [f32; 2], size: f32, is_bold: bool) -> Option<Path> {
+fn text_outline(text: &str, [left, baseline]: [f32; 2], size: f32, is_bold: bool) -> Option<Path> {
     let (face, mut path, mut pen) = (Face::of(is_bold), PathBuilder::new(), 0.0);
     for symbol in text.chars() {
         let typeface = Typeface::with(symbol, is_bold).unwrap_or(Typeface::built_in(is_bold));

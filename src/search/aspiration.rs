@@ -27,7 +27,7 @@ impl Aspiration {
             && bound.is_finite()
         {
             (aspiration.width, aspiration.narrow_passes_left) = (width, steps / STEPS_PER_PASS);
-            aspiration.hang_from(bound);
+            aspiration.set_floor_below(bound);
         }
         aspiration
     }
@@ -50,11 +50,11 @@ impl Aspiration {
         let has_more = !self.is_last_pass() && highest_cut > self.lowest_floor;
         self.width *= if self.narrow_passes_left > 0 { GROWTH } else { f64::INFINITY };
         self.narrow_passes_left = self.narrow_passes_left.saturating_sub(1);
-        self.hang_from(highest_cut);
+        self.set_floor_below(highest_cut);
         has_more
     }
 
-    fn hang_from(&mut self, bound: f64) {
+    fn set_floor_below(&mut self, bound: f64) {
         self.floor = (bound - self.width).next_down().max(self.lowest_floor);
     }
 }

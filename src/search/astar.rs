@@ -11,10 +11,10 @@ use crate::model::{Agent, Effort, Observer, Searchable};
 
 /// The distance left counts this many times as much as the steps taken. Above 1 a path is found
 /// far sooner, and need not be the shortest.
-const GREED: f64 = 4.0;
+const HEURISTIC_WEIGHT: f64 = 4.0;
 
 /// A state is kept for every so many steps of a line, and those between are played again when needed.
-const KEEP_EVERY: u32 = 8;
+const CHECKPOINT_EVERY: u32 = 8;
 
 /// A search ends as if its budget were spent when its tables would grow past this.
 const MAX_BYTES: f64 = (1 << 30) as f64;
@@ -22,8 +22,8 @@ const MAX_BYTES: f64 = (1 << 30) as f64;
 /// Weighted A* on [`Searchable::goal_distance`], for a model with one side. It searches once, and
 /// then follows its route.
 ///
-/// A dead end can hold millions of states that differ only in detail. So states take turns by how
-/// often their [`Searchable::coarse_key`] has come up: all firsts before any second. None is dropped.
+/// A dead end can hold millions of states that differ only in detail. So states are ranked first by novelty,
+/// which is how often their [`Searchable::coarse_key`] has come up before. None is dropped.
 #[derive(Debug, Clone)]
 pub(crate) struct AStar<A> {
     budget: u64,
@@ -31,13 +31,13 @@ pub(crate) struct AStar<A> {
     uncapped_steps: u64,
     max_bytes: f64,
     /// The actions still to take, the next one last.
-    ahead: Option<Vec<A>>,
+    route: Option<Vec<A>>,
     effort: Effort,
 }
 
 /// How a search ended.
 #[derive(PartialEq)]
-enum Finding {
+enum SearchEnd {
     Path,
     /// Every state that can be reached was tried.
     NoPath,
@@ -50,15 +50,15 @@ struct Node<A> {
     depth: u32,
 }
 
-/// The turn, the estimate as ordered bits, and the node.
-type Open = Reverse<(u32, i64, u32)>;
+/// The novelty rank, the estimate as ordered bits, and the node.
+type OpenEntry = Reverse<(u32, i64, u32)>;
 
 struct Frontier<M: Searchable> {
     nodes: Vec<Node<M::Action>>,
-    kept: FxHashMap<u32, M>,
+    checkpoints: FxHashMap<u32, M>,
     /// The latest children, one of which is usually next.
     fresh: Vec<(u32, M)>,
-    open: BinaryHeap<Open>,
+    open: BinaryHeap<OpenEntry>,
     seen: FxHashSet<u128>,
     visits: FxHashMap<u64, u32>,
 }
@@ -77,7 +77,7 @@ impl<M: Searchable> Frontier<M> {
     fn new(start: M) -> Self {
         let mut frontier = Self {
             nodes: Vec::new(),
-            kept: FxHashMap::default(),
+            checkpoints: FxHashMap::default(),
             fresh: Vec::new(),
             open: BinaryHeap::new(),
             seen: FxHashSet::default(),
@@ -94,10 +94,14 @@ impl<M: Searchable> Frontier<M> {
         }
         let index = self.nodes.len() as u32;
         if !state.is_over() {
-            let turn = state
+            let rank = state
                 .coarse_key()
                 .map_or(0, |key| *self.visits.entry(key).and_modify(|visits| *visits += 1).or_default());
-            self.open.push(Reverse((turn, ordered(f64::from(node.depth) + GREED * distance(&state)), index)));
+            self.open.push(Reverse((
+                rank,
+                ordered(f64::from(node.depth) + HEURISTIC_WEIGHT * distance(&state)),
+                index,
+            )));
             self.fresh.push((index, state));
         }
         self.nodes.push(node);
@@ -113,7 +117,7 @@ impl<M: Searchable> Frontier<M> {
         let more = self.fresh.capacity() + 1;
         let tables = [
             hash_table_bytes::<u128>(self.seen.len() + more),
-            hash_table_bytes::<(u32, M)>(self.kept.len() + more),
+            hash_table_bytes::<(u32, M)>(self.checkpoints.len() + more),
             hash_table_bytes::<(u64, u32)>(self.visits.len() + more),
         ];
         lists as f64 + GROWTH * tables.iter().sum::<f64>()
@@ -130,17 +134,17 @@ impl<M: Searchable> Frontier<M> {
     fn take_state(&mut self, index: u32, effort: &mut Effort) -> M {
         let fresh = self.fresh.drain(..).find(|&(fresh, _)| fresh == index).map(|(_, state)| state);
         let state = fresh.unwrap_or_else(|| {
-            let since: smallvec::SmallVec<[_; KEEP_EVERY as usize]> =
-                self.ancestry(index).take_while(|(index, _)| !self.kept.contains_key(index)).collect();
-            let mut state = self.kept[&since.last().map_or(index, |(_, node)| node.parent)].clone();
+            let since: smallvec::SmallVec<[_; CHECKPOINT_EVERY as usize]> =
+                self.ancestry(index).take_while(|(index, _)| !self.checkpoints.contains_key(index)).collect();
+            let mut state = self.checkpoints[&since.last().map_or(index, |(_, node)| node.parent)].clone();
             for action in since.iter().rev().filter_map(|(_, node)| node.action) {
                 state.step(action);
             }
             effort.updates += since.len() as u64;
             state
         });
-        if self.nodes[index as usize].depth.is_multiple_of(KEEP_EVERY) {
-            self.kept.insert(index, state.clone());
+        if self.nodes[index as usize].depth.is_multiple_of(CHECKPOINT_EVERY) {
+            self.checkpoints.insert(index, state.clone());
         }
         state
     }
@@ -153,7 +157,7 @@ impl<A: Copy> AStar<A> {
             budget,
             uncapped_steps: DEFAULT_BUDGET,
             max_bytes: MAX_BYTES,
-            ahead: None,
+            route: None,
             effort: Effort::default(),
         }
     }
@@ -169,19 +173,19 @@ impl<A: Copy> AStar<A> {
         let (mut frontier, mut effort) = (Frontier::new(start.clone()), Effort::default());
         let mut nearest = (distance(start), 0);
         let is_goal = |state: &M| state.goal_distance() == Some(0.0);
-        let finding = 'search: loop {
+        let ending = 'search: loop {
             let Some(Reverse((_, _, parent))) = frontier.open.pop() else {
-                break if is_goal(start) { Finding::Path } else { Finding::NoPath };
+                break if is_goal(start) { SearchEnd::Path } else { SearchEnd::NoPath };
             };
             let is_full = effort.updates > self.uncapped_steps && frontier.bytes() > self.max_bytes;
-            if is_full || effort.updates + u64::from(KEEP_EVERY) > self.budget {
-                break Finding::BudgetSpent;
+            if is_full || effort.updates + u64::from(CHECKPOINT_EVERY) > self.budget {
+                break SearchEnd::BudgetSpent;
             }
             let (state, depth) =
                 (frontier.take_state(parent, &mut effort), frontier.nodes[parent as usize].depth + 1);
             for action in state.actions().filter(|&action| !state.is_redundant(action)) {
                 if effort.updates >= self.budget {
-                    break 'search Finding::BudgetSpent;
+                    break 'search SearchEnd::BudgetSpent;
                 }
                 let mut next = state.clone();
                 next.step(action);
@@ -191,12 +195,12 @@ impl<A: Copy> AStar<A> {
                 let added = frontier.add(Node { parent, action: Some(action), depth }, next);
                 nearest = added.filter(|_| left < nearest.0).map_or(nearest, |index| (left, index));
                 if has_arrived {
-                    break 'search Finding::Path;
+                    break 'search SearchEnd::Path;
                 }
             }
         };
         (effort.budget_hits, effort.no_paths) =
-            ((finding == Finding::BudgetSpent).into(), (finding == Finding::NoPath).into());
+            ((ending == SearchEnd::BudgetSpent).into(), (ending == SearchEnd::NoPath).into());
         self.effort += effort;
         frontier.ancestry(nearest.1).filter_map(|(_, node)| node.action).collect()
     }
@@ -204,9 +208,9 @@ impl<A: Copy> AStar<A> {
 
 impl<M: Searchable> Agent<M> for AStar<M::Action> {
     fn act(&mut self, state: &M) -> M::Action {
-        let mut ahead = self.ahead.take().unwrap_or_else(|| self.search(state));
-        let action = ahead.pop().unwrap_or_else(|| state.default_action());
-        self.ahead = Some(ahead);
+        let mut route = self.route.take().unwrap_or_else(|| self.search(state));
+        let action = route.pop().unwrap_or_else(|| state.default_action());
+        self.route = Some(route);
         action
     }
 
@@ -215,7 +219,7 @@ impl<M: Searchable> Agent<M> for AStar<M::Action> {
         const SHOWN: usize = 120;
         let action = self.act(state);
         let plan: Vec<_> =
-            [action].into_iter().chain(self.ahead.iter().flatten().rev().copied()).take(SHOWN).collect();
+            [action].into_iter().chain(self.route.iter().flatten().rev().copied()).take(SHOWN).collect();
         let mut end = state.clone();
         for &action in &plan {
             end.step(action);

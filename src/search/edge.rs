@@ -4,7 +4,7 @@ use super::Horizon;
 use crate::model::{Effort, Observer, Searchable};
 
 /// Where an edge ended.
-pub(super) enum End {
+pub(super) enum EdgeEnd {
     /// Every action is tried here, at this depth.
     Choice(u32),
     /// At the horizon, or where play is over.
@@ -12,13 +12,13 @@ pub(super) enum End {
     /// No line from here exceeds this bound, which is no higher than the floor.
     Cut(f64),
     /// The steps have reached their limit.
-    Spent,
+    OutOfBudget,
 }
 
 /// What every edge of a search is followed with.
 pub(super) struct Stepper<'a, O: ?Sized> {
     pub horizon: Horizon,
-    /// On `effort.updates`.
+    /// The limit on `effort.updates`.
     pub limit: u64,
     pub effort: &'a mut Effort,
     pub observer: &'a mut O,
@@ -27,34 +27,34 @@ pub(super) struct Stepper<'a, O: ?Sized> {
 impl<O: ?Sized> Stepper<'_, O> {
     /// Steps `state`, which is at `start_depth`, along the edge of `action`.
     #[inline]
-    pub fn follow<M>(&mut self, state: &mut M, action: M::Action, start_depth: u32, floor: f64) -> End
+    pub fn follow<M>(&mut self, state: &mut M, action: M::Action, start_depth: u32, floor: f64) -> EdgeEnd
     where
         M: Searchable,
         O: Observer<M>,
     {
         let (horizon, next_choice) = (self.horizon.depth(), self.horizon.next_choice::<M>(start_depth));
         if self.observer.is_cancelled() {
-            return End::Spent;
+            return EdgeEnd::OutOfBudget;
         }
         for depth in start_depth + 1..=next_choice {
             if self.effort.updates >= self.limit {
-                return End::Spent;
+                return EdgeEnd::OutOfBudget;
             }
             let is_first = depth == start_depth + 1;
             state.step(if is_first { action } else { state.default_action() });
             self.effort.updates += 1;
             self.observer.imagined(depth, state);
             if depth == horizon || state.is_over() {
-                return End::Leaf;
+                return EdgeEnd::Leaf;
             }
-            // The price of an action shows at once, so most losing lines end here.
+            // The cost of an action shows at once, so most losing lines are cut here.
             if is_first && depth < next_choice {
                 let bound = state.upper_bound(horizon - depth);
                 if bound <= floor {
-                    return End::Cut(bound);
+                    return EdgeEnd::Cut(bound);
                 }
             }
         }
-        End::Choice(next_choice)
+        EdgeEnd::Choice(next_choice)
     }
 }

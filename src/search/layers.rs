@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 
 use super::Horizon;
 use super::aspiration::Aspiration;
-use super::edge::{End, Stepper};
+use super::edge::{EdgeEnd, Stepper};
 use crate::model::{Effort, Searchable};
 
 /// Fewer states than this take less time to expand than to hand to another thread.
@@ -22,12 +22,12 @@ const MAX_LAYER_BYTES: usize = 32 << 20;
 
 /// A value, and the place among the root's actions of the one that leads to it.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Reached {
+pub(super) struct LineValue {
     pub value: f64,
     pub first_action: usize,
 }
 
-impl Reached {
+impl LineValue {
     /// What a line that starts with the action in this place has to exceed: an earlier action wins a tie.
     fn floor_for(self, first_action: usize) -> f64 {
         if first_action < self.first_action { self.value.next_down() } else { self.value }
@@ -42,15 +42,15 @@ impl Reached {
 
 /// A state to expand. It is borrowed mutably because a model is `Send` but need not be `Sync`.
 struct Parent<'s, M> {
-    /// `None` once a richer twin has taken its place.
+    /// `None` once a transposition with a higher value has taken its place.
     state: Option<&'s mut M>,
-    reached: Reached,
+    line: LineValue,
 }
 
 /// What merging needs of a state. It is stored apart, so that states stay in their own thread's cache.
-struct Summary {
+struct MergeInfo {
     key: Option<u128>,
-    reached: Reached,
+    line: LineValue,
     actions: usize,
 }
 
@@ -58,8 +58,8 @@ struct Summary {
 #[repr(align(128))]
 struct Expansion<M> {
     states: Vec<M>,
-    summaries: Vec<Summary>,
-    best: Reached,
+    merge_infos: Vec<MergeInfo>,
+    best: LineValue,
     highest_cut: f64,
     effort: Effort,
 }
@@ -67,26 +67,26 @@ struct Expansion<M> {
 impl<M: Searchable> Expansion<M> {
     fn new() -> Self {
         let (best, effort) = Default::default();
-        Self { states: Vec::new(), summaries: Vec::new(), best, highest_cut: f64::NEG_INFINITY, effort }
+        Self { states: Vec::new(), merge_infos: Vec::new(), best, highest_cut: f64::NEG_INFINITY, effort }
     }
 
-    fn fill(&mut self, parents: &[Parent<M>], depth: u32, horizon: Horizon, best: Reached) {
+    fn fill(&mut self, parents: &[Parent<M>], depth: u32, horizon: Horizon, best: LineValue) {
         self.states.clear();
-        self.summaries.clear();
+        self.merge_infos.clear();
         (self.best, self.highest_cut, self.effort) = (best, f64::NEG_INFINITY, Effort::default());
         let steps_left = horizon.depth() - depth;
-        for Parent { state, reached } in parents {
+        for Parent { state, line } in parents {
             let Some(parent) = state.as_deref() else { continue };
             let mut has_actions = false;
             for (place, action) in parent.actions().enumerate() {
                 if !parent.is_redundant(action) && !parent.is_dominated(action, steps_left) {
-                    let first_action = if depth == 0 { place } else { reached.first_action };
+                    let first_action = if depth == 0 { place } else { line.first_action };
                     self.follow(parent, action, first_action, depth, horizon, best.floor_for(first_action));
                     has_actions = true;
                 }
             }
             if !has_actions {
-                self.leaf(*reached);
+                self.leaf(*line);
             }
         }
     }
@@ -103,27 +103,26 @@ impl<M: Searchable> Expansion<M> {
         let state = self.states.push_mut(parent.clone());
         let mut stepper = Stepper { horizon, limit: u64::MAX, effort: &mut self.effort, observer: &mut () };
         let end = stepper.follow(state, action, depth, floor);
-        let reached = Reached { value: state.value(), first_action };
+        let line = LineValue { value: state.value(), first_action };
         match end {
-            End::Choice(depth) => {
+            EdgeEnd::Choice(depth) => {
                 let bound = state.upper_bound(horizon.depth() - depth);
                 if bound > floor {
-                    let summary =
-                        Summary { key: state.merge_key(), reached, actions: state.actions().count() };
-                    return self.summaries.push(summary);
+                    let info = MergeInfo { key: state.merge_key(), line, actions: state.actions().count() };
+                    return self.merge_infos.push(info);
                 }
                 self.highest_cut = self.highest_cut.max(bound);
             }
-            End::Cut(bound) => self.highest_cut = self.highest_cut.max(bound),
-            End::Leaf | End::Spent => self.leaf(reached),
+            EdgeEnd::Cut(bound) => self.highest_cut = self.highest_cut.max(bound),
+            EdgeEnd::Leaf | EdgeEnd::OutOfBudget => self.leaf(line),
         }
-        self.states.truncate(self.summaries.len());
+        self.states.truncate(self.merge_infos.len());
     }
 
-    fn leaf(&mut self, reached: Reached) {
+    fn leaf(&mut self, line: LineValue) {
         self.effort.leaves += 1;
-        self.highest_cut = self.highest_cut.max(reached.value);
-        self.best.raise(reached);
+        self.highest_cut = self.highest_cut.max(line.value);
+        self.best.raise(line);
     }
 }
 
@@ -136,20 +135,20 @@ fn states_per_task(states: usize) -> usize {
 /// One decision in progress.
 pub(super) struct Layers {
     horizon: Horizon,
-    /// On `effort.updates`.
+    /// The limit on `effort.updates`.
     limit: u64,
     pub effort: Effort,
-    /// For each key, the place in the layer of the latest state that was kept, which is the richest.
-    twins: FxHashMap<u128, usize>,
+    /// For each key, the place in the layer of the latest state that was kept, which has the highest value.
+    transpositions: FxHashMap<u128, usize>,
 }
 
 impl Layers {
     pub fn new(horizon: Horizon, limit: u64, effort: Effort) -> Self {
-        Self { horizon, limit, effort, twins: FxHashMap::default() }
+        Self { horizon, limit, effort, transpositions: FxHashMap::default() }
     }
 
     /// The best value, with the earliest action that reaches it. `None` if that needs too many steps or too much memory.
-    pub fn best_leaf<M: Searchable>(&mut self, mut root: M) -> Option<Reached> {
+    pub fn best_leaf<M: Searchable>(&mut self, mut root: M) -> Option<LineValue> {
         let mut aspiration = Aspiration::new(&root, self.horizon.depth(), f64::NEG_INFINITY);
         let mut buffers = [Vec::new(), Vec::new()];
         loop {
@@ -169,15 +168,16 @@ impl Layers {
         root: &mut M,
         floor: f64,
         [read, written]: &mut [Vec<Expansion<M>>; 2],
-    ) -> Option<(Reached, f64)> {
-        let (mut best, mut highest_cut) = (Reached { value: floor, first_action: 0 }, f64::NEG_INFINITY);
+    ) -> Option<(LineValue, f64)> {
+        let (mut best, mut highest_cut) = (LineValue { value: floor, first_action: 0 }, f64::NEG_INFINITY);
         let (mut depth, mut edges) = (0, root.actions().count());
         let mut parents =
-            vec![Parent { reached: Reached { value: root.value(), first_action: 0 }, state: Some(root) }];
+            vec![Parent { line: LineValue { value: root.value(), first_action: 0 }, state: Some(root) }];
         while !parents.is_empty() {
             let next_depth = self.horizon.next_choice::<M>(depth);
             let most_updates = self.effort.updates + edges as u64 * u64::from(next_depth - depth);
-            if most_updates > self.limit || edges * (size_of::<M>() + size_of::<Summary>()) > MAX_LAYER_BYTES
+            if most_updates > self.limit
+                || edges * (size_of::<M>() + size_of::<MergeInfo>()) > MAX_LAYER_BYTES
             {
                 return None;
             }
@@ -201,28 +201,28 @@ impl Layers {
         Some((best, highest_cut))
     }
 
-    /// Drops each state that has a twin at least as rich, whose line starts with the same action or an earlier one.
-    /// Returns the rest, and the most edges that can leave them.
+    /// Drops each state that has a transposition of at least its value, whose line starts with the same
+    /// action or an earlier one. Returns the rest, and the most edges that can leave them.
     fn merge<'s, M>(&mut self, expansions: &'s mut [Expansion<M>]) -> (Vec<Parent<'s, M>>, usize) {
         let mut parents =
             Vec::<Parent<M>>::with_capacity(expansions.iter().map(|part| part.states.len()).sum());
         let mut edges = 0;
-        self.twins.clear();
-        for Expansion { states, summaries, .. } in expansions {
-            for (state, &Summary { key, reached, actions }) in states.iter_mut().zip(summaries.iter()) {
+        self.transpositions.clear();
+        for Expansion { states, merge_infos, .. } in expansions {
+            for (state, &MergeInfo { key, line, actions }) in states.iter_mut().zip(merge_infos.iter()) {
                 if let Some(key) = key {
-                    let place = self.twins.entry(key).or_insert(parents.len());
-                    if let Some(twin) = parents.get_mut(*place) {
-                        if reached.value <= twin.reached.value {
+                    let place = self.transpositions.entry(key).or_insert(parents.len());
+                    if let Some(known) = parents.get_mut(*place) {
+                        if line.value <= known.line.value {
                             continue;
                         }
-                        if reached.first_action == twin.reached.first_action {
-                            twin.state = None;
+                        if line.first_action == known.line.first_action {
+                            known.state = None;
                         }
                     }
                     *place = parents.len();
                 }
-                parents.push(Parent { state: Some(state), reached });
+                parents.push(Parent { state: Some(state), line });
                 edges += actions;
             }
         }

@@ -1,21 +1,20 @@
-//! Depth-first search of the d/k tree that skips only what cannot change the answer: redundant and
-//! dominated actions, lines whose upper bound is no better than a line already found, states that
-//! the transposition table shows an equal or richer twin to have explored, and, with two
-//! sides, alpha-beta cut-offs.
+//! Depth-first search of the d/k tree that skips only what cannot change the answer: redundant and dominated
+//! actions, lines whose upper bound is no better than a line already found, states that the transposition
+//! table has with at least their value, and, with two sides, alpha-beta cut-offs.
 
 use rustc_hash::FxHashMap;
 
 use super::aspiration::Aspiration;
-use super::edge::{End, Stepper};
+use super::edge::{EdgeEnd, Stepper};
 use super::plan::Plan;
 use super::{Horizon, descend};
 use crate::model::{Effort, Observer, Searchable};
 
 /// Caps the transposition table at about 40 MiB. A full table costs speed and never exactness.
-const MAX_MERGE_ENTRIES: usize = 900_000;
+const MAX_TABLE_ENTRIES: usize = 900_000;
 
 /// Clearing a table costs its capacity, so one that a rare large search grew is given back.
-const MERGE_ENTRIES_KEPT: usize = 7_000;
+const TABLE_ENTRIES_KEPT: usize = 7_000;
 
 /// Only values strictly between these two can change the result.
 #[derive(Debug, Clone, Copy)]
@@ -45,9 +44,9 @@ struct Choice<A> {
     next: Option<usize>,
 }
 
-/// What is known of the richest state searched so far under one merge key.
+/// An entry of the transposition table: what is known of the best state searched so far under one merge key.
 #[derive(Debug, Clone, Copy)]
-struct Explored {
+struct Transposition {
     own_value: f64,
     reaches_at_most: f64,
 }
@@ -60,13 +59,13 @@ pub(super) struct Pruned<A> {
     /// Whether it also skips dominated actions, and starts with aspiration windows.
     prunes_fully: bool,
     /// Keyed by the two halves of the merge key, which packs tighter than a `u128`, and the depth.
-    explored: FxHashMap<(u64, u64, u32), Explored>,
+    transpositions: FxHashMap<(u64, u64, u32), Transposition>,
     choices: Vec<Choice<A>>,
 }
 
 impl<A: Copy> Pruned<A> {
     pub fn new(horizon: Horizon, budget: u64, prunes_fully: bool) -> Self {
-        Self { horizon, budget, prunes_fully, explored: FxHashMap::default(), choices: Vec::new() }
+        Self { horizon, budget, prunes_fully, transpositions: FxHashMap::default(), choices: Vec::new() }
     }
 
     /// Looks for the best line with a value above `floor`. If there is one, it replaces `plan` and
@@ -79,7 +78,7 @@ impl<A: Copy> Pruned<A> {
         effort: &mut Effort,
         observer: &mut O,
     ) -> Option<f64> {
-        let line = self.search(state, floor, effort, observer, |walk, window| walk.choose(state, 0, window));
+        let line = self.search(state, floor, effort, observer, |pass, window| pass.choose(state, 0, window));
         let links = std::iter::successors(Some(self.choices[line.first_choice?]), |link| {
             link.next.map(|next| self.choices[next])
         });
@@ -90,20 +89,20 @@ impl<A: Copy> Pruned<A> {
     /// The exact value of one action, or `None` if the budget ran out first.
     pub fn value_of<M: Searchable<Action = A>>(&mut self, state: &M, action: A) -> Option<f64> {
         let mut effort = Effort::default();
-        let line = self.search(state, f64::NEG_INFINITY, &mut effort, &mut (), |walk, window| {
-            walk.follow(state, action, 0, window)
+        let line = self.search(state, f64::NEG_INFINITY, &mut effort, &mut (), |pass, window| {
+            pass.follow(state, action, 0, window)
         });
         (effort.budget_hits == 0).then_some(line.value)
     }
 
-    /// Makes `pass` with ever wider windows, until it finds a line or the window reaches down to `floor`.
+    /// Calls `run` with ever wider windows, until it finds a line or the window reaches down to `floor`.
     fn search<M: Searchable<Action = A>, O: ?Sized>(
         &mut self,
         state: &M,
         floor: f64,
         effort: &mut Effort,
         observer: &mut O,
-        pass: impl Fn(&mut Walk<A, O>, Window) -> Line,
+        run: impl Fn(&mut Pass<A, O>, Window) -> Line,
     ) -> Line {
         let (horizon, widest) = (self.horizon, Aspiration::single_pass(floor));
         let mut aspiration =
@@ -114,39 +113,40 @@ impl<A: Copy> Pruned<A> {
             self.clear();
             let limit = if aspiration.is_last_pass() { self.budget } else { narrow_limit };
             let stepper = Stepper { horizon, limit, effort, observer };
-            let mut walk = Walk { search: self, stepper, highest_cut: f64::NEG_INFINITY, is_spent: false };
-            let line = pass(&mut walk, Window { floor: aspiration.floor(), ceiling: f64::INFINITY });
+            let mut pass =
+                Pass { search: self, stepper, highest_cut: f64::NEG_INFINITY, is_out_of_budget: false };
+            let line = run(&mut pass, Window { floor: aspiration.floor(), ceiling: f64::INFINITY });
             if line.value > aspiration.floor() || aspiration.is_last_pass() {
-                effort.budget_hits = walk.is_spent.into();
+                effort.budget_hits = pass.is_out_of_budget.into();
                 return line;
             }
-            if walk.is_spent {
+            if pass.is_out_of_budget {
                 aspiration = widest;
-            } else if !aspiration.widen(walk.highest_cut) {
+            } else if !aspiration.widen(pass.highest_cut) {
                 return line;
             }
         }
     }
 
     fn clear(&mut self) {
-        if self.explored.capacity() > MERGE_ENTRIES_KEPT.max(8 * self.explored.len()) * 2 {
-            self.explored = FxHashMap::default();
+        if self.transpositions.capacity() > TABLE_ENTRIES_KEPT.max(8 * self.transpositions.len()) * 2 {
+            self.transpositions = FxHashMap::default();
         }
-        self.explored.clear();
+        self.transpositions.clear();
         self.choices.clear();
     }
 }
 
 /// One pass in progress.
-struct Walk<'a, A, O: ?Sized> {
+struct Pass<'a, A, O: ?Sized> {
     search: &'a mut Pruned<A>,
     stepper: Stepper<'a, O>,
     /// The highest bound or value that a line was left at.
     highest_cut: f64,
-    is_spent: bool,
+    is_out_of_budget: bool,
 }
 
-impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
+impl<A: Copy, O: ?Sized> Pass<'_, A, O> {
     /// The best line from a state where every action is tried.
     fn choose<M>(&mut self, state: &M, depth: u32, mut window: Window) -> Line
     where
@@ -169,7 +169,7 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
             }
             let line = self.follow(state, action, depth, window);
             // A line cut short is still a real one for a lone player, but may have missed a reply.
-            if self.is_spent && M::SIDES > 1 {
+            if self.is_out_of_budget && M::SIDES > 1 {
                 break;
             }
             if minimises && line.value < window.ceiling {
@@ -179,7 +179,7 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
                 window.floor = line.value;
                 best = Some((action, line));
             }
-            if self.is_spent || window.floor >= window.ceiling.min(bound) {
+            if self.is_out_of_budget || window.floor >= window.ceiling.min(bound) {
                 break;
             }
         }
@@ -198,17 +198,17 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
     {
         let mut state = start.clone();
         match self.stepper.follow(&mut state, action, start_depth, window.floor) {
-            End::Choice(depth) => descend(|| self.choose_unless_explored(&state, depth, window)),
-            End::Leaf => self.leaf(&state, window),
-            End::Cut(bound) => self.cut(bound, window),
-            End::Spent => {
-                self.is_spent = true;
+            EdgeEnd::Choice(depth) => descend(|| self.choose_with_table(&state, depth, window)),
+            EdgeEnd::Leaf => self.leaf(&state, window),
+            EdgeEnd::Cut(bound) => self.cut(bound, window),
+            EdgeEnd::OutOfBudget => {
+                self.is_out_of_budget = true;
                 Line::ending(window.floor)
             }
         }
     }
 
-    fn choose_unless_explored<M>(&mut self, state: &M, depth: u32, window: Window) -> Line
+    fn choose_with_table<M>(&mut self, state: &M, depth: u32, window: Window) -> Line
     where
         M: Searchable<Action = A>,
         O: Observer<M>,
@@ -218,13 +218,13 @@ impl<A: Copy, O: ?Sized> Walk<'_, A, O> {
         };
         let key = ((key >> 64) as u64, key as u64, depth);
         let own_value = state.value();
-        let twin = self.search.explored.get(&key);
-        if twin.is_some_and(|twin| own_value <= twin.own_value && twin.reaches_at_most <= window.floor) {
+        let known = self.search.transpositions.get(&key);
+        if known.is_some_and(|known| own_value <= known.own_value && known.reaches_at_most <= window.floor) {
             return Line::ending(window.floor);
         }
         let line = self.choose(state, depth, window);
-        if line.value < window.ceiling && self.search.explored.len() < MAX_MERGE_ENTRIES {
-            self.search.explored.insert(key, Explored { own_value, reaches_at_most: line.value });
+        if line.value < window.ceiling && self.search.transpositions.len() < MAX_TABLE_ENTRIES {
+            self.search.transpositions.insert(key, Transposition { own_value, reaches_at_most: line.value });
         }
         line
     }

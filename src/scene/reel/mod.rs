@@ -1,7 +1,7 @@
 //! A film with every picture stored, for readers that do not have the game: pages, and the stock viewer.
 //!
-//! It is JSON, compressed with zlib and written in base64. Each shape and sprite is spelled out once,
-//! and from then on is the number of its place among all that were spelled out, parts before wholes.
+//! It is JSON, compressed with zlib and written in base64. Each shape and sprite is written inline once. From
+//! then on it is referred to by its index among all that were written so, parts before wholes.
 
 mod read;
 mod write;
@@ -15,7 +15,7 @@ const FORMAT: u32 = 1;
 /// The size in points that a film is drawn at for a desktop.
 pub const WIDE: Vec2 = vec2(1024.0, 640.0);
 
-/// And for a phone.
+/// The size for a phone.
 pub(crate) const NARROW: Vec2 = vec2(420.0, 640.0);
 
 /// A packed film.

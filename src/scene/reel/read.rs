@@ -18,13 +18,13 @@ const MAX_STEPS: usize = 1 << 32;
 #[derive(Deserialize)]
 #[serde(untagged)]
 enum Stored {
-    Number(usize),
-    Spelled(Spelled),
+    Reference(usize),
+    Inline(Inline),
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
-enum Spelled {
+enum Inline {
     Sprite(Vec<Stored>),
     Mark(Mark),
     Image(usize, [[f32; 2]; 2]),
@@ -50,18 +50,18 @@ impl Reader {
         let area = |[min, max]: [[f32; 2]; 2]| Rect::from_min_max(min.into(), max.into());
         let single = |shape| Part { shape, shapes: 1, depth: 0 };
         let part = match stored {
-            Stored::Number(number) => return self.parts.get(number).cloned(),
-            Stored::Spelled(Spelled::Mark(mark)) => single(Shape::Mark(mark)),
-            Stored::Spelled(Spelled::Image(index, corners)) => {
+            Stored::Reference(number) => return self.parts.get(number).cloned(),
+            Stored::Inline(Inline::Mark(mark)) => single(Shape::Mark(mark)),
+            Stored::Inline(Inline::Image(index, corners)) => {
                 single(Shape::Image(self.textures.get(index)?.clone(), area(corners)))
             }
-            Stored::Spelled(Spelled::Placed(inner, placement)) => {
+            Stored::Inline(Inline::Placed(inner, placement)) => {
                 self.around(*inner, |sprite| Shape::Placed(sprite, placement))?
             }
-            Stored::Spelled(Spelled::Clipped(inner, corners)) => {
+            Stored::Inline(Inline::Clipped(inner, corners)) => {
                 self.around(*inner, |sprite| Shape::Clipped(sprite, area(corners)))?
             }
-            Stored::Spelled(Spelled::Sprite(list)) => {
+            Stored::Inline(Inline::Sprite(list)) => {
                 let parts = list.into_iter().map(|inner| self.part(inner)).collect::<Option<Vec<_>>>()?;
                 Part {
                     shapes: parts.iter().map(|part| part.shapes).sum::<usize>() + 1,

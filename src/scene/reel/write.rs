@@ -77,7 +77,7 @@ impl Reel {
 #[derive(Default)]
 struct Writer {
     json: Vec<u8>,
-    /// The number of all that has been spelled out, by a hash of its content.
+    /// The index of each part that has been written inline, by a hash of its content.
     numbers: FxHashMap<u128, u32>,
     /// The sprite that was last at each path into a scene, and each that is kept outside its scene.
     /// Most of a frame is as before, and comparing is quicker than writing.
@@ -91,7 +91,8 @@ impl Writer {
         value.serialize(&mut serde_json::Serializer::with_formatter(&mut self.json, Rounded)).ok();
     }
 
-    /// What was written from `start` on becomes its number, if its `hash` has been seen.
+    /// Returns the index of the part written from `start` on. If its `hash` has been seen, the index replaces
+    /// it.
     fn number(&mut self, start: usize, hash: u128) -> u32 {
         let next = self.numbers.len() as u32;
         let number = *self.numbers.entry(hash).or_insert(next);
