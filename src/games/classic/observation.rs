@@ -13,7 +13,7 @@ use crate::episode::{ActionSpace, Observations};
 const COLUMNS_IN_VIEW: RangeInclusive<i32> = -10..=12;
 const ROWS_IN_VIEW: RangeInclusive<i32> = -9..=9;
 
-/// Those of them that a learner gets.
+/// The columns and rows in a learner's features.
 const NEAR_COLUMNS: RangeInclusive<i32> = -3..=9;
 const NEAR_ROWS: RangeInclusive<i32> = -5..=5;
 const NEAR_BODIES: usize = 6;

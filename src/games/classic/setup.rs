@@ -61,7 +61,7 @@ pub struct Worlds {
     generator: Generator,
     pub(super) mode: Mode,
     pub(super) seconds: i32,
-    /// As it was given.
+    /// The parameter `budget`, if it was set.
     pub(super) budget: Option<u64>,
 }
 
@@ -70,10 +70,10 @@ impl Worlds {
         let (seconds, generator) =
             (World::check_seconds(params.seconds)?, Generator::new(params.difficulty, params.length)?);
         let levels = Levels::<Level>::named(&params.level, "levels/classic-showcase.txt", inputs)?;
-        if let Some((name, oddity)) =
-            levels.files.iter().find_map(|(name, level)| Some((name, level.oddity()?)))
+        if let Some((name, warning)) =
+            levels.files.iter().find_map(|(name, level)| Some((name, level.warning()?)))
         {
-            inputs.notice(format!("In {name}, {oddity}."));
+            inputs.notice(format!("In {name}, {warning}."));
         }
         Ok(Self { levels, generator, mode: params.mode, seconds, budget: params.budget })
     }

@@ -47,8 +47,8 @@ struct Kills {
     fall: u32,
 }
 
-/// The counts that the benchmark inflates.
-fn inflatable(counts: Counts) -> [u32; 10] {
+/// The counts that the benchmark adds again in each frozen frame.
+fn double_counted(counts: Counts) -> [u32; 10] {
     let Counts { stomp_kills, fire_kills, shell_kills, fall_kills, hurts, jumps, .. } = counts;
     let Counts { mushrooms, flowers, prizes, bricks, .. } = counts;
     [stomp_kills, fire_kills, shell_kills, fall_kills, hurts, jumps, mushrooms, flowers, prizes, bricks]
@@ -59,15 +59,15 @@ impl Simulation {
     pub fn of(world: &World, actions: &[Buttons]) -> Self {
         let (mut state, mut frames, mut sprites) = (world.start(), Vec::new(), Vec::new());
         // After each action the benchmark adds up what the latest tick did, even if it has done so before.
-        let (mut latest, mut tallies) = (inflatable(state.counts()), [0; 10]);
+        let (mut latest, mut tallies) = (double_counted(state.counts()), [0; 10]);
         for &action in actions {
             if state.is_over() {
                 break;
             }
-            let (tick, before) = (state.tick(), inflatable(state.counts()));
+            let (tick, before) = (state.tick(), double_counted(state.counts()));
             state.step(action);
             if state.tick() > tick {
-                let after = inflatable(state.counts());
+                let after = double_counted(state.counts());
                 latest = std::array::from_fn(|place| after[place] - before[place]);
             }
             tallies = std::array::from_fn(|place| tallies[place] + latest[place]);

@@ -44,7 +44,7 @@ pub struct World {
     pub(super) level: Arc<Level>,
     pub(super) mode: Mode,
     pub(super) seconds: i32,
-    /// Only searches need them.
+    /// Computed on first use, since only searches need them.
     distances: OnceLock<Distances>,
 }
 

@@ -58,9 +58,9 @@ impl fmt::Debug for Episode<'_> {
     }
 }
 
-struct Alone<'a, A: ?Sized>(&'a mut A);
+struct SingleSeat<'a, A: ?Sized>(&'a mut A);
 
-impl<'w, A: Agent<Platformer<'w>> + ?Sized> Seats<'w, PlatformerEnv> for Alone<'_, A> {
+impl<'w, A: Agent<Platformer<'w>> + ?Sized> Seats<'w, PlatformerEnv> for SingleSeat<'_, A> {
     fn choose(&mut self, _seat: usize, state: &Platformer<'w>) -> Result<Action> {
         Ok(self.0.act(state))
     }
@@ -95,7 +95,7 @@ impl<'w> Episode<'w> {
 
     /// Lets `agent` play to the end.
     pub fn finish(&mut self, agent: &mut (impl Agent<Platformer<'w>> + ?Sized)) -> Outcome {
-        self.driver.play(&mut Alone(agent)).expect("every action is allowed");
+        self.driver.play(&mut SingleSeat(agent)).expect("every action is allowed");
         Outcome::of(&self.driver.metrics(&[]))
     }
 

@@ -14,7 +14,7 @@ use crate::episode::{ActionSpace, Observations};
 const COLUMNS_IN_VIEW: RangeInclusive<i32> = -6..=17;
 const ROWS_IN_VIEW: RangeInclusive<i32> = -10..=10;
 
-/// Those of them that a learner gets.
+/// The columns and rows in a learner's features.
 const NEAR_COLUMNS: usize = 12;
 const NEAR_COLUMNS_BEHIND: i32 = 1;
 const NEAR_ROWS: usize = 10;

@@ -1,5 +1,5 @@
-//! Level files in the text format of the Mario AI Framework and the Video Game Level Corpus. What their
-//! symbols mean is each game's affair.
+//! Level files in the text format of the Mario AI Framework and the Video Game Level Corpus. Each game gives
+//! the symbols its own meaning.
 
 use crate::error::{Error, Result};
 use crate::input::{Collected, text};

@@ -12,12 +12,13 @@ pub const GENERATED: &str = "generated";
 const SHOWCASE: &str = "showcase";
 
 pub struct Levels<Level> {
-    /// There are none if they are generated.
+    /// The levels from files, with their names. There are none if levels are generated.
     pub files: Parsed<Level>,
 }
 
 impl<Level: Collected> Levels<Level> {
-    /// Those that the parameter `level` names. `showcase` is the path of the game's own among the built-in files.
+    /// The levels that the parameter `level` names. `showcase` is the path of the game's own among the
+    /// built-in files.
     pub fn named(level: &str, showcase: &str, inputs: &mut Inputs) -> Result<Self> {
         let files = match level {
             GENERATED => Ok(Parsed::default()),
@@ -36,7 +37,7 @@ impl<Level: Collected> Levels<Level> {
         Ok(Self { files: files.map_err(|error| error.in_param("level"))? })
     }
 
-    /// The trial learns its name, if it has one.
+    /// The level of `trial`. The trial learns its name, if it has one.
     pub fn of(&self, trial: &mut Trial, generate: impl FnOnce(Seed) -> Level) -> Arc<Level> {
         if self.files.is_empty() {
             return Arc::new(generate(trial.seed()));

@@ -73,7 +73,7 @@ fn draw_koopa(pen: &mut Pen, colour: Color32, stride: Option<f32>) {
     let head = [0.15 + 0.015 * swing, if stride.is_some() { 0.84 } else { 0.72 }];
     pen.limb([0.07, 0.4], head, 0.085, HIDE);
     pen.outlined([head[0] + 0.03, head[1]], [0.13, 0.095], HIDE);
-    pen.shard(
+    pen.outlined_polygon(
         &[
             [head[0] + 0.13, head[1] + 0.03],
             [head[0] + 0.22, head[1] - 0.03],
@@ -119,10 +119,10 @@ fn draw_spiky(pen: &mut Pen, stride: Option<f32>) {
         let at = |out: f32, across: f32| {
             [-0.05 + out * way.x - across * way.y, 0.22 + out * way.y + across * way.x]
         };
-        pen.shard(&[at(0.32, -0.1), at(0.7, 0.0), at(0.32, 0.1)], Color32::WHITE);
+        pen.outlined_polygon(&[at(0.32, -0.1), at(0.7, 0.0), at(0.32, 0.1)], Color32::WHITE);
     }
     pen.dome([-0.05, 0.14], [0.44, 0.5], QUILLS);
-    pen.shard(&[[0.16, 0.47], [0.55, 0.22], [0.4, 0.14], [0.1, 0.14]], RIM);
+    pen.outlined_polygon(&[[0.16, 0.47], [0.55, 0.22], [0.4, 0.14], [0.1, 0.14]], RIM);
     pen.oval([0.55, 0.23], [0.055, 0.05], OUTLINE);
     draw_eye(pen, [0.27, 0.29], 0.06, stride.is_some());
 }
@@ -145,17 +145,20 @@ pub fn plant(bite: f32) -> &'static Sprite {
             Pen { canvas, height: 1.0, facing: 1.0 }.limb([0.0, -0.2], [0.0, 0.3], 0.12, GREEN);
             for facing in [-1.0, 1.0] {
                 let pen = &mut Pen { canvas, height: 1.0, facing };
-                pen.shard(&[[0.05, -0.1], [0.22, 0.1], [0.42, 0.1], [0.28, -0.08]], GREEN);
+                pen.outlined_polygon(&[[0.05, -0.1], [0.22, 0.1], [0.42, 0.1], [0.28, -0.08]], GREEN);
                 let (sine, cosine) = opening.sin_cos();
                 let at = |out: f32, up: f32| [out * cosine + up * sine, 0.22 + up * cosine - out * sine];
                 for up in [0.26, 0.42, 0.58] {
-                    pen.shard(
+                    pen.outlined_polygon(
                         &[at(0.02, up - 0.06), at(-0.12, up + 0.02), at(0.02, up + 0.06)],
                         Color32::WHITE,
                     );
                 }
                 let lobe = (0..=10_u8).map(|step| Vec2::angled(PI * f32::from(step) / 10.0));
-                pen.shard(&Vec::from_iter(lobe.map(|unit| at(0.25 * unit.y, 0.36 - 0.36 * unit.x))), PETAL);
+                pen.outlined_polygon(
+                    &Vec::from_iter(lobe.map(|unit| at(0.25 * unit.y, 0.36 - 0.36 * unit.x))),
+                    PETAL,
+                );
                 pen.stroke(at(0.12, 0.22), at(0.13, 0.46), 0.06, lit(PETAL, 0.45));
             }
         })

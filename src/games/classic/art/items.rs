@@ -20,9 +20,9 @@ pub fn bullet(faces_right: bool) -> &'static Sprite {
                 let (pen, steel) = (&mut Pen { canvas, height: 1.0, facing }, Color32::from_rgb(62, 70, 90));
                 pen.oval([-0.62, 0.42], [0.28, 0.15], FLAME);
                 pen.oval([-0.54, 0.42], [0.17, 0.08], GOLD);
-                pen.shard(&[[-0.1, 0.42], [-0.5, 0.8], [-0.42, 0.42], [-0.5, 0.04]], FLAME);
+                pen.outlined_polygon(&[[-0.1, 0.42], [-0.5, 0.8], [-0.42, 0.42], [-0.5, 0.04]], FLAME);
                 pen.outlined([0.02, 0.42], [0.48, 0.26], steel);
-                pen.shard(&[[0.28, 0.63], [0.58, 0.42], [0.28, 0.21]], FLAME);
+                pen.outlined_polygon(&[[0.28, 0.63], [0.58, 0.42], [0.28, 0.21]], FLAME);
                 pen.stroke([-0.25, 0.54], [0.12, 0.57], 0.05, lit(steel, 0.45));
             })
         })
@@ -54,7 +54,7 @@ fn mushroom(pen: &mut Pen, cap: Color32) {
         [0.4, 0.42],
         [0.44, 0.3],
     ];
-    pen.shard(&outline, cap);
+    pen.outlined_polygon(&outline, cap);
     pen.stroke([-0.38, 0.33], [0.38, 0.33], 0.05, lit(cap, -0.25));
 }
 
@@ -77,14 +77,17 @@ fn life_mushroom(pen: &mut Pen) {
 fn flower(pen: &mut Pen) {
     pen.limb([0.0, 0.03], [0.0, 0.45], 0.07, LEAF);
     for side in [-1.0, 1.0] {
-        pen.shard(&[[0.0, 0.04], [0.16 * side, 0.22], [0.36 * side, 0.22], [0.22 * side, 0.05]], LEAF);
+        pen.outlined_polygon(
+            &[[0.0, 0.04], [0.16 * side, 0.22], [0.36 * side, 0.22], [0.22 * side, 0.05]],
+            LEAF,
+        );
     }
     let petal = |nth: u8| {
         let tip = Vec2::angled(TAU * (0.25 + f32::from(nth) / 14.0))
             * if nth.is_multiple_of(2) { 0.36 } else { 0.2 };
         [tip.x, 0.62 + tip.y]
     };
-    pen.shard(&Vec::from_iter((0..14).map(petal)), FLAME);
+    pen.outlined_polygon(&Vec::from_iter((0..14).map(petal)), FLAME);
     pen.oval([0.0, 0.62], [0.16, 0.16], GOLD);
     pen.oval([0.0, 0.62], [0.07, 0.07], CREAM);
 }

@@ -3,7 +3,7 @@
 mod creatures;
 mod items;
 
-use super::level::{Cell, SIDE, Source, edge_of};
+use super::level::{Cell, SIDE, Spawner, edge_of};
 use super::{Body, Buttons, Classic, ClassicEnv, Kind, Level, Mode, Status, World};
 use crate::episode::{Drawing, Moment};
 use crate::games::platforming::art::figures::{self, Jacket, Pose};
@@ -26,15 +26,15 @@ fn in_tiles(level: &Level, [x, y]: [f32; 2]) -> Pos2 {
 }
 
 /// The one of `others` that `body` is a frame earlier or later, if any.
-fn same<'b>(body: &Body, others: &'b [Body]) -> Option<&'b Body> {
+fn same_body<'b>(body: &Body, others: &'b [Body]) -> Option<&'b Body> {
     let distance = |other: &&Body| (Pos2::from(other.position()) - Pos2::from(body.position())).length();
-    let alike = others.iter().filter(|other| other.home == body.home && other.kind() == body.kind());
+    let alike = others.iter().filter(|other| other.spawner == body.spawner && other.kind() == body.kind());
     alike
         .filter(|other| distance(other) < MAX_MOVE)
         .min_by(|one, other| distance(one).total_cmp(&distance(other)))
 }
 
-fn look(cell: Cell) -> Tile {
+fn tile_art(cell: Cell) -> Tile {
     match cell {
         Cell::Empty | Cell::HiddenCoin | Cell::HiddenLife => Tile::Empty,
         Cell::Platform => Tile::Platform,
@@ -91,11 +91,11 @@ impl Drawing for ClassicEnv {
 
     fn map(world: &World) -> Option<Map> {
         let level = world.level();
-        let home = |Source { square, kind, .. }: &Source| {
+        let place = |Spawner { square, kind, .. }: &Spawner| {
             let (across, up) = if *kind == Kind::Plant { (1.0, 0.0) } else { (0.5, -0.6) };
             pos2(square.column as f32 + across, (level.rows - square.row) as f32 + up)
         };
-        let enemies = level.sources.iter().filter(|source| source.kind != Kind::Bullet).map(home);
+        let enemies = level.spawners.iter().filter(|spawner| spawner.kind != Kind::Bullet).map(place);
         let map = Map::new(level.columns(), level.rows(), |column, row| {
             terrain(level.cell(column, level.rows - 1 - row))
         });
@@ -117,17 +117,17 @@ impl Drawing for ClassicEnv {
             matches!(body.kind(), Kind::Plant | Kind::Mushroom | Kind::LifeMushroom | Kind::Flower)
         };
         let draw_body = |canvas: &mut Canvas, body: &Body| {
-            let from = same(body, before.bodies()).unwrap_or(body);
+            let from = same_body(body, before.bodies()).unwrap_or(body);
             figure(canvas, &camera, body, between(from.position(), body.position()), clock);
         };
         for body in now.bodies().iter().filter(is_behind) {
             draw_body(canvas, body);
         }
-        tiles::draw(canvas, &camera, |column, up| look(now.cell(column, level.rows - 1 - up)));
+        tiles::draw(canvas, &camera, |column, up| tile_art(now.cell(column, level.rows - 1 - up)));
         if let Some(futures) = moment.futures {
             overlay::futures(canvas, &camera, futures);
         }
-        sleepers(canvas, &camera, &now);
+        waiting_enemies(canvas, &camera, &now);
         for body in now.bodies().iter().filter(|body| !is_behind(body)) {
             draw_body(canvas, body);
         }
@@ -166,11 +166,12 @@ fn figure(canvas: &mut Canvas, camera: &Camera, body: &Body, feet: Pos2, clock: 
 }
 
 /// Our view is wider than that of the rules, so it shows enemies that have yet to come.
-fn sleepers(canvas: &mut Canvas, camera: &Camera, now: &Classic) {
+fn waiting_enemies(canvas: &mut Canvas, camera: &Camera, now: &Classic) {
     let level = now.world().level();
-    for number in level.sources_in(camera.corner.x as i32 - 1, (camera.corner.x + camera.span().x) as i32 + 1)
+    for number in
+        level.spawners_in(camera.corner.x as i32 - 1, (camera.corner.x + camera.span().x) as i32 + 1)
     {
-        let Source { square, kind, is_winged } = level.sources[number];
+        let Spawner { square, kind, is_winged } = level.spawners[number];
         if kind.is_walker() && edge_of(square.column) > now.runner().x && now.is_waiting(number) {
             let feet = in_tiles(level, [edge_of(square.column) + 8.0, edge_of(square.row) + 15.0]);
             creatures::walker(canvas, camera.put(feet), kind, None, is_winged.then_some(0.0));
@@ -205,7 +206,7 @@ fn puffs(moment: &Moment<'_, ClassicEnv>, canvas: &mut Canvas, camera: &Camera) 
         for body in before.bodies().iter().filter(|body| body.kind().is_enemy() || body.kind() == Kind::Shell)
         {
             let [x, y] = body.position();
-            if (x - before.runner().x).abs() < NEAR && same(body, after.bodies()).is_none() {
+            if (x - before.runner().x).abs() < NEAR && same_body(body, after.bodies()).is_none() {
                 let centre = in_tiles(moment.world.level(), [x, y - body.kind().height() / 2.0]);
                 let age = (age as f32 + moment.share) / PUFF_FRAMES as f32;
                 canvas.group(camera.put(centre), |canvas| figures::puff(canvas, age));

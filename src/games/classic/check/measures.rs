@@ -5,10 +5,10 @@ use serde::Serialize;
 use crate::games::classic::level::Cell;
 use crate::games::classic::{Kind, Level};
 
-/// Something that is no level has none.
+/// Text that is no level has none of these.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Measures {
-    /// Help less danger, for each column.
+    /// Power-ups less gaps and enemies, for each column.
     pub leniency: Option<f64>,
     /// R² of the straight line through the places to stand on.
     pub linearity: Option<f64>,
@@ -29,7 +29,7 @@ impl Measures {
         };
         let gaps = (0..level.columns).filter(|&column| is_gap(column) && !is_gap(column - 1)).count();
         let danger = |kind: Kind| if kind.is_walker() { 1.0 } else { 0.5 };
-        let dangers: f64 = level.sources.iter().map(|source| danger(source.kind)).sum();
+        let dangers: f64 = level.spawners.iter().map(|spawner| danger(spawner.kind)).sum();
         let power_ups = level.squares().filter(|&(_, cell)| cell == Cell::PowerUpBlock).count();
         let columns = f64::from(level.columns);
         Self {

@@ -22,7 +22,7 @@ const BUDGET_IF_IMPOSSIBLE: u64 = 20_000;
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Verdict {
-    /// The text could not be read as one.
+    /// The text could not be read as a level.
     #[default]
     NotALevel,
     /// It is proved that nobody can win it.
@@ -121,7 +121,7 @@ impl Checked {
                 Self {
                     map: is_drawn.then(|| map::svg(&world, &check)).flatten(),
                     check,
-                    warning: world.level().oddity(),
+                    warning: world.level().warning(),
                     measures: Measures::of(world.level()),
                 }
             }

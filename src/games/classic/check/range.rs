@@ -7,7 +7,7 @@ use crate::plot::{Heading, Heatmap, Panel, Picture, Quantity, Style};
 use crate::stats::Estimate;
 use crate::wording::format::counted;
 
-/// Each way.
+/// The number of bins along each axis.
 const BINS: i64 = 25;
 
 /// Each folder is taken for a generator, and gets a panel if there are no more than this.

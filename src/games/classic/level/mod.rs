@@ -15,9 +15,9 @@ pub(super) struct Square {
     pub row: i32,
 }
 
-/// An enemy's home, or a cannon, whose kind is that of its bullets.
+/// Where an enemy spawns, or a cannon, whose kind is that of its bullets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) struct Source {
+pub(super) struct Spawner {
     pub square: Square,
     pub kind: Kind,
     pub is_winged: bool,
@@ -36,10 +36,10 @@ pub struct Level {
     pub(super) start: Square,
     pub(super) exit: Square,
     /// Column by column, each from the top.
-    pub(super) sources: Vec<Source>,
-    /// Where each column's sources begin, and then where the last column's end.
-    first_sources: Vec<u32>,
-    /// The first that the format does not know, which is empty like all such.
+    pub(super) spawners: Vec<Spawner>,
+    /// Where each column's spawners begin, and then where the last column's end.
+    first_spawners: Vec<u32>,
+    /// The first symbol that the format does not know. All such are read as empty cells.
     pub(super) unknown_symbol: Option<char>,
     pub(super) lines: Vec<String>,
 }
@@ -62,22 +62,22 @@ impl Level {
         ((row as u32) < self.rows as u32).then(|| (column * self.rows + row) as usize)
     }
 
-    /// As it is before any play.
+    /// The cell as it is before any play.
     #[inline(always)]
     pub(super) fn cell(&self, column: i32, row: i32) -> Cell {
         self.index(column, row).map_or(Cell::Empty, |index| self.cells[index])
     }
 
-    /// Of a cell that can change.
+    /// The number of a cell among those that can change.
     #[inline]
     pub(super) fn number(&self, column: i32, row: i32) -> usize {
         self.index(column, row).map_or(0, |index| self.numbers[index].into())
     }
 
-    /// The numbers of the sources in these columns, as far as the level has them.
+    /// The numbers of the spawners in these columns, as far as the level has them.
     #[inline]
-    pub(super) fn sources_in(&self, first: i32, last: i32) -> std::ops::Range<usize> {
-        let start = |column: i32| self.first_sources[column.clamp(0, self.columns) as usize] as usize;
+    pub(super) fn spawners_in(&self, first: i32, last: i32) -> std::ops::Range<usize> {
+        let start = |column: i32| self.first_spawners[column.clamp(0, self.columns) as usize] as usize;
         start(first)..start(last + 1)
     }
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use super::{Cell, Level, Source, Square};
+use super::{Cell, Level, Spawner, Square};
 use crate::error::{Error, Result};
 use crate::games::classic::rules::Kind;
 use crate::games::platforming::level_file::{self, MAX_ROWS};
@@ -13,7 +13,7 @@ use crate::wording::format::printable;
 
 pub const MAX_COLUMNS: usize = 10_000;
 
-/// Each takes a bit in every state.
+/// The most cells that can change, since each takes a bit in every state.
 const MAX_CHANGEABLE: usize = 1 << 16;
 
 /// A start or an exit that is not marked stands on one of these.
@@ -40,7 +40,7 @@ fn cell(symbol: u8) -> Cell {
     }
 }
 
-/// The walker whose home `symbol` is, and whether it has wings.
+/// The walker that spawns at `symbol`, and whether it has wings.
 fn walker(symbol: u8) -> Option<(Kind, bool)> {
     let kind = match symbol {
         b'E' => return Some((Kind::Goomba, false)),
@@ -99,8 +99,8 @@ impl Level {
             changeable: 0,
             start: symbols.marked(b'M', 0),
             exit: symbols.marked(b'F', columns - 1),
-            sources: Vec::new(),
-            first_sources: vec![0],
+            spawners: Vec::new(),
+            first_spawners: vec![0],
             unknown_symbol: lines
                 .iter()
                 .flat_map(|line| line.chars())
@@ -113,7 +113,7 @@ impl Level {
             for (row, is_left_half) in (0..).zip(&mut left_halves) {
                 level.add_cell(&symbols, Square { column, row }, is_left_half);
             }
-            level.first_sources.push(level.sources.len() as u32);
+            level.first_spawners.push(level.spawners.len() as u32);
         }
         at_most(
             MAX_CHANGEABLE as f64,
@@ -125,7 +125,7 @@ impl Level {
     }
 
     /// The first sign that it is not the level that its author meant.
-    pub(crate) fn oddity(&self) -> Option<String> {
+    pub(crate) fn warning(&self) -> Option<String> {
         let starts: usize = self.lines.iter().map(|line| line.matches('M').count()).sum();
         if let Some(symbol) = self.unknown_symbol {
             return Some(format!(
@@ -133,7 +133,7 @@ impl Level {
                 printable(&symbol.to_string())
             ));
         }
-        let oddity = if starts > 1 || self.lines.iter().any(String::is_empty) {
+        let warning = if starts > 1 || self.lines.iter().any(String::is_empty) {
             "a blank row or a second start does not begin another level; a line of `;` does"
         } else if self.exit.column <= self.start.column {
             "the exit is not to the right of the start"
@@ -142,7 +142,7 @@ impl Level {
         } else {
             return None;
         };
-        Some(oddity.to_owned())
+        Some(warning.to_owned())
     }
 
     /// `is_left_half` is of the cell to the left, and becomes this one's.
@@ -162,13 +162,13 @@ impl Level {
             b'*' if [1, 2].into_iter().any(|up| symbols.at(column, row - up) == b'*') => Cell::Mount,
             _ => cell(symbol),
         };
-        let source = match symbol {
+        let spawner = match symbol {
             _ if cell == Cell::Cannon => Some((Kind::Bullet, false)),
             b'T' if *is_left_half && !is_pipe(0, -1) => Some((Kind::Plant, false)),
             _ => walker(symbol),
         };
-        if let Some((kind, is_winged)) = source {
-            self.sources.push(Source { square, kind, is_winged });
+        if let Some((kind, is_winged)) = spawner {
+            self.spawners.push(Spawner { square, kind, is_winged });
         }
         self.cells.push(cell);
         self.numbers.push(self.changeable as u16);

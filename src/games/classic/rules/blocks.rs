@@ -1,6 +1,6 @@
 //! Coins, and what follows when the runner or a shell bumps a block.
 
-use super::terrain::{self, Terrain};
+use super::terrain::{self, Collider};
 use super::{Body, Classic, Kind, Status};
 use crate::games::classic::Mode;
 use crate::games::classic::level::{Cell, SIDE, Square, cell_of, edge_of};
@@ -24,7 +24,7 @@ impl Classic<'_> {
             shell.facing = shell.momentum;
         }
         (shell.is_armed, shell.momentum) = (shell.facing != 0, shell.facing);
-        if let Some(wall) = shell.slide(&mut Terrain::new(self.level, &mut self.changes), 11.0) {
+        if let Some(wall) = shell.slide(&mut Collider::new(self.level, &mut self.changes), 11.0) {
             // It can knock itself, from where it was before it was placed against the wall.
             let placed = std::mem::replace(&mut shell.x, wall.before.x);
             let own = Square { column: cell_of(shell.x), row: cell_of(shell.y) };
@@ -36,7 +36,7 @@ impl Classic<'_> {
             let shell = &mut self.bodies[index];
             (shell.x, shell.facing, shell.momentum) = (placed, -shell.facing, 0);
         }
-        self.bodies[index].fall(&mut Terrain::new(self.level, &mut self.changes));
+        self.bodies[index].fall(&mut Collider::new(self.level, &mut self.changes));
     }
 
     pub(super) fn bump(&mut self, square: Square, is_by_shell: bool) {

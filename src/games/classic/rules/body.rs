@@ -1,6 +1,6 @@
 //! Every body but the runner, and how it moves.
 
-use super::terrain::{Hull, Stop, Terrain, Wall, dragged};
+use super::terrain::{Collider, Hitbox, Stop, Wall, dragged};
 
 /// What a body is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -73,8 +73,8 @@ pub(super) enum Wings {
     Lost,
 }
 
-/// The `home` of a body that came from none.
-pub(super) const HOMELESS: u32 = u32::MAX;
+/// The `spawner` of a body that came from none, such as an item.
+pub(super) const NO_SPAWNER: u32 = u32::MAX;
 
 /// How far a plant rises, and the ticks that it waits at each end.
 const PLANT_RISE: f32 = 20.0;
@@ -85,10 +85,10 @@ const PLANT_WAIT: u8 = 40;
 pub struct Body {
     pub(super) x: f32,
     pub(super) y: f32,
-    /// A plant has its base here.
+    /// The downward speed. A plant keeps the `y` of its base here instead.
     pub(super) vy: f32,
-    /// The number of its source in the level.
-    pub(in crate::games::classic) home: u32,
+    /// The number of its spawner in the level.
+    pub(in crate::games::classic) spawner: u32,
     pub(super) kind: Kind,
     /// It is 0 for a still shell. A plant has −1 while it rises, and 1 while it sinks.
     pub(super) facing: i8,
@@ -111,12 +111,12 @@ impl Body {
             Kind::Plant => y,
             _ => 0.0,
         };
-        let (home, wings) = (HOMELESS, Wings::Never);
+        let (spawner, wings) = (NO_SPAWNER, Wings::Never);
         Self {
             x,
             y,
             vy,
-            home,
+            spawner,
             kind,
             facing,
             momentum: 0,
@@ -167,23 +167,23 @@ impl Body {
         }
     }
 
-    /// All that its future depends on.
+    /// Its part of the transposition key: all that its future depends on.
     pub(in crate::games::classic) fn key(&self) -> [u32; 5] {
         let flags = self.kind as u8 | (self.wings as u8) << 4 | u8::from(self.is_grounded) << 6;
         let rest = u32::from_le_bytes([flags, self.facing as u8, self.momentum as u8, self.timer]);
-        [self.x.to_bits(), self.y.to_bits(), self.vy.to_bits(), self.home, rest]
+        [self.x.to_bits(), self.y.to_bits(), self.vy.to_bits(), self.spawner, rest]
     }
 
     #[inline(always)]
-    fn hull(&self) -> Hull {
-        Hull { x: self.x, y: self.y, half_width: 4.0, height: self.kind.height() }
+    fn hitbox(&self) -> Hitbox {
+        Hitbox { x: self.x, y: self.y, half_width: 4.0, height: self.kind.height() }
     }
 
     /// One frame's motion, of any kind but a shell, which can change the level midway.
     #[inline(always)]
-    pub(super) fn advance(&mut self, terrain: &mut Terrain<false>, runner_x: f32) {
+    pub(super) fn advance(&mut self, terrain: &mut Collider<false>, runner_x: f32) {
         let pace = match self.kind {
-            Kind::Plant => return self.lurk(runner_x),
+            Kind::Plant => return self.move_plant(runner_x),
             Kind::Bullet => return self.x += 4.0 * f32::from(self.facing),
             Kind::Mushroom | Kind::LifeMushroom if self.timer < 9 => return self.emerge(),
             Kind::Flower if self.timer < 8 => return self.emerge(),
@@ -203,7 +203,7 @@ impl Body {
         self.timer += 1;
     }
 
-    fn lurk(&mut self, runner_x: f32) {
+    fn move_plant(&mut self, runner_x: f32) {
         let (base, is_rising) = (self.vy, self.facing < 0);
         let is_at_the_end = if is_rising { base - self.y > PLANT_RISE } else { self.y >= base };
         if is_at_the_end {
@@ -217,19 +217,19 @@ impl Body {
     }
 
     #[inline(always)]
-    pub(super) fn slide(&mut self, terrain: &mut Terrain<false>, pace: f32) -> Option<Wall> {
-        let (mut hull, shuns_ledges) = (self.hull(), self.kind == Kind::RedKoopa && self.is_grounded);
-        let wall = terrain.move_sideways(&mut hull, f32::from(self.facing) * pace, shuns_ledges);
-        self.x = hull.x;
+    pub(super) fn slide(&mut self, terrain: &mut Collider<false>, pace: f32) -> Option<Wall> {
+        let (mut hitbox, turns_at_ledges) = (self.hitbox(), self.kind == Kind::RedKoopa && self.is_grounded);
+        let wall = terrain.move_sideways(&mut hitbox, f32::from(self.facing) * pace, turns_at_ledges);
+        self.x = hitbox.x;
         wall
     }
 
     #[inline(always)]
-    pub(super) fn fall(&mut self, terrain: &mut Terrain<false>) {
+    pub(super) fn fall(&mut self, terrain: &mut Collider<false>) {
         const HOP: f32 = -10.0;
-        let mut hull = self.hull();
-        let stop = terrain.move_vertically(&mut hull, self.vy);
-        (self.y, self.is_grounded) = (hull.y, stop == Some(Stop::Floor));
+        let mut hitbox = self.hitbox();
+        let stop = terrain.move_vertically(&mut hitbox, self.vy);
+        (self.y, self.is_grounded) = (hitbox.y, stop == Some(Stop::Floor));
         let (drag, gravity) = match self.kind {
             Kind::Fireball => (0.95, 1.5),
             _ if self.has_wings() => (0.95, 0.6),

@@ -63,7 +63,7 @@ impl Classic<'_> {
                 self.core.counts.stomp_kills += u32::from(kind != Kind::Bullet);
                 if matches!(kind, Kind::GreenKoopa | Kind::RedKoopa) {
                     self.create(Body {
-                        home: touched.home,
+                        spawner: touched.spawner,
                         ..Body::new(Kind::Shell, touched.x, touched.y, 0)
                     });
                 }

@@ -26,16 +26,16 @@ pub struct Counts {
     pub bricks: u32,
     /// Coins of every origin.
     pub coins: u32,
-    /// They have no effect.
+    /// Extra lives earned. They have no effect.
     pub lives: u32,
     /// The most pixels from a take-off to its landing.
     pub longest_jump: f32,
-    /// The most ticks between the two.
+    /// The most ticks from a take-off to its landing.
     pub air_time: u32,
 }
 
 impl Counts {
-    /// Of all four kinds.
+    /// The kills of all four kinds.
     pub fn kills(&self) -> u32 {
         self.stomp_kills + self.fire_kills + self.shell_kills + self.fall_kills
     }

@@ -1,12 +1,12 @@
 //! The rules, a frame at a time. They match the benchmark's to the bit, so its oddities are kept, and so is
 //! the order of every sum of floats.
 
-mod arrivals;
 mod blocks;
 mod body;
 mod contact;
 mod counts;
 mod runner;
+mod spawning;
 mod state;
 mod strikes;
 mod terrain;

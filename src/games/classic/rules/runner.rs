@@ -1,6 +1,6 @@
 //! The runner, and how the buttons move it.
 
-use super::terrain::{Hull, Stop, Terrain, dragged};
+use super::terrain::{Collider, Hitbox, Stop, dragged};
 use super::{Body, Classic, Kind, Status};
 use crate::games::classic::level::edge_of;
 use crate::games::classic::{Buttons, Mode};
@@ -71,8 +71,8 @@ impl Runner {
     }
 
     #[inline(always)]
-    fn hull(&self) -> Hull {
-        Hull { x: self.x, y: self.y, half_width: 4.0, height: self.height }
+    fn hitbox(&self) -> Hitbox {
+        Hitbox { x: self.x, y: self.y, half_width: 4.0, height: self.height }
     }
 
     pub(super) fn launch(&mut self, lift: u8) {
@@ -135,15 +135,15 @@ impl Classic<'_> {
     /// A ceiling right above is bumped, and then the jump is made but not counted.
     fn take_off(&mut self) {
         self.core.runner.launch(7);
-        let (hull, mut terrain) =
-            (self.core.runner.hull(), Terrain::<true>::new(self.level, &mut self.changes));
-        let (ceiling, coins) = (terrain.ceiling(&hull, hull.y - 4.0 - hull.height), terrain.coins);
+        let (hitbox, mut terrain) =
+            (self.core.runner.hitbox(), Collider::<true>::new(self.level, &mut self.changes));
+        let (ceiling, coins) = (terrain.ceiling(&hitbox, hitbox.y - 4.0 - hitbox.height), terrain.coins);
         self.credit_coins(coins);
         if let Some(square) = ceiling {
             self.bump(square, false);
         } else {
             self.core.counts.jumps += 1;
-            self.core.runner.take_off = Some((hull.x, self.core.tick));
+            self.core.runner.take_off = Some((hitbox.x, self.core.tick));
         }
     }
 
@@ -167,12 +167,12 @@ impl Classic<'_> {
     #[inline(always)]
     fn travel(&mut self) {
         let (runner, mut terrain) =
-            (&mut self.core.runner, Terrain::<true>::new(self.level, &mut self.changes));
-        let mut hull = runner.hull();
-        if runner.vx.abs() < 0.5 || terrain.move_sideways(&mut hull, runner.vx, false).is_some() {
+            (&mut self.core.runner, Collider::<true>::new(self.level, &mut self.changes));
+        let mut hitbox = runner.hitbox();
+        if runner.vx.abs() < 0.5 || terrain.move_sideways(&mut hitbox, runner.vx, false).is_some() {
             runner.vx = 0.0;
         }
-        (runner.x, runner.is_grounded) = (hull.x, false);
+        (runner.x, runner.is_grounded) = (hitbox.x, false);
         let (coins, distance) = (terrain.coins, runner.vy);
         self.credit_coins(coins);
         self.shift_runner(distance);
@@ -191,10 +191,10 @@ impl Classic<'_> {
     #[inline(always)]
     pub(super) fn shift_runner(&mut self, distance: f32) {
         let (runner, mut terrain) =
-            (&mut self.core.runner, Terrain::<true>::new(self.level, &mut self.changes));
-        let mut hull = runner.hull();
-        let (stop, coins) = (terrain.move_vertically(&mut hull, distance), terrain.coins);
-        runner.y = hull.y;
+            (&mut self.core.runner, Collider::<true>::new(self.level, &mut self.changes));
+        let mut hitbox = runner.hitbox();
+        let (stop, coins) = (terrain.move_vertically(&mut hitbox, distance), terrain.coins);
+        runner.y = hitbox.y;
         match stop {
             Some(Stop::Floor) => runner.is_grounded = true,
             Some(Stop::Ceiling(square)) => {

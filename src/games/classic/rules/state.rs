@@ -2,8 +2,8 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::arrivals::{Area, View};
-use super::terrain::{self, Changes, Terrain};
+use super::spawning::{Area, View};
+use super::terrain::{self, Changes, Collider};
 use super::{Body, Counts, Kind, Runner};
 use crate::games::classic::level::{Cell, Level, edge_of};
 use crate::games::classic::{Buttons, World};
@@ -46,7 +46,7 @@ pub(super) struct Core {
     pub time_left: i32,
     pub frozen_frames: u8,
     pub held: Buttons,
-    /// Of the last tick.
+    /// The active area of the last tick.
     pub area: Area,
     /// Within a frame, the bodies after so many are new, and not yet in the list.
     pub listed: usize,
@@ -56,7 +56,7 @@ pub(super) struct Core {
 #[derive(Debug)]
 pub struct Classic<'w> {
     pub(super) world: &'w World,
-    /// The world's, with one step less to reach it.
+    /// The world's level, which saves an indirection.
     pub(super) level: &'w Level,
     pub(super) core: Core,
     pub(super) bodies: SmallVec<[Body; INLINE_BODIES]>,
@@ -193,7 +193,7 @@ impl<'w> Classic<'w> {
 
     /// A new body moves once at its making. Until the frame ends, nothing can touch, strike or knock it.
     pub(super) fn create(&mut self, mut body: Body) {
-        let terrain = &mut Terrain::new(self.level, &mut self.changes);
+        let terrain = &mut Collider::new(self.level, &mut self.changes);
         if body.kind == Kind::Shell {
             body.fall(terrain);
         } else {
@@ -219,7 +219,7 @@ impl<'w> Classic<'w> {
         self.core.listed = self.bodies.len();
         let view = View::around(&self.core.runner, self.level);
         let fireballs = self.cull(view);
-        self.let_enemies_arrive(view);
+        self.spawn_enemies(view);
         let has_shells = self.move_bodies();
         if self.core.status != Status::Lost {
             self.move_runner(buttons, fireballs);
@@ -228,7 +228,7 @@ impl<'w> Classic<'w> {
         if has_shells || fireballs > 0 || self.bodies.len() > self.core.listed {
             self.strike();
         }
-        self.tidy();
+        self.compact_bodies();
     }
 
     /// Returns whether there is a shell among them.
@@ -243,14 +243,14 @@ impl<'w> Classic<'w> {
                 has_shells = true;
                 self.move_shell(index);
             } else {
-                body.advance(&mut Terrain::new(self.level, &mut self.changes), runner_x);
+                body.advance(&mut Collider::new(self.level, &mut self.changes), runner_x);
             }
         }
         has_shells
     }
 
     #[inline(always)]
-    fn tidy(&mut self) {
+    fn compact_bodies(&mut self) {
         if self.bodies.len() > self.core.listed {
             self.bodies.rotate_left(self.core.listed);
         }

@@ -12,14 +12,14 @@ const STEP: f32 = 8.0;
 
 /// Where a body is, and how large. Its place is the middle of its feet.
 #[derive(Debug, Clone, Copy)]
-pub struct Hull {
+pub struct Hitbox {
     pub x: f32,
     pub y: f32,
     pub half_width: f32,
     pub height: f32,
 }
 
-impl Hull {
+impl Hitbox {
     #[inline(always)]
     fn square(&self) -> Square {
         Square { column: cell_of(self.x), row: cell_of(self.y) }
@@ -44,11 +44,11 @@ pub enum Stop {
 pub struct Wall {
     pub column: i32,
     /// The body, before it was placed against the wall.
-    pub before: Hull,
+    pub before: Hitbox,
 }
 
 /// The cells as one body meets them. Only the runner's probes collect coins, and it is placed differently on a floor.
-pub struct Terrain<'a, const IS_RUNNER: bool> {
+pub struct Collider<'a, const IS_RUNNER: bool> {
     level: &'a Level,
     changes: &'a mut Changes,
     pub coins: u32,
@@ -82,7 +82,7 @@ fn next_step(distance: &mut f32) -> Option<f32> {
     (step != 0.0).then_some(step)
 }
 
-impl<'a, const IS_RUNNER: bool> Terrain<'a, IS_RUNNER> {
+impl<'a, const IS_RUNNER: bool> Collider<'a, IS_RUNNER> {
     #[inline(always)]
     pub fn new(level: &'a Level, changes: &'a mut Changes) -> Self {
         Self { level, changes, coins: 0 }
@@ -102,63 +102,69 @@ impl<'a, const IS_RUNNER: bool> Terrain<'a, IS_RUNNER> {
         cell
     }
 
-    /// The first cell at the height `y` that would stop the head of `hull`.
+    /// The first cell at the height `y` that would stop the head of `hitbox`.
     #[inline(always)]
-    pub fn ceiling(&mut self, hull: &Hull, y: f32) -> Option<Square> {
-        let (own, row) = (hull.square(), cell_of(y));
-        let columns = [own.column, cell_of(hull.x - hull.half_width), cell_of(hull.x + hull.half_width)];
+    pub fn ceiling(&mut self, hitbox: &Hitbox, y: f32) -> Option<Square> {
+        let (own, row) = (hitbox.square(), cell_of(y));
+        let columns =
+            [own.column, cell_of(hitbox.x - hitbox.half_width), cell_of(hitbox.x + hitbox.half_width)];
         let column = columns.into_iter().find(|&column| self.probe(own, column, row).is_ceiling())?;
         Some(Square { column, row })
     }
 
     #[inline(always)]
-    pub fn move_sideways(&mut self, hull: &mut Hull, mut distance: f32, shuns_ledges: bool) -> Option<Wall> {
-        let reach = hull.half_width.copysign(distance);
+    pub fn move_sideways(
+        &mut self,
+        hitbox: &mut Hitbox,
+        mut distance: f32,
+        turns_at_ledges: bool,
+    ) -> Option<Wall> {
+        let reach = hitbox.half_width.copysign(distance);
         while let Some(step) = next_step(&mut distance) {
-            let (own, column, mut is_blocked) = (hull.square(), cell_of(hull.x + step + reach), false);
-            for row in hull.side_rows() {
+            let (own, column, mut is_blocked) = (hitbox.square(), cell_of(hitbox.x + step + reach), false);
+            for row in hitbox.side_rows() {
                 is_blocked |= self.probe(own, column, row).is_solid();
             }
-            if shuns_ledges {
+            if turns_at_ledges {
                 is_blocked |=
-                    !cell_now(self.level, self.changes, column, (hull.y / SIDE + 1.0) as i32).is_floor();
+                    !cell_now(self.level, self.changes, column, (hitbox.y / SIDE + 1.0) as i32).is_floor();
             }
             if is_blocked {
-                let before = *hull;
-                hull.x = if step > 0.0 {
-                    edge_of(((hull.x + reach) / SIDE + 1.0) as i32) - reach - 1.0
+                let before = *hitbox;
+                hitbox.x = if step > 0.0 {
+                    edge_of(((hitbox.x + reach) / SIDE + 1.0) as i32) - reach - 1.0
                 } else {
-                    edge_of(cell_of(hull.x + reach)) - reach
+                    edge_of(cell_of(hitbox.x + reach)) - reach
                 };
                 return Some(Wall { column, before });
             }
-            hull.x += step;
+            hitbox.x += step;
         }
         None
     }
 
     #[inline(always)]
-    pub fn move_vertically(&mut self, hull: &mut Hull, mut distance: f32) -> Option<Stop> {
+    pub fn move_vertically(&mut self, hitbox: &mut Hitbox, mut distance: f32) -> Option<Stop> {
         while let Some(step) = next_step(&mut distance) {
             if step < 0.0 {
-                if let Some(square) = self.ceiling(hull, hull.y + step - hull.height) {
-                    hull.y = edge_of(cell_of(hull.y - hull.height)) + hull.height;
+                if let Some(square) = self.ceiling(hitbox, hitbox.y + step - hitbox.height) {
+                    hitbox.y = edge_of(cell_of(hitbox.y - hitbox.height)) + hitbox.height;
                     return Some(Stop::Ceiling(square));
                 }
-            } else if self.has_floor(hull, hull.y + step) {
-                let feet = if IS_RUNNER { hull.y - 1.0 } else { hull.y };
-                hull.y = edge_of((feet / SIDE + 1.0) as i32) - 1.0;
+            } else if self.has_floor(hitbox, hitbox.y + step) {
+                let feet = if IS_RUNNER { hitbox.y - 1.0 } else { hitbox.y };
+                hitbox.y = edge_of((feet / SIDE + 1.0) as i32) - 1.0;
                 return Some(Stop::Floor);
             }
-            hull.y += step;
+            hitbox.y += step;
         }
         None
     }
 
     #[inline(always)]
-    fn has_floor(&mut self, hull: &Hull, y: f32) -> bool {
-        let (own, [row, below]) = (hull.square(), [y, y + 1.0].map(cell_of));
-        let [left, right] = [hull.x - hull.half_width, hull.x + hull.half_width].map(cell_of);
+    fn has_floor(&mut self, hitbox: &Hitbox, y: f32) -> bool {
+        let (own, [row, below]) = (hitbox.square(), [y, y + 1.0].map(cell_of));
+        let [left, right] = [hitbox.x - hitbox.half_width, hitbox.x + hitbox.half_width].map(cell_of);
         self.probe(own, left, row).is_solid()
             || self.probe(own, right, row).is_solid()
             || self.probe(own, left, below).is_floor()

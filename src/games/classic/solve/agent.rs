@@ -10,17 +10,17 @@ const FRAMES_SHOWN: usize = 90;
 pub struct RouteFinder {
     budget: u64,
     /// The actions still to take, the next one last.
-    ahead: Option<Vec<Buttons>>,
+    remaining: Option<Vec<Buttons>>,
     effort: Effort,
 }
 
 impl RouteFinder {
     pub fn new(budget: u64) -> Self {
-        Self { budget, ahead: None, effort: Effort::default() }
+        Self { budget, remaining: None, effort: Effort::default() }
     }
 
     fn route(&mut self, state: &Classic) -> &mut Vec<Buttons> {
-        self.ahead.get_or_insert_with(|| {
+        self.remaining.get_or_insert_with(|| {
             let route = find_route(state, self.budget);
             self.effort.updates += route.updates;
             if !route.is_won && why_impossible(state.world()).is_some() {

@@ -49,13 +49,13 @@ pub struct Distances {
 }
 
 /// Dijkstra's queue, in Dial's form: a ring of buckets, one for each cost.
-struct Queue {
+struct BucketQueue {
     buckets: Vec<Vec<u32>>,
     cost: u32,
     waiting: usize,
 }
 
-impl Queue {
+impl BucketQueue {
     fn offer(&mut self, costs: &mut [u32], state: usize, extra: u32) {
         let cost = self.cost + extra;
         if cost < costs[state] {
@@ -87,7 +87,7 @@ impl Distances {
         let cells =
             Vec::from_iter((0..columns).flat_map(|column| (0..rows).map(move |row| cell(column, row))));
         let mut costs = vec![u32::MAX; cells.len() * PHASES];
-        let mut queue = Queue { buckets: vec![Vec::new(); BUCKETS], cost: 0, waiting: 0 };
+        let mut queue = BucketQueue { buckets: vec![Vec::new(); BUCKETS], cost: 0, waiting: 0 };
         for state in (columns - 1) * rows * PHASES..costs.len() {
             queue.offer(&mut costs, state, 0);
         }

@@ -20,7 +20,7 @@ const ITEM_REACH: i32 = 3;
 /// Why nobody can win in `world`, if that is plain from its cells.
 pub fn why_impossible(world: &World) -> Option<&'static str> {
     let level = world.level();
-    let can_bounce = level.sources.iter().any(|source| !matches!(source.kind, Kind::Spiky | Kind::Plant));
+    let can_bounce = level.spawners.iter().any(|spawner| !matches!(spawner.kind, Kind::Spiky | Kind::Plant));
     let reached = reachable(level, can_bounce).filter(|_| world.mode == Mode::Small)?;
     let is_reached = |column: i32, row: i32| {
         index(level, Square { column, row }).is_some_and(|index| reached[index].is_some())

@@ -1,7 +1,8 @@
 //! Best-first search for a way to the exit.
 //!
-//! States are too many to try, so each attempt keeps one of each kind: alike in place, speed, phase of the jump
-//! and perhaps time. Which one it keeps is luck, so many short attempts that differ do better than a long one.
+//! States are too many to try, so each attempt keeps one of each class: alike in place, speed, phase of the
+//! jump and perhaps time. Which one it keeps is luck, so many short restarts with different strategies do
+//! better than one long search.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -15,7 +16,7 @@ use crate::model::Model;
 
 /// How one attempt searches.
 #[derive(Debug, Clone, Copy)]
-struct Style {
+struct Strategy {
     /// For how many frames it holds a move's buttons.
     frames: u8,
     /// How many of [`ALL_MOVES`] it tries.
@@ -26,20 +27,44 @@ struct Style {
     ticks: u32,
     /// Each state that a neighbourhood has had makes the next there seem this many pixels further from the
     /// exit, so a dead end fills up.
-    crowding: f32,
-    /// Whether a state of a known kind is kept too if it is nearer. That stretches a jump to its limit.
+    visit_penalty: f32,
+    /// Whether a state of a known class is kept too if it is nearer. That stretches a jump to its limit.
     refines: bool,
 }
 
 const TIMELESS: u32 = u32::MAX;
 
-const STYLES: [Style; 6] = [
-    Style { frames: 3, moves: 4, place: 8.0, speed: 3.0, ticks: 48, crowding: 0.4, refines: false },
-    Style { frames: 4, moves: 4, place: 8.0, speed: 4.0, ticks: TIMELESS, crowding: 0.5, refines: false },
-    Style { frames: 5, moves: 6, place: 8.0, speed: 4.0, ticks: 32, crowding: 0.5, refines: false },
-    Style { frames: 1, moves: 4, place: 8.0, speed: 3.0, ticks: TIMELESS, crowding: 0.1, refines: true },
-    Style { frames: 3, moves: 8, place: 8.0, speed: 3.0, ticks: 32, crowding: 0.3, refines: true },
-    Style { frames: 2, moves: 6, place: 5.0, speed: 2.0, ticks: TIMELESS, crowding: 0.3, refines: false },
+const STRATEGIES: [Strategy; 6] = [
+    Strategy { frames: 3, moves: 4, place: 8.0, speed: 3.0, ticks: 48, visit_penalty: 0.4, refines: false },
+    Strategy {
+        frames: 4,
+        moves: 4,
+        place: 8.0,
+        speed: 4.0,
+        ticks: TIMELESS,
+        visit_penalty: 0.5,
+        refines: false,
+    },
+    Strategy { frames: 5, moves: 6, place: 8.0, speed: 4.0, ticks: 32, visit_penalty: 0.5, refines: false },
+    Strategy {
+        frames: 1,
+        moves: 4,
+        place: 8.0,
+        speed: 3.0,
+        ticks: TIMELESS,
+        visit_penalty: 0.1,
+        refines: true,
+    },
+    Strategy { frames: 3, moves: 8, place: 8.0, speed: 3.0, ticks: 32, visit_penalty: 0.3, refines: true },
+    Strategy {
+        frames: 2,
+        moves: 6,
+        place: 5.0,
+        speed: 2.0,
+        ticks: TIMELESS,
+        visit_penalty: 0.3,
+        refines: false,
+    },
 ];
 
 /// Letting go of speed also readies a fireball, and ducking lets a big runner slide under a ceiling.
@@ -86,11 +111,11 @@ pub fn find_route(start: &Classic, budget: u64) -> Route {
     let (mut nearest, mut patience) = (f32::INFINITY, FIRST_PATIENCE);
     for round in 0_u8.. {
         let mut has_tried_all = true;
-        for style in STYLES {
+        for strategy in STRATEGIES {
             if start.is_over() || route.is_won || route.updates >= budget {
                 return route;
             }
-            let mut attempt = Attempt::new(start, style, round);
+            let mut attempt = Attempt::new(start, strategy, round);
             attempt.run(budget - route.updates, patience);
             route.updates += attempt.updates;
             has_tried_all &= attempt.open.is_empty();
@@ -119,28 +144,28 @@ struct Node {
     state: Option<Box<Detached>>,
 }
 
-/// Equal for states that are alike.
+/// A state abstraction: equal for states that are alike.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness {
+struct StateClass {
     place: [i32; 2],
     speed: i8,
     jump: i8,
     mode: u8,
     time: u32,
     /// Bumped blocks, items and shells can open new ways.
-    deeds: u32,
+    level_changes: u32,
 }
 
 struct Attempt<'s, 'w> {
     start: &'s Classic<'w>,
-    style: Style,
-    /// Moves the bounds between kinds, so that each round keeps other states.
+    strategy: Strategy,
+    /// Moves the bounds between classes, so that each round keeps other states.
     shift: f32,
     nodes: Vec<Node>,
     open: BinaryHeap<Reverse<(i32, u32)>>,
-    /// The least distance of each kind of state.
-    known: FxHashMap<Likeness, f32>,
-    crowds: FxHashMap<[i32; 2], u32>,
+    /// The least distance of each class of state.
+    known: FxHashMap<StateClass, f32>,
+    visits: FxHashMap<[i32; 2], u32>,
     /// The least distance so far, and its node.
     nearest: (f32, u32),
     updates: u64,
@@ -148,17 +173,17 @@ struct Attempt<'s, 'w> {
 }
 
 impl<'s, 'w> Attempt<'s, 'w> {
-    fn new(start: &'s Classic<'w>, style: Style, round: u8) -> Self {
+    fn new(start: &'s Classic<'w>, strategy: Strategy, round: u8) -> Self {
         let state = start.detach();
         Self {
             start,
-            style,
+            strategy,
             shift: (f32::from(round) * 0.382).fract(),
             bytes: state.bytes(),
             nodes: vec![Node { parent: 0, buttons: Buttons::NONE, frames: 0, state: Some(Box::new(state)) }],
             open: BinaryHeap::from([Reverse((0, 0))]),
             known: FxHashMap::default(),
-            crowds: FxHashMap::default(),
+            visits: FxHashMap::default(),
             nearest: (f32::MAX, 0),
             updates: 0,
         }
@@ -171,10 +196,11 @@ impl<'s, 'w> Attempt<'s, 'w> {
             let Some(stored) = self.nodes[parent as usize].state.take() else { continue };
             self.bytes -= stored.bytes();
             let (from, before) = (Classic::attach(self.start.world(), &stored), self.nearest.0);
-            for &buttons in ALL_MOVES[..self.style.moves].iter().filter(|&&buttons| is_of_use(buttons, &from))
+            for &buttons in
+                ALL_MOVES[..self.strategy.moves].iter().filter(|&&buttons| is_useful(buttons, &from))
             {
                 let mut state = from.clone();
-                let frames = hold(&mut state, buttons, self.style.frames, budget - self.updates);
+                let frames = hold(&mut state, buttons, self.strategy.frames, budget - self.updates);
                 self.updates += u64::from(frames);
                 self.add(Node { parent, buttons, frames, state: None }, &state);
                 if self.nearest.0 == WON || self.updates == budget {
@@ -194,8 +220,8 @@ impl<'s, 'w> Attempt<'s, 'w> {
             Status::Won => WON,
             Status::Lost | Status::TimedOut => return,
         };
-        let least = self.known.entry(self.likeness(state)).or_insert(f32::INFINITY);
-        let is_refined = self.style.refines && distance + 1.0 < *least;
+        let least = self.known.entry(self.class_of(state)).or_insert(f32::INFINITY);
+        let is_refined = self.strategy.refines && distance + 1.0 < *least;
         if least.is_finite() && !is_refined && distance != WON {
             return;
         }
@@ -203,17 +229,17 @@ impl<'s, 'w> Attempt<'s, 'w> {
         if distance < self.nearest.0 {
             self.nearest = (distance, index);
         }
-        let crowd = self
-            .crowds
+        let visits = self
+            .visits
             .entry([runner.x, runner.y].map(|pixels| (pixels / NEIGHBOURHOOD) as i32))
             .or_default();
-        *crowd += 1;
-        self.open.push(Reverse(((distance + self.style.crowding * *crowd as f32) as i32, index)));
+        *visits += 1;
+        self.open.push(Reverse(((distance + self.strategy.visit_penalty * *visits as f32) as i32, index)));
         self.bytes += BYTES_A_NODE + node.state.insert(Box::new(state.detach())).bytes();
         self.nodes.push(node);
     }
 
-    fn likeness(&self, state: &Classic) -> Likeness {
+    fn class_of(&self, state: &Classic) -> StateClass {
         let (runner, counts) = (state.runner(), state.counts());
         let jump = match runner.lift {
             _ if runner.is_grounded => i8::from(runner.can_jump),
@@ -221,13 +247,13 @@ impl<'s, 'w> Attempt<'s, 'w> {
             lift => 2 + lift as i8 / 3,
         };
         let others = state.bodies().iter().filter(|body| !body.kind().is_enemy()).count() as u32;
-        Likeness {
-            place: [runner.x, runner.y].map(|pixels| (pixels / self.style.place + self.shift) as i32),
-            speed: (runner.vx / self.style.speed + 16.5 + self.shift) as i8,
+        StateClass {
+            place: [runner.x, runner.y].map(|pixels| (pixels / self.strategy.place + self.shift) as i32),
+            speed: (runner.vx / self.strategy.speed + 16.5 + self.shift) as i8,
             jump,
             mode: runner.mode.into(),
-            time: state.tick() / self.style.ticks,
-            deeds: if self.style.ticks == TIMELESS {
+            time: state.tick() / self.strategy.ticks,
+            level_changes: if self.strategy.ticks == TIMELESS {
                 0
             } else {
                 (counts.prizes + counts.bricks) << 8 | others
@@ -246,7 +272,7 @@ impl<'s, 'w> Attempt<'s, 'w> {
     }
 }
 
-fn is_of_use(buttons: Buttons, state: &Classic) -> bool {
+fn is_useful(buttons: Buttons, state: &Classic) -> bool {
     let runner = state.runner();
     let may_bounce =
         || state.bodies().iter().any(|body| (body.position()[0] - runner.x).abs() < BOUNCE_RANGE);

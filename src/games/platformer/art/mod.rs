@@ -77,7 +77,7 @@ impl Drawing for PlatformerEnv {
             lowest_floor(level, goal),
             now.frame() as f32 - 1.0 + moment.share,
         );
-        tiles::draw(canvas, &camera, |column, row| look(level.tile(column, row)));
+        tiles::draw(canvas, &camera, |column, row| tile_art(level.tile(column, row)));
         if let Some(futures) = moment.futures {
             overlay::futures(canvas, &camera, futures);
         }
@@ -124,7 +124,7 @@ fn lowest_floor(level: &Level, column: i32) -> i32 {
     (1..level.rows().cast_signed()).find(is_floor).unwrap_or(0)
 }
 
-fn look(tile: Tile) -> tiles::Tile {
+fn tile_art(tile: Tile) -> tiles::Tile {
     match tile {
         Tile::Empty => tiles::Tile::Empty,
         Tile::Platform => tiles::Tile::Platform,

@@ -45,7 +45,7 @@ impl Pen<'_> {
     }
 
     /// A shape with corners, outlined.
-    pub fn shard(&mut self, corners: &[[f32; 2]], colour: Color32) {
+    pub fn outlined_polygon(&mut self, corners: &[[f32; 2]], colour: Color32) {
         let corners = Vec::from_iter(corners.iter().map(|&corner| self.at(corner)));
         let outline = corners.iter().chain(&corners[..1]).copied();
         self.canvas.line(outline, Stroke::new(2.0 * EDGE * self.height, OUTLINE));

@@ -2,7 +2,7 @@
 
 use super::body::Wings;
 use super::{Body, Classic, Kind, Runner, Status};
-use crate::games::classic::level::{Level, Source, Square, cell_of, edge_of};
+use crate::games::classic::level::{Level, Spawner, Square, cell_of, edge_of};
 
 /// The side of the view, in pixels.
 const VIEW: f32 = 256.0;
@@ -83,7 +83,7 @@ impl Classic<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn let_enemies_arrive(&mut self, view: View) {
+    pub(super) fn spawn_enemies(&mut self, view: View) {
         let (area, before) = (Area::of(view), self.core.area);
         let [first, last] = area.columns.map(i32::from);
         if self.core.tick.is_multiple_of(TICKS_BETWEEN_SHOTS) {
@@ -92,7 +92,7 @@ impl Classic<'_> {
             // Mostly the view has only moved to the right.
             let has_kept_its_place = area.rows == before.rows && area.columns[0] >= before.columns[0];
             let first = if has_kept_its_place { first.max(i32::from(before.columns[1]) + 1) } else { first };
-            for number in self.level.sources_in(first, last) {
+            for number in self.level.spawners_in(first, last) {
                 self.wake(number, area);
             }
         }
@@ -104,8 +104,8 @@ impl Classic<'_> {
     fn wake_and_fire(&mut self, area: Area) {
         for column in area.columns[0].into()..=i32::from(area.columns[1]) {
             let (real, aim) = (column.clamp(0, self.level.columns - 1), self.aim(column));
-            for number in self.level.sources_in(real, real) {
-                let Source { square: Square { row, .. }, kind, .. } = self.level.sources[number];
+            for number in self.level.spawners_in(real, real) {
+                let Spawner { square: Square { row, .. }, kind, .. } = self.level.spawners[number];
                 if kind == Kind::Bullet && aim != 0 && area.contains(Square { column, row }) {
                     self.create(Body::new(
                         kind,
@@ -120,16 +120,16 @@ impl Classic<'_> {
         }
     }
 
-    /// Whether the source with this number would send out an enemy on coming into the active area.
+    /// Whether the spawner with this number would send out an enemy on coming into the active area.
     pub(in crate::games::classic) fn is_waiting(&self, number: usize) -> bool {
-        let Source { square, kind, .. } = self.level.sources[number];
+        let Spawner { square, kind, .. } = self.level.spawners[number];
         kind != Kind::Bullet
             && !self.core.area.contains(square)
-            && self.bodies.iter().all(|body| body.home != number as u32)
+            && self.bodies.iter().all(|body| body.spawner != number as u32)
     }
 
     fn wake(&mut self, number: usize, area: Area) {
-        let Source { square, kind, is_winged } = self.level.sources[number];
+        let Spawner { square, kind, is_winged } = self.level.spawners[number];
         if !area.contains(square) || !self.is_waiting(number) {
             return;
         }
@@ -139,7 +139,7 @@ impl Classic<'_> {
             _ => Body::new(kind, x + 8.0, y + 15.0, if self.aim(square.column) < 0 { -1 } else { 1 }),
         };
         self.create(Body {
-            home: number as u32,
+            spawner: number as u32,
             wings: if is_winged { Wings::On } else { Wings::Never },
             ..body
         });
