@@ -75,7 +75,7 @@ impl Args {
 
         single_run::record(context, self.record.as_deref(), || {
             let mut trial = Trial::new(context.seed(), 0).recorded();
-            let played = setup.play_in(&setup.own().course(first)?, &mut trial, None);
+            let played = setup.play_in(&setup.own().world(first)?, &mut trial, None);
             let metrics =
                 single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
             Replay::of_trial(&game, trial, metrics)
@@ -149,7 +149,7 @@ fn sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64
     let bar = progress::bar(games.into(), "games");
     let play = |number: u32| {
         let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
-        let metrics = setup.play_in(&setup.own().course(hammer)?, &mut Trial::new(seed, number), None)?;
+        let metrics = setup.play_in(&setup.own().world(hammer)?, &mut Trial::new(seed, number), None)?;
         bar.inc(1);
         Ok(["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0)))
     };

@@ -18,7 +18,7 @@ pub(super) struct Bot {
     process: Option<Process>,
     /// Lines that need no answer wait for the next that does.
     unsent: String,
-    /// Of a process that has ended.
+    /// The standard error of the processes that have ended.
     log: String,
 }
 
@@ -67,7 +67,7 @@ impl Player for Bot {
         }
     }
 
-    /// A gesture too many means that it has been playing stale ones. A farewell does no harm.
+    /// An extra gesture means that its answers have been out of step. Other extra lines do no harm.
     fn finish(&mut self) -> Result<()> {
         self.prepare_to_finish();
         let Some(mut process) = self.process.take() else { return Ok(()) };

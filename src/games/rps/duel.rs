@@ -20,7 +20,7 @@ pub struct Length {
 pub struct Duel {
     length: Length,
     throws_left: u32,
-    /// The first seat's.
+    /// The games so far, as the first seat has had them.
     pub(super) record: Record,
     pending: Option<Gesture>,
     last: Option<Throw>,

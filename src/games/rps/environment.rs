@@ -95,7 +95,7 @@ impl Recordings for PairingEnv {
 }
 
 /// A tournament's player in one seat of a pairing. It knows its opponent by the other seat's number.
-pub(super) struct Seated {
+pub(super) struct PlayerAgent {
     player: Box<dyn Player>,
     seat: usize,
     /// The first gesture, which is the only sign that a bot has started.
@@ -104,7 +104,7 @@ pub(super) struct Seated {
     seen: u64,
 }
 
-impl Seated {
+impl PlayerAgent {
     pub fn new(player: Box<dyn Player>, seat: usize) -> Self {
         Self { player, seat, opening: None, seen: 0 }
     }
@@ -122,7 +122,7 @@ impl Seated {
     }
 }
 
-impl Agent<Duel> for Seated {
+impl Agent<Duel> for PlayerAgent {
     fn act(&mut self, duel: &Duel) -> Gesture {
         self.try_act(duel, None).unwrap_or(Gesture::Rock)
     }

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::bot::Bot;
-use super::environment::Seated;
-use super::players::{self, Listing};
+use super::environment::PlayerAgent;
+use super::players::{self, KindEntry};
 use super::python::PythonPlayer;
 use super::{PairingEnv, Params, Player, Run, Setup, art, mix};
 use crate::bots::{NEEDS_FLAG, Program};
@@ -21,7 +21,7 @@ use crate::wording::suggest;
 /// The [`Game`] called `rps`, with the kinds of player it knows. They also play `rps-pairing`.
 #[derive(Clone)]
 pub struct RpsGame {
-    kinds: Arc<Catalogue<Listing>>,
+    kinds: Arc<Catalogue<KindEntry>>,
 }
 
 impl Default for RpsGame {
@@ -39,20 +39,20 @@ impl RpsGame {
         kind: &str,
         make: impl Fn(Seed) -> P + Send + Sync + 'static,
     ) -> Self {
-        self.with_listing(kind, Listing::new(make))
+        self.with_entry(kind, KindEntry::new(make))
     }
 
-    fn with_listing(mut self, kind: &str, listing: Listing) -> Self {
+    fn with_entry(mut self, kind: &str, entry: KindEntry) -> Self {
         let (kinds, lower_case) = (Arc::make_mut(&mut self.kinds), kind.to_lowercase());
-        let is_built_in = kinds.get(&lower_case).is_ok_and(|listing| !listing.can_fail);
+        let is_built_in = kinds.get(&lower_case).is_ok_and(|entry| !entry.can_fail);
         if is_built_in && players::REPLACEABLE.contains(&lower_case.as_str()) {
             kinds.remove(&lower_case);
         }
-        kinds.insert(kind, Listing { can_fail: true, ..listing });
+        kinds.insert(kind, KindEntry { can_fail: true, ..entry });
         self
     }
 
-    pub(super) fn listing(&self, kind: &str) -> Result<&Listing> {
+    pub(super) fn entry(&self, kind: &str) -> Result<&KindEntry> {
         self.kinds.get(kind)
     }
 
@@ -61,7 +61,7 @@ impl RpsGame {
         Ok((self.kinds.get(self.kind(kind)?)?.make)(seed))
     }
 
-    pub(super) fn is_slip_of_a_kind(&self, word: &str) -> bool {
+    pub(super) fn is_misspelt_kind(&self, word: &str) -> bool {
         suggest::nearest(word, self.kinds.names()).is_some()
     }
 
@@ -146,14 +146,15 @@ impl Game for RpsGame {
 
     fn environment(&self) -> Option<Arc<dyn AnyEnvironment>> {
         let mut game = EpisodeGame::<PairingEnv>::default();
-        for (kind, Listing { make, program, .. }) in self.kinds.iter() {
+        for (kind, KindEntry { make, program, .. }) in self.kinds.iter() {
             if let Some(program) = program.as_ref().filter(|program| program.is_python()) {
                 game = game.with_bot(kind, program)?.ok()?;
                 continue;
             }
             let make = Arc::clone(make);
-            game = game
-                .with_briefed_agent(kind, move |briefing| Seated::new(make(briefing.seed), briefing.seat));
+            game = game.with_briefed_agent(kind, move |briefing| {
+                PlayerAgent::new(make(briefing.seed), briefing.seat)
+            });
             if let Some(program) = program {
                 game = game.with_program(kind, program);
             }
@@ -163,12 +164,12 @@ impl Game for RpsGame {
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {
         let own = program.clone();
-        let listing = if program.is_python() {
-            Listing::new(move |seed| PythonPlayer::new(own.clone(), seed))
+        let entry = if program.is_python() {
+            KindEntry::new(move |seed| PythonPlayer::new(own.clone(), seed))
         } else {
-            Listing::new(move |seed| Bot::new(own.clone(), seed))
+            KindEntry::new(move |seed| Bot::new(own.clone(), seed))
         };
-        Some(Ok(self.clone().with_listing(name, Listing { program: Some(program.clone()), ..listing })))
+        Some(Ok(self.clone().with_entry(name, KindEntry { program: Some(program.clone()), ..entry })))
     }
 
     fn expand_axis(&self, key: &str, shorthand: &Value) -> Option<Result<Vec<Value>>> {

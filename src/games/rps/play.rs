@@ -129,7 +129,7 @@ pub(super) fn play_watched(
                 }),
             };
             let mut record = duel.record;
-            record.surplus = for_gestures.surplus;
+            record.extra_points = for_gestures.extra_points;
             tournament.step_many(record);
             for seat in seats {
                 has_thrown[seat] |= duel.last(0).is_some();

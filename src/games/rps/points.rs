@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::Throw;
 use crate::error::{Result, in_range};
 
-/// Points are counted in whole parts of this many, so that sums are exact in any order.
+/// Points are fixed-point numbers with this many parts to a point, so that sums are exact in any order.
 pub(super) const PARTS: i64 = 10_000;
 
 /// For a loss, a tie and a win.
@@ -27,27 +27,27 @@ pub struct Points {
     pub tie: Option<f64>,
     /// Usually 0.
     pub loss: Option<f64>,
-    rock: Option<Stakes>,
-    paper: Option<Stakes>,
-    scissors: Option<Stakes>,
+    rock: Option<GesturePoints>,
+    paper: Option<GesturePoints>,
+    scissors: Option<GesturePoints>,
 }
 
-/// Of the games that one gesture wins.
+/// What the games pay that one gesture wins.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 #[serde(
     untagged,
     deny_unknown_fields,
     expecting = "expected what a win with this gesture pays, or { win = …, loss = … }"
 )]
-enum Stakes {
+enum GesturePoints {
     Win(f64),
     Both { win: Option<f64>, loss: Option<f64> },
 }
 
 /// The [`PARTS`] that each of two players gets beyond the usual points.
-pub(super) type Surplus = [i64; 2];
+pub(super) type ExtraPoints = [i64; 2];
 
-/// Checked [`Points`], as surpluses.
+/// Checked [`Points`], as differences from the usual points.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Pay {
     /// For a loss, a tie and a win.
@@ -69,11 +69,11 @@ impl Points {
             beyond("tie", self.tie, USUAL[1])?,
             beyond("win", self.win, USUAL[2])?,
         ];
-        let of_gesture = |key, stakes: Option<Stakes>| -> Result<[i32; 2]> {
-            let (win, loss) = match stakes {
+        let of_gesture = |key, points: Option<GesturePoints>| -> Result<[i32; 2]> {
+            let (win, loss) = match points {
                 None => (None, None),
-                Some(Stakes::Win(win)) => (Some(win), None),
-                Some(Stakes::Both { win, loss }) => (win, loss),
+                Some(GesturePoints::Win(win)) => (Some(win), None),
+                Some(GesturePoints::Both { win, loss }) => (win, loss),
             };
             Ok([
                 beyond(key, win, self.win.unwrap_or(USUAL[2]))?,
@@ -90,8 +90,8 @@ impl Points {
 }
 
 impl Pay {
-    /// For so many `games` with this `result` for the first player, whatever the gestures.
-    pub fn for_result(self, result: Ordering, games: u64) -> Surplus {
+    /// The extra points for so many `games` with this `result` for the first player, whatever the gestures.
+    pub fn for_result(self, result: Ordering, games: u64) -> ExtraPoints {
         [result, result.reverse()]
             .map(|own| i64::from(self.by_result[(own as i8 + 1) as usize]).saturating_mul(games as i64))
     }
@@ -100,8 +100,8 @@ impl Pay {
         self.by_gesture != [[0; 2]; 3]
     }
 
-    /// On top of that.
-    pub fn for_gestures(self, (first, second): Throw) -> Surplus {
+    /// The extra points that depend on the gestures, on top of those for the result.
+    pub fn for_gestures(self, (first, second): Throw) -> ExtraPoints {
         let [as_first, as_second] =
             [first, second].map(|gesture| self.by_gesture[gesture as usize].map(i64::from));
         match first.against(second) {

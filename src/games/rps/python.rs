@@ -17,44 +17,44 @@ pub(super) struct PythonPlayer {
     worker: Worker,
     seed: Seed,
     /// For each opponent that it has met, the gestures that its agent has not been told.
-    untold: HashMap<u64, Vec<Gesture>>,
+    unsent: HashMap<u64, Vec<Gesture>>,
 }
 
 impl PythonPlayer {
     pub fn new(program: Program, seed: Seed) -> Self {
-        Self { worker: Worker::new(program), seed, untold: HashMap::new() }
+        Self { worker: Worker::new(program), seed, unsent: HashMap::new() }
     }
 }
 
 impl Player for PythonPlayer {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
-        if !self.untold.contains_key(&opponent) {
+        if !self.unsent.contains_key(&opponent) {
             let (game, snapshot) =
                 (PairingEnv::describe("").name().to_owned(), initial_snapshot::<PairingEnv>(&OPEN_ENDED)?);
-            let seed = self.seed.nth(self.untold.len() as u64);
+            let seed = self.seed.nth(self.unsent.len() as u64);
             self.worker.start(
                 opponent,
                 &EpisodeStart { game, snapshot, seat: 0, seed, options: Default::default() },
             )?;
         }
-        let untold = self.untold.entry(opponent).or_default();
+        let unsent = self.unsent.entry(opponent).or_default();
         // Its last gesture was never thrown if the opponent failed.
-        untold.truncate(untold.len() / 2 * 2);
-        let gesture = self.worker.act(opponent, untold)?;
-        *untold = vec![gesture];
+        unsent.truncate(unsent.len() / 2 * 2);
+        let gesture = self.worker.act(opponent, unsent)?;
+        *unsent = vec![gesture];
         Ok(gesture)
     }
 
     fn slipped(&mut self, opponent: u64, thrown: Gesture) {
-        self.untold.insert(opponent, vec![thrown]);
+        self.unsent.insert(opponent, vec![thrown]);
     }
 
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
-        self.untold.entry(opponent).or_default().push(gesture);
+        self.unsent.entry(opponent).or_default().push(gesture);
     }
 
     fn finish(&mut self) -> Result<()> {
-        self.untold.clear();
+        self.unsent.clear();
         self.worker.finish()
     }
 

@@ -3,15 +3,15 @@
 use std::cmp::Ordering;
 
 use super::Entrant;
-use super::points::{PARTS, Pay, Surplus};
+use super::points::{ExtraPoints, PARTS, Pay};
 
 /// The games that a player has played.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Record {
     /// Losses, ties and wins. An index, unlike a branch, costs nothing when results are random.
     counts: [u64; 3],
-    /// The player's, and its opponents'.
-    pub(super) surplus: Surplus,
+    /// The points beyond the usual ones: the player's, and its opponents'.
+    pub(super) extra_points: ExtraPoints,
 }
 
 impl Record {
@@ -23,17 +23,17 @@ impl Record {
         }
     }
 
-    /// The results of `other`, without its surplus.
+    /// Adds the results of `other`, without its extra points.
     #[inline]
     pub(super) fn add_all(&mut self, other: Self) {
         self.counts = [0, 1, 2].map(|result| self.counts[result] + other.counts[result]);
     }
 
-    pub(super) fn credit(&mut self, surplus: Surplus) {
-        self.surplus = [0, 1].map(|side| self.surplus[side].saturating_add(surplus[side]));
+    pub(super) fn credit(&mut self, extra_points: ExtraPoints) {
+        self.extra_points = [0, 1].map(|side| self.extra_points[side].saturating_add(extra_points[side]));
     }
 
-    /// With no index, a pairing's counts can stay in registers.
+    /// Adds one game. With no index, a pairing's counts can stay in registers.
     #[inline]
     pub(super) fn add_one(&mut self, result: Ordering) {
         self.counts[0] += u64::from(result.is_lt());
@@ -46,7 +46,7 @@ impl Record {
         for (count, overruled) in self.counts.iter_mut().zip(part.counts) {
             *count -= overruled;
         }
-        self.credit(part.surplus.map(i64::saturating_neg));
+        self.credit(part.extra_points.map(i64::saturating_neg));
         self.add(result, part.games(), pay);
     }
 
@@ -54,7 +54,7 @@ impl Record {
     pub(super) fn reversed(self) -> Self {
         Self {
             counts: [self.wins(), self.ties(), self.losses()],
-            surplus: [self.surplus[1], self.surplus[0]],
+            extra_points: [self.extra_points[1], self.extra_points[0]],
         }
     }
 
@@ -91,7 +91,7 @@ impl Record {
     }
 
     fn parts(self) -> i64 {
-        (PARTS * (3 * self.wins() + self.ties()) as i64).saturating_add(self.surplus[0])
+        (PARTS * (3 * self.wins() + self.ties()) as i64).saturating_add(self.extra_points[0])
     }
 
     pub(super) fn exact_score(self) -> Fraction {
@@ -136,7 +136,7 @@ mod tests {
 
     #[test]
     fn scores_that_no_float_tells_apart_compare_exactly() {
-        let of = |counts| Record { counts, surplus: [0; 2] };
+        let of = |counts| Record { counts, extra_points: [0; 2] };
         let (close, closer) = (of([1, 0, 1 << 36]), of([1, 0, (1 << 36) + 1]));
         assert_eq!(close.score(), closer.score());
         let compare = |one: Record, other: Record| one.exact_score().compare(other.exact_score());

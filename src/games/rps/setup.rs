@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
 use super::play::play_watched;
-use super::players::Shaky;
+use super::players::Noisy;
 use super::run::{Actions, Forfeit};
 use super::{Contestant, Entrant, Gesture, Points, Record, Roster, RpsGame, Rules, Tournament, mix};
 use crate::bots::{self, OnBotError};
@@ -126,14 +126,14 @@ impl Setup {
         rules.check(players)?;
         let (mut bytes, mut bots) = (0.0, 0);
         for (kind, count) in field.kinds() {
-            let listing = game.listing(kind)?;
-            if let Some(program) = &listing.program {
+            let entry = game.entry(kind)?;
+            if let Some(program) = &entry.program {
                 program.check(kind)?;
                 inputs.uses_program(kind, program.fingerprint());
                 bots += count as usize;
             }
-            let ledger = if listing.can_fail { players * size_of::<Record>() } else { 0 };
-            bytes += f64::from(count) * ((listing.footprint)(players - 1, throws) + ledger as f64);
+            let records = if entry.can_fail { players * size_of::<Record>() } else { 0 };
+            bytes += f64::from(count) * ((entry.footprint)(players - 1, throws) + records as f64);
         }
         let memory =
             Memory::check(&format!("a tournament of these {} players", grouped(players as u64)), bytes)?;
@@ -163,9 +163,9 @@ impl Setup {
         let (_turn, _room) = (self.memory.wait_for_room(), bots::reserve(self.bots)?);
         let (entrants, seed) = (self.entrants(trial), trial.seed().named("players"));
         let contestant = |(entrant, seat): (&Entrant, u64)| {
-            let mut player = (self.game.listing(entrant.kind())?.make)(seed.nth(seat));
+            let mut player = (self.game.entry(entrant.kind())?.make)(seed.nth(seat));
             if self.noise > 0.0 {
-                player = Box::new(Shaky {
+                player = Box::new(Noisy {
                     player,
                     noise: self.noise,
                     rng: trial.seed().named("noise").nth(seat).rng(),
@@ -178,7 +178,7 @@ impl Setup {
         let may_forfeit = [self.on_bot_error, trial.on_bot_error].contains(&OnBotError::Forfeit);
         if may_forfeit && self.annuls {
             let can_fail =
-                |entrant: &Entrant| self.game.listing(entrant.kind()).is_ok_and(|listing| listing.can_fail);
+                |entrant: &Entrant| self.game.entry(entrant.kind()).is_ok_and(|entry| entry.can_fail);
             let seats =
                 Vec::from_iter((0..contestants.len()).filter(|&seat| can_fail(&tournament.entrants()[seat])));
             tournament = tournament.annulling(seats);
@@ -193,12 +193,12 @@ impl Setup {
             Ok(())
         };
         let check_size = || Actions::check_size(tournament.entrants().len(), self.rules);
-        let is_followed = if trial.is_recorded() {
+        let keeps_throws = if trial.is_recorded() {
             check_size().map(|()| true)?
         } else {
             self.bots > 0 && check_size().is_ok()
         };
-        let played = if is_followed {
+        let played = if keeps_throws {
             let on_throw = |(first, second): super::Throw| throws.extend([first.letter(), second.letter()]);
             play_watched(&mut tournament, &mut contestants, on_throw, on_failure)
         } else {
@@ -210,7 +210,7 @@ impl Setup {
         if !forfeits.is_empty() {
             trial.note(&forfeits.iter().map(|forfeit| forfeit.cause.as_str()).collect::<Vec<_>>().join("; "));
         }
-        if is_followed && (trial.is_recorded() || played.is_err() || !forfeits.is_empty()) {
+        if keeps_throws && (trial.is_recorded() || played.is_err() || !forfeits.is_empty()) {
             let actions = Actions {
                 throws,
                 forfeits: forfeits.clone(),
@@ -239,7 +239,7 @@ fn read_roster(path: &str, game: &RpsGame, inputs: &mut Inputs) -> Result<(Field
     roster
         .check_no_player_is_hidden(|word| game.kind(word).is_ok() && word.parse::<Gesture>().is_err())
         .map_err(|error| error.at(path))?;
-    if let Err(place) = roster.check_no_player_is_hidden(|word| game.is_slip_of_a_kind(word)) {
+    if let Err(place) = roster.check_no_player_is_hidden(|word| game.is_misspelt_kind(word)) {
         inputs.notice(format!("If a kind is misspelt in {path}, a player is lost at {place}."));
     }
     if roster.has_count_in_first_name() {

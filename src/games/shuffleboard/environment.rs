@@ -1,7 +1,7 @@
 //! Shuffleboard's episodes: a whole game each.
 
 use super::players::{self, Outlook};
-use super::run::Course;
+use super::run::World;
 use super::setup::Conditions;
 use super::{Noise, Params, Settings, Shot, Shuffleboard, ShuffleboardGame, Team};
 use crate::episode::{AgentParams, Ending, Environment, Mechanics, Movers};
@@ -91,8 +91,8 @@ impl Environment for ShuffleboardEnv {
         conditions.variety(agents_use_chance)
     }
 
-    fn world(conditions: &Conditions, variety: Variety, trial: &mut Trial) -> Result<Course> {
-        conditions.course(conditions.hammer_of(variety, trial))
+    fn world(conditions: &Conditions, variety: Variety, trial: &mut Trial) -> Result<World> {
+        conditions.world(conditions.hammer_of(variety, trial))
     }
 
     fn noise(conditions: &Conditions) -> Option<f64> {
@@ -105,22 +105,22 @@ impl Environment for ShuffleboardEnv {
 }
 
 impl Mechanics for ShuffleboardEnv {
-    type World = Course;
+    type World = World;
     type State<'w> = Shuffleboard;
     type Detached = Shuffleboard;
     type Action = Shot;
 
     const SEATS: usize = 2;
 
-    fn start(course: &Course) -> Shuffleboard {
-        course.start.clone()
+    fn start(world: &World) -> Shuffleboard {
+        world.start.clone()
     }
 
     fn detach(game: &Shuffleboard) -> Shuffleboard {
         game.clone()
     }
 
-    fn attach(_course: &Course, game: &Shuffleboard) -> Shuffleboard {
+    fn attach(_world: &World, game: &Shuffleboard) -> Shuffleboard {
         game.clone()
     }
 
@@ -132,8 +132,8 @@ impl Mechanics for ShuffleboardEnv {
         shot.check(game.round().table())
     }
 
-    fn step(course: &Course, game: &mut Shuffleboard, shot: Shot) {
-        course.set_friction(game);
+    fn step(world: &World, game: &mut Shuffleboard, shot: Shot) {
+        world.set_friction(game);
         game.step(shot);
     }
 

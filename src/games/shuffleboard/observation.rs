@@ -5,13 +5,13 @@ use std::f64::consts::{FRAC_1_SQRT_2, PI};
 use serde_json::{Value, json};
 
 use super::players::Outlook;
-use super::run::Course;
+use super::run::World;
 use super::{Round, Shot, Shuffleboard, ShuffleboardEnv, Team, Weight};
 use crate::episode::{ActionSpace, Observations};
 use crate::model::Searchable;
 
-fn space(course: &Course, speed: [f64; 2], aim: f64) -> ActionSpace<Shot> {
-    let half = course.start.round().table().width() / 2.0;
+fn space(world: &World, speed: [f64; 2], aim: f64) -> ActionSpace<Shot> {
+    let half = world.start.round().table().width() / 2.0;
     ActionSpace::Continuous(vec![
         ("x", [-half, half]),
         ("speed", speed),
@@ -21,18 +21,18 @@ fn space(course: &Course, speed: [f64; 2], aim: f64) -> ActionSpace<Shot> {
 }
 
 impl Observations for ShuffleboardEnv {
-    fn action_space(course: &Course) -> ActionSpace<Shot> {
-        space(course, [0.0, Shot::MAX_SPEED], PI)
+    fn action_space(world: &World) -> ActionSpace<Shot> {
+        space(world, [0.0, Shot::MAX_SPEED], PI)
     }
 
     /// From a shot that stops halfway to one at twice the speed that reaches the end, aimed so that it could
     /// cross the table in half its length.
-    fn usual_actions(course: &Course) -> ActionSpace<Shot> {
-        let table = course.start.round().table();
+    fn usual_actions(world: &World) -> ActionSpace<Shot> {
+        let table = world.start.round().table();
         let to_the_end = (2.0 * table.deceleration() * table.length()).sqrt();
         let fastest = Shot::MAX_SPEED.min(2.0 * to_the_end);
         let slowest = fastest.min(to_the_end) * FRAC_1_SQRT_2;
-        space(course, [slowest, fastest], libm::atan2(table.width(), table.length() / 2.0))
+        space(world, [slowest, fastest], libm::atan2(table.width(), table.length() / 2.0))
     }
 
     fn observe(game: &Shuffleboard, seat: usize) -> Value {

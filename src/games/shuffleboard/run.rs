@@ -26,13 +26,13 @@ impl Turn {
 
 /// A game before its first shot, and the friction that each shot meets.
 #[derive(Debug, Clone)]
-pub struct Course {
+pub struct World {
     pub(super) start: Shuffleboard,
     /// Shots beyond these meet the table's own.
     frictions: Vec<f64>,
 }
 
-impl Course {
+impl World {
     pub(super) fn new(start: Shuffleboard) -> Self {
         Self { start, frictions: Vec::new() }
     }
@@ -135,29 +135,29 @@ impl Run {
 
     /// The game after its last shot. Fails if it ends before that, or if a shot is out of range.
     pub fn play(&self) -> Result<Shuffleboard> {
-        let (course, shots) = self.course()?;
-        let mut episode = Episode::<ShuffleboardEnv>::new(&course, false);
+        let (world, shots) = self.world()?;
+        let mut episode = Episode::<ShuffleboardEnv>::new(&world, false);
         episode.follow(&shots, |_| {})?;
         Ok(episode.state().clone())
     }
 
-    fn course(&self) -> Result<(Course, Vec<Shot>)> {
+    fn world(&self) -> Result<(World, Vec<Shot>)> {
         for (index, &Turn { friction, .. }) in self.turns.iter().enumerate() {
             let table = Table { friction, ..*self.start.round().table() };
             table.check().map_err(|error| error.in_param(&format!("actions[{index}]")))?;
         }
         let (frictions, shots) = self.turns.iter().map(|turn| (turn.friction, turn.shot)).unzip();
-        Ok((Course { start: self.start.clone(), frictions }, shots))
+        Ok((World { start: self.start.clone(), frictions }, shots))
     }
 }
 
 impl Recordings for ShuffleboardEnv {
-    fn store(course: &Course, pilots: &[Pilot], shots: &[Shot]) -> Result<Recording> {
-        let turns = shots.iter().enumerate().map(|(index, &shot)| Turn::new(shot, course.friction(index)));
-        Run::new(course.start.clone(), [0, 1].map(|seat| pilots[seat].params()), turns.collect()).recording()
+    fn store(world: &World, pilots: &[Pilot], shots: &[Shot]) -> Result<Recording> {
+        let turns = shots.iter().enumerate().map(|(index, &shot)| Turn::new(shot, world.friction(index)));
+        Run::new(world.start.clone(), [0, 1].map(|seat| pilots[seat].params()), turns.collect()).recording()
     }
 
-    fn load(recording: &Recording) -> Result<(Course, Vec<Shot>)> {
-        Run::read(recording)?.course()
+    fn load(recording: &Recording) -> Result<(World, Vec<Shot>)> {
+        Run::read(recording)?.world()
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::run::Course;
+use super::run::World;
 use super::{Noise, Player, Rules, Setup, Shuffleboard, Size, Table, Team};
 use crate::error::Result;
 use crate::input::Inputs;
@@ -92,13 +92,13 @@ impl Conditions {
             hammer,
             alternates_if_deterministic: inputs.rules() == Some(1),
         };
-        conditions.course(Team::A)?;
+        conditions.world(Team::A)?;
         search::Settings::new(1, 1, budget)?;
         Ok(conditions)
     }
 
-    pub(crate) fn course(&self, hammer: Team) -> Result<Course> {
-        Shuffleboard::new(self.table, self.rules, hammer).map(Course::new)
+    pub(crate) fn world(&self, hammer: Team) -> Result<World> {
+        Shuffleboard::new(self.table, self.rules, hammer).map(World::new)
     }
 
     pub(crate) fn first_hammer(&self, seed: Seed) -> Team {

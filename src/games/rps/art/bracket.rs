@@ -18,7 +18,7 @@ const SLIM: f32 = 26.0;
 
 /// Pairings are drawn afresh in each round, so only a finished tournament shows how to lay them out
 /// with no lines crossing.
-pub struct Tree {
+pub struct BracketLayout {
     rounds: Vec<Vec<Node>>,
 }
 
@@ -30,7 +30,7 @@ struct Node {
     next: Option<usize>,
 }
 
-impl Tree {
+impl BracketLayout {
     pub fn of(end: &Tournament) -> Self {
         let mut rounds: Vec<_> =
             end.rounds().iter().map(|round| vec![Node::default(); round.len()]).collect();
@@ -196,14 +196,15 @@ mod tests {
         while !end.is_over() {
             end.step((Gesture::random(&mut rng), Gesture::Rock));
         }
-        let (tree, sheet) = (Tree::of(&end), Rect::from_min_size(pos2(0.0, 0.0), vec2(500.0, 260.0)));
-        let columns = tree.columns(sheet);
+        let (layout, sheet) =
+            (BracketLayout::of(&end), Rect::from_min_size(pos2(0.0, 0.0), vec2(500.0, 260.0)));
+        let columns = layout.columns(sheet);
         assert_eq!(columns.len(), 8);
         for &(left, width, _) in &columns {
             assert!(width > 0.0, "{columns:?}");
             assert!(left + width <= 500.1, "{columns:?}");
         }
-        for pair in tree.rounds.windows(2) {
+        for pair in layout.rounds.windows(2) {
             let mut lines =
                 Vec::from_iter(pair[0].iter().map(|node| (node.height, pair[1][node.next.unwrap()].height)));
             lines.sort_by(|one, other| one.0.total_cmp(&other.0));

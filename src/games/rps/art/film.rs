@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::bracket::Tree;
+use super::bracket::BracketLayout;
 use super::{Encounter, GAP, NARROW, QUICK_PACE, pace, page, tables};
 use crate::games::rps::{Run, Tournament};
 use crate::scene::{Canvas, Film, Futures, Pace};
@@ -23,7 +23,7 @@ pub struct TournamentFilm {
     round_starts: Vec<usize>,
     /// The throws of each elimination pairing, in order.
     pairings: Vec<Range<usize>>,
-    tree: Tree,
+    layout: BracketLayout,
     now: Tournament,
     /// The seats of the last throw, and the elimination round that it was in, or 0.
     last: Option<([usize; 2], usize)>,
@@ -44,7 +44,7 @@ impl TournamentFilm {
                 thrown += pairing.throws as usize;
             }
         }
-        Self { now: run.start(), run, round_starts, pairings, tree: Tree::of(&end), last: None }
+        Self { now: run.start(), run, round_starts, pairings, layout: BracketLayout::of(&end), last: None }
     }
 
     /// If the throw at `index` is a tie in an elimination pairing: how many that makes, and the pairing's throws.
@@ -107,7 +107,7 @@ impl Film for TournamentFilm {
 
     fn chapters(&self) -> Vec<(usize, String)> {
         let starts = [0].into_iter().chain(self.round_starts.iter().map(|&start| start.min(self.steps())));
-        starts.enumerate().map(|(round, start)| (start, self.tree.round_name(round))).collect()
+        starts.enumerate().map(|(round, start)| (start, self.layout.round_name(round))).collect()
     }
 
     fn draw(&mut self, position: f64, _futures: Option<&Futures>, canvas: &mut Canvas) {
@@ -119,7 +119,7 @@ impl Film for TournamentFilm {
                     .map(|seat| &now.entrants()[seat])
                     .map(|entrant| [entrant.name(), entrant.kind()]),
                 throw: (now.throws() as usize).checked_sub(1).map(|last| self.run.throws()[last]),
-                stage: &self.tree.round_name(round).to_uppercase(),
+                stage: &self.layout.round_name(round).to_uppercase(),
                 notes: &(now.throws() as usize)
                     .checked_sub(1)
                     .map(|last| self.notes(last))
@@ -132,9 +132,9 @@ impl Film for TournamentFilm {
         if rest.width() >= NARROW {
             let (standings, bracket) = rest.split_left_right_at_fraction(0.46);
             tables::standings(canvas, standings.with_max_x(standings.right() - GAP), now, playing);
-            self.tree.draw(canvas, bracket, now);
+            self.layout.draw(canvas, bracket, now);
         } else if self.last.is_some_and(|(_, round)| round > 0) {
-            self.tree.draw(canvas, rest, now);
+            self.layout.draw(canvas, rest, now);
         } else {
             tables::standings(canvas, rest, now, playing);
         }

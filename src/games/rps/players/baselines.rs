@@ -1,6 +1,6 @@
 //! The classic simple strategies. Each opens at random.
 
-use super::learner::Memory;
+use super::learner::OpponentMemory;
 use super::tally::Tally;
 use crate::games::rps::Gesture;
 use crate::model::Rng;
@@ -9,7 +9,7 @@ use crate::model::Rng;
 #[derive(Default)]
 pub(super) struct Cycle(Option<Gesture>);
 
-impl Memory for Cycle {
+impl OpponentMemory for Cycle {
     const PREDICTS: bool = false;
 
     fn choose(&mut self, _rng: &mut Rng) -> Option<Gesture> {
@@ -25,7 +25,7 @@ impl Memory for Cycle {
 #[derive(Default)]
 pub(super) struct Copier(Option<Gesture>);
 
-impl Memory for Copier {
+impl OpponentMemory for Copier {
     const PREDICTS: bool = false;
 
     fn choose(&mut self, _rng: &mut Rng) -> Option<Gesture> {
@@ -41,7 +41,7 @@ impl Memory for Copier {
 #[derive(Default)]
 pub(super) struct BeatLast(Copier);
 
-impl Memory for BeatLast {
+impl OpponentMemory for BeatLast {
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture> {
         self.0.choose(rng).map(Gesture::beaten_by)
     }
@@ -55,7 +55,7 @@ impl Memory for BeatLast {
 #[derive(Default)]
 pub(super) struct Frequency(Tally<u32>);
 
-impl Memory for Frequency {
+impl OpponentMemory for Frequency {
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture> {
         self.0.likeliest(rng).map(Gesture::beaten_by)
     }
@@ -73,7 +73,7 @@ pub(super) struct Markov {
     after: [Frequency; 3],
 }
 
-impl Memory for Markov {
+impl OpponentMemory for Markov {
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture> {
         self.after[self.last? as usize].choose(rng)
     }

@@ -9,7 +9,7 @@ use crate::limits::hash_table_bytes;
 use crate::model::{Rng, Seed};
 
 /// What is known of one opponent.
-pub(super) trait Memory: Default + Send {
+pub(super) trait OpponentMemory: Default + Send {
     /// Whether it chooses what beats a guess, and not by a fixed rule.
     const PREDICTS: bool = true;
 
@@ -26,14 +26,14 @@ pub(super) struct Learner<M> {
     memory: M,
     /// The player's own gesture in the game under way.
     own: Option<Gesture>,
-    /// The last one, unless that was left to chance.
+    /// Its last gesture, unless that was left to chance.
     choice: Option<Gesture>,
     other_memories: FxHashMap<u64, M>,
     /// Its own gestures in games that a host has left unfinished for now.
     other_gestures: FxHashMap<u64, Gesture>,
 }
 
-impl<M: Memory> Learner<M> {
+impl<M: OpponentMemory> Learner<M> {
     pub fn new(seed: Seed) -> Self {
         Self {
             rng: seed.rng(),
@@ -75,7 +75,7 @@ impl<M: Memory> Learner<M> {
     }
 }
 
-impl<M: Memory> Player for Learner<M> {
+impl<M: OpponentMemory> Player for Learner<M> {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         self.face(opponent);
         self.choice = self.memory.choose(&mut self.rng);

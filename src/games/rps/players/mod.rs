@@ -3,7 +3,7 @@
 mod baselines;
 mod ensemble;
 mod learner;
-mod shaky;
+mod noisy;
 mod smart;
 mod tally;
 
@@ -16,7 +16,7 @@ use crate::interface::Catalogue;
 use crate::model::{Rng, Seed};
 use ensemble::{Ensemble, OpponentModel, OutguessModel};
 use learner::Learner;
-pub(super) use shaky::Shaky;
+pub(super) use noisy::Noisy;
 
 /// Chooses gestures, knowing only its opponents' ids. A player lasts for one tournament.
 pub trait Player: Send {
@@ -55,16 +55,16 @@ pub(super) type Footprint = fn(usize, u32) -> f64;
 
 /// A kind of player.
 #[derive(Clone)]
-pub(super) struct Listing {
+pub(super) struct KindEntry {
     pub make: Arc<dyn Fn(Seed) -> Box<dyn Player> + Send + Sync>,
     pub footprint: Footprint,
-    /// None of the built-in kinds can.
+    /// Whether it can return an error. None of the built-in kinds can.
     pub can_fail: bool,
-    /// If it is a bot.
+    /// The program, if it is a bot.
     pub program: Option<Program>,
 }
 
-impl Listing {
+impl KindEntry {
     /// A kind that is taken to keep nothing worth counting.
     pub fn new<P: Player + 'static>(make: impl Fn(Seed) -> P + Send + Sync + 'static) -> Self {
         Self {
@@ -75,7 +75,7 @@ impl Listing {
         }
     }
 
-    fn learner<M: learner::Memory + 'static>() -> Self {
+    fn learner<M: learner::OpponentMemory + 'static>() -> Self {
         Self { footprint: Learner::<M>::footprint, ..Self::new(Learner::<M>::new) }
     }
 
@@ -87,23 +87,23 @@ impl Listing {
 /// Users may have given these names to players of their own before they were built in, so theirs take their place.
 pub(super) const REPLACEABLE: [&str; 4] = ["rock", "paper", "scissors", "outguess"];
 
-pub(super) fn built_in() -> Catalogue<Listing> {
+pub(super) fn built_in() -> Catalogue<KindEntry> {
     Catalogue::new(
         "kind",
         [
-            ("simple", Listing::new(|seed| Simple(Gesture::random(&mut seed.rng())))),
-            ("random", Listing::new(|seed| Random(seed.rng()))),
-            ("smart", Listing::learner::<smart::Smart>()),
-            ("cycle", Listing::learner::<baselines::Cycle>()),
-            ("copy", Listing::learner::<baselines::Copier>()),
-            ("beat-last", Listing::learner::<baselines::BeatLast>()),
-            ("frequency", Listing::learner::<baselines::Frequency>()),
-            ("markov", Listing::learner::<baselines::Markov>()),
-            ("ensemble", Listing::ensemble::<OpponentModel>()),
-            ("rock", Listing::new(|_| Simple(Gesture::Rock))),
-            ("paper", Listing::new(|_| Simple(Gesture::Paper))),
-            ("scissors", Listing::new(|_| Simple(Gesture::Scissors))),
-            ("outguess", Listing::ensemble::<OutguessModel>()),
+            ("simple", KindEntry::new(|seed| Simple(Gesture::random(&mut seed.rng())))),
+            ("random", KindEntry::new(|seed| Random(seed.rng()))),
+            ("smart", KindEntry::learner::<smart::Smart>()),
+            ("cycle", KindEntry::learner::<baselines::Cycle>()),
+            ("copy", KindEntry::learner::<baselines::Copier>()),
+            ("beat-last", KindEntry::learner::<baselines::BeatLast>()),
+            ("frequency", KindEntry::learner::<baselines::Frequency>()),
+            ("markov", KindEntry::learner::<baselines::Markov>()),
+            ("ensemble", KindEntry::ensemble::<OpponentModel>()),
+            ("rock", KindEntry::new(|_| Simple(Gesture::Rock))),
+            ("paper", KindEntry::new(|_| Simple(Gesture::Paper))),
+            ("scissors", KindEntry::new(|_| Simple(Gesture::Scissors))),
+            ("outguess", KindEntry::ensemble::<OutguessModel>()),
         ],
     )
 }

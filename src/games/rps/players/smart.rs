@@ -7,18 +7,20 @@ use std::hint::select_unpredictable;
 
 use rand::RngExt;
 
-use super::learner::Memory;
+use super::learner::OpponentMemory;
 use crate::games::rps::Gesture;
 use crate::model::Rng;
 
-/// What a sighting adds to a count. Each one first takes an eighth off, so old habits fade, and no count passes 192.
-const SIGHTING: u32 = 24;
+/// What one observation adds to a count. Each one first takes an eighth off, so old habits fade, and no count
+/// passes 192.
+const INCREMENT: u32 = 24;
 
 #[derive(Default)]
 pub(super) struct Smart {
-    /// Of all its gestures, of those after each of its own, and of those after each of ours.
+    /// The counts of all the opponent's gestures, of those after each of its own, and of those after each of
+    /// ours.
     counts: [Counts; 7],
-    /// For each way of guessing.
+    /// How often each way of guessing has lately been right.
     credit: [u8; 3],
     /// The places in `counts` of the second and the third way, in four bits each. It is 0 before the first game.
     context: u8,
@@ -32,7 +34,7 @@ impl Smart {
     }
 }
 
-impl Memory for Smart {
+impl OpponentMemory for Smart {
     #[inline(always)]
     fn choose(&mut self, rng: &mut Rng) -> Option<Gesture> {
         // Of equals the simplest way is trusted, which comes first.
@@ -49,7 +51,7 @@ impl Memory for Smart {
         } else {
             for (place, credit) in self.places().into_iter().zip(&mut self.credit) {
                 let was_right = self.counts[place].leaders() >> (LANE * theirs as u32) & 1;
-                *credit = *credit - credit.div_ceil(8) + (was_right * SIGHTING) as u8;
+                *credit = *credit - credit.div_ceil(8) + (was_right * INCREMENT) as u8;
                 self.counts[place].see(theirs);
             }
         }
@@ -71,7 +73,7 @@ impl Counts {
     #[inline(always)]
     fn see(&mut self, gesture: Gesture) {
         let eighths = (self.0 + 7 * ONES) >> 3 & (31 * ONES);
-        self.0 = self.0 - eighths + (SIGHTING << (LANE * gesture as u32));
+        self.0 = self.0 - eighths + (INCREMENT << (LANE * gesture as u32));
     }
 
     /// A 1 in the lane of each gesture that came up most, or none while all counts are zero.
@@ -83,7 +85,7 @@ impl Counts {
         if self.0 == 0 { 0 } else { (against(1) & against(2)) >> 8 & ONES }
     }
 
-    /// One of the [`leaders`](Self::leaders), by lot.
+    /// One of the [`leaders`](Self::leaders), at random.
     #[inline(always)]
     fn likeliest(self, rng: &mut Rng) -> Option<Gesture> {
         let mut leaders = self.leaders();
@@ -115,7 +117,7 @@ mod tests {
             }
             packed.see(seen);
             plain.0 = plain.0.map(|count| count - count.div_ceil(8));
-            plain.0[seen as usize] += SIGHTING;
+            plain.0[seen as usize] += INCREMENT;
         }
     }
 }

@@ -19,7 +19,7 @@ const MAX_PLAYERS: u64 = 10_000;
 #[derive(Debug, Clone)]
 pub(super) struct Roster {
     entrants: Vec<Entrant>,
-    /// Of each entrant.
+    /// The line number of each entrant.
     pub(super) lines: Vec<usize>,
     /// The lines above the header that were taken for a title, though they could be players.
     titles: Vec<(usize, Entrant)>,

@@ -8,15 +8,15 @@ impl Tournament {
     /// The same tournament, not yet begun, in which a forfeit of one of these `seats` loses the games
     /// that it has played too. All its opponents then gain alike, whenever they met it.
     pub(in crate::games::rps) fn annulling(mut self, seats: impl IntoIterator<Item = usize>) -> Self {
-        self.ledgers = vec![None; self.seats.len()];
+        self.head_to_head = vec![None; self.seats.len()];
         for seat in seats {
-            self.ledgers[seat] = Some(vec![Record::default(); self.seats.len()]);
+            self.head_to_head[seat] = Some(vec![Record::default(); self.seats.len()]);
         }
         self
     }
 
     pub(in crate::games::rps) fn annuls(&self) -> bool {
-        !self.ledgers.is_empty()
+        !self.head_to_head.is_empty()
     }
 
     /// Whether `seat` has forfeited, and so has no place in the elimination rounds.
@@ -30,11 +30,11 @@ impl Tournament {
             return;
         }
         self.seats[seat].has_forfeited = true;
-        if let Some(ledger) = self.ledgers.get_mut(seat).and_then(Option::take) {
+        if let Some(records) = self.head_to_head.get_mut(seat).and_then(Option::take) {
             for seat in &mut self.seats {
                 seat.record = seat.round_robin.take().unwrap_or(seat.record);
             }
-            for (other, played) in ledger.into_iter().enumerate() {
+            for (other, played) in records.into_iter().enumerate() {
                 self.annul([seat, other], played);
             }
             if matches!(self.stage, Stage::Elimination(_)) {
@@ -50,8 +50,8 @@ impl Tournament {
         let both_lose = self.seats[other].has_forfeited;
         if !both_lose {
             self.seats[other].record.overrule(played.reversed(), Greater, &self.rules.pay);
-            if let Some(ledger) = &mut self.ledgers[other] {
-                ledger[loser].overrule(played.reversed(), Greater, &self.rules.pay);
+            if let Some(records) = &mut self.head_to_head[other] {
+                records[loser].overrule(played.reversed(), Greater, &self.rules.pay);
             }
         }
         let (result, pay) = (if both_lose { Equal } else { Less }, self.rules.pay);

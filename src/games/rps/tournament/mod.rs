@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::bracket::Bracket;
 use super::duel::Length;
-use super::points::{Pay, Surplus};
+use super::points::{ExtraPoints, Pay};
 use super::roster::check_size;
 use super::{Entrant, Pairing, Record, Standing, Throw};
 use crate::error::{Result, in_range};
@@ -79,7 +79,7 @@ pub struct Tournament {
     throws: u64,
     /// For each seat that may yet forfeit, its round-robin games against each other seat. It is empty
     /// under rules 1, where a forfeit loses only the games to come.
-    ledgers: Vec<Option<Vec<Record>>>,
+    head_to_head: Vec<Option<Vec<Record>>>,
 }
 
 impl Tournament {
@@ -102,7 +102,7 @@ impl Tournament {
             vec![Record::default(); kinds.len().pow(2)],
         );
         let mut tournament =
-            Self { entrants, kinds, rules, seats, stage, by_kinds, throws: 0, ledgers: Vec::new() };
+            Self { entrants, kinds, rules, seats, stage, by_kinds, throws: 0, head_to_head: Vec::new() };
         if rules.throws == 0 || tournament.seats.len() == 1 {
             tournament.start_elimination();
         }
@@ -187,16 +187,16 @@ impl Tournament {
         }
     }
 
-    /// As a step for each game in `record`, which is the first seat's. They must all belong to the
-    /// present pairing, so in an elimination the ties come first. Its surplus is that for the gestures alone.
+    /// As a step for each game in `record`, which is the first seat's. They must all belong to the present
+    /// pairing, so in an elimination the ties come first. Its extra points are those for the gestures alone.
     pub(super) fn step_many(&mut self, record: Record) {
         let Some(seats) = self.pairing() else { return };
-        if record.surplus != [0; 2] {
-            self.credit(seats, record.surplus);
+        if record.extra_points != [0; 2] {
+            self.credit(seats, record.extra_points);
         }
         if matches!(self.stage, Stage::RoundRobin { .. })
             && self.rules.pay.is_none()
-            && self.ledgers.is_empty()
+            && self.head_to_head.is_empty()
         {
             self.count_at_once(seats, record);
         } else {
@@ -250,12 +250,12 @@ impl Tournament {
     }
 
     #[cold]
-    fn credit(&mut self, [first, second]: [usize; 2], [own, theirs]: Surplus) {
+    fn credit(&mut self, [first, second]: [usize; 2], [own, theirs]: ExtraPoints) {
         let is_round_robin = matches!(self.stage, Stage::RoundRobin { .. });
-        for (seat, other, surplus) in [(first, second, [own, theirs]), (second, first, [theirs, own])] {
-            self.seats[seat].record.credit(surplus);
-            if let Some(Some(ledger)) = self.ledgers.get_mut(seat).filter(|_| is_round_robin) {
-                ledger[other].credit(surplus);
+        for (seat, other, extra_points) in [(first, second, [own, theirs]), (second, first, [theirs, own])] {
+            self.seats[seat].record.credit(extra_points);
+            if let Some(Some(records)) = self.head_to_head.get_mut(seat).filter(|_| is_round_robin) {
+                records[other].credit(extra_points);
             }
         }
         if is_round_robin {
@@ -273,10 +273,10 @@ impl Tournament {
             Stage::RoundRobin { .. } => {
                 let pay = self.rules.pay;
                 self.between_kinds([first, second]).add(result, games.into(), &pay);
-                if !self.ledgers.is_empty() {
+                if !self.head_to_head.is_empty() {
                     for (own, other, result) in [(first, second, results[0]), (second, first, results[1])] {
-                        if let Some(ledger) = &mut self.ledgers[own] {
-                            ledger[other].add(result, games.into(), &self.rules.pay);
+                        if let Some(records) = &mut self.head_to_head[own] {
+                            records[other].add(result, games.into(), &self.rules.pay);
                         }
                     }
                 }

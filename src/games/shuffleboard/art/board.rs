@@ -20,7 +20,7 @@ const TRAIL_PARTS: u32 = 32;
 pub struct Board {
     /// Where it is played.
     pub table: Table,
-    /// Those shot so far.
+    /// The weights shot so far.
     pub weights: Vec<Weight>,
     /// The team whose weight stands ready, and where across the table.
     pub in_hand: Option<(Team, f64)>,
@@ -33,7 +33,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// With all at rest.
+    /// With all the weights at rest.
     pub fn still(table: &Table, weights: &[Weight]) -> Self {
         let (table, weights) = (*table, weights.to_vec());
         Self {

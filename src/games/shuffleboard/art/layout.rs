@@ -54,7 +54,7 @@ impl View {
         self.origin + vec2(position.x as f32, -position.y as f32) * self.scale
     }
 
-    /// A weight's, in points.
+    /// A weight's radius, in points.
     pub fn radius(&self) -> f32 {
         Weight::RADIUS as f32 * self.scale
     }
@@ -72,13 +72,13 @@ impl View {
 #[derive(Debug, Clone, Copy, PartialEq)]
 #[non_exhaustive]
 pub struct Layout {
-    /// With room below it.
+    /// The scoreboard, with room below it.
     pub scoreboard: Rect,
     /// All of the table.
     pub whole: View,
-    /// A close-up.
+    /// A close-up of the far end.
     pub scoring_end: View,
-    /// Another, for which a phone has no room.
+    /// A close-up of the shooter's end, for which a phone has no room.
     pub shooting_end: View,
 }
 
@@ -131,7 +131,7 @@ impl Layout {
         Self { scoreboard, whole, scoring_end, shooting_end: View { area: Rect::NOTHING, ..scoring_end } }
     }
 
-    /// All three.
+    /// All three views.
     pub fn views(&self) -> [View; 3] {
         [self.whole, self.scoring_end, self.shooting_end]
     }

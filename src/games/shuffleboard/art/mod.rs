@@ -14,7 +14,7 @@ pub use disc::COLOURS;
 pub use layout::{Layout, View};
 pub use scoreboard::SPEEDS;
 
-use super::run::Course;
+use super::run::World;
 use super::{Flight, Shot, Shuffleboard, ShuffleboardEnv};
 use crate::episode::{Drawing, Moment};
 use crate::scene::palette::{INK, MUTED};
@@ -24,9 +24,9 @@ use crate::scene::{Align2, Canvas, Font, Pace, Placement, Rect, vec2};
 const REST: f64 = 0.9;
 
 /// The game just after `shot`, with its round still on the table, and how the shot ran.
-fn shoot(course: &Course, before: &Shuffleboard, shot: Shot) -> (Shuffleboard, Flight) {
+fn shoot(world: &World, before: &Shuffleboard, shot: Shot) -> (Shuffleboard, Flight) {
     let mut game = before.clone();
-    course.set_friction(&mut game);
+    world.set_friction(&mut game);
     let flight = game.round().flight(shot);
     game.shoot(shot);
     (game, flight)
@@ -35,8 +35,8 @@ fn shoot(course: &Course, before: &Shuffleboard, shot: Shot) -> (Shuffleboard, F
 impl Drawing for ShuffleboardEnv {
     const STEP: &'static str = "shot";
 
-    fn pace(course: &Course, game: &Shuffleboard, shots: &[Shot]) -> Pace {
-        Pace::moving(shoot(course, game, shots[0]).1.duration(), REST)
+    fn pace(world: &World, game: &Shuffleboard, shots: &[Shot]) -> Pace {
+        Pace::moving(shoot(world, game, shots[0]).1.duration(), REST)
     }
 
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {

@@ -61,18 +61,18 @@ impl Searchable for Outlook {
     }
 }
 
-pub(super) struct Searcher {
+pub(super) struct LookaheadPlayer {
     search: Lookahead<Shot>,
     settings: search::Settings,
 }
 
-impl Searcher {
+impl LookaheadPlayer {
     pub fn new(Settings { search, .. }: Settings) -> Self {
         Self { search: Lookahead::new(search.horizon, search.budget), settings: search }
     }
 }
 
-impl Agent<Shuffleboard> for Searcher {
+impl Agent<Shuffleboard> for LookaheadPlayer {
     fn act(&mut self, game: &Shuffleboard) -> Shot {
         self.search.decide(&Outlook::of(game)).action
     }

@@ -31,7 +31,7 @@ pub(super) fn add_to(game: ShuffleboardGame) -> ShuffleboardGame {
         .with_seeded_agent("random", |_, seed| basic::Random(seed.rng()))
         .with_agent("draw", |_| basic::Rule(basic::draw))
         .with_agent("knock", |_| basic::Rule(basic::knock))
-        .with_agent("lookahead", lookahead::Searcher::new)
+        .with_agent("lookahead", lookahead::LookaheadPlayer::new)
         .with_configured_agent("kr-uct", |options: kr_uct::Options| {
             Ok(move |briefing: Briefing<Settings>| {
                 kr_uct::KrUct::new(options, briefing.settings, briefing.seed)

@@ -13,8 +13,8 @@ pub(super) type Rotations<const N: usize> = [[f32; N]; 3];
 /// Counts and scores stop decaying here, well before they turn subnormal and slow.
 pub(super) const DECAY_FLOOR: f32 = 1e-9;
 
-/// Rows are summed in this many independent strands, which can advance together.
-const STRANDS: usize = 8;
+/// Rows are summed in this many independent SIMD lanes.
+const LANES: usize = 8;
 
 #[inline]
 pub(super) fn column<const N: usize>(rows: &[[f32; N]; 3], index: usize) -> [f32; 3] {
@@ -77,26 +77,26 @@ pub(super) fn blend<const N: usize>(forecasts: &Forecasts<N>, weights: &Rotation
 }
 
 pub(super) fn sum(values: &[f32]) -> f32 {
-    strands(values, 0.0, |a, b| a + b).into_iter().sum()
+    lanes(values, 0.0, |a, b| a + b).into_iter().sum()
 }
 
 pub(super) fn highest(values: &[f32]) -> f32 {
-    strands(values, f32::MIN, larger).into_iter().fold(f32::MIN, larger)
+    lanes(values, f32::MIN, larger).into_iter().fold(f32::MIN, larger)
 }
 
-/// Inlined, the strands get mixed up with the caller's arithmetic and are not vectorised.
+/// Inlined, the lanes get mixed up with the caller's arithmetic and are not vectorised.
 #[inline(never)]
-fn strands(values: &[f32], start: f32, combine: impl Fn(f32, f32) -> f32) -> [f32; STRANDS] {
-    let mut strands = [start; STRANDS];
+fn lanes(values: &[f32], start: f32, combine: impl Fn(f32, f32) -> f32) -> [f32; LANES] {
+    let mut lanes = [start; LANES];
     let mut include = |chunk: &[f32]| {
-        for (strand, &value) in strands.iter_mut().zip(chunk) {
-            *strand = combine(*strand, value);
+        for (lane, &value) in lanes.iter_mut().zip(chunk) {
+            *lane = combine(*lane, value);
         }
     };
-    let (chunks, rest) = values.as_chunks::<STRANDS>();
+    let (chunks, rest) = values.as_chunks::<LANES>();
     for chunk in chunks {
         include(chunk);
     }
     include(rest);
-    strands
+    lanes
 }

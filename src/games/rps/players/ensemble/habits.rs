@@ -9,8 +9,8 @@ use super::forecasts::{DECAY_FLOOR, Forecasts, centred, column, larger, leaders,
 /// What is left of a count each time its situation returns, from a perfect memory to almost none.
 const RETENTION: [f32; 4] = [1.0, 0.95, 0.8, 0.3];
 
-/// Added to a total, so that a few sightings make a weak forecast.
-const DOUBT: f32 = 0.5;
+/// Added to a total, so that a few observations make a weak forecast.
+const SMOOTHING: f32 = 0.5;
 /// Shares differ less than all-or-nothing forecasts do, and would be drowned out unscaled.
 const SHARE_SCALE: f32 = 2.0;
 
@@ -80,7 +80,7 @@ impl Habits {
         let tallies = self.present_tallies();
         for index in 0..TALLIES {
             let [rock, paper, scissors] = column(&tallies, index);
-            let scale = SHARE_SCALE / (rock + paper + scissors + DOUBT);
+            let scale = SHARE_SCALE / (rock + paper + scissors + SMOOTHING);
             set_column(forecasts, index, centred([rock * scale, paper * scale, scissors * scale]));
             set_column(forecasts, TALLIES + index, leaders([rock, paper, scissors]));
             set_column(forecasts, 2 * TALLIES + index, leaders([-rock, -paper, -scissors]));

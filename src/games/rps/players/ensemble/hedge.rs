@@ -5,20 +5,20 @@
 use super::forecasts::{Forecasts, Rotations, blend, column, highest, rough_exp, set_column, sum};
 
 #[derive(Clone, Copy)]
-pub(super) struct Settings {
+pub(super) struct Hyperparameters {
     /// What is left of past winnings after each game.
     pub retention: f32,
     /// The logarithm of the weight that one more win is worth.
-    pub sharpness: f32,
+    pub learning_rate: f32,
 }
 
 pub(super) struct Hedge<const N: usize> {
-    settings: Settings,
+    settings: Hyperparameters,
     winnings: Box<Rotations<N>>,
 }
 
 impl<const N: usize> Hedge<N> {
-    pub fn new(settings: Settings) -> Self {
+    pub fn new(settings: Hyperparameters) -> Self {
         Self { settings, winnings: Box::new([[0.0; N]; 3]) }
     }
 
@@ -27,7 +27,7 @@ impl<const N: usize> Hedge<N> {
         let best = highest(self.winnings.as_flattened());
         let mut weights = *self.winnings;
         for weight in weights.as_flattened_mut() {
-            *weight = rough_exp((*weight - best) * self.settings.sharpness);
+            *weight = rough_exp((*weight - best) * self.settings.learning_rate);
         }
         let total = sum(weights.as_flattened());
         blend(forecasts, &weights).map(|votes| votes / total)

@@ -5,8 +5,8 @@
 //! player remembers just the games, from which the same model can be rebuilt.
 
 mod contexts;
+mod fallback;
 mod forecasts;
-mod form;
 mod habits;
 mod hedge;
 mod opponent;
@@ -19,7 +19,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::Player;
-use super::learner::Memory;
+use super::learner::OpponentMemory;
 use super::smart::Smart;
 use crate::error::Result;
 use crate::games::rps::{Gesture, Throw};
@@ -56,7 +56,7 @@ pub(super) trait Predictor: Send + Sized {
     }
 }
 
-struct Acquaintance<M> {
+struct Opponent<M> {
     /// The player's own gesture comes first.
     history: SmallVec<[Throw; 8]>,
     /// The player's own gesture in the game under way.
@@ -66,7 +66,7 @@ struct Acquaintance<M> {
     ties_in_a_row: u8,
 }
 
-impl<M> Default for Acquaintance<M> {
+impl<M> Default for Opponent<M> {
     fn default() -> Self {
         Self { history: SmallVec::new(), own: None, model: None, builds: 0, ties_in_a_row: 0 }
     }
@@ -74,37 +74,37 @@ impl<M> Default for Acquaintance<M> {
 
 pub(super) struct Ensemble<M> {
     rng: Rng,
-    acquaintances: FxHashMap<u64, Acquaintance<M>>,
-    /// The opponent whose model gives way when another is built.
-    visitor: Option<u64>,
-    /// The last one, unless that was left to chance.
+    opponents: FxHashMap<u64, Opponent<M>>,
+    /// The opponent whose model is evicted when another is built.
+    evictable: Option<u64>,
+    /// Its last gesture, unless that was left to chance.
     choice: Option<Gesture>,
 }
 
 impl<M> Ensemble<M> {
     pub fn new(seed: Seed) -> Self {
-        Self { rng: seed.rng(), acquaintances: FxHashMap::default(), visitor: None, choice: None }
+        Self { rng: seed.rng(), opponents: FxHashMap::default(), evictable: None, choice: None }
     }
 
     /// The latest opponent's model is left out, since its size does not grow with the tournament.
     pub fn footprint(opponents: usize, games: u32) -> f64 {
-        let is_on_heap = games as usize > Acquaintance::<M>::default().history.inline_size();
+        let is_on_heap = games as usize > Opponent::<M>::default().history.inline_size();
         let history =
             if is_on_heap { u64::from(games).next_power_of_two() * size_of::<Throw>() as u64 } else { 0 };
-        let table = if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Acquaintance<M>)>(opponents) };
+        let table = if games == 0 { 0.0 } else { hash_table_bytes::<(u64, Opponent<M>)>(opponents) };
         table + opponents as f64 * history as f64
     }
 
-    fn forget_visitors_model(&mut self) {
-        if let Some(visitor) = self.visitor.take().and_then(|id| self.acquaintances.get_mut(&id)) {
-            visitor.model = None;
+    fn evict_model(&mut self) {
+        if let Some(evictable) = self.evictable.take().and_then(|id| self.opponents.get_mut(&id)) {
+            evictable.model = None;
         }
     }
 }
 
 impl<M: Predictor> Player for Ensemble<M> {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
-        let known = self.acquaintances.entry(opponent).or_default();
+        let known = self.opponents.entry(opponent).or_default();
         let needs_model = known.model.is_none() && known.history.len() >= OPENING;
         if needs_model {
             known.model = Some(Box::new(M::replaying(&known.history)));
@@ -113,12 +113,12 @@ impl<M: Predictor> Player for Ensemble<M> {
         self.choice = match &known.model {
             _ if known.ties_in_a_row >= DEADLOCK => None,
             Some(model) => model.answer(&mut self.rng),
-            None => open(&known.history, &mut self.rng),
+            None => opening_gesture(&known.history, &mut self.rng),
         };
         let gesture = *known.own.insert(self.choice.unwrap_or_else(|| Gesture::random(&mut self.rng)));
         if needs_model && known.builds < BUILDS_TO_KEEP {
-            self.forget_visitors_model();
-            self.visitor = Some(opponent);
+            self.evict_model();
+            self.evictable = Some(opponent);
         }
         Ok(gesture)
     }
@@ -128,11 +128,11 @@ impl<M: Predictor> Player for Ensemble<M> {
     }
 
     fn slipped(&mut self, opponent: u64, thrown: Gesture) {
-        self.acquaintances.entry(opponent).or_default().own = Some(thrown);
+        self.opponents.entry(opponent).or_default().own = Some(thrown);
     }
 
     fn saw(&mut self, opponent: u64, gesture: Gesture) {
-        let known = self.acquaintances.entry(opponent).or_default();
+        let known = self.opponents.entry(opponent).or_default();
         known.ties_in_a_row =
             if known.own == Some(gesture) { known.ties_in_a_row.saturating_add(1) } else { 0 };
         // A host may show a gesture without having asked for one; that counts as a tie.
@@ -144,7 +144,7 @@ impl<M: Predictor> Player for Ensemble<M> {
     }
 }
 
-fn open(history: &[Throw], rng: &mut Rng) -> Option<Gesture> {
+fn opening_gesture(history: &[Throw], rng: &mut Rng) -> Option<Gesture> {
     let mut smart = Smart::default();
     for &(own, theirs) in history {
         smart.learn(own, theirs);

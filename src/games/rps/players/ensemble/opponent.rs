@@ -2,25 +2,25 @@
 
 use super::Predictor;
 use super::contexts::{Pair, Side};
+use super::fallback::Fallback;
 use super::forecasts::{Forecasts, leaders, set_column};
-use super::form::Form;
 use super::habits::{FORECASTS, Habits};
 use super::hedge::{self, Hedge};
 use super::regression::{self, Regression};
 use crate::games::rps::{Gesture, Throw};
 use crate::model::Rng;
 
-const STEADY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.17 };
-const NIMBLE_HEDGE: hedge::Settings = hedge::Settings { retention: 0.95, sharpness: 0.6 };
-const GREEDY_HEDGE: hedge::Settings = hedge::Settings { retention: 0.98, sharpness: 1.0 };
-const FINAL_VOTE: hedge::Settings = hedge::Settings { retention: 0.995, sharpness: 0.22 };
+const STEADY_HEDGE: hedge::Hyperparameters = hedge::Hyperparameters { retention: 0.995, learning_rate: 0.17 };
+const NIMBLE_HEDGE: hedge::Hyperparameters = hedge::Hyperparameters { retention: 0.95, learning_rate: 0.6 };
+const GREEDY_HEDGE: hedge::Hyperparameters = hedge::Hyperparameters { retention: 0.98, learning_rate: 1.0 };
+const FINAL_VOTE: hedge::Hyperparameters = hedge::Hyperparameters { retention: 0.995, learning_rate: 0.22 };
 
-const STEADY_REGRESSION: regression::Settings =
-    regression::Settings { rate: 0.0001, early_boost: 40.0, favouritism: 300.0, retention: 0.999 };
-const PATIENT_REGRESSION: regression::Settings =
-    regression::Settings { rate: 0.000_02, early_boost: 150.0, favouritism: 250.0, retention: 1.0 };
-const NIMBLE_REGRESSION: regression::Settings =
-    regression::Settings { rate: 0.0003, early_boost: 10.0, favouritism: 200.0, retention: 0.999 };
+const STEADY_REGRESSION: regression::Hyperparameters =
+    regression::Hyperparameters { rate: 0.0001, early_boost: 40.0, weight_boost: 300.0, retention: 0.999 };
+const PATIENT_REGRESSION: regression::Hyperparameters =
+    regression::Hyperparameters { rate: 0.000_02, early_boost: 150.0, weight_boost: 250.0, retention: 1.0 };
+const NIMBLE_REGRESSION: regression::Hyperparameters =
+    regression::Hyperparameters { rate: 0.0003, early_boost: 10.0, weight_boost: 200.0, retention: 0.999 };
 
 /// Votes closer than this are partly left to chance.
 const DITHER: f32 = 0.01;
@@ -56,7 +56,7 @@ pub(in super::super) struct OpponentModel {
     advice: Forecasts<ADVISERS>,
     final_vote: Hedge<ADVISERS>,
     support: [f32; 3],
-    form: Form,
+    fallback: Fallback,
 }
 
 impl Predictor for OpponentModel {
@@ -79,14 +79,14 @@ impl Predictor for OpponentModel {
             advice: [[0.0; ADVISERS]; 3],
             final_vote: Hedge::new(FINAL_VOTE),
             support: [0.0; 3],
-            form: Form::default(),
+            fallback: Fallback::default(),
         }
     }
 
     fn learn(&mut self, (own, theirs): Throw) {
         let pair: Pair = [own as usize, theirs as usize];
         let seen = pair[Side::Theirs as usize];
-        self.form.learn(self.support, seen);
+        self.fallback.learn(self.support, seen);
         self.final_vote.learn(&self.advice, seen);
         for (adviser, side) in &mut self.advisers {
             adviser.learn(&self.forecasts, pair[*side as usize]);
@@ -96,7 +96,7 @@ impl Predictor for OpponentModel {
     }
 
     fn answer(&self, rng: &mut Rng) -> Option<Gesture> {
-        self.form.answer(self.support, DITHER, rng)
+        self.fallback.answer(self.support, DITHER, rng)
     }
 }
 

@@ -1,4 +1,4 @@
-use super::form::favourite;
+use super::fallback::argmax;
 use super::*;
 use Gesture::{Paper, Rock, Scissors};
 
@@ -24,7 +24,7 @@ fn net_wins(seed: u64, games: usize, mut strategy: impl FnMut(&[Throw]) -> Gestu
 }
 
 fn models(player: &Ensemble) -> usize {
-    player.acquaintances.values().filter(|known| known.model.is_some()).count()
+    player.opponents.values().filter(|known| known.model.is_some()).count()
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn limits_its_losses_to_an_opponent_that_runs_the_same_model() {
         if let Some(&throw) = history.last() {
             copy.learn(throw);
         }
-        Gesture::ALL[favourite(copy.support())].beaten_by().beaten_by()
+        Gesture::ALL[argmax(copy.support())].beaten_by().beaten_by()
     };
     assert!(net_wins(3, 500, outguess) > -250);
 }
@@ -70,7 +70,7 @@ fn keeps_interleaved_opponents_apart_without_endless_replays() {
             assert!(round == 0 || result == 1);
         }
     }
-    assert!(player.acquaintances.values().all(|known| known.builds <= BUILDS_TO_KEEP));
+    assert!(player.opponents.values().all(|known| known.builds <= BUILDS_TO_KEEP));
 }
 
 #[test]
@@ -83,14 +83,14 @@ fn a_rebuilt_model_chooses_as_a_kept_one() {
             assert_eq!(keeping.play(1).unwrap(), rebuilding.play(1).unwrap());
         }
         if throw == 60 {
-            rebuilding.forget_visitors_model();
+            rebuilding.evict_model();
             assert_eq!(models(&rebuilding), 0);
         }
         let theirs = Gesture::random(&mut rng);
         keeping.saw(1, theirs);
         rebuilding.saw(1, theirs);
     }
-    let support = |player: &Ensemble| player.acquaintances[&1].model.as_ref().unwrap().support();
+    let support = |player: &Ensemble| player.opponents[&1].model.as_ref().unwrap().support();
     assert_eq!(support(&keeping), support(&rebuilding));
 }
 

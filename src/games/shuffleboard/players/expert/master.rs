@@ -35,7 +35,8 @@ impl Master {
     }
 }
 
-/// To the team with the hammer, of a round that ends with `margin` for it. `needed` has that team first.
+/// What a round that ends with `margin` for the team with the hammer is worth to it. `needed` has that team
+/// first.
 fn utility(needed: [u32; 2], margin: i32) -> f64 {
     // Beyond the table, a few more points needed change little.
     let needed = needed.map(|points| points.min(win_chance::MAX_NEEDED));

@@ -12,7 +12,7 @@ const PER_WEIGHT: usize = 12;
 
 const COUNT: usize = LANES.len() + 2 * PER_TEAM * PER_WEIGHT;
 
-/// With `expert`'s.
+/// The number of features, with `expert`'s.
 pub(super) const INPUTS: usize = features::COUNT + COUNT;
 
 /// `expert`'s features, and then these.
@@ -41,7 +41,7 @@ fn cover(round: &Round, start: f64, target: Vector) -> f64 {
     ((0.085 - clearance(round, start, target)) / 0.05).clamp(0.0, 1.0)
 }
 
-/// For `team`, of weights that come from the deepest.
+/// The points by which `team` leads, given the `weights` from the deepest on.
 fn margin<'w>(round: &Round, weights: impl Iterator<Item = &'w Weight>, team: Team) -> f64 {
     let mut weights = weights.peekable();
     let Some(leader) = weights.peek().map(|weight| weight.team) else { return 0.0 };

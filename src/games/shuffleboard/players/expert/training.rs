@@ -23,17 +23,17 @@ const MASTER_BUDGETS: [u64; Round::SHOTS] = [60, 60, 120, 120, 250, 250, 400, 70
 const NOISE: Noise = Noise(1.0);
 
 /// A position, with the best shot that a search found there and its value.
-type Decision = (Round, Shot, f64);
+type Sample = (Round, Shot, f64);
 
 /// Some shots are another player's or random, so that the network knows their positions too.
-fn play_round(seed: Seed, mut choose: impl FnMut(&Round) -> (Shot, f64)) -> Vec<Decision> {
+fn play_round(seed: Seed, mut choose: impl FnMut(&Round) -> (Shot, f64)) -> Vec<Sample> {
     let mut rng = seed.rng();
     let table =
         Table { size: if rng.random_bool(0.3) { Size::Home } else { Size::Tournament }, ..Table::default() };
-    let (mut round, mut decisions) = (Round::new(table, Team::A).unwrap(), Vec::new());
+    let (mut round, mut samples) = (Round::new(table, Team::A).unwrap(), Vec::new());
     while !round.is_over() {
         let (best, value) = choose(&round);
-        decisions.push((round.clone(), best, value));
+        samples.push((round.clone(), best, value));
         let shot = match rng.random_range(0..10) {
             0 | 1 => ideas::random_shot(&round, &mut rng),
             2 => *candidates(&round).choose(&mut rng).unwrap(),
@@ -41,18 +41,18 @@ fn play_round(seed: Seed, mut choose: impl FnMut(&Round) -> (Shot, f64)) -> Vec<
         };
         round.step(NOISE.apply(shot, &mut rng));
     }
-    decisions
+    samples
 }
 
 fn expert_round(network: &Network<HIDDEN>, seed: Seed) -> Vec<Example<1>> {
     let rng = seed.named("player").rng();
     let mut expert = Expert { budget: EXPERT_BUDGET, noise: NOISE, network, rng, effort: Effort::default() };
-    let decisions = play_round(seed, |round| expert.finalists(round, [u32::MAX; 2])[0]);
-    decisions.iter().map(|(round, _, value)| (features::of(round), [*value as f32])).collect()
+    let samples = play_round(seed, |round| expert.finalists(round, [u32::MAX; 2])[0]);
+    samples.iter().map(|(round, _, value)| (features::of(round), [*value as f32])).collect()
 }
 
 /// `master`'s search plays for points, with `expert`'s network.
-fn master_round(seed: Seed) -> Vec<Decision> {
+fn master_round(seed: Seed) -> Vec<Sample> {
     let mut rng = seed.named("player").rng();
     play_round(seed, |round| {
         let final_value = |last: &Round| worth::of_round(last, round.turn());
@@ -64,10 +64,10 @@ fn master_round(seed: Seed) -> Vec<Decision> {
     })
 }
 
-/// The chance of each outcome after the decision's shot, by the network's view of where that leads.
+/// The chance of each outcome after the sample's shot, by the network's view of where that leads.
 fn outcome_example(
     network: &Network<{ master::HIDDEN }>,
-    (round, shot, _): &Decision,
+    (round, shot, _): &Sample,
     seed: Seed,
 ) -> Example<OUTCOMES> {
     // A last shot is cheap to try, and all other values rest on it.
@@ -139,16 +139,15 @@ fn train_master(passes: u64, rounds: u64) -> Network<{ master::HIDDEN }> {
     let mut rng = seed.named("fitting").rng();
     let mut network = untrained(tactics::of, [tactics::INPUTS, OUTCOMES], 0.06, &mut rng);
     let mut squares = vec![[1.0; master::HIDDEN]; network.rows.len()];
-    let decisions: Vec<Decision> =
+    let samples: Vec<Sample> =
         (0..rounds).into_par_iter().flat_map_iter(|round| master_round(seed.nth(round))).collect();
     for pass in 0..passes {
         // The opening position is never valued, and the first passes have nothing to teach the early ones.
         let is_due = |round: &Round| !round.weights().is_empty() && round.shots_left() as u64 <= pass + 1;
-        let due = decisions.par_iter().enumerate().filter(|(_, decision)| is_due(&decision.0));
+        let due = samples.par_iter().enumerate().filter(|(_, sample)| is_due(&sample.0));
         let errors = seed.named("errors").nth(pass);
-        let examples: Vec<_> = due
-            .map(|(index, decision)| outcome_example(&network, decision, errors.nth(index as u64)))
-            .collect();
+        let examples: Vec<_> =
+            due.map(|(index, sample)| outcome_example(&network, sample, errors.nth(index as u64))).collect();
         let mut examples: Vec<_> = examples.iter().collect();
         for rate in [0.0015, 0.001, 0.0005, 0.0002, 0.00004] {
             examples.shuffle(&mut rng);

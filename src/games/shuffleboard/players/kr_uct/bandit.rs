@@ -11,7 +11,7 @@ use crate::model::Rng;
 const EXPLORATION: [f64; 2] = [2.1, 0.65];
 
 /// In points: the width of the lower bound that decides.
-const CAUTION: f64 = 1.5;
+const LOWER_BOUND_WIDTH: f64 = 1.5;
 
 /// A sample becomes an arm while fewer have been added than this times the root of the samples so far.
 const WIDENING: f64 = 3.5;
@@ -53,7 +53,7 @@ pub(super) fn best_shot(
             taken += 1;
         }
     }
-    let bounds = bounds_of(&families, -CAUTION * root_of_ln_density(&families));
+    let bounds = bounds_of(&families, -LOWER_BOUND_WIDTH * root_of_ln_density(&families));
     let index = highest(&bounds);
     families[index].shot(bounds[index].1, noise)
 }

@@ -61,7 +61,7 @@ impl Agent<Shuffleboard> for FullBudget {
         let samples = self.budget / shots_a_sample;
         self.effort.updates += samples * shots_a_sample;
         self.effort.leaves += samples;
-        // A budget that cannot compare two shots starves it.
+        // A budget that cannot compare two shots counts as a budget hit.
         self.effort.budget_hits += u64::from(samples < 2);
 
         // A small budget must leave most of its samples for second looks.

@@ -1,7 +1,7 @@
 //! Kernel-regression UCT, after Yee, Lisý and Bowling (IJCAI 2016).
 //!
-//! It simulates exact shots. The noise law serves as a kernel, so a shot's value is a weighted mean
-//! over its neighbours, which is what it would give under noise.
+//! It simulates exact shots. The noise's distribution serves as a kernel, so a shot's value is a weighted
+//! mean over its neighbours, which is what it would give under noise.
 
 mod bandit;
 mod family;

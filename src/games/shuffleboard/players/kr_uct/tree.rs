@@ -15,7 +15,7 @@ use crate::model::{Agent, Effort, Model, Observer, Rng, Seed};
 
 /// In points: the width of the upper bound that selects, and of the lower bound that decides.
 const EXPLORATION: f64 = 2.0;
-const CAUTION: f64 = 1.0;
+const LOWER_BOUND_WIDTH: f64 = 1.0;
 
 /// A node widens while the square root of its visits, times this, is at least its number of shots.
 const WIDENING: f64 = 30.0;
@@ -189,12 +189,12 @@ impl Agent<Shuffleboard> for TreeSearch {
             self.descend(0);
         }
         let root = &self.nodes[0];
-        // A budget that cannot compare two shots starves it.
+        // A budget that cannot compare two shots counts as a budget hit.
         self.effort.budget_hits += u64::from(!round.is_over() && root.visits < 2.0);
         for edge in root.edges.iter().filter(|edge| edge.density > 0.0) {
             observer.weighed(edge.shot, edge.weighted_values / edge.density);
         }
-        root.edges.get(root.best(-CAUTION)).map_or_else(|| knock(round), |edge| edge.shot)
+        root.edges.get(root.best(-LOWER_BOUND_WIDTH)).map_or_else(|| knock(round), |edge| edge.shot)
     }
 
     fn effort(&self) -> Effort {

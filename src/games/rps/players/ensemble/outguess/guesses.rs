@@ -4,15 +4,15 @@ use super::super::contexts::{CHAINS, Pair, Side};
 use super::super::forecasts::{Forecasts, centred, column, leaders, set_column};
 use super::super::habits::{TALLIES, recent_tally};
 use super::super::hedge::{self, Hedge};
-use super::matches::{Matches, SEQUELS};
+use super::matches::{CONTINUATIONS, Matches};
 
 const SIDES: [Side; 2] = [Side::Own, Side::Theirs];
 /// For each of these a selector picks among the plain guesses, as a first level of selection would.
 const PICK_RETENTIONS: [f32; 5] = [0.6, 0.8, 0.9, 0.96, 0.99];
-const PICK_SHARPNESS: f32 = 2.0;
+const PICK_LEARNING_RATE: f32 = 2.0;
 
 /// The first guesses come from history matching.
-pub(super) const MATCHED: usize = SIDES.len() * SEQUELS;
+pub(super) const MATCHED: usize = SIDES.len() * CONTINUATIONS;
 /// The last two games and the Markov chains follow them.
 pub(super) const PLAIN: usize = MATCHED + SIDES.len() * (2 + CHAINS.len());
 /// The picks come last.
@@ -29,7 +29,8 @@ pub(super) struct Guesses {
 
 impl Guesses {
     pub fn new() -> Self {
-        let picker = |retention| Hedge::new(hedge::Settings { retention, sharpness: PICK_SHARPNESS });
+        let picker =
+            |retention| Hedge::new(hedge::Hyperparameters { retention, learning_rate: PICK_LEARNING_RATE });
         Self {
             matches: Matches::default(),
             previous: None,
@@ -52,7 +53,7 @@ impl Guesses {
         }
         self.matches.learn(latest);
 
-        let games = self.matches.sequels().chain([Some(latest), self.previous.replace(latest)]);
+        let games = self.matches.continuations().chain([Some(latest), self.previous.replace(latest)]);
         let repeated = games.flat_map(|game| game.map_or([[0.0; 3]; 2], |pair| pair.map(certain_of)));
         let counted = CHAINS
             .into_iter()

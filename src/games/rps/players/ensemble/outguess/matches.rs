@@ -10,7 +10,7 @@ const WINDOW: usize = 1024;
 const VIEWS: [u8; 3] = [0b0011, 0b1100, 0b1111];
 
 /// For each view, the latest match up to each limit and the earliest of the longest.
-pub(super) const SEQUELS: usize = VIEWS.len() * (LIMITS.len() + 1);
+pub(super) const CONTINUATIONS: usize = VIEWS.len() * (LIMITS.len() + 1);
 
 #[derive(Default)]
 pub(super) struct Matches {
@@ -34,7 +34,7 @@ impl Matches {
     }
 
     /// The game that followed each match, if there is one.
-    pub fn sequels(&self) -> impl Iterator<Item = Option<Pair>> {
+    pub fn continuations(&self) -> impl Iterator<Item = Option<Pair>> {
         let places = self.lengths.iter().flat_map(|lengths| {
             let longest = lengths.iter().copied().fold(1, u8::max);
             let latest = LIMITS.map(|limit| lengths.iter().position(|&length| length >= longest.min(limit)));

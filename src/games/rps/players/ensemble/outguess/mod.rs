@@ -14,8 +14,8 @@ mod tests;
 
 use super::Predictor;
 use super::contexts::{Pair, Side};
+use super::fallback::Fallback;
 use super::forecasts::{centred, expected_returns};
-use super::form::Form;
 use super::opponent::OpponentModel;
 use crate::games::rps::{Gesture, Throw};
 use crate::model::Rng;
@@ -26,9 +26,9 @@ use selector::Selector;
 use stacking::Stacking;
 
 /// It starts out expecting an opponent that follows its best predictor.
-const DIRECT_SELECTOR: selector::Prior = selector::Prior { sharpness: 1.0, pick_bias: 0.0 };
+const DIRECT_SELECTOR: selector::Prior = selector::Prior { payoff_weight: 1.0, pick_bias: 0.0 };
 /// It starts out expecting a second level of selection, among the picks of the first.
-const META_SELECTOR: selector::Prior = selector::Prior { sharpness: 0.3, pick_bias: 2.0 };
+const META_SELECTOR: selector::Prior = selector::Prior { payoff_weight: 0.3, pick_bias: 2.0 };
 
 /// The weights that stacking starts from: of the two selectors, the model average, `ensemble`'s two
 /// regressions, and its vote in two rotations.
@@ -45,7 +45,7 @@ pub(in super::super) struct OutguessModel {
     selectors: [Selector; 2],
     average: ModelAverage,
     stacking: Stacking<{ FIRST_WEIGHTS.len() }>,
-    form: Form,
+    fallback: Fallback,
 }
 
 impl Predictor for OutguessModel {
@@ -57,14 +57,14 @@ impl Predictor for OutguessModel {
             selectors: [DIRECT_SELECTOR, META_SELECTOR].map(Selector::new),
             average: ModelAverage::new(),
             stacking: Stacking::new(FIRST_WEIGHTS),
-            form: Form::default(),
+            fallback: Fallback::default(),
         }
     }
 
     fn learn(&mut self, throw: Throw) {
         let pair: Pair = [throw.0 as usize, throw.1 as usize];
         let seen = pair[Side::Theirs as usize];
-        self.form.learn(self.support(), seen);
+        self.fallback.learn(self.support(), seen);
         self.stacking.learn(seen);
         self.average.learn(seen);
         for selector in &mut self.selectors {
@@ -76,7 +76,7 @@ impl Predictor for OutguessModel {
     }
 
     fn answer(&self, rng: &mut Rng) -> Option<Gesture> {
-        self.form.answer(self.support(), DITHER, rng)
+        self.fallback.answer(self.support(), DITHER, rng)
     }
 }
 

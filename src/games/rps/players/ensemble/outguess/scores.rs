@@ -4,13 +4,14 @@ use super::super::contexts::Pair;
 use super::super::forecasts::{DECAY_FLOOR, Forecasts, Rotations, larger};
 use super::guesses::GUESSES;
 
-/// Of what the gesture would have won against us. A weighted sum of these comes close to any decay or window.
+/// The decay factors of what the gesture would have won against us. A weighted sum of these comes close to
+/// any decay or window.
 const PAYOFF_RETENTIONS: [f32; 5] = [0.0, 0.6, 0.8, 0.9, 0.97];
-/// Of how often the opponent did play the gesture.
+/// The decay factors of how often the opponent did play the gesture.
 const AGREEMENT_RETENTIONS: [f32; 4] = [0.0, 0.7, 0.93, 0.99];
 /// Brings agreement, which varies less, to the scale of a payoff.
 const AGREEMENT_SCALE: f32 = 2.0;
-/// Of the count of ties, and of a streak that meets one.
+/// The decay factor of the count of ties, and of a streak that meets one.
 const TIE_RETENTION: f32 = 0.8;
 /// What a win adds to a streak, which a loss ends.
 const STREAK_STEP: f32 = 0.7;

@@ -8,7 +8,7 @@ use super::guesses::{GUESSES, MATCHED, PLAIN};
 use super::scores::{MIDDLE_PAYOFFS, SCORES, STREAK, Scores};
 
 /// The share of games in which the opponent is taken to follow a guess, and not chance.
-const FIDELITY: f32 = 0.9;
+const FOLLOW_RATE: f32 = 0.9;
 /// The first bias of the plain guesses that do not come from history matching.
 const UNMATCHED_BIAS: f32 = -0.5;
 /// The first weight of a streak, as a share of that of a payoff.
@@ -19,7 +19,7 @@ const BIAS_STEPS: AdaGrad = AdaGrad { rate: 2.0, squares: 0.1 };
 /// What is assumed before the first game.
 pub(super) struct Prior {
     /// The weight of recent payoffs.
-    pub sharpness: f32,
+    pub payoff_weight: f32,
     /// The bias of the guesses that are themselves a selector's pick.
     pub pick_bias: f32,
 }
@@ -51,12 +51,12 @@ pub(super) struct Selector {
 }
 
 impl Selector {
-    pub fn new(Prior { sharpness, pick_bias }: Prior) -> Self {
+    pub fn new(Prior { payoff_weight, pick_bias }: Prior) -> Self {
         let mut weights = [0.0; SCORES];
         for score in MIDDLE_PAYOFFS {
-            weights[score] = sharpness;
+            weights[score] = payoff_weight;
         }
-        weights[STREAK] = STREAK_SHARE * sharpness;
+        weights[STREAK] = STREAK_SHARE * payoff_weight;
         let mut biases = [0.0; GUESSES];
         biases[MATCHED..PLAIN].fill(UNMATCHED_BIAS);
         biases[PLAIN..].fill(pick_bias);
@@ -121,5 +121,5 @@ impl Selector {
 
 /// The chance of a gesture that a forecast backs this strongly.
 fn chance(backing: f32) -> f32 {
-    1.0 / 3.0 + FIDELITY * backing
+    1.0 / 3.0 + FOLLOW_RATE * backing
 }

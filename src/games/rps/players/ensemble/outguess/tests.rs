@@ -29,7 +29,7 @@ fn history_matching_agrees_with_a_plain_search() {
             expected.extend(LIMITS.map(|limit| longest(limit.into())?.pop()));
             expected.push(longest(history.len()).map(|found| found[0]));
         }
-        assert_eq!(matches.sequels().collect::<Vec<_>>(), expected);
+        assert_eq!(matches.continuations().collect::<Vec<_>>(), expected);
     }
 }
 

@@ -7,14 +7,14 @@ use crate::error::Result;
 use crate::games::rps::Gesture;
 use crate::model::Rng;
 
-pub(in crate::games::rps) struct Shaky {
+pub(in crate::games::rps) struct Noisy {
     pub player: Box<dyn Player>,
     /// The chance that a gesture is replaced by a random one, which may be the same.
     pub noise: f64,
     pub rng: Rng,
 }
 
-impl Player for Shaky {
+impl Player for Noisy {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         let meant = self.player.play(opponent)?;
         if !self.rng.random_bool(self.noise) {

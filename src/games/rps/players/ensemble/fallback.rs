@@ -1,4 +1,4 @@
-//! Following a model's advice for as long as it does no worse than chance.
+//! Falling back on random play while a model's advice does worse than chance.
 
 use rand::RngExt;
 
@@ -6,19 +6,19 @@ use super::contexts::steps;
 use crate::games::rps::Gesture;
 use crate::model::Rng;
 
-/// What is left of the form after each game.
+/// What is left of the recent payoff after each game.
 const RETENTION: f32 = 0.98;
-/// Form this low is three standard deviations worse than luck.
+/// A recent payoff this low is three standard deviations worse than luck.
 const OUTGUESSED: f32 = -12.0;
 
 /// Recent wins less losses, had the best-supported advice always been followed.
 #[derive(Default)]
-pub(super) struct Form(f32);
+pub(super) struct Fallback(f32);
 
-impl Form {
+impl Fallback {
     /// `support` is for setting out to beat each gesture, as it stood before `seen` was played.
     pub fn learn(&mut self, support: [f32; 3], seen: usize) {
-        self.0 = self.0 * RETENTION + [1.0, 0.0, -1.0][steps(favourite(support), seen)];
+        self.0 = self.0 * RETENTION + [1.0, 0.0, -1.0][steps(argmax(support), seen)];
     }
 
     /// Leads smaller than `dither` are partly left to chance. It is `None` while the opponent
@@ -26,12 +26,12 @@ impl Form {
     pub fn answer(&self, support: [f32; 3], dither: f32, rng: &mut Rng) -> Option<Gesture> {
         (self.0 > OUTGUESSED).then(|| {
             let support = support.map(|support| support + dither * rng.random::<f32>());
-            Gesture::ALL[favourite(support)].beaten_by()
+            Gesture::ALL[argmax(support)].beaten_by()
         })
     }
 }
 
 /// The index of the gesture with the most support.
-pub(super) fn favourite(support: [f32; 3]) -> usize {
+pub(super) fn argmax(support: [f32; 3]) -> usize {
     (1..3).fold(0, |best, gesture| if support[gesture] > support[best] { gesture } else { best })
 }
