@@ -37,7 +37,7 @@ pub struct Replay {
     program: String,
     recording: Recording,
     metrics: Metrics,
-    /// For a program that does not have the game.
+    /// Its pictures, for a program that does not have the game.
     scenes: Option<Reel>,
 }
 

@@ -25,7 +25,7 @@ pub enum Terrain {
     Brick,
     /// A block with something in it.
     Prize,
-    /// One that cannot be seen.
+    /// A prize block that cannot be seen.
     Hidden,
     /// Part of a pipe.
     Pipe,
@@ -65,7 +65,7 @@ impl Map {
         Self { columns, rows, markup: paths.into_iter().map(path).collect() }
     }
 
-    /// With a dot at each of these places.
+    /// The same map with a dot at each of these places.
     #[must_use]
     pub fn with_enemies(mut self, places: impl IntoIterator<Item = Pos2>) -> Self {
         let dots: String = places.into_iter().map(|place| format!("M{}h0", self.spot(place))).collect();
@@ -73,7 +73,7 @@ impl Map {
         self
     }
 
-    /// With a line down the left of this column.
+    /// The same map with a line down the left of this column.
     #[must_use]
     pub fn with_goal(mut self, column: u32) -> Self {
         write!(self.markup, r#"<path class="goal" d="M{column}.2 -{SKY}v{}"/>"#, self.rows + SKY).ok();

@@ -120,7 +120,7 @@ pub struct Placement {
     pub origin: Pos2,
     /// The length of one of the sprite's units.
     pub scale: f32,
-    /// In radians, clockwise.
+    /// How far it is turned, in radians, clockwise.
     pub angle: f32,
 }
 

@@ -97,11 +97,8 @@ impl<M: Searchable> Frontier<M> {
             let rank = state
                 .coarse_key()
                 .map_or(0, |key| *self.visits.entry(key).and_modify(|visits| *visits += 1).or_default());
-            self.open.push(Reverse((
-                rank,
-                ordered(f64::from(node.depth) + HEURISTIC_WEIGHT * distance(&state)),
-                index,
-            )));
+            let estimate = f64::from(node.depth) + HEURISTIC_WEIGHT * distance(&state);
+            self.open.push(Reverse((rank, ordered(estimate), index)));
             self.fresh.push((index, state));
         }
         self.nodes.push(node);

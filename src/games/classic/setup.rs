@@ -30,11 +30,11 @@ pub struct Params {
     pub options: Option<Table>,
     /// What the runner starts as.
     pub mode: Mode,
-    /// On the clock, which never runs if this is 0.
+    /// The seconds on the clock, which never runs if this is 0.
     pub seconds: i32,
-    /// Of generated levels, from 0 to 10.
+    /// The difficulty of generated levels, from 0 to 10.
     pub difficulty: f64,
-    /// Of generated levels, in columns.
+    /// The length of generated levels, in columns.
     pub length: u32,
 }
 

@@ -33,7 +33,7 @@ impl fmt::Display for Outcome {
 }
 
 impl Outcome {
-    /// Of a run that has ended on these metrics.
+    /// The outcome of a run that has ended on these metrics.
     pub fn of(metrics: &Metrics) -> Self {
         let endings = [("win", Self::Won), ("died", Self::Died), ("stalled", Self::Stalled)];
         let found = endings.into_iter().find(|(name, _)| metrics.get(name) == Some(1.0));

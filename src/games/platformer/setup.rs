@@ -29,9 +29,9 @@ pub struct Params {
     pub options: Option<Table>,
     /// When an episode times out; see [`Episode::new`](super::Episode::new).
     pub max_frames: Option<u32>,
-    /// Of generated levels, from 0 to 10.
+    /// The difficulty of generated levels, from 0 to 10.
     pub difficulty: f64,
-    /// Of generated levels, in columns.
+    /// The length of generated levels, in columns.
     pub length: u32,
     /// Speeds and sizes.
     pub physics: Physics,

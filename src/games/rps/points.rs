@@ -21,11 +21,11 @@ const MAX_POINTS: f64 = 1000.0;
 #[serde(default)]
 #[non_exhaustive]
 pub struct Points {
-    /// Usually 3.
+    /// The points for a win, usually 3.
     pub win: Option<f64>,
-    /// Usually 1.
+    /// The points for a tie, usually 1.
     pub tie: Option<f64>,
-    /// Usually 0.
+    /// The points for a loss, usually 0.
     pub loss: Option<f64>,
     rock: Option<GesturePoints>,
     paper: Option<GesturePoints>,

@@ -124,7 +124,7 @@ pub struct Standing<'t> {
     pub entrant: &'t Entrant,
     /// The games of the round robin.
     pub round_robin: Record,
-    /// Those and the elimination games.
+    /// The games of the round robin and of the elimination rounds.
     pub total: Record,
     /// Whether it failed, and so has lost all its games.
     pub has_forfeited: bool,

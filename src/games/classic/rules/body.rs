@@ -40,7 +40,7 @@ impl Kind {
         self <= Self::Bullet
     }
 
-    /// In pixels.
+    /// Its height in pixels.
     #[inline]
     pub fn height(self) -> f32 {
         match self {

@@ -162,7 +162,7 @@ impl<'w> Classic<'w> {
         self.core.tick
     }
 
-    /// In milliseconds, of which a tick takes 30.
+    /// The time on the clock in milliseconds, of which a tick takes 30.
     pub fn time_left(&self) -> i32 {
         self.core.time_left
     }

@@ -42,7 +42,7 @@ const BUCKETS: usize = 1024;
 #[derive(Debug)]
 pub struct Distances {
     columns: i32,
-    /// With the sky.
+    /// The level's rows and those of the sky.
     rows: i32,
     /// Column by column, and then by phase.
     costs: Vec<u32>,

@@ -25,9 +25,9 @@ struct Strategy {
     place: f32,
     speed: f32,
     ticks: u32,
-    /// Each state that a neighbourhood has had makes the next there seem this many pixels further from the
-    /// exit, so a dead end fills up.
-    visit_penalty: f32,
+    /// Each visit to a neighbourhood makes the next state there seem this many pixels further from the exit,
+    /// so that the search leaves dead ends.
+    penalty: f32,
     /// Whether a state of a known class is kept too if it is nearer. That stretches a jump to its limit.
     refines: bool,
 }
@@ -35,36 +35,12 @@ struct Strategy {
 const TIMELESS: u32 = u32::MAX;
 
 const STRATEGIES: [Strategy; 6] = [
-    Strategy { frames: 3, moves: 4, place: 8.0, speed: 3.0, ticks: 48, visit_penalty: 0.4, refines: false },
-    Strategy {
-        frames: 4,
-        moves: 4,
-        place: 8.0,
-        speed: 4.0,
-        ticks: TIMELESS,
-        visit_penalty: 0.5,
-        refines: false,
-    },
-    Strategy { frames: 5, moves: 6, place: 8.0, speed: 4.0, ticks: 32, visit_penalty: 0.5, refines: false },
-    Strategy {
-        frames: 1,
-        moves: 4,
-        place: 8.0,
-        speed: 3.0,
-        ticks: TIMELESS,
-        visit_penalty: 0.1,
-        refines: true,
-    },
-    Strategy { frames: 3, moves: 8, place: 8.0, speed: 3.0, ticks: 32, visit_penalty: 0.3, refines: true },
-    Strategy {
-        frames: 2,
-        moves: 6,
-        place: 5.0,
-        speed: 2.0,
-        ticks: TIMELESS,
-        visit_penalty: 0.3,
-        refines: false,
-    },
+    Strategy { frames: 3, moves: 4, place: 8.0, speed: 3.0, ticks: 48, penalty: 0.4, refines: false },
+    Strategy { frames: 4, moves: 4, place: 8.0, speed: 4.0, ticks: TIMELESS, penalty: 0.5, refines: false },
+    Strategy { frames: 5, moves: 6, place: 8.0, speed: 4.0, ticks: 32, penalty: 0.5, refines: false },
+    Strategy { frames: 1, moves: 4, place: 8.0, speed: 3.0, ticks: TIMELESS, penalty: 0.1, refines: true },
+    Strategy { frames: 3, moves: 8, place: 8.0, speed: 3.0, ticks: 32, penalty: 0.3, refines: true },
+    Strategy { frames: 2, moves: 6, place: 5.0, speed: 2.0, ticks: TIMELESS, penalty: 0.3, refines: false },
 ];
 
 /// Letting go of speed also readies a fireball, and ducking lets a big runner slide under a ceiling.
@@ -234,7 +210,7 @@ impl<'s, 'w> Attempt<'s, 'w> {
             .entry([runner.x, runner.y].map(|pixels| (pixels / NEIGHBOURHOOD) as i32))
             .or_default();
         *visits += 1;
-        self.open.push(Reverse(((distance + self.strategy.visit_penalty * *visits as f32) as i32, index)));
+        self.open.push(Reverse(((distance + self.strategy.penalty * *visits as f32) as i32, index)));
         self.bytes += BYTES_A_NODE + node.state.insert(Box::new(state.detach())).bytes();
         self.nodes.push(node);
     }

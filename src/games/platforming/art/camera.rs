@@ -42,7 +42,7 @@ impl Camera {
         Placement::new(self.place(pos2(body.center().x, body.min.y)), body.height() * self.tile)
     }
 
-    /// In tiles.
+    /// The size of the view, in tiles.
     pub fn span(&self) -> Vec2 {
         self.area.size() / self.tile
     }

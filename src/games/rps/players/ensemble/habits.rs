@@ -28,7 +28,7 @@ pub(super) fn recent_tally(context: usize, side: Side) -> usize {
 type Counts = [[[f32; RETENTION.len()]; 2]; 3];
 
 pub(super) struct Habits {
-    /// Before the first games it holds rocks, which miscounts a few sightings and no more.
+    /// Before the first games it holds rocks, which miscounts a few observations and no more.
     recent: Recent,
     games: usize,
     /// For each situation of each context, its place in `counts` once it has come up.

@@ -2,7 +2,8 @@
 
 pub(super) const OUTCOMES: usize = 12;
 
-/// For the team with the hammer. The first and the last stand for all beyond them too.
+/// The margin of each outcome for the team with the hammer. The first and the last stand for all beyond them
+/// too.
 pub(super) const MARGINS: [i32; OUTCOMES] = [-4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 6, 7];
 
 /// The place in `MARGINS` of a finished round.
