@@ -64,7 +64,9 @@ fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
             {
                 return Err(Error::failure(format!("its replay ends otherwise: {difference}")));
             }
-            game.film_of(replay.recording()).map_or(Ok(()), |film| check_film(film?.as_mut()))?;
+            if let Some(film) = game.film_of(replay.recording()) {
+                check_film(film?.as_mut())?;
+            }
             setup
                 .as_ref()
                 .map_or(Ok(()), |(setup, own)| check_episode(own.as_ref(), setup.as_ref(), number, metrics))
@@ -89,7 +91,7 @@ fn check_film(film: &mut dyn Film) -> Result<()> {
 }
 
 /// All that the seats can tell of an episode.
-fn seen(episode: &dyn AnyEpisode, seats: usize) -> Vec<(Value, Vec<f32>, f64)> {
+fn observations(episode: &dyn AnyEpisode, seats: usize) -> Vec<(Value, Vec<f32>, f64)> {
     let of = |seat| {
         let mut features = Vec::new();
         episode.features(seat, &mut features);
@@ -116,9 +118,9 @@ fn check_episode(
     let mut trial = Trial::new(SEED, number).recorded();
     let (mut episode, mut agents) = (setup.start(&mut trial)?, setup.agents(&trial));
     let (seats, space, mut states) = (agents.len(), episode.action_space(), Vec::new());
-    let shape = seen(episode.as_ref(), 1)[0].1.len();
+    let shape = observations(episode.as_ref(), 1)[0].1.len();
     while episode.ending().is_none() {
-        let before = seen(episode.as_ref(), seats);
+        let before = observations(episode.as_ref(), seats);
         for (_, features, reward) in &before {
             ensure(features.len() == shape, "the number of features changes")?;
             ensure(features.iter().all(|feature| feature.is_finite()), "a feature is not finite")?;
@@ -140,10 +142,13 @@ fn check_episode(
             episode.duplicate()
         };
         copy.step_numbers(&numbers.concat())?;
-        ensure(seen(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
+        ensure(observations(episode.as_ref(), seats) == before, "a step of a copy changes the original")?;
         states.push(episode.imagine());
         episode.step(&actions)?;
-        ensure(seen(episode.as_ref(), seats) == seen(copy.as_ref(), seats), "a copy plays on otherwise")?;
+        ensure(
+            observations(episode.as_ref(), seats) == observations(copy.as_ref(), seats),
+            "a copy plays on otherwise",
+        )?;
     }
     let efforts: Vec<_> = agents.iter().map(|agent| agent.effort()).collect();
     ensure(
@@ -157,7 +162,9 @@ fn check_episode(
             let is_quick = |&horizon: &Horizon| {
                 state.plain_updates_log10(horizon).is_some_and(|size| size <= MAX_UPDATES_LOG10)
             };
-            horizons.take_while(is_quick).last().map_or(Ok(()), |horizon| state.compare_searches(horizon))?;
+            if let Some(horizon) = horizons.take_while(is_quick).last() {
+                state.compare_searches(horizon)?;
+            }
         }
     }
     Ok(())

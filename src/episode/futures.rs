@@ -12,18 +12,20 @@ use crate::scene::{Futures, Pos2};
 /// More steps than this would only blot the picture.
 const MAX_STEPS: usize = 2500;
 
-struct Watch<'s, 'w, E: Environment> {
+struct FuturesObserver<'s, 'w, E: Environment> {
     start: &'s E::State<'w>,
     /// The player at each depth of the line being followed.
     line: Vec<Pos2>,
     futures: &'s mut Futures,
 }
 
-impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
+impl<'w, E: Environment> Observer<E::State<'w>> for FuturesObserver<'_, 'w, E> {
     fn imagined(&mut self, depth: u32, state: &E::State<'w>) {
         self.futures.updates += 1;
-        let is_drawn = self.futures.updates <= MAX_STEPS as u64;
-        let Some((here, has_lost)) = is_drawn.then(|| E::locate(state)).flatten() else { return };
+        if self.futures.updates > MAX_STEPS as u64 {
+            return;
+        }
+        let Some((here, has_lost)) = E::locate(state) else { return };
         let goes_on = self.line.len() == depth as usize;
         self.line.truncate((depth as usize).max(1));
         match self.futures.weighed.last_mut().filter(|_| goes_on) {
@@ -45,7 +47,9 @@ impl<'w, E: Environment> Observer<E::State<'w>> for Watch<'_, 'w, E> {
         self.futures.chosen = vec![self.line[0]];
         for &action in plan.iter().take(MAX_STEPS) {
             state.step(action);
-            self.futures.chosen.extend(E::locate(&state).map(|(place, _)| place));
+            if let Some((place, _)) = E::locate(&state) {
+                self.futures.chosen.push(place);
+            }
         }
     }
 }
@@ -59,7 +63,8 @@ pub(super) fn observe<E: Environment>(
     *futures = Futures { cancelled: Arc::clone(&futures.cancelled), ..Futures::default() };
     let Some((here, _)) = E::locate(state) else { return agent.try_act(state, None) };
     let earlier_hits = agent.effort().budget_hits;
-    let action = agent.try_act(state, Some(&mut Watch::<E> { start: state, line: vec![here], futures }));
+    let action =
+        agent.try_act(state, Some(&mut FuturesObserver::<E> { start: state, line: vec![here], futures }));
     futures.is_cut_short = agent.effort().budget_hits > earlier_hits;
     // A player that is held in one place makes no line.
     for path in futures.weighed.iter_mut().chain([&mut futures.chosen]) {

@@ -78,14 +78,14 @@ pub trait AnyEnvironment: AnyGame {
 }
 
 /// Checked parameters, with an agent for each seat.
-pub trait AnySetup: Benchmarked + Send + Sync {
+pub trait AnySetup: SetupInternals + Send + Sync {
     /// The episode of `trial`, before its first step. It keeps its actions if the trial is recorded.
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>>;
 
     /// A fresh agent for each seat, as `trial` would have them.
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
 
-    /// Who those are, for a replay.
+    /// The agents of `trial` as a replay names them.
     fn pilots(&self, trial: &Trial) -> Vec<Pilot>;
 
     /// How the trials differ from each other.
@@ -97,13 +97,10 @@ pub trait AnySetup: Benchmarked + Send + Sync {
     /// Each action of the seat to move in `episode`, with its exact value in words, at that seat's `d` and `k`.
     /// It is empty in a game that cannot be searched.
     fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>>;
-
-    /// Plays `trial` as a sweep would, and shows `watch` each decision.
-    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }
 
 /// An episode that owns its world. Seats count from 0.
-pub trait AnyEpisode: Searched + Any + Send + Sync {
+pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
     /// The seats that act in the next step. There are none once it has ended.
     fn to_move(&self) -> Range<usize>;
 
@@ -116,7 +113,7 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
     /// All the actions there are.
     fn action_space(&self) -> ActionSpace;
 
-    /// Those that a learner chooses from. Continuous ones may have narrower ranges.
+    /// The actions that a learner chooses from. Continuous ones may have narrower ranges.
     fn usual_actions(&self) -> ActionSpace;
 
     /// The actions that a search would try now. If the space is continuous they are only a few of many.
@@ -131,7 +128,7 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
     /// All that the player in `seat` could see.
     fn observe(&self, seat: usize) -> Value;
 
-    /// Appends that as numbers, always as many.
+    /// Appends the observation of `seat` as numbers. Their count is the same in every state.
     fn features(&self, seat: usize, out: &mut Vec<f32>);
 
     /// The sum of the rewards of `seat` so far. A step's reward is what it adds to this.
@@ -162,7 +159,7 @@ pub trait AnyEpisode: Searched + Any + Send + Sync {
 }
 
 /// The agent of one seat.
-pub trait AnyAgent: Timed + Send {
+pub trait AnyAgent: AgentInternals + Send {
     /// Its action in `episode`, in JSON form. It fills in any `futures` that it weighed.
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value>;
 
@@ -170,12 +167,18 @@ pub trait AnyAgent: Timed + Send {
     fn effort(&self) -> Effort;
 }
 
-pub(crate) trait Benchmarked {
-    /// With `player` in the first seat. It may be any of the generic searches, even one that the game does not list.
+/// What only the command line needs of an [`AnySetup`].
+pub(crate) trait SetupInternals {
+    /// The same setup with `player` in the first seat. It may be any of the generic searches, even one that
+    /// the game does not list.
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>>;
+
+    /// Plays `trial` as a sweep would, and shows `watch` each decision.
+    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics>;
 }
 
-pub(crate) trait Searched {
+/// What only `depth` and the conformance suite need of an [`AnyEpisode`].
+pub(crate) trait EpisodeInternals {
     /// The base-10 logarithm of the updates in a plain decision, if the game can be searched.
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64>;
 
@@ -186,7 +189,8 @@ pub(crate) trait Searched {
     fn compare_searches(&self, horizon: Horizon) -> Result<()>;
 }
 
-pub(crate) trait Timed {
-    /// Decides, and returns the seconds of that alone.
+/// What only `depth` needs of an [`AnyAgent`].
+pub(crate) trait AgentInternals {
+    /// Makes one decision, and returns the seconds that it took.
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64>;
 }

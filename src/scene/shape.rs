@@ -40,6 +40,7 @@ pub enum Mark {
     /// A line through points.
     Line(Vec<[f32; 2]>, Stroke),
     /// One line in DejaVu Sans.
+    #[non_exhaustive]
     Text {
         /// A point on the baseline.
         at: [f32; 2],
@@ -119,7 +120,7 @@ pub struct Placement {
     pub origin: Pos2,
     /// The length of one of the sprite's units.
     pub scale: f32,
-    /// In radians, clockwise.
+    /// How far it is turned, in radians, clockwise.
     pub angle: f32,
 }
 

@@ -15,7 +15,6 @@ use crate::search::Settings;
 /// What an experiment can set. `plyground list rps-pairing` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
-#[non_exhaustive]
 pub struct PairingParams {
     /// The kind of player that the metrics speak for.
     pub a: String,
@@ -96,7 +95,7 @@ impl Recordings for PairingEnv {
 }
 
 /// A tournament's player in one seat of a pairing. It knows its opponent by the other seat's number.
-pub(super) struct Seated {
+pub(super) struct PlayerAgent {
     player: Box<dyn Player>,
     seat: usize,
     /// The first gesture, which is the only sign that a bot has started.
@@ -105,7 +104,7 @@ pub(super) struct Seated {
     seen: u64,
 }
 
-impl Seated {
+impl PlayerAgent {
     pub fn new(player: Box<dyn Player>, seat: usize) -> Self {
         Self { player, seat, opening: None, seen: 0 }
     }
@@ -123,7 +122,7 @@ impl Seated {
     }
 }
 
-impl Agent<Duel> for Seated {
+impl Agent<Duel> for PlayerAgent {
     fn act(&mut self, duel: &Duel) -> Gesture {
         self.try_act(duel, None).unwrap_or(Gesture::Rock)
     }

@@ -11,8 +11,9 @@ use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{FORMAT, Reel, ReelFile};
 use crate::error::{Error, Result};
+use crate::scene::canvas::corners;
 use crate::scene::film::FRAMES_A_SECOND;
-use crate::scene::{Canvas, Film, Rect, Shape, Sprite, Texture, Vec2};
+use crate::scene::{Canvas, Film, Shape, Sprite, Texture, Vec2};
 
 /// A longer film gets fewer frames a second, and then only every so many steps.
 const MAX_FRAMES: usize = 8000;
@@ -76,7 +77,7 @@ impl Reel {
 #[derive(Default)]
 struct Writer {
     json: Vec<u8>,
-    /// The number of all that has been spelled out, by a hash of its content.
+    /// The index of each part that has been written inline, by a hash of its content.
     numbers: FxHashMap<u128, u32>,
     /// The sprite that was last at each path into a scene, and each that is kept outside its scene.
     /// Most of a frame is as before, and comparing is quicker than writing.
@@ -90,7 +91,8 @@ impl Writer {
         value.serialize(&mut serde_json::Serializer::with_formatter(&mut self.json, Rounded)).ok();
     }
 
-    /// What was written from `start` on becomes its number, if its `hash` has been seen.
+    /// Returns the index of the part written from `start` on. If its `hash` has been seen, the index replaces
+    /// it.
     fn number(&mut self, start: usize, hash: u128) -> u32 {
         let next = self.numbers.len() as u32;
         let number = *self.numbers.entry(hash).or_insert(next);
@@ -126,15 +128,14 @@ impl Writer {
     }
 
     fn shape(&mut self, shape: &Shape, path: u64) -> u32 {
-        let corners = |area: &Rect| [[area.min.x, area.min.y], [area.max.x, area.max.y]];
         match shape {
             Shape::Mark(mark) => self.tagged("mark", None, mark),
             Shape::Image(texture, area) => {
                 let (index, _) = self.textures.insert_full(texture.key(), texture.clone());
-                self.tagged("image", None, &(index, corners(area)))
+                self.tagged("image", None, &(index, corners(*area)))
             }
             Shape::Placed(sprite, placement) => self.tagged("placed", Some((sprite, path)), placement),
-            Shape::Clipped(sprite, area) => self.tagged("clipped", Some((sprite, path)), &corners(area)),
+            Shape::Clipped(sprite, area) => self.tagged("clipped", Some((sprite, path)), &corners(*area)),
         }
     }
 

@@ -8,15 +8,15 @@ impl Tournament {
     /// The same tournament, not yet begun, in which a forfeit of one of these `seats` loses the games
     /// that it has played too. All its opponents then gain alike, whenever they met it.
     pub(in crate::games::rps) fn annulling(mut self, seats: impl IntoIterator<Item = usize>) -> Self {
-        self.ledgers = vec![None; self.seats.len()];
+        self.head_to_head = vec![None; self.seats.len()];
         for seat in seats {
-            self.ledgers[seat] = Some(vec![Record::default(); self.seats.len()]);
+            self.head_to_head[seat] = Some(vec![Record::default(); self.seats.len()]);
         }
         self
     }
 
     pub(in crate::games::rps) fn annuls(&self) -> bool {
-        !self.ledgers.is_empty()
+        !self.head_to_head.is_empty()
     }
 
     /// Whether `seat` has forfeited, and so has no place in the elimination rounds.
@@ -30,11 +30,11 @@ impl Tournament {
             return;
         }
         self.seats[seat].has_forfeited = true;
-        if let Some(ledger) = self.ledgers.get_mut(seat).and_then(Option::take) {
+        if let Some(records) = self.head_to_head.get_mut(seat).and_then(Option::take) {
             for seat in &mut self.seats {
                 seat.record = seat.round_robin.take().unwrap_or(seat.record);
             }
-            for (other, played) in ledger.into_iter().enumerate() {
+            for (other, played) in records.into_iter().enumerate() {
                 self.annul([seat, other], played);
             }
             if matches!(self.stage, Stage::Elimination(_)) {
@@ -50,20 +50,15 @@ impl Tournament {
         let both_lose = self.seats[other].has_forfeited;
         if !both_lose {
             self.seats[other].record.overrule(played.reversed(), Greater, &self.rules.pay);
-            if let Some(ledger) = &mut self.ledgers[other] {
-                ledger[loser].overrule(played.reversed(), Greater, &self.rules.pay);
+            if let Some(records) = &mut self.head_to_head[other] {
+                records[loser].overrule(played.reversed(), Greater, &self.rules.pay);
             }
         }
-        let (kinds, result) =
-            ([loser, other].map(|seat| self.seats[seat].kind), if both_lose { Equal } else { Less });
+        let (result, pay) = (if both_lose { Equal } else { Less }, self.rules.pay);
         if loser < other {
-            self.by_kinds[kinds[0] * self.kinds.len() + kinds[1]].overrule(played, result, &self.rules.pay);
+            self.between_kinds([loser, other]).overrule(played, result, &pay);
         } else {
-            self.by_kinds[kinds[1] * self.kinds.len() + kinds[0]].overrule(
-                played.reversed(),
-                result.reverse(),
-                &self.rules.pay,
-            );
+            self.between_kinds([other, loser]).overrule(played.reversed(), result.reverse(), &pay);
         }
     }
 
@@ -92,7 +87,9 @@ mod tests {
     fn under_rules_1_a_forfeit_loses_every_remaining_game_and_a_clone_does_not_share_it() {
         let entrants: Vec<_> = (0..3).map(|id| Entrant::new("", id, "")).collect();
         let mut tournament = Tournament::new(entrants, Rules::default()).unwrap();
-        (0..2).for_each(|_| tournament.step((Rock, Scissors)));
+        for _ in 0..2 {
+            tournament.step((Rock, Scissors));
+        }
         let before = tournament.clone();
         tournament.forfeit(0);
         assert_eq!((before.pairing(), tournament.pairing()), (Some([0, 1]), Some([1, 2])));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::bracket::Bracket;
 use super::duel::Length;
-use super::points::{Pay, Surplus};
+use super::points::{ExtraPoints, Pay};
 use super::roster::check_size;
 use super::{Entrant, Pairing, Record, Standing, Throw};
 use crate::error::{Result, in_range};
@@ -79,7 +79,7 @@ pub struct Tournament {
     throws: u64,
     /// For each seat that may yet forfeit, its round-robin games against each other seat. It is empty
     /// under rules 1, where a forfeit loses only the games to come.
-    ledgers: Vec<Option<Vec<Record>>>,
+    head_to_head: Vec<Option<Vec<Record>>>,
 }
 
 impl Tournament {
@@ -102,7 +102,7 @@ impl Tournament {
             vec![Record::default(); kinds.len().pow(2)],
         );
         let mut tournament =
-            Self { entrants, kinds, rules, seats, stage, by_kinds, throws: 0, ledgers: Vec::new() };
+            Self { entrants, kinds, rules, seats, stage, by_kinds, throws: 0, head_to_head: Vec::new() };
         if rules.throws == 0 || tournament.seats.len() == 1 {
             tournament.start_elimination();
         }
@@ -187,29 +187,35 @@ impl Tournament {
         }
     }
 
-    /// As a step for each game in `record`, which is the first seat's. They must all belong to the
-    /// present pairing, so in an elimination the ties come first. Its surplus is that for the gestures alone.
+    /// As a step for each game in `record`, which is the first seat's. They must all belong to the present
+    /// pairing, so in an elimination the ties come first. Its extra points are those for the gestures alone.
     pub(super) fn step_many(&mut self, record: Record) {
         let Some(seats) = self.pairing() else { return };
-        if record.surplus != [0; 2] {
-            self.credit(seats, record.surplus);
+        if record.extra_points != [0; 2] {
+            self.credit(seats, record.extra_points);
         }
+        if matches!(self.stage, Stage::RoundRobin { .. })
+            && self.rules.pay.is_none()
+            && self.head_to_head.is_empty()
+        {
+            self.count_at_once(seats, record);
+        } else {
+            self.count_by_result(seats, record);
+        }
+        self.throws += record.games();
+        self.award_forfeits();
+    }
+
+    /// Counts the games of `record` under any rules.
+    fn count_by_result(&mut self, seats: [usize; 2], record: Record) {
         let results = [
             (Ordering::Equal, record.ties()),
             (Ordering::Less, record.losses()),
             (Ordering::Greater, record.wins()),
         ];
-        if matches!(self.stage, Stage::RoundRobin { .. })
-            && self.rules.pay.is_none()
-            && self.ledgers.is_empty()
-        {
-            return self.count_plainly(seats, record);
-        }
         for (result, games) in results.into_iter().filter(|&(_, games)| games > 0) {
             self.count(seats, [result, result.reverse()], games as u32);
         }
-        self.throws += record.games();
-        self.award_forfeits();
     }
 
     fn standing(&self, seat: usize) -> Standing<'_> {
@@ -244,17 +250,16 @@ impl Tournament {
     }
 
     #[cold]
-    fn credit(&mut self, [first, second]: [usize; 2], [own, theirs]: Surplus) {
+    fn credit(&mut self, [first, second]: [usize; 2], [own, theirs]: ExtraPoints) {
         let is_round_robin = matches!(self.stage, Stage::RoundRobin { .. });
-        for (seat, other, surplus) in [(first, second, [own, theirs]), (second, first, [theirs, own])] {
-            self.seats[seat].record.credit(surplus);
-            if let Some(Some(ledger)) = self.ledgers.get_mut(seat).filter(|_| is_round_robin) {
-                ledger[other].credit(surplus);
+        for (seat, other, extra_points) in [(first, second, [own, theirs]), (second, first, [theirs, own])] {
+            self.seats[seat].record.credit(extra_points);
+            if let Some(Some(records)) = self.head_to_head.get_mut(seat).filter(|_| is_round_robin) {
+                records[other].credit(extra_points);
             }
         }
         if is_round_robin {
-            self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
-                .credit([own, theirs]);
+            self.between_kinds([first, second]).credit([own, theirs]);
         }
     }
 
@@ -265,23 +270,17 @@ impl Tournament {
         self.seats[second].record.add(results[1], games.into(), &self.rules.pay);
         let result = results[0].cmp(&results[1]);
         match &mut self.stage {
-            Stage::RoundRobin { throws_left, .. } => {
-                self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add(
-                    result,
-                    games.into(),
-                    &self.rules.pay,
-                );
-                if !self.ledgers.is_empty() {
+            Stage::RoundRobin { .. } => {
+                let pay = self.rules.pay;
+                self.between_kinds([first, second]).add(result, games.into(), &pay);
+                if !self.head_to_head.is_empty() {
                     for (own, other, result) in [(first, second, results[0]), (second, first, results[1])] {
-                        if let Some(ledger) = &mut self.ledgers[own] {
-                            ledger[other].add(result, games.into(), &self.rules.pay);
+                        if let Some(records) = &mut self.head_to_head[own] {
+                            records[other].add(result, games.into(), &self.rules.pay);
                         }
                     }
                 }
-                *throws_left -= games;
-                if *throws_left == 0 {
-                    self.next_pair([first, second]);
-                }
+                self.advance_round_robin(games);
             }
             // Two who have both forfeited do not go on losing.
             Stage::Elimination(bracket) => {
@@ -291,20 +290,32 @@ impl Tournament {
         }
     }
 
-    /// Round-robin games at the usual points, all at once.
+    /// The fast path of [`count_by_result`](Self::count_by_result), for round-robin games at the usual points
+    /// that no forfeit can annul.
     #[inline]
-    fn count_plainly(&mut self, [first, second]: [usize; 2], record: Record) {
+    fn count_at_once(&mut self, [first, second]: [usize; 2], record: Record) {
         self.seats[first].record.add_all(record);
         self.seats[second].record.add_all(record.reversed());
-        self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind].add_all(record);
-        self.throws += record.games();
-        if let Stage::RoundRobin { throws_left, .. } = &mut self.stage {
-            *throws_left -= record.games() as u32;
+        self.between_kinds([first, second]).add_all(record);
+        self.advance_round_robin(record.games() as u32);
+    }
+
+    /// The round-robin games of the first seat's kind against the second's.
+    #[inline]
+    fn between_kinds(&mut self, [first, second]: [usize; 2]) -> &mut Record {
+        &mut self.by_kinds[self.seats[first].kind * self.kinds.len() + self.seats[second].kind]
+    }
+
+    /// Takes `games` off the present pairing, and goes on to the next if none are left.
+    #[inline]
+    fn advance_round_robin(&mut self, games: u32) {
+        if let Stage::RoundRobin { seats, throws_left } = &mut self.stage {
+            *throws_left -= games;
             if *throws_left == 0 {
-                self.next_pair([first, second]);
+                let seats = *seats;
+                self.next_pair(seats);
             }
         }
-        self.award_forfeits();
     }
 
     fn next_pair(&mut self, [first, second]: [usize; 2]) {
@@ -338,5 +349,41 @@ impl Model for Tournament {
 
     fn is_over(&self) -> bool {
         self.pairing().is_none()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::RngExt;
+
+    use super::*;
+    use crate::games::rps::Gesture;
+    use crate::model::Seed;
+
+    #[test]
+    fn counting_games_at_once_agrees_with_counting_them_by_result() {
+        for seed in 0..200 {
+            let mut rng = Seed::new(seed).rng();
+            let players = rng.random_range(2..8);
+            let entrants: Vec<_> = (0..players)
+                .map(|id| Entrant::new("", id, ["x", "y", "z"][rng.random_range(0..3)]))
+                .collect();
+            let rules = Rules { throws: rng.random_range(1..10), ..Rules::default() };
+            let mut fast = Tournament::new(entrants, rules).unwrap();
+            let mut plain = fast.clone();
+            while let Stage::RoundRobin { seats, throws_left } = plain.stage {
+                let mut record = Record::default();
+                for _ in 0..rng.random_range(0..=throws_left) {
+                    record.add_one(Gesture::random(&mut rng).against(Gesture::Rock));
+                }
+                fast.count_at_once(seats, record);
+                plain.count_by_result(seats, record);
+                assert_eq!(fast.pairing(), plain.pairing());
+                assert_eq!(fast.length_left(), plain.length_left());
+                assert_eq!(fast.standings(), plain.standings());
+                assert_eq!(fast.by_kinds, plain.by_kinds);
+            }
+            assert_eq!(fast.rounds(), plain.rounds());
+        }
     }
 }

@@ -20,7 +20,7 @@ const TRAIL_PARTS: u32 = 32;
 pub struct Board {
     /// Where it is played.
     pub table: Table,
-    /// Those shot so far.
+    /// The weights shot so far.
     pub weights: Vec<Weight>,
     /// The team whose weight stands ready, and where across the table.
     pub in_hand: Option<(Team, f64)>,
@@ -33,7 +33,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// With all at rest.
+    /// With all the weights at rest.
     pub fn still(table: &Table, weights: &[Weight]) -> Self {
         let (table, weights) = (*table, weights.to_vec());
         Self {
@@ -133,7 +133,9 @@ impl Board {
     fn discs(&self, canvas: &mut Canvas, view: &View) {
         let radius = view.radius().max(3.0);
         let mut weights = gutter::cleared(&self.table, &self.weights);
-        weights.extend(self.in_hand.map(|(team, x)| Weight::resting(team, Vector::new(x, Shot::START_Y))));
+        if let Some((team, x)) = self.in_hand {
+            weights.push(Weight::resting(team, Vector::new(x, Shot::START_Y)));
+        }
         for (index, weight) in weights.iter().enumerate() {
             let centre = view.place(weight.position);
             if view.area.expand(2.0 * radius).contains(centre) {

@@ -4,14 +4,13 @@
 //! forecast of our gesture, rotated, is a forecast of its answer.
 
 use super::contexts::{CONTEXTS, Context, Pair, Recent, Side, steps};
-use super::forecasts::{Forecasts, centred, column, larger, leaders, set_column};
+use super::forecasts::{DECAY_FLOOR, Forecasts, centred, column, larger, leaders, set_column};
 
 /// What is left of a count each time its situation returns, from a perfect memory to almost none.
 const RETENTION: [f32; 4] = [1.0, 0.95, 0.8, 0.3];
-/// Counts stop fading here, well before they turn subnormal and slow.
-const FAINTEST: f32 = 1e-9;
-/// Added to a total, so that a few sightings make a weak forecast.
-const DOUBT: f32 = 0.5;
+
+/// Added to a total, so that a few observations make a weak forecast.
+const SMOOTHING: f32 = 0.5;
 /// Shares differ less than all-or-nothing forecasts do, and would be drowned out unscaled.
 const SHARE_SCALE: f32 = 2.0;
 
@@ -29,7 +28,7 @@ pub(super) fn recent_tally(context: usize, side: Side) -> usize {
 type Counts = [[[f32; RETENTION.len()]; 2]; 3];
 
 pub(super) struct Habits {
-    /// Before the first games it holds rocks, which miscounts a few sightings and no more.
+    /// Before the first games it holds rocks, which miscounts a few observations and no more.
     recent: Recent,
     games: usize,
     /// For each situation of each context, its place in `counts` once it has come up.
@@ -60,7 +59,7 @@ impl Habits {
             let counts = &mut self.counts[place];
             for by_retention in counts.as_flattened_mut() {
                 for (count, retention) in by_retention.iter_mut().zip(RETENTION) {
-                    *count = larger(*count * retention, FAINTEST);
+                    *count = larger(*count * retention, DECAY_FLOOR);
                 }
             }
             for (side, gesture) in pair.into_iter().enumerate() {
@@ -81,7 +80,7 @@ impl Habits {
         let tallies = self.present_tallies();
         for index in 0..TALLIES {
             let [rock, paper, scissors] = column(&tallies, index);
-            let scale = SHARE_SCALE / (rock + paper + scissors + DOUBT);
+            let scale = SHARE_SCALE / (rock + paper + scissors + SMOOTHING);
             set_column(forecasts, index, centred([rock * scale, paper * scale, scissors * scale]));
             set_column(forecasts, TALLIES + index, leaders([rock, paper, scissors]));
             set_column(forecasts, 2 * TALLIES + index, leaders([-rock, -paper, -scissors]));
