@@ -209,7 +209,7 @@ def test_an_importable_agent_runs_from_both_commands_and_from_python(examples, r
     sweeping = "plyground.sweep('hop.toml', set={'trials': 3}, agents={'hopper': hopper.Hopper}, out='out')"
     python("-c", f"import hopper, plyground; {sweeping}")
     assert plyground.load("out").cells.trials[0] == 3
-    assert "ends as journalled" in rust("replay", "out", "--trial", "2")
+    assert "ends as it did in the sweep" in rust("replay", "out", "--trial", "2")
 
     Path("hopper.py").write_text((examples / "hopper.py").read_text().replace("24)", "125)"))
     assert "`hopper`" in command(*flags, "--set=trials=4", "--python", "hopper=hopper:Hopper", code=2)

@@ -95,7 +95,7 @@ impl Args {
             let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
             let metrics = listed(replay.metrics());
             let ending = fault.as_ref().map_or_else(
-                || "ends as journalled:".to_owned(),
+                || "ends as it did in the sweep:".to_owned(),
                 |fault| format!("stops at a fault: {}", printable(fault)),
             );
             format!("Trial {trial} of cell {cell}{settings} {ending}\n  {metrics}\n{saved}")

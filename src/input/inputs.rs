@@ -155,7 +155,7 @@ impl Inputs {
 
     /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands
     /// for. A results folder refuses to mix two.
-    pub(crate) fn uses_program(&mut self, name: &str, hash: &str) {
+    pub fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
     }
 

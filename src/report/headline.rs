@@ -281,6 +281,6 @@ pub(super) fn unit(results: &Results, summary: &Summary) -> String {
     } else if has_several && manifest.experiment.unit == Some(Unit::Trial) {
         format!("The unit is the trial, so the intervals speak for no other {world} than those played.")
     } else {
-        "The unit is the trial.".to_owned()
+        "The unit is the trial: each counts as one observation.".to_owned()
     }
 }

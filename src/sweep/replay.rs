@@ -86,7 +86,7 @@ impl Results {
             metrics.as_ref().and_then(|metrics| self.description.first_difference(metrics, again));
         let Some(difference) = difference else { return Ok(()) };
         Err(Error::failure(format!(
-            "trial {trial} of cell {cell} no longer ends as journalled: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
+            "trial {trial} of cell {cell} no longer ends as it did in the sweep: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
             self.path().display(),
             printable(&self.manifest.program),
             self.manifest.rules,

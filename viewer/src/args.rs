@@ -64,7 +64,7 @@ enum Game {
     /// Play shuffleboard against a second person or the computer
     #[command(after_help = "Example:\n  plyground-viewer shuffleboard --opponent knock")]
     Shuffleboard {
-        /// A computer player, such as knock or expert; `plyground list shuffleboard` names them all
+        /// A level from beginner to master, or a player that `plyground list shuffleboard` names
         #[arg(long, value_name = "PLAYER")]
         opponent: Option<String>,
 

@@ -14,6 +14,8 @@
 //! # Ok::<(), plyground::Error>(())
 //! ```
 
+// For the viewer, and no part of the promised API.
+#[doc(hidden)]
 pub mod art;
 mod environment;
 mod flight;

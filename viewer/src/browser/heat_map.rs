@@ -122,6 +122,17 @@ impl Browser {
             ink,
             area.width(),
         );
+        // The headline names cells by number.
+        if area.width() >= 56.0 && area.height() >= 32.0 {
+            let corner = area.min + vec2(4.0, 2.0);
+            ui.painter().text(
+                corner,
+                Align2::LEFT_TOP,
+                cell.number(),
+                theme::plain(9.0),
+                ink.gamma_multiply(0.7),
+            );
+        }
         let marks: String = MARKS
             .iter()
             .zip(self.marks(position))

@@ -137,7 +137,7 @@ impl Browser {
         ScrollArea::vertical().id_salt("headline").max_height(0.25 * ui.available_height()).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             for sentence in self.conclusions.headline() {
-                ui.label(RichText::new(sentence).font(theme::plain(13.0)));
+                ui.label(RichText::new(sentence.replace('`', "")).font(theme::plain(13.0)));
             }
         });
     }

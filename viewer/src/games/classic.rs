@@ -48,6 +48,10 @@ impl Controls for Keys {
         }
     }
 
+    fn forget_presses(&mut self) {
+        self.pressed = Buttons::default();
+    }
+
     fn action(&mut self, _seen: &Value) -> Value {
         let held = KEYS.iter().zip(self.held).filter(|&(_, is_held)| is_held).map(|(&(_, button), _)| button);
         json!(held.fold(std::mem::take(&mut self.pressed), Buttons::with))

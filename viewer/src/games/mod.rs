@@ -71,7 +71,13 @@ pub fn continuation(replay: &Replay) -> Option<Continuation> {
     }
     let run = Run::read(replay.recording()).ok()?;
     Some(Box::new(move |shots, shell| {
-        let session = Session::continuing(shell.registry.typed(), &run, shots, Seed::new(shell.seed))?;
+        let session = Session::continuing(
+            shell.registry.typed(),
+            &run,
+            shots,
+            &shell.preferences,
+            Seed::new(shell.seed),
+        )?;
         Ok(Box::new(Play::new(session, shell)))
     }))
 }

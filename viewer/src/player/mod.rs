@@ -78,7 +78,7 @@ impl Player {
             alone.map(|pane| pane.film.title()).into_iter().chain(selection.as_ref().map(Selection::title));
         Ok(Self {
             title: Vec::from_iter(titles).join("  ·  "),
-            chapters: alone.map(|pane| pane.film.chapters()).unwrap_or_default(),
+            chapters: panes.first().map(|pane| pane.film.chapters()).unwrap_or_default(),
             continuation: alone.and_then(|pane| games::continuation(&pane.replay)),
             panes,
             position: 0.0,
@@ -115,10 +115,10 @@ impl Player {
         self.export.menu(ui, shell, &runs, self.shows_futures);
         shell.open_button(ui);
         if let Some(selection) = &self.selection {
-            for (text, name, key, by) in [("›", "Next trial", Key::N, 1), ("‹", "Previous trial", Key::B, -1)]
+            for (text, name, key, by) in
+                [("Trial ›", "Next trial", Key::N, 1), ("‹ Trial", "Previous trial", Key::B, -1)]
             {
                 let trial = selection.shifted(by).filter(|_| self.replaying.is_none());
-                let text = if by > 0 { format!("Trial {text}") } else { text.to_owned() };
                 let response = ui.add_enabled(trial.is_some(), egui::Button::new(text)).landmark(name);
                 response.surrender_focus();
                 let is_asked = response.on_hover_text(format!("{name} ({})", key.name())).clicked()
@@ -160,9 +160,10 @@ impl Player {
                 chosen = Some(place);
             }
         }
-        if let Some(&(start, _)) = chosen.and_then(|place| self.chapters.get(place)) {
-            // Just inside the chapter's first step.
-            self.position = (start as f64 + 0.01).min(self.longest().steps() as f64);
+        if let Some(place) = chosen {
+            // Just inside the chapter's first step. After the last chapter comes the end.
+            let start = self.chapters.get(place).map_or(f64::MAX, |&(start, _)| start as f64 + 0.01);
+            self.position = start.min(self.longest().steps() as f64);
         }
     }
 

@@ -152,8 +152,12 @@ fn the_shots_that_the_computer_weighed_can_be_shown() {
         user.press(Modifiers::NONE, Key::W);
         user.until(|state| state["ready"] == true);
         user.shoot();
-        user.until(|state| state["weighed"].as_u64().is_some_and(|count| count > 2));
+        let state = user.until(|state| state["weighed"].as_u64().is_some_and(|count| count > 2));
+        assert!(state["advice"].as_str().unwrap().contains("It valued the best at"), "{state}");
     }
+    let state = User::of(&["shuffleboard", "--opponent", "beginner"]).press(Modifiers::NONE, Key::W);
+    assert_eq!(state["opponent"], "random");
+    assert!(state["advice"].as_str().unwrap().contains("from Club player upward"), "{state}");
 }
 
 #[test]
@@ -221,6 +225,9 @@ fn a_tournament_can_be_jumped_through_by_rounds() {
     let round_before = user.press(Modifiers::NONE, Key::PageUp)["step"].as_u64().unwrap();
     // Eight players have 140 throws in their round robin.
     assert!((141..final_round).contains(&round_before), "{round_before} and {final_round}");
+    user.press(Modifiers::NONE, Key::PageDown);
+    let end = user.press(Modifiers::NONE, Key::PageDown);
+    assert_eq!(end["step"], end["steps"]);
 }
 
 #[test]
@@ -296,4 +303,24 @@ fn a_wheel_and_a_touchpad_scroll_equally_far() {
     assert_eq!(scrolled(MouseWheelUnit::Line, 1.0, 1), 40.0);
     assert_eq!(scrolled(MouseWheelUnit::Line, 0.125, 8), 40.0);
     assert_eq!(scrolled(MouseWheelUnit::Point, 5.0, 8), 40.0);
+}
+
+#[test]
+fn a_key_that_is_tapped_before_the_start_does_nothing_later() {
+    let mut user = User::of(&["platformer"]);
+    user.press(Modifiers::NONE, Key::X);
+    user.press(Modifiers::NONE, Key::Space);
+    assert_eq!(user.until(|state| state["frame"].as_u64().is_some_and(|frame| frame > 3))["fireballs"], 0);
+}
+
+#[test]
+fn a_saved_game_with_several_opponents_goes_on_against_the_computer() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, stored) =
+        (folder.path().join("run.json"), include_str!("../../../tests/fixtures/v1/shuffleboard.json"));
+    let mut replay: Value = serde_json::from_str(stored).unwrap();
+    replay["agents"][1]["kind"] = json!("several players");
+    std::fs::write(&path, replay.to_string()).unwrap();
+    let mut user = User::of(&[path.to_str().unwrap(), "--at", "3"]);
+    assert_eq!(user.click(&["Play on from here"])["opponent"], "knock");
 }

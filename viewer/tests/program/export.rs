@@ -68,7 +68,7 @@ fn a_bad_argument_names_itself() {
     let (folder, replay) = (tempfile::tempdir().unwrap(), fixture("rps.json"));
     for (arguments, words) in [
         (&[&replay, "--at", "4", "--until", "3", "--export", "out.gif"][..], "--until"),
-        (&["shuffleboard", "--opponent", "nock"], "did you mean `knock`"),
+        (&["shuffleboard", "--opponent", "nock"], "`knock` (Casual)"),
         (&["shufleboard"], "`shuffleboard`"),
         (&[&fixture("rps"), "--cell", "99"], "from 0 to"),
     ] {

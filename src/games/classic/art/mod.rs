@@ -227,6 +227,6 @@ fn counters(now: &Classic) -> [(&'static str, String); 6] {
         ("KILLS", counts.kills().to_string()),
         ("JUMPS", counts.jumps.to_string()),
         ("HURTS", counts.hurts.to_string()),
-        ("LIVES", counts.lives.to_string()),
+        ("1-UPS", counts.lives.to_string()),
     ]
 }

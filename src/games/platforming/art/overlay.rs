@@ -31,6 +31,9 @@ pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32
                     grouped(updates)
                 )
             }
+            (updates, _) if futures.weighed.len() == 1 => {
+                format!("{} steps imagined  ·  no line could beat the gold one", grouped(updates))
+            }
             (updates, _) => format!("{} steps imagined  ·  gold is the plan", grouped(updates)),
         };
         let is_beside = patch.right() + Font::plain(12.0).width(&text) + 40.0 < area.right();

@@ -6,6 +6,7 @@ use super::tables::panel;
 use crate::games::rps::{Pairing, Tournament};
 use crate::scene::palette::{BACKDROP, GOLD, INK, MUTED, RAISED};
 use crate::scene::{Align2, Canvas, Font, Placement, Rect, Stroke, pos2, vec2};
+use crate::wording::format::counted;
 
 const CARD_HEIGHT: f32 = 44.0;
 const LEAST_CARD_WIDTH: f32 = 92.0;
@@ -159,9 +160,11 @@ fn headline(canvas: &mut Canvas, banner: Rect, tournament: &Tournament) {
         } else if tournament.rounds().is_empty() {
             "It starts after the round robin: best against worst."
         } else {
-            "The first to win a throw goes through."
+            let ties = counted(tournament.rules().max_ties.into(), "tie");
+            &format!("The first to win a throw goes through, or after {ties} the better rank.")
         };
-        canvas.text((banner.left_center(), Align2::LEFT_CENTER), text, Font::plain(13.0), MUTED);
+        let font = Font::plain(13.0);
+        canvas.text((banner.left_center(), Align2::LEFT_CENTER), font.fit(text, banner.width()), font, MUTED);
     }
 }
 

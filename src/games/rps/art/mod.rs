@@ -115,26 +115,33 @@ impl Drawing for PairingEnv {
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
         let (duel, page) = (moment.state(), page(canvas));
         let (record, players) =
-            (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["a", "b"][seat]]));
+            (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["player a", "player b"][seat]]));
+        let [a, b] = players.map(|[name, seat]| if players[0][0] == players[1][0] { seat } else { name });
         let stage = &format!("THROW {}", record.games());
         let rest = Encounter { players, throw: duel.last(0), stage, notes: &[], share: moment.share }
             .draw(canvas, page);
         let (totals, history) = rest.split_top_bottom_at_y(rest.top() + 110.0);
         canvas.rect(totals, 12.0, PANEL);
         for (across, count, name) in [
-            (0.21, record.wins(), "won by a"),
-            (0.5, record.ties(), "tied"),
-            (0.79, record.losses(), "won by b"),
+            (0.21, record.wins(), format!("won by {a}")),
+            (0.5, record.ties(), "tied".to_owned()),
+            (0.79, record.losses(), format!("won by {b}")),
         ] {
             let at = |down: f32| (totals.lerp_inside(vec2(across, down)), Align2::CENTER_CENTER);
             canvas.text(at(0.4), count.to_string(), Font::bold(30.0), INK);
-            canvas.text(at(0.74), name, Font::plain(13.0), MUTED);
+            canvas.text(
+                at(0.74),
+                Font::plain(13.0).fit(&name, 0.36 * totals.width()),
+                Font::plain(13.0),
+                MUTED,
+            );
         }
         let history = history.with_min_y(history.top() + GAP);
         canvas.rect(history, 12.0, PANEL);
         canvas.text(
             (history.min + vec2(14.0, 14.0), Align2::LEFT_TOP),
-            "The throws before, latest first",
+            Font::bold(15.0)
+                .fit(&format!("Earlier throws, latest first: {a} above, {b} below"), history.width() - 28.0),
             Font::bold(15.0),
             INK,
         );

@@ -36,11 +36,22 @@ fn more(canvas: &mut Canvas, area: Rect, scroll: f32, pitch: f32, count: usize) 
 }
 
 /// `top` is where the row lies in `area`. Its cells move with it, so that a page stores them once.
-fn row(canvas: &mut Canvas, area: Rect, top: f32, [rank, name, figures @ ..]: [String; 6], colour: Color32) {
+fn row(
+    canvas: &mut Canvas,
+    area: Rect,
+    top: f32,
+    [rank, name, kind, figures @ ..]: [String; 7],
+    colour: Color32,
+) {
     let (width, font) = (area.width() - 8.0, Font::plain(14.0));
+    let room = width - 246.0;
     canvas.group(Placement::new(area.min + vec2(0.0, top + ROW / 2.0), 1.0), |canvas| {
         canvas.text((pos2(34.0, 0.0), Align2::RIGHT_CENTER), rank, Font::plain(13.0), MUTED);
-        canvas.text((pos2(46.0, 0.0), Align2::LEFT_CENTER), font.fit(&name, width - 246.0), font, colour);
+        canvas.text((pos2(46.0, 0.0), Align2::LEFT_CENTER), font.fit(&name, room), font, colour);
+        let (taken, small) = (font.width(&name) + 8.0, Font::plain(11.0));
+        if taken + small.width(&kind) <= room {
+            canvas.text((pos2(46.0 + taken, 1.0), Align2::LEFT_CENTER), kind, small, MUTED);
+        }
         for (figure, from_right) in figures.into_iter().zip([153.0, 104.0, 55.0, 0.0]) {
             canvas.text(
                 (pos2(width - from_right, 0.0), Align2::RIGHT_CENTER),
@@ -54,7 +65,7 @@ fn row(canvas: &mut Canvas, area: Rect, top: f32, [rank, name, figures @ ..]: [S
 
 pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playing: Option<[usize; 2]>) {
     let inside = panel(canvas, area, "Standings");
-    row(canvas, inside, -3.0, ["", "", "won", "lost", "tied", "score"].map(str::to_owned), MUTED);
+    row(canvas, inside, -3.0, ["", "", "", "won", "lost", "tied", "score"].map(str::to_owned), MUTED);
     let (list, standings) = (inside.with_min_y(inside.top() + 24.0), tournament.standings());
     let scroll = canvas.scroll(standings.len() as f32 * ROW - list.height());
     canvas.clipped(list, |canvas| {
@@ -71,7 +82,8 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
             let [wins, losses, ties] =
                 [record.wins(), record.losses(), record.ties()].map(|count| count.to_string());
             let (rank, name) = ((place + 1).to_string(), standing.entrant.name().to_owned());
-            let cells = [rank, name, wins, losses, ties, format!("{:.2}", record.score())];
+            let kind = standing.entrant.kind().to_owned();
+            let cells = [rank, name, kind, wins, losses, ties, format!("{:.2}", record.score())];
             row(canvas, list, top, cells, if standing.has_forfeited { MUTED } else { INK });
         }
     });

@@ -130,10 +130,13 @@ impl Scoreboard<'_> {
     fn position_card(&self, canvas: &mut Canvas, card: Rect) {
         let (Board { table, weights, is_moving, .. }, settled) = (self.board, &self.settled);
         let (score, shots) = (table.score(weights), weights.len());
-        let counts = score.team.map_or_else(
-            || "Nobody counts".to_owned(),
-            |team| format!("{} counts {}", self.name(team), score.points),
-        );
+        let is_final = !is_moving && (shots == Round::SHOTS || settled.is_over());
+        let counts = match (score.team, is_final) {
+            (None, true) => "Nobody scores".to_owned(),
+            (None, false) => "No score yet".to_owned(),
+            (Some(team), true) => format!("{} scores {}", self.name(team), score.points),
+            (Some(team), false) => format!("{} would score {}", self.name(team), score.points),
+        };
         let totals = |team: Team| {
             format!("{} wins {}–{}", self.name(team), settled.total(team), settled.total(team.other()))
         };
@@ -148,13 +151,10 @@ impl Scoreboard<'_> {
         canvas.rect(card, 10.0, team.map_or(PANEL, |team| lit(self.board.colour(team), -0.42)));
         let middle = |down: f32| (card.center() + vec2(0.0, down), Align2::CENTER_CENTER);
         canvas.text(middle(-16.0), heading, Font::plain(11.0), INK.gamma_multiply(0.8));
-        let font = Font::bold(21.0);
-        canvas.text(
-            middle(9.0),
-            font.fit(&text, card.width() - 12.0),
-            font,
-            if settled.is_over() { GOLD } else { INK },
-        );
+        let (largest, room) = (21.0, card.width() - 12.0);
+        let font =
+            Font::bold((largest * room / Font::bold(largest).width(&text)).floor().clamp(12.0, largest));
+        canvas.text(middle(9.0), font.fit(&text, room), font, if settled.is_over() { GOLD } else { INK });
     }
 }
 

@@ -21,6 +21,9 @@ pub trait Controls: Default + 'static {
     /// `key` has gone down, or come up.
     fn take(&mut self, key: Key, is_down: bool);
 
+    /// Drops the presses that wait for the next frame. Keys that are held stay held.
+    fn forget_presses(&mut self);
+
     /// The action for the frame in which the player has `seen` this.
     fn action(&mut self, seen: &Value) -> Value;
 

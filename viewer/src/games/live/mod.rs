@@ -175,6 +175,9 @@ impl<Keys: Controls> Live<Keys> {
                 _ => {}
             }
         }
+        if self.is_paused {
+            self.keys.forget_presses();
+        }
     }
 
     fn bar(&mut self, ui: &mut Ui, shell: &mut Shell) {
@@ -256,9 +259,10 @@ impl<Keys: Controls> Live<Keys> {
                     );
                 }
                 None if !self.is_paused || self.is_watching => (None, &[]),
-                None if self.episode.steps() == 0 => {
-                    (Some("Ready?"), &[Keys::GOAL, "It starts slowly. Press Space to begin."])
-                }
+                None if self.episode.steps() == 0 => (
+                    Some("Ready?"),
+                    &[Keys::GOAL, "Press Space to begin. The game speeds up over the first few seconds."],
+                ),
                 None => (Some("Paused"), &["Press Space to go on"]),
             };
         (headline, lines.iter().map(|&line| line.to_owned()).collect())

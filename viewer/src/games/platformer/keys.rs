@@ -63,6 +63,10 @@ impl Controls for Keys {
         }
     }
 
+    fn forget_presses(&mut self) {
+        (self.jump_wanted, self.shot_wanted) = (0, false);
+    }
+
     fn action(&mut self, seen: &Value) -> Value {
         json!(self.choose(seen["grounded"] == true, seen["runner"]["vy"].as_f64() > Some(0.0)))
     }

@@ -88,7 +88,8 @@ impl Duel {
         let mut kind = self.kind.clone();
         ui.label(RichText::new("against").color(theme::MUTED));
         let list =
-            egui::ComboBox::from_id_salt("kind").selected_text(&kind).height(480.0).show_ui(ui, |ui| {
+            egui::ComboBox::from_id_salt("kind").selected_text(&kind).height(540.0).show_ui(ui, |ui| {
+                ui.spacing_mut().item_spacing.y = 2.0;
                 for name in &self.kinds {
                     ui.selectable_value(&mut kind, name.clone(), name).landmark(name);
                 }

@@ -1,7 +1,7 @@
 //! A computer player that thinks on another thread.
 
 use plyground::games::shuffleboard::{Params, Player, Setup, Shot, Shuffleboard, ShuffleboardGame, Team};
-use plyground::{Game, Inputs, Observer, Result, Seed};
+use plyground::{Error, Game, Inputs, Observer, Result, Seed};
 
 use crate::worker::Job;
 
@@ -27,6 +27,18 @@ pub const SHAKINESS: [(&str, f64); 4] =
 pub fn level_of(kind: &str) -> [&str; 2] {
     let known = LEVELS.iter().find(|[own, ..]| *own == kind);
     known.map_or([kind, "a player that was added to this program"], |&[_, level, about]| [level, about])
+}
+
+/// The kind of player that `name` stands for, which may be its level in any case.
+pub fn kind_of<'n>(name: &'n str, players: &ShuffleboardGame) -> Result<&'n str> {
+    if players.agents().any(|kind| kind == name) {
+        return Ok(name);
+    }
+    let known = LEVELS.iter().find(|[_, level, _]| level.eq_ignore_ascii_case(name));
+    known.map(|[kind, ..]| *kind).ok_or_else(|| {
+        let names = Vec::from_iter(players.agents().map(|kind| format!("`{kind}` ({})", level_of(kind)[0])));
+        Error::input(format!("there is no opponent `{name}`; choose one of {}", names.join(", ")))
+    })
 }
 
 #[derive(Clone)]

@@ -6,7 +6,7 @@ use plyground::games::shuffleboard::art::{Board, COLOURS, Layout};
 use plyground::{Model, Result, Seed};
 use serde_json::{Value, json};
 
-use super::computer::level_of;
+use super::computer::{SHAKINESS, kind_of, level_of};
 use super::dialogs::{Answer, Dialog};
 use super::grip::{Grip, Hand};
 use super::menu::{Choice, Menu};
@@ -18,6 +18,9 @@ use crate::{paint, theme};
 
 const HOW_TO_SHOOT: &str =
     "Press on the weight, drag back and let go. The hammer is a round's last shot. “Rules” has the rest.";
+
+const NOTHING_WEIGHED: &str =
+    "No weighed shots to show. Opponents weigh shots from Club player upward, and so does a hint.";
 
 pub struct Play {
     session: Session,
@@ -47,8 +50,9 @@ impl Play {
 
     /// A new game, as the last one was set up.
     pub fn open(opponent: Option<&str>, shell: &Shell) -> Result<Box<dyn Screen>> {
-        let mut session =
-            Session::new(shell.registry.typed(), shell.preferences.table, opponent, Seed::new(shell.seed))?;
+        let players = shell.registry.typed();
+        let opponent = opponent.map(|name| kind_of(name, &players)).transpose()?;
+        let mut session = Session::new(players, shell.preferences.table, opponent, Seed::new(shell.seed))?;
         session.apply(Command::Shakiness(shell.preferences.shakiness))?;
         Ok(Box::new(Self::new(session, shell)))
     }
@@ -145,7 +149,10 @@ impl Play {
     fn draw(&self, ui: &mut Ui, layout: &Layout, shell: &mut Shell) -> Option<Choice> {
         let (board, game, painter) = (self.board(), self.session.game(), ui.painter().clone());
         let players = Team::BOTH.map(|team| match self.session.opponent() {
-            Some(kind) if team == COMPUTER => level_of(kind)[0].to_owned(),
+            Some(kind) if team == COMPUTER => {
+                let shakiness = SHAKINESS.iter().find(|&&(_, scale)| scale == self.session.shakiness());
+                format!("{}, {}", level_of(kind)[0], shakiness.map_or("", |(name, _)| name).to_lowercase())
+            }
             Some(_) => "you".to_owned(),
             None => format!("team {}", team.to_string().to_uppercase()),
         });
@@ -153,11 +160,11 @@ impl Play {
             board.draw_all(canvas, layout);
             board.scoreboard(canvas, layout.scoreboard, game, players)
         });
-        if self.preferences.shows_weighed {
-            aids::weighed(&painter, layout, self.session.weighed());
-        }
         if let Some(hint) = self.session.hint().filter(|_| self.session.is_ready()) {
             aids::hint(&painter, layout, &board.table, hint);
+        }
+        if self.preferences.shows_weighed {
+            aids::weighed(&painter, layout, self.session.weighed());
         }
         if let Some(aim) = self.grip.aim(&board.table) {
             aids::aim(&painter, layout, &board.table, &aim, board.colour(game.round().turn()));
@@ -196,8 +203,20 @@ impl Play {
         let below = rest.with_min_y(rest.top() + 44.0);
         scorecard::draw(&painter, below, &self.session.scores(), &board);
         let advice = below.with_min_y(below.top() + scorecard::HEIGHT + 10.0).shrink2(vec2(2.0, 0.0));
-        paint::paragraph(&painter, advice, HOW_TO_SHOOT, theme::plain(12.0), theme::MUTED);
+        paint::paragraph(&painter, advice, &self.advice(), theme::plain(12.0), theme::MUTED);
         self.buttons(ui, rest)
+    }
+
+    /// How to shoot, or what the weighed shots mean.
+    fn advice(&self) -> String {
+        let values = self.session.weighed().iter().take(3).map(|(_, value)| format!("{value:+.2}"));
+        match Vec::from_iter(values).join(", ") {
+            _ if !self.preferences.shows_weighed => HOW_TO_SHOOT.to_owned(),
+            values if values.is_empty() => NOTHING_WEIGHED.to_owned(),
+            values => format!(
+                "Purple paths are the shots that it weighed, the best boldest. It valued the best at {values}."
+            ),
+        }
     }
 
     /// What to do next.
@@ -305,6 +324,7 @@ impl Screen for Play {
             "aiming": self.grip.aim(round.table()).is_some(),
             "hint": self.session.hint().map(|(shot, _)| shot),
             "weighed": if self.preferences.shows_weighed { self.session.weighed().len() } else { 0 },
+            "advice": self.advice(),
             "scorecard": self.session.scores(),
             "opponent": self.session.opponent(),
             "colours": self.preferences.colours.map(|colour| COLOURS[colour].0),

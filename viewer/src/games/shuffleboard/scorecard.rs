@@ -7,7 +7,7 @@ use plyground::games::shuffleboard::{Score, Team};
 use crate::theme;
 
 pub const HEIGHT: f32 = 76.0;
-const COLUMN: f32 = 24.0;
+const COLUMN: f32 = 28.0;
 
 /// A column for each round, and of a long game for the latest. It lies at the top of `area`.
 pub fn draw(painter: &Painter, area: Rect, rounds: &[Score], board: &Board) {

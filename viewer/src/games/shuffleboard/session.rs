@@ -9,6 +9,7 @@ use plyground::games::shuffleboard::{
 };
 use plyground::{Game, Model, Replay, Result, Seed};
 
+use super::Preferences;
 use super::computer::{ADVISER, Computer, ComputerShot};
 use crate::worker::Job;
 
@@ -101,11 +102,22 @@ impl Session {
         Ok(Self::starting(players, tossed(table, seed)?, opponent, seed))
     }
 
-    /// `run` after this many shots. A computer that played team b plays on.
-    pub fn continuing(players: ShuffleboardGame, run: &Run, shots: usize, seed: Seed) -> Result<Self> {
-        let opponent =
-            run.player(COMPUTER).and_then(|player| Computer::new(&players, player.clone(), 1.0).ok());
+    /// `run` after this many shots. A computer that played team b plays on, and if this program
+    /// does not have that one, the preferred opponent does.
+    pub fn continuing(
+        players: ShuffleboardGame,
+        run: &Run,
+        shots: usize,
+        preferences: &Preferences,
+        seed: Seed,
+    ) -> Result<Self> {
+        let seat = |player: Player| Computer::new(&players, player, preferences.shakiness);
+        let opponent = run
+            .player(COMPUTER)
+            .map(|player| seat(player.clone()).or_else(|_| seat(Player::named(&preferences.opponent))))
+            .transpose()?;
         let mut session = Self::starting(players, run.start().clone(), opponent, seed);
+        session.shakiness = preferences.shakiness;
         for turn in run.turns().iter().take(shots) {
             if session.now.game.round().is_over() {
                 session.apply(Command::Reset)?;
@@ -163,11 +175,10 @@ impl Session {
         self.showing.filter(|_| self.is_replaying).map(|(team, _)| team)
     }
 
-    /// The team whose shot a person most likely wants to see again: their own, or else the latest.
+    /// The team whose shot a person most likely wants to see again: their own against the computer, or else the latest.
     pub fn team_to_replay(&self) -> Team {
         let latest = self.now.shooters.last().map_or(Team::A, |&(team, _)| team);
-        let own = COMPUTER.other();
-        if self.opponent.is_some() && self.allows(&Command::Replay(own)) { own } else { latest }
+        if self.opponent.is_some() { COMPUTER.other() } else { latest }
     }
 
     /// Where across the table the team to shoot last shot from.

@@ -149,7 +149,12 @@ fn a_saved_game_goes_on_from_any_shot() {
     }
     let run = Run::read(session.replay().unwrap().recording()).unwrap();
     games.iter().enumerate().for_each(|(shots, game)| {
-        assert_eq!(Session::continuing(Default::default(), &run, shots, Seed::new(1)).unwrap().game(), game)
+        assert_eq!(
+            Session::continuing(Default::default(), &run, shots, &Default::default(), Seed::new(1))
+                .unwrap()
+                .game(),
+            game
+        )
     });
 }
 
