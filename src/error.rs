@@ -20,7 +20,7 @@ pub enum ErrorKind {
 
 /// What caused an error in a player's trial.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Blame {
+pub(crate) enum Cause {
     /// The player itself. Only this can count as a forfeit.
     Player,
     /// The host ran out of a resource. The trial fails, and the next run retries it.
@@ -37,12 +37,12 @@ pub struct Error {
     message: String,
     key: Option<String>,
     entry: Option<Box<str>>,
-    blame: Blame,
+    cause: Cause,
 }
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), key: None, entry: None, blame: Blame::Player }
+        Self { kind, message: message.to_string(), key: None, entry: None, cause: Cause::Player }
     }
 
     /// Something the user supplied is wrong.
@@ -84,7 +84,7 @@ impl Error {
 
     /// Adds what the user can do about it.
     #[must_use]
-    pub(crate) fn advising(mut self, advice: impl Display) -> Self {
+    pub(crate) fn with_advice(mut self, advice: impl Display) -> Self {
         self.message = format!("{}; {advice}", self.message);
         self
     }
@@ -92,7 +92,7 @@ impl Error {
     /// Adds `advice`, unless the message already ends in a "did you mean" suggestion.
     #[must_use]
     pub(crate) fn unless_guessed(self, advice: &str) -> Self {
-        if self.message.ends_with('?') { self } else { self.advising(advice) }
+        if self.message.ends_with('?') { self } else { self.with_advice(advice) }
     }
 
     /// The broad cause.
@@ -101,22 +101,22 @@ impl Error {
     }
 
     #[must_use]
-    pub(crate) fn on(self, blame: Blame) -> Self {
-        Self { blame, ..self }
+    pub(crate) fn caused_by(self, cause: Cause) -> Self {
+        Self { cause, ..self }
     }
 
-    pub(crate) fn blame(&self) -> Blame {
-        self.blame
+    pub(crate) fn root_cause(&self) -> Cause {
+        self.cause
     }
 
     /// Turns any kind of error into a failure of the player `who`.
     #[must_use]
     pub(crate) fn of_player(&self, who: impl Display) -> Self {
-        Self::failure(self).at(who).on(self.blame)
+        Self::failure(self).at(who).caused_by(self.cause)
     }
 
     /// Ties this error to the parameter `key`, which its message names already.
-    pub(crate) fn blaming(self, key: String) -> Self {
+    pub(crate) fn with_key(self, key: String) -> Self {
         Self { key: Some(key), ..self }
     }
 

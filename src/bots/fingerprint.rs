@@ -13,7 +13,7 @@ use xxhash_rust::xxh3::{Xxh3, xxh3_128};
 
 use super::Launch;
 use super::entries::is_junk;
-use crate::error::{Blame, Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::storage::files;
 
 /// A hash in the earliest results folders has only the part before this.
@@ -83,9 +83,8 @@ impl Fingerprint {
             match content_hash(path) {
                 Ok(now) if now == hash => {}
                 Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
-                    return Err(
-                        Error::failure(format!("cannot read {}: {cause}", path.display())).on(Blame::Host)
-                    );
+                    return Err(Error::failure(format!("cannot read {}: {cause}", path.display()))
+                        .caused_by(Cause::Host));
                 }
                 _ => {
                     let changed = format!(
@@ -94,7 +93,7 @@ impl Fingerprint {
                     );
                     let advice =
                         "if the bot writes that file itself, remove the file, or have its name end in .log";
-                    return Err(Error::failure(changed).advising(advice).on(Blame::Change));
+                    return Err(Error::failure(changed).with_advice(advice).caused_by(Cause::Change));
                 }
             }
         }

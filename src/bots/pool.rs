@@ -3,7 +3,7 @@
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
 use super::{Process, Program, system};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::wording::format::counted;
 
 #[derive(Default)]
@@ -37,7 +37,9 @@ pub(crate) fn reserve(bots: usize) -> Result<Option<Reservation>> {
             "the host's limits on open files and processes leave room for {} of the trial's {needed}",
             *CAPACITY
         );
-        return Err(Error::failure(lack).advising("raise `ulimit -Hn` or `ulimit -Hu`").on(Blame::Host));
+        return Err(Error::failure(lack)
+            .with_advice("raise `ulimit -Hn` or `ulimit -Hu`")
+            .caused_by(Cause::Host));
     }
     let is_full = |pool: &mut Pool| pool.reserved + bots > *CAPACITY;
     let mut pool = FREED.wait_while(pool(), is_full).unwrap_or_else(PoisonError::into_inner);

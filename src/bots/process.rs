@@ -8,7 +8,7 @@ use super::fault::STDERR_PREFIX;
 use super::log::StderrLog;
 use super::system::{Child, Stream};
 use super::{Program, pool};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::wording::format::{duration, without_trailing_zeros};
 use crate::wording::suggest::excerpt;
 
@@ -46,7 +46,7 @@ enum NoAnswer {
 impl Process {
     pub(super) fn start(program: &Program) -> Result<Self> {
         let child = Child::spawn(&program.launch, &program.terms).map_err(|cause| {
-            Error::failure(format!("the host cannot start a process: {cause}")).on(Blame::Host)
+            Error::failure(format!("the host cannot start a process: {cause}")).caused_by(Cause::Host)
         })?;
         Ok(Self {
             program: program.clone(),
@@ -239,8 +239,8 @@ impl Process {
                 Some(status) if self.child.was_killed_for_memory(status) => {
                     let advice = "--bot-memory makes a bot's greed its own fault";
                     return Error::failure("the machine ran out of memory, and killed the bot")
-                        .advising(advice)
-                        .on(Blame::Host);
+                        .with_advice(advice)
+                        .caused_by(Cause::Host);
                 }
                 Some(status) => {
                     let exception =

@@ -53,6 +53,6 @@ fn parse(line: &str) -> Result<Value> {
         } else {
             "each line must be one JSON object"
         };
-        Error::input(cause).advising(advice)
+        Error::input(cause).with_advice(advice)
     })
 }

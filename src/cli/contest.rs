@@ -69,7 +69,7 @@ impl Args {
         names.sort_unstable();
         if names.len() < seats.len() {
             return Err(Error::input(format!("this contest needs {} or more entries", seats.len()))
-                .advising("give a folder of them with --bots, or built-in agents with --with"));
+                .with_advice("give a folder of them with --bots, or built-in agents with --with"));
         }
         limits::at_most(MAX_ENTRIES, "the contest has", names.len() as f64, "entries")?;
 

@@ -4,7 +4,7 @@ use super::agents::AgentOf;
 use super::noise::Noise;
 use super::{Deliberation, Ending, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
 use crate::bots::{self, Fault, OnBotError};
-use crate::error::{Blame, Error, Result};
+use crate::error::{Cause, Error, Result};
 use crate::interface::{Loss, Trial};
 use crate::model::{Agent, Metrics, Model, Observer, Searchable};
 use crate::search::{self, Lookahead, action_values};
@@ -86,7 +86,7 @@ impl<E: Environment> EpisodeSetup<E> {
             error.of_player(format!("`{}`{place} failed", printable(&self.seats[*seat].params.kind)))
         };
         let may_forfeit = trial.on_bot_error == OnBotError::Forfeit;
-        let is_not_players_fault = |(_, error): &&(usize, Error)| error.blame() != Blame::Player;
+        let is_not_players_fault = |(_, error): &&(usize, Error)| error.root_cause() != Cause::Player;
         if let Some(fatal) =
             errors.iter().find(is_not_players_fault).or(errors.first().filter(|_| !may_forfeit))
         {

@@ -34,7 +34,7 @@ fn unknown_key(key: String, known: &[String]) -> Error {
         let name = suggest::excerpt(name);
         error = error.unless_guessed(&format!("if it is an option of the agent, write `{options}.{name}`"));
     }
-    error.blaming(key)
+    error.with_key(key)
 }
 
 /// Every field of `T` at its default. A type with no fields has none.
@@ -60,7 +60,7 @@ pub(crate) fn over_defaults<T: Default + Serialize + DeserializeOwned>(given: &T
     if let Some(key) =
         given.keys().next().filter(|_| !serde_json::to_value(T::default()).is_ok_and(|own| own.is_object()))
     {
-        return Err(suggest::unknown("key", key, keys(&defaults)).blaming(key.clone()));
+        return Err(suggest::unknown("key", key, keys(&defaults)).with_key(key.clone()));
     }
     let mut whole = defaults.clone().into();
     tree::set_all(&mut whole, given);

@@ -57,7 +57,7 @@ impl Registry {
             Error::input(format!(
                 "the game `{name}` plays its own trials, so they cannot be followed step by step"
             ))
-            .advising("that needs an `Environment`")
+            .with_advice("that needs an `Environment`")
         })
     }
 
@@ -93,7 +93,8 @@ impl Registry {
                     let name_clash = Error::input(format!("there is an agent called `{taken}` already"));
                     for description in [game.description(), part.description()] {
                         if let Some(entry) = self.games.get_mut(description.name()) {
-                            entry.name_clash = Some(name_clash.clone().advising("give the bot another name"));
+                            entry.name_clash =
+                                Some(name_clash.clone().with_advice("give the bot another name"));
                         }
                     }
                 }

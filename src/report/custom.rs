@@ -46,7 +46,7 @@ impl PlotRequest<'_> {
         let picture = layout.draw(&mut dataset);
         if picture.is_cramped {
             let advice = "make it larger, lower --font-size, or choose fewer cells with --where";
-            return Err(Error::input("the labels do not fit").advising(advice).at("--size"));
+            return Err(Error::input("the labels do not fit").with_advice(advice).at("--size"));
         }
         let mut notices = picture.heading.left_out.clone();
         if dataset.is_all_zero() {

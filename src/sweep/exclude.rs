@@ -41,7 +41,7 @@ pub(super) fn read(entries: &[Table], experiment: &Experiment, overridden: &[&st
                     // A parameter that has this value in every cell.
                     Ok(None) => axis = Some(String::new()),
                     Err(_) if overridden.iter().any(|set| tree::overlaps(&key, set)) => {}
-                    Err(error) => return Err(error.blaming(key)),
+                    Err(error) => return Err(error.with_key(key)),
                 }
             }
             let Some(axis) = axis else { return Ok(None) };

@@ -80,7 +80,7 @@ impl Folder {
         }
         let lock = Lock::take(path)?.ok_or_else(|| {
             let in_use = format!("{} is in use by another plyground process", path.display());
-            Error::input(in_use).advising(format!("wait for it, or {}", other_folder_advice(path)))
+            Error::input(in_use).with_advice(format!("wait for it, or {}", other_folder_advice(path)))
         })?;
         let manifest = next_manifest(path, manifest)?;
         files::clear_temporaries(path);
@@ -169,7 +169,7 @@ fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
     if !Folder::has_results(path) {
         return refuse_foreign_files(path, &new).map(|()| new);
     }
-    let old = Manifest::read(path).map_err(|error| error.advising(other_folder_advice(path)))?;
+    let old = Manifest::read(path).map_err(|error| error.with_advice(other_folder_advice(path)))?;
     let mut differences = old.incompatibilities_with(&new, path)?;
     if old.shard != new.shard {
         let shown = |shard: Option<Shard>| {

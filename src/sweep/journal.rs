@@ -114,7 +114,7 @@ pub(super) fn scan(
     if !has_valid_line && skipped.lines.len() > 2 {
         let cause = format!("none of its {} lines is a trial", skipped.lines.len());
         return Err(Error::reading(&path, cause)
-            .advising("save it as UTF-8 with one trial on each line, or delete it to start again"));
+            .with_advice("save it as UTF-8 with one trial on each line, or delete it to start again"));
     }
     Ok(skipped)
 }

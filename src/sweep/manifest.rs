@@ -272,7 +272,7 @@ fn no_results(folder: &Path) -> Error {
     };
     let error = Error::reading(folder, "it is no results folder, since it has no manifest.json");
     match entries.flatten().map(|entry| entry.path()).filter(|inner| inner.join(FILE).is_file()).min() {
-        Some(inner) => error.advising(format!("try one inside it, such as {}", inner.display())),
+        Some(inner) => error.with_advice(format!("try one inside it, such as {}", inner.display())),
         None => error,
     }
 }

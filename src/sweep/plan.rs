@@ -128,10 +128,10 @@ impl<'g> Plan<'g> {
 fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     let key = error.key().unwrap_or_default();
     if tree::get(&experiment.params.clone().into(), key).is_some_and(Value::is_array) {
-        return error.advising("to try several values, move it to [sweep]");
+        return error.with_advice("to try several values, move it to [sweep]");
     }
     if experiment.is_sampled(key) && typed::asks_for_whole_number(&error) {
-        return error.advising("add `whole = true` to its range");
+        return error.with_advice("add `whole = true` to its range");
     }
     if let Some(meant) = suggest::nearest(
         key,
@@ -139,7 +139,7 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     )
     .filter(|_| error.to_string().starts_with("unknown key"))
     {
-        return suggest::unknown("key", key, [meant]).blaming(key.to_owned());
+        return suggest::unknown("key", key, [meant]).with_key(key.to_owned());
     }
     // Without a key the cell's settings are all that shows where to look.
     if key.is_empty() && !cell.is_empty() {

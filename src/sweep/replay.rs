@@ -72,7 +72,7 @@ impl Results {
         let again = Trial::new(experiment.seed, entry.trial).recorded();
         let mut again = again.on_bot_error(experiment.on_bot_error.unwrap_or_default());
         let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
-            Some(advice) => error.advising(advice),
+            Some(advice) => error.with_advice(advice),
             None => error,
         };
         let metrics = playable.map_err(|error| refusal(error).at(self.path().display()))?.play(&mut again)?;

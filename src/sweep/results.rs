@@ -76,7 +76,7 @@ impl Results {
 
     pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
         let unknown =
-            |error: Error| error.advising("use the program that made these results").at(path.display());
+            |error: Error| error.with_advice("use the program that made these results").at(path.display());
         let game = registry.get(&manifest.experiment.game).map_err(unknown)?;
         Self::described(path, manifest, game.description(), registry)
     }

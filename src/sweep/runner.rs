@@ -11,7 +11,7 @@ use cpu_time::ThreadTime;
 
 use super::timings::{self, LastBatch, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
-use crate::error::{Blame, Error, ErrorKind, Result};
+use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::input::tree::settings;
 use crate::interface::{Playable, Recording, Role, Trial};
 
@@ -80,7 +80,7 @@ impl Folder {
     pub fn run(&mut self, plan: &Plan, wanted: &[u32], watcher: &dyn Watcher) -> Result<()> {
         let unwritable = |cause| {
             let error = Error::writing(&self.path.join(journal::FILE), cause);
-            error.advising("the trials saved so far are safe, and the same command continues from them")
+            error.with_advice("the trials saved so far are safe, and the same command continues from them")
         };
         let writer = BufWriter::with_capacity(1 << 16, journal::append_to(&self.path).map_err(unwritable)?);
         let run = Runner {
@@ -189,7 +189,7 @@ impl Runner<'_> {
             let (metrics, error) = match result {
                 // Ctrl-C may stop bots too, which is no fault of theirs.
                 _ if has_fault && self.watcher.is_cancelled() => break,
-                Err(error) if error.blame() == Blame::Change => {
+                Err(error) if error.root_cause() == Cause::Change => {
                     self.change.get_or_init(|| error);
                     break;
                 }

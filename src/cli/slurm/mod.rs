@@ -61,7 +61,7 @@ impl Args {
         if self.submit || self.wait {
             which::which("sbatch").and(which::which("squeue")).map_err(|_| {
                 Error::failure("cannot find `sbatch` and `squeue`")
-                    .advising("run this on the cluster's login node, or leave out --submit and --wait")
+                    .with_advice("run this on the cluster's login node, or leave out --submit and --wait")
             })?;
             queue::check_array_size(self.shards)?;
         }

@@ -80,7 +80,9 @@ pub(super) fn wait_for(jobs: &[String]) -> Result<()> {
                 Ok(false) => break,
                 Ok(true) => failures = 0,
                 Err(error) if failures == MAX_FAILURES => {
-                    return Err(error.advising("the jobs go on, and the same command waits for them again"));
+                    return Err(
+                        error.with_advice("the jobs go on, and the same command waits for them again")
+                    );
                 }
                 Err(_) => failures += 1,
             }

@@ -132,7 +132,7 @@ impl<G: TurnBased> Environment for Turns<G> {
     fn prepare(Params(given, _): Params<G>, _inputs: &mut Inputs) -> Result<(Self::Setup, Vec<AgentParams>)> {
         let (all, own_keys) = (Params::<G>::default().0, typed::defaults::<G::Params>());
         if let Some(key) = given.keys().find(|key| !all.contains_key(*key)) {
-            return Err(crate::wording::suggest::unknown("key", key, typed::keys(&all)).blaming(key.clone()));
+            return Err(crate::wording::suggest::unknown("key", key, typed::keys(&all)).with_key(key.clone()));
         }
         let (own, seats): (Table, Table) = given.into_iter().partition(|(key, _)| own_keys.contains_key(key));
         let players = if G::SIDES == 1 {

@@ -10,7 +10,7 @@ use super::players::Noisy;
 use super::run::{Actions, Forfeit};
 use super::{Contestant, Entrant, Gesture, Points, Record, Roster, RpsGame, Rules, Tournament, mix};
 use crate::bots::{self, OnBotError};
-use crate::error::{Blame, Error, Result, in_range};
+use crate::error::{Cause, Error, Result, in_range};
 use crate::input::Inputs;
 use crate::interface::Trial;
 use crate::limits::Memory;
@@ -185,7 +185,7 @@ impl Setup {
         }
         let (mut throws, mut forfeits) = (String::new(), Vec::new());
         let on_failure = |tournament: &Tournament, seat: usize, error: Error| {
-            if !may_forfeit || error.blame() != Blame::Player {
+            if !may_forfeit || error.root_cause() != Cause::Player {
                 return Err(error);
             }
             let id = tournament.entrants()[seat].id();

@@ -97,7 +97,8 @@ impl Table {
         for (index, weight) in weights.iter().enumerate().filter(|(_, weight)| weight.is_in_play()) {
             let Vector { x, y } = weight.position;
             let on_table = self.check_x(x).and_then(|_| in_range("y", y, 0.0..=self.length()));
-            on_table.map_err(|error| error.in_param(&name(index)).advising("the weight is off the table"))?;
+            on_table
+                .map_err(|error| error.in_param(&name(index)).with_advice("the weight is off the table"))?;
             let overlaps = |other: &Weight| {
                 other.is_in_play()
                     && (other.position - weight.position).length() < Weight::DIAMETER - PLACING_TOLERANCE

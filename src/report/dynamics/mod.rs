@@ -107,7 +107,7 @@ impl Dynamics {
             )));
         }
         limits::at_most(MAX_SETTINGS, "it has", tables.len() as f64, "settings")
-            .map_err(|error| here(error.advising("choose some with --where")))?;
+            .map_err(|error| here(error.with_advice("choose some with --where")))?;
         for table in &tables {
             let check = || {
                 Payoffs::check_size(table.kinds.len())?;

@@ -153,7 +153,7 @@ fn the_shots_that_the_computer_weighed_can_be_shown() {
         user.until(|state| state["ready"] == true);
         user.shoot();
         let state = user.until(|state| state["weighed"].as_u64().is_some_and(|count| count > 2));
-        assert!(state["advice"].as_str().unwrap().contains("It valued the best at"), "{state}");
+        assert!(state["advice"].as_str().unwrap().contains("It valued them from"), "{state}");
     }
     let state = User::of(&["shuffleboard", "--opponent", "beginner"]).press(Modifiers::NONE, Key::W);
     assert_eq!(state["opponent"], "random");

@@ -81,19 +81,26 @@ impl BracketLayout {
         (0..count).map(column).collect()
     }
 
-    pub fn draw(&self, canvas: &mut Canvas, area: Rect, now: &Tournament) {
+    /// `shown` has the seats of the throw on screen, and its round.
+    pub fn draw(
+        &self,
+        canvas: &mut Canvas,
+        area: Rect,
+        now: &Tournament,
+        shown: Option<([usize; 2], usize)>,
+    ) {
         let inside = panel(canvas, area, if now.rules().elimination { "Elimination" } else { "Title" });
         headline(canvas, inside.with_max_y(inside.top() + 44.0).shrink2(vec2(0.0, 4.0)), now);
         let sheet = inside.with_min_y(inside.top() + 66.0);
         let columns = self.columns(sheet);
         canvas.group(Placement::HERE, |canvas| self.lines(canvas, sheet, &columns));
         let ranks = if now.rounds().is_empty() { Vec::new() } else { now.ranks() };
-        for ((round, nodes), &(left, width, has_cards)) in now.rounds().iter().zip(&self.rounds).zip(&columns)
-        {
+        for (number, (round, nodes)) in now.rounds().iter().zip(&self.rounds).enumerate() {
+            let (left, width, has_cards) = columns[number];
             for (pairing, node) in round.iter().zip(nodes) {
                 let middle = pos2(left, sheet.top() + node.height * sheet.height());
                 let is_playing =
-                    pairing.winner.is_none() && now.pairing().is_some_and(|seats| seats[0] == pairing.first);
+                    shown.is_some_and(|(seats, round)| round == number + 1 && seats[0] == pairing.first);
                 if has_cards {
                     canvas.group(Placement::new(middle - vec2(0.0, CARD_HEIGHT / 2.0), 1.0), |canvas| {
                         let area = Rect::from_min_size(pos2(0.0, 0.0), vec2(width, CARD_HEIGHT));

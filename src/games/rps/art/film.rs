@@ -132,9 +132,9 @@ impl Film for TournamentFilm {
         if rest.width() >= NARROW {
             let (standings, bracket) = rest.split_left_right_at_fraction(0.46);
             tables::standings(canvas, standings.with_max_x(standings.right() - GAP), now, playing);
-            self.layout.draw(canvas, bracket, now);
+            self.layout.draw(canvas, bracket, now, self.last);
         } else if self.last.is_some_and(|(_, round)| round > 0) {
-            self.layout.draw(canvas, rest, now);
+            self.layout.draw(canvas, rest, now, self.last);
         } else {
             tables::standings(canvas, rest, now, playing);
         }

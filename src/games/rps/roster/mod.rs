@@ -114,7 +114,7 @@ impl FromStr for Roster {
         }
         let listed = roster.entrants.len() as u64;
         check_size(listed)
-            .map_err(|error| error.advising("list each as `name id kind`").at(format!("line {last}")))?;
+            .map_err(|error| error.with_advice("list each as `name id kind`").at(format!("line {last}")))?;
         match count {
             Some((count, number)) if count != listed => Err(Error::input(format!(
                 "the count is {}, but the roster lists {}",

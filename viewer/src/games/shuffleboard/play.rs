@@ -209,12 +209,12 @@ impl Play {
 
     /// How to shoot, or what the weighed shots mean.
     fn advice(&self) -> String {
-        let values = self.session.weighed().iter().take(3).map(|(_, value)| format!("{value:+.2}"));
-        match Vec::from_iter(values).join(", ") {
+        let weighed = self.session.weighed();
+        match weighed.first().zip(weighed.last()) {
             _ if !self.preferences.shows_weighed => HOW_TO_SHOOT.to_owned(),
-            values if values.is_empty() => NOTHING_WEIGHED.to_owned(),
-            values => format!(
-                "Purple paths are the shots that it weighed, the best boldest. It valued the best at {values}."
+            None => NOTHING_WEIGHED.to_owned(),
+            Some(((_, best), (_, worst))) => format!(
+                "Purple paths are shots that the computer weighed. It valued them from {best:+.2} (the boldest) to {worst:+.2}."
             ),
         }
     }
