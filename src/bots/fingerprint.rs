@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, BufRead, BufReader};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
@@ -36,7 +36,7 @@ pub(super) struct Fingerprint {
 
 impl Fingerprint {
     /// Hashes the command's words, the files that they name, the program as found on `PATH`, and any folder
-    /// that the bot owns. Where those are does not count.
+    /// that the bot owns. Where those are does not count. Results folders store the hash, so it must never change.
     pub fn of(launch: &Launch) -> Self {
         let folder = launch.folder.as_deref().unwrap_or(Path::new(""));
         let file = |word: &Path| {
@@ -60,12 +60,13 @@ impl Fingerprint {
             let walk = WalkDir::new(folder).follow_links(true).sort_by_file_name().into_iter();
             let kept = walk.filter_entry(|entry| !is_junk(&entry.file_name().to_string_lossy()));
             for entry in kept.flatten().filter(|entry| entry.file_type().is_file()) {
-                rest += &format!("{:?}", entry.path().strip_prefix(folder));
+                let name = entry.path().strip_prefix(folder).unwrap_or(entry.path()).to_string_lossy();
+                rest += &format!("\n{}", name.replace(MAIN_SEPARATOR, "/"));
                 paths.push(entry.into_path());
             }
         }
         let files: Vec<_> = paths.into_iter().map(|path| (path.clone(), content_hash(&path).ok())).collect();
-        rest.extend(files.iter().map(|(_, hash)| format!("{hash:x?}")));
+        rest.extend(files.iter().map(|(_, hash)| format!("\n{:x}", hash.unwrap_or(0))));
         Self { hash: format!("{named}{SEPARATOR}{:032x}", xxh3_128(rest.as_bytes())), files }
     }
 
