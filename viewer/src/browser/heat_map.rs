@@ -124,7 +124,7 @@ impl Browser {
         );
         // The headline names cells by number.
         if area.width() >= 56.0 && area.height() >= 32.0 {
-            let corner = area.min + vec2(4.0, 2.0);
+            let corner = area.min + vec2(6.0, 3.0);
             ui.painter().text(
                 corner,
                 Align2::LEFT_TOP,

@@ -126,7 +126,9 @@ impl Layout {
             rest.with_min_x(rest.left() + GAP / 2.0).split_top_bottom_at_y(rest.bottom() - 302.0);
         let across = View::of_far_end(whole, table).scale;
         let scale = across.min((whole.height() - 22.0) / (table.length() + 2.0 * (GUTTER + RAIL)) as f32);
-        let scoring_end = View::of_far_end(scoring.with_max_y(scoring.bottom() - GAP), table);
+        let scoring = scoring.with_max_y(scoring.bottom() - GAP);
+        let close = View::of_far_end(scoring, table).scale.min(scoring.height().max(1.0) / SCORING_END);
+        let scoring_end = View::new(scoring, close, table.length() + GUTTER + RAIL);
         let whole = View::new(whole, scale, table.length() + GUTTER + RAIL);
         Self { scoreboard, whole, scoring_end, shooting_end: View { area: Rect::NOTHING, ..scoring_end } }
     }

@@ -19,6 +19,23 @@ const SECONDS_A_THROW: f64 = 0.4;
 /// What the player knows the person by.
 const PERSON: u64 = 0;
 
+/// The built-in kinds from the easiest up, each with a line about it.
+const KINDS: [(&str, &str); 13] = [
+    ("rock", "always plays rock"),
+    ("paper", "always plays paper"),
+    ("scissors", "always plays scissors"),
+    ("simple", "picks one gesture, and keeps to it"),
+    ("cycle", "goes round rock, paper and scissors"),
+    ("copy", "repeats your last gesture"),
+    ("beat-last", "expects you to repeat yourself"),
+    ("random", "cannot be predicted, and predicts nothing"),
+    ("frequency", "expects your favourite gesture"),
+    ("markov", "learns which of your gestures follows which"),
+    ("smart", "learns your habits and your reactions"),
+    ("ensemble", "combines hundreds of predictors"),
+    ("outguess", "also learns how you try to outguess it"),
+];
+
 pub struct Duel {
     kinds: Vec<String>,
     kind: String,
@@ -40,8 +57,10 @@ impl Duel {
     fn after(earlier: u64, kind: &str, shell: &Shell) -> Result<Self> {
         let game = shell.registry.environment("rps-pairing")?;
         let given = Map::from_iter([("throws".to_owned(), json!(THROWS))]);
+        let mut kinds = Vec::from_iter(game.agent_names().into_iter().map(str::to_owned));
+        kinds.sort_by_key(|kind| KINDS.iter().position(|(known, _)| known == kind));
         Ok(Self {
-            kinds: game.agent_names().into_iter().map(str::to_owned).collect(),
+            kinds,
             kind: kind.to_owned(),
             player: shell.registry.typed::<RpsGame>().player(kind, Seed::new(shell.seed).nth(earlier))?,
             episode: game
@@ -91,7 +110,13 @@ impl Duel {
             egui::ComboBox::from_id_salt("kind").selected_text(&kind).height(540.0).show_ui(ui, |ui| {
                 ui.spacing_mut().item_spacing.y = 2.0;
                 for name in &self.kinds {
-                    ui.selectable_value(&mut kind, name.clone(), name).landmark(name);
+                    let about = KINDS.iter().find(|(known, _)| known == name).map_or("", |(_, about)| about);
+                    let button = egui::Button::selectable(*name == kind, name)
+                        .right_text(RichText::new(about).small())
+                        .min_size(vec2(390.0, 0.0));
+                    if ui.add(button).landmark(name).clicked() {
+                        kind.clone_from(name);
+                    }
                 }
             });
         list.response.landmark("Opponent");

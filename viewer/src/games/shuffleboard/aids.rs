@@ -31,7 +31,7 @@ pub fn weighed(painter: &Painter, layout: &Layout, shots: &[(Flight, f64)]) {
         for (rank, path) in ranked().filter(|_| view == layout.scoring_end) {
             let end = view.place(path[path.len() - 1]);
             if labelled.len() < 6
-                && view.area.shrink(12.0).contains(end)
+                && view.area.shrink(12.0).with_max_y(view.area.bottom() - 32.0).contains(end)
                 && labelled.iter().all(|other| other.distance(end) > 56.0)
             {
                 let colour = if rank == 0 { theme::GOLD } else { theme::INK };
