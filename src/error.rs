@@ -23,7 +23,7 @@ pub enum ErrorKind {
 pub(crate) enum Cause {
     /// The player itself. Only this can count as a forfeit.
     Player,
-    /// The host ran out of a resource. The trial fails, and the next run retries it.
+    /// The host ran out of a resource, or could not read a file. The trial fails, and the next run retries it.
     Host,
     /// A bot's files have changed, which stops the run.
     Change,

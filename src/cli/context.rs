@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
 use crate::sweep::Results;
-use crate::wording::format::shell_word;
+use crate::wording::format::shell_path;
 
 pub(super) struct Context {
     pub registry: Registry,
@@ -45,8 +45,8 @@ impl Context {
     /// The words with which a script calls this very program, from any folder.
     pub fn own_command(&self) -> Result<String> {
         match &self.python {
-            Some(interpreter) => Ok(format!("{} -P -m plyground", shell_word(interpreter))),
-            None => std::env::current_exe().map(shell_word).map_err(Error::failure),
+            Some(interpreter) => Ok(format!("{} -P -m plyground", shell_path(interpreter))),
+            None => std::env::current_exe().map(shell_path).map_err(Error::failure),
         }
     }
 
@@ -60,8 +60,8 @@ impl Context {
             !self.bot_flags.is_empty() || program.file_stem().is_none_or(|name| name != "plyground");
         Commands {
             viewer: is_viewable.then(|| viewer_beside(&program)),
-            name: shell_word(program.file_stem().unwrap_or_default()),
-            program: shell_word(program),
+            name: shell_path(program.file_stem().unwrap_or_default()),
+            program: shell_path(program),
             needs_file,
             flags: self.bot_flags.clone(),
         }
@@ -71,7 +71,7 @@ impl Context {
 fn viewer_beside(program: &Path) -> String {
     let viewer = program.with_file_name("plyground-viewer").with_extension(std::env::consts::EXE_EXTENSION);
     if program.components().count() > 1 && viewer.is_file() {
-        shell_word(viewer)
+        shell_path(viewer)
     } else if Path::new("viewer/Cargo.toml").is_file() {
         "cargo run --release -p plyground-viewer --".to_owned()
     } else {

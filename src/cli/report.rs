@@ -11,7 +11,7 @@ use crate::report::{Plots, Report, Summary};
 use crate::sweep::Results;
 use crate::wording::columns::wrapped;
 use crate::wording::format::counted;
-use crate::wording::format::shell_word;
+use crate::wording::format::shell_path;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
 #[derive(Debug, clap::Args)]
@@ -109,7 +109,7 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
             lines.push(format!(
                 "See which mix lasts:\n  {} dynamics {}",
                 commands.program,
-                shell_word(&*folder)
+                shell_path(&*folder)
             ));
         }
         lines.extend(report.example.into_iter().flat_map(|run| commands.how_to_see(&folder, run)));

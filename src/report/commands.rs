@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::wording::format::shell_word;
+use crate::wording::format::shell_path;
 
 /// How the user calls the programs, for commands that can be pasted.
 #[derive(Clone)]
@@ -36,7 +36,7 @@ impl Commands {
         format!(
             "{} replay {} --cell {cell} --trial {trial} --out replay.json{}",
             self.program,
-            shell_word(folder),
+            shell_path(folder),
             self.flags
         )
     }
@@ -50,13 +50,13 @@ impl Commands {
     }
 
     pub fn watch_file(&self, replay: impl AsRef<Path>) -> Option<String> {
-        Some(format!("{} {}", self.viewer.as_ref()?, shell_word(replay)))
+        Some(format!("{} {}", self.viewer.as_ref()?, shell_path(replay)))
     }
 
     pub fn watch(&self, folder: &str, (cell, trial): (u32, u32)) -> Option<String> {
         if self.needs_file {
             return self.watch_file("replay.json");
         }
-        Some(format!("{} {} --cell {cell} --trial {trial}", self.viewer.as_ref()?, shell_word(folder)))
+        Some(format!("{} {} --cell {cell} --trial {trial}", self.viewer.as_ref()?, shell_path(folder)))
     }
 }

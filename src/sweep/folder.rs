@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::interface::{Registry, Role};
 use crate::storage::{files, version};
-use crate::wording::format::{printable, shell_word};
+use crate::wording::format::{printable, shell_path};
 
 /// What a sweep writes besides the manifest.
 const OUTPUTS: [&str; 10] = [
@@ -211,6 +211,6 @@ fn other_folder_advice(path: &Path) -> String {
     let mut siblings = (2_u32..).map(|number| path.with_file_name(format!("{name}-{number}")));
     format!(
         "to keep both, use --out {}",
-        shell_word(siblings.find(|sibling| !sibling.exists()).unwrap_or_default())
+        shell_path(siblings.find(|sibling| !sibling.exists()).unwrap_or_default())
     )
 }

@@ -6,7 +6,7 @@ use crate::input::tree;
 use crate::interface::{AnyGame, Metrics, Recording, Replay, Trial};
 use crate::scene::Map;
 use crate::storage::version;
-use crate::wording::format::{printable, shell_word};
+use crate::wording::format::{printable, shell_path};
 
 impl Results {
     /// Plays one trial again. Fails if it does not end as the journal says, costs aside. Where the journal
@@ -19,7 +19,7 @@ impl Results {
             Error::input(format!(
                 "this program does not have the game `{}`. Save the run with the one that does: replay {} --cell {cell} --trial {trial} --out run.json",
                 printable(&manifest.experiment.game),
-                shell_word(self.path())
+                shell_path(self.path())
             ))
         })?;
         match (&entry.recording, &entry.error) {

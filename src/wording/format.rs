@@ -135,10 +135,15 @@ pub(crate) fn printable(text: &str) -> String {
     shown
 }
 
-/// `word` as one argument of a POSIX shell command. Windows takes forward slashes too, and they need no quotes.
+/// `word` as one argument of a POSIX shell command.
 pub(crate) fn shell_word(word: impl AsRef<Path>) -> String {
-    let word = word.as_ref().to_string_lossy().replace('\0', "").replace(std::path::MAIN_SEPARATOR, "/");
+    let word = word.as_ref().to_string_lossy().replace('\0', "");
     shlex::try_quote(&word).map_or_else(|_| word.clone(), Into::into)
+}
+
+/// As [`shell_word`], with forward slashes. Windows takes those too, and they need no quotes.
+pub(crate) fn shell_path(path: impl AsRef<Path>) -> String {
+    shell_word(path.as_ref().to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
 }
 
 /// Concatenates `parts`. It is for hot loops: unlike `format!`, it allocates nothing for a short text.

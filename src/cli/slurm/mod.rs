@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::report::Plots;
 use crate::storage::files;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
-use crate::wording::format::{counted, grouped, listed, shell_word};
+use crate::wording::format::{counted, grouped, listed, shell_path};
 use options::SbatchOptions;
 use scripts::JobArray;
 
@@ -123,7 +123,7 @@ impl Args {
         let mut json =
             json!({"script": script.to_string_lossy(), "unfinished": unfinished, "submitted": is_submitting});
         if !is_submitting {
-            context.show(&json, || format!("{state}. To submit:\n  sh {}", shell_word(&script)));
+            context.show(&json, || format!("{state}. To submit:\n  sh {}", shell_path(&script)));
             return Ok(Vec::new());
         }
         output::note(format!("Submitting, with {state}."));

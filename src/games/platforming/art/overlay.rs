@@ -32,7 +32,7 @@ pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32
                 )
             }
             (updates, _) if futures.weighed.len() == 1 => {
-                format!("{} steps imagined  ·  no line could beat the gold one", grouped(updates))
+                format!("{} steps imagined  ·  only the gold line needed trying", grouped(updates))
             }
             (updates, _) => format!("{} steps imagined  ·  gold is the plan", grouped(updates)),
         };

@@ -58,7 +58,7 @@ impl Duel {
         let game = shell.registry.environment("rps-pairing")?;
         let given = Map::from_iter([("throws".to_owned(), json!(THROWS))]);
         let mut kinds = Vec::from_iter(game.agent_names().into_iter().map(str::to_owned));
-        kinds.sort_by_key(|kind| KINDS.iter().position(|(known, _)| known == kind));
+        kinds.sort_by_key(|kind| KINDS.iter().position(|(known, _)| known == kind).unwrap_or(usize::MAX));
         Ok(Self {
             kinds,
             kind: kind.to_owned(),
