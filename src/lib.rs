@@ -8,6 +8,8 @@
 //! A program that adds games or agents of its own hands a [`Registry`] to [`cli::run`], and has
 //! the whole command line. Or it runs a [`Sweep`] itself, and writes its [`Report`].
 
+#[cfg(test)]
+mod audit;
 pub mod bots;
 pub mod cli;
 pub mod dynamics;

@@ -33,13 +33,21 @@ def start(game: str, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **param
 
 
 def check(
-    game: str, levels: Iterable[str], /, *, threads: int | None = None, **params: Any
+    game: str,
+    levels: Iterable[str],
+    /,
+    *,
+    threads: int | None = None,
+    symbols: Mapping[str, str] | None = None,
+    **params: Any,
 ) -> list[dict[str, Any]]:
     """Checks the text of each level as the game's `check` command does, and gives that command's fields.
 
-    The keywords are the game's parameters. By default it uses every core.
+    `symbols` says what the symbols of another alphabet are in ours, as in `{"c": "o"}`. The other keywords
+    are the game's parameters. By default it uses every core.
     """
     texts = [levels] if isinstance(levels, str) else list(levels)
     if not all(isinstance(text, str) for text in texts):
         raise ValueError("expected each level as one text, with a line for each row")
-    return setup(game, params).check_levels(texts, threads)
+    alphabet = str.maketrans(dict(symbols or {}))
+    return setup(game, params).check_levels([text.translate(alphabet) for text in texts], threads)

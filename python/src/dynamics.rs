@@ -2,7 +2,6 @@
 
 use std::path::PathBuf;
 
-use plyground::dynamics::Payoffs;
 use plyground::{Dynamics, DynamicsOptions, Plots};
 use pyo3::prelude::*;
 
@@ -28,9 +27,7 @@ pub fn dynamics<'py>(
     let work = || -> plyground::Result<_> {
         let dynamics = match source {
             Source::Path(path) => Dynamics::open(&path, &GAMES, &options, plots)?,
-            Source::Table(kinds, rows) => {
-                Dynamics::of_table("payoffs", kinds, Payoffs::new(&rows)?, &options, plots)?
-            }
+            Source::Table(kinds, rows) => Dynamics::of_table("payoffs", kinds, rows, &options, plots)?,
         };
         out.map_or(Ok(()), |out| dynamics.write(&out)).map(|()| dynamics.to_json())
     };

@@ -44,3 +44,10 @@ def test_a_frame_an_array_and_a_file_are_one_table():
 def test_bad_input_is_a_value_error(source, options, words):
     with pytest.raises(ValueError, match=words):
         plyground.dynamics(source, **options)
+
+
+def test_a_table_of_win_rates_may_lack_its_diagonal():
+    rates = [[None, 0.4, 0.7], [0.6, None, 0.4], [0.3, 0.6, None]]
+    found = plyground.dynamics(rates, generations=10)
+    assert found["nash"]["mixture"] == pytest.approx([0.25, 0.5, 0.25])
+    assert "diagonal" in found["notices"][0]

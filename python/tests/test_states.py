@@ -130,3 +130,9 @@ def test_levels_are_checked_as_the_command_checks_them(rust):
     ):
         del theirs["name"]
         assert ours == theirs | {"completion": pytest.approx(theirs["completion"])}
+
+
+def test_another_alphabet_can_be_mapped():
+    level = "-w----\nwMw--F\nXXXXXX"
+    assert plyground.check("classic", [level])[0]["result"] == "unknown"
+    assert plyground.check("classic", [level], symbols={"w": "X"})[0]["result"] == "impossible"

@@ -48,11 +48,6 @@ pub(super) fn answer_each<Answer: Serialize>(
 fn parse(line: &str) -> Result<Value> {
     json::parse(line).map_err(|error| {
         let cause = error.to_string().replace(" at line 1 column ", " at column ");
-        let advice = if line.contains("NaN") || line.contains("Infinity") {
-            "NaN and Infinity are no values"
-        } else {
-            "each line must be one JSON object"
-        };
-        Error::input(cause).with_advice(advice)
+        Error::input(cause).with_advice("each line must be one JSON object")
     })
 }

@@ -77,6 +77,7 @@ impl Args {
             self.out.as_ref().map(|out| out.to_string_lossy()),
         );
         let entry = results.journalled(cell, trial)?;
+        let stop = if entry.error.is_some() { "and is not counted" } else { "which counts as a forfeit" };
         let fault = entry.error.or(entry.note.filter(|_| !entry.faults.is_empty()));
         let json = json!({
             "cell": cell,
@@ -96,7 +97,7 @@ impl Args {
             let metrics = listed(replay.metrics());
             let ending = fault.as_ref().map_or_else(
                 || "ends as it did in the sweep:".to_owned(),
-                |fault| format!("stops at a fault: {}", printable(fault)),
+                |fault| format!("stops at a fault, {stop}: {}", printable(fault)),
             );
             format!("Trial {trial} of cell {cell}{settings} {ending}\n  {metrics}\n{saved}")
         });
@@ -116,7 +117,8 @@ impl Args {
             save_replay(context, &replay, out, self.cut)?;
         }
         let file = self.out.as_ref().map(|out| out.to_string_lossy());
-        context.show(&json!({"game": replay.game(), "metrics": replay.metrics(), "file": file}), || {
+        context.show(&json!({"game": replay.game(), "metrics": replay.metrics(), "file": file, "fault": replay.fault()}), || {
+            let fault = replay.fault().map(|fault| format!("  {}\n", printable(&fault))).unwrap_or_default();
             let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
             let verdict = if context.registry.get(replay.game()).is_ok() {
                 "ends as recorded"
@@ -124,7 +126,7 @@ impl Args {
                 "cannot be checked without its game, and says"
             };
             format!(
-                "This {} replay {verdict}:\n  {}\n{saved}",
+                "This {} replay {verdict}:\n  {}\n{fault}{saved}",
                 printable(replay.game()),
                 listed(replay.metrics())
             )

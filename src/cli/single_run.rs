@@ -75,8 +75,11 @@ pub(super) fn record_failure<T>(
     trial: &mut Trial,
     played: Result<T>,
 ) -> Result<T> {
-    if let Some(recording) = trial.recording.take_if(|_| played.is_err()) {
-        record(context, path, || Replay::as_far_as_recorded(game, recording)).unwrap_or_else(output::note);
+    if let Err(error) = &played
+        && let Some(recording) = trial.recording.take()
+    {
+        record(context, path, || Replay::of_failure(game, recording, &error.to_string()))
+            .unwrap_or_else(output::note);
     }
     played
 }

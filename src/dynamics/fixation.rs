@@ -68,8 +68,11 @@ impl Payoffs {
     /// The matrix of log fixation probabilities, with a row for each resident and a column for each mutant.
     pub(crate) fn log_fixation(&self, selection: Selection) -> Result<Vec<f64>> {
         let size = f64::from(selection.population);
-        let terms =
-            if selection.is_local || self.is_antisymmetric() { 0.0 } else { size * self.values.len() as f64 };
+        let terms = if selection.is_local || self.pair_not_summing_to(0.0).is_none() {
+            0.0
+        } else {
+            size * self.values.len() as f64
+        };
         limits::at_most(1e9, "its product with the square of the kinds makes", terms, "terms")
             .map_err(|error| error.in_param("population"))?;
         let chance = |place: usize| {

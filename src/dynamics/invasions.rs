@@ -32,11 +32,15 @@ impl Invasions {
         self.0[resident].contains(mutant)
     }
 
-    /// The sink strongly connected components. They come, and hold their kinds, in the `order` of all the kinds.
+    pub fn is_invaded(&self, resident: usize) -> bool {
+        !self.0[resident].is_clear()
+    }
+
+    /// The sink strongly connected components among the kinds in `order`. They come, and hold their kinds, in that order.
     pub fn sinks(&self, order: &[usize]) -> Vec<Vec<usize>> {
         // Warshall's transitive closure.
         let mut reach = self.0.clone();
-        for through in 0..reach.len() {
+        for &through in order {
             reach[through].insert(through);
             let onward = reach[through].clone();
             for reached in reach.iter_mut().filter(|reached| reached.contains(through)) {

@@ -13,6 +13,7 @@
 
 mod fixation;
 mod invasions;
+mod long_run;
 mod moran;
 mod nash;
 mod replicator;
@@ -21,6 +22,7 @@ mod stationary;
 
 pub use fixation::Selection;
 pub(crate) use invasions::Invasions;
+pub(crate) use long_run::{LongRun, VISIBLE};
 pub(crate) use rest_points::{RestPoint, Stability};
 pub(crate) use stationary::stationary;
 

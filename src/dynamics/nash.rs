@@ -1,6 +1,6 @@
-//! The maximum-entropy Nash equilibrium of an antisymmetric game, and Nash averaging (Balduzzi et al., 2018).
+//! The maximum-entropy Nash equilibrium of a constant-sum game, and Nash averaging (Balduzzi et al., 2018).
 //!
-//! The mixture p maximises entropy subject to Ap ≤ 0. Those constraints have no interior, so this uses the method of
+//! The mixture p maximises entropy subject to Ap ≤ 0, where A is the antisymmetric part of the payoffs. Those constraints have no interior, so this uses the method of
 //! multipliers, with a penalty of weight 1/μ for ever smaller μ. In the dual, p ∝ exp(Aλ), and each stage minimises
 //! log Σ exp(Aλ) + μ|λ − λ₀|²/2 over λ ≥ 0 by the projected Newton method, where λ₀ is the last stage's result.
 
@@ -13,16 +13,26 @@ const DECADES: i32 = 15;
 const MIN_SHARE: f64 = 1e-11;
 
 impl Payoffs {
-    /// Whether one's gain is always the other's loss.
-    pub(crate) fn is_antisymmetric(&self) -> bool {
+    /// The first pair whose two payoffs do not add up to `sum`. A kind may be paired with itself.
+    pub(crate) fn pair_not_summing_to(&self, sum: f64) -> Option<[usize; 2]> {
         let slack = 1e-9 * self.spread();
-        (0..self.kinds)
-            .all(|own| (0..=own).all(|other| (self.get(own, other) + self.get(other, own)).abs() <= slack))
+        let mut pairs = (0..self.kinds).flat_map(|own| (0..=own).map(move |other| [other, own]));
+        pairs.find(|&[own, other]| (self.sum_of([own, other]) - sum).abs() > slack)
     }
 
-    /// The maximum-entropy equilibrium, and what each kind earns against it. `None` unless the payoffs are antisymmetric.
+    pub(crate) fn sum_of(&self, [own, other]: [usize; 2]) -> f64 {
+        self.get(own, other) + self.get(other, own)
+    }
+
+    /// Whether one's gain is always the other's loss.
+    pub(crate) fn is_constant_sum(&self) -> bool {
+        self.pair_not_summing_to(self.sum_of([0, 1])).is_none()
+    }
+
+    /// The maximum-entropy equilibrium, and what each kind earns against it. `None` unless the two payoffs of
+    /// every pair have the same sum, as in a zero-sum game or a table of win rates.
     pub fn nash(&self) -> Option<(Vec<f64>, Vec<f64>)> {
-        if !self.is_antisymmetric() {
+        if !self.is_constant_sum() {
             return None;
         }
         let (spread, kinds) = (self.spread(), self.kinds);

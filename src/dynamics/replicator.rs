@@ -13,6 +13,49 @@ const TOLERANCE: f64 = 1e-10;
 /// The columns of the extrapolation table, each of which adds two to the order.
 const MAX_COLUMNS: usize = 6;
 
+/// A population on its way.
+pub(super) struct Trajectory {
+    game: Payoffs,
+    logits: Vec<f64>,
+    now: f64,
+    step: f64,
+    longest_step: f64,
+}
+
+impl Trajectory {
+    pub fn new(payoffs: &Payoffs, start: &[f64]) -> Result<Self> {
+        let (logits, spread) = (payoffs.mix(start)?.into_iter().map(libm::log).collect(), payoffs.spread());
+        // Taking the first row off every row changes no rate, and saves digits where all payoffs share a large part.
+        let values =
+            payoffs.rows().flat_map(|row| add_scaled(row, &payoffs.values[..payoffs.kinds], -1.0)).collect();
+        // No step is so long that a rare kind could rise and fall within it unseen.
+        Ok(Self {
+            game: Payoffs { values, ..*payoffs },
+            logits,
+            now: 0.0,
+            step: 1.0 / spread,
+            longest_step: 20.0 / spread,
+        })
+    }
+
+    /// Goes on to `time`.
+    pub fn mix_at(&mut self, time: f64) -> Vec<f64> {
+        while self.now < time {
+            let (is_last, step) = (self.step >= time - self.now, self.step.min(time - self.now));
+            let Some((change, columns)) = self.game.extrapolate(&self.logits, step) else {
+                self.step = step / 2.0;
+                continue;
+            };
+            self.logits = add_scaled(&self.logits, &change, 1.0);
+            self.now = if is_last { time } else { self.now + step };
+            if columns < MAX_COLUMNS && !is_last {
+                self.step = (1.5 * step).min(self.longest_step);
+            }
+        }
+        softmax(&self.logits).0
+    }
+}
+
 impl Payoffs {
     /// The mix at each of `times`, which must not fall, in an infinite population that is `start` at time 0.
     pub fn replicator(&self, start: &[f64], times: &[f64]) -> Result<Vec<Vec<f64>>> {
@@ -24,28 +67,8 @@ impl Payoffs {
         limits::at_most(most, "with these payoffs, it runs for", end, "units of time")
             .map_err(|error| error.in_param("times"))?;
 
-        let mut logits = Vec::from_iter(self.mix(start)?.into_iter().map(libm::log));
-        // Taking the first row off every row changes no rate, and saves digits where all payoffs share a large part.
-        let values = self.rows().flat_map(|row| add_scaled(row, &self.values[..self.kinds], -1.0)).collect();
-        let centred = Self { values, ..*self };
-        let (mut now, mut step, mut states) = (0.0, 1.0 / spread, Vec::new());
-        for &time in times {
-            while now < time {
-                let is_last = step >= time - now;
-                let Some((change, columns)) = centred.extrapolate(&logits, step.min(time - now)) else {
-                    step = step.min(time - now) / 2.0;
-                    continue;
-                };
-                logits = add_scaled(&logits, &change, 1.0);
-                now = if is_last { time } else { now + step };
-                // No step is so long that a rare kind could rise and fall within it unseen.
-                if columns < MAX_COLUMNS && !is_last {
-                    step = (1.5 * step).min(20.0 / spread);
-                }
-            }
-            states.push(softmax(&logits).0);
-        }
-        Ok(states)
+        let mut trajectory = Trajectory::new(self, start)?;
+        Ok(times.iter().map(|&time| trajectory.mix_at(time)).collect())
     }
 
     /// Each kind's fitness less the mean.

@@ -12,11 +12,34 @@ use super::document::{Document, entry_path};
 use super::text::LineIndex;
 use super::tree::{self, whole_where_possible};
 use crate::error::{Error, Result};
+use crate::wording::suggest::excerpt;
 
 /// JSON in which no object repeats a key.
 pub(crate) fn parse(text: &str) -> Result<Value> {
     let parsed = serde_json::from_str::<UniqueKeys>(text).and_then(|_| serde_json::from_str(text));
-    parsed.map(whole_where_possible).map_err(Error::input)
+    parsed.map(whole_where_possible).map_err(|error| syntax_error(text, &error))
+}
+
+/// `error` with the part of `text` that it is about.
+pub(crate) fn syntax_error(text: &str, error: &serde_json::Error) -> Error {
+    let line = text.lines().nth(error.line().saturating_sub(1)).unwrap_or_default();
+    // The column may be in the middle of the word at fault.
+    let before = &line[..line.floor_char_boundary(error.column().saturating_sub(1))];
+    let rest = line
+        [before.trim_end_matches(|symbol: char| symbol.is_alphanumeric() || "-+.".contains(symbol)).len()..]
+        .trim();
+    if !error.is_syntax() || rest.is_empty() {
+        return Error::input(error);
+    }
+    let advice = match rest.trim_start_matches('-') {
+        rest if rest.starts_with("NaN") || rest.starts_with("Infinity") => "; JSON has only finite numbers",
+        rest if ["True", "False", "None"].iter().any(|word| rest.starts_with(word)) => {
+            "; JSON has true, false and null"
+        }
+        rest if rest.starts_with(['\'', '“', '”']) => "; JSON needs straight double quotes",
+        _ => "",
+    };
+    Error::input(format!("{error}, at `{}`{advice}", excerpt(rest)))
 }
 
 /// `text` with spaces in place of its comments and trailing commas, so that all else keeps its line.
@@ -99,10 +122,7 @@ impl<'de> Visitor<'de> for UniqueKeys {
         let mut seen = HashSet::new();
         while let Some((key, Self)) = entries.next_entry::<String, Self>()? {
             if let Some(key) = seen.replace(key) {
-                return Err(de::Error::custom(format!(
-                    "duplicate key `{}`",
-                    crate::wording::suggest::excerpt(&key)
-                )));
+                return Err(de::Error::custom(format!("duplicate key `{}`", excerpt(&key))));
             }
         }
         Ok(self)

@@ -44,6 +44,10 @@ impl<'t> TomlReader<'t> {
             "; use straight quotes"
         } else if source.contains('\u{a0}') {
             "; it has a non-breaking space"
+        } else if source.starts_with("---") || source.split('=').next().is_some_and(|key| key.contains(':')) {
+            "; an experiment is TOML (`key = value`) or JSON, and YAML is not read"
+        } else if source.starts_with("```") {
+            "; leave out the Markdown fence"
         } else if source.contains('\\') {
             "; write a path with `/`, or in single quotes"
         } else {

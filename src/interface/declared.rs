@@ -26,6 +26,10 @@ struct DeclaredMetric {
     role: String,
     less_is_better: bool,
     bounds: [Option<f64>; 2],
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    smooth: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    constant: bool,
 }
 
 const ROLES: [(&str, Role); 4] = [
@@ -52,6 +56,8 @@ impl Declared {
                 .map_or("", |(name, _)| name)
                 .to_owned(),
             less_is_better: metric.less_is_better,
+            smooth: metric.is_smooth,
+            constant: metric.is_constant,
             bounds: metric.bounds.map(|bound| Some(bound).filter(|bound| bound.is_finite())),
         };
         Self {
@@ -70,15 +76,26 @@ impl Declared {
         if let Some([a, b, win, draw]) = &self.league {
             description = description.league([a, b], win, draw);
         }
-        for DeclaredMetric { name, label, unit, rate, rate_over, role, less_is_better, bounds } in
-            &self.metrics
+        for DeclaredMetric {
+            name,
+            label,
+            unit,
+            rate,
+            rate_over,
+            role,
+            less_is_better,
+            bounds,
+            smooth,
+            constant,
+        } in &self.metrics
         {
             let mut metric = if *rate { Metric::rate(name, label) } else { Metric::mean(name, label, unit) };
             if let Some([rate, divisor]) = rate_over {
                 metric = metric.rate_over(rate, divisor);
             }
             metric.role = ROLES.iter().find(|(name, _)| name == role).map_or(Role::Detail, |&(_, role)| role);
-            metric.less_is_better = *less_is_better;
+            (metric.less_is_better, metric.is_smooth, metric.is_constant) =
+                (*less_is_better, *smooth, *constant);
             let [least, most] = [bounds[0].unwrap_or(f64::NEG_INFINITY), bounds[1].unwrap_or(f64::INFINITY)];
             description = description.metric(metric.at_least(least).at_most(most.max(least)));
         }

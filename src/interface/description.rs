@@ -1,6 +1,6 @@
 //! What a game declares, so that sweeps and reports need not know it.
 
-use super::{Metric, Role};
+use super::{Metric, Metrics, Role};
 use crate::error::Result;
 use crate::wording::format::{capitalised, with_unit};
 use crate::wording::suggest;
@@ -305,8 +305,33 @@ impl Description {
         self.metrics.iter().filter(move |metric| metric.role == role)
     }
 
+    /// The rate with which the other metrics may jump: the first objective, if it is one.
+    pub(crate) fn outcome(&self) -> Option<Outcome<'_>> {
+        self.with_role(Role::Objective).next().filter(|metric| metric.is_rate()).map(Outcome)
+    }
+
     /// A parameter's key with its unit, such as `d (frames)`.
     pub(crate) fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
+    }
+}
+
+/// The rate that tells a win from a loss.
+#[derive(Clone, Copy)]
+pub(crate) struct Outcome<'d>(&'d Metric);
+
+impl<'d> Outcome<'d> {
+    pub fn name(self) -> &'d str {
+        &self.0.name
+    }
+
+    /// 1 for a trial that was won, and 0 for one that was lost.
+    pub fn win_in(self, metrics: &Metrics) -> Option<f64> {
+        metrics.get(self.name()).map(|rate| self.win_rate(rate))
+    }
+
+    /// From the metric's own value, which may count losses.
+    pub fn win_rate(self, rate: f64) -> f64 {
+        if self.0.less_is_better { 1.0 - rate } else { rate }
     }
 }

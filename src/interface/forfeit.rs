@@ -27,6 +27,9 @@ impl Description {
     /// Rewrites the `metrics` of the play up to `faults` so that whoever had a fault loses. An objective with
     /// no bound stays as it was, and if both players forfeit they draw.
     pub(crate) fn after_forfeits(&self, mut metrics: Metrics, faults: &[Fault]) -> Metrics {
+        if faults.is_empty() {
+            return metrics;
+        }
         let [first, second] = [0, 1].map(|seat| faults.iter().any(|fault| fault.seat == seat));
         let second = second && self.league.is_some();
         for metric in self.with_role(Role::Objective).filter(|_| first != second) {

@@ -1,6 +1,6 @@
 //! What a game declares of each number that its trials report.
 
-use crate::stats::{Domain, Goal};
+use crate::stats::{Domain, Goal, Shape};
 use crate::wording::format::with_unit;
 
 /// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
@@ -16,6 +16,8 @@ pub struct Metric {
     /// The least and the most that it can be.
     pub(super) bounds: [f64; 2],
     pub(super) less_is_better: bool,
+    pub(super) is_smooth: bool,
+    pub(super) is_constant: bool,
     is_from_agent: bool,
 }
 
@@ -45,7 +47,8 @@ impl Metric {
         Self { kind: MetricKind::Rate, bounds: [0.0, 1.0], ..Self::mean(name, label, "") }
     }
 
-    /// Any other number. It gets a Student's t interval. `unit` may be empty.
+    /// Any other number. It gets Student's t interval, widened for skew and for rare jumps. If the game's first
+    /// objective is a rate, such as wins, it is taken to jump with that. `unit` may be empty.
     pub fn mean(name: &str, label: &str, unit: &str) -> Self {
         Self {
             name: name.to_owned(),
@@ -56,6 +59,8 @@ impl Metric {
             warning: None,
             bounds: [f64::NEG_INFINITY, f64::INFINITY],
             less_is_better: false,
+            is_smooth: false,
+            is_constant: false,
             is_from_agent: false,
         }
     }
@@ -76,6 +81,19 @@ impl Metric {
     #[must_use]
     pub fn less_is_better(self) -> Self {
         Self { less_is_better: true, ..self }
+    }
+
+    /// It does not jump between a win and a loss, as a margin of victory does not. Its interval then
+    /// need not allow for a loss that the trials have not shown.
+    #[must_use]
+    pub fn smooth(self) -> Self {
+        Self { is_smooth: true, ..self }
+    }
+
+    /// It is the same in all of a cell's trials, so its mean is exact.
+    #[must_use]
+    pub fn constant(self) -> Self {
+        Self { is_constant: true, ..self }
     }
 
     /// This decides the best cell. Later objectives break ties. Objectives are always plotted.
@@ -151,7 +169,14 @@ impl Metric {
     pub(crate) fn domain(&self) -> Domain {
         let [low, high] = self.bounds;
         let is_count = matches!(self.role, Role::Cost | Role::Decisions);
-        Domain { low: if is_count { low.max(0.0) } else { low }, high, is_rate: self.is_rate() }
+        let shape = match self.kind {
+            _ if self.is_constant => Shape::Known,
+            MetricKind::Rate => Shape::Rate,
+            _ if self.is_smooth => Shape::Smooth,
+            // A loss can make a run cheaper or dearer.
+            _ => Shape::Jumping((self.has_direction() && !is_count).then(|| self.goal())),
+        };
+        Domain { low: if is_count { low.max(0.0) } else { low }, high, shape }
     }
 
     /// Its label with its unit, such as `score (points)`.

@@ -2,6 +2,7 @@
 
 mod agent_params;
 mod catalogue;
+mod cut_short;
 mod declared;
 mod description;
 mod erased;

@@ -5,7 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{AnyGame, Description, Game, Metrics, Recording, Registry, Role, Trial};
+use super::cut_short::CutShort;
+use super::{AnyGame, Description, Game, Metrics, Pilot, Recording, Registry, Role, Trial};
+use crate::bots::{Fault, public_cause};
 use crate::error::{Error, Result};
 use crate::input::text;
 use crate::scene::{Film, Medium, Reel, WIDE};
@@ -25,6 +27,10 @@ struct ReplayFile {
     agents: Value,
     actions: Value,
     metrics: Metrics,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    faults: Vec<Fault>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scenes: Option<Reel>,
 }
@@ -37,6 +43,10 @@ pub struct Replay {
     program: String,
     recording: Recording,
     metrics: Metrics,
+    /// The forfeits that ended it. The metrics are those that counted.
+    faults: Vec<Fault>,
+    /// Why its trial failed where it stops.
+    error: Option<String>,
     /// Its pictures, for a program that does not have the game.
     scenes: Option<Reel>,
 }
@@ -50,6 +60,8 @@ impl Replay {
             program: PROGRAM.to_owned(),
             recording,
             metrics,
+            faults: Vec::new(),
+            error: None,
             scenes: None,
         }
     }
@@ -61,24 +73,49 @@ impl Replay {
         Self::of_trial(game, trial, metrics)
     }
 
-    /// The replay of a trial that ended on `metrics`. An episode's replay cannot hold a forfeit, so it stops
-    /// at one.
+    /// The replay of a trial that ended on `metrics`.
     pub(crate) fn of_trial(game: &dyn AnyGame, trial: Trial, metrics: Metrics) -> Result<Self> {
         let description = game.description();
         let missing =
             || Error::failure(format!("the game `{}` did not record its trial", description.name()));
         let recording = trial.recording.ok_or_else(missing)?;
-        if trial.faults.is_empty() {
-            Ok(Self::new(&description, recording, metrics))
-        } else {
-            Self::as_far_as_recorded(game, recording)
-        }
+        Ok(Self::new(&description, recording, metrics).with_faults(&trial.faults))
     }
 
-    /// The replay of `recording`, with the metrics that its actions lead to.
-    pub(crate) fn as_far_as_recorded(game: &dyn AnyGame, recording: Recording) -> Result<Self> {
+    /// A replay is passed around, so it gets only the public part of each cause.
+    pub(crate) fn with_faults(self, faults: &[Fault]) -> Self {
+        let public = |fault: &Fault| Fault { cause: public_cause(&fault.cause), ..*fault };
+        Self { faults: faults.iter().map(public).collect(), ..self }
+    }
+
+    /// The replay of a trial that failed for this `cause`, with the metrics that its actions lead to.
+    pub(crate) fn of_failure(game: &dyn AnyGame, recording: Recording, cause: &str) -> Result<Self> {
         let metrics = game.replay_recording(&recording)?;
-        Ok(Self::new(&game.description(), recording, metrics))
+        Ok(Self { error: Some(public_cause(cause)), ..Self::new(&game.description(), recording, metrics) })
+    }
+
+    /// What cut it short, if anything did.
+    pub(crate) fn fault(&self) -> Option<String> {
+        let pilots = self.pilots();
+        let forfeit = |Fault { seat, cause, .. }: &Fault| {
+            format!("`{}` forfeits: {cause}", pilots.get(*seat).map_or("a player", Pilot::name))
+        };
+        let all = Vec::from_iter(self.faults.iter().map(forfeit).chain(self.error.clone()));
+        (!all.is_empty()).then(|| all.join("; "))
+    }
+
+    /// Only an episode has faults, and its agents are pilots.
+    fn pilots(&self) -> Vec<Pilot> {
+        self.recording.agents().unwrap_or_default()
+    }
+
+    /// As `game` draws it.
+    fn drawn_by(&self, game: &dyn AnyGame) -> Option<Result<Box<dyn Film>>> {
+        Some(game.film_of(&self.recording)?.map(|film| match &self.error {
+            Some(cause) => Box::new(CutShort::by_failure(film, cause)),
+            None if self.faults.is_empty() => film,
+            None => Box::new(CutShort::by_forfeit(film, &self.pilots(), &self.faults)),
+        }))
     }
 
     /// Reads a replay file and checks that it ends as recorded.
@@ -99,14 +136,24 @@ impl Replay {
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let ReplayFile { game, rules, program, start, agents, actions, metrics, scenes, .. } =
-            version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| unreadable(path, error))?;
-        Ok(Self { game, rules, program, recording: Recording { start, agents, actions }, metrics, scenes })
+        let ReplayFile {
+            game, rules, program, start, agents, actions, metrics, faults, error, scenes, ..
+        } = version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| unreadable(path, error))?;
+        Ok(Self {
+            game,
+            rules,
+            program,
+            recording: Recording { start, agents, actions },
+            metrics,
+            faults,
+            error,
+            scenes,
+        })
     }
 
     /// The run as its game in `registry` draws it, or else from the scenes that it carries.
     pub fn film(&self, registry: &Registry) -> Result<Box<dyn Film>> {
-        let drawn = registry.get(&self.game).ok().and_then(|game| game.film_of(&self.recording));
+        let drawn = registry.get(&self.game).ok().and_then(|game| self.drawn_by(game));
         drawn.or_else(|| self.scenes.as_ref().map(Reel::film)).unwrap_or_else(|| {
             Err(Error::input(format!("the game `{}` has no drawing", format::printable(&self.game))))
         })
@@ -115,7 +162,7 @@ impl Replay {
     /// The same replay with its scenes in it, if its game in `registry` has a drawing. Any viewer
     /// can then show it.
     pub fn with_scenes(self, registry: &Registry) -> Result<Self> {
-        let film = registry.get(&self.game)?.film_of(&self.recording);
+        let film = self.drawn_by(registry.get(&self.game)?);
         let scenes = film.map(|film| Reel::of(film?.as_mut(), &[WIDE])).transpose()?;
         Ok(Self { scenes, ..self })
     }
@@ -128,10 +175,29 @@ impl Replay {
     /// Writes a replay file. Fails, and writes nothing, if it would be too large to open again.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let Self { game, rules, program, recording: Recording { start, agents, actions }, metrics, scenes } =
-            self.clone();
-        let file =
-            ReplayFile { format: FORMAT, game, rules, program, start, agents, actions, metrics, scenes };
+        let Self {
+            game,
+            rules,
+            program,
+            recording: Recording { start, agents, actions },
+            metrics,
+            faults,
+            error,
+            scenes,
+        } = self.clone();
+        let file = ReplayFile {
+            format: FORMAT,
+            game,
+            rules,
+            program,
+            start,
+            agents,
+            actions,
+            metrics,
+            faults,
+            error,
+            scenes,
+        };
         let json = serde_json::to_string_pretty(&file).map_err(|cause| Error::writing(path, cause))? + "\n";
         if json.len() as u64 > text::MAX_BYTES {
             let size = format::grouped(json.len() as u64 >> 20);
@@ -168,7 +234,7 @@ impl Replay {
         };
         let replayed = game.replay_recording(&self.recording).map_err(|error| damaged(&error))?;
         description
-            .first_difference(&self.metrics, &replayed)
+            .first_difference(&self.metrics, &description.after_forfeits(replayed, &self.faults))
             .map_or(Ok(()), |difference| Err(damaged(&difference)))
     }
 }

@@ -7,20 +7,20 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
 use super::observations::{ObservationReader, Pooled, pool};
-use super::{CellSummary, RaceResult, Summary, headline};
+use super::{CellSummary, Summary};
 use crate::error::{Error, Result};
-use crate::input::tree::settings;
+use crate::input::tree::Table;
 use crate::sweep::{Plan, Results};
-use crate::wording::format::{listed, printable};
+use crate::wording::format::listed;
 
 #[derive(Debug, Clone)]
-pub(crate) struct Candidates {
+pub(super) struct Candidates {
     /// The cells of each, by their places in the experiment's order.
-    pub(super) cells: Vec<Vec<usize>>,
+    pub cells: Vec<Vec<usize>>,
     /// The axes that are averaged over, each with its values.
-    conditions: IndexMap<String, Vec<Value>>,
+    pub conditions: IndexMap<String, Vec<Value>>,
     /// Whether those include sampled axes that are not conditions.
-    has_sampled_choices: bool,
+    pub has_sampled_choices: bool,
     /// A notice for the user, if some cells are left out.
     pub notice: Option<String>,
 }
@@ -80,7 +80,7 @@ impl Candidates {
     }
 
     /// The observations of one, for each of the metrics `names`.
-    pub(super) fn observe(
+    pub fn observe(
         &self,
         reader: &mut ObservationReader,
         candidate: usize,
@@ -91,7 +91,7 @@ impl Candidates {
     }
 
     /// A summary with a row for each candidate, from that of the cells.
-    pub(super) fn summarise(&self, results: &Results, summary: &Summary) -> Result<Summary> {
+    pub fn summarise(&self, results: &Results, summary: &Summary) -> Result<Summary> {
         if self.conditions.is_empty() {
             return Ok(summary.clone());
         }
@@ -99,121 +99,50 @@ impl Candidates {
             (summary.metrics().collect::<Vec<_>>(), ObservationReader::new(results, summary));
         let mut rows = Vec::new();
         for (candidate, cells) in self.cells.iter().enumerate() {
-            let Pooled { observations, is_by_world, .. } = self.observe(&mut reader, candidate, &names)?;
-            let total =
-                |count: fn(&CellSummary) -> u32| cells.iter().map(|&cell| count(&summary.cells[cell])).sum();
-            let mut row = CellSummary {
-                planned: total(|cell| cell.planned),
-                trials: total(|cell| cell.trials),
-                distinct: total(|cell| cell.distinct),
-                failed: total(|cell| cell.failed),
-                worlds: observations
-                    .iter()
-                    .flatten()
-                    .map(|found| found.units() as u32)
-                    .max()
-                    .filter(|_| is_by_world),
-                estimates: observations.iter().map(|found| found.as_ref()?.estimate()).collect(),
-                ..summary.cells[cells[0]].clone()
-            };
+            let mut row =
+                summary.averaged(cells.iter().copied(), &self.observe(&mut reader, candidate, &names)?);
             row.params.retain(|axis, _| !self.conditions.contains_key(axis));
             rows.push(row);
         }
         Ok(Summary { cells: rows, ..summary.clone() })
     }
+
+    /// The conditions of each of a candidate's cells.
+    pub fn tasks(&self, summary: &Summary, candidate: usize) -> Vec<Table> {
+        let task = |&position: &usize| {
+            let params = &summary.cells[position].params;
+            self.conditions.keys().map(|axis| (axis.clone(), params[axis].clone())).collect()
+        };
+        self.cells[candidate].iter().map(task).collect()
+    }
 }
 
-/// How a race ended.
-pub(crate) struct Tuning {
-    candidates: Candidates,
-    /// With a row for each candidate.
-    pub(super) summary: Summary,
-    pub finish: RaceResult,
-    unit: String,
+impl Summary {
+    /// The cells at these `positions` as one, whose observations are `pooled`. There is at least one.
+    pub(super) fn averaged(&self, positions: impl Iterator<Item = usize>, pooled: &Pooled) -> CellSummary {
+        let cells = Vec::from_iter(positions.map(|position| &self.cells[position]));
+        let total = |count: fn(&&CellSummary) -> u32| cells.iter().map(count).sum();
+        let units = pooled.observations.iter().flatten().map(|found| found.units() as u32).max();
+        CellSummary {
+            planned: total(|cell| cell.planned),
+            trials: total(|cell| cell.trials),
+            distinct: if pooled.is_by_world { total(|cell| cell.distinct) } else { units.unwrap_or(0) },
+            failed: total(|cell| cell.failed),
+            worlds: units.filter(|_| pooled.is_by_world),
+            is_exact: !pooled.is_by_world && cells.iter().all(|cell| cell.is_exact),
+            estimates: pooled.observations.iter().map(|found| found.as_ref()?.estimate()).collect(),
+            ..cells[0].clone()
+        }
+    }
 }
 
-impl Tuning {
-    pub(super) fn of(
-        results: &Results,
-        cells: &Summary,
-        candidates: Candidates,
-        finish: RaceResult,
-    ) -> Result<Self> {
-        let summary = candidates.summarise(results, cells)?;
-        Ok(Self { unit: headline::unit(results, &summary), summary, candidates, finish })
-    }
-
-    /// The numbers of a candidate's cells.
-    pub(super) fn cells_of(&self, cells: &Summary, candidate: usize) -> Vec<u32> {
-        self.candidates.cells[candidate].iter().map(|&position| cells.cells[position].number).collect()
-    }
-
-    pub(super) fn is_averaged(&self) -> bool {
-        !self.candidates.conditions.is_empty()
-    }
-
-    pub fn conditions(&self) -> Vec<&str> {
-        self.candidates.conditions.keys().map(String::as_str).collect()
-    }
-
-    /// The finalists, for a terminal.
-    pub fn table(&self) -> String {
-        self.summary.table(&self.finish.finalists, !self.is_averaged(), &[])
-    }
-
-    fn name_of(&self, candidate: usize) -> String {
-        let row = &self.summary.cells[candidate];
-        if self.is_averaged() { settings(&row.params) } else { self.summary.name_of(row, &[]) }
-    }
-
-    pub(super) fn findings(&self) -> Vec<String> {
-        let RaceResult { chosen, leader, .. } = self.finish;
-        let (row, conditions) = (&self.summary.cells[chosen], listed(&self.conditions()));
-        let (name, figures) = (self.name_of(chosen), self.summary.describe_objectives(row));
-        let mut findings = vec![if self.is_averaged() && self.summary.cells.len() == 1 {
-            format!(
-                "There is nothing to choose, since the cells differ only in the task: {conditions}. To race them anyway, add --set 'conditions=[]'."
-            )
-        } else if row.failed > 0 {
-            format!(
-                "None is named best, since all have failed trials. The smallest share failed with {name}: {figures}."
-            )
-        } else {
-            format!("Best{}: {name}: {figures}.", self.summary.goal_suffix())
-        }];
-        if chosen != leader {
-            findings
-                .push(format!("It is the cheapest that keeps up with the leader, {}.", self.name_of(leader)));
-        }
-        if self.is_averaged() {
-            findings.push(format!(
-                "The figures are averages over {conditions}, which set the task{}.",
-                if self.candidates.has_sampled_choices { " or were sampled along with it" } else { "" }
-            ));
-        }
-        findings.push(format!("{} The trials that chose it flatter it a little.", self.unit));
-        findings.iter().map(|finding| printable(finding)).collect()
-    }
-
-    /// A candidate for `tune.json`. A condition has the list of its values, since none was picked.
-    pub fn as_json(&self, cells: &Summary, candidate: usize) -> Value {
-        let row = &self.summary.cells[candidate];
-        let mut params = cells.cells[self.candidates.cells[candidate][0]].params.clone();
-        params.extend(
-            self.candidates.conditions.iter().map(|(axis, values)| (axis.clone(), values.clone().into())),
+impl CellSummary {
+    /// As `tune.json` has them.
+    pub(super) fn figures_as_json(&self) -> Value {
+        let estimates = self.columns.iter().zip(&self.estimates);
+        let metrics = Map::from_iter(
+            estimates.filter_map(|(column, &found)| Some((column.name.clone(), json!(found?)))),
         );
-        let metrics: Map<_, _> = self
-            .summary
-            .metrics()
-            .filter_map(|name| Some((name.to_owned(), json!(row.metric(name)?))))
-            .collect();
-        json!({
-            "cell": row.number,
-            "cells": self.cells_of(cells, candidate),
-            "params": params,
-            "trials": row.trials,
-            "failed": row.failed,
-            "metrics": metrics,
-        })
+        json!({"trials": self.trials, "failed": self.failed, "metrics": metrics})
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::interface::{Metric, MetricKind, Metrics};
-use crate::stats::{Domain, Estimate, Observations, Sample};
+use crate::stats::{Domain, Estimate, MIN_UNITS, Observations, Sample};
 use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
 use crate::wording::format::grouped;
 
@@ -43,6 +43,8 @@ pub struct CellSummary {
     pub(crate) failed: u32,
     /// If the world is the unit, how many have a result.
     pub(crate) worlds: Option<u32>,
+    /// Whether it has played every run that a deterministic agent can have.
+    pub(super) is_exact: bool,
     /// By column.
     pub(crate) estimates: Vec<Option<Estimate>>,
     pub(super) columns: Arc<[Column]>,
@@ -100,6 +102,11 @@ impl CellSummary {
         u64::from(self.planned - self.trials - self.failed)
     }
 
+    /// Whether it has results, and too few for a mean's interval.
+    pub(super) fn has_too_few_units(&self) -> bool {
+        !self.is_exact && (1..MIN_UNITS).contains(&self.units().into())
+    }
+
     /// The number of worlds, if several trials on one were averaged.
     pub(super) fn averaged_worlds(&self) -> Option<u32> {
         self.worlds.filter(|&worlds| worlds < self.distinct)
@@ -134,7 +141,8 @@ impl CellSummary {
         let repeated = columns.iter().filter(|_| has_repeats);
         let mut by_world: Vec<_> =
             repeated.map(|column| Observations::new(column.metric.domain(), 0)).collect();
-        let mut values = vec![None; columns.len()];
+        let (mut values, outcome) = (vec![None; columns.len()], results.description.outcome());
+        let outcome = outcome.and_then(|outcome| Some((outcome, *places.get(outcome.name())?)));
         for entry in trials.of(self.number) {
             let entry = entry?;
             values.fill(None);
@@ -151,14 +159,18 @@ impl CellSummary {
             }
             let Some(unit) = assigner.unit_of(&entry) else { continue };
             self.distinct += 1;
+            let win = outcome.and_then(|(outcome, column)| Some(outcome.win_rate(values[column]?)));
             for (column, value) in
                 values.iter().enumerate().filter_map(|(column, value)| Some((column, (*value)?)))
             {
-                if has_repeats { by_world[column].add(unit, value) } else { samples[column].add(value) }
+                if has_repeats { by_world[column].add(unit, value, win) } else { samples[column].add(value) }
             }
         }
+        self.is_exact = results.manifest.experiment.is_exact(planned, self.distinct.into());
+        let win_rate = outcome.map(|(outcome, column)| outcome.win_rate(samples[column].mean()));
         let estimate = |(column, sample): (&Column, &Sample)| {
-            (sample.count() > 0).then(|| column.metric.domain().estimate(sample))
+            (sample.count() > 0)
+                .then(|| column.metric.domain().known_if(self.is_exact).estimate(sample, win_rate))
         };
         self.estimates = if has_repeats {
             by_world.iter().map(Observations::estimate).collect()

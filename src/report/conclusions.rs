@@ -19,9 +19,9 @@ pub struct Conclusions {
     /// For each combination of conditions.
     pub(crate) winners: Vec<Winners>,
     pub(super) differences: Option<Differences>,
-    pub(super) ratings: Option<Ratings>,
+    pub(crate) ratings: Option<Ratings>,
     pub(super) leaders: Option<Leaders>,
-    pub(super) effects: Option<Effects>,
+    pub(crate) effects: Option<Effects>,
     headline: Vec<String>,
     pub(super) method: Vec<String>,
 }
@@ -42,14 +42,14 @@ impl Conclusions {
         let mut conclusions = Self {
             differences: Differences::of(results, summary, &conditions)?,
             winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),
-            ratings: Ratings::of(results, summary),
+            ratings: Ratings::of(results, summary)?,
             leaders: Leaders::of(results, summary)?,
-            effects: Effects::of(results, summary),
+            effects: Effects::of(results, summary)?,
             headline: Vec::new(),
             method: Vec::new(),
         };
         let words = Headline { results, summary, conclusions: &conclusions };
-        (conclusions.headline, conclusions.method) = (words.findings(), words.method());
+        (conclusions.headline, conclusions.method) = (words.findings()?, words.method());
         Ok(conclusions)
     }
 
@@ -80,7 +80,7 @@ impl Conclusions {
             == Some(Verdict::Worse)
     }
 
-    pub(super) fn standing_on(&self, summary: &Summary, position: usize, objective: usize) -> Option<String> {
+    pub(crate) fn standing_on(&self, summary: &Summary, position: usize, objective: usize) -> Option<String> {
         let differences = self.differences.as_ref()?;
         let (row, mut caveats) = (differences.rows.get(position)?.as_ref()?, Vec::new());
         let word = match row.comparisons[objective] {
@@ -88,7 +88,7 @@ impl Conclusions {
                 if differences.is_named { "baseline" } else { "best" }.to_owned()
             }
             Some(comparison) => {
-                if !comparison.method.is_paired() {
+                if comparison.method.is_unpaired() {
                     caveats.push("unpaired".to_owned());
                 }
                 comparison.verdict.to_string()

@@ -99,6 +99,7 @@ impl Dataset {
         );
         dataset.notes.extend(results.manifest.notices.iter().cloned());
         dataset.notes.extend(summary.failures_note());
+        dataset.notes.extend(summary.few_units_note().filter(|_| dataset.lacks_intervals()));
         dataset
     }
 
@@ -174,6 +175,10 @@ impl Dataset {
 
     pub fn place(&self, key: &str) -> Option<usize> {
         self.dimensions.iter().position(|dimension| dimension.key == key)
+    }
+
+    pub fn lacks_intervals(&self) -> bool {
+        self.points.iter().any(|point| point.estimate.low.is_none())
     }
 
     pub fn is_all_zero(&self) -> bool {

@@ -4,14 +4,13 @@ use super::Summary;
 use super::observations::ObservationReader;
 use super::ranking::CellGroup;
 use crate::error::Result;
-use crate::stats::{Comparison, Contrast, Verdict};
+use crate::stats::{Comparison, Field, Verdict};
 use crate::sweep::Results;
+use crate::wording::format::counted;
 
 #[derive(Debug)]
 pub(super) struct Differences {
     pub is_named: bool,
-    /// The largest number of comparisons in one Bonferroni correction.
-    pub comparisons: usize,
     /// By the cell's place in the experiment's order.
     pub rows: Vec<Option<CellDifferences>>,
 }
@@ -26,58 +25,66 @@ pub(super) struct CellDifferences {
 
 impl Differences {
     /// `conditions` are the cells of each combination of conditions. `None` where there is nothing to compare.
+    /// Each objective has one correction for the whole table.
     pub fn of(results: &Results, summary: &Summary, conditions: &[CellGroup]) -> Result<Option<Self>> {
         let (experiment, description) = (&results.manifest.experiment, &results.description);
         let named = experiment.baselines(description).map_err(|error| error.in_param("baseline"))?;
-        let mut differences =
-            Self { is_named: named.is_some(), comparisons: 0, rows: vec![None; summary.cells.len()] };
-        let mut reader = ObservationReader::new(results, summary);
-        if let Some(selection) = named {
-            // A baseline that names a condition's value asks for comparisons across that condition.
+        // A baseline that names a condition's value asks for comparisons across that condition.
+        let regrouped = named.as_ref().map(|selection| {
             let mut axes = results.condition_axes();
             axes.retain(|axis| !selection.fixes(axis, experiment));
-            for CellGroup { cells, .. } in summary.groups(&axes) {
-                let baseline =
-                    cells.iter().copied().find(|&cell| selection.contains(&summary.cells[cell].params));
-                differences.add(summary, &mut reader, &cells, baseline)?;
-            }
-        } else {
-            for CellGroup { cells, .. } in conditions {
-                differences.add(summary, &mut reader, cells, summary.best_of(cells))?;
+            summary.groups(&axes)
+        });
+        let (names, mut reader) =
+            (Vec::from_iter(summary.objectives()), ObservationReader::new(results, summary));
+        let mut rows = vec![None; summary.cells.len()];
+        // For each objective, with the place of each contrast's cell.
+        let mut fields = Vec::from_iter(names.iter().map(|_| (Field::default(), Vec::new())));
+        for CellGroup { cells, .. } in regrouped.as_deref().unwrap_or(conditions) {
+            let baseline = match &named {
+                Some(selection) => {
+                    cells.iter().copied().find(|&cell| selection.contains(&summary.cells[cell].params))
+                }
+                None => summary.best_of(cells),
+            };
+            let Some(baseline) = baseline.filter(|_| cells.len() > 1 && !names.is_empty()) else { continue };
+            let theirs = reader.cell(baseline, &names)?;
+            fields.iter_mut().for_each(|(field, _)| field.begin_group(cells.len()));
+            for &position in cells {
+                rows[position] = Some(CellDifferences { baseline, comparisons: vec![None; names.len()] });
+                let own = if position == baseline { Vec::new() } else { reader.cell(position, &names)? };
+                for (index, (own, (field, places))) in own.iter().zip(&mut fields).enumerate() {
+                    let is_added = field.add([own, &theirs[index]], summary.objectives[index].goal);
+                    places.extend(is_added.then_some(position));
+                }
             }
         }
-        Ok((differences.comparisons > 0).then_some(differences))
+        for (index, (field, places)) in fields.into_iter().enumerate() {
+            let comparisons =
+                if named.is_some() { field.against_baselines() } else { field.against_the_best() };
+            for (position, comparison) in places.into_iter().zip(comparisons) {
+                rows[position].iter_mut().for_each(|row| row.comparisons[index] = Some(comparison));
+            }
+        }
+        Ok(rows.iter().any(Option::is_some).then_some(Self { is_named: named.is_some(), rows }))
     }
 
-    /// Each objective is corrected for one comparison with every other cell. That also holds against the best
-    /// cell, although the same trials chose it (Gupta's subset selection): a cell is wrongly called worse
-    /// only if one of its own comparisons errs.
-    fn add(
-        &mut self,
-        summary: &Summary,
-        reader: &mut ObservationReader,
-        cells: &[usize],
-        baseline: Option<usize>,
-    ) -> Result<()> {
-        let Some(baseline) = baseline.filter(|_| cells.len() > 1 && !summary.objectives.is_empty()) else {
-            return Ok(());
+    /// All those on one objective.
+    pub fn on(&self, objective: usize) -> impl Iterator<Item = &Comparison> + Clone {
+        self.rows.iter().flatten().filter_map(move |row| row.comparisons[objective].as_ref())
+    }
+
+    /// What the verdicts allow for, in a sentence.
+    pub fn guarantee(&self) -> String {
+        let count = counted(self.on(0).count() as u64, "comparison");
+        let correction = if self.is_named {
+            format!("Bonferroni's correction allows for {count}")
+        } else {
+            format!("A step-down correction allows for {count} and for the choice of the best")
         };
-        let (names, count) = (summary.objectives().collect::<Vec<_>>(), cells.len() - 1);
-        let theirs = reader.cell(baseline, &names)?;
-        self.comparisons = self.comparisons.max(count);
-        self.rows[baseline] = Some(CellDifferences { baseline, comparisons: vec![None; names.len()] });
-        for &position in cells.iter().filter(|&&position| position != baseline) {
-            let own = reader.cell(position, &names)?;
-            let compare = |index: usize| {
-                Some(
-                    Contrast::of([&own[index], &theirs[index]], summary.objectives[index].goal)?
-                        .bonferroni(count),
-                )
-            };
-            self.rows[position] =
-                Some(CellDifferences { baseline, comparisons: (0..names.len()).map(compare).collect() });
-        }
-        Ok(())
+        format!(
+            "{correction}, so on each objective the chance of any false verdict in the table is at most 5%."
+        )
     }
 
     /// On the first objective.

@@ -1,17 +1,18 @@
 //! How much each parameter matters, in a sampled design or in a grid with too many axes to plot.
 
-use indexmap::IndexMap;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::observations::ObservationReader;
 use super::ranking::CellGroup;
 use super::{Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
 use crate::interface::Role;
-use crate::stats::{Effect, Factor, main_effects};
+use crate::stats::{Effect, Factor, MIN_UNITS, Responses, main_effects};
 use crate::storage::spreadsheet;
 use crate::sweep::{Experiment, Results, Span};
-use crate::wording::format::{listed, percent};
+use crate::wording::format::{counted, listed, percent};
 
 /// Curves in a grid of panels can show this many axes.
 const MAX_PLOTTED_AXES: usize = 4;
@@ -21,7 +22,7 @@ const MAX_IN_HEADLINE: usize = 4;
 
 /// A parameter whose main effect is estimated.
 #[derive(Debug)]
-pub(super) struct Parameter {
+pub(crate) struct Parameter {
     pub key: String,
     /// Its values, unless they are numbers.
     pub names: Vec<Value>,
@@ -30,15 +31,18 @@ pub(super) struct Parameter {
 
 /// One metric at one setting of the other axes.
 #[derive(Debug)]
-pub(super) struct Fit {
+pub(crate) struct Fit {
     /// The places of the cells that have a result.
     pub cells: Vec<usize>,
     /// By parameter. There are none if the cells are too few, or all alike.
     pub effects: Vec<Effect>,
+    /// The most units that a cell has.
+    units: u64,
+    has_too_few_units: bool,
 }
 
 #[derive(Debug)]
-pub(super) struct Effects {
+pub(crate) struct Effects {
     pub parameters: Vec<Parameter>,
     pub is_sampled: bool,
     /// The combinations of the axes that are not among the parameters.
@@ -68,7 +72,7 @@ impl Parameter {
 }
 
 impl Effects {
-    pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
+    pub fn of(results: &Results, summary: &Summary) -> Result<Option<Self>> {
         let (experiment, is_sampled) =
             (&results.manifest.experiment, results.manifest.experiment.sample.is_some());
 
@@ -76,40 +80,49 @@ impl Effects {
             experiment.varied_axes().partition(|key| !is_sampled || experiment.is_sampled(key));
         let is_crossed = experiment.grids.len() == 1 && keys.len() > MAX_PLOTTED_AXES;
         if keys.is_empty() || !(is_sampled || is_crossed) {
-            return None;
+            return Ok(None);
         }
         let parameters = Vec::from_iter(keys.iter().map(|key| Parameter::of(key, experiment)));
         let groups = summary.groups(&others);
-        let fit = |column: usize, group: &CellGroup| {
-            let mean = |&position: &usize| Some((position, summary.cells[position].estimates[column]?.mean));
-            let (cells, responses): (Vec<_>, Vec<_>) = group.cells.iter().filter_map(mean).unzip();
-            let factor = |parameter: &Parameter| Factor {
-                values: cells
-                    .iter()
-                    .map(|&position| parameter.place(&summary.cells[position].params))
-                    .collect(),
-                is_ordered: parameter.names.is_empty(),
-            };
-            let factors = Vec::from_iter(parameters.iter().map(factor));
-            let mut effects = main_effects(&factors, &responses, is_sampled).unwrap_or_default();
-            let domain = summary.columns[column].metric.domain();
-            for (_, response) in effects.iter_mut().flat_map(|effect| &mut effect.curve) {
-                *response = response.map(|value| value.clamp(domain.low, domain.high));
-            }
-            Fit { cells, effects }
-        };
         let plotted =
             (0..summary.columns.len()).filter(|&column| summary.columns[column].metric.role == Role::Plotted);
-        let columns =
-            summary.objectives.iter().map(|objective| objective.column).chain(summary.cost).chain(plotted);
-        let fits =
-            columns.map(|column| (column, groups.iter().map(|group| fit(column, group)).collect())).collect();
-        Some(Self {
+        let objectives = summary.objectives.iter().map(|objective| objective.column);
+        let columns = IndexSet::<_>::from_iter(objectives.chain(summary.cost).chain(plotted));
+        let names = Vec::from_iter(columns.iter().map(|&column| summary.columns[column].name.as_str()));
+        let mut fits = IndexMap::from_iter(columns.iter().map(|&column| (column, Vec::new())));
+        let mut reader = ObservationReader::new(results, summary);
+        for CellGroup { cells, .. } in &groups {
+            let mut found = vec![(Vec::new(), Responses::default()); columns.len()];
+            for &position in cells {
+                for ((cells, responses), observed) in found.iter_mut().zip(reader.cell(position, &names)?) {
+                    cells.extend(responses.add(&observed).then_some(position));
+                }
+            }
+            for ((&column, fits), (cells, responses)) in fits.iter_mut().zip(found) {
+                let factor = |parameter: &Parameter| Factor {
+                    values: cells
+                        .iter()
+                        .map(|&position| parameter.place(&summary.cells[position].params))
+                        .collect(),
+                    is_ordered: parameter.names.is_empty(),
+                };
+                let (factors, domain) =
+                    (Vec::from_iter(parameters.iter().map(factor)), summary.columns[column].metric.domain());
+                let effects = main_effects(&factors, &responses, domain, is_sampled).unwrap_or_default();
+                fits.push(Fit {
+                    cells,
+                    effects,
+                    units: responses.units,
+                    has_too_few_units: responses.are_too_few(),
+                });
+            }
+        }
+        Ok(Some(Self {
             settings: groups.into_iter().map(|group| group.settings).collect(),
             parameters,
             is_sampled,
             fits,
-        })
+        }))
     }
 
     /// The parameters that matter most to the first objective.
@@ -120,25 +133,39 @@ impl Effects {
             let at = at_settings(setting);
             if fit.effects.is_empty() {
                 return format!(
-                    "No main effects on {metric}{at} are given, since it does not vary or the points are too few."
+                    "No main effects on {metric}{at} are given, since it varies no more than by chance, or the points are too few."
                 );
             }
-            let mut ranked =
-                Vec::from_iter(self.parameters.iter().zip(fit.effects.iter().map(|effect| effect.share)));
-            ranked.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
-            let rest = percent((1.0 - ranked.iter().map(|(_, share)| share.mean).sum::<f64>()).max(0.0));
-            ranked.retain(|(_, share)| share.lower() >= 0.005);
+            let unit = summary.cells[fit.cells[0]].unit();
+            if fit.has_too_few_units {
+                return format!(
+                    "With {} a cell, the main effects on {metric}{at} may be mere chance. Intervals and a ranking need {MIN_UNITS}.",
+                    counted(fit.units, unit)
+                );
+            }
+            let mut ranked = Vec::from_iter(self.parameters.iter().zip(&fit.effects));
+            ranked.sort_by(|(_, one), (_, other)| other.share.mean.total_cmp(&one.share.mean));
+            let rest =
+                percent((1.0 - ranked.iter().map(|(_, effect)| effect.share.mean).sum::<f64>()).max(0.0));
+            ranked.retain(|(_, effect)| effect.is_clear && effect.share.mean >= 0.005);
             let named = Vec::from_iter(
-                ranked.iter().map(|(parameter, share)| format!("{} {}", parameter.key, share.show(percent))),
+                ranked
+                    .iter()
+                    .map(|(parameter, effect)| format!("{} {}", parameter.key, effect.share.show(percent))),
             );
             if named.is_empty() {
-                let advice = if self.is_sampled { "; a higher `count` may show one that does" } else { "" };
+                let more = if self.is_sampled { "`trials` or a higher `count`" } else { "`trials`" };
                 return format!(
-                    "No parameter by itself clearly explains the variance in {metric}{at}{advice}."
+                    "No parameter by itself clearly explains the variance in {metric}{at}; more {more} may show one that does."
                 );
             }
+            let (scope, others) = if fit.units == 1 {
+                (format!(", in this one {unit}"), "Interactions and chance")
+            } else {
+                (String::new(), "Interactions")
+            };
             format!(
-                "Shares of the variance in {metric}{at}: {}. Interactions and chance make up {rest}.",
+                "Shares of the variance in {metric}{at}{scope}: {}. {others} make up {rest}.",
                 listed(&named)
             )
         };

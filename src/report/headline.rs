@@ -4,9 +4,11 @@ use std::collections::BTreeSet;
 
 use super::conclusions::Winners;
 use super::differences::Differences;
+use super::observations::ObservationReader;
 use super::{CellSummary, Conclusions, Summary};
+use crate::error::Result;
 use crate::input::tree::settings;
-use crate::stats::{Estimate, Goal, Method, Verdict};
+use crate::stats::{Comparison, Estimate, Goal, MIN_UNITS, Method, Verdict};
 use crate::sweep::{Results, Unit};
 use crate::wording::format::{counted, grouped, listed, number, printable};
 
@@ -32,6 +34,29 @@ impl Summary {
         } else {
             figures
         }
+    }
+
+    /// The cell at `position`, with intervals on its objectives that allow for its choice among so many `rivals`.
+    pub(crate) fn as_chosen(&self, results: &Results, position: usize, rivals: usize) -> Result<CellSummary> {
+        let observed =
+            ObservationReader::new(results, self).cell(position, &Vec::from_iter(self.objectives()))?;
+        let mut cell = self.cells[position].clone();
+        for (objective, observed) in self.objectives.iter().zip(observed) {
+            cell.estimates[objective.column] = observed.estimate_among(rivals);
+        }
+        Ok(cell)
+    }
+
+    /// Why some of its means have no interval, if they have too few units for one.
+    pub(super) fn few_units_note(&self) -> Option<String> {
+        let cell =
+            self.cells.iter().filter(|cell| cell.has_too_few_units()).min_by_key(|cell| cell.units())?;
+        let advice = if cell.worlds.is_some() { " With unit = \"trial\", each trial counts." } else { "" };
+        Some(format!(
+            "A mean gets an interval from {}, and a cell here has {}; a rate always has one.{advice}",
+            counted(MIN_UNITS, cell.unit()),
+            cell.units()
+        ))
     }
 
     /// For a plot, which has no room to flag each cell.
@@ -61,6 +86,21 @@ pub(super) fn method_names(methods: impl IntoIterator<Item = Method>) -> String 
     listed(&BTreeSet::from_iter(methods).into_iter().map(Method::name).collect::<Vec<_>>())
 }
 
+/// Says so if the units are too few for any of the `comparisons` to show a difference in `metric`.
+pub(super) fn too_few_units<'c>(
+    summary: &Summary,
+    comparisons: impl Iterator<Item = &'c Comparison>,
+    metric: &str,
+) -> Option<String> {
+    let needs = comparisons.map(|found| Some((found.units_needed?, found.units[0].max(found.units[1]))));
+    let (needed, units) = needs.collect::<Option<Vec<_>>>()?.into_iter().max()?;
+    let unit = summary.cells.iter().find(|cell| !cell.is_exact)?.unit();
+    Some(format!(
+        "With {} a cell, no difference in {metric} could be shown, however large; {needed} could show one.",
+        counted(units, unit)
+    ))
+}
+
 pub(super) struct Headline<'r> {
     pub results: &'r Results,
     pub summary: &'r Summary,
@@ -68,7 +108,7 @@ pub(super) struct Headline<'r> {
 }
 
 impl Headline<'_> {
-    pub fn findings(&self) -> Vec<String> {
+    pub fn findings(&self) -> Result<Vec<String>> {
         let Self { results, summary, conclusions } = self;
         let mut findings =
             conclusions.effects.as_ref().map(|effects| effects.findings(summary)).unwrap_or_default();
@@ -83,7 +123,7 @@ impl Headline<'_> {
         let has_choice = conclusions.winners.iter().any(|winners| winners.group.cells.len() > 1);
         match &summary.cells[..] {
             _ if summary.objectives.is_empty() || conclusions.ratings.is_some() || has_sampled_task => {}
-            _ if has_choice => findings.extend(self.winners()),
+            _ if has_choice => findings.extend(self.winners()?),
             _ if conclusions.leaders.is_some() => {}
             [only] => findings.push(format!("Result: {}.", summary.describe_objectives(only))),
             _ => findings.push(format!(
@@ -95,23 +135,31 @@ impl Headline<'_> {
         findings.extend(
             differences
                 .filter(|found| found.is_named || conclusions.ratings.is_none())
-                .map(|found| self.tally(found)),
+                .map(|found| self.tallies(found))
+                .unwrap_or_default(),
         );
-        findings.iter().map(|finding| printable(finding)).collect()
+        Ok(findings.iter().map(|finding| printable(finding)).collect())
     }
 
-    fn winners(&self) -> Vec<String> {
+    fn winners(&self) -> Result<Vec<String>> {
         let all = &self.conclusions.winners;
-        let mut lines: Vec<String> =
-            all.iter().take(MAX_CONDITIONS).flat_map(|winners| self.in_condition(winners)).collect();
+        let named = all.iter().take(MAX_CONDITIONS).map(|winners| self.in_condition(winners));
+        let mut lines = named.collect::<Result<Vec<_>>>()?.concat();
         if all.len() > MAX_CONDITIONS {
             let more = counted((all.len() - MAX_CONDITIONS) as u64, "more combination");
             lines.push(format!("The table and differences.csv have the best in {more} of conditions."));
         }
-        lines
+        let is_widened = |best: usize| !self.summary.cells[best].is_exact;
+        if all.iter().filter_map(|winners| winners.best).any(is_widened) {
+            lines.push(
+                "A best cell may have been lucky, so its intervals here are wider than in its row."
+                    .to_owned(),
+            );
+        }
+        Ok(lines)
     }
 
-    fn in_condition(&self, Winners { group, best, cheapest }: &Winners) -> Vec<String> {
+    fn in_condition(&self, Winners { group, best, cheapest }: &Winners) -> Result<Vec<String>> {
         let summary = self.summary;
         let is_split = self.conclusions.winners.len() > 1;
         let (at, known) = if is_split {
@@ -120,9 +168,9 @@ impl Headline<'_> {
             Default::default()
         };
         let Some(best) = *best else {
-            return vec![format!("No cell is named best{at}, since each has failed trials or none.")];
+            return Ok(vec![format!("No cell is named best{at}, since each has failed trials or none.")]);
         };
-        let cell = &summary.cells[best];
+        let cell = &summary.as_chosen(self.results, best, group.cells.len())?;
         let mut lines = vec![format!(
             "Best{}{at}: {}: {}.",
             summary.goal_suffix(),
@@ -142,7 +190,7 @@ impl Headline<'_> {
                 first.show(gap)
             ));
         }
-        lines
+        Ok(lines)
     }
 
     /// The cheapest of `cells` with no clear difference from `best` and a mean within its interval,
@@ -173,14 +221,27 @@ impl Headline<'_> {
         format!("{name}, whose {label} is {own} against {theirs} {unit}").trim_end().to_owned()
     }
 
-    fn tally(&self, differences: &Differences) -> String {
-        let (summary, positions) = (self.summary, 0..self.summary.cells.len());
-        let count = |verdict| {
-            positions.clone().filter(|&cell| differences.verdict(cell) == Some(verdict)).count() as u64
-        };
-        if positions.clone().all(|cell| differences.verdict(cell).is_none()) {
-            return "No two cells that could be compared both have results yet.".to_owned();
+    /// The count of each verdict on the first objective. If the units are too few for any, it says so and goes on to the next.
+    fn tallies(&self, differences: &Differences) -> Vec<String> {
+        if differences.on(0).next().is_none() {
+            return vec!["No two cells that could be compared both have results yet.".to_owned()];
         }
+        let mut sentences = Vec::new();
+        for (index, objective) in self.summary.objectives.iter().enumerate() {
+            let metric = self.summary.columns[objective.column].label();
+            let Some(too_few) = too_few_units(self.summary, differences.on(index), &metric) else {
+                sentences.push(self.tally(differences, index, &metric));
+                break;
+            };
+            sentences.push(too_few);
+        }
+        sentences
+    }
+
+    fn tally(&self, differences: &Differences, objective: usize, metric: &str) -> String {
+        let (summary, positions) = (self.summary, 0..self.summary.cells.len());
+        let count =
+            |verdict| differences.on(objective).filter(|found| found.verdict == verdict).count() as u64;
         let baselines: Vec<usize> =
             positions.clone().filter(|&cell| differences.is_baseline(cell)).take(2).collect();
         let against = match (&baselines[..], differences.is_named) {
@@ -208,8 +269,7 @@ impl Headline<'_> {
             count => format!(" That counts {} only by the trials that did not fail.", counted(count, "cell")),
         };
         format!(
-            "Against {against} on {}: {better}{} worse, {} with no clear difference.{caveat}",
-            summary.columns[summary.objectives[0].column].label(),
+            "Against {against} on {metric}: {better}{} worse, {} with no clear difference.{caveat}",
             grouped(count(Verdict::Worse)),
             grouped(count(Verdict::Inconclusive))
         )
@@ -218,13 +278,18 @@ impl Headline<'_> {
     /// The unit, and the tests behind the headline.
     pub fn method(&self) -> Vec<String> {
         let mut sentences = vec![unit(self.results, self.summary)];
+        sentences.extend(self.summary.few_units_note());
         if let Some(differences) = &self.conclusions.differences {
-            let methods =
-                (0..self.summary.cells.len()).filter_map(|cell| Some(differences.first(cell)?.method));
-            let (paired, unpaired): (Vec<_>, Vec<_>) = methods.partition(|method| method.is_paired());
+            let methods = differences.on(0).map(|found| found.method);
+            let (unpaired, others): (Vec<_>, Vec<_>) = methods.partition(|method| method.is_unpaired());
+            let (known, paired): (Vec<_>, Vec<_>) =
+                others.into_iter().partition(|method| matches!(method, Method::Exact | Method::OneSample));
             if !paired.is_empty() {
                 sentences
                     .push(format!("Cells that met the same worlds are paired, by {}.", method_names(paired)));
+            }
+            if !known.is_empty() {
+                sentences.push("A deterministic cell's result is a known constant.".to_owned());
             }
             if !unpaired.is_empty() {
                 let count = counted(unpaired.len() as u64, "comparison");
@@ -237,14 +302,11 @@ impl Headline<'_> {
                 sentences
                     .push("Each is an intersection–union test of the distance from the target.".to_owned());
             }
-            if differences.comparisons > 1 {
-                let count = counted(differences.comparisons as u64, "comparison");
-                sentences.push(format!("Bonferroni's correction allows for {count} on each objective."));
-            }
+            sentences.extend(differences.on(0).nth(1).map(|_| differences.guarantee()));
         }
         if let Some(leaders) = &self.conclusions.leaders {
             let methods = method_names(leaders.cells.iter().flatten().map(|lead| lead.runner_up.method));
-            sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction."));
+            sentences.push(format!("A leader is ahead of every other kind in its cell, by {methods}, with Bonferroni's correction for all the cells."));
         }
         if let Some(precision) = self.results.manifest.experiment.precision {
             sentences.push(format!(
@@ -256,7 +318,7 @@ impl Headline<'_> {
             sentences.push("Shares of the variance are first-order Sobol indices, from an additive model of the cells' means.".to_owned());
         }
         if self.conclusions.ratings.is_some() {
-            sentences.push("Ratings are the Bradley–Terry model's, with 95% intervals.".to_owned());
+            sentences.push("Ratings are the Bradley–Terry model's. Their 95% intervals count all the games on one seed as one unit.".to_owned());
         }
         sentences
     }

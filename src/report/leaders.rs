@@ -2,11 +2,12 @@
 
 use indexmap::IndexMap;
 
-use super::Summary;
+use super::headline::too_few_units;
 use super::observations::ObservationReader;
+use super::{CellSummary, Summary};
 use crate::error::Result;
 use crate::interface::MetricKind;
-use crate::stats::{Contrast, Verdict};
+use crate::stats::{Comparison, Contrast, Verdict};
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, listed, percent};
 
@@ -25,7 +26,7 @@ pub(super) struct Lead {
     kind: String,
     /// Whether it is better than every other, and no trial failed.
     is_clear: bool,
-    pub runner_up: Contrast,
+    pub runner_up: Comparison,
 }
 
 impl Lead {
@@ -51,11 +52,17 @@ impl Leaders {
         };
         let (goal, mut reader, mut cells) =
             (metric.goal(), ObservationReader::new(results, summary), Vec::new());
-        for (position, cell) in summary.cells.iter().enumerate() {
+        let present_in = |cell: &CellSummary| {
             let members = summary.columns_of(&metric.name);
-            let mut present: Vec<_> = members
-                .filter_map(|column| Some((column, goal.utility(cell.estimates[column]?.mean))))
-                .collect();
+            Vec::from_iter(
+                members.filter_map(|column| Some((column, goal.utility(cell.estimates[column]?.mean)))),
+            )
+        };
+        // A false leader must beat the true one, so each kind that might be named counts once, on one side.
+        let candidates: usize =
+            summary.cells.iter().map(|cell| present_in(cell).len()).filter(|&kinds| kinds > 1).sum();
+        for (position, cell) in summary.cells.iter().enumerate() {
+            let mut present = present_in(cell);
             present.sort_by(|one, other| other.1.total_cmp(&one.1));
             if present.len() < 2 {
                 cells.push(None);
@@ -64,13 +71,14 @@ impl Leaders {
             let names: Vec<&str> =
                 present.iter().map(|&(column, _)| summary.columns[column].name.as_str()).collect();
             let observed = reader.cell(position, &names)?;
-            let contrasts: Vec<_> =
-                observed[1..].iter().filter_map(|other| Contrast::of([&observed[0], other], goal)).collect();
-            let is_ahead =
-                |contrast: &Contrast| contrast.bonferroni(contrasts.len()).verdict == Verdict::Better;
-            cells.push(contrasts.first().map(|&runner_up| Lead {
+            let contrasts =
+                observed[1..].iter().filter_map(|other| Contrast::of([&observed[0], other], goal));
+            let comparisons =
+                Vec::from_iter(contrasts.map(|contrast| contrast.bonferroni(candidates.div_ceil(2))));
+            cells.push(comparisons.first().map(|&runner_up| Lead {
                 kind: metric.member(names[0]).unwrap_or_default().to_owned(),
-                is_clear: cell.failed == 0 && contrasts.iter().all(is_ahead),
+                is_clear: cell.failed == 0
+                    && comparisons.iter().all(|found| found.verdict == Verdict::Better),
                 runner_up,
             }));
         }
@@ -109,7 +117,9 @@ impl Leaders {
                 counted(mixed.len() as u64, "cell")
             )
         };
-        by_leader.iter().map(sentence).collect()
+        let too_few =
+            too_few_units(summary, self.cells.iter().flatten().map(|lead| &lead.runner_up), &self.label);
+        by_leader.iter().map(sentence).chain(too_few).collect()
     }
 
     /// Where `kind` leads in terms of its share, if that tells anything.

@@ -7,13 +7,13 @@ use indexmap::{IndexMap, IndexSet};
 use super::appearance::Appearance;
 use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
-use super::payoffs::{PairPayoff, PayoffTable, player_name};
+use super::payoffs::{PayoffTable, player_name};
 use super::{Column, Dataset, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
-use crate::interface::Metric;
+use crate::interface::{League, Metric};
 use crate::plot::Picture;
-use crate::stats::{Estimate, HeadToHead, ratings};
+use crate::stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
 use crate::wording::format::{counted, number};
@@ -23,39 +23,83 @@ const MAX_NAMED: usize = 8;
 
 /// The players' ratings, in a division for each setting of the other axes.
 #[derive(Debug)]
-pub(super) struct Ratings {
+pub(crate) struct Ratings {
     players: IndexSet<String>,
     /// By player: the games that ended in an error, which no rating counts.
     failed: Vec<u64>,
-    /// Those who played in each, with their ratings, from the best down.
-    divisions: IndexMap<Table, Vec<(usize, Estimate)>>,
+    divisions: Vec<Division>,
+}
+
+/// Players who are linked by meetings in one setting. Only their ratings compare.
+#[derive(Debug)]
+struct Division {
+    setting: Table,
+    /// From 1, among those of its setting.
+    group: usize,
+    /// From the best down.
+    ratings: Vec<(usize, Estimate)>,
+}
+
+/// For each player, the first of the players that it is linked to by `pairs`.
+fn groups(players: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
+    let mut firsts = Vec::from_iter(0..players);
+    for pair in pairs {
+        let [one, other] = pair.map(|player| firsts[player]);
+        if one != other {
+            firsts
+                .iter_mut()
+                .filter(|first| **first == one.max(other))
+                .for_each(|first| *first = one.min(other));
+        }
+    }
+    firsts
 }
 
 impl Ratings {
     /// `None` unless both sides are swept.
-    pub fn of(results: &Results, summary: &Summary) -> Option<Self> {
-        let (tables, mut failures) =
-            (PayoffTable::of_league(results, summary), HashMap::<String, u64>::new());
-        let sides = &results.description.league.as_ref()?.sides;
+    pub fn of(results: &Results, summary: &Summary) -> Result<Option<Self>> {
+        let Some(League { sides, .. }) = &results.description.league else { return Ok(None) };
+        let mut failures = HashMap::<String, u64>::new();
         for cell in summary.cells.iter().filter(|cell| cell.failed > 0) {
             for name in IndexSet::from(sides.each_ref().map(|side| player_name(results, cell, side))) {
                 *failures.entry(name).or_default() += u64::from(cell.failed);
             }
         }
-        let meeting = |&PairPayoff { pair, payoff, position, .. }: &PairPayoff| {
-            let games = f64::from(summary.cells[position].units());
-            HeadToHead { players: pair, games, first_wins: games * (1.0 + payoff.mean) / 2.0 }
-        };
-        let (mut players, mut divisions) = (IndexSet::new(), IndexMap::new());
-        for PayoffTable { setting, kinds, entries } in tables {
-            let found = ratings(kinds.len(), &Vec::from_iter(entries.iter().map(meeting)));
-            let mut rated =
-                Vec::from_iter(kinds.into_iter().map(|name| players.insert_full(name).0).zip(found));
-            rated.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
-            divisions.insert(setting, rated);
+        let (mut players, mut divisions) = (IndexSet::new(), Vec::new());
+        for table in PayoffTable::of_league(results, summary) {
+            let meetings = table.meetings(results, summary)?;
+            let firsts = groups(table.kinds.len(), meetings.keys().copied());
+            let mut groups = IndexMap::<usize, (IndexSet<usize>, Vec<HeadToHead>)>::new();
+            for (pair, meeting) in &meetings {
+                let (members, own) = groups.entry(firsts[pair[0]]).or_default();
+                let players = pair.map(|kind| members.insert_full(kind).0);
+                own.push(HeadToHead {
+                    players,
+                    games: meeting.games,
+                    lead: meeting.mean,
+                    by_seed: &meeting.by_seed,
+                });
+            }
+            for ((members, meetings), group) in groups.into_values().zip(1..) {
+                let numbers = members.iter().map(|&kind| players.insert_full(table.kinds[kind].clone()).0);
+                let mut ratings = Vec::from_iter(numbers.zip(ratings(members.len(), &meetings)));
+                ratings.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
+                divisions.push(Division { setting: table.setting.clone(), group, ratings });
+            }
         }
         let failed = players.iter().map(|name| failures.get(name).copied().unwrap_or(0)).collect();
-        (players.len() > 1).then_some(Self { players, failed, divisions })
+        Ok((!divisions.is_empty()).then_some(Self { players, failed, divisions }))
+    }
+
+    /// Whether some setting has groups that never met.
+    fn is_split(&self) -> bool {
+        self.divisions.iter().any(|division| division.group > 1)
+    }
+
+    #[cfg(test)]
+    pub fn rated(&self) -> impl Iterator<Item = (&str, Estimate)> {
+        let all = self.divisions.iter().flat_map(|division| &division.ratings);
+        all.map(|&(player, rating)| (self.players[player].as_str(), rating))
     }
 
     /// With any failed games.
@@ -68,13 +112,14 @@ impl Ratings {
 
     /// The leading players of each division.
     pub fn findings(&self) -> Vec<String> {
-        let division = |(setting, ratings): (&Table, &Vec<(usize, Estimate)>)| {
+        let division = |Division { setting, group, ratings }: &Division| {
             let rated = |&(player, rating): &(usize, Estimate)| {
                 format!("{} {}", self.flagged_name(player), rating.show(|rating| number(rating.round())))
             };
             let at = at_settings(setting);
+            let of = if self.is_split() { format!(" of group {group}") } else { String::new() };
             format!(
-                "Elo ratings{at}: {}.",
+                "Elo ratings{of}{at}: {}.",
                 ratings.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
             )
         };
@@ -82,21 +127,31 @@ impl Ratings {
         if self.divisions.len() > MAX_CONDITIONS || self.players.len() > MAX_NAMED {
             findings.push("ratings.csv has the rest.".to_owned());
         }
+        if self.is_split() {
+            findings.push(
+                "The groups never met, so each is rated apart, and ratings compare only within one."
+                    .to_owned(),
+            );
+        }
+        if self.divisions.iter().any(|division| division.ratings[0].1.low.is_none()) {
+            findings.push(format!("Ratings get intervals from {MIN_SEEDS} trials, for up to 1,500 players."));
+        }
         findings
     }
 
     pub(super) fn write_table(&self, results: &Results) -> Result<()> {
-        let axes = self.divisions.keys().take(1).flat_map(|settings| settings.keys()).map(String::as_str);
+        let axes = self.divisions[0].setting.keys().map(String::as_str);
         spreadsheet::write(
             &results.path().join("ratings.csv"),
-            axes.chain(["player", "rating", "low", "high", "failed"]),
+            axes.chain(["player", "rating", "low", "high", "failed", "group"]),
             |sheet| {
-                for (settings, ratings) in &self.divisions {
+                for Division { setting, group, ratings } in &self.divisions {
                     for &(player, rating) in ratings {
-                        sheet.values(settings.values())?;
+                        sheet.values(setting.values())?;
                         sheet.text(&self.players[player])?;
                         sheet.estimate(Some(rating))?;
                         sheet.number(self.failed[player] as f64)?;
+                        sheet.number(*group as f64)?;
                         sheet.end_row()?;
                     }
                 }
@@ -106,20 +161,24 @@ impl Ratings {
     }
 
     pub(super) fn plot(&self, results: &Results, summary: &Summary) -> Picture {
-        let row = |setting: &Table, &(player, rating): &(usize, Estimate)| {
+        let row = |division: &Division, &(player, rating): &(usize, Estimate)| {
             let name = ("player".to_owned(), self.flagged_name(player).into());
-            ([name].into_iter().chain(setting.clone()).collect(), rating)
+            let group = self.is_split().then(|| ("group".to_owned(), division.group.into()));
+            ([name].into_iter().chain(group).chain(division.setting.clone()).collect(), rating)
         };
         let rows = Vec::from_iter(
             self.divisions
                 .iter()
-                .flat_map(|(setting, ratings)| ratings.iter().map(|rated| row(setting, rated))),
+                .flat_map(|division| division.ratings.iter().map(|rated| row(division, rated))),
         );
         let column =
             Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
         let mut dataset =
             Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary));
         dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
+        dataset.notes.extend(
+            self.is_split().then(|| "The groups never met, so their ratings do not compare.".to_owned()),
+        );
         let appearance =
             Appearance { title: Some("Ratings".to_owned()), sort: true, ..Appearance::default() };
         Layout { x: Some(0), appearance, ..Layout::default() }.draw(&mut dataset)

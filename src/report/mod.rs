@@ -6,6 +6,7 @@ mod cell_summary;
 mod commands;
 mod compare;
 mod conclusions;
+mod confirmation;
 mod contest;
 mod custom;
 mod dataset;
@@ -18,6 +19,7 @@ mod headline;
 mod layouts;
 mod leaders;
 mod league;
+mod meetings;
 mod observations;
 mod overview;
 mod page;
@@ -31,6 +33,7 @@ mod sheets;
 mod summary;
 mod summary_file;
 mod table;
+mod tuning;
 mod warnings;
 mod worlds;
 
@@ -40,7 +43,6 @@ use std::path::Path;
 use rayon::prelude::*;
 
 pub(crate) use appearance::Appearance;
-pub(crate) use candidates::{Candidates, Tuning};
 pub use cell_summary::CellSummary;
 use cell_summary::Column;
 pub(crate) use commands::Commands;
@@ -52,9 +54,9 @@ use dataset::Dataset;
 pub use dynamics::{Dynamics, DynamicsOptions};
 use figures::Figures;
 pub(crate) use pick::Pick;
-pub(crate) use race::{Race, RaceResult};
 pub use summary::Summary;
 pub(crate) use table::{MetricTable, TableFormat};
+pub(crate) use tuning::Tuning;
 pub(crate) use worlds::WorldFilter;
 use worlds::Worlds;
 
@@ -84,6 +86,8 @@ pub struct Report<'r> {
     pub(crate) leaderboard: Option<Leaderboard>,
     /// The cell and trial of a typical run of the best cell, or of the one that a race chose.
     pub(crate) example: Option<(u32, u32)>,
+    /// On worlds that were all too easy.
+    advice: Option<String>,
     /// What the plots and the page leave out for its size.
     omissions: Vec<String>,
 }
@@ -109,7 +113,7 @@ impl<'r> Report<'r> {
         commands: &Commands,
         results: &'r Results,
         plots: Plots,
-        race: Option<(Candidates, RaceResult)>,
+        tuning: Option<Tuning>,
     ) -> Result<Self> {
         let folder = results.path();
         files::clear_temporaries(folder);
@@ -128,9 +132,8 @@ impl<'r> Report<'r> {
         if let Some(worlds) = &worlds {
             worlds.write_table()?;
         }
+        let advice = worlds.as_ref().and_then(Worlds::advice);
         let (worlds, omissions) = worlds.map(|worlds| worlds.section(plots, commands)).unzip();
-        let tuning =
-            race.map(|(candidates, finish)| Tuning::of(results, &summary, candidates, finish)).transpose()?;
         let shown = match &tuning {
             Some(tuning) => tuning.cells_of(&summary, tuning.finish.chosen),
             None => Vec::from_iter(summary.best_or_least_failed().map(|best| summary.cells[best].number)),
@@ -144,7 +147,8 @@ impl<'r> Report<'r> {
             (pick(Pick::Median)?, if plots == Plots::Drawn { pick(Pick::Worst)? } else { None });
         let leaderboard = contest::publish(results, &summary)?;
         let omissions = omissions.unwrap_or_default();
-        let mut report = Self { results, summary, conclusions, tuning, leaderboard, example, omissions };
+        let mut report =
+            Self { results, summary, conclusions, tuning, leaderboard, example, advice, omissions };
         let figures = if plots == Plots::Drawn { Figures::standard(&report) } else { Figures::default() };
         save_plots(&folder.join("plots"), &figures.pictures)?;
         report.omissions.extend(figures.omissions());
@@ -167,7 +171,7 @@ impl<'r> Report<'r> {
     pub(crate) fn headline(&self) -> Vec<String> {
         match &self.tuning {
             Some(tuning) => tuning.findings(),
-            None => self.conclusions.headline().map(str::to_owned).collect(),
+            None => self.conclusions.headline().map(str::to_owned).chain(self.advice.clone()).collect(),
         }
     }
 }

@@ -75,16 +75,21 @@ impl<'r> ObservationReader<'r> {
     fn read(&mut self, position: usize, names: &[&str], grouping: Grouping) -> Result<Vec<Observations>> {
         let (cell, planned) = (&self.summary.cells[position], self.planned(position));
         let world_set = world_set_hash(self.results, planned);
-        let empty =
-            |name: &&str| Observations::new(cell.domain(name).unwrap_or(Domain::UNBOUNDED), world_set);
+        // Among cells on other worlds, an exact result is one world's.
+        let is_exact = cell.is_exact && grouping != Grouping::World;
+        let domain = |name: &str| cell.domain(name).unwrap_or(Domain::UNBOUNDED).known_if(is_exact);
+        let empty = |name: &&str| Observations::new(domain(name), world_set);
         let mut observed: Vec<Observations> = names.iter().map(empty).collect();
         let mut assigner = UnitAssigner::new(&self.results.manifest.experiment, planned, world_set, grouping);
-        for entry in self.trials.with_metrics(cell.number, names) {
+        let outcome = self.results.description.outcome();
+        let needed = Vec::from_iter(names.iter().copied().chain(outcome.map(|outcome| outcome.name())));
+        for entry in self.trials.with_metrics(cell.number, &needed) {
             let entry = entry?;
             let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
+            let win = outcome.and_then(|outcome| outcome.win_in(&metrics));
             for (observations, name) in observed.iter_mut().zip(names) {
                 if let Some(value) = metrics.get(name) {
-                    observations.add(unit, value);
+                    observations.add(unit, value, win);
                 }
             }
         }

@@ -11,7 +11,7 @@ use super::{Commands, Dataset, Plots, Report};
 use crate::error::Result;
 use crate::input::tree::label;
 use crate::stats::Estimate;
-use crate::wording::format::{counted, listed, p_value, printable};
+use crate::wording::format::{listed, p_value, printable};
 
 /// A browser slows to a crawl on a longer table.
 pub(super) const MAX_ROWS: usize = 2000;
@@ -135,14 +135,12 @@ impl Report<'_> {
                 [against].into_iter().chain(fields).collect()
             });
         let tests = summary.objectives().enumerate().map(|(objective, name)| {
-            let methods =
-                differences.rows.iter().flatten().filter_map(|row| Some(row.comparisons[objective]?.method));
-            (printable(name), method_names(methods))
+            (printable(name), method_names(differences.on(objective).map(|found| found.method)))
         });
         Some(json!({
             "is_named": differences.is_named,
             "has_conditions": self.conclusions.winners.len() > 1,
-            "comparisons": counted(differences.comparisons as u64, "comparison"),
+            "guarantee": differences.guarantee(),
             "tests": tests.filter(|(_, methods)| !methods.is_empty()).collect::<Vec<_>>(),
             "grid": html_table,
         }))
@@ -165,7 +163,6 @@ pub(super) fn render(
         "caption": printable(&Dataset::caption(report.results, summary)),
         "findings": report.headline(),
         "method": report.conclusions.method,
-        "is_averaged": summary.cells.iter().any(|cell| cell.averaged_worlds().is_some()),
         "warnings": report.warnings(),
         "notices": notices,
         "plots": figures.pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.heading.title), "svg": picture.svg})).collect::<Vec<_>>(),
@@ -178,7 +175,8 @@ pub(super) fn render(
         "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),
         "metrics": report.results.description.metrics.iter().map(|metric| (&metric.name, metric.axis_label())).collect::<Vec<_>>(),
-        "experiment": toml::to_string(&manifest.experiment).or_else(|_| serde_json::to_string_pretty(&manifest.experiment)).unwrap_or_default(),
+        "experiment": manifest.experiment.as_text(),
+        "choice": report.tuning.as_ref().map(|tuning| tuning.confirmation.experiment.as_text()),
         "rerun": manifest.experiment.contest.is_none().then(|| format!("{} sweep . --out ../again{}", commands.program, commands.flags)),
         "replay": example.map(|run| commands.replay(".", run)),
         "watch": example.and_then(|run| commands.watch(".", run)),

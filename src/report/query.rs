@@ -164,6 +164,8 @@ impl Query<'_> {
             folders.iter().flat_map(|results| results.manifest.notices.clone()).collect::<IndexSet<_>>(),
         );
         dataset.notes.extend(summaries.iter().filter_map(Summary::failures_note));
+        let is_bare = dataset.lacks_intervals() && !TIMINGS.contains(&metric);
+        dataset.notes.extend(summaries.iter().find_map(Summary::few_units_note).filter(|_| is_bare));
         Ok(dataset)
     }
 

@@ -6,13 +6,14 @@
 
 use indexmap::IndexSet;
 
+use super::Summary;
+use super::candidates::Candidates;
 use super::observations::ObservationReader;
-use super::{Candidates, Summary};
 use crate::error::{Error, Result};
 use crate::stats::{Contrast, Verdict};
 use crate::sweep::Results;
 
-pub(crate) struct Race {
+pub(super) struct Race {
     /// The cells of each candidate.
     cells: Vec<Vec<usize>>,
     /// The trials that each cell has in the whole experiment.
@@ -27,7 +28,7 @@ pub(crate) struct Race {
 
 /// The candidates that finished.
 #[derive(Debug, Clone, PartialEq)]
-pub(crate) struct RaceResult {
+pub(super) struct RaceResult {
     /// The best first.
     pub finalists: Vec<usize>,
     /// The cheapest that keeps up with the leader.
@@ -107,7 +108,7 @@ impl Race {
         for &candidate in self.survivors[1..].iter().filter(|&&survivor| summary.cells[survivor].failed == 0)
         {
             let Some(contrast) =
-                observe(candidate)?.and_then(|own| Contrast::of([&own, &theirs], objective.goal))
+                observe(candidate)?.and_then(|own| Contrast::heedless([&own, &theirs], objective.goal))
             else {
                 continue;
             };

@@ -137,12 +137,12 @@ pub(super) fn write_differences(
                 own.row(sheet, cell.number, |sheet| {
                     sheet.number(f64::from(baseline.number))?;
                     sheet.text(name)?;
-                    sheet.number(comparison.pairs() as f64)?;
+                    sheet.number(comparison.pairs as f64)?;
                     sheet.estimate(Some(comparison.difference))?;
                     sheet.text(comparison.verdict.stored())?;
                     sheet.probability(comparison.p)?;
                     sheet.probability(comparison.p_adjusted)?;
-                    sheet.text(&comparison.method.is_paired().to_string())?;
+                    sheet.text(&(comparison.pairs > 0).to_string())?;
                     sheet.number(f64::from(cell.failed + baseline.failed))
                 })?;
             }

@@ -60,6 +60,7 @@ impl Summary {
             distinct: 0,
             failed: 0,
             worlds: None,
+            is_exact: false,
             estimates: vec![None; columns.len()],
             columns: Arc::clone(&columns),
         };

@@ -9,7 +9,7 @@ use crate::plot::Typeface;
 /// DejaVu Sans at some size.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Font {
-    pub(super) size: f32,
+    pub(crate) size: f32,
     pub(super) is_bold: bool,
 }
 

@@ -12,12 +12,13 @@ pub(super) fn normal_p(z: f64) -> f64 {
     libm::erfc(z.abs() / SQRT_2)
 }
 
-pub(super) fn normal_quantile(alpha: f64) -> f64 {
-    if alpha == ALPHA { Z } else { rounded(-Normal::standard().inverse_cdf(alpha / 2.0)) }
-}
-
+/// Student's, or the normal's if the degrees of freedom are infinite.
 pub(super) fn t_p(t: f64, degrees_of_freedom: f64) -> f64 {
-    if t.is_nan() { 1.0 } else { two_sided(student(degrees_of_freedom).sf(t.abs())) }
+    if degrees_of_freedom.is_infinite() {
+        normal_p(t)
+    } else {
+        two_sided(student(degrees_of_freedom).sf(t.abs()))
+    }
 }
 
 /// The exact binomial test of two counts against a probability of ½.
@@ -30,13 +31,27 @@ pub(super) fn binomial_p(counts: [u64; 2]) -> f64 {
     two_sided(terms.take_while(|&term| term > 1e-17 * first).sum::<f64>().abs())
 }
 
+/// A score interval is too short on a side that has only one, two or three `successes`. This is a rate below which
+/// so few are still unlikely, by the union bound. For any other count it is infinite.
+pub(super) fn least_rate(successes: f64, trials: f64, z: f64) -> f64 {
+    if !(1.0..=3.0).contains(&successes) {
+        return f64::INFINITY;
+    }
+    let ways: f64 = (0..successes as u32).map(f64::from).map(|nth| (trials - nth) / (nth + 1.0)).product();
+    libm::pow(normal_p(z) / ways, 1.0 / successes)
+}
+
 /// Doubles a tail area, and rounds it to nine significant digits for the same reason as [`rounded`].
 fn two_sided(tail: f64) -> f64 {
     let p = 2.0 * tail;
     format!("{p:.8e}").parse().unwrap_or(p).min(1.0)
 }
 
-pub(super) fn t_quantile(alpha: f64, degrees_of_freedom: f64) -> f64 {
+/// The inverse of [`t_p`].
+pub(super) fn critical_value(alpha: f64, degrees_of_freedom: f64) -> f64 {
+    if degrees_of_freedom.is_infinite() {
+        return if alpha == ALPHA { Z } else { rounded(-Normal::standard().inverse_cdf(alpha / 2.0)) };
+    }
     thread_local! {
         /// Caches the last quantile: it is found by iteration, and consecutive cells ask for the same one.
         static LATEST: Cell<(f64, f64, f64)> = const { Cell::new((0.0, 0.0, 0.0)) };
@@ -85,7 +100,7 @@ mod tests {
             [(0.05, 1.0, 12.706), (0.05, 9.0, 2.262), (0.001, 30.0, 3.646), (0.05, 1e7, 1.960)]
         {
             assert!(
-                (t_quantile(alpha, degrees_of_freedom) - printed).abs() < 5e-4,
+                (critical_value(alpha, degrees_of_freedom) - printed).abs() < 5e-4,
                 "{degrees_of_freedom} at {alpha}"
             );
         }
@@ -97,7 +112,7 @@ mod tests {
             .into_iter()
             .flat_map(|alpha| [1.0, 2.5, 39.0].map(|degrees_of_freedom| (alpha, degrees_of_freedom)))
         {
-            let p = t_p(t_quantile(alpha, degrees_of_freedom), degrees_of_freedom);
+            let p = t_p(critical_value(alpha, degrees_of_freedom), degrees_of_freedom);
             assert!((p / alpha - 1.0).abs() < 1e-3, "{degrees_of_freedom} at {alpha}: {p}");
         }
     }

@@ -1,18 +1,30 @@
-//! The values that a metric can take, which decide its kind of interval.
+//! What a game says of a metric's values, which decides its interval.
 
-use super::{Estimate, Sample};
+use super::spread::Spread;
+use super::{Estimate, Goal, Sample};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(crate) enum Shape {
+    /// A proportion, so that a trial usually gives one end of the domain.
+    Rate,
+    /// It may jump between a win and a loss. With a goal, a loss is known to make it worse.
+    Jumping(Option<Goal>),
+    /// A loss changes it no more than chance does.
+    Smooth,
+    /// Its mean is known exactly, as that of a deterministic run is.
+    Known,
+}
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) struct Domain {
     pub low: f64,
     pub high: f64,
-    /// Whether it is a proportion, so that a trial usually gives `low` or `high`.
-    pub is_rate: bool,
+    pub shape: Shape,
 }
 
 impl Domain {
-    pub const RATE: Self = Self { low: 0.0, high: 1.0, is_rate: true };
-    pub const UNBOUNDED: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, is_rate: false };
+    pub const RATE: Self = Self { low: 0.0, high: 1.0, shape: Shape::Rate };
+    pub const UNBOUNDED: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, shape: Shape::Smooth };
 
     /// Allows for rounding.
     pub fn contains(self, value: f64) -> bool {
@@ -20,28 +32,21 @@ impl Domain {
         (self.low - slack..=self.high + slack).contains(&value)
     }
 
+    pub fn known_if(self, is_known: bool) -> Self {
+        if is_known { Self { shape: Shape::Known, ..self } } else { self }
+    }
+
     /// Falls back to an unbounded domain if `mean` lies outside the one that the game declared.
     pub(super) fn checked_against(self, mean: f64) -> Self {
-        if self.contains(mean) { self } else { Self::UNBOUNDED }
+        if self.contains(mean) { self } else { Self::UNBOUNDED.known_if(self.shape == Shape::Known) }
     }
 
     pub(super) fn ends(self) -> [f64; 2] {
         [self.low, self.high]
     }
 
-    pub(super) fn width(self) -> f64 {
-        self.high - self.low
-    }
-
-    /// The mean of single trials: with Wilson's interval for a rate, and otherwise Student's.
-    pub fn estimate(self, sample: &Sample) -> Estimate {
-        let domain = self.checked_against(sample.mean());
-        let found = if domain.is_rate {
-            let successes = (sample.sum() - sample.count() as f64 * domain.low) / domain.width();
-            Estimate::wilson(successes, sample.count()).map(|rate| domain.low + rate * domain.width())
-        } else {
-            sample.as_mean()
-        };
-        found.within(sample.mean(), domain.ends())
+    /// The mean of `sample` with its 95% interval. `win_rate` is that of its units, if the game has wins.
+    pub fn estimate(self, sample: &Sample, win_rate: Option<f64>) -> Estimate {
+        Spread::of(sample, self, win_rate).estimate(1)
     }
 }

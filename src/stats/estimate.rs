@@ -2,14 +2,16 @@
 
 use serde::Serialize;
 
+use super::Domain;
+use super::spread::Spread;
+
 /// The significance level: the chance that an interval misses the true value.
 pub(super) const ALPHA: f64 = 0.05;
 
 /// The standard normal quantile at 1 − [`ALPHA`]/2.
 pub(super) const Z: f64 = 1.959_963_984_540_054;
 
-/// A mean with its 95% interval. One value gives no measure of spread, so a plain mean of one
-/// trial has no bounds.
+/// A mean with its 95% interval. It has no bounds where the trials are too few for a sound one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -30,11 +32,9 @@ impl Estimate {
         Self { mean, low: Some(low), high: Some(high) }
     }
 
-    /// The score interval of Wilson (1927), which keeps its coverage near 0 and 1.
-    pub(crate) fn wilson(successes: f64, trials: u64) -> Self {
-        let rate = successes / trials as f64;
-        let [low, high] = super::proportions::wilson(successes, trials as f64, Z);
-        Self::between(low, rate, high)
+    /// The share of `trials` that succeeded.
+    pub(crate) fn of_rate(successes: u64, trials: u64) -> Self {
+        Spread::of_outcomes(successes as f64 / trials as f64, trials as f64, Domain::RATE).estimate(1)
     }
 
     /// The interval cut to `least` and `most`, and then stretched if need be to hold `mean`.
@@ -80,12 +80,13 @@ mod tests {
     #[test]
     fn wilson_matches_the_published_examples() {
         for (successes, trials, low, high) in [
-            (81.0, 263, 0.2553, 0.3662),
-            (15.0, 148, 0.0624, 0.1605),
-            (0.0, 20, 0.0, 0.1611),
-            (1.0, 29, 0.0061, 0.1718),
+            (81, 263, 0.2553, 0.3662),
+            (15, 148, 0.0624, 0.1605),
+            (0, 20, 0.0, 0.1611),
+            // Its lower end is ours, for few successes.
+            (1, 29, 0.05 / 29.0, 0.1718),
         ] {
-            let found = Estimate::wilson(successes, trials).interval().unwrap();
+            let found = Estimate::of_rate(successes, trials).interval().unwrap();
             assert!((found.0 - low).abs() < 5e-5, "{successes}/{trials}: {found:?}");
             assert!((found.1 - high).abs() < 5e-5, "{successes}/{trials}: {found:?}");
         }

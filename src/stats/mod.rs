@@ -1,32 +1,34 @@
 //! Estimates with 95% intervals, and tests of the differences between them. Every conclusion that
 //! the program draws comes from here.
 
-mod bootstrap;
 mod comparison;
 mod contrast;
 mod distributions;
 mod domain;
 mod effects;
 mod estimate;
+mod field;
 mod goal;
 mod observations;
-mod proportions;
+mod paired_rates;
 mod ratings;
-#[cfg(test)]
-mod reference_values;
+mod replicates;
 mod sample;
-#[cfg(test)]
-mod simulations;
+mod spread;
 mod stopping;
+#[cfg(test)]
+mod tests;
 
-pub(crate) use bootstrap::{bonferroni_margin, resample};
 pub(crate) use comparison::{Comparison, Verdict, holm};
 pub(crate) use contrast::{Contrast, Method};
-pub(crate) use domain::Domain;
-pub(crate) use effects::{Effect, Factor, main_effects};
+pub(crate) use domain::{Domain, Shape};
+pub(crate) use effects::{Effect, Factor, Responses, main_effects};
 pub use estimate::Estimate;
+pub(crate) use field::Field;
 pub(crate) use goal::Goal;
 pub(crate) use observations::{Observations, Pool, UnitId};
-pub(crate) use ratings::{HeadToHead, ratings};
+pub(crate) use ratings::{HeadToHead, MIN_SEEDS, ratings};
+pub(crate) use replicates::Replicates;
 pub(crate) use sample::Sample;
+pub(crate) use spread::MIN_UNITS;
 pub(crate) use stopping::checkpoints;

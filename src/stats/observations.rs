@@ -2,7 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::{Domain, Estimate, Sample};
+use super::spread::Spread;
+use super::{Domain, Estimate, Sample, Shape};
 
 /// Units with equal ids are the same trial or world, in whichever cell they are met.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -16,7 +17,29 @@ pub(crate) struct UnitId {
 #[derive(Debug, Clone, Copy, Default)]
 struct Total {
     sum: f64,
+    /// NaN if the game has no wins, which keeps this at 16 bytes.
+    wins: f32,
     count: u32,
+}
+
+impl Total {
+    fn add(&mut self, Observed { value, win }: Observed) {
+        self.sum += value;
+        self.wins += win.unwrap_or(f64::NAN) as f32;
+        self.count += 1;
+    }
+
+    fn mean(self) -> Observed {
+        let count = f64::from(self.count);
+        Observed { value: self.sum / count, win: (!self.wins.is_nan()).then(|| f64::from(self.wins) / count) }
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(super) struct Observed {
+    pub value: f64,
+    /// The share of it that was won, if the game has wins.
+    pub win: Option<f64>,
 }
 
 /// One metric's values by unit. Several values in one unit are averaged.
@@ -33,34 +56,37 @@ impl Observations {
         Self { domain, world_sets: [world_set].into(), totals: BTreeMap::new() }
     }
 
-    pub fn add(&mut self, UnitId { series, index }: UnitId, value: f64) {
+    /// `win` says whether the trial was won, if the game has wins.
+    pub fn add(&mut self, UnitId { series, index }: UnitId, value: f64, win: Option<f64>) {
         let totals = self.totals.entry(series).or_default();
         if totals.len() <= index as usize {
             totals.resize(index as usize + 1, Total::default());
         }
-        totals[index as usize].sum += value;
-        totals[index as usize].count += 1;
+        totals[index as usize].add(Observed { value, win });
     }
 
     /// The same observations, reflected about `centre`.
     pub(super) fn mirrored(&self, centre: f64) -> Self {
         let mut mirrored = self.clone();
         [mirrored.domain.high, mirrored.domain.low] = self.domain.ends().map(|end| 2.0 * centre - end);
+        if let Shape::Jumping(goal) = &mut mirrored.domain.shape {
+            *goal = None;
+        }
         for total in mirrored.totals.values_mut().flatten() {
             total.sum = 2.0 * centre * f64::from(total.count) - total.sum;
         }
         mirrored
     }
 
-    fn by_unit(&self) -> impl Iterator<Item = (UnitId, f64)> {
+    pub(super) fn by_unit(&self) -> impl Iterator<Item = (UnitId, Observed)> {
         self.totals.iter().flat_map(|(&series, totals)| {
             let seen = totals.iter().zip(0..).filter(|(total, _)| total.count > 0);
-            seen.map(move |(total, index)| (UnitId { series, index }, total.sum / f64::from(total.count)))
+            seen.map(move |(total, index)| (UnitId { series, index }, total.mean()))
         })
     }
 
     pub fn values(&self) -> impl Iterator<Item = f64> {
-        self.by_unit().map(|(_, value)| value)
+        self.by_unit().map(|(_, observed)| observed.value)
     }
 
     pub fn units(&self) -> u64 {
@@ -71,31 +97,40 @@ impl Observations {
         self.domain
     }
 
+    /// The same observations, as those of a metric of this shape.
+    pub fn with_shape(mut self, shape: Shape) -> Self {
+        self.domain.shape = shape;
+        self
+    }
+
+    /// Gives the domain these `ends` where it has none.
+    pub fn bound_if_open(&mut self, ends: [f64; 2]) {
+        let own = self.domain.ends();
+        [self.domain.low, self.domain.high] =
+            [0, 1].map(|end| if own[end].is_finite() { own[end] } else { ends[end] });
+    }
+
     /// Whether both met exactly the same worlds.
     pub(super) fn pairs_with(&self, other: &Self) -> bool {
         self.world_sets == other.world_sets
             && self.by_unit().map(|(unit, _)| unit).eq(other.by_unit().map(|(unit, _)| unit))
     }
 
-    /// Whether this is a rate, and every unit is at one end of it.
-    pub(super) fn is_binary(&self) -> bool {
-        let is_at = |end: f64, value: f64| (value - end).abs() <= 1e-9 * self.domain.width();
-        self.domain.is_rate
-            && self.values().all(|value| is_at(self.domain.low, value) || is_at(self.domain.high, value))
+    /// `None` if there are no units.
+    pub(super) fn spread(&self) -> Option<(Sample, Spread)> {
+        let sample = Some(self.values().collect::<Sample>()).filter(|sample| sample.count() > 0)?;
+        let wins: Option<f64> = self.by_unit().map(|(_, observed)| observed.win).sum();
+        Some((sample, Spread::of(&sample, self.domain, wins.map(|wins| wins / sample.count() as f64))))
     }
 
     /// The mean of the units, or `None` if there are none.
-    ///
-    /// Rates that are averages get Student's t with one pseudo-observation at each end of their range,
-    /// as in Agresti and Caffo (2000). Without those, a sample that happens to miss the few hard
-    /// worlds would claim far too much.
     pub fn estimate(&self) -> Option<Estimate> {
-        let sample = Some(self.values().collect::<Sample>()).filter(|sample| sample.count() > 0)?;
-        let domain = self.domain.checked_against(sample.mean());
-        if domain.is_rate && !self.is_binary() {
-            return Some(sample.with(domain.ends()).as_mean().within(sample.mean(), domain.ends()));
-        }
-        Some(domain.estimate(&sample))
+        self.estimate_among(1)
+    }
+
+    /// With an interval that still holds if it was picked as the best of so many `rivals`.
+    pub fn estimate_among(&self, rivals: usize) -> Option<Estimate> {
+        Some(self.spread()?.1.estimate(rivals))
     }
 }
 
@@ -113,8 +148,8 @@ impl Pool {
             return;
         }
         let pooled = self.admit(cell);
-        for (unit, value) in cell.by_unit() {
-            pooled.add(unit, value);
+        for (unit, Observed { value, win }) in cell.by_unit() {
+            pooled.add(unit, value, win);
         }
         for &series in cell.totals.keys() {
             *self.cells.entry(series).or_default() += 1;
@@ -128,12 +163,12 @@ impl Pool {
         if cell.totals.is_empty() || !self.cells.keys().any(is_joined) {
             return self.add(cell);
         }
-        let values: BTreeMap<u32, f64> =
+        let values: BTreeMap<u32, Observed> =
             cell.by_unit().map(|(unit, value)| (unit.index % period, value)).collect();
         for (_, totals) in self.admit(cell).totals.iter_mut().filter(|(series, _)| is_joined(series)) {
             for (total, index) in totals.iter_mut().zip(0..).filter(|(total, _)| total.count > 0) {
-                if let Some(value) = values.get(&(index % period)) {
-                    *total = Total { sum: total.sum + value, count: total.count + 1 };
+                if let Some(&value) = values.get(&(index % period)) {
+                    total.add(value);
                 }
             }
         }
@@ -146,6 +181,10 @@ impl Pool {
         let empty =
             || Observations { domain: cell.domain, world_sets: BTreeSet::new(), totals: BTreeMap::new() };
         let pooled = self.pooled.get_or_insert_with(empty);
+        // An average is known only if all its parts are.
+        if pooled.domain.shape == Shape::Known {
+            pooled.domain.shape = cell.domain.shape;
+        }
         pooled.domain.low = pooled.domain.low.min(cell.domain.low);
         pooled.domain.high = pooled.domain.high.max(cell.domain.high);
         pooled.world_sets.extend(&cell.world_sets);

@@ -1,7 +1,8 @@
 //! Ratings from games between pairs, by the model of Bradley and Terry (1952).
 
-use super::Estimate;
-use super::estimate::Z;
+use super::distributions::critical_value;
+use super::estimate::{ALPHA, Z};
+use super::{Estimate, Observations};
 
 /// On the Elo scale, 400 points are odds of ten to one.
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
@@ -10,24 +11,53 @@ const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// has more.
 const MAX_WITH_INTERVALS: usize = 1500;
 
-/// The games between two players, numbered from 0. A draw is half a win.
+/// An interval also allows for a prior as weak as this many draws.
+const WEAK_PRIOR: f64 = 0.1;
+
+/// One seed shows no spread between seeds, and two hardly more.
+pub(crate) const MIN_SEEDS: u64 = 3;
+
+/// The games between two players, numbered from 0.
 #[derive(Debug, Clone, Copy)]
-pub(crate) struct HeadToHead {
+pub(crate) struct HeadToHead<'o> {
     pub players: [usize; 2],
     pub games: f64,
-    pub first_wins: f64,
+    /// The first player's share of wins less its share of losses.
+    pub lead: f64,
+    /// The same on each seed. Units with one index share a seed, in all meetings.
+    pub by_seed: &'o Observations,
 }
 
-/// Maximum-likelihood Elo ratings, centred on 0, with Wald intervals from the Fisher information.
+/// Maximum-likelihood Elo ratings, centred on 0, of players who are all linked by meetings.
 ///
 /// A player that never loses would have no finite rating, so a prior gives each player one draw against an
 /// average player. Such a rating is a lower bound that grows with the games played.
 pub(crate) fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> {
-    let mut strengths = vec![0.0; players];
+    let centred = |strengths: &[f64]| {
+        let mean = strengths.iter().sum::<f64>() / players as f64;
+        Vec::from_iter(strengths.iter().map(|strength| strength - mean))
+    };
+    let strengths = fit(vec![0.0; players], meetings, 1.0);
+    let seeds = meetings.iter().map(|meeting| meeting.by_seed.units()).max().unwrap_or(0);
+    let found = if seeds < MIN_SEEDS || players > MAX_WITH_INTERVALS {
+        Vec::from_iter(centred(&strengths).into_iter().map(Estimate::bare))
+    } else {
+        let unshrunk = centred(&fit(strengths.clone(), meetings, WEAK_PRIOR));
+        let all = centred(&strengths).into_iter().zip(unshrunk).zip(margins(&strengths, meetings, seeds));
+        all.map(|((own, unshrunk), margin)| {
+            Estimate::between(own.min(unshrunk) - margin, own, own.max(unshrunk) + margin)
+        })
+        .collect()
+    };
+    found.into_iter().map(|log_odds| log_odds.map(|log_odds| log_odds * ELO_PER_LOG_ODDS)).collect()
+}
+
+/// Newton's method from these `strengths`, where each player has `prior` draws against a strength of 0.
+fn fit(mut strengths: Vec<f64>, meetings: &[HeadToHead], prior: f64) -> Vec<f64> {
     for _ in 0..200 {
-        let (gradient, information) = gradient_and_information(&strengths, meetings);
+        let (gradient, information) = gradient_and_information(&strengths, meetings, prior);
         let steps = information.solve(gradient);
-        // Newton's method overshoots where the likelihood is nearly flat.
+        // It overshoots where the likelihood is nearly flat.
         let longest = steps.iter().fold(0.0, |longest: f64, step| longest.max(step.abs()));
         for (strength, step) in strengths.iter_mut().zip(steps) {
             *strength += step / longest.max(1.0);
@@ -36,26 +66,41 @@ pub(crate) fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> 
             break;
         }
     }
-    let mean = |values: &[f64]| values.iter().sum::<f64>() / players as f64;
-    let covariance = if players <= MAX_WITH_INTERVALS {
-        inverse(gradient_and_information(&strengths, meetings).1.as_matrix())
-    } else {
-        Vec::new()
+    strengths
+}
+
+/// Of the centred strengths. Games on one seed are not independent, so this is the sandwich estimate with whole
+/// seeds as its clusters. A few seeds can agree by luck, so it is never less than independent games would give.
+fn margins(strengths: &[f64], meetings: &[HeadToHead], seeds: u64) -> Vec<f64> {
+    let players = strengths.len();
+    let mut covariance = inverse(gradient_and_information(strengths, meetings, 1.0).1.as_matrix());
+    let means = Vec::from_iter(covariance.iter().map(|row| row.iter().sum::<f64>() / players as f64));
+    // Each row now gives a centred strength's response to the players' wins.
+    for row in &mut covariance {
+        row.iter_mut().zip(&means).for_each(|(entry, mean)| *entry -= mean);
+    }
+    let mut surpluses = Vec::<Vec<f64>>::new();
+    for &HeadToHead { players: [first, second], games, lead, by_seed } in meetings {
+        let count = by_seed.units() as f64;
+        let weight = games / 2.0 / (count * (count - 1.0).max(1.0)).sqrt();
+        for (unit, observed) in by_seed.by_unit() {
+            let seed = unit.index as usize;
+            surpluses.resize_with(surpluses.len().max(seed + 1), || vec![0.0; players]);
+            surpluses[seed][first] += weight * (observed.value - lead);
+            surpluses[seed][second] -= weight * (observed.value - lead);
+        }
+    }
+    let critical = critical_value(ALPHA, (seeds - 1) as f64);
+    let margin = |(player, row): (usize, &Vec<f64>)| {
+        let independent = row[player] - row.iter().sum::<f64>() / players as f64;
+        let clustered: f64 = surpluses.iter().map(|surplus| dot(row, surplus).powi(2)).sum();
+        (Z * independent.max(0.0).sqrt()).max(critical * clustered.sqrt())
     };
-    let row_means: Vec<f64> = covariance.iter().map(|row| mean(row)).collect();
-    let (mean_strength, mean_covariance) = (mean(&strengths), mean(&row_means));
-    let centred = |player: usize| {
-        let rating = strengths[player] - mean_strength;
-        let with_interval = |row: &Vec<f64>| {
-            let margin = Z * (row[player] - 2.0 * row_means[player] + mean_covariance).max(0.0).sqrt();
-            Estimate::between(rating - margin, rating, rating + margin)
-        };
-        covariance
-            .get(player)
-            .map_or(Estimate::bare(rating), with_interval)
-            .map(|log_odds| log_odds * ELO_PER_LOG_ODDS)
-    };
-    (0..players).map(centred).collect()
+    covariance.iter().enumerate().map(margin).collect()
+}
+
+fn dot(one: &[f64], other: &[f64]) -> f64 {
+    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 /// Fisher's information: a symmetric matrix with an entry for each meeting, and the diagonal.
@@ -64,16 +109,21 @@ struct Information {
     others: Vec<([usize; 2], f64)>,
 }
 
-fn gradient_and_information(strengths: &[f64], meetings: &[HeadToHead]) -> (Vec<f64>, Information) {
+fn gradient_and_information(
+    strengths: &[f64],
+    meetings: &[HeadToHead],
+    prior: f64,
+) -> (Vec<f64>, Information) {
     let sigmoid = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
-    let mut gradient: Vec<f64> = strengths.iter().map(|&strength| 0.5 - sigmoid(strength)).collect();
-    let diagonal = strengths.iter().map(|&strength| sigmoid(strength) * sigmoid(-strength)).collect();
+    let mut gradient: Vec<f64> =
+        strengths.iter().map(|&strength| prior * (0.5 - sigmoid(strength))).collect();
+    let diagonal = strengths.iter().map(|&strength| prior * sigmoid(strength) * sigmoid(-strength)).collect();
     let mut information = Information { diagonal, others: Vec::new() };
-    for &HeadToHead { players: [first, second], games, first_wins } in meetings {
+    for &HeadToHead { players: [first, second], games, lead, .. } in meetings {
         let expected = sigmoid(strengths[first] - strengths[second]);
         let variance = games * expected * (1.0 - expected);
         for (own, sign) in [(first, 1.0), (second, -1.0)] {
-            gradient[own] += sign * (first_wins - games * expected);
+            gradient[own] += sign * games * ((1.0 + lead) / 2.0 - expected);
             information.diagonal[own] += variance;
         }
         information.others.push(([first, second], -variance));
@@ -95,8 +145,6 @@ impl Information {
     /// Conjugate gradients. An iteration is linear in the meetings, where a direct solve is cubic in the
     /// players.
     fn solve(&self, mut residual: Vec<f64>) -> Vec<f64> {
-        let dot =
-            |one: &[f64], other: &[f64]| one.iter().zip(other).map(|(one, other)| one * other).sum::<f64>();
         let (mut solution, mut direction) = (vec![0.0; residual.len()], residual.clone());
         let mut error = dot(&residual, &residual);
         let tolerance = 1e-20 * error;
@@ -147,28 +195,4 @@ fn inverse(mut matrix: Vec<Vec<f64>>) -> Vec<Vec<f64>> {
         }
     }
     matrix
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ten_to_one_is_400_points_with_the_usual_error_of_log_odds() {
-        let found = ratings(2, &[HeadToHead { players: [0, 1], games: 110_000.0, first_wins: 100_000.0 }]);
-        let margin = Z * (1.0 / 100_000.0 + 1.0 / 10_000.0_f64).sqrt() * ELO_PER_LOG_ODDS / 2.0;
-        assert!((found[0].mean - 200.0).abs() < 0.01, "{found:?}");
-        assert!((found[1].mean + 200.0).abs() < 0.01, "{found:?}");
-        assert!((found[0].high.unwrap() - found[0].mean - margin).abs() < 0.001, "{found:?}");
-    }
-
-    #[test]
-    fn players_that_never_lose_still_get_an_order() {
-        let found = ratings(
-            3,
-            &[[0, 1], [1, 2], [0, 2]].map(|players| HeadToHead { players, games: 400.0, first_wins: 400.0 }),
-        );
-        assert!(found.windows(2).all(|pair| pair[0].low.unwrap() > pair[1].high.unwrap()), "{found:?}");
-        assert!(found[0].mean < 3000.0, "{found:?}");
-    }
 }

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
+use crate::input::json::syntax_error;
 use crate::wording::suggest::excerpt;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
@@ -15,7 +16,7 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) ->
         format: u32,
     }
 
-    let damaged = |cause| damaged(what, cause);
+    let damaged = |cause| damaged(what, syntax_error(json, &cause));
     let Header { format } = serde_json::from_str(json).map_err(damaged)?;
     if format > newest {
         return Err(too_new(&format!("{what} format"), format, newest));

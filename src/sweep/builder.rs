@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use rayon::ThreadPool;
 use serde_json::Value;
 
-use super::{Contest, Folder, Plan, Results, Shard, Source, Watcher};
+use super::{Contest, Experiment, Folder, Plan, Results, Shard, Source, Watcher};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
 use crate::interface::Registry;
@@ -49,6 +49,11 @@ impl<'a> Sweep<'a> {
 
     pub(crate) fn contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
         Self::of(Source::of_contest(game, contest, entries))
+    }
+
+    /// An `experiment` with the input files and the rules of some `results`.
+    pub(crate) fn variant_of(results: &Results, experiment: &Experiment) -> Result<Self> {
+        Source::beside(results.path(), &results.manifest, experiment).map(Self::of)
     }
 
     fn of(source: Source) -> Self {

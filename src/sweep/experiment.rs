@@ -1,5 +1,7 @@
 //! An experiment with its axes spelled out.
 
+use indexmap::IndexSet;
+use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -8,6 +10,8 @@ use super::{Contest, Objective, Sampling, Unit};
 use crate::bots::OnBotError;
 use crate::input::tree;
 use crate::input::tree::Table;
+use crate::model::Seed;
+use crate::stats::MIN_UNITS;
 
 /// The manifest stores this as it is, and it reads back as an experiment file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -55,6 +59,54 @@ impl Experiment {
     /// The parameters that all cells start from.
     pub fn base(&self, defaults: &Table) -> Value {
         with_values(&defaults.clone().into(), &self.params)
+    }
+
+    /// As an experiment file.
+    pub fn as_text(&self) -> String {
+        // TOML has no null.
+        let text = toml::to_string(self).or_else(|_| serde_json::to_string_pretty(self)).unwrap_or_default();
+        text.trim_end().trim_end_matches("[sweep]").trim_end().to_owned()
+    }
+
+    /// The experiment that plays the axis values `choice` in each of the `tasks`, on seeds that this one has not
+    /// used. The other axes keep their defaults, and sampled conditions are drawn anew.
+    pub fn afresh(&self, choice: &Table, tasks: &[Table]) -> Self {
+        let is_set = |(_, value): &(&String, &Value)| !value.is_null();
+        let mut params = Value::from(self.params.clone());
+        let fixed =
+            self.axes.iter().filter(|(_, values)| values.len() == 1).map(|(axis, values)| (axis, &values[0]));
+        let given = fixed.chain(choice).filter(is_set).map(|(axis, value)| (axis.clone(), value.clone()));
+        tree::set_all(&mut params, &given.collect());
+
+        let mut sample = self.sample.clone();
+        sample.iter_mut().for_each(|sample| sample.spans.retain(|axis, _| tasks[0].contains_key(axis)));
+        let crossed = |task| {
+            Vec::from_iter(Table::iter(task).filter(is_set).filter(|(axis, _)| !self.is_sampled(axis)))
+        };
+        let tasks = IndexSet::<_>::from_iter(tasks.iter().map(crossed));
+        let mut whole = Grid::new();
+        for &(axis, value) in tasks.iter().flatten() {
+            let values = whole.entry(axis.clone()).or_default();
+            values.extend((!values.contains(value)).then(|| value.clone()));
+        }
+        let is_whole =
+            design::size(&whole) == tasks.len() as f64 && tasks.iter().all(|task| task.len() == whole.len());
+        let grid = |task: &Vec<(&String, &Value)>| {
+            task.iter().map(|&(axis, value)| (axis.clone(), vec![value.clone()])).collect()
+        };
+        Self {
+            seed: Seed::new(self.seed).named("afresh").rng().random_range(1_000_000..10_000_000),
+            trials: self.trials.map(|trials| trials.max(MIN_UNITS as u32)),
+            precision: None,
+            baseline: None,
+            conditions: None,
+            params: params.as_object_mut().map(std::mem::take).unwrap_or_default(),
+            grids: if is_whole { vec![whole] } else { tasks.iter().map(grid).collect() },
+            sample: sample.filter(|sample| !sample.spans.is_empty()),
+            exclude: Vec::new(),
+            axes: Grid::new(),
+            ..self.clone()
+        }
     }
 
     /// Whether it gives the parameter `key`, or a part of it, a value.

@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::coordinates::Interner;
 use super::ineffective::IneffectiveSettings;
-use super::{Cell, Coordinates, Experiment, Source};
+use super::{Cell, Coordinates, Experiment, Source, range};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::input::{Files, Inputs, tree, typed};
@@ -140,6 +140,10 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     .filter(|_| error.to_string().starts_with("unknown key"))
     {
         return suggest::unknown("key", key, [meant]).with_key(key.to_owned());
+    }
+    let given = experiment.params_of(&experiment.params.clone().into(), cell);
+    if let Some(parts) = tree::get(&given, key).and_then(Value::as_object).filter(|_| !key.is_empty()) {
+        return range::with_spelling(error, parts.keys().map(String::as_str));
     }
     // Without a key the cell's settings are all that shows where to look.
     if key.is_empty() && !cell.is_empty() {

@@ -96,6 +96,7 @@ fn trial_target(
                 return Ok(TrialTarget { trials: check as u32, is_final: false });
             };
             let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
+            let win = description.outcome().and_then(|outcome| outcome.win_in(&metrics));
             for (name, value) in metrics.iter() {
                 if name != objective && (objective != metric.name || metric.member(name).is_none()) {
                     continue;
@@ -107,7 +108,7 @@ fn trial_target(
                 };
                 if let Some((value, divisor)) = value.zip(divisor) {
                     let empty = || (Observations::new(domain, 0), divisor);
-                    members.entry(name.to_owned()).or_insert_with(empty).0.add(unit, value);
+                    members.entry(name.to_owned()).or_insert_with(empty).0.add(unit, value, win);
                 }
             }
         }

@@ -9,6 +9,18 @@ use crate::limits;
 
 const KEYS: [&str; 7] = ["from", "to", "step", "count", "factor", "log", "whole"];
 
+/// What other tools call the ends of a range.
+const OTHER_ENDS: [&str; 10] =
+    ["min", "max", "low", "high", "lower", "upper", "start", "stop", "begin", "end"];
+
+/// Adds our spelling to an `error` about a table with these `keys`, if that looks like another tool's range.
+pub(super) fn with_spelling<'k>(error: Error, mut keys: impl Iterator<Item = &'k str>) -> Error {
+    if !keys.any(|key| OTHER_ENDS.contains(&key)) {
+        return error;
+    }
+    error.with_advice("a range is written { from = 6, to = 12 }, under [sweep] or [sample]")
+}
+
 /// 0.3 / 0.1 falls just short of 3, and the end must still count.
 const TOLERANCE: f64 = 1e-9;
 
@@ -32,7 +44,11 @@ impl Range {
     /// `None` if `written` is no range. Its other keys alone may be parts of a game's own parameter.
     pub fn read(written: &Value) -> Option<Result<Self>> {
         let is_range = KEYS[..3].iter().any(|&key| written.get(key).is_some());
-        is_range.then(|| typed::from_tree(written, || KEYS.map(str::to_owned).into()))
+        let keys = written.as_object().into_iter().flatten().map(|(key, _)| key.as_str());
+        is_range.then(|| {
+            typed::from_tree(written, || KEYS.map(str::to_owned).into())
+                .map_err(|error| with_spelling(error, keys))
+        })
     }
 
     pub fn values(&self) -> Result<Vec<f64>> {

@@ -51,18 +51,14 @@ impl Results {
         entry: &JournalLine,
         recording: Recording,
     ) -> Result<Replay> {
-        let replay =
-            Replay::as_far_as_recorded(game, recording).map_err(|error| error.at(self.path().display()))?;
-        match &entry.metrics {
-            Some(journalled) if entry.faults.is_empty() => {
-                self.check_ending(entry, replay.metrics())?;
-                Ok(Replay::new(&self.description, replay.recording().clone(), journalled.clone()))
-            }
-            _ => {
-                let judged = self.description.after_forfeits(replay.metrics().clone(), &entry.faults);
-                self.check_ending(entry, &judged).map(|()| replay)
-            }
-        }
+        let here = |error: Error| error.at(self.path().display());
+        let Some(journalled) = &entry.metrics else {
+            return Replay::of_failure(game, recording, entry.error.as_deref().unwrap_or_default())
+                .map_err(here);
+        };
+        let played = game.replay_recording(&recording).map_err(here)?;
+        self.check_ending(entry, &self.description.after_forfeits(played, &entry.faults))?;
+        Ok(Replay::new(&self.description, recording, journalled.clone()).with_faults(&entry.faults))
     }
 
     fn play_again(&self, game: &dyn AnyGame, entry: &JournalLine) -> Result<Replay> {

@@ -135,10 +135,14 @@ impl Source {
                 folder.display()
             )));
         }
+        Self::beside(folder, &manifest, &manifest.experiment)
+    }
+
+    /// An `experiment` with the input files and the rules of the results in `folder`.
+    pub(super) fn beside(folder: &Path, manifest: &Manifest, experiment: &Experiment) -> Result<Self> {
         let origin = Origin::Copies(manifest.read_copies(folder)?);
-        let root: tree::Table = serde_json::to_value(&manifest.experiment)
-            .and_then(serde_json::from_value)
-            .map_err(Error::failure)?;
+        let root: tree::Table =
+            serde_json::to_value(experiment).and_then(serde_json::from_value).map_err(Error::failure)?;
         let (shown, document) = (folder.display().to_string(), Document::from(root));
         // The name comes from a file, and must not lead out of `results/`.
         let name = Path::new(&manifest.name)
@@ -146,7 +150,7 @@ impl Source {
             .unwrap_or("results".as_ref())
             .to_string_lossy()
             .into_owned();
-        let earlier_rules = Some((manifest.experiment.game, manifest.rules));
+        let earlier_rules = Some((experiment.game.clone(), manifest.rules));
         Ok(Self { earlier_rules, ..Self::of(name, shown, origin, document) })
     }
 

@@ -4,7 +4,7 @@ use super::Cell;
 
 impl Cell {
     /// Whether its trials cycle through a list of fixed worlds.
-    pub(super) fn cycles_worlds(&self) -> bool {
+    pub fn cycles_worlds(&self) -> bool {
         self.fixed_worlds().is_some() && !self.drawn
     }
 

@@ -15,6 +15,12 @@ impl Cell {
 }
 
 impl Experiment {
+    /// Whether `runs` distinct runs of `cell` give its mean exactly: its play is deterministic, they are all
+    /// there are, and the intervals are to speak for no other worlds.
+    pub fn is_exact(&self, cell: &Cell, runs: u64) -> bool {
+        cell.distinct.is_some_and(|all| u64::from(all) == runs) && !self.counts_worlds(cell)
+    }
+
     /// Whether the world is the unit in `cell` taken by itself.
     pub fn counts_worlds(&self, cell: &Cell) -> bool {
         self.unit != Some(Unit::Trial) && cell.fixed_worlds().is_some_and(|worlds| worlds > 1)

@@ -22,6 +22,9 @@ fn a_bad_experiment_names_its_line_and_cause() {
         ("[sweep]\nd = []", &["line 3", "no values"]),
         ("[sweep]\nd = [6, 6.0]", &["line 3", "`6` twice"]),
         ("[sweep]\nd = { from = 1, too = 3 }", &["line 3", "did you mean `to`"]),
+        ("[sweep]\nd = { min = 6, max = 12 }", &["line 3", "{ from = 6, to = 12 }"]),
+        ("[params]\nd = { min = 6, max = 12 }", &["line 3", "{ from = 6, to = 12 }, under [sweep]"]),
+        ("[sweep]\nd = { start = 6, stop = 12, step = 2 }", &["line 3", "{ from = 6, to = 12 }"]),
         ("[sweep]\nd = [6", &["line 3"]),
         ("[sweep]\nagent = ['reference']\nd = [100]\nk = [1]", &["line 4", "e47 updates"]),
         (
@@ -35,6 +38,16 @@ fn a_bad_experiment_names_its_line_and_cause() {
     }
     sandbox.write("bad.json", "{\"game\": \"platformer\",\n\"sweep\": {\n\"d\": [6, 0]}}");
     sandbox.refuses("sweep bad.json", &["bad.json: line 3", "`d`"]);
+    for (value, words) in
+        [("NaN", "`NaN}}`; JSON has only finite"), ("-Infinity", "`-Infinity}}`"), ("True", "true, false")]
+    {
+        sandbox.write("bad.json", format!("{{\"game\": \"rps\",\n\"params\": {{\"noise\": {value}}}}}"));
+        sandbox.refuses("sweep bad.json", &["line 2", words]);
+    }
+    for text in ["game: platformer\nsweep:\n  d: [6, 12]", "---\ngame: platformer"] {
+        sandbox.write("bad.yaml", text);
+        sandbox.refuses("sweep bad.yaml", &["line 1", "TOML (`key = value`) or JSON", "YAML"]);
+    }
     assert!(!sandbox.path("results").exists());
 }
 

@@ -130,3 +130,28 @@ fn a_bot_plays_it_and_enters_a_contest() {
     let [best, bot] = [0, 1].map(|place| &contest["leaderboard"][place]);
     assert_eq!((&best["mean"], &bot["faults"], &best["faults"]), (&json!(1.0), &json!(0), &json!(0)));
 }
+
+#[test]
+fn a_result_that_may_hang_on_unknown_symbols_is_no_win_until_they_are_mapped() {
+    let sandbox = Sandbox::new();
+    let (air, floor) = ("------------\n", "XXXXXXXXXXXX\n");
+    sandbox.write("lv/coin.txt", format!("--c---------\n{}M----------F\n{floor}", air.repeat(8)));
+    sandbox.write(
+        "lv/pipe.txt",
+        format!("--c---------\n{}{}M----pp----F\n{floor}", air.repeat(3), "-----pp-----\n".repeat(5)),
+    );
+    let results = |flags: &str| {
+        let levels = sandbox.json(&format!("classic check lv {flags}"))["levels"].take();
+        json!([levels[0]["result"], levels[1]["result"], levels[1]["warning"]])
+    };
+    assert_eq!(results(""), json!(["won", "unknown", "the unknown symbols `c` and `p` are taken for empty"]));
+    assert_eq!(results("--symbols c=o,p=t"), json!(["won", "impossible", null]));
+    let printed = sandbox.run("classic check lv --out out").out;
+    for text in [printed, sandbox.read("out/check.html")] {
+        assert_has(&text, &["won with unknown symbols", "in doubt for unknown symbols", "--symbols"]);
+    }
+    sandbox.refuses("classic check lv --symbols c=coin", &["c=o,p=t"]);
+    sandbox.refuses("classic check lv --symbols o=c", &["`c` is no symbol of ours"]);
+    sandbox.write("odd.txt", "F-Z-M\n-----");
+    assert_has(&sandbox.run("classic check odd.txt").out, &["`Z`", "exit", "no floor"]);
+}

@@ -4,19 +4,23 @@ use serde_json::{Value, json};
 
 use crate::sandbox::{Sandbox, assert_has, assert_near};
 
-/// By cell: `steady` at d=6 and d=24, and then `random` at both.
-const SCORES: [[f64; 8]; 4] = [
-    [12.0, 15.0, 9.0, 20.0, 17.0, 11.0, 14.0, 18.0],
-    [21.0, 17.0, 14.0, 20.0, 23.0, 12.0, 18.0, 15.0],
-    [10.0, 14.0, 10.0, 15.0, 13.0, 11.0, 9.0, 16.0],
-    [24.0, 13.5, 16.5, 19.5, 22.5, 15.0, 21.0, 15.0],
+/// By cell: `steady` at d=6 and d=24, and then `random` at both. Neither they nor their differences are skewed, so
+/// their tests are the plain ones.
+const SCORES: [[f64; 10]; 4] = [
+    [101.0, 103.0, 104.0, 106.0, 107.0, 109.0, 110.0, 112.0, 113.0, 115.0],
+    [108.0, 118.0, 111.0, 115.0, 104.0, 120.0, 109.0, 113.0, 106.0, 116.0],
+    [101.0, 98.0, 105.0, 102.0, 107.0, 105.0, 110.0, 107.0, 114.0, 111.0],
+    [110.5, 115.5, 107.5, 116.5, 106.5, 118.5, 108.5, 117.5, 109.5, 114.5],
 ];
 
+/// `out` has wins, and `out-scores` has scores alone, which so cannot jump with a loss.
 fn forged(sandbox: &Sandbox, changes: &str, out: &str) {
-    sandbox.forge(&format!("small.toml --set trials=8 {changes}"), out, |cell, trial| {
-        let win = u8::from(if cell < 2 { trial < 7 } else { trial >= 5 });
-        json!({"win": win, "score": SCORES[cell][trial], "died": 1 - win})
+    sandbox.forge(&format!("small.toml --set trials=40 {changes}"), out, |cell, trial| {
+        let win = u8::from([0..22, 12..25][cell / 2].contains(&trial));
+        json!({"win": win, "died": 1 - win})
     });
+    let experiment = format!("small.toml --set trials=10 {changes}");
+    sandbox.forge(&experiment, &format!("{out}-scores"), |cell, trial| json!({"score": SCORES[cell][trial]}));
 }
 
 fn with_folder() -> Sandbox {
@@ -25,6 +29,7 @@ fn with_folder() -> Sandbox {
     sandbox
 }
 
+const SCORED: &str = "compare out-scores --a agent=steady --b agent=random";
 const AGENTS: &str = "compare out --a agent=steady --b agent=random";
 
 #[track_caller]
@@ -38,26 +43,26 @@ fn assert_figures(row: &Value, expected: [f64; 4]) {
 #[test]
 fn rows_are_adjusted_together() {
     let sandbox = with_folder();
-    let rows = &sandbox.json(&format!("{AGENTS} --metric score --by d"))["rows"];
-    assert_figures(&rows[0], [2.25, -0.0121882, 4.512188, 0.0255547]);
-    assert_near(&rows[0]["p_adjusted"], 0.0511094);
-    assert_near(&rows[1]["p_adjusted"], 0.334253);
+    let rows = &sandbox.json(&format!("{SCORED} --metric score --by d"))["rows"];
+    assert_figures(&rows[0], [2.0, -0.1923022, 4.192302, 0.0367875]);
+    assert_near(&rows[0]["p_adjusted"], 0.073575);
+    assert_near(&rows[1]["p_adjusted"], 0.5792347);
     let plain: Value =
         ["by", "metric", "a", "b", "paired", "units", "verdict"].map(|field| rows[0][field].clone()).into();
-    assert_eq!(plain, json!([{"d": 6}, "score", 14.5, 12.25, true, 8, "level"]));
+    assert_eq!(plain, json!([{"d": 6}, "score", 108.0, 106.0, true, 10, "level"]));
     assert_has(
-        &sandbox.run(&format!("{AGENTS} --metric score --by d")).out,
+        &sandbox.run(&format!("{SCORED} --metric score --by d")).out,
         &["the paired t-test", "Holm's method for 2"],
     );
 
-    let alone = &sandbox.json(&format!("{AGENTS} --metric score --where d=6"))["rows"][0];
-    assert_figures(alone, [2.25, 0.367295, 4.132705, 0.0255547]);
+    let alone = &sandbox.json(&format!("{SCORED} --metric score --where d=6"))["rows"][0];
+    assert_figures(alone, [2.0, 0.1529564, 3.847044, 0.0367875]);
     assert_eq!(alone["verdict"], "better");
     assert_has(
-        &sandbox.run(&format!("{AGENTS} --metric score --where d=6")).out,
+        &sandbox.run(&format!("{SCORED} --metric score --where d=6")).out,
         &[
-            "Score is higher with agent=steady than with agent=random: 14.5 against 12.2",
-            "8 paired trials; p = 0.026",
+            "Score is higher with agent=steady than with agent=random: 108 against 106",
+            "10 paired trials; p = 0.037",
         ],
     );
 }
@@ -65,9 +70,9 @@ fn rows_are_adjusted_together() {
 /// `ttest_rel` of the means over d.
 #[test]
 fn axes_that_are_not_named_are_averaged_within_each_world_first() {
-    let row = &with_folder().json(&format!("{AGENTS} --metric score"))["rows"][0];
-    assert_figures(row, [0.6875, -0.776603, 2.151603, 0.303525]);
-    assert_eq!(row["units"], 8);
+    let row = &with_folder().json(&format!("{SCORED} --metric score"))["rows"][0];
+    assert_figures(row, [0.75, -0.6607028, 2.160703, 0.2597861]);
+    assert_eq!(row["units"], 10);
 }
 
 /// `mcnemar(exact=False, correction=False)`, and `brentq` on Tango's score statistic.
@@ -75,7 +80,7 @@ fn axes_that_are_not_named_are_averaged_within_each_world_first() {
 fn the_usual_metric_is_the_first_objective_and_a_rate_is_tested_on_its_discordant_pairs() {
     let row = &with_folder().json(AGENTS)["rows"][0];
     assert_eq!(row["metric"], "win");
-    assert_figures(row, [0.5, -0.103431, 0.820732, 0.10247]);
+    assert_figures(row, [0.225, 0.038883, 0.401809, 0.0201368]);
 }
 
 /// `ttest_ind(equal_var=False)` and `confint_proportions_2indep(method="newcomb")`.
@@ -85,18 +90,20 @@ fn folders_are_paired_only_if_they_met_the_same_worlds() {
     forged(&sandbox, "--seed 2", "other");
     forged(&sandbox, "--set k=4", "same");
     let row = |metric: &str| {
-        let sides = "--a folder=out,agent=steady --b folder=other,agent=random";
-        sandbox.json(&format!("compare out other {sides} --where d=6 --metric {metric}"))["rows"][0].clone()
+        let end = if metric == "score" { "-scores" } else { "" };
+        let sides = format!("--a folder=out{end},agent=steady --b folder=other{end},agent=random");
+        sandbox.json(&format!("compare out{end} other{end} {sides} --where d=6 --metric {metric}"))["rows"][0]
+            .clone()
     };
-    assert_figures(&row("score"), [2.25, -1.24666, 5.74666, 0.187063]);
-    assert_figures(&row("win"), [0.5, 0.0292941, 0.759309, 0.0361369]);
+    assert_figures(&row("score"), [2.0, -2.452349, 6.452349, 0.3577251]);
+    assert_figures(&row("win"), [0.225, 0.008238232, 0.4143364, 0.04170739]);
     let died = row("died");
     assert_eq!(
         json!([died["difference"], died["verdict"], died["paired"], died["units"]]),
-        json!([-0.5, "better", false, 16])
+        json!([0.45 - 0.675, "better", false, 80])
     );
     assert_eq!(sandbox.json("compare out same --a k=6 --b k=4")["rows"][0]["paired"], true);
-    assert_eq!(sandbox.json("compare out other --a agent=steady --b agent=random")["rows"][0]["units"], 16);
+    assert_eq!(sandbox.json("compare out other --a agent=steady --b agent=random")["rows"][0]["units"], 80);
 }
 
 #[test]
@@ -181,4 +188,37 @@ fn a_target_does_not_change_the_question() {
     let sandbox = with_folder();
     forged(&sandbox, r#"--set 'objective={metric="win",target=0.625}'"#, "aimed");
     assert_eq!(sandbox.json(&AGENTS.replace("out", "aimed")), sandbox.json(AGENTS));
+}
+
+#[test]
+fn a_deterministic_run_on_one_level_is_a_known_constant() {
+    let sandbox = Sandbox::new();
+    let experiment =
+        "small.toml --set level=showcase --set agent=steady,lookahead,mcts --set d=24 --set trials=200";
+    sandbox.forge(experiment, "out", |cell, trial| json!({"win": u8::from([true, false, trial < 56][cell])}));
+    let row = |other: &str| {
+        sandbox.json(&format!("compare out --a agent=steady --b agent={other}"))["rows"][0].take()
+    };
+    // 1 less Wilson's interval for 56 of 200.
+    assert_figures(&row("mcts"), [0.72, 0.654077, 0.7776311, 0.0]);
+    assert_figures(&row("lookahead"), [1.0, 1.0, 1.0, 0.0]);
+    assert_eq!([&row("mcts")["verdict"], &row("lookahead")["verdict"]], ["better"; 2]);
+}
+
+#[test]
+fn too_few_trials_say_how_many_would_do() {
+    let sandbox = Sandbox::new();
+    sandbox.forge(
+        "small.toml",
+        "out",
+        |cell, trial| json!({"win": 1 - cell / 2, "score": 1000 / (1 + cell) + trial}),
+    );
+    for (metric, needed) in [("win", 6), ("score", 10)] {
+        let found = sandbox.json(&format!("{AGENTS} --metric {metric}"));
+        assert_eq!(
+            json!([found["rows"][0]["verdict"], found["rows"][0]["units_needed"]]),
+            json!(["level", needed])
+        );
+        assert_has(&found["sentences"].to_string(), &[&format!("and {needed} could")]);
+    }
 }

@@ -62,7 +62,7 @@ fn every_recorded_case_agrees() {
                 assert_within(1e-9, &found["nash"]["mixture"], &case["maxent_nash"]["refined"]);
                 assert_within(1e-4, &found["nash"]["averages"], &case["maxent_nash"]["nash_average"]);
             } else {
-                assert_eq!(found["nash"], Value::Null);
+                assert_eq!(found["nash"].is_null(), found["why_no_nash"].is_string());
             }
         }
     }
@@ -70,7 +70,7 @@ fn every_recorded_case_agrees() {
 
 #[test]
 fn the_headline_says_what_takes_over_what_cycles_and_what_dies_out() {
-    let cases: [(Value, &str); 8] = [
+    let cases: [(Value, &str); 11] = [
         (json!([[3, 0], [5, 1]]), "`b` takes over, and no kind invades it. `a` dies out."),
         (json!([[-1, 2], [0, 1]]), "`a` and `b` coexist, since each invades the other."),
         (json!([[-25, 50], [0, 25]]), "`a` and `b` coexist, since each invades the other."),
@@ -90,6 +90,21 @@ fn the_headline_says_what_takes_over_what_cycles_and_what_dies_out() {
         (
             json!([[0, -1, 1, 1], [1, 0, -1, 1], [-1, 1, 0, 1], [-1, -1, -1, 0]]),
             "`a`, `b` and `c` cycle: `b` invades `a`, `c` invades `b` and `a` invades `c`. `d` dies out.",
+        ),
+        // The defector's lead takes long to tell.
+        (
+            json!([[3, 0, 3, 3], [5, 1, 1.4, 3], [2.9, 0.8, 2.9, 2.9], [2.95, 0.45, 2.95, 2.95]]),
+            "`b` takes over, and no kind invades it. `c`, `d` and `a` die out.",
+        ),
+        // `d` invades `c`, and still has no part in the cycle.
+        (
+            json!([[0, -1, 1, 2], [1, 0, -1, 2], [-1, 1, 0, -0.1], [-2, -2, 0.1, 0]]),
+            "`b`, `c` and `a` cycle: `c` invades `b`, `a` invades `c` and `b` invades `a`. `d` dies out.",
+        ),
+        // Each turn of this cycle takes far longer than the last.
+        (
+            json!([[0, -9, 1, 1], [1, 0, -9, 2], [-9, 1, 0, 1], [-9, -9, -9, 3]]),
+            "`a`, `b` and `c` cycle: `b` invades `a`, `c` invades `b` and `a` invades `c`. `d` would last from a head start, since no kind invades it.",
         ),
     ];
     let sandbox = Sandbox::new();
@@ -136,14 +151,18 @@ fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
 #[test]
 fn a_bad_table_is_refused_with_the_place() {
     let wide = String::from_iter((0..1001).map(|kind| format!(",k{kind}"))) + "\nk0" + &",1".repeat(1001);
-    let cases: [(String, &[&str]); 14] = [
-        ("0,-1,1\n1,0,-1\n-1,1,0".to_owned(), &["line 1", "names"]),
+    let cases: [(String, &[&str]); 18] = [
+        ("0,-1,1\n1,0,-1".to_owned(), &["not square", "2 rows and 3 columns"]),
+        (",A,B\na,0,1\nb,-1,0".to_owned(), &["line 1", "spelled alike"]),
+        (",a,b,c\na,,1,2\nb,3,,4\nc,5,6,".to_owned(), &["`a` has no payoff against itself", "add up to 7"]),
+        ("a,b,payoff\nann,bob,1".to_owned(), &["no row for `bob` against `ann`"]),
+        ("a,b,payoff\nann,bob,1\nann,bob,2".to_owned(), &["line 3", "second time"]),
         (",c,d\nc,\"3,3\",\"0,5\"\nd,\"5,0\",\"1,1\"".to_owned(), &["both players' payoffs"]),
         (
             CLEAN.replace("dove,0,1,0.5", "dove,0,1"),
             &["line 3", "row `dove`, column `bourgeois` has no value"],
         ),
-        (CLEAN.replace("dove,0,1,0.5", "\ndove,0,,0.5"), &["line 4", "column `dove` has no value"]),
+        (CLEAN.replace("dove,0,1,0.5", "\ndove,,1,0.5"), &["line 4", "column `hawk` has no value"]),
         (CLEAN.replace("dove,0,1,0.5", "dove,0,1,0,5"), &["line 3", "4 values", "3 columns"]),
         (CLEAN.replace("-1", "NaN"), &["line 2", "`NaN`", "no number"]),
         (CLEAN.replace("-1", "1e300"), &["row 1, column 1"]),
@@ -151,7 +170,7 @@ fn a_bad_table_is_refused_with_the_place() {
         (CLEAN.replace("dove,0,1,0.5\n", ""), &["line 1", "column `dove` has no row"]),
         (format!("{CLEAN}hawk,1,1,1"), &["line 5", "two rows"]),
         (",a,b\na,\"1,500\",2\nb,3,4".to_owned(), &["line 2", "decimals or thousands"]),
-        ("0,1\n-1,0.5".to_owned(), &["names"]),
+        ("a,b,payoff,games\nann,bob,1,9\nbob,ann,-1,9".to_owned(), &["not square"]),
         (",a\na,1".to_owned(), &["at least two"]),
         (wide, &["1,001 kinds", "1,000"]),
     ];
@@ -202,7 +221,7 @@ fn the_bootstrap_draws_whole_trial_numbers() {
             "{figure}"
         );
     }
-    assert_has(&found["headline"].to_string(), &["`copy` takes over", "200 of 200 resamples"]);
+    assert_has(&found["headline"].to_string(), &["`copy` takes over", "`cycle` dies out"]);
     assert_eq!(sandbox.json(&format!("dynamics out {QUICK} --threads 1")), found);
 
     sandbox.forge("e.toml", "unsure", |_, trial| json!({"payoff.copy.cycle": ([-0.45, 0.55][trial % 2])}));
@@ -246,7 +265,7 @@ fn a_contest_is_a_league_of_its_entries() {
         );
         sandbox.write(&format!("class/only-{gesture}.py"), bot);
     }
-    sandbox.run("contest rps --bots class --trials 2 --out out");
+    sandbox.run("contest rps --bots class --trials 20 --out out");
     assert_has(
         &sandbox.run(&format!("dynamics out {QUICK}")).out,
         &["`only-paper` takes over", "`only-rock` dies out"],
@@ -266,4 +285,51 @@ fn a_missing_pair_is_refused_by_name() {
     sandbox.refuses("dynamics paid", &["`rock` against `rock`", "two of it"]);
     sandbox.run("sweep small.toml --no-plots --out alone");
     sandbox.refuses("dynamics alone", &["no payoffs"]);
+}
+
+#[test]
+fn a_table_is_read_without_its_diagonal_or_its_names_or_as_a_list_of_pairs() {
+    let sandbox = Sandbox::new();
+    let (named, numbered) = (json!(["ann", "bob"]), json!(["0", "1"]));
+    for (text, kinds, notice) in [
+        ("agent,ann,bob\nann,,12.5\nbob,-12.5,", &named, "diagonal is empty, so it is taken as 0"),
+        (";ann;bob\nann;-;12,5\nbob;-12,5;-", &named, "diagonal"),
+        ("ann,0,12.5\nbob,-12.5,0", &named, "order of its rows"),
+        ("Round 2\n\nann,bob\n0,12.5\n-12.5,0\nSource: ours", &named, "order of its rows"),
+        ("a,b,payoff\nann,bob,12.5\nbob,ann,-12.5", &named, "two names"),
+        ("ann\tann\t0\nann\tbob\t12.5\nbob\tann\t-12.5\nbob\tbob\t0", &named, "two names"),
+        ("0,12.5\n-12.5,0", &numbered, "order of its rows"),
+        (",12.5\n-12.5,", &numbered, "diagonal"),
+        ("0,1\n0,12.5\n-12.5,0", &numbered, "order of its rows"),
+        ("0.0e+00 1.25e+01\n-1.25e+01 0.0e+00", &numbered, "order of its rows"),
+    ] {
+        sandbox.write("t.csv", text);
+        let found = sandbox.json(&format!("dynamics t.csv {QUICK}"));
+        assert_eq!(
+            (&found["kinds"], &found["payoff"]),
+            (kinds, &json!([[0.0, 12.5], [-12.5, 0.0]])),
+            "{text}"
+        );
+        assert_has(&found["notices"].to_string(), &[notice]);
+    }
+}
+
+#[test]
+fn any_constant_sum_has_a_nash_mixture_and_any_other_table_says_why_not() {
+    let sandbox = Sandbox::new();
+    let of = |text: &str| {
+        sandbox.write("t.csv", text);
+        sandbox.json(&format!("dynamics t.csv {QUICK}"))
+    };
+    for text in
+        [",a,b,c\na,0.5,0.4,0.7\nb,0.6,0.5,0.4\nc,0.3,0.6,0.5", ",a,b,c\na,,40%,70%\nb,60%,,40%\nc,30%,60%,"]
+    {
+        assert_within(1e-9, &of(text)["nash"]["mixture"], &json!([0.25, 0.5, 0.25]));
+        assert_within(1e-9, &of(text)["nash"]["averages"], &json!([0.5, 0.5, 0.5]));
+    }
+    assert_eq!(of(CLEAN)["nash"], Value::Null);
+    assert_has(
+        &of(CLEAN)["headline"].to_string(),
+        &["no Nash mixture", "add up to 2", "against itself to -2"],
+    );
 }

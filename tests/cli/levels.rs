@@ -60,3 +60,15 @@ fn a_level_is_found_by_its_name() {
     let won = Vec::from_iter(sandbox.read_rows("p.csv").into_iter().filter(|row| row["win"] == "1"));
     assert_eq!(Vec::from_iter(won.iter().map(|row| &row["level"])), ["flat.txt"; 2]);
 }
+
+#[test]
+fn where_every_run_is_won_no_level_is_called_hardest() {
+    let sandbox = Sandbox::new();
+    sandbox.write_levels("lv", 5);
+    let printed = sandbox
+        .run("sweep small.toml --set level=lv --set agent=steady --set d=24 --set trials=5 --out out")
+        .out;
+    let page = sandbox.read("out/report.html");
+    assert!(!page.contains("hardest") && !page.contains("<article"));
+    [printed, page].iter().for_each(|text| assert_has(text, &["Every run was won", "A weaker agent"]));
+}

@@ -21,6 +21,7 @@ mod levels;
 mod limits;
 #[cfg(unix)]
 mod links;
+mod luck;
 #[cfg(unix)]
 mod manual;
 #[cfg(unix)]

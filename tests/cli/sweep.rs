@@ -7,7 +7,7 @@ use crate::sandbox::{Sandbox, assert_has};
 #[test]
 fn a_sweep_writes_every_file_and_prints_the_best_cell() {
     let sandbox = Sandbox::new();
-    let printed = sandbox.run("sweep small.toml");
+    let printed = sandbox.run("sweep small.toml --set trials=10");
     assert_has(&printed.out, &["Best: cell 1 (agent=steady, d=24)", "replay results/small --cell 1 --trial"]);
     assert_eq!(printed.err, "note: `d` has no effect with `random`.\n");
     for plot in ["win-heatmap", "win-curves", "score-heatmap", "score-curves"] {
@@ -21,7 +21,7 @@ fn a_sweep_writes_every_file_and_prints_the_best_cell() {
                 .starts_with(b"\x89PNG")
         );
     }
-    for (table, rows) in [("summary.csv", 4), ("trials.csv", 12), ("timings.csv", 4), ("differences.csv", 6)]
+    for (table, rows) in [("summary.csv", 4), ("trials.csv", 40), ("timings.csv", 4), ("differences.csv", 6)]
     {
         let records =
             csv::Reader::from_path(sandbox.path(&format!("results/small/{table}"))).unwrap().into_records();
@@ -46,14 +46,13 @@ fn the_summary_is_the_mean_of_the_journal_with_intervals() {
         .map(|line| line["metrics"]["score"].as_f64().unwrap())
         .collect();
     let mean = scores.iter().sum::<f64>() / 3.0;
-    let error = (scores.iter().map(|score| (score - mean).powi(2)).sum::<f64>() / 2.0 / 3.0).sqrt();
     let near = |found: &Value, expected: f64| {
         assert!((found.as_f64().unwrap() - expected).abs() < 1e-3, "{found} is not {expected}")
     };
     near(&cell["metrics"]["score"]["mean"], mean);
-    near(&cell["metrics"]["score"]["high"], mean + 4.302_653 * error);
-    // Wilson's lower end for n of n is n / (n + z²).
-    near(&cell["metrics"]["win"]["low"], 3.0 / (3.0 + 1.96 * 1.96));
+    assert_eq!(cell["metrics"]["score"]["high"], Value::Null);
+    // Three wins in a row have a chance of 5% at this rate.
+    near(&cell["metrics"]["win"]["low"], 0.05_f64.cbrt());
 }
 
 #[test]

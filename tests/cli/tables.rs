@@ -9,7 +9,9 @@ const TABLE: &str = "table out --metric score --rows d --columns agent --where k
 fn each_format_has_the_same_figures() {
     let sandbox = forged();
     let printed = |flags: &str| sandbox.run(&format!("{TABLE} {flags}")).out;
-    assert_has(&printed(""), &["| steady | lookahead |", "| 6 | -50.0 [-51.8, -48.2] | 10.0 [8.2, 11.8] |"]);
+    assert_has(&printed(""), &["| steady | lookahead |", "| 6 | -50.0 | 10.0 |"]);
+    assert_has(&sandbox.run(TABLE).err, &["A mean gets an interval from 10 trials"]);
+    assert_has(&sandbox.run(&TABLE.replace("score", "win")).out, &["| 24 | 100 [51, 100] | 0 [0, 49] |"]);
     assert_has(
         &printed("--format latex --no-intervals"),
         &["\\toprule", "6 & $-$50.0 & 10.0 \\\\", "\\bottomrule"],

@@ -45,7 +45,7 @@ fn it_averages_over_conditions_and_picks_none() {
     assert_eq!((&tuned["best"]["cells"], &tuned["conditions"]), (&json!([2, 3]), &json!(["difficulty"])));
     let cells = sandbox.read_json("out/summary.json")["cells"].clone();
     let score = |cell: &Value| cell["metrics"]["score"]["mean"].as_f64().unwrap();
-    assert!((score(&tuned["best"]) - (score(&cells[2]) + score(&cells[3])) / 2.0).abs() < 1e-9);
+    assert!((score(&tuned["finalists"][0]) - (score(&cells[2]) + score(&cells[3])) / 2.0).abs() < 1e-9);
     let printed = sandbox.run(&format!("tune {GRID} --out out")).out;
     assert_has(&printed, &["Best: agent=steady, d=24:", "averages over difficulty"]);
     assert!(!printed.contains("difficulty="), "{printed}");
@@ -96,4 +96,31 @@ fn it_samples_the_whole_of_a_folder_of_levels() {
     sandbox.run("sweep a.toml --out out");
     sandbox.run("sweep a.toml --out clean");
     sandbox.assert_same(["out", "clean"], &["trials.jsonl"]);
+}
+
+#[test]
+fn the_figure_is_from_fresh_seeds_beside_the_default_and_the_printed_experiment_gives_it_again() {
+    let sandbox = Sandbox::new();
+    sandbox.write("null.toml", crate::luck::NULL);
+    let tuned = sandbox.json("tune null.toml --seed 10 --out out");
+    let payoff = |entry: &Value, end: &str| entry["metrics"]["payoff"][end].as_f64();
+    assert!(payoff(&tuned["leader"], "mean") > Some(0.1) && payoff(&tuned["leader"], "low").is_none());
+    assert!(
+        payoff(&tuned["best"], "low") < Some(0.0) && payoff(&tuned["default"], "low") < Some(0.0),
+        "{tuned}"
+    );
+    assert_eq!(
+        (&tuned["default"]["verdict"], &sandbox.read_json("out/tune.json")),
+        (&json!("level"), &tuned)
+    );
+
+    let printed = sandbox.run("tune null.toml --seed 10 --out out").out;
+    let (_, experiment) = printed.split_once("plays the choice again:").unwrap();
+    sandbox.write("again.toml", experiment.split_once("Quality against").unwrap().0);
+    assert_eq!(sandbox.json("sweep again.toml --no-plots")["cells"][0]["metrics"], tuned["best"]["metrics"]);
+    assert_has(&sandbox.read("out/report.html"), &["on fresh seeds", "The default settings have"]);
+    assert_eq!(
+        sandbox.json("tune null.toml --set a=smart,rock --set b=rock --out own")["default"],
+        Value::Null
+    );
 }

@@ -8,7 +8,9 @@ use serde::Serialize;
 
 use crate::cli::{Context, progress};
 use crate::error::{Error, Result};
-use crate::games::classic::{Check, Checked, Level, Mode, Verdict, World, write_report};
+use crate::games::classic::{
+    Check, Checked, Level, Mode, Symbols, Verdict, World, advice, tally, write_report,
+};
 use crate::input::{Collected, listing, text};
 use crate::search::Settings;
 use crate::wording::columns::Columns;
@@ -30,6 +32,10 @@ pub(in crate::cli) struct Args {
     /// Also write a CSV file, a plot, and pages that draw each level with its route
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
+
+    /// What the symbols of another alphabet are in ours, as in c=o,p=t
+    #[arg(long, value_name = "THEIRS=OURS,…", allow_hyphen_values = true)]
+    symbols: Option<Symbols>,
 
     /// What the runner starts as: 0 small, 1 large or 2 fire
     #[arg(long, default_value_t = 0)]
@@ -103,7 +109,9 @@ impl Args {
 
     fn check_file(&self, name: &str, path: &Path, mode: Mode, bar: &ProgressBar) -> Vec<(String, Checked)> {
         let check = |level| Checked::of(level, mode, self.seconds, self.budget, self.out.is_some());
-        let checked = match text::read(path).and_then(|text| Level::parse_all(&text)) {
+        let translated =
+            |text: String| self.symbols.as_ref().map(|symbols| symbols.translate(&text)).unwrap_or(text);
+        let checked = match text::read(path).and_then(|text| Level::parse_all(&translated(text))) {
             Ok(levels) => {
                 let has_several = levels.len() > 1;
                 let name = |place: usize| {
@@ -154,10 +162,8 @@ fn in_words(levels: &[(String, Checked)]) -> String {
         1..=MAX_ROWS => format!("{table}\n"),
         all => format!("{table}… and {} more that need a look\n\n", grouped((all - MAX_ROWS) as u64)),
     };
-    let tally = |verdict: Verdict| {
-        let count = levels.iter().filter(|(_, level)| level.check.result == verdict).count();
-        (count > 0).then(|| format!("{} {}", grouped(count as u64), verdict.name().replace('_', " ")))
-    };
-    let tallies = Vec::from_iter(Verdict::ALL.into_iter().filter_map(tally));
-    format!("{table}Of {}: {}.\n", counted(levels.len() as u64, "level"), listed(&tallies))
+    let tallies =
+        Vec::from_iter(tally(levels).map(|(_, standing, count)| format!("{} {standing}", grouped(count))));
+    let advice = advice(levels).map(|advice| format!("{advice}\n")).unwrap_or_default();
+    format!("{table}Of {}: {}.\n{advice}", counted(levels.len() as u64, "level"), listed(&tallies))
 }

@@ -41,11 +41,11 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
     let played = u64::from(count) - failed.count;
     let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();
     ranked.sort_by_key(|&(_, titles)| std::cmp::Reverse(titles));
-    let rate = |titles: u64| Estimate::wilson(titles as f64, played);
-    // As in a sweep, the leader is compared with each of the others.
+    let rate = |titles: u64| Estimate::of_rate(titles, played);
+    // The same tournaments chose the leader, so the correction is for every pair.
+    let pairs = ranked.len() * ranked.len().saturating_sub(1) / 2;
     let against_leader = |place: usize| {
-        (place > 0)
-            .then(|| Contrast::of_wins([ranked[place].1, ranked[0].1], played).bonferroni(ranked.len() - 1))
+        (place > 0).then(|| Contrast::of_wins([ranked[place].1, ranked[0].1], played).bonferroni(pairs))
     };
     let comparisons: Vec<_> = (0..ranked.len()).map(against_leader).collect();
     let players = ranked.iter().zip(&comparisons).map(|(&(entrant, titles), comparison)| {
@@ -124,11 +124,15 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
     } else {
         format!("with no clear difference from {}", listed(&inconclusive))
     };
-    let comparisons = counted(names.len() as u64 - 1, "comparison");
+    let comparisons = counted((names.len() * (names.len() - 1) / 2) as u64, "pair");
+    let too_few = first
+        .units_needed
+        .map(|needed| format!(" So few tournaments can show no difference; {needed} could."));
     format!(
-        "{} comes first, {claim} ({}; Bonferroni's correction for {comparisons}).",
+        "{} comes first, {claim} ({}; Bonferroni's correction for {comparisons}).{}",
         names[0],
-        first.method.name()
+        first.method.name(),
+        too_few.unwrap_or_default()
     )
 }
 

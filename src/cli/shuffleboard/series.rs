@@ -12,7 +12,7 @@ use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
 use crate::input::flags::parse_value;
 use crate::input::tree::{self, label};
 use crate::interface::{Game, Replay, Trial, Variety};
-use crate::model::Seed;
+use crate::model::{Metrics, Seed};
 use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
 use crate::wording::format::{counted, grouped, p_equals, percent};
@@ -76,15 +76,15 @@ impl Args {
         tree::set_all(&mut params, &single_run::given(flags, &self.set)?);
         let first = setup.own().first_hammer(Seed::new(context.seed()));
 
-        single_run::record(context, self.record.as_deref(), || {
-            let mut trial = Trial::new(context.seed(), 0).recorded();
-            let played = setup.play_in(&setup.own().world(first)?, &mut trial, None);
-            let metrics =
-                single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
-            Replay::of_trial(&game, trial, metrics)
-        })?;
+        // A bot might not play the same way twice, so the game that is saved must be the one that counts.
+        let mut trial = Trial::new(context.seed(), 0).recorded();
+        let played = setup.play_in(&setup.own().world(first)?, &mut trial, None);
+        let metrics = single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
+        let of_first = counts(&metrics);
+        single_run::record(context, self.record.as_deref(), || Replay::of_trial(&game, trial, metrics))?;
 
-        let [won, draws, own_points, margin, budget_hits] = sums(&setup, context.seed(), self.games, first)?;
+        let sums = |games| later_sums(&setup, context.seed(), games, first).map(|later| add(of_first, later));
+        let [won, draws, own_points, margin, budget_hits] = sums(self.games)?;
         let games = u64::from(self.games);
         let wins_of = |games: u64, won: f64, draws: f64| [won as u64, games - (won + draws) as u64];
         let (all_wins, points) =
@@ -96,11 +96,11 @@ impl Args {
             output::note(
                 "Without noise these players only repeat two games, one for each first hammer, so the win rate and the test count two.",
             );
-            let [won, draws, ..] = sums(&setup, context.seed(), 2, first)?;
+            let [won, draws, ..] = sums(2)?;
             (wins, units) = (wins_of(2, won, draws), 2);
         }
         let (rate, comparison) =
-            (Estimate::wilson(wins[0] as f64, units), Contrast::of_wins(wins, units).bonferroni(1));
+            (Estimate::of_rate(wins[0], units), Contrast::of_wins(wins, units).bonferroni(1));
         let json = json!({
             "players": players,
             "games": games,
@@ -128,12 +128,16 @@ impl Args {
                 Verdict::Inconclusive => "There is no clear difference between a and b".to_owned(),
                 verdict => format!("Player a is {verdict} than b"),
             };
+            let needed = comparison.units_needed.filter(|_| !is_repeating);
+            let too_few =
+                needed.map(|needed| format!(" So few games can show no difference; {needed} could."));
             let findings = format!(
-                "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} ({}, {}).",
+                "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} ({}, {}).{}",
                 counted(games, "game"),
                 rate.show(percent),
                 comparison.method.name(),
-                p_equals(comparison.p)
+                p_equals(comparison.p),
+                too_few.unwrap_or_default()
             );
             format!("{table}\n{}", wrapped(&findings))
         });
@@ -147,15 +151,27 @@ impl Args {
     }
 }
 
-/// The sums of five metrics over `games`. They are whole numbers, so the sums are the same in any order.
-fn sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
-    let bar = progress::bar(games.into(), "games");
+/// They are whole numbers, so their sums are the same in any order.
+fn counts(metrics: &Metrics) -> [f64; 5] {
+    ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0))
+}
+
+fn add(one: [f64; 5], other: [f64; 5]) -> [f64; 5] {
+    std::array::from_fn(|at| one[at] + other[at])
+}
+
+/// The [`counts`] of all the `games` after the first.
+fn later_sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
+    let bar = progress::bar(games.into(), "games").with_position(1);
     let play = |number: u32| {
         let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
         let metrics = setup.play_in(&setup.own().world(hammer)?, &mut Trial::new(seed, number), None)?;
         bar.inc(1);
-        Ok(["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0)))
+        Ok(counts(&metrics))
     };
-    let add = |one: [f64; 5], other: [f64; 5]| Ok(std::array::from_fn(|at| one[at] + other[at]));
-    (0..games).into_par_iter().with_max_len(4).map(play).try_reduce(Default::default, add)
+    (1..games)
+        .into_par_iter()
+        .with_max_len(4)
+        .map(play)
+        .try_reduce(Default::default, |one, other| Ok(add(one, other)))
 }

@@ -34,7 +34,7 @@ mod world;
 
 pub use buttons::Buttons;
 pub use check::{Check, Verdict};
-pub(crate) use check::{Checked, write_report};
+pub(crate) use check::{Checked, Symbols, advice, tally, write_report};
 pub use environment::ClassicEnv;
 pub use level::Level;
 pub use rules::{Body, Classic, Counts, Kind, Runner, Status};

@@ -10,6 +10,7 @@ use crate::input::Inputs;
 use crate::input::tree::Table;
 use crate::interface::Trial;
 use crate::search::Kind;
+use crate::wording::format::counted;
 
 /// What an experiment can set. `plyground list classic` explains each.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -70,10 +71,13 @@ impl Worlds {
         let (seconds, generator) =
             (World::check_seconds(params.seconds)?, Generator::new(params.difficulty, params.length)?);
         let levels = Levels::<Level>::named(&params.level, "levels/classic-showcase.txt", inputs)?;
-        if let Some((name, warning)) =
-            levels.files.iter().find_map(|(name, level)| Some((name, level.warning()?)))
-        {
-            inputs.notice(format!("In {name}, {warning}."));
+        let mut odd = levels.files.iter().filter_map(|(name, level)| Some((name, level.warning()?)));
+        if let Some((name, warning)) = odd.next() {
+            let others = Some(odd.count() as u64).filter(|&others| others > 0);
+            let others = others.map(|others| {
+                format!(" `classic check` has the warnings of {}.", counted(others, "more level"))
+            });
+            inputs.notice(format!("In {name}, {warning}.{}", others.unwrap_or_default()));
         }
         Ok(Self { levels, generator, mode: params.mode, seconds, budget: params.budget })
     }

@@ -54,7 +54,7 @@ impl Environment for PairingEnv {
             )
             .metric(Metric::rate("win", "share of pairings won by a").plotted())
             .metric(Metric::rate("draw", "share of pairings drawn"))
-            .metric(Metric::mean("games", "games thrown", "").decisions())
+            .metric(Metric::mean("games", "games thrown", "").constant().decisions())
             .league(["a", "b"], "win", "draw")
             .members([])
             .replaceable(&super::players::REPLACEABLE)

@@ -113,7 +113,7 @@ impl Game for RpsGame {
             )
             .metric(Metric::mean("score", "score", "points a game").at_least(0.0).at_most(3.0).objective())
             .metric(Metric::mean("net", "wins minus losses", "a player, in the round robin"))
-            .metric(Metric::mean("share", "share of seats", "").at_least(0.0).at_most(1.0))
+            .metric(Metric::mean("share", "share of seats", "").constant().at_least(0.0).at_most(1.0))
             .metric(Metric::mean("payoff", "payoff", "wins minus losses a game").at_least(-1.0).at_most(1.0))
             .metric(Metric::mean("games", "games thrown", "").decisions())
             .metric(Metric::forfeits())

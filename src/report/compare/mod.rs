@@ -269,6 +269,7 @@ impl CompareResult {
             unit: &'static str,
             test: &'static str,
             failed: u64,
+            units_needed: Option<u64>,
         }
 
         let rows = self.rows.iter().map(
@@ -282,12 +283,13 @@ impl CompareResult {
                 high: comparison.difference.high,
                 p: comparison.p,
                 p_adjusted: comparison.p_adjusted,
-                paired: comparison.method.is_paired(),
-                units: comparison.units.iter().sum::<u64>() - comparison.pairs(),
+                paired: comparison.pairs > 0,
+                units: comparison.units.iter().sum::<u64>() - comparison.pairs,
                 verdict: comparison.verdict,
                 unit: if is_by_world.contains(&true) { "world" } else { "trial" },
                 test: comparison.method.name(),
                 failed: *failed,
+                units_needed: comparison.units_needed,
             },
         );
         serde_json::json!({"rows": rows.collect::<Vec<_>>(), "sentences": self.sentences()})

@@ -34,7 +34,7 @@ impl CompareResult {
             let (metric, comparison) = (&row.column.metric, &row.comparison);
             let failed =
                 if row.failed > 0 { format!(" ({} failed)", grouped(row.failed)) } else { String::new() };
-            let units = match comparison.pairs() {
+            let units = match comparison.pairs {
                 0 => comparison.units.map(grouped).join(" + "),
                 pairs => counted(pairs, "pair"),
             };
@@ -107,7 +107,7 @@ impl CompareResult {
         let units = |row: &&ContrastRow| {
             let unit = |side: usize| if row.is_by_world[side] { self.world.as_str() } else { "trial" };
             let [first, second] = [0, 1].map(|side| counted(row.comparison.units[side], unit(side)));
-            match row.comparison.pairs() {
+            match row.comparison.pairs {
                 0 => format!("{first} against {second} unpaired"),
                 pairs => counted(pairs, &format!("paired {}", unit(0))),
             }
@@ -124,6 +124,9 @@ impl CompareResult {
             [only] => format!("adjusted {}, {holm}", p_equals(only.comparison.p_adjusted)),
             _ => format!("adjusted {holm}"),
         });
+        if let Some(needed) = rows.iter().filter_map(|row| row.comparison.units_needed).max() {
+            parts.push(format!("so few can show no difference, however large, and {needed} could"));
+        }
         if let failed @ 1.. = rows.iter().map(|row| row.failed).sum() {
             parts.push(format!("{} left out", counted(failed, "failed trial")));
         }

@@ -6,7 +6,7 @@ use std::collections::{HashMap, HashSet};
 use super::matches::{Match, Matches, MeasureValues};
 use crate::error::Result;
 use crate::report::Summary;
-use crate::stats::{Contrast, Domain, Estimate, Observations, Verdict, holm};
+use crate::stats::{Contrast, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
 use crate::sweep::{Contest, Results};
 
 /// A contest's entries, the best first.
@@ -16,6 +16,8 @@ pub(crate) struct Leaderboard {
     pub(super) is_for_two: bool,
     /// What the game calls one of its worlds.
     pub(super) world: String,
+    /// The seeds that it would take to tell neighbours apart, if no results on so few could.
+    pub(super) units_needed: Option<u64>,
 }
 
 pub(super) struct Standing {
@@ -61,7 +63,13 @@ impl Match {
 impl Leaderboard {
     pub(super) fn of(results: &Results, summary: &Summary, contest: &Contest) -> Result<Self> {
         let (matches, world) = (Matches::read(results, summary)?, results.description.world.clone());
-        let mut board = Self { matches, rows: Vec::new(), is_for_two: contest.seats.len() > 1, world };
+        let mut board = Self {
+            matches,
+            rows: Vec::new(),
+            is_for_two: contest.seats.len() > 1,
+            world,
+            units_needed: None,
+        };
         let bots: HashSet<&String> =
             results.manifest.cells.iter().flat_map(|cell| cell.programs.keys()).collect();
         for (entry, name) in results.manifest.experiment.entries().into_iter().map(str::to_owned).enumerate()
@@ -71,7 +79,7 @@ impl Leaderboard {
             board.rows.push(Standing {
                 entry,
                 rank: 0,
-                estimates: observations.iter().map(|observed| board.estimate(played, observed)).collect(),
+                estimates: observations.iter().map(Observations::estimate).collect(),
                 faults: played.iter().filter(|played| played.fault.is_some()).count(),
                 is_built_in: !bots.contains(&name),
                 obstacle: contest.unstartable.get(&name).cloned(),
@@ -86,27 +94,15 @@ impl Leaderboard {
     }
 
     fn observe(&self, matches: &[Match], measure: usize) -> Observations {
-        let declared = self.matches.measures[measure].metric.domain();
-        // A share over many opponents is seldom at either end, so it is taken as a plain mean.
-        let mut observations =
-            Observations::new(Domain { is_rate: declared.is_rate && !self.is_for_two, ..declared }, 0);
+        let mut observations = Observations::new(self.matches.measures[measure].metric.domain(), 0);
         for played in matches {
             if let Some(unit) = played.unit {
-                observations.add(unit, played.values[measure]);
+                observations.add(unit, played.values[measure], played.win);
             }
         }
-        observations
-    }
-
-    /// A few seeds can agree by luck, so for two the interval is at least Wilson's over all the matches.
-    fn estimate(&self, matches: &[Match], observations: &Observations) -> Option<Estimate> {
-        let by_unit = observations.estimate()?;
-        if !self.is_for_two {
-            return Some(by_unit);
-        }
-        let (low, high) =
-            Estimate::wilson(by_unit.mean * matches.len() as f64, matches.len() as u64).interval()?;
-        Some(Estimate::between(low.min(by_unit.lower()), by_unit.mean, high.max(by_unit.upper())))
+        // A share over many opponents is seldom at either end, so with enough seeds it is taken as a plain mean.
+        let is_plain = self.is_for_two && observations.units() >= MIN_UNITS;
+        if is_plain { observations.with_shape(Shape::Smooth) } else { observations }
     }
 
     /// Higher for a better entry.
@@ -146,7 +142,10 @@ impl Leaderboard {
         };
         let (places, contrasts): (Vec<_>, Vec<_>) =
             (0..self.rows.len().saturating_sub(1)).filter_map(contrast).unzip();
-        for (place, comparison) in places.into_iter().zip(holm(&contrasts)) {
+        let comparisons = holm(&contrasts);
+        let needs = comparisons.iter().map(|found| found.units_needed).collect::<Option<Vec<_>>>();
+        self.units_needed = needs.and_then(|needs| needs.into_iter().max());
+        for (place, comparison) in places.into_iter().zip(comparisons) {
             self.rows[place].is_level_with_next = comparison.verdict != Verdict::Better;
         }
     }

@@ -34,6 +34,8 @@ pub(super) struct Match {
     /// `None` if it only repeats a deterministic run.
     pub unit: Option<UnitId>,
     pub values: MeasureValues,
+    /// Whether the run was won, in a game for one that has wins.
+    pub win: Option<f64>,
     /// The entry's own.
     pub fault: Option<Fault>,
     /// Whether nobody forfeited it.
@@ -92,6 +94,11 @@ impl Matches {
                         task,
                         unit,
                         values,
+                        win: results
+                            .description
+                            .outcome()
+                            .filter(|_| league.is_none())
+                            .and_then(|outcome| outcome.win_in(metrics)),
                         fault: line.faults.iter().find(|fault| fault.seat == seat).cloned(),
                         is_whole: line.faults.is_empty(),
                     });

@@ -100,14 +100,20 @@ impl Leaderboard {
         table.to_string()
     }
 
+    /// Says so if the trials are too few to tell any neighbours apart.
+    fn too_few_trials(&self) -> Option<String> {
+        self.units_needed.map(|needed| {
+            format!("So few seeds can show no difference between neighbours, however large; --trials {needed} could.")
+        })
+    }
+
     /// How the figures are made, in a few sentences.
     pub fn method(&self) -> Vec<String> {
-        let (world, mut sentences) = (&self.world, Vec::new());
+        let (world, mut sentences) = (&self.world, Vec::from_iter(self.too_few_trials()));
         if self.is_for_two {
             sentences.push("Every pair meets from both seats on the same seeds. A win is worth 1 point, a draw ½, and a loss or a forfeit 0.".to_owned());
             sentences.push(
-                "Each 95% interval covers both Student's t over the seeds and Wilson's over the matches."
-                    .to_owned(),
+                "Each 95% interval counts all of an entry's matches on one seed as one unit.".to_owned(),
             );
         } else {
             let labels: Vec<_> =

@@ -1,17 +1,19 @@
 //! Which mix of kinds lasts: the population dynamics of a results folder or a table.
 
+mod diagonal;
+mod measured;
 mod options;
 mod output;
 mod plots;
 mod study;
-mod trials;
 mod words;
 
 use std::path::{Path, PathBuf};
 
+use diagonal::fill_diagonal;
+use measured::Measured;
 pub use options::DynamicsOptions;
 use study::{RESAMPLES, Study};
-use trials::TrialPayoffs;
 
 use super::filter::{Filter, FolderCell};
 use super::payoffs::PayoffTable;
@@ -54,21 +56,36 @@ impl Dynamics {
             return Self::of_results(&Results::browse(source, registry)?, options, plots);
         }
         let here = |error: Error| error.at(source.display());
-        let (kinds, rows): (Vec<_>, Vec<_>) =
-            square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?.into_iter().unzip();
-        let name = source.file_stem().unwrap_or_default().to_string_lossy();
-        let dynamics = Self::of_table(&name, kinds, Payoffs::new(&rows).map_err(here)?, options, plots)?;
-        Ok(Self { file: source.canonicalize().ok(), ..dynamics })
+        let table = square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?;
+        let (kinds, mut rows): (Vec<_>, Vec<_>) = table.rows.into_iter().unzip();
+        let notices = table
+            .notice
+            .map(str::to_owned)
+            .into_iter()
+            .chain(fill_diagonal(&kinds, &mut rows).map_err(here)?)
+            .collect();
+        Payoffs::new(&rows).map_err(here)?;
+        let dynamics = Self::of_table(
+            &source.file_stem().unwrap_or_default().to_string_lossy(),
+            kinds,
+            rows,
+            options,
+            plots,
+        )?;
+        Ok(Self { file: source.canonicalize().ok(), notices, ..dynamics })
     }
 
-    /// Of payoffs that are known exactly.
+    /// Of payoffs that are known exactly. `rows[i][j]` is what `i` earns against `j`. If every pair's payoffs have
+    /// one sum, the diagonal may be NaN, and is then half of that.
     pub fn of_table(
         name: &str,
         kinds: Vec<String>,
-        payoffs: Payoffs,
+        mut rows: Vec<Vec<f64>>,
         options: &DynamicsOptions,
         plots: Plots,
     ) -> Result<Self> {
+        let notices = Vec::from_iter(fill_diagonal(&kinds, &mut rows)?);
+        let payoffs = Payoffs::new(&rows)?;
         if indexmap::IndexSet::<_>::from_iter(&kinds).len() != kinds.len()
             || kinds.len().pow(2) != payoffs.values().len()
         {
@@ -87,11 +104,11 @@ impl Dynamics {
             options: options.clone(),
             plots,
             studies,
-            notices: Vec::new(),
+            notices,
         })
     }
 
-    fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+    pub(crate) fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
         let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
         let members = FolderCell::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
         let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
@@ -119,14 +136,12 @@ impl Dynamics {
             })?;
         }
         let study = |(place, table): (usize, &PayoffTable)| {
-            let trials = TrialPayoffs::read(table, results, &summary)?;
-            let (kinds, payoffs) =
-                (table.kinds.iter().cloned().collect(), trials.payoffs(&vec![1.0; trials.count() as usize])?);
+            let measured = Measured::read(table, tables.len(), results, &summary)?;
             Study::new(
                 table.setting.clone(),
-                kinds,
-                payoffs,
-                Some(&trials),
+                table.kinds.iter().cloned().collect(),
+                measured.payoffs()?,
+                Some(&measured),
                 options,
                 plots == Plots::Drawn && place < MAX_PLOTTED,
             )
@@ -137,10 +152,6 @@ impl Dynamics {
         let lacking: u64 = summary.cells.iter().map(|cell| cell.missing()).sum();
         if lacking > 0 {
             notices.push(format!("The sweep still lacks {}.", counted(lacking, "trial")));
-        }
-        if studies.iter().any(|study| study.resamples.is_empty()) {
-            notices
-                .push("With one trial there are no intervals, so the payoffs are taken as exact.".to_owned());
         }
         if plots == Plots::Drawn && studies.len() > MAX_PLOTTED {
             notices.push(format!(
@@ -186,7 +197,7 @@ impl Dynamics {
         );
         if self.studies.iter().any(|study| !study.resamples.is_empty()) {
             method += &format!(
-                " Intervals are 95% percentile intervals from {} resamples of the trial numbers. An invasion is clear after Bonferroni's correction for all the pairs.",
+                " An advantage is clear at the 1% level after Bonferroni's correction for all the pairs, and only clear ones decide the verdicts and the Nash mixture. A 95% interval covers the middle of {} resamples of the seeds, and what the clear advantages alone would give.",
                 grouped(RESAMPLES)
             );
         }

@@ -79,6 +79,7 @@ impl Study {
         {
             json.extend(numbers);
         }
+        json["why_no_nash"] = self.why_no_nash().into();
         if !self.resamples.is_empty() {
             (json["low"], json["high"]) = (self.numbers(|found| found.low), self.numbers(|found| found.high));
         }

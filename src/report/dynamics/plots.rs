@@ -3,7 +3,7 @@
 use serde_json::Value;
 
 use super::Dynamics;
-use super::study::Study;
+use super::study::{Basis, Study};
 use super::words::format_share;
 use crate::dynamics::{Payoffs, RestPoint, Stability};
 use crate::input::tree::{Table, settings};
@@ -165,7 +165,7 @@ impl Dynamics {
         let pairs = (0..shown.len()).flat_map(|from| (0..shown.len()).map(move |to| [from, to]));
         let note = format!(
             "An arrow leads to a kind that {}invades. Its width shows one mutant's chance of taking over, which by drift is {}. A disc's area shows α-rank.",
-            if study.resamples.is_empty() { "" } else { "clearly " },
+            study.clearly(),
             percent(1.0 / f64::from(self.options.population))
         );
         let heading = self.heading(study, "Who invades whom", &[&note], shown.len());
@@ -186,14 +186,15 @@ impl Dynamics {
             .replicator(&Vec::from_iter(three.iter().map(|&kind| study.points.start[kind])), &times)
             .unwrap_or_default();
         let resampled =
-            Vec::from_iter(study.resamples.iter().map(|(payoffs, _)| payoffs.among(&three).rest_points()));
+            Vec::from_iter(study.resamples.iter().map(|payoffs| payoffs.among(&three).rest_points()));
         let rest_point = |point: RestPoint| {
             let is_alike = |other: &RestPoint| {
                 other.stability == point.stability
                     && other.mix.map(|share| share > 0.0) == point.mix.map(|share| share > 0.0)
             };
             let agreeing = resampled.iter().filter(|points| points.iter().any(is_alike)).count();
-            let is_clear = agreeing as f64 >= 0.95 * resampled.len() as f64;
+            let is_clear =
+                !matches!(study.basis, Basis::TooFew(_)) && agreeing as f64 >= 0.95 * resampled.len() as f64;
             match point.stability {
                 Stability::Stable if is_clear => (point.mix, 0),
                 Stability::Unstable if is_clear => (point.mix, 1),

@@ -3,12 +3,12 @@
 use rayon::prelude::*;
 
 use super::DynamicsOptions;
-use super::trials::TrialPayoffs;
-use crate::dynamics::{Invasions, Payoffs, stationary};
+use super::measured::Measured;
+use crate::dynamics::{Invasions, LongRun, Payoffs, stationary};
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::model::Seed;
-use crate::stats::{Estimate, Sample, bonferroni_margin, resample};
+use crate::stats::Estimate;
 
 pub(super) const RESAMPLES: u64 = 200;
 
@@ -17,6 +17,15 @@ const RESAMPLE_MORAN_DIVISOR: u64 = 10;
 
 /// An advantage this small, as a share of the spread of the payoffs, is as good as none.
 const NEGLIGIBLE: f64 = 0.05;
+
+/// The long run of a table is tried at this many round times, each about twice the last.
+const MAX_STAGES: usize = 8;
+
+/// And that of trials at this many, since every resample runs as long.
+const MAX_RESAMPLED_STAGES: usize = 4;
+
+/// Its last time, in units of the spread, times the square of the kinds is at most this.
+const MAX_LONG_RUN_WORK: f64 = 1e8;
 
 /// The steps in the curve of shares over time.
 const CURVE_STEPS: u32 = 200;
@@ -32,7 +41,9 @@ pub(super) struct Outputs<T> {
     pub states: Vec<T>,
     /// At each of its `curve_times`.
     pub curve: Vec<T>,
-    /// These two are empty unless the payoffs are antisymmetric.
+    /// At the end of the long run.
+    pub outcome: Vec<T>,
+    /// These two are empty unless the payoffs have a constant sum.
     pub nash_mixture: Vec<T>,
     pub nash_averages: Vec<T>,
     pub moran: Vec<T>,
@@ -42,12 +53,24 @@ pub(super) struct Outputs<T> {
 pub(super) struct EvaluationPoints {
     pub start: Vec<f64>,
     pub times: Vec<f64>,
+    /// When the long run shows its outcome.
+    horizon: f64,
+    /// These two are empty if no plot needs them.
     pub curve_times: Vec<f64>,
-    /// There are none if no plot needs them.
     pub alphas: Vec<f64>,
 }
 
+/// Where the payoffs come from.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub(super) enum Basis {
+    Exact,
+    Trials,
+    /// So many trials, which are too few for an interval or a verdict.
+    TooFew(u64),
+}
+
 pub(super) struct Study {
+    pub basis: Basis,
     pub setting: Table,
     pub kinds: Vec<String>,
     pub payoffs: Payoffs,
@@ -59,31 +82,31 @@ pub(super) struct Study {
     pub invasions: Invasions,
     /// For each kind, whether the trials leave room for a mutant with more than a negligible advantage.
     pub may_be_invaded: Vec<bool>,
-    /// Each resample's payoffs, and the kind that it ranks first.
-    pub resamples: Vec<(Payoffs, usize)>,
+    /// Whether each kind is left in the long run. If the payoffs come from trials, only their clear differences count.
+    pub survives: Vec<bool>,
+    pub resamples: Vec<Payoffs>,
 }
 
 impl EvaluationPoints {
-    fn of(payoffs: &Payoffs, kinds: usize, options: &DynamicsOptions, is_plotted: bool) -> Result<Self> {
-        let start =
-            payoffs.mix(&if options.start.is_empty() { vec![1.0; kinds] } else { options.start.clone() })?;
-        // A round end time, by which a payoff advantage of a twentieth of the spread has taken effect.
-        let decade = libm::exp10(libm::log10(100.0 / payoffs.spread()).floor());
-        let usual = [1.0, 2.0, 5.0]
-            .into_iter()
-            .map(|digit| digit * decade)
-            .find(|&end| end * payoffs.spread() >= 100.0 - 1e-9);
-        let end = options.times.last().copied().filter(|&end| end > 0.0).or(usual).unwrap_or(10.0 * decade);
+    fn of(
+        payoffs: &Payoffs,
+        start: Vec<f64>,
+        horizon: f64,
+        options: &DynamicsOptions,
+        is_plotted: bool,
+    ) -> Self {
+        let end = options.times.last().copied().filter(|&end| end > 0.0).unwrap_or(horizon);
         let evenly =
             |steps: u32| Vec::from_iter((0..=steps).map(|step| end * f64::from(step) / f64::from(steps)));
         let times = if options.times.is_empty() { evenly(CURVE_STEPS / 2) } else { options.times.clone() };
         // Six decades of α, starting from nearly neutral drift.
         let weakest = libm::log10(0.1 / (f64::from(options.population) * payoffs.spread())).round().min(9.0);
-        let in_decade = if kinds <= 60 { 5 } else { 2 };
+        let in_decade = if start.len() <= 60 { 5 } else { 2 };
         let alphas = (0..=6 * in_decade)
             .filter(|_| is_plotted)
             .map(|step| libm::exp10(weakest + f64::from(step) / f64::from(in_decade)));
-        Ok(Self { start, times, curve_times: evenly(CURVE_STEPS), alphas: alphas.collect() })
+        let curve_times = if is_plotted { evenly(CURVE_STEPS) } else { Vec::new() };
+        Self { start, times, curve_times, horizon, alphas: alphas.collect() }
     }
 
     fn figures(
@@ -94,7 +117,13 @@ impl EvaluationPoints {
         seed: Seed,
     ) -> Result<Outputs<f64>> {
         let selection = options.selection_at(options.alpha)?;
-        let states = payoffs.replicator(&self.start, &self.times)?.concat();
+        let mixes = |times: &[f64]| payoffs.replicator(&self.start, times).map(|mixes| mixes.concat());
+        let states = mixes(&self.times)?;
+        let outcome = if self.times.last() == Some(&self.horizon) {
+            states[states.len() - self.start.len()..].to_vec()
+        } else {
+            mixes(&[self.horizon])?
+        };
         let moran = payoffs.moran(&self.start, selection, options.mutation, generations, seed)?;
         let log_fixation = payoffs.log_fixation(selection)?;
         let by_alpha = self.alphas.par_iter().map(|&alpha| payoffs.alpha_rank(options.selection_at(alpha)?));
@@ -105,7 +134,8 @@ impl EvaluationPoints {
             log_fixation,
             by_alpha: by_alpha.collect::<Result<Vec<_>>>()?.concat(),
             states,
-            curve: payoffs.replicator(&self.start, &self.curve_times)?.concat(),
+            curve: mixes(&self.curve_times)?,
+            outcome,
             nash_mixture,
             nash_averages,
             moran,
@@ -120,35 +150,80 @@ fn ranking(shares: &[f64]) -> Vec<usize> {
     order
 }
 
+/// Which mutants invade each resident, and whether the trials leave room for one with more than a negligible advantage.
+fn invasions(payoffs: &Payoffs, kinds: usize, measured: Option<&Measured>) -> (Invasions, Vec<bool>) {
+    let spread = payoffs.spread();
+    let invasions = Invasions::new(kinds, |resident, mutant| {
+        // The second condition is the resident's own advantage as a mutant, reversed.
+        let conditions =
+            payoffs.advantages(resident, mutant).into_iter().zip([[resident, mutant], [mutant, resident]]);
+        conditions.into_iter().find(|(gain, _)| gain.abs() > 1e-9 * spread).is_some_and(
+            |(gain, [host, guest])| {
+                gain > 0.0 && measured.is_none_or(|measured| measured.is_clear(host, guest))
+            },
+        )
+    });
+    let may_be_invaded = |resident: usize| {
+        let mut advantages = (0..kinds).filter_map(|mutant| measured?.advantage(resident, mutant));
+        advantages.any(|found| found.difference.high.is_none_or(|most| most > NEGLIGIBLE * spread))
+    };
+    (invasions, (0..kinds).map(may_be_invaded).collect())
+}
+
 impl Study {
-    /// Cells share their seeds, so a resample draws whole trial numbers.
     pub fn new(
         setting: Table,
         kinds: Vec<String>,
         payoffs: Payoffs,
-        trials: Option<&TrialPayoffs>,
+        measured: Option<&Measured>,
         options: &DynamicsOptions,
         is_plotted: bool,
     ) -> Result<Self> {
-        let (points, seed) =
-            (EvaluationPoints::of(&payoffs, kinds.len(), options, is_plotted)?, Seed::new(options.seed));
-        let found = points.figures(&payoffs, options, options.generations, seed.named("moran"))?;
-        let (units, mut resampled) = (trials.map_or(0, TrialPayoffs::count), Vec::new());
-        if let Some(trials) = trials.filter(|_| units > 1) {
-            let again = |number: u64| {
-                let seed = seed.named("bootstrap").nth(number);
-                let payoffs = trials.payoffs(&resample(units, seed))?;
-                let generations = options.generations.div_ceil(RESAMPLE_MORAN_DIVISOR);
-                Ok((points.figures(&payoffs, options, generations, seed.named("moran"))?, payoffs))
-            };
-            resampled = (0..RESAMPLES).into_par_iter().map(again).collect::<Result<_>>()?;
-        }
-        let replicates = |part: fn(&Outputs<f64>) -> &Vec<f64>, place: usize| {
-            resampled.iter().filter_map(move |(own, _)| part(own).get(place).copied())
+        let (count, seed) = (kinds.len(), Seed::new(options.seed));
+        let (basis, stages, clear) = match measured {
+            None => (Basis::Exact, MAX_STAGES, payoffs.clone()),
+            Some(own) if own.has_intervals() => (Basis::Trials, MAX_RESAMPLED_STAGES, own.clear_payoffs()?),
+            Some(own) => (Basis::TooFew(own.seeds()), 1, payoffs.clone()),
         };
+        let (invasions, may_be_invaded) = invasions(&payoffs, count, measured);
+        let start =
+            payoffs.mix(&if options.start.is_empty() { vec![1.0; count] } else { options.start.clone() })?;
+        let is_affordable = |end: f64| end * payoffs.spread() * (count * count) as f64 <= MAX_LONG_RUN_WORK;
+        let ends =
+            payoffs.round_times().enumerate().take_while(|&(stage, end)| stage == 0 || is_affordable(end));
+        let LongRun { survives, end } =
+            clear.long_run(&start, &Vec::from_iter(ends.take(stages).map(|(_, end)| end)), &invasions)?;
+        let points = EvaluationPoints::of(&payoffs, start, end, options, is_plotted);
+
+        let figures_of = |payoffs, generations, seed: Seed| {
+            points.figures(payoffs, options, generations, seed.named("moran"))
+        };
+        let mut found = figures_of(&payoffs, options.generations, seed)?;
+        let shorter = options.generations.div_ceil(RESAMPLE_MORAN_DIVISOR);
+        let drawn = (0..RESAMPLES)
+            .into_par_iter()
+            .filter_map(|number| measured?.resampled(seed.named("bootstrap").nth(number)));
+        let resamples = drawn.collect::<Result<Vec<_>>>()?;
+        let resampled = resamples
+            .par_iter()
+            .enumerate()
+            .map(|(number, payoffs)| figures_of(payoffs, shorter, seed.nth(number as u64)));
+        let resampled = resampled.collect::<Result<Vec<_>>>()?;
+        let of_clear =
+            (basis == Basis::Trials).then(|| figures_of(&clear, options.generations, seed)).transpose()?;
+        // An equilibrium leaps with the least advantage, so only the clear ones may decide it.
+        if basis != Basis::Exact {
+            let nash = of_clear.as_ref().filter(|_| payoffs.is_constant_sum());
+            (found.nash_mixture, found.nash_averages) =
+                nash.map(|own| (own.nash_mixture.clone(), own.nash_averages.clone())).unwrap_or_default();
+        }
+        // No resample has exact ties, so an interval must also reach what the clear advantages alone would give.
         let estimates = |part: fn(&Outputs<f64>) -> &Vec<f64>| {
-            let estimate =
-                |(place, &value)| Estimate::by_percentiles(value, replicates(part, place).collect());
+            let estimate = |(place, &value)| {
+                let at = |own| part(own).get(place).copied();
+                let rival = of_clear.as_ref().and_then(at).unwrap_or(value);
+                Estimate::by_percentiles(value, rival, resampled.iter().filter_map(at).collect())
+            };
             part(&found).iter().enumerate().map(estimate).collect()
         };
         let figures = Outputs {
@@ -158,38 +233,23 @@ impl Study {
             by_alpha: estimates(|own| &own.by_alpha),
             states: estimates(|own| &own.states),
             curve: estimates(|own| &own.curve),
+            outcome: estimates(|own| &own.outcome),
             nash_mixture: estimates(|own| &own.nash_mixture),
             nash_averages: estimates(|own| &own.nash_averages),
             moran: estimates(|own| &own.moran),
         };
-        let (count, spread) = (kinds.len(), payoffs.spread());
-        let advantage = |resident: usize, mutant: usize| {
-            let with_margin = |condition: usize| {
-                let of = |payoffs: &Payoffs| payoffs.advantages(resident, mutant)[condition];
-                let replicates = Sample::from_iter(resampled.iter().map(|(_, payoffs)| of(payoffs)));
-                (of(&payoffs), bonferroni_margin(&replicates, units, count * (count - 1) / 2))
-            };
-            (0..2).map(with_margin).find(|(gain, margin)| gain.abs() + margin > 1e-9 * spread)
-        };
-        let invasions = Invasions::new(count, |resident, mutant| {
-            advantage(resident, mutant).is_some_and(|(gain, margin)| gain > margin)
-        });
-        let may_be_invaded = |resident: usize| {
-            let mut advantages = (0..count).filter_map(|mutant| advantage(resident, mutant));
-            advantages.any(|(gain, margin)| gain + margin > NEGLIGIBLE * spread)
-        };
-        let may_be_invaded = (0..count).map(may_be_invaded).collect();
-        let resamples =
-            resampled.into_iter().map(|(own, payoffs)| (payoffs, ranking(&own.alpha_rank)[0])).collect();
+        let ranking = ranking(&found.alpha_rank);
         Ok(Self {
+            basis,
             setting,
             kinds,
             payoffs,
             points,
             figures,
-            ranking: ranking(&found.alpha_rank),
+            ranking,
             invasions,
             may_be_invaded,
+            survives,
             resamples,
         })
     }
@@ -203,9 +263,11 @@ impl Study {
         mixes.iter().skip(kind).step_by(self.kinds.len()).copied()
     }
 
-    /// The mix at the end of the curve.
+    /// The mix at its [`end`](Self::end).
     pub fn last_mix(&self) -> &[Estimate] {
-        &self.figures.curve[self.figures.curve.len() - self.kinds.len()..]
+        let mixes =
+            if self.end() == self.points.horizon { &self.figures.outcome } else { &self.figures.states };
+        &mixes[mixes.len() - self.kinds.len()..]
     }
 
     /// Whether the infinite population starts at a rest point.
@@ -214,6 +276,6 @@ impl Study {
     }
 
     pub fn end(&self) -> f64 {
-        self.points.curve_times[self.points.curve_times.len() - 1]
+        self.points.times.last().copied().filter(|&end| end > 0.0).unwrap_or(self.points.horizon)
     }
 }

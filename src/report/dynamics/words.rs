@@ -1,12 +1,10 @@
 //! What takes over, what cycles and what dies out.
 
-use super::study::Study;
-use crate::stats::Estimate;
+use super::study::{Basis, Study};
+use crate::dynamics::VISIBLE;
+use crate::stats::{Estimate, MIN_UNITS};
 use crate::wording::format::{counted, listed, number, percent, printable};
 use crate::wording::suggest::excerpt;
-
-/// A kind with a smaller share counts as gone.
-const RARE: f64 = 0.01;
 
 /// A kind with a larger share has taken over.
 const DOMINANT: f64 = 0.9;
@@ -23,41 +21,55 @@ impl Study {
         short_list(kinds.iter().map(|&kind| self.name(kind)).collect())
     }
 
-    /// Whether it has surely gone in the infinite population, all through the second half of the time.
+    /// Whether it goes in the long run, and in nearly every resample too.
     fn fades(&self, kind: usize) -> bool {
-        self.of_kind(&self.figures.curve, kind)
-            .skip(self.points.curve_times.len() / 2)
-            .all(|share| share.upper() < RARE)
+        !self.survives[kind] && self.figures.outcome[kind].high.is_none_or(|most| most < VISIBLE)
     }
 
-    /// Whether it surely ends with most of the infinite population, and is expected to have nearly all.
-    fn takes_over(&self, kind: usize) -> bool {
-        let share = self.last_mix()[kind];
-        share.mean > DOMINANT && share.lower() > 0.5
+    /// The only kind that is left in the long run, if nearly every resample agrees.
+    pub fn winner(&self) -> Option<usize> {
+        let [kind] = self.survivors()[..] else { return None };
+        let is_sure = self.figures.outcome[kind].low.is_none_or(|least| least > DOMINANT);
+        (is_sure && !matches!(self.basis, Basis::TooFew(_))).then_some(kind)
+    }
+
+    fn survivors(&self) -> Vec<usize> {
+        self.ranking.iter().copied().filter(|&kind| self.survives[kind]).collect()
     }
 
     /// What lasts, and then what does not.
     pub fn verdict(&self) -> Vec<String> {
-        let sinks = self.invasions.sinks(&self.ranking);
-        let dies = |&kind: &usize| self.fades(kind) && !sinks.contains(&vec![kind]);
-        let dying = Vec::from_iter(self.ranking.iter().copied().filter(dies));
-        let lasting = sinks.iter().filter(|sink| !sink.iter().all(dies));
-        let (alone, groups): (Vec<_>, Vec<_>) = lasting.partition(|sink| sink.len() == 1);
-        let (winner, others): (Vec<_>, Vec<_>) =
-            alone.iter().map(|sink| sink[0]).partition(|&kind| self.takes_over(kind));
+        if let Basis::TooFew(trials) = self.basis {
+            return vec![format!(
+                "More trials are needed to tell what lasts: these figures come from {} and may be mere chance. Intervals and verdicts need {MIN_UNITS}.",
+                counted(trials, "trial")
+            )];
+        }
+        let (winner, kinds) = (self.winner(), || self.ranking.iter().copied());
+        let dying =
+            Vec::from_iter(kinds().filter(|&kind| self.fades(kind) && self.invasions.is_invaded(kind)));
+        let groups =
+            Vec::from_iter(self.invasions.sinks(&self.survivors()).into_iter().filter(|sink| sink.len() > 1));
+        let others =
+            Vec::from_iter(kinds().filter(|&kind| !self.invasions.is_invaded(kind) && Some(kind) != winner));
         let (unsure, stable): (Vec<_>, Vec<_>) = others.iter().partition(|&&kind| self.may_be_invaded[kind]);
-        let (faded, present): (Vec<_>, Vec<_>) = stable.iter().partition(|&&kind| self.fades(kind));
+        let (present, faded): (Vec<_>, Vec<_>) = stable.iter().partition(|&&kind| self.survives[kind]);
 
-        let clearly = if self.resamples.is_empty() { "" } else { "clearly " };
+        let clearly = self.clearly();
         let uninvaded = |kinds: &[usize], fate: &str| {
             let pronoun = if kinds.len() == 1 { "it" } else { "them" };
             format!("{} {fate} no kind {clearly}invades {pronoun}.", self.names(kinds))
         };
-        let from = if others.is_empty() && groups.is_empty() { "" } else { " from this start" };
-        let mut sentences = Vec::new();
-        if !winner.is_empty() {
-            sentences.push(uninvaded(&winner, &format!("takes over{from}, and")));
-        }
+        let mut sentences = Vec::from_iter(winner.map(|kind| {
+            if self.invasions.is_invaded(kind) {
+                return format!("{} takes over from this start.", self.name(kind));
+            }
+            let is_only_end = self.invasions.sinks(&self.ranking).len() == 1;
+            uninvaded(
+                &[kind],
+                if is_only_end { "takes over, and" } else { "takes over from this start, and" },
+            )
+        }));
         sentences.extend(groups.iter().take(3).map(|group| self.cycle(group)));
         if !present.is_empty() {
             sentences.push(uninvaded(&present, "can last, since"));
@@ -73,7 +85,39 @@ impl Study {
             let verb = if dying.len() == 1 { "dies" } else { "die" };
             sentences.push(format!("{} {verb} out.", self.names(&dying)));
         }
+        if sentences.is_empty() {
+            sentences.push("No kind clearly takes over or dies out.".to_owned());
+        }
         sentences
+    }
+
+    /// What qualifies an invasion.
+    pub fn clearly(&self) -> &'static str {
+        if self.basis == Basis::Exact { "" } else { "clearly " }
+    }
+
+    /// Why there is no Nash mixture, if there is none.
+    pub fn why_no_nash(&self) -> Option<String> {
+        let reason = match self.payoffs.pair_not_summing_to(self.payoffs.sum_of([0, 1])) {
+            _ if !self.figures.nash_mixture.is_empty() => return None,
+            Some(pair @ [own, other]) => {
+                let [usual, sum] = [[0, 1], pair].map(|pair| number(self.payoffs.sum_of(pair)));
+                let odd = if own == other {
+                    format!("those of {} against itself to {sum}", self.name(own))
+                } else {
+                    format!("those of {} to {sum}", self.names(&pair))
+                };
+                format!(
+                    "every pair's payoffs to have one sum. Those of {} add up to {usual}, and {odd}",
+                    self.names(&[0, 1])
+                )
+            }
+            None if self.basis == Basis::Trials => {
+                "payoffs whose clear differences have a constant sum".to_owned()
+            }
+            None => format!("{MIN_UNITS} trials"),
+        };
+        Some(format!("There is no Nash mixture, which needs {reason}."))
     }
 
     fn cycle(&self, group: &[usize]) -> String {
@@ -84,7 +128,7 @@ impl Study {
             let rest = if group.len() == 2 { "other" } else { "others" };
             return format!("{} coexist, since each invades the {rest}.", self.names(group));
         }
-        let cycle = self.invasions.cycle(group[0], &self.ranking).unwrap_or_default();
+        let cycle = self.invasions.cycle(group[0], group).unwrap_or_default();
         if cycle.len() == 2 {
             return format!(
                 "{} coexist or cycle, since each is invaded by another of them.",
@@ -104,10 +148,13 @@ impl Study {
 
     /// The figures behind the verdict.
     pub fn evidence(&self) -> Vec<String> {
+        if matches!(self.basis, Basis::TooFew(_)) {
+            return Vec::from_iter(self.why_no_nash());
+        }
         let shares = |shares: &[Estimate]| {
             let mut kinds = self.ranking.clone();
             kinds.sort_by(|&one, &other| (shares[other].mean as f32).total_cmp(&(shares[one].mean as f32)));
-            let common = kinds.iter().filter(|&&kind| shares[kind].mean >= RARE).count().max(1);
+            let common = kinds.iter().filter(|&&kind| shares[kind].mean >= VISIBLE).count().max(1);
             short_list(
                 kinds[..common]
                     .iter()
@@ -116,21 +163,13 @@ impl Study {
             )
         };
         let mut sentences = vec![format!("α-rank: {}.", shares(&self.figures.alpha_rank))];
-        let [first, second] = [0, 1].map(|place| self.figures.alpha_rank[self.ranking[place]].mean as f32);
-        if !self.resamples.is_empty() && first > second {
-            let agreeing = self.resamples.iter().filter(|&&(_, first)| first == self.ranking[0]).count();
-            sentences[0] += &format!(
-                " {} ranks first in {agreeing} of {}.",
-                self.name(self.ranking[0]),
-                counted(self.resamples.len() as u64, "resample")
-            );
-        }
         sentences.push(if self.starts_at_rest() {
             "An infinite population stays at the start, which is a rest point; --start gives another."
                 .to_owned()
         } else {
             format!("An infinite population at time {}: {}.", number(self.end()), shares(self.last_mix()))
         });
+        sentences.extend(self.why_no_nash());
         sentences
     }
 }

@@ -99,15 +99,15 @@ impl Report<'_> {
     }
 
     pub(super) fn plot_race(&self, tuning: &Tuning) -> Picture {
-        let Tuning { summary, finish, .. } = tuning;
+        let Tuning { summary, finish, confirmation, .. } = tuning;
         let mut content = cost_points(summary, 0..summary.cells.len());
         for CostPoint { position, mark, series } in &mut content {
             if *position == finish.chosen {
                 (*series, mark.label) = (2, settings(&summary.cells[*position].params));
+                mark.y =
+                    confirmation.summary.cells[0].estimates[summary.objectives[0].column].unwrap_or(mark.y);
             } else if finish.finalists.contains(position) {
                 *series = 1;
-            } else {
-                (mark.y.low, mark.y.high) = (None, None);
             }
         }
         let legend = Legend {
@@ -116,7 +116,9 @@ impl Report<'_> {
             is_ordered: false,
         };
         let each = if tuning.is_averaged() { "a setting, averaged over the conditions" } else { "a cell" };
-        let note = format!("Each mark is {each}. Dropped ones had few trials, so their marks are rough.");
+        let note = format!(
+            "Each mark is {each}. The chosen one is from fresh seeds. The others are from the race, which flatters those that went on."
+        );
         self.scatter(vec![Panel { title: String::new(), content }], legend, &note)
     }
 

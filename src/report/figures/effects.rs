@@ -105,9 +105,8 @@ pub(super) fn plots(report: &Report, effects: &Effects, column: usize) -> Vec<(&
     let content = Vec::from_iter(order.iter().enumerate().flat_map(bar));
     if !content.is_empty() {
         let reach = content.iter().map(|(.., share)| share.upper()).fold(0.05, f64::max);
-        let intervals = if effects.is_sampled { WHISKERS } else { "" };
-        let note =
-            format!("First-order Sobol indices. What they leave is interactions and chance. {intervals}");
+        let intervals = if content.iter().any(|(.., share)| share.low.is_some()) { WHISKERS } else { "" };
+        let note = format!("First-order Sobol indices. What they leave is interactions. {intervals}");
         let shares = Bars {
             heading: heading(format!("What explains {}", metric.label()), note),
             quantity: Quantity {

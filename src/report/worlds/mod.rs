@@ -27,6 +27,8 @@ struct WorldRuns {
     count: u32,
     /// For each metric that was asked for.
     samples: Vec<Sample>,
+    /// Empty if the game has no wins.
+    wins: Sample,
     losses: Losses,
 }
 
@@ -56,6 +58,7 @@ fn runs_of(
             first_trial: entry.trial,
             count: 0,
             samples: vec![Sample::default(); metrics.len()],
+            wins: Sample::default(),
             losses: Losses::new(),
         };
         let runs = by_world.entry(name).or_insert_with(first);
@@ -67,6 +70,9 @@ fn runs_of(
             .filter_map(|(sample, name)| Some((sample, reported.get(name)?)))
         {
             sample.add(value);
+        }
+        if let Some(win) = results.description.outcome().and_then(|outcome| outcome.win_in(&reported)) {
+            runs.wins.add(win);
         }
         if let Some(loss) = entry.loss {
             add_losses(&mut runs.losses, loss, 1);
@@ -104,7 +110,10 @@ pub(super) fn rows(
                 if is_exact {
                     Estimate::bare(sample.mean())
                 } else {
-                    column.metric.domain().estimate(&sample)
+                    column
+                        .metric
+                        .domain()
+                        .estimate(&sample, (runs.wins.count() > 0).then(|| runs.wins.mean()))
                 },
             ));
         }
@@ -116,6 +125,8 @@ pub(super) fn rows(
 #[derive(Default)]
 struct Tally {
     runs: u32,
+    /// Whether a run was lost, or the game has no wins.
+    has_loss: bool,
     /// For each of the first two objectives, the means of the cells.
     means: [Sample; 2],
     losses: Losses,
@@ -136,8 +147,10 @@ pub(super) struct Worlds<'r> {
     objectives: Vec<&'r Column>,
     /// The settings that the table has a column for.
     groups: IndexSet<Table>,
-    /// The hardest first.
+    /// The hardest first, unless all runs were won.
     ranked: Vec<WorldResults>,
+    /// How many of those have a lost run, or all of them in a game without wins. The others are not hard at all.
+    hard: usize,
     /// The causes of losses, in alphabetical order.
     causes: IndexSet<String>,
 }
@@ -145,6 +158,7 @@ pub(super) struct Worlds<'r> {
 impl Tally {
     fn add(&mut self, runs: &WorldRuns) {
         self.runs += runs.count;
+        self.has_loss |= runs.wins.count() == 0 || runs.wins.mean() < 1.0;
         for (means, sample) in
             self.means.iter_mut().zip(&runs.samples).filter(|(_, sample)| sample.count() > 0)
         {
@@ -206,13 +220,22 @@ impl<'r> Worlds<'r> {
         let utilities = |world: &WorldResults| {
             [0, 1].map(|place| Some(summary.objectives.get(place)?.goal.utility(world.all.mean(place)?)))
         };
-        ranked.sort_by(|one, other| {
-            utilities(one).partial_cmp(&utilities(other)).unwrap_or(std::cmp::Ordering::Equal)
-        });
+        // Where every run is won, a low score may only mean a short level. So those keep their order, and come last.
+        let key = |world: &WorldResults| (!world.all.has_loss, world.all.has_loss.then(|| utilities(world)));
+        ranked.sort_by(|one, other| key(one).partial_cmp(&key(other)).unwrap_or(std::cmp::Ordering::Equal));
+        let hard = ranked.iter().filter(|world| world.all.has_loss).count();
         let mut causes: IndexSet<_> =
             ranked.iter().flat_map(|world| world.all.losses.keys()).map(|(cause, _)| cause.clone()).collect();
         causes.sort();
-        Ok((!ranked.is_empty()).then_some(Self { results, objectives, groups, ranked, causes }))
+        Ok((!ranked.is_empty()).then_some(Self { results, objectives, groups, ranked, hard, causes }))
+    }
+
+    /// What to try, if no run was lost.
+    pub fn advice(&self) -> Option<String> {
+        (self.hard == 0 && self.ranked.len() > 1).then(|| {
+            let noun = &self.results.description.world;
+            format!("Every run was won, so no {noun} stands out as hard. A weaker agent, such as one with a smaller `d` or `budget`, would tell them apart.")
+        })
     }
 
     /// A row for each world and each of the groups.

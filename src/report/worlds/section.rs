@@ -52,7 +52,12 @@ impl Worlds<'_> {
                 json!({"name": printable(&world.title()), "facts": printable(&facts.join(" · ")), "map": drawn(world, 6)?}),
             )
         };
-        let large = Vec::from_iter(shown.iter().take(LARGE_MAPS).filter_map(large));
+        let large = Vec::from_iter(
+            shown
+                .iter()
+                .take(if shown.len() > LARGE_MAPS { LARGE_MAPS.min(self.hard) } else { LARGE_MAPS })
+                .filter_map(large),
+        );
         let mut maps = Vec::from_iter(
             shown.iter().map(|world| if shown.len() > LARGE_MAPS { drawn(world, 3) } else { None }),
         );
@@ -63,7 +68,7 @@ impl Worlds<'_> {
         let mut left_out = Vec::new();
         if shown.len() < self.ranked.len() {
             left_out.push(format!(
-                "The page has the hardest {} of {}; worlds.csv has them all.",
+                "The page has the first {} of {}; worlds.csv has them all.",
                 grouped(shown.len() as u64),
                 counted(self.ranked.len() as u64, noun)
             ));
@@ -76,7 +81,7 @@ impl Worlds<'_> {
                 .replace('"', if shown[0].name.contains([',', '"']) { "\"" } else { "" }),
         );
         let section = json!({
-            "heading": capitalised(noun) + if shown.len() > 1 { "s, the hardest first" } else { "" },
+            "heading": capitalised(noun) + match (shown.len(), self.hard) { (1, _) => "", (_, 0) => "s", _ => "s, the hardest first" },
             "noun": capitalised(noun) + "s",
             "causes": Value::from_iter(self.causes.iter().map(|cause| json!([self.mark_of(cause), printable(cause)]))),
             "key": map::KEY,

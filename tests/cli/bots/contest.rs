@@ -61,11 +61,10 @@ fn every_pair_meets_from_both_seats_and_equals_share_a_rank() {
     assert_eq!(column(&rows, "wins"), json!([8, 4, 4, 4]));
     assert_eq!(column(&rows, "level_with_next"), json!([true, true, true, false]));
     assert_eq!(take_starts(&sandbox), 4 * 3 * 2 * 2);
-    // Wilson's interval for 8 of 12.
-    for (field, figure) in [("mean", 2.0 / 3.0), ("low", 0.390_622), ("high", 0.861_880)] {
-        assert_near(&rows[0][field], figure);
-    }
-    let rows = leaderboard(&sandbox, "contest rps --bots class --trials 8 --set throws=3 --out out");
+    assert_near(&rows[0]["mean"], 2.0 / 3.0);
+    let printed = sandbox.run("contest rps --bots class --trials 5 --set throws=3 --out out").out;
+    assert_has(&printed, &["So few seeds can show no difference", "--trials 7 could"]);
+    let rows = leaderboard(&sandbox, "contest rps --bots class --trials 30 --set throws=3 --out out");
     assert_eq!(column(&rows, "level_with_next"), json!([false, true, false, false]));
     assert_eq!(rows, leaderboard(&sandbox, "report out"));
 }

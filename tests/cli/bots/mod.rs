@@ -2,6 +2,7 @@
 
 mod contest;
 mod faults;
+mod forfeits;
 mod json;
 mod rps;
 

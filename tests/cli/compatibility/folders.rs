@@ -96,7 +96,9 @@ fn the_sweeps_of_v0_2_run_again_from_their_folders_alone() {
 #[test]
 fn a_stored_tuning_run_makes_the_same_choice() {
     let sandbox = with_fixtures("v0.2");
-    let stored = sandbox.read_json("tuned/tune.json");
+    let mut stored = sandbox.read_json("tuned/tune.json");
+    // The choice's figures now come from fresh seeds. Those of the race are still the finalists'.
+    stored["best"].as_object_mut().unwrap().remove("metrics");
     assert_kept(&stored, &sandbox.json("tune tuned.toml --out tuned"), "tune.json");
 }
 
@@ -113,27 +115,6 @@ fn a_setting_from_a_later_version_is_never_passed_over() {
             sandbox.refuses(&command, &["wind", "plyground 99.0.0"]);
         }
     }
-}
-
-/// The first summaries have intervals that reach past what their metrics can be.
-fn cut_to_range(game: &str, cells: &Value) -> Value {
-    let mut cells = cells.clone();
-    for (name, estimate) in
-        cells.as_array_mut().unwrap().iter_mut().flat_map(|cell| cell["metrics"].as_object_mut().unwrap())
-    {
-        let (least, most) = match (game, name.split('.').next().unwrap()) {
-            ("platformer" | "shuffleboard", "score") | ("rps", "net") => continue,
-            ("platformer", "progress") => (0.0, 1.0),
-            ("rps", "score") => (0.0, 3.0),
-            ("rps", "payoff") => (-1.0, 1.0),
-            ("shuffleboard", "rounds") => (1.0, f64::MAX),
-            _ => (0.0, f64::MAX),
-        };
-        for end in ["low", "high"] {
-            estimate[end] = estimate[end].as_f64().map(|end| end.clamp(least, most)).into();
-        }
-    }
-    cells
 }
 
 #[test]
@@ -174,11 +155,7 @@ fn the_folders_of_v1_report_replay_and_resume() {
     let sandbox = with_fixtures("v1");
     for game in FIRST_GAMES {
         let stored = sandbox.read_json(&format!("{game}/summary.json"));
-        assert_eq!(
-            sandbox.json(&format!("report {game}"))["cells"],
-            cut_to_range(game, &stored["cells"]),
-            "{game}"
-        );
+        assert_kept(&stored["cells"], &sandbox.json(&format!("report {game}"))["cells"], game);
         assert_trials_replay(&sandbox, game);
         assert_has(&sandbox.run(&format!("sweep {game}.toml --out {game} --set trials=3")).err, &["already"]);
         assert_eq!(sandbox.read_json(&format!("{game}/summary.json"))["cells"][0]["trials"], 3);

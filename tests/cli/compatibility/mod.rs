@@ -43,6 +43,9 @@ fn text<'j>(json: &'j Value, field: &str) -> &'j str {
     json[field].as_str().unwrap_or_else(|| panic!("no `{field}` in {json}"))
 }
 
+/// These follow from the statistical methods, which a release may correct. They need only still be there.
+const INFERRED: [&str; 4] = ["low", "high", "p", "p_adjusted"];
+
 /// Every field of `stored` must be in `found`, which may have more, with the same value. A fraction
 /// may differ in its last digits, as platforms' logarithms do, but a whole number must stay one.
 #[track_caller]
@@ -52,7 +55,9 @@ fn assert_kept(stored: &Value, found: &Value, place: &str) {
             for (key, value) in stored {
                 let place = format!("{place}.{key}");
                 let Some(now) = found.get(key) else { panic!("{place} is gone") };
-                assert_kept(value, now, &place);
+                if !INFERRED.contains(&key.as_str()) {
+                    assert_kept(value, now, &place);
+                }
             }
         }
         (Value::Array(stored), Value::Array(found)) => {

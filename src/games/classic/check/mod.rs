@@ -4,6 +4,10 @@ mod map;
 mod measures;
 mod range;
 mod report;
+mod symbols;
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -13,6 +17,7 @@ use crate::error::Result;
 use crate::model::Model;
 use measures::Measures;
 pub(crate) use report::write_report;
+pub(crate) use symbols::Symbols;
 
 /// A level that is impossible gets only so many steps, to show how far one can get.
 const BUDGET_IF_IMPOSSIBLE: u64 = 20_000;
@@ -27,7 +32,7 @@ pub enum Verdict {
     NotALevel,
     /// It is proved that nobody can win it.
     Impossible,
-    /// The search found no way, and there is no proof.
+    /// The search found no way and there is no proof, or the result may hang on unknown symbols.
     Unknown,
     /// The actions win it.
     Won,
@@ -65,7 +70,18 @@ impl Check {
         for &buttons in &route.actions {
             state.step(buttons);
         }
+        // Such a symbol may stand for anything. A route that wins whether or not it is solid does not depend on it.
+        let wins_anyway = || {
+            let solid = world.level().with_unknown_symbols_solid();
+            solid.and_then(|level| World::new(level, world.mode, world.seconds)).is_ok_and(|solid| {
+                let mut other = solid.start();
+                route.actions.iter().for_each(|&buttons| other.step(buttons));
+                other.status() == state.status() && other.frame() == state.frame()
+            })
+        };
+        let is_doubtful = !(world.level().unknown_symbols().is_empty() || (route.is_won && wins_anyway()));
         let result = match proof {
+            _ if is_doubtful => Verdict::Unknown,
             _ if route.is_won => Verdict::Won,
             Some(_) => Verdict::Impossible,
             None => Verdict::Unknown,
@@ -73,6 +89,7 @@ impl Check {
         // The route is cut at its nearest state, which may be a few frames before the time-out.
         let is_late = world.seconds > 0 && f64::from(state.frame() + 10) * 0.03 >= f64::from(world.seconds);
         let cause = match result {
+            Verdict::Unknown if is_doubtful => Some("the result may hang on unknown symbols"),
             Verdict::Unknown if is_late => Some("the clock ran out"),
             Verdict::Unknown if route.updates >= budget => Some("the budget ran out"),
             Verdict::Unknown => Some("the search had nothing left to try"),
@@ -99,6 +116,8 @@ pub(crate) struct Checked {
     measures: Measures,
     /// What is odd about the level, whatever the result.
     pub warning: Option<String>,
+    #[serde(skip)]
+    has_unknown_symbols: bool,
     /// The level with the route, as SVG, if that was asked for.
     #[serde(skip)]
     map: Option<String>,
@@ -107,6 +126,19 @@ pub(crate) struct Checked {
 impl Checked {
     pub fn needs_a_look(&self) -> bool {
         self.check.result != Verdict::Won || self.warning.is_some()
+    }
+
+    /// Its result in a summary, where a level with unknown symbols or another warning is counted apart.
+    fn standing(&self) -> String {
+        let caveat = match self.check.result {
+            _ if self.has_unknown_symbols => " with unknown symbols",
+            Verdict::Won if self.warning.is_some() => " with a warning",
+            _ => "",
+        };
+        match self.check.result {
+            Verdict::Unknown if self.has_unknown_symbols => "in doubt for unknown symbols".to_owned(),
+            result => result.name().replace('_', " ") + caveat,
+        }
     }
 
     /// Its cause and its warning.
@@ -122,20 +154,41 @@ impl Checked {
                     map: is_drawn.then(|| map::svg(&world, &check)).flatten(),
                     check,
                     warning: world.level().warning(),
+                    has_unknown_symbols: !world.level().unknown_symbols().is_empty(),
                     measures: Measures::of(world.level()),
                 }
             }
             Err(error) => {
                 let check = Check { cause: Some(error.to_string()), ..Check::default() };
-                Self { check, measures: Measures::default(), warning: None, map: None }
+                Self {
+                    check,
+                    measures: Measures::default(),
+                    warning: None,
+                    has_unknown_symbols: false,
+                    map: None,
+                }
             }
         }
     }
 }
 
-impl Verdict {
-    pub(crate) const ALL: [Self; 4] = [Self::Won, Self::Unknown, Self::Impossible, Self::NotALevel];
+/// How many of the `levels` have each result and standing, from the best down.
+pub(crate) fn tally(levels: &[(String, Checked)]) -> impl Iterator<Item = (Verdict, String, u64)> {
+    let mut counts = BTreeMap::new();
+    for (_, level) in levels {
+        *counts.entry((Reverse(level.check.result), level.standing())).or_default() += 1;
+    }
+    counts.into_iter().map(|((Reverse(result), standing), count)| (result, standing, count))
+}
 
+/// What to do about unknown symbols, if there are any.
+pub(crate) fn advice(levels: &[(String, Checked)]) -> Option<&'static str> {
+    let advice =
+        "--symbols says what unknown symbols stand for, as in --symbols c=o,p=t for coins and pipes.";
+    levels.iter().any(|(_, level)| level.has_unknown_symbols).then_some(advice)
+}
+
+impl Verdict {
     /// As JSON and CSV have it.
     pub(crate) fn name(self) -> &'static str {
         match self {

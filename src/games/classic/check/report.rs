@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 
 use super::range::expressive_range;
-use super::{Checked, Verdict};
+use super::{Checked, Verdict, advice, tally};
 use crate::error::Result;
 use crate::plot::Picture;
 use crate::scene::{map, page};
@@ -22,12 +22,10 @@ pub fn write_report(folder: &Path, levels: &[(String, Checked)], conditions: &st
     let plot = expressive_range(levels).map(|plot| ("expressive-range", plot));
     Picture::save_all(folder, plot.as_slice())?;
 
-    let count = |verdict| levels.iter().filter(|(_, level)| level.check.result == verdict).count();
-    let tally = |verdict: Verdict| {
-        let share = percent(count(verdict) as f64 / levels.len() as f64);
-        json!({"class": verdict.name(), "count": grouped(count(verdict) as u64), "share": share})
-    };
-    let tallies = Value::from_iter(Verdict::ALL.into_iter().filter(|&verdict| count(verdict) > 0).map(tally));
+    let tallies = Value::from_iter(tally(levels).map(|(result, standing, count)| {
+        let share = percent(count as f64 / levels.len() as f64);
+        json!({"class": result.name(), "standing": standing, "count": grouped(count), "share": share})
+    }));
     // Those that need a look come first.
     let mut ordered = Vec::from_iter(levels);
     ordered.sort_by_key(|(_, level)| (level.check.result, !level.needs_a_look()));
@@ -37,6 +35,7 @@ pub fn write_report(folder: &Path, levels: &[(String, Checked)], conditions: &st
             "title": format!("A check of {}", counted(levels.len() as u64, "level")),
             "conditions": conditions,
             "tallies": tallies,
+            "advice": advice(levels),
             "map_style": map::STYLE,
             "map_key": map::KEY,
             "plot": plot.as_ref().filter(|_| number == 0).map(|(_, plot)| &plot.svg),

@@ -39,8 +39,6 @@ pub struct Level {
     pub(super) spawners: Vec<Spawner>,
     /// Where each column's spawners begin, and then where the last column's end.
     first_spawners: Vec<u32>,
-    /// The first symbol that the format does not know. All such are read as empty cells.
-    pub(super) unknown_symbol: Option<char>,
     pub(super) lines: Vec<String>,
 }
 

@@ -3,13 +3,15 @@
 use std::fmt;
 use std::str::FromStr;
 
+use indexmap::IndexSet;
+
 use super::{Cell, Level, Spawner, Square};
 use crate::error::{Error, Result};
 use crate::games::classic::rules::Kind;
 use crate::games::platforming::level_file::{self, MAX_ROWS};
 use crate::input::Collected;
 use crate::limits::at_most;
-use crate::wording::format::printable;
+use crate::wording::format::{listed, printable};
 
 pub const MAX_COLUMNS: usize = 10_000;
 
@@ -101,10 +103,6 @@ impl Level {
             exit: symbols.marked(b'F', columns - 1),
             spawners: Vec::new(),
             first_spawners: vec![0],
-            unknown_symbol: lines
-                .iter()
-                .flat_map(|line| line.chars())
-                .find(|&symbol| !level_file::is_symbol(symbol)),
             lines,
         };
         // By row: whether the cell in the last column is the left half of a pipe.
@@ -124,25 +122,42 @@ impl Level {
         Ok(level)
     }
 
-    /// The first sign that it is not the level that its author meant.
+    /// The symbols that the format does not know, in the order that they come. They are read as empty cells.
+    pub(crate) fn unknown_symbols(&self) -> IndexSet<char> {
+        self.lines
+            .iter()
+            .flat_map(|line| line.chars())
+            .filter(|&symbol| !level_file::is_symbol(symbol))
+            .collect()
+    }
+
+    /// The same level with a block for each of those.
+    pub(crate) fn with_unknown_symbols_solid(&self) -> Result<Self> {
+        Self::of_rows(&Vec::from_iter(
+            self.lines.iter().map(|line| line.replace(|symbol| !level_file::is_symbol(symbol), "#")),
+        ))
+    }
+
+    /// Every sign that it is not the level that its author meant.
     pub(crate) fn warning(&self) -> Option<String> {
         let starts: usize = self.lines.iter().map(|line| line.matches('M').count()).sum();
-        if let Some(symbol) = self.unknown_symbol {
-            return Some(format!(
-                "the unknown symbol `{}` is taken for empty",
-                printable(&symbol.to_string())
-            ));
-        }
-        let warning = if starts > 1 || self.lines.iter().any(String::is_empty) {
-            "a blank row or a second start does not begin another level; a line of `;` does"
-        } else if self.exit.column <= self.start.column {
-            "the exit is not to the right of the start"
-        } else if !self.cells.iter().any(|cell| cell.is_floor()) {
-            "there is no floor"
-        } else {
-            return None;
-        };
-        Some(warning.to_owned())
+        let unknown = Vec::from_iter(
+            self.unknown_symbols().into_iter().map(|symbol| format!("`{}`", printable(&symbol.to_string()))),
+        );
+        let (noun, verb) = if unknown.len() == 1 { ("symbol", "is") } else { ("symbols", "are") };
+        let of_symbols = format!("the unknown {noun} {} {verb} taken for empty", listed(&unknown));
+        let signs = [
+            (!unknown.is_empty(), of_symbols.as_str()),
+            (
+                starts > 1 || self.lines.iter().any(String::is_empty),
+                "a blank row or a second start does not begin another level, but a line of `;` does",
+            ),
+            (self.exit.column <= self.start.column, "the exit is not to the right of the start"),
+            (!self.cells.iter().any(|cell| cell.is_floor()), "there is no floor"),
+        ];
+        let warnings =
+            Vec::from_iter(signs.into_iter().filter_map(|(holds, warning)| holds.then_some(warning)));
+        (!warnings.is_empty()).then(|| warnings.join("; "))
     }
 
     /// `is_left_half` is of the cell to the left, and becomes this one's.

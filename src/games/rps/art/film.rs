@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::bracket::BracketLayout;
-use super::{Encounter, GAP, NARROW, QUICK_PACE, pace, page, tables};
-use crate::games::rps::{Run, Tournament};
+use super::{Encounter, GAP, NARROW, QUICK_PACE, champion, pace, page, tables};
+use crate::games::rps::{Entrant, Run, Tournament};
 use crate::scene::{Canvas, Film, Futures, Pace};
 use crate::wording::format::counted;
 
@@ -113,12 +113,26 @@ impl Film for TournamentFilm {
     fn draw(&mut self, position: f64, _futures: Option<&Futures>, canvas: &mut Canvas) {
         self.seek(position.ceil() as usize);
         let (now, mut rest) = (&self.now, page(canvas));
-        if let Some((seats, round)) = self.last.or(now.pairing().map(|seats| (seats, 0))) {
+        // The last throw need not be the final's winning one, as after a forfeit, the tie rule or a round robin alone.
+        let is_won_final = |winner: &Entrant| {
+            self.last.zip(self.run.throws().last()).is_some_and(|((seats, round), &(first, second))| {
+                let seat = seats[usize::from(first.against(second).is_lt())];
+                round == now.rounds().len()
+                    && round > 0
+                    && first != second
+                    && now.entrants()[seat].id() == winner.id()
+            })
+        };
+        let winner = now.winner().filter(|_| position >= self.steps() as f64);
+        if let Some(winner) = winner.filter(|winner| !is_won_final(winner.entrant)) {
+            rest = champion(canvas, rest, [winner.entrant.name(), winner.entrant.kind()]);
+        } else if let Some((seats, round)) = self.last.or(now.pairing().map(|seats| (seats, 0))) {
             let encounter = Encounter {
                 players: seats
                     .map(|seat| &now.entrants()[seat])
                     .map(|entrant| [entrant.name(), entrant.kind()]),
                 throw: (now.throws() as usize).checked_sub(1).map(|last| self.run.throws()[last]),
+                result: None,
                 stage: &self.layout.round_name(round).to_uppercase(),
                 notes: &(now.throws() as usize)
                     .checked_sub(1)
@@ -145,7 +159,39 @@ impl Film for TournamentFilm {
 mod tests {
     use super::*;
     use crate::games::rps::{Params, RpsGame};
-    use crate::{Game, Inputs, Replay, Trial};
+    use crate::interface::Pilot;
+    use crate::scene::{Mark, Shape, vec2};
+    use crate::{Game, Inputs, Recording, Replay, Trial};
+
+    fn last_words(film: &mut dyn Film) -> Vec<String> {
+        let mut canvas = Canvas::new(vec2(960.0, 540.0));
+        film.draw(film.steps() as f64, None, &mut canvas);
+        let word = |shape: &Shape| {
+            if let Shape::Mark(Mark::Text { text, .. }) = shape { Some(text.clone()) } else { None }
+        };
+        canvas.shapes().iter().filter_map(word).collect()
+    }
+
+    #[test]
+    fn the_last_frame_gives_the_result_and_not_the_last_throw() {
+        let registry = crate::games::registry();
+        let players = [Pilot::named("ann"), Pilot::named("bo")];
+        let recording =
+            Recording::new(&serde_json::json!({"throws": 3, "sudden_death": false}), &players, &"rprppr")
+                .unwrap();
+        let mut film = registry.get("rps-pairing").unwrap().film_of(&recording).unwrap().unwrap();
+        let words = last_words(film.as_mut());
+        assert!(["RESULT", "loses to"].iter().all(|word| words.iter().any(|own| own == word)), "{words:?}");
+
+        let (game, mix) =
+            (RpsGame::default(), Some([("paper".to_owned(), 1), ("rock".to_owned(), 3)].into()));
+        let setup = game
+            .prepare(Params { mix, elimination: false, ..Params::default() }, &mut Inputs::default())
+            .unwrap();
+        let mut film = Replay::play(&game, &setup, Trial::new(1, 0)).unwrap().film(&registry).unwrap();
+        let words = last_words(film.as_mut());
+        assert_eq!([&words[0], &words[2]], ["CHAMPION", "paper"]);
+    }
 
     #[test]
     fn a_run_of_ties_is_counted_and_skipped_through_and_the_tie_rule_is_named() {

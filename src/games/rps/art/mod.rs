@@ -12,6 +12,7 @@ use super::{Duel, Gesture, PairingEnv, Throw};
 use crate::episode::{Drawing, Moment};
 use crate::scene::palette::{GOLD, INK, MUTED, PANEL, RAISED};
 use crate::scene::{Align2, Canvas, Font, Pace, Placement, Rect, Stroke, vec2};
+use crate::wording::format::grouped;
 
 const GAP: f32 = 14.0;
 
@@ -32,6 +33,8 @@ struct Encounter<'e> {
     /// Each one's name, and a line below it.
     players: [[&'e str; 2]; 2],
     throw: Option<Throw>,
+    /// The throws that each has won, if the pairing is over. They take the place of its last throw.
+    result: Option<[u64; 2]>,
     stage: &'e str,
     /// Lines below the verdict.
     notes: &'e [String],
@@ -43,11 +46,15 @@ impl Encounter<'_> {
     /// Draws at the top of `page`, and returns the space below.
     fn draw(&self, canvas: &mut Canvas, page: Rect) -> Rect {
         let is_narrow = page.width() < NARROW;
-        let (area, rest) = page.split_top_bottom_at_y(page.top() + if is_narrow { 176.0 } else { 156.0 });
+        let (area, rest) = top_panel(canvas, page);
         let (apart, radius) = if is_narrow { (0.29 * area.width(), 50.0) } else { (150.0, 62.0) };
         let middle = area.center() - vec2(0.0, if is_narrow { 24.0 } else { 0.0 });
-        canvas.rect(area, 12.0, PANEL);
-        let results = self.throw.map(|(first, second)| [first.against(second), second.against(first)]);
+        let of_throw = self.throw.map(|(first, second)| first.against(second));
+        let results = self
+            .result
+            .map(|[first, second]| first.cmp(&second))
+            .or(of_throw)
+            .map(|own| [own, own.reverse()]);
         for (side, sign) in [(0, -1.0), (1, 1.0)] {
             let (centre, has_won) =
                 (middle + vec2(sign * apart, 0.0), results.is_some_and(|results| results[side].is_gt()));
@@ -55,7 +62,10 @@ impl Encounter<'_> {
             if has_won {
                 canvas.ring(centre, radius + 2.0, Stroke::new(4.0, GOLD));
             }
-            if let Some(throw) = self.throw {
+            if let Some(wins) = self.result {
+                let font = Font::bold(if wins[side] < 10_000 { 30.0 } else { 18.0 });
+                canvas.text((centre, Align2::CENTER_CENTER), grouped(wins[side]), font, INK);
+            } else if let Some(throw) = self.throw {
                 let size = 0.74 * radius * (0.7 + 0.3 * (self.share / POP as f32).min(1.0));
                 canvas.place([throw.0, throw.1][side].sprite(), Placement::new(centre, size));
             }
@@ -97,8 +107,34 @@ impl Encounter<'_> {
                 GOLD,
             );
         }
-        rest.with_min_y(rest.top() + GAP)
+        rest
     }
+}
+
+/// Draws who has won a tournament in the place of an [`Encounter`], and returns the space below.
+fn champion(canvas: &mut Canvas, page: Rect, [name, kind]: [&str; 2]) -> Rect {
+    let (area, rest) = top_panel(canvas, page);
+    for (down, text, font, colour) in [
+        (-36.0, "CHAMPION", Font::plain(11.0), MUTED),
+        (0.0, name, Font::bold(30.0), GOLD),
+        (34.0, kind, Font::plain(13.0), MUTED),
+    ] {
+        canvas.text(
+            (area.center() + vec2(0.0, down), Align2::CENTER_CENTER),
+            font.fit(text, area.width() - 2.0 * GAP),
+            font,
+            colour,
+        );
+    }
+    rest
+}
+
+/// Returns its area, and the space below.
+fn top_panel(canvas: &mut Canvas, page: Rect) -> (Rect, Rect) {
+    let (area, rest) =
+        page.split_top_bottom_at_y(page.top() + if page.width() < NARROW { 176.0 } else { 156.0 });
+    canvas.rect(area, 12.0, PANEL);
+    (area, rest.with_min_y(rest.top() + GAP))
 }
 
 fn page(canvas: &Canvas) -> Rect {
@@ -117,8 +153,10 @@ impl Drawing for PairingEnv {
         let (record, players) =
             (duel.record(0), [0, 1].map(|seat| [moment.pilots[seat].name(), ["player a", "player b"][seat]]));
         let [a, b] = players.map(|[name, seat]| if players[0][0] == players[1][0] { seat } else { name });
-        let stage = &format!("THROW {}", record.games());
-        let rest = Encounter { players, throw: duel.last(0), stage, notes: &[], share: moment.share }
+        let result =
+            (moment.ending.is_some() && moment.share >= 1.0).then(|| [record.wins(), record.losses()]);
+        let stage = &if result.is_some() { "RESULT".to_owned() } else { format!("THROW {}", record.games()) };
+        let rest = Encounter { players, throw: duel.last(0), result, stage, notes: &[], share: moment.share }
             .draw(canvas, page);
         let (totals, history) = rest.split_top_bottom_at_y(rest.top() + 110.0);
         canvas.rect(totals, 12.0, PANEL);
@@ -146,8 +184,8 @@ impl Drawing for PairingEnv {
             INK,
         );
         let columns = (((history.width() - 28.0) / 60.0) as usize).min(Moment::<PairingEnv>::MEMORY);
-        for (column, (first, second)) in
-            (0..columns).map_while(|back| Some((back, moment.earlier(back + 1)?.last(0)?)))
+        for (column, (first, second)) in (0..columns)
+            .map_while(|back| Some((back, moment.earlier(back + usize::from(result.is_none()))?.last(0)?)))
         {
             for (own, other, down) in [(first, second, -32.0), (second, first, 32.0)] {
                 let centre = history.left_center() + vec2(44.0 + 60.0 * column as f32, 14.0 + down);

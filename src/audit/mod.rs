@@ -1,0 +1,86 @@
+//! A seeded audit of every interval and verdict: how often each is wrong where the truth is known.
+//!
+//! Each test runs in a quick form. `AUDIT=20 cargo test --lib audit -- --nocapture` repeats everything
+//! twenty times as often, and prints the rows of the manual's table.
+
+mod dynamics;
+mod means;
+mod populations;
+mod sweeps;
+
+use std::sync::LazyLock;
+
+use indexmap::IndexMap;
+
+use crate::stats::Estimate;
+
+const TRIALS: [u32; 5] = [3, 5, 10, 30, 100];
+
+/// How many times the quick form's work to do.
+static EFFORT: LazyLock<u32> =
+    LazyLock::new(|| std::env::var("AUDIT").map_or(1, |effort| effort.parse().unwrap()));
+
+/// One statement of the product's: what it is about, and whether it is wrong.
+type Statement = (String, bool);
+
+/// `None` if there is no interval.
+fn interval(about: impl Into<String>, estimate: Estimate, truth: f64) -> Option<Statement> {
+    let ((low, high), slack) = (estimate.interval()?, 1e-9 * truth.abs().max(1.0));
+    Some((about.into(), !(low - slack..=high + slack).contains(&truth)))
+}
+
+#[derive(Clone, Copy)]
+enum Promise {
+    /// At least 92% of intervals hold the truth.
+    Coverage,
+    /// At most 5% of verdicts are false.
+    FalseVerdicts,
+}
+
+/// Calls `simulate` with each number of trials and many seeds, and holds every subject of its statements to the
+/// `promise`, within the simulation's own error. It prints the worst subject's figures.
+fn audit(row: &str, promise: Promise, repeats: u32, simulate: impl Fn(u32, u64) -> Vec<Statement>) {
+    audit_at(&TRIALS, row, promise, repeats, simulate);
+}
+
+fn audit_at(
+    trials: &[u32],
+    row: &str,
+    promise: Promise,
+    repeats: u32,
+    simulate: impl Fn(u32, u64) -> Vec<Statement>,
+) {
+    let repeats = repeats * *EFFORT;
+    let limit = if matches!(promise, Promise::Coverage) { 0.08 } else { 0.05 };
+    let (mut figures, mut broken) = (Vec::new(), Vec::new());
+    for &trials in trials {
+        let count = |mut counts: IndexMap<String, [f64; 2]>, statements: Vec<Statement>| {
+            for (about, is_wrong) in statements {
+                let [wrong, made] = counts.entry(about).or_default();
+                (*wrong, *made) = (*wrong + f64::from(is_wrong), *made + 1.0);
+            }
+            counts
+        };
+        let batches =
+            (0..repeats).map(|repeat| simulate(trials, u64::from(trials) << 32 | u64::from(repeat)));
+        let mut worst = None;
+        for (about, [wrong, made]) in batches.fold(IndexMap::new(), count) {
+            // The statements of one repeat are not independent.
+            let error = (limit * (1.0 - limit) / made.min(repeats.into())).sqrt();
+            if wrong / made > limit + 3.0 * error {
+                broken.push(format!("{about} at {trials} trials: {wrong} of {made} are wrong"));
+            }
+            if made >= f64::from(repeats) / 2.0 && worst.is_none_or(|worst| wrong / made > worst) {
+                worst = Some(wrong / made);
+            }
+        }
+        figures.push(match (worst, promise) {
+            (None, _) => "none".to_owned(),
+            (Some(wrong), Promise::Coverage) => format!("{:.1}%", 100.0 * (1.0 - wrong)),
+            (Some(wrong), Promise::FalseVerdicts) => format!("{:.1}%", 100.0 * wrong),
+        });
+    }
+    println!("| {row} | {} |", figures.join(" | "));
+    assert!(figures.last().is_some_and(|last| last != "none"), "{row}: nothing was stated");
+    assert!(broken.is_empty(), "{row}:\n{}", broken.join("\n"));
+}
