@@ -77,7 +77,11 @@ impl Args {
             self.out.as_ref().map(|out| out.to_string_lossy()),
         );
         let entry = results.journalled(cell, trial)?;
-        let stop = if entry.error.is_some() { "and is not counted" } else { "which counts as a forfeit" };
+        let stop = match &results.manifest.experiment.contest {
+            _ if entry.error.is_some() => "and is not counted",
+            Some(contest) if contest.seats.len() == 1 => "and so ranks as the worst result on its world",
+            _ => "which counts as a forfeit",
+        };
         let fault = entry.error.or(entry.note.filter(|_| !entry.faults.is_empty()));
         let json = json!({
             "cell": cell,

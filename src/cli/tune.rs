@@ -47,7 +47,7 @@ impl Args {
         context.show(&json, || {
             let mut lines = vec![tuning.table()];
             lines.extend(report.headline().iter().map(|finding| wrapped(finding)));
-            lines.push("\nThis experiment plays the choice again:".to_owned());
+            lines.push("\nSaved in the working folder, this experiment plays the choice again:".to_owned());
             let experiment = tuning.confirmation.experiment.as_text();
             lines.extend(
                 experiment.lines().map(|line| format!("  {}", printable(line)).trim_end().to_owned()),

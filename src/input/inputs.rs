@@ -193,7 +193,7 @@ impl Inputs {
         }
     }
 
-    fn on_disk(&self, path: &str) -> Option<PathBuf> {
+    pub(crate) fn on_disk(&self, path: &str) -> Option<PathBuf> {
         Some(listing::join(self.start_of(path)?, path))
     }
 

@@ -180,7 +180,8 @@ impl Ratings {
             self.is_split().then(|| "The groups never met, so their ratings do not compare.".to_owned()),
         );
         let appearance =
-            Appearance { title: Some("Ratings".to_owned()), sort: true, ..Appearance::default() };
-        Layout { x: Some(0), appearance, ..Layout::default() }.draw(&mut dataset)
+            Appearance { title: Some("Ratings".to_owned()), sort: !self.is_split(), ..Appearance::default() };
+        Layout { x: Some(0), by: self.is_split().then_some(1), appearance, ..Layout::default() }
+            .draw(&mut dataset)
     }
 }

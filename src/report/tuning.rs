@@ -69,13 +69,14 @@ impl Tuning {
             *estimate = Estimate::bare(estimate.mean);
         }
         let choice = (&summary.cells[finish.chosen].params, summary.cells.len());
-        let confirmation = Confirmation::play(
+        let mut confirmation = Confirmation::play(
             &results,
             &summary,
             choice,
             &candidates.tasks(&cells, finish.chosen),
             watcher,
         )?;
+        confirmation.experiment = plan.relocated(confirmation.experiment);
         let (unit, trials) = (headline::unit(&results, &confirmation.summary), [race.spent(), plan.trials()]);
         Ok((results, Self { candidates, summary, finish, confirmation, rounds: race.rounds, trials, unit }))
     }
@@ -144,11 +145,14 @@ impl Tuning {
         } else {
             ""
         };
-        findings.push(format!(
-            "These figures come from {} on fresh seeds, since the race's own flatter its finalists.{widened} {}",
-            counted(row.trials.into(), "more trial"),
-            self.unit
-        ));
+        findings.push(match row.trials {
+            1 => self.unit.clone(),
+            trials => format!(
+                "These figures come from {} on fresh seeds, since those of the race flatter its finalists.{widened} {}",
+                counted(trials.into(), "more trial"),
+                self.unit
+            ),
+        });
         findings.extend(fresh.few_units_note());
         findings.iter().map(|finding| printable(finding)).collect()
     }

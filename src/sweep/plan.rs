@@ -119,6 +119,24 @@ impl<'g> Plan<'g> {
         play(playable.as_deref().map_err(Error::clone))
     }
 
+    /// `other`, whose paths are this experiment's, with paths from the working folder instead.
+    pub fn relocated(&self, mut other: Experiment) -> Experiment {
+        let inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let axes = other.grids.iter_mut().flat_map(|grid| grid.values_mut().flatten());
+        let mut pending = Vec::from_iter(other.params.values_mut().chain(axes));
+        while let Some(value) = pending.pop() {
+            match value {
+                Value::String(path) if self.files.contains_key(path) => {
+                    *path = inputs.on_disk(path).map_or(path.clone(), |found| found.to_string_lossy().into());
+                }
+                Value::Array(items) => pending.extend(items),
+                Value::Object(table) => pending.extend(table.values_mut()),
+                _ => {}
+            }
+        }
+        other
+    }
+
     /// In all cells together.
     pub fn trials(&self) -> u64 {
         self.cells.iter().map(|cell| u64::from(cell.trials)).sum()

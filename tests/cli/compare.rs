@@ -219,6 +219,19 @@ fn too_few_trials_say_how_many_would_do() {
             json!([found["rows"][0]["verdict"], found["rows"][0]["units_needed"]]),
             json!(["level", needed])
         );
-        assert_has(&found["sentences"].to_string(), &[&format!("and {needed} could")]);
+        assert_has(&found["sentences"].to_string(), &["is not tested", &format!("and {needed} could")]);
+        assert!(!found["sentences"].to_string().contains("p ="));
     }
+}
+
+#[test]
+fn deterministic_results_that_tie_are_equal_and_have_no_p_value() {
+    let sandbox = Sandbox::new();
+    sandbox.write(
+        "a.toml",
+        "game = 'platformer'\nparams = { level = 'showcase', agent = 'steady' }\nsweep.d = [24, 36]",
+    );
+    sandbox.run("sweep a.toml --no-plots --out out");
+    let sentences = sandbox.json("compare out --a d=24 --b d=36")["sentences"].to_string();
+    assert!(sentences.contains("is the same with") && !sentences.contains("p ="), "{sentences}");
 }

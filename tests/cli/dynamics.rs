@@ -298,6 +298,12 @@ fn a_table_is_read_without_its_diagonal_or_its_names_or_as_a_list_of_pairs() {
         ("Round 2\n\nann,bob\n0,12.5\n-12.5,0\nSource: ours", &named, "order of its rows"),
         ("a,b,payoff\nann,bob,12.5\nbob,ann,-12.5", &named, "two names"),
         ("ann\tann\t0\nann\tbob\t12.5\nbob\tann\t-12.5\nbob\tbob\t0", &named, "two names"),
+        (",ann,bob\n0,0,12.5\n1,-12.5,0", &named, "order of its rows"),
+        ("\"\",\"ann\",\"bob\"\n\"1\",0,12.5\n\"2\",-12.5,0", &named, "order of its rows"),
+        (",a,b,payoff\n0,ann,bob,12.5\n1,bob,ann,-12.5", &named, "two names"),
+        ("\"ann\" \"bob\"\n\"ann\" NA 12.5\n\"bob\" -12.5 NA", &named, "diagonal"),
+        ("# ann,bob\n0,12.5\n-12.5,0", &named, "order of its rows"),
+        ("a,b,payoff\n0,0,0\n0,1,12.5\n1,0,-12.5\n1,1,0", &numbered, "two names"),
         ("0,12.5\n-12.5,0", &numbered, "order of its rows"),
         (",12.5\n-12.5,", &numbered, "diagonal"),
         ("0,1\n0,12.5\n-12.5,0", &numbered, "order of its rows"),
@@ -327,9 +333,20 @@ fn any_constant_sum_has_a_nash_mixture_and_any_other_table_says_why_not() {
         assert_within(1e-9, &of(text)["nash"]["mixture"], &json!([0.25, 0.5, 0.25]));
         assert_within(1e-9, &of(text)["nash"]["averages"], &json!([0.5, 0.5, 0.5]));
     }
+    assert_eq!(of(",a,b,c\na,,63%,50%\nb,38%,,50%\nc,50%,50%,")["payoff"][0][0], 0.5);
+    let zeros = of(",a,b,c\na,0,0.55,0.55\nb,0.45,0,0.6\nc,0.45,0.4,0");
+    assert_has(&zeros["notices"].to_string(), &["leave it empty, and it is taken as 0.5"]);
     assert_eq!(of(CLEAN)["nash"], Value::Null);
     assert_has(
         &of(CLEAN)["headline"].to_string(),
         &["no Nash mixture", "add up to 2", "against itself to -2"],
     );
+}
+
+#[test]
+fn a_kind_that_is_missing_from_the_start_needs_no_head_start() {
+    let sandbox = Sandbox::new();
+    sandbox.write("t.csv", ",c,d\nc,3,0\nd,5,1");
+    let headline = sandbox.json(&format!("dynamics t.csv --start 1,0 {QUICK}"))["headline"].to_string();
+    assert_has(&headline, &["`d` would spread from any share above 0"]);
 }

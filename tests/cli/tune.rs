@@ -124,3 +124,12 @@ fn the_figure_is_from_fresh_seeds_beside_the_default_and_the_printed_experiment_
         Value::Null
     );
 }
+
+#[test]
+fn the_printed_experiment_finds_its_levels_from_the_working_folder() {
+    let sandbox = Sandbox::new();
+    sandbox.write_levels("study/lv", 2);
+    sandbox.write("study/a.toml", "game = 'platformer'\nparams.level = 'lv'\nsweep.d = [6, 12]");
+    sandbox.write("again.toml", sandbox.json("tune study/a.toml")["experiment"].as_str().unwrap());
+    assert_eq!(sandbox.json("sweep again.toml --no-plots")["cells"][0]["trials"], 2);
+}

@@ -127,7 +127,7 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
     let comparisons = counted((names.len() * (names.len() - 1) / 2) as u64, "pair");
     let too_few = first
         .units_needed
-        .map(|needed| format!(" So few tournaments can show no difference; {needed} could."));
+        .map(|needed| format!(" The tournaments are too few to show any difference; {needed} could."));
     format!(
         "{} comes first, {claim} ({}; Bonferroni's correction for {comparisons}).{}",
         names[0],

@@ -129,8 +129,8 @@ impl Args {
                 verdict => format!("Player a is {verdict} than b"),
             };
             let needed = comparison.units_needed.filter(|_| !is_repeating);
-            let too_few =
-                needed.map(|needed| format!(" So few games can show no difference; {needed} could."));
+            let too_few = needed
+                .map(|needed| format!(" The games are too few to show any difference; {needed} could."));
             let findings = format!(
                 "Over {}, a's win rate with its 95% interval is {}.{drawn} {claim} ({}, {}).{}",
                 counted(games, "game"),

@@ -46,12 +46,29 @@ pub(super) fn rows(text: &str, delimiter: u8) -> Vec<CsvRow> {
         Some(CsvRow { line: start.line() + blank as u64, fields })
     };
     let mut rows = Vec::from_iter(reader.into_records().flatten().filter_map(row));
+    drop_row_numbers(&mut rows);
+    // NumPy writes its header as a comment.
+    if let Some(first) = rows.first_mut().map(|row| &mut row.fields[0]) {
+        *first = first.strip_prefix("# ").unwrap_or(first).to_owned();
+    }
     let indent = |row: &CsvRow| row.fields.iter().take_while(|field| field.is_empty()).count();
     let margin = rows.iter().filter(|row| row.fields.len() > indent(row) + 2).map(indent).min().unwrap_or(0);
     for row in &mut rows {
         row.fields.drain(..margin.min(indent(row)));
     }
     rows
+}
+
+/// pandas numbers the rows from 0 and R from 1, in a column that has no name.
+fn drop_row_numbers(rows: &mut [CsvRow]) {
+    let Some((header, body)) = rows.split_first().filter(|(_, body)| body.len() > 1) else { return };
+    let counts_from = |first: usize| {
+        body.iter().zip(first..).all(|(row, nth)| row.fields.len() > 1 && row.fields[0] == nth.to_string())
+    };
+    let has_names = header.fields[0].is_empty() && header.fields[1..].iter().all(|field| is_name(field));
+    if has_names && (counts_from(0) || counts_from(1)) {
+        rows.iter_mut().for_each(|row| drop(row.fields.remove(0)));
+    }
 }
 
 /// The same names in the first row and the first column. Also returns how many match, which is at least one.
@@ -91,7 +108,12 @@ pub(super) fn long(rows: &[CsvRow], check_size: &impl Fn(usize) -> Result<()>) -
     let is_pair = |row: &&CsvRow| {
         row.fields.len() > 2 && row.fields[..2].iter().all(|field| is_name(field) || field == "x")
     };
-    (rows.iter().all(is_pair) && rows.iter().any(|row| is_name(&row.fields[1]))).then(|| {
+    let has_names = rows.iter().all(is_pair) && rows.iter().any(|row| is_name(&row.fields[1]));
+    // The names may be numbers, such as depths, if the rows are too many for a square.
+    let column = |place: usize| HashSet::<_>::from_iter(rows.iter().map(|row| &row.fields[place]));
+    let has_numbers =
+        rows.len() > 3 && rows.iter().all(|row| row.fields.len() == 3) && column(0) == column(1);
+    (has_names || has_numbers).then(|| {
         let names = IndexSet::<_>::from_iter(rows.iter().flat_map(|row| &row.fields[..2]));
         check_size(names.len())?;
         let mut payoffs = IndexMap::new();

@@ -21,7 +21,7 @@ pub(crate) struct Square {
 
 /// `check_size` is given the number of columns.
 pub(crate) fn parse(text: &str, check_size: impl Fn(usize) -> Result<()>) -> Result<Square> {
-    // NumPy separates by spaces.
+    // NumPy and R separate by spaces.
     let spaced =
         String::from_iter(text.lines().map(|line| Vec::from_iter(line.split_whitespace()).join("\t") + "\n"));
     let readings = [(text, b'\t'), (text, b';'), (text, b','), (&spaced, b'\t')]
@@ -37,8 +37,11 @@ pub(crate) fn parse(text: &str, check_size: impl Fn(usize) -> Result<()>) -> Res
     }
     let in_order =
         || readings.iter().find_map(|(rows, delimiter)| Some(read(layouts::in_order(rows)?, *delimiter)));
-    let named =
-        readings[..3].iter().filter_map(|(rows, delimiter)| Some((layouts::named(rows)?, *delimiter)));
+    // Of equals the last is taken, and spaces should separate only where nothing else does.
+    let named = readings[3..]
+        .iter()
+        .chain(&readings[..3])
+        .filter_map(|(rows, delimiter)| Some((layouts::named(rows)?, *delimiter)));
     let Some(((_, layout), delimiter)) = named.max_by_key(|&((matches, _), _)| matches) else {
         return in_order().unwrap_or_else(|| Err(Error::input("expected a square table of numbers")));
     };

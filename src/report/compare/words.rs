@@ -5,9 +5,27 @@ use indexmap::{IndexMap, IndexSet};
 use super::{CompareResult, ContrastRow};
 use crate::input::tree::{at_settings, label, settings};
 use crate::report::headline::method_names;
-use crate::stats::Verdict;
+use crate::stats::{Method, Verdict};
 use crate::wording::columns::Columns;
 use crate::wording::format::{capitalised, counted, grouped, listed, p_equals, p_value, percent, printable};
+
+/// What the first side is, against the second.
+#[derive(Clone, Copy, PartialEq)]
+enum Finding {
+    Higher,
+    Lower,
+    Equal,
+    Unclear,
+    Untested,
+}
+
+impl Finding {
+    const ALL: [Self; 5] = [Self::Higher, Self::Lower, Self::Equal, Self::Unclear, Self::Untested];
+
+    fn words(self) -> &'static str {
+        ["higher", "lower", "equal", "not clearly different", "not tested"][self as usize]
+    }
+}
 
 impl ContrastRow {
     /// A difference of rates is in percentage points.
@@ -17,10 +35,19 @@ impl ContrastRow {
         if value > 0.0 { format!("+{shown}") } else { shown }
     }
 
-    /// Whether the first side is clearly `higher` or `lower`.
-    fn direction(&self) -> Option<&'static str> {
-        (self.comparison.verdict != Verdict::Inconclusive)
-            .then_some(if self.comparison.difference.mean > 0.0 { "higher" } else { "lower" })
+    fn finding(&self) -> Finding {
+        match self.comparison.verdict {
+            Verdict::Inconclusive if self.comparison.method == Method::Exact => Finding::Equal,
+            Verdict::Inconclusive if self.comparison.units_needed.is_some() => Finding::Untested,
+            Verdict::Inconclusive => Finding::Unclear,
+            _ if self.comparison.difference.mean > 0.0 => Finding::Higher,
+            _ => Finding::Lower,
+        }
+    }
+
+    /// Whether its p-value means anything.
+    fn is_tested(&self) -> bool {
+        self.comparison.method != Method::Exact && self.finding() != Finding::Untested
     }
 }
 
@@ -38,16 +65,22 @@ impl CompareResult {
                 0 => comparison.units.map(grouped).join(" + "),
                 pairs => counted(pairs, "pair"),
             };
-            let word = row.direction().filter(|_| !metric.has_direction());
+            let word = match row.finding() {
+                Finding::Higher | Finding::Lower if metric.has_direction() => comparison.verdict.to_string(),
+                Finding::Unclear => comparison.verdict.to_string(),
+                finding => finding.words().to_owned(),
+            };
+            let [p, adjusted] = [comparison.p, comparison.p_adjusted]
+                .map(|p| if row.is_tested() { p_value(p) } else { "–".to_owned() });
             table.row(row.by.values().map(label).chain([
                 row.column.name.clone(),
                 metric.show(row.means[0]),
                 metric.show(row.means[1]),
                 comparison.difference.show(|value| row.show_difference(value)),
-                p_value(comparison.p),
-                p_value(comparison.p_adjusted),
+                p,
+                adjusted,
                 units,
-                word.map_or_else(|| comparison.verdict.to_string(), str::to_owned) + &failed,
+                word + &failed,
             ]));
         }
         table
@@ -68,9 +101,11 @@ impl CompareResult {
 
     fn of_one(&self, row: &ContrastRow) -> String {
         let ([a, b], metric) = (&self.sides, row.column.label());
-        let claim = match row.direction() {
-            Some(direction) => format!("{metric} is {direction} with {a} than with {b}"),
-            None => format!("there is no clear difference in {metric} between {a} and {b}"),
+        let claim = match row.finding() {
+            Finding::Unclear => format!("there is no clear difference in {metric} between {a} and {b}"),
+            Finding::Untested => format!("the difference in {metric} between {a} and {b} is not tested"),
+            Finding::Equal => format!("{metric} is the same with {a} as with {b}"),
+            finding => format!("{metric} is {} with {a} than with {b}", finding.words()),
         };
         let at = at_settings(&row.by);
         let [first, second] = row.means.map(|mean| row.column.metric.show(mean));
@@ -89,16 +124,15 @@ impl CompareResult {
 
     fn of_several(&self, rows: &[&ContrastRow]) -> String {
         let ([a, b], metric) = (&self.sides, rows[0].column.label());
-        let part = |direction: Option<&str>| {
+        let part = |finding: Finding| {
             let name = |row: &&&ContrastRow| {
                 if row.by.len() == 1 { settings(&row.by) } else { format!("({})", settings(&row.by)) }
             };
             let places: Vec<String> =
-                rows.iter().filter(|row| row.direction() == direction).map(|row| name(&row)).collect();
-            (!places.is_empty())
-                .then(|| format!("{} at {}", direction.unwrap_or("not clearly different"), listed(&places)))
+                rows.iter().filter(|row| row.finding() == finding).map(|row| name(&row)).collect();
+            (!places.is_empty()).then(|| format!("{} at {}", finding.words(), listed(&places)))
         };
-        let parts: Vec<String> = [Some("higher"), Some("lower"), None].into_iter().filter_map(part).collect();
+        let parts: Vec<String> = Finding::ALL.into_iter().filter_map(part).collect();
         format!("with {a} against {b}, {metric} is {}", parts.join("; "))
     }
 
@@ -119,13 +153,14 @@ impl CompareResult {
             listed(&units)
         )];
         let holm = format!("by Holm's method for {}", counted(self.rows.len() as u64, "comparison"));
-        parts.push(match rows {
+        parts.extend(rows.iter().any(|row| row.is_tested()).then(|| match rows {
             [only] if self.rows.len() == 1 => p_equals(only.comparison.p),
             [only] => format!("adjusted {}, {holm}", p_equals(only.comparison.p_adjusted)),
             _ => format!("adjusted {holm}"),
-        });
+        }));
         if let Some(needed) = rows.iter().filter_map(|row| row.comparison.units_needed).max() {
-            parts.push(format!("so few can show no difference, however large, and {needed} could"));
+            parts
+                .push(format!("these are too few to show any difference, however large, and {needed} could"));
         }
         if let failed @ 1.. = rows.iter().map(|row| row.failed).sum() {
             parts.push(format!("{} left out", counted(failed, "failed trial")));

@@ -103,7 +103,7 @@ impl Leaderboard {
     /// Says so if the trials are too few to tell any neighbours apart.
     fn too_few_trials(&self) -> Option<String> {
         self.units_needed.map(|needed| {
-            format!("So few seeds can show no difference between neighbours, however large; --trials {needed} could.")
+            format!("The seeds are too few to show any difference between neighbours, however large; --trials {needed} could.")
         })
     }
 

@@ -74,6 +74,12 @@ impl Study {
         if !present.is_empty() {
             sentences.push(uninvaded(&present, "can last, since"));
         }
+        let invades_all =
+            |&&kind: &&usize| self.survivors().iter().all(|&left| self.invasions.is_invaded_by(left, kind));
+        let (absent, faded): (Vec<_>, Vec<_>) = faded.iter().partition(invades_all);
+        if !absent.is_empty() {
+            sentences.push(uninvaded(&absent, "would spread from any share above 0, and"));
+        }
         if !faded.is_empty() {
             sentences.push(uninvaded(&faded, "would last from a head start, since"));
         }

@@ -63,7 +63,7 @@ fn every_pair_meets_from_both_seats_and_equals_share_a_rank() {
     assert_eq!(take_starts(&sandbox), 4 * 3 * 2 * 2);
     assert_near(&rows[0]["mean"], 2.0 / 3.0);
     let printed = sandbox.run("contest rps --bots class --trials 5 --set throws=3 --out out").out;
-    assert_has(&printed, &["So few seeds can show no difference", "--trials 7 could"]);
+    assert_has(&printed, &["too few to show any difference", "--trials 7 could"]);
     let rows = leaderboard(&sandbox, "contest rps --bots class --trials 30 --set throws=3 --out out");
     assert_eq!(column(&rows, "level_with_next"), json!([false, true, false, false]));
     assert_eq!(rows, leaderboard(&sandbox, "report out"));

@@ -191,6 +191,12 @@ mod tests {
         let mut film = Replay::play(&game, &setup, Trial::new(1, 0)).unwrap().film(&registry).unwrap();
         let words = last_words(film.as_mut());
         assert_eq!([&words[0], &words[2]], ["CHAMPION", "paper"]);
+
+        let mut recording = Replay::play(&game, &setup, Trial::new(1, 0)).unwrap().recording().clone();
+        let id = recording.start::<serde_json::Value>().unwrap()["roster"][0]["id"].clone();
+        recording.actions["forfeits"] = serde_json::json!([{"after": 0, "id": id, "cause": "it exited"}]);
+        let words = last_words(&mut TournamentFilm::new(Run::read(&recording).unwrap()));
+        assert!(words.contains(&"forfeited".to_owned()), "{words:?}");
     }
 
     #[test]
