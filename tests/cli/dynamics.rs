@@ -164,7 +164,7 @@ fn a_bad_table_is_refused_with_the_place() {
         ),
         (CLEAN.replace("dove,0,1,0.5", "\ndove,,1,0.5"), &["line 4", "column `hawk` has no value"]),
         (CLEAN.replace("dove,0,1,0.5", "dove,0,1,0,5"), &["line 3", "4 values", "3 columns"]),
-        (CLEAN.replace("-1", "NaN"), &["line 2", "`NaN`", "no number"]),
+        (CLEAN.replace("-1", "inf"), &["line 2", "`inf`", "no number"]),
         (CLEAN.replace("-1", "1e300"), &["row 1, column 1"]),
         (CLEAN.replace("\ndove", "\ndvoe"), &["line 3", "did you mean `dove`"]),
         (CLEAN.replace("dove,0,1,0.5\n", ""), &["line 1", "column `dove` has no row"]),
@@ -265,7 +265,7 @@ fn a_contest_is_a_league_of_its_entries() {
         );
         sandbox.write(&format!("class/only-{gesture}.py"), bot);
     }
-    sandbox.run("contest rps --bots class --trials 20 --out out");
+    sandbox.run("contest rps --bots class --no-sandbox --trials 20 --out out");
     assert_has(
         &sandbox.run(&format!("dynamics out {QUICK}")).out,
         &["`only-paper` takes over", "`only-rock` dies out"],

@@ -29,12 +29,21 @@ pub(crate) fn parse(text: &str, check_size: impl Fn(usize) -> Result<()>) -> Res
     let read = |layout: Result<Layout>, delimiter: u8| {
         layout.and_then(|layout| values(layout, delimiter, &check_size))
     };
-    if let Some(long) = readings[..3]
+    let long = readings[..3]
         .iter()
-        .find_map(|(rows, delimiter)| Some(read(layouts::long(rows, &check_size)?, *delimiter)))
-    {
-        return long;
+        .find_map(|(rows, delimiter)| Some(read(layouts::long(rows, &check_size)?, *delimiter)));
+    // Decimal commas can make the rows of a square look like pairs.
+    match long {
+        Some(long) => long.or_else(|error| square(&readings, read).map_err(|_| error)),
+        None => square(&readings, read),
     }
+}
+
+/// `readings` has the rows by each delimiter, with the one by spaces last.
+fn square(
+    readings: &[(Vec<CsvRow>, u8); 4],
+    read: impl Fn(Result<Layout>, u8) -> Result<Square>,
+) -> Result<Square> {
     let in_order =
         || readings.iter().find_map(|(rows, delimiter)| Some(read(layouts::in_order(rows)?, *delimiter)));
     // Of equals the last is taken, and spaces should separate only where nothing else does.

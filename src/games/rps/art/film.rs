@@ -166,10 +166,16 @@ mod tests {
     fn last_words(film: &mut dyn Film) -> Vec<String> {
         let mut canvas = Canvas::new(vec2(960.0, 540.0));
         film.draw(film.steps() as f64, None, &mut canvas);
-        let word = |shape: &Shape| {
-            if let Shape::Mark(Mark::Text { text, .. }) = shape { Some(text.clone()) } else { None }
+        words(canvas.shapes())
+    }
+
+    fn words(shapes: &[Shape]) -> Vec<String> {
+        let own = |shape: &Shape| match shape {
+            Shape::Mark(Mark::Text { text, .. }) => vec![text.clone()],
+            Shape::Clipped(sprite, _) => words(sprite.shapes()),
+            _ => Vec::new(),
         };
-        canvas.shapes().iter().filter_map(word).collect()
+        shapes.iter().flat_map(own).collect()
     }
 
     #[test]
