@@ -13,6 +13,23 @@ use crate::error::{Error, Result};
 /// Writes `path` atomically, by renaming a temporary file, and creates its folder if need be. If `path` is a
 /// link, the link is replaced, and its target stays as it is.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace(path, fill, |_| Ok(()))
+}
+
+/// As [`write_with`], for a file that cannot be made again. It is on the disk before it replaces the old one, so
+/// that a power cut or a late quota error leaves one of the two whole.
+pub(crate) fn write_durably(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    replace(path, fill, File::sync_all)?;
+    // Not every system can sync a folder, and either name is whole by now.
+    File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all()).ok();
+    Ok(())
+}
+
+fn replace(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    finish: impl FnOnce(&File) -> io::Result<()>,
+) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let temporary = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
     let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
@@ -23,6 +40,7 @@ pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::R
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
         writer.flush()?;
+        finish(writer.get_ref())?;
         fs::rename(&temporary, path)
     });
     written.map_err(|cause| {
@@ -110,10 +128,15 @@ pub(crate) fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
 }
 
 pub(crate) fn write_json(path: &Path, value: &impl Serialize) -> Result<()> {
-    write_with(path, |file| {
+    write_with(path, as_json(value))
+}
+
+/// What fills a file with `value`.
+pub(crate) fn as_json(value: &impl Serialize) -> impl FnOnce(&mut dyn Write) -> io::Result<()> {
+    move |file| {
         serde_json::to_writer_pretty(&mut *file, value)?;
         writeln!(file)
-    })
+    }
 }
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
@@ -132,6 +155,8 @@ mod tests {
         let error =
             write_with(&path, |file| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into())));
         assert!(error.unwrap_err().to_string().contains("summary.json"));
+        let late = |_: &File| Err(io::ErrorKind::QuotaExceeded.into());
+        assert!(replace(&path, |file| file.write_all(b"new"), late).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
         assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
     }

@@ -87,7 +87,7 @@ impl Index {
             .iter()
             .map(|location| location.start())
             .chain(self.skipped.unplanned.iter().copied());
-        files::write_with(&self.path, |file| {
+        files::write_durably(&self.path, |file| {
             for start in kept {
                 let line = reader.line(start)?.trim_ascii();
                 let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);

@@ -125,7 +125,7 @@ pub(super) fn detach(folder: &Path) -> Result<bool> {
     let path = folder.join(FILE);
     let is_link = files::check_plain(&path)? && files::is_shared(&path);
     if is_link {
-        files::write_with(&path, |copy| io::copy(&mut File::open(&path)?, copy).map(drop))?;
+        files::write_durably(&path, |copy| io::copy(&mut File::open(&path)?, copy).map(drop))?;
     }
     Ok(is_link)
 }

@@ -44,7 +44,9 @@ fn has_no_locks(cause: &io::Error) -> bool {
     #[cfg(unix)]
     {
         use rustix::io::Errno;
-        if Errno::from_io_error(cause).is_some_and(|code| [Errno::NOLCK, Errno::NOTSUP].contains(&code)) {
+        // Cray's file systems answer with the kernel's own ENOTSUPP, which has no name outside it.
+        let codes = [Errno::NOLCK.raw_os_error(), Errno::NOTSUP.raw_os_error(), 524];
+        if cause.raw_os_error().is_some_and(|code| codes.contains(&code)) {
             return true;
         }
     }
@@ -77,5 +79,6 @@ mod tests {
         let attempt = |kind: io::ErrorKind| is_granted(Err(TryLockError::Error(kind.into())));
         assert!(attempt(io::ErrorKind::Unsupported).unwrap());
         assert!(attempt(io::ErrorKind::PermissionDenied).is_err());
+        assert_eq!(has_no_locks(&io::Error::from_raw_os_error(524)), cfg!(unix));
     }
 }

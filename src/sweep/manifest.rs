@@ -196,7 +196,7 @@ impl Manifest {
         for file in inputs.values().flatten() {
             files::write(&Input::of(file).copy_in(folder), &file.bytes)?;
         }
-        files::write_json(&folder.join(FILE), self)
+        files::write_durably(&folder.join(FILE), files::as_json(self))
     }
 
     /// The folder's copies of the input files.
