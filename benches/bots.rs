@@ -1,4 +1,5 @@
-//! What the host adds to a bot's decision, and what a second thread gains for a bot that thinks.
+//! What the host adds to a bot's decision, what a contest's sandbox adds to a match, and what
+//! a second thread gains for a bot that thinks.
 //!
 //! The host's CPU time is not wall time, so this takes its own medians, from runs that alternate.
 
@@ -39,6 +40,27 @@ fn sweep(bot: &str, trials: u32, threads: u32) -> (f64, f64) {
     (seconds, timings.trim_end().rsplit(',').next().unwrap().parse().unwrap())
 }
 
+/// The seconds for a match of a contest between two shell scripts, on one thread.
+fn contest(flags: &[&str]) -> f64 {
+    const SEEDS: u32 = 100;
+    let folder = tempfile::tempdir().unwrap();
+    let script = "#!/bin/sh\nwhile read -r line; do case $line in play*) echo rock;; esac; done\n";
+    std::fs::create_dir(folder.path().join("class")).unwrap();
+    for name in ["ada", "bo"] {
+        std::fs::write(folder.path().join("class").join(name), script).unwrap();
+    }
+    assert!(
+        Command::new("chmod").args(["-R", "+x", "class"]).current_dir(&folder).status().unwrap().success()
+    );
+    let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+    command
+        .args("contest rps --bots class --set throws=1 --threads 1 --trials".split(' '))
+        .arg(SEEDS.to_string());
+    let clock = Instant::now();
+    assert!(command.args(flags).current_dir(&folder).stdout(Stdio::null()).status().unwrap().success());
+    clock.elapsed().as_secs_f64() / f64::from(2 * SEEDS)
+}
+
 fn show(name: &str, unit: &str, mut measure: impl FnMut() -> f64) {
     let mut values: Vec<f64> = (0..ROUNDS).map(|_| measure()).collect();
     values.sort_by(f64::total_cmp);
@@ -49,6 +71,9 @@ fn main() {
     if std::env::args().any(|argument| argument == "--serve") {
         return serve();
     }
+    show("the sandbox, for a match of two entries", " ms", || {
+        1e3 * (contest(&[]) - contest(&["--no-sandbox"]))
+    });
     let quoted = |path: &str| shlex::try_quote(path).unwrap().into_owned();
     let example =
         format!("python3 {}", quoted(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bots/runner.py")));

@@ -12,7 +12,10 @@ permissions:
 jobs:
   checks:
     runs-on: ubuntu-latest
-    container: rust:1.95-bookworm
+    container:
+      image: rust:1.95-bookworm
+      # Bubblewrap needs namespaces of its own.
+      options: --privileged
     steps:
       - uses: actions/checkout@v6
         with:

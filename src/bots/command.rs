@@ -18,7 +18,11 @@ pub(crate) struct Launch {
     pub(super) folder: Option<PathBuf>,
     /// Whether every file in that folder is a part of the bot.
     pub(super) owns_folder: bool,
-    pub(super) environment: Vec<(&'static str, &'static str)>,
+    /// In a contest, the file or folder that each of its processes gets a copy of.
+    pub(super) entry: Option<PathBuf>,
+    pub(super) environment: Vec<(&'static str, OsString)>,
+    /// Whether it has none of our environment besides.
+    pub(super) is_sealed: bool,
     /// Whether it is a [worker](super::Worker), which does not speak the bot protocol.
     pub(super) is_python: bool,
     /// Why it cannot start.
@@ -43,6 +47,22 @@ impl Launch {
         Ok(Self { words, obstacle, ..Self::default() })
     }
 
+    /// One that has no files, so that none is read for its fingerprint.
+    pub(super) fn refused(cause: String) -> Self {
+        Self { words: vec![cause.clone().into()], obstacle: Some(cause), ..Self::default() }
+    }
+
+    /// Gives `command` its environment and its working folder.
+    pub(super) fn prepare(&self, command: &mut Command) {
+        if self.is_sealed {
+            command.env_clear();
+        }
+        command.envs(self.environment.iter().cloned());
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+    }
+
     /// Refuses a command that cannot start.
     pub fn startable(self) -> Result<Self> {
         self.obstacle.clone().map_or(Ok(self), |cause| Err(Error::input(cause)))
@@ -54,10 +74,14 @@ pub(crate) fn wrapper(command: &str) -> Result<Vec<OsString>> {
     let mut words = Launch::parse(command, false)?.startable()?.words;
     let found = which::which(&words[0]).map_err(Error::input)?;
     words[0] = std::path::absolute(found).map_err(Error::input)?.into();
-    // Or every bot would be blamed for a wrapper that does not work here.
-    let tried = Command::new(&words[0]).args(&words[1..]).arg("true").stdin(Stdio::null()).output();
-    match tried.map_err(Error::input)? {
-        Output { status, .. } if status.success() => Ok(words),
+    check_runs(&[&words[..], &["true".into()]].concat())?;
+    Ok(words)
+}
+
+/// `words` end in the program `true`. Every bot would be blamed for a wrapper that does not work here.
+pub(super) fn check_runs(words: &[OsString]) -> Result<()> {
+    match Command::new(&words[0]).args(&words[1..]).stdin(Stdio::null()).output().map_err(Error::input)? {
+        Output { status, .. } if status.success() => Ok(()),
         Output { status, stderr, .. } => {
             let said = printable(String::from_utf8_lossy(&stderr).trim());
             Err(Error::input(format!("it cannot run the program `true` ({status}). {said}")))
@@ -92,6 +116,15 @@ pub(super) fn first_bytes(path: &Path) -> std::io::Result<Vec<u8>> {
     Ok(start)
 }
 
+/// The program that the `#!` line at the `start` of a file asks for.
+pub(super) fn interpreter_in(start: &[u8]) -> Option<String> {
+    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?);
+    match line.split_whitespace().collect::<Vec<_>>()[..] {
+        [env, named] if env.ends_with("/env") && !named.starts_with('-') => Some(named.to_owned()),
+        ref words => words.first().map(|&own| own.to_owned()),
+    }
+}
+
 pub(super) fn is_executable(path: &Path) -> bool {
     which::which(Path::new(".").join(path)).is_ok()
 }
@@ -111,18 +144,13 @@ pub(super) fn obstacle(path: &Path, is_wrapped: bool) -> Option<String> {
     if start.starts_with("\u{feff}#!".as_bytes()) {
         return Some(format!("`{name}` has a byte order mark before its `#!`; save it as plain UTF-8"));
     }
-    let line = String::from_utf8_lossy(start.strip_prefix(b"#!")?.split(|&byte| byte == b'\n').next()?);
-    if line.ends_with('\r') {
+    let interpreter = interpreter_in(&start)?;
+    if start.split(|&byte| byte == b'\n').next()?.ends_with(b"\r") {
         return Some(format!(
             "the first line of `{name}` ends in a carriage return (CR); save it with Unix line endings, not CRLF"
         ));
     }
-    let interpreter = match line.split_whitespace().collect::<Vec<_>>()[..] {
-        [env, named] if env.ends_with("/env") && !named.starts_with('-') => named,
-        [own, ..] => own,
-        [] => return None,
-    };
-    (!is_wrapped && which::which(interpreter).is_err()).then(|| {
+    (!is_wrapped && which::which(&interpreter).is_err()).then(|| {
         let interpreter = excerpt(interpreter.rsplit('/').next().unwrap_or_default());
         format!("the first line of `{name}` asks for `{interpreter}`, which cannot be found there")
     })

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::Launch;
 use super::command::{first_bytes, is_executable, obstacle};
+use super::isolation::objection;
 use crate::error::{Error, Result};
+use crate::storage::files;
 
 /// Archives from Windows mark every file as executable, so a file with one of these extensions is taken for
 /// data.
@@ -24,26 +26,49 @@ pub(super) const PYTHON_ENVIRONMENT: [(&str, &str); 4] = [
     ("PYTHONUTF8", "1"),
 ];
 
-/// A bot in a folder of them.
+/// What starts a script that has no `#!` line, by its extension. Of several commands, the first on `PATH` does.
+const RUNTIMES: [(&str, &[&str]); 5] = [
+    ("py", &["python3", "python"]),
+    ("js", &["node"]),
+    ("mjs", &["node"]),
+    ("java", &["java"]),
+    ("jar", &["java -jar"]),
+];
+
+/// What starts a folder, in order of preference and in any case.
+const MAINS: &[&str] = if cfg!(windows) {
+    &["run.exe", "run.bat", "run", "main.py", "main.js", "main.java"]
+} else {
+    &["run", "main.py", "main.js", "main.java"]
+};
+
+/// A bot in a folder of them, or a folder that should have held one.
 pub(crate) struct Found {
+    path: PathBuf,
     /// The name of its file or folder.
     pub file_name: String,
-    /// That name without a file's extension.
+    /// That name without a file's extension, or what a course system has added to it.
     pub stem: String,
+    pub extension: Option<String>,
     /// Whether it is a file with the execute permission.
     pub is_executable: bool,
-    pub launch: Launch,
+    /// Or why a folder has nothing to start.
+    pub launch: std::result::Result<Launch, String>,
 }
 
 impl Found {
-    /// Isolates it from the other entries of a contest: a neighbour called `random.py` must not shadow
-    /// Python's own module.
-    pub fn among_strangers(mut self) -> Self {
-        self.launch.environment.extend(PYTHON_ENVIRONMENT);
-        if !self.launch.owns_folder {
-            self.launch.environment.push(("PYTHONSAFEPATH", "1"));
+    /// As a contest starts it: from a copy of its own, if its files allow that.
+    pub fn into_entry(self) -> Launch {
+        let mut launch = match objection(&self.path).map_or(self.launch, Err) {
+            Ok(launch) => launch,
+            Err(cause) => return Launch::refused(cause),
+        };
+        launch.entry = if launch.owns_folder { launch.folder.clone() } else { Some(self.path) };
+        if !launch.owns_folder {
+            // A script called `random.py` must not shadow Python's own module.
+            launch.environment.push(("PYTHONSAFEPATH", "1".into()));
         }
-        self
+        launch
     }
 }
 
@@ -65,35 +90,58 @@ pub(crate) fn in_folder(folder: &Path, is_wrapped: bool) -> Result<(Vec<Found>, 
     for path in paths {
         let text = |name: Option<&std::ffi::OsStr>| name.unwrap_or_default().to_string_lossy().into_owned();
         let (file_name, is_folder) = (text(path.file_name()), path.is_dir());
-        let main = if is_folder {
-            main_in(&path).or_else(|| main_in(&only_subfolder(&path)?))
-        } else {
-            is_program(&path).then(|| path.clone())
-        };
-        match main.filter(|_| !is_junk(&file_name)) {
-            Some(main) => bots.push(Found {
-                stem: if is_folder { file_name.clone() } else { text(path.file_stem()) },
-                file_name,
-                is_executable: !is_folder && is_executable(&path),
-                launch: Launch { owns_folder: is_folder, ..launch(&main, is_wrapped)? },
-            }),
-            None if is_folder && !is_junk(&file_name) => {
-                passed_over.push(format!("{file_name} (a folder with no `run` or `main.py`)"));
-            }
-            None => passed_over.push(file_name),
+        if is_junk(&file_name) || !(is_folder || is_program(&path)) {
+            passed_over.push(file_name);
+            continue;
         }
+        let main = if is_folder { main_below(&path) } else { Ok(path.clone()) };
+        let stem = if is_folder { file_name.clone() } else { text(path.file_stem()) };
+        bots.push(Found {
+            stem: without_submission_number(&stem).to_owned(),
+            extension: path.extension().filter(|_| !is_folder).map(|extension| text(Some(extension))),
+            file_name,
+            is_executable: !is_folder && is_executable(&path),
+            launch: main.map(|main| Launch { owns_folder: is_folder, ..launch(&main, is_wrapped) }),
+            path,
+        });
     }
-    if bots.is_empty() {
-        return Err(Error::reading(
-            folder,
-            "it holds no executable file, no .py file, and no folder with `run` or `main.py`",
-        ));
+    if bots.iter().all(|found| found.launch.is_err()) {
+        return Err(Error::reading(folder, "it holds no executable file, no script, and no folder with one"));
     }
     Ok((bots, passed_over))
 }
 
-fn main_in(folder: &Path) -> Option<PathBuf> {
-    ["run", "main.py"].into_iter().map(|name| folder.join(name)).find(|main| main.is_file())
+/// Moodle calls a student's folder `Name_101_assignsubmission_file`.
+fn without_submission_number(stem: &str) -> &str {
+    let start = stem.split_once("_assignsubmission_").and_then(|(start, _)| start.rsplit_once('_'));
+    start.map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(stem)
+}
+
+/// The file that starts a folder: one of the usual names, or else the only program. It may be in the only subfolder.
+fn main_below(folder: &Path) -> std::result::Result<PathBuf, String> {
+    let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+    let listings =
+        Vec::from_iter([folder.to_owned()].into_iter().chain(only_subfolder(folder)).map(|folder| {
+            let paths = files::entries(&folder).map(|entry| entry.path());
+            let mut paths = Vec::from_iter(paths.filter(|path| path.is_file() && !is_junk(&name(path))));
+            // Lower case goes first.
+            paths.sort_by(|one, other| other.cmp(one));
+            paths
+        }));
+    let usual = listings.iter().find_map(|paths| {
+        MAINS.iter().find_map(|main| paths.iter().find(|path| name(path).eq_ignore_ascii_case(main)))
+    });
+    let programs = Vec::from_iter(listings.iter().flatten().filter(|path| is_program(path)));
+    let is_packed =
+        listings.iter().flatten().any(|path| has_extension(path, &["zip", "gz", "tgz", "7z", "rar"]));
+    match (usual, &programs[..]) {
+        (Some(main), _) | (None, &[main]) => Ok(main.clone()),
+        (None, []) if is_packed => {
+            Err("its folder has an archive that is not unpacked, and no script".into())
+        }
+        (None, []) => Err("its folder has no script or executable".into()),
+        (None, _) => Err("its folder has several scripts, and none is called `run` or `main.py`".into()),
+    }
 }
 
 /// Unzipping often puts a folder into another of the same name.
@@ -105,7 +153,14 @@ fn only_subfolder(folder: &Path) -> Option<PathBuf> {
 }
 
 fn has_extension(path: &Path, endings: &[&str]) -> bool {
-    path.extension().is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    endings.iter().any(|ending| files::has_extension(path, ending))
+}
+
+fn runtimes(path: &Path) -> Option<&'static [&'static str]> {
+    RUNTIMES
+        .into_iter()
+        .find(|(extension, _)| files::has_extension(path, extension))
+        .map(|(_, commands)| commands)
 }
 
 /// Whether the file is meant as a program, though it may not start.
@@ -116,20 +171,23 @@ fn is_program(path: &Path) -> bool {
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_data =
         has_extension(path, &DATA_EXTENSIONS) || ["readme", "license", "licence"].contains(&stem.as_str());
-    has_extension(path, &["py"])
+    runtimes(path).is_some()
         || first_bytes(path).is_ok_and(|start| MAGIC_NUMBERS.iter().any(|magic| start.starts_with(magic)))
         || (is_executable(path) && !is_data)
 }
 
 /// The command names `main` from within its folder, so it also holds wherever a wrapper mounts that.
-fn launch(main: &Path, is_wrapped: bool) -> Result<Launch> {
+fn launch(main: &Path, is_wrapped: bool) -> Launch {
     let own = Path::new(".").join(main.file_name().unwrap_or_default());
     let (folder, obstacle) = (main.parent().map(Path::to_owned), obstacle(main, is_wrapped));
-    let runs_itself = obstacle.is_none() && first_bytes(main).is_ok_and(|start| start.starts_with(b"#!"));
-    if runs_itself || !has_extension(main, &["py"]) || !main.is_file() {
-        return Ok(Launch { words: vec![own.into()], folder, obstacle, ..Launch::default() });
-    }
-    let python = ["python3", "python"].into_iter().find(|name| is_wrapped || which::which(name).is_ok());
-    let python = python.ok_or_else(|| Error::input(format!("{} needs `python3` on PATH", main.display())))?;
-    Ok(Launch { words: vec![python.into(), own.into()], folder, ..Launch::default() })
+    let runs_itself =
+        cfg!(unix) && obstacle.is_none() && first_bytes(main).is_ok_and(|start| start.starts_with(b"#!"));
+    let Some(commands) = runtimes(main).filter(|_| !runs_itself && main.is_file()) else {
+        return Launch { words: vec![own.into()], folder, obstacle, ..Launch::default() };
+    };
+    let program = |command: &'static str| command.split(' ').next().unwrap_or_default();
+    let found = commands.iter().find(|command| is_wrapped || which::which(program(command)).is_ok());
+    let words = found.unwrap_or(&commands[0]).split(' ').map(Into::into).chain([own.into()]).collect();
+    let obstacle = found.is_none().then(|| format!("it needs `{}` on PATH", program(commands[0])));
+    Launch { words, folder, obstacle, ..Launch::default() }
 }

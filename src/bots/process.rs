@@ -5,6 +5,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use super::fault::STDERR_PREFIX;
+use super::isolation::isolated;
 use super::log::StderrLog;
 use super::system::{Child, Stream};
 use super::{Program, pool};
@@ -26,6 +27,8 @@ const MAX_OUTPUT: usize = 4 << 20;
 pub struct Process {
     pub(super) program: Program,
     child: Child,
+    /// Its working folder, which is removed once the child has been killed.
+    _copy: Option<tempfile::TempDir>,
     output: Vec<u8>,
     /// Whether `output` holds a whole line.
     has_line: bool,
@@ -45,12 +48,15 @@ enum NoAnswer {
 
 impl Process {
     pub(super) fn start(program: &Program) -> Result<Self> {
-        let child = Child::spawn(&program.launch, &program.terms).map_err(|cause| {
+        let started = isolated(&program.launch, &program.terms)
+            .and_then(|(launch, copy)| Ok((Child::spawn(&launch, &program.terms)?, copy)));
+        let (child, copy) = started.map_err(|cause| {
             Error::failure(format!("the host cannot start a process: {cause}")).caused_by(Cause::Host)
         })?;
         Ok(Self {
             program: program.clone(),
             child,
+            _copy: copy,
             output: Vec::new(),
             has_line: false,
             log: StderrLog::new(program.terms.echoes),

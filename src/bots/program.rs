@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::fingerprint::Fingerprint;
-use super::{Launch, Process};
+use super::{Isolation, Launch, Process};
 use crate::error::{Error, Result};
 
 /// What all the bots of a command run under.
@@ -19,10 +19,10 @@ pub(crate) struct Terms {
     /// The time limit for the first answer of a process.
     pub start_time_limit: Duration,
     /// The memory limit in mebibytes.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has the limit"))]
     pub memory: Option<u64>,
     /// Words that go in front of the command.
     pub wrapper: Vec<OsString>,
+    pub isolation: Isolation,
     /// Whether a process may go on to another episode.
     pub keeps_processes: bool,
     /// Whether its standard error is passed on to ours, where there is no folder to save it in.

@@ -15,15 +15,13 @@ use serde_json::{Value, json};
 
 use super::entries::PYTHON_ENVIRONMENT;
 use super::fingerprint::Fingerprint;
+use super::isolation::THREAD_COUNTS;
 use super::{Launch, Process, Program, Terms, dismiss_idle, read_action};
 use crate::error::{Error, Result, in_range};
 use crate::input::tree::Table;
 use crate::model::Seed;
 use crate::storage::version::PROGRAM;
 use crate::wording::suggest::excerpt;
-
-/// There is a worker on each core already, so numerical libraries are to start no threads of their own.
-const THREAD_COUNTS: [&str; 3] = ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"];
 
 const DAY: f64 = 86_400.0;
 
@@ -67,8 +65,13 @@ impl Launch {
     pub(crate) fn python(interpreter: &Path, agent: &str) -> Self {
         let mut words = vec![OsString::from(interpreter)];
         words.extend(["-P", "-m", "plyground._worker", agent].map(OsString::from));
+        // There is a worker on each core already.
         let unset = THREAD_COUNTS.into_iter().filter(|name| std::env::var_os(name).is_none());
-        let environment = unset.map(|name| (name, "1")).chain(PYTHON_ENVIRONMENT).collect();
+        let environment = unset
+            .map(|name| (name, "1"))
+            .chain(PYTHON_ENVIRONMENT)
+            .map(|(name, value)| (name, value.into()))
+            .collect();
         Self { words, environment, is_python: true, ..Self::default() }
     }
 }

@@ -35,9 +35,9 @@ pub(super) struct BotArgs {
     #[arg(long, value_name = "NAME=COMMAND")]
     bot: Vec<String>,
 
-    /// Do so for each executable, .py file, and folder with `run` or `main.py` in DIR
+    /// Do so for each executable, script, and folder with one in DIR
     #[arg(long, value_name = "DIR")]
-    bots: Vec<PathBuf>,
+    pub bots: Vec<PathBuf>,
 
     /// Make NAME an agent, played by a class for the Python package; MODULE may be a .py file
     #[arg(long, value_name = "NAME=MODULE:CLASS")]
@@ -61,7 +61,7 @@ pub(super) struct BotArgs {
 
     /// Put this command in front of every bot's, to run it in a sandbox or a container
     #[arg(long, value_name = "COMMAND")]
-    bot_wrapper: Option<String>,
+    pub bot_wrapper: Option<String>,
 }
 
 #[derive(Debug, Clone, clap::Args)]
@@ -87,16 +87,20 @@ impl BotArgs {
     /// Adds the bots to the context's games, and their flags to the commands that it prints. Returns those
     /// that flags name one by one.
     pub fn register(&self, context: &mut Context, usage: BotUsage) -> Result<Vec<(String, Program)>> {
-        let terms = self.terms(usage)?;
+        let terms = Arc::new(self.terms(usage)?);
         let (mut bots, mut programs) = (self.named(context, usage)?, Vec::new());
         let named = bots.len();
         // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
         let (certain, others): (Vec<_>, Vec<_>) =
             self.found()?.into_iter().partition(|found| found.is_executable);
-        let plain = |found: Found| (found.stem.replace(|symbol| !bots::is_plain(symbol), "-"), found.launch);
-        bots.extend(certain.into_iter().map(plain));
+        let plain = |Found { stem, launch, .. }: Found| {
+            let launch =
+                launch.inspect_err(|cause| output::note(format!("`{stem}` is passed over: {cause}.")));
+            Some((stem.replace(|symbol| !bots::is_plain(symbol), "-"), launch.ok()?))
+        };
+        bots.extend(certain.into_iter().filter_map(plain));
         let certain = bots.len();
-        bots.extend(others.into_iter().map(plain));
+        bots.extend(others.into_iter().filter_map(plain));
         for (place, (name, launch)) in bots.into_iter().enumerate() {
             if place >= certain && context.registry.has_agent(&name) {
                 output::note(format!(
@@ -115,13 +119,13 @@ impl BotArgs {
         Ok(programs)
     }
 
-    pub fn terms(&self, usage: BotUsage) -> Result<Arc<Terms>> {
+    pub fn terms(&self, usage: BotUsage) -> Result<Terms> {
         let seconds = |flag, value| in_range(flag, value, 0.001..=86_400.0).map(Duration::from_secs_f64);
         let wrapper = self.bot_wrapper.as_deref().map(bots::wrapper).transpose();
         if self.bot_memory.is_some() && !cfg!(target_os = "linux") {
             output::note("Only Linux holds a bot to --bot-memory.");
         }
-        Ok(Arc::new(Terms {
+        Ok(Terms {
             time_limit: seconds("--bot-timeout", self.bot_timeout)?,
             timeout_flag: "--bot-timeout",
             start_time_limit: seconds("--bot-start-timeout", self.bot_start_timeout)?,
@@ -131,7 +135,7 @@ impl BotArgs {
             echoes: usage == BotUsage::SingleRun,
             admits_unstartable: usage == BotUsage::Contest,
             ..Terms::default()
-        }))
+        })
     }
 
     /// What a contest's entries may use, by flag.

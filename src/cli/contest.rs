@@ -1,6 +1,9 @@
 //! `plyground contest`
 
 use std::collections::BTreeMap;
+use std::hash::{BuildHasher, RandomState};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use serde_json::json;
 
@@ -8,12 +11,13 @@ use super::bots::{BotArgs, BotUsage};
 use super::progress::SweepProgress;
 use super::sweep::FolderArgs;
 use super::{Context, output};
-use crate::bots::{Launch, Program};
+use crate::bots::{Found, Isolation, Launch, Program, Sandbox, Terms};
 use crate::error::{Error, Result};
+use crate::input::text;
 use crate::interface::{AnyEnvironment, Description};
 use crate::limits;
 use crate::report::{Leaderboard, Plots, Report};
-use crate::sweep::{BOT_LOGS, Contest, Sweep};
+use crate::sweep::{BOT_LOGS, Contest, Folder, Sweep};
 use crate::wording::columns::wrapped;
 use crate::wording::suggest;
 
@@ -27,7 +31,8 @@ const PAIR_TRIALS: u32 = 10;
 ///
 /// Alone, every entry meets the same worlds. In a game for two, every pair meets from both seats on the
 /// same seeds. A fault forfeits one match. The same command continues a contest, and plays only the
-/// matches of entries that are new or changed. Without --bot-wrapper, a bot can do whatever you can.
+/// matches of entries that are new or changed. Each entry runs in a sandbox, which needs bubblewrap.
+/// Without --seed, the worlds come from a fresh secret seed, which the results folder keeps.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  plyground contest shuffleboard --bots submissions --with knock,expert --trials 20 --out results/class\n  plyground contest platformer --bots submissions --set level=levels --title 'Week 3'"
@@ -52,6 +57,14 @@ pub(super) struct Args {
     #[arg(long, value_name = "TEXT")]
     title: Option<String>,
 
+    /// A CSV file with two columns: an entry's file or folder, and the name to publish for it
+    #[arg(long, value_name = "FILE")]
+    names: Option<PathBuf>,
+
+    /// Let the entries do whatever you can, with your files and your network
+    #[arg(long, conflicts_with = "bot_wrapper")]
+    no_sandbox: bool,
+
     #[command(flatten)]
     folder: FolderArgs,
 
@@ -64,7 +77,8 @@ impl Args {
         let game = context.registry.environment(&self.game)?;
         let description = game.description();
         let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
-        let (bots, terms) = (self.entries(context, &built_in)?, self.bots.terms(BotUsage::Contest)?);
+        let (bots, folders) =
+            (self.entries(context, &built_in)?, self.folder.folders(&Contest::name(description.name())));
         let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
         names.sort_unstable();
         if names.len() < seats.len() {
@@ -72,6 +86,14 @@ impl Args {
                 .with_advice("give a folder of them with --bots, or built-in agents with --with"));
         }
         limits::at_most(MAX_ENTRIES, "the contest has", names.len() as f64, "entries")?;
+
+        let isolation = if self.no_sandbox || self.bots.bot_wrapper.is_some() || bots.is_empty() {
+            Isolation::PrivateCopy
+        } else {
+            Isolation::Sandbox(Sandbox::new([&folders[..], &self.bots.bots, &["results".into()]].concat())?)
+        };
+        let terms = Arc::new(Terms { isolation, ..self.bots.terms(BotUsage::Contest)? });
+        let seed = self.seed(context, &folders)?;
 
         let mut unstartable = BTreeMap::new();
         for (name, launch) in &bots {
@@ -88,14 +110,35 @@ impl Args {
         let trials = self.trials.map(|trials| format!("trials={trials}"));
         let usual_trials = (seats.len() > 1).then(|| format!("trials={PAIR_TRIALS}"));
         let title = self.title.unwrap_or_else(|| format!("{} contest", description.title));
-        let contest = Contest { seats, title, limits: self.bots.contest_limits(), unstartable };
+        let mut limits = self.bots.contest_limits();
+        limits.insert(
+            "--no-sandbox".to_owned(),
+            if self.no_sandbox { "given" } else { "not given" }.to_owned(),
+        );
+        let contest = Contest { seats, title, limits, unstartable };
         let (progress, mut sweep) =
             (SweepProgress::new(), Sweep::contest(description.name(), contest, &names));
-        let seed = context.given_seed.map(|seed| format!("seed={seed}"));
         for assignment in usual_trials.iter().chain(&self.set).chain(&trials).chain(&seed) {
             sweep.set(assignment)?;
         }
         self.folder.run(context, sweep.watcher(&progress), Plots::LeftOut)
+    }
+
+    /// The assignment of the seed, unless --set has it. Anyone could train on the worlds of a known seed.
+    fn seed(&self, context: &Context, folders: &[PathBuf]) -> Result<Option<String>> {
+        let is_set = self.set.iter().any(|setting| setting.split('=').next().map(str::trim) == Some("seed"));
+        let seed = match (context.given_seed, folders.iter().find(|folder| Folder::has_results(folder))) {
+            (Some(seed), _) => seed,
+            _ if is_set => return Ok(None),
+            (_, Some(earlier)) => Folder::seed_of(earlier)?,
+            _ if self.folder.is_sharded() => {
+                return Err(Error::input("the shards of a contest need one seed")
+                    .with_advice("give each the same --seed, a large number that you keep secret"));
+            }
+            // The hasher's keys come from the system's randomness. JavaScript reads 53 bits of a number.
+            _ => RandomState::new().hash_one(()) >> 11,
+        };
+        Ok(Some(format!("seed={seed}")))
     }
 
     fn built_in(&self, game: &dyn AnyEnvironment) -> Result<Vec<String>> {
@@ -112,7 +155,10 @@ impl Args {
 
     /// Each is named by its file's stem. Those that would share a name keep their endings instead.
     fn entries(&self, context: &Context, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
-        let (mut bots, found) = (self.bots.named(context, BotUsage::Contest)?, self.bots.found()?);
+        let (mut bots, mut found) = (self.bots.named(context, BotUsage::Contest)?, self.bots.found()?);
+        if let Some(path) = &self.names {
+            rename(&mut found, path).map_err(|error| error.at(path.display()))?;
+        }
         let mut wanted = BTreeMap::<String, usize>::new();
         for name in built_in
             .iter()
@@ -122,24 +168,50 @@ impl Args {
             *wanted.entry(name.clone()).or_default() += 1;
         }
         for found in found {
-            let name = match &found.stem {
-                stem if wanted[stem] == 1 => stem.clone(),
-                stem if *stem == found.file_name => format!("{stem} (entry)"),
-                _ => found.file_name.clone(),
+            let name = match (&found.stem, &found.extension) {
+                (stem, _) if wanted[stem] == 1 => stem.clone(),
+                (stem, None) => format!("{stem} (entry)"),
+                (stem, Some(extension)) => format!("{stem}.{extension}"),
             };
-            bots.push((name, found.among_strangers().launch));
+            bots.push((name, found.into_entry()));
         }
         let mut entries = BTreeMap::new();
         for (name, launch) in bots {
             if built_in.contains(&name) || entries.insert(name.clone(), launch).is_some() {
                 return Err(Error::input(format!(
-                    "two entries are called `{}`; rename one",
-                    suggest::excerpt(&name)
+                    "two entries are called `{}`; rename one, or give --names",
+                    suggest::excerpt(name.trim_end_matches(" (entry)"))
                 )));
             }
         }
         Ok(entries)
     }
+}
+
+/// Every entry needs a row in the file at `path`, or the name that was to be kept private would be published.
+fn rename(found: &mut [Found], path: &Path) -> Result<()> {
+    let text = text::read(path)?;
+    let pairs = |delimiter: u8| {
+        let mut builder = csv::ReaderBuilder::new();
+        builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);
+        let rows = builder.from_reader(text.as_bytes()).into_records().flatten();
+        rows.filter_map(|row| {
+            Some((row.get(0)?.to_owned(), row.get(1).filter(|name| !name.is_empty())?.to_owned()))
+        })
+    };
+    let rows = Vec::from_iter([b',', b';', b'\t'].into_iter().flat_map(pairs));
+    for found in found {
+        let named = |own: &String| Vec::from_iter(rows.iter().filter(|row| row.0 == *own).map(|row| &row.1));
+        let names = [&found.file_name, &found.stem].map(named).into_iter().find(|names| !names.is_empty());
+        found.stem = match names.as_deref() {
+            Some([name, rest @ ..]) if rest.iter().all(|other| other == name) => (*name).clone(),
+            _ => {
+                let entry = suggest::excerpt(&found.file_name);
+                return Err(Error::input(format!("it needs one row that gives `{entry}` a name")));
+            }
+        };
+    }
+    Ok(())
 }
 
 /// The parameters that say who plays.

@@ -140,7 +140,9 @@ fn exit_code(result: Result<()>) -> u8 {
     match error.kind() {
         ErrorKind::Interrupted => interrupt::exit(),
         kind => {
-            output::notice(format!("error: {error}"));
+            // It may quote names from anywhere.
+            let lines = Vec::from_iter(error.to_string().lines().map(crate::wording::format::printable));
+            output::notice(format!("error: {}", lines.join("\n")));
             if kind == ErrorKind::Input { 2 } else { 1 }
         }
     }

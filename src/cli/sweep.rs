@@ -63,10 +63,23 @@ pub(super) struct FolderArgs {
 }
 
 impl FolderArgs {
-    pub fn run(self, context: &Context, sweep: &mut Sweep, plots: Plots) -> Result<()> {
+    pub fn is_sharded(&self) -> bool {
+        self.shard.is_some()
+    }
+
+    fn out(&self, name: &str) -> PathBuf {
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}{suffix}", sweep.name())));
+        self.out.clone().unwrap_or_else(|| Path::new("results").join(format!("{name}{suffix}")))
+    }
+
+    /// The one that the sweep of this `name` writes, and those that it reuses.
+    pub fn folders(&self, name: &str) -> Vec<PathBuf> {
+        [self.out(name)].into_iter().chain(self.reuse.clone()).collect()
+    }
+
+    pub fn run(self, context: &Context, sweep: &mut Sweep, plots: Plots) -> Result<()> {
+        let out = self.out(sweep.name());
         sweep.out(&out).shard(self.shard);
         for folder in self.reuse {
             sweep.reuse(folder);

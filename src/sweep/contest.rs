@@ -21,6 +21,11 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
+    /// What the sweep of a contest in `game` is called.
+    pub fn name(game: &str) -> String {
+        format!("contest-{game}")
+    }
+
     /// Whether the cell with these axis values has one entry in two seats.
     pub(super) fn is_self_play(&self, cell: &Table) -> bool {
         matches!(&self.seats[..], [first, second] if cell.get(first) == cell.get(second))

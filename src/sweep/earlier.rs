@@ -1,31 +1,37 @@
 //! `earlier/`: an archive of the matches of contest entries that have changed or gone. They are not counted,
 //! and are restored if the entry comes back.
 
+use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
+use indexmap::IndexSet;
+
 use super::manifest::{self, Manifest};
 use super::{Folder, journal, timings};
+use crate::bots::is_same_version;
 use crate::error::{Error, Result};
 use crate::storage::files;
+use crate::wording::format::listed;
 
 pub(super) const FOLDER: &str = "earlier";
 
 /// Moves all the trials of the contest at `path` aside, if `new` lacks any of its cells. A crash at any
-/// point leaves each trial beside the manifest that it belongs to.
-pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
+/// point leaves each trial beside the manifest that it belongs to. Returns a notice of the entries that have changed
+/// or gone.
+pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<String>> {
     if new.experiment.contest.is_none() || !Folder::has_results(path) {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let (old, parent) = (Manifest::read(path)?, path.join(FOLDER));
     files::prepare_subfolder(&parent)?;
     if old.cell_numbers_in(new).iter().all(Option::is_some) {
-        return Ok(());
+        return Ok(Vec::new());
     }
     let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
     let aside = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
-    files::write_json(&aside.join(manifest::FILE), &old)?;
+    files::write_durably(&aside.join(manifest::FILE), files::as_json(&old))?;
     for name in [journal::FILE, timings::FILE] {
         match fs::rename(path.join(name), aside.join(name)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -34,7 +40,22 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<()> {
             _ => {}
         }
     }
-    Ok(())
+    let (now, mut changed, mut gone) = (new.experiment.entries(), IndexSet::new(), Vec::new());
+    let versions = HashMap::<_, _>::from_iter(new.cells.iter().flat_map(|cell| &cell.programs));
+    for (name, before) in old.cells.iter().flat_map(|cell| &cell.programs) {
+        changed.extend(
+            versions.get(name).filter(|now| !is_same_version(before, now)).map(|_| format!("`{name}`")),
+        );
+    }
+    gone.extend(
+        old.experiment.entries().iter().filter(|name| !now.contains(name)).map(|name| format!("`{name}`")),
+    );
+    let notice = |(what, names): (&str, Vec<String>)| {
+        (!names.is_empty()).then(|| {
+            format!("{what} since the last run: {}. The old matches no longer count.", listed(&names))
+        })
+    };
+    Ok([("Changed", Vec::from_iter(changed)), ("Withdrawn", gone)].into_iter().filter_map(notice).collect())
 }
 
 impl Folder {
@@ -55,7 +76,10 @@ impl Folder {
                 continue;
             }
             self.take_trials(&[(&path, other.clone())])?;
-            files::write_with(&path.join(journal::FILE), |file| {
+            // The trials must be safe in their new place before they leave the old.
+            let synced = journal::append_to(&self.path).and_then(|file| file.sync_all());
+            synced.map_err(|cause| Error::writing(&self.path.join(journal::FILE), cause))?;
+            files::write_durably(&path.join(journal::FILE), |file| {
                 let mut written = Ok(());
                 journal::scan(
                     &path,

@@ -55,6 +55,10 @@ impl Folder {
         path.join(manifest::FILE).exists()
     }
 
+    pub fn seed_of(path: &Path) -> Result<u64> {
+        Ok(Manifest::read(path)?.experiment.seed)
+    }
+
     /// How many of its trials the folder at `path` lacks, or `None` if it has not been started.
     pub fn missing_trials(
         path: &Path,
@@ -92,7 +96,7 @@ impl Folder {
             ));
         }
         notices.extend(notice_of_mixed_costs(path, &manifest));
-        earlier::archive_if_outdated(path, &manifest)?;
+        notices.extend(earlier::archive_if_outdated(path, &manifest)?);
         manifest.write(path, inputs)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));

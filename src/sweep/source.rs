@@ -89,10 +89,7 @@ impl Source {
         let axes: tree::Table = contest.seats.iter().map(|seat| (seat.clone(), json!(entries))).collect();
         let root =
             tree::Table::from_iter([("game".to_owned(), game.into()), ("sweep".to_owned(), axes.into())]);
-        Self {
-            contest: Some(contest),
-            ..Self::in_memory(&format!("contest-{game}"), "the contest", root.into())
-        }
+        Self { contest: Some(contest), ..Self::in_memory(&Contest::name(game), "the contest", root.into()) }
     }
 
     fn in_memory(name: &str, shown: &str, document: Document) -> Self {

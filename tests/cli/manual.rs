@@ -3,7 +3,7 @@
 //! A fenced block whose first line is `# NAME` is saved as that file. In an `sh` block, each line that
 //! calls `plyground` or an example is run, with few trials.
 
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, without_sandbox};
 
 fn run(sandbox: &mut Sandbox, line: &str) -> bool {
     let line = line.split(" # ").next().unwrap().trim();
@@ -25,7 +25,7 @@ fn run(sandbox: &mut Sandbox, line: &str) -> bool {
         Some("depth") => " --states 2",
         _ => "",
     };
-    let printed = sandbox.run(&format!("{}{shorter}", command.replace("--trials 20", "--trials 1")));
+    let printed = sandbox.run(&(without_sandbox(&command.replace("--trials 20", "--trials 1")) + shorter));
     file.into_iter().for_each(|file| sandbox.write(file.trim_start_matches("~/"), &printed.out));
     true
 }

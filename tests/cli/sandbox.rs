@@ -150,6 +150,8 @@ impl Sandbox {
     pub fn command(&self, arguments: &str) -> Command {
         let mut command = Command::new(&self.program);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_remove("COLUMNS");
+        // For a contest's entries, which run in copies elsewhere.
+        command.env("TEST_FOLDER", self.folder.path());
         command
     }
 
@@ -177,6 +179,11 @@ impl Sandbox {
     pub fn refuses(&self, arguments: &str, words: &[&str]) {
         assert_has(&self.exits(2, arguments).err, words);
     }
+}
+
+/// `command`, so that it needs no bubblewrap.
+pub fn without_sandbox(command: &str) -> String {
+    format!("{command}{}", if command.starts_with("contest ") { " --no-sandbox" } else { "" })
 }
 
 #[track_caller]

@@ -62,11 +62,8 @@ impl Child {
         // A relative program would be looked for in our folder, not in the bot's.
         let own = launch.folder.as_ref().map(|folder| folder.join(named)).filter(|own| own.is_file());
         let mut command = Command::new(own.unwrap_or_else(|| named.into()));
-        command.args(words).envs(launch.environment.iter().copied());
+        launch.prepare(command.args(words));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(folder) = &launch.folder {
-            command.current_dir(folder);
-        }
         let mut process = {
             let mut running = running();
             command.spawn().inspect(|process| running.extend([process.id()]))?

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::{PLAYS_ON, Protocol, executable};
 use crate::sandbox::{Sandbox, assert_has, assert_near, wait_until};
 
-const CONTEST: &str = "contest rps --bots class --trials 2 --set throws=3";
+const CONTEST: &str = "contest rps --bots class --no-sandbox --seed 1 --trials 2 --set throws=3";
 
 /// It notes each of its starts in the file `starts`, beside the folder of entries.
 fn thrower(gesture: &str) -> String {
-    Protocol::Words.script(&format!("echo {gesture} >>../starts; move={gesture}; {PLAYS_ON}"))
+    Protocol::Words.script(&format!("echo {gesture} >>$TEST_FOLDER/starts; move={gesture}; {PLAYS_ON}"))
 }
 
 /// Each entry is a file name and a gesture.
@@ -62,9 +62,13 @@ fn every_pair_meets_from_both_seats_and_equals_share_a_rank() {
     assert_eq!(column(&rows, "level_with_next"), json!([true, true, true, false]));
     assert_eq!(take_starts(&sandbox), 4 * 3 * 2 * 2);
     assert_near(&rows[0]["mean"], 2.0 / 3.0);
-    let printed = sandbox.run("contest rps --bots class --trials 5 --set throws=3 --out out").out;
+    let printed =
+        sandbox.run("contest rps --bots class --no-sandbox --seed 1 --trials 5 --set throws=3 --out out").out;
     assert_has(&printed, &["too few to show any difference", "--trials 7 could"]);
-    let rows = leaderboard(&sandbox, "contest rps --bots class --trials 30 --set throws=3 --out out");
+    let rows = leaderboard(
+        &sandbox,
+        "contest rps --bots class --no-sandbox --seed 1 --trials 30 --set throws=3 --out out",
+    );
     assert_eq!(column(&rows, "level_with_next"), json!([false, true, false, false]));
     assert_eq!(rows, leaderboard(&sandbox, "report out"));
 }
@@ -83,7 +87,9 @@ fn names_and_order_decide_nothing() {
         }
         let mut rows = leaderboard(
             &sandbox,
-            &format!("contest rps --bots class --trials 4 --set throws=5 --with {with}"),
+            &format!(
+                "contest rps --bots class --no-sandbox --seed 1 --trials 4 --set throws=5 --with {with}"
+            ),
         );
         assert_eq!(named(&rows, names[2])["rank"], named(&rows, names[3])["rank"]);
         let own = named(&rows, names[0])["mean"].clone();
@@ -140,8 +146,9 @@ fn an_entry_that_is_a_folder_changes_with_any_of_its_files() {
 #[test]
 fn a_contest_that_is_killed_or_sharded_comes_to_the_same_leaderboard_and_site() {
     let sandbox = class(&FOUR);
-    let waiting =
-        format!("echo hello >&2; while [ -e ../hold ]; do : >../held; sleep 0.02; done; {PLAYS_ON}");
+    let waiting = format!(
+        "echo hello >&2; while [ -e $TEST_FOLDER/hold ]; do : >$TEST_FOLDER/held; sleep 0.02; done; {PLAYS_ON}"
+    );
     executable(&sandbox, "class/eve.sh", &Protocol::Words.script(&waiting));
     sandbox.write("hold", "");
     let mut host =
@@ -178,12 +185,12 @@ fn a_class_as_it_is_really_handed_in() {
         "class/late.sh",
         &Protocol::Words.script("move=paper; answer; answer; echo $PWD secret >&2; exit 3"),
     );
-    for litter in [".DS_Store", "__MACOSX/._typo.py", "README.md", "unfinished/notes.txt"] {
+    for litter in [".DS_Store", "__MACOSX/._typo.py", "README.md", ".git/notes.txt"] {
         sandbox.write(&format!("class/{litter}"), "");
     }
-    let command = "contest rps --bots class --trials 1 --set throws=3 --out out --title '<i>Week 3</i>'";
+    let command = "contest rps --bots class --no-sandbox --seed 1 --trials 1 --set throws=3 --out out --title '<i>Week 3</i>'";
     let notices = sandbox.run(&format!("{command} --dry-run")).err;
-    assert_has(&notices, &[".DS_Store", "__MACOSX", "README.md", "unfinished", "`crlf` cannot start"]);
+    assert_has(&notices, &[".DS_Store", "__MACOSX", "README.md", "`crlf` cannot start"]);
     assert!(!sandbox.path("out").exists());
 
     let rows = leaderboard(&sandbox, command);
@@ -217,7 +224,8 @@ fn alone_every_entry_meets_the_same_worlds_and_quitting_does_not_pay() {
     }
     sandbox.write("hidden/flat.txt", "M-------F\nXXXXXXXXX");
     sandbox.write("hidden/pit.txt", "M-------F\nXXX---XXX");
-    let command = "contest platformer --bots class --with steady --set level=hidden --out out";
+    let command =
+        "contest platformer --bots class --no-sandbox --seed 1 --with steady --set level=hidden --out out";
     let rows = leaderboard(&sandbox, command);
     assert_eq!(column(&rows, "name"), json!(["steady", "one", "two", "quitter"]));
     assert_eq!(column(&rows, "mean"), json!([1.0, 0.5, 0.5, 0.0]));
@@ -237,8 +245,9 @@ fn shuffleboard_and_a_game_of_ones_own_have_contests_too() {
         let mut sandbox = Sandbox::new();
         sandbox.use_program(program);
         sandbox.copy("examples/bots", "bots");
-        let command =
-            format!("contest {game} --bot 'mine=python3 bots/{bot}.py' --with random --trials 2 --out out");
+        let command = format!(
+            "contest {game} --bot 'mine=python3 bots/{bot}.py' --with random --trials 2 --seed 1 --no-sandbox --out out"
+        );
         assert_eq!(column(&leaderboard(&sandbox, &command), "name"), json!(["mine", "random"]));
         assert_has(&site(&sandbox), &["Best win", "class=\"reel\""]);
     }
@@ -249,7 +258,8 @@ fn an_entry_may_be_unzipped_twice_and_a_contest_keeps_its_wrapper() {
     let sandbox = Sandbox::new();
     executable(&sandbox, "class/nested/nested/run", &thrower("rock"));
     executable(&sandbox, "class/plain", &thrower("paper"));
-    let rows = leaderboard(&sandbox, &format!("{CONTEST} --out out --bot-wrapper 'env SECRET=1'"));
+    let wrapped = CONTEST.replace("--no-sandbox", "--bot-wrapper 'env SECRET=1'");
+    let rows = leaderboard(&sandbox, &format!("{wrapped} --out out"));
     assert_eq!(column(&rows, "name"), json!(["plain", "nested"]));
     assert!(!site(&sandbox).contains("SECRET"));
     sandbox.refuses(&format!("{CONTEST} --out out"), &["--bot-wrapper", "none"]);
@@ -277,22 +287,4 @@ fn what_would_spoil_a_contest_is_refused() {
     assert_eq!(entries, json!(["ada.py", "ada.sh", "bo", "smart", "smart.sh"]));
     sandbox.run("contest rps --with smart,cycle --out out");
     sandbox.refuses("sweep out --out again", &["holds a contest"]);
-}
-
-#[test]
-#[ignore = "needs bubblewrap"]
-fn the_manuals_line_for_bubblewrap_keeps_an_entry_in_its_own_folder() {
-    let manual = include_str!("../../../docs/contests.md");
-    let line =
-        manual.split("--bot-wrapper \"").nth(1).unwrap().split('"').next().unwrap().replace("\\\n", "");
-    let sandbox = Sandbox::new();
-    sandbox.write("marks.txt", "private");
-    let outside = sandbox.path("marks.txt");
-    let nosy = format!("move=$(cat move); cat {} && exit; echo >note && exit; {PLAYS_ON}", outside.display());
-    executable(&sandbox, "class/nosy/run", &Protocol::Words.script(&nosy));
-    sandbox.write("class/nosy/move", "paper");
-    sandbox.write("class/plain.py", include_str!("../../../examples/bot.py"));
-    assert_eq!(named(&leaderboard(&sandbox, &format!("{CONTEST} --out bare")), "nosy")["faults"], 4);
-    let rows = leaderboard(&sandbox, &format!("{CONTEST} --bot-wrapper \"{line}\""));
-    assert_eq!(column(&rows, "faults"), json!([0, 0]));
 }

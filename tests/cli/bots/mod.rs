@@ -1,10 +1,13 @@
 //! Bots in other processes: the examples, those that misbehave, and contests of them.
 
 mod contest;
+mod entries;
 mod faults;
 mod forfeits;
 mod json;
 mod rps;
+#[cfg(target_os = "linux")]
+mod sandboxed;
 
 use std::os::unix::fs::PermissionsExt;
 

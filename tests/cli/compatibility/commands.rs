@@ -11,7 +11,7 @@ use std::collections::BTreeSet;
 use serde_json::Value;
 
 use super::{assert_kept, can_run, text, with_fixtures};
-use crate::sandbox::Sandbox;
+use crate::sandbox::{Sandbox, without_sandbox};
 
 /// The dotted path of every field in `json`.
 fn fields(json: &Value, path: &str) -> BTreeSet<String> {
@@ -54,7 +54,7 @@ fn assert_none_lost(promised: &Value, found: &BTreeSet<String>, owner: &str) {
 
 fn assert_commands_hold(sandbox: &Sandbox) {
     for line in sandbox.read_lines("commands.jsonl").iter().filter(|line| can_run(line)) {
-        let command = text(line, "command");
+        let command = &without_sandbox(text(line, "command"));
         if let Some(promised) = line.get("flags") {
             assert_none_lost(promised, &flags(&sandbox.run(&format!("{command} --help")).out), command);
         }

@@ -7,7 +7,7 @@ use std::fs;
 use serde_json::Value;
 
 use super::{FIRST_GAMES, assert_kept, can_run, text, with_fixtures};
-use crate::sandbox::{Sandbox, assert_has};
+use crate::sandbox::{Sandbox, assert_has, without_sandbox};
 
 /// These metrics may change from release to release.
 const COSTS: [&str; 3] = ["updates", "leaves", "budget_hits"];
@@ -71,11 +71,11 @@ fn the_folders_of_v0_2_resume_to_the_same_trials_and_extend() {
         );
         let kept = || journal(&sandbox, folder).values().filter(|trial| trial["note"] == "kept").count();
 
-        sandbox.run(&format!("{} --out {folder}", text(line, "command")));
+        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(line, "command"))));
         assert_eq!(kept(), half, "the trials that resuming {folder} kept");
         assert_same_play(&sandbox, folder, &stored);
 
-        sandbox.run(&format!("{} --out {folder}", text(line, "extension")));
+        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(line, "extension"))));
         assert_eq!(kept(), half, "the trials that extending {folder} kept");
         assert!(journal(&sandbox, folder).len() > stored.len(), "{folder} has no new trials");
     }

@@ -52,11 +52,8 @@ impl Child {
         let kibibytes = terms.memory.map(|mebibytes| (mebibytes << 10).to_string()).unwrap_or_default();
         let mut command = Command::new("/bin/sh");
         command.args(["-c", LAUNCH_SCRIPT, "bot", &kibibytes]).args(&terms.wrapper).args(&launch.words);
-        command.envs(launch.environment.iter().copied()).process_group(0);
+        launch.prepare(command.process_group(0));
         command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        if let Some(folder) = &launch.folder {
-            command.current_dir(folder);
-        }
         let (memory_kills_before, mut process) = (limits::memory_kills(), watchdog::spawn(&mut command)?);
         let file = |pipe: Option<OwnedFd>| pipe.map(File::from);
         let input = file(process.stdin.take().map(Into::into));

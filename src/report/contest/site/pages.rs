@@ -46,8 +46,13 @@ impl Site<'_> {
         )));
         context["rows"] = board.rows.iter().map(row).collect();
         context["method"] = json!(board.method());
-        // The wrapper is recorded so that a resumed contest keeps it, but it is no allowance.
-        let allowances = self.contest.limits.iter().rev().filter(|(flag, _)| *flag != "--bot-wrapper");
+        // The sandbox is recorded so that a resumed contest keeps it, but it is no allowance.
+        let allowances = self
+            .contest
+            .limits
+            .iter()
+            .rev()
+            .filter(|(flag, _)| !["--bot-wrapper", "--no-sandbox"].contains(&flag.as_str()));
         context["limits"] = json!(listed(&Vec::from_iter(allowances.map(|(_, limit)| limit))));
         context["settings"] = json!(self.settings());
         context
