@@ -1,7 +1,11 @@
 """Built-in agents and trained policies, as objects that act on a state."""
 
+import functools
+import inspect
 from collections.abc import Callable, Mapping
 from typing import Any, Protocol
+
+import numpy as np
 
 from . import _native, _setups
 from ._native import State
@@ -55,23 +59,46 @@ def agent(game: str, name: str, /, *, seed: int = 1, trial: int = 0, **params: A
 class Policy:
     """A trained policy as an agent. `plyground.policy` makes one."""
 
+    # A recurrent model's state, and the step at which it was returned.
+    _memory: tuple[Any, int] = (None, 0)
+
     def __init__(self, model: Any, deterministic: bool) -> None:
         self.model, self.deterministic = model, deterministic
 
     def act(self, state: State) -> Any:
         """The action that the policy chooses for the observation of `state.mover`."""
         observation = state.features(state.mover)
-        if hasattr(self.model, "predict"):
-            return state.decode(self.model.predict(observation, deterministic=self.deterministic)[0])
-        return state.decode(self.model(observation))
+        if not hasattr(self.model, "predict"):
+            return state.decode(self.model(observation))
+        memory, step = self._memory
+        if state.steps <= step:
+            memory = None
+        offered = {
+            "state": memory,
+            "episode_start": np.array([memory is None]),
+            "deterministic": self.deterministic,
+        }
+        wanted = _keywords(getattr(self.model.predict, "__func__", self.model.predict))
+        given = {key: value for key, value in offered.items() if key in wanted}
+        action, *rest = self.model.predict(observation, **given)
+        if rest and rest[0] is not None:
+            self._memory = rest[0], state.steps
+        return state.decode(action)
+
+
+@functools.lru_cache(maxsize=16)
+def _keywords(predict: Callable[..., Any]) -> set[str]:
+    parameters = inspect.signature(predict).parameters
+    takes_any = any(own.kind is own.VAR_KEYWORD for own in parameters.values())
+    return set(parameters) | ({"state", "deterministic"} if takes_any else set())
 
 
 def policy(model: Any, /, *, deterministic: bool = True) -> Policy:
     """Makes an agent of a policy that was trained on a Gymnasium or PettingZoo environment.
 
     `model` is a function from an observation to an action, or has `predict` as in Stable-Baselines3,
-    which is told whether to be `deterministic`. Its observations and actions are exactly those of
-    the environments.
+    which is told whether to be `deterministic`, and gets back the `state` that it returned. Its
+    observations and actions are exactly those of the environments.
     """
     if not callable(model) and not hasattr(model, "predict"):
         raise ValueError(f"expected a function or a model with `predict`, not {model!r:.80}")

@@ -88,6 +88,10 @@ def _check_seed(seed: object) -> None:
         raise ValueError(f"`seed`: expected a whole number from 0 to {2**64 - 1}, not {seed!r}")
 
 
+class NotStartedError(AttributeError, ValueError):
+    """An environment has no state before its first reset, and `hasattr` should say so."""
+
+
 class Env(gymnasium.Env[Features, Any], EzPickle):
     """A game in which the learner has `seat`, and `opponent` any other.
 
@@ -118,7 +122,20 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
     @property
     def state(self) -> _native.State:
         """A copy of the present state."""
-        return self._learner.state()
+        try:
+            return self._learner.state()
+        except ValueError as error:
+            raise NotStartedError(error) from None
+
+    def __getstate__(self) -> dict[str, Any]:
+        place = self._seed, self._next_trial, getattr(self, "state", None)
+        return {**EzPickle.__getstate__(self), "place": place}
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        EzPickle.__setstate__(self, saved)
+        self._seed, self._next_trial, state = saved.get("place", (None, 0, None))
+        if self._seed is not None and state is not None and not state.is_over():
+            self._learner.reset(self._seed, (self._next_trial - 1) % 2**32, state)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -165,8 +182,17 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
         render_mode: str | None = None,
         opponent: Opponent = None,
         seat: int = 0,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
         **params: Any,
     ) -> None:
+        if AutoresetMode(autoreset_mode) != AutoresetMode.NEXT_STEP:
+            raise ValueError(
+                "`autoreset_mode`: for another than NEXT_STEP, give vectorization_mode='sync' "
+                "and vector_kwargs={'autoreset_mode': ...}"
+            )
+        if max_episode_steps is not None:
+            raise ValueError("`max_episode_steps`: it needs vectorization_mode='sync'")
         setup = _setup_against(opponent, game, seat, params)
         self.metadata, self.render_mode = self.metadata | rendering(game, render_mode), render_mode
         self._learners = _native.Learners(setup, seat, num_envs, threads, render_mode is not None)

@@ -1,5 +1,6 @@
 """Sending an agent to a worker, even one that a notebook or a script has defined."""
 
+import copy
 import functools
 import io
 import linecache
@@ -45,7 +46,9 @@ def _pickled(agent: object) -> tuple[dict[str, list[str]], bytes]:
     return pickler.sources, pickled.getvalue()
 
 
-def save(agent: object, path: Path) -> None:
+def _pickled_with_modules(
+    agent: object, on_fallback: Callable[[str], None]
+) -> tuple[dict[str, list[str]], bytes]:
     """The user's own modules go as they are in this process, which their files may not be."""
     registered = cloudpickle.list_registry_pickle_by_value()
     own = [module for name, module in _fingerprint.own_modules().items() if name not in registered]
@@ -53,18 +56,27 @@ def save(agent: object, path: Path) -> None:
     try:
         for module in own:
             cloudpickle.register_pickle_by_value(module)
-        saved = _pickled(agent)
+        return _pickled(agent)
     except PICKLING_ERRORS as error:
-        saved, cause = None, error
+        cause = error
     finally:
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
-    if saved is None:
-        saved = _pickled(agent)
-        _setups.note_once(
-            f"An agent's modules are loaded from their files, without any later changes: {cause}."
-        )
-    path.write_bytes(pickle.dumps((sys.path, *saved)))
+    saved = _pickled(agent)
+    on_fallback(f"An agent's modules are loaded from their files, without any later changes: {cause}.")
+    return saved
+
+
+def save(agent: object, path: Path) -> None:
+    path.write_bytes(pickle.dumps((sys.path, *_pickled_with_modules(agent, _setups.note_once))))
+
+
+def copier(agent: object) -> Callable[[], Any]:
+    """Makes copies of `agent` as it is now. Unlike `deepcopy`, it also copies what its functions refer to."""
+    try:
+        return functools.partial(pickle.loads, _pickled_with_modules(agent, lambda _: None)[1])
+    except PICKLING_ERRORS:
+        return functools.partial(copy.copy, agent)
 
 
 def load(path: Path) -> Any:

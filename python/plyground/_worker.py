@@ -11,6 +11,7 @@ import os
 import random
 import sys
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -55,6 +56,7 @@ class _Worker:
     def __init__(self, source: str) -> None:
         self._source = source
         self._maker: Any = None
+        self._fresh_policy: Callable[[], Agent] | None = None
         # In a tournament there is one for each opponent.
         self._episodes: dict[int, tuple[Agent, _native.State]] = {}
 
@@ -79,7 +81,10 @@ class _Worker:
         agent: Agent = self._maker
         if isinstance(agent, type) or not hasattr(agent, "act"):
             agent = self._maker(options, seed)
-        elif not isinstance(agent, Policy):
+        elif isinstance(agent, Policy):
+            self._fresh_policy = self._fresh_policy or _pickling.copier(agent)
+            agent = self._fresh_policy()
+        else:
             agent = copy.deepcopy(agent)
         return agent
 

@@ -35,7 +35,14 @@ class _BaseEnv:
         self.observation_spaces = {agent: _gymnasium.observation_space(self._setup) for agent in self._seats}
         self.action_spaces = {agent: _gymnasium.action_space(self._setup) for agent in self._seats}
         self._seed, self._next_trial = _gymnasium.fresh_seed(np.random.default_rng()), 0
+        self._is_seeded = False
         self._state = self._setup.start(self._seed, 0, 0)
+        self.metadata["is_parallelizable"] = len(self._state.to_move) == len(self._seats)
+        self.state_space = spaces.Box(-1.0, 1.0, (len(self._seats) * self._setup.features,), np.float32)
+
+    def state(self) -> Features:
+        """Every agent's observation, one after the other."""
+        return np.concatenate([self._state.features(seat) for seat in self._seats.values()])
 
     @property
     def game_state(self) -> _native.State:
@@ -58,13 +65,16 @@ class _BaseEnv:
         """There is nothing to release."""
 
     def __reduce__(self) -> tuple[Any, ...]:
-        kept = {key: value for key, value in vars(self).items() if key != "_setup"}
+        # Copies for a vector environment must not all play the worlds of one seed that nobody chose.
+        made_anew = ("_setup",) if self._is_seeded else ("_setup", "_seed")
+        kept = {key: value for key, value in vars(self).items() if key not in made_anew}
         return type(self), self._arguments, kept
 
     def _start(self, seed: int | None, options: Info | None) -> None:
         # PettingZoo's own tests pass options that mean nothing, so unknown ones are let be.
         options = options or {}
         trial = options.get("trial", self._next_trial if seed is None else 0)
+        self._is_seeded |= seed is not None
         seed = self._seed if seed is None else seed
         state, middle = self._setup.start(seed, trial, 0), options.get("state")
         if middle is not None and (middle.game != state.game or middle.is_over()):
