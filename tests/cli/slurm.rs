@@ -31,6 +31,18 @@ fn the_scripts_quote_users_text_and_a_second_call_lists_only_what_is_unfinished(
 }
 
 #[test]
+fn an_array_whose_merge_is_refused_is_cancelled_on_its_own_cluster() {
+    let sandbox = Sandbox::new();
+    sandbox.run("slurm small.toml --shards 2 --out out --sbatch=--clusters=far");
+    let mocks =
+        r#"sbatch() { case $* in *merge.sh) false;; *) echo '7;far';; esac; }; scancel() { echo "$*" >&2; }"#;
+    let script = sandbox.path("out/slurm/submit.sh");
+    let output =
+        Command::new("sh").args(["-c", &format!(r#"{mocks}; . "$0""#)]).arg(script).output().unwrap();
+    assert_eq!((output.status.code(), &output.stderr[..]), (Some(1), &b"--clusters=far 7\n"[..]));
+}
+
+#[test]
 #[ignore = "needs Slurm"]
 fn four_shards_through_a_real_slurm_give_the_local_run() {
     let sandbox = Sandbox::new();

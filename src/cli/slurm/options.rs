@@ -26,6 +26,10 @@ impl SbatchOptions {
                 options.throttle = throttle(array, shards).map_err(here)?;
             } else if REFUSED.iter().any(|&(long, short)| value_if(word, long, short).is_some()) {
                 return Err(here(Error::input("with this option, `sbatch` would not run the sweep")));
+            } else if value_if(word, "wait", Some('W')) == Some("") {
+                return Err(here(Error::input(
+                    "it would hold up the merge job; give --wait to plyground instead",
+                )));
             } else if is_bundle(word) {
                 return Err(here(Error::input("give each short option a --sbatch of its own")));
             } else if value_if(word, "quiet", Some('Q')) != Some("") {
@@ -88,6 +92,8 @@ mod tests {
             "--wrap=true",
             "--test-only",
             "-V",
+            "--wait",
+            "-W",
             "-HQ",
             "-Ha1-2",
         ] {

@@ -56,7 +56,7 @@ fn is_active(job: &str) -> Result<bool> {
         return Ok(false);
     }
     let mut squeue = Command::new("squeue");
-    squeue.args(["--noheader", "--all", "--format=%F", &format!("--jobs={id}")]);
+    squeue.args(["--noheader", "--all", "--me", "--format=%F", &format!("--jobs={id}")]);
     squeue.args(cluster.map(|name| format!("--clusters={name}")));
     // These would filter the answer.
     for (name, _) in std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("SQUEUE_")) {

@@ -95,7 +95,13 @@ impl JobArray<'_> {
                 r#"array=$({sbatch} --output={logs}/shard-%a.log --array={tasks}{throttle} shard.sh)
 echo "$array" >{JOBS}
 # The merge runs after any end, not only a good one, so that it can say which shards are missing.
-{merge} --dependency="afterany:${{array%%;*}}" "$@" merge.sh >>{JOBS} || {{ scancel "${{array%%;*}}"; exit 1; }}
+{merge} --dependency="afterany:${{array%%;*}}" "$@" merge.sh >>{JOBS} || {{
+  case $array in
+    *\;*) scancel --clusters="${{array#*;}}" "${{array%%;*}}" ;;
+    *) scancel "$array" ;;
+  esac
+  exit 1
+}}
 "#
             )
         };
