@@ -96,7 +96,7 @@ impl Font {
     /// `text` in at most `most` lines, of which the last is shortened if need be.
     pub fn wrap(self, text: &str, width: f64, most: usize) -> Vec<String> {
         let (mut lines, mut rest) = (Vec::new(), text.trim());
-        while lines.len() + 1 < most && self.width(rest) > width {
+        while lines.len() + 1 < most && !rest.is_empty() && self.width(rest) > width {
             let (line, more) = rest.split_at(self.line_end(rest, width));
             lines.push(line.trim_end().to_owned());
             rest = more.trim_start();

@@ -90,7 +90,9 @@ fn every_kind_is_drawn_at_the_size_asked_for() {
 #[test]
 fn a_plot_that_cannot_be_drawn_is_refused_with_its_flag() {
     let sandbox = forged();
-    let cases: [(&str, &[&str]); 8] = [
+    let cases: [(&str, &[&str]); 10] = [
+        ("--y win --size 3.3x2.4mm", &["do not fit"]),
+        ("--y win --size 3.3x2.4in --font-size 36", &["do not fit"]),
         ("--y score --log-y", &["--log-y", "below 0"]),
         ("--y win --y-range 50,100", &["--y-range", "50%,100%"]),
         ("--y win --y-range 1,0", &["--y-range", "rising"]),
