@@ -162,9 +162,9 @@ impl Ratings {
 
     pub(super) fn plot(&self, results: &Results, summary: &Summary) -> Picture {
         let row = |division: &Division, &(player, rating): &(usize, Estimate)| {
-            let name = ("player".to_owned(), self.flagged_name(player).into());
-            let group = self.is_split().then(|| ("group".to_owned(), division.group.into()));
-            ([name].into_iter().chain(group).chain(division.setting.clone()).collect(), rating)
+            let group = if self.is_split() { format!("group {}: ", division.group) } else { String::new() };
+            let name = ("player".to_owned(), (group + &self.flagged_name(player)).into());
+            ([name].into_iter().chain(division.setting.clone()).collect(), rating)
         };
         let rows = Vec::from_iter(
             self.divisions
@@ -181,7 +181,6 @@ impl Ratings {
         );
         let appearance =
             Appearance { title: Some("Ratings".to_owned()), sort: !self.is_split(), ..Appearance::default() };
-        Layout { x: Some(0), by: self.is_split().then_some(1), appearance, ..Layout::default() }
-            .draw(&mut dataset)
+        Layout { x: Some(0), appearance, ..Layout::default() }.draw(&mut dataset)
     }
 }

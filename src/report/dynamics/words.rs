@@ -123,7 +123,7 @@ impl Study {
             }
             None => format!("{MIN_UNITS} trials"),
         };
-        Some(format!("There is no Nash mixture, which needs {reason}."))
+        Some(format!("This report gives no Nash mixture, since the method needs {reason}."))
     }
 
     fn cycle(&self, group: &[usize]) -> String {
