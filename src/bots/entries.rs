@@ -1,6 +1,7 @@
 //! The bots in a folder, as people hand them in.
 
 use std::fs;
+use std::iter::successors;
 use std::path::{Path, PathBuf};
 
 use super::Launch;
@@ -37,14 +38,20 @@ const RUNTIMES: [(&str, &[&str]); 5] = [
 
 /// What starts a folder, in order of preference and in any case.
 const MAINS: &[&str] = if cfg!(windows) {
-    &["run.exe", "run.bat", "run", "main.py", "main.js", "main.java"]
+    &["run.exe", "run.bat", "run", "main.py", "main.js", "index.js", "main.java"]
 } else {
-    &["run", "main.py", "main.js", "main.java"]
+    &["run", "main.py", "main.js", "index.js", "main.java"]
 };
+
+/// As in `student/project/project/src`.
+const MAX_DEPTH: usize = 4;
+
+/// Before version 22, `java` runs only a program of one source file. The script's argument is the main class.
+const JAVA_SCRIPT: &str = r#"javac -d .classes ./*.java && exec java -cp .classes "$0""#;
 
 /// A bot in a folder of them, or a folder that should have held one.
 pub(crate) struct Found {
-    path: PathBuf,
+    pub path: PathBuf,
     /// The name of its file or folder.
     pub file_name: String,
     /// That name without a file's extension, or what a course system has added to it.
@@ -63,6 +70,9 @@ impl Found {
             Ok(launch) => launch,
             Err(cause) => return Launch::refused(cause),
         };
+        if let Some(class) = main_java_class(&launch).filter(|_| cfg!(unix)) {
+            launch.words = ["sh", "-c", JAVA_SCRIPT, &class].map(Into::into).into();
+        }
         launch.entry = if launch.owns_folder { launch.folder.clone() } else { Some(self.path) };
         if !launch.owns_folder {
             // A script called `random.py` must not shadow Python's own module.
@@ -70,6 +80,17 @@ impl Found {
         }
         launch
     }
+}
+
+/// With its package, if `launch` runs one of several Java source files.
+fn main_java_class(launch: &Launch) -> Option<String> {
+    let folder = launch.folder.as_ref().filter(|_| launch.owns_folder)?;
+    let main = Some(folder.join(launch.words.last()?)).filter(|main| files::has_extension(main, "java"))?;
+    files::entries(folder).filter(|file| files::has_extension(&file.path(), "java")).nth(1)?;
+    let source = crate::input::text::read(&main).ok()?;
+    let package = source.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
+    let prefix = package.map(|package| format!("{}.", package.trim())).unwrap_or_default();
+    Some(prefix + main.file_stem()?.to_str()?)
 }
 
 /// What editors, archivers, Python and a bot's own logging leave behind.
@@ -105,8 +126,8 @@ pub(crate) fn in_folder(folder: &Path, is_wrapped: bool) -> Result<(Vec<Found>, 
             path,
         });
     }
-    if bots.iter().all(|found| found.launch.is_err()) {
-        return Err(Error::reading(folder, "it holds no executable file, no script, and no folder with one"));
+    if bots.is_empty() {
+        return Err(Error::reading(folder, "it holds no executable file, script or folder"));
     }
     Ok((bots, passed_over))
 }
@@ -117,17 +138,19 @@ fn without_submission_number(stem: &str) -> &str {
     start.map(|(name, _)| name).filter(|name| !name.is_empty()).unwrap_or(stem)
 }
 
-/// The file that starts a folder: one of the usual names, or else the only program. It may be in the only subfolder.
+/// The file that starts a folder: one of the usual names, or else the only program. It may lie in a chain of only
+/// subfolders.
 fn main_below(folder: &Path) -> std::result::Result<PathBuf, String> {
     let name = |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-    let listings =
-        Vec::from_iter([folder.to_owned()].into_iter().chain(only_subfolder(folder)).map(|folder| {
+    let listings = Vec::from_iter(
+        successors(Some(folder.to_owned()), |folder| only_subfolder(folder)).take(MAX_DEPTH).map(|folder| {
             let paths = files::entries(&folder).map(|entry| entry.path());
             let mut paths = Vec::from_iter(paths.filter(|path| path.is_file() && !is_junk(&name(path))));
             // Lower case goes first.
             paths.sort_by(|one, other| other.cmp(one));
             paths
-        }));
+        }),
+    );
     let usual = listings.iter().find_map(|paths| {
         MAINS.iter().find_map(|main| paths.iter().find(|path| name(path).eq_ignore_ascii_case(main)))
     });
@@ -140,7 +163,10 @@ fn main_below(folder: &Path) -> std::result::Result<PathBuf, String> {
             Err("its folder has an archive that is not unpacked, and no script".into())
         }
         (None, []) => Err("its folder has no script or executable".into()),
-        (None, _) => Err("its folder has several scripts, and none is called `run` or `main.py`".into()),
+        (None, _) => Err(
+            "its folder has several scripts, and none is called `run`, `main.py`, `main.js` or `Main.java`"
+                .into(),
+        ),
     }
 }
 

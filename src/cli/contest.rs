@@ -19,6 +19,7 @@ use crate::limits;
 use crate::report::{Leaderboard, Plots, Report};
 use crate::sweep::{BOT_LOGS, Contest, Folder, Sweep};
 use crate::wording::columns::wrapped;
+use crate::wording::format::listed;
 use crate::wording::suggest;
 
 /// The head-to-head table has the square of this many fields.
@@ -77,8 +78,8 @@ impl Args {
         let game = context.registry.environment(&self.game)?;
         let description = game.description();
         let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
-        let (bots, folders) =
-            (self.entries(context, &built_in)?, self.folder.folders(&Contest::name(description.name())));
+        let folders = self.folder.folders(&Contest::name(description.name()));
+        let bots = self.entries(context, &built_in, &folders)?;
         let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
         names.sort_unstable();
         if names.len() < seats.len() {
@@ -153,9 +154,19 @@ impl Args {
         Ok(names)
     }
 
-    /// Each is named by its file's stem. Those that would share a name keep their endings instead.
-    fn entries(&self, context: &Context, built_in: &[String]) -> Result<BTreeMap<String, Launch>> {
+    /// Each is named by its file's stem. Those that would share a name keep their endings instead. The results
+    /// `folders` may lie among the entries.
+    fn entries(
+        &self,
+        context: &Context,
+        built_in: &[String],
+        folders: &[PathBuf],
+    ) -> Result<BTreeMap<String, Launch>> {
         let (mut bots, mut found) = (self.bots.named(context, BotUsage::Contest)?, self.bots.found()?);
+        let folders = Vec::from_iter(folders.iter().filter_map(|folder| folder.canonicalize().ok()));
+        found.retain(|found| {
+            !found.path.canonicalize().is_ok_and(|own| folders.iter().any(|folder| folder.starts_with(&own)))
+        });
         if let Some(path) = &self.names {
             rename(&mut found, path).map_err(|error| error.at(path.display()))?;
         }
@@ -167,21 +178,24 @@ impl Args {
         {
             *wanted.entry(name.clone()).or_default() += 1;
         }
+        let mut sources = BTreeMap::<String, Vec<String>>::new();
         for found in found {
             let name = match (&found.stem, &found.extension) {
                 (stem, _) if wanted[stem] == 1 => stem.clone(),
                 (stem, None) => format!("{stem} (entry)"),
                 (stem, Some(extension)) => format!("{stem}.{extension}"),
             };
+            sources.entry(name.clone()).or_default().push(found.file_name.clone());
             bots.push((name, found.into_entry()));
         }
         let mut entries = BTreeMap::new();
         for (name, launch) in bots {
             if built_in.contains(&name) || entries.insert(name.clone(), launch).is_some() {
-                return Err(Error::input(format!(
-                    "two entries are called `{}`; rename one, or give --names",
-                    suggest::excerpt(name.trim_end_matches(" (entry)"))
-                )));
+                let files =
+                    sources.get(&name).map(|files| format!(", from {}", listed(files))).unwrap_or_default();
+                let name = suggest::excerpt(name.trim_end_matches(" (entry)"));
+                return Err(Error::input(format!("two entries are called `{name}`{files}"))
+                    .with_advice("rename one, give --names, or put one student's files into a folder"));
             }
         }
         Ok(entries)

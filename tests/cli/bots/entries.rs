@@ -27,8 +27,8 @@ fn every_students_folder_is_listed_and_no_number_is_published() {
     {
         sandbox.write(&format!("class/Student {folder}_assignsubmission_file/{file}"), PAPER);
     }
-    sandbox.write("class/s12345/a.py", PAPER);
-    sandbox.write("class/s12345/b.py", PAPER);
+    sandbox.write("class/s12345/bot/src/a.py", PAPER);
+    sandbox.write("class/s12345/bot/src/b.py", PAPER);
     let found = causes(&sandbox, "--out out");
     assert_eq!([found.get("Student One"), found.get("Student Two")], [Some(&Value::Null); 2], "{found}");
     assert_has(found["Student Three"].as_str().unwrap(), &["not unpacked"]);
@@ -69,7 +69,10 @@ fn no_match_sees_what_an_entry_wrote_in_another() {
     executable(&sandbox, "class/eve/run", &Protocol::Words.script(&body));
     executable(&sandbox, "class/solo", &Protocol::Words.script(&body));
     sandbox.write("class/eve/memory.txt", "");
-    assert_eq!(causes(&sandbox, ""), json!({"eve": null, "solo": null}));
+    // The second time, the results lie among the entries.
+    for _ in 0..2 {
+        assert_eq!(causes(&sandbox, "--out class/results"), json!({"eve": null, "solo": null}));
+    }
     assert_eq!(sandbox.read("class/eve/memory.txt"), "");
 }
 

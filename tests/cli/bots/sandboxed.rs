@@ -145,7 +145,10 @@ fn entries_in_every_usual_language_play_with_no_flags() {
     shell("/usr/bin/python3 -m venv --without-pip --system-site-packages venv");
     shell("cd venv; touch marks.txt $(echo lib/python3*)/site-packages/only_here.py");
     sandbox.write("class/python.py", PYTHON);
-    sandbox.write("class/java/Bot.java", JAVA);
+    sandbox.write("class/Bot.java", JAVA);
+    sandbox.write("class/project/src/Bot.java", format!("package mine;\n{JAVA}"));
+    let main = "package mine;\nclass Main { public static void main(String[] all) { Bot.main(all); } }";
+    sandbox.write("class/project/src/Main.java", main);
     sandbox.write("class/node.js", NODE);
     sandbox.write("class/source/bot.c", C);
     executable(&sandbox, "class/source/run", "#!/bin/sh\ncc bot.c -o bot && exec ./bot");
@@ -153,7 +156,7 @@ fn entries_in_every_usual_language_play_with_no_flags() {
     executable(&sandbox, "named.sh", &Protocol::Words.script(&format!("ls class/* && exit; {PLAYS_ON}")));
     let mut command = sandbox.command(&format!("{CONTEST} --bot 'named=sh named.sh'"));
     assert_eq!(faulty(&sandbox, command.env("PATH", path_with(&sandbox, "venv/bin"))), [""; 0]);
-    assert_eq!(sandbox.read_rows("out/leaderboard.csv").len(), 7);
+    assert_eq!(sandbox.read_rows("out/leaderboard.csv").len(), 8);
 }
 
 #[test]
