@@ -34,7 +34,9 @@ def site(request, folder, plyground):
     (entries / "typo.py").write_text("def (")
     crashing = code.replace("choose(message", f"({crash} or {{}}[0]) and choose(message")
     (entries / f"{CRASHER}.py").write_text(crashing)
-    plyground("contest", game, "--bots", entries, "--trials=1", "--seed=1", "--out", f"{game}-contest", *flags)
+    plyground(
+        "contest", game, "--bots", entries, "--trials=1", "--seed=1", "--out", f"{game}-contest", *flags
+    )
     shutil.move(folder / f"{game}-contest" / "site", folder / f"{game} site")
     shutil.rmtree(folder / f"{game}-contest")
     return f"{game} site/index.html"
