@@ -172,7 +172,7 @@ mod tests {
     fn words(shapes: &[Shape]) -> Vec<String> {
         let own = |shape: &Shape| match shape {
             Shape::Mark(Mark::Text { text, .. }) => vec![text.clone()],
-            Shape::Clipped(sprite, _) => words(sprite.shapes()),
+            Shape::Clipped(sprite, _) | Shape::Placed(sprite, _) => words(sprite.shapes()),
             _ => Vec::new(),
         };
         shapes.iter().flat_map(own).collect()
@@ -202,7 +202,7 @@ mod tests {
         let id = recording.start::<serde_json::Value>().unwrap()["roster"][0]["id"].clone();
         recording.actions["forfeits"] = serde_json::json!([{"after": 0, "id": id, "cause": "it exited"}]);
         let words = last_words(&mut TournamentFilm::new(Run::read(&recording).unwrap()));
-        assert!(words.contains(&"forfeited".to_owned()), "{words:?}");
+        assert!(words.contains(&"forfeit".to_owned()), "{words:?}");
     }
 
     #[test]

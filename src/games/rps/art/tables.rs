@@ -82,8 +82,9 @@ pub fn standings(canvas: &mut Canvas, area: Rect, tournament: &Tournament, playi
             let [wins, losses, ties] =
                 [record.wins(), record.losses(), record.ties()].map(|count| count.to_string());
             let (rank, name) = ((place + 1).to_string(), standing.entrant.name().to_owned());
-            let kind = if standing.has_forfeited { "forfeited" } else { standing.entrant.kind() }.to_owned();
-            let cells = [rank, name, kind, wins, losses, ties, format!("{:.2}", record.score())];
+            let score =
+                if standing.has_forfeited { "forfeit".to_owned() } else { format!("{:.2}", record.score()) };
+            let cells = [rank, name, standing.entrant.kind().to_owned(), wins, losses, ties, score];
             row(canvas, list, top, cells, if standing.has_forfeited { MUTED } else { INK });
         }
     });
