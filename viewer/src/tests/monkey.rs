@@ -52,9 +52,12 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
             let is_harmless = |name: &str| {
                 !["Exit", "Save replay", "Save and leave", "Leave", "Export", "Open"].contains(&name)
             };
-            let controls = state["controls"].as_object().unwrap().iter().map(|(name, place)| {
-                (name, pos2(place[0].as_f64().unwrap() as f32, place[1].as_f64().unwrap() as f32))
-            });
+            let controls =
+                state["controls"].as_object().unwrap().iter().filter(|(_, place)| place.is_array()).map(
+                    |(name, place)| {
+                        (name, pos2(place[0].as_f64().unwrap() as f32, place[1].as_f64().unwrap() as f32))
+                    },
+                );
             let is_safe = |pointer: Pos2| {
                 controls.clone().all(|(name, place)| is_harmless(name) || (place.y - pointer.y).abs() > 20.0)
             };

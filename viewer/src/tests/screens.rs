@@ -45,7 +45,8 @@ impl User {
 
     #[track_caller]
     fn place(&mut self, control: &str) -> egui::Pos2 {
-        let state = self.until(|state| state["controls"][control].is_array());
+        let state = self.until(|state| state["controls"].get(control).is_some());
+        assert!(state["controls"][control].is_array(), "{control} is hidden");
         let [x, y] = [0, 1].map(|axis| state["controls"][control][axis].as_f64().unwrap() as f32);
         assert!(
             (0.0..=SIZE[0]).contains(&x) && (0.0..=SIZE[1]).contains(&y),
@@ -271,7 +272,7 @@ fn a_slow_search_says_so_and_a_slider_replaces_it() {
         user.until(|state| state["advice"][0].as_str().is_some_and(|line| line.starts_with("Thinking")));
     assert_eq!(thinking["frame"], 0);
     assert_eq!(user.click(&["look ahead d"])["advice"], json!([]));
-    user.click(&["Agent", "random"]);
+    assert_eq!(user.click(&["Agent", "random"])["agent"], "random");
     user.until(|state| state["frame"] != 0);
 }
 

@@ -216,6 +216,7 @@ impl<Keys: Controls> Live<Keys> {
         let mut params = self.params.clone();
         egui::ComboBox::from_id_salt("agent")
             .selected_text(params.agent.clone().unwrap_or_default())
+            .height(540.0)
             .show_ui(ui, |ui| {
                 for name in self.game.agent_names() {
                     ui.selectable_value(&mut params.agent, Some(name.to_owned()), name).landmark(name);
@@ -325,6 +326,7 @@ impl<Keys: Controls> Screen for Live<Keys> {
         state["watching"] = json!(self.is_watching);
         state["paused"] = json!(self.is_paused);
         state["frame"] = self.seen["frame"].clone();
+        state["agent"] = json!(self.params.agent);
         state["d"] = json!(self.params.d);
         state["k"] = json!(self.params.k);
         state["futures"] = json!(self.decision.as_ref().map_or(0, |decision| decision.futures.weighed.len()));
