@@ -147,7 +147,10 @@ fn results_show_the_reports_headline_and_each_cells_standing() {
     let mut sentences = state["headline"].as_array().unwrap().iter().map(|line| line.as_str().unwrap());
     assert!(sentences.any(|line| line.starts_with("Best at level=generated: cell 2")), "{state}");
     desktop.click(&["cell 1"]);
-    desktop.until(|state| state["standing"] == "no clear difference (unpaired)");
+    // One loss is enough, beside a deterministic run that wins.
+    desktop.until(|state| state["standing"] == "worse");
+    desktop.click(&["cell 3"]);
+    desktop.until(|state| state["standing"] == "no clear difference");
 }
 
 #[test]
