@@ -258,7 +258,9 @@ def test_a_module_that_sweeps_when_it_is_imported_is_stopped(command):
 
 def test_an_agent_enters_a_contest(examples, command):
     flags = ["--python", f"hopper={examples}/hopper.py:Hopper", "--with", "random", "--set=length=40"]
-    ranked = json.loads(command("contest", "platformer", "--trials=3", "--json", *flags))["leaderboard"]
+    ranked = json.loads(command("contest", "platformer", "--trials=3", "--seed=1", "--json", *flags))[
+        "leaderboard"
+    ]
     assert [(entry["name"], entry["faults"]) for entry in ranked] == [("hopper", 0), ("random", 0)]
 
 

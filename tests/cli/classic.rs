@@ -126,7 +126,7 @@ fn a_bot_plays_it_and_enters_a_contest() {
     let sandbox = Sandbox::new();
     sandbox.write("entries/leaper.py", include_str!("../../examples/bots/leaper.py"));
     let contest = sandbox
-        .json("contest classic --bots entries --no-sandbox --with astar --trials 2 --set length=40 --set seconds=10");
+        .json("contest classic --bots entries --no-sandbox --seed 1 --with astar --trials 2 --set length=40 --set seconds=10");
     let [best, bot] = [0, 1].map(|place| &contest["leaderboard"][place]);
     assert_eq!((&best["mean"], &bot["faults"], &best["faults"]), (&json!(1.0), &json!(0), &json!(0)));
 }

@@ -265,7 +265,7 @@ fn a_contest_is_a_league_of_its_entries() {
         );
         sandbox.write(&format!("class/only-{gesture}.py"), bot);
     }
-    sandbox.run("contest rps --bots class --no-sandbox --trials 20 --out out");
+    sandbox.run("contest rps --bots class --no-sandbox --seed 1 --trials 20 --out out");
     assert_has(
         &sandbox.run(&format!("dynamics out {QUICK}")).out,
         &["`only-paper` takes over", "`only-rock` dies out"],

@@ -13,7 +13,9 @@ fn a_bot_that_leads_and_then_crashes_loses_in_every_replay() {
         "class/eve.sh",
         &Protocol::Words.script("move=paper; for n in $(seq 9); do answer; done; exit 3"),
     );
-    sandbox.run("contest rps --bots class --no-sandbox --with rock --trials 1 --set throws=20 --out out");
+    sandbox.run(
+        "contest rps --bots class --no-sandbox --seed 1 --with rock --trials 1 --set throws=20 --out out",
+    );
     let line = sandbox
         .read_lines("out/trials.jsonl")
         .into_iter()
