@@ -181,9 +181,9 @@ impl Sandbox {
     }
 }
 
-/// `command`, so that it needs no bubblewrap.
+/// `command`, so that a contest needs no bubblewrap and plays known worlds.
 pub fn without_sandbox(command: &str) -> String {
-    format!("{command}{}", if command.starts_with("contest ") { " --no-sandbox" } else { "" })
+    format!("{command}{}", if command.starts_with("contest ") { " --no-sandbox --seed 1" } else { "" })
 }
 
 #[track_caller]
