@@ -121,8 +121,10 @@ impl Args {
             save_replay(context, &replay, out, self.cut)?;
         }
         let file = self.out.as_ref().map(|out| out.to_string_lossy());
-        context.show(&json!({"game": replay.game(), "metrics": replay.metrics(), "file": file, "fault": replay.fault()}), || {
-            let fault = replay.fault().map(|fault| format!("  {}\n", printable(&fault))).unwrap_or_default();
+        let fault = replay.fault();
+        let json = json!({"game": replay.game(), "metrics": replay.metrics(), "file": file, "fault": fault});
+        context.show(&json, || {
+            let fault = fault.as_ref().map(|fault| format!("  {}\n", printable(fault))).unwrap_or_default();
             let saved = self.out.as_ref().map(|out| saved_as(context, &replay, out)).unwrap_or_default();
             let verdict = if context.registry.get(replay.game()).is_ok() {
                 "ends as recorded"

@@ -1,16 +1,12 @@
 //! `earlier/`: an archive of the matches of contest entries that have changed or gone. They are not counted,
 //! and are restored if the entry comes back.
 
-use std::collections::HashMap;
 use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use indexmap::IndexSet;
-
 use super::manifest::{self, Manifest};
 use super::{Folder, journal, timings};
-use crate::bots::is_same_version;
 use crate::error::{Error, Result};
 use crate::storage::files;
 use crate::wording::format::listed;
@@ -40,22 +36,17 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
             _ => {}
         }
     }
-    let (now, mut changed, mut gone) = (new.experiment.entries(), IndexSet::new(), Vec::new());
-    let versions = HashMap::<_, _>::from_iter(new.cells.iter().flat_map(|cell| &cell.programs));
-    for (name, before) in old.cells.iter().flat_map(|cell| &cell.programs) {
-        changed.extend(
-            versions.get(name).filter(|now| !is_same_version(before, now)).map(|_| format!("`{name}`")),
-        );
-    }
-    gone.extend(
-        old.experiment.entries().iter().filter(|name| !now.contains(name)).map(|name| format!("`{name}`")),
-    );
-    let notice = |(what, names): (&str, Vec<String>)| {
+    let now = new.experiment.entries();
+    let changed =
+        Vec::from_iter(old.outdated_programs(new, |_| true).into_iter().filter(|name| now.contains(name)));
+    let gone = Vec::from_iter(old.experiment.entries().into_iter().filter(|name| !now.contains(name)));
+    let notice = |(what, names): (&str, Vec<&str>)| {
+        let names = Vec::from_iter(names.iter().map(|name| format!("`{name}`")));
         (!names.is_empty()).then(|| {
             format!("{what} since the last run: {}. The old matches no longer count.", listed(&names))
         })
     };
-    Ok([("Changed", Vec::from_iter(changed)), ("Withdrawn", gone)].into_iter().filter_map(notice).collect())
+    Ok([("Changed", changed), ("Withdrawn", gone)].into_iter().filter_map(notice).collect())
 }
 
 impl Folder {

@@ -79,8 +79,14 @@ impl Manifest {
         found
     }
 
-    /// The outside programs that have changed, in the cells for whose numbers `counts` holds.
+    /// A sentence for each of the [`outdated_programs`](Self::outdated_programs).
     pub(super) fn changed_programs(&self, new: &Self, counts: impl Fn(usize) -> bool) -> IndexSet<String> {
+        let changed = |name| format!("the bot `{name}` has changed: its command, its code or its data");
+        self.outdated_programs(new, counts).into_iter().map(changed).collect()
+    }
+
+    /// The outside programs that have changed or gone, in the cells for whose numbers `counts` holds.
+    pub(super) fn outdated_programs(&self, new: &Self, counts: impl Fn(usize) -> bool) -> IndexSet<&str> {
         let now: HashMap<&String, &String> = new.cells.iter().flat_map(|cell| &cell.programs).collect();
         let used = self
             .cells
@@ -89,7 +95,7 @@ impl Manifest {
             .filter(|&(number, _)| counts(number))
             .flat_map(|(_, cell)| &cell.programs);
         used.filter(|(name, hash)| !now.get(name).is_some_and(|now| is_same_version(hash, now)))
-            .map(|(name, _)| format!("the bot `{name}` has changed: its command, its code or its data"))
+            .map(|(name, _)| name.as_str())
             .collect()
     }
 

@@ -58,21 +58,12 @@ impl Dynamics {
         let here = |error: Error| error.at(source.display());
         let table = square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?;
         let (kinds, mut rows): (Vec<_>, Vec<_>) = table.rows.into_iter().unzip();
-        let notices = table
-            .notice
-            .map(str::to_owned)
-            .into_iter()
-            .chain(fill_diagonal(&kinds, &mut rows).map_err(here)?)
-            .collect();
-        Payoffs::new(&rows).map_err(here)?;
-        let dynamics = Self::of_table(
-            &source.file_stem().unwrap_or_default().to_string_lossy(),
-            kinds,
-            rows,
-            options,
-            plots,
-        )?;
-        Ok(Self { file: source.canonicalize().ok(), notices, ..dynamics })
+        let of_diagonal = fill_diagonal(&kinds, &mut rows).map_err(here)?;
+        let notices = table.notice.map(str::to_owned).into_iter().chain(of_diagonal).collect();
+        let (name, payoffs) =
+            (source.file_stem().unwrap_or_default().to_string_lossy(), Payoffs::new(&rows).map_err(here)?);
+        let dynamics = Self::of_payoffs(&name, kinds, payoffs, notices, options, plots)?;
+        Ok(Self { file: source.canonicalize().ok(), ..dynamics })
     }
 
     /// Of payoffs that are known exactly. `rows[i][j]` is what `i` earns against `j`. If every pair's payoffs have
@@ -85,7 +76,17 @@ impl Dynamics {
         plots: Plots,
     ) -> Result<Self> {
         let notices = Vec::from_iter(fill_diagonal(&kinds, &mut rows)?);
-        let payoffs = Payoffs::new(&rows)?;
+        Self::of_payoffs(name, kinds, Payoffs::new(&rows)?, notices, options, plots)
+    }
+
+    fn of_payoffs(
+        name: &str,
+        kinds: Vec<String>,
+        payoffs: Payoffs,
+        notices: Vec<String>,
+        options: &DynamicsOptions,
+        plots: Plots,
+    ) -> Result<Self> {
         if indexmap::IndexSet::<_>::from_iter(&kinds).len() != kinds.len()
             || kinds.len().pow(2) != payoffs.values().len()
         {
