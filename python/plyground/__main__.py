@@ -1,5 +1,6 @@
 """The `plyground` command."""
 
+import signal
 import sys
 
 from . import _native
@@ -7,6 +8,9 @@ from . import _native
 
 def main() -> int:
     """Runs the command in this process's arguments, and returns its exit code."""
+    # Python's own handler would not run until the command had ended. Any other stays.
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
     return _native.run_command(sys.executable, ["plyground", *sys.argv[1:]])
 
 

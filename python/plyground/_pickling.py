@@ -6,7 +6,9 @@ import io
 import linecache
 import marshal
 import pickle
+import site
 import sys
+import sysconfig
 import types
 from collections.abc import Callable
 from pathlib import Path
@@ -14,9 +16,27 @@ from typing import Any
 
 import cloudpickle
 
-from . import _fingerprint, _setups
+from . import _setups
 
 PICKLING_ERRORS = (pickle.PicklingError, TypeError, RuntimeError)
+
+_INSTALLED = (
+    *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
+    *site.getsitepackages(),
+    site.getusersitepackages(),
+    str(Path(__file__).parent),
+)
+
+
+def _is_own(module: object) -> bool:
+    file = getattr(module, "__dict__", {}).get("__file__")
+    return isinstance(file, str) and not file.startswith(_INSTALLED) and Path(file).is_absolute()
+
+
+def own_modules() -> dict[str, types.ModuleType]:
+    """Those that are loaded, and neither installed nor the main program."""
+    modules = list(sys.modules.items())
+    return {name: own for name, own in modules if _is_own(own) and name == own.__name__ != "__main__"}
 
 
 def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Callable[..., Any]:
@@ -51,7 +71,7 @@ def _pickled_with_modules(
 ) -> tuple[dict[str, list[str]], bytes]:
     """The user's own modules go as they are in this process, which their files may not be."""
     registered = cloudpickle.list_registry_pickle_by_value()
-    own = [module for name, module in _fingerprint.own_modules().items() if name not in registered]
+    own = [module for name, module in own_modules().items() if name not in registered]
     own = [module for module in own if str(module.__file__).endswith(".py")]
     try:
         for module in own:

@@ -25,7 +25,6 @@ _DAY = 86_400.0
 _HINTS = {
     "--bot NAME": "From Python, give your own agent as agents={name: agent}.",
     "--out": "From Python, that is out=.",
-    "its code or its data": "An agent with a text attribute `fingerprint` is known by that alone.",
 }
 
 # After Ctrl-C a sweep gets this long to end. A built-in agent's trial cannot be cut short, so a long one

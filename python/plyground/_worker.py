@@ -5,6 +5,7 @@ agent's search needs no message, and cannot see the noise to come.
 """
 
 import copy
+import hashlib
 import importlib
 import json
 import os
@@ -17,7 +18,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _fingerprint, _json, _native, _pickling
+from . import _json, _native, _pickling
 from ._agents import Agent, Policy
 from ._sweeps import WORKER_MARK
 
@@ -65,8 +66,7 @@ class _Worker:
             self._maker = _load(self._source)
         match message["type"]:
             case "describe":
-                fingerprint, files = _fingerprint.of(self._maker)
-                return {"version": _native.VERSION, "fingerprint": fingerprint, "files": files}
+                return {"version": _native.VERSION, **self._describe()}
             case "start":
                 if message["is_first"]:
                     self._episodes.clear()
@@ -75,6 +75,19 @@ class _Worker:
                 return {}
             case _:
                 return self._act(*self._episodes[message["episode"]], message["played"])
+
+    def _describe(self) -> dict[str, Any]:
+        """The version that the agent declares, and the user's files that it was loaded from, with their hash."""
+        declared = getattr(self._maker, "fingerprint", None)
+        files = [Path(str(module.__file__)) for module in _pickling.own_modules().values()]
+        files = [file for file in files if file.is_file()]
+        name = "" if self._source.endswith(".pickle") else self._source.rpartition(":")[2]
+        hashes = sorted(hashlib.sha256(file.read_bytes()).hexdigest() for file in files)
+        return {
+            "declared": declared.encode(errors="replace").decode() if isinstance(declared, str) else None,
+            "sources": hashlib.sha256(" ".join([name, *hashes]).encode()).hexdigest(),
+            "files": [str(file) for file in files],
+        }
 
     def _make(self, options: dict[str, Any], seed: int) -> Agent:
         _seed_libraries(seed)

@@ -193,11 +193,32 @@ def test_the_same_agent_resumes_and_a_changed_one_is_refused(python):
         ("1.0, 2.0", "1.0, 3.0"),
         ("return 5", "return 6"),
         ("% PERIOD", "// PERIOD"),
-        ('"c"', '"d"'),
+        ('"c"', '"c", "d"'),
     ]:
         Path("changed.py").write_text(SCRIPT.replace(old, new))
         assert "ValueError" in (said := python("changed.py", "3", code=1)), old
         assert "`own`" in said
+    Path("helper.py").write_text("PERIOD = 21\n")
+    assert "`own` has changed" in python("script.py", "3", code=1)
+
+
+def test_weights_in_a_file_and_a_declared_version_are_checked_and_chance_gets_a_notice(caplog):
+    def run(choose, out, **attributes):
+        agent = type("Own", (), {"act": lambda _, state: choose(), **attributes})()
+        experiment = {"game": "platformer", "trials": 2, "params": {"agent": "own", "length": 40}}
+        return plyground.sweep(experiment, agents={"own": agent}, out=out, plots=False)
+
+    Path("weights").write_text("run")
+    run(lambda: Path("weights").read_text(), "out", fingerprint="1")
+    with pytest.raises(ValueError, match="`own` has changed"):
+        run(lambda: "run", "out", fingerprint="2")
+    Path("weights").write_text("run_and_jump")
+    with pytest.raises(ValueError, match="`own` has changed: in trial"):
+        run(lambda: Path("weights").read_text(), "out", fingerprint="1")
+
+    for _ in range(2):
+        run(lambda: ["run", "run_and_jump"][os.urandom(1)[0] % 2], "unseeded")
+    assert "not repeatable" in caplog.text
 
 
 def test_an_importable_agent_runs_from_both_commands_and_from_python(examples, rust, command, python):

@@ -147,13 +147,7 @@ def test_a_result_has_its_keys(name, stored):
     assert set(stored) <= set(CALLS[name]())
 
 
-# Unless an agent declares its fingerprint, that covers its bytecode, which each Python spells anew.
-ONLY_3_11 = pytest.mark.skipif(sys.version_info[:2] != (3, 11), reason="the folder was made by Python 3.11")
-
-
-@pytest.mark.parametrize(
-    ("folder", "agent"), [("python", "Declared"), pytest.param("python-3.11", "Hopper", marks=ONLY_3_11)]
-)
+@pytest.mark.parametrize(("folder", "agent"), [("python", "Declared"), ("python-3.11", "Hopper")])
 def test_the_folder_of_a_python_agent_resumes_and_extends(folder, agent, fixtures, command, monkeypatch):
     stored = plyground.load(folder).trials
     journal = Path(folder, "trials.jsonl")

@@ -22,7 +22,7 @@ fn options() -> DynamicsOptions {
 }
 
 fn measured(registry: &Registry, experiment: Value) -> Value {
-    Dynamics::of_results(&sweep(registry, experiment), &options(), Plots::LeftOut).unwrap().to_json()
+    Dynamics::of_results(&sweep(registry, experiment), &options(), Plots::LeftOut, &|_| {}).unwrap().to_json()
 }
 
 /// The kinds are in alphabetical order. `above` has the payoffs above the diagonal, row by row.

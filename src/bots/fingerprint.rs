@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::fs::{self, File};
-use std::io::{self, BufRead, BufReader};
+use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
-use xxhash_rust::xxh3::{Xxh3, xxh3_128};
+use xxhash_rust::xxh3::xxh3_128;
 
 use super::Launch;
 use super::entries::is_junk;
@@ -19,12 +19,28 @@ use crate::storage::files;
 /// A hash in the earliest results folders has only the part before this.
 const SEPARATOR: char = '+';
 
-/// Whether two hashes, either of which may be from one of those folders, stand for one version of a bot.
-pub(crate) fn is_same_version(one: &str, other: &str) -> bool {
-    let extends = |long: &str, short: &str| {
-        long.split_once(SEPARATOR).is_some_and(|(named, _)| named.len() == 64 && named == short)
-    };
-    one == other || extends(one, other) || extends(other, one)
+/// It starts the hash of a Python agent's source files.
+const SOURCES: &str = "sources:";
+
+/// When two hashes count as one version of a bot.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Versions {
+    Identical,
+    /// Stored trials are played again, and those alone judge a Python agent. Its source files also hold comments,
+    /// and the code that runs the experiment.
+    Rechecked,
+}
+
+impl Versions {
+    pub fn are_same(self, stored: &str, now: &str) -> bool {
+        let extends = |long: &str, short: &str| {
+            long.split_once(SEPARATOR).is_some_and(|(named, _)| named.len() == 64 && named == short)
+        };
+        stored == now
+            || extends(stored, now)
+            || extends(now, stored)
+            || (self == Self::Rechecked && now.starts_with(SOURCES))
+    }
 }
 
 #[derive(Debug)]
@@ -70,9 +86,16 @@ impl Fingerprint {
         Self { hash: format!("{named}{SEPARATOR}{:032x}", xxh3_128(rest.as_bytes())), files }
     }
 
-    /// A `hash` that someone else has made of these `files`, and perhaps of more.
-    pub fn given(hash: String, files: Vec<PathBuf>) -> Self {
-        Self { hash, files: files.into_iter().map(|path| (path.clone(), content_hash(&path).ok())).collect() }
+    /// Of a Python agent, as its worker describes it.
+    pub fn of_python(declared: Option<String>, sources: String, files: Vec<PathBuf>) -> Self {
+        let files = files.into_iter().map(|path| (path.clone(), content_hash(&path).ok()));
+        match declared {
+            Some(text) => {
+                let hashed = [&(text.len() as u64).to_be_bytes(), text.as_bytes()].concat();
+                Self { hash: files::sha256(&hashed), files: Vec::new() }
+            }
+            None => Self { hash: format!("{SOURCES}{sources}"), files: files.collect() },
+        }
     }
 
     pub fn hash(&self) -> &str {
@@ -114,12 +137,7 @@ fn content_hash(path: &Path) -> io::Result<u128> {
     if let Some(&(_, hash)) = known().get(path).filter(|(then, _)| *then == stamp) {
         return Ok(hash);
     }
-    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 16, File::open(path)?), Xxh3::new());
-    while let bytes @ [_, ..] = reader.fill_buf()? {
-        let length = bytes.len();
-        hasher.update(bytes);
-        reader.consume(length);
-    }
-    known().insert(path.to_owned(), (stamp, hasher.digest128()));
-    Ok(hasher.digest128())
+    let hash = files::digest(&File::open(path)?)?;
+    known().insert(path.to_owned(), (stamp, hash));
+    Ok(hash)
 }

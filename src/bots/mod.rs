@@ -21,7 +21,7 @@ pub(crate) use command::{Launch, wrapper};
 pub(crate) use entries::{Found, in_folder};
 pub use fault::OnBotError;
 pub(crate) use fault::{Fault, public_cause};
-pub(crate) use fingerprint::is_same_version;
+pub(crate) use fingerprint::Versions;
 pub(crate) use isolation::{Isolation, Sandbox};
 pub(crate) use pool::{dismiss_idle, reserve};
 pub use process::Process;

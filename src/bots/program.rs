@@ -106,6 +106,11 @@ impl Program {
         self.fingerprint.hash()
     }
 
+    /// Whether that hash covers all that it can read, besides what is installed: it is a contest's entry.
+    pub(crate) fn is_fully_hashed(&self) -> bool {
+        self.launch.entry.is_some() || matches!(self.terms.isolation, Isolation::Sandbox(_))
+    }
+
     /// Why it cannot start.
     pub(crate) fn obstacle(&self) -> Option<&str> {
         self.launch.obstacle.as_deref()

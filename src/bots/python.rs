@@ -82,18 +82,21 @@ impl Program {
         #[derive(Deserialize)]
         struct Described {
             version: String,
-            fingerprint: String,
+            declared: Option<String>,
+            #[serde(default)]
+            sources: String,
             files: Vec<PathBuf>,
         }
         let mut process = self.start()?;
-        let Described { version, fingerprint, files } = ask(&mut process, &json!({"type": "describe"}))?;
+        let Described { version, declared, sources, files } =
+            ask(&mut process, &json!({"type": "describe"}))?;
         if version != PROGRAM {
             return Err(Error::input(format!(
                 "its Python has plyground {}, and this is {PROGRAM}",
                 excerpt(&version)
             )));
         }
-        process.program.fingerprint = Arc::new(Fingerprint::given(fingerprint, files));
+        process.program.fingerprint = Arc::new(Fingerprint::of_python(declared, sources, files));
         let described = process.program.clone();
         if self.terms.keeps_processes {
             process.keep();

@@ -2,10 +2,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{Context, output};
+use super::{Context, output, progress};
 use crate::error::Result;
 use crate::report::{Dynamics, DynamicsOptions, Plots};
 use crate::storage::files;
+use crate::wording::format::grouped;
+
+/// Of one Moran process. Trials need some twenty times as many for their resamples.
+const MANY_STEPS: u64 = 500_000_000;
 
 /// Find which mix of players lasts, by α-rank, the replicator equation, Nash averaging and the Moran process
 #[derive(Debug, clap::Args)]
@@ -32,7 +36,20 @@ impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
         self.options.seed = context.seed();
         let plots = if self.no_plots { Plots::LeftOut } else { Plots::Drawn };
-        let dynamics = Dynamics::open(&self.source, &context.registry, &self.options, plots)?;
+        let steps = self.options.generations.saturating_mul(self.options.population.into());
+        if steps >= MANY_STEPS {
+            output::note(format!(
+                "Each Moran process has {} steps, which may take minutes. Fewer --generations are quicker.",
+                grouped(steps)
+            ));
+        }
+        let dynamics = Dynamics::open_watched(
+            &self.source,
+            &context.registry,
+            &self.options,
+            plots,
+            &progress::of_shares(),
+        )?;
         let out = match self.out {
             Some(out) => out,
             None if self.source.is_dir() => {
@@ -42,6 +59,9 @@ impl Args {
             None => Path::new("results")
                 .join(format!("{}-dynamics", self.source.file_stem().unwrap_or_default().display())),
         };
+        if out.starts_with(&self.source) {
+            crate::sweep::adopt_report(&self.source)?;
+        }
         dynamics.write(&out)?;
         dynamics.notices.iter().for_each(output::note);
         context.show(&dynamics.to_json(), || {

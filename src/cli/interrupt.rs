@@ -13,8 +13,8 @@ static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn handle() {
-    // This fails only if the host program has a handler of its own, which then stays.
-    ctrlc::set_handler(|| {
+    // This fails if the host program has a handler, or the shell has us ignore the signal. Either stays.
+    ctrlc::try_set_handler(|| {
         INTERRUPTED.store(true, Relaxed);
         if IS_SWEEPING.load(Relaxed) {
             std::thread::sleep(GRACE);

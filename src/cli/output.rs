@@ -6,6 +6,8 @@ use std::path::Path;
 
 use serde::Serialize;
 
+use crate::error::Result;
+
 pub(super) fn line(text: impl Display) {
     try_line(text);
 }
@@ -40,8 +42,12 @@ pub(super) fn note(text: impl Display) {
     notice(format!("note: {}", crate::wording::format::printable(&text.to_string())));
 }
 
-pub(super) fn warn_if_replacing(path: &Path) {
-    if path.is_file() {
+/// Runs `save`, and tells if that has replaced an earlier file at `path`.
+pub(super) fn noting_replacement(path: &Path, save: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    let was_there = path.is_file();
+    save(path)?;
+    if was_there {
         note(format!("Replacing {}.", path.display()));
     }
+    Ok(())
 }

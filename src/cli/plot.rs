@@ -88,11 +88,9 @@ impl Args {
                 "No font on this machine has {missing}, so boxes stand in. Install one, such as Noto Sans CJK."
             ));
         }
-        output::warn_if_replacing(&self.out);
-        picture.save(&self.out)?;
+        output::noting_replacement(&self.out, |path| picture.save(path))?;
         if let Some(data) = &self.data {
-            output::warn_if_replacing(data);
-            figure.save_data(data)?;
+            output::noting_replacement(data, |path| figure.save_data(path))?;
         }
         let heading = &picture.heading;
         let json = json!({"title": heading.title, "file": self.out.to_string_lossy(), "caption": heading.caption, "notes": heading.notes});

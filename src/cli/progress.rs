@@ -9,8 +9,18 @@ use super::{interrupt, output};
 use crate::sweep::Watcher;
 
 pub(super) fn bar(total: u64, unit: &str) -> ProgressBar {
-    let template =
-        format!("{{bar:32.cyan/dim}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{wide_msg}}");
+    counting(total, &format!("{{human_pos}}/{{human_len}} {unit}"))
+}
+
+/// A bar that is told each further share of its work, and lasts as long as the function.
+pub(super) fn of_shares() -> impl Fn(f64) + Sync {
+    const PARTS: u64 = 1 << 40;
+    let bar = counting(PARTS, "{percent}%");
+    move |share| bar.inc((share * PARTS as f64) as u64)
+}
+
+fn counting(total: u64, count: &str) -> ProgressBar {
+    let template = format!("{{bar:32.cyan/dim}} {count}, {{eta}} left {{wide_msg}}");
     let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
     ProgressBar::new(total).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear)
 }

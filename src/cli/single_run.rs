@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::{Context, output};
 use crate::error::{Error, Result};
+use crate::input::Inputs;
 use crate::input::flags::assignments;
 use crate::input::tree::Table;
-use crate::input::{Inputs, text};
 use crate::interface::{AnyEnvironment, AnyGame, Game, Registry, Replay, Trial, prepare_typed};
 use crate::scene::{self, Cut, Medium};
 use crate::wording::suggest::excerpt;
@@ -109,35 +109,15 @@ pub(super) fn saved_as(context: &Context, replay: &Replay, path: &Path) -> Strin
     )
 }
 
-/// Saves a replay file, or what the ending of `path` asks for. It replaces an earlier one of its
-/// kind, and no other file.
+/// Saves a replay file, or what the ending of `path` asks for.
 pub(super) fn save_replay(context: &Context, replay: &Replay, path: &Path, cut: Cut) -> Result<()> {
-    let medium = Medium::of(path);
-    let film = medium.map(|_| replay.film(&context.registry)).transpose()?;
-    if let Some(film) = film.as_deref() {
-        cut.check(film)?;
-    }
-    if path.metadata().is_ok_and(|found| found.is_file() && found.len() > 0) {
-        let is_replay = match medium {
-            Some(Medium::Picture | Medium::Animation) => true,
-            Some(Medium::Page) => text::read(path).is_ok_and(|html| scene::page::is_standalone(&html)),
-            None => {
-                let existing =
-                    text::read(path).ok().and_then(|json| serde_json::from_str::<Value>(&json).ok());
-                existing.is_some_and(|json| json.get("actions").is_some())
-            }
-        };
-        if !is_replay {
-            return Err(Error::input(format!(
-                "{} exists and is no replay, so it is not overwritten",
-                path.display()
-            )));
-        }
-        output::warn_if_replacing(path);
-    }
-    if let Some(mut film) = film {
-        return scene::export(film.as_mut(), path, cut);
-    }
+    output::noting_replacement(path, |path| match Medium::of(path) {
+        Some(_) => scene::export(replay.film(&context.registry)?.as_mut(), path, cut),
+        None => save_replay_file(context, replay, path),
+    })
+}
+
+fn save_replay_file(context: &Context, replay: &Replay, path: &Path) -> Result<()> {
     if path.extension().is_some_and(|ending| !ending.eq_ignore_ascii_case("json")) {
         output::note(
             "This is saved as a replay file, in JSON. For anything else, end its name in .html, .png or .gif.",

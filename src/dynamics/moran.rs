@@ -10,6 +10,9 @@ use crate::model::{Rng, Seed};
 /// The first 1/`BURN_IN` of a run still depends on the start, and is discarded.
 const BURN_IN: u64 = 10;
 
+/// Progress is told after about so many steps.
+const STEPS_A_TICK: u64 = 1 << 20;
+
 struct Population {
     /// The kind of each individual.
     members: Vec<usize>,
@@ -62,8 +65,16 @@ impl Population {
         total / (self.members.len() - 1) as f64
     }
 
-    /// Returns the mean shares over these `steps`.
-    fn evolve(&mut self, game: &Payoffs, alpha: f64, mutation: f64, steps: u64, rng: &mut Rng) -> Vec<f64> {
+    /// Returns the mean shares over these `steps`. `advance` is told of them as they pass.
+    fn evolve(
+        &mut self,
+        game: &Payoffs,
+        alpha: f64,
+        mutation: f64,
+        steps: u64,
+        rng: &mut Rng,
+        advance: impl Fn(u64),
+    ) -> Vec<f64> {
         // The steps until a mutation are geometric. Drawing them at once lets a uniform population skip to its next.
         let ln_no_mutation = libm::log1p(-mutation);
         let steps_to_mutation = |rng: &mut Rng| {
@@ -73,12 +84,15 @@ impl Population {
                 u64::MAX
             }
         };
-        let (size, mut step) = (self.members.len() as u32, 0);
+        let (size, mut step, mut told) = (self.members.len() as u32, 0, 0);
         self.occupancy.fill((0.0, 0));
         while step < steps {
             let next_mutation = step.saturating_add(steps_to_mutation(rng)).min(steps);
             while step < next_mutation && self.present.len() > 1 {
                 step += 1;
+                if step - told >= STEPS_A_TICK {
+                    advance(step - std::mem::replace(&mut told, step));
+                }
                 let (member, other) = (rng.random_range(0..size), rng.random_range(0..size - 1));
                 let [own, model] =
                     [member, other + u32::from(other >= member)].map(|one| self.members[one as usize]);
@@ -97,6 +111,7 @@ impl Population {
                 self.convert(member, other + usize::from(other >= self.members[member]), step);
             }
         }
+        advance(steps - told);
         let share = |kind: usize| {
             self.update_occupancy(steps, kind);
             self.occupancy[kind].0 / (steps as f64 * f64::from(size))
@@ -117,13 +132,27 @@ impl Payoffs {
         generations: u64,
         seed: Seed,
     ) -> Result<Vec<f64>> {
+        self.watched_moran(start, selection, mutation, generations, seed, |_| {})
+    }
+
+    /// `advance` is told of the generations as they pass.
+    pub(crate) fn watched_moran(
+        &self,
+        start: &[f64],
+        selection: Selection,
+        mutation: f64,
+        generations: u64,
+        seed: Seed,
+        advance: impl Fn(f64),
+    ) -> Result<Vec<f64>> {
         let (Selection { alpha, population, .. }, mutation) =
             (selection, in_range("mutation", mutation, 0.0..=1.0)?);
         let steps = in_range("generations", generations, 1..=u64::MAX)?.saturating_mul(population.into());
         limits::at_most(1e11, "with this population, that makes", steps as f64, "steps")
             .map_err(|error| error.in_param("generations"))?;
+        let advance = |steps| advance(steps as f64 / f64::from(population));
         let (mut population, mut rng) = (Population::new(&self.mix(start)?, population), seed.rng());
-        population.evolve(self, alpha, mutation, steps / BURN_IN, &mut rng);
-        Ok(population.evolve(self, alpha, mutation, steps - steps / BURN_IN, &mut rng))
+        population.evolve(self, alpha, mutation, steps / BURN_IN, &mut rng, advance);
+        Ok(population.evolve(self, alpha, mutation, steps - steps / BURN_IN, &mut rng, advance))
     }
 }

@@ -44,6 +44,8 @@ pub(super) struct AgentEntry<E: Environment> {
     pub ignores: &'static [&'static str],
     /// Which generic search it is, if any.
     pub search: Option<Kind>,
+    /// See [`Inputs::seats`](crate::input::Inputs::seats).
+    pub is_outside: bool,
     pub fingerprint: Option<String>,
     /// The program, if it is a bot.
     pub program: Option<Program>,
@@ -81,6 +83,7 @@ impl<E: Environment> AgentEntry<E> {
             uses_chance: true,
             ignores: &[],
             search: None,
+            is_outside: true,
             fingerprint: None,
             program: None,
         }

@@ -115,7 +115,8 @@ impl<E: Environment> EpisodeGame<E> {
         })
     }
 
-    /// Says which version of the agent `name` this is. A results folder refuses to mix two.
+    /// Says which version of the agent `name` this is. A results folder then refuses another, even if
+    /// it plays the rechecked trials as before.
     #[must_use]
     pub fn with_fingerprint(mut self, name: &str, fingerprint: &str) -> Self {
         if let Some(entry) = Arc::make_mut(&mut self.agents).get_mut(name) {
@@ -133,11 +134,20 @@ impl<E: Environment> EpisodeGame<E> {
         self
     }
 
+    /// Says that the agents for whose names `is_built_in` holds are this library's own.
+    #[must_use]
+    pub(crate) fn built_in(mut self, is_built_in: impl Fn(&str) -> bool) -> Self {
+        for (_, entry) in Arc::make_mut(&mut self.agents).iter_mut().filter(|(name, _)| is_built_in(name)) {
+            entry.is_outside = false;
+        }
+        self
+    }
+
     /// Says that the agent `name` runs `program`.
     #[must_use]
     pub(crate) fn with_program(mut self, name: &str, program: &Program) -> Self {
         if let Some(entry) = Arc::make_mut(&mut self.agents).get_mut(name) {
-            entry.program = Some(program.clone());
+            (entry.program, entry.is_outside) = (Some(program.clone()), !program.is_fully_hashed());
         }
         self.with_fingerprint(name, program.fingerprint())
     }

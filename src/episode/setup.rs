@@ -92,6 +92,7 @@ impl<E: Environment> EpisodeSetup<E> {
         if !options.is_empty() && !entry.takes_options {
             inputs.notice(format!("`{}` has no options, so `options` changes nothing for it.", params.kind));
         }
+        inputs.seats(&params.kind, entry.is_outside);
         if let Some(fingerprint) = &entry.fingerprint {
             inputs.uses_program(&params.kind, fingerprint);
         }

@@ -1,7 +1,7 @@
 //! The files that parameters name, wherever they are kept.
 
 use std::any::{Any, TypeId};
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::fmt::Display;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
@@ -43,6 +43,8 @@ pub struct Inputs {
     /// Notices that are shown only if many trials are to be played.
     batch_notices: IndexSet<&'static str>,
     programs: BTreeMap<String, String>,
+    /// `None` until the game says who plays.
+    outside_agents: Option<BTreeSet<String>>,
     uses: Vec<ParamUse>,
     rules: Option<u32>,
 }
@@ -74,6 +76,7 @@ impl Inputs {
             notices: IndexSet::new(),
             batch_notices: IndexSet::new(),
             programs: BTreeMap::new(),
+            outside_agents: None,
             uses: Vec::new(),
             rules: None,
         }
@@ -157,6 +160,16 @@ impl Inputs {
     /// for. A results folder refuses to mix two.
     pub fn uses_program(&mut self, name: &str, hash: &str) {
         self.programs.insert(name.to_owned(), hash.to_owned());
+    }
+
+    /// The agent `name` plays in the cell being prepared. It `is_outside` if it can change while this library's
+    /// version and the stored hashes stay the same.
+    pub(crate) fn seats(&mut self, name: &str, is_outside: bool) {
+        self.outside_agents.get_or_insert_default().extend(is_outside.then(|| name.to_owned()));
+    }
+
+    pub(crate) fn take_outside_agents(&mut self) -> Option<BTreeSet<String>> {
+        self.outside_agents.take()
     }
 
     /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as

@@ -39,6 +39,10 @@ impl<T> Catalogue<T> {
         self.entries.iter().map(|(name, entry)| (name.as_str(), entry))
     }
 
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (&str, &mut T)> {
+        self.entries.iter_mut().map(|(name, entry)| (name.as_str(), entry))
+    }
+
     pub fn get_mut(&mut self, name: &str) -> Option<&mut T> {
         self.entries.get_mut(name)
     }

@@ -117,8 +117,9 @@ impl<'r> Report<'r> {
     ) -> Result<Self> {
         let folder = results.path();
         files::clear_temporaries(folder);
+        crate::sweep::adopt_report(folder)?;
         let summary = sheets::write_trials(results)?;
-        files::write_json(&folder.join("summary.json"), &summary)?;
+        files::overwrite(&folder.join("summary.json"), files::as_json(&summary))?;
         sheets::write_summary(results, &summary)?;
         let conclusions = Conclusions::of(results, &summary)?;
         sheets::write_differences(results, &summary, conclusions.differences.as_ref())?;
@@ -187,11 +188,11 @@ fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
     let earlier = if is_own { fs::read_to_string(&list).unwrap_or_default() } else { String::new() };
     for stale in earlier.lines().filter(|&name| pictures.iter().all(|(drawn, _)| drawn != name)) {
         for ending in ["svg", "png"] {
-            fs::remove_file(folder.join(format!("{}.{ending}", figures::file_name(stale)))).ok();
+            files::remove_outdated(&folder.join(format!("{}.{ending}", figures::file_name(stale))));
         }
     }
     // A picture takes some 20 MiB while it is drawn, so only two are at a time.
     let halves = pictures.par_chunks(pictures.len().div_ceil(2).max(1));
     halves.try_for_each(|half| Picture::save_all(folder, half))?;
-    files::write(&list, pictures.iter().flat_map(|(name, _)| [name, "\n"]).collect::<String>())
+    files::overwrite(&list, |file| pictures.iter().try_for_each(|(name, _)| writeln!(file, "{name}")))
 }

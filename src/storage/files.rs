@@ -2,59 +2,94 @@
 //! someone else's folder never leads a write outside it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{self, BufWriter, Write};
+use std::io::{self, BufRead, BufReader, BufWriter, Seek, Write};
 use std::path::Path;
 
 use serde::Serialize;
 use sha2::{Digest, Sha256};
+use xxhash_rust::xxh3::Xxh3;
 
+use super::ledger::{self, Kind};
 use crate::error::{Error, Result};
 
 /// Writes `path` atomically, by renaming a temporary file, and creates its folder if need be. If `path` is a
-/// link, the link is replaced, and its target stays as it is.
+/// link, the link is replaced, and its target stays as it is. A file that is not in the [`ledger`] is refused.
 pub(crate) fn write_with(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
+    write_on_record(path, Kind::Output, fill)
+}
+
+fn write_on_record(
+    path: &Path,
+    kind: Kind,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
+    replace(path, fill, |draft| ledger::check(path, kind).and_then(|()| ledger::record(path, kind, draft)))
+}
+
+/// As [`write_with`], for a name that is known to be ours, as those of a results folder's store are.
+pub(crate) fn overwrite(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
     replace(path, fill, |_| Ok(()))
 }
 
-/// As [`write_with`], for a file that cannot be made again. It is on the disk before it replaces the old one, so
+/// As [`overwrite`], for a file that cannot be made again. It is on the disk before it replaces the old one, so
 /// that a power cut or a late quota error leaves one of the two whole.
 pub(crate) fn write_durably(path: &Path, fill: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Result<()> {
-    replace(path, fill, File::sync_all)?;
+    replace(path, fill, |draft| draft.sync_all().map_err(|cause| Error::writing(path, cause)))?;
     // Not every system can sync a folder, and either name is whole by now.
     File::open(path.with_file_name(".")).and_then(|folder| folder.sync_all()).ok();
     Ok(())
 }
 
+/// `approve` is given the finished draft.
 fn replace(
     path: &Path,
     fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-    finish: impl FnOnce(&File) -> io::Result<()>,
+    approve: impl FnOnce(&File) -> Result<()>,
 ) -> Result<()> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    let temporary = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
-    let written = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
-        fs::remove_file(&temporary).ok();
-        let file = File::create_new(&temporary)?;
+    let draft = path.with_file_name(format!(".{name}.{}.draft", std::process::id()));
+    let filled = path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| {
+        fs::remove_file(&draft).ok();
+        let file = File::create_new(&draft)?;
         // This tells `clear_temporaries` in another process that the writer is alive.
         file.try_lock().ok();
         let mut writer = BufWriter::with_capacity(1 << 16, file);
         fill(&mut writer)?;
-        writer.flush()?;
-        finish(writer.get_ref())?;
-        fs::rename(&temporary, path)
+        writer.into_inner().map_err(io::IntoInnerError::into_error)
     });
-    written.map_err(|cause| {
-        fs::remove_file(&temporary).ok();
-        Error::writing(path, cause)
-    })
+    let unwritable = |cause| Error::writing(path, cause);
+    let replaced = filled.map_err(unwritable).and_then(|file| {
+        approve(&file)?;
+        fs::rename(&draft, path).map_err(unwritable)
+    });
+    replaced.inspect_err(|_| drop(fs::remove_file(&draft)))
 }
 
 /// Writes a file that the user named. A link or a device, such as `/dev/stdout`, is written through.
 pub(crate) fn write_named(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
-        return fs::write(path, contents).map_err(|cause| Error::writing(path, cause));
+    if fs::symlink_metadata(path).map_or(true, |found| found.is_file()) {
+        return write_on_record(path, Kind::Named, |file| file.write_all(contents.as_ref()));
     }
-    write(path, contents)
+    let target = || path.canonicalize().ok().filter(|target| target.is_file());
+    target().map_or(Ok(()), |target| ledger::check(&target, Kind::Named))?;
+    fs::write(path, contents).map_err(|cause| Error::writing(path, cause))?;
+    // The file may be writable where its folder is not.
+    if let Some(target) = target() {
+        ledger::adopt(&target, Kind::Named).ok();
+    }
+    Ok(())
+}
+
+/// Refuses now what [`write_with`] would refuse later, so that no work is done in vain.
+pub(crate) fn check_writable(path: &Path) -> Result<()> {
+    ledger::check(path, Kind::Output)
+}
+
+/// Removes what an earlier run wrote at `path`. Any other file stays.
+pub(crate) fn remove_outdated(path: &Path) {
+    if ledger::lists(path) && ledger::check(path, Kind::Output).is_ok() {
+        fs::remove_file(path).ok();
+    }
 }
 
 /// Removes `path` if it is a symbolic link, so that a file or folder of our own can take its place.
@@ -139,6 +174,18 @@ pub(crate) fn as_json(value: &impl Serialize) -> impl FnOnce(&mut dyn Write) -> 
     }
 }
 
+/// A quick hash of all of `file`.
+pub(crate) fn digest(mut file: &File) -> io::Result<u128> {
+    file.rewind()?;
+    let (mut reader, mut hasher) = (BufReader::with_capacity(1 << 16, file), Xxh3::new());
+    while let bytes @ [_, ..] = reader.fill_buf()? {
+        let length = bytes.len();
+        hasher.update(bytes);
+        reader.consume(length);
+    }
+    Ok(hasher.digest128())
+}
+
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }
@@ -155,10 +202,10 @@ mod tests {
         let error =
             write_with(&path, |file| file.write_all(b"ne").and(Err(io::ErrorKind::StorageFull.into())));
         assert!(error.unwrap_err().to_string().contains("summary.json"));
-        let late = |_: &File| Err(io::ErrorKind::QuotaExceeded.into());
+        let late = |_: &File| Err(Error::failure("the quota is exceeded"));
         assert!(replace(&path, |file| file.write_all(b"new"), late).is_err());
         assert_eq!(fs::read_to_string(&path).unwrap(), "old");
-        assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+        assert!(entries(folder.path()).all(|entry| !is_temporary(&entry.file_name().to_string_lossy())));
     }
 
     #[test]

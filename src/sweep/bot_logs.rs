@@ -8,6 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use super::Shard;
 use crate::error::Result;
 use crate::storage::files;
+use crate::storage::ledger::{self, Kind};
 
 pub(crate) const FOLDER: &str = "bot-logs";
 
@@ -15,8 +16,8 @@ pub(crate) const FOLDER: &str = "bot-logs";
 /// them out.
 const MAX_BYTES: u64 = 1 << 20;
 
-/// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written
-/// is no reason to stop.
+/// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written,
+/// or whose name a user's file has, is no reason to stop.
 pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fault: bool) {
     // One at a time, so that they take one file descriptor between them.
     static TURN: Mutex<()> = Mutex::new(());
@@ -31,6 +32,10 @@ pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fau
     if !is_own && fs::remove_file(&file).is_err() {
         return;
     }
+    let is_new = !file.exists();
+    if !is_new && !ledger::lists(&file) {
+        return;
+    }
     let (length, most) =
         (fs::metadata(&file).map_or(0, |found| found.len()), MAX_BYTES << u8::from(has_fault));
     if length < most {
@@ -42,7 +47,10 @@ pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fau
                 "== From here on, only faults are logged.\n"
             };
         }
-        let opened = OpenOptions::new().create(true).append(true).open(file);
+        let opened = OpenOptions::new().create(true).append(true).open(&file);
+        if is_new {
+            ledger::adopt(&file, Kind::Kept).ok();
+        }
         opened.and_then(|mut file| file.write_all(entry.as_bytes())).ok();
     }
 }

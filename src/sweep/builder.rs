@@ -147,10 +147,10 @@ impl<'a> Sweep<'a> {
 
     fn play(&self, plan: Plan, out: &Path, registry: &Registry) -> Result<Results> {
         let mut folder = Folder::open(out, &plan, self.shard)?;
+        folder.reuse(&self.reused, &plan)?;
         for notice in &folder.notices {
             self.watcher.notice(notice);
         }
-        folder.reuse(&self.reused)?;
         if let finished @ 1.. = folder.finished() {
             self.watcher.notice(&format!(
                 "{} holds {} of this experiment already.",

@@ -22,7 +22,7 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
     }
     let (old, parent) = (Manifest::read(path)?, path.join(FOLDER));
     files::prepare_subfolder(&parent)?;
-    if old.cell_numbers_in(new).iter().all(Option::is_some) {
+    if old.cell_numbers_among(&new.cells).iter().all(Option::is_some) {
         return Ok(Vec::new());
     }
     let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
@@ -37,8 +37,9 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
         }
     }
     let now = new.experiment.entries();
-    let changed =
-        Vec::from_iter(old.outdated_programs(new, |_| true).into_iter().filter(|name| now.contains(name)));
+    let changed = Vec::from_iter(
+        old.outdated_programs(new, old.versions(), |_| true).into_iter().filter(|name| now.contains(name)),
+    );
     let gone = Vec::from_iter(old.experiment.entries().into_iter().filter(|name| !now.contains(name)));
     let notice = |(what, names): (&str, Vec<&str>)| {
         let names = Vec::from_iter(names.iter().map(|name| format!("`{name}`")));
@@ -62,7 +63,7 @@ impl Folder {
         for path in paths {
             let other = Manifest::read(&path)?;
             let is_back: Vec<bool> =
-                other.cell_numbers_in(&self.manifest).iter().map(Option::is_some).collect();
+                other.cell_numbers_among(&self.manifest.cells).iter().map(Option::is_some).collect();
             if !is_back.contains(&true) || !other.incompatibilities_with(&self.manifest, &path)?.is_empty() {
                 continue;
             }

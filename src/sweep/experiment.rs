@@ -10,6 +10,7 @@ use super::{Contest, Objective, Sampling, Unit};
 use crate::bots::OnBotError;
 use crate::input::tree;
 use crate::input::tree::Table;
+use crate::interface::Trial;
 use crate::model::Seed;
 use crate::stats::MIN_UNITS;
 
@@ -56,6 +57,11 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
+    /// The trial with this number, in any cell.
+    pub(super) fn trial(&self, number: u32) -> Trial {
+        Trial::new(self.seed, number).on_bot_error(self.on_bot_error.unwrap_or_default())
+    }
+
     /// The parameters that all cells start from.
     pub fn base(&self, defaults: &Table) -> Value {
         with_values(&defaults.clone().into(), &self.params)

@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::experiment::with_values;
 use super::manifest::Manifest;
-use super::{Coordinates, journal};
-use crate::bots::is_same_version;
+use super::{Cell, Coordinates, journal};
+use crate::bots::Versions;
 use crate::error::Result;
 use crate::input::tree;
 use crate::input::tree::{label, settings};
@@ -23,10 +23,11 @@ impl Manifest {
             return Ok(self.differences_ignoring(self.experiment.seats(), new));
         }
         let mut differences = self.differences(new);
-        if !self.changed_programs(new, |_| true).is_empty() {
+        if !self.changed_programs(new, self.versions(), |_| true).is_empty() {
             // A bot may change if none of its trials has succeeded yet.
             let done = journal::seen(path, &self.cells, |entry| entry.metrics.is_some())?;
-            differences.extend(self.changed_programs(new, |number| !done[number].is_clear()));
+            differences
+                .extend(self.changed_programs(new, self.versions(), |number| !done[number].is_clear()));
         }
         Ok(differences)
     }
@@ -80,13 +81,23 @@ impl Manifest {
     }
 
     /// A sentence for each of the [`outdated_programs`](Self::outdated_programs).
-    pub(super) fn changed_programs(&self, new: &Self, counts: impl Fn(usize) -> bool) -> IndexSet<String> {
+    pub(super) fn changed_programs(
+        &self,
+        new: &Self,
+        versions: Versions,
+        counts: impl Fn(usize) -> bool,
+    ) -> IndexSet<String> {
         let changed = |name| format!("the bot `{name}` has changed: its command, its code or its data");
-        self.outdated_programs(new, counts).into_iter().map(changed).collect()
+        self.outdated_programs(new, versions, counts).into_iter().map(changed).collect()
     }
 
     /// The outside programs that have changed or gone, in the cells for whose numbers `counts` holds.
-    pub(super) fn outdated_programs(&self, new: &Self, counts: impl Fn(usize) -> bool) -> IndexSet<&str> {
+    pub(super) fn outdated_programs(
+        &self,
+        new: &Self,
+        versions: Versions,
+        counts: impl Fn(usize) -> bool,
+    ) -> IndexSet<&str> {
         let now: HashMap<&String, &String> = new.cells.iter().flat_map(|cell| &cell.programs).collect();
         let used = self
             .cells
@@ -94,18 +105,23 @@ impl Manifest {
             .enumerate()
             .filter(|&(number, _)| counts(number))
             .flat_map(|(_, cell)| &cell.programs);
-        used.filter(|(name, hash)| !now.get(name).is_some_and(|now| is_same_version(hash, now)))
+        used.filter(|(name, hash)| !now.get(name).is_some_and(|now| versions.are_same(hash, now)))
             .map(|(name, _)| name.as_str())
             .collect()
     }
 
-    /// For each cell, the number of the one in `new` that has its settings and the same versions of its bots.
-    pub(super) fn cell_numbers_in(&self, new: &Self) -> Vec<Option<usize>> {
-        let numbers = new.numbers_by_params();
-        let place = |cell: &super::Cell| {
+    /// A contest plays a changed entry's matches again, so it need not ask whether the change matters.
+    pub(super) fn versions(&self) -> Versions {
+        if self.experiment.contest.is_some() { Versions::Identical } else { Versions::Rechecked }
+    }
+
+    /// For each cell, the place of the one in `cells` that has its settings and the same versions of its bots.
+    pub(super) fn cell_numbers_among(&self, cells: &[Cell]) -> Vec<Option<usize>> {
+        let numbers: HashMap<&Coordinates, usize> = cells.iter().map(|cell| &cell.params).zip(0..).collect();
+        let place = |cell: &Cell| {
             let number = *numbers.get(&cell.params)?;
-            let (before, now) = (&cell.programs, &new.cells[number].programs);
-            let is_same = |(before, now): (&String, &String)| is_same_version(before, now);
+            let (before, now) = (&cell.programs, &cells[number].programs);
+            let is_same = |(before, now): (&String, &String)| self.versions().are_same(before, now);
             (before.keys().eq(now.keys()) && before.values().zip(now.values()).all(is_same)).then_some(number)
         };
         self.cells.iter().map(place).collect()

@@ -6,29 +6,12 @@ use fixedbitset::FixedBitSet;
 
 use super::manifest::{self, Manifest};
 use super::timings::{self, Timing};
-use super::{Cell, Lock, Plan, Results, Shard, earlier, journal};
+use super::{Cell, Lock, Plan, Results, Shard, earlier, journal, outputs};
 use crate::error::{Error, Result};
 use crate::input::Files;
 use crate::interface::{Registry, Role};
 use crate::storage::{files, version};
 use crate::wording::format::{printable, shell_path};
-
-/// What a sweep writes besides the manifest.
-const OUTPUTS: [&str; 10] = [
-    journal::FILE,
-    timings::FILE,
-    "summary.json",
-    "summary.csv",
-    "trials.csv",
-    "differences.csv",
-    "ratings.csv",
-    "effects.csv",
-    "report.html",
-    "plots",
-];
-
-/// And what a contest writes besides those.
-const CONTEST_OUTPUTS: [&str; 3] = ["leaderboard.csv", "site", earlier::FOLDER];
 
 pub(crate) struct Folder {
     pub(super) path: PathBuf,
@@ -74,10 +57,16 @@ impl Folder {
 
     /// Creates the folder, or takes up the results of `plan` in it.
     pub fn open(path: &Path, plan: &Plan, shard: Option<Shard>) -> Result<Self> {
-        Self::claim(path, Manifest::of(plan, shard), &plan.files)
+        Self::claim(path, Manifest::of(plan, shard), &plan.files, Some(plan))
     }
 
-    pub(super) fn claim(path: &Path, manifest: Manifest, inputs: &Files) -> Result<Self> {
+    /// `plan` is left out if no trial is to be played.
+    pub(super) fn claim(
+        path: &Path,
+        manifest: Manifest,
+        inputs: &Files,
+        plan: Option<&Plan>,
+    ) -> Result<Self> {
         // Before the lock, whose file would be a write.
         if !Self::has_results(path) {
             refuse_foreign_files(path, &manifest)?;
@@ -87,8 +76,16 @@ impl Folder {
             Error::input(in_use).with_advice(format!("wait for it, or {}", other_folder_advice(path)))
         })?;
         let manifest = next_manifest(path, manifest)?;
-        files::clear_temporaries(path);
         let mut notices = Vec::new();
+        if let Some(plan) = plan.filter(|_| Self::has_results(path)) {
+            let found = plan.recheck(&[(path, Manifest::read(path)?)])?;
+            if !found.changes.is_empty() {
+                return Err(different_experiment(path, &found.changes, &manifest));
+            }
+            notices = found.notices;
+        }
+        files::clear_temporaries(path);
+        outputs::adopt_report(path)?;
         if journal::detach(path)? {
             notices.push(format!(
                 "{} was a link. The folder now has its own copy, and the linked file stays as it was.",
@@ -98,6 +95,7 @@ impl Folder {
         notices.extend(notice_of_mixed_costs(path, &manifest));
         notices.extend(earlier::archive_if_outdated(path, &manifest)?);
         manifest.write(path, inputs)?;
+        outputs::start_ledger(path)?;
         let done = journal::seen(path, &manifest.cells, |entry| entry.metrics.is_some())?;
         let (numbers, timings) = (manifest.numbers()?, timings::read(path, manifest.cells.len()));
         let mut folder = Self {
@@ -185,21 +183,24 @@ fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
         return Ok(old.extended_by(new));
     }
     differences.extend(version::advice_if_later(&old.program));
+    Err(different_experiment(path, &differences, &old))
+}
+
+fn different_experiment(path: &Path, differences: &[String], stored: &Manifest) -> Error {
     let listed: String = differences.iter().map(|difference| format!("\n  {difference}")).collect();
-    Err(Error::input(format!(
+    Error::input(format!(
         "{} holds a different experiment:{listed}\nOnly more trials or {} can be added to it; {}",
         path.display(),
-        if old.experiment.contest.is_some() { "other entries" } else { "more cells" },
+        if stored.experiment.contest.is_some() { "other entries" } else { "more cells" },
         other_folder_advice(path)
-    )))
+    ))
 }
 
 fn refuse_foreign_files(path: &Path, new: &Manifest) -> Result<()> {
     if path.exists() && !path.is_dir() {
         return Err(Error::input(format!("{} is a file, and results need a folder", path.display())));
     }
-    let mut outputs = OUTPUTS.into_iter().chain(new.experiment.contest.iter().flat_map(|_| CONTEST_OUTPUTS));
-    let Some(name) = outputs.find(|name| path.join(name).symlink_metadata().is_ok()) else {
+    let Some(name) = outputs::taken_name(path, new.experiment.contest.is_some()) else {
         return Ok(());
     };
     Err(Error::input(format!(

@@ -194,7 +194,7 @@ impl Manifest {
     pub(super) fn write(&self, folder: &Path, inputs: &Files) -> Result<()> {
         files::prepare_subfolder(&folder.join(INPUTS))?;
         for file in inputs.values().flatten() {
-            files::write(&Input::of(file).copy_in(folder), &file.bytes)?;
+            files::overwrite(&Input::of(file).copy_in(folder), |copy| copy.write_all(&file.bytes))?;
         }
         files::write_durably(&folder.join(FILE), files::as_json(self))
     }

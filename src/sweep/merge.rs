@@ -5,7 +5,8 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
-use super::{Folder, JournalLine, bot_logs, journal, timings};
+use super::{Folder, JournalLine, Plan, bot_logs, journal, timings};
+use crate::bots::Versions;
 use crate::error::{Error, Result};
 use crate::wording::format::counted;
 
@@ -26,27 +27,38 @@ pub(crate) fn merge(paths: &[PathBuf], out: &Path, partial: bool) -> Result<Fold
 
     let mut manifest = first.clone();
     manifest.shard = None;
-    let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?)?;
+    let mut folder = Folder::claim(out, manifest, &first.read_copies(first_path)?, None)?;
     folder.take_trials(&shards)?;
     Ok(folder)
 }
 
 impl Folder {
     /// Takes over what this folder lacks of the trials in the folders at `paths`, which must hold
-    /// this experiment or a smaller one.
-    pub fn reuse(&mut self, paths: &[PathBuf]) -> Result<()> {
+    /// the experiment of `plan` or a smaller one.
+    pub fn reuse(&mut self, paths: &[PathBuf], plan: &Plan) -> Result<()> {
         let others = read_manifests(paths)?;
+        let refuse_any = |path: &Path, differences: &[String]| match differences.join("; ") {
+            listed if listed.is_empty() => Ok(()),
+            listed => {
+                Err(Error::input(format!("cannot take over the trials of {}: {listed}", path.display())))
+            }
+        };
         for (path, other) in &others {
             let mut differences = other.incompatibilities_with(&self.manifest, path)?;
             if path.canonicalize().ok() == self.path.canonicalize().ok() {
                 differences.push("it is the folder that is being written".to_owned());
             }
-            if !differences.is_empty() {
-                let (path, listed) = (path.display(), differences.join("; "));
-                return Err(Error::input(format!("cannot take over the trials of {path}: {listed}")));
+            refuse_any(path, &differences)?;
+        }
+        let Some((first, _)) = others.first() else { return Ok(()) };
+        let found = plan.recheck(&others)?;
+        refuse_any(first, &found.changes)?;
+        for notice in found.notices {
+            if !self.notices.contains(&notice) {
+                self.notices.push(notice);
             }
         }
-        if others.is_empty() { Ok(()) } else { self.take_trials(&others) }
+        self.take_trials(&others)
     }
 
     /// A whole sweep takes the timings of the trials that are new to it. A shard takes none, or a
@@ -58,7 +70,7 @@ impl Folder {
         let mut writer = BufWriter::new(journal::append_to(out).map_err(unwritable)?);
         let hashes = manifest.hashes_for_sharding();
         for (path, other) in others {
-            let renumbered = other.cell_numbers_in(manifest);
+            let renumbered = other.cell_numbers_among(&manifest.cells);
             let (mut written, mut new_trials) = (Ok(()), vec![0; renumbered.len()]);
             journal::scan(
                 path,
@@ -126,7 +138,7 @@ fn mismatched_shards(shards: &[(&Path, Manifest)]) -> Vec<String> {
             differences
                 .push("`sweep DIR --shard I/N` plays a shard by the rules of the folder DIR".to_owned());
         }
-        differences.extend(first.changed_programs(manifest, |_| true));
+        differences.extend(first.changed_programs(manifest, Versions::Identical, |_| true));
         if let Some(expected) = first.shard.filter(|expected| expected.of != shard.of) {
             differences.push(format!("it is one of {} shards, not of {}", shard.of, expected.of));
         }

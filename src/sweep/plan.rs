@@ -7,6 +7,7 @@ use serde_json::Value;
 
 use super::coordinates::Interner;
 use super::ineffective::IneffectiveSettings;
+use super::recheck::OutsideAgents;
 use super::{Cell, Coordinates, Experiment, Source, range};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
@@ -32,6 +33,7 @@ pub(crate) struct Plan<'g> {
     /// In the experiment's order.
     pub cells: Vec<Cell>,
     pub notices: Vec<String>,
+    pub(super) outside_agents: OutsideAgents,
     /// The first cells, already prepared.
     playables: Vec<Box<dyn Playable + 'g>>,
     game: &'g dyn AnyGame,
@@ -64,12 +66,15 @@ impl<'g> Plan<'g> {
 
         let (mut cells, mut playables, mut ineffective) =
             (Vec::new(), Vec::new(), IneffectiveSettings::new(&experiment));
-        let mut interner = Interner::default();
+        let (mut interner, mut outside_agents) = (Interner::default(), OutsideAgents::new());
         for (grid, params) in experiment.cells_with_grids()? {
             let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             ineffective.add(&experiment.grids[grid], &params, inputs.take_uses());
+            // A game that does not say who plays has its agents within it.
+            let outside = inputs.take_outside_agents().unwrap_or_else(|| [experiment.game.clone()].into());
+            outside_agents.extend((!outside.is_empty()).then_some((cells.len(), outside)));
             let params = interner.coordinates(params);
             cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
             if playables.len() < CELLS_KEPT_PREPARED {
@@ -92,6 +97,7 @@ impl<'g> Plan<'g> {
             defaults,
             cells,
             notices,
+            outside_agents,
             playables,
             game,
             base,

@@ -62,11 +62,10 @@ impl Results {
     }
 
     fn play_again(&self, game: &dyn AnyGame, entry: &JournalLine) -> Result<Replay> {
-        let (manifest, experiment) = (&self.manifest, &self.manifest.experiment);
+        let manifest = &self.manifest;
         let params = manifest.params_of(&manifest.cells[entry.cell as usize].params.to_table());
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(self.path())?);
-        let again = Trial::new(experiment.seed, entry.trial).recorded();
-        let mut again = again.on_bot_error(experiment.on_bot_error.unwrap_or_default());
+        let mut again = manifest.experiment.trial(entry.trial).recorded();
         let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
             Some(advice) => error.with_advice(advice),
             None => error,

@@ -181,9 +181,7 @@ impl Runner<'_> {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(batch).take_while(|_| !self.must_stop()) {
-            let experiment = &self.plan.experiment;
-            let mut trial =
-                Trial::new(experiment.seed, number).on_bot_error(experiment.on_bot_error.unwrap_or_default());
+            let mut trial = self.plan.experiment.trial(number);
             let result = playable.play(&mut trial);
             let has_fault = result.is_err() || trial.note.is_some();
             let (metrics, error) = match result {

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 
 use super::Cell;
 use crate::error::Result;
-use crate::storage::spreadsheet;
+use crate::storage::{files, spreadsheet};
 
 pub(super) const FILE: &str = "timings.csv";
 
@@ -101,7 +101,8 @@ pub(super) fn read(folder: &Path, cells: usize) -> Vec<Timing> {
 pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result<()> {
     let axes: Vec<&str> =
         cells.iter().take(1).flat_map(|cell| cell.params.iter()).map(|(axis, _)| axis.as_str()).collect();
-    spreadsheet::write(&folder.join(FILE), ["cell"].iter().chain(&axes).chain(&COLUMNS), |sheet| {
+    let (path, mut table) = (folder.join(FILE), Vec::new());
+    spreadsheet::write_to(&mut table, &path, ["cell"].iter().chain(&axes).chain(&COLUMNS), |sheet| {
         for (number, (cell, timing)) in cells.iter().zip(timings).enumerate() {
             sheet.number(number as f64)?;
             axes.iter().try_for_each(|&axis| sheet.value(cell.params.get(axis)))?;
@@ -109,5 +110,6 @@ pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result
             sheet.end_row()?;
         }
         Ok(())
-    })
+    })?;
+    files::overwrite(&path, |file| file.write_all(&table))
 }

@@ -15,6 +15,7 @@ mod designs;
 mod dynamics;
 mod examples;
 mod figures;
+mod foreign_files;
 mod input;
 mod levels;
 #[cfg(target_os = "linux")]

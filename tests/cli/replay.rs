@@ -71,6 +71,7 @@ fn a_changed_damaged_or_newer_replay_is_refused() {
         sandbox.run("platformer play showcase -d 6 --record run.json");
         sandbox.edit("run.json", old, new);
         sandbox.refuses("replay run.json", &["run.json", advice]);
+        std::fs::remove_file(sandbox.path("run.json")).unwrap();
     }
     sandbox.refuses("platformer play showcase -d 6 --record small.toml", &["small.toml", "not overwritten"]);
 }

@@ -41,6 +41,13 @@ fn after_ctrl_c() {
 }
 
 #[test]
+fn ctrl_c_stays_ignored_if_the_shell_ignores_it() {
+    let sandbox = Sandbox::new();
+    let presses = "trap '' INT; (while kill -INT $$; do sleep 0.01; done) >/dev/null 2>&1 & :";
+    assert!(sandbox.limited(presses, &format!("{LONG} --no-plots")).status.success());
+}
+
+#[test]
 fn after_kill_9_and_a_torn_last_line() {
     let sandbox = Sandbox::new();
     let mut child = started(&sandbox);

@@ -148,6 +148,8 @@ impl Sandbox {
 
     /// `arguments` are split as a shell would.
     pub fn command(&self, arguments: &str) -> Command {
+        // A shell has its background jobs ignore Ctrl-C, and children inherit that. A handler is not inherited.
+        ctrlc::set_handler(|| std::process::exit(130)).ok();
         let mut command = Command::new(&self.program);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_remove("COLUMNS");
         // For a contest's entries, which run in copies elsewhere.

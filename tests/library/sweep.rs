@@ -3,8 +3,10 @@
 use std::sync::atomic::{AtomicU64, Ordering::SeqCst};
 use std::sync::{Arc, Mutex};
 
+use plyground::games::platformer::{Action, Platformer, PlatformerGame};
+use plyground::games::rps::{Gesture, Player, RpsGame};
 use plyground::{
-    Description, ErrorKind, Game, Inputs, Metric, Metrics, Plots, Recording, Registry, Report, Result,
+    Agent, Description, ErrorKind, Game, Inputs, Metric, Metrics, Plots, Recording, Registry, Report, Result,
     Summary, Sweep, Trial, Watcher, games,
 };
 use rand::RngExt;
@@ -95,7 +97,7 @@ fn a_sweep_runs_on_its_own_pool_is_followed_cancelled_and_resumed() {
     assert_eq!(cancelling.first_and_last_progress(), [(0, 100), (saved, 100)]);
 
     let results = sweep.watcher(&patient).run(&registry).unwrap();
-    assert_eq!(coin.played.load(SeqCst), 100);
+    assert_eq!(coin.played.load(SeqCst), 100 + 4, "four are played again, to check the game");
     assert_eq!(patient.first_and_last_progress(), [(0, 100 - saved), (100 - saved, 100 - saved)]);
     assert!(patient.notices.lock().unwrap()[0].contains(&format!("holds {saved} trials")));
 
@@ -125,4 +127,45 @@ fn a_bad_experiment_is_an_error_with_its_line() {
         Sweep::parse("mine", "game = 'rps'\ntrails = 3").unwrap().run(&games::registry()).unwrap_err();
     assert_eq!(error.kind(), ErrorKind::Input);
     assert!(error.to_string().starts_with("mine: line 2: unknown key `trails`"), "{error}");
+}
+
+/// Always plays one action.
+struct Fixed<A>(A);
+
+impl<'w> Agent<Platformer<'w>> for Fixed<Action> {
+    fn act(&mut self, _: &Platformer<'w>) -> Action {
+        self.0
+    }
+}
+
+impl Player for Fixed<Gesture> {
+    fn play(&mut self, _opponent: u64) -> Result<Gesture> {
+        Ok(self.0)
+    }
+
+    fn saw(&mut self, _opponent: u64, _gesture: Gesture) {}
+}
+
+#[test]
+fn a_folder_refuses_an_agent_or_a_player_whose_code_has_changed() {
+    let with = |action, gesture| {
+        games::registry()
+            .with(PlatformerGame::default().with_agent("steady", move |_| Fixed(action)))
+            .with(RpsGame::default().with_player("mine", move |_| Fixed(gesture)))
+    };
+    let (before, after) = (with(Action::Run, Gesture::Rock), with(Action::RunAndJump, Gesture::Paper));
+    for experiment in [
+        "game = 'platformer'\nparams = { agent = 'steady', length = 40 }",
+        "game = 'rps'\nparams.mix = { mine = 1, scissors = 1 }",
+        "game = 'rps-pairing'\nparams = { a = 'mine', b = 'scissors' }",
+    ] {
+        let (scratch, mut sweep) = (tempfile::tempdir().unwrap(), Sweep::parse("mine", experiment).unwrap());
+        sweep.out(scratch.path()).run(&before).unwrap();
+        let refusal = sweep.set("trials=40").unwrap().run(&after).err().unwrap();
+        assert!(
+            refusal.kind() == ErrorKind::Input && refusal.to_string().contains("has changed"),
+            "{refusal}"
+        );
+        sweep.run(&before).unwrap();
+    }
 }

@@ -13,6 +13,7 @@ use crate::games::classic::{
 };
 use crate::input::{Collected, listing, text};
 use crate::search::Settings;
+use crate::storage::files;
 use crate::wording::columns::Columns;
 use crate::wording::format::{counted, grouped, listed, percent, printable};
 
@@ -70,9 +71,12 @@ impl Args {
         Settings::new(1, 1, self.budget)?;
         if let Some(out) = &self.out {
             std::fs::create_dir_all(out).map_err(|cause| Error::writing(out, cause))?;
+            ["levels.csv", "check.html"]
+                .iter()
+                .try_for_each(|name| files::check_writable(&out.join(name)))?;
         }
         let files = self.files()?;
-        let bar = progress::bar(files.len() as u64, "files");
+        let bar = progress::bar(files.len() as u64, "levels");
         let checked =
             files.par_iter().with_max_len(1).flat_map(|(name, path)| self.check_file(name, path, mode, &bar));
         let levels: Vec<(String, Checked)> = checked.collect();
@@ -108,12 +112,17 @@ impl Args {
     }
 
     fn check_file(&self, name: &str, path: &Path, mode: Mode, bar: &ProgressBar) -> Vec<(String, Checked)> {
-        let check = |level| Checked::of(level, mode, self.seconds, self.budget, self.out.is_some());
+        let check = |level| {
+            let checked = Checked::of(level, mode, self.seconds, self.budget, self.out.is_some());
+            bar.inc(1);
+            checked
+        };
         let translated =
             |text: String| self.symbols.as_ref().map(|symbols| symbols.translate(&text)).unwrap_or(text);
-        let checked = match text::read(path).and_then(|text| Level::parse_all(&translated(text))) {
+        match text::read(path).and_then(|text| Level::parse_all(&translated(text))) {
             Ok(levels) => {
                 let has_several = levels.len() > 1;
+                bar.inc_length(levels.len().saturating_sub(1) as u64);
                 let name = |place: usize| {
                     if has_several { format!("{name}#{}", place + 1) } else { name.to_owned() }
                 };
@@ -124,9 +133,7 @@ impl Args {
                     .collect()
             }
             Err(error) => vec![(name.to_owned(), check(Err(error)))],
-        };
-        bar.inc(1);
-        checked
+        }
     }
 
     fn conditions(&self) -> String {

@@ -120,6 +120,10 @@ impl Args {
             list.sort_unstable();
             list.dedup();
         }
+        let name = if self.game == USUAL_GAME { "benchmark" } else { &self.game };
+        let out = self.out.clone().unwrap_or_else(|| format!("results/depth-{name}").into());
+        let file = out.join("depth.json");
+        files::check_writable(&file)?;
         let start = players.start(&mut Trial::new(context.seed(), 0))?;
         let mut rows = self.rows(players.as_ref(), start.as_ref(), &usual)?;
         // One fixed world has one run. Others give a run for each of several.
@@ -149,11 +153,7 @@ impl Args {
             "rows": rows,
             "deepest": deepest,
         });
-        let name = if self.game == USUAL_GAME { "benchmark" } else { &self.game };
-        let out = self.out.unwrap_or_else(|| format!("results/depth-{name}").into());
-        let file = out.join("depth.json");
-        output::warn_if_replacing(&file);
-        files::write_json(&file, &json)?;
+        output::noting_replacement(&file, |path| files::write_json(path, &json))?;
         let settings = (!given.is_empty()).then(|| format!(" · {}", crate::input::tree::settings(&given)));
         let caption = format!("{}{}", self.game, settings.unwrap_or_default());
         let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });

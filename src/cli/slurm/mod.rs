@@ -104,8 +104,8 @@ impl Args {
         let (mut earlier, own) = (self.shard_folders()?, format!("-of-{}", self.shards));
         earlier.retain(|path| !path.to_string_lossy().ends_with(&own));
         let mut folder = Folder::open(&self.out, plan, None)?;
+        folder.reuse(&earlier, plan)?;
         folder.notices.iter().for_each(output::note);
-        folder.reuse(&earlier)?;
         drop(folder);
         let unfinished = self.unfinished_shards(plan)?;
         let job = JobArray {
@@ -173,7 +173,7 @@ impl Args {
             || Ok::<_, Error>(Folder::missing_trials(&self.out, plan, None, true)?.unwrap_or(plan.trials()));
         if count_missing()? > 0 {
             let mut folder = Folder::open(&self.out, plan, None)?;
-            folder.reuse(&self.shard_folders()?)?;
+            folder.reuse(&self.shard_folders()?, plan)?;
             folder.finish(&context.registry)?;
         }
         let missing = count_missing()?;

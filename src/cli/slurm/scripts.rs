@@ -118,7 +118,7 @@ for job in $(cat {JOBS} 2>/dev/null); do
 done
 unset SBATCH_ARRAY_INX SBATCH_WAIT
 # Slurm would append to whatever a log is linked to.
-find . -name '*.log' \( -type l -o -type f -links +1 \) -exec rm -f {{}} +
+find . ! -name . -prune \( -name 'shard-*.log' -o -name merge.log \) \( -type l -o -type f -links +1 \) -exec rm -f {{}} +
 rm -f {JOBS}
 {jobs}cat {JOBS}
 "#

@@ -59,6 +59,7 @@ impl Environment for ClassicEnv {
         game.with_searches()
             .with_agent(name, |settings| RouteFinder::new(settings.budget))
             .ignoring(name, &["d", "k"])
+            .built_in(|_| true)
     }
 
     fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {

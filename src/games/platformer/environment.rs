@@ -67,7 +67,7 @@ impl Environment for PlatformerEnv {
     }
 
     fn agents(game: PlatformerGame) -> PlatformerGame {
-        game.with_searches()
+        game.with_searches().built_in(|_| true)
     }
 
     fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {

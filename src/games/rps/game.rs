@@ -159,7 +159,7 @@ impl Game for RpsGame {
                 game = game.with_program(kind, program);
             }
         }
-        Some(Arc::new(game))
+        Some(Arc::new(game.built_in(|kind| self.entry(kind).is_ok_and(|entry| !entry.can_fail))))
     }
 
     fn with_bot(&self, name: &str, program: &Program) -> Option<Result<Self>> {

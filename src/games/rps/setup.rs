@@ -127,6 +127,8 @@ impl Setup {
         let (mut bytes, mut bots) = (0.0, 0);
         for (kind, count) in field.kinds() {
             let entry = game.entry(kind)?;
+            let is_hashed = entry.program.as_ref().is_some_and(|program| program.is_fully_hashed());
+            inputs.seats(kind, entry.can_fail && !is_hashed);
             if let Some(program) = &entry.program {
                 program.check(kind)?;
                 inputs.uses_program(kind, program.fingerprint());

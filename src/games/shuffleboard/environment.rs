@@ -74,7 +74,7 @@ impl Environment for ShuffleboardEnv {
     }
 
     fn agents(game: ShuffleboardGame) -> ShuffleboardGame {
-        players::add_to(game)
+        players::add_to(game).built_in(|_| true)
     }
 
     fn prepare(params: Params, inputs: &mut Inputs) -> Result<(Conditions, Vec<AgentParams>)> {

@@ -8,12 +8,12 @@ mod plots;
 mod study;
 mod words;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use diagonal::fill_diagonal;
 use measured::Measured;
 pub use options::DynamicsOptions;
-use study::{RESAMPLES, Study};
+use study::{Advance, RESAMPLES, Study};
 
 use super::filter::{Filter, FolderCell};
 use super::payoffs::PayoffTable;
@@ -40,8 +40,6 @@ pub struct Dynamics {
     caption: String,
     /// The unit of the payoffs.
     unit: String,
-    /// The table that was read.
-    file: Option<PathBuf>,
     options: DynamicsOptions,
     plots: Plots,
     /// There is at least one.
@@ -52,8 +50,18 @@ pub struct Dynamics {
 impl Dynamics {
     /// Of the results folder or the CSV table at `source`. `plots` says what [`write`](Self::write) is to draw.
     pub fn open(source: &Path, registry: &Registry, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+        Self::open_watched(source, registry, options, plots, &|_| {})
+    }
+
+    pub(crate) fn open_watched(
+        source: &Path,
+        registry: &Registry,
+        options: &DynamicsOptions,
+        plots: Plots,
+        advance: Advance,
+    ) -> Result<Self> {
         if source.is_dir() {
-            return Self::of_results(&Results::browse(source, registry)?, options, plots);
+            return Self::of_results(&Results::browse(source, registry)?, options, plots, advance);
         }
         let here = |error: Error| error.at(source.display());
         let table = square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?;
@@ -62,8 +70,7 @@ impl Dynamics {
         let notices = table.notice.map(str::to_owned).into_iter().chain(of_diagonal).collect();
         let (name, payoffs) =
             (source.file_stem().unwrap_or_default().to_string_lossy(), Payoffs::new(&rows).map_err(here)?);
-        let dynamics = Self::of_payoffs(&name, kinds, payoffs, notices, options, plots)?;
-        Ok(Self { file: source.canonicalize().ok(), ..dynamics })
+        Self::of_payoffs(&name, kinds, payoffs, notices, options, plots, advance)
     }
 
     /// Of payoffs that are known exactly. `rows[i][j]` is what `i` earns against `j`. If every pair's payoffs have
@@ -76,7 +83,7 @@ impl Dynamics {
         plots: Plots,
     ) -> Result<Self> {
         let notices = Vec::from_iter(fill_diagonal(&kinds, &mut rows)?);
-        Self::of_payoffs(name, kinds, Payoffs::new(&rows)?, notices, options, plots)
+        Self::of_payoffs(name, kinds, Payoffs::new(&rows)?, notices, options, plots, &|_| {})
     }
 
     fn of_payoffs(
@@ -86,6 +93,7 @@ impl Dynamics {
         notices: Vec<String>,
         options: &DynamicsOptions,
         plots: Plots,
+        advance: Advance,
     ) -> Result<Self> {
         if indexmap::IndexSet::<_>::from_iter(&kinds).len() != kinds.len()
             || kinds.len().pow(2) != payoffs.values().len()
@@ -96,12 +104,12 @@ impl Dynamics {
             return Err(Error::param("where", "it chooses cells of a results folder, and a table has none"));
         }
         let caption = format!("{name} · {}", counted(kinds.len() as u64, "kind"));
-        let studies = vec![Study::new(Table::new(), kinds, payoffs, None, options, plots == Plots::Drawn)?];
+        let studies =
+            vec![Study::new(Table::new(), kinds, payoffs, None, options, plots == Plots::Drawn, advance)?];
         Ok(Self {
             name: name.to_owned(),
             caption,
             unit: String::new(),
-            file: None,
             options: options.clone(),
             plots,
             studies,
@@ -109,7 +117,12 @@ impl Dynamics {
         })
     }
 
-    pub(crate) fn of_results(results: &Results, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+    pub(crate) fn of_results(
+        results: &Results,
+        options: &DynamicsOptions,
+        plots: Plots,
+        advance: Advance,
+    ) -> Result<Self> {
         let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
         let members = FolderCell::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
         let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
@@ -145,6 +158,7 @@ impl Dynamics {
                 Some(&measured),
                 options,
                 plots == Plots::Drawn && place < MAX_PLOTTED,
+                &|share| advance(share / tables.len() as f64),
             )
         };
         let studies = tables.iter().enumerate().map(study).collect::<Result<Vec<_>>>()?;
@@ -169,7 +183,6 @@ impl Dynamics {
             name: results.name().to_owned(),
             caption,
             unit,
-            file: None,
             options: options.clone(),
             plots,
             studies,

@@ -158,12 +158,7 @@ impl Dynamics {
                 folder.display()
             )));
         }
-        if self.file.as_ref().is_some_and(|file| table.canonicalize().is_ok_and(|own| own == *file)) {
-            return Err(Error::input(format!(
-                "{} would be overwritten; name another folder",
-                table.display()
-            )));
-        }
+        files::check_writable(&table)?;
         files::write_json(&folder.join("dynamics.json"), &self.to_json())?;
         self.write_table(&table)?;
 

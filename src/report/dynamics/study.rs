@@ -30,6 +30,9 @@ const MAX_LONG_RUN_WORK: f64 = 1e8;
 /// The steps in the curve of shares over time.
 const CURVE_STEPS: u32 = 200;
 
+/// Is told each further share of the work that has been done. The Moran process is most of it.
+pub(super) type Advance<'a> = &'a (dyn Fn(f64) + Sync);
+
 /// Matrices are row by row, and lists of mixes one after the other.
 pub(super) struct Outputs<T> {
     pub payoff: Vec<T>,
@@ -115,6 +118,7 @@ impl EvaluationPoints {
         options: &DynamicsOptions,
         generations: u64,
         seed: Seed,
+        advance: impl Fn(f64),
     ) -> Result<Outputs<f64>> {
         let selection = options.selection_at(options.alpha)?;
         let mixes = |times: &[f64]| payoffs.replicator(&self.start, times).map(|mixes| mixes.concat());
@@ -124,7 +128,8 @@ impl EvaluationPoints {
         } else {
             mixes(&[self.horizon])?
         };
-        let moran = payoffs.moran(&self.start, selection, options.mutation, generations, seed)?;
+        let moran =
+            payoffs.watched_moran(&self.start, selection, options.mutation, generations, seed, advance)?;
         let log_fixation = payoffs.log_fixation(selection)?;
         let by_alpha = self.alphas.par_iter().map(|&alpha| payoffs.alpha_rank(options.selection_at(alpha)?));
         let (nash_mixture, nash_averages) = payoffs.nash().unwrap_or_default();
@@ -178,6 +183,7 @@ impl Study {
         measured: Option<&Measured>,
         options: &DynamicsOptions,
         is_plotted: bool,
+        advance: Advance,
     ) -> Result<Self> {
         let (count, seed) = (kinds.len(), Seed::new(options.seed));
         let (basis, stages, clear) = match measured {
@@ -195,11 +201,17 @@ impl Study {
             clear.long_run(&start, &Vec::from_iter(ends.take(stages).map(|(_, end)| end)), &invasions)?;
         let points = EvaluationPoints::of(&payoffs, start, end, options, is_plotted);
 
+        let shorter = options.generations.div_ceil(RESAMPLE_MORAN_DIVISOR);
+        let again = if basis == Basis::Trials {
+            options.generations as f64 + RESAMPLES as f64 * shorter as f64
+        } else {
+            0.0
+        };
+        let advance = |generations| advance(generations / (options.generations as f64 + again));
         let figures_of = |payoffs, generations, seed: Seed| {
-            points.figures(payoffs, options, generations, seed.named("moran"))
+            points.figures(payoffs, options, generations, seed.named("moran"), advance)
         };
         let mut found = figures_of(&payoffs, options.generations, seed)?;
-        let shorter = options.generations.div_ceil(RESAMPLE_MORAN_DIVISOR);
         let drawn = (0..RESAMPLES)
             .into_par_iter()
             .filter_map(|number| measured?.resampled(seed.named("bootstrap").nth(number)));

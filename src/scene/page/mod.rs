@@ -38,8 +38,3 @@ pub fn framed_page(film: &mut dyn Film) -> Result<String> {
     let context = json!({"title": film.title(), "page": standalone(film)?});
     render("framed.html", include_str!("framed.html"), &context)
 }
-
-/// Whether `html` is a page that [`standalone`] made.
-pub(crate) fn is_standalone(html: &str) -> bool {
-    html.contains("<main data-alone>")
-}

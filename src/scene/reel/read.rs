@@ -1,10 +1,12 @@
 //! Playing stored pictures as a film.
 
 use base64::prelude::{BASE64_STANDARD, Engine};
-use serde::Deserialize;
+use serde::de::value::MapAccessDeserializer;
+use serde::{Deserialize, Deserializer, de};
 
 use super::{FORMAT, Reel, ReelFile};
 use crate::error::{Error, Result};
+use crate::limits;
 use crate::scene::{Canvas, Film, Futures, Mark, Pace, Placement, Rect, Shape, Sprite, Texture, Vec2};
 use crate::storage::version;
 
@@ -13,13 +15,41 @@ const MAX_SHAPES: usize = 1_000_000;
 const MAX_DEPTH: usize = 64;
 const MAX_BYTES: usize = 256 << 20;
 const MAX_TEXTURES: usize = 16;
-const MAX_STEPS: usize = 1 << 32;
 
-#[derive(Deserialize)]
-#[serde(untagged)]
+/// The numbers and references in all, which the memory grows with.
+const MAX_VALUES: f64 = 3e7;
+
+/// More than the actions that a replay file has room for.
+const MAX_STEPS: f64 = 2e7;
+
 enum Stored {
     Reference(usize),
-    Inline(Inline),
+    Inline(Box<Inline>),
+}
+
+/// An untagged enum would first buffer all that is nested in it, at each level.
+impl<'de> Deserialize<'de> for Stored {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
+        struct Visitor;
+
+        impl<'de> de::Visitor<'de> for Visitor {
+            type Value = Stored;
+
+            fn expecting(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
+                formatter.write_str("a shape or its index")
+            }
+
+            fn visit_u64<E>(self, index: u64) -> std::result::Result<Stored, E> {
+                Ok(Stored::Reference(index as usize))
+            }
+
+            fn visit_map<A: de::MapAccess<'de>>(self, map: A) -> std::result::Result<Stored, A::Error> {
+                Deserialize::deserialize(MapAccessDeserializer::new(map)).map(Stored::Inline)
+            }
+        }
+
+        deserializer.deserialize_any(Visitor)
+    }
 }
 
 #[derive(Deserialize)]
@@ -28,8 +58,8 @@ enum Inline {
     Sprite(Vec<Stored>),
     Mark(Mark),
     Image(usize, [[f32; 2]; 2]),
-    Placed(Box<Stored>, Placement),
-    Clipped(Box<Stored>, [[f32; 2]; 2]),
+    Placed(Stored, Placement),
+    Clipped(Stored, [[f32; 2]; 2]),
 }
 
 /// A sprite is kept as a shape that places it where it is.
@@ -49,19 +79,23 @@ impl Reader {
     fn part(&mut self, stored: Stored) -> Option<Part> {
         let area = |[min, max]: [[f32; 2]; 2]| Rect::from_min_max(min.into(), max.into());
         let single = |shape| Part { shape, shapes: 1, depth: 0 };
-        let part = match stored {
+        let inline = match stored {
             Stored::Reference(number) => return self.parts.get(number).cloned(),
-            Stored::Inline(Inline::Mark(mark)) => single(Shape::Mark(mark)),
-            Stored::Inline(Inline::Image(index, corners)) => {
+            Stored::Inline(inline) => *inline,
+        };
+        let part = match inline {
+            Inline::Sprite(list) if list.len() > MAX_SHAPES => return None,
+            Inline::Mark(mark) => single(Shape::Mark(mark)),
+            Inline::Image(index, corners) => {
                 single(Shape::Image(self.textures.get(index)?.clone(), area(corners)))
             }
-            Stored::Inline(Inline::Placed(inner, placement)) => {
-                self.around(*inner, |sprite| Shape::Placed(sprite, placement))?
+            Inline::Placed(inner, placement) => {
+                self.around(inner, |sprite| Shape::Placed(sprite, placement))?
             }
-            Stored::Inline(Inline::Clipped(inner, corners)) => {
-                self.around(*inner, |sprite| Shape::Clipped(sprite, area(corners)))?
+            Inline::Clipped(inner, corners) => {
+                self.around(inner, |sprite| Shape::Clipped(sprite, area(corners)))?
             }
-            Stored::Inline(Inline::Sprite(list)) => {
+            Inline::Sprite(list) => {
                 let parts = list.into_iter().map(|inner| self.part(inner)).collect::<Option<Vec<_>>>()?;
                 Part {
                     shapes: parts.iter().map(|part| part.shapes).sum::<usize>() + 1,
@@ -99,7 +133,11 @@ impl Reel {
         let packed = BASE64_STANDARD.decode(&self.0).map_err(|_| damaged())?;
         let json = miniz_oxide::inflate::decompress_to_vec_zlib_with_limit(&packed, MAX_BYTES);
         let json = json.ok().and_then(|bytes| String::from_utf8(bytes).ok()).ok_or_else(damaged)?;
-        let file = version::parse(&json, "list of scenes", FORMAT)?;
+        let values = memchr::memchr_iter(b',', json.as_bytes()).count();
+        limits::at_most(MAX_VALUES, "the scenes have", values as f64, "values")?;
+        let file: ReelFile<_> = version::parse(&json, "list of scenes", FORMAT)?;
+        let steps = file.frames.iter().map(|&(_, completed)| completed as f64).sum();
+        limits::at_most(MAX_STEPS, "the scenes have", steps, "steps")?;
         Ok(Box::new(StoredFilm::of(file).ok_or_else(damaged)?))
     }
 }
@@ -120,7 +158,7 @@ impl StoredFilm {
                 seconds += length(frame);
                 frames.push((steps as f64 + completed as f64 * (seconds - start) / whole, seconds));
             }
-            steps = steps.checked_add(completed).filter(|&steps| steps <= MAX_STEPS)?;
+            steps += completed;
             frames.last_mut()?.0 = steps as f64;
         }
         let size = Vec2::from(file.sizes.first()?);
@@ -167,5 +205,28 @@ impl Film for StoredFilm {
     fn draw(&mut self, position: f64, _futures: Option<&Futures>, canvas: &mut Canvas) {
         let picture = self.pictures[self.frame(position)].clone();
         canvas.fit(self.size, |canvas| canvas.clipped(canvas.area(), |canvas| canvas.shapes.push(picture)));
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn refusal(steps: u64, picture: &str) -> Option<String> {
+        let json = format!(
+            r#"{{"format":1,"title":"","unit":"","sizes":[[9,9]],"frames":[[0,0],[1,{steps}]],"textures":[],"pictures":[{{"sprite":[]}},{picture}]}}"#
+        );
+        let reel =
+            Reel(BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(json.as_bytes(), 1)));
+        reel.film().err().map(|error| error.to_string())
+    }
+
+    #[test]
+    fn a_small_reel_that_asks_for_endless_time_or_memory_is_refused_as_it_is_read() {
+        let sprite = |references: usize| format!(r#"{{"sprite":[{}0]}}"#, "0,".repeat(references));
+        assert_eq!(refusal(1000, &sprite(1000)), None);
+        assert!(refusal(1 << 31, "0").unwrap().contains("2,147,483,648 steps"));
+        assert!(refusal(1, &sprite(MAX_SHAPES)).unwrap().contains("damaged"));
+        assert!(refusal(1, &sprite(MAX_VALUES as usize)).unwrap().contains("values"));
     }
 }

@@ -8,6 +8,7 @@ mod json;
 mod rps;
 #[cfg(target_os = "linux")]
 mod sandboxed;
+mod versions;
 
 use std::os::unix::fs::PermissionsExt;
 

@@ -9,7 +9,7 @@ use super::{Checked, Verdict, advice, tally};
 use crate::error::Result;
 use crate::plot::Picture;
 use crate::scene::{map, page};
-use crate::storage::{files, spreadsheet};
+use crate::storage::{files, ledger, spreadsheet};
 use crate::wording::format::{counted, grouped, percent};
 
 /// So that a browser can open a page, however many levels there are.
@@ -51,11 +51,8 @@ pub fn write_report(folder: &Path, levels: &[(String, Checked)], conditions: &st
         )?;
     }
     // An earlier check may have had more.
-    for number in pages.len() + 1.. {
-        if std::fs::remove_file(folder.join(page_name(number))).is_err() {
-            break;
-        }
-    }
+    let further = (pages.len() + 1..).map(|number| folder.join(page_name(number)));
+    further.take_while(|page| ledger::lists(page)).for_each(|page| files::remove_outdated(&page));
     Ok(folder.join(page_name(1)))
 }
 

@@ -4,7 +4,6 @@ mod pages;
 mod runs;
 
 use std::collections::HashSet;
-use std::fs;
 use std::path::Path;
 
 use serde_json::{Value, json};
@@ -80,7 +79,7 @@ fn remove_other_pages(folder: &Path, kept: &HashSet<String>) {
         let digits = |stem: &str| stem.bytes().rev().take_while(u8::is_ascii_hexdigit).count();
         if name.strip_suffix(".html").is_some_and(|stem| digits(stem) >= HASH_DIGITS) && !kept.contains(&name)
         {
-            fs::remove_file(entry.path()).ok();
+            files::remove_outdated(&entry.path());
         }
     }
 }

@@ -1,0 +1,169 @@
+//! Whether the outside agents still play as they did. No hash covers all that an agent's play can hang on, such
+//! as its imports, its data or the program that it is built into, so each plays a few of its stored trials again.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde_json::Value;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
+
+use super::manifest::Manifest;
+use super::{JournalLine, Plan, journal};
+use crate::error::Result;
+use crate::interface::{Description, Metrics, Recording};
+use crate::wording::format::{printable, shell_path};
+
+/// The stored trials that each agent plays again.
+const TRIALS: usize = 4;
+
+/// If any of them differs, they are played so many times more, to tell a change from an agent's own chance.
+const REPEATS: usize = 2;
+
+/// Outcomes are hashed into so many groups, and the trials are taken from each in turn. So an agent that mostly
+/// loses is still tried on its wins.
+const OUTCOME_GROUPS: u64 = 16;
+
+/// What a recheck has found.
+#[derive(Default)]
+pub(super) struct Findings {
+    /// A sentence for each agent that has changed.
+    pub changes: Vec<String>,
+    /// And for each of which that cannot be told.
+    pub notices: Vec<String>,
+}
+
+#[derive(Clone)]
+struct Stored<'f> {
+    folder: &'f Path,
+    /// The cell's place in the plan.
+    position: usize,
+    line: JournalLine,
+}
+
+/// How a trial went.
+struct Play {
+    metrics: Metrics,
+    /// Those of a trial with bots.
+    actions: Option<Value>,
+}
+
+impl Play {
+    fn stored(line: &JournalLine) -> Self {
+        let recording = line.recording.as_ref().and_then(|packed| Recording::unpack(packed).ok());
+        Self { metrics: line.metrics.clone().unwrap_or_default(), actions: recording.map(|own| own.actions) }
+    }
+
+    fn difference(&self, later: &Self, description: &Description) -> Option<String> {
+        let moves_differ =
+            self.actions.as_ref().zip(later.actions.as_ref()).is_some_and(|(one, other)| one != other);
+        let of_moves = || moves_differ.then(|| "the moves differ".to_owned());
+        description.first_difference(&self.metrics, &later.metrics).or_else(of_moves)
+    }
+}
+
+impl Plan<'_> {
+    /// `folders` hold trials of this experiment that are about to be reused.
+    pub(super) fn recheck(&self, folders: &[(&Path, Manifest)]) -> Result<Findings> {
+        let mut findings = Findings::default();
+        if self.outside_agents.is_empty() {
+            return Ok(findings);
+        }
+        for (agent, trials) in self.sample(folders)? {
+            match self.find_change(&trials) {
+                Ok(None) => {}
+                Ok(Some((stored, difference))) => {
+                    let seated = self.outside_agents[&stored.position].iter();
+                    let names = Vec::from_iter(seated.map(|name| format!("`{}`", printable(name))));
+                    let (JournalLine { cell, trial, .. }, names) = (&stored.line, names.join(" or "));
+                    let mut change = format!("{names} has changed: in trial {trial} of cell {cell}, {difference}");
+                    if folders.len() > 1 {
+                        change += &format!(" ({})", shell_path(stored.folder));
+                    }
+                    if !findings.changes.contains(&change) {
+                        findings.changes.push(change);
+                    }
+                }
+                Err(cause) => findings.notices.push(format!(
+                    "The stored trials of `{agent}` cannot show whether it has changed: {cause}. If it has, use a fresh folder."
+                )),
+            }
+        }
+        Ok(findings)
+    }
+
+    /// The trials that each outside agent is to play again.
+    fn sample<'f>(&self, folders: &[(&'f Path, Manifest)]) -> Result<BTreeMap<&str, Vec<Stored<'f>>>> {
+        let mut groups = HashMap::<(&str, u64), BTreeMap<u64, Stored>>::new();
+        for &(folder, ref manifest) in folders {
+            let positions = manifest.cell_numbers_among(&self.cells);
+            let is_outcome = |name: &str| self.description.metric_of(name).is_outcome();
+            journal::scan(folder, &manifest.cells, is_outcome, |line, _| {
+                // A forfeit may have been the clock's doing.
+                let is_sound = line.faults.is_empty() && line.note.is_none();
+                let Some(metrics) = line.metrics.as_ref().filter(|_| is_sound) else { return };
+                let Some(position) = positions[line.cell as usize] else { return };
+                let outcome = metrics.iter().filter(|(name, _)| is_outcome(name));
+                let group = outcome.fold(0, |hash, (_, value)| xxh3_64_with_seed(&value.to_le_bytes(), hash));
+                // Spread over the cells, and the same whatever the journal's order.
+                let lot = xxh3_64(&((position as u64) << 32 | u64::from(line.trial)).to_le_bytes());
+                for agent in self.outside_agents.get(&position).into_iter().flatten() {
+                    let drawn = groups.entry((agent, group % OUTCOME_GROUPS)).or_default();
+                    if drawn.keys().nth(TRIALS - 1).is_none_or(|&last| lot < last) {
+                        drawn.insert(lot, Stored { folder, position, line: line.clone() });
+                        if drawn.len() > TRIALS {
+                            drawn.pop_last();
+                        }
+                    }
+                }
+            })?;
+        }
+        let mut in_turn = BTreeMap::<&str, BTreeMap<(usize, u64), Stored>>::new();
+        for ((agent, _), drawn) in groups {
+            let ranked = drawn.into_iter().enumerate().map(|(rank, (lot, stored))| ((rank, lot), stored));
+            in_turn.entry(agent).or_default().extend(ranked);
+        }
+        Ok(in_turn
+            .into_iter()
+            .map(|(agent, all)| (agent, all.into_values().take(TRIALS).collect()))
+            .collect())
+    }
+
+    /// A trial that now goes another way every time, and how. The error says why there is no telling.
+    fn find_change<'s, 'f>(
+        &self,
+        trials: &'s [Stored<'f>],
+    ) -> std::result::Result<Option<(&'s Stored<'f>, String)>, String> {
+        let play_all = || {
+            let plays = trials.par_iter().map(|stored| self.play_again(stored)).collect::<Result<Vec<_>>>();
+            plays.map_err(|error| {
+                format!("one of them now fails ({})", error.to_string().lines().next().unwrap_or_default())
+            })
+        };
+        let now = play_all()?;
+        let change = trials.iter().zip(&now).find_map(|(stored, now)| {
+            Some((stored, Play::stored(&stored.line).difference(now, &self.description)?))
+        });
+        for _ in 0..if change.is_some() { REPEATS } else { 0 } {
+            if now
+                .iter()
+                .zip(play_all()?)
+                .any(|(now, again)| now.difference(&again, &self.description).is_some())
+            {
+                return Err("it is not repeatable, since one trial goes differently each time".to_owned());
+            }
+        }
+        Ok(change)
+    }
+
+    fn play_again(&self, Stored { position, line, .. }: &Stored) -> Result<Play> {
+        let mut trial = self.experiment.trial(line.trial);
+        let metrics = self.with_playable(*position, |playable| playable?.play(&mut trial))?;
+        // Through the journal's own form, in which numbers may be written otherwise.
+        let recording = trial.recording.as_ref().and_then(Recording::pack);
+        Ok(Play::stored(&JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() }))
+    }
+}
+
+/// The outside agents of each cell that has any, by its place in the plan.
+pub(super) type OutsideAgents = HashMap<usize, BTreeSet<String>>;
