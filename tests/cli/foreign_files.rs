@@ -22,13 +22,14 @@ const COMMANDS: [&str; 15] = [
     "replay shard --out OUT/run.png --scale 0.25",
     "play platformer --set level=level.txt --record OUT/run.html",
     "platformer play level.txt --record OUT/run.gif",
-    "rps tournament --record OUT/run.json",
+    "rps tournament roster.txt --record OUT/run.json",
     "shuffleboard match -a draw -b draw --record OUT/run.json",
 ];
 
 fn prepared() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.write("level.txt", "----\nM--F\nXXXX");
+    sandbox.write("roster.txt", "Ann 1 rock\nBob 2 paper");
     sandbox.write("table.csv", ",a,b\na,0,1\nb,-1,0");
     sandbox
         .write("one.toml", "game = 'platformer'\ntrials = 2\nparams.level = 'level.txt'\nsweep.d = [2, 6]");
