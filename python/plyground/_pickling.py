@@ -1,20 +1,24 @@
 """Sending an agent to a worker, even one that a notebook or a script has defined."""
 
+import contextlib
 import copy
+import copyreg
 import functools
 import io
 import linecache
 import marshal
 import pickle
+import random
 import site
 import sys
 import sysconfig
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
+import numpy as np
 
 from . import _setups
 
@@ -89,6 +93,24 @@ def _pickled_with_modules(
 
 def save(agent: object, path: Path) -> None:
     path.write_bytes(pickle.dumps((sys.path, *_pickled_with_modules(agent, _setups.note_once))))
+
+
+def _generator(kind: type) -> object:
+    seed = random.getrandbits(32)
+    return np.random.default_rng(seed) if kind is np.random.Generator else kind(seed)
+
+
+@contextlib.contextmanager
+def reseeding() -> Iterator[None]:
+    """Within it, the copy of a generator takes its seed from `random`. Otherwise all trials would share one stream."""
+    kinds = (random.Random, np.random.Generator, np.random.RandomState)
+    for kind in kinds:
+        copyreg.pickle(kind, lambda own: (_generator, (type(own),)))
+    try:
+        yield
+    finally:
+        for kind in kinds:
+            del copyreg.dispatch_table[kind]
 
 
 def copier(agent: object) -> Callable[[], Any]:

@@ -95,10 +95,12 @@ class _Worker:
         if isinstance(agent, type) or not hasattr(agent, "act"):
             agent = self._maker(options, seed)
         elif isinstance(agent, Policy):
-            self._fresh_policy = self._fresh_policy or _pickling.copier(agent)
+            with _pickling.reseeding():
+                self._fresh_policy = self._fresh_policy or _pickling.copier(agent)
             agent = self._fresh_policy()
         else:
-            agent = copy.deepcopy(agent)
+            with _pickling.reseeding():
+                agent = copy.deepcopy(agent)
         return agent
 
     def _act(self, agent: Agent, state: _native.State, played: list[Any]) -> dict[str, Any]:

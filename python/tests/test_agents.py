@@ -10,6 +10,7 @@ import sys
 import time
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import plyground
@@ -219,6 +220,25 @@ def test_weights_in_a_file_and_a_declared_version_are_checked_and_chance_gets_a_
     for _ in range(2):
         run(lambda: ["run", "run_and_jump"][os.urandom(1)[0] % 2], "unseeded")
     assert "not repeatable" in caplog.text
+
+
+@pytest.mark.parametrize("make", [np.random.default_rng, random.Random])
+def test_a_generator_that_an_agent_holds_follows_the_trials_seed(make):
+    class Holder:
+        def __init__(self):
+            self.chance = make()
+
+        def act(self, state):
+            return "run_and_jump" if self.chance.random() < 0.1 else "run"
+
+    def policy(chance):
+        return plyground.policy(lambda _: int(chance.random() < 0.1))
+
+    experiment = {"game": "platformer", "trials": 4, "params": {"agent": "own", "level": "showcase"}}
+    for out, fresh in [("object", Holder), ("policy", lambda: policy(make()))]:
+        for _ in range(2):
+            results = plyground.sweep(experiment, agents={"own": fresh()}, out=out, plots=False)
+        assert results.trials.score.nunique() > 1
 
 
 def test_an_importable_agent_runs_from_both_commands_and_from_python(examples, rust, command, python):

@@ -41,15 +41,15 @@ pub(crate) fn check(path: &Path, kind: Kind) -> Result<()> {
     if ledger.contains(&line(path, kind, hash)) {
         return Ok(());
     }
-    let cause = if ledger.contains(&format!("{hash:032x}{}", quoted_name(path))) {
-        "was written for something else"
-    } else if ledger.contains(&quoted_name(path)) {
+    let (start, name) = (format!("{kind:?}:"), quoted_name(path));
+    let is_listed = ledger.lines().any(|line| line.starts_with(&start) && line.ends_with(&name));
+    let cause = if is_listed {
         "has been changed since plyground wrote it"
     } else {
-        "is not on record as written by plyground"
+        "was not written by this command"
     };
     Err(Error::input(format!("{} {cause}, so it is not overwritten", path.display()))
-        .with_advice("move or delete it, or write somewhere else"))
+        .with_advice("write somewhere else, or move that file"))
 }
 
 /// Whether any version of `path` is on record.

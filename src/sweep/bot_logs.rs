@@ -2,7 +2,7 @@
 
 use std::fs::{self, OpenOptions};
 use std::io::Write;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::Shard;
@@ -16,15 +16,17 @@ pub(crate) const FOLDER: &str = "bot-logs";
 /// them out.
 const MAX_BYTES: u64 = 1 << 20;
 
-/// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written,
-/// or whose name a user's file has, is no reason to stop.
+/// Adds `text` to the log of the bot `name` in the results folder `path`. A log that cannot be written
+/// is no reason to stop.
 pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fault: bool) {
     // One at a time, so that they take one file descriptor between them.
     static TURN: Mutex<()> = Mutex::new(());
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     let is_unfit = |symbol: char| symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol);
     let folder = path.join(FOLDER);
-    let file = folder.join(name.replace(is_unfit, "_") + ".log");
+    let names = (0..).map(|taken| folder.join(name.replace(is_unfit, "_") + &"_".repeat(taken) + ".log"));
+    let is_users = |file: &PathBuf| file.is_file() && !files::is_shared(file) && !ledger::lists(file);
+    let file = { names }.find(|file| !is_users(file)).unwrap_or_default();
     if files::remove_link(&folder).is_err() || fs::create_dir_all(&folder).is_err() {
         return;
     }
@@ -33,9 +35,6 @@ pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fau
         return;
     }
     let is_new = !file.exists();
-    if !is_new && !ledger::lists(&file) {
-        return;
-    }
     let (length, most) =
         (fs::metadata(&file).map_or(0, |found| found.len()), MAX_BYTES << u8::from(has_fault));
     if length < most {

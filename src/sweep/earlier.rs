@@ -22,8 +22,13 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
     }
     let (old, parent) = (Manifest::read(path)?, path.join(FOLDER));
     files::prepare_subfolder(&parent)?;
+    let has_no_sandbox_on_record =
+        old.experiment.contest.iter().any(|contest| !contest.limits.contains_key("--no-sandbox"));
+    let of_sandbox = has_no_sandbox_on_record.then(|| {
+        "The stored matches were played before contests had a sandbox. If an entry may have cheated, use a fresh folder.".to_owned()
+    });
     if old.cell_numbers_among(&new.cells).iter().all(Option::is_some) {
-        return Ok(Vec::new());
+        return Ok(Vec::from_iter(of_sandbox));
     }
     let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
     let aside = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
@@ -47,7 +52,7 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
             format!("{what} since the last run: {}. The old matches no longer count.", listed(&names))
         })
     };
-    Ok([("Changed", changed), ("Withdrawn", gone)].into_iter().filter_map(notice).collect())
+    Ok([("Changed", changed), ("Withdrawn", gone)].into_iter().filter_map(notice).chain(of_sandbox).collect())
 }
 
 impl Folder {

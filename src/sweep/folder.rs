@@ -75,15 +75,21 @@ impl Folder {
             let in_use = format!("{} is in use by another plyground process", path.display());
             Error::input(in_use).with_advice(format!("wait for it, or {}", other_folder_advice(path)))
         })?;
-        let manifest = next_manifest(path, manifest)?;
+        let mut manifest = next_manifest(path, manifest)?;
         let mut notices = Vec::new();
         if let Some(plan) = plan.filter(|_| Self::has_results(path)) {
             let found = plan.recheck(&[(path, Manifest::read(path)?)])?;
             if !found.changes.is_empty() {
-                return Err(different_experiment(path, &found.changes, &manifest));
+                let listed: String = found.changes.iter().map(|change| format!("\n  {change}")).collect();
+                return Err(Error::input(format!(
+                    "{} holds the trials of another version of an agent:{listed}\nChance that the trial's seed does not set can look like a change too. Restore the agent, or {}",
+                    path.display(),
+                    other_folder_advice(path)
+                )));
             }
             notices = found.notices;
         }
+        manifest.probes = plan.filter(|_| manifest.shard.is_some()).map(Plan::probes).unwrap_or_default();
         files::clear_temporaries(path);
         outputs::adopt_report(path)?;
         if journal::detach(path)? {
@@ -183,17 +189,13 @@ fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
         return Ok(old.extended_by(new));
     }
     differences.extend(version::advice_if_later(&old.program));
-    Err(different_experiment(path, &differences, &old))
-}
-
-fn different_experiment(path: &Path, differences: &[String], stored: &Manifest) -> Error {
     let listed: String = differences.iter().map(|difference| format!("\n  {difference}")).collect();
-    Error::input(format!(
+    Err(Error::input(format!(
         "{} holds a different experiment:{listed}\nOnly more trials or {} can be added to it; {}",
         path.display(),
-        if stored.experiment.contest.is_some() { "other entries" } else { "more cells" },
+        if old.experiment.contest.is_some() { "other entries" } else { "more cells" },
         other_folder_advice(path)
-    ))
+    )))
 }
 
 fn refuse_foreign_files(path: &Path, new: &Manifest) -> Result<()> {
@@ -204,7 +206,7 @@ fn refuse_foreign_files(path: &Path, new: &Manifest) -> Result<()> {
         return Ok(());
     };
     Err(Error::input(format!(
-        "{} has a {name} but no manifest.json, and it would be overwritten; {}",
+        "{} has {name} but no manifest.json, and it would be overwritten; {}",
         path.display(),
         other_folder_advice(path)
     )))

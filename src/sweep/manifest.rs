@@ -36,6 +36,9 @@ pub(crate) struct Manifest {
     pub declared: Declared,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// In a shard, a hash of how each repeatable outside agent plays two trials that all shards try.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub probes: BTreeMap<String, String>,
     /// What a reader of the results should know.
     pub notices: Vec<String>,
     /// The files behind each path that a parameter names.
@@ -116,6 +119,7 @@ impl Manifest {
             defaults: plan.defaults.clone(),
             declared: Declared::of(&plan.description),
             shard,
+            probes: BTreeMap::new(),
             notices: plan.notices.clone(),
             inputs: plan
                 .files

@@ -8,7 +8,7 @@ use super::manifest::Manifest;
 use super::{Folder, JournalLine, Plan, bot_logs, journal, timings};
 use crate::bots::Versions;
 use crate::error::{Error, Result};
-use crate::wording::format::counted;
+use crate::wording::format::{counted, printable};
 
 /// A list of every missing shard could run to thousands.
 const MAX_NAMED: usize = 20;
@@ -118,7 +118,7 @@ fn read_manifests(paths: &[PathBuf]) -> Result<Vec<(&Path, Manifest)>> {
 /// Folders that are no shards, shards of another sweep, and shards that are given twice.
 fn mismatched_shards(shards: &[(&Path, Manifest)]) -> Vec<String> {
     let (first_path, first) = &shards[0];
-    let (mut problems, mut seen) = (Vec::new(), BTreeMap::new());
+    let (mut problems, mut seen, mut probes) = (Vec::new(), BTreeMap::new(), BTreeMap::new());
     for (path, manifest) in shards {
         let (path, first_path) = (path.display(), first_path.display());
         let Some(shard) = manifest.shard else {
@@ -139,6 +139,14 @@ fn mismatched_shards(shards: &[(&Path, Manifest)]) -> Vec<String> {
                 .push("`sweep DIR --shard I/N` plays a shard by the rules of the folder DIR".to_owned());
         }
         differences.extend(first.changed_programs(manifest, Versions::Identical, |_| true));
+        for (agent, probe) in &manifest.probes {
+            if *probes.entry(agent).or_insert(probe) != probe {
+                differences.push(format!(
+                    "`{}` has changed, since it played one trial in two ways. If that is its own chance, join the shards with `sweep --reuse`",
+                    printable(agent)
+                ));
+            }
+        }
         if let Some(expected) = first.shard.filter(|expected| expected.of != shard.of) {
             differences.push(format!("it is one of {} shards, not of {}", shard.of, expected.of));
         }

@@ -5,20 +5,23 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::Path;
 
 use rayon::prelude::*;
-use serde_json::Value;
+use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::manifest::Manifest;
 use super::{JournalLine, Plan, journal};
-use crate::error::Result;
+use crate::error::{Cause, Result};
 use crate::interface::{Description, Metrics, Recording};
 use crate::wording::format::{printable, shell_path};
 
 /// The stored trials that each agent plays again.
 const TRIALS: usize = 4;
 
-/// If any of them differs, they are played so many times more, to tell a change from an agent's own chance.
+/// If they all differ, they are played so many times more, to tell a change from an agent's own chance.
 const REPEATS: usize = 2;
+
+/// And so many if only some differ, since that chance may be rare.
+const REPEATS_IN_DOUBT: usize = 8;
 
 /// Outcomes are hashed into so many groups, and the trials are taken from each in turn. So an agent that mostly
 /// loses is still tried on its wins.
@@ -42,7 +45,10 @@ struct Stored<'f> {
 }
 
 /// How a trial went.
+#[derive(Default)]
 struct Play {
+    /// Why it failed, if it did.
+    failure: Option<String>,
     metrics: Metrics,
     /// Those of a trial with bots.
     actions: Option<Value>,
@@ -51,10 +57,15 @@ struct Play {
 impl Play {
     fn stored(line: &JournalLine) -> Self {
         let recording = line.recording.as_ref().and_then(|packed| Recording::unpack(packed).ok());
-        Self { metrics: line.metrics.clone().unwrap_or_default(), actions: recording.map(|own| own.actions) }
+        let (metrics, actions) = (line.metrics.clone().unwrap_or_default(), recording.map(|own| own.actions));
+        Self { failure: None, metrics, actions }
     }
 
     fn difference(&self, later: &Self, description: &Description) -> Option<String> {
+        if self.failure.is_some() || later.failure.is_some() {
+            return (self.failure != later.failure)
+                .then(|| format!("it now fails ({})", later.failure.as_deref().unwrap_or_default()));
+        }
         let moves_differ =
             self.actions.as_ref().zip(later.actions.as_ref()).is_some_and(|(one, other)| one != other);
         let of_moves = || moves_differ.then(|| "the moves differ".to_owned());
@@ -99,9 +110,10 @@ impl Plan<'_> {
             let positions = manifest.cell_numbers_among(&self.cells);
             let is_outcome = |name: &str| self.description.metric_of(name).is_outcome();
             journal::scan(folder, &manifest.cells, is_outcome, |line, _| {
-                // A forfeit may have been the clock's doing.
-                let is_sound = line.faults.is_empty() && line.note.is_none();
-                let Some(metrics) = line.metrics.as_ref().filter(|_| is_sound) else { return };
+                let Some(metrics) = line.metrics.as_ref().filter(|_| !is_time_out(line.note.as_deref()))
+                else {
+                    return;
+                };
                 let Some(position) = positions[line.cell as usize] else { return };
                 let outcome = metrics.iter().filter(|(name, _)| is_outcome(name));
                 let group = outcome.fold(0, |hash, (_, value)| xxh3_64_with_seed(&value.to_le_bytes(), hash));
@@ -135,34 +147,84 @@ impl Plan<'_> {
         trials: &'s [Stored<'f>],
     ) -> std::result::Result<Option<(&'s Stored<'f>, String)>, String> {
         let play_all = || {
-            let plays = trials.par_iter().map(|stored| self.play_again(stored)).collect::<Result<Vec<_>>>();
-            plays.map_err(|error| {
-                format!("one of them now fails ({})", error.to_string().lines().next().unwrap_or_default())
-            })
+            let plays = trials.par_iter().map(|stored| self.play_again(stored.position, stored.line.trial));
+            plays.collect::<std::result::Result<Vec<_>, _>>()
         };
         let now = play_all()?;
-        let change = trials.iter().zip(&now).find_map(|(stored, now)| {
+        // It may only lack something here, as on a cluster's login node. Failed trials mix with nothing.
+        if let Some(cause) = now[0].failure.as_ref().filter(|_| now.iter().all(|play| play.failure.is_some()))
+        {
+            return Err(format!("it cannot play them now ({cause})"));
+        }
+        let changes = Vec::from_iter(trials.iter().zip(&now).filter_map(|(stored, now)| {
             Some((stored, Play::stored(&stored.line).difference(now, &self.description)?))
-        });
-        for _ in 0..if change.is_some() { REPEATS } else { 0 } {
-            if now
-                .iter()
-                .zip(play_all()?)
-                .any(|(now, again)| now.difference(&again, &self.description).is_some())
-            {
+        }));
+        let repeats = match changes.len() {
+            0 => 0,
+            all if all == trials.len() => REPEATS,
+            _ => REPEATS_IN_DOUBT,
+        };
+        for _ in 0..repeats {
+            let differs = |(now, again): (&Play, Play)| now.difference(&again, &self.description).is_some();
+            if now.iter().zip(play_all()?).any(differs) {
                 return Err("it is not repeatable, since one trial goes differently each time".to_owned());
             }
         }
-        Ok(change)
+        Ok(changes.into_iter().next())
     }
 
-    fn play_again(&self, Stored { position, line, .. }: &Stored) -> Result<Play> {
-        let mut trial = self.experiment.trial(line.trial);
-        let metrics = self.with_playable(*position, |playable| playable?.play(&mut trial))?;
-        // Through the journal's own form, in which numbers may be written otherwise.
-        let recording = trial.recording.as_ref().and_then(Recording::pack);
-        Ok(Play::stored(&JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() }))
+    /// A merge has no agents at hand, so each shard leaves a hash of how they play the same two trials.
+    pub(super) fn probes(&self) -> BTreeMap<String, String> {
+        let mut cells = BTreeMap::<&String, [usize; 2]>::new();
+        for (&position, agent) in self
+            .outside_agents
+            .iter()
+            .flat_map(|(position, all)| all.iter().map(move |agent| (position, agent)))
+        {
+            let [first, last] = cells.entry(agent).or_insert([position; 2]);
+            (*first, *last) = (position.min(*first), position.max(*last));
+        }
+        let hash = |positions: [usize; 2]| {
+            let outcome = |(position, trial)| {
+                let play = self.play_again(position, trial).ok().filter(|play| play.failure.is_none())?;
+                let metrics =
+                    play.metrics.iter().filter(|(name, _)| self.description.metric_of(name).is_outcome());
+                Some(json!([Vec::from_iter(metrics), play.actions]))
+            };
+            let outcomes = positions.into_iter().zip(0..).map(outcome).collect::<Option<Value>>()?;
+            Some(format!("{:016x}", xxh3_64(outcomes.to_string().as_bytes())))
+        };
+        let probe = |(agent, positions): (&String, _)| {
+            let (first, again) = rayon::join(|| hash(positions), || hash(positions));
+            Some((agent.clone(), first.filter(|first| Some(first) == again.as_ref())?))
+        };
+        cells.into_iter().filter_map(probe).collect()
     }
+
+    /// The error is a failure that says nothing of the agent.
+    fn play_again(&self, position: usize, number: u32) -> std::result::Result<Play, String> {
+        let mut trial = self.experiment.trial(number);
+        match self.with_playable(position, |playable| playable?.play(&mut trial)) {
+            Ok(_) if is_time_out(trial.note.as_deref()) => Err("it has run out of time".to_owned()),
+            Ok(metrics) => {
+                // Through the journal's own form, in which numbers may be written otherwise.
+                let recording = trial.recording.as_ref().and_then(Recording::pack);
+                Ok(Play::stored(&JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() }))
+            }
+            Err(error) => {
+                let cause = printable(error.to_string().lines().next().unwrap_or_default());
+                if error.root_cause() != Cause::Player || is_time_out(Some(&cause)) {
+                    return Err(cause);
+                }
+                Ok(Play { failure: Some(cause), ..Play::default() })
+            }
+        }
+    }
+}
+
+/// Whether a fault, as the journal words it, was the clock's doing. It then names the flag that sets the limit.
+fn is_time_out(cause: Option<&str>) -> bool {
+    cause.is_some_and(|cause| cause.contains("timeout"))
 }
 
 /// The outside agents of each cell that has any, by its place in the plan.

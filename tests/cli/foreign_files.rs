@@ -23,7 +23,7 @@ const COMMANDS: [&str; 15] = [
     "play platformer --set level=level.txt --record OUT/run.html",
     "platformer play level.txt --record OUT/run.gif",
     "rps tournament roster.txt --record OUT/run.json",
-    "shuffleboard match -a draw -b draw --record OUT/run.json",
+    "shuffleboard match draw draw --games 1 --record OUT/run.json",
 ];
 
 fn prepared() -> Sandbox {
@@ -104,7 +104,7 @@ fn an_edited_table_and_a_file_that_came_later_are_kept_and_the_trials_too() {
 
     fs::remove_file(sandbox.path("out/summary.csv")).unwrap();
     sandbox.write("out/tune.json", OWN);
-    sandbox.refuses("tune one.toml --set trials=3 --out out", &["tune.json is not on record"]);
+    sandbox.refuses("tune one.toml --set trials=3 --out out", &["tune.json was not written"]);
     assert_eq!(sandbox.read("out/tune.json"), OWN);
 }
 

@@ -63,7 +63,7 @@ fn a_page_replaces_only_a_replays_page_and_a_report_has_runs_unless_plots_are_le
     assert_has(&sandbox.read("small/report.html"), &["Runs to watch", "class=\"reel\""]);
     sandbox.run("replay small --out run.html");
     assert_has(&sandbox.run("replay small --pick worst --out run.html").err, &["Replacing run.html"]);
-    sandbox.refuses("replay small --out small/report.html", &["written for something else"]);
+    sandbox.refuses("replay small --out small/report.html", &["not written by this command"]);
     sandbox.refuses("replay small --out run.html --at 3", &["--at"]);
     sandbox.refuses("replay small --out run.json --scale 2", &[".png"]);
 }

@@ -49,3 +49,25 @@ fn a_bot_that_is_not_repeatable_gets_a_notice() {
     assert_has(&sandbox.run(&format!("{SWEEP} --set trials=2 --out out")).err, &["`mine`", "not repeatable"]);
     assert_eq!(sandbox.read_lines("out/trials.jsonl").len(), 2);
 }
+
+#[test]
+fn shards_of_two_versions_are_not_merged() {
+    let (sandbox, moves) = with_weights(Protocol::Json);
+    for (shard, out, weights) in [(1, "first", moves[0]), (2, "same", moves[0]), (2, "changed", moves[1])] {
+        sandbox.write("weights", weights);
+        sandbox.run(&format!("{SWEEP} --shard {shard}/2 --out {out}"));
+    }
+    sandbox.refuses("merge first changed --out out", &["`mine` has changed"]);
+    sandbox.run("merge first same --out out");
+}
+
+#[test]
+fn a_mended_bot_is_not_mixed_with_its_forfeits() {
+    let (sandbox, moves) = with_weights(Protocol::Json);
+    let sweep = format!("{SWEEP} --on-bot-error forfeit --out out");
+    sandbox.write("weights", "nonsense");
+    sandbox.run(&sweep);
+    sandbox.run(&format!("{sweep} --set trials=3"));
+    sandbox.write("weights", moves[0]);
+    sandbox.refuses(&format!("{sweep} --set trials=4"), &["`mine` has changed"]);
+}
