@@ -4,7 +4,10 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use criterion::{Criterion, Throughput};
-use plyground::games::platformer::{Action, Episode, Generator, Level, Physics, Platformer, Weights, World};
+use plyground::episode::Episode;
+use plyground::games::platformer::{
+    Action, Generator, Level, Physics, Platformer, PlatformerEnv, Weights, World,
+};
 use plyground::search::{Horizon, Kind, Lookahead, Reference, Settings};
 use plyground::{Model, Seed, Trial};
 
@@ -18,10 +21,10 @@ fn states_from_play(worlds: &[World]) -> Vec<Platformer<'_>> {
     for world in worlds {
         let settings = Settings::new(35, 6, Kind::Steady.default_budget()).unwrap();
         let (mut episode, mut agent) =
-            (Episode::new(world, None), Kind::Steady.build(settings, Seed::new(1)));
-        while episode.outcome().is_none() {
+            (Episode::<PlatformerEnv>::new(world, false), Kind::Steady.build(settings, Seed::new(1)));
+        while episode.ending().is_none() {
             states.push(episode.state().clone());
-            episode.step(agent.act(episode.state()));
+            episode.step(&[agent.act(episode.state())]).unwrap();
         }
     }
     states.into_iter().step_by(61).collect()

@@ -30,19 +30,47 @@ pub(crate) enum Cause {
 }
 
 /// A message for the user that names the place and the cause.
-#[derive(Debug, Clone, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+#[derive(Debug, Clone)]
+pub struct Error(Box<Parts>);
+
+/// It reads as the place, the named key, the message and the advice.
+#[derive(Debug, Clone)]
+struct Parts {
     kind: ErrorKind,
-    message: String,
-    key: Option<String>,
-    entry: Option<Box<str>>,
     cause: Cause,
+    /// Each from the outermost in, with a colon after it.
+    places: String,
+    /// The parameter at fault, if the message does not name it.
+    named_key: Option<String>,
+    message: String,
+    advice: Vec<String>,
+    /// Whether the last advice is a guess at what was meant.
+    has_guess: bool,
+    key: Option<String>,
+    entry: Option<String>,
 }
+
+impl Display for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let Parts { places, named_key, message, advice, .. } = &*self.0;
+        let key = named_key.as_ref().map(|key| format!("`{key}`: ")).unwrap_or_default();
+        write!(formatter, "{places}{key}{message}")?;
+        advice.iter().try_for_each(|advice| write!(formatter, "; {advice}"))
+    }
+}
+
+impl std::error::Error for Error {}
 
 impl Error {
     pub(crate) fn new(kind: ErrorKind, message: impl Display) -> Self {
-        Self { kind, message: message.to_string(), key: None, entry: None, cause: Cause::Player }
+        let (places, named_key, advice, has_guess, key, entry) = Default::default();
+        let (cause, message) = (Cause::Player, message.to_string());
+        Self(Box::new(Parts { kind, cause, places, named_key, message, advice, has_guess, key, entry }))
+    }
+
+    fn with(mut self, change: impl FnOnce(&mut Parts)) -> Self {
+        change(&mut self.0);
+        self
     }
 
     /// Something the user supplied is wrong.
@@ -62,75 +90,76 @@ impl Error {
 
     /// Blames this error on the parameter `key`, or on a part of it if one is named already.
     #[must_use]
-    pub fn in_param(mut self, key: &str) -> Self {
-        let (path, cause) = match self.key {
-            Some(inner) => {
-                let named = format!("`{inner}`: ");
-                (format!("{key}.{inner}"), self.message.replacen(&named, "", 1))
-            }
-            None => (key.to_owned(), self.message),
-        };
-        self.message = format!("`{path}`: {cause}");
-        self.key = Some(path);
-        self
+    pub fn in_param(self, key: &str) -> Self {
+        self.with(|parts| {
+            // Its places lie within the parameter, such as in a file that this names.
+            parts.message.insert_str(0, &std::mem::take(&mut parts.places));
+            parts.key = Some(parts.key.as_ref().map_or(key.to_owned(), |inner| format!("{key}.{inner}")));
+            parts.named_key.clone_from(&parts.key);
+        })
     }
 
     /// Puts a place, such as a file and line, in front of the message.
     #[must_use]
-    pub fn at(mut self, place: impl Display) -> Self {
-        self.message = format!("{place}: {}", self.message);
-        self
+    pub fn at(self, place: impl Display) -> Self {
+        self.with(|parts| parts.places.insert_str(0, &format!("{place}: ")))
     }
 
     /// Adds what the user can do about it.
     #[must_use]
     pub(crate) fn with_advice(mut self, advice: impl Display) -> Self {
-        self.message = format!("{}; {advice}", self.message);
-        self
+        self.0.advice.push(advice.to_string());
+        self.with(|parts| parts.has_guess = false)
     }
 
-    /// Adds `advice`, unless the message already ends in a "did you mean" suggestion.
+    /// Adds the word that the user has probably `meant`.
+    #[must_use]
+    pub(crate) fn with_guess(self, meant: &str) -> Self {
+        self.with_advice(format!("did you mean `{meant}`?")).with(|parts| parts.has_guess = true)
+    }
+
+    /// Adds `advice`, unless it ends in a guess.
     #[must_use]
     pub(crate) fn unless_guessed(self, advice: &str) -> Self {
-        if self.message.ends_with('?') { self } else { self.with_advice(advice) }
+        if self.0.has_guess { self } else { self.with_advice(advice) }
     }
 
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 
     #[must_use]
     pub(crate) fn caused_by(self, cause: Cause) -> Self {
-        Self { cause, ..self }
+        self.with(|parts| parts.cause = cause)
     }
 
     pub(crate) fn root_cause(&self) -> Cause {
-        self.cause
+        self.0.cause
     }
 
     /// Turns any kind of error into a failure of the player `who`.
     #[must_use]
     pub(crate) fn of_player(&self, who: impl Display) -> Self {
-        Self::failure(self).at(who).caused_by(self.cause)
+        Self::failure(self).at(who).caused_by(self.0.cause)
     }
 
     /// Ties this error to the parameter `key`, which its message names already.
     pub(crate) fn with_key(self, key: String) -> Self {
-        Self { key: Some(key), ..self }
+        self.with(|parts| parts.key = Some(key))
     }
 
     /// Records that the key is in entry `number`, from 0, of the top-level `list`, such as `sweep[2]`.
     pub(crate) fn in_entry(self, list: &str, number: usize) -> Self {
-        Self { entry: Some(format!("{list}[{number}]").into()), ..self }
+        self.with(|parts| parts.entry = Some(format!("{list}[{number}]")))
     }
 
     pub(crate) fn entry(&self) -> Option<&str> {
-        self.entry.as_deref()
+        self.0.entry.as_deref()
     }
 
     pub(crate) fn key(&self) -> Option<&str> {
-        self.key.as_deref()
+        self.0.key.as_deref()
     }
 
     pub(crate) fn reading(path: &Path, cause: impl Display) -> Self {

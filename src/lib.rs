@@ -8,6 +8,11 @@
 //! A program that adds games or agents of its own hands a [`Registry`] to [`cli::run`], and has
 //! the whole command line. Or it runs a [`Sweep`] itself, and writes its [`Report`].
 
+/// Compiles the Rust in the manual.
+#[cfg(doctest)]
+#[doc = include_str!("../docs/extending.md")]
+mod manual {}
+
 #[cfg(test)]
 mod audit;
 pub mod bots;
@@ -32,7 +37,7 @@ mod wording;
 pub use error::{Error, ErrorKind, Result};
 pub use input::Inputs;
 pub use interface::{Description, Game, Metric, Recording, Registry, Replay, Trial, Variety};
-pub use model::{Agent, Effort, Metrics, Model, Observer, Rng, Searchable, Seed};
+pub use model::{Agent, Chance, Effort, Metrics, Model, Observer, Rng, Searchable, Seed, Turn};
 pub use report::{CellSummary, Conclusions, Dynamics, DynamicsOptions, Plots, Report, Summary};
 pub use stats::Estimate;
 pub use sweep::{Entry, Results, Sweep, Watcher};

@@ -97,6 +97,7 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
 
     The other keywords are the game's parameters. `reset(seed=s)` starts trial 0 of a sweep with
     that seed, and each later `reset()` the next trial. The last step's info has the game's metrics.
+    Where actions can be illegal, each info has the `action_mask`, and an illegal one ends the episode.
     """
 
     metadata = {"render_modes": RENDER_MODES}
@@ -115,7 +116,8 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
         self.metadata, self.render_mode = rendering(game, render_mode), render_mode
         self.observation_space, self.action_space = observation_space(setup), action_space(setup)
         self._learner = _native.SingleLearner(setup, seat)
-        self._prefix = info_prefix(game, seat)
+        self._prefix, self._has_masks = info_prefix(game, seat), setup.has_masks
+        self.feature_shape = tuple(setup.feature_shape)
         self._seed: int | None = None
         self._next_trial = 0
 
@@ -151,14 +153,23 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
         trial = given.get("trial", self._next_trial)
         observation = self._learner.reset(self._seed, trial, given.get("state"))
         self._next_trial = (int(trial) + 1) % 2**32
-        return observation, {}
+        return observation, self._mask_info()
 
     def step(self, action: Any) -> tuple[Features, float, bool, bool, dict[str, Any]]:
         """Plays `action`, and then the opponent's moves up to the learner's next."""
         stepped = self._learner.step(action)
-        if stepped[4] and self._prefix:
-            return *stepped[:4], {self._prefix + name: value for name, value in stepped[4].items()}
+        if self._has_masks or (stepped[4] and self._prefix):
+            info = {self._prefix + name: value for name, value in stepped[4].items()}
+            return *stepped[:4], info | self._mask_info()
         return stepped
+
+    def action_masks(self) -> NDArray[np.bool_] | None:
+        """Whether each action is legal now, as sb3-contrib asks. It is None in a game where all always are."""
+        mask = self.state.action_mask()
+        return None if mask is None else mask.astype(bool)
+
+    def _mask_info(self) -> dict[str, Any]:
+        return {"action_mask": self.state.action_mask()} if self._has_masks else {}
 
     def render(self) -> Any:
         """A picture of the present state, if the render mode is `rgb_array`."""
@@ -204,7 +215,8 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
         self._shape = (self.num_envs, setup.features)
         self._outcomes = [info_prefix(game, seat) + name for name in self._learners.outcomes]
         self._masks = [f"_{name}" for name in self._outcomes]
-        self._has_started = False
+        self._has_started, self._has_masks = False, setup.has_masks
+        self.feature_shape = tuple(setup.feature_shape)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -226,7 +238,7 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
         observations = np.empty(self._shape, np.float32)
         self._learners.reset(seeds, [bool(flag) for flag in chosen], observations.reshape(-1))
         self._has_started = True
-        return observations, {}
+        return observations, self._mask_infos()
 
     def step(self, actions: Any) -> tuple[Features, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         """One whose episode ended in the last step starts its next, whatever its action."""
@@ -235,11 +247,17 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
             raise ValueError(f"expected actions of shape {self.action_space.shape}, not {numbers.shape}")
         observations = np.empty(self._shape, np.float32)
         rewards, terminated, truncated, table = self._learners.step(numbers.ravel(), observations.reshape(-1))
-        infos: dict[str, Any] = {}
+        infos = self._mask_infos()
         if table is not None:
-            infos = dict(zip(self._outcomes, table, strict=True))
+            infos |= dict(zip(self._outcomes, table, strict=True))
             infos |= dict.fromkeys(self._masks, terminated | truncated)
         return observations, rewards, terminated, truncated, infos
+
+    def _mask_infos(self) -> dict[str, Any]:
+        if not self._has_masks:
+            return {}
+        masks = self._learners.masks().reshape(self.num_envs, -1)
+        return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
 
     def render(self) -> Any:
         """A picture of each, if the render mode is `rgb_array`."""

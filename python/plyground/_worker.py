@@ -1,7 +1,7 @@
 """A process that plays one Python agent for a sweep, in lines of JSON.
 
 It keeps its own copy of each episode, and the host tells it the actions as they were executed. So an
-agent's search needs no message, and cannot see the noise to come.
+agent's search needs no message, and cannot see the noise or the chance to come.
 """
 
 import copy
@@ -59,7 +59,7 @@ class _Worker:
         self._maker: Any = None
         self._fresh_policy: Callable[[], Agent] | None = None
         # In a tournament there is one for each opponent.
-        self._episodes: dict[int, tuple[Agent, _native.State]] = {}
+        self._episodes: dict[int, tuple[Agent, _native.State, int]] = {}
 
     def answer(self, message: dict[str, Any]) -> dict[str, Any]:
         if self._maker is None:
@@ -71,10 +71,11 @@ class _Worker:
                 if message["is_first"]:
                     self._episodes.clear()
                 state = _native.restore(message["game"], message["snapshot"], message["seat"])
-                self._episodes[message["episode"]] = self._make(message["options"], message["seed"]), state
+                seed = message["seed"]
+                self._episodes[message["episode"]] = self._make(message["options"], seed), state, seed
                 return {}
             case _:
-                return self._act(*self._episodes[message["episode"]], message["played"])
+                return self._act(*self._episodes[message["episode"]], message["played"], message["drawn"])
 
     def _describe(self) -> dict[str, Any]:
         """The version that the agent declares, and the user's files that it was loaded from, with their hash."""
@@ -103,13 +104,16 @@ class _Worker:
                 agent = copy.deepcopy(agent)
         return agent
 
-    def _act(self, agent: Agent, state: _native.State, played: list[Any]) -> dict[str, Any]:
+    def _act(
+        self, agent: Agent, state: _native.State, seed: int, played: list[Any], drawn: list[int]
+    ) -> dict[str, Any]:
+        state._expect(drawn)
         while played:
             movers = len(state.to_move)
             state.step(*played[:movers])
             del played[:movers]
         before = _native.imagined_steps()
-        action = agent.act(state.clone())
+        action = agent.act(state._view(seed))
         state.encode(action)  # It says what is wrong with one that is no action.
         return {"action": action, "updates": _native.imagined_steps() - before}
 

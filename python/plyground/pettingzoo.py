@@ -29,7 +29,8 @@ class _BaseEnv:
         self._setup = _setups.setup(game, params)
         self.metadata = {"name": game, **_gymnasium.rendering(game, render_mode)}
         self.render_mode = render_mode
-        self.possible_agents = [f"player_{seat}" for seat in range(len(_native.Setup.seat_keys(game)))]
+        self.possible_agents = [f"player_{seat}" for seat in range(self._setup.seats)]
+        self.feature_shape = tuple(self._setup.feature_shape)
         self.agents: list[str] = []
         self._seats = {agent: seat for seat, agent in enumerate(self.possible_agents)}
         self.observation_spaces = {agent: _gymnasium.observation_space(self._setup) for agent in self._seats}
@@ -93,8 +94,14 @@ class _BaseEnv:
         return (
             dict.fromkeys(self.agents, ending == "over"),
             dict.fromkeys(self.agents, ending not in (None, "over")),
-            {agent: self._outcome(agent) if ending else {} for agent in self.agents},
+            {agent: (self._outcome(agent) if ending else {}) | self._mask(agent) for agent in self.agents},
         )
+
+    def _mask(self, agent: str) -> Info:
+        if (mask := self._state.action_mask()) is None:
+            return {}
+        # Another's legal actions might give its cards away. The action of an agent that is not to move is ignored.
+        return {"action_mask": mask if self._seats[agent] in self._state.to_move else np.ones_like(mask)}
 
 
 class Parallel(_BaseEnv, ParallelEnv):
@@ -105,7 +112,7 @@ class Parallel(_BaseEnv, ParallelEnv):
     ) -> tuple[dict[str, Features], dict[str, Info]]:
         """The `options` may give the `trial` to start, or a `state` to go on from."""
         self._start(seed, options)
-        return self._observations(), {agent: {} for agent in self.agents}
+        return self._observations(), self._status()[2]
 
     def step(
         self, actions: dict[str, Any]
@@ -179,7 +186,7 @@ class Sequential(_BaseEnv, AECEnv):
                 cumulative[agent] += earned[seat]
             self._movers = movers = self._state.to_move
             self.agent_selection = agents[movers[0] if movers else 0]
-            if not movers:
+            if not movers or self._setup.has_masks:
                 self.terminations, self.truncations, self.infos = self._status()
 
 

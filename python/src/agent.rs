@@ -18,7 +18,7 @@ struct SeatedAgent {
     agent: Box<dyn AnyAgent>,
     /// The step count of the state that it last acted in.
     steps: u64,
-    /// In a game for one, the observation that it expects next.
+    /// In a game for one with no chance, the observation that it expects next.
     expected: Option<Value>,
 }
 
@@ -56,7 +56,14 @@ impl Agent {
             )));
         }
         let all = self.seated.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
-        all.resize_with(setup.game.environment.seats(), || None);
+        if episode.seats() != setup.seats {
+            return Err(convert::bad_input(format!(
+                "this agent plays with {} seats, not {}",
+                setup.seats,
+                episode.seats()
+            )));
+        }
+        all.resize_with(setup.seats, || None);
         let mut agent = match all[seat].take().filter(|seated| seated.can_continue_in(episode)) {
             Some(seated) => seated.agent,
             None => setup.own.agents(&Trial::new(self.seed, self.trial)).swap_remove(seat),
@@ -70,7 +77,7 @@ impl Agent {
         if all.len() == 1 {
             let mut next = episode.imagine();
             next.step(std::slice::from_ref(&action))?;
-            expected = Some(next.observe(0));
+            expected = (!next.is_uncertain()).then(|| next.observe(0));
         }
         all[seat] = Some(SeatedAgent { agent, steps: episode.steps(), expected });
         Ok(to_python(py, &action)?)

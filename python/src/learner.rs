@@ -10,7 +10,7 @@ use pyo3::types::PyDict;
 use serde_json::Value;
 
 use crate::convert::{self, Result, bad_input, to_dict};
-use crate::setup::Setup;
+use crate::setup::{Setup, seat_among};
 use crate::state::State;
 use crate::threads;
 
@@ -30,6 +30,8 @@ pub struct Learner {
     /// By seat, or none in a game for one.
     agents: Vec<Box<dyn AnyAgent>>,
     total_reward: f64,
+    /// Whether it has ended its episode with an illegal action.
+    has_forfeited: bool,
 }
 
 impl Learner {
@@ -45,10 +47,13 @@ impl Learner {
             own = own.recorded();
         }
         let episode = from_state.map_or_else(|| setup.own.start(&mut own), Ok)?;
-        let agents = if setup.game.environment.seats() > 1 { setup.own.agents(&own) } else { Vec::new() };
-        let mut learner = Self { seed, trial, episode, agents, total_reward: 0.0 };
+        let agents = if setup.seats > 1 { setup.own.agents(&own) } else { Vec::new() };
+        let mut learner = Self { seed, trial, episode, agents, total_reward: 0.0, has_forfeited: false };
         learner.let_others_move(task)?;
-        learner.take_reward(task);
+        // If the others have ended it already, the first step brings the reward.
+        if learner.episode.ending().is_none() {
+            learner.take_reward(task);
+        }
         Ok(learner)
     }
 
@@ -59,7 +64,14 @@ impl Learner {
 
     /// Plays an action that has been checked, and returns its reward.
     pub fn step(&mut self, task: &Task, action: &[f64]) -> plyground::Result<f64> {
-        let encoding = &task.setup.get().encoding;
+        let Setup { encoding, has_masks, .. } = task.setup.get();
+        if self.ends() != (false, false) {
+            return Ok(self.take_reward(task));
+        }
+        if *has_masks && self.episode.action_mask().is_some_and(|mask| !mask[action[0] as usize]) {
+            self.has_forfeited = true;
+            return Ok(-1.0);
+        }
         if self.agents.is_empty() {
             encoding.play(self.episode.as_mut(), action)?;
         } else {
@@ -72,7 +84,10 @@ impl Learner {
     /// Whether it has terminated, and whether it is truncated.
     pub fn ends(&self) -> (bool, bool) {
         let ending = self.episode.ending();
-        (ending == Some(Ending::Over), ending.is_some_and(|ending| ending != Ending::Over))
+        (
+            self.has_forfeited || ending == Some(Ending::Over),
+            ending.is_some_and(|ending| ending != Ending::Over),
+        )
     }
 
     pub fn state(&self, task: &Task) -> State {
@@ -80,7 +95,7 @@ impl Learner {
         let mut pilots = setup.own.pilots(&Trial::new(self.seed, self.trial));
         pilots[task.seat] = Pilot::named("learner");
         let (game, episode) = (Arc::clone(&setup.game), self.episode.duplicate());
-        State { game, episode, seat: task.seat, pilots: pilots.into() }
+        State { game, episode, seat: task.seat, pilots: pilots.into(), draws: None }
     }
 
     /// `own` is the learner's action, if it is to move.
@@ -91,7 +106,9 @@ impl Learner {
             if seat == task.seat { Ok(own.clone()) } else { self.agents[seat].act(episode, None) }
         };
         let actions = episode.to_move().map(choose).collect::<plyground::Result<Vec<_>>>()?;
-        self.episode.step(&actions)
+        self.episode.step(&actions)?;
+        let others = self.agents.iter_mut().enumerate().filter(|&(seat, _)| seat != task.seat);
+        { others }.try_for_each(|(_, agent)| agent.follow(self.episode.as_ref()))
     }
 
     fn let_others_move(&mut self, task: &Task) -> plyground::Result<()> {
@@ -137,7 +154,7 @@ fn features<'py>(py: Python<'py>, task: &Task, learner: &Learner) -> Features<'p
 impl SingleLearner {
     #[new]
     fn new(setup: Py<Setup>, seat: &Bound<PyAny>) -> Result<Self> {
-        let seat = setup.get().game.seat(seat)?;
+        let seat = seat_among(setup.get().seats, seat)?;
         Ok(Self { task: Task { setup, seat, is_recorded: true }, learner: Mutex::default() })
     }
 
@@ -154,6 +171,9 @@ impl SingleLearner {
             if state.game.name != *game {
                 return Err(bad_input(format!("`state`: it is of {}, not of {game}", state.game.name)));
             }
+            if state.episode.seats() != task.setup.get().seats {
+                return Err(bad_input("`state`: it has another number of seats"));
+            }
             state.mover()?;
         }
         let (trial, from_state) =
@@ -169,7 +189,7 @@ impl SingleLearner {
         let ((task, slot), py) = (self.parts(), action.py());
         let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
         let action = setup.encoding.read(action)?;
-        let reward = if learner.episode.ending().is_some() { 0.0 } else { learner.step(task, &action)? };
+        let reward = learner.step(task, &action)?;
         let (terminated, truncated) = learner.ends();
         let info = if terminated || truncated {
             to_dict(py, setup.game.outcome_of(learner.episode.as_ref()))?

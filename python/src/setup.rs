@@ -13,6 +13,11 @@ use crate::encoding::ActionEncoding;
 use crate::state::State;
 use crate::{GAMES, threads};
 
+/// One of so many `seats`.
+pub fn seat_among(seats: usize, seat: &Bound<PyAny>) -> Result<usize> {
+    Ok(whole("seat", seat, 0..=seats as u64 - 1)? as usize)
+}
+
 /// What states need to know of their game.
 pub struct Game {
     pub name: String,
@@ -27,10 +32,6 @@ impl Game {
         let description = environment.described();
         let outcomes = description.outcomes().map(str::to_owned).collect();
         Ok(Arc::new(Self { name: description.name().to_owned(), environment, outcomes }))
-    }
-
-    pub fn seat(&self, seat: &Bound<PyAny>) -> Result<usize> {
-        Ok(whole("seat", seat, 0..=self.environment.seats() as u64 - 1)? as usize)
     }
 
     /// In the order of `outcomes`.
@@ -54,6 +55,14 @@ pub struct Setup {
     /// How many features an observation has.
     #[pyo3(get)]
     pub features: usize,
+    /// Their dimensions.
+    #[pyo3(get)]
+    feature_shape: Vec<usize>,
+    #[pyo3(get)]
+    pub seats: usize,
+    /// Whether some actions are illegal at times.
+    #[pyo3(get)]
+    pub has_masks: bool,
     /// What the user should know of the parameters.
     #[pyo3(get)]
     notices: Vec<String>,
@@ -68,10 +77,12 @@ impl Setup {
         let sample = own.start(&mut Trial::new(1, 0))?;
         sample.features(0, &mut features);
         let (encoding, notices) = (ActionEncoding::of(sample.as_ref()), inputs.take_notices());
-        Ok(Self { game, own, encoding, features: features.len(), notices })
+        let (feature_shape, seats, has_masks) =
+            (sample.feature_shape(), sample.seats(), sample.action_mask().is_some());
+        Ok(Self { game, own, encoding, features: features.len(), feature_shape, seats, has_masks, notices })
     }
 
-    /// The parameters that say who plays each seat of `game`.
+    /// The parameters that say who plays each seat that `game` can have.
     #[staticmethod]
     fn seat_keys(game: &str) -> Result<Vec<String>> {
         Ok(GAMES.environment(game)?.seat_keys())
@@ -101,7 +112,13 @@ impl Setup {
     fn start(&self, seed: &Bound<PyAny>, trial: &Bound<PyAny>, seat: &Bound<PyAny>) -> Result<State> {
         let mut trial = Trial::new(convert::seed(seed)?, convert::position("trial", trial)?).recorded();
         let (game, pilots) = (Arc::clone(&self.game), self.game.outside_pilots());
-        Ok(State { episode: self.own.start(&mut trial)?, seat: game.seat(seat)?, game, pilots })
+        Ok(State {
+            episode: self.own.start(&mut trial)?,
+            seat: seat_among(self.seats, seat)?,
+            game,
+            pilots,
+            draws: None,
+        })
     }
 
     /// What the game can tell of each of these levels.
@@ -132,7 +149,8 @@ impl Setup {
     /// How long a first step is shown at normal speed.
     fn seconds_a_step(&self) -> Result<f64> {
         let mut episode = self.own.start(&mut Trial::new(1, 0).recorded())?;
-        let action = self.encoding.decode(&vec![0.0; self.encoding.width()]);
+        let legal = episode.actions().into_iter().find(|_| self.has_masks);
+        let action = legal.unwrap_or_else(|| self.encoding.decode(&vec![0.0; self.encoding.width()]));
         episode.step(&vec![action; episode.to_move().len()])?;
         Ok(episode.replay(&[], &[])?.film(&GAMES)?.pace(0).seconds)
     }

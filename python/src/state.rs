@@ -4,15 +4,16 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use numpy::{PyArray1, PyArray3, PyArrayMethods};
+use plyground::Seed;
 use plyground::episode::{AnyEpisode, Ending, Pilot};
 use plyground::scene::{Canvas, WIDE};
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyTuple};
 
-use crate::convert::{Result, bad_input, to_dict, to_json, to_python};
+use crate::convert::{self, Result, bad_input, to_dict, to_json, to_python};
 use crate::encoding::ActionEncoding;
 use crate::replay::Replay;
-use crate::setup::{Game, Setup};
+use crate::setup::{Game, Setup, seat_among};
 
 /// The game's name, a snapshot and the seat.
 type Pickled<'g> = (&'g str, String, usize);
@@ -31,7 +32,7 @@ pub fn imagined_steps() -> u64 {
 pub fn restore(game: &str, snapshot: &str, seat: &Bound<PyAny>) -> Result<State> {
     let game = Game::named(game)?;
     let (episode, pilots) = (game.environment.restore(snapshot)?, game.outside_pilots());
-    Ok(State { episode, seat: game.seat(seat)?, game, pilots })
+    Ok(State { seat: seat_among(episode.seats(), seat)?, episode, game, pilots, draws: None })
 }
 
 /// An episode at one moment. It can be copied and pickled. `plyground.start` gives the first.
@@ -43,11 +44,18 @@ pub struct State {
     #[pyo3(get)]
     pub seat: usize,
     pub pilots: Arc<[Pilot]>,
+    /// In a state that an agent is given: the root of its copies' chance, and how many there have been.
+    pub draws: Option<Arc<(Seed, AtomicU64)>>,
 }
 
 impl State {
+    fn with(&self, episode: Box<dyn AnyEpisode>) -> Self {
+        let (game, pilots) = (Arc::clone(&self.game), Arc::clone(&self.pilots));
+        Self { game, pilots, episode, seat: self.seat, draws: self.draws.clone() }
+    }
+
     fn seat_or_own(&self, seat: Option<&Bound<PyAny>>) -> Result<usize> {
-        seat.map_or(Ok(self.seat), |seat| self.game.seat(seat))
+        seat.map_or(Ok(self.seat), |seat| seat_among(self.episode.seats(), seat))
     }
 }
 
@@ -95,11 +103,38 @@ impl State {
         self.episode.ending().is_some()
     }
 
-    /// An exact copy, which meets the same noise. Give a `seat` to see it from there.
+    /// An exact copy, which meets the same noise and chance. Give a `seat` to see it from there. Each copy of a
+    /// state that an agent is given meets chance of its own.
     #[pyo3(name = "clone", signature = (seat=None))]
     fn duplicate(&self, seat: Option<&Bound<PyAny>>) -> Result<Self> {
-        let (game, pilots) = (Arc::clone(&self.game), Arc::clone(&self.pilots));
-        Ok(Self { game, pilots, episode: self.episode.duplicate(), seat: self.seat_or_own(seat)? })
+        let mut episode = self.episode.duplicate();
+        if let Some((seed, copies)) = self.draws.as_deref() {
+            episode.reseed(seed.nth(copies.fetch_add(1, Relaxed)));
+        }
+        Ok(Self { seat: self.seat_or_own(seat)?, ..self.with(episode) })
+    }
+
+    /// A copy in which all that its seat cannot know is drawn anew from `seed`. It has no noise and no past.
+    fn resample(&self, seed: &Bound<PyAny>) -> Result<Self> {
+        Ok(self.with(self.episode.imagine_as(self.seat, Seed::new(convert::seed(seed)?))))
+    }
+
+    /// For a worker: what its agent may be given.
+    fn _view(&self, seed: u64) -> Self {
+        let (seed, own) = (Seed::new(seed).nth(self.steps()), &self.episode);
+        let mut episode = if own.is_uncertain() { own.imagine_as(self.seat, seed) } else { own.duplicate() };
+        episode.reseed(seed);
+        Self { draws: Some(Arc::new((seed.named("copies"), AtomicU64::new(0)))), ..self.with(episode) }
+    }
+
+    /// For a worker: the next chance steps have these outcomes.
+    fn _expect(&mut self, outcomes: Vec<u64>) {
+        self.episode.expect_chance(&outcomes);
+    }
+
+    /// Whether each of a learner's actions is legal now. It is None in a game where all always are.
+    fn action_mask<'py>(&self, py: Python<'py>) -> Option<Bound<'py, PyArray1<i8>>> {
+        Some(PyArray1::from_iter(py, self.episode.action_mask()?.into_iter().map(i8::from)))
     }
 
     /// Plays one action for each seat that is to move. Once it is over this does nothing.
@@ -114,7 +149,10 @@ impl State {
                 return Err(refuse(self.episode.as_ref(), list));
             }
             match (self.episode.step(&actions), actions.iter().find(|action| action.is_number())) {
-                (Err(_), Some(number)) if actions.len() == self.episode.to_move().len() => {
+                (Err(_), Some(number))
+                    if actions.len() == self.episode.to_move().len()
+                        && self.episode.action_mask().is_none() =>
+                {
                     return Err(refuse(self.episode.as_ref(), number));
                 }
                 (stepped, _) => stepped?,
@@ -199,7 +237,7 @@ impl State {
         for action in &actions {
             numbers.extend(setup.encoding.read(action)?);
         }
-        let seats = 0..self.game.environment.seats();
+        let seats = 0..self.episode.seats();
         let before = Vec::from_iter(seats.map(|seat| self.episode.total_reward(seat)));
         setup.encoding.play(self.episode.as_mut(), &numbers)?;
         Ok(before.iter().zip(0..).map(|(before, seat)| self.episode.total_reward(seat) - before).collect())

@@ -8,7 +8,7 @@ use pyo3::prelude::*;
 
 use crate::convert::{self, Result, bad_input, whole};
 use crate::learner::{Learner, Task, needs_reset};
-use crate::setup::Setup;
+use crate::setup::{Setup, seat_among};
 use crate::state::State;
 use crate::threads::{self, WorkerPool};
 
@@ -124,7 +124,7 @@ impl Learners {
                 "`num_envs`: worlds of this size leave room for {most}, not {count}"
             )));
         }
-        let task = Task { seat: setup.get().game.seat(seat)?, setup, is_recorded: is_drawn };
+        let task = Task { seat: seat_among(setup.get().seats, seat)?, setup, is_recorded: is_drawn };
         let slots = Mutex::new(std::iter::repeat_with(Slot::default).take(count).collect());
         Ok(Self { task, slots, workers: WorkerPool::new(threads::count(threads)?) })
     }
@@ -187,6 +187,13 @@ impl Learners {
             PyArray1::from_iter(py, slots.iter().map(|slot| slot.ends.1)),
             table.transpose()?,
         ))
+    }
+
+    /// The legal actions of one learner after another.
+    fn masks<'py>(&mut self, py: Python<'py>) -> Column<'py, i8> {
+        let learners = self.slots().iter().filter_map(|slot| slot.learner.as_ref());
+        let masks = learners.flat_map(|learner| learner.episode.action_mask().unwrap_or_default());
+        PyArray1::from_iter(py, masks.map(i8::from))
     }
 
     /// To be drawn. They have no past unless the environment has a render mode.

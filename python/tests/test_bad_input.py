@@ -64,7 +64,6 @@ def test_the_message_is_the_command_lines(key, value, rust):
         (lambda: plyground.sweep("depth", set={"a." * 100_000: 1}), "limit of 32 parts"),
         (lambda: plyground.sweep([]), "expected a dict"),
         (lambda: plyground.sweep("depth", agents={"a b": RUNNER}), "only letters"),
-        (lambda: plyground.sweep("depth", agents={"steady": RUNNER}), "already"),
         (lambda: plyground.sweep("depth", agents={"a": 3}), "must be a class"),
         (
             lambda: plyground.sweep("depth", agents={"a": plyground.policy(threading.Lock().locked)}),

@@ -111,6 +111,10 @@ impl Program {
         self.launch.entry.is_some() || matches!(self.terms.isolation, Isolation::Sandbox(_))
     }
 
+    pub(crate) fn is_in_contest(&self) -> bool {
+        !matches!(self.terms.isolation, Isolation::None)
+    }
+
     /// Why it cannot start.
     pub(crate) fn obstacle(&self) -> Option<&str> {
         self.launch.obstacle.as_deref()

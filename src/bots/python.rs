@@ -168,15 +168,21 @@ impl Worker {
         .map(drop)
     }
 
-    /// Its next action, once it has followed those that were `played` since its last.
-    pub fn act<A: Serialize + DeserializeOwned>(&mut self, episode: u64, played: &[A]) -> Result<A> {
+    /// Its next action, once it has followed those that were `played` since its last, with the
+    /// outcomes that chance has `drawn`.
+    pub fn act<A: Serialize + DeserializeOwned>(
+        &mut self,
+        episode: u64,
+        played: &[A],
+        drawn: &[u64],
+    ) -> Result<A> {
         #[derive(Deserialize)]
         struct Decision {
             action: Box<RawValue>,
             updates: u64,
         }
         let Decision { action, updates } =
-            self.ask(&json!({"type": "act", "episode": episode, "played": played}))?;
+            self.ask(&json!({"type": "act", "episode": episode, "played": played, "drawn": drawn}))?;
         self.updates += updates;
         read_action(&action)
     }

@@ -90,7 +90,7 @@ impl BotArgs {
         let terms = Arc::new(self.terms(usage)?);
         let (mut bots, mut programs) = (self.named(context, usage)?, Vec::new());
         let named = bots.len();
-        // Only an executable must be meant as a bot. Any other file gives way to an agent of its name.
+        // Of two files with one name, the executable is the bot.
         let (certain, others): (Vec<_>, Vec<_>) =
             self.found()?.into_iter().partition(|found| found.is_executable);
         let plain = |Found { stem, launch, .. }: Found| {
@@ -99,17 +99,24 @@ impl BotArgs {
             Some((stem.replace(|symbol| !bots::is_plain(symbol), "-"), launch.ok()?))
         };
         bots.extend(certain.into_iter().filter_map(plain));
-        let certain = bots.len();
-        bots.extend(others.into_iter().filter_map(plain));
-        for (place, (name, launch)) in bots.into_iter().enumerate() {
-            if place >= certain && context.registry.has_agent(&name) {
+        for (name, launch) in others.into_iter().filter_map(plain) {
+            if bots.iter().any(|(taken, _)| *taken == name) {
                 output::note(format!(
-                    "There is an agent called `{name}` already, so a file of that name is passed over."
+                    "There is a bot called `{name}` already, so a file of that name is passed over."
                 ));
-                continue;
+            } else {
+                bots.push((name, launch));
+            }
+        }
+        for (name, launch) in bots {
+            if programs.iter().any(|(taken, _)| *taken == name) {
+                return Err(Error::input(format!("two bots are called `{name}`")).with_advice("rename one"));
+            }
+            if context.registry.has_agent(&name) {
+                output::note(format!("The bot `{name}` takes the place of any built-in agent of that name."));
             }
             let program = Program::new(launch, &terms);
-            if !context.registry.add_bot(&name, &program, false)? {
+            if !context.registry.add_bot(&name, &program)? {
                 return Err(Error::input("none of this program's games takes bots"));
             }
             context.bot_flags = self.flags();

@@ -40,24 +40,12 @@ pub(super) fn environment(registry: &Registry, game: &str) -> Result<Arc<dyn Any
 }
 
 /// Checks the parameters that [`given`] finds.
-pub(super) fn prepare<G: Game>(
-    context: &Context,
-    game: &G,
-    flags: Value,
-    set: &[String],
-) -> Result<G::Setup> {
-    prepare_for(1, context, game, flags, set)
+pub(super) fn prepare<G: Game>(game: &G, flags: Value, set: &[String]) -> Result<G::Setup> {
+    prepare_for(1, game, flags, set)
 }
 
 /// As [`prepare`], for this many `trials`.
-pub(super) fn prepare_for<G: Game>(
-    trials: u32,
-    context: &Context,
-    game: &G,
-    flags: Value,
-    set: &[String],
-) -> Result<G::Setup> {
-    context.registry.check_bots(game.describe().name())?;
+pub(super) fn prepare_for<G: Game>(trials: u32, game: &G, flags: Value, set: &[String]) -> Result<G::Setup> {
     let mut inputs = Inputs::default();
     let setup = prepare_typed(game, &game.params_with(&given(flags, set)?), &mut inputs)?;
     if trials > 1 {

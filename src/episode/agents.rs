@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Environment, EpisodeSetup, Mechanics};
 use crate::bots::Program;
-use crate::error::Result;
+use crate::error::{Result, in_range};
 use crate::input::tree::Table;
+use crate::input::typed;
 use crate::model::{Agent, Effort, Seed};
-use crate::search::{AnySearch, Kind, Settings};
+use crate::search::{AnySearch, Kind, Sampling, Settings};
 
 /// What an agent is told when it is made for a trial.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -25,12 +28,12 @@ pub struct Briefing<S = Settings> {
 /// An agent that can play in any world.
 pub(super) type AgentOf<E> = Box<dyn for<'w> Agent<<E as Mechanics>::State<'w>> + Send>;
 
-/// Makes an agent. It is given the world if the agent is to play a whole trial there.
-pub(super) type AgentFactory<E> = Arc<
-    dyn Fn(Briefing<<E as Environment>::Settings>, Option<&<E as Mechanics>::World>) -> AgentOf<E>
-        + Send
-        + Sync,
->;
+/// The world of a trial, and the outcomes of the chance steps at its start.
+pub(super) type Opening<'o, E> = (&'o <E as Mechanics>::World, &'o [u64]);
+
+/// Makes an agent. It is given the opening if the agent is to play a whole trial from there.
+pub(super) type AgentFactory<E> =
+    Arc<dyn Fn(Briefing<<E as Environment>::Settings>, Option<Opening<E>>) -> AgentOf<E> + Send + Sync>;
 
 type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<AgentFactory<E>> + Send + Sync>;
 
@@ -38,7 +41,8 @@ type Configure<E> = Arc<dyn Fn(Table, &EpisodeSetup<E>) -> Result<AgentFactory<E
 pub(super) struct AgentEntry<E: Environment> {
     /// Checks the options, once for each cell.
     pub configure: Configure<E>,
-    pub takes_options: bool,
+    /// The keys of its options, if it passes over any others.
+    pub option_keys: Option<&'static [&'static str]>,
     pub uses_chance: bool,
     /// Which of `d`, `k` and `budget` it has no use for.
     pub ignores: &'static [&'static str],
@@ -69,7 +73,7 @@ impl<E: Environment> AgentEntry<E> {
         make: impl Fn(Briefing<E::Settings>) -> AgentOf<E> + Send + Sync + 'static,
     ) -> Self {
         let factory: AgentFactory<E> = Arc::new(move |briefing, _| make(briefing));
-        Self { takes_options: false, uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&factory))) }
+        Self { option_keys: Some(&[]), uses_chance, ..Self::configured(move |_, _| Ok(Arc::clone(&factory))) }
     }
 
     /// An agent with options, which is taken to use chance.
@@ -79,7 +83,7 @@ impl<E: Environment> AgentEntry<E> {
         let configure = Arc::new(configure);
         Self {
             configure,
-            takes_options: true,
+            option_keys: None,
             uses_chance: true,
             ignores: &[],
             search: None,
@@ -91,18 +95,54 @@ impl<E: Environment> AgentEntry<E> {
 
     /// The generic search `kind`, as `wrap` fits it to the game.
     pub fn search(kind: Kind, wrap: fn(AnySearch<E::Action>) -> AgentOf<E>) -> Self {
-        let make = move |Briefing { search, seed, .. }| wrap(AnySearch::new(kind, search, seed));
+        let configure = move |given: Table, _: &EpisodeSetup<E>| {
+            let options = SearchOptions::read(&given)?;
+            let make = move |Briefing { search, seed, .. }, _: Option<Opening<E>>| {
+                wrap(options.search(kind, search, seed))
+            };
+            Ok(Arc::new(make) as AgentFactory<E>)
+        };
         let ignores: &[&str] = match kind {
             Kind::AStar => &["d", "k"],
             Kind::Random => &["d", "k", "budget"],
             _ => &[],
         };
-        Self { search: Some(kind), ignores, ..Self::plain(!kind.is_deterministic(), make) }
+        let (option_keys, uses_chance) = (Some(&SearchOptions::KEYS[..]), !kind.is_deterministic());
+        Self { search: Some(kind), ignores, option_keys, uses_chance, ..Self::configured(configure) }
     }
 
     /// The generic search `kind` on the game's outlook, which it must have in every state.
     pub fn search_of_outlook(kind: Kind) -> Self {
         Self::search(kind, |search| Box::new(OutlookSearch::<E> { search, effort: Effort::default() }))
+    }
+}
+
+/// The options of the generic searches.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct SearchOptions {
+    samples: u32,
+    pub clairvoyant: bool,
+}
+
+impl Default for SearchOptions {
+    fn default() -> Self {
+        Self { samples: Sampling::default().samples, clairvoyant: false }
+    }
+}
+
+impl SearchOptions {
+    const KEYS: [&str; 2] = ["samples", "clairvoyant"];
+
+    /// Other keys may be meant for another agent of the sweep.
+    pub fn read(given: &Table) -> Result<Self> {
+        let own = given.iter().filter(|(key, _)| Self::KEYS.contains(&key.as_str()));
+        let options: Self =
+            typed::over_defaults(&own.map(|(key, value)| (key.clone(), value.clone())).collect())?;
+        in_range("samples", options.samples, 1..=1_000_000).map(|_| options)
+    }
+
+    pub fn search<A: Copy>(self, kind: Kind, settings: Settings, seed: Seed) -> AnySearch<A> {
+        AnySearch::new(kind, settings, seed).sampling(Sampling { samples: self.samples, seed })
     }
 }
 
@@ -113,16 +153,8 @@ struct OutlookSearch<E: Environment> {
 
 impl<'w, E: Environment> Agent<E::State<'w>> for OutlookSearch<E> {
     fn act(&mut self, state: &E::State<'w>) -> E::Action {
-        fn decide<M: crate::model::Searchable>(
-            search: &mut impl Agent<M>,
-            outlook: &M,
-        ) -> (M::Action, Effort) {
-            (search.act(outlook), search.effort())
-        }
         let outlook = E::outlook(state).expect("a game that can be searched has an outlook in every state");
-        let action;
-        (action, self.effort) = decide(&mut self.search, &outlook);
-        action
+        self.search.act_counting(&outlook, &mut self.effort)
     }
 
     fn effort(&self) -> Effort {

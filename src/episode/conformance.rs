@@ -22,9 +22,9 @@ use crate::search::Horizon;
 const SEED: u64 = 1;
 const TRIALS: u32 = 6;
 
-/// The searches are compared in about this many states of an episode, as deep as this many updates allow.
+/// The searches are compared in about this many states of an episode, ever deeper until one takes so many updates.
 const SEARCHED_STATES: usize = 4;
-const MAX_UPDATES_LOG10: f64 = 3.3;
+const MAX_UPDATES: u64 = 700;
 const MAX_DEPTH: u32 = 40;
 
 /// Plays a few trials of `game` with these `KEY=VALUE` settings, and fails with the first fault.
@@ -32,7 +32,7 @@ const MAX_DEPTH: u32 = 40;
 /// Any game must give the same result in any order and when it is recorded, end its replays as
 /// they were played, and draw every moment. A game of episodes must also play alike step by step,
 /// in copies and snapshots and with numeric actions, keep the shape of its observations, stay over once it is,
-/// and have its pruned search agree with the plain one.
+/// and have its pruned search agree with the plain one. A turn-based game must hide nothing that it does not resample.
 pub fn check(game: &impl Game, settings: &[&str]) -> Result<()> {
     check_game(game, &assignments(settings)?)
 }
@@ -118,12 +118,15 @@ fn check_episode(
     let mut trial = Trial::new(SEED, number).recorded();
     let (mut episode, mut agents) = (setup.start(&mut trial)?, setup.agents(&trial));
     let (seats, space, mut states) = (agents.len(), episode.action_space(), Vec::new());
-    let shape = observations(episode.as_ref(), 1)[0].1.len();
+    let shape: usize = episode.feature_shape().iter().product();
     while episode.ending().is_none() {
         let before = observations(episode.as_ref(), seats);
         for (_, features, reward) in &before {
-            ensure(features.len() == shape, "the number of features changes")?;
-            ensure(features.iter().all(|feature| feature.is_finite()), "a feature is not finite")?;
+            ensure(features.len() == shape, "the number of features changes, or does not fit their shape")?;
+            ensure(
+                features.iter().all(|feature| feature.is_finite()),
+                "a feature is not a finite number; a state with text or enums needs `features` of its own",
+            )?;
             ensure(reward.is_finite(), "a reward is not finite")?;
         }
         let actions = episode
@@ -158,12 +161,10 @@ fn check_episode(
     ensure(episode.stays_over(), "a step after the end changes the state; `step` must then do nothing")?;
     for state in states.iter().rev().step_by(states.len() / SEARCHED_STATES + 1) {
         for branch_every in [1, 3] {
-            let horizons = (1..=MAX_DEPTH).filter_map(|depth| Horizon::new(depth, branch_every).ok());
-            let is_quick = |&horizon: &Horizon| {
-                state.plain_updates_log10(horizon).is_some_and(|size| size <= MAX_UPDATES_LOG10)
-            };
-            if let Some(horizon) = horizons.take_while(is_quick).last() {
-                state.compare_searches(horizon)?;
+            for depth in 1..=MAX_DEPTH {
+                if state.compare_searches(Horizon::new(depth, branch_every)?)? > MAX_UPDATES {
+                    break;
+                }
             }
         }
     }

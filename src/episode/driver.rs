@@ -4,15 +4,17 @@ use std::ops::Range;
 
 use super::{Ending, Limits, Mechanics};
 use crate::error::{Error, Result};
-use crate::model::{Effort, Metrics, Model};
+use crate::interface::Recording;
+use crate::model::{Chance, Effort, MAX_SEATS, Metrics, Model};
 use crate::wording::format::counted;
-
-const MAX_SEATS: usize = 8;
 
 /// Whoever chooses the actions of an episode.
 pub trait Seats<'w, E: Mechanics> {
     /// The action of `seat` in `state`, with any noise in it.
     fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action>;
+
+    /// The chance steps after a step have left `chance` as it is now. This comes before [`stepped`](Self::stepped).
+    fn drew(&mut self, _chance: &Chance) {}
 
     /// A step has led to `state`.
     fn stepped(&mut self, _state: &E::State<'w>) {}
@@ -45,6 +47,7 @@ pub(super) struct Bookkeeping<A> {
     pub counter: StepCounter,
     /// The executed actions, if the episode is recorded.
     pub actions: Option<Vec<A>>,
+    pub chance: Chance,
 }
 
 impl<A> Bookkeeping<A> {
@@ -53,7 +56,7 @@ impl<A> Bookkeeping<A> {
     }
 
     pub fn unrecorded(&self) -> Self {
-        Self { counter: self.counter, actions: None }
+        Self { counter: self.counter, actions: None, chance: self.chance.unrecorded() }
     }
 }
 
@@ -72,19 +75,26 @@ impl<E: Mechanics> Clone for Episode<'_, E> {
 }
 
 impl<'w, E: Mechanics> Episode<'w, E> {
-    /// Before the first step. It keeps its actions if it `is_recorded`.
+    /// Before the first step. It keeps its actions if it `is_recorded`. A game with chance steps also needs
+    /// [`with_chance`](Self::with_chance).
     #[inline(always)]
     pub fn new(world: &'w E::World, is_recorded: bool) -> Self {
         let counter = StepCounter { limits: E::limits(world), steps: 0, idle_steps: 0 };
-        let bookkeeping = Bookkeeping { counter, actions: is_recorded.then(Vec::new) };
+        let bookkeeping =
+            Bookkeeping { counter, actions: is_recorded.then(Vec::new), chance: Chance::default() };
         Self { world, state: E::start(world), bookkeeping }
     }
 
-    /// The same episode with other limits than its world's.
-    #[must_use]
-    pub(crate) fn with_limits(mut self, limits: Limits) -> Self {
-        self.bookkeeping.counter.limits = limits;
-        self
+    /// A new episode, after the chance steps at its start. Later ones come from `chance` too.
+    pub fn with_chance(mut self, mut chance: Chance) -> Result<Self> {
+        E::resolve_chance(&mut self.state, &mut chance)?;
+        self.bookkeeping.chance = chance;
+        Ok(self)
+    }
+
+    /// At the start of `recording`, whose world this is.
+    pub(super) fn replaying(world: &'w E::World, recording: &Recording) -> Result<Self> {
+        Self::new(world, true).with_chance(Chance::following(recording.chance.clone(), None))
     }
 
     /// The present state.
@@ -111,7 +121,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     /// What a trial would report now, with these `efforts` of the first seats as its costs.
     pub fn metrics(&self, efforts: &[Effort]) -> Metrics {
         let mut efforts = efforts.to_vec();
-        efforts.resize(E::SEATS, Effort::default());
+        efforts.resize(E::seats(self.world), Effort::default());
         E::metrics(&self.state, self.ending(), &efforts)
     }
 
@@ -120,13 +130,13 @@ impl<'w, E: Mechanics> Episode<'w, E> {
     pub fn play(&mut self, seats: &mut impl Seats<'w, E>) -> Result<Ending> {
         // Local copies can stay in registers, on which a tournament's speed depends.
         let (world, mut state, mut counter) = (self.world, self.state.clone(), self.bookkeeping.counter);
-        let mut recorded = self.bookkeeping.actions.as_mut();
+        let (mut recorded, chance) = (self.bookkeeping.actions.as_mut(), &mut self.bookkeeping.chance);
         let result = loop {
             if let Some(ending) = counter.ending(state.is_over()) {
                 break Ok(ending);
             }
             if let Err(error) =
-                play_step::<E>(world, &mut state, &mut counter, recorded.as_deref_mut(), seats)
+                play_step::<E>(world, &mut state, &mut counter, recorded.as_deref_mut(), chance, seats)
             {
                 break Err(error);
             }
@@ -173,6 +183,7 @@ impl<'w, E: Mechanics> Episode<'w, E> {
             &mut self.state,
             &mut self.bookkeeping.counter,
             self.bookkeeping.actions.as_mut(),
+            &mut self.bookkeeping.chance,
             seats,
         )
     }
@@ -185,6 +196,7 @@ fn play_step<'w, E: Mechanics>(
     state: &mut E::State<'w>,
     counter: &mut StepCounter,
     recorded: Option<&mut Vec<E::Action>>,
+    chance: &mut Chance,
     seats: &mut impl Seats<'w, E>,
 ) -> Result<()> {
     const { assert!(E::SEATS <= MAX_SEATS, "a game has at most 8 seats") };
@@ -204,6 +216,8 @@ fn play_step<'w, E: Mechanics>(
             recorded.push(chosen[place]);
         }
     }
+    E::resolve_chance(state, chance)?;
+    seats.drew(chance);
     counter.steps += 1;
     counter.idle_steps = if E::progress(state) > progress { 0 } else { counter.idle_steps.saturating_add(1) };
     seats.stepped(state);

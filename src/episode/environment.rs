@@ -8,7 +8,7 @@ use super::{ActionSpace, AgentParams, EpisodeGame, Mechanics, Moment, Pilot};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::interface::{Description, Recording, Trial, Variety};
-use crate::model::{Rng, Searchable, Seed};
+use crate::model::{self, Rng, Searchable, Seed};
 use crate::scene::{Canvas, Map, Pace, Pos2};
 use crate::search;
 
@@ -73,6 +73,9 @@ pub trait Environment: Observations + Recordings + Drawing {
 
 /// What a player outside the program sees, does and earns.
 pub trait Observations: Mechanics {
+    /// Whether some of its discrete actions are illegal at times, so that a learner needs a mask.
+    const MASKS_ACTIONS: bool = false;
+
     /// All the actions there are. They must be the same in all the worlds of one setup.
     fn action_space(world: &Self::World) -> ActionSpace<Self::Action>;
 
@@ -88,6 +91,11 @@ pub trait Observations: Mechanics {
     /// Appends the observation as numbers for a learner. Their count must be the same in every state.
     fn features(state: &Self::State<'_>, seat: usize, out: &mut Vec<f32>);
 
+    /// The dimensions of the features, outermost first, if they are more than a list.
+    fn feature_shape(_world: &Self::World) -> Option<Vec<usize>> {
+        None
+    }
+
     /// The sum of the rewards of `seat` up to `state`.
     fn total_reward(state: &Self::State<'_>, seat: usize) -> f64;
 
@@ -96,7 +104,10 @@ pub trait Observations: Mechanics {
     fn value_for(state: &Self::State<'_>, seat: usize) -> f64 {
         let Some(outlook) = Self::outlook(state) else { return Self::total_reward(state, seat) };
         let is_mover = Self::to_move(state).seats(Self::SEATS).contains(&seat);
-        if is_mover == outlook.minimises() { 0.0 - outlook.value() } else { outlook.value() }
+        let is_opposed = is_mover == model::minimises(&outlook);
+        outlook
+            .value_for(seat)
+            .unwrap_or_else(|| if is_opposed { 0.0 - outlook.value() } else { outlook.value() })
     }
 }
 

@@ -7,27 +7,37 @@ use std::time::Instant;
 
 use serde_json::Value;
 
-use super::agents::{AgentEntry, AgentOf};
-use super::owned::{OwnedEpisode, json};
+use super::agents::AgentEntry;
+use super::owned::{OwnedEpisode, Progress, json};
+use super::player::Player;
 use super::{
     AgentParams, AnyAgent, AnyEpisode, AnySetup, Deliberation, Environment, EpisodeSetup, Pilot, futures,
 };
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{AgentInternals, SetupInternals, Trial, Variety};
-use crate::model::{Effort, Metrics};
+use crate::model::{Chance, Effort, Metrics};
 use crate::scene::Futures;
 
 impl<E: Environment> AnySetup for EpisodeSetup<E> {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
         let world = self.trial_world(trial)?;
         let space = Arc::clone(self.space.get_or_init(|| Arc::new(E::action_space(&world))));
-        Ok(Box::new(OwnedEpisode::<E>::new(world, space, trial.is_recorded(), self.trial_noise(trial))))
+        let chance = Chance::new(trial.seed().named("chance"), trial.is_recorded());
+        Ok(Box::new(OwnedEpisode::<E>::new(
+            world,
+            space,
+            trial.is_recorded(),
+            self.trial_noise(trial),
+            chance,
+        )?))
     }
 
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
-        let agents = self.trial_agents(trial, None).into_iter();
-        agents.map(|agent| Box::new(ErasedAgent::<E> { agent, has_started: false }) as _).collect()
+        let players = self.trial_players(trial, None).into_iter();
+        players
+            .map(|player| Box::new(ErasedAgent::<E> { player, told: None, has_ended: false }) as _)
+            .collect()
     }
 
     fn pilots(&self, trial: &Trial) -> Vec<Pilot> {
@@ -43,7 +53,8 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
     }
 
     fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>> {
-        let (state, seat) = (state_of::<E>(episode)?, episode.to_move().start);
+        let (view, seat) = (episode.imagine(), episode.to_move().start);
+        let state = in_play::<E>(view.as_ref())?.state();
         let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
         let values = self.action_values(&state, seat).into_iter();
         Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
@@ -80,44 +91,54 @@ impl<E: Environment> SetupInternals for EpisodeSetup<E> {
 }
 
 struct ErasedAgent<E: Environment> {
-    agent: AgentOf<E>,
-    has_started: bool,
+    player: Player<E>,
+    /// How far it has followed its episode, once that has started.
+    told: Option<Progress>,
+    has_ended: bool,
 }
 
-impl<E: Environment> ErasedAgent<E> {
-    fn started(&mut self) -> Result<&mut AgentOf<E>> {
-        if !std::mem::replace(&mut self.has_started, true) {
-            self.agent.episode_starts()?;
-        }
-        Ok(&mut self.agent)
-    }
+fn typed<E: Environment>(episode: &dyn AnyEpisode) -> Result<&OwnedEpisode<E>> {
+    (episode as &dyn Any).downcast_ref().ok_or_else(|| Error::input("this agent plays another game"))
 }
 
-fn state_of<E: Environment>(episode: &dyn AnyEpisode) -> Result<E::State<'_>> {
-    let own = (episode as &dyn Any).downcast_ref::<OwnedEpisode<E>>();
-    let own = own.ok_or_else(|| Error::input("this agent plays another game"))?;
-    if own.ending().is_some() { Err(Error::input("the episode has ended")) } else { Ok(own.state()) }
+fn in_play<E: Environment>(episode: &dyn AnyEpisode) -> Result<&OwnedEpisode<E>> {
+    if episode.ending().is_some() { Err(Error::input("the episode has ended")) } else { typed(episode) }
 }
 
 impl<E: Environment> AnyAgent for ErasedAgent<E> {
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value> {
-        let state = state_of::<E>(episode)?;
+        let own = in_play::<E>(episode)?;
+        self.follow(episode)?;
         let action = match futures {
-            Some(found) => futures::observe::<E>(self.started()?, &state, found),
-            None => self.started()?.try_act(&state, None),
+            Some(found) => futures::observe::<E>(&mut self.player, &own.state(), own.chance(), found),
+            None => self.player.decide(&own.state(), own.chance(), None),
         };
         action.map(json)
     }
 
+    fn follow(&mut self, episode: &dyn AnyEpisode) -> Result<()> {
+        let own = typed::<E>(episode)?;
+        if self.told.is_none() {
+            self.player.agent.episode_starts()?;
+        }
+        own.tell(&mut self.player, self.told.get_or_insert_default());
+        if own.ending().is_some() && !std::mem::replace(&mut self.has_ended, true) {
+            self.player.tell_end(&own.state(), &own.metrics(&[]))?;
+        }
+        Ok(())
+    }
+
     fn effort(&self) -> Effort {
-        self.agent.effort()
+        self.player.effort()
     }
 }
 
 impl<E: Environment> AgentInternals for ErasedAgent<E> {
     fn time_decision(&mut self, episode: &dyn AnyEpisode) -> Result<f64> {
-        let (state, agent, clock) = (state_of::<E>(episode)?, self.started()?, Instant::now());
-        black_box(agent.try_act(black_box(&state), None))?;
+        self.follow(episode)?;
+        let own = in_play::<E>(episode)?;
+        let (state, clock) = (own.state(), Instant::now());
+        black_box(self.player.decide(black_box(&state), own.chance(), None))?;
         Ok(clock.elapsed().as_secs_f64())
     }
 }

@@ -6,6 +6,7 @@ use super::{Ending, Environment, Episode, EpisodeGame, Mechanics, Pilot, futures
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Game, Recording};
+use crate::model::Chance;
 use crate::scene::{Canvas, Film, Futures, Pace, Searcher};
 use crate::wording::format::counted;
 
@@ -61,10 +62,13 @@ struct EpisodeFilm<E: Environment> {
 
 pub(super) fn of<E: Environment>(game: &EpisodeGame<E>, recording: &Recording) -> Result<Box<dyn Film>> {
     let ((world, actions), pilots) = (E::load(recording)?, recording.agents::<Vec<Pilot>>()?);
-    if pilots.len() != E::SEATS {
-        return Err(Error::param("agents", format!("expected {}", counted(E::SEATS as u64, "player"))));
+    if pilots.len() != E::seats(&world) {
+        return Err(Error::param(
+            "agents",
+            format!("expected {}", counted(E::seats(&world) as u64, "player")),
+        ));
     }
-    let mut episode = Episode::<E>::new(&world, true);
+    let mut episode = Episode::<E>::replaying(&world, recording)?;
     let (mut states, mut played) = (vec![E::detach(episode.state())], vec![0]);
     episode.follow(&actions, |episode| {
         states.push(E::detach(episode.state()));
@@ -118,18 +122,19 @@ impl<E: Environment> Film for EpisodeFilm<E> {
         let usual = self.game.prepare(E::Params::default(), inputs).ok()?;
         let setup = usual.with_players(&[pilot.params()?], inputs).ok()?;
         let seed = E::agent_seed(pilot.trial().seed(), 0);
-        let (mut agent, mut next) = (setup.seat_agent(0, seed), 0);
+        let (mut agent, mut next) = (setup.player(0, seed, None), 0);
         Some(Box::new(move |step| {
             let (state, mut found) =
                 (|step: usize| E::attach(&history.world, &history.states[step]), Futures::default());
+            let chance = &Chance::default();
             // An agent may remember its plan, so it must have seen every earlier step.
             if step < next {
-                (agent, next) = (setup.seat_agent(0, seed), 0);
+                (agent, next) = (setup.player(0, seed, None), 0);
             }
             if step + 1 < history.states.len()
-                && (next..step).all(|earlier| agent.try_act(&state(earlier), None).is_ok())
+                && (next..step).all(|earlier| agent.decide(&state(earlier), chance, None).is_ok())
             {
-                futures::observe::<E>(&mut agent, &state(step), &mut found).ok();
+                futures::observe::<E>(&mut agent, &state(step), chance, &mut found).ok();
             }
             next = step + 1;
             found

@@ -4,9 +4,9 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 
 use super::Environment;
-use super::agents::AgentOf;
+use super::player::Player;
 use crate::error::Result;
-use crate::model::{Model, Observer};
+use crate::model::{Chance, Model, Observer};
 use crate::scene::{Futures, Pos2};
 
 /// More steps than this would only blot the picture.
@@ -54,18 +54,22 @@ impl<'w, E: Environment> Observer<E::State<'w>> for FuturesObserver<'_, 'w, E> {
     }
 }
 
-/// Has `agent` decide, and puts what it thought of into `futures`.
+/// Has `player` decide, and puts what it thought of into `futures`.
 pub(super) fn observe<E: Environment>(
-    agent: &mut AgentOf<E>,
+    player: &mut Player<E>,
     state: &E::State<'_>,
+    chance: &Chance,
     futures: &mut Futures,
 ) -> Result<E::Action> {
     *futures = Futures { cancelled: Arc::clone(&futures.cancelled), ..Futures::default() };
-    let Some((here, _)) = E::locate(state) else { return agent.try_act(state, None) };
-    let earlier_hits = agent.effort().budget_hits;
-    let action =
-        agent.try_act(state, Some(&mut FuturesObserver::<E> { start: state, line: vec![here], futures }));
-    futures.is_cut_short = agent.effort().budget_hits > earlier_hits;
+    let Some((here, _)) = E::locate(state) else { return player.decide(state, chance, None) };
+    let earlier_hits = player.effort().budget_hits;
+    let action = player.decide(
+        state,
+        chance,
+        Some(&mut FuturesObserver::<E> { start: state, line: vec![here], futures }),
+    );
+    futures.is_cut_short = player.effort().budget_hits > earlier_hits;
     // A player that is held in one place makes no line.
     for path in futures.weighed.iter_mut().chain([&mut futures.chosen]) {
         path.dedup();

@@ -5,8 +5,9 @@ use std::sync::{Arc, OnceLock};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::agents::{AgentEntry, AgentFactory, AgentOf};
+use super::agents::{AgentEntry, AgentFactory, AgentOf, Opening};
 use super::owned::OwnedEpisode;
+use super::setup::search_settings;
 use super::{
     AnyEnvironment, AnyEpisode, AnySetup, Briefing, Environment, Episode, EpisodeSetup, bot, film, python,
     seat_key,
@@ -16,7 +17,8 @@ use crate::error::Result;
 use crate::input::tree::{self, Table};
 use crate::input::{Inputs, typed};
 use crate::interface::{
-    AnyGame, Catalogue, Description, Game, Metric, Recording, Trial, Variety, prepare_typed,
+    AnyGame, Catalogue, Description, EnvironmentInternals, Game, Metric, Moves, Pilot, Recording, Trial,
+    Variety, prepare_typed,
 };
 use crate::model::{Agent, Metrics, Searchable, Seed};
 use crate::scene::{Film, Map};
@@ -97,7 +99,7 @@ impl<E: Environment> EpisodeGame<E> {
     {
         let entry = AgentEntry::configured(move |given: Table, _: &EpisodeSetup<E>| {
             let make = configure(typed::over_defaults(&given)?)?;
-            Ok(Arc::new(move |briefing, _: Option<&E::World>| Box::new(make(briefing)) as AgentOf<E>)
+            Ok(Arc::new(move |briefing, _: Option<Opening<E>>| Box::new(make(briefing)) as AgentOf<E>)
                 as AgentFactory<E>)
         });
         self.with_entry(name, entry)
@@ -191,7 +193,7 @@ impl<E: Environment> Game for EpisodeGame<E> {
 
     fn replay(&self, recording: &Recording) -> Result<Metrics> {
         let (world, actions) = E::load(recording)?;
-        let mut episode = Episode::<E>::new(&world, false);
+        let mut episode = Episode::<E>::replaying(&world, recording)?;
         episode.follow(&actions, |_| {})?;
         Ok(episode.metrics(&[]))
     }
@@ -243,5 +245,27 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
 
     fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>> {
         Ok(Box::new(OwnedEpisode::<E>::restore(snapshot)?))
+    }
+}
+
+impl<E: Environment> EnvironmentInternals for EpisodeGame<E> {
+    fn recording_of(
+        &self,
+        params: &Value,
+        inputs: &mut Inputs,
+        mut trial: Trial,
+        is_deterministic: bool,
+        moves: &Moves,
+    ) -> Result<Recording> {
+        let (own, players) = E::prepare(typed::from_tree(params, || typed::keys(&self.defaults()))?, inputs)?;
+        let world = E::world(&own, E::variety(&own, !is_deterministic), &mut trial)?;
+        let pilot = |params: &super::AgentParams| {
+            let entry = self.agents.get(&params.kind).ok();
+            let settings = search_settings(params, entry.and_then(|entry| entry.search))?;
+            Ok(Pilot::agent(params, settings, entry.is_none_or(|entry| entry.uses_chance).then_some(&trial)))
+        };
+        let (pilots, (actions, outcomes)) =
+            (players.iter().map(pilot).collect::<Result<Vec<_>>>()?, moves.read()?);
+        Ok(E::store(&world, &pilots, &actions)?.with_chance(&outcomes))
     }
 }

@@ -1,12 +1,12 @@
 //! Playing one trial with its agents, and what follows when one of them fails.
 
-use super::agents::AgentOf;
 use super::noise::Noise;
+use super::player::Player;
 use super::{Deliberation, Ending, Environment, Episode, EpisodeSetup, Mechanics, Seats, seat_key};
 use crate::bots::{self, Fault, OnBotError};
 use crate::error::{Cause, Error, Result};
-use crate::interface::{Loss, Trial};
-use crate::model::{Agent, Metrics, Model, Observer, Searchable};
+use crate::interface::{Loss, Moves, Trial};
+use crate::model::{Agent, Chance, Metrics, Model, Observer, Seed};
 use crate::search::{self, Lookahead, action_values};
 use crate::wording::format::printable;
 
@@ -28,22 +28,31 @@ impl<E: Environment> EpisodeSetup<E> {
     ) -> Result<Metrics> {
         let bots = self.seats.iter().filter(|seat| seat.is_bot).count();
         let _room = bots::reserve(bots)?;
-        let (agents, noise) = (self.trial_agents(trial, Some(world)), self.trial_noise(trial));
-        let mut lineup =
-            Lineup { setup: self, agents, noise, watch, played: Vec::new(), steps: 0, last_to_act: 0 };
         // A bot may not play the same way again, nor be at hand when its trial is to be watched.
-        let is_recorded = trial.is_recorded() || bots > 0;
-        let mut episode = Episode::<E>::new(world, is_recorded);
+        let is_recorded = trial.is_recorded() || (bots > 0 && !trial.wants_moves);
+        let mut episode = Self::episode_of(world, trial, is_recorded || trial.wants_moves)?;
+        let chance = &episode.bookkeeping.chance;
+        let mut lineup = Lineup {
+            setup: self,
+            players: self.trial_players(trial, Some((world, chance.outcomes()))),
+            noise: self.trial_noise(trial),
+            chance: chance.unrecorded(),
+            played: Vec::new(),
+            drawn: Vec::new(),
+            watch,
+            steps: 0,
+            last_to_act: 0,
+        };
         let mut errors = lineup.play(&mut episode);
 
-        let efforts: Vec<_> = lineup.agents.iter().map(|agent| agent.effort()).collect();
+        let efforts: Vec<_> = lineup.players.iter().map(Player::effort).collect();
         let (played, steps) = (episode.metrics(&efforts), lineup.steps);
         let mut result = self.trial_result(&played, &errors, steps, trial);
         if let Ok(metrics) = &result {
             let earlier = errors.len();
-            for (seat, agent) in lineup.agents.iter_mut().enumerate() {
+            for (seat, player) in lineup.players.iter_mut().enumerate() {
                 if errors.iter().all(|&(failed, _)| failed != seat)
-                    && let Err(error) = agent.episode_ended(episode.state(), metrics)
+                    && let Err(error) = player.tell_end(episode.state(), metrics)
                 {
                     errors.push((seat, error));
                 }
@@ -52,14 +61,19 @@ impl<E: Environment> EpisodeSetup<E> {
                 result = self.trial_result(&played, &errors, steps, trial);
             }
         }
-        for (seat, agent) in self.seats.iter().zip(&mut lineup.agents) {
-            trial.log(&seat.params.kind, agent.take_log());
+        for (seat, player) in self.seats.iter().zip(&mut lineup.players) {
+            trial.log(&seat.params.kind, player.agent.take_log());
         }
         if trial.world.is_some() && result.is_ok() {
             trial.loss = loss(&episode);
         }
+        let outcomes = episode.bookkeeping.chance.outcomes();
+        if trial.wants_moves {
+            trial.moves = Moves::of(episode.actions(), outcomes);
+        }
         if is_recorded {
-            trial.recording = Some(E::store(world, &self.trial_pilots(trial), episode.actions())?);
+            trial.recording =
+                Some(E::store(world, &self.trial_pilots(trial), episode.actions())?.with_chance(outcomes));
         }
         result
     }
@@ -68,9 +82,7 @@ impl<E: Environment> EpisodeSetup<E> {
     pub(super) fn action_values(&self, state: &E::State<'_>, seat: usize) -> Vec<(E::Action, Option<f64>)> {
         let Some(outlook) = E::outlook(state) else { return Vec::new() };
         let search::Settings { horizon, budget } = self.seats[seat].search;
-        let as_mover = |value: f64| if outlook.minimises() { 0.0 - value } else { value };
-        let values = action_values(&outlook, horizon, budget).into_iter();
-        values.map(|(action, value)| (action, value.map(as_mover))).collect()
+        action_values(&outlook, horizon, budget)
     }
 
     /// The trial's result, given the `errors` of its agents and the metrics `played` after `steps`.
@@ -117,10 +129,14 @@ fn loss<E: Environment>(episode: &Episode<E>) -> Option<Loss> {
 /// The agents of one trial. Their noise is drawn here, outside the model, so that no clone can see it coming.
 struct Lineup<'s, 'a, 'w, E: Environment> {
     setup: &'s EpisodeSetup<E>,
-    agents: Vec<AgentOf<E>>,
+    players: Vec<Player<E>>,
     noise: Noise,
+    /// As it stands in the episode, for a clairvoyant.
+    chance: Chance,
     /// The actions executed so far in the present step.
     played: Vec<E::Action>,
+    /// The outcomes of the chance steps after them.
+    drawn: Vec<u64>,
     watch: Option<Watch<'a, 'w, E>>,
     steps: u64,
     last_to_act: usize,
@@ -130,7 +146,7 @@ impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
     /// Plays to the end or the first error. After an error, the other seats that move in the same step are
     /// asked too, so that an agent that is just as broken gains nothing from its seat.
     fn play(&mut self, episode: &mut Episode<'w, E>) -> Errors {
-        let starts = self.agents.iter_mut().map(|agent| agent.episode_starts());
+        let starts = self.players.iter_mut().map(|player| player.agent.episode_starts());
         let mut errors: Errors =
             starts.enumerate().filter_map(|(seat, start)| Some((seat, start.err()?))).collect();
         if errors.is_empty()
@@ -152,8 +168,10 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
         self.last_to_act = seat;
         let mut plan = ChosenPlan(None);
         let observer = self.watch.is_some().then_some(&mut plan as &mut dyn Observer<E::State<'w>>);
-        let action = self.agents[seat].try_act(state, observer)?;
+        let action = self.players[seat].decide(state, &self.chance, observer)?;
         if let Some(watch) = &mut self.watch {
+            let view = E::resample(state, seat, &mut Seed::new(self.steps).rng());
+            let state = view.as_ref().unwrap_or(state);
             let search::Settings { horizon, budget } = self.setup.seats[seat].search;
             if let Some(outlook) = E::outlook(state).filter(|_| plan.0.is_none()) {
                 Lookahead::new(horizon, budget).act_observed(&outlook, &mut plan);
@@ -170,13 +188,20 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
         E::check(state, executed).map(|()| executed)
     }
 
-    fn stepped(&mut self, _state: &E::State<'w>) {
-        self.steps += 1;
-        for action in self.played.drain(..) {
-            for agent in &mut self.agents {
-                agent.action_played(action);
-            }
+    fn drew(&mut self, chance: &Chance) {
+        if chance.steps() > self.chance.steps() {
+            self.drawn.extend(chance.outcomes().iter().skip(self.chance.steps()));
+            self.chance = chance.unrecorded();
         }
+    }
+
+    fn stepped(&mut self, state: &E::State<'w>) {
+        self.steps += 1;
+        for player in &mut self.players {
+            player.tell(state, &self.played, &self.drawn);
+        }
+        self.played.clear();
+        self.drawn.clear();
     }
 }
 

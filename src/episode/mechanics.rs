@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::Result;
 use crate::interface::Ending;
-use crate::model::{Effort, Metrics, Model, Searchable};
+use crate::model::{Chance, Effort, Metrics, Model, Rng, Searchable, Seed};
 
 /// How an episode starts, who moves in it, and what it comes to. This is all that the driver needs.
 pub trait Mechanics: Sized + 'static {
@@ -24,8 +24,13 @@ pub trait Mechanics: Sized + 'static {
     /// One seat's move. Its serde form is what bots and traces see.
     type Action: Copy + Send + Sync + Serialize + DeserializeOwned;
 
-    /// How many play, up to 8.
+    /// The most that can play, up to 8.
     const SEATS: usize;
+
+    /// How many play in `world`. Where all move at once, it must be [`SEATS`](Self::SEATS).
+    fn seats(_world: &Self::World) -> usize {
+        Self::SEATS
+    }
 
     /// The first state.
     fn start(world: &Self::World) -> Self::State<'_>;
@@ -54,10 +59,33 @@ pub trait Mechanics: Sized + 'static {
         Ok(())
     }
 
+    /// Whether [`check`](Self::check) would pass. It may be quicker, since it words no error.
+    fn allows(state: &Self::State<'_>, action: Self::Action) -> bool {
+        Self::check(state, action).is_ok()
+    }
+
     /// Advances a real episode by an executed action.
     #[inline]
     fn step(_world: &Self::World, state: &mut Self::State<'_>, action: Self::Action) {
         state.step(action);
+    }
+
+    /// Takes the chance steps that are due at the start or after a step, with [`Chance::resolve`].
+    #[inline]
+    fn resolve_chance(_state: &mut Self::State<'_>, _chance: &mut Chance) -> Result<()> {
+        Ok(())
+    }
+
+    /// As [`Searchable::resample`]. An agent is handed this in the place of the true state.
+    #[inline]
+    fn resample<'w>(_state: &Self::State<'w>, _seat: usize, _rng: &mut Rng) -> Option<Self::State<'w>> {
+        None
+    }
+
+    /// Whether the game has hidden information.
+    #[inline]
+    fn hides(state: &Self::State<'_>) -> bool {
+        Self::resample(state, 0, &mut Seed::new(0).rng()).is_some()
     }
 
     /// The state as a search sees it, if the game can be searched. Traces, `depth` and the

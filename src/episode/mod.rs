@@ -17,6 +17,7 @@ mod lineup;
 mod mechanics;
 mod noise;
 mod owned;
+mod player;
 mod python;
 mod setup;
 mod turn_based;

@@ -23,7 +23,7 @@ impl Noise {
 
 impl<E: Environment> EpisodeSetup<E> {
     pub(super) fn trial_noise(&self, trial: &Trial) -> Noise {
-        let streams = (0..E::SEATS as u64).map(|seat| trial.seed().named("noise").nth(seat).rng());
+        let streams = (0..self.seats.len() as u64).map(|seat| trial.seed().named("noise").nth(seat).rng());
         E::noise(&self.own).map(|amount| Noise { amount, streams: streams.collect() }).unwrap_or_default()
     }
 }

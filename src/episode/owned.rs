@@ -9,14 +9,15 @@ use smallvec::{SmallVec, smallvec};
 
 use super::driver::Bookkeeping;
 use super::noise::Noise;
+use super::player::Player;
 use super::{ActionSpace, AnyEpisode, Ending, Environment, Episode, Moment, Pilot};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
 use crate::input::typed;
 use crate::interface::{EpisodeInternals, Recording, Replay};
-use crate::model::{Effort, Metrics, Model, Searchable};
+use crate::model::{self, Chance, Effort, Metrics, Model, Searchable, Seed};
 use crate::scene::{Canvas, Futures};
-use crate::search::{Horizon, Lookahead, Reference};
+use crate::search::{self, Horizon, Lookahead, Reference};
 use crate::wording::format::counted;
 
 /// Copies share the recorded actions in blocks of this many, so a copy of a long episode costs little.
@@ -36,6 +37,8 @@ pub(super) struct OwnedEpisode<E: Environment> {
     /// The present state comes last. A recorded episode keeps some before it, for its drawing.
     states: SmallVec<[E::Detached; 1]>,
     last_actions: Actions<E>,
+    /// The count of all its actions.
+    played: usize,
     /// The recorded actions before those in `bookkeeping`.
     blocks: Vec<Arc<[E::Action]>>,
     bookkeeping: Bookkeeping<E::Action>,
@@ -44,51 +47,83 @@ pub(super) struct OwnedEpisode<E: Environment> {
     movers: Range<usize>,
 }
 
+/// How much of an episode an agent has been told.
+#[derive(Debug, Clone, Copy, Default)]
+pub(super) struct Progress {
+    actions: usize,
+    /// It is not told the outcomes before the first state.
+    outcomes: Option<usize>,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Snapshot {
     recording: Recording,
     noise: Noise,
+    /// Of the chance to come.
+    seed: Option<Seed>,
 }
 
 impl Snapshot {
-    fn text<E: Environment>(world: &E::World, actions: &[E::Action], noise: Noise) -> Result<String> {
-        let recording = E::store(world, &fill_seats::<E>(&[]), actions)?;
-        serde_json::to_string(&Self { recording, noise }).map_err(Error::failure)
+    fn text<E: Environment>(
+        world: &E::World,
+        actions: &[E::Action],
+        outcomes: &[u64],
+        noise: Noise,
+        seed: Option<Seed>,
+    ) -> Result<String> {
+        let recording = E::store(world, &fill_seats::<E>(world, &[]), actions)?.with_chance(outcomes);
+        serde_json::to_string(&Self { recording, noise, seed }).map_err(Error::failure)
     }
 }
 
-/// A snapshot of the first state in `world`, with no noise.
-pub(crate) fn initial_snapshot<E: Environment>(world: &E::World) -> Result<String> {
-    Snapshot::text::<E>(world, &[], Noise::default())
+/// A snapshot of the first state in `world`, after these chance `outcomes`. It knows of no noise or chance to come.
+pub(crate) fn initial_snapshot<E: Environment>(world: &E::World, outcomes: &[u64]) -> Result<String> {
+    Snapshot::text::<E>(world, &[], outcomes, Noise::default(), None)
 }
 
 impl<E: Environment> OwnedEpisode<E> {
-    pub fn new(world: E::World, space: Arc<ActionSpace<E::Action>>, is_recorded: bool, noise: Noise) -> Self {
-        let episode = Episode::<E>::new(&world, is_recorded);
+    pub fn new(
+        world: E::World,
+        space: Arc<ActionSpace<E::Action>>,
+        is_recorded: bool,
+        noise: Noise,
+        chance: Chance,
+    ) -> Result<Self> {
+        let episode = Episode::<E>::new(&world, is_recorded).with_chance(chance)?;
         let (states, bookkeeping) = (smallvec![E::detach(episode.state())], episode.bookkeeping.clone());
         let (ending, movers) = (episode.ending(), episode.to_move());
         drop(episode);
-        Self {
-            world: Arc::new(world),
-            space,
-            states,
-            last_actions: SmallVec::new(),
-            blocks: Vec::new(),
-            bookkeeping,
-            noise,
-            ending,
-            movers,
-        }
+        let (world, last_actions, blocks) = (Arc::new(world), SmallVec::new(), Vec::new());
+        Ok(Self { world, space, states, last_actions, played: 0, blocks, bookkeeping, noise, ending, movers })
+    }
+
+    pub fn chance(&self) -> &Chance {
+        &self.bookkeeping.chance
+    }
+
+    /// Tells `player` what has happened since it was `told`, as far as this episode remembers.
+    pub fn tell(&self, player: &mut Player<E>, told: &mut Progress) {
+        let (news, chance) = (self.played.saturating_sub(told.actions), self.chance());
+        let recorded = self.bookkeeping.actions.as_deref().unwrap_or_default();
+        let all = (news > recorded.len().max(self.last_actions.len()))
+            .then(|| self.recorded_actions().ok())
+            .flatten();
+        let known =
+            all.as_deref().unwrap_or(if news <= recorded.len() { recorded } else { &self.last_actions });
+        let outcomes = chance.outcomes().get(told.outcomes.unwrap_or(chance.steps())..).unwrap_or_default();
+        player.tell(&self.state(), &known[known.len().saturating_sub(news)..], outcomes);
+        *told = Progress { actions: self.played, outcomes: Some(chance.steps()) };
     }
 
     pub fn restore(snapshot: &str) -> Result<Self> {
         let damaged =
             |cause: &dyn std::fmt::Display| Error::input(format!("the saved state is damaged: {cause}"));
-        let Snapshot { recording, noise } =
+        let Snapshot { recording, noise, seed } =
             serde_json::from_str(snapshot).map_err(|cause| damaged(&cause))?;
         let (world, actions) = E::load(&recording).map_err(|cause| damaged(&cause))?;
         let space = Arc::new(E::action_space(&world));
-        let (mut own, mut actions) = (Self::new(world, space, true, Noise::default()), &actions[..]);
+        let own = Self::new(world, space, true, Noise::default(), Chance::following(recording.chance, seed));
+        let (mut own, mut actions) = (own.map_err(|cause| damaged(&cause))?, &actions[..]);
         while !actions.is_empty() {
             let due = own.movers.len().clamp(1, actions.len());
             own.execute_step(&mut Actions::<E>::from_slice(&actions[..due]))
@@ -114,17 +149,23 @@ impl<E: Environment> OwnedEpisode<E> {
         let mut episode = Episode::<E> {
             world,
             state: E::attach(world, &states[last]),
-            bookkeeping: bookkeeping.unrecorded(),
+            bookkeeping: Bookkeeping {
+                counter: bookkeeping.counter,
+                actions: None,
+                chance: std::mem::take(&mut bookkeeping.chance),
+            },
         };
         let mut noise = self.noise.clone();
         for (seat, action) in self.movers.clone().zip(actions.iter_mut()) {
             *action = E::execute(episode.state(), *action, noise.of(seat));
         }
-        episode.step(actions)?;
+        let stepped = episode.step(actions);
+        bookkeeping.chance = std::mem::take(&mut episode.bookkeeping.chance);
+        stepped?;
 
         (self.ending, self.movers, bookkeeping.counter) =
             (episode.ending(), episode.to_move(), episode.bookkeeping.counter);
-        self.noise = noise;
+        (self.noise, self.played) = (noise, self.played + actions.len());
         self.last_actions.clear();
         self.last_actions.extend(actions.iter().copied());
         if let Some(recorded) = &mut bookkeeping.actions {
@@ -140,14 +181,25 @@ impl<E: Environment> OwnedEpisode<E> {
         Ok(())
     }
 
-    fn copy(&self, bookkeeping: Bookkeeping<E::Action>, noise: Noise) -> Box<dyn AnyEpisode> {
+    fn copy(&self, bookkeeping: Bookkeeping<E::Action>, noise: Noise) -> Box<Self> {
         let (states, blocks) = match bookkeeping.actions {
             Some(_) => (self.states.clone(), self.blocks.clone()),
             None => (self.states[self.states.len() - 1..].into(), Vec::new()),
         };
         let (world, space) = (Arc::clone(&self.world), Arc::clone(&self.space));
         let (last_actions, movers, ending) = (self.last_actions.clone(), self.movers.clone(), self.ending);
-        Box::new(Self { world, space, states, last_actions, blocks, bookkeeping, noise, movers, ending })
+        Box::new(Self {
+            world,
+            space,
+            states,
+            last_actions,
+            played: self.played,
+            blocks,
+            bookkeeping,
+            noise,
+            movers,
+            ending,
+        })
     }
 
     fn recorded_actions(&self) -> Result<Vec<E::Action>> {
@@ -165,6 +217,10 @@ fn as_json<A: Serialize>(space: &ActionSpace<A>) -> ActionSpace {
 }
 
 impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
+    fn seats(&self) -> usize {
+        E::seats(&self.world)
+    }
+
     fn to_move(&self) -> Range<usize> {
         self.movers.clone()
     }
@@ -189,12 +245,30 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
         let state = self.state();
         match (E::outlook(&state), &*self.space) {
             _ if self.ending().is_some() => Vec::new(),
-            (Some(outlook), _) => outlook.actions().map(json).collect(),
+            (Some(outlook), _) => model::choices(&outlook).map(json).collect(),
             (None, ActionSpace::Discrete(all)) => {
-                all.iter().filter(|&&action| E::check(&state, action).is_ok()).map(json).collect()
+                all.iter().filter(|&&action| E::allows(&state, action)).map(json).collect()
             }
             (None, ActionSpace::Continuous(_)) => Vec::new(),
         }
+    }
+
+    fn action_mask(&self) -> Option<Vec<bool>> {
+        let (ActionSpace::Discrete(all), true) = (&*self.space, E::MASKS_ACTIONS) else { return None };
+        let state = self.state();
+        Some(all.iter().map(|&action| self.ending.is_none() && E::allows(&state, action)).collect())
+    }
+
+    fn feature_shape(&self) -> Vec<usize> {
+        E::feature_shape(&self.world).unwrap_or_else(|| {
+            let mut features = Vec::new();
+            self.features(0, &mut features);
+            vec![features.len()]
+        })
+    }
+
+    fn expect_chance(&mut self, outcomes: &[u64]) {
+        self.bookkeeping.chance.expect(outcomes);
     }
 
     fn step(&mut self, actions: &[Value]) -> Result<()> {
@@ -236,19 +310,19 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
     }
 
     fn observe(&self, seat: usize) -> Value {
-        E::observe(&self.state(), seat.min(E::SEATS - 1))
+        E::observe(&self.state(), seat.min(self.seats() - 1))
     }
 
     fn features(&self, seat: usize, out: &mut Vec<f32>) {
-        E::features(&self.state(), seat.min(E::SEATS - 1), out);
+        E::features(&self.state(), seat.min(self.seats() - 1), out);
     }
 
     fn total_reward(&self, seat: usize) -> f64 {
-        E::total_reward(&self.state(), seat.min(E::SEATS - 1))
+        E::total_reward(&self.state(), seat.min(self.seats() - 1))
     }
 
     fn value(&self, seat: usize) -> f64 {
-        E::value_for(&self.state(), seat.min(E::SEATS - 1))
+        E::value_for(&self.state(), seat.min(self.seats() - 1))
     }
 
     fn metrics(&self, efforts: &[Effort]) -> Metrics {
@@ -259,35 +333,58 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
         self.copy(self.bookkeeping.clone(), self.noise.clone())
     }
 
-    fn imagine(&self) -> Box<dyn AnyEpisode> {
-        self.copy(self.bookkeeping.unrecorded(), Noise::default())
+    fn imagine_as(&self, seat: usize, seed: Seed) -> Box<dyn AnyEpisode> {
+        let mut copy = self.copy(self.bookkeeping.unrecorded(), Noise::default());
+        copy.reseed(seed);
+        if let Some(view) = E::resample(&self.state(), seat.min(self.seats() - 1), &mut seed.rng()) {
+            copy.states[0] = E::detach(&view);
+        }
+        copy
+    }
+
+    fn reseed(&mut self, seed: Seed) {
+        self.bookkeeping.chance.reseed(seed);
+    }
+
+    fn is_uncertain(&self) -> bool {
+        self.chance().steps() > 0 || E::hides(&self.state())
     }
 
     fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas) {
         let (world, states, actions) = (&*self.world, &self.states, &self.last_actions);
-        let pilots = &fill_seats::<E>(pilots);
+        let pilots = &fill_seats::<E>(world, pilots);
         E::draw(&Moment { world, share, actions, ending: self.ending(), pilots, futures, states }, canvas);
     }
 
     fn replay(&self, pilots: &[Pilot], efforts: &[Effort]) -> Result<Replay> {
-        let recording = E::store(&self.world, &fill_seats::<E>(pilots), &self.recorded_actions()?)?;
+        let recording =
+            E::store(&self.world, &fill_seats::<E>(&self.world, pilots), &self.recorded_actions()?)?;
+        let recording = recording.with_chance(self.chance().outcomes());
         Ok(Replay::new(&E::describe(""), recording, self.metrics(efforts)))
     }
 
     fn snapshot(&self) -> Result<String> {
-        Snapshot::text::<E>(&self.world, &self.recorded_actions()?, self.noise.clone())
+        Snapshot::text::<E>(
+            &self.world,
+            &self.recorded_actions()?,
+            self.chance().outcomes(),
+            self.noise.clone(),
+            self.chance().seed(),
+        )
     }
 }
 
 /// A pilot for each seat: those given, and a person in the rest.
-fn fill_seats<E: Environment>(pilots: &[Pilot]) -> Vec<Pilot> {
-    (0..E::SEATS).map(|seat| pilots.get(seat).cloned().unwrap_or_else(|| Pilot::named("person"))).collect()
+fn fill_seats<E: Environment>(world: &E::World, pilots: &[Pilot]) -> Vec<Pilot> {
+    (0..E::seats(world))
+        .map(|seat| pilots.get(seat).cloned().unwrap_or_else(|| Pilot::named("person")))
+        .collect()
 }
 
 impl<E: Environment> EpisodeInternals for OwnedEpisode<E> {
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {
         fn of<M: Searchable>(outlook: M, horizon: Horizon) -> f64 {
-            horizon.plain_updates_log10::<M>(outlook.actions().count())
+            horizon.plain_updates_log10::<M>(search::branching(&outlook))
         }
         E::outlook(&self.state()).map(|outlook| of(outlook, horizon))
     }
@@ -300,14 +397,14 @@ impl<E: Environment> EpisodeInternals for OwnedEpisode<E> {
         E::observe(&after, 0) == E::observe(&before, 0)
     }
 
-    fn compare_searches(&self, horizon: Horizon) -> Result<()> {
+    fn compare_searches(&self, horizon: Horizon) -> Result<u64> {
         let state = self.state();
-        let Some(outlook) = E::outlook(&state) else { return Ok(()) };
+        let Some(outlook) = E::outlook(&state) else { return Ok(0) };
         let decisions =
             [Reference::new(horizon).decide(&outlook), Lookahead::new(horizon, u64::MAX).decide(&outlook)];
         let [plain, pruned] = decisions.map(|decision| (json(decision.action), decision.value));
         if plain == pruned {
-            return Ok(());
+            return Ok(decisions[0].effort.updates);
         }
         Err(Error::failure(format!(
             "at d={}, k={} the plain search takes {} for {}, and the pruned one {} for {}; check `is_redundant`, `is_dominated`, `upper_bound` and `merge_key`",

@@ -2,23 +2,33 @@
 
 use std::sync::Arc;
 
-use super::agents::{AgentEntry, AgentFactory, AgentOf};
-use super::{Briefing, Environment, initial_snapshot};
+use super::agents::{AgentEntry, AgentFactory, AgentOf, Opening};
+use super::{Briefing, Environment, EpisodeSetup, initial_snapshot};
 use crate::bots::{EpisodeStart, Program, Worker};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Effort, Metrics, Observer};
 
 pub(super) fn entry<E: Environment>(program: Program) -> AgentEntry<E> {
-    AgentEntry::configured(move |options, _| {
+    AgentEntry::configured(move |options, setup: &EpisodeSetup<E>| {
+        // Its worker keeps the true episode, in the process that the entry's own code runs in.
+        if program.is_in_contest() && E::hides(&E::start(&setup.sample_world()?)) {
+            return Err(Error::input(
+                "in a contest of a game with hidden information, an entry must be a bot",
+            ));
+        }
         let (program, game) = (program.clone(), E::describe("").name().to_owned());
-        Ok(Arc::new(move |Briefing { seed, seat, .. }, world: Option<&E::World>| {
-            let snapshot = world
+        Ok(Arc::new(move |Briefing { seed, seat, .. }, opening: Option<Opening<E>>| {
+            let snapshot = opening
                 .ok_or_else(|| Error::input("a Python agent plays only whole trials"))
-                .and_then(initial_snapshot::<E>);
+                .and_then(|(world, outcomes)| initial_snapshot::<E>(world, outcomes));
             let (game, options) = (game.clone(), options.clone());
             let start = snapshot.map(|snapshot| EpisodeStart { game, snapshot, seat, seed, options });
-            Box::new(PythonAgent::<E> { worker: Worker::new(program.clone()), start, played: Vec::new() })
-                as AgentOf<E>
+            Box::new(PythonAgent::<E> {
+                worker: Worker::new(program.clone()),
+                start,
+                played: Vec::new(),
+                drawn: Vec::new(),
+            }) as AgentOf<E>
         }) as AgentFactory<E>)
     })
 }
@@ -28,6 +38,8 @@ struct PythonAgent<E: Environment> {
     start: Result<EpisodeStart>,
     /// The actions played since it last acted.
     played: Vec<E::Action>,
+    /// And the outcomes of chance.
+    drawn: Vec<u64>,
 }
 
 impl<'w, E: Environment> Agent<E::State<'w>> for PythonAgent<E> {
@@ -41,11 +53,15 @@ impl<'w, E: Environment> Agent<E::State<'w>> for PythonAgent<E> {
 
     fn try_act(&mut self, _: &E::State<'w>, _: Option<&mut dyn Observer<E::State<'w>>>) -> Result<E::Action> {
         self.start.as_ref().map_err(Error::clone)?;
-        self.worker.act(0, &std::mem::take(&mut self.played))
+        self.worker.act(0, &std::mem::take(&mut self.played), &std::mem::take(&mut self.drawn))
     }
 
     fn action_played(&mut self, action: E::Action) {
         self.played.push(action);
+    }
+
+    fn chance_drawn(&mut self, outcome: u64) {
+        self.drawn.push(outcome);
     }
 
     fn episode_ended(&mut self, _: &E::State<'w>, _: &Metrics) -> Result<()> {

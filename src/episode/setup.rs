@@ -4,13 +4,14 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::agents::{AgentEntry, AgentFactory, AgentOf};
-use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Pilot};
+use super::agents::{AgentEntry, AgentFactory, Opening, SearchOptions};
+use super::player::Player;
+use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Episode, Pilot};
 use crate::bots::NEEDS_FLAG;
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::interface::{Catalogue, Trial};
-use crate::model::{Agent, Searchable, Seed};
+use crate::model::{self, Chance, Searchable, Seed};
 use crate::search::{self, DEFAULT_BUDGET, Kind};
 
 /// Checked parameters, from which each trial takes its world and fresh agents.
@@ -43,6 +44,9 @@ pub(super) struct Seat<E: Environment> {
     factory: AgentFactory<E>,
     pub uses_chance: bool,
     pub is_bot: bool,
+    is_python: bool,
+    /// If it is a generic search that sees the truth.
+    clairvoyant: Option<(Kind, SearchOptions)>,
 }
 
 /// The parameter that sets a seat in a game for several.
@@ -76,21 +80,27 @@ impl<E: Environment> EpisodeSetup<E> {
         entry: &AgentEntry<E>,
         inputs: &mut Inputs,
     ) -> Result<Arc<Seat<E>>> {
-        let budget = params.budget.unwrap_or(entry.search.map_or(DEFAULT_BUDGET, Kind::default_budget));
-        let search = search::Settings::new(params.d, params.k, budget)?;
+        let search = search_settings(params, entry.search)?;
+        let options = params.options.clone().unwrap_or_default();
+        if let Some(keys) = entry.option_keys
+            && let Some(other) = options.keys().find(|key| !keys.contains(&key.as_str()))
+        {
+            inputs.notice(format!(
+                "`{}` has no option `{other}`, so that changes nothing for it.",
+                params.kind
+            ));
+        }
+        let own = entry.search.map(|kind| Ok((kind, SearchOptions::read(&options)?))).transpose();
+        let clairvoyant =
+            own.map_err(|error: Error| error.in_param("options"))?.filter(|(_, own)| own.clairvoyant);
         if let Some(kind @ (Kind::Reference | Kind::AStar)) = entry.search {
-            fn check<M: Searchable>(kind: Kind, settings: search::Settings, start: M) -> Result<()> {
-                kind.check::<M>(settings.horizon, start.actions().count())
-            }
             let world = self.sample_world()?;
-            let state = E::start(&world);
-            if let Some(start) = E::outlook(&state) {
-                check(kind, search, start)?;
+            if let Some(start) = E::outlook(Self::episode_of(&world, &Trial::new(1, 0), false)?.state()) {
+                check_search(kind, search, &start, clairvoyant.is_some())?;
             }
         }
-        let options = params.options.clone().unwrap_or_default();
-        if !options.is_empty() && !entry.takes_options {
-            inputs.notice(format!("`{}` has no options, so `options` changes nothing for it.", params.kind));
+        if let Some(kind) = entry.search {
+            inputs.uses_version(&params.kind, kind.version());
         }
         inputs.seats(&params.kind, entry.is_outside);
         if let Some(fingerprint) = &entry.fingerprint {
@@ -101,7 +111,16 @@ impl<E: Environment> EpisodeSetup<E> {
         }
         let factory = (entry.configure)(options, self).map_err(|error| error.in_param("options"))?;
         let (uses_chance, is_bot) = (entry.uses_chance, entry.program.is_some());
-        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, is_bot }))
+        let is_python = entry.program.as_ref().is_some_and(|program| program.is_python());
+        Ok(Arc::new(Seat {
+            params: params.clone(),
+            search,
+            factory,
+            uses_chance,
+            is_bot,
+            is_python,
+            clairvoyant,
+        }))
     }
 
     /// Any one world, for finding out what is the same in all of them.
@@ -119,19 +138,40 @@ impl<E: Environment> EpisodeSetup<E> {
         E::world(&self.own, self.trial_variety(), trial)
     }
 
-    /// A fresh agent for `seat`, whose chance comes from `seed`.
-    pub(crate) fn seat_agent(&self, seat: usize, seed: Seed) -> Box<dyn for<'w> Agent<E::State<'w>> + Send> {
-        self.agent_in(None, seat, seed)
+    /// The episode of `trial` in its `world`, before any seat has moved.
+    pub(super) fn episode_of<'w>(
+        world: &'w E::World,
+        trial: &Trial,
+        is_recorded: bool,
+    ) -> Result<Episode<'w, E>> {
+        // The outcomes are kept in any case, since the agents are told them.
+        Episode::new(world, is_recorded).with_chance(Chance::new(trial.seed().named("chance"), true))
     }
 
-    fn agent_in(&self, world: Option<&E::World>, seat: usize, seed: Seed) -> AgentOf<E> {
-        let Seat { search, ref factory, .. } = *self.seats[seat];
-        factory(Briefing { settings: E::settings(&self.own, search), seed, seat, search }, world)
+    /// A fresh player for `seat`, whose chance comes from `seed`.
+    pub(super) fn player(&self, seat: usize, seed: Seed, opening: Option<Opening<E>>) -> Player<E> {
+        let Seat { search, ref factory, clairvoyant, is_python, .. } = *self.seats[seat];
+        Player {
+            agent: factory(
+                Briefing { settings: E::settings(&self.own, search), seed, seat, search },
+                opening,
+            ),
+            seat,
+            guesses: seed.named("guesses").rng(),
+            clairvoyant: clairvoyant.map(|(kind, own)| (own.search(kind, search, seed), Default::default())),
+            is_host: is_python,
+        }
     }
 
-    /// `world` is the trial's, if they are to play all of it.
-    pub(super) fn trial_agents(&self, trial: &Trial, world: Option<&E::World>) -> Vec<AgentOf<E>> {
-        (0..E::SEATS).map(|seat| self.agent_in(world, seat, E::agent_seed(trial.seed(), seat))).collect()
+    /// A fresh agent for `seat`, for a game that hides nothing.
+    pub(crate) fn seat_agent(&self, seat: usize, seed: Seed) -> super::agents::AgentOf<E> {
+        self.player(seat, seed, None).agent
+    }
+
+    pub(super) fn trial_players(&self, trial: &Trial, opening: Option<Opening<E>>) -> Vec<Player<E>> {
+        (0..self.seats.len())
+            .map(|seat| self.player(seat, E::agent_seed(trial.seed(), seat), opening))
+            .collect()
     }
 
     pub(super) fn trial_pilots(&self, trial: &Trial) -> Vec<Pilot> {
@@ -139,4 +179,32 @@ impl<E: Environment> EpisodeSetup<E> {
             |seat: &Arc<Seat<E>>| Pilot::agent(&seat.params, seat.search, seat.uses_chance.then_some(trial));
         self.seats.iter().map(pilot).collect()
     }
+}
+
+/// With the budget that suits the agent, if none is given. `kind` says which generic search it is, if any.
+pub(super) fn search_settings(params: &AgentParams, kind: Option<Kind>) -> Result<search::Settings> {
+    let budget = params.budget.unwrap_or(kind.map_or(DEFAULT_BUDGET, Kind::default_budget));
+    search::Settings::new(params.d, params.k, budget)
+}
+
+fn check_search<M: Searchable>(
+    kind: Kind,
+    settings: search::Settings,
+    start: &M,
+    is_clairvoyant: bool,
+) -> Result<()> {
+    const STEPS_TRIED: usize = 100;
+    if is_clairvoyant {
+        return kind.check::<M>(settings.horizon, start.actions().count());
+    }
+    let next = |state: &M| {
+        let mut next = (!state.is_over() && !model::is_chance(state)).then(|| state.clone())?;
+        next.step(model::choices(state).last()?);
+        Some(next)
+    };
+    let mut line = std::iter::successors(Some(start.clone()), next).take(STEPS_TRIED);
+    if kind == Kind::AStar && (model::hides(start) || line.any(|state| model::is_chance(&state))) {
+        return Err(Error::input("`astar` cannot plan against chance or hidden information"));
+    }
+    kind.check::<M>(settings.horizon, search::branching(start))
 }

@@ -1,11 +1,18 @@
 //! The built-in games.
 
 pub mod classic;
+pub mod connect_four;
+pub mod kuhn;
+pub mod othello;
+pub mod p_game;
+pub mod pig;
 pub mod platformer;
 mod platforming;
 pub mod rps;
 pub mod shuffleboard;
+pub mod twenty_forty_eight;
 
+use crate::episode::TurnBased;
 use crate::interface::Registry;
 
 /// A registry of every built-in game. Add games of your own with [`Registry::with`].
@@ -15,4 +22,10 @@ pub fn registry() -> Registry {
         .with(rps::RpsGame::default())
         .with(shuffleboard::ShuffleboardGame::default())
         .with(classic::ClassicGame::default())
+        .with(connect_four::ConnectFour::game().built_in(|_| true))
+        .with(othello::Othello::game().built_in(|_| true))
+        .with(twenty_forty_eight::TwentyFortyEight::game().built_in(|_| true))
+        .with(pig::Pig::game().built_in(|_| true))
+        .with(kuhn::Kuhn::game().built_in(|_| true))
+        .with(p_game::PGame::game().built_in(|_| true))
 }

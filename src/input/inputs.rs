@@ -45,6 +45,11 @@ pub struct Inputs {
     programs: BTreeMap<String, String>,
     /// `None` until the game says who plays.
     outside_agents: Option<BTreeSet<String>>,
+    /// The version of each built-in agent that plays, if it is not the first.
+    pub(crate) versions: BTreeMap<String, u32>,
+    /// Whether a stored trial is to be shown, and no new one played.
+    pub(crate) is_for_replay: bool,
+    seated: usize,
     uses: Vec<ParamUse>,
     rules: Option<u32>,
 }
@@ -77,6 +82,9 @@ impl Inputs {
             batch_notices: IndexSet::new(),
             programs: BTreeMap::new(),
             outside_agents: None,
+            versions: BTreeMap::new(),
+            is_for_replay: false,
+            seated: 0,
             uses: Vec::new(),
             rules: None,
         }
@@ -165,7 +173,19 @@ impl Inputs {
     /// The agent `name` plays in the cell being prepared. It `is_outside` if it can change while this library's
     /// version and the stored hashes stay the same.
     pub(crate) fn seats(&mut self, name: &str, is_outside: bool) {
+        self.seated += 1;
         self.outside_agents.get_or_insert_default().extend(is_outside.then(|| name.to_owned()));
+    }
+
+    pub(crate) fn uses_version(&mut self, agent: &str, version: u32) {
+        if version > 1 && !self.versions.contains_key(agent) {
+            self.versions.insert(agent.to_owned(), version);
+        }
+    }
+
+    /// How many [`seats`](Self::seats) has been told of since this was last called.
+    pub(crate) fn take_seated(&mut self) -> usize {
+        std::mem::take(&mut self.seated)
     }
 
     pub(crate) fn take_outside_agents(&mut self) -> Option<BTreeSet<String>> {

@@ -25,7 +25,8 @@ impl CutShort {
         let [losers, others] = [losers, others].map(|seats| Vec::from_iter(seats.into_iter().map(name)));
         let result = match (&losers[..], &others[..]) {
             (_, [winner]) => format!("{winner} wins"),
-            ([_], _) => "the run counts as lost".to_owned(),
+            ([_], []) => "the run counts as lost".to_owned(),
+            (_, [_, _, ..]) => "the others share first place".to_owned(),
             _ => "nobody wins".to_owned(),
         };
         let verdict = [

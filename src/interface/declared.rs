@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Description, League, Metric, MetricKind, Role};
+use crate::model::MAX_SEATS;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -11,6 +12,9 @@ pub(crate) struct Declared {
     worlds_from: Vec<String>,
     /// The two sides, and the rates of wins and of draws.
     league: Option<[String; 4]>,
+    /// If the league has a return for each seat: its seats, and that family of metrics.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    returns: Option<(Vec<String>, String)>,
     metrics: Vec<DeclaredMetric>,
 }
 
@@ -63,7 +67,11 @@ impl Declared {
         Self {
             conditions: description.conditions.clone(),
             worlds_from: description.world_keys.clone(),
-            league: description.league.clone().map(|League { sides: [a, b], win, draw }| [a, b, win, draw]),
+            league: description
+                .league
+                .clone()
+                .map(|League { sides, win, draw, .. }| [sides[0].clone(), sides[1].clone(), win, draw]),
+            returns: description.league.clone().and_then(|league| Some((league.sides, league.returns?))),
             metrics: description.metrics.iter().map(metric).collect(),
         }
     }
@@ -75,6 +83,11 @@ impl Declared {
             .worlds_from(self.worlds_from.iter().map(String::as_str));
         if let Some([a, b, win, draw]) = &self.league {
             description = description.league([a, b], win, draw);
+        }
+        if let Some((seats, family)) =
+            self.returns.clone().filter(|(seats, _)| (2..=MAX_SEATS).contains(&seats.len()))
+        {
+            description = description.league_of(seats, &family);
         }
         for DeclaredMetric {
             name,

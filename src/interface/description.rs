@@ -31,8 +31,6 @@ pub struct Description {
     pub(crate) metrics: Vec<Metric>,
     /// Each replaces the metric of the same name in an experiment that sets the parameter with this key.
     metric_overrides: Vec<(String, Metric)>,
-    /// The built-in agents whose names a bot may take.
-    pub(super) replaceable: &'static [&'static str],
     pub(crate) composition: Option<Composition>,
     pub(crate) payoff: Option<String>,
     pub(crate) league: Option<League>,
@@ -58,9 +56,14 @@ pub(crate) struct Composition {
 
 #[derive(Debug, Clone)]
 pub(crate) struct League {
-    pub sides: [String; 2],
+    /// The most seats that there can be.
+    pub sides: Vec<String>,
     pub win: String,
     pub draw: String,
+    /// The family of metrics that has each seat's return, if there is one.
+    pub returns: Option<String>,
+    /// Whether only wins and draws count, even if the objective has a size.
+    pub is_by_wins: bool,
 }
 
 impl Description {
@@ -77,7 +80,6 @@ impl Description {
             params: Vec::new(),
             metrics: Vec::new(),
             metric_overrides: Vec::new(),
-            replaceable: &[],
             composition: None,
             payoff: None,
             league: None,
@@ -100,7 +102,9 @@ impl Description {
 
     /// The metrics that follow from the actions alone, unlike costs.
     pub fn outcomes(&self) -> impl Iterator<Item = &str> {
-        self.metrics.iter().filter(|metric| metric.is_outcome()).map(|metric| metric.name.as_str())
+        let names =
+            self.metrics.iter().filter(|metric| metric.is_outcome()).map(|metric| metric.name.as_str());
+        names.filter(|&name| self.league.iter().all(|league| league.returns.as_deref() != Some(name)))
     }
 
     /// Sets the heading of its replays, which is otherwise its name.
@@ -175,6 +179,10 @@ impl Description {
         self
     }
 
+    pub(crate) fn metric_if(self, is_wanted: bool, metric: Metric) -> Self {
+        if is_wanted { self.metric(metric) } else { self }
+    }
+
     /// Declares a metric anew, for the experiments that set the parameter `key`.
     pub(crate) fn metric_with(mut self, key: &str, metric: Metric) -> Self {
         self.metric_overrides.push((key.to_owned(), metric));
@@ -189,10 +197,6 @@ impl Description {
             }
         }
         self
-    }
-
-    pub(crate) fn replaceable(self, agents: &'static [&'static str]) -> Self {
-        Self { replaceable: agents, ..self }
     }
 
     /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
@@ -210,14 +214,35 @@ impl Description {
     }
 
     /// The two parameters `sides` are players, and the rates `win` and `draw` speak for the first.
-    /// A sweep over both gets ratings.
+    /// A sweep over both gets ratings: by wins, or by the first objective if that is no rate.
     #[must_use]
     pub fn league(self, sides: [&str; 2], win: &str, draw: &str) -> Self {
         Self {
             league: Some(League {
-                sides: sides.map(str::to_owned),
+                sides: sides.map(str::to_owned).into(),
+                returns: None,
+                is_by_wins: false,
                 win: win.to_owned(),
                 draw: draw.to_owned(),
+            }),
+            ..self
+        }
+    }
+
+    pub(crate) fn ranked_by_wins(self) -> Self {
+        Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
+    }
+
+    /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.
+    pub(crate) fn league_of(self, seats: Vec<String>, returns: &str) -> Self {
+        let (win, draw) = ("win".to_owned(), "draw".to_owned());
+        Self {
+            league: Some(League {
+                sides: seats,
+                win,
+                draw,
+                returns: Some(returns.to_owned()),
+                is_by_wins: false,
             }),
             ..self
         }
@@ -313,6 +338,17 @@ impl Description {
     /// A parameter's key with its unit, such as `d (frames)`.
     pub(crate) fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
+    }
+}
+
+impl League {
+    /// Each seat's return, by the `metric`s of a trial or a cell. A game that reports none has two seats, and a win
+    /// is worth 1 and a loss −1.
+    pub fn returns_in(&self, metric: impl Fn(&str) -> Option<f64>) -> Vec<f64> {
+        let reported = |seat| metric(&Metrics::of_seat(self.returns.as_ref()?, seat));
+        let returns = Vec::from_iter((0..self.sides.len()).map_while(reported));
+        let net_wins = || 2.0 * metric(&self.win).unwrap_or(0.0) + metric(&self.draw).unwrap_or(0.0) - 1.0;
+        if returns.is_empty() { vec![net_wins(), 0.0 - net_wins()] } else { returns }
     }
 }
 

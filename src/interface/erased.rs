@@ -34,7 +34,7 @@ pub(crate) trait AnyGame: Any + Send + Sync {
 
     /// A game with no drawing gives no film, whatever the recording.
     fn has_drawing(&self) -> bool {
-        self.film_of(&Recording { start: Value::Null, agents: Value::Null, actions: Value::Null }).is_some()
+        self.film_of(&Recording::default()).is_some()
     }
 
     /// The whole tree of parameters, with `given` laid over the defaults.

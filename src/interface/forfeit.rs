@@ -25,23 +25,47 @@ impl Metrics {
 
 impl Description {
     /// Rewrites the `metrics` of the play up to `faults` so that whoever had a fault loses. An objective with
-    /// no bound stays as it was, and if both players forfeit they draw.
+    /// no bound stays as it was, and if all the players forfeit they draw.
     pub(crate) fn after_forfeits(&self, mut metrics: Metrics, faults: &[Fault]) -> Metrics {
         if faults.is_empty() {
             return metrics;
         }
-        let [first, second] = [0, 1].map(|seat| faults.iter().any(|fault| fault.seat == seat));
-        let second = second && self.league.is_some();
-        for metric in self.with_role(Role::Objective).filter(|_| first != second) {
-            let is_high = second == (metric.goal() == Goal::Maximise);
-            let bound = metric.bounds[usize::from(is_high)];
+        let has_forfeited = |seat: usize| faults.iter().any(|fault| fault.seat == seat);
+        let mut returns =
+            self.league.as_ref().map_or(vec![0.0], |league| league.returns_in(|name| metrics.get(name)));
+        let left = (0..returns.len()).filter(|&seat| !has_forfeited(seat)).count();
+        let (has_lost, has_won) = (
+            has_forfeited(0) && (left > 0 || self.league.is_none()),
+            !has_forfeited(0) && left == 1 && self.league.is_some(),
+        );
+        for metric in self.with_role(Role::Objective).filter(|_| has_lost || has_won) {
+            let bound = metric.bounds[usize::from(has_won == (metric.goal() == Goal::Maximise))];
             if bound.is_finite() {
                 metrics.set(&metric.name, bound);
             }
         }
-        if let Some(League { win, draw, .. }) = self.league.as_ref().filter(|_| first || second) {
-            metrics.set(win, !first);
-            metrics.set(draw, first && second);
+        match &self.league {
+            Some(League { returns: Some(family), .. }) => {
+                // Quitting must never pay, so it costs the most that a seat can lose. The others share that.
+                let lowest = returns.iter().copied().fold(0.0, f64::min);
+                let worst = Some(self.metric_of("payoff").bounds[0])
+                    .filter(|bound| bound.is_finite())
+                    .unwrap_or(lowest - 1.0);
+                let gain = -worst.min(0.0) * (returns.len() - left) as f64 / left.max(1) as f64;
+                for (seat, own) in returns.iter_mut().enumerate() {
+                    *own = if has_forfeited(seat) {
+                        worst
+                    } else {
+                        gain.max(worst + 1.0).min(self.metric_of("payoff").bounds[1])
+                    };
+                }
+                metrics.set_returns(family, &returns, true);
+            }
+            Some(League { win, draw, .. }) => {
+                metrics.set(win, has_won);
+                metrics.set(draw, left == 0);
+            }
+            None => {}
         }
         metrics.with_forfeits(faults.len())
     }

@@ -41,7 +41,10 @@ impl Pilot {
             .any(|kind| kind.name() == self.name && !matches!(kind, Kind::AStar | Kind::Random));
         match self.settings.filter(|_| is_deep) {
             Some(Settings { horizon, .. }) => {
-                format!("{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
+                let sees_all =
+                    self.options.iter().any(|options| options.get("clairvoyant") == Some(&true.into()));
+                let sight = if sees_all { "clairvoyant " } else { "" };
+                format!("{sight}{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
             }
             None => match self.options.as_ref().filter(|options| !options.is_empty()) {
                 Some(options) => format!("{} with {}", self.name, tree::settings(options)),

@@ -12,11 +12,14 @@ use crate::input::text::MAX_BYTES;
 use crate::input::typed;
 
 /// A game's own part of a replay, in whatever shapes it likes.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     pub(super) start: Value,
     pub(super) agents: Value,
     pub(crate) actions: Value,
+    /// The outcomes of an episode's chance steps.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) chance: Vec<u64>,
 }
 
 impl Recording {
@@ -28,7 +31,12 @@ impl Recording {
             start: serde_json::to_value(start).map_err(unwritable)?,
             agents: serde_json::to_value(agents).map_err(unwritable)?,
             actions: serde_json::to_value(actions).map_err(unwritable)?,
+            chance: Vec::new(),
         })
+    }
+
+    pub(crate) fn with_chance(self, outcomes: &[u64]) -> Self {
+        Self { chance: outcomes.to_vec(), ..self }
     }
 
     /// What was given as `start`.
@@ -46,7 +54,7 @@ impl Recording {
         part(&self.actions, "actions")
     }
 
-    /// Compressed, for a line of the journal. `None` if it is too long to be a replay.
+    /// Compressed, for the journal line of a trial that is not one episode. `None` if it is too long to be a replay.
     pub(crate) fn pack(&self) -> Option<String> {
         let json = serde_json::to_vec(&(&self.start, &self.agents, &self.actions)).ok()?;
         (json.len() as u64 <= MAX_BYTES / 2).then(|| BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 1)))
@@ -58,9 +66,8 @@ impl Recording {
             .ok()
             .and_then(|bytes| decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES as usize).ok());
         let parts = json.and_then(|json| serde_json::from_slice(&json).ok());
-        let (start, agents, actions) =
-            parts.ok_or_else(|| Error::input("its recording in the journal is damaged"))?;
-        Ok(Self { start, agents, actions })
+        let (start, agents, actions) = parts.ok_or_else(super::moves::damaged)?;
+        Ok(Self { start, agents, actions, chance: Vec::new() })
     }
 }
 

@@ -3,7 +3,6 @@
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use super::cut_short::CutShort;
 use super::{AnyGame, Description, Game, Metrics, Pilot, Recording, Registry, Role, Trial};
@@ -17,44 +16,36 @@ use crate::wording::format;
 
 const FORMAT: u32 = 1;
 
-#[derive(Serialize, Deserialize)]
+/// What a replay file holds.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 struct ReplayFile {
     format: u32,
     game: String,
     rules: u32,
     program: String,
-    start: Value,
-    agents: Value,
-    actions: Value,
+    #[serde(flatten)]
+    recording: Recording,
     metrics: Metrics,
+    /// The forfeits that ended it. The metrics are those that counted.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     faults: Vec<Fault>,
+    /// Why its trial failed where it stops.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     error: Option<String>,
+    /// Its pictures, for a program that does not have the game.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     scenes: Option<Reel>,
 }
 
 /// A recorded run with the metrics it ended on.
 #[derive(Debug, Clone, PartialEq)]
-pub struct Replay {
-    game: String,
-    rules: u32,
-    program: String,
-    recording: Recording,
-    metrics: Metrics,
-    /// The forfeits that ended it. The metrics are those that counted.
-    faults: Vec<Fault>,
-    /// Why its trial failed where it stops.
-    error: Option<String>,
-    /// Its pictures, for a program that does not have the game.
-    scenes: Option<Reel>,
-}
+pub struct Replay(ReplayFile);
 
 impl Replay {
     /// A run of the described game that ended on `metrics`.
     pub fn new(game: &Description, recording: Recording, metrics: Metrics) -> Self {
-        Self {
+        Self(ReplayFile {
+            format: FORMAT,
             game: game.name().to_owned(),
             rules: game.rules,
             program: PROGRAM.to_owned(),
@@ -63,7 +54,7 @@ impl Replay {
             faults: Vec::new(),
             error: None,
             scenes: None,
-        }
+        })
     }
 
     /// Plays `trial` of `game`, and records it.
@@ -85,13 +76,16 @@ impl Replay {
     /// A replay is passed around, so it gets only the public part of each cause.
     pub(crate) fn with_faults(self, faults: &[Fault]) -> Self {
         let public = |fault: &Fault| Fault { cause: public_cause(&fault.cause), ..*fault };
-        Self { faults: faults.iter().map(public).collect(), ..self }
+        Self(ReplayFile { faults: faults.iter().map(public).collect(), ..self.0 })
     }
 
     /// The replay of a trial that failed for this `cause`, with the metrics that its actions lead to.
     pub(crate) fn of_failure(game: &dyn AnyGame, recording: Recording, cause: &str) -> Result<Self> {
         let metrics = game.replay_recording(&recording)?;
-        Ok(Self { error: Some(public_cause(cause)), ..Self::new(&game.description(), recording, metrics) })
+        Ok(Self(ReplayFile {
+            error: Some(public_cause(cause)),
+            ..Self::new(&game.description(), recording, metrics).0
+        }))
     }
 
     /// What cut it short, if anything did.
@@ -100,21 +94,21 @@ impl Replay {
         let forfeit = |Fault { seat, cause, .. }: &Fault| {
             format!("`{}` forfeits: {cause}", pilots.get(*seat).map_or("a player", Pilot::name))
         };
-        let all = Vec::from_iter(self.faults.iter().map(forfeit).chain(self.error.clone()));
+        let all = Vec::from_iter(self.0.faults.iter().map(forfeit).chain(self.0.error.clone()));
         (!all.is_empty()).then(|| all.join("; "))
     }
 
     /// Only an episode has faults, and its agents are pilots.
     fn pilots(&self) -> Vec<Pilot> {
-        self.recording.agents().unwrap_or_default()
+        self.0.recording.agents().unwrap_or_default()
     }
 
     /// As `game` draws it.
     fn drawn_by(&self, game: &dyn AnyGame) -> Option<Result<Box<dyn Film>>> {
-        Some(game.film_of(&self.recording)?.map(|film| match &self.error {
+        Some(game.film_of(&self.0.recording)?.map(|film| match &self.0.error {
             Some(cause) => Box::new(CutShort::by_failure(film, cause)),
-            None if self.faults.is_empty() => film,
-            None => Box::new(CutShort::by_forfeit(film, &self.pilots(), &self.faults)),
+            None if self.0.faults.is_empty() => film,
+            None => Box::new(CutShort::by_forfeit(film, &self.pilots(), &self.0.faults)),
         }))
     }
 
@@ -129,76 +123,43 @@ impl Replay {
     /// scenes opens unchecked.
     pub fn open_to_watch(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let replay = Self::read(path.as_ref())?;
-        if replay.scenes.is_none() || registry.get(&replay.game).is_ok() {
+        if replay.0.scenes.is_none() || registry.get(&replay.0.game).is_ok() {
             replay.check(registry).map_err(|error| error.at(path.as_ref().display()))?;
         }
         Ok(replay)
     }
 
     fn read(path: &Path) -> Result<Self> {
-        let ReplayFile {
-            game, rules, program, start, agents, actions, metrics, faults, error, scenes, ..
-        } = version::parse(&text::read(path)?, "replay", FORMAT).map_err(|error| unreadable(path, error))?;
-        Ok(Self {
-            game,
-            rules,
-            program,
-            recording: Recording { start, agents, actions },
-            metrics,
-            faults,
-            error,
-            scenes,
-        })
+        version::parse(&text::read(path)?, "replay", FORMAT)
+            .map(Self)
+            .map_err(|error| unreadable(path, error))
     }
 
     /// The run as its game in `registry` draws it, or else from the scenes that it carries.
     pub fn film(&self, registry: &Registry) -> Result<Box<dyn Film>> {
-        let drawn = registry.get(&self.game).ok().and_then(|game| self.drawn_by(game));
-        drawn.or_else(|| self.scenes.as_ref().map(Reel::film)).unwrap_or_else(|| {
-            Err(Error::input(format!("the game `{}` has no drawing", format::printable(&self.game))))
+        let drawn = registry.get(&self.0.game).ok().and_then(|game| self.drawn_by(game));
+        drawn.or_else(|| self.0.scenes.as_ref().map(Reel::film)).unwrap_or_else(|| {
+            Err(Error::input(format!("the game `{}` has no drawing", format::printable(&self.0.game))))
         })
     }
 
     /// The same replay with its scenes in it, if its game in `registry` has a drawing. Any viewer
     /// can then show it.
     pub fn with_scenes(self, registry: &Registry) -> Result<Self> {
-        let film = self.drawn_by(registry.get(&self.game)?);
+        let film = self.drawn_by(registry.get(&self.0.game)?);
         let scenes = film.map(|film| Reel::of(film?.as_mut(), &[WIDE])).transpose()?;
-        Ok(Self { scenes, ..self })
+        Ok(Self(ReplayFile { scenes, ..self.0 }))
     }
 
     /// Whether it carries its scenes.
     pub(crate) fn has_scenes(&self) -> bool {
-        self.scenes.is_some()
+        self.0.scenes.is_some()
     }
 
     /// Writes a replay file. Fails, and writes nothing, if it would be too large to open again.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let Self {
-            game,
-            rules,
-            program,
-            recording: Recording { start, agents, actions },
-            metrics,
-            faults,
-            error,
-            scenes,
-        } = self.clone();
-        let file = ReplayFile {
-            format: FORMAT,
-            game,
-            rules,
-            program,
-            start,
-            agents,
-            actions,
-            metrics,
-            faults,
-            error,
-            scenes,
-        };
-        let json = serde_json::to_string_pretty(&file).map_err(|cause| Error::writing(path, cause))? + "\n";
+        let json = serde_json::to_string_pretty(&self.0).map_err(|cause| Error::writing(path, cause))? + "\n";
         if json.len() as u64 > text::MAX_BYTES {
             let size = format::grouped(json.len() as u64 >> 20);
             return Err(Error::input(format!("the replay would take {size} MiB, and the limit is 16 MiB")));
@@ -208,33 +169,36 @@ impl Replay {
 
     /// The name of the game.
     pub fn game(&self) -> &str {
-        &self.game
+        &self.0.game
     }
 
     /// The start, agents and actions.
     pub fn recording(&self) -> &Recording {
-        &self.recording
+        &self.0.recording
     }
 
     /// How the run ended.
     pub fn metrics(&self) -> &Metrics {
-        &self.metrics
+        &self.0.metrics
     }
 
     fn check(&self, registry: &Registry) -> Result<()> {
-        let game = registry.get(&self.game)?;
+        let game = registry.get(&self.0.game)?;
         let description = game.description();
-        description.check_rules(self.rules)?;
+        description.check_rules(self.0.rules)?;
         let damaged = |cause: &dyn std::fmt::Display| {
-            let maker =
-                format!("plyground {} with rules version {}", format::printable(&self.program), self.rules);
+            let maker = format!(
+                "plyground {} with rules version {}",
+                format::printable(&self.0.program),
+                self.0.rules
+            );
             Error::input(format!(
                 "the replay does not end as recorded: {cause}. Record it again, or open it in {maker}, which made it"
             ))
         };
-        let replayed = game.replay_recording(&self.recording).map_err(|error| damaged(&error))?;
+        let replayed = game.replay_recording(&self.0.recording).map_err(|error| damaged(&error))?;
         description
-            .first_difference(&self.metrics, &description.after_forfeits(replayed, &self.faults))
+            .first_difference(&self.0.metrics, &description.after_forfeits(replayed, &self.0.faults))
             .map_or(Ok(()), |difference| Err(damaged(&difference)))
     }
 }

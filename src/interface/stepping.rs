@@ -10,11 +10,11 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::{AgentParams, AnyGame, Description, Metrics, Pilot, Replay, Trial, Variety};
+use super::{AgentParams, AnyGame, Description, Metrics, Moves, Pilot, Recording, Replay, Trial, Variety};
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::tree::Table;
-use crate::model::Effort;
+use crate::model::{Effort, Seed};
 use crate::scene::{Canvas, Futures};
 use crate::search::Horizon;
 
@@ -57,8 +57,8 @@ pub struct Deliberation<A = Value> {
 }
 
 /// A game of episodes, from [`Registry::environment`](super::Registry::environment).
-pub trait AnyEnvironment: AnyGame {
-    /// How many play an episode.
+pub trait AnyEnvironment: AnyGame + EnvironmentInternals {
+    /// The most that can play an episode.
     fn seats(&self) -> usize;
 
     /// Its name, parameters and metrics.
@@ -101,6 +101,9 @@ pub trait AnySetup: SetupInternals + Send + Sync {
 
 /// An episode that owns its world. Seats count from 0.
 pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
+    /// How many play.
+    fn seats(&self) -> usize;
+
     /// The seats that act in the next step. There are none once it has ended.
     fn to_move(&self) -> Range<usize>;
 
@@ -118,6 +121,15 @@ pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
 
     /// The actions that a search would try now. If the space is continuous they are only a few of many.
     fn actions(&self) -> Vec<Value>;
+
+    /// Whether each action of the space is legal now. `None` in a game where all always are.
+    fn action_mask(&self) -> Option<Vec<bool>>;
+
+    /// The dimensions of the [features](Self::features), outermost first.
+    fn feature_shape(&self) -> Vec<usize>;
+
+    /// For a recorded copy that follows another episode: the next chance steps are to have these outcomes.
+    fn expect_chance(&mut self, outcomes: &[u64]);
 
     /// Carries out one action, in its JSON form, for each seat that is to move. An error changes nothing.
     fn step(&mut self, actions: &[Value]) -> Result<()>;
@@ -140,11 +152,23 @@ pub trait AnyEpisode: EpisodeInternals + Any + Send + Sync {
     /// The metrics so far, with these `efforts` of the first seats as the costs.
     fn metrics(&self, efforts: &[Effort]) -> Metrics;
 
-    /// An exact copy, which meets the same noise.
+    /// An exact copy, which meets the same noise and chance.
     fn duplicate(&self) -> Box<dyn AnyEpisode>;
 
-    /// A copy for an agent to think with: it has no noise, so it tells nothing of the noise to come.
-    fn imagine(&self) -> Box<dyn AnyEpisode>;
+    /// A copy for the seat to move to think with. It has no noise, and what that seat cannot know is drawn anew,
+    /// the chance to come included.
+    fn imagine(&self) -> Box<dyn AnyEpisode> {
+        self.imagine_as(self.to_move().start, Seed::new(self.steps()).named("imagined"))
+    }
+
+    /// As [`imagine`](Self::imagine), for any `seat` and with draws from `seed`.
+    fn imagine_as(&self, seat: usize, seed: Seed) -> Box<dyn AnyEpisode>;
+
+    /// Takes the chance to come from `seed`.
+    fn reseed(&mut self, seed: Seed);
+
+    /// Whether the game has hidden information, or has had a chance step so far.
+    fn is_uncertain(&self) -> bool;
 
     /// Draws the moment `share` of the way through the last step. Only a recorded episode remembers
     /// the states before, which motion needs.
@@ -163,8 +187,26 @@ pub trait AnyAgent: AgentInternals + Send {
     /// Its action in `episode`, in JSON form. It fills in any `futures` that it weighed.
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value>;
 
+    /// Tells it of the steps that have led to `episode`, and of the end if that has come. [`act`](Self::act) does
+    /// so too, but an episode that is not recorded knows only its last step.
+    fn follow(&mut self, episode: &dyn AnyEpisode) -> Result<()>;
+
     /// The work done in all decisions so far.
     fn effort(&self) -> Effort;
+}
+
+/// What only a results folder needs of an [`AnyEnvironment`].
+pub(crate) trait EnvironmentInternals {
+    /// The recording of a `trial` with these `moves`, which needs none of its agents. `params` is the whole tree,
+    /// and `is_deterministic` says that none of those agents uses chance.
+    fn recording_of(
+        &self,
+        params: &Value,
+        inputs: &mut Inputs,
+        trial: Trial,
+        is_deterministic: bool,
+        moves: &Moves,
+    ) -> Result<Recording>;
 }
 
 /// What only the command line needs of an [`AnySetup`].
@@ -185,8 +227,8 @@ pub(crate) trait EpisodeInternals {
     /// Whether the last actions, played again, leave a model that is over as it is.
     fn stays_over(&self) -> bool;
 
-    /// Fails if the pruned search finds another action or value than the plain one.
-    fn compare_searches(&self, horizon: Horizon) -> Result<()>;
+    /// Fails if the pruned search finds another action or value than the plain one. Returns the plain one's updates.
+    fn compare_searches(&self, horizon: Horizon) -> Result<u64>;
 }
 
 /// What only `depth` needs of an [`AnyAgent`].

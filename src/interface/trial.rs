@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Recording;
+use super::{Moves, Recording};
 use crate::bots::{Fault, OnBotError};
 use crate::error::Result;
 use crate::model::Seed;
@@ -27,6 +27,9 @@ pub struct Trial {
     wants_recording: bool,
     /// If nobody asked for it, the trial might not play the same way again, and it goes into the journal.
     pub(crate) recording: Option<Recording>,
+    /// Whether an episode is to leave its `moves`, for the journal.
+    pub(crate) wants_moves: bool,
+    pub(crate) moves: Option<Moves>,
     pub(crate) on_bot_error: OnBotError,
     /// The faults in an episode that counted as forfeits.
     pub(crate) faults: Vec<Fault>,
@@ -45,6 +48,8 @@ impl Trial {
             note: None,
             wants_recording: false,
             recording: None,
+            wants_moves: false,
+            moves: None,
             on_bot_error: OnBotError::Fail,
             faults: Vec::new(),
             logs: Vec::new(),
@@ -61,6 +66,11 @@ impl Trial {
     #[must_use]
     pub(crate) fn on_bot_error(self, on_bot_error: OnBotError) -> Self {
         Self { on_bot_error, ..self }
+    }
+
+    /// What the journal keeps of its play.
+    pub(crate) fn packed(&self) -> Option<String> {
+        self.moves.as_ref().map(Moves::pack).or_else(|| self.recording.as_ref()?.pack())
     }
 
     /// The experiment's seed and the trial's number.

@@ -40,6 +40,24 @@ impl Metrics {
         }
     }
 
+    /// The name of a seat's member of `family`, such as `return.b`.
+    pub(crate) fn of_seat(family: &str, seat: usize) -> CompactString {
+        let mut name = CompactString::from(family);
+        name.extend(['.', char::from(b'a' + seat as u8)]);
+        name
+    }
+
+    /// Sets `win`, `draw` and `payoff`, which speak for the first seat, and each seat's member of `family`. A game
+    /// that `has_ended` is drawn if no seat alone has the highest return.
+    pub(crate) fn set_returns(&mut self, family: &str, returns: &[f64], has_ended: bool) {
+        let highest = returns.iter().copied().fold(f64::NEG_INFINITY, f64::max);
+        let is_shared = returns.iter().filter(|&&own| own == highest).count() > 1;
+        self.set("win", returns[0] == highest && !is_shared);
+        self.set("draw", has_ended && is_shared);
+        self.set("payoff", returns[0]);
+        returns.iter().enumerate().for_each(|(seat, &own)| self.set(&Self::of_seat(family, seat), own));
+    }
+
     /// The value of the metric with this name.
     pub fn get(&self, name: &str) -> Option<f64> {
         self.iter().find(|&(own, _)| own == name).map(|(_, value)| value)

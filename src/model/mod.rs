@@ -1,14 +1,21 @@
 //! What a world, a player of it and a source of chance are.
 
+mod chance;
 mod metrics;
+mod rng;
+mod searchable;
 mod seed;
 
+pub use chance::Chance;
 pub use metrics::Metrics;
-pub use seed::{Rng, Seed};
+pub use rng::Rng;
+pub(crate) use searchable::{MAX_SEATS, choices, hides, is_chance, minimises, mover, value_of};
+pub use searchable::{Searchable, Turn};
+pub use seed::Seed;
 
 use crate::error::Result;
 
-/// A world that can be copied and advanced. Cloning it clones its random state too.
+/// A world that can be copied and advanced. It holds no random stream: see [`Searchable::turn`].
 pub trait Model: Clone + Send {
     /// One move.
     type Action: Copy;
@@ -18,69 +25,6 @@ pub trait Model: Clone + Send {
 
     /// Whether play has ended.
     fn is_over(&self) -> bool;
-}
-
-/// A [`Model`] that the searches can play. Three methods are required; the others describe a
-/// second side or a goal, or make search faster.
-pub trait Searchable: Model<Action: Send> {
-    /// How many sides take turns. A search's branching interval counts each side's own turns.
-    const SIDES: u32 = 1;
-
-    /// The actions to choose from. Between equally good actions the earlier one wins.
-    fn actions(&self) -> impl Iterator<Item = Self::Action>;
-
-    /// What is played between the points where a search branches.
-    fn default_action(&self) -> Self::Action;
-
-    /// How good this state is; higher is better. Must be finite.
-    fn value(&self) -> f64;
-
-    /// Whether the side to move wants the lowest value instead of the highest.
-    fn minimises(&self) -> bool {
-        false
-    }
-
-    /// Whether `action` leads to the same state as an earlier one in [`actions`](Self::actions).
-    fn is_redundant(&self, _action: Self::Action) -> bool {
-        false
-    }
-
-    /// Whether an earlier action in [`actions`](Self::actions) is sure to be at least as good as `action` for the
-    /// side to move, over the next `steps` steps and wherever the search branches in them.
-    fn is_dominated(&self, _action: Self::Action, _steps: u32) -> bool {
-        false
-    }
-
-    /// A value that no line of `steps` more actions can exceed. A line that is over sooner counts
-    /// with the value it ends on.
-    fn upper_bound(&self, _steps: u32) -> f64 {
-        f64::INFINITY
-    }
-
-    /// How far below [`upper_bound`](Self::upper_bound) the best line of `steps` actions usually ends, if the bound is tight.
-    /// A deep search then tries only lines within that aspiration window, and widens it until it finds one.
-    fn aspiration_window(&self, _steps: u32) -> Option<f64> {
-        None
-    }
-
-    /// Transposition key. States with equal keys must have the same future, apart from the score so
-    /// far: of two that are reached in as many steps, the one with the higher value stays at least
-    /// as good under any further actions. A wrong key gives wrong moves in silence.
-    fn merge_key(&self) -> Option<u128> {
-        None
-    }
-
-    /// If there is a goal, about how many steps are left to it: 0 there and nowhere else. It guides
-    /// [`AStar`](crate::search::Kind::AStar), which without it makes for the highest value.
-    fn goal_distance(&self) -> Option<f64> {
-        None
-    }
-
-    /// A state abstraction: equal for states that are roughly alike, such as those with the player in one
-    /// place. [`AStar`](crate::search::Kind::AStar) tries states with new keys first.
-    fn coarse_key(&self) -> Option<u64> {
-        None
-    }
 }
 
 /// Chooses actions. It lives outside the model, so it may remember things between calls.
@@ -108,7 +52,11 @@ pub trait Agent<M: Model> {
     }
 
     /// Any seat has played `action`, with any noise in it. Where seats move at once, this comes after all have chosen.
+    /// In a game with hidden information it is not called, since an action may be a secret.
     fn action_played(&mut self, _action: M::Action) {}
+
+    /// As [`action_played`](Self::action_played), for a chance step.
+    fn chance_drawn(&mut self, _outcome: u64) {}
 
     /// The episode has ended in `state`. An error still fails the trial.
     fn episode_ended(&mut self, _state: &M, _metrics: &Metrics) -> Result<()> {

@@ -1,11 +1,10 @@
 //! Seeded random streams.
 
 use rand::SeedableRng;
-use rand_pcg::Pcg64;
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-/// The random number generator behind every stream. It gives the same numbers on every platform.
-pub type Rng = Pcg64;
+use super::Rng;
 
 /// The root of a tree of independent random streams. Each use of chance takes a stream of its own,
 /// so drawing more numbers for one purpose never shifts another.
@@ -18,7 +17,7 @@ pub type Rng = Pcg64;
 /// let toss: bool = trial.named("toss").rng().random();
 /// assert_eq!(toss, trial.named("toss").rng().random::<bool>());
 /// ```
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Seed(u64);
 
 impl Seed {
@@ -41,7 +40,7 @@ impl Seed {
 
     /// The stream itself, from its start.
     pub fn rng(self) -> Rng {
-        Pcg64::seed_from_u64(self.0)
+        Rng::seed_from_u64(self.0)
     }
 
     // The parent is hashed on its own first, so that neighbouring seeds share no children.

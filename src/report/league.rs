@@ -1,4 +1,4 @@
-//! Ratings for a sweep over both players of a game.
+//! Ratings for a sweep over the players of a game.
 
 use std::collections::HashMap;
 
@@ -7,6 +7,7 @@ use indexmap::{IndexMap, IndexSet};
 use super::appearance::Appearance;
 use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
+use super::meetings::Meeting;
 use super::payoffs::{PayoffTable, player_name};
 use super::{Column, Dataset, Summary};
 use crate::error::Result;
@@ -28,6 +29,8 @@ pub(crate) struct Ratings {
     /// By player: the games that ended in an error, which no rating counts.
     failed: Vec<u64>,
     divisions: Vec<Division>,
+    /// Where returns have sizes, a rating is the mean of this. Otherwise it is on the Elo scale.
+    amount: Option<Metric>,
 }
 
 /// Players who are linked by meetings in one setting. Only their ratings compare.
@@ -56,18 +59,23 @@ fn groups(players: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize>
 }
 
 impl Ratings {
-    /// `None` unless both sides are swept.
+    /// `None` unless two seats or more are swept.
     pub fn of(results: &Results, summary: &Summary) -> Result<Option<Self>> {
-        let Some(League { sides, .. }) = &results.description.league else { return Ok(None) };
+        let Some(league @ League { sides, .. }) = &results.description.league else { return Ok(None) };
         let mut failures = HashMap::<String, u64>::new();
         for cell in summary.cells.iter().filter(|cell| cell.failed > 0) {
-            for name in IndexSet::from(sides.each_ref().map(|side| player_name(results, cell, side))) {
+            let seated = &sides[..league.returns_in(|name| Some(cell.metric(name)?.mean)).len()];
+            for name in IndexSet::<_>::from_iter(seated.iter().map(|side| player_name(results, cell, side))) {
                 *failures.entry(name).or_default() += u64::from(cell.failed);
             }
         }
-        let (mut players, mut divisions) = (IndexSet::new(), Vec::new());
+        let (mut players, mut divisions, mut amount) = (IndexSet::new(), Vec::new(), None);
         for table in PayoffTable::of_league(results, summary) {
-            let meetings = table.meetings(results, summary)?;
+            amount = table.metric(summary).cloned();
+            let earnings =
+                amount.as_ref().map(|_| table.against_the_field().meetings(results, summary)).transpose()?;
+            let mut meetings = table.meetings(results, summary)?;
+            meetings.retain(|[own, other], _| own != other);
             let firsts = groups(table.kinds.len(), meetings.keys().copied());
             let mut groups = IndexMap::<usize, (IndexSet<usize>, Vec<HeadToHead>)>::new();
             for (pair, meeting) in &meetings {
@@ -82,13 +90,19 @@ impl Ratings {
             }
             for ((members, meetings), group) in groups.into_values().zip(1..) {
                 let numbers = members.iter().map(|&kind| players.insert_full(table.kinds[kind].clone()).0);
-                let mut ratings = Vec::from_iter(numbers.zip(ratings(members.len(), &meetings)));
+                let mean =
+                    |earned: &Meeting| earned.by_seed.estimate().unwrap_or(Estimate::bare(earned.mean));
+                let found = match &earnings {
+                    Some(earnings) => members.iter().map(|&kind| mean(&earnings[&[kind; 2]])).collect(),
+                    None => ratings(members.len(), &meetings),
+                };
+                let mut ratings = Vec::from_iter(numbers.zip(found));
                 ratings.sort_by(|(_, one), (_, other)| other.mean.total_cmp(&one.mean));
                 divisions.push(Division { setting: table.setting.clone(), group, ratings });
             }
         }
         let failed = players.iter().map(|name| failures.get(name).copied().unwrap_or(0)).collect();
-        Ok((!divisions.is_empty()).then_some(Self { players, failed, divisions }))
+        Ok((!divisions.is_empty()).then_some(Self { players, failed, divisions, amount }))
     }
 
     /// Whether some setting has groups that never met.
@@ -112,14 +126,22 @@ impl Ratings {
 
     /// The leading players of each division.
     pub fn findings(&self) -> Vec<String> {
+        let heading = self
+            .amount
+            .as_ref()
+            .map_or("Elo ratings".to_owned(), |metric| format!("Mean `{}` over all seats", metric.name));
         let division = |Division { setting, group, ratings }: &Division| {
             let rated = |&(player, rating): &(usize, Estimate)| {
-                format!("{} {}", self.flagged_name(player), rating.show(|rating| number(rating.round())))
+                format!(
+                    "{} {}",
+                    self.flagged_name(player),
+                    rating.show(|rating| number(if self.amount.is_some() { rating } else { rating.round() }))
+                )
             };
             let at = at_settings(setting);
             let of = if self.is_split() { format!(" of group {group}") } else { String::new() };
             format!(
-                "Elo ratings{of}{at}: {}.",
+                "{heading}{of}{at}: {}.",
                 ratings.iter().take(MAX_NAMED).map(rated).collect::<Vec<_>>().join("; ")
             )
         };
@@ -133,7 +155,8 @@ impl Ratings {
                     .to_owned(),
             );
         }
-        if self.divisions.iter().any(|division| division.ratings[0].1.low.is_none()) {
+        if self.amount.is_none() && self.divisions.iter().any(|division| division.ratings[0].1.low.is_none())
+        {
             findings.push(format!("Ratings get intervals from {MIN_SEEDS} trials, for up to 1,500 players."));
         }
         findings
@@ -171,11 +194,18 @@ impl Ratings {
                 .iter()
                 .flat_map(|division| division.ratings.iter().map(|rated| row(division, rated))),
         );
-        let column =
-            Column { name: "rating".to_owned(), metric: Metric::mean("rating", "rating", "Elo points") };
+        let metric = match &self.amount {
+            Some(metric) => Metric::mean("rating", "mean return", &metric.unit),
+            None => Metric::mean("rating", "rating", "Elo points"),
+        };
+        let column = Column { name: "rating".to_owned(), metric };
         let mut dataset =
             Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary));
-        dataset.notes.push("The average player has 0, and 400 points are odds of ten to one.".to_owned());
+        dataset.notes.extend(
+            self.amount
+                .is_none()
+                .then(|| "The average player has 0, and 400 points are odds of ten to one.".to_owned()),
+        );
         dataset.notes.extend(
             self.is_split().then(|| "The groups never met, so their ratings do not compare.".to_owned()),
         );

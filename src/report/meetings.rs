@@ -38,7 +38,7 @@ impl PayoffTable {
             for line in trials.of(cell.number) {
                 let (line, weight) = (line?, 1.0 / f64::from(cell.trials));
                 for entry in entries {
-                    let in_trial = |metrics| entry.in_trial(&results.description, summary, metrics);
+                    let in_trial = |metrics| self.payoff_in(entry, summary, metrics);
                     let (Some(payoff), [own, other]) = (line.metrics.as_ref().and_then(in_trial), entry.pair)
                     else {
                         continue;
@@ -57,10 +57,7 @@ impl PayoffTable {
                 }
             }
         }
-        let declared = self.entries.first().and_then(|entry| entry.column);
-        let bounds = declared
-            .map_or(Domain { low: -1.0, ..Domain::RATE }, |column| summary.columns[column].metric.domain());
-        let domain = Domain { shape: Shape::Smooth, ..bounds };
+        let domain = Domain { shape: Shape::Smooth, ..self.domain(summary) };
         Ok(pairs
             .into_iter()
             .map(|(pair, (games, by_seed))| (pair, Meeting::of(games, &by_seed, domain)))

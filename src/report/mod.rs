@@ -29,6 +29,7 @@ mod query;
 mod race;
 mod ranking;
 mod runs;
+mod scoring;
 mod sheets;
 mod summary;
 mod summary_file;

@@ -3,11 +3,12 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::scoring::Scoring;
 use super::{CellSummary, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table, label};
-use crate::interface::{Description, League, Metrics};
-use crate::stats::Estimate;
+use crate::interface::Metrics;
+use crate::stats::{Domain, Estimate};
 use crate::sweep::Results;
 use crate::wording::format::{counted, listed};
 use crate::wording::suggest::excerpt;
@@ -18,6 +19,12 @@ pub(super) struct PayoffTable {
     pub setting: Table,
     pub kinds: IndexSet<String>,
     pub entries: Vec<PairPayoff>,
+    /// In a league.
+    pub scoring: Option<Scoring>,
+    /// In a league, each cell's place in the summary, with the kind in each seat.
+    pub tables: Vec<(usize, Vec<usize>)>,
+    /// Whether a league's entries say only what the first kind of each pair earns.
+    is_general_sum: bool,
 }
 
 /// What one cell says of one pair.
@@ -28,38 +35,108 @@ pub(super) struct PairPayoff {
     pub payoff: Estimate,
     /// The cell's place in the summary.
     pub position: usize,
-    /// Where the payoff comes from. With none, it is a league's wins minus losses.
+    /// Where the payoff comes from, except in a league.
     pub column: Option<usize>,
+    /// In a league, where the pair sat.
+    seats: [usize; 2],
 }
 
 impl PayoffTable {
-    /// Those of a league, or else of a family of payoffs.
+    /// Those of a league for two, or else of a family of payoffs.
     pub fn all(results: &Results, summary: &Summary) -> Vec<Self> {
         Some(Self::of_league(results, summary))
-            .filter(|tables| !tables.is_empty())
+            .filter(|all| {
+                !all.is_empty() && all.iter().flat_map(|own| &own.tables).all(|(_, seated)| seated.len() == 2)
+            })
             .unwrap_or_else(|| Self::of_family(results, summary))
     }
 
-    /// There are none unless both sides are swept.
+    /// There are none unless two seats or more are swept.
     pub fn of_league(results: &Results, summary: &Summary) -> Vec<Self> {
         let is_swept =
-            |side: &String| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, side));
-        let Some(league) =
-            results.description.league.as_ref().filter(|league| league.sides.iter().all(is_swept))
-        else {
-            return Vec::new();
-        };
-        Self::by_setting(summary, &league.sides, |table, position, cell| {
-            let pair = league
-                .sides
-                .each_ref()
-                .map(|side| table.kinds.insert_full(player_name(results, cell, side)).0);
-            if pair[0] != pair[1] {
-                let payoff =
-                    Estimate::bare(net_wins(league, |name| cell.metric(name).map(|found| found.mean)));
-                table.entries.push(PairPayoff { pair, payoff, position, column: None });
+            |side: &&String| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, side));
+        let is_league = |scoring: &Scoring| scoring.league.sides.iter().filter(is_swept).count() > 1;
+        let Some(scoring) = Scoring::of(results, summary).filter(is_league) else { return Vec::new() };
+        let means =
+            |position: usize| scoring.results(|name| Some(summary.cells[position].metric(name)?.mean));
+        let mut all = Self::by_setting(summary, &scoring.league.sides, |table, position, cell| {
+            let sides = &scoring.league.sides[..means(position).len()];
+            let seated = sides.iter().map(|side| table.kinds.insert_full(player_name(results, cell, side)).0);
+            table.tables.push((position, seated.collect()));
+        });
+        for table in &mut all {
+            let has_other_sum =
+                |(position, _): &(usize, _)| means(*position).iter().sum::<f64>().abs() > 1e-9;
+            table.is_general_sum = scoring.amount.is_some() && table.tables.iter().any(has_other_sum);
+            for &(position, ref seated) in &table.tables {
+                for seats in
+                    (0..seated.len()).flat_map(|own| (0..seated.len()).map(move |other| [own, other]))
+                {
+                    let pair = seats.map(|seat| seated[seat]);
+                    let counts = if table.is_general_sum {
+                        seats[0] != seats[1]
+                    } else {
+                        seats[0] < seats[1] && pair[0] != pair[1]
+                    };
+                    let payoff = Estimate::bare(means(position)[seats[0]]);
+                    table.entries.extend(counts.then_some(PairPayoff {
+                        pair,
+                        payoff,
+                        position,
+                        column: None,
+                        seats,
+                    }));
+                }
             }
-        })
+            table.scoring = Some(scoring.clone());
+        }
+        all
+    }
+
+    /// A league's table in which each kind's entry against itself is what it earns against the field.
+    pub fn against_the_field(&self) -> Self {
+        let mixed = self.tables.iter().filter(|(_, seated)| seated.iter().any(|&kind| kind != seated[0]));
+        let entries = mixed.flat_map(|&(position, ref seated)| {
+            let payoff = Estimate::bare(0.0);
+            seated.iter().enumerate().map(move |(seat, &kind)| PairPayoff {
+                pair: [kind; 2],
+                payoff,
+                position,
+                column: None,
+                seats: [seat; 2],
+            })
+        });
+        Self {
+            entries: entries.collect(),
+            scoring: self.scoring.clone(),
+            is_general_sum: true,
+            ..Self::default()
+        }
+    }
+
+    /// Of `entry`, in one of its cell's trials.
+    pub fn payoff_in(&self, entry: &PairPayoff, summary: &Summary, metrics: &Metrics) -> Option<f64> {
+        match &self.scoring {
+            Some(scoring) => scoring.payoff(&scoring.results(|name| metrics.get(name)), entry.seats),
+            None => metrics.get(&summary.columns[entry.column?].name),
+        }
+    }
+
+    /// What the payoffs measure, unless it is wins minus losses.
+    pub fn metric<'s>(&'s self, summary: &'s Summary) -> Option<&'s crate::interface::Metric> {
+        match &self.scoring {
+            Some(scoring) => Some(&scoring.amount.as_ref()?.0),
+            None => Some(&summary.columns[self.entries.first()?.column?].metric),
+        }
+    }
+
+    pub fn domain(&self, summary: &Summary) -> Domain {
+        match self.metric(summary) {
+            None => Domain { low: -1.0, ..Domain::RATE },
+            // Its bounds are the first seat's.
+            Some(_) if self.scoring.is_some() => Domain::UNBOUNDED,
+            Some(metric) => metric.domain(),
+        }
     }
 
     /// From the metrics `FAMILY.a.b` that the game declares. The kinds are in alphabetical order.
@@ -84,7 +161,13 @@ impl PayoffTable {
             for (column, pair) in pairs.iter().enumerate() {
                 if let Some(((own, other), payoff)) = pair.zip(cell.estimates[column]) {
                     let pair = [own, other].map(|kind| table.kinds.insert_full(kind.to_owned()).0);
-                    table.entries.push(PairPayoff { pair, payoff, position, column: Some(column) });
+                    table.entries.push(PairPayoff {
+                        pair,
+                        payoff,
+                        position,
+                        column: Some(column),
+                        seats: [0, 1],
+                    });
                 }
             }
         });
@@ -122,7 +205,7 @@ impl PayoffTable {
         let given = IndexSet::<_>::from_iter(
             self.entries.iter().filter(|entry| entry.column.is_some()).map(|entry| entry.pair),
         );
-        !given.iter().any(|&[own, other]| given.contains(&[other, own]))
+        !self.is_general_sum && !given.iter().any(|&[own, other]| given.contains(&[other, own]))
     }
 
     /// The mean of the cells in which each pair has met, for those that have.
@@ -168,21 +251,6 @@ impl PayoffTable {
         };
         Err(Error::input(format!("there is no result for {named}{advice}")))
     }
-}
-
-impl PairPayoff {
-    /// In one of its cell's trials.
-    pub fn in_trial(&self, description: &Description, summary: &Summary, metrics: &Metrics) -> Option<f64> {
-        match self.column {
-            Some(column) => metrics.get(&summary.columns[column].name),
-            None => Some(net_wins(description.league.as_ref()?, |name| metrics.get(name))),
-        }
-    }
-}
-
-/// The first side's wins minus losses, per game.
-fn net_wins(League { win, draw, .. }: &League, rate: impl Fn(&str) -> Option<f64>) -> f64 {
-    2.0 * rate(win).unwrap_or(0.0) + rate(draw).unwrap_or(0.0) - 1.0
 }
 
 /// Cells share their seeds, so their errors may be correlated. Averaging the ends of the intervals is

@@ -149,8 +149,13 @@ impl Canvas {
 
     /// Lets `draw` draw on a canvas of this `size`, which is scaled to fit the middle of this one.
     pub fn fit(&mut self, size: Vec2, draw: impl FnOnce(&mut Self)) {
-        let scale = (self.size / size).min_elem();
-        let placement = Placement::new(self.area().center() - size * scale / 2.0, scale);
+        self.fit_in(self.area(), size, draw);
+    }
+
+    /// As [`fit`](Self::fit), in the middle of `area`.
+    pub fn fit_in(&mut self, area: Rect, size: Vec2, draw: impl FnOnce(&mut Self)) {
+        let scale = (area.size() / size).min_elem();
+        let placement = Placement::new(area.center() - size * scale / 2.0, scale);
         let outer = std::mem::replace(&mut self.size, size);
         self.group(placement, draw);
         self.size = outer;

@@ -16,6 +16,17 @@ pub const MUTED: Color32 = Color32::from_rgb(152, 162, 178);
 pub const GOLD: Color32 = Color32::from_rgb(246, 195, 84);
 /// What is selected.
 pub const BLUE: Color32 = Color32::from_rgb(52, 120, 206);
+/// A colour for each of eight seats.
+pub const SEATS: [Color32; 8] = [
+    Color32::from_rgb(86, 160, 240),
+    Color32::from_rgb(240, 128, 72),
+    Color32::from_rgb(104, 200, 140),
+    Color32::from_rgb(206, 130, 220),
+    Color32::from_rgb(236, 214, 92),
+    Color32::from_rgb(232, 92, 120),
+    Color32::from_rgb(96, 210, 214),
+    Color32::from_rgb(190, 194, 202),
+];
 
 /// `colour` towards white for an `amount` from 0 to 1, and towards black for one from 0 to −1.
 pub fn lit(colour: Color32, amount: f32) -> Color32 {

@@ -5,7 +5,7 @@ use super::mcts::Mcts;
 use super::parallel::Parallel;
 use super::random::Random;
 use super::steady::Steady;
-use super::{Kind, Lookahead, Reference, Settings};
+use super::{Kind, Lookahead, Reference, Sampling, Settings};
 use crate::model::{Agent, Effort, Observer, Searchable, Seed};
 
 /// It is tied to the action alone, so one agent serves a model whatever that borrows from.
@@ -21,7 +21,7 @@ pub(crate) enum AnySearch<A> {
 
 impl<A: Copy> AnySearch<A> {
     pub fn new(kind: Kind, Settings { horizon, budget }: Settings, seed: Seed) -> Self {
-        match kind {
+        let search = match kind {
             Kind::Reference => Self::Reference(Reference::new(horizon)),
             Kind::Lookahead => Self::Lookahead(Lookahead::new(horizon, budget)),
             Kind::Steady => Self::Steady(Steady::new(horizon, budget)),
@@ -29,7 +29,29 @@ impl<A: Copy> AnySearch<A> {
             Kind::AStar => Self::AStar(AStar::new(budget)),
             Kind::Mcts => Self::Mcts(Mcts::new(horizon, budget, seed)),
             Kind::Random => Self::Random(Random::new(seed)),
+        };
+        search.sampling(Sampling { seed, ..Sampling::default() })
+    }
+
+    #[must_use]
+    pub fn sampling(mut self, sampling: Sampling) -> Self {
+        match &mut self {
+            Self::Reference(search) => search.sampling = sampling,
+            Self::Lookahead(lookahead)
+            | Self::Steady(Steady { lookahead })
+            | Self::Parallel(Parallel { serial: lookahead, .. }) => lookahead.sampling = sampling,
+            Self::AStar(_) | Self::Mcts(_) | Self::Random(_) => {}
         }
+        self
+    }
+}
+
+impl<A: Copy + Send> AnySearch<A> {
+    /// Acts, and sets `effort` to that of all its decisions.
+    pub fn act_counting<M: Searchable<Action = A>>(&mut self, state: &M, effort: &mut Effort) -> A {
+        let action = self.act(state);
+        *effort = Agent::<M>::effort(self);
+        action
     }
 }
 

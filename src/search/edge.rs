@@ -1,7 +1,7 @@
 //! An edge of the d/k tree: one action, and then default actions as far as the next choice.
 
 use super::Horizon;
-use crate::model::{Effort, Observer, Searchable};
+use crate::model::{Effort, Observer, Searchable, Turn};
 
 /// Where an edge ended.
 pub(super) enum EdgeEnd {
@@ -13,6 +13,8 @@ pub(super) enum EdgeEnd {
     Cut(f64),
     /// The steps have reached their limit.
     OutOfBudget,
+    /// At a chance step, which the pruned searches leave to expectimax.
+    Chance,
 }
 
 /// What every edge of a search is followed with.
@@ -46,6 +48,9 @@ impl<O: ?Sized> Stepper<'_, O> {
             self.observer.imagined(depth, state);
             if depth == horizon || state.is_over() {
                 return EdgeEnd::Leaf;
+            }
+            if state.turn() == Turn::Chance {
+                return EdgeEnd::Chance;
             }
             // The cost of an action shows at once, so most losing lines are cut here.
             if is_first && depth < next_choice {

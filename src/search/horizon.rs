@@ -1,7 +1,7 @@
 //! The shape of the d/k tree.
 
 use crate::error::{Error, Result, in_range};
-use crate::model::Searchable;
+use crate::model::{self, Searchable};
 
 const MAX_DEPTH: u32 = 10_000;
 
@@ -36,13 +36,28 @@ impl Horizon {
 
     /// Whether every action is tried after the step taken at `depth`.
     pub(crate) fn branches_after<M: Searchable>(self, depth: u32) -> bool {
-        (depth / M::SIDES).is_multiple_of(self.branch_every)
+        self.branches_among(depth, M::SIDES)
+    }
+
+    /// The same, where so many `seats` play.
+    #[inline]
+    pub(crate) fn branches_among(self, depth: u32, seats: u32) -> bool {
+        (depth / seats).is_multiple_of(self.branch_every)
+    }
+
+    pub(crate) fn shortened_to(self, depth: u32) -> Self {
+        Self { depth, ..self }
     }
 
     /// The first depth beyond `depth` at which every action is tried, or else the horizon.
     pub(crate) fn next_choice<M: Searchable>(self, depth: u32) -> u32 {
-        let period = u64::from(self.branch_every) * u64::from(M::SIDES);
-        let last_step = if self.branches_after::<M>(depth) {
+        self.next_choice_among(depth, M::SIDES)
+    }
+
+    #[inline]
+    pub(crate) fn next_choice_among(self, depth: u32, seats: u32) -> u32 {
+        let period = u64::from(self.branch_every) * u64::from(seats);
+        let last_step = if self.branches_among(depth, seats) {
             depth.into()
         } else {
             u64::from(depth).next_multiple_of(period)
@@ -79,4 +94,14 @@ impl Horizon {
             ),
         ))
     }
+}
+
+/// About how many lines leave `state` in one move, with the outcomes of any chance after it.
+pub(crate) fn branching(state: &impl Searchable) -> usize {
+    let lines = |action| {
+        let mut next = state.clone();
+        next.step(action);
+        if model::is_chance(&next) { next.outcomes().count().max(2) } else { 1 }
+    };
+    state.actions().map(lines).sum()
 }

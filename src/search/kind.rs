@@ -66,6 +66,12 @@ impl Kind {
         self == Self::Reference || (self == Self::Parallel && sides == 1)
     }
 
+    /// Raised whenever it plays any trial differently. Version 2 of the look-aheads differs only where the budget
+    /// cuts a search short.
+    pub(crate) fn version(self) -> u32 {
+        if matches!(self, Self::Lookahead | Self::Steady | Self::Parallel) { 2 } else { 1 }
+    }
+
     /// The budget that suits it. [`Mcts`](Self::Mcts) spends all of its own on every decision.
     pub fn default_budget(self) -> u64 {
         if self == Self::Mcts { 1000 } else { DEFAULT_BUDGET }

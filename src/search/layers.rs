@@ -62,12 +62,20 @@ struct Expansion<M> {
     best: LineValue,
     highest_cut: f64,
     effort: Effort,
+    has_met_chance: bool,
 }
 
 impl<M: Searchable> Expansion<M> {
     fn new() -> Self {
         let (best, effort) = Default::default();
-        Self { states: Vec::new(), merge_infos: Vec::new(), best, highest_cut: f64::NEG_INFINITY, effort }
+        Self {
+            states: Vec::new(),
+            merge_infos: Vec::new(),
+            best,
+            highest_cut: f64::NEG_INFINITY,
+            effort,
+            has_met_chance: false,
+        }
     }
 
     fn fill(&mut self, parents: &[Parent<M>], depth: u32, horizon: Horizon, best: LineValue) {
@@ -86,7 +94,15 @@ impl<M: Searchable> Expansion<M> {
                 }
             }
             if !has_actions {
-                self.leaf(*line);
+                let first_action = line.first_action;
+                self.follow(
+                    parent,
+                    parent.default_action(),
+                    first_action,
+                    depth,
+                    horizon,
+                    best.floor_for(first_action),
+                );
             }
         }
     }
@@ -115,6 +131,7 @@ impl<M: Searchable> Expansion<M> {
             }
             EdgeEnd::Cut(bound) => self.highest_cut = self.highest_cut.max(bound),
             EdgeEnd::Leaf | EdgeEnd::OutOfBudget => self.leaf(line),
+            EdgeEnd::Chance => self.has_met_chance = true,
         }
         self.states.truncate(self.merge_infos.len());
     }
@@ -147,7 +164,8 @@ impl Layers {
         Self { horizon, limit, effort, transpositions: FxHashMap::default() }
     }
 
-    /// The best value, with the earliest action that reaches it. `None` if that needs too many steps or too much memory.
+    /// The best value, with the earliest action that reaches it. `None` if that needs too many steps or too much memory,
+    /// or meets chance.
     pub fn best_leaf<M: Searchable>(&mut self, mut root: M) -> Option<LineValue> {
         let mut aspiration = Aspiration::new(&root, self.horizon.depth(), f64::NEG_INFINITY);
         let mut buffers = [Vec::new(), Vec::new()];
@@ -192,6 +210,9 @@ impl Layers {
                 best.raise(expansion.best);
                 highest_cut = highest_cut.max(expansion.highest_cut);
                 self.effort += expansion.effort;
+            }
+            if written[..tasks].iter().any(|expansion| expansion.has_met_chance) {
+                return None;
             }
             drop(parents);
             std::mem::swap(read, written);

@@ -1,37 +1,34 @@
 //! The fast, exact look-ahead.
 
+use super::expectimax::{self, Expectimax};
 use super::plan::Plan;
 use super::pruned::Pruned;
-use super::{DEFAULT_BUDGET, Decision, Horizon};
-use crate::model::{Agent, Effort, Observer, Searchable};
+use super::{Decision, Horizon, Sampling};
+use crate::model::{self, Agent, Effort, Observer, Searchable};
 
 /// Finds the same action and value as [`Reference`](super::Reference) with far less work.
 ///
 /// The search is serial, so its counts do not depend on threads. Only a spent budget, which
 /// [`Effort::budget_hits`] reports, can make it differ: it then takes the best line found so far.
+/// With chance, hidden information or a value for each seat it prunes nothing, and deepens one move at a time.
 #[derive(Debug, Clone)]
 pub struct Lookahead<A> {
     search: Pruned<A>,
     pub(super) plan: Plan<A>,
+    pub(super) sampling: Sampling,
     effort: Effort,
 }
 
 impl<A: Copy> Lookahead<A> {
     /// An agent that imagines at most `budget` steps for each decision.
-    ///
-    /// A budget below the usual ten million is taken as one that is meant to run out. The choice then
-    /// depends on what is searched first, so the search keeps to one fixed order, and is slower.
     pub fn new(horizon: Horizon, budget: u64) -> Self {
-        Self::of(Pruned::new(horizon, budget, budget >= DEFAULT_BUDGET))
+        let (plan, sampling, effort) = Default::default();
+        Self { search: Pruned::new(horizon, budget), plan, sampling, effort }
     }
 
-    /// The fastest search, whatever the budget.
-    pub(super) fn fully_pruned(horizon: Horizon, budget: u64) -> Self {
-        Self::of(Pruned::new(horizon, budget, true))
-    }
-
-    fn of(search: Pruned<A>) -> Self {
-        Self { search, plan: Plan::default(), effort: Effort::default() }
+    /// Whether `state` is of a game that it cannot prune, as far as it has seen.
+    pub(super) fn needs_expectimax(&self, state: &impl Searchable) -> bool {
+        self.search.has_met_chance || expectimax::is_needed(state)
     }
 
     /// The best action in `state`; the earliest of equals.
@@ -63,11 +60,19 @@ impl<A: Copy> Lookahead<A> {
         O: Observer<M> + ?Sized,
     {
         let floor = plan_value.unwrap_or(f64::NEG_INFINITY);
-        let improved = if state.is_over() {
+        let improved = if state.is_over() || self.needs_expectimax(state) {
             None
         } else {
             self.search.improve(state, floor, &mut self.plan, &mut effort, observer)
         };
+        if self.needs_expectimax(state) && !state.is_over() {
+            let mut search = Expectimax::new(self.horizon(), self.sampling.next(), self.search.budget);
+            search.effort = Effort { budget_hits: 0, ..effort };
+            let decision = search.deepen(state);
+            self.plan.replace([(0, decision.action)].into_iter());
+            self.effort += decision.effort;
+            return decision;
+        }
         self.effort += effort;
         let value = improved.or(plan_value).unwrap_or_else(|| state.value());
         Decision { action: self.plan.first_action(state), value, effort }
@@ -84,7 +89,8 @@ impl<A: Copy> Lookahead<A> {
         decision: Decision<A>,
         observer: &mut dyn Observer<M>,
     ) -> A {
-        observer.chose(&self.plan.spell_out(state, self.horizon().depth()), decision.value);
+        let steps = if self.needs_expectimax(state) { 1 } else { self.horizon().depth() };
+        observer.chose(&self.plan.spell_out(state, steps), decision.value);
         decision.action
     }
 }
@@ -104,13 +110,21 @@ impl<M: Searchable> Agent<M> for Lookahead<M::Action> {
     }
 }
 
-/// The exact value of each action in `state`, to explain a decision. A value is `None` where
+/// The exact value of each action in `state` for the mover, to explain a decision. A value is `None` where
 /// `budget` steps were too few to find it.
 pub(crate) fn action_values<M: Searchable>(
     state: &M,
     horizon: Horizon,
     budget: u64,
 ) -> Vec<(M::Action, Option<f64>)> {
-    let mut search = Pruned::new(horizon, budget, true);
-    state.actions().map(|action| (action, search.value_of(state, action))).collect()
+    let (mut search, is_general) = (Pruned::new(horizon, budget), expectimax::is_needed(state));
+    let value = |action| {
+        let pruned = (!is_general).then(|| search.value_of(state, action)).flatten();
+        if is_general || search.has_met_chance {
+            let values = Expectimax::new(horizon, Sampling::default(), budget).root_values(state, action);
+            return (action, values.map(|values| values[model::mover(state)]));
+        }
+        (action, pruned.map(|value| if model::minimises(state) { 0.0 - value } else { value }))
+    };
+    state.actions().map(value).collect()
 }

@@ -6,7 +6,7 @@ use rand::RngExt;
 
 use super::Horizon;
 use super::plan::Plan;
-use crate::model::{Agent, Effort, Observer, Rng, Searchable, Seed};
+use crate::model::{self, Agent, Effort, Observer, Rng, Searchable, Seed};
 
 const EXPLORATION: f64 = 0.7;
 
@@ -33,7 +33,9 @@ struct Node<A> {
 ///
 /// Values have no fixed scale, so a playout's reward is its rank among the others. A lone player
 /// follows the best line that any playout has found, and keeps it until it finds a better one.
-/// Against an opponent it takes the most visited action.
+/// Against an opponent or chance it takes the most visited action. The tree ends at the first chance step, and at the
+/// first move where something is hidden, with a fresh determinisation for each playout. Of several seats, all the
+/// others are taken to play against the mover.
 #[derive(Debug, Clone)]
 pub(crate) struct Mcts<A> {
     horizon: Horizon,
@@ -46,6 +48,8 @@ pub(crate) struct Mcts<A> {
     /// Of the playout under way: its choices with their depths, and the nodes it passed.
     line: Vec<(u32, A)>,
     path: Vec<usize>,
+    /// Whether any playout has met chance or hidden information.
+    is_uncertain: bool,
     effort: Effort,
 }
 
@@ -61,6 +65,7 @@ impl<A: Copy> Mcts<A> {
             reference_values: Vec::new(),
             line: Vec::new(),
             path: Vec::new(),
+            is_uncertain: false,
             effort: Effort::default(),
         }
     }
@@ -94,7 +99,7 @@ impl<A: Copy> Mcts<A> {
         let playouts = self.nodes[0].visits as usize - 1;
         let choices = state.actions().filter(|&action| !state.is_redundant(action)).count();
         self.effort.budget_hits += u64::from(!state.is_over() && playouts < choices);
-        if M::SIDES > 1 {
+        if M::SIDES > 1 || self.is_uncertain {
             let favourite =
                 self.nodes[self.nodes[0].children.clone()].iter().rev().max_by_key(|child| child.visits);
             self.plan.replace(favourite.map(|child| (0, child.action)).into_iter());
@@ -108,14 +113,17 @@ impl<A: Copy> Mcts<A> {
         start: &M,
         observer: &mut (impl Observer<M> + ?Sized),
     ) -> f64 {
-        let (mut state, mut node, mut next_choice) = (start.clone(), Some(0), 0);
+        let (seat, horizon) = (model::mover(start), self.horizon);
+        let world = start.resample(seat, &mut self.rng);
+        let hides = world.is_some();
+        let (mut state, mut node, mut next_choice) = (world.unwrap_or_else(|| start.clone()), Some(0), 0);
         self.line.clear();
         self.path.clear();
         self.path.push(0);
         for depth in 0..self.horizon.depth() {
             let mut action = state.default_action();
             if depth == next_choice {
-                node = node.and_then(|node| self.select(node, &state));
+                node = node.and_then(|node| self.select(node, &state, seat));
                 self.path.extend(node);
                 action = match node {
                     Some(node) => self.nodes[node].action,
@@ -126,27 +134,45 @@ impl<A: Copy> Mcts<A> {
                         .unwrap_or(action),
                 };
                 self.line.push((depth, action));
-                next_choice = self.horizon.next_choice::<M>(depth);
+                next_choice = horizon.next_choice_among(depth, state.seats() as u32);
             }
             state.step(action);
             self.effort.updates += 1;
             observer.imagined(depth + 1, &state);
-            if state.is_over() {
+            if hides || model::is_chance(&state) {
+                (node, self.is_uncertain) = (None, true);
+            }
+            for _ in 0..self.budget {
+                if depth + 1 == horizon.depth() || !model::is_chance(&state) {
+                    break;
+                }
+                state.resolve(state.sample(&mut self.rng));
+                self.effort.updates += 1;
+            }
+            if state.is_over() || model::is_chance(&state) {
                 break;
             }
         }
-        state.value()
+        state.value_for(seat).unwrap_or_else(|| state.value())
     }
 
     /// The child with the highest upper confidence bound, unless `node` is new.
-    fn select<M: Searchable<Action = A>>(&mut self, node: usize, state: &M) -> Option<usize> {
+    fn select<M: Searchable<Action = A>>(
+        &mut self,
+        node: usize,
+        state: &M,
+        root_seat: usize,
+    ) -> Option<usize> {
         let (visits, first) = (self.nodes[node].visits, self.nodes.len());
         if self.nodes[node].children.is_empty() && visits > 0 && first < MAX_NODES {
-            let actions = state.actions().filter(|&action| !state.is_redundant(action));
+            let actions = model::choices(state).filter(|&action| !state.is_redundant(action));
             self.nodes.extend(actions.map(|action| Node { action, visits: 0, rewards: 0.0, children: 0..0 }));
             self.nodes[node].children = first..self.nodes.len();
         }
-        let (sign, ln_visits) = (if state.minimises() { -1.0 } else { 1.0 }, libm::log(visits.into()));
+        let has_own_values = M::SIDES > 2 || (M::SIDES > 1 && state.value_for(0).is_some());
+        let minimises =
+            if has_own_values { model::mover(state) != root_seat } else { model::minimises(state) };
+        let (sign, ln_visits) = (if minimises { -1.0 } else { 1.0 }, libm::log(visits.into()));
         let bound = |&child: &usize| match self.nodes[child] {
             Node { visits: 0, .. } => f64::INFINITY,
             Node { visits, rewards, .. } => {
@@ -178,7 +204,8 @@ impl<M: Searchable> Agent<M> for Mcts<M::Action> {
 
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
         let value = self.replan(state, observer);
-        observer.chose(&self.plan.spell_out(state, self.horizon.depth()), value);
+        let steps = if self.is_uncertain { 1 } else { self.horizon.depth() };
+        observer.chose(&self.plan.spell_out(state, steps), value);
         self.plan.first_action(state)
     }
 

@@ -7,6 +7,8 @@ mod any;
 mod aspiration;
 mod astar;
 mod edge;
+mod expectimax;
+mod foreseen;
 mod horizon;
 mod kind;
 mod layers;
@@ -22,7 +24,9 @@ mod steady;
 mod tests;
 
 pub(crate) use any::AnySearch;
+pub(crate) use foreseen::Foreseen;
 pub use horizon::Horizon;
+pub(crate) use horizon::branching;
 pub use kind::Kind;
 pub use lookahead::Lookahead;
 pub(crate) use lookahead::action_values;
@@ -30,7 +34,7 @@ pub(crate) use lookahead::action_values;
 pub use reference::{Evaluation, Reference, evaluate_action};
 
 use crate::error::{Result, in_range};
-use crate::model::Effort;
+use crate::model::{Effort, Seed};
 
 #[cfg(doc)]
 use crate::model::Searchable;
@@ -58,6 +62,27 @@ impl Settings {
             horizon: Horizon::new(depth, branch_every)?,
             budget: in_range("budget", budget, 1..=MAX_BUDGET)?,
         })
+    }
+}
+
+/// How a search draws what it cannot list: outcomes of chance, and determinisations.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Sampling {
+    pub samples: u32,
+    pub seed: Seed,
+}
+
+impl Default for Sampling {
+    fn default() -> Self {
+        Self { samples: 10, seed: Seed::new(0) }
+    }
+}
+
+impl Sampling {
+    /// For one decision. The next has other draws.
+    fn next(&mut self) -> Self {
+        let next = Self { seed: self.seed.nth(u64::MAX), ..*self };
+        std::mem::replace(self, next)
     }
 }
 

@@ -1,31 +1,30 @@
 //! The exact look-ahead that spreads one decision over rayon's threads.
 
 use super::layers::Layers;
-use super::{DEFAULT_BUDGET, Decision, Horizon, Lookahead};
+use super::{Decision, Horizon, Lookahead};
 use crate::model::{Agent, Effort, Observer, Searchable};
 
 /// A depth-first search gets this many steps for each step of depth first. It settles the decisions
 /// in which many lines tie, all of which a breadth-first search would keep.
 const PROBE_STEPS_PER_DEPTH: u64 = 8;
 
-/// Finds the same action and value as [`Lookahead`]. Against an opponent it is that search, and so it is
-/// with a budget below the usual, where the choice depends on the order of search.
+/// Finds the same action and value as [`Lookahead`]. Against an opponent or chance it is that search.
 #[derive(Debug, Clone)]
 pub(crate) struct Parallel<A> {
     probe: Lookahead<A>,
-    serial: Lookahead<A>,
+    pub(super) serial: Lookahead<A>,
     budget: u64,
     effort: Effort,
 }
 
 impl<A: Copy> Parallel<A> {
     pub fn new(horizon: Horizon, budget: u64) -> Self {
-        let probe = Lookahead::fully_pruned(horizon, PROBE_STEPS_PER_DEPTH * u64::from(horizon.depth()));
+        let probe = Lookahead::new(horizon, (PROBE_STEPS_PER_DEPTH * u64::from(horizon.depth())).min(budget));
         Self { probe, serial: Lookahead::new(horizon, budget), budget, effort: Effort::default() }
     }
 
     pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
-        let is_serial = M::SIDES > 1 || self.budget < DEFAULT_BUDGET;
+        let is_serial = M::SIDES > 1 || self.probe.needs_expectimax(state);
         let decision = if is_serial { self.serial.decide(state) } else { self.decide_alone(state) };
         self.effort += decision.effort;
         decision
@@ -33,10 +32,13 @@ impl<A: Copy> Parallel<A> {
 
     fn decide_alone<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
         let probed = self.probe.decide(state);
-        if probed.effort.budget_hits == 0 {
+        let effort = Effort { budget_hits: 0, ..probed.effort };
+        if self.probe.needs_expectimax(state) {
+            return self.serial.decide_afresh(state, effort, &mut ());
+        }
+        if probed.effort.budget_hits == 0 || probed.effort.updates >= self.budget {
             return probed;
         }
-        let effort = Effort { budget_hits: 0, ..probed.effort };
         let mut search = Layers::new(self.serial.horizon(), self.budget / 4, effort);
         // Inside the pool, so that a layer is not handed to it and back each time.
         let root = state.clone();

@@ -1,6 +1,6 @@
 //! A line of play, kept as its choices; every other step is the default action.
 
-use crate::model::Searchable;
+use crate::model::{Searchable, Turn};
 
 #[derive(Debug, Clone)]
 pub(super) struct Plan<A> {
@@ -35,12 +35,12 @@ impl<A: Copy> Plan<A> {
         }
     }
 
-    /// Plays up to `steps` steps from `start`, showing `visit` each action and where it led.
+    /// Plays up to `steps` steps from `start`, or to a chance step, showing `visit` each action and where it led.
     pub fn play<M: Searchable<Action = A>>(&self, start: &M, steps: u32, mut visit: impl FnMut(A, &M)) -> M {
         let mut state = start.clone();
         let mut choices = self.choices.iter().peekable();
         for depth in 0..steps {
-            if state.is_over() {
+            if state.is_over() || state.turn() == Turn::Chance {
                 break;
             }
             let chosen = choices.next_if(|(at, _)| *at == depth);

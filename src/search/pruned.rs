@@ -8,7 +8,7 @@ use super::aspiration::Aspiration;
 use super::edge::{EdgeEnd, Stepper};
 use super::plan::Plan;
 use super::{Horizon, descend};
-use crate::model::{Effort, Observer, Searchable};
+use crate::model::{self, Effort, Observer, Searchable};
 
 /// Caps the transposition table at about 40 MiB. A full table costs speed and never exactness.
 const MAX_TABLE_ENTRIES: usize = 900_000;
@@ -55,17 +55,23 @@ struct Transposition {
 #[derive(Debug, Clone)]
 pub(super) struct Pruned<A> {
     pub horizon: Horizon,
-    budget: u64,
-    /// Whether it also skips dominated actions, and starts with aspiration windows.
-    prunes_fully: bool,
+    pub budget: u64,
+    /// Once it has, its results mean nothing.
+    pub has_met_chance: bool,
     /// Keyed by the two halves of the merge key, which packs tighter than a `u128`, and the depth.
     transpositions: FxHashMap<(u64, u64, u32), Transposition>,
     choices: Vec<Choice<A>>,
 }
 
 impl<A: Copy> Pruned<A> {
-    pub fn new(horizon: Horizon, budget: u64, prunes_fully: bool) -> Self {
-        Self { horizon, budget, prunes_fully, transpositions: FxHashMap::default(), choices: Vec::new() }
+    pub fn new(horizon: Horizon, budget: u64) -> Self {
+        Self {
+            horizon,
+            budget,
+            has_met_chance: false,
+            transpositions: FxHashMap::default(),
+            choices: Vec::new(),
+        }
     }
 
     /// Looks for the best line with a value above `floor`. If there is one, it replaces `plan` and
@@ -105,8 +111,7 @@ impl<A: Copy> Pruned<A> {
         run: impl Fn(&mut Pass<A, O>, Window) -> Line,
     ) -> Line {
         let (horizon, widest) = (self.horizon, Aspiration::single_pass(floor));
-        let mut aspiration =
-            if self.prunes_fully { Aspiration::new(state, horizon.depth(), floor) } else { widest };
+        let mut aspiration = Aspiration::new(state, horizon.depth(), floor);
         // Passes that find nothing leave three quarters of the steps for one that takes any line it can get.
         let narrow_limit = effort.updates + self.budget.saturating_sub(effort.updates) / 4;
         loop {
@@ -153,18 +158,14 @@ impl<A: Copy, O: ?Sized> Pass<'_, A, O> {
         M: Searchable<Action = A>,
         O: Observer<M>,
     {
-        let (minimises, steps_left) = (state.minimises(), self.search.horizon.depth() - depth);
+        let (minimises, steps_left) = (model::minimises(state), self.search.horizon.depth() - depth);
         let bound = state.upper_bound(steps_left);
         if bound <= window.floor {
             return self.cut(bound, window);
         }
         let mut best = None;
-        let mut actions = state.actions().filter(|&action| !state.is_redundant(action)).peekable();
-        if actions.peek().is_none() {
-            return self.leaf(state, window);
-        }
-        for action in actions {
-            if self.search.prunes_fully && state.is_dominated(action, steps_left) {
+        for action in model::choices(state).filter(|&action| !state.is_redundant(action)) {
+            if state.is_dominated(action, steps_left) {
                 continue;
             }
             let line = self.follow(state, action, depth, window);
@@ -201,7 +202,8 @@ impl<A: Copy, O: ?Sized> Pass<'_, A, O> {
             EdgeEnd::Choice(depth) => descend(|| self.choose_with_table(&state, depth, window)),
             EdgeEnd::Leaf => self.leaf(&state, window),
             EdgeEnd::Cut(bound) => self.cut(bound, window),
-            EdgeEnd::OutOfBudget => {
+            end @ (EdgeEnd::OutOfBudget | EdgeEnd::Chance) => {
+                self.search.has_met_chance |= matches!(end, EdgeEnd::Chance);
                 self.is_out_of_budget = true;
                 Line::ending(window.floor)
             }

@@ -2,8 +2,9 @@
 
 use rayon::prelude::*;
 
-use super::{Decision, Horizon, descend};
-use crate::model::{Agent, Effort, Searchable};
+use super::expectimax::{self, Expectimax};
+use super::{Decision, Horizon, Sampling, descend};
+use crate::model::{self, Agent, Effort, Searchable};
 
 /// With fewer branchings below it, a subtree is too small to be worth another thread.
 const MIN_BRANCHINGS_TO_FAN_OUT: u32 = 5;
@@ -21,23 +22,36 @@ pub struct Evaluation {
 /// The value of taking `action` in `state`, which lies `depth` steps into the search.
 ///
 /// After a step taken at a multiple of the branching interval every action is tried; after any
-/// other step only the default action is.
+/// other step only the default action is. The value is the first seat's, and nothing in `state` is taken as hidden.
 pub fn evaluate_action<M: Searchable>(
     state: &M,
     action: M::Action,
     depth: u32,
     horizon: Horizon,
 ) -> Evaluation {
+    evaluate(state, action, depth, &Reference::new(horizon))
+}
+
+fn evaluate<M: Searchable>(state: &M, action: M::Action, depth: u32, search: &Reference) -> Evaluation {
+    let horizon = search.horizon;
     if depth >= horizon.depth() || state.is_over() {
         return leaf(state);
     }
     let mut next = state.clone();
     next.step(action);
     let mut evaluation = descend(|| {
-        if horizon.branches_after::<M>(depth) {
-            best_action(&next, depth + 1, horizon).map_or_else(|| leaf(&next), |(_, best)| best)
+        if model::is_chance(&next) || next.value_for(0).is_some() {
+            let mut rest = Expectimax::new(horizon, search.sampling, u64::MAX);
+            let values = rest.values(&next, depth + 1, search.sampling.seed.nth(0), 0).unwrap_or_default();
+            Evaluation { value: values[0], effort: rest.effort }
+        } else if horizon.branches_after::<M>(depth)
+            && let Some((_, best)) = best_action(&next, depth + 1, search)
+        {
+            best
+        } else if next.is_over() {
+            leaf(&next)
         } else {
-            evaluate_action(&next, next.default_action(), depth + 1, horizon)
+            evaluate(&next, next.default_action(), depth + 1, search)
         }
     });
     evaluation.effort.updates += 1;
@@ -50,8 +64,8 @@ fn leaf(state: &impl Searchable) -> Evaluation {
 
 /// The best action for the side to move, with the effort of weighing them all. `None` where the
 /// model offers no action.
-fn best_action<M: Searchable>(state: &M, depth: u32, horizon: Horizon) -> Option<(M::Action, Evaluation)> {
-    let minimises = state.minimises();
+fn best_action<M: Searchable>(state: &M, depth: u32, search: &Reference) -> Option<(M::Action, Evaluation)> {
+    let (horizon, minimises) = (search.horizon, model::minimises(state));
     let keep_better = move |earlier: (M::Action, Evaluation), later: (M::Action, Evaluation)| {
         let mut effort = earlier.1.effort;
         effort += later.1.effort;
@@ -60,7 +74,7 @@ fn best_action<M: Searchable>(state: &M, depth: u32, horizon: Horizon) -> Option
         let (action, best) = if improves { later } else { earlier };
         (action, Evaluation { effort, ..best })
     };
-    let evaluate = |state: &M, action| (action, evaluate_action(state, action, depth, horizon));
+    let evaluate = |state: &M, action| (action, evaluate(state, action, depth, search));
 
     let steps_left = horizon.depth().saturating_sub(depth);
     if steps_left < horizon.branch_every().saturating_mul(MIN_BRANCHINGS_TO_FAN_OUT) {
@@ -71,25 +85,33 @@ fn best_action<M: Searchable>(state: &M, depth: u32, horizon: Horizon) -> Option
     copies.into_par_iter().map(|(copy, action)| evaluate(&copy, action)).reduce_with(keep_better)
 }
 
-/// The agent that calls [`evaluate_action`] on every action. It has no step budget.
+/// The agent that calls [`evaluate_action`] on every action, and averages over determinisations where something is
+/// hidden. It has no step budget.
 #[derive(Debug, Clone)]
 pub struct Reference {
     horizon: Horizon,
+    pub(super) sampling: Sampling,
     effort: Effort,
 }
 
 impl Reference {
     /// An agent that searches the whole tree within `horizon`, on rayon's threads.
     pub fn new(horizon: Horizon) -> Self {
-        Self { horizon, effort: Effort::default() }
+        Self { horizon, sampling: Sampling::default(), effort: Effort::default() }
     }
 
     /// The best action in `state`; the earliest of equals.
     pub fn decide<M: Searchable>(&mut self, state: &M) -> Decision<M::Action> {
-        let (action, Evaluation { value, effort }) =
-            best_action(state, 0, self.horizon).unwrap_or_else(|| (state.default_action(), leaf(state)));
-        self.effort += effort;
-        Decision { action, value, effort }
+        let general = (expectimax::is_needed(state) && !state.is_over())
+            .then(|| Expectimax::new(self.horizon, self.sampling, u64::MAX).decide(state));
+        let decision = general.flatten().unwrap_or_else(|| {
+            let pass = || (state.default_action(), evaluate(state, state.default_action(), 0, self));
+            let (action, Evaluation { value, effort }) = best_action(state, 0, self).unwrap_or_else(pass);
+            Decision { action, value, effort }
+        });
+        self.sampling.next();
+        self.effort += decision.effort;
+        decision
     }
 }
 

@@ -1,17 +1,17 @@
 //! The look-ahead that sticks to its plan.
 
 use super::{Decision, Horizon, Lookahead};
-use crate::model::{Agent, Effort, Observer, Searchable};
+use crate::model::{self, Agent, Effort, Observer, Searchable};
 
 /// A [`Lookahead`] that keeps its last plan, moved on by one step and padded with the default
 /// action, unless it finds a strictly better one.
 ///
 /// The plain look-ahead puts off any action that would be as good a step later, often for ever.
-/// A kept plan comes due. Against an opponent a plan is no promise, so in a model with two sides
+/// A kept plan comes due. Against an opponent or chance a plan is no promise, so there
 /// this agent plays as [`Lookahead`] does.
 #[derive(Debug, Clone)]
 pub(crate) struct Steady<A> {
-    lookahead: Lookahead<A>,
+    pub(super) lookahead: Lookahead<A>,
 }
 
 impl<A: Copy> Steady<A> {
@@ -27,7 +27,7 @@ impl<A: Copy> Steady<A> {
         M: Searchable<Action = A>,
         O: Observer<M> + ?Sized,
     {
-        if M::SIDES > 1 {
+        if M::SIDES > 1 || self.lookahead.needs_expectimax(state) {
             return self.lookahead.decide_afresh(state, Effort::default(), observer);
         }
         self.lookahead.plan.advance();
@@ -37,7 +37,8 @@ impl<A: Copy> Steady<A> {
             observer.imagined(depth, imagined);
         });
         let effort = Effort { updates: depth.into(), leaves: 1, ..Effort::default() };
-        self.lookahead.improve_plan(state, Some(end.value()), effort, observer)
+        let plan_value = (!model::is_chance(&end)).then(|| end.value());
+        self.lookahead.improve_plan(state, plan_value, effort, observer)
     }
 }
 

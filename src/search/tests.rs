@@ -90,9 +90,6 @@ fn agrees_with_reference(state: &impl Searchable<Action = u32>, horizon: Horizon
     let (plain, fast) =
         (Reference::new(horizon).decide(state), Lookahead::new(horizon, DEFAULT_BUDGET).decide(state));
     assert_eq!((fast.action, fast.value), (plain.action, plain.value));
-    let in_fixed_order = Lookahead::new(horizon, DEFAULT_BUDGET - 1).decide(state);
-    assert_eq!((in_fixed_order.action, in_fixed_order.value), (plain.action, plain.value));
-    assert!(in_fixed_order.effort.updates <= plain.effort.updates);
     let parallel = Parallel::new(horizon, DEFAULT_BUDGET).decide(state);
     assert_eq!((parallel.action, parallel.value), (plain.action, plain.value));
     for (action, value) in action_values(state, horizon, DEFAULT_BUDGET) {
@@ -155,9 +152,8 @@ proptest! {
         let (state, horizon) = (Walk::<1>::new(seed), Horizon::new(7, 1).unwrap());
         let decisions = [
             Lookahead::new(horizon, budget).decide(&state),
-            Lookahead::fully_pruned(horizon, budget).decide(&state),
+            Parallel::new(horizon, budget).decide(&state),
         ];
-        prop_assert_eq!(Parallel::new(horizon, budget).decide(&state), decisions[0]);
         let mut layers = Layers::new(horizon, budget, Effort::default());
         layers.best_leaf(state.clone());
         prop_assert!(layers.effort.updates <= budget);

@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
-use crate::input::tree::Table;
+use crate::episode::seat_key;
+use crate::model::MAX_SEATS;
 
 /// A sweep in which the same entries are the values of an axis for each seat. Nobody meets itself, and
 /// entries may come, go and change while the others' results stay.
@@ -25,11 +26,6 @@ impl Contest {
     pub fn name(game: &str) -> String {
         format!("contest-{game}")
     }
-
-    /// Whether the cell with these axis values has one entry in two seats.
-    pub(super) fn is_self_play(&self, cell: &Table) -> bool {
-        matches!(&self.seats[..], [first, second] if cell.get(first) == cell.get(second))
-    }
 }
 
 impl Experiment {
@@ -38,16 +34,23 @@ impl Experiment {
         self.contest.as_ref().map_or(&[], |contest| &contest.seats)
     }
 
+    /// The axes through which the players of a contest or a `league` rotate.
+    pub(super) fn rotated_seats(&self) -> Vec<String> {
+        let Some(players) = &self.league else { return self.seats().to_vec() };
+        let has_them = |seat: &String| self.grids.iter().all(|grid| grid.get(seat) == Some(players));
+        (0..MAX_SEATS).map(seat_key).take_while(has_them).collect()
+    }
+
     /// The names of a contest's entries.
     pub fn entries(&self) -> Vec<&str> {
         let values = self.seats().first().and_then(|seat| self.axes.get(seat));
         values.into_iter().flatten().filter_map(|value| value.as_str()).collect()
     }
 
-    /// Whether there are one or two seats, with the same entries. A manifest is untrusted input.
+    /// Whether there are one to eight seats, with the same entries. A manifest is untrusted input.
     pub(super) fn is_valid_contest(&self) -> bool {
         let entries = self.entries();
         let has_them = |seat| self.axes.get(seat).is_some_and(|values| *values == entries);
-        (1..=2).contains(&self.seats().len()) && self.seats().iter().all(has_them)
+        (1..=MAX_SEATS).contains(&self.seats().len()) && self.seats().iter().all(has_them)
     }
 }

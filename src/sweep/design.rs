@@ -6,9 +6,13 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::Experiment;
+use super::tables::tables;
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
 use crate::limits;
+
+/// Every pair of more would be too many cells.
+pub(super) const MAX_PLAYERS: usize = 1000;
 
 /// The values of each axis, by dotted key. It stands for all their combinations.
 pub(crate) type Grid = IndexMap<String, Vec<Value>>;
@@ -19,14 +23,18 @@ pub(super) fn size(grid: &Grid) -> f64 {
 
 /// The first axis changes slowest.
 fn combinations(grid: &Grid) -> impl Iterator<Item = Table> {
-    let count = size(grid) as usize;
+    combinations_of(grid.iter().map(|(key, values)| (key, &values[..])).collect())
+}
+
+fn combinations_of<'g>(axes: Vec<(&'g String, &'g [Value])>) -> impl Iterator<Item = Table> {
+    let count = axes.iter().map(|(_, values)| values.len()).product();
     (0..count).map(move |position| {
-        let mut stride = count;
-        let pick = |(key, values): (&String, &Vec<Value>)| {
+        let mut stride: usize = count;
+        let pick = |&(key, values): &(&String, &[Value])| {
             stride /= values.len();
             (key.clone(), values[position / stride % values.len()].clone())
         };
-        grid.iter().map(pick).collect()
+        axes.iter().map(pick).collect()
     })
 }
 
@@ -40,7 +48,36 @@ impl Experiment {
     /// How many cells there are before any is left out. Refuses too many.
     pub(super) fn max_cells(&self) -> Result<usize> {
         let points = self.sample.as_ref().map_or(1, |sample| sample.count);
-        limits::cells("the sweep has", f64::from(points) * self.grids.iter().map(size).sum::<f64>(), "cells")
+        let (seats, tables) = self.seating();
+        let others = |grid: &Grid| {
+            grid.iter()
+                .filter(|(key, _)| !seats.contains(key))
+                .map(|(_, values)| values.len() as f64)
+                .product::<f64>()
+        };
+        let cells = f64::from(points) * tables.len() as f64 * self.grids.iter().map(others).sum::<f64>();
+        limits::cells("the sweep has", cells, "cells")
+    }
+
+    /// The axes through which players rotate, and each table's place on each. Without any, there is one empty table.
+    fn seating(&self) -> (Vec<String>, Vec<Vec<usize>>) {
+        let seats = self.rotated_seats();
+        let players = |seat: &String| self.grids.first()?.get(seat);
+        let is_even = |first: &&Vec<Value>| {
+            self.grids.iter().all(|grid| seats.iter().all(|seat| grid.get(seat) == Some(first)))
+        };
+        match seats
+            .first()
+            .and_then(players)
+            .filter(is_even)
+            .filter(|players| (1..=MAX_PLAYERS).contains(&players.len()))
+        {
+            Some(players) => {
+                let tables = tables(players, seats.len(), self.seed);
+                (seats, tables)
+            }
+            None => (Vec::new(), vec![Vec::new()]),
+        }
     }
 
     /// Adds to each grid the axes that only other grids have, with the value that its cells would have
@@ -116,7 +153,7 @@ impl Experiment {
     }
 
     /// Each with the number of the first grid that has it.
-    pub(super) fn cells_with_grids(&self) -> Result<impl Iterator<Item = (usize, Table)>> {
+    pub(super) fn cells_with_grids<'e>(&'e self) -> Result<impl Iterator<Item = (usize, Table)>> {
         self.max_cells()?;
         limits::cells("`exclude` names", self.exclude.iter().map(size).sum(), "combinations")?;
         let mut excluded = HashMap::<Vec<&String>, HashSet<Table>>::new();
@@ -128,11 +165,24 @@ impl Experiment {
                 keys.iter().filter_map(|&key| Some((key.clone(), cell.get(key)?.clone()))).collect()
             };
             excluded.iter().any(|(keys, combinations)| combinations.contains::<Table>(&on(keys)))
-                || self.contest.as_ref().is_some_and(|contest| contest.is_self_play(cell))
         };
         let (points, mut seen) = (self.points(), HashSet::new());
+        let (seats, tables) = self.seating();
+        let seated = move |grid: &'e Grid| {
+            let seats = seats.clone();
+            tables.clone().into_iter().flat_map(move |table| {
+                let values = |(key, values): (&'e String, &'e Vec<Value>)| match seats
+                    .iter()
+                    .position(|seat| seat == key)
+                {
+                    Some(seat) => (key, std::slice::from_ref(&values[table[seat]])),
+                    None => (key, &values[..]),
+                };
+                combinations_of(grid.iter().map(values).collect())
+            })
+        };
         let union = (self.grids.iter().enumerate())
-            .flat_map(|(number, grid)| combinations(grid).map(move |cell| (number, cell)))
+            .flat_map(move |(number, grid)| seated(grid).map(move |cell| (number, cell)))
             .filter(move |(_, cell)| self.grids.len() == 1 || seen.insert(cell.clone()));
         let crossed = union.flat_map(move |(number, cell)| {
             let cells = std::iter::repeat_n(cell, points.len()).zip(&points);

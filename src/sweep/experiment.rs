@@ -41,6 +41,9 @@ pub(crate) struct Experiment {
     pub on_bot_error: Option<OnBotError>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest: Option<Contest>,
+    /// Players who rotate through the seats. The grids have them on an axis for each seat.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub league: Option<Vec<Value>>,
     pub params: Table,
     /// The cells are their union. All have the same keys; among several, null leaves a parameter unset.
     #[serde(rename = "sweep", with = "design::one_or_several")]
@@ -106,6 +109,7 @@ impl Experiment {
             precision: None,
             baseline: None,
             conditions: None,
+            league: None,
             params: params.as_object_mut().map(std::mem::take).unwrap_or_default(),
             grids: if is_whole { vec![whole] } else { tasks.iter().map(grid).collect() },
             sample: sample.filter(|sample| !sample.spans.is_empty()),

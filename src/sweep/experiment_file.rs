@@ -10,6 +10,7 @@ use super::design::{self, Grid, parent_axis};
 use super::experiment::{Experiment, nested};
 use super::{Objective, Sampling, Unit, exclude, overrides};
 use crate::bots::OnBotError;
+use crate::episode::seat_key;
 use crate::error::{Error, Result, in_range};
 use crate::input::tree::Table;
 use crate::input::{Inputs, tree, typed};
@@ -19,13 +20,14 @@ use crate::storage::version;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 14] = [
+const TOP_KEYS: [&str; 15] = [
     "game",
     "seed",
     "trials",
     "params",
     "sweep",
     "sample",
+    "league",
     "exclude",
     "precision",
     "objective",
@@ -55,6 +57,7 @@ pub(super) struct ExperimentFile {
     /// A grid, or a list of them.
     sweep: Option<Value>,
     sample: Option<Table>,
+    league: Option<Vec<Value>>,
     /// A list of entries, or one.
     exclude: Option<Value>,
     precision: Option<f64>,
@@ -125,6 +128,7 @@ impl ExperimentFile {
             unit: self.unit,
             on_bot_error: self.on_bot_error.filter(|&choice| choice != OnBotError::default()),
             contest: None,
+            league: None,
             params: nested(&self.params),
             grids: Vec::new(),
             sample: None,
@@ -141,6 +145,17 @@ impl ExperimentFile {
                 !overrides::set_in_shorthand(grids.iter_mut().chain(&mut self.sample), &reader, key, value)
             })
             .collect();
+        // A stored experiment has its league on the seats' axes already.
+        let is_stored = |grid: &Table, key: &String| {
+            key.len() == 1 && grid[key].as_array() == self.league.as_ref() && self.league.is_some()
+        };
+        for grid in &mut grids {
+            *grid = grid
+                .iter()
+                .filter(|(key, _)| !is_stored(grid, key))
+                .map(|(key, value)| (key.clone(), value.clone()))
+                .collect();
+        }
         let mut cells = 0.0;
         for (number, written) in grids.iter().enumerate() {
             reader.note_fixed_values(written.iter().chain(others.iter().map(|(key, value)| (key, value))));
@@ -155,12 +170,49 @@ impl ExperimentFile {
         for (key, value) in &others {
             overrides::apply(&mut experiment, &mut reader, key, value)?;
         }
+        if let Some(players) = self.league {
+            seat_league(&mut experiment, players, game).map_err(|error| error.in_param("league"))?;
+        }
         experiment.complete_grids(&game.defaults())?;
         experiment.list_axes()?;
         let overridden = Vec::from_iter(overrides.iter().map(|(key, _)| key.as_str()));
         experiment.exclude = exclude::read(&entries, &experiment, &overridden)?;
         Ok((experiment, reader.notices.into_values().flatten().collect()))
     }
+}
+
+/// Gives every grid an axis for each seat, with the league's `players` on it.
+fn seat_league(experiment: &mut Experiment, players: Vec<Value>, game: &dyn AnyGame) -> Result<()> {
+    let seats = seats_of(game, &experiment.params)?;
+    if seats != Vec::from_iter((0..seats.len().max(2)).map(seat_key)) {
+        return Err(Error::input("it needs a game with the seats `a`, `b` and so on"));
+    }
+    if !(2..=design::MAX_PLAYERS).contains(&players.len())
+        || HashSet::<&Value>::from_iter(&players).len() < players.len()
+    {
+        return Err(Error::input("it needs from 2 to 1,000 players that all differ"));
+    }
+    for grid in &mut experiment.grids {
+        if let Some(key) = grid.keys().find(|key| seats.iter().any(|seat| tree::is_within(key, seat))) {
+            return Err(Error::input(format!("it says who sits where, so `{key}` cannot be swept too")));
+        }
+        *grid =
+            seats.iter().map(|seat| (seat.clone(), players.clone())).chain(std::mem::take(grid)).collect();
+    }
+    experiment.league = Some(players);
+    Ok(())
+}
+
+/// The parameters that say who plays `game`, if it has these `params` and a league. The others have none.
+pub(crate) fn seats_of(game: &dyn AnyGame, params: &Table) -> Result<Vec<String>> {
+    let mut seats = game.description().league.map(|league| league.sides).unwrap_or_default();
+    if seats.len() > 2 {
+        let (mut inputs, mut own) = (Inputs::default(), params.clone());
+        own.retain(|key, _| !seats.iter().any(|seat| tree::is_within(key, seat)));
+        game.prepare_tree(&game.params_with(&own), &mut inputs)?;
+        seats.truncate(inputs.take_seated());
+    }
+    Ok(seats)
 }
 
 /// The default parameters of the game that `root` names. An unknown game has none.

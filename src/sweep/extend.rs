@@ -16,13 +16,18 @@ use crate::input::tree::{label, settings};
 use crate::wording::format::{counted, grouped};
 use crate::wording::suggest::excerpt;
 
+const BUDGET_HITS: &str = "budget_hits";
+
 impl Manifest {
     /// What keeps `new` from adding to these results, which are in the folder at `path`.
     pub(super) fn incompatibilities_with(&self, new: &Self, path: &Path) -> Result<Vec<String>> {
-        if self.experiment.contest.is_some() {
-            return Ok(self.differences_ignoring(self.experiment.seats(), new));
+        let mut differences = self.differences_ignoring(self.experiment.seats(), new);
+        if differences.is_empty() {
+            differences.extend(self.changed_agent(new, path)?);
         }
-        let mut differences = self.differences(new);
+        if self.experiment.contest.is_some() {
+            return Ok(differences);
+        }
         if !self.changed_programs(new, self.versions(), |_| true).is_empty() {
             // A bot may change if none of its trials has succeeded yet.
             let done = journal::seen(path, &self.cells, |entry| entry.metrics.is_some())?;
@@ -30,6 +35,39 @@ impl Manifest {
                 .extend(self.changed_programs(new, self.versions(), |number| !done[number].is_clear()));
         }
         Ok(differences)
+    }
+
+    /// A built-in agent of which `new` has another version than the stored trials in the folder at `path`.
+    pub(super) fn changed_agent(&self, new: &Self, path: &Path) -> Result<Option<String>> {
+        let version = |manifest: &Self, agent: &String| manifest.agents.get(agent).copied().unwrap_or(1);
+        let mut changed = new.agents.keys().filter(|agent| version(self, agent) != version(new, agent));
+        // A folder from before agents had versions lists none, and neither does one in which the agent is new.
+        let plays = |agent: &String| {
+            let names = |cell: &Cell| {
+                self.params_of(&cell.params.to_table()).to_string().contains(&json!(agent).to_string())
+            };
+            self.cells.iter().any(names)
+        };
+        let Some(agent) = changed.find(|agent| self.agents.contains_key(*agent) || plays(agent)) else {
+            return Ok(None);
+        };
+        let (before, now) = (version(self, agent), version(new, agent));
+        // Version 2 plays as version 1 does, except where its budget cuts it short.
+        let mut differs = (before, now) != (1, 2);
+        journal::scan(
+            path,
+            &self.cells,
+            |name| name == BUDGET_HITS,
+            |line, _| {
+                let is_cut_short = line.metrics.is_some_and(|metrics| metrics.get(BUDGET_HITS) > Some(0.0));
+                let params = || self.params_of(&self.cells[line.cell as usize].params.to_table()).to_string();
+                differs = differs
+                    || (is_cut_short
+                        && new.agents.keys().any(|agent| params().contains(&json!(agent).to_string())));
+            },
+        )?;
+        Ok(differs
+            .then(|| format!("it has version {before} of the agent `{agent}`, and this is version {now}")))
     }
 
     /// How `new` differs, bots aside. More trials and more cells are no difference.

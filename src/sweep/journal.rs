@@ -42,7 +42,8 @@ pub(crate) struct JournalLine {
     pub faults: Vec<Fault>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<Loss>,
-    /// The packed actions, if a bot played, since it might not play the same way again.
+    /// An episode's packed [`Moves`](crate::interface::Moves). A tournament with a fault has its whole packed
+    /// recording, and so has a trial with bots from before 0.3.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,
 }

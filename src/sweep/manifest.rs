@@ -36,6 +36,9 @@ pub(crate) struct Manifest {
     pub declared: Declared,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub shard: Option<Shard>,
+    /// The version of each built-in agent that plays, where that is not the first.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub agents: BTreeMap<String, u32>,
     /// In a shard, a hash of how each repeatable outside agent plays two trials that all shards try.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub probes: BTreeMap<String, String>,
@@ -119,6 +122,7 @@ impl Manifest {
             defaults: plan.defaults.clone(),
             declared: Declared::of(&plan.description),
             shard,
+            agents: plan.agent_versions.clone(),
             probes: BTreeMap::new(),
             notices: plan.notices.clone(),
             inputs: plan
@@ -221,7 +225,9 @@ impl Manifest {
     }
 
     pub(super) fn inputs_from_copies(&self, folder: &Path) -> Result<Inputs> {
-        Ok(Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default()).under_rules(self.rules))
+        let mut inputs = Inputs::new(Origin::Copies(self.read_copies(folder)?), Default::default());
+        inputs.is_for_replay = true;
+        Ok(inputs.under_rules(self.rules))
     }
 
     /// Each cell's hash by cell number, or nothing if this is not a shard.

@@ -139,6 +139,9 @@ fn mismatched_shards(shards: &[(&Path, Manifest)]) -> Vec<String> {
                 .push("`sweep DIR --shard I/N` plays a shard by the rules of the folder DIR".to_owned());
         }
         differences.extend(first.changed_programs(manifest, Versions::Identical, |_| true));
+        if first.agents != manifest.agents {
+            differences.push("it has other versions of the built-in agents".to_owned());
+        }
         for (agent, probe) in &manifest.probes {
             if *probes.entry(agent).or_insert(probe) != probe {
                 differences.push(format!(

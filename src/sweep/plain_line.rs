@@ -6,7 +6,7 @@ use crate::interface::Metrics;
 /// A longer number might overflow, and is left to the general parser.
 const MAX_NUMBER_BYTES: usize = 40;
 
-/// `None` unless `line` is a trial with metrics and at most a world, written with no spaces and no escapes.
+/// `None` unless `line` is a trial with metrics and at most a world and a recording, written with no spaces and no escapes.
 /// It leaves out the metrics that are not `wanted`.
 pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
     let mut rest = Cursor { text: str::from_utf8(line).ok()?, at: 0 };
@@ -27,11 +27,16 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
             break;
         }
     }
-    (rest.bytes() == b"}}\n").then(|| JournalLine {
+    let recording = match rest.skip("}")?.skip(r#","recording":"#) {
+        Some(rest) => Some(rest.text()?.to_owned()),
+        None => None,
+    };
+    (rest.bytes() == b"}\n").then(|| JournalLine {
         cell,
         trial,
         world,
         metrics: Some(metrics),
+        recording,
         ..JournalLine::default()
     })
 }
@@ -110,7 +115,7 @@ mod tests {
             place: prop::sample::Index, damage in prop::sample::select(&["", "0", "-", ".", "e5", "\"", "\\", ",", "}", "\t", "+"][..]), lost in 0..3_usize,
         ) {
             let metrics = Metrics::new().with("share", share + 2f64.copysign(share)).with("größe", whole).with("", digit);
-            let (entry, mut line) = (JournalLine { cell, world, metrics: Some(metrics), ..JournalLine::default() }, Vec::new());
+            let (entry, mut line) = (JournalLine { cell, recording: world.clone(), world, metrics: Some(metrics), ..JournalLine::default() }, Vec::new());
             entry.write_to(&mut line).unwrap();
             prop_assert_eq!(parse(&line, |_| true), Some(entry));
 

@@ -1,5 +1,6 @@
 //! An experiment with every cell checked and ready to run.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
@@ -12,7 +13,7 @@ use super::{Cell, Coordinates, Experiment, Source, range};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::input::{Files, Inputs, tree, typed};
-use crate::interface::{AnyGame, Description, Playable, Registry, Variety};
+use crate::interface::{AnyGame, Description, Playable, Registry, Trial, Variety};
 use crate::limits;
 use crate::wording::format::{counted, grouped};
 use crate::wording::suggest;
@@ -34,6 +35,10 @@ pub(crate) struct Plan<'g> {
     pub cells: Vec<Cell>,
     pub notices: Vec<String>,
     pub(super) outside_agents: OutsideAgents,
+    /// Of the built-in agents that play, where it is not the first.
+    pub(super) agent_versions: BTreeMap<String, u32>,
+    /// Whether a trial is one episode.
+    is_episode: bool,
     /// The first cells, already prepared.
     playables: Vec<Box<dyn Playable + 'g>>,
     game: &'g dyn AnyGame,
@@ -67,11 +72,17 @@ impl<'g> Plan<'g> {
         let (mut cells, mut playables, mut ineffective) =
             (Vec::new(), Vec::new(), IneffectiveSettings::new(&experiment));
         let (mut interner, mut outside_agents) = (Interner::default(), OutsideAgents::new());
+        let rotated = experiment.rotated_seats().len();
         for (grid, params) in experiment.cells_with_grids()? {
             let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             ineffective.add(&experiment.grids[grid], &params, inputs.take_uses());
+            if rotated > 1 && inputs.take_seated() != rotated {
+                return Err(Error::input(
+                    "a league or a contest has one number of seats, so that cannot be swept",
+                ));
+            }
             // A game that does not say who plays has its agents within it.
             let outside = inputs.take_outside_agents().unwrap_or_else(|| [experiment.game.clone()].into());
             outside_agents.extend((!outside.is_empty()).then_some((cells.len(), outside)));
@@ -89,6 +100,7 @@ impl<'g> Plan<'g> {
         }
         inputs.expect_batch();
         let (notices, files) = (inputs.take_notices(), inputs.take_files());
+        let is_episode = game.episodes().is_some_and(|part| part.description().name() == description.name());
         let plan = Self {
             name: source.name.clone(),
             experiment,
@@ -98,6 +110,8 @@ impl<'g> Plan<'g> {
             cells,
             notices,
             outside_agents,
+            agent_versions: std::mem::take(&mut inputs.versions),
+            is_episode,
             playables,
             game,
             base,
@@ -106,6 +120,13 @@ impl<'g> Plan<'g> {
         };
         limits::trials(plan.trials())?;
         Ok(plan)
+    }
+
+    /// The trial with this number in any cell, as the journal needs it.
+    pub(super) fn trial(&self, number: u32) -> Trial {
+        let mut trial = self.experiment.trial(number);
+        trial.wants_moves = self.is_episode;
+        trial
     }
 
     /// Calls `play` with the prepared cell at `position` in the experiment's order.
@@ -209,7 +230,6 @@ mod tests {
     use serde_json::json;
 
     use super::*;
-    use crate::interface::Trial;
 
     #[test]
     fn a_cell_that_is_not_kept_prepared_plays_with_its_own_parameters() {

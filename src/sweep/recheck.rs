@@ -11,7 +11,7 @@ use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 use super::manifest::Manifest;
 use super::{JournalLine, Plan, journal};
 use crate::error::{Cause, Result};
-use crate::interface::{Description, Metrics, Recording};
+use crate::interface::{Description, Metrics, Moves, Recording};
 use crate::wording::format::{printable, shell_path};
 
 /// The stored trials that each agent plays again.
@@ -50,7 +50,9 @@ struct Play {
     /// Why it failed, if it did.
     failure: Option<String>,
     metrics: Metrics,
-    /// Those of a trial with bots.
+    /// An episode's.
+    moves: Option<Moves>,
+    /// Those of a whole recording.
     actions: Option<Value>,
 }
 
@@ -58,7 +60,8 @@ impl Play {
     fn stored(line: &JournalLine) -> Self {
         let recording = line.recording.as_ref().and_then(|packed| Recording::unpack(packed).ok());
         let (metrics, actions) = (line.metrics.clone().unwrap_or_default(), recording.map(|own| own.actions));
-        Self { failure: None, metrics, actions }
+        let moves = line.recording.as_ref().and_then(|packed| Moves::unpack(packed)?.ok());
+        Self { failure: None, metrics, moves, actions }
     }
 
     fn difference(&self, later: &Self, description: &Description) -> Option<String> {
@@ -66,8 +69,10 @@ impl Play {
             return (self.failure != later.failure)
                 .then(|| format!("it now fails ({})", later.failure.as_deref().unwrap_or_default()));
         }
-        let moves_differ =
-            self.actions.as_ref().zip(later.actions.as_ref()).is_some_and(|(one, other)| one != other);
+        fn differ<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
+            one.is_some() && other.is_some() && one != other
+        }
+        let moves_differ = differ(&self.moves, &later.moves) || differ(&self.actions, &later.actions);
         let of_moves = || moves_differ.then(|| "the moves differ".to_owned());
         description.first_difference(&self.metrics, &later.metrics).or_else(of_moves)
     }
@@ -147,7 +152,13 @@ impl Plan<'_> {
         trials: &'s [Stored<'f>],
     ) -> std::result::Result<Option<(&'s Stored<'f>, String)>, String> {
         let play_all = || {
-            let plays = trials.par_iter().map(|stored| self.play_again(stored.position, stored.line.trial));
+            let plays = trials.par_iter().map(|stored| {
+                self.play_again(
+                    stored.position,
+                    stored.line.trial,
+                    Play::stored(&stored.line).actions.is_some(),
+                )
+            });
             plays.collect::<std::result::Result<Vec<_>, _>>()
         };
         let now = play_all()?;
@@ -186,10 +197,11 @@ impl Plan<'_> {
         }
         let hash = |positions: [usize; 2]| {
             let outcome = |(position, trial)| {
-                let play = self.play_again(position, trial).ok().filter(|play| play.failure.is_none())?;
+                let play =
+                    self.play_again(position, trial, false).ok().filter(|play| play.failure.is_none())?;
                 let metrics =
                     play.metrics.iter().filter(|(name, _)| self.description.metric_of(name).is_outcome());
-                Some(json!([Vec::from_iter(metrics), play.actions]))
+                Some(json!([Vec::from_iter(metrics), play.moves.map(|moves| moves.0)]))
             };
             let outcomes = positions.into_iter().zip(0..).map(outcome).collect::<Option<Value>>()?;
             Some(format!("{:016x}", xxh3_64(outcomes.to_string().as_bytes())))
@@ -202,14 +214,23 @@ impl Plan<'_> {
     }
 
     /// The error is a failure that says nothing of the agent.
-    fn play_again(&self, position: usize, number: u32) -> std::result::Result<Play, String> {
-        let mut trial = self.experiment.trial(number);
+    fn play_again(
+        &self,
+        position: usize,
+        number: u32,
+        is_recorded: bool,
+    ) -> std::result::Result<Play, String> {
+        let mut trial = self.trial(number);
+        if is_recorded {
+            trial = trial.recorded();
+        }
         match self.with_playable(position, |playable| playable?.play(&mut trial)) {
             Ok(_) if is_time_out(trial.note.as_deref()) => Err("it has run out of time".to_owned()),
             Ok(metrics) => {
                 // Through the journal's own form, in which numbers may be written otherwise.
                 let recording = trial.recording.as_ref().and_then(Recording::pack);
-                Ok(Play::stored(&JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() }))
+                let line = JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() };
+                Ok(Play { moves: trial.moves, ..Play::stored(&line) })
             }
             Err(error) => {
                 let cause = printable(error.to_string().lines().next().unwrap_or_default());

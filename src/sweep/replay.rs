@@ -3,14 +3,14 @@
 use super::{JournalLine, Results};
 use crate::error::{Error, Result};
 use crate::input::tree;
-use crate::interface::{AnyGame, Metrics, Recording, Replay, Trial};
+use crate::interface::{AnyGame, Metrics, Moves, Recording, Replay, Trial};
 use crate::scene::Map;
 use crate::storage::version;
 use crate::wording::format::{printable, shell_path};
 
 impl Results {
     /// Plays one trial again. Fails if it does not end as the journal says, costs aside. Where the journal
-    /// has a bot's moves, it needs no bot, and a trial with a fault is replayed up to that.
+    /// has its moves, it needs no agent, and a trial with a fault is replayed up to that.
     pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
         let (manifest, here) = (&self.manifest, |error: Error| error.at(self.path().display()));
         self.description.check_rules(manifest.rules).map_err(here)?;
@@ -24,7 +24,7 @@ impl Results {
         })?;
         match (&entry.recording, &entry.error) {
             (Some(packed), _) => {
-                self.follow_recording(game, &entry, Recording::unpack(packed).map_err(here)?)
+                self.follow_recording(game, &entry, self.unpack(game, &entry, packed).map_err(here)?)
             }
             (None, Some(cause)) => Err(here(Error::input(format!(
                 "trial {trial} of cell {cell} failed, so it has no replay: {}",
@@ -43,6 +43,23 @@ impl Results {
         let playable =
             game.prepare_tree(&game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
         Ok(move |trial| playable.map(&mut Trial::new(manifest.experiment.seed, trial)))
+    }
+
+    fn unpack(&self, game: &dyn AnyGame, entry: &JournalLine, packed: &str) -> Result<Recording> {
+        let Some((moves, episodes)) = Moves::unpack(packed).zip(game.episodes()) else {
+            return Recording::unpack(packed);
+        };
+        let (manifest, cell) = (&self.manifest, &self.manifest.cells[entry.cell as usize]);
+        let (params, trial) =
+            (manifest.params_of(&cell.params.to_table()), manifest.experiment.trial(entry.trial));
+        let inputs = &mut manifest.inputs_from_copies(self.path())?;
+        episodes
+            .recording_of(&params, inputs, trial, cell.distinct.is_some(), &moves?)
+            .map_err(|error| self.with_version(error))
+    }
+
+    fn with_version(&self, error: Error) -> Error {
+        version::advice_if_later(&self.manifest.program).into_iter().fold(error, Error::with_advice)
     }
 
     fn follow_recording(
@@ -66,11 +83,8 @@ impl Results {
         let params = manifest.params_of(&manifest.cells[entry.cell as usize].params.to_table());
         let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(self.path())?);
         let mut again = manifest.experiment.trial(entry.trial).recorded();
-        let refusal = |error: Error| match version::advice_if_later(&manifest.program) {
-            Some(advice) => error.with_advice(advice),
-            None => error,
-        };
-        let metrics = playable.map_err(|error| refusal(error).at(self.path().display()))?.play(&mut again)?;
+        let metrics =
+            playable.map_err(|error| self.with_version(error).at(self.path().display()))?.play(&mut again)?;
         self.check_ending(entry, &metrics)?;
         Replay::of_trial(game, again, metrics)
     }
@@ -80,8 +94,13 @@ impl Results {
         let difference =
             metrics.as_ref().and_then(|metrics| self.description.first_difference(metrics, again));
         let Some(difference) = difference else { return Ok(()) };
+        let advice = if entry.recording.is_none() && self.manifest.program != version::PROGRAM {
+            ". The version that made it can show the run"
+        } else {
+            ""
+        };
         Err(Error::failure(format!(
-            "trial {trial} of cell {cell} no longer ends as it did in the sweep: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}",
+            "trial {trial} of cell {cell} no longer ends as it did in the sweep: {difference}. {} was made by plyground {} with rules version {}; this is {} with rules version {}{advice}",
             self.path().display(),
             printable(&self.manifest.program),
             self.manifest.rules,

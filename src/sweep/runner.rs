@@ -13,7 +13,7 @@ use super::timings::{self, LastBatch, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
 use crate::error::{Cause, Error, ErrorKind, Result};
 use crate::input::tree::settings;
-use crate::interface::{Playable, Recording, Role, Trial};
+use crate::interface::{Playable, Role, Trial};
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -181,7 +181,7 @@ impl Runner<'_> {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(batch).take_while(|_| !self.must_stop()) {
-            let mut trial = self.plan.experiment.trial(number);
+            let mut trial = self.plan.trial(number);
             let result = playable.play(&mut trial);
             let has_fault = result.is_err() || trial.note.is_some();
             let (metrics, error) = match result {
@@ -201,13 +201,13 @@ impl Runner<'_> {
             let entry = JournalLine {
                 cell: self.folder.numbers[batch.position],
                 trial: number,
+                recording: trial.packed(),
                 world: trial.world,
                 metrics,
                 error,
                 note: trial.note,
                 faults: trial.faults,
                 loss: trial.loss,
-                recording: trial.recording.as_ref().and_then(Recording::pack),
             };
             line.clear();
             let encoded = entry.write_to(line);

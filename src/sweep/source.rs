@@ -21,7 +21,8 @@ use crate::wording::suggest;
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
 
 /// And these too, unless the game has a parameter of that name.
-const SETTABLE_IF_FREE: [&str; 6] = ["conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
+const SETTABLE_IF_FREE: [&str; 7] =
+    ["league", "conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -87,8 +88,13 @@ impl Source {
     /// A contest of these `entries`.
     pub fn of_contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
         let axes: tree::Table = contest.seats.iter().map(|seat| (seat.clone(), json!(entries))).collect();
-        let root =
-            tree::Table::from_iter([("game".to_owned(), game.into()), ("sweep".to_owned(), axes.into())]);
+        // The whole grid of three seats or more could be too large even to be checked.
+        let players = if axes.len() > 2 {
+            ("league".to_owned(), json!(entries))
+        } else {
+            ("sweep".to_owned(), axes.into())
+        };
+        let root = tree::Table::from_iter([("game".to_owned(), game.into()), players]);
         Self { contest: Some(contest), ..Self::in_memory(&Contest::name(game), "the contest", root.into()) }
     }
 
@@ -168,11 +174,9 @@ impl Source {
         let key =
             key.strip_prefix("params.").or_else(|| key.strip_prefix("sweep.")).unwrap_or(key).to_owned();
         let is_seat = |seat: &String| [seat.clone(), tree::child_key(seat, tree::NAME_KEY)].contains(&key);
-        if self
-            .contest
-            .as_ref()
-            .is_some_and(|contest| key == ON_BOT_ERROR || contest.seats.iter().any(is_seat))
-        {
+        if self.contest.as_ref().is_some_and(|contest| {
+            key == ON_BOT_ERROR || key == "league" || contest.seats.iter().any(is_seat)
+        }) {
             return Err(Error::input("a contest sets this itself; --with adds built-in agents").at(&flag));
         }
         if key == "seed" && (value.is_array() || value.is_object()) {
@@ -254,7 +258,10 @@ impl Source {
                 ));
             }
             if contest.seats.len() > 1 && experiment.objective.is_some() {
-                return Err(Error::param("objective", "a contest for two ranks by wins and draws"));
+                return Err(Error::param(
+                    "objective",
+                    "a contest for several ranks by the game's own objective",
+                ));
             }
             (experiment.contest, experiment.on_bot_error) =
                 (Some(contest.clone()), Some(OnBotError::Forfeit));

@@ -10,12 +10,12 @@ const MAX_LISTED: usize = 24;
 pub(crate) fn unknown<S: AsRef<str>>(what: &str, word: &str, known: impl IntoIterator<Item = S>) -> Error {
     let known: Vec<S> = known.into_iter().collect();
     let known: Vec<&str> = known.iter().map(AsRef::as_ref).collect();
-    let advice = match nearest(word, known.iter().copied()) {
-        Some(meant) => format!("; did you mean `{meant}`?"),
-        None if known.is_empty() || known.len() > MAX_LISTED => String::new(),
-        None => format!("; expected one of {}", known.join(", ")),
-    };
-    Error::input(format!("unknown {what} `{}`{advice}", excerpt(word)))
+    let error = Error::input(format!("unknown {what} `{}`", excerpt(word)));
+    match nearest(word, known.iter().copied()) {
+        Some(meant) => error.with_guess(meant),
+        None if known.is_empty() || known.len() > MAX_LISTED => error,
+        None => error.with_advice(format!("expected one of {}", known.join(", "))),
+    }
 }
 
 /// The known word that `word` is probably a typo of, by Damerau–Levenshtein distance. A dotted name also

@@ -25,8 +25,8 @@ fn number(row: &Row, heading: &str) -> f64 {
 fn depth_calls_every_cell_at_65_percent_or_less_worse_and_names_the_cheapest_that_always_wins() {
     let sandbox = Sandbox::new();
     sandbox.copy("results/published/depth", "published");
-    let cells = sandbox.read_json("published/summary.json")["cells"].clone();
-    let mean = |cell: usize, metric: &str| cells[cell]["metrics"][metric]["mean"].as_f64().unwrap();
+    let cells = sandbox.read_rows("published/summary.csv");
+    let mean = |cell: usize, metric: &str| number(&cells[cell], metric);
     sandbox.forge("depth", "out", |cell, trial| {
         let win = (trial as f64) < (40.0 * mean(cell, "win")).round();
         json!({"win": u8::from(win), "score": mean(cell, "score"), "updates": mean(cell, "updates")})

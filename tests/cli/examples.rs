@@ -103,6 +103,6 @@ fn an_agent_sweeps_an_option_of_its_own_and_fails_a_trial_with_its_cause() {
     assert_eq!(sandbox.read_json("run.json")["agents"][0]["options"]["max_slips"], 2);
     assert_has(
         &sandbox.run("play platformer --set options.epsilon=1 --set d=6").err,
-        &["`steady` has no options"],
+        &["`steady` has no option `epsilon`"],
     );
 }

@@ -38,6 +38,7 @@ mod sandbox;
 mod shuffleboard;
 #[cfg(unix)]
 mod slurm;
+mod small_games;
 mod stored;
 mod sweep;
 mod tables;

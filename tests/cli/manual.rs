@@ -70,6 +70,7 @@ fn the_pages_on_games_and_tools() {
         "docs/classic.md",
         "docs/rps.md",
         "docs/shuffleboard.md",
+        "docs/small-games.md",
         "docs/episodes.md",
         "docs/viewer.md",
         "docs/extending.md",

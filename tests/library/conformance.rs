@@ -82,8 +82,8 @@ fn the_platformer_conforms() {
     let game = PlatformerGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
     for agent in game.agents() {
         conforms(&game, json!({"agent": agent, "d": 14, "length": 60}), |recording| {
-            let run = platformer::Run::read(recording).unwrap();
-            clones_play_apart(run.world().start(), run.actions());
+            let (world, actions) = platformer::PlatformerEnv::load(recording).unwrap();
+            clones_play_apart(world.start(), &actions);
         });
     }
 }

@@ -4,9 +4,11 @@ mod classic;
 mod conformance;
 mod dynamics;
 mod episode;
+mod fairness;
 mod platformer;
 mod rps;
 mod shuffleboard;
+mod small_games;
 mod sweep;
 
 use proptest::test_runner::{Config, RngSeed};

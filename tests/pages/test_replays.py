@@ -10,7 +10,7 @@ from PIL import Image, ImageChops, ImageStat
 from playwright.sync_api import expect
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-GAMES = ["platformer", "classic", "rps", "rps-pairing", "shuffleboard", "four"]
+GAMES = ["platformer", "classic", "rps", "rps-pairing", "shuffleboard", "pig", "kuhn", "four"]
 HOSTILE = ["</script><script>alert(1)</script>", "<img/src=x/onerror=alert(2)>", "Zoë&amp;'名'"]
 
 

@@ -15,10 +15,11 @@ use super::sweep::FolderArgs;
 use super::{Context, output};
 use crate::bots::{Isolation, Program, Sandbox, Terms};
 use crate::error::{Error, Result};
-use crate::interface::{AnyEnvironment, Description};
+use crate::input::flags::assignments;
+use crate::interface::AnyEnvironment;
 use crate::limits;
 use crate::report::{Leaderboard, Plots, Report};
-use crate::sweep::{BOT_LOGS, Contest, Folder, Sweep};
+use crate::sweep::{BOT_LOGS, Contest, Folder, Sweep, seats_of};
 use crate::wording::columns::wrapped;
 use crate::wording::suggest;
 
@@ -31,7 +32,7 @@ const PAIR_TRIALS: u32 = 10;
 /// Rank a folder of bots, and write a leaderboard and a site to publish
 ///
 /// Alone, every entry meets the same worlds. In a game for two, every pair meets from both seats on the
-/// same seeds. A fault forfeits one match. The same command continues a contest, and plays only the
+/// same seeds, and with more seats the entries rotate through them. A fault forfeits one match. The same command continues a contest, and plays only the
 /// matches of entries that are new or changed. Each entry runs in a sandbox, which needs bubblewrap.
 /// Without --seed, the worlds come from a fresh secret seed, which the results folder keeps.
 #[derive(Debug, clap::Args)]
@@ -77,7 +78,7 @@ impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let game = context.registry.environment(&self.game)?;
         let description = game.description();
-        let (seats, built_in) = (seats(game.as_ref(), &description)?, self.built_in(game.as_ref())?);
+        let (seats, built_in) = (self.seats(game.as_ref())?, self.built_in(game.as_ref())?);
         let folders = self.folder.folders(&Contest::name(description.name()));
         let bots = self.entries(context, &built_in, &folders)?;
         let mut names: Vec<&str> = bots.keys().chain(&built_in).map(String::as_str).collect();
@@ -103,7 +104,7 @@ impl Args {
                 output::note(format!("`{name}` cannot start, so it is ranked last: {cause}."));
                 unstartable.insert(name.clone(), cause.to_owned());
             }
-            context.registry.add_bot(name, &program, true)?;
+            context.registry.add_bot(name, &program)?;
         }
         if seats.len() > 1 && self.trials.is_some_and(|trials| trials < PAIR_TRIALS / 2) {
             output::note("So few seeds give wide intervals. More --trials can be added later.");
@@ -142,6 +143,19 @@ impl Args {
         Ok(Some(format!("seed={seed}")))
     }
 
+    /// The parameters that say who plays.
+    fn seats(&self, game: &dyn AnyEnvironment) -> Result<Vec<String>> {
+        if game.seats() == 1 {
+            return Ok(game.seat_keys());
+        }
+        // The sweep reports any setting that is at fault.
+        let is_plain = |setting: &&String| !setting.contains(',');
+        let mut given = assignments(&Vec::from_iter(self.set.iter().filter(is_plain))).unwrap_or_default();
+        given.retain(|key, _| game.defaults().contains_key(key));
+        let no_league = || Error::input("a contest needs a game for one, or one that declares a `league`");
+        Some(seats_of(game, &given)?).filter(|seats| !seats.is_empty()).ok_or_else(no_league)
+    }
+
     fn built_in(&self, game: &dyn AnyEnvironment) -> Result<Vec<String>> {
         let (known, mut names) = (game.agent_names(), Vec::new());
         for name in self.with.iter().map(|name| name.trim().to_owned()) {
@@ -152,15 +166,6 @@ impl Args {
             }
         }
         Ok(names)
-    }
-}
-
-/// The parameters that say who plays.
-fn seats(game: &dyn AnyEnvironment, description: &Description) -> Result<Vec<String>> {
-    match (game.seats(), &description.league) {
-        (1, _) => Ok(game.seat_keys()),
-        (2, Some(league)) => Ok(league.sides.to_vec()),
-        _ => Err(Error::input("a contest needs a game for one, or a game for two that declares a `league`")),
     }
 }
 

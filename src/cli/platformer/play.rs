@@ -75,7 +75,7 @@ impl Args {
             "budget": self.budget,
             "max_frames": self.max_frames,
         });
-        let setup = single_run::prepare(context, &game, flags, &self.set)?;
+        let setup = single_run::prepare(&game, flags, &self.set)?;
         let (mut trial, mut trace) = (Trial::new(context.seed(), self.trial).recorded(), Vec::new());
         let world = setup.trial_world(&mut trial)?;
         let is_printed = self.trace && !context.json;

@@ -59,7 +59,6 @@ impl Args {
         let flags = json!({"roster": self.roster, "throws": self.throws, "max_ties": self.max_ties, "shuffle": self.shuffle});
         let setup = single_run::prepare_for(
             self.repeat.unwrap_or(1),
-            context,
             &game,
             flags,
             &[self.on_error.assignment().as_slice(), &self.set].concat(),

@@ -70,7 +70,7 @@ impl Args {
             "budget": self.budget,
             "table": self.table,
         });
-        let setup = single_run::prepare(context, &game, flags.clone(), &self.set)?;
+        let setup = single_run::prepare(&game, flags.clone(), &self.set)?;
         // The table's labels show what `--set` has changed of each player.
         let mut params = Value::Null;
         tree::set_all(&mut params, &single_run::given(flags, &self.set)?);

@@ -8,12 +8,12 @@ use rand::RngExt;
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
-use super::agents::{AgentEntry, AgentFactory, AgentOf};
+use super::agents::{AgentEntry, AgentFactory, AgentOf, Opening};
 use super::{ActionSpace, Briefing, Environment, EpisodeSetup, seat_key};
 use crate::bots::{self, Process, Program};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
-use crate::model::{Agent, Effort, Metrics, Model, Observer, Searchable};
+use crate::model::{self, Agent, Chance, Effort, Metrics, Model, Observer, Seed};
 use crate::search::Settings;
 use crate::wording::format::grouped;
 use crate::wording::suggest::excerpt;
@@ -60,14 +60,15 @@ pub(super) fn entry<E: Environment>(program: Program) -> AgentEntry<E> {
             space,
             actions,
         });
-        Ok(Arc::new(move |Briefing { seed, seat, search, .. }, _: Option<&E::World>| {
+        Ok(Arc::new(move |Briefing { seed, seat, search, .. }, _: Option<Opening<E>>| {
             // Small enough for a language whose numbers are all floats.
-            let seed = seed.rng().random_range(0..1 << 53);
+            let (seed, guesses) = (seed.rng().random_range(0..1 << 53), seed.named("simulate"));
             let config = Arc::clone(&config);
             Box::new(Bot {
                 config,
                 seat,
                 seed,
+                guesses,
                 search,
                 process: None,
                 log: String::new(),
@@ -81,6 +82,8 @@ struct Bot<E: Environment> {
     config: Arc<BotConfig<E>>,
     seat: usize,
     seed: u64,
+    /// For the chance and the hidden information in its simulated lines.
+    guesses: Seed,
     search: Settings,
     process: Option<Process>,
     /// The standard error of its last process, once that is released.
@@ -115,10 +118,65 @@ impl<E: Environment> Bot<E> {
         }
     }
 
-    /// An action as the bot wrote it, if that is allowed in `state`.
-    fn read_action(state: &E::State<'_>, written: &RawValue) -> Result<E::Action> {
+    /// An action as the bot wrote it, if that is in the action space.
+    fn read_action(&self, state: &E::State<'_>, written: &RawValue) -> Result<E::Action> {
         let action = bots::read_action(written)?;
-        E::check(state, E::execute(state, action, None)).map(|()| action)
+        let executed = E::execute(state, action, None);
+        let json = json!(executed);
+        let is_declared = match (&self.config.space, &self.config.actions) {
+            (ActionSpace::Continuous(fields), _) => fields.iter().all(|(name, [low, high])| {
+                json[name].as_f64().is_none_or(|number| (*low..=*high).contains(&number))
+            }),
+            (_, all) => all.as_array().is_some_and(|all| all.contains(&json)),
+        };
+        if !is_declared {
+            // The game's own message says more.
+            E::check(state, executed)?;
+            return Err(Error::input(format!("{} is not in the action space", excerpt(&json.to_string()))));
+        }
+        Ok(action)
+    }
+
+    /// Where `line` leads from a fresh guess at `start`.
+    fn follow(&mut self, start: &E::State<'_>, line: &[&RawValue], budget: &mut u64) -> Result<LineResult> {
+        let seed = self.guesses.nth(self.effort.leaves);
+        let guess = E::resample(start, self.seat, &mut seed.rng());
+        let (hides, mut state) = (guess.is_some(), guess.unwrap_or_else(|| start.clone()));
+        let (root, mut chance, mut stopped_after) = (state.clone(), Chance::new(seed, false), None);
+        let mut outlook = E::outlook(&root).map(|outlook| (model::mover(&outlook), outlook));
+        for (played, written) in line.iter().enumerate() {
+            if state.is_over() {
+                break;
+            }
+            let action = E::execute(&state, self.read_action(&state, written)?, None);
+            match E::check(&state, action) {
+                Err(_) if played > 0 && (hides || chance.steps() > 0) => {
+                    stopped_after = Some(played);
+                    break;
+                }
+                checked => checked?,
+            }
+            if let Some((_, outlook)) = &mut outlook {
+                outlook.step(action);
+                chance.clone().resolve(outlook)?;
+            }
+            state.step(action);
+            E::resolve_chance(&mut state, &mut chance)?;
+            *budget -= 1;
+            self.effort.updates += 1;
+        }
+        self.effort.leaves += 1;
+        self.effort.updates += chance.steps() as u64;
+        let value = outlook.map_or_else(
+            || E::total_reward(&state, self.seat),
+            |(seat, end)| 0.0 + model::value_of(&end, seat),
+        );
+        Ok(LineResult {
+            observation: E::observe(&state, self.seat),
+            value,
+            over: state.is_over(),
+            stopped_after,
+        })
     }
 
     /// The outcomes of as many of `lines` as the budget has room for.
@@ -134,33 +192,12 @@ impl<E: Environment> Bot<E> {
                 grouped(MAX_LINES as u64)
             )));
         }
-        let (outlook, mut outcomes) = (E::outlook(start), Vec::new());
-        let sign = if outlook.as_ref().is_some_and(Searchable::minimises) { -1.0 } else { 1.0 };
+        let mut outcomes = Vec::new();
         for line in lines {
             if line.len() as u64 > *budget {
                 break;
             }
-            let (mut state, mut outlook) = (start.clone(), outlook.clone());
-            for written in line {
-                if state.is_over() {
-                    break;
-                }
-                let action = E::execute(&state, Self::read_action(&state, written)?, None);
-                state.step(action);
-                if let Some(outlook) = &mut outlook {
-                    outlook.step(action);
-                }
-                *budget -= 1;
-                self.effort.updates += 1;
-            }
-            self.effort.leaves += 1;
-            let value =
-                outlook.map_or_else(|| E::total_reward(&state, self.seat), |end| 0.0 + sign * end.value());
-            outcomes.push(LineResult {
-                observation: E::observe(&state, self.seat),
-                value,
-                over: state.is_over(),
-            });
+            outcomes.push(self.follow(start, line, budget)?);
         }
         Ok(outcomes)
     }
@@ -168,7 +205,7 @@ impl<E: Environment> Bot<E> {
     fn decide(&mut self, process: &mut Process, state: &E::State<'_>) -> Result<E::Action> {
         let legal = match (&self.config.space, &self.config.actions) {
             (ActionSpace::Discrete(all), Value::Array(names)) => {
-                let allowed = all.iter().zip(names).filter(|&(&action, _)| E::check(state, action).is_ok());
+                let allowed = all.iter().zip(names).filter(|&(&action, _)| E::allows(state, action));
                 Some(allowed.map(|(_, name)| name).collect())
             }
             _ => None,
@@ -180,7 +217,11 @@ impl<E: Environment> Bot<E> {
             let results = match Answer::read(&answer) {
                 Answer { action: Some(action), .. } => {
                     self.effort.budget_hits += u64::from(is_cut_short);
-                    return Self::read_action(state, action).map_err(|error| process.fault(error));
+                    let checked = |action| E::check(state, E::execute(state, action, None)).map(|()| action);
+                    return self
+                        .read_action(state, action)
+                        .and_then(checked)
+                        .map_err(|error| process.fault(error));
                 }
                 Answer { simulate: Some(lines), .. } => {
                     let results = self.simulate(state, &lines, &mut budget_left);

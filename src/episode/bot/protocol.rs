@@ -41,6 +41,9 @@ pub(super) struct LineResult {
     pub observation: Value,
     pub value: f64,
     pub over: bool,
+    /// How many of its actions were played, if chance or a guess made the next one illegal.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stopped_after: Option<usize>,
 }
 
 impl Message<'_> {

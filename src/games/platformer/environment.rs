@@ -14,10 +14,6 @@ use crate::search::Settings;
 /// A runner that gains no ground for this many frames has stalled.
 const STALL_FRAMES: u32 = 90;
 
-pub(super) fn limits(max_frames: u32) -> Limits {
-    Limits { steps: Some(max_frames.into()), idle_steps: Some(STALL_FRAMES) }
-}
-
 /// The [`Environment`] of the platformer.
 #[derive(Debug)]
 pub enum PlatformerEnv {}
@@ -114,7 +110,7 @@ impl Mechanics for PlatformerEnv {
     }
 
     fn limits(world: &World) -> Limits {
-        limits(world.frame_limit(world.max_frames))
+        Limits { steps: Some(world.frame_limit().into()), idle_steps: Some(STALL_FRAMES) }
     }
 
     fn progress(state: &Platformer) -> i64 {

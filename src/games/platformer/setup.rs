@@ -27,7 +27,7 @@ pub struct Params {
     pub budget: Option<u64>,
     /// For an agent that has options of its own.
     pub options: Option<Table>,
-    /// When an episode times out; see [`Episode::new`](super::Episode::new).
+    /// When an episode times out. Unset, it is after four times an unhindered run plus 300 frames.
     pub max_frames: Option<u32>,
     /// The difficulty of generated levels, from 0 to 10.
     pub difficulty: f64,

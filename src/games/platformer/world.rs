@@ -49,9 +49,15 @@ impl World {
         &self.level
     }
 
+    /// The same world, in which a run times out after so many frames.
+    #[must_use]
+    pub fn limited_to(self, max_frames: Option<u32>) -> Self {
+        Self { max_frames, ..self }
+    }
+
     /// `max_frames`, or else four times an unhindered run plus 300 frames.
-    pub(super) fn frame_limit(&self, max_frames: Option<u32>) -> u32 {
-        max_frames.unwrap_or_else(|| 4 * self.frames_to_goal(self.start_x()) + 300)
+    pub(super) fn frame_limit(&self) -> u32 {
+        self.max_frames.unwrap_or_else(|| 4 * self.frames_to_goal(self.start_x()) + 300)
     }
 
     pub(super) fn start_x(&self) -> i32 {

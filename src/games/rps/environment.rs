@@ -56,8 +56,8 @@ impl Environment for PairingEnv {
             .metric(Metric::rate("draw", "share of pairings drawn"))
             .metric(Metric::mean("games", "games thrown", "").constant().decisions())
             .league(["a", "b"], "win", "draw")
+            .ranked_by_wins()
             .members([])
-            .replaceable(&super::players::REPLACEABLE)
     }
 
     fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {

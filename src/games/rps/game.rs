@@ -44,8 +44,8 @@ impl RpsGame {
 
     fn with_entry(mut self, kind: &str, entry: KindEntry) -> Self {
         let (kinds, lower_case) = (Arc::make_mut(&mut self.kinds), kind.to_lowercase());
-        let is_built_in = kinds.get(&lower_case).is_ok_and(|entry| !entry.can_fail);
-        if is_built_in && players::REPLACEABLE.contains(&lower_case.as_str()) {
+        // A roster's kinds match in any letter case.
+        if kinds.get(&lower_case).is_ok_and(|entry| !entry.can_fail) {
             kinds.remove(&lower_case);
         }
         kinds.insert(kind, KindEntry { can_fail: true, ..entry });

@@ -50,5 +50,3 @@ use roster::Roster;
 pub use run::Run;
 pub use setup::{Params, Setup};
 pub use tournament::{Rules, Tournament};
-
-pub use crate::bots::OnBotError;

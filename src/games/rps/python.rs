@@ -29,8 +29,10 @@ impl PythonPlayer {
 impl Player for PythonPlayer {
     fn play(&mut self, opponent: u64) -> Result<Gesture> {
         if !self.unsent.contains_key(&opponent) {
-            let (game, snapshot) =
-                (PairingEnv::describe("").name().to_owned(), initial_snapshot::<PairingEnv>(&OPEN_ENDED)?);
+            let (game, snapshot) = (
+                PairingEnv::describe("").name().to_owned(),
+                initial_snapshot::<PairingEnv>(&OPEN_ENDED, &[])?,
+            );
             let seed = self.seed.nth(self.unsent.len() as u64);
             self.worker.start(
                 opponent,
@@ -40,7 +42,7 @@ impl Player for PythonPlayer {
         let unsent = self.unsent.entry(opponent).or_default();
         // Its last gesture was never thrown if the opponent failed.
         unsent.truncate(unsent.len() / 2 * 2);
-        let gesture = self.worker.act(opponent, unsent)?;
+        let gesture = self.worker.act(opponent, unsent, &[])?;
         *unsent = vec![gesture];
         Ok(gesture)
     }

@@ -52,6 +52,3 @@ pub type ShuffleboardGame = crate::episode::EpisodeGame<ShuffleboardEnv>;
 
 /// Checked [`Params`].
 pub type Setup = crate::episode::EpisodeSetup<ShuffleboardEnv>;
-
-/// A computer player and its settings. Its `d` counts shots.
-pub type Player = crate::episode::AgentParams;

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Player, Rules, Shot, Shuffleboard, ShuffleboardEnv, Size, Table, Team};
+use super::{Rules, Shot, Shuffleboard, ShuffleboardEnv, Size, Table, Team};
+use crate::episode::AgentParams;
 use crate::episode::{Episode, Pilot, Recordings};
 use crate::error::Result;
 use crate::interface::Recording;
@@ -75,13 +76,13 @@ struct StoredTurn {
 #[derive(Debug, Clone)]
 pub struct Run {
     start: Shuffleboard,
-    players: [Option<Player>; 2],
+    players: [Option<AgentParams>; 2],
     turns: Vec<Turn>,
 }
 
 impl Run {
     /// `start` is a game before its first shot, and a player that is `None` is a person.
-    pub fn new(start: Shuffleboard, players: [Option<Player>; 2], turns: Vec<Turn>) -> Self {
+    pub fn new(start: Shuffleboard, players: [Option<AgentParams>; 2], turns: Vec<Turn>) -> Self {
         Self { start, players, turns }
     }
 
@@ -124,7 +125,7 @@ impl Run {
     }
 
     /// Who played for a team; `None` is a person.
-    pub fn player(&self, team: Team) -> Option<&Player> {
+    pub fn player(&self, team: Team) -> Option<&AgentParams> {
         self.players[team as usize].as_ref()
     }
 

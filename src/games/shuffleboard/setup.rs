@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 
 use super::run::World;
-use super::{Noise, Player, Rules, Setup, Shuffleboard, Size, Table, Team};
+use super::{Noise, Rules, Setup, Shuffleboard, Size, Table, Team};
+use crate::episode::AgentParams;
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::interface::{Trial, Variety};
@@ -29,9 +30,9 @@ pub enum FirstHammer {
 #[non_exhaustive]
 pub struct Params {
     /// The player that the metrics speak for.
-    pub a: Player,
+    pub a: AgentParams,
     /// Its opponent.
-    pub b: Player,
+    pub b: AgentParams,
     /// The scale of both players' [`Noise`].
     pub noise: f64,
     /// The most shots that a player may simulate for a move.
@@ -53,7 +54,7 @@ pub struct Params {
 impl Default for Params {
     fn default() -> Self {
         let Table { size, friction, restitution, hangers } = Table::default();
-        let (a, b) = (Player::default(), Player::named("knock"));
+        let (a, b) = (AgentParams::default(), AgentParams::named("knock"));
         Self {
             a,
             b,

@@ -44,12 +44,14 @@ impl Leaderboard {
     /// A few of the entry's matches that had no forfeit, each with a heading.
     pub(super) fn highlights(&self, row: &Standing) -> Vec<(&'static str, &Match)> {
         let mut whole: Vec<&Match> = self.matches_of(row).iter().filter(|played| played.is_whole).collect();
-        let chosen = if self.is_for_two {
+        let chosen = if self.is_league {
             let mut places = vec![0; self.rows.len()];
             for (place, row) in self.rows.iter().enumerate() {
                 places[row.entry] = place;
             }
-            whole.sort_by_key(|played| played.opponent.map(|opponent| places[opponent]));
+            whole.sort_by_key(|played| {
+                played.opponents.iter().map(|&(opponent, _)| places[opponent]).sum::<usize>()
+            });
             let with =
                 |result: Ordering| whole.iter().copied().filter(move |played| played.result() == result);
             let (win, loss) = (with(Ordering::Greater).next(), with(Ordering::Less).next_back());

@@ -13,7 +13,9 @@ use crate::sweep::{Contest, Results};
 pub(crate) struct Leaderboard {
     pub(super) matches: Matches,
     pub(super) rows: Vec<Standing>,
-    pub(super) is_for_two: bool,
+    /// Whether its game has several seats.
+    pub(super) is_league: bool,
+    pub(super) seats: usize,
     /// What the game calls one of its worlds.
     pub(super) world: String,
     /// The seeds that it would take to tell neighbours apart, if no results on so few could.
@@ -54,9 +56,9 @@ impl WinDrawLoss {
 }
 
 impl Match {
-    /// In a game for two.
+    /// In a game for several: a win if it has beaten all the others, and a loss if any has beaten it.
     pub fn result(&self) -> Ordering {
-        self.values[0].total_cmp(&0.5)
+        self.opponents.iter().map(|&(_, result)| result).min().unwrap_or(Ordering::Equal)
     }
 }
 
@@ -66,7 +68,8 @@ impl Leaderboard {
         let mut board = Self {
             matches,
             rows: Vec::new(),
-            is_for_two: contest.seats.len() > 1,
+            is_league: contest.seats.len() > 1,
+            seats: contest.seats.len(),
             world,
             units_needed: None,
         };
@@ -101,7 +104,7 @@ impl Leaderboard {
             }
         }
         // A share over many opponents is seldom at either end, so with enough seeds it is taken as a plain mean.
-        let is_plain = self.is_for_two && observations.units() >= MIN_UNITS;
+        let is_plain = self.is_league && observations.units() >= MIN_UNITS;
         if is_plain { observations.with_shape(Shape::Smooth) } else { observations }
     }
 
@@ -158,9 +161,9 @@ impl Leaderboard {
     /// on the same world wins.
     pub(super) fn records(&self, row: &Standing) -> Vec<WinDrawLoss> {
         let mut by_entry = vec![WinDrawLoss::default(); self.rows.len()];
-        if self.is_for_two {
-            for played in self.matches_of(row) {
-                by_entry[played.opponent.unwrap_or(row.entry)].add(played.result());
+        if self.is_league {
+            for &(opponent, result) in self.matches_of(row).iter().flat_map(|played| &played.opponents) {
+                by_entry[opponent].add(result);
             }
         } else {
             let own: HashMap<_, _> =
@@ -176,12 +179,12 @@ impl Leaderboard {
         self.rows.iter().map(|other| by_entry[other.entry]).collect()
     }
 
-    /// The record over all its matches, in a game for two.
+    /// The record over all its matches, in a game for several.
     pub(super) fn record(&self, row: &Standing) -> Option<WinDrawLoss> {
         let mut record = WinDrawLoss::default();
         for played in self.matches_of(row) {
             record.add(played.result());
         }
-        self.is_for_two.then_some(record)
+        self.is_league.then_some(record)
     }
 }

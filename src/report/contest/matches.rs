@@ -4,15 +4,17 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 
 use indexmap::IndexSet;
+use smallvec::SmallVec;
 
 use crate::bots::Fault;
 use crate::error::Result;
-use crate::interface::{League, Metric};
+use crate::interface::Metric;
 use crate::report::Summary;
 use crate::report::observations::world_set_hash;
 use crate::report::ranking::ObjectiveColumn;
+use crate::report::scoring::Scoring;
 use crate::stats::{Goal, UnitId};
-use crate::sweep::{Grouping, JournalLine, Results, UnitAssigner};
+use crate::sweep::{Grouping, Results, UnitAssigner};
 
 /// What ranks entries.
 pub(super) struct Measure {
@@ -27,8 +29,8 @@ pub(super) type MeasureValues = [f64; 2];
 pub(super) struct Match {
     pub cell: u32,
     pub trial: u32,
-    /// Its place among the experiment's entries.
-    pub opponent: Option<usize>,
+    /// The place of each among the experiment's entries, and how this entry did against it.
+    pub opponents: SmallVec<[(usize, Ordering); 1]>,
     /// Equal for cells that differ only in who plays.
     pub task: usize,
     /// `None` if it only repeats a deterministic run.
@@ -44,6 +46,8 @@ pub(super) struct Match {
 
 pub(super) struct Matches {
     pub measures: Vec<Measure>,
+    /// Whether its game has several seats, whose returns have sizes.
+    pub is_by_returns: bool,
     /// By the entry's place in the experiment, and then by task and trial.
     pub by_entry: Vec<Vec<Match>>,
 }
@@ -52,9 +56,17 @@ impl Matches {
     pub fn read(results: &Results, summary: &Summary) -> Result<Self> {
         let experiment = &results.manifest.experiment;
         let (seats, entries) = (experiment.seats(), IndexSet::<&str>::from_iter(experiment.entries()));
-        let league = results.description.league.as_ref().filter(|_| seats.len() > 1);
-        let measures = match league {
-            Some(_) => {
+        let scoring = Scoring::of(results, summary).filter(|_| seats.len() > 1);
+        let league = scoring.as_ref();
+        let is_by_returns = league.is_some_and(|scoring| scoring.amount.is_some());
+        let measures = match league.map(|scoring| &scoring.amount) {
+            Some(Some((own, _))) => {
+                vec![Measure {
+                    metric: Metric::mean(&own.name, "mean return", &own.unit),
+                    goal: Goal::Maximise,
+                }]
+            }
+            Some(None) => {
                 vec![Measure { metric: Metric::rate("points", "share of points"), goal: Goal::Maximise }]
             }
             None => objectives(summary),
@@ -81,16 +93,30 @@ impl Matches {
                     || assigner.unit_of(&line),
                     |_| Some(UnitId { series: 0, index: line.trial }),
                 );
+                let has_forfeited = |seat| line.faults.iter().any(|fault| fault.seat == seat);
+                let by_seat =
+                    league.map(|scoring| scoring.results(|name| metrics.get(name))).unwrap_or_default();
+                // A forfeit is a loss, even against another.
+                let against = |own: usize, other: usize| match (has_forfeited(own), has_forfeited(other)) {
+                    (true, _) => Ordering::Less,
+                    (_, true) => Ordering::Greater,
+                    _ => by_seat.get(own).partial_cmp(&by_seat.get(other)).unwrap_or(Ordering::Equal),
+                };
                 for (seat, &player) in players.iter().enumerate() {
                     let measured = |place: usize| metrics.get(&measures.get(place)?.metric.name);
+                    let others = (0..players.len()).filter(|&other| other != seat);
+                    let opponents =
+                        SmallVec::from_iter(others.map(|other| (players[other], against(seat, other))));
+                    let points = opponents.iter().map(|&(_, result)| f64::from(result as i8 + 1) / 2.0);
                     let values = match league {
-                        Some(league) => [points(league, &line, seat), 0.0],
+                        Some(_) if is_by_returns => [by_seat.get(seat).copied().unwrap_or(0.0), 0.0],
+                        Some(_) => [points.sum::<f64>() / opponents.len() as f64, 0.0],
                         None => [0, 1].map(|place| measured(place).unwrap_or(0.0)),
                     };
                     by_entry[player].push(Match {
                         cell: number,
                         trial: line.trial,
-                        opponent: league.and_then(|_| players.get(1 - seat).copied()),
+                        opponents,
                         task,
                         unit,
                         values,
@@ -108,8 +134,8 @@ impl Matches {
         for matches in &mut by_entry {
             matches.sort_by_key(|played| (played.task, played.trial));
         }
-        let mut matches = Self { measures, by_entry };
-        if league.is_none() {
+        let mut matches = Self { measures, is_by_returns, by_entry };
+        if league.is_none() || is_by_returns {
             matches.put_forfeits_last();
         }
         Ok(matches)
@@ -152,15 +178,4 @@ fn objectives(summary: &Summary) -> Vec<Measure> {
         Measure { metric, goal: objective.goal }
     };
     summary.objectives.iter().take(2).map(measure).collect()
-}
-
-/// 1 for a win, ½ for a draw, and 0 for a loss. A forfeit is a loss even if both have one.
-fn points(League { win, draw, .. }: &League, line: &JournalLine, seat: usize) -> f64 {
-    let rate = |name: &str| line.metrics.as_ref().and_then(|metrics| metrics.get(name)).unwrap_or(0.0);
-    let of_first = rate(win) + rate(draw) / 2.0;
-    match seat {
-        _ if line.faults.iter().any(|fault| fault.seat == seat) => 0.0,
-        0 => of_first,
-        _ => 1.0 - of_first,
-    }
 }

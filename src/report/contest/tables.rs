@@ -76,7 +76,7 @@ impl Leaderboard {
 
     pub fn table(&self) -> String {
         let measures = self.matches.measures.iter().map(|measure| measure.metric.label.as_str());
-        let record = self.is_for_two.then_some("won–drawn–lost");
+        let record = self.is_league.then_some("won–drawn–lost");
         let headings =
             ["rank", "name"].into_iter().chain(measures).chain(record).chain(["faults", "vs next"]);
         let mut table = Columns::new(headings).with_key_columns(2);
@@ -110,8 +110,21 @@ impl Leaderboard {
     /// How the figures are made, in a few sentences.
     pub fn method(&self) -> Vec<String> {
         let (world, mut sentences) = (&self.world, Vec::from_iter(self.too_few_trials()));
-        if self.is_for_two {
-            sentences.push("Every pair meets from both seats on the same seeds. A win is worth 1 point, a draw ½, and a loss or a forfeit 0.".to_owned());
+        if self.is_league {
+            let seating = match self.seats {
+                2 => "Every pair meets from both seats on the same seeds.",
+                _ => "Every entry has every seat equally often, on the same seeds.",
+            };
+            let scoring = match self.seats {
+                _ if self.matches.is_by_returns => {
+                    "Entries are ranked by their mean return, and a forfeit counts as the worst that anyone has on that seed."
+                }
+                2 => "A win is worth 1 point, a draw ½, and a loss or a forfeit 0.",
+                _ => {
+                    "An entry gets 1 point for each opponent that it finishes ahead of, and ½ for a tie. A forfeit gets none."
+                }
+            };
+            sentences.push(format!("{seating} {scoring}"));
             sentences.push(
                 "Each 95% interval counts all of an entry's matches on one seed as one unit.".to_owned(),
             );

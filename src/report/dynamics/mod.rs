@@ -174,10 +174,8 @@ impl Dynamics {
                 studies.len()
             ));
         }
-        let unit = match tables[0].entries[0].column {
-            Some(column) => summary.columns[column].metric.unit.clone(),
-            None => "wins minus losses a match".to_owned(),
-        };
+        let unit =
+            tables[0].metric(&summary).map_or("wins minus losses a match", |metric| &metric.unit).to_owned();
         let caption = Dataset::caption(results, &summary);
         Ok(Self {
             name: results.name().to_owned(),

@@ -272,7 +272,7 @@ fn what_would_spoil_a_contest_is_refused() {
     for (flags, words) in [
         ("--with smrat", "did you mean `smart`"),
         ("--set a=smart", "--with"),
-        ("--set objective=payoff", "wins and draws"),
+        ("--set objective=payoff", "own objective"),
         ("--bot smart=class/ada.sh --with smart", "two entries are called `smart`"),
         ("--bot-memory lots", "such as 512M"),
         ("--out mine", "would be overwritten"),

@@ -163,7 +163,9 @@ fn a_games_own_commands_take_bots_too() {
         sandbox.json("depth --agent runner -d 6 --states 3 --bots bots")["rows"][0]["agent"],
         "runner"
     );
-    sandbox.refuses("platformer play showcase --bot 'steady=python3 bots/runner.py'", &["already"]);
+    let replaced = sandbox.run("platformer play showcase --bot 'steady=python3 bots/runner.py' --json");
+    assert_has(&replaced.err, &["takes the place"]);
+    assert_eq!(replaced.out, sandbox.run("platformer play showcase --agent runner --bots bots --json").out);
 }
 
 #[test]

@@ -116,7 +116,7 @@ fn a_bad_bot_flag_is_refused() {
     for (flag, words) in [
         ("mine", "NAME=COMMAND"),
         ("mine=nowhere.py", "cannot find"),
-        ("Smart=mine.py", "already"),
+        ("mine=mine.py --bot mine=mine.py", "two bots"),
         ("a.b=mine.py", "letters"),
     ] {
         sandbox.refuses(&format!("rps tournament roster.txt --bot {flag}"), &[words]);

@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use plyground::games::platformer::{
-    Action, Episode, Generator, Outcome, Physics, PlatformerGame, Run, Weights, World,
-};
+use plyground::episode::{AnySetup, Pilot};
+use plyground::games::platformer::{Action, Generator, Outcome, Physics, PlatformerGame, Weights, World};
 use plyground::search::{Kind, Settings};
 use plyground::{Game, Inputs, Metrics, Model, Observer, Replay, Searchable, Seed, Trial};
 use rayon::prelude::*;
@@ -88,7 +87,7 @@ fn astar_says_no_path_only_when_there_is_none() {
         );
         let play = |budget| {
             let mut agent = Kind::AStar.build(Settings::new(1, 1, budget).unwrap(), Seed::new(1));
-            let has_won = Episode::new(&world, None).finish(agent.as_mut()) == Outcome::Won;
+            let has_won = super::finish(&world, |state| agent.act(state)).0 == Outcome::Won;
             (has_won, agent.effort().no_paths, agent.effort().budget_hits)
         };
         let has_path = can_be_won(&world);
@@ -105,13 +104,17 @@ fn a_replay_says_how_to_make_its_agent_choose_the_same_again() {
     let game = PlatformerGame::default();
     let params = serde_json::from_value(json!({"agent": "mcts", "length": 40})).unwrap();
     let setup = game.prepare(params, &mut Inputs::default()).unwrap();
-    let run = Run::read(Replay::play(&game, &setup, Trial::new(7, 3)).unwrap().recording()).unwrap();
-    let [own, other] = [run.pilot().trial(), Trial::new(1, 0)].map(|trial| {
-        let mut episode = run.start();
-        episode.finish(setup.agent(&trial).as_mut());
-        episode.actions().to_vec()
+    let replay = Replay::play(&game, &setup, Trial::new(7, 3)).unwrap();
+    let [pilot]: [Pilot; 1] = replay.recording().agents().unwrap();
+    let [own, other] = [pilot.trial(), Trial::new(1, 0)].map(|trial| {
+        let (mut episode, mut agents) =
+            (setup.start(&mut Trial::new(7, 3).recorded()).unwrap(), setup.agents(&trial));
+        while let Ok(action) = agents[0].act(episode.as_ref(), None) {
+            episode.step(&[action]).unwrap();
+        }
+        episode.replay(&[], &[]).unwrap().recording().actions::<String>().unwrap()
     });
-    assert!(own == run.actions() && other != own);
+    assert!(own == replay.recording().actions::<String>().unwrap() && other != own);
 }
 
 #[test]

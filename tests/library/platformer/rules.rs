@@ -1,7 +1,7 @@
 //! Each rule, with figures worked out from the default physics.
 
 use plyground::Model;
-use plyground::games::platformer::{Action, Episode, Outcome, Platformer, World};
+use plyground::games::platformer::{Action, Outcome, Platformer, World};
 
 use super::{on_a_floor, world};
 
@@ -14,11 +14,10 @@ fn after<'w>(world: &'w World, actions: &str, frames: usize) -> Platformer<'w> {
 }
 
 fn outcome(world: &World, actions: &str, max_frames: Option<u32>) -> (Outcome, u32) {
-    let (mut episode, mut letters) = (Episode::new(world, max_frames), actions.chars());
-    while episode.outcome().is_none() {
-        episode.step(letters.next().and_then(Action::from_letter).unwrap_or(Action::Run));
-    }
-    (episode.outcome().unwrap(), episode.state().frame())
+    let mut letters = actions.chars();
+    super::finish(&world.clone().limited_to(max_frames), |_| {
+        letters.next().and_then(Action::from_letter).unwrap_or(Action::Run)
+    })
 }
 
 /// The greatest height in pixels above the floor.

@@ -84,9 +84,6 @@ impl KindEntry {
     }
 }
 
-/// Users may have given these names to players of their own before they were built in, so theirs take their place.
-pub(super) const REPLACEABLE: [&str; 4] = ["rock", "paper", "scissors", "outguess"];
-
 pub(super) fn built_in() -> Catalogue<KindEntry> {
     Catalogue::new(
         "kind",

@@ -22,11 +22,7 @@ impl Site<'_> {
             / self.contest.seats.len();
         let planned: usize = manifest.cells.iter().map(|cell| cell.trials as usize).sum();
         let matches = |count| {
-            if board.is_for_two {
-                count_of(count, "match", "matches")
-            } else {
-                count_of(count, "run", "runs")
-            }
+            if board.is_league { count_of(count, "match", "matches") } else { count_of(count, "run", "runs") }
         };
         let row = |row: &Standing| {
             let mut fields = self.row(row);
@@ -61,8 +57,8 @@ impl Site<'_> {
     /// Of the entry at this `place` on the leaderboard.
     pub fn entry(&self, place: usize, runs: &RunPages) -> Value {
         let (board, row) = (self.board, &self.board.rows[place]);
-        let (faults, unit) = (board.commonest_faults(row), if board.is_for_two { "match" } else { "run" });
-        let units = |count| count_of(count, unit, if board.is_for_two { "matches" } else { "runs" });
+        let (faults, unit) = (board.commonest_faults(row), if board.is_league { "match" } else { "run" });
+        let units = |count| count_of(count, unit, if board.is_league { "matches" } else { "runs" });
         let above =
             place.checked_sub(1).map(|above| &board.rows[above]).filter(|above| above.is_level_with_next);
         let below = board.rows.get(place + 1).filter(|_| row.is_level_with_next);
@@ -94,7 +90,7 @@ impl Site<'_> {
 
     fn headings(&self) -> Value {
         let measures = self.board.matches.measures.iter().map(|measure| capitalised(&measure.metric.label));
-        json!({"measures": Vec::from_iter(measures), "is_for_two": self.board.is_for_two, "world": self.board.world, "program": PROGRAM})
+        json!({"measures": Vec::from_iter(measures), "is_league": self.board.is_league, "world": self.board.world, "program": PROGRAM})
     }
 
     fn row(&self, row: &Standing) -> Value {
@@ -135,9 +131,12 @@ impl Site<'_> {
     }
 
     fn caption(&self, played: &Match) -> String {
-        let opponent = self.board.rows.iter().find(|row| Some(row.entry) == played.opponent);
-        if let Some(Standing { name, rank, .. }) = opponent {
-            return format!("against {} (rank\u{a0}{rank})", printable(name));
+        let opponents =
+            self.board.rows.iter().filter(|row| played.opponents.iter().any(|&(own, _)| own == row.entry));
+        let named =
+            Vec::from_iter(opponents.map(|row| format!("{} (rank\u{a0}{})", printable(&row.name), row.rank)));
+        if !named.is_empty() {
+            return format!("against {}", listed(&named));
         }
         let figure = |(measure, value): (&Measure, f64)| format!("{} {}", measure.metric.name, number(value));
         let figures = Vec::from_iter(self.board.matches.measures.iter().zip(played.values).map(figure));

@@ -134,6 +134,9 @@ impl<Keys: Controls> Live<Keys> {
         };
         self.is_paused |= shell.report(self.episode.step(&[action])).is_none();
         self.seen = self.episode.observe(0);
+        if self.is_watching && self.episode.ending().is_some() {
+            self.thinker.tell_end(self.episode.as_ref());
+        }
         self.forget_decision();
         self.think(shell);
         true

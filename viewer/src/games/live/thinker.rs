@@ -34,10 +34,18 @@ impl Thinker {
         let (mut agent, mut futures) = (setup.agents(trial).remove(0), Futures::default());
         let cancelled = Arc::clone(&futures.cancelled);
         let worker = Worker::start(move |episode: Box<dyn AnyEpisode>| {
-            let action = agent.act(episode.as_ref(), Some(&mut futures))?;
+            let action = match episode.ending() {
+                None => agent.act(episode.as_ref(), Some(&mut futures))?,
+                Some(_) => agent.follow(episode.as_ref()).map(|()| Value::Null)?,
+            };
             Ok(Decision { action, futures: futures.clone(), effort: agent.effort() })
         });
         Self { pilot: setup.pilots(trial).remove(0), setup, worker, cancelled }
+    }
+
+    /// Tells the agent that `episode` has ended. Nobody waits for that.
+    pub fn tell_end(&mut self, episode: &dyn AnyEpisode) {
+        self.worker.ask(|| episode.imagine(), Duration::ZERO);
     }
 
     /// The decision in `episode`, once it is ready. Until then, ask about the same state again.

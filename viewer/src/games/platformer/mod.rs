@@ -4,7 +4,8 @@ mod keys;
 
 use std::sync::LazyLock;
 
-use plyground::games::platformer::{Action, Episode, Level, Physics, Pilot, PlatformerGame, Weights, World};
+use plyground::episode::{Pilot, Recordings};
+use plyground::games::platformer::{Action, Level, Physics, PlatformerEnv, PlatformerGame, Weights, World};
 use plyground::scene::{Canvas, Placement, Sprite, vec2};
 use plyground::{Game, Result};
 
@@ -25,11 +26,10 @@ pub fn poster(canvas: &mut Canvas) {
 fn frame() -> Result<Sprite> {
     let level: Level = "----S?S-----\n------------\n--------tt--\nM------gtt--\nXXXXXXXXXXXX".parse()?;
     let world = World::new(level, Physics::default(), Weights::default())?;
-    let mut episode = Episode::new(&world, None);
-    for action in "rrrrsrjr".chars().filter_map(Action::from_letter) {
-        episode.step(action);
-    }
-    let film = PlatformerGame::default().film(&episode.recording(&Pilot::named("person"))?).transpose()?;
+    let actions = Vec::from_iter("rrrrsrjr".chars().filter_map(Action::from_letter));
+    let film = PlatformerGame::default()
+        .film(&PlatformerEnv::store(&world, &[Pilot::named("person")], &actions)?)
+        .transpose()?;
     let mut canvas = Canvas::new(vec2(20.0, 14.0) * TILE);
     if let Some(mut film) = film {
         film.draw(film.steps() as f64, None, &mut canvas);

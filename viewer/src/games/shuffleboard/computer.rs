@@ -1,6 +1,7 @@
 //! A computer player that thinks on another thread.
 
-use plyground::games::shuffleboard::{Params, Player, Setup, Shot, Shuffleboard, ShuffleboardGame, Team};
+use plyground::episode::AgentParams;
+use plyground::games::shuffleboard::{Params, Setup, Shot, Shuffleboard, ShuffleboardGame, Team};
 use plyground::{Error, Game, Inputs, Observer, Result, Seed};
 
 use crate::worker::Job;
@@ -43,7 +44,7 @@ pub fn kind_of<'n>(name: &'n str, players: &ShuffleboardGame) -> Result<&'n str>
 
 #[derive(Clone)]
 pub struct Computer {
-    pub player: Player,
+    pub player: AgentParams,
     setup: Setup,
 }
 
@@ -64,7 +65,7 @@ impl Observer<Shuffleboard> for WeighedShots {
 }
 
 impl Computer {
-    pub fn new(players: &ShuffleboardGame, player: Player, shakiness: f64) -> Result<Self> {
+    pub fn new(players: &ShuffleboardGame, player: AgentParams, shakiness: f64) -> Result<Self> {
         let mut params = Params::default();
         (params.b, params.noise) = (player.clone(), shakiness);
         Ok(Self { player, setup: players.prepare(params, &mut Inputs::default())? })

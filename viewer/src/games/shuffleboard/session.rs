@@ -4,8 +4,9 @@
 
 use std::rc::Rc;
 
+use plyground::episode::AgentParams;
 use plyground::games::shuffleboard::{
-    Flight, Player, Rules, Run, Score, Shot, Shuffleboard, ShuffleboardGame, Size, Table, Team, Turn,
+    Flight, Rules, Run, Score, Shot, Shuffleboard, ShuffleboardGame, Size, Table, Team, Turn,
 };
 use plyground::{Game, Model, Replay, Result, Seed};
 
@@ -44,7 +45,7 @@ struct Moment {
     game: Shuffleboard,
     turns: Vec<Turn>,
     /// Of each turn, its team and who shot; `None` is a person.
-    shooters: Vec<(Team, Option<Player>)>,
+    shooters: Vec<(Team, Option<AgentParams>)>,
     /// Of each team.
     last_shots: [Option<Rc<Flight>>; 2],
     /// Of the rounds that have been counted.
@@ -64,13 +65,13 @@ impl Moment {
     }
 
     /// Who has played for `team`, or else who is `due` to.
-    fn player(&self, team: Team, due: Option<Player>) -> Option<Player> {
+    fn player(&self, team: Team, due: Option<AgentParams>) -> Option<AgentParams> {
         let mut shooters = self.shooters.iter().filter(|(own, _)| *own == team).map(|(_, player)| player);
         let Some(first) = shooters.next() else { return due };
         if shooters.all(|other| other == first) {
             first.clone()
         } else {
-            Some(Player::named("several players"))
+            Some(AgentParams::named("several players"))
         }
     }
 }
@@ -98,7 +99,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(players: ShuffleboardGame, table: Table, opponent: Option<&str>, seed: Seed) -> Result<Self> {
-        let opponent = opponent.map(|kind| Computer::new(&players, Player::named(kind), 1.0)).transpose()?;
+        let opponent =
+            opponent.map(|kind| Computer::new(&players, AgentParams::named(kind), 1.0)).transpose()?;
         Ok(Self::starting(players, tossed(table, seed)?, opponent, seed))
     }
 
@@ -111,10 +113,10 @@ impl Session {
         preferences: &Preferences,
         seed: Seed,
     ) -> Result<Self> {
-        let seat = |player: Player| Computer::new(&players, player, preferences.shakiness);
+        let seat = |player: AgentParams| Computer::new(&players, player, preferences.shakiness);
         let opponent = run
             .player(COMPUTER)
-            .map(|player| seat(player.clone()).or_else(|_| seat(Player::named(&preferences.opponent))))
+            .map(|player| seat(player.clone()).or_else(|_| seat(AgentParams::named(&preferences.opponent))))
             .transpose()?;
         let mut session = Self::starting(players, run.start().clone(), opponent, seed);
         session.shakiness = preferences.shakiness;
@@ -215,7 +217,7 @@ impl Session {
         self.hint.as_ref()
     }
 
-    fn computer(&self) -> Option<Player> {
+    fn computer(&self) -> Option<AgentParams> {
         self.opponent.as_ref().map(|computer| computer.player.clone())
     }
 
@@ -244,7 +246,7 @@ impl Session {
         }
     }
 
-    fn play(&mut self, shot: Shot, shooter: Option<Player>) {
+    fn play(&mut self, shot: Shot, shooter: Option<AgentParams>) {
         self.history.push((self.now.clone(), self.is_computers_turn()));
         self.stop();
         let round = self.now.game.round();
@@ -330,14 +332,14 @@ impl Session {
             }
             Command::Replay(team) => (self.showing, self.is_replaying) = (Some((team, 0.0)), true),
             Command::Hint => {
-                let adviser = Computer::new(&self.players, Player::named(ADVISER), 1.0)?;
+                let adviser = Computer::new(&self.players, AgentParams::named(ADVISER), 1.0)?;
                 self.hinting = Some(adviser.think(&self.now.game, self.seed.named("hint")));
             }
             Command::Friction(friction) => {
                 self.now.game.set_friction(friction)?;
                 (self.thinking, self.hinting, self.hint) = (None, None, None);
             }
-            Command::Opponent(kind) => self.seat(kind.as_deref().map(Player::named))?,
+            Command::Opponent(kind) => self.seat(kind.as_deref().map(AgentParams::named))?,
             Command::Shakiness(shakiness) => {
                 self.shakiness = shakiness;
                 self.seat(self.computer())?;
@@ -346,7 +348,7 @@ impl Session {
         Ok(())
     }
 
-    fn seat(&mut self, opponent: Option<Player>) -> Result<()> {
+    fn seat(&mut self, opponent: Option<AgentParams>) -> Result<()> {
         self.opponent =
             opponent.map(|player| Computer::new(&self.players, player, self.shakiness)).transpose()?;
         (self.thinking, self.hinting, self.hint) = (None, None, None);

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Action, Episode, Level, Physics, Pilot, PlatformerEnv, Weights, World};
-use crate::episode::Recordings;
+use super::{Action, Level, Physics, PlatformerEnv, Weights, World};
+use crate::episode::{Pilot, Recordings};
 use crate::error::Result;
 use crate::interface::Recording;
 use crate::wording::suggest;
@@ -20,12 +20,8 @@ struct Start {
 impl Recordings for PlatformerEnv {
     fn store(world: &World, pilots: &[Pilot], actions: &[Action]) -> Result<Recording> {
         let level = world.level().to_string().lines().map(str::to_owned).collect();
-        let start = Start {
-            level,
-            physics: world.physics,
-            weights: world.weights,
-            max_frames: world.frame_limit(world.max_frames),
-        };
+        let start =
+            Start { level, physics: world.physics, weights: world.weights, max_frames: world.frame_limit() };
         Recording::new(&start, &pilots, &Action::spell(actions))
     }
 
@@ -39,41 +35,5 @@ impl Recordings for PlatformerEnv {
         };
         let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
         Ok((World { max_frames: Some(max_frames), ..World::new(level, physics, weights)? }, actions))
-    }
-}
-
-/// A recorded run, read back.
-#[derive(Debug, Clone)]
-pub struct Run {
-    world: World,
-    pilot: Pilot,
-    actions: Vec<Action>,
-}
-
-impl Run {
-    /// Reads the platformer's part of a replay.
-    pub fn read(recording: &Recording) -> Result<Self> {
-        let ((world, actions), [pilot]) = (PlatformerEnv::load(recording)?, recording.agents()?);
-        Ok(Self { world, pilot, actions })
-    }
-
-    /// The level, physics and weights.
-    pub fn world(&self) -> &World {
-        &self.world
-    }
-
-    /// Who played.
-    pub fn pilot(&self) -> &Pilot {
-        &self.pilot
-    }
-
-    /// One action for each frame.
-    pub fn actions(&self) -> &[Action] {
-        &self.actions
-    }
-
-    /// The episode before its first action.
-    pub fn start(&self) -> Episode<'_> {
-        Episode::new(&self.world, self.world.max_frames)
     }
 }
