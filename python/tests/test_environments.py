@@ -18,6 +18,12 @@ SHORT = {
     "plyground/Platformer-v0": {"length": 40, "max_frames": 70},
     "plyground/Shuffleboard-v0": {"target": 2, "opponent": "draw"},
     "plyground/RockPaperScissors-v0": {"throws": 20, "opponent": "random"},
+    "plyground/ConnectFour-v0": {},
+    "plyground/Othello-v0": {},
+    "plyground/2048-v0": {},
+    "plyground/Pig-v0": {"players": 3, "target": 15},
+    "plyground/KuhnPoker-v0": {"seat": 1},
+    "plyground/PGame-v0": {"height": 5},
 }
 GAMES = ["platformer", "classic", "shuffleboard", "rps"]
 

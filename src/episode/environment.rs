@@ -116,6 +116,11 @@ pub trait Recordings: Mechanics {
     /// The game's part of a replay file. Its agents must read as one [`Pilot`] for each seat.
     fn store(world: &Self::World, pilots: &[Pilot], actions: &[Self::Action]) -> Result<Recording>;
 
+    /// Whether two actions are known to be equal, which makes packing them for the journal quicker.
+    fn are_equal(_one: Self::Action, _other: Self::Action) -> bool {
+        false
+    }
+
     /// Reads what [`store`](Self::store) wrote.
     fn load(recording: &Recording) -> Result<(Self::World, Vec<Self::Action>)>;
 }

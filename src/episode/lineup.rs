@@ -69,7 +69,7 @@ impl<E: Environment> EpisodeSetup<E> {
         }
         let outcomes = episode.bookkeeping.chance.outcomes();
         if trial.wants_moves {
-            trial.moves = Moves::of(episode.actions(), outcomes);
+            trial.moves = Moves::of(episode.actions(), outcomes, E::are_equal);
         }
         if is_recorded {
             trial.recording =

@@ -8,7 +8,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::Result;
 use crate::interface::Ending;
-use crate::model::{Chance, Effort, Metrics, Model, Rng, Searchable, Seed};
+use crate::model::{Chance, Effort, Metrics, Model, Rng, Searchable};
 
 /// How an episode starts, who moves in it, and what it comes to. This is all that the driver needs.
 pub trait Mechanics: Sized + 'static {
@@ -85,7 +85,7 @@ pub trait Mechanics: Sized + 'static {
     /// Whether the game has hidden information.
     #[inline]
     fn hides(state: &Self::State<'_>) -> bool {
-        Self::resample(state, 0, &mut Seed::new(0).rng()).is_some()
+        Self::resample(state, 0, &mut Rng::idle()).is_some()
     }
 
     /// The state as a search sees it, if the game can be searched. Traces, `depth` and the

@@ -4,6 +4,7 @@
 //! of the distinct actions, that list, the count of runs, each run of one action as `(length - 1) × distinct +
 //! place`, and then each outcome. Long ones are compressed with zlib, and have another mark.
 
+use arrayvec::ArrayVec;
 use base64::prelude::{BASE64_STANDARD_NO_PAD, Engine};
 use indexmap::IndexSet;
 use miniz_oxide::deflate::compress_to_vec_zlib;
@@ -30,19 +31,27 @@ const MAX_ACTIONS: usize = 1 << 24;
 pub(crate) struct Moves(pub Vec<u8>);
 
 impl Moves {
-    /// `None` if they are too many, or an action has no JSON form.
-    pub fn of<A: Serialize>(actions: &[A], outcomes: &[u64]) -> Option<Self> {
+    /// `None` if they are too many, or an action has no JSON form. `are_equal` may miss that two actions are.
+    pub fn of<A: Copy + Serialize>(
+        actions: &[A],
+        outcomes: &[u64],
+        are_equal: impl Fn(A, A) -> bool,
+    ) -> Option<Self> {
         let mut distinct = IndexSet::<Vec<u8>, FxBuildHasher>::default();
-        let (mut runs, mut json) = (Vec::<(usize, u64)>::with_capacity(64), Vec::with_capacity(64));
-        for action in actions {
-            json.clear();
-            serde_json::to_writer(&mut json, action).ok()?;
-            match runs.last_mut() {
-                Some((place, length)) if distinct[*place] == json => *length += 1,
-                _ => {
-                    let place = distinct.get_index_of(&json);
-                    runs.push((place.unwrap_or_else(|| distinct.insert_full(json.clone()).0), 1));
+        let (mut firsts, mut runs) =
+            (ArrayVec::<A, 16>::new(), Vec::<(usize, u64)>::with_capacity(actions.len().min(1024)));
+        for &action in actions {
+            let place = match firsts.iter().position(|&known| are_equal(known, action)) {
+                Some(place) => place,
+                None => {
+                    let (place, is_new) = distinct.insert_full(serde_json::to_vec(&action).ok()?);
+                    firsts.extend((is_new && !firsts.is_full()).then_some(action));
+                    place
                 }
+            };
+            match runs.last_mut() {
+                Some((last, length)) if *last == place => *length += 1,
+                _ => runs.push((place, 1)),
             }
         }
         let (kinds, list) = (distinct.len() as u64, Vec::from_iter(distinct).join(&b','));
@@ -129,7 +138,7 @@ mod tests {
             actions in prop::collection::vec(prop_oneof![9 => Just(None), 1 => prop::option::of(-1e9..1e9_f64)], 0..900),
             outcomes: Vec<u64>, place: prop::sample::Index, damage: u8,
         ) {
-            let mut moves = Moves::unpack(&Moves::of(&actions, &outcomes).unwrap().pack()).unwrap().unwrap();
+            let mut moves = Moves::unpack(&Moves::of(&actions, &outcomes, |one, other| one.is_none() && one == other).unwrap().pack()).unwrap().unwrap();
             prop_assert_eq!(moves.read().unwrap(), (actions, outcomes));
             *place.get_mut(&mut moves.0) = damage;
             prop_assert!(moves.read::<Option<f64>>().map_or(true, |(actions, _)| actions.len() <= MAX_ACTIONS));
@@ -138,6 +147,9 @@ mod tests {
 
     #[test]
     fn the_packed_form_is_pinned() {
-        assert_eq!(Moves::of(&["a", "a", "b"], &[300]).unwrap().0, b"\x07\"a\",\"b\"\x02\x02\x01\xac\x02");
+        assert_eq!(
+            Moves::of(&["a", "a", "b"], &[300], |_, _| false).unwrap().0,
+            b"\x07\"a\",\"b\"\x02\x02\x01\xac\x02"
+        );
     }
 }

@@ -22,6 +22,12 @@ pub struct Rng {
 }
 
 impl Rng {
+    /// For asking whether a game draws anything. Making it costs nothing if the game does not.
+    #[inline]
+    pub(crate) fn idle() -> Self {
+        Self { stream: Pcg64::new(0, 0), altered: 0 }
+    }
+
     /// The same stream, but for the draw that comes after so many.
     pub(crate) fn altering(self, draws: usize) -> Self {
         let mut ahead = self.stream.clone();

@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Model, Rng, Seed};
+use super::{Model, Rng};
 
 pub(crate) const MAX_SEATS: usize = 8;
 
@@ -65,7 +65,7 @@ pub trait Searchable: Model<Action: Send> {
     }
 
     /// Draws an outcome. If none is listed it is a random number, from which [`resolve`](Self::resolve) can make
-    /// a stream with [`Seed::new`].
+    /// a stream with [`Seed::new`](super::Seed::new).
     fn sample(&self, rng: &mut Rng) -> u64 {
         let (mut left, mut drawn) = (rng.random::<f64>(), None);
         for (outcome, chance) in self.outcomes() {
@@ -154,7 +154,7 @@ pub(crate) fn value_of<M: Searchable>(state: &M, seat: usize) -> f64 {
 
 #[inline]
 pub(crate) fn hides(state: &impl Searchable) -> bool {
-    state.resample(mover(state), &mut Seed::new(0).rng()).is_some()
+    state.resample(mover(state), &mut Rng::idle()).is_some()
 }
 
 /// The legal actions, or else the pass.

@@ -28,7 +28,7 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
         }
     }
     let recording = match rest.skip("}")?.skip(r#","recording":"#) {
-        Some(rest) => Some(rest.text()?.to_owned()),
+        Some(rest) => Some(rest.long_text()?.to_owned()),
         None => None,
     };
     (rest.bytes() == b"}\n").then(|| JournalLine {
@@ -72,6 +72,17 @@ impl<'t> Cursor<'t> {
         let start = self.skip("\"")?.at;
         let length = self.skip_while(|byte| (byte != b'"') & (byte != b'\\') & (byte >= b' '))?;
         self.skip("\"")?.text.get(start..start + length)
+    }
+
+    /// As `text`, for one that ends the line. With no early exit, many bytes are checked at a time.
+    fn long_text(&mut self) -> Option<&'t str> {
+        let (start, end) = (self.skip("\"")?.at, self.text.len().checked_sub("\"}\n".len())?);
+        let text = self.text.get(start..end)?;
+        let is_plain = text
+            .bytes()
+            .fold(true, |is_plain, byte| is_plain & (byte != b'"') & (byte != b'\\') & (byte >= b' '));
+        self.at = end;
+        self.skip("\"").filter(|_| is_plain).map(|_| text)
     }
 
     #[inline(always)]

@@ -12,6 +12,7 @@ use super::manifest::Manifest;
 use super::{JournalLine, Plan, journal};
 use crate::error::{Cause, Result};
 use crate::interface::{Description, Metrics, Moves, Recording};
+use crate::storage::version;
 use crate::wording::format::{printable, shell_path};
 
 /// The stored trials that each agent plays again.
@@ -42,6 +43,8 @@ struct Stored<'f> {
     /// The cell's place in the plan.
     position: usize,
     line: JournalLine,
+    /// Whether this version of the library played it, whose searches would cost the same again.
+    has_our_costs: bool,
 }
 
 /// How a trial went.
@@ -64,7 +67,7 @@ impl Play {
         Self { failure: None, metrics, moves, actions }
     }
 
-    fn difference(&self, later: &Self, description: &Description) -> Option<String> {
+    fn difference(&self, later: &Self, description: &Description, counts_costs: bool) -> Option<String> {
         if self.failure.is_some() || later.failure.is_some() {
             return (self.failure != later.failure)
                 .then(|| format!("it now fails ({})", later.failure.as_deref().unwrap_or_default()));
@@ -74,7 +77,13 @@ impl Play {
         }
         let moves_differ = differ(&self.moves, &later.moves) || differ(&self.actions, &later.actions);
         let of_moves = || moves_differ.then(|| "the moves differ".to_owned());
-        description.first_difference(&self.metrics, &later.metrics).or_else(of_moves)
+        let of_costs = || {
+            let mut changed =
+                self.metrics.iter().filter_map(|(name, then)| Some((name, then, later.metrics.get(name)?)));
+            let (name, then, now) = changed.find(|(_, then, now)| counts_costs && then != now)?;
+            Some(format!("`{}` was {then} and is now {now}", printable(name)))
+        };
+        description.first_difference(&self.metrics, &later.metrics).or_else(of_moves).or_else(of_costs)
     }
 }
 
@@ -114,26 +123,33 @@ impl Plan<'_> {
         for &(folder, ref manifest) in folders {
             let positions = manifest.cell_numbers_among(&self.cells);
             let is_outcome = |name: &str| self.description.metric_of(name).is_outcome();
-            journal::scan(folder, &manifest.cells, is_outcome, |line, _| {
-                let Some(metrics) = line.metrics.as_ref().filter(|_| !is_time_out(line.note.as_deref()))
-                else {
-                    return;
-                };
-                let Some(position) = positions[line.cell as usize] else { return };
-                let outcome = metrics.iter().filter(|(name, _)| is_outcome(name));
-                let group = outcome.fold(0, |hash, (_, value)| xxh3_64_with_seed(&value.to_le_bytes(), hash));
-                // Spread over the cells, and the same whatever the journal's order.
-                let lot = xxh3_64(&((position as u64) << 32 | u64::from(line.trial)).to_le_bytes());
-                for agent in self.outside_agents.get(&position).into_iter().flatten() {
-                    let drawn = groups.entry((agent, group % OUTCOME_GROUPS)).or_default();
-                    if drawn.keys().nth(TRIALS - 1).is_none_or(|&last| lot < last) {
-                        drawn.insert(lot, Stored { folder, position, line: line.clone() });
-                        if drawn.len() > TRIALS {
-                            drawn.pop_last();
+            let has_our_costs = manifest.program == version::PROGRAM;
+            journal::scan(
+                folder,
+                &manifest.cells,
+                |name| has_our_costs || is_outcome(name),
+                |line, _| {
+                    let Some(metrics) = line.metrics.as_ref().filter(|_| !is_time_out(line.note.as_deref()))
+                    else {
+                        return;
+                    };
+                    let Some(position) = positions[line.cell as usize] else { return };
+                    let outcome = metrics.iter().filter(|(name, _)| is_outcome(name));
+                    let group =
+                        outcome.fold(0, |hash, (_, value)| xxh3_64_with_seed(&value.to_le_bytes(), hash));
+                    // Spread over the cells, and the same whatever the journal's order.
+                    let lot = xxh3_64(&((position as u64) << 32 | u64::from(line.trial)).to_le_bytes());
+                    for agent in self.outside_agents.get(&position).into_iter().flatten() {
+                        let drawn = groups.entry((agent, group % OUTCOME_GROUPS)).or_default();
+                        if drawn.keys().nth(TRIALS - 1).is_none_or(|&last| lot < last) {
+                            drawn.insert(lot, Stored { folder, position, line: line.clone(), has_our_costs });
+                            if drawn.len() > TRIALS {
+                                drawn.pop_last();
+                            }
                         }
                     }
-                }
-            })?;
+                },
+            )?;
         }
         let mut in_turn = BTreeMap::<&str, BTreeMap<(usize, u64), Stored>>::new();
         for ((agent, _), drawn) in groups {
@@ -168,7 +184,10 @@ impl Plan<'_> {
             return Err(format!("it cannot play them now ({cause})"));
         }
         let changes = Vec::from_iter(trials.iter().zip(&now).filter_map(|(stored, now)| {
-            Some((stored, Play::stored(&stored.line).difference(now, &self.description)?))
+            Some((
+                stored,
+                Play::stored(&stored.line).difference(now, &self.description, stored.has_our_costs)?,
+            ))
         }));
         let repeats = match changes.len() {
             0 => 0,
@@ -176,7 +195,8 @@ impl Plan<'_> {
             _ => REPEATS_IN_DOUBT,
         };
         for _ in 0..repeats {
-            let differs = |(now, again): (&Play, Play)| now.difference(&again, &self.description).is_some();
+            let differs =
+                |(now, again): (&Play, Play)| now.difference(&again, &self.description, true).is_some();
             if now.iter().zip(play_all()?).any(differs) {
                 return Err("it is not repeatable, since one trial goes differently each time".to_owned());
             }

@@ -297,6 +297,10 @@ impl<G: TurnBased> Recordings for Turns<G> {
         Recording::new(&world.start, &pilots, &actions)
     }
 
+    fn are_equal(one: Self::Action, other: Self::Action) -> bool {
+        one == other
+    }
+
     fn load(recording: &Recording) -> Result<(InitialState<G>, Vec<G::Action>)> {
         let Start { params, seed, trial } = recording.start()?;
         let params = typed::over_defaults(params.as_object().unwrap_or(&Table::new()))?;

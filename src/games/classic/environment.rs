@@ -170,6 +170,10 @@ impl Recordings for ClassicEnv {
         Recording::new(&start, &pilots, &String::from_iter(digits))
     }
 
+    fn are_equal(one: Self::Action, other: Self::Action) -> bool {
+        one == other
+    }
+
     fn load(recording: &Recording) -> Result<(World, Vec<Buttons>)> {
         let Start { level, mode, seconds } = recording.start()?;
         let level = Level::of_rows(&level).map_err(|error| error.in_param("start.level"))?;

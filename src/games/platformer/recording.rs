@@ -25,6 +25,10 @@ impl Recordings for PlatformerEnv {
         Recording::new(&start, &pilots, &Action::spell(actions))
     }
 
+    fn are_equal(one: Self::Action, other: Self::Action) -> bool {
+        one == other
+    }
+
     fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
         let Start { level, physics, weights, max_frames } = recording.start()?;
         let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;

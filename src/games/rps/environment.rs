@@ -85,6 +85,10 @@ impl Recordings for PairingEnv {
         Recording::new(length, &names, &gestures.iter().map(|gesture| gesture.letter()).collect::<String>())
     }
 
+    fn are_equal(one: Self::Action, other: Self::Action) -> bool {
+        one == other
+    }
+
     fn load(recording: &Recording) -> Result<(Length, Vec<Gesture>)> {
         let gestures = Gesture::read_all(&recording.actions::<String>()?);
         Ok((
