@@ -238,7 +238,7 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
         observations = np.empty(self._shape, np.float32)
         self._learners.reset(seeds, [bool(flag) for flag in chosen], observations.reshape(-1))
         self._has_started = True
-        return observations, self._mask_infos()
+        return observations, self._mask_infos(np.array(chosen, bool))
 
     def step(self, actions: Any) -> tuple[Features, NDArray[Any], NDArray[Any], NDArray[Any], dict[str, Any]]:
         """One whose episode ended in the last step starts its next, whatever its action."""
@@ -247,17 +247,19 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
             raise ValueError(f"expected actions of shape {self.action_space.shape}, not {numbers.shape}")
         observations = np.empty(self._shape, np.float32)
         rewards, terminated, truncated, table = self._learners.step(numbers.ravel(), observations.reshape(-1))
-        infos = self._mask_infos()
+        infos = self._mask_infos(None)
         if table is not None:
             infos |= dict(zip(self._outcomes, table, strict=True))
             infos |= dict.fromkeys(self._masks, terminated | truncated)
         return observations, rewards, terminated, truncated, infos
 
-    def _mask_infos(self) -> dict[str, Any]:
+    def _mask_infos(self, chosen: NDArray[np.bool_] | None) -> dict[str, Any]:
         if not self._has_masks:
             return {}
         masks = self._learners.masks().reshape(self.num_envs, -1)
-        return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        if chosen is None:
+            return {"action_mask": masks, "_action_mask": np.ones(self.num_envs, bool)}
+        return {"action_mask": masks * chosen[:, None], "_action_mask": chosen}
 
     def render(self) -> Any:
         """A picture of each, if the render mode is `rgb_array`."""

@@ -18,12 +18,15 @@ pub enum OnBotError {
 }
 
 /// How the agent in one seat of an episode failed.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Fault {
     pub seat: usize,
     /// The steps played before it.
     pub step: u64,
     pub cause: String,
+    /// The return that it gets, in a game whose returns have no declared bound.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub penalty: Option<f64>,
 }
 
 /// `cause` without the bot's log or traceback, and without any word that could be a path.

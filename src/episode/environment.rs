@@ -50,6 +50,11 @@ pub trait Environment: Observations + Recordings + Drawing {
         trial.named("player").nth(seat as u64)
     }
 
+    /// About the least that a seat can earn in `world`. A forfeit gets this, if the game declares no bound.
+    fn lowest_return(_world: &Self::World) -> Option<f64> {
+        None
+    }
+
     /// What the game can tell of the level in `text`, such as whether it can be won, if it has such a check.
     fn check_level(_setup: &Self::Setup, _text: &str) -> Option<Value> {
         None

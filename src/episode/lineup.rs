@@ -14,8 +14,8 @@ use crate::wording::format::printable;
 pub type Watch<'a, 'w, E> =
     &'a mut dyn FnMut(&<E as Mechanics>::State<'w>, Deliberation<<E as Mechanics>::Action>);
 
-/// Errors, each with the seat of the agent that gave it.
-type Errors = Vec<(usize, Error)>;
+/// Errors, each with the seat of the agent that gave it and the steps before it.
+type Errors = Vec<(usize, Error, u64)>;
 
 impl<E: Environment> EpisodeSetup<E> {
     /// Plays `trial` in `world`, and records it if that is wanted. Any `watch` is shown each decision.
@@ -42,23 +42,26 @@ impl<E: Environment> EpisodeSetup<E> {
             watch,
             steps: 0,
             last_to_act: 0,
+            plays_on: self.seats.len() > 2 && trial.on_bot_error == OnBotError::Forfeit,
+            errors: Vec::new(),
         };
-        let mut errors = lineup.play(&mut episode);
+        lineup.play(&mut episode);
+        let mut errors = std::mem::take(&mut lineup.errors);
 
         let efforts: Vec<_> = lineup.players.iter().map(Player::effort).collect();
         let (played, steps) = (episode.metrics(&efforts), lineup.steps);
-        let mut result = self.trial_result(&played, &errors, steps, trial);
+        let mut result = self.trial_result(&played, &errors, world, trial);
         if let Ok(metrics) = &result {
             let earlier = errors.len();
             for (seat, player) in lineup.players.iter_mut().enumerate() {
-                if errors.iter().all(|&(failed, _)| failed != seat)
+                if errors.iter().all(|&(failed, ..)| failed != seat)
                     && let Err(error) = player.tell_end(episode.state(), metrics)
                 {
-                    errors.push((seat, error));
+                    errors.push((seat, error, steps));
                 }
             }
             if errors.len() > earlier {
-                result = self.trial_result(&played, &errors, steps, trial);
+                result = self.trial_result(&played, &errors, world, trial);
             }
         }
         for (seat, player) in self.seats.iter().zip(&mut lineup.players) {
@@ -85,20 +88,20 @@ impl<E: Environment> EpisodeSetup<E> {
         action_values(&outlook, horizon, budget)
     }
 
-    /// The trial's result, given the `errors` of its agents and the metrics `played` after `steps`.
+    /// The trial's result, given the `errors` of its agents and the metrics `played`.
     fn trial_result(
         &self,
         played: &Metrics,
         errors: &Errors,
-        steps: u64,
+        world: &E::World,
         trial: &mut Trial,
     ) -> Result<Metrics> {
-        let named = |(seat, error): &(usize, Error)| {
+        let named = |(seat, error, _): &(usize, Error, u64)| {
             let place = if E::SEATS == 1 { String::new() } else { format!(" as player {}", seat_key(*seat)) };
             error.of_player(format!("`{}`{place} failed", printable(&self.seats[*seat].params.kind)))
         };
         let may_forfeit = trial.on_bot_error == OnBotError::Forfeit;
-        let is_not_players_fault = |(_, error): &&(usize, Error)| error.root_cause() != Cause::Player;
+        let is_not_players_fault = |(_, error, _): &&(usize, Error, u64)| error.root_cause() != Cause::Player;
         if let Some(fatal) =
             errors.iter().find(is_not_players_fault).or(errors.first().filter(|_| !may_forfeit))
         {
@@ -108,8 +111,13 @@ impl<E: Environment> EpisodeSetup<E> {
             return Ok(if may_forfeit { played.clone().with_forfeits(0) } else { played.clone() });
         }
         trial.note(&Vec::from_iter(errors.iter().map(|error| named(error).to_string())).join("; "));
-        let fault =
-            |(seat, error): &(usize, Error)| Fault { seat: *seat, step: steps, cause: error.to_string() };
+        let penalty = E::lowest_return(world);
+        let fault = |&(seat, ref error, step): &(usize, Error, u64)| Fault {
+            seat,
+            step,
+            cause: error.to_string(),
+            penalty,
+        };
         trial.faults = errors.iter().map(fault).collect();
         Ok(E::describe("").after_forfeits(played.clone(), &trial.faults))
     }
@@ -140,32 +148,39 @@ struct Lineup<'s, 'a, 'w, E: Environment> {
     watch: Option<Watch<'a, 'w, E>>,
     steps: u64,
     last_to_act: usize,
+    /// Whether random moves stand in for a seat that forfeits, so that the others still get their places.
+    plays_on: bool,
+    errors: Errors,
 }
 
 impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
     /// Plays to the end or the first error. After an error, the other seats that move in the same step are
     /// asked too, so that an agent that is just as broken gains nothing from its seat.
-    fn play(&mut self, episode: &mut Episode<'w, E>) -> Errors {
+    fn play(&mut self, episode: &mut Episode<'w, E>) {
         let starts = self.players.iter_mut().map(|player| player.agent.episode_starts());
-        let mut errors: Errors =
-            starts.enumerate().filter_map(|(seat, start)| Some((seat, start.err()?))).collect();
-        if errors.is_empty()
+        self.errors = starts.enumerate().filter_map(|(seat, start)| Some((seat, start.err()?, 0))).collect();
+        if (self.errors.is_empty() || self.plays_on)
             && let Err(error) = episode.play(self)
         {
-            errors.push((self.last_to_act, error));
+            self.fail(self.last_to_act, error);
             for seat in self.last_to_act + 1..episode.to_move().end {
                 if let Err(error) = self.choose(seat, episode.state()) {
-                    errors.push((seat, error));
+                    self.fail(seat, error);
                 }
             }
         }
-        errors
     }
-}
 
-impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
-    fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action> {
-        self.last_to_act = seat;
+    /// Keeps each seat's first error.
+    fn fail(&mut self, seat: usize, error: Error) {
+        if self.errors.iter().all(|&(failed, ..)| failed != seat) {
+            self.errors.push((seat, error, self.steps));
+        }
+    }
+
+    /// The action of `seat` as it is executed.
+    #[inline]
+    fn ask(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action> {
         let mut plan = ChosenPlan(None);
         let observer = self.watch.is_some().then_some(&mut plan as &mut dyn Observer<E::State<'w>>);
         let action = self.players[seat].decide(state, &self.chance, observer)?;
@@ -184,8 +199,24 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
         }
         // The driver would refuse it too, but not know whose it is where seats move at once.
         let executed = E::execute(state, action, self.noise.of(seat));
-        self.played.push(executed);
         E::check(state, executed).map(|()| executed)
+    }
+}
+
+impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
+    fn choose(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action> {
+        self.last_to_act = seat;
+        let earlier =
+            self.errors.iter().find(|&&(failed, ..)| failed == seat).map(|(_, error, _)| error.clone());
+        let action = match earlier.map_or_else(|| self.ask(seat, state), Err) {
+            Err(error) if self.plays_on && error.root_cause() == Cause::Player => {
+                self.fail(seat, error.clone());
+                self.players[seat].stand_in(state).ok_or(error)?
+            }
+            asked => asked?,
+        };
+        self.played.push(action);
+        Ok(action)
     }
 
     fn drew(&mut self, chance: &Chance) {

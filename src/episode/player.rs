@@ -1,9 +1,11 @@
 //! An agent in its seat. Every decision goes through here, so no agent is handed what its seat could not know.
 
+use rand::RngExt;
+
 use super::Environment;
 use super::agents::AgentOf;
 use crate::error::Result;
-use crate::model::{Chance, Effort, Metrics, Observer, Rng};
+use crate::model::{self, Chance, Effort, Metrics, Observer, Rng};
 use crate::search::{AnySearch, Foreseen};
 
 pub(super) struct Player<E: Environment> {
@@ -36,6 +38,12 @@ impl<E: Environment> Player<E> {
         }
         let view = self.view(state);
         self.agent.try_act(view.as_ref().unwrap_or(state), observer)
+    }
+
+    /// A random action in the place of its agent's, if the game lists its actions.
+    pub fn stand_in(&mut self, state: &E::State<'_>) -> Option<E::Action> {
+        let choices = Vec::from_iter(model::choices(&E::outlook(state)?));
+        Some(choices[self.guesses.random_range(0..choices.len())])
     }
 
     /// Tells it of the steps that have led to `state`. Where anything is hidden, they might give it away.

@@ -24,9 +24,9 @@ impl CutShort {
             (0..pilots.len()).partition(|&seat| faults.iter().any(|fault| fault.seat == seat));
         let [losers, others] = [losers, others].map(|seats| Vec::from_iter(seats.into_iter().map(name)));
         let result = match (&losers[..], &others[..]) {
+            (_, [_, ..]) if pilots.len() > 2 => "random moves stand in, for last place".to_owned(),
             (_, [winner]) => format!("{winner} wins"),
             ([_], []) => "the run counts as lost".to_owned(),
-            (_, [_, _, ..]) => "the others share first place".to_owned(),
             _ => "nobody wins".to_owned(),
         };
         let verdict = [

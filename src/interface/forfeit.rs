@@ -46,18 +46,18 @@ impl Description {
         }
         match &self.league {
             Some(League { returns: Some(family), .. }) => {
-                // Quitting must never pay, so it costs the most that a seat can lose. The others share that.
-                let lowest = returns.iter().copied().fold(0.0, f64::min);
-                let worst = Some(self.metric_of("payoff").bounds[0])
-                    .filter(|bound| bound.is_finite())
-                    .unwrap_or(lowest - 1.0);
-                let gain = -worst.min(0.0) * (returns.len() - left) as f64 / left.max(1) as f64;
+                // Quitting must never pay, so it costs the most that a seat can lose.
+                let ([least, most], seats) = (self.metric_of("payoff").bounds, returns.len());
+                let penalty = faults.iter().find_map(|fault| fault.penalty).unwrap_or(-1.0);
+                let worst =
+                    if least.is_finite() { least } else { returns.iter().copied().fold(penalty, f64::min) };
                 for (seat, own) in returns.iter_mut().enumerate() {
-                    *own = if has_forfeited(seat) {
-                        worst
-                    } else {
-                        gain.max(worst + 1.0).min(self.metric_of("payoff").bounds[1])
-                    };
+                    if has_forfeited(seat) {
+                        *own = worst;
+                    } else if seats == 2 {
+                        // More seats have played on to the end.
+                        *own = (-worst).max(worst + 1.0).min(most);
+                    }
                 }
                 metrics.set_returns(family, &returns, true);
             }

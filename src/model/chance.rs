@@ -77,8 +77,8 @@ impl Chance {
 
     fn next_outcome(&mut self, state: &impl Searchable) -> Result<u64> {
         if let Some(&known) = self.outcomes.get(self.steps) {
-            let is_possible =
-                state.outcomes().next().is_none() || state.outcomes().any(|(listed, _)| listed == known);
+            let is_possible = state.outcomes().next().is_none()
+                || super::possible_outcomes(state).any(|(listed, _)| listed == known);
             let impossible = || Error::param(&format!("chance[{}]", self.steps), "this cannot come out here");
             return is_possible.then_some(known).ok_or_else(impossible);
         }

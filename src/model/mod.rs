@@ -9,7 +9,9 @@ mod seed;
 pub use chance::Chance;
 pub use metrics::Metrics;
 pub use rng::Rng;
-pub(crate) use searchable::{MAX_SEATS, choices, hides, is_chance, minimises, mover, value_of};
+pub(crate) use searchable::{
+    MAX_SEATS, choices, hides, is_chance, minimises, mover, possible_outcomes, value_of,
+};
 pub use searchable::{Searchable, Turn};
 pub use seed::Seed;
 

@@ -6,13 +6,16 @@ use std::convert::Infallible;
 use rand::rand_core::utils::fill_bytes_via_next_word;
 use rand::{SeedableRng, TryRng};
 use rand_pcg::Pcg64;
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 
-thread_local!(static COPIES: Cell<u64> = const { Cell::new(0) });
+thread_local! {
+    static COPIES: Cell<u64> = const { Cell::new(0) };
+    static IS_VEILED: Cell<bool> = const { Cell::new(false) };
+}
 
 /// The generator behind every stream: PCG-64, which gives the same numbers on every platform.
-// It is a type of our own so that the check of fairness can count its copies, and change one of its draws.
-#[derive(Debug, PartialEq, Eq, Serialize, Deserialize)]
+// It is a type of our own so that the check of fairness can count its copies, hide it, and change one of its draws.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
 #[serde(transparent)]
 pub struct Rng {
     stream: Pcg64,
@@ -35,6 +38,14 @@ impl Rng {
         Self { altered, ..self }
     }
 
+    /// While `run` runs, every stream serialises as nothing.
+    pub(crate) fn veiled<T>(run: impl FnOnce() -> T) -> T {
+        IS_VEILED.set(true);
+        let result = run();
+        IS_VEILED.set(false);
+        result
+    }
+
     /// How many streams `run` copies.
     pub(crate) fn copies_in(run: impl FnOnce()) -> u64 {
         let before = COPIES.get();
@@ -47,6 +58,12 @@ impl Clone for Rng {
     fn clone(&self) -> Self {
         COPIES.set(COPIES.get() + 1);
         Self { stream: self.stream.clone(), altered: self.altered }
+    }
+}
+
+impl Serialize for Rng {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        if IS_VEILED.get() { serializer.serialize_unit() } else { self.stream.serialize(serializer) }
     }
 }
 

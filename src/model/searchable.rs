@@ -68,7 +68,7 @@ pub trait Searchable: Model<Action: Send> {
     /// a stream with [`Seed::new`](super::Seed::new).
     fn sample(&self, rng: &mut Rng) -> u64 {
         let (mut left, mut drawn) = (rng.random::<f64>(), None);
-        for (outcome, chance) in self.outcomes() {
+        for (outcome, chance) in possible_outcomes(self) {
             (left, drawn) = (left - chance, Some(outcome));
             if left < 0.0 {
                 break;
@@ -163,4 +163,8 @@ pub(crate) fn choices<M: Searchable>(state: &M) -> impl Iterator<Item = M::Actio
     let mut actions = state.actions().fuse();
     let first = actions.next().unwrap_or_else(|| state.default_action());
     std::iter::once(first).chain(actions)
+}
+
+pub(crate) fn possible_outcomes(state: &impl Searchable) -> impl Iterator<Item = (u64, f64)> {
+    state.outcomes().filter(|&(_, chance)| chance > 0.0)
 }

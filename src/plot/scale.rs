@@ -163,7 +163,13 @@ impl Scale {
     /// At most about `most` round values.
     pub fn ticks(self, most: usize) -> Vec<f64> {
         let most = most.max(3);
-        let evenly = || RangedCoordf64::from(self.low..self.high).key_points(most);
+        // Adding up the steps can miss 0 by a rounding error.
+        let rounded = |tick: f64| if tick.abs() < 1e-9 * (self.high - self.low) { 0.0 } else { tick };
+        let evenly = || {
+            Vec::from_iter(
+                RangedCoordf64::from(self.low..self.high).key_points(most).into_iter().map(rounded),
+            )
+        };
         if self.style == Style::Rate && (self.low, self.high) == (0.0, 1.0) {
             return if most < 5 { vec![0.0, 0.5, 1.0] } else { vec![0.0, 0.25, 0.5, 0.75, 1.0] };
         }

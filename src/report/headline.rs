@@ -317,8 +317,11 @@ impl Headline<'_> {
         if self.conclusions.effects.is_some() {
             sentences.push("Shares of the variance are first-order Sobol indices, from an additive model of the cells' means.".to_owned());
         }
-        if self.conclusions.ratings.is_some() {
-            sentences.push("Ratings are the Bradley–Terry model's. Their 95% intervals count all the games on one seed as one unit.".to_owned());
+        if let Some(ratings) = &self.conclusions.ratings {
+            let model = if ratings.is_elo() { "the Bradley–Terry model's" } else { "mean returns" };
+            sentences.push(format!(
+                "Ratings are {model}. Their 95% intervals count all the games on one seed as one unit."
+            ));
         }
         sentences
     }

@@ -105,6 +105,10 @@ impl Ratings {
         Ok((!divisions.is_empty()).then_some(Self { players, failed, divisions, amount }))
     }
 
+    pub fn is_elo(&self) -> bool {
+        self.amount.is_none()
+    }
+
     /// Whether some setting has groups that never met.
     fn is_split(&self) -> bool {
         self.divisions.iter().any(|division| division.group > 1)
@@ -155,8 +159,7 @@ impl Ratings {
                     .to_owned(),
             );
         }
-        if self.amount.is_none() && self.divisions.iter().any(|division| division.ratings[0].1.low.is_none())
-        {
+        if self.is_elo() && self.divisions.iter().any(|division| division.ratings[0].1.low.is_none()) {
             findings.push(format!("Ratings get intervals from {MIN_SEEDS} trials, for up to 1,500 players."));
         }
         findings

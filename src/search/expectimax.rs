@@ -129,7 +129,7 @@ impl Expectimax {
         in_a_row: u32,
     ) -> Option<Values> {
         let (mut mean, samples) = (Values::default(), self.sampling.samples);
-        let listed = state.outcomes().map(|(outcome, chance)| (outcome, chance, seed));
+        let listed = model::possible_outcomes(state).map(|(outcome, chance)| (outcome, chance, seed));
         let sampled = (0..if state.outcomes().next().is_none() { samples } else { 0 }).map(|sample| {
             let seed = seed.nth(sample.into());
             (state.sample(&mut seed.rng()), f64::from(samples).recip(), seed)

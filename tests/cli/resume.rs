@@ -127,3 +127,20 @@ fn any_other_change_is_refused_with_what_differs() {
     sandbox.write("level.txt", "M---F\nXXXXX");
     sandbox.refuses(sweep, &["level.txt has been edited"]);
 }
+
+#[test]
+fn an_earlier_version_of_a_search_is_refused_only_where_it_played_otherwise() {
+    let sandbox = Sandbox::new();
+    for budget in [20, 1_000_000] {
+        let (sweep, path) = (
+            format!("sweep small.toml --set budget={budget} --no-plots --out {budget}"),
+            format!("{budget}/manifest.json"),
+        );
+        sandbox.run(&sweep);
+        let mut manifest = sandbox.read_json(&path);
+        assert_eq!(manifest.as_object_mut().unwrap().remove("agents").unwrap()["steady"], 2);
+        sandbox.write(&path, manifest.to_string());
+        let said = sandbox.exits(if budget == 20 { 2 } else { 0 }, &format!("{sweep} --set trials=4")).err;
+        assert_eq!(said.contains("version 1 of the agent `steady`"), budget == 20, "{said}");
+    }
+}

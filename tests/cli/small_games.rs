@@ -148,10 +148,10 @@ for line in sys.stdin:
         let field =
             |name: &str| Vec::from_iter(board.as_array().unwrap().iter().map(|row| row[name].clone()));
         assert_eq!(field("matches"), [12; 3]);
-        assert_eq!(
-            (&field("name")[2], &field("mean")[2], &field("mean")[0]),
-            (&Value::from("broken"), &0.0.into(), &0.75.into())
-        );
+        assert_eq!(field("name"), ["lookahead", "random", "broken"]);
+        let means = Vec::from_iter(field("mean").iter().map(|mean| mean.as_f64().unwrap()));
+        assert_eq!((means[0] + means[1], means[2]), (1.5, 0.0));
+        assert!(means[0] > means[1], "the forfeit took the others' places from them");
         assert_has(&sandbox.read("out/site/index.html"), &["every seat equally often"]);
         sandbox.refuses(&format!("{contest} --set players=4 --out four"), &["4 or more entries"]);
     }

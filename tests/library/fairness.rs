@@ -7,8 +7,8 @@ use plyground::games::pig::{Choice, Pig};
 use plyground::scene::{Canvas, palette};
 use plyground::search::{Horizon, Kind, Lookahead, Reference, Settings};
 use plyground::{
-    Agent, Description, Error, Inputs, Metrics, Model, Observer, Registry, Result, Rng, Searchable, Seed,
-    Sweep, Trial, Turn,
+    Agent, Description, Dynamics, DynamicsOptions, Error, Inputs, Metrics, Model, Observer, Plots, Registry,
+    Result, Rng, Searchable, Seed, Sweep, Trial, Turn,
 };
 use rand::seq::SliceRandom;
 use rand::{RngExt, SeedableRng};
@@ -88,6 +88,9 @@ impl Searchable for Guess {
         match self.way.as_str() {
             "resampled" => other.deck.shuffle(rng),
             "copied" => {}
+            "all but the top" => other.deck.split_last_mut().unwrap().1.shuffle(rng),
+            "half the time" if rng.random() => {}
+            "half the time" | "stream and cards" => other.deck.shuffle(rng),
             "forgetful" => other.shown.clear(),
             _ => return None,
         }
@@ -106,7 +109,7 @@ impl TurnBased for Guess {
     fn start(Way { way }: &Way, rng: &mut Rng) -> Result<Self> {
         let mut deck = Vec::from_iter(0..52);
         deck.shuffle(rng);
-        let (shown, stream) = (deck.split_off(46), (way == "stream").then(|| Rng::from_rng(rng)));
+        let (shown, stream) = (deck.split_off(46), way.starts_with("stream").then(|| Rng::from_rng(rng)));
         let seed = if way == "seed" { rng.random() } else { 0 };
         Ok(Self { way: way.clone(), shown, score: 0, deck, stream, seed, pending: None })
     }
@@ -124,10 +127,14 @@ fn a_game_that_would_let_a_search_foresee_is_refused_with_the_remedy() {
         ("seed", "Implement `resample`"),
         ("deck", "Implement `resample`"),
         ("copied", "it must draw all of that anew"),
+        ("all but the top", "it must draw all of that anew"),
+        ("half the time", "it must draw all of that anew"),
+        ("stream and cards", "it must draw all of that anew"),
         ("forgetful", "must leave the seat's observation"),
     ] {
         let sweep = Sweep::parse("test", &format!("game = 'guess'\nparams.way = '{way}'")).unwrap();
-        for error in [sweep.check(&registry), conformance::check(&Guess::game(), &[&format!("way={way}")])] {
+        for error in [sweep.check(&registry), conformance::check(&Guess::game(), &[&format!("way='{way}'")])]
+        {
             assert!(
                 error.as_ref().is_err_and(|error| error.to_string().contains(remedy)),
                 "{way}: {error:?}"
@@ -274,5 +281,78 @@ fn each_of_three_seats_has_its_own_result_and_a_forfeit_comes_last() {
     let of = |metric| Vec::from_iter(means(&registry, experiment, metric).iter().map(|found| found.mean));
     let [first, second, third] = ["return.a", "return.b", "return.c"].map(of);
     assert!(third[0] > 0.8 && first[0].max(second[0]) < -0.3, "{first:?} {second:?} {third:?}");
-    assert_eq!([first[1], second[1], third[1], of("win")[1], of("draw")[1]], [0.5, 0.5, -1.0, 0.0, 1.0]);
+    // Random moves stand in for it, so each of the other two still wins about a third of the games.
+    assert!(
+        third[1] == -1.0 && (0.1..0.6).contains(&of("win")[1]) && second[1] > -0.4,
+        "{first:?} {second:?}"
+    );
+}
+
+/// The prisoner's dilemma, in turns. An action says whether to defect.
+#[derive(Clone, Serialize)]
+struct Dilemma(Vec<bool>);
+
+impl Model for Dilemma {
+    type Action = bool;
+
+    fn step(&mut self, defects: bool) {
+        self.0.push(defects);
+    }
+
+    fn is_over(&self) -> bool {
+        self.0.len() == 2
+    }
+}
+
+impl Searchable for Dilemma {
+    const SIDES: u32 = 2;
+
+    fn turn(&self) -> Turn {
+        Turn::Seat(self.0.len() % 2)
+    }
+
+    fn actions(&self) -> impl Iterator<Item = bool> {
+        [false, true].into_iter()
+    }
+
+    fn value_for(&self, seat: usize) -> Option<f64> {
+        let defects = |seat| usize::from(self.0.get(seat) == Some(&true));
+        Some([[3.0, 0.0], [5.0, 1.0]][defects(seat)][defects(1 - seat)])
+    }
+}
+
+impl TurnBased for Dilemma {
+    type Params = ();
+
+    fn describe() -> Description {
+        Description::new("dilemma", "")
+    }
+
+    fn start((): &(), _rng: &mut Rng) -> Result<Self> {
+        Ok(Self(Vec::new()))
+    }
+
+    fn draw(&self, _players: &[String], _canvas: &mut Canvas) {}
+}
+
+struct Kindly;
+
+impl Agent<Dilemma> for Kindly {
+    fn act(&mut self, _state: &Dilemma) -> bool {
+        false
+    }
+}
+
+#[test]
+fn returns_that_do_not_sum_to_zero_reach_the_dynamics_as_they_are() {
+    let (registry, folder) = (
+        Registry::default().with(Dilemma::game().with_agent("kindly", |_| Kindly)),
+        tempfile::tempdir().unwrap(),
+    );
+    let experiment = "game = 'dilemma'\nsweep = { a = ['kindly', 'lookahead'], b = ['kindly', 'lookahead'] }";
+    drop(Sweep::parse("test", experiment).unwrap().out(folder.path()).run(&registry).unwrap());
+    let mut options = DynamicsOptions::default();
+    options.generations = 10;
+    let found = Dynamics::open(folder.path(), &registry, &options, Plots::LeftOut).unwrap().to_json();
+    assert_eq!(found["payoff"], json!([[3.0, 0.0], [5.0, 1.0]]), "{found}");
 }

@@ -13,11 +13,12 @@ use rand::RngExt;
 use serde_json::Value;
 
 use super::TurnBased;
+use super::leaks::leaks;
 use crate::error::{Error, Result};
 use crate::model::{self, Chance, Rng, Seed, Turn};
 
 /// Of one game's settings, so many are examined for fairness. A sweep may have a million.
-const MAX_EXAMINED: usize = 64;
+const MAX_EXAMINED: usize = 16;
 
 const PLAYOUTS: u64 = 4;
 const PLAYOUT_STEPS: usize = 300;
@@ -31,9 +32,11 @@ const ALTERED_DRAWS: usize = 24;
 /// So many look-alike pairs from each source are played on.
 const PAIRS: usize = 24;
 
-/// A sound `resample` fails to show itself in so many tries only if it has almost no effect.
+/// A sound `resample` leaves a rival's observation as it is in so many tries only if that is no secret.
 const RESAMPLES: u64 = 200;
 
+const LEAK: &str = "`resample` keeps something that its seat cannot see, such as a rival's cards, the order of the deck \
+    or a random stream; it must draw all of that anew. If it is no secret, let `observe` show it";
 const STREAM: &str = "its state keeps a random stream, so a search that copies the state would foresee every draw. \
     Make each draw a chance step, with `turn`, `outcomes` and `resolve`";
 const HIDDEN: &str = "two states that look alike to a seat then go different ways, so its agents would see what \
@@ -52,6 +55,13 @@ pub(super) fn examine<G: TurnBased>(params: &G::Params, checks_fairness: bool) -
         return verdict;
     }
     let (start, start_draws) = super::start::<G>(params, Seed::new(1))?;
+    if !(1..=G::SIDES as usize).contains(&start.seats()) {
+        return Err(Error::input(format!(
+            "the game has {} seats, and can have from 1 to {}",
+            start.seats(),
+            G::SIDES
+        )));
+    }
     let is_thorough = checks_fairness && examined < MAX_EXAMINED;
     let probe = || {
         let playouts = Vec::from_iter((0..PLAYOUTS).map(|number| playout(&start, number)));
@@ -60,11 +70,9 @@ pub(super) fn examine<G: TurnBased>(params: &G::Params, checks_fairness: bool) -
                 |cause| Error::input(format!("`{}` cannot be played: {cause}", G::describe().name()));
             playouts.iter().flatten().try_for_each(check_state).map_err(unfair)?;
             let starts = if start_draws { start_pairs(params) } else { [Vec::new(), Vec::new()] };
-            starts
-                .iter()
-                .chain([&forks(&playouts)])
-                .try_for_each(|pairs| check_pairs(pairs))
-                .map_err(unfair)?;
+            let [by_chance, by_choice] = [true, false].map(|is_chance| forks(&playouts, is_chance));
+            let pairs = Vec::from_iter(starts.into_iter().flatten().chain(by_chance));
+            check_pairs(&pairs, &by_choice).map_err(unfair)?;
         }
         Ok(start_draws
             || playouts.iter().flatten().any(|state| model::is_chance(state) || model::hides(state)))
@@ -78,7 +86,7 @@ pub(super) fn examine<G: TurnBased>(params: &G::Params, checks_fairness: bool) -
 }
 
 /// One step at random, by a seat or by chance.
-fn stepped<G: TurnBased>(state: &G, rng: &mut Rng) -> G {
+pub(super) fn stepped<G: TurnBased>(state: &G, rng: &mut Rng) -> G {
     let mut next = state.clone();
     if model::is_chance(state) {
         next.resolve(state.sample(rng));
@@ -97,25 +105,26 @@ fn playout<G: TurnBased>(start: &G, number: u64) -> Vec<G> {
     states.take(PLAYOUT_STEPS).filter(|state| !state.is_over()).collect()
 }
 
-/// What `seat` sees, but for any field that is called a seed or a generator. No player could read those.
-fn look<G: TurnBased>(state: &G, seat: usize) -> Option<String> {
+/// What `seat` sees, but for any stream, and any field that is called a seed or a generator. No player could read those.
+pub(super) fn look<G: TurnBased>(state: &G, seat: usize) -> Option<Value> {
     fn blind(value: &mut Value) {
         if let Value::Object(table) = value {
             table.retain(|key, _| !key.split('_').any(|word| ["seed", "rng"].contains(&word)));
             table.values_mut().for_each(blind);
         }
     }
-    // Only text can hold a 128-bit number.
-    let Ok(mut seen) = serde_json::to_value(state.observe(seat)) else {
-        return serde_json::to_string(&state.observe(seat)).ok();
-    };
+    let seen = Rng::veiled(|| {
+        // Only text can hold a 128-bit number.
+        serde_json::to_value(state.observe(seat))
+            .or_else(|_| serde_json::to_string(&state.observe(seat)).map(Value::from))
+    });
+    let mut seen = seen.ok()?;
     blind(&mut seen);
-    Some(seen.to_string())
+    Some(seen)
 }
 
 fn check_state<G: TurnBased>(state: &G) -> std::result::Result<(), &'static str> {
     let ensure = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
-    ensure((1..=G::SIDES as usize).contains(&state.seats()), "`seats` must be from 1 to `SIDES`")?;
     ensure(G::SIDES <= 2 || state.value_for(0).is_some(), "with over two seats it needs `value_for`")?;
     let Turn::Seat(seat) = state.turn() else {
         let total: f64 = state.outcomes().map(|(_, chance)| chance).sum();
@@ -130,13 +139,13 @@ fn check_state<G: TurnBased>(state: &G) -> std::result::Result<(), &'static str>
         None => ensure(Rng::copies_in(|| drop(state.clone())) == 0, STREAM),
         Some(other) => ensure(
             look(&other, seat) == look(state, seat) && other.actions().eq(state.actions()),
-            "`resample` must leave the seat's observation and its actions as they are",
+            "`resample` must leave the seat's observation and its actions as they are, so `observe` must leave out what it draws",
         ),
     }
 }
 
 /// Two states that look alike to a seat.
-type Pair<G> = (G, G, usize);
+pub(super) type Pair<G> = (G, G, usize);
 
 /// If they look alike to any seat but the `actor`, once chance has had its steps.
 fn alike<G: TurnBased>(mut one: G, mut other: G, actor: Option<usize>) -> Option<Pair<G>> {
@@ -155,15 +164,16 @@ fn start_pairs<G: TurnBased>(params: &G::Params) -> [Vec<Pair<G>>; 2] {
     let altered = altered.filter_map(|(number, draw)| {
         let (mut own, mut unused) = (stream(number).altering(draw), stream(number).altering(draw));
         let other = G::start(params, &mut own).ok()?;
-        // A draw that the start does not take changes nothing.
-        let is_taken = (0..=draw).all(|_| {
-            let has_gone_further = own != unused;
-            unused.random::<u64>();
-            has_gone_further
-        });
+        // A draw that the start does not take changes nothing, unless the state keeps the stream.
+        let is_taken = Rng::copies_in(|| drop(other.clone())) > 0
+            || (0..=draw).all(|_| {
+                let has_gone_further = own != unused;
+                unused.random::<u64>();
+                has_gone_further
+            });
         alike(start(stream(number)).filter(|_| is_taken)?, other, None)
     });
-    let mut seen = HashMap::<String, G>::new();
+    let mut seen = HashMap::<Value, G>::new();
     let coinciding = (0..STARTS).filter_map(|number| {
         let state = start(stream(number))?;
         alike(seen.insert(look(&state, 0)?, state.clone())?, state, None)
@@ -171,7 +181,8 @@ fn start_pairs<G: TurnBased>(params: &G::Params) -> [Vec<Pair<G>>; 2] {
     [altered.take(PAIRS).collect(), coinciding.take(PAIRS).collect()]
 }
 
-fn forks<G: TurnBased>(playouts: &[Vec<G>]) -> Vec<Pair<G>> {
+/// Two ways on from a chance step, or else from a decision.
+fn forks<G: TurnBased>(playouts: &[Vec<G>], is_chance: bool) -> Vec<Pair<G>> {
     let mut rng = Seed::new(1).named("forks").rng();
     let fork = |state: &G| {
         let (mut one, mut other) = (state.clone(), state.clone());
@@ -186,7 +197,12 @@ fn forks<G: TurnBased>(playouts: &[Vec<G>]) -> Vec<Pair<G>> {
         alike(one, other, Some(actor))
     };
     let states = playouts.iter().flat_map(|states| states.iter().take(FORKED_STEPS));
-    states.flat_map(|state| [state; 2]).filter_map(fork).take(PAIRS).collect()
+    states
+        .filter(|&state| model::is_chance(state) == is_chance)
+        .flat_map(|state| [state; 2])
+        .filter_map(fork)
+        .take(PAIRS)
+        .collect()
 }
 
 /// Whether they go different ways for `seat`, under one run of random steps.
@@ -208,21 +224,45 @@ fn part<G: TurnBased>(one: &G, other: &G, seat: usize, run: u64) -> bool {
     false
 }
 
-fn check_pairs<G: TurnBased>(pairs: &[Pair<G>]) -> std::result::Result<(), &'static str> {
-    let parting = pairs.iter().zip(0..).filter(|((one, other, seat), run)| part(one, other, *seat, *run));
-    for ((one, other, seat), run) in parting.take(3) {
-        if !model::hides(one) {
-            return Err(HIDDEN);
-        }
-        let guesses =
-            || (0..RESAMPLES).filter_map(|number| one.resample(*seat, &mut Seed::new(number).rng()));
-        let keeps_secret_of = |rival: usize| {
-            let secret = look(one, rival);
-            secret != look(other, rival) && guesses().all(|guess| look(&guess, rival) == secret)
-        };
-        if !guesses().any(|guess| part(one, &guess, *seat, run)) || (0..one.seats()).any(keeps_secret_of) {
-            return Err("`resample` keeps something that the seat cannot see; it must draw all of that anew");
-        }
+/// The states of a pair `by_choice` may differ in a public action, which `resample` is right to allow for.
+fn check_pairs<G: TurnBased>(
+    pairs: &[Pair<G>],
+    by_choice: &[Pair<G>],
+) -> std::result::Result<(), &'static str> {
+    let is_open = |(pair, _): &(&Pair<G>, u64)| !model::hides(&pair.0);
+    if pairs
+        .iter()
+        .chain(by_choice)
+        .zip(0..)
+        .filter(is_open)
+        .any(|((one, other, seat), run)| part(one, other, *seat, run))
+    {
+        return Err(HIDDEN);
     }
-    Ok(())
+    let keeps_choice = |(one, other, seat): &Pair<G>| {
+        (0..one.seats()).any(|rival| {
+            let mut guesses = (0..RESAMPLES).map(|number| one.resample(*seat, &mut Seed::new(number).rng()));
+            let secret = look(one, rival);
+            secret != look(other, rival)
+                && guesses.all(|guess| guess.is_some_and(|guess| look(&guess, rival) == secret))
+        })
+    };
+    let mut hiding = pairs.iter().zip(0..).filter(|pair| !is_open(pair));
+    if hiding.any(|(pair, run)| leaks(pair, run)) || by_choice.iter().any(keeps_choice) {
+        Err(LEAK)
+    } else {
+        Ok(())
+    }
+}
+
+/// The lowest return that any seat gets in some random games from `start`.
+pub(super) fn lowest_return<G: TurnBased>(start: &G) -> f64 {
+    const GAMES: u64 = 200;
+    let lowest = |number| {
+        let mut rng = Seed::new(number).rng();
+        let next = |state: &G| (!state.is_over()).then(|| stepped(state, &mut rng));
+        let end = std::iter::successors(Some(start.clone()), next).take(10 * PLAYOUT_STEPS).last()?;
+        (0..end.seats()).map(|seat| end.return_for(seat)).reduce(f64::min)
+    };
+    (0..GAMES).filter_map(lowest).fold(-1.0, f64::min)
 }

@@ -1,6 +1,7 @@
 //! The short way to an environment, for a searchable model that owns all that it needs.
 
 mod fairness;
+mod leaks;
 mod turns;
 
 use serde::Serialize;
@@ -81,13 +82,13 @@ pub trait TurnBased:
         None
     }
 
-    /// A few words on `seat`, for its [`Nameplate`](crate::scene::Nameplate): whether it is to move, has won or has drawn.
+    /// A few words on `seat`, for its [`Nameplate`](crate::scene::Nameplate): whether it is to move, has won or has tied.
     fn status(&self, seat: usize) -> &'static str {
         let rivals = || (0..self.seats()).filter(|&other| other != seat).map(|other| self.return_for(other));
         match self.return_for(seat) {
             _ if !self.is_over() && self.turn() == Turn::Seat(seat) => "to move",
             own if !self.is_over() || rivals().any(|other| other > own) => "",
-            own if rivals().any(|other| other == own) => "draws",
+            own if rivals().any(|other| other == own) => "ties",
             _ => "wins",
         }
     }

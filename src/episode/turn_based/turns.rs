@@ -136,7 +136,9 @@ impl<G: TurnBased> Environment for Turns<G> {
         }
         let count = super::start::<G>(&params, Seed::new(1))?.0.seats();
         for empty in count..Self::SEATS {
-            inputs.ignores(&seat_key(empty), &format!("{count} players"));
+            for part in ["", ".kind", ".d", ".k", ".budget"] {
+                inputs.ignores(&(seat_key(empty) + part), &format!("{count} players"));
+            }
         }
         let mut players: HashMap<String, AgentParams> =
             typed::from_tree(&seats.into(), || typed::keys(&all))?;
@@ -146,6 +148,10 @@ impl<G: TurnBased> Environment for Turns<G> {
             players.remove(&key).ok_or_else(taken)
         };
         Ok(((params, uses_chance), (0..count).map(seat_key).map(player).collect::<Result<_>>()?))
+    }
+
+    fn lowest_return(world: &InitialState<G>) -> Option<f64> {
+        (G::SIDES > 1).then(|| fairness::lowest_return(&world.state))
     }
 
     fn settings(_setup: &Self::Setup, search: Settings) -> Settings {
