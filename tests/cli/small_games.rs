@@ -1,7 +1,5 @@
 //! Games with chance, hidden cards and several seats, through the command line.
 
-use serde_json::Value;
-
 use crate::sandbox::{Row, Sandbox, assert_has};
 
 fn rating(rows: &[Row], player: &str) -> f64 {

@@ -27,6 +27,9 @@ struct Guess {
     deck: Vec<u8>,
     #[serde(skip)]
     stream: Option<Rng>,
+    /// Worked out once from the first card to come, for the evaluation.
+    #[serde(skip)]
+    outlook: f64,
     seed: u64,
     pending: Option<u8>,
 }
@@ -75,7 +78,7 @@ impl Searchable for Guess {
     }
 
     fn value(&self) -> f64 {
-        self.score.into()
+        f64::from(self.score) + if self.shown.len() == 6 { self.outlook } else { 0.0 }
     }
 
     fn resolve(&mut self, outcome: u64) {
@@ -86,7 +89,7 @@ impl Searchable for Guess {
     fn resample(&self, _seat: usize, rng: &mut Rng) -> Option<Self> {
         let mut other = self.clone();
         match self.way.as_str() {
-            "resampled" => other.deck.shuffle(rng),
+            "resampled" | "stale evaluation" => other.deck.shuffle(rng),
             "copied" => {}
             "all but the top" => other.deck.split_last_mut().unwrap().1.shuffle(rng),
             "half the time" if rng.random() => {}
@@ -111,7 +114,8 @@ impl TurnBased for Guess {
         deck.shuffle(rng);
         let (shown, stream) = (deck.split_off(46), way.starts_with("stream").then(|| Rng::from_rng(rng)));
         let seed = if way == "seed" { rng.random() } else { 0 };
-        Ok(Self { way: way.clone(), shown, score: 0, deck, stream, seed, pending: None })
+        let outlook = if way == "stale evaluation" { f64::from(deck[45] % 2) } else { 0.0 };
+        Ok(Self { way: way.clone(), shown, score: 0, deck, stream, outlook, seed, pending: None })
     }
 
     fn draw(&self, _players: &[String], canvas: &mut Canvas) {
@@ -130,6 +134,7 @@ fn a_game_that_would_let_a_search_foresee_is_refused_with_the_remedy() {
         ("all but the top", "it must draw all of that anew"),
         ("half the time", "it must draw all of that anew"),
         ("stream and cards", "it must draw all of that anew"),
+        ("stale evaluation", "it must draw all of that anew"),
         ("forgetful", "must leave the seat's observation"),
     ] {
         let sweep = Sweep::parse("test", &format!("game = 'guess'\nparams.way = '{way}'")).unwrap();

@@ -35,8 +35,8 @@ const PAIRS: usize = 24;
 /// A sound `resample` leaves a rival's observation as it is in so many tries only if that is no secret.
 const RESAMPLES: u64 = 200;
 
-const LEAK: &str = "`resample` keeps something that its seat cannot see, such as a rival's cards, the order of the deck \
-    or a random stream; it must draw all of that anew. If it is no secret, let `observe` show it";
+const LEAK: &str = "`resample` keeps something that its seat cannot see, such as a rival's cards, the order of the deck, \
+    a total worked out from them, or a random stream; it must draw all of that anew. If it is no secret, let `observe` show it";
 const STREAM: &str = "its state keeps a random stream, so a search that copies the state would foresee every draw. \
     Make each draw a chance step, with `turn`, `outcomes` and `resolve`";
 const HIDDEN: &str = "two states that look alike to a seat then go different ways, so its agents would see what \

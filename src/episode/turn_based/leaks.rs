@@ -20,6 +20,9 @@ const PLAYED_STEPS: u64 = 300;
 /// a second is worth its time.
 const TRIES: [(u64, f64); 2] = [(16, 2.0), (300, 6.0)];
 
+/// Facts are so many that one alone needs at least these.
+const ERRORS_OF_ONE_FACT: f64 = 5.0;
+
 /// Hashes of all that can be seen in one run of random steps from `state`.
 fn trace<G: TurnBased>(state: &G, run: u64) -> FxHashSet<u64> {
     fn add(facts: &mut FxHashSet<u64>, place: u64, value: &Value) {
@@ -55,28 +58,31 @@ fn trace<G: TurnBased>(state: &G, run: u64) -> FxHashSet<u64> {
 
 pub(super) fn leaks<G: TurnBased>((one, other, seat): &Pair<G>, run: u64) -> bool {
     let [own, others] = [one, other].map(|state| trace(state, run));
-    let leaning = |guess: G| {
+    // Each fact that tells the two apart counts 1 for the one, or -1 for the other. The last column is their sum.
+    let telling = Vec::from_iter(own.symmetric_difference(&others));
+    let leanings = |guess: G| {
         let facts = trace(&guess, run);
-        let count = |ones: &FxHashSet<u64>, not: &FxHashSet<u64>| {
-            ones.difference(not).filter(|fact| facts.contains(fact)).count() as f64
-        };
-        count(&own, &others) - count(&others, &own)
+        let sign = |fact| if own.contains(fact) { 1.0 } else { -1.0 };
+        let mut row =
+            Vec::from_iter(telling.iter().map(|&fact| if facts.contains(fact) { sign(fact) } else { 0.0 }));
+        row.push(row.iter().sum());
+        row
     };
     let is_clear = |&(guesses, errors): &(u64, f64)| {
-        let [(first, first_error), (second, second_error)] =
-            [(one, "one"), (other, "other")].map(|(state, name)| {
-                let guess = |number| {
-                    state.resample(*seat, &mut Seed::new(run).named(name).nth(guesses + number).rng())
-                };
-                let leanings = Vec::from_iter((0..guesses).filter_map(guess).map(leaning));
-                let mean = leanings.iter().sum::<f64>() / guesses as f64;
-                (
-                    mean,
-                    leanings.iter().map(|own| (own - mean).powi(2)).sum::<f64>()
-                        / (guesses * (guesses - 1)) as f64,
-                )
+        let samples = [(one, "one"), (other, "other")].map(|(state, name)| {
+            let guess =
+                |number| state.resample(*seat, &mut Seed::new(run).named(name).nth(guesses + number).rng());
+            Vec::from_iter((0..guesses).filter_map(guess).map(leanings))
+        });
+        (0..=telling.len()).any(|column| {
+            let [(first, first_error), (second, second_error)] = samples.each_ref().map(|rows| {
+                let mean = rows.iter().map(|row| row[column]).sum::<f64>() / guesses as f64;
+                let squares: f64 = rows.iter().map(|row| (row[column] - mean).powi(2)).sum();
+                (mean, squares / (guesses * (guesses - 1)) as f64)
             });
-        first - second > errors * (first_error + second_error).sqrt()
+            let errors = if column < telling.len() { errors.max(ERRORS_OF_ONE_FACT) } else { errors };
+            first - second > errors * (first_error + second_error).sqrt()
+        })
     };
     own != others && TRIES.iter().all(is_clear)
 }
