@@ -17,6 +17,7 @@ mod manual {}
 mod audit;
 pub mod bots;
 pub mod cli;
+mod contest;
 pub mod dynamics;
 pub mod episode;
 mod error;
@@ -31,13 +32,17 @@ pub mod scene;
 pub mod search;
 mod stats;
 mod storage;
+mod summary;
 mod sweep;
+mod tuning;
 mod wording;
 
+pub use dynamics::analysis::{Dynamics, DynamicsOptions};
 pub use error::{Error, ErrorKind, Result};
 pub use input::Inputs;
 pub use interface::{Description, Game, Metric, Recording, Registry, Replay, Trial, Variety};
 pub use model::{Agent, Chance, Effort, Metrics, Model, Observer, Rng, Searchable, Seed, Turn};
-pub use report::{CellSummary, Conclusions, Dynamics, DynamicsOptions, Plots, Report, Summary};
+pub use report::{Conclusions, Plots, Report};
 pub use stats::Estimate;
+pub use summary::{CellSummary, Summary};
 pub use sweep::{Entry, Results, Sweep, Watcher};

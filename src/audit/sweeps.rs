@@ -10,7 +10,7 @@ use super::{Promise, audit, audit_at, interval};
 use crate::input::tree::Table;
 use crate::interface::{Description, Metric, Registry};
 use crate::model::{Metrics, Seed};
-use crate::report::Tuning;
+use crate::tuning::Tuning;
 use crate::{Summary, Sweep, games};
 
 /// Cells whose true payoff is 0.

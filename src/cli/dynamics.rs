@@ -3,8 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, output, progress};
+use crate::dynamics::analysis::{Dynamics, DynamicsOptions};
 use crate::error::Result;
-use crate::report::{Dynamics, DynamicsOptions, Plots};
+use crate::report::Plots;
 use crate::storage::files;
 use crate::wording::format::grouped;
 

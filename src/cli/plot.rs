@@ -6,9 +6,9 @@ use serde_json::json;
 
 use super::{Context, output};
 use crate::error::{Error, Result};
+use crate::input::listing::has_extension;
 use crate::plot::Picture;
 use crate::report::{Appearance, CustomPlot, PlotRequest};
-use crate::storage::files::has_extension;
 use crate::wording::columns::wrapped;
 use crate::wording::format::printable;
 

@@ -10,8 +10,9 @@ use super::single_run::{save_replay, saved_as};
 use crate::error::{Error, Result};
 use crate::input::tree::settings;
 use crate::interface::{Metrics, Replay};
-use crate::report::{Pick, Summary, WorldFilter};
+use crate::report::{Pick, WorldFilter};
 use crate::scene::{Cut, Medium};
+use crate::summary::Summary;
 use crate::sweep::{CellSelection, Clause, Results};
 use crate::wording::format::{number, printable};
 

@@ -5,9 +5,12 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Context, contest, output};
+use super::{Context, output};
+use crate::contest::Leaderboard;
 use crate::error::{Error, Result};
-use crate::report::{Plots, Report, Summary};
+use crate::report::{Plots, Report};
+use crate::summary::Summary;
+use crate::sweep::BOT_LOGS;
 use crate::sweep::Results;
 use crate::wording::columns::wrapped;
 use crate::wording::format::counted;
@@ -71,7 +74,7 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     let commands = context.commands(results.description.name());
     let report = Report::write_for(&commands.as_installed(), results, plots, None)?;
     if let Some(leaderboard) = &report.leaderboard {
-        contest::present(context, &report, leaderboard);
+        present_leaderboard(context, &report, leaderboard);
         report.warnings().into_iter().for_each(output::note);
         return Ok(report.summary.failed());
     }
@@ -117,4 +120,29 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     });
     report.warnings().into_iter().for_each(output::note);
     Ok(summary.failed())
+}
+
+/// Prints the leaderboard of a contest whose report has been written.
+fn present_leaderboard(context: &Context, report: &Report, leaderboard: &Leaderboard) {
+    let folder = report.results.path();
+    let (site, table) = (folder.join("site").join("index.html"), folder.join("leaderboard.csv"));
+    let json = json!({
+        "leaderboard": leaderboard.as_json(),
+        "metric": leaderboard.metric_name(),
+        "folder": folder.to_string_lossy(),
+        "site": site.to_string_lossy(),
+        "failed": report.summary.failed(),
+    });
+    context.show(&json, || {
+        let mut lines = vec![leaderboard.table(), wrapped(&leaderboard.method().join(" ")) + "\n"];
+        lines.push(format!("The site to publish: {}", site.display()));
+        lines.push(format!("The leaderboard: {}", table.display()));
+        if folder.join(BOT_LOGS).is_dir() {
+            lines.push(format!(
+                "The bots' logs, which are not in the site: {}",
+                folder.join(BOT_LOGS).display()
+            ));
+        }
+        lines.join("\n")
+    });
 }

@@ -6,8 +6,9 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
 use crate::error::{Error, Result};
-use crate::report::{Plots, Report, Tuning};
+use crate::report::{Plots, Report};
 use crate::storage::files;
+use crate::tuning::Tuning;
 use crate::wording::columns::wrapped;
 use crate::wording::format::printable;
 

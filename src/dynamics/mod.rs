@@ -11,6 +11,7 @@
 //! # Ok::<(), plyground::Error>(())
 //! ```
 
+pub(crate) mod analysis;
 mod fixation;
 mod invasions;
 mod long_run;

@@ -7,7 +7,6 @@ use walkdir::WalkDir;
 
 use super::text;
 use crate::error::{Error, Result};
-use crate::storage::files::has_extension;
 
 /// Name prefixes of files that document a folder, and are no input.
 const NOTES: [&str; 7] = ["readme", "license", "licence", "copying", "credits", "notes", "changelog"];
@@ -140,6 +139,11 @@ fn matching(start: &Path, pattern: &str) -> Result<Vec<PathBuf>> {
         }
     }
     if paths.is_empty() { Err(unreadable(&"no file matches")) } else { Ok(paths) }
+}
+
+/// Whether `path` has this `extension`, in upper or lower case.
+pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
 }
 
 #[cfg(test)]

@@ -17,7 +17,6 @@ mod render;
 mod scale;
 mod ternary;
 mod text;
-mod typefaces;
 
 pub(crate) use bars::Bars;
 pub(crate) use chart::{Chart, Mark};
@@ -31,4 +30,3 @@ pub(crate) use paper::{Paper, Size};
 pub(crate) use render::Picture;
 pub(crate) use scale::{Quantity, Style};
 pub(crate) use ternary::{Ternary, Tile};
-pub(crate) use typefaces::Typeface;

@@ -13,7 +13,7 @@ use super::frame::Heading;
 use super::palette::Colour;
 use super::paper::POINTS_PER_PIXEL;
 use super::text::{Align, Font};
-use super::typefaces::Typeface;
+use crate::scene::Typeface;
 
 const IDENTITY: SystemInfo =
     SystemInfo { registry: Str(b"Adobe"), ordering: Str(b"Identity"), supplement: 0 };

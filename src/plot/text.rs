@@ -6,7 +6,7 @@ use plotters::style::{FontDesc, FontFamily, FontStyle};
 use unicode_width::UnicodeWidthChar;
 
 use super::palette::{Colour, INK, MUTED};
-use super::typefaces::Typeface;
+use crate::scene::Typeface;
 use crate::wording::format::printable;
 
 /// DejaVu is embedded and measures all text. The others are about as wide, for SVG readers without it.

@@ -1,14 +1,14 @@
 //! What a sweep's trials allow one to say.
 
-use super::Summary;
 use super::differences::Differences;
 use super::effects::Effects;
 use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
-use super::ranking::CellGroup;
 use crate::error::Result;
 use crate::stats::Verdict;
+use crate::summary::Summary;
+use crate::summary::ranking::CellGroup;
 use crate::sweep::Results;
 use crate::wording::format::grouped;
 

@@ -6,13 +6,13 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::{CellSummary, Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{self, Table, label, settings};
 use crate::interface::{Description, Metric, Role};
 use crate::plot::{Quantity, Style};
 use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
+use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, with_unit};
 
@@ -20,7 +20,7 @@ use crate::wording::format::{counted, grouped, with_unit};
 pub(super) type Row = (Table, Estimate);
 
 #[derive(Debug, Clone)]
-pub(super) struct Dimension {
+pub(crate) struct Dimension {
     pub key: String,
     /// Whether its values are the members of a family of metrics.
     pub is_member: bool,
@@ -34,14 +34,14 @@ pub(super) struct Dimension {
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Point {
+pub(crate) struct Point {
     /// The index of its value in each dimension.
     pub at: Vec<usize>,
     pub estimate: Estimate,
 }
 
 #[derive(Debug, Clone)]
-pub(super) struct Dataset {
+pub(crate) struct Dataset {
     pub column: Column,
     pub quantity: Quantity,
     pub caption: String,
@@ -339,11 +339,7 @@ fn trim_common_affixes(names: Vec<String>) -> Vec<String> {
 }
 
 impl Column {
-    pub(super) fn of(description: &Description, name: &str) -> Self {
-        Self { name: name.to_owned(), metric: description.metric_of(name) }
-    }
-
-    pub(super) fn quantity(&self) -> Quantity {
+    pub(crate) fn quantity(&self) -> Quantity {
         Quantity { label: with_unit(&self.label(), &self.metric.unit), ..quantity(&self.metric) }
     }
 }

@@ -1,10 +1,10 @@
 //! Which cells really differ from the best in their condition, or from a named baseline.
 
-use super::Summary;
-use super::observations::ObservationReader;
-use super::ranking::CellGroup;
 use crate::error::Result;
 use crate::stats::{Comparison, Field, Verdict};
+use crate::summary::Summary;
+use crate::summary::observations::ObservationReader;
+use crate::summary::ranking::CellGroup;
 use crate::sweep::Results;
 use crate::wording::format::counted;
 

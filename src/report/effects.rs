@@ -3,14 +3,14 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::observations::ObservationReader;
-use super::ranking::CellGroup;
-use super::{Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
 use crate::interface::Role;
 use crate::stats::{Effect, Factor, MIN_UNITS, Responses, main_effects};
 use crate::storage::spreadsheet;
+use crate::summary::observations::ObservationReader;
+use crate::summary::ranking::CellGroup;
+use crate::summary::{Column, Summary};
 use crate::sweep::{Experiment, Results, Span};
 use crate::wording::format::{counted, listed, percent};
 

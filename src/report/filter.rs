@@ -3,10 +3,10 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::{CellSummary, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree;
 use crate::input::tree::label;
+use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Clause, Results};
 use crate::wording::suggest;
 
@@ -24,7 +24,7 @@ pub(super) fn summaries(folders: &[Results]) -> Result<Vec<Summary>> {
 }
 
 /// A cell of one of the folders.
-pub(super) struct FolderCell<'r> {
+pub(crate) struct FolderCell<'r> {
     /// The index of its folder, and its place in that one's summary.
     pub place: (usize, usize),
     pub cell: &'r CellSummary,
@@ -75,7 +75,7 @@ pub(super) fn check_key(key: &str, members: &[FolderCell]) -> Result<()> {
     Err(suggest::unknown("axis", key, axes.chain(meant).collect::<IndexSet<_>>()))
 }
 
-pub(super) struct Filter<'t>(Vec<Clause<'t>>);
+pub(crate) struct Filter<'t>(Vec<Clause<'t>>);
 
 impl<'t> Filter<'t> {
     /// Reads `d>=35,k=4,6`.

@@ -2,84 +2,18 @@
 
 use std::collections::BTreeSet;
 
+use super::Conclusions;
 use super::conclusions::Winners;
 use super::differences::Differences;
-use super::observations::ObservationReader;
-use super::{CellSummary, Conclusions, Summary};
 use crate::error::Result;
 use crate::input::tree::settings;
-use crate::stats::{Comparison, Estimate, Goal, MIN_UNITS, Method, Verdict};
-use crate::sweep::{Results, Unit};
+use crate::stats::{Comparison, Estimate, Goal, Method, Verdict};
+use crate::summary::Summary;
+use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, listed, number, printable};
 
 /// More combinations of conditions than this are left to the table.
 pub(super) const MAX_CONDITIONS: usize = 8;
-
-impl Summary {
-    /// `cell 12 (d=35, k=6)`, without the axes in `known`.
-    pub(super) fn name_of(&self, cell: &CellSummary, known: &[&str]) -> String {
-        let own = settings(cell.params.iter().filter(|(key, _)| !known.contains(&key.as_str())));
-        if own.is_empty() { format!("cell {}", cell.number) } else { format!("cell {} ({own})", cell.number) }
-    }
-
-    /// `win rate 97% [88%, 99%], score 3,210 [3,150, 3,270]`.
-    pub(crate) fn describe_objectives(&self, cell: &CellSummary) -> String {
-        let figures = self.objectives.iter().filter_map(|objective| {
-            let column = &self.columns[objective.column];
-            Some(format!("{} {}", column.label(), column.show(cell.estimates[objective.column]?)))
-        });
-        let figures = figures.collect::<Vec<_>>().join(", ");
-        if cell.failed > 0 {
-            format!("{figures}, not counting {}", counted(cell.failed.into(), "failed trial"))
-        } else {
-            figures
-        }
-    }
-
-    /// The cell at `position`, with intervals on its objectives that allow for its choice among so many `rivals`.
-    pub(crate) fn as_chosen(&self, results: &Results, position: usize, rivals: usize) -> Result<CellSummary> {
-        let observed =
-            ObservationReader::new(results, self).cell(position, &Vec::from_iter(self.objectives()))?;
-        let mut cell = self.cells[position].clone();
-        for (objective, observed) in self.objectives.iter().zip(observed) {
-            cell.estimates[objective.column] = observed.estimate_among(rivals);
-        }
-        Ok(cell)
-    }
-
-    /// Why some of its means have no interval, if they have too few units for one.
-    pub(super) fn few_units_note(&self) -> Option<String> {
-        let cell =
-            self.cells.iter().filter(|cell| cell.has_too_few_units()).min_by_key(|cell| cell.units())?;
-        let advice = if cell.worlds.is_some() { " With unit = \"trial\", each trial counts." } else { "" };
-        Some(format!(
-            "A mean gets an interval from {}, and a cell here has {}; a rate always has one.{advice}",
-            counted(MIN_UNITS, cell.unit()),
-            cell.units()
-        ))
-    }
-
-    /// For a plot, which has no room to flag each cell.
-    pub(super) fn failures_note(&self) -> Option<String> {
-        let flagged =
-            |cell: &CellSummary| format!("{} in {}", grouped(cell.failed.into()), self.name_of(cell, &[]));
-        let cells: Vec<String> = self.cells.iter().filter(|cell| cell.failed > 0).map(flagged).collect();
-        (!cells.is_empty()).then(|| format!("Failed trials are not counted: {}.", listed(&cells)))
-    }
-
-    /// What `Best` needs after it if higher is not better, such as ` (lowest death rate)`.
-    pub(crate) fn goal_suffix(&self) -> String {
-        let Some(objective) = self.objectives.first() else { return String::new() };
-        let column = &self.columns[objective.column];
-        match objective.goal {
-            Goal::Maximise => String::new(),
-            Goal::Minimise => format!(" (lowest {})", column.label()),
-            Goal::Target(target) => {
-                format!(" ({} nearest to {})", column.label(), column.metric.show(target))
-            }
-        }
-    }
-}
 
 /// `the paired t-test and the sign test`.
 pub(super) fn method_names(methods: impl IntoIterator<Item = Method>) -> String {
@@ -277,7 +211,7 @@ impl Headline<'_> {
 
     /// The unit, and the tests behind the headline.
     pub fn method(&self) -> Vec<String> {
-        let mut sentences = vec![unit(self.results, self.summary)];
+        let mut sentences = vec![crate::summary::unit(self.results, self.summary)];
         sentences.extend(self.summary.few_units_note());
         if let Some(differences) = &self.conclusions.differences {
             let methods = differences.on(0).map(|found| found.method);
@@ -324,28 +258,5 @@ impl Headline<'_> {
             ));
         }
         sentences
-    }
-}
-
-/// What counts as one observation in `summary`.
-pub(super) fn unit(results: &Results, summary: &Summary) -> String {
-    let (world, manifest) = (&results.description.world, &results.manifest);
-    let has_several = manifest.cells.iter().any(|cell| cell.fixed_worlds().is_some_and(|worlds| worlds > 1));
-    let has_others = summary.cells.iter().any(|cell| cell.worlds.is_none());
-    let (scope, others) = if has_others {
-        (" in cells that go round several", " In the other cells it is the trial.")
-    } else {
-        ("", "")
-    };
-    if summary.cells.iter().any(|cell| cell.averaged_worlds().is_some()) {
-        format!(
-            "The unit is the {world}{scope}: the trials on each are averaged first, so the intervals speak for others like them. With unit = \"trial\" they speak for exactly these.{others}"
-        )
-    } else if summary.cells.iter().any(|cell| cell.worlds.is_some()) {
-        format!("The unit is the {world}{scope}.{others}")
-    } else if has_several && manifest.experiment.unit == Some(Unit::Trial) {
-        format!("The unit is the trial, so the intervals speak for no other {world} than those played.")
-    } else {
-        "The unit is the trial: each counts as one observation.".to_owned()
     }
 }

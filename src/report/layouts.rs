@@ -26,7 +26,7 @@ pub(super) const WHISKERS: &str = "Whiskers are 95% intervals.";
 
 /// Which dimension of a dataset goes where.
 #[derive(Debug, Clone, Default)]
-pub(super) struct Layout {
+pub(crate) struct Layout {
     pub x: Option<usize>,
     /// The series, or the rows of a heat map.
     pub by: Option<usize>,

@@ -3,11 +3,10 @@
 use indexmap::IndexMap;
 
 use super::headline::too_few_units;
-use super::observations::ObservationReader;
-use super::{CellSummary, Summary};
 use crate::error::Result;
-use crate::interface::MetricKind;
 use crate::stats::{Comparison, Contrast, Verdict};
+use crate::summary::observations::ObservationReader;
+use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, listed, percent};
 
@@ -32,14 +31,6 @@ pub(super) struct Lead {
 impl Lead {
     pub fn clear_kind(&self) -> Option<&str> {
         self.is_clear.then_some(&self.kind)
-    }
-}
-
-impl Summary {
-    /// The family of the first objective, or of the rate that it scales.
-    pub(super) fn headline_family(&self) -> Option<&str> {
-        let metric = &self.columns[self.objectives.first()?.column].metric;
-        Some(if let MetricKind::RateOver { rate, .. } = &metric.kind { rate } else { &metric.name })
     }
 }
 

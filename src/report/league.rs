@@ -4,18 +4,19 @@ use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
 
+use super::Dataset;
 use super::appearance::Appearance;
 use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
 use super::meetings::Meeting;
 use super::payoffs::{PayoffTable, player_name};
-use super::{Column, Dataset, Summary};
 use crate::error::Result;
 use crate::input::tree::{Table, at_settings};
 use crate::interface::{League, Metric};
 use crate::plot::Picture;
 use crate::stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 use crate::storage::spreadsheet;
+use crate::summary::{Column, Summary};
 use crate::sweep::Results;
 use crate::wording::format::{counted, number};
 

@@ -2,14 +2,14 @@
 
 use indexmap::IndexMap;
 
-use super::Summary;
 use super::payoffs::PayoffTable;
 use crate::error::Result;
 use crate::stats::{Domain, Observations, Shape, UnitId};
+use crate::summary::Summary;
 use crate::sweep::Results;
 
 /// All the cells in which one pair has met.
-pub(super) struct Meeting {
+pub(crate) struct Meeting {
     /// Each cell weighs the same, however many trials it has.
     pub mean: f64,
     /// The trials that do not repeat a run.

@@ -1,40 +1,28 @@
-//! From a journal to summaries, tables, plots and a page.
+//! From a summary to conclusions, tables, plots and a page.
 
-mod appearance;
-mod candidates;
-mod cell_summary;
+pub(crate) mod appearance;
 mod commands;
 mod compare;
 mod conclusions;
-mod confirmation;
-mod contest;
 mod custom;
-mod dataset;
+pub(crate) mod dataset;
 mod differences;
-mod dynamics;
 mod effects;
 mod figures;
-mod filter;
+pub(crate) mod filter;
 mod headline;
-mod layouts;
+pub(crate) mod layouts;
 mod leaders;
 mod league;
-mod meetings;
-mod observations;
+pub(crate) mod meetings;
 mod overview;
-mod page;
-mod payoffs;
+pub(crate) mod page;
+pub(crate) mod payoffs;
 mod pick;
 mod query;
-mod race;
-mod ranking;
 mod runs;
-mod scoring;
 mod sheets;
-mod summary;
-mod summary_file;
 mod table;
-mod tuning;
 mod warnings;
 mod worlds;
 
@@ -44,27 +32,24 @@ use std::path::Path;
 use rayon::prelude::*;
 
 pub(crate) use appearance::Appearance;
-pub use cell_summary::CellSummary;
-use cell_summary::Column;
 pub(crate) use commands::Commands;
 pub(crate) use compare::CompareRequest;
 pub use conclusions::Conclusions;
-pub(crate) use contest::Leaderboard;
 pub(crate) use custom::{CustomPlot, PlotRequest};
-use dataset::Dataset;
-pub use dynamics::{Dynamics, DynamicsOptions};
+pub(crate) use dataset::Dataset;
 use figures::Figures;
 pub(crate) use pick::Pick;
-pub use summary::Summary;
 pub(crate) use table::{MetricTable, TableFormat};
-pub(crate) use tuning::Tuning;
 pub(crate) use worlds::WorldFilter;
 use worlds::Worlds;
 
+use crate::contest::{self, Leaderboard};
 use crate::error::Result;
 use crate::plot::Picture;
 use crate::storage::files;
+use crate::summary::Summary;
 use crate::sweep::Results;
+use crate::tuning::Tuning;
 
 /// Whether a report draws its plots and its runs to watch, which take most of a small sweep's time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -179,7 +164,7 @@ impl<'r> Report<'r> {
 }
 
 /// Also removes the plots that an earlier report drew and this one does not, and no other file.
-fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
+pub(crate) fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Result<()> {
     files::prepare_subfolder(folder)?;
     if pictures.is_empty() && !folder.exists() {
         return Ok(());

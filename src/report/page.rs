@@ -18,7 +18,7 @@ pub(super) const MAX_ROWS: usize = 2000;
 
 /// One field of a table.
 #[derive(Debug, Default, Serialize)]
-pub(super) struct HtmlField {
+pub(crate) struct HtmlField {
     pub text: String,
     /// Below the text, such as an interval.
     pub small: String,
@@ -48,7 +48,7 @@ impl HtmlField {
 }
 
 #[derive(Debug, Serialize)]
-pub(super) struct HtmlTable {
+pub(crate) struct HtmlTable {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<HtmlField>>,
 }
@@ -188,6 +188,6 @@ pub(super) fn render(
 }
 
 /// The template `body` under a `name` and a `caption`, with the style sheet and the sortable tables.
-pub(super) fn framed(body: &str, context: &Value) -> Result<String> {
+pub(crate) fn framed(body: &str, context: &Value) -> Result<String> {
     crate::scene::page::render("page.html", &include_str!("frame.html").replace("{# body #}", body), context)
 }

@@ -3,19 +3,19 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use super::scoring::Scoring;
-use super::{CellSummary, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table, label};
 use crate::interface::Metrics;
 use crate::stats::{Domain, Estimate};
+use crate::summary::scoring::Scoring;
+use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
 use crate::wording::format::{counted, listed};
 use crate::wording::suggest::excerpt;
 
 /// The games of one setting of the axes that do not say who plays.
 #[derive(Debug, Default)]
-pub(super) struct PayoffTable {
+pub(crate) struct PayoffTable {
     pub setting: Table,
     pub kinds: IndexSet<String>,
     pub entries: Vec<PairPayoff>,
@@ -29,7 +29,7 @@ pub(super) struct PayoffTable {
 
 /// What one cell says of one pair.
 #[derive(Debug, Clone, Copy)]
-pub(super) struct PairPayoff {
+pub(crate) struct PairPayoff {
     /// The payoff is the first one's.
     pub pair: [usize; 2],
     pub payoff: Estimate,

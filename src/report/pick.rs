@@ -2,8 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Summary, WorldFilter};
+use super::WorldFilter;
 use crate::error::{Error, Result};
+use crate::summary::Summary;
 use crate::sweep::Results;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]

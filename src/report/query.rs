@@ -6,12 +6,12 @@ use serde_json::Value;
 use super::dataset::{Dataset, Row};
 use super::filter::{self, FOLDER, Filter, FolderCell};
 use super::worlds::{self, WorldFilter};
-use super::{Column, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::{self, Table};
 use crate::interface::{Description, Metric};
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
+use crate::summary::{Column, Summary};
 use crate::sweep::{Clause, Results, TIMINGS};
 use crate::wording::suggest;
 

@@ -3,11 +3,11 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use super::Summary;
 use super::differences::Differences;
 use crate::error::Result;
 use crate::input::tree;
 use crate::storage::spreadsheet::{self, Field, Sheet};
+use crate::summary::Summary;
 use crate::sweep::{JournalLine, Results};
 
 /// The columns that say which cell a row is of.

@@ -3,6 +3,7 @@
 use super::Report;
 use crate::interface::Metric;
 use crate::stats::Goal;
+use crate::summary::CellSummary;
 use crate::sweep::BOT_LOGS;
 use crate::wording::format::{counted, grouped, printable};
 
@@ -21,7 +22,7 @@ impl Report<'_> {
             ));
         }
         if let Some((precision, objective)) = manifest.experiment.precision.zip(summary.objectives.first()) {
-            let is_wide = |cell: &&super::CellSummary| {
+            let is_wide = |cell: &&CellSummary| {
                 cell.trials + cell.failed == cell.planned
                     && cell.estimates[objective.column].is_some_and(|found| found.margin() > precision)
             };
@@ -86,7 +87,7 @@ impl Report<'_> {
                 .iter()
                 .filter(|cell| cell.estimates[index].is_some_and(|found| found.mean > 0.0))
                 .count() as u64;
-            let is_impossible = |cell: &super::CellSummary| {
+            let is_impossible = |cell: &CellSummary| {
                 // A forfeit leaves the metrics as they stood, which may be short of any that a whole game has.
                 cell.metric(&forfeits).is_none_or(|count| count.mean == 0.0)
                     && cell.estimates[index].is_some_and(|found| !column.metric.domain().contains(found.mean))

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 
 use ab_glyph::{Font as _, FontRef};
 
-use crate::plot::Typeface;
+use super::Typeface;
 
 /// DejaVu Sans at some size.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -27,6 +27,7 @@ mod raster;
 mod reel;
 mod shape;
 mod texture;
+mod typefaces;
 
 pub use canvas::Canvas;
 pub use ecolor::Color32;
@@ -42,3 +43,4 @@ pub(crate) use reel::Reel;
 pub use reel::WIDE;
 pub use shape::{Mark, Paint, Placement, Shape, Sprite, Stroke};
 pub use texture::Texture;
+pub(crate) use typefaces::Typeface;

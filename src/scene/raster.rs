@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use ab_glyph::{Font as _, OutlineCurve};
 use resvg::tiny_skia::{self as skia, FillRule, Mask, Path, PathBuilder, Pixmap, Transform};
 
+use super::Typeface;
 use super::canvas::corners;
 use super::font::{Face, UNITS_PER_EM};
 use super::palette::BACKDROP;
 use super::{Canvas, Mark, Paint, Placement, Pos2, Rect, Shape, Stroke, Texture};
 use crate::error::{Error, Result};
-use crate::plot::Typeface;
 
 /// Where the control points of a cubic quarter circle lie, as a share of the radius from the corner.
 const CORNER: f32 = 1.0 - 0.552_284_8;

@@ -114,11 +114,6 @@ pub(crate) fn entries(folder: &Path) -> impl Iterator<Item = fs::DirEntry> + use
     fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
-/// Whether `path` has this `extension`, in upper or lower case.
-pub(crate) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension))
-}
-
 /// Removes the half-written files that killed processes left in `folder`.
 pub(crate) fn clear_temporaries(folder: &Path) {
     for entry in entries(folder) {

@@ -12,9 +12,9 @@ use crate::bots::OnBotError;
 use crate::error::{Error, Result};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
+use crate::input::listing::has_extension;
 use crate::input::{BUILT_IN, Inputs, Origin, syntax, text, tree};
 use crate::interface::{Description, Registry};
-use crate::storage::files::has_extension;
 use crate::wording::suggest;
 
 /// The top-level keys that `--set` can replace.

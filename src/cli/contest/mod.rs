@@ -7,8 +7,6 @@ use std::hash::{BuildHasher, RandomState};
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use serde_json::json;
-
 use super::bots::{BotArgs, BotUsage};
 use super::progress::SweepProgress;
 use super::sweep::FolderArgs;
@@ -18,9 +16,8 @@ use crate::error::{Error, Result};
 use crate::input::flags::assignments;
 use crate::interface::AnyEnvironment;
 use crate::limits;
-use crate::report::{Leaderboard, Plots, Report};
-use crate::sweep::{BOT_LOGS, Contest, Folder, Sweep, seats_of};
-use crate::wording::columns::wrapped;
+use crate::report::Plots;
+use crate::sweep::{Contest, Folder, Sweep, seats_of};
 use crate::wording::suggest;
 
 /// The head-to-head table has the square of this many fields.
@@ -167,29 +164,4 @@ impl Args {
         }
         Ok(names)
     }
-}
-
-/// Prints the leaderboard of a contest whose report has been written.
-pub(super) fn present(context: &Context, report: &Report, leaderboard: &Leaderboard) {
-    let folder = report.results.path();
-    let (site, table) = (folder.join("site").join("index.html"), folder.join("leaderboard.csv"));
-    let json = json!({
-        "leaderboard": leaderboard.as_json(),
-        "metric": leaderboard.metric_name(),
-        "folder": folder.to_string_lossy(),
-        "site": site.to_string_lossy(),
-        "failed": report.summary.failed(),
-    });
-    context.show(&json, || {
-        let mut lines = vec![leaderboard.table(), wrapped(&leaderboard.method().join(" ")) + "\n"];
-        lines.push(format!("The site to publish: {}", site.display()));
-        lines.push(format!("The leaderboard: {}", table.display()));
-        if folder.join(BOT_LOGS).is_dir() {
-            lines.push(format!(
-                "The bots' logs, which are not in the site: {}",
-                folder.join(BOT_LOGS).display()
-            ));
-        }
-        lines.join("\n")
-    });
 }

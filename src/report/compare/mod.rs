@@ -7,11 +7,11 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::filter::{self, Filter, FolderCell, check_key};
-use super::observations::{ObservationReader, pool};
-use super::{Column, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
+use crate::summary::observations::{ObservationReader, pool};
+use crate::summary::{Column, Summary};
 use crate::sweep::Results;
 use crate::wording::format::{counted, listed};
 use crate::wording::suggest;

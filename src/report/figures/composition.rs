@@ -10,8 +10,9 @@ use crate::plot::{
 };
 use crate::report::dataset::quantity;
 use crate::report::layouts::WHISKERS;
-use crate::report::{CellSummary, Dataset, Report};
+use crate::report::{Dataset, Report};
 use crate::stats::Estimate;
+use crate::summary::CellSummary;
 use crate::wording::format::capitalised;
 
 /// The other axes give rows of panels, up to this many.

@@ -4,8 +4,10 @@ use crate::input::tree::{label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
 use crate::report::layouts::{MAX_MARKS, MAX_PANELS, WHISKERS};
-use crate::report::ranking::CellGroup;
-use crate::report::{Dataset, Report, Summary, Tuning};
+use crate::report::{Dataset, Report};
+use crate::summary::Summary;
+use crate::summary::ranking::CellGroup;
+use crate::tuning::Tuning;
 use crate::wording::format::{capitalised, grouped};
 
 /// A mark with more is named by its cell's number.

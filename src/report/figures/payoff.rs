@@ -6,7 +6,8 @@ use crate::plot::Picture;
 use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
 use crate::report::payoffs::PayoffTable;
-use crate::report::{Column, Dataset, Report};
+use crate::report::{Dataset, Report};
+use crate::summary::Column;
 
 /// `family` has a member `a.b` for each pair. Cells that differ only in their mix are averaged.
 pub(super) fn matrix(Report { results, summary, .. }: &Report, family: &str) -> Option<Picture> {

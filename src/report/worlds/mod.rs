@@ -9,13 +9,13 @@ pub(crate) use filter::WorldFilter;
 
 use super::dataset::Row;
 use super::filter::FolderCell;
-use super::observations::world_set_hash;
-use super::{CellSummary, Column, Summary};
 use crate::error::Result;
 use crate::input::tree::{self, Table, settings};
 use crate::interface::Loss;
 use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
+use crate::summary::observations::world_set_hash;
+use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
 
 /// With more settings than this, the table is by one axis alone.

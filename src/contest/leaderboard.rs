@@ -5,8 +5,8 @@ use std::collections::{HashMap, HashSet};
 
 use super::matches::{Match, Matches, MeasureValues};
 use crate::error::Result;
-use crate::report::Summary;
 use crate::stats::{Contrast, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
+use crate::summary::Summary;
 use crate::sweep::{Contest, Results};
 
 /// A contest's entries, the best first.

@@ -1,10 +1,22 @@
 //! The cells of a sweep, summed up.
 
+mod cell;
+mod file;
+pub(crate) mod observations;
+pub(crate) mod ranking;
+pub(crate) mod scoring;
+mod table;
+mod words;
+
 use std::sync::Arc;
 
-use super::cell_summary::{JournalPass, Visit};
-use super::ranking::ObjectiveColumn;
-use super::{CellSummary, Column};
+pub use cell::CellSummary;
+pub(crate) use cell::Column;
+use cell::{JournalPass, Visit};
+use ranking::ObjectiveColumn;
+pub(crate) use table::TextColumn;
+pub(crate) use words::unit;
+
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::interface::Role;
@@ -17,7 +29,7 @@ pub struct Summary {
     pub(crate) cells: Vec<CellSummary>,
     pub(crate) columns: Arc<[Column]>,
     /// The parameters that all cells share.
-    pub(super) fixed: Table,
+    pub(crate) fixed: Table,
     /// What ranks cells, the weightiest first.
     pub(crate) objectives: Vec<ObjectiveColumn>,
     pub(crate) cost: Option<usize>,
@@ -30,7 +42,7 @@ impl Summary {
         Self::visiting(results, |_: &JournalLine, _: &[Option<f64>]| Ok(()))
     }
 
-    pub(super) fn visiting(results: &Results, mut visit: impl Visit) -> Result<Self> {
+    pub(crate) fn visiting(results: &Results, mut visit: impl Visit) -> Result<Self> {
         let (mut summary, mut first_failure) = (Self::empty(results), None);
         let mut reading = JournalPass {
             results,

@@ -6,11 +6,11 @@
 
 use indexmap::IndexSet;
 
-use super::Summary;
 use super::candidates::Candidates;
-use super::observations::ObservationReader;
 use crate::error::{Error, Result};
 use crate::stats::{Contrast, Verdict};
+use crate::summary::Summary;
+use crate::summary::observations::ObservationReader;
 use crate::sweep::Results;
 
 pub(super) struct Race {
@@ -28,7 +28,7 @@ pub(super) struct Race {
 
 /// The candidates that finished.
 #[derive(Debug, Clone, PartialEq)]
-pub(super) struct RaceResult {
+pub(crate) struct RaceResult {
     /// The best first.
     pub finalists: Vec<usize>,
     /// The cheapest that keeps up with the leader.

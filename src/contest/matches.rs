@@ -9,11 +9,11 @@ use smallvec::SmallVec;
 use crate::bots::Fault;
 use crate::error::Result;
 use crate::interface::Metric;
-use crate::report::Summary;
-use crate::report::observations::world_set_hash;
-use crate::report::ranking::ObjectiveColumn;
-use crate::report::scoring::Scoring;
 use crate::stats::{Goal, UnitId};
+use crate::summary::Summary;
+use crate::summary::observations::world_set_hash;
+use crate::summary::ranking::ObjectiveColumn;
+use crate::summary::scoring::Scoring;
 use crate::sweep::{Grouping, Results, UnitAssigner};
 
 /// What ranks entries.

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::Summary;
+use super::{CellSummary, Summary};
 use crate::error::Result;
 use crate::input::tree;
 use crate::stats::{Domain, Observations, Pool};
@@ -25,7 +25,7 @@ fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
 }
 
 /// A hash that is equal for cells that meet the same worlds, also across folders.
-pub(super) fn world_set_hash(results: &Results, cell: &Cell) -> u64 {
+pub(crate) fn world_set_hash(results: &Results, cell: &Cell) -> u64 {
     let keys = &results.description.world_keys;
     let params = if keys.is_empty() {
         Default::default()
@@ -52,7 +52,7 @@ impl Results {
 }
 
 /// Reads the observations of cells from one results folder.
-pub(super) struct ObservationReader<'r> {
+pub(crate) struct ObservationReader<'r> {
     results: &'r Results,
     summary: &'r Summary,
     trials: TrialReader<'r>,
@@ -98,7 +98,7 @@ impl<'r> ObservationReader<'r> {
 }
 
 /// Several cells taken together.
-pub(super) struct Pooled {
+pub(crate) struct Pooled {
     /// For each metric, unless no cell has it.
     pub observations: Vec<Option<Observations>>,
     pub is_by_world: bool,
@@ -108,7 +108,7 @@ pub(super) struct Pooled {
 
 /// Averages `cells` within each unit. Each is given as the index of its reader, and its index in that
 /// reader's summary.
-pub(super) fn pool(
+pub(crate) fn pool(
     readers: &mut [ObservationReader],
     cells: &[(usize, usize)],
     names: &[&str],
@@ -137,4 +137,17 @@ pub(super) fn pool(
     }
     let (observations, incomplete): (_, Vec<u64>) = pools.into_iter().map(Pool::finish).unzip();
     Ok(Pooled { observations, is_by_world, incomplete: incomplete.into_iter().max().unwrap_or(0) })
+}
+
+impl Summary {
+    /// The cell at `position`, with intervals on its objectives that allow for its choice among so many `rivals`.
+    pub(crate) fn as_chosen(&self, results: &Results, position: usize, rivals: usize) -> Result<CellSummary> {
+        let observed =
+            ObservationReader::new(results, self).cell(position, &Vec::from_iter(self.objectives()))?;
+        let mut cell = self.cells[position].clone();
+        for (objective, observed) in self.objectives.iter().zip(observed) {
+            cell.estimates[objective.column] = observed.estimate_among(rivals);
+        }
+        Ok(cell)
+    }
 }

@@ -15,15 +15,16 @@ use measured::Measured;
 pub use options::DynamicsOptions;
 use study::{Advance, RESAMPLES, Study};
 
-use super::filter::{Filter, FolderCell};
-use super::payoffs::PayoffTable;
-use super::{Dataset, Plots, Summary};
 use crate::dynamics::Payoffs;
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::input::{square, text};
 use crate::interface::Registry;
 use crate::limits;
+use crate::report::filter::{Filter, FolderCell};
+use crate::report::payoffs::PayoffTable;
+use crate::report::{Dataset, Plots};
+use crate::summary::Summary;
 use crate::sweep::Results;
 use crate::wording::format::{counted, grouped, number, printable};
 

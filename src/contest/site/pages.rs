@@ -4,9 +4,9 @@ use serde_json::{Value, json};
 
 use super::{RunPages, Site, entry_page};
 use crate::bots::public_cause;
+use crate::contest::leaderboard::{Standing, WinDrawLoss};
+use crate::contest::matches::{Match, Measure};
 use crate::input::tree::{self, label};
-use crate::report::contest::leaderboard::{Standing, WinDrawLoss};
-use crate::report::contest::matches::{Match, Measure};
 use crate::storage::version::PROGRAM;
 use crate::wording::format::{capitalised, grouped, listed, number, printable};
 

@@ -20,7 +20,7 @@ pub(crate) struct ObjectiveColumn {
 
 impl ObjectiveColumn {
     /// Higher for a better cell.
-    pub(super) fn utility(self, cell: &CellSummary) -> Option<f64> {
+    pub(crate) fn utility(self, cell: &CellSummary) -> Option<f64> {
         Some(self.goal.utility(cell.estimates[self.column]?.mean))
     }
 }
@@ -37,7 +37,7 @@ pub(crate) struct CellGroup {
 impl Summary {
     /// The experiment's objective, then the game's. Of a family, the member that peaks highest
     /// stands for it, and for the later families too.
-    pub(super) fn choose_objectives(&self, results: &Results) -> Vec<ObjectiveColumn> {
+    pub(crate) fn choose_objectives(&self, results: &Results) -> Vec<ObjectiveColumn> {
         let asked = results.manifest.experiment.objective.iter().map(|objective| objective.metric_and_goal());
         let declared = results
             .description
@@ -60,14 +60,14 @@ impl Summary {
     }
 
     /// The column with this name, or those of the family with this name.
-    pub(super) fn columns_of(&self, name: &str) -> impl DoubleEndedIterator<Item = usize> {
+    pub(crate) fn columns_of(&self, name: &str) -> impl DoubleEndedIterator<Item = usize> {
         (0..self.columns.len()).filter(move |&column| {
             self.columns[column].name == name || self.columns[column].metric.name == name
         })
     }
 
     /// The cells by their values on `axes`.
-    pub(super) fn groups(&self, axes: &[&str]) -> Vec<CellGroup> {
+    pub(crate) fn groups(&self, axes: &[&str]) -> Vec<CellGroup> {
         let mut groups = IndexMap::<Vec<_>, Vec<usize>>::new();
         for (position, cell) in self.cells.iter().enumerate() {
             groups.entry(axes.iter().map(|&axis| &cell.params[axis]).collect()).or_default().push(position);
@@ -79,12 +79,12 @@ impl Summary {
         groups.into_iter().map(group).collect()
     }
 
-    pub(super) fn cost_of(&self, cell: &CellSummary) -> Option<f64> {
+    pub(crate) fn cost_of(&self, cell: &CellSummary) -> Option<f64> {
         Some(cell.estimates[self.cost?]?.mean)
     }
 
     /// Of equally cheap cells, the better. `None` if the game counts no cost.
-    pub(super) fn cheapest_of(&self, positions: impl Iterator<Item = usize>) -> Option<usize> {
+    pub(crate) fn cheapest_of(&self, positions: impl Iterator<Item = usize>) -> Option<usize> {
         let costs = positions.filter_map(|position| Some((position, self.cost_of(&self.cells[position])?)));
         costs
             .min_by(|one, other| one.1.total_cmp(&other.1).then_with(|| self.rank(one.0, other.0)))
@@ -93,7 +93,7 @@ impl Summary {
 
     /// Orders the better of the cells at two places first: by a lower share of failed trials, by the
     /// objectives, by lower cost, and at last by place.
-    pub(super) fn rank(&self, one: usize, other: usize) -> Ordering {
+    pub(crate) fn rank(&self, one: usize, other: usize) -> Ordering {
         let utilities = |position: usize| -> SmallVec<[Option<f64>; 5]> {
             let cell = &self.cells[position];
             let survivors =
@@ -107,7 +107,7 @@ impl Summary {
     /// The cells at `positions` that may be named best. A cell with failed trials has survivorship bias, and
     /// one that is much less complete than another, such as one dropped from a race, may only have been
     /// lucky.
-    pub(super) fn eligible<'p>(&'p self, positions: &'p [usize]) -> impl Iterator<Item = usize> {
+    pub(crate) fn eligible<'p>(&'p self, positions: &'p [usize]) -> impl Iterator<Item = usize> {
         let completeness = |&position: &usize| {
             let cell = &self.cells[position];
             if cell.failed > 0 { 0.0 } else { f64::from(cell.trials) / f64::from(cell.planned) }
@@ -117,7 +117,7 @@ impl Summary {
     }
 
     /// The place of the best eligible cell.
-    pub(super) fn best_of(&self, positions: &[usize]) -> Option<usize> {
+    pub(crate) fn best_of(&self, positions: &[usize]) -> Option<usize> {
         self.eligible(positions).min_by(|&one, &other| self.rank(one, other))
     }
 
@@ -137,7 +137,7 @@ impl Summary {
         self.trial_utilities(one).partial_cmp(&self.trial_utilities(other)).unwrap_or(Ordering::Equal)
     }
 
-    pub(super) fn trial_utilities(&self, metrics: &Metrics) -> [f64; 2] {
+    pub(crate) fn trial_utilities(&self, metrics: &Metrics) -> [f64; 2] {
         let utility = |objective: &ObjectiveColumn| {
             Some(objective.goal.utility(metrics.get(&self.columns[objective.column].name)?))
         };

@@ -11,10 +11,11 @@ use crate::interface::{Description, Metric};
 use crate::plot::{
     Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Picture, Quantity, Style,
 };
+use crate::report::Dataset;
 use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
-use crate::report::{Column, Dataset};
 use crate::stats::Estimate;
+use crate::summary::Column;
 use crate::wording::format::{counted, number, percent};
 
 /// The matrix has room for the values of this many kinds.

@@ -8,12 +8,12 @@ mod tables;
 
 pub(crate) use leaderboard::Leaderboard;
 
-use super::Summary;
 use crate::error::Result;
+use crate::summary::Summary;
 use crate::sweep::Results;
 
 /// Writes `leaderboard.csv` and `site/`, if `results` are a contest and not only a shard of one.
-pub(super) fn publish(results: &Results, summary: &Summary) -> Result<Option<Leaderboard>> {
+pub(crate) fn publish(results: &Results, summary: &Summary) -> Result<Option<Leaderboard>> {
     let manifest = &results.manifest;
     let Some(contest) = manifest.experiment.contest.as_ref().filter(|_| manifest.shard.is_none()) else {
         return Ok(None);

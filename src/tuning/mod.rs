@@ -1,19 +1,23 @@
 //! `tune`: a race between candidates, the confirmation of its choice, and what they show.
 
+mod candidates;
+mod confirmation;
+mod race;
+
 use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::candidates::Candidates;
-use super::confirmation::Confirmation;
-use super::race::{Race, RaceResult};
-use super::{Summary, headline};
 use crate::error::{Error, Result};
 use crate::input::tree::{Table, settings};
 use crate::interface::Registry;
 use crate::stats::{Estimate, Verdict};
+use crate::summary::{self, Summary};
 use crate::sweep::{Folder, Plan, Results, Watcher};
 use crate::wording::format::{counted, grouped, listed, percent, printable};
+use candidates::Candidates;
+use confirmation::Confirmation;
+use race::{Race, RaceResult};
 
 /// A smaller grid is simply run whole.
 const MIN_BUDGET: u64 = 100;
@@ -21,8 +25,8 @@ const MIN_BUDGET: u64 = 100;
 pub(crate) struct Tuning {
     candidates: Candidates,
     /// The race's figures, with a row for each candidate. They have no intervals, since they chose who went on.
-    pub(super) summary: Summary,
-    pub(super) finish: RaceResult,
+    pub(crate) summary: Summary,
+    pub(crate) finish: RaceResult,
     pub confirmation: Confirmation,
     rounds: u32,
     /// Those of the race, and those of the whole grid.
@@ -77,16 +81,16 @@ impl Tuning {
             watcher,
         )?;
         confirmation.experiment = plan.relocated(confirmation.experiment);
-        let (unit, trials) = (headline::unit(&results, &confirmation.summary), [race.spent(), plan.trials()]);
+        let (unit, trials) = (summary::unit(&results, &confirmation.summary), [race.spent(), plan.trials()]);
         Ok((results, Self { candidates, summary, finish, confirmation, rounds: race.rounds, trials, unit }))
     }
 
     /// The numbers of a candidate's cells.
-    pub(super) fn cells_of(&self, cells: &Summary, candidate: usize) -> Vec<u32> {
+    pub(crate) fn cells_of(&self, cells: &Summary, candidate: usize) -> Vec<u32> {
         self.candidates.cells[candidate].iter().map(|&position| cells.cells[position].number).collect()
     }
 
-    pub(super) fn is_averaged(&self) -> bool {
+    pub(crate) fn is_averaged(&self) -> bool {
         !self.candidates.conditions.is_empty()
     }
 
@@ -112,7 +116,7 @@ impl Tuning {
         if self.is_averaged() { settings(&row.params) } else { self.summary.name_of(row, &[]) }
     }
 
-    pub(super) fn findings(&self) -> Vec<String> {
+    pub(crate) fn findings(&self) -> Vec<String> {
         let (RaceResult { chosen, leader, .. }, fresh) = (&self.finish, &self.confirmation.summary);
         let (row, conditions) = (&fresh.cells[0], listed(&self.conditions()));
         let (name, figures) = (self.name_of(*chosen), fresh.describe_objectives(row));

@@ -8,8 +8,8 @@ use serde_json::json;
 
 use super::{Site, entry_page, page_name};
 use crate::bots::public_cause;
+use crate::contest::matches::Match;
 use crate::error::Result;
-use crate::report::contest::matches::Match;
 use crate::scene::page;
 use crate::storage::{files, version};
 use crate::wording::format::printable;

@@ -6,10 +6,10 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
-use super::observations::{ObservationReader, Pooled, pool};
-use super::{CellSummary, Summary};
 use crate::error::{Error, Result};
 use crate::input::tree::Table;
+use crate::summary::observations::{ObservationReader, Pooled, pool};
+use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Plan, Results};
 use crate::wording::format::listed;
 

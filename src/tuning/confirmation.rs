@@ -2,11 +2,11 @@
 
 use serde_json::{Value, json};
 
-use super::observations::{ObservationReader, Pooled, pool};
-use super::{CellSummary, Summary};
 use crate::error::Result;
 use crate::input::tree::Table;
 use crate::stats::{Comparison, Contrast};
+use crate::summary::observations::{ObservationReader, Pooled, pool};
+use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Experiment, Results, Sweep, Watcher};
 
 pub(crate) struct Confirmation {

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use crate::error::Result;
 use crate::input::tree::Table;
+use crate::interface::Description;
 use crate::interface::{Metric, MetricKind, Metrics};
 use crate::stats::{Domain, Estimate, MIN_UNITS, Observations, Sample};
 use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
@@ -17,6 +18,10 @@ pub(crate) struct Column {
 }
 
 impl Column {
+    pub fn of(description: &Description, name: &str) -> Self {
+        Self { name: name.to_owned(), metric: description.metric_of(name) }
+    }
+
     /// `win rate`, or `title rate of smart`.
     pub fn label(&self) -> String {
         match self.metric.member(&self.name) {
@@ -35,7 +40,7 @@ impl Column {
 pub struct CellSummary {
     pub(crate) number: u32,
     pub(crate) params: Table,
-    pub(super) planned: u32,
+    pub(crate) planned: u32,
     /// The trials that have a result.
     pub(crate) trials: u32,
     /// The trials that do not repeat a deterministic run.
@@ -44,10 +49,10 @@ pub struct CellSummary {
     /// If the world is the unit, how many have a result.
     pub(crate) worlds: Option<u32>,
     /// Whether it has played every run that a deterministic agent can have.
-    pub(super) is_exact: bool,
+    pub(crate) is_exact: bool,
     /// By column.
     pub(crate) estimates: Vec<Option<Estimate>>,
-    pub(super) columns: Arc<[Column]>,
+    pub(crate) columns: Arc<[Column]>,
 }
 
 impl CellSummary {
@@ -82,7 +87,7 @@ impl CellSummary {
     }
 
     /// `40`, or `2 (+18 failed)`.
-    pub(super) fn trials_in_words(&self) -> String {
+    pub(crate) fn trials_in_words(&self) -> String {
         let [trials, failed] = [self.trials, self.failed].map(|count| grouped(count.into()));
         if self.failed > 0 { format!("{trials} (+{failed} failed)") } else { trials }
     }
@@ -98,22 +103,22 @@ impl CellSummary {
     }
 
     /// The planned trials that have not been played.
-    pub(super) fn missing(&self) -> u64 {
+    pub(crate) fn missing(&self) -> u64 {
         u64::from(self.planned - self.trials - self.failed)
     }
 
     /// Whether it has results, and too few for a mean's interval.
-    pub(super) fn has_too_few_units(&self) -> bool {
+    pub(crate) fn has_too_few_units(&self) -> bool {
         !self.is_exact && (1..MIN_UNITS).contains(&self.units().into())
     }
 
     /// The number of worlds, if several trials on one were averaged.
-    pub(super) fn averaged_worlds(&self) -> Option<u32> {
+    pub(crate) fn averaged_worlds(&self) -> Option<u32> {
         self.worlds.filter(|&worlds| worlds < self.distinct)
     }
 
     /// The values that the metric with this name can take in this cell.
-    pub(super) fn domain(&self, name: &str) -> Option<Domain> {
+    pub(crate) fn domain(&self, name: &str) -> Option<Domain> {
         let column = self.columns.iter().find(|column| column.name == name)?;
         let scaled = |(_, divisor): (Estimate, f64)| Domain { high: 1.0 / divisor, ..Domain::RATE };
         Some(self.rate_and_divisor(column).map_or_else(|| column.metric.domain(), scaled))
@@ -127,7 +132,7 @@ impl CellSummary {
     }
 
     /// Summarises the cell's trials, and calls `visit` with each trial and its metrics by column.
-    pub(super) fn read(&mut self, reading: &mut JournalPass<impl Visit>) -> Result<()> {
+    pub(crate) fn read(&mut self, reading: &mut JournalPass<impl Visit>) -> Result<()> {
         let JournalPass { results, trials, places, visit } = reading;
         let (planned, columns) = (&results.manifest.cells[self.number as usize], Arc::clone(&self.columns));
         let grouping = Grouping::of(&results.manifest.experiment, planned);
@@ -189,12 +194,12 @@ impl CellSummary {
 }
 
 /// A callback for each journal entry, with its metrics by column.
-pub(super) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
+pub(crate) trait Visit: FnMut(&JournalLine, &[Option<f64>]) -> Result<()> {}
 
 impl<F: FnMut(&JournalLine, &[Option<f64>]) -> Result<()>> Visit for F {}
 
 /// What one pass through a journal keeps from cell to cell.
-pub(super) struct JournalPass<'r, V> {
+pub(crate) struct JournalPass<'r, V> {
     pub results: &'r Results,
     pub trials: TrialReader<'r>,
     /// The column of each metric.

@@ -6,7 +6,7 @@ use crate::stats::Goal;
 use crate::sweep::Results;
 
 #[derive(Debug, Clone)]
-pub(super) struct Scoring {
+pub(crate) struct Scoring {
     pub league: League,
     /// The objective, where it has a size, as chips do. Otherwise only the finishing order counts.
     pub amount: Option<(Metric, Goal)>,
