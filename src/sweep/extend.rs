@@ -41,31 +41,29 @@ impl Manifest {
     pub(super) fn changed_agent(&self, new: &Self, path: &Path) -> Result<Option<String>> {
         let version = |manifest: &Self, agent: &String| manifest.agents.get(agent).copied().unwrap_or(1);
         let mut changed = new.agents.keys().filter(|agent| version(self, agent) != version(new, agent));
-        // A folder from before agents had versions lists none, and neither does one in which the agent is new.
-        let plays = |agent: &String| {
-            let names = |cell: &Cell| {
-                self.params_of(&cell.params.to_table()).to_string().contains(&json!(agent).to_string())
-            };
-            self.cells.iter().any(names)
+        let seats = |cell: &Cell, agent: &String| {
+            self.params_of(&cell.params.to_table()).to_string().contains(&json!(agent).to_string())
         };
+        // A folder from before agents had versions lists none, and neither does one in which the agent is new.
+        let plays = |agent: &String| self.cells.iter().any(|cell| seats(cell, agent));
         let Some(agent) = changed.find(|agent| self.agents.contains_key(*agent) || plays(agent)) else {
             return Ok(None);
         };
         let (before, now) = (version(self, agent), version(new, agent));
         // Version 2 plays as version 1 does, except where its budget cuts it short.
-        let mut differs = (before, now) != (1, 2);
+        let mut cut_short = IndexSet::new();
         journal::scan(
             path,
             &self.cells,
             |name| name == BUDGET_HITS,
             |line, _| {
-                let is_cut_short = line.metrics.is_some_and(|metrics| metrics.get(BUDGET_HITS) > Some(0.0));
-                let params = || self.params_of(&self.cells[line.cell as usize].params.to_table()).to_string();
-                differs = differs
-                    || (is_cut_short
-                        && new.agents.keys().any(|agent| params().contains(&json!(agent).to_string())));
+                if line.metrics.is_some_and(|metrics| metrics.get(BUDGET_HITS) > Some(0.0)) {
+                    cut_short.insert(line.cell as usize);
+                }
             },
         )?;
+        let differs = (before, now) != (1, 2)
+            || cut_short.iter().any(|&cell| new.agents.keys().any(|agent| seats(&self.cells[cell], agent)));
         Ok(differs
             .then(|| format!("it has version {before} of the agent `{agent}`, and this is version {now}")))
     }

@@ -97,11 +97,16 @@ pub(super) fn stepped<G: TurnBased>(state: &G, rng: &mut Rng) -> G {
     next
 }
 
+/// The states of a random game, from `start` to its end.
+fn random_game<G: TurnBased>(start: &G, seed: Seed) -> impl Iterator<Item = G> {
+    let mut rng = seed.rng();
+    let next = move |state: &G| (!state.is_over()).then(|| stepped(state, &mut rng));
+    std::iter::successors(Some(start.clone()), next)
+}
+
 /// The states that are not over.
 fn playout<G: TurnBased>(start: &G, number: u64) -> Vec<G> {
-    let mut rng = Seed::new(number).named("playout").rng();
-    let next = |state: &G| (!state.is_over()).then(|| stepped(state, &mut rng));
-    let states = std::iter::successors(Some(start.clone()), next);
+    let states = random_game(start, Seed::new(number).named("playout"));
     states.take(PLAYOUT_STEPS).filter(|state| !state.is_over()).collect()
 }
 
@@ -259,9 +264,7 @@ fn check_pairs<G: TurnBased>(
 pub(super) fn lowest_return<G: TurnBased>(start: &G) -> f64 {
     const GAMES: u64 = 200;
     let lowest = |number| {
-        let mut rng = Seed::new(number).rng();
-        let next = |state: &G| (!state.is_over()).then(|| stepped(state, &mut rng));
-        let end = std::iter::successors(Some(start.clone()), next).take(10 * PLAYOUT_STEPS).last()?;
+        let end = random_game(start, Seed::new(number)).take(10 * PLAYOUT_STEPS).last()?;
         (0..end.seats()).map(|seat| end.return_for(seat)).reduce(f64::min)
     };
     (0..GAMES).filter_map(lowest).fold(-1.0, f64::min)
