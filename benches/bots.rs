@@ -3,9 +3,11 @@
 //!
 //! The host's CPU time is not wall time, so this takes its own medians, from runs that alternate.
 
+mod program;
+
 use std::hint::black_box;
 use std::io::BufRead;
-use std::process::{Command, Stdio};
+use std::process::{Command, ExitCode, Stdio};
 use std::time::Instant;
 
 const ROUNDS: usize = 7;
@@ -30,7 +32,7 @@ fn sweep(bot: &str, trials: u32, threads: u32) -> (f64, f64) {
     let folder = tempfile::tempdir().unwrap();
     let experiment = format!("game = 'platformer'\ntrials = {trials}\nparams.agent = 'mine'");
     std::fs::write(folder.path().join("bot.toml"), experiment).unwrap();
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+    let mut command = program::command();
     command.args(["sweep", "bot.toml", "--out", "out", "--no-plots", "--bot", &format!("mine={bot}")]);
     command.args(["--threads", &threads.to_string()]).current_dir(&folder).stdout(Stdio::null());
     let clock = Instant::now();
@@ -52,7 +54,7 @@ fn contest(flags: &[&str]) -> f64 {
     assert!(
         Command::new("chmod").args(["-R", "+x", "class"]).current_dir(&folder).status().unwrap().success()
     );
-    let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+    let mut command = program::command();
     command
         .args("contest rps --bots class --set throws=1 --threads 1 --trials".split(' '))
         .arg(SEEDS.to_string());
@@ -67,16 +69,21 @@ fn show(name: &str, unit: &str, mut measure: impl FnMut() -> f64) {
     println!("{name}: {:.2}{unit} (from {:.2} to {:.2})", values[ROUNDS / 2], values[0], values[ROUNDS - 1]);
 }
 
-fn main() {
+fn main() -> ExitCode {
     if std::env::args().any(|argument| argument == "--serve") {
-        return serve();
+        serve();
+        return ExitCode::SUCCESS;
     }
+    program::or(measure)
+}
+
+fn measure() {
     show("the sandbox, for a match of two entries", " ms", || {
         1e3 * (contest(&[]) - contest(&["--no-sandbox"]))
     });
     let quoted = |path: &str| shlex::try_quote(path).unwrap().into_owned();
     let example =
-        format!("python3 {}", quoted(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/bots/runner.py")));
+        format!("python3 {}", quoted(concat!(env!("CARGO_MANIFEST_DIR"), "/../examples/bots/runner.py")));
     show("the host's CPU for a decision of runner.py", " µs", || 1e6 * sweep(&example, 300, 1).1);
     let thinker = quoted(std::env::current_exe().unwrap().to_str().unwrap()) + " --serve";
     show("two threads against one, for a bot that thinks", "×", || {

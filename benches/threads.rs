@@ -1,6 +1,8 @@
 //! Whole commands on one thread and on two, files and plots included.
 
-use std::process::{Command, Stdio};
+mod program;
+
+use std::process::{ExitCode, Stdio};
 use std::time::Duration;
 
 use criterion::{Criterion, SamplingMode};
@@ -16,7 +18,11 @@ const JOBS: [(&str, &str); 3] = [
 
 const ROSTER: &str = include_str!("../experiments/rosters/club.txt");
 
-fn main() {
+fn main() -> ExitCode {
+    program::or(measure)
+}
+
+fn measure() {
     let mut criterion = Criterion::default().warm_up_time(Duration::from_millis(1)).configure_from_args();
     for (name, arguments) in JOBS {
         let mut group = criterion.benchmark_group(name);
@@ -26,7 +32,7 @@ fn main() {
                 bencher.iter(|| {
                     let folder = tempfile::tempdir().unwrap();
                     std::fs::write(folder.path().join("roster.txt"), ROSTER).unwrap();
-                    let mut command = Command::new(env!("CARGO_BIN_EXE_plyground"));
+                    let mut command = program::command();
                     command.args(arguments.split(' ')).args(["--threads", threads]).current_dir(&folder);
                     assert!(command.stdout(Stdio::null()).status().unwrap().success());
                 });

@@ -20,16 +20,11 @@ pub mod cli;
 mod contest;
 pub mod dynamics;
 pub mod episode;
-mod error;
-pub mod games;
 mod input;
-mod interface;
-mod limits;
-mod model;
 mod plot;
+mod replay;
 mod report;
 pub mod scene;
-pub mod search;
 mod stats;
 mod storage;
 mod summary;
@@ -38,11 +33,14 @@ mod tuning;
 mod wording;
 
 pub use dynamics::analysis::{Dynamics, DynamicsOptions};
-pub use error::{Error, ErrorKind, Result};
-pub use input::Inputs;
-pub use interface::{Description, Game, Metric, Recording, Registry, Replay, Trial, Variety};
-pub use model::{Agent, Chance, Effort, Metrics, Model, Observer, Rng, Searchable, Seed, Turn};
-pub use report::{Conclusions, Plots, Report};
+pub use plyground_core::{
+    Agent, Chance, Description, Effort, Error, ErrorKind, Game, Inputs, Metric, Metrics, Model, Observer,
+    Recording, Registry, Result, Rng, Searchable, Seed, Trial, Turn, Variety, search,
+};
+#[doc(inline)]
+pub use plyground_games as games;
+pub use replay::Replay;
+pub use report::{Conclusions, Plots, Report, SheetLayout};
 pub use stats::Estimate;
 pub use summary::{CellSummary, Summary};
 pub use sweep::{Entry, Results, Sweep, Watcher};

@@ -33,20 +33,20 @@ class Results:
     def cells(self) -> "pd.DataFrame":
         """A row for each cell, with the columns of `summary.csv`."""
         cells = self._summary["cells"]
-        columns = {name: [cell[name] for cell in cells] for name in ("trials", "failed")}
-        for place, metric in enumerate(self._summary["metrics"]):
-            estimates = np.array([cell["estimates"][place] or [None] * 3 for cell in cells], np.float64)
-            columns |= zip((metric, f"{metric}_low", f"{metric}_high"), estimates.T, strict=True)
-        columns |= {name: [cell[name] for cell in cells] for name in ("unit", "units")}
-        return self._frame([1] * len(cells), columns)
+        columns: list[Any] = [[cell[name] for cell in cells] for name in ("trials", "failed")]
+        for place in range(len(self._summary["metrics"])):
+            estimates = [cell["estimates"][place] or [None] * 3 for cell in cells]
+            columns.extend(np.array(estimates, np.float64).T)
+        columns += [[cell[name] for cell in cells] for name in ("unit", "units")]
+        return self._frame("summary.csv", [1] * len(cells), columns)
 
     @functools.cached_property
     def trials(self) -> "pd.DataFrame":
         """A row for each trial, with the columns of `trials.csv`. A failed one has its `error`."""
         trials = self._trials
-        columns = {"trial": trials["trial"], **dict([trials["world"]] if trials["world"] else [])}
-        columns |= zip(self._summary["metrics"], trials["metrics"], strict=True)
-        return self._frame(trials["counts"], columns | {"error": trials["error"]})
+        worlds = [] if trials["world"] is None else [trials["world"]]
+        columns = [trials["trial"], *worlds, *trials["metrics"], trials["error"]]
+        return self._frame("trials.csv", trials["counts"], columns)
 
     def replay(self, cell: int = 0, trial: int = 0) -> _native.Replay:
         """One trial, checked against the journal. That of a Python agent needs no agent."""
@@ -55,36 +55,15 @@ class Results:
     def _first_error(self) -> str | None:
         return next(filter(None, self._trials["error"]), None)
 
-    def _frame(self, rows: list[int], columns: dict[str, Any]) -> "pd.DataFrame":
-        """Each cell has so many `rows`, which start with its number and its axes."""
+    def _frame(self, table: str, rows: list[int], columns: list[Any]) -> "pd.DataFrame":
+        """The `table` with these `columns` of its own, in which each cell has so many `rows`."""
         import pandas as pd
 
-        cells = self._summary["cells"]
-        leading = {"cell": [cell["cell"] for cell in cells]}
-        axes = {
-            axis: [cell["axes"].get(axis) for cell in cells] for axis in (cells[0]["axes"] if cells else ())
-        }
-        fields: dict[Any, Any] = {}
-        for axis, values in axes.items():
-            if any(isinstance(value, dict) for value in values):
-                tables = [{"kind": value} if isinstance(value, str) else value or {} for value in values]
-                fields |= pd.json_normalize(tables).add_prefix(f"{axis}.").to_dict("list")
-            # pandas cannot group by a dictionary or a list.
-            values[:] = [
-                cell["labels"][axis] if isinstance(value, dict | list) else value
-                for cell, value in zip(cells, values, strict=True)
-            ]
-
-        def by_row(by_cell: dict[str, Any]) -> "pd.DataFrame":
-            frame = pd.DataFrame(by_cell, index=range(len(cells)))
-            return frame.take(np.repeat(np.arange(len(cells)), rows)).reset_index(drop=True)
-
-        def free(name: str) -> str:
-            return f"param.{name}" if name == "cell" or name in columns else name
-
-        leading |= {free(axis): values for axis, values in axes.items()}
-        trailing = {free(field): values for field, values in fields.items() if field not in axes}
-        return pd.concat([by_row(leading), pd.DataFrame(columns), by_row(trailing)], axis=1)
+        layout = self._summary[table]
+        before, own, after = layout["headings"]
+        cells = pd.DataFrame(layout["cells"], columns=before + after)
+        cells = cells.take(np.repeat(np.arange(len(rows)), rows)).reset_index(drop=True)
+        return pd.concat([cells[before], pd.DataFrame(dict(zip(own, columns, strict=True))), cells[after]], axis=1)
 
     def _overview(self) -> "pd.DataFrame":
         last = f"{self._summary['objectives'][-1]}_high" if self._summary["objectives"] else "failed"

@@ -22,7 +22,6 @@ impl ActionEncoding {
         match episode.usual_actions() {
             ActionSpace::Discrete(all) => Self::Discrete(all),
             ActionSpace::Continuous(fields) => Self::Continuous(fields),
-            _ => unreachable!("the library and this package are built together"),
         }
     }
 

@@ -4,7 +4,7 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use numpy::PyArray1;
-use plyground::{CellSummary, Conclusions, Results, Summary};
+use plyground::{CellSummary, Conclusions, Results, SheetLayout, Summary};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::{Value, json};
@@ -25,7 +25,7 @@ impl Folder {
         Ok(Self(py.detach(|| Results::browse(path, &GAMES))?))
     }
 
-    /// The `headline`, the names of the `metrics` and `objectives`, and the `cells`.
+    /// The `headline`, the names of the `metrics` and `objectives`, the `cells`, and the layouts of the tables.
     fn summary<'py>(&self, py: Python<'py>) -> Result<Bound<'py, PyAny>> {
         threads::use_current_thread_only();
         let summary = py.detach(|| Summary::of(&self.0))?;
@@ -34,8 +34,6 @@ impl Folder {
             let estimate = |name| cell.metric(name).map(|found| json!([found.mean, found.low, found.high]));
             json!({
                 "cell": cell.number(),
-                "axes": cell.axes(),
-                "labels": Value::from_iter(cell.settings()),
                 "trials": cell.trials(),
                 "failed": cell.failed(),
                 "estimates": Value::from_iter(summary.metrics().map(estimate)),
@@ -43,7 +41,13 @@ impl Folder {
                 "units": cell.units(),
             })
         };
+        let layout = |layout: SheetLayout| {
+            let values = summary.cells().iter().map(|cell| layout.values_of(cell.number()).concat());
+            json!({"headings": layout.headings(), "cells": Value::from_iter(values)})
+        };
         let found = json!({
+            "summary.csv": layout(SheetLayout::of_summary(&self.0, &summary)),
+            "trials.csv": layout(SheetLayout::of_trials(&self.0)),
             "headline": Value::from_iter(conclusions.headline()),
             "metrics": Value::from_iter(summary.metrics()),
             "objectives": Value::from_iter(summary.objectives()),
@@ -83,7 +87,7 @@ impl Folder {
         let columns = PyDict::new(py);
         columns.set_item("counts", counts)?;
         columns.set_item("trial", PyArray1::from_vec(py, trials))?;
-        columns.set_item("world", self.0.world_heading().map(|heading| (heading, worlds)))?;
+        columns.set_item("world", self.0.world_heading().map(|_| worlds))?;
         columns.set_item(
             "metrics",
             Vec::from_iter(values.into_iter().map(|column| PyArray1::from_vec(py, column))),

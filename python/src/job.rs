@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use plyground::bots::{Interpreter, Program};
+use plyground::bots::Interpreter;
 use plyground::{Error, Plots, Report, Sweep, Watcher};
 use pyo3::prelude::*;
 use serde_json::Value;
@@ -94,7 +94,7 @@ impl Job {
             // Otherwise the default agent's results would be mistaken for theirs.
             if let [(name, _), ..] = &agents[..] {
                 sweep.check(&registry)?;
-                if !programs.iter().any(Program::is_seated) {
+                if !programs.iter().any(|program| program.is_seated()) {
                     return Err(Error::input(format!(
                         "the experiment names none of `agents`; give one a seat, as with the parameter {{\"agent\": \"{name}\"}} or {{\"a\": \"{name}\"}}"
                     )));

@@ -152,6 +152,9 @@ impl Setup {
         let legal = episode.actions().into_iter().find(|_| self.has_masks);
         let action = legal.unwrap_or_else(|| self.encoding.decode(&vec![0.0; self.encoding.width()]));
         episode.step(&vec![action; episode.to_move().len()])?;
-        Ok(episode.replay(&[], &[])?.film(&GAMES)?.pace(0).seconds)
+        Ok(plyground::Replay::of_episode(&self.game.environment.described(), episode.as_ref(), &[], &[])?
+            .film(&GAMES)?
+            .pace(0)
+            .seconds)
     }
 }

@@ -221,14 +221,15 @@ impl State {
         }
         let mut canvas = Canvas::new(WIDE);
         self.episode.draw(1.0, &self.pilots, None, &mut canvas);
-        let (pixels, width) = (canvas.pixels(scale)?, (WIDE.x * scale) as usize);
+        let (pixels, width) = (plyground::scene::pixels(&canvas, scale)?, (WIDE.x * scale) as usize);
         let colours = pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect();
         Ok(PyArray1::from_vec(py, colours).reshape([pixels.len() / width, width, 3])?)
     }
 
     /// The episode up to here.
     fn replay(&self) -> Result<Replay> {
-        Ok(Replay(self.episode.replay(&self.pilots, &[])?))
+        let game = self.game.environment.described();
+        Ok(Replay(plyground::Replay::of_episode(&game, self.episode.as_ref(), &self.pilots, &[])?))
     }
 
     /// For PettingZoo: `step` with a learner's numbers. Returns what that adds to each seat's total reward.

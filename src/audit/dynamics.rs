@@ -4,10 +4,8 @@ use serde_json::{Value, json};
 
 use super::populations::{at, bell, made_up, sweep};
 use super::{Promise, Statement, audit, interval};
-use crate::interface::{Description, Metric, Registry};
-use crate::model::Metrics;
 use crate::stats::Estimate;
-use crate::{Dynamics, DynamicsOptions, Plots, games};
+use crate::{Description, Dynamics, DynamicsOptions, Metric, Metrics, Plots, Registry, games};
 
 struct Case {
     name: &'static str,

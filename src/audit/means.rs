@@ -6,8 +6,8 @@ use rand::RngExt;
 
 use super::populations::{GAMES, LOSSES, Population, SHAPES, bell};
 use super::{Promise, Statement, audit, interval};
-use crate::model::{Rng, Seed};
 use crate::stats::{Contrast, Domain, Estimate, Goal, Observations, Shape, UnitId, Verdict};
+use crate::{Rng, Seed};
 
 /// One metric of a population with two cells.
 struct Subject {
@@ -26,7 +26,7 @@ fn subjects<'p>(populations: impl IntoIterator<Item = &'p Arc<Population>>, are_
             .iter()
             .filter(|(name, _)| description.metric_of(name).is_rate() == are_rates)
         {
-            if description.metric_of(name).domain().shape == Shape::Known {
+            if Domain::of(&description.metric_of(name)).shape == Shape::Known {
                 continue;
             }
             let value = |metrics: &crate::Metrics| {
@@ -37,7 +37,7 @@ fn subjects<'p>(populations: impl IntoIterator<Item = &'p Arc<Population>>, are_
             };
             subjects.push(Subject {
                 name: format!("`{name}` of {} {number}", description.name()),
-                domain: description.metric_of(name).domain(),
+                domain: Domain::of(&description.metric_of(name)),
                 values: [0, 1].map(|cell| population.cells[cell].1.iter().map(value).collect()),
                 truths: [0, 1].map(|cell| population.mean(cell, name)),
             });

@@ -7,11 +7,9 @@ use serde_json::{Value, json};
 
 use super::populations::{GAMES, LOSSES, Population, SHAPES, at, bell, conclude, made_up, sweep};
 use super::{Promise, audit, audit_at, interval};
-use crate::input::tree::Table;
-use crate::interface::{Description, Metric, Registry};
-use crate::model::{Metrics, Seed};
 use crate::tuning::Tuning;
-use crate::{Summary, Sweep, games};
+use crate::{Description, Metric, Metrics, Registry, Seed, Summary, Sweep, games};
+use plyground_core::input::tree::Table;
 
 /// Cells whose true payoff is 0.
 fn against_random() -> Value {

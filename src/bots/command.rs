@@ -6,9 +6,9 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use crate::error::{Error, Result};
-use crate::wording::format::printable;
-use crate::wording::suggest::excerpt;
+use crate::{Error, Result};
+use plyground_core::wording::format::printable;
+use plyground_core::wording::suggest::excerpt;
 
 /// What to run, and where.
 #[derive(Debug, Clone, Default)]

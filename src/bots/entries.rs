@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use super::Launch;
 use super::command::{first_bytes, is_executable, obstacle};
 use super::isolation::objection;
-use crate::error::{Error, Result};
-use crate::input::listing;
 use crate::storage::files;
+use crate::{Error, Result};
+use plyground_core::input::disk;
 
 /// Archives from Windows mark every file as executable, so a file with one of these extensions is taken for
 /// data.
@@ -86,9 +86,9 @@ impl Found {
 /// With its package, if `launch` runs one of several Java source files.
 fn main_java_class(launch: &Launch) -> Option<String> {
     let folder = launch.folder.as_ref().filter(|_| launch.owns_folder)?;
-    let main = Some(folder.join(launch.words.last()?)).filter(|main| listing::has_extension(main, "java"))?;
-    files::entries(folder).filter(|file| listing::has_extension(&file.path(), "java")).nth(1)?;
-    let source = crate::input::text::read(&main).ok()?;
+    let main = Some(folder.join(launch.words.last()?)).filter(|main| disk::has_extension(main, "java"))?;
+    files::entries(folder).filter(|file| disk::has_extension(&file.path(), "java")).nth(1)?;
+    let source = plyground_core::input::disk::read(&main).ok()?;
     let package = source.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
     let prefix = package.map(|package| format!("{}.", package.trim())).unwrap_or_default();
     Some(prefix + main.file_stem()?.to_str()?)
@@ -180,13 +180,13 @@ fn only_subfolder(folder: &Path) -> Option<PathBuf> {
 }
 
 fn has_extension(path: &Path, endings: &[&str]) -> bool {
-    endings.iter().any(|ending| listing::has_extension(path, ending))
+    endings.iter().any(|ending| disk::has_extension(path, ending))
 }
 
 fn runtimes(path: &Path) -> Option<&'static [&'static str]> {
     RUNTIMES
         .into_iter()
-        .find(|(extension, _)| listing::has_extension(path, extension))
+        .find(|(extension, _)| disk::has_extension(path, extension))
         .map(|(_, commands)| commands)
 }
 

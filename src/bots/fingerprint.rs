@@ -13,8 +13,9 @@ use xxhash_rust::xxh3::xxh3_128;
 
 use super::Launch;
 use super::entries::is_junk;
-use crate::error::{Cause, Error, Result};
 use crate::storage::files;
+use crate::{Error, Result};
+use plyground_core::error::Cause;
 
 /// A hash in the earliest results folders has only the part before this.
 const SEPARATOR: char = '+';

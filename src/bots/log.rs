@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 use std::io::Write;
 
-use crate::wording::format::{grouped, printable};
+use plyground_core::wording::format::{grouped, printable};
 
 /// Bytes kept at each end.
 const KEPT: usize = 8 << 10;

@@ -1,10 +1,9 @@
 //! Agents that are other programs: finding them, starting them, and handling their faults. Each game has its
 //! own protocol for talking to them.
 
-mod answer;
+mod cause;
 mod command;
 mod entries;
-mod fault;
 mod fingerprint;
 mod isolation;
 mod log;
@@ -16,20 +15,14 @@ mod python;
 #[cfg_attr(not(unix), path = "system/portable.rs")]
 mod system;
 
-pub(crate) use answer::read_action;
+pub(crate) use cause::public_cause;
 pub(crate) use command::{Launch, wrapper};
 pub(crate) use entries::{Found, in_folder};
-pub use fault::OnBotError;
-pub(crate) use fault::{Fault, public_cause};
 pub(crate) use fingerprint::Versions;
 pub(crate) use isolation::{Isolation, Sandbox};
-pub(crate) use pool::{dismiss_idle, reserve};
-pub use process::Process;
-pub use program::Program;
-pub(crate) use program::{Terms, check_name, is_plain};
+pub use plyground_core::bots::{Connection, Launcher, OnBotError, Process, Program};
+pub(crate) use pool::dismiss_idle;
+use process::ChildProcess;
+pub(crate) use program::{Executable, Terms};
 pub use python::Interpreter;
-pub(crate) use python::{EpisodeStart, Worker};
 pub(crate) use system::kill_all;
-
-/// Advice for an agent's name that no game knows.
-pub(crate) const NEEDS_FLAG: &str = "a bot needs --bot NAME=COMMAND";

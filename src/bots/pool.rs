@@ -2,16 +2,17 @@
 
 use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 
-use super::{Process, Program, system};
-use crate::error::{Cause, Error, Result};
-use crate::wording::format::counted;
+use super::{ChildProcess, Connection, Executable, system};
+use crate::{Error, Result};
+use plyground_core::error::Cause;
+use plyground_core::wording::format::counted;
 
 #[derive(Default)]
 struct Pool {
     /// The bots that running trials may start.
     reserved: usize,
     /// The processes that wait for another episode, oldest first.
-    idle: Vec<Process>,
+    idle: Vec<ChildProcess>,
 }
 
 static POOL: Mutex<Pool> = Mutex::new(Pool { reserved: 0, idle: Vec::new() });
@@ -26,11 +27,8 @@ pub(crate) struct Reservation(usize);
 
 /// Waits until this many `bots` fit beside those of other trials. A trial takes all that it needs at once,
 /// since two that each had a part would deadlock.
-pub(crate) fn reserve(bots: usize) -> Result<Option<Reservation>> {
+pub(super) fn reserve(bots: usize) -> Result<Reservation> {
     static CAPACITY: LazyLock<usize> = LazyLock::new(system::capacity);
-    if bots == 0 {
-        return Ok(None);
-    }
     if bots > *CAPACITY {
         let needed = counted(bots as u64, "bot");
         let lack = format!(
@@ -46,7 +44,7 @@ pub(crate) fn reserve(bots: usize) -> Result<Option<Reservation>> {
     pool.reserved += bots;
     let excess = (pool.reserved + pool.idle.len()).saturating_sub(*CAPACITY);
     pool.idle.drain(..excess);
-    Ok(Some(Reservation(bots)))
+    Ok(Reservation(bots))
 }
 
 impl Drop for Reservation {
@@ -56,11 +54,11 @@ impl Drop for Reservation {
     }
 }
 
-pub(super) fn keep(process: Process) {
+pub(super) fn keep(process: ChildProcess) {
     pool().idle.push(process);
 }
 
-pub(super) fn take_kept(program: &Program) -> Option<Process> {
+pub(super) fn take_kept(program: &Executable) -> Option<ChildProcess> {
     let mut pool = pool();
     let place = pool.idle.iter().rposition(|process| process.program.is(program))?;
     Some(pool.idle.remove(place))

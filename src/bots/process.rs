@@ -4,14 +4,15 @@ use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::fault::STDERR_PREFIX;
+use super::cause::STDERR_PREFIX;
 use super::isolation::isolated;
 use super::log::StderrLog;
 use super::system::{Child, Stream};
-use super::{Program, pool};
-use crate::error::{Cause, Error, Result};
-use crate::wording::format::{duration, without_trailing_zeros};
-use crate::wording::suggest::excerpt;
+use super::{Connection, Executable, Launcher, pool};
+use crate::{Error, Result};
+use plyground_core::error::Cause;
+use plyground_core::wording::format::{duration, without_trailing_zeros};
+use plyground_core::wording::suggest::excerpt;
 
 /// A bot that has not ended this long after its input did is killed, which is no failure.
 const EXIT_GRACE: Duration = Duration::from_millis(500);
@@ -23,9 +24,8 @@ const POLL_INTERVAL: Duration = Duration::from_millis(10);
 /// The most unread output that is kept, so that an endless answer cannot fill the memory.
 const MAX_OUTPUT: usize = 4 << 20;
 
-/// A running bot. After an error it is of no more use, but for its log.
-pub struct Process {
-    pub(super) program: Program,
+pub(super) struct ChildProcess {
+    pub(super) program: Executable,
     child: Child,
     /// Its working folder, which is removed once the child has been killed.
     _copy: Option<tempfile::TempDir>,
@@ -46,8 +46,70 @@ enum NoAnswer {
     Stopped,
 }
 
-impl Process {
-    pub(super) fn start(program: &Program) -> Result<Self> {
+impl Connection for ChildProcess {
+    fn ask(&mut self, lines: &[u8]) -> Result<String> {
+        self.time_left = self.time_limit();
+        self.ask_further(lines)
+    }
+
+    fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
+        loop {
+            self.exchange(std::mem::take(&mut lines), true).map_err(|reason| self.explain(reason))?;
+            if let Some(answer) = self.take_line() {
+                self.is_starting = false;
+                return Ok(answer);
+            }
+        }
+    }
+
+    fn tell(&mut self, lines: &[u8]) {
+        self.time_left = EXIT_GRACE;
+        self.exchange(lines, false).ok();
+    }
+
+    fn close(&mut self) {
+        self.child.close_input();
+        self.closed_at.get_or_insert_with(Instant::now);
+    }
+
+    fn finish(&mut self) -> Result<Vec<String>> {
+        self.close();
+        self.await_exit(self.closed_at.unwrap_or_else(Instant::now) + EXIT_GRACE);
+        self.child.kill();
+        self.unasked()
+    }
+
+    fn unasked(&mut self) -> Result<Vec<String>> {
+        self.program.check_unchanged()?;
+        self.receive(Duration::ZERO, false);
+        Ok(std::iter::from_fn(|| self.take_line()).take(4).collect())
+    }
+
+    fn is_running(&mut self) -> bool {
+        self.child.status().is_none()
+    }
+
+    fn keep(self: Box<Self>) {
+        pool::keep(*self);
+    }
+
+    fn fault(&mut self, cause: String) -> Error {
+        self.child.kill();
+        self.drain();
+        // A file that is being replaced is not the bot's fault.
+        self.program.check_unchanged().err().unwrap_or_else(|| match self.log.last_lines().as_str() {
+            "" => Error::failure(cause),
+            words => Error::failure(format!("{cause}{STDERR_PREFIX}{words}")),
+        })
+    }
+
+    fn take_log(&mut self) -> String {
+        self.log.take()
+    }
+}
+
+impl ChildProcess {
+    pub(super) fn start(program: &Executable) -> Result<Self> {
         let started = isolated(&program.launch, &program.terms)
             .and_then(|(launch, copy)| Ok((Child::spawn(&launch, &program.terms)?, copy)));
         let (child, copy) = started.map_err(|cause| {
@@ -64,80 +126,6 @@ impl Process {
             is_starting: true,
             closed_at: None,
         })
-    }
-
-    /// Sends `lines`, and waits for one in answer. The first answer gets the time limit for starting.
-    pub fn ask(&mut self, lines: &[u8]) -> Result<String> {
-        self.time_left = self.time_limit();
-        self.ask_further(lines)
-    }
-
-    /// As [`ask`](Self::ask), in the time that is left of the last question's.
-    pub(crate) fn ask_further(&mut self, mut lines: &[u8]) -> Result<String> {
-        loop {
-            self.exchange(std::mem::take(&mut lines), true).map_err(|reason| self.explain(reason))?;
-            if let Some(answer) = self.take_line() {
-                self.is_starting = false;
-                return Ok(answer);
-            }
-        }
-    }
-
-    /// Sends `lines`, which need no answer. It is no error if the bot has ended.
-    pub fn tell(&mut self, lines: &[u8]) {
-        self.time_left = EXIT_GRACE;
-        self.exchange(lines, false).ok();
-    }
-
-    /// Ends its input. Close all bots before any is [finished](Self::finish), and they end side by side.
-    pub(crate) fn close(&mut self) {
-        self.child.close_input();
-        self.closed_at.get_or_insert_with(Instant::now);
-    }
-
-    /// Ends the process, and returns the lines that it has said unasked.
-    pub fn finish(&mut self) -> Result<Vec<String>> {
-        self.close();
-        self.await_exit(self.closed_at.unwrap_or_else(Instant::now) + EXIT_GRACE);
-        self.child.kill();
-        self.unasked()
-    }
-
-    /// The first few lines that it has said unasked so far. Fails if the bot is another version by now.
-    pub(crate) fn unasked(&mut self) -> Result<Vec<String>> {
-        self.program.check_unchanged()?;
-        self.receive(Duration::ZERO, false);
-        Ok(std::iter::from_fn(|| self.take_line()).take(4).collect())
-    }
-
-    pub(super) fn is_running(&mut self) -> bool {
-        self.child.status().is_none()
-    }
-
-    /// Puts it into the pool of idle processes, for another episode.
-    pub(crate) fn keep(self) {
-        pool::keep(self);
-    }
-
-    /// An idle process of `program` from the pool, if there is one.
-    pub(crate) fn kept(program: &Program) -> Option<Self> {
-        pool::take_kept(program)
-    }
-
-    /// Kills the bot, and returns an error of `cause` with the end of its standard error.
-    pub fn fault(&mut self, cause: impl std::fmt::Display) -> Error {
-        self.child.kill();
-        self.drain();
-        // A file that is being replaced is not the bot's fault.
-        self.program.check_unchanged().err().unwrap_or_else(|| match self.log.last_lines().as_str() {
-            "" => Error::failure(cause),
-            words => Error::failure(format!("{cause}{STDERR_PREFIX}{words}")),
-        })
-    }
-
-    /// Its standard error since this was last called. A long one is cut down to its start and its end.
-    pub fn take_log(&mut self) -> String {
-        self.log.take()
     }
 
     fn time_limit(&self) -> Duration {

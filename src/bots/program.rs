@@ -1,13 +1,14 @@
 //! A bot before it runs.
 
+use std::any::Any;
 use std::ffi::OsString;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::fingerprint::Fingerprint;
-use super::{Isolation, Launch, Process};
-use crate::error::{Error, Result};
+use super::{ChildProcess, Isolation, Launch, Launcher, Process, pool};
+use crate::{Error, Result};
 
 /// What all the bots of a command run under.
 #[derive(Debug, Default)]
@@ -33,29 +34,16 @@ pub(crate) struct Terms {
     pub is_stopped: AtomicBool,
 }
 
-/// Whether a bot's name may hold `symbol`. Others would read as gaps in a roster, or as nesting in a
-/// parameter's key.
-pub(crate) fn is_plain(symbol: char) -> bool {
-    symbol.is_alphanumeric() || matches!(symbol, '-' | '_')
-}
-
-pub(crate) fn check_name(name: &str) -> Result<()> {
-    if name.is_empty() || !name.chars().all(is_plain) {
-        return Err(Error::input("a bot's name takes only letters, digits, `-` and `_`"));
-    }
-    Ok(())
-}
-
-/// How to start a bot, and what it may use.
+/// A [`Program`](super::Program) on this machine.
 #[derive(Debug, Clone)]
-pub struct Program {
+pub(crate) struct Executable {
     pub(super) launch: Arc<Launch>,
     pub(crate) terms: Arc<Terms>,
     pub(super) fingerprint: Arc<Fingerprint>,
     is_seated: Arc<AtomicBool>,
 }
 
-impl Program {
+impl Executable {
     pub(crate) fn new(launch: Launch, terms: &Arc<Terms>) -> Self {
         let fingerprint = Arc::new(Fingerprint::of(&launch));
         let program = Self {
@@ -73,46 +61,12 @@ impl Program {
         })
     }
 
-    /// Whether it is an agent for the Python package, which does not speak the bot protocol.
-    pub(crate) fn is_python(&self) -> bool {
-        self.launch.is_python
-    }
-
-    /// Starts a process, which is killed when it is dropped.
-    pub fn start(&self) -> Result<Process> {
+    pub(super) fn spawn(&self) -> Result<ChildProcess> {
         self.check_unchanged()?;
         match self.obstacle() {
             Some(cause) => Err(Error::failure(format!("the bot cannot start: {cause}"))),
-            None => Process::start(self),
+            None => ChildProcess::start(self),
         }
-    }
-
-    /// Refuses a bot that is known not to start. Call it before any trial does.
-    pub fn check(&self, name: &str) -> Result<()> {
-        self.is_seated.store(true, Relaxed);
-        match self.obstacle().filter(|_| !self.terms.admits_unstartable) {
-            Some(cause) => Err(Error::input(format!("the bot `{name}` cannot start: {cause}"))),
-            None => Ok(()),
-        }
-    }
-
-    /// Whether any cell has [checked](Self::check) it, and so is to play it.
-    pub fn is_seated(&self) -> bool {
-        self.is_seated.load(Relaxed)
-    }
-
-    /// A hash of its command and its files.
-    pub fn fingerprint(&self) -> &str {
-        self.fingerprint.hash()
-    }
-
-    /// Whether that hash covers all that it can read, besides what is installed: it is a contest's entry.
-    pub(crate) fn is_fully_hashed(&self) -> bool {
-        self.launch.entry.is_some() || matches!(self.terms.isolation, Isolation::Sandbox(_))
-    }
-
-    pub(crate) fn is_in_contest(&self) -> bool {
-        !matches!(self.terms.isolation, Isolation::None)
     }
 
     /// Why it cannot start.
@@ -120,11 +74,57 @@ impl Program {
         self.launch.obstacle.as_deref()
     }
 
-    pub(super) fn check_unchanged(&self) -> Result<()> {
+    pub(super) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.launch, &other.launch)
+    }
+}
+
+impl Launcher for Executable {
+    fn start(&self) -> Result<Process> {
+        Ok(Box::new(self.spawn()?))
+    }
+
+    fn check(&self, name: &str) -> Result<()> {
+        self.is_seated.store(true, Relaxed);
+        match self.obstacle().filter(|_| !self.terms.admits_unstartable) {
+            Some(cause) => Err(Error::input(format!("the bot `{name}` cannot start: {cause}"))),
+            None => Ok(()),
+        }
+    }
+
+    fn is_seated(&self) -> bool {
+        self.is_seated.load(Relaxed)
+    }
+
+    fn fingerprint(&self) -> &str {
+        self.fingerprint.hash()
+    }
+
+    fn check_unchanged(&self) -> Result<()> {
         self.fingerprint.check()
     }
 
-    pub(super) fn is(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.launch, &other.launch)
+    fn is_fully_hashed(&self) -> bool {
+        self.launch.entry.is_some() || matches!(self.terms.isolation, Isolation::Sandbox(_))
+    }
+
+    fn is_in_contest(&self) -> bool {
+        !matches!(self.terms.isolation, Isolation::None)
+    }
+
+    fn is_python(&self) -> bool {
+        self.launch.is_python
+    }
+
+    fn keeps_processes(&self) -> bool {
+        self.terms.keeps_processes
+    }
+
+    fn kept(&self) -> Option<Process> {
+        Some(Box::new(pool::take_kept(self)?))
+    }
+
+    fn reserve(&self, bots: usize) -> Result<Box<dyn Any>> {
+        Ok(Box::new(pool::reserve(bots)?))
     }
 }

@@ -7,11 +7,14 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Context, output};
-use crate::bots::{self, Found, Launch, OnBotError, Program, Terms};
-use crate::error::{Error, Result, in_range};
+use crate::bots::{self, Executable, Found, Launch, OnBotError, Program, Terms};
 use crate::storage::files;
-use crate::wording::format::{grouped, listed, shell_word};
-use crate::wording::suggest::excerpt;
+use crate::wording::shell::shell_word;
+use crate::{Error, Result};
+use plyground_core::bots::{check_name, is_plain};
+use plyground_core::error::in_range;
+use plyground_core::wording::format::{grouped, listed};
+use plyground_core::wording::suggest::excerpt;
 
 const DEFAULT_TIMEOUT: f64 = 5.0;
 const DEFAULT_START_TIMEOUT: f64 = 30.0;
@@ -96,7 +99,7 @@ impl BotArgs {
         let plain = |Found { stem, launch, .. }: Found| {
             let launch =
                 launch.inspect_err(|cause| output::note(format!("`{stem}` is passed over: {cause}.")));
-            Some((stem.replace(|symbol| !bots::is_plain(symbol), "-"), launch.ok()?))
+            Some((stem.replace(|symbol| !is_plain(symbol), "-"), launch.ok()?))
         };
         bots.extend(certain.into_iter().filter_map(plain));
         for (name, launch) in others.into_iter().filter_map(plain) {
@@ -115,7 +118,7 @@ impl BotArgs {
             if context.registry.has_agent(&name) {
                 output::note(format!("The bot `{name}` takes the place of any built-in agent of that name."));
             }
-            let program = Program::new(launch, &terms);
+            let program: Program = Arc::new(Executable::new(launch, &terms));
             if !context.registry.add_bot(&name, &program)? {
                 return Err(Error::input("none of this program's games takes bots"));
             }
@@ -172,7 +175,7 @@ impl BotArgs {
             let form = if flag == "bot" { "COMMAND" } else { "MODULE:CLASS" };
             let (name, what) =
                 value.split_once('=').ok_or_else(|| Error::input(format!("expected NAME={form}")))?;
-            bots::check_name(name)?;
+            check_name(name)?;
             let launch = match flag {
                 "bot" => Launch::parse(what, self.bot_wrapper.is_some())?,
                 _ if what.contains(':') => {

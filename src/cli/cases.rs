@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 
 use super::{Context, output};
-use crate::error::{Error, Result};
 use crate::input::{json, lines};
+use crate::{Error, Result};
 
 /// Prints what `answer` makes of each line of `file`, which may be `-` for standard input. `in_words` is given
 /// the line's number.

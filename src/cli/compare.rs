@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, output};
-use crate::error::Result;
+use crate::Result;
 use crate::report::CompareRequest;
 use crate::wording::columns::wrapped;
 use crate::wording::markup;

@@ -3,7 +3,7 @@
 use clap::CommandFactory;
 
 use super::{Cli, output};
-use crate::error::Result;
+use crate::Result;
 
 /// Print a script that completes commands and flags in your shell
 #[derive(Debug, clap::Args)]

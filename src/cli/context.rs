@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
-use crate::error::{Error, Result};
-use crate::interface::{AnyGame, Registry};
 use crate::report::Commands;
 use crate::sweep::Results;
-use crate::wording::format::shell_path;
+use crate::wording::shell::shell_path;
+use crate::{Error, Registry, Result};
+use plyground_core::game::AnyGame;
 
 pub(super) struct Context {
     pub registry: Registry,

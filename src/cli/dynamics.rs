@@ -3,11 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use super::{Context, output, progress};
+use crate::Result;
 use crate::dynamics::analysis::{Dynamics, DynamicsOptions};
-use crate::error::Result;
 use crate::report::Plots;
 use crate::storage::files;
-use crate::wording::format::grouped;
+use plyground_core::wording::format::grouped;
 
 /// Of one Moran process. Trials need some twenty times as many for their resamples.
 const MANY_STEPS: u64 = 500_000_000;

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::Context;
 use super::bots::{BotArgs, OnErrorArg};
 use super::progress::SweepProgress;
-use crate::error::Result;
+use crate::Result;
 use crate::sweep::Sweep;
 
 /// An experiment and the changes to it.

@@ -11,6 +11,7 @@ const GRACE: Duration = Duration::from_secs(1);
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 static IS_SWEEPING: AtomicBool = AtomicBool::new(false);
+static IS_KEPT: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn handle() {
     // This fails if the host program has a handler, or the shell has us ignore the signal. Either stays.
@@ -24,8 +25,9 @@ pub(super) fn handle() {
     .ok();
 }
 
-/// From now on there is work to save.
-pub(super) fn allow_time_to_save() {
+/// From now on there is a folder to save if it `is_kept`, or else to remove.
+pub(super) fn allow_time_to_stop(is_kept: bool) {
+    IS_KEPT.store(is_kept, Relaxed);
     IS_SWEEPING.store(true, Relaxed);
 }
 
@@ -37,7 +39,7 @@ pub(super) fn exit() -> ! {
     static EXIT_LOCK: Mutex<()> = Mutex::new(());
     let _turn = EXIT_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
     crate::bots::kill_all();
-    if IS_SWEEPING.load(Relaxed) {
+    if IS_KEPT.load(Relaxed) {
         output::notice(
             "\nInterrupted. The finished trials are saved, and the same command continues from them.",
         );

@@ -4,13 +4,13 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::Context;
-use crate::error::Result;
-use crate::input::tree::label;
-use crate::input::{syntax, tree};
-use crate::interface::{AnyGame, Role};
+use crate::Result;
+use crate::input::syntax;
 use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
 use crate::wording::columns::{Columns, wrapped};
+use plyground_core::game::{AnyGame, Role};
+use plyground_core::input::tree::{self, label};
 
 const ADVICE: &str =
     "`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.";
@@ -59,7 +59,7 @@ impl Args {
         let games: Vec<Value> = context.registry.iter().map(as_json).collect();
         context.show(&json!({"games": games, "experiments": experiments}), || {
             let mut table = Columns::new(["game", "what it is"]);
-            for game in context.registry.iter().map(AnyGame::description) {
+            for game in context.registry.iter().map(|game| game.describe()) {
                 table.row([game.name(), &game.summary]);
             }
             format!("{table}\n{experiments_text}\n{ADVICE}")
@@ -84,8 +84,8 @@ fn experiments(context: &Context, game: Option<&str>) -> Vec<BuiltIn> {
 }
 
 /// Every parameter that has a default, with what the game says of it.
-pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
-    let description = game.description();
+pub(super) fn params(game: &AnyGame) -> Vec<Param> {
+    let description = game.describe();
     let param = |(key, default): (String, Value)| {
         let explained = description.params.iter().find(|param| param.key == key);
         let (unit, meaning) =
@@ -96,14 +96,14 @@ pub(super) fn params(game: &dyn AnyGame) -> Vec<Param> {
     tree::leaves(&game.defaults()).into_iter().map(param).collect()
 }
 
-fn metrics(game: &dyn AnyGame) -> Vec<[String; 5]> {
-    let row = |metric: &crate::interface::Metric| {
+fn metrics(game: &AnyGame) -> Vec<[String; 5]> {
+    let row = |metric: &crate::Metric| {
         let role = match metric.role {
             Role::Objective => "objective",
             Role::Cost => "cost",
             _ => "",
         };
-        let better = match metric.goal() {
+        let better = match Goal::of(metric) {
             _ if !metric.has_direction() => "",
             Goal::Minimise => "less",
             _ => "more",
@@ -116,11 +116,11 @@ fn metrics(game: &dyn AnyGame) -> Vec<[String; 5]> {
             metric.axis_label(),
         ]
     };
-    game.description().metrics.iter().map(row).collect()
+    game.describe().metrics.iter().map(row).collect()
 }
 
-fn as_json(game: &dyn AnyGame) -> Value {
-    let description = game.description();
+fn as_json(game: &AnyGame) -> Value {
+    let description = game.describe();
     let metrics = metrics(game).into_iter().map(
         |[name, kind, role, better, meaning]| {
             json!({"name": name, "kind": kind, "role": role, "better": better, "meaning": meaning})
@@ -135,7 +135,7 @@ fn as_json(game: &dyn AnyGame) -> Value {
     })
 }
 
-fn as_text(game: &dyn AnyGame) -> String {
+fn as_text(game: &AnyGame) -> String {
     let mut params_table = Columns::new(["parameter", "default", "unit", "role", "meaning"]);
     for param in params(game) {
         let role = if param.condition { "condition" } else { "" }.to_owned();
@@ -145,7 +145,7 @@ fn as_text(game: &dyn AnyGame) -> String {
     for row in metrics(game) {
         metrics_table.row(row);
     }
-    let description = game.description();
+    let description = game.describe();
     let title = wrapped(&format!("{}: {}", description.name(), description.summary));
     format!("{title}\n\n{params_table}\n{metrics_table}\n")
 }

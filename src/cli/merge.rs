@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use super::{Context, output, report};
-use crate::error::Result;
 use crate::report::Plots;
-use crate::sweep;
+use crate::{Result, sweep};
 
 /// Join the shards of a sweep into the results that one run would have given
 #[derive(Debug, clap::Args)]

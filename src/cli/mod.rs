@@ -41,8 +41,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::{Error, ErrorKind, Result};
-use crate::interface::Registry;
+use crate::{Error, ErrorKind, Registry, Result};
 use bots::{BotArgs, BotUsage};
 use context::Context;
 
@@ -141,7 +140,8 @@ fn exit_code(result: Result<()>) -> u8 {
         ErrorKind::Interrupted => interrupt::exit(),
         kind => {
             // It may quote names from anywhere.
-            let lines = Vec::from_iter(error.to_string().lines().map(crate::wording::format::printable));
+            let lines =
+                Vec::from_iter(error.to_string().lines().map(plyground_core::wording::format::printable));
             output::notice(format!("error: {}", lines.join("\n")));
             if kind == ErrorKind::Input { 2 } else { 1 }
         }

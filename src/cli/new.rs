@@ -3,9 +3,9 @@
 use serde_json::{Value, json};
 
 use super::{Context, list};
-use crate::error::Result;
-use crate::input::{Inputs, tree};
-use crate::interface::AnyGame;
+use crate::{Inputs, Result};
+use plyground_core::game::AnyGame;
+use plyground_core::input::tree;
 
 /// Print a commented experiment file to start from
 #[derive(Debug, clap::Args)]
@@ -23,8 +23,8 @@ impl Args {
     }
 }
 
-fn starter(game: &dyn AnyGame) -> String {
-    let (description, params) = (game.description(), list::params(game));
+fn starter(game: &AnyGame) -> String {
+    let (description, params) = (game.describe(), list::params(game));
     let axis = params.iter().find_map(|param| Some((param, sample_axis(game, param)?)));
     let comment = |param: &list::Param| {
         if param.unit.is_empty() {
@@ -70,9 +70,9 @@ trials = 30 # for each cell
 }
 
 /// A whole number's default and half of it, if the game accepts that.
-fn sample_axis(game: &dyn AnyGame, param: &list::Param) -> Option<[u64; 2]> {
+fn sample_axis(game: &AnyGame, param: &list::Param) -> Option<[u64; 2]> {
     let default = param.default.as_u64().filter(|&default| default > 1)?;
     let mut params = game.defaults().into();
     tree::set(&mut params, &param.key, &(default / 2).into());
-    game.prepare_tree(&params, &mut Inputs::default()).ok().map(|_| [default / 2, default])
+    game.prepare(params, &mut Inputs::default()).ok().map(|_| [default / 2, default])
 }

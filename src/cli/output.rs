@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use crate::error::Result;
+use crate::Result;
 
 pub(super) fn line(text: impl Display) {
     try_line(text);
@@ -39,7 +39,7 @@ pub(super) fn notice(text: impl Display) {
 }
 
 pub(super) fn note(text: impl Display) {
-    notice(format!("note: {}", crate::wording::format::printable(&text.to_string())));
+    notice(format!("note: {}", plyground_core::wording::format::printable(&text.to_string())));
 }
 
 /// Runs `save`, and tells if that has replaced an earlier file at `path`.

@@ -6,13 +6,13 @@ use serde_json::{Value, json};
 
 use super::bots::{BotArgs, OnErrorArg};
 use super::{Context, output, single_run};
-use crate::error::Result;
-use crate::input::Inputs;
+use crate::episode::Deliberation;
 use crate::input::flags::assignments;
-use crate::input::tree::label;
-use crate::interface::{Deliberation, Metric, Replay, Trial, guarded};
 use crate::wording::columns::Columns;
-use crate::wording::format::{number, printable};
+use crate::{Inputs, Metric, Replay, Result, Trial};
+use plyground_core::game::guarded;
+use plyground_core::input::tree::label;
+use plyground_core::wording::format::{number, printable};
 
 /// A line of the trace shows this many of the plan's actions, and of the values.
 const MAX_PLANNED: usize = 6;
@@ -53,7 +53,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (game, given) = (context.registry.get(&self.game)?, assignments(&self.set)?);
-        let (description, mut inputs, mut trace) = (game.description(), Inputs::default(), Vec::new());
+        let (description, mut inputs, mut trace) = (game.describe(), Inputs::default(), Vec::new());
         // Only these need the actions, of which a long tournament has too many to keep.
         let trial = Trial::new(context.seed(), self.trial).on_bot_error(self.on_error.choice());
         let mut trial = if context.json || self.record.is_some() { trial.recorded() } else { trial };
@@ -66,11 +66,12 @@ impl Args {
             };
             guarded(|| setup.trace(&mut trial, &mut show))
         } else {
-            let playable = game.prepare_tree(&game.params_with(&given), &mut inputs)?;
+            let playable = game.prepare(game.params_with(&given), &mut inputs)?;
             inputs.take_notices().into_iter().for_each(output::note);
             playable.play(&mut trial)
         };
-        let metrics = single_run::record_failure(context, self.record.as_deref(), game, &mut trial, played)?;
+        let metrics =
+            single_run::record_failure(context, self.record.as_deref(), &**game, &mut trial, played)?;
         let actions = trial.recording.as_ref().map(|recording| &recording.actions);
         let mut json = json!({"game": self.game, "trial": self.trial, "world": trial.world, "metrics": metrics, "actions": actions});
         if self.trace {
@@ -89,7 +90,9 @@ impl Args {
         for note in trial.note.clone().into_iter().chain(notes) {
             output::note(note);
         }
-        single_run::record(context, self.record.as_deref(), || Replay::of_trial(game, trial, metrics))?;
+        single_run::record(context, self.record.as_deref(), || {
+            Replay::of_trial(&description, trial, metrics)
+        })?;
         context.show(&json, || {
             format!("{}{}{table}", if self.trace { "\n" } else { "" }, world.unwrap_or_default())
         });
@@ -109,8 +112,8 @@ fn short(action: &Value) -> String {
     }
 }
 
-fn in_words(Deliberation { step, seat, action, plan, values }: &Deliberation, seats: usize) -> String {
-    let who = if seats > 1 { format!(" {}", crate::episode::seat_key(*seat)) } else { String::new() };
+fn in_words(Deliberation { step, seat, action, plan, values, .. }: &Deliberation, seats: usize) -> String {
+    let who = if seats > 1 { format!(" {}", plyground_core::game::seat_key(*seat)) } else { String::new() };
     let mut line = format!("{step:>5}{who} takes {}", short(action));
     let listed = |items: Vec<String>, most: usize| {
         let more = if items.len() > most { ", …" } else { "" };

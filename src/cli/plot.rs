@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::{Context, output};
-use crate::error::{Error, Result};
-use crate::input::listing::has_extension;
 use crate::plot::Picture;
 use crate::report::{Appearance, CustomPlot, PlotRequest};
 use crate::wording::columns::wrapped;
-use crate::wording::format::printable;
+use crate::{Error, Result};
+use plyground_core::input::disk::has_extension;
+use plyground_core::wording::format::printable;
 
 /// Draw a plot of your own choosing, also across folders
 ///

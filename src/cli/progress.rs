@@ -29,21 +29,30 @@ fn counting(total: u64, count: &str) -> ProgressBar {
 pub(super) struct SweepProgress {
     /// While trials are being played.
     bar: Mutex<Option<ProgressBar>>,
+    /// What the trials are called, if the results are temporary.
+    temporary: Option<&'static str>,
 }
 
 impl SweepProgress {
     pub fn new() -> Self {
-        Self { bar: Mutex::new(None) }
+        Self { bar: Mutex::new(None), temporary: None }
+    }
+
+    /// For a sweep with no folder of its own, whose trials are these `units`.
+    pub fn temporary(units: &'static str) -> Self {
+        Self { temporary: Some(units), ..Self::new() }
     }
 }
 
 impl Watcher for SweepProgress {
     fn progress(&self, finished: u64, total: u64) {
-        interrupt::allow_time_to_save();
+        interrupt::allow_time_to_stop(self.temporary.is_none());
         report_only_the_first_panic();
         let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
         if finished < total {
-            shown.get_or_insert_with(|| bar(total, "trials")).set_position(finished);
+            shown
+                .get_or_insert_with(|| bar(total, self.temporary.unwrap_or("trials")))
+                .set_position(finished);
         } else {
             *shown = None;
         }

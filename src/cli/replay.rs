@@ -7,14 +7,13 @@ use serde_json::json;
 use super::Context;
 use super::bots::BotArgs;
 use super::single_run::{save_replay, saved_as};
-use crate::error::{Error, Result};
-use crate::input::tree::settings;
-use crate::interface::{Metrics, Replay};
 use crate::report::{Pick, WorldFilter};
 use crate::scene::{Cut, Medium};
 use crate::summary::Summary;
 use crate::sweep::{CellSelection, Clause, Results};
-use crate::wording::format::{number, printable};
+use crate::{Error, Metrics, Replay, Result};
+use plyground_core::input::tree::settings;
+use plyground_core::wording::format::{number, printable};
 
 /// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
 ///

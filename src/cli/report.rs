@@ -7,14 +7,13 @@ use serde_json::{Value, json};
 
 use super::{Context, output};
 use crate::contest::Leaderboard;
-use crate::error::{Error, Result};
 use crate::report::{Plots, Report};
 use crate::summary::Summary;
-use crate::sweep::BOT_LOGS;
-use crate::sweep::Results;
+use crate::sweep::{BOT_LOGS, Results};
 use crate::wording::columns::wrapped;
-use crate::wording::format::counted;
-use crate::wording::format::shell_path;
+use crate::wording::shell::shell_path;
+use crate::{Error, Result};
+use plyground_core::wording::format::counted;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
 #[derive(Debug, clap::Args)]
@@ -79,7 +78,9 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
         return Ok(report.summary.failed());
     }
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
-    let best = summary.best().zip(report.example).map(|(best, run)| {
+    // Cells under different conditions cannot be ranked against each other.
+    let has_one_task = report.conclusions.winners.len() <= 1;
+    let best = summary.best().filter(|_| has_one_task).zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));
         json!({
             "cell": run.0,

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::{Context, output};
-use crate::error::{Error, Result};
-use crate::input::Inputs;
+use crate::episode::AnyEnvironment;
 use crate::input::flags::assignments;
-use crate::input::tree::Table;
-use crate::interface::{AnyEnvironment, AnyGame, Game, Registry, Replay, Trial, prepare_typed};
 use crate::scene::{self, Cut, Medium};
-use crate::wording::suggest::excerpt;
+use crate::{Error, Game, Inputs, Registry, Replay, Result, Sweep, Trial};
+use plyground_core::game::prepare_given;
+use plyground_core::input::tree::Table;
+use plyground_core::wording::suggest::excerpt;
 
 /// The parameters of a single run: `flags`, less those not given, then each `--set KEY=VALUE`.
 pub(super) fn given(flags: Value, set: &[String]) -> Result<Table> {
@@ -31,7 +31,7 @@ pub(super) fn given(flags: Value, set: &[String]) -> Result<Table> {
 /// The episodes of a game whose trial is one.
 pub(super) fn environment(registry: &Registry, game: &str) -> Result<Arc<dyn AnyEnvironment>> {
     let environment = registry.environment(game)?;
-    match environment.description().name() {
+    match environment.described().name() {
         name if name == game => Ok(environment),
         name => Err(Error::input(format!(
             "a trial of `{game}` is many episodes; the game `{name}` is one of them"
@@ -47,7 +47,7 @@ pub(super) fn prepare<G: Game>(game: &G, flags: Value, set: &[String]) -> Result
 /// As [`prepare`], for this many `trials`.
 pub(super) fn prepare_for<G: Game>(trials: u32, game: &G, flags: Value, set: &[String]) -> Result<G::Setup> {
     let mut inputs = Inputs::default();
-    let setup = prepare_typed(game, &game.params_with(&given(flags, set)?), &mut inputs)?;
+    let setup = prepare_given(game, &given(flags, set)?, &mut inputs)?;
     if trials > 1 {
         inputs.expect_batch();
     }
@@ -55,11 +55,22 @@ pub(super) fn prepare_for<G: Game>(trials: u32, game: &G, flags: Value, set: &[S
     Ok(setup)
 }
 
+/// A sweep of `count` trials in one cell.
+pub(super) fn repeat(context: &Context, game: &str, params: Table, count: u32) -> Result<Sweep<'static>> {
+    let experiment = [
+        ("game", game.into()),
+        ("seed", context.seed().into()),
+        ("trials", count.into()),
+        ("params", params.into()),
+    ];
+    Sweep::of_table(game, experiment.into_iter().map(|(key, value)| (key.to_owned(), value)).collect())
+}
+
 /// Passes on how `trial` was `played`. If it failed, and a file is asked for, this saves the play up to the fault.
 pub(super) fn record_failure<T>(
     context: &Context,
     path: Option<&Path>,
-    game: &dyn AnyGame,
+    game: &(impl Game + ?Sized),
     trial: &mut Trial,
     played: Result<T>,
 ) -> Result<T> {

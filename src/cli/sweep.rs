@@ -8,11 +8,11 @@ use serde::Serialize;
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, report};
-use crate::error::Result;
-use crate::input::tree::label;
+use crate::Result;
 use crate::report::Plots;
 use crate::sweep::{Cell, Experiment, Folder, Plan, Shard, Span, Sweep};
-use crate::wording::format::{counted, grouped, printable};
+use plyground_core::input::tree::label;
+use plyground_core::wording::format::{counted, grouped, printable};
 
 /// Run an experiment, and write its results, plots and page
 ///

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, output};
-use crate::error::Result;
+use crate::Result;
 use crate::report::{MetricTable, TableFormat};
 
 /// Print a table of one metric for a paper, also across folders

@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
-use crate::error::{Error, Result};
 use crate::report::{Plots, Report};
 use crate::storage::files;
 use crate::tuning::Tuning;
 use crate::wording::columns::wrapped;
-use crate::wording::format::printable;
+use crate::{Error, Result};
+use plyground_core::wording::format::printable;
 
 /// Find the best settings by racing, dropping losers early
 ///

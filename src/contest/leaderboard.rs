@@ -4,8 +4,8 @@ use std::cmp::Ordering;
 use std::collections::{HashMap, HashSet};
 
 use super::matches::{Match, Matches, MeasureValues};
-use crate::error::Result;
-use crate::stats::{Contrast, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
+use crate::Result;
+use crate::stats::{Contrast, Domain, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
 use crate::summary::Summary;
 use crate::sweep::{Contest, Results};
 
@@ -97,7 +97,7 @@ impl Leaderboard {
     }
 
     fn observe(&self, matches: &[Match], measure: usize) -> Observations {
-        let mut observations = Observations::new(self.matches.measures[measure].metric.domain(), 0);
+        let mut observations = Observations::new(Domain::of(&self.matches.measures[measure].metric), 0);
         for played in matches {
             if let Some(unit) = played.unit {
                 observations.add(unit, played.values[measure], played.win);

@@ -6,15 +6,14 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use crate::bots::Fault;
-use crate::error::Result;
-use crate::interface::Metric;
 use crate::stats::{Goal, UnitId};
 use crate::summary::Summary;
 use crate::summary::observations::world_set_hash;
 use crate::summary::ranking::ObjectiveColumn;
 use crate::summary::scoring::Scoring;
 use crate::sweep::{Grouping, Results, UnitAssigner};
+use crate::{Metric, Result};
+use plyground_core::bots::Fault;
 
 /// What ranks entries.
 pub(super) struct Measure {

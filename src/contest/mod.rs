@@ -8,7 +8,7 @@ mod tables;
 
 pub(crate) use leaderboard::Leaderboard;
 
-use crate::error::Result;
+use crate::Result;
 use crate::summary::Summary;
 use crate::sweep::Results;
 

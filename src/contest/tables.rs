@@ -5,11 +5,11 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use super::leaderboard::{Leaderboard, Standing, WinDrawLoss};
-use crate::error::Result;
+use crate::Result;
 use crate::stats::Domain;
 use crate::storage::spreadsheet;
 use crate::wording::columns::Columns;
-use crate::wording::format::{grouped, number};
+use plyground_core::wording::format::{grouped, number};
 
 impl WinDrawLoss {
     /// `12–0–8`.
@@ -27,7 +27,7 @@ impl Leaderboard {
     /// Shows a rate to one decimal, since neighbours often differ by less than a percentage point.
     pub(super) fn show(&self, measure: usize, value: f64) -> String {
         let metric = &self.matches.measures[measure].metric;
-        match metric.domain() {
+        match Domain::of(metric) {
             _ if metric.is_rate() => format!("{:.1}%", 100.0 * value),
             Domain { low: 0.0, high: 1.0, .. } => format!("{value:.3}"),
             _ => number(value),

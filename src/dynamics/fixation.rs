@@ -3,8 +3,9 @@
 use rayon::prelude::*;
 
 use super::{Payoffs, stationary};
-use crate::error::{Result, in_range};
-use crate::limits;
+use crate::Result;
+use plyground_core::error::in_range;
+use plyground_core::limits;
 
 /// A term whose logarithm is this far below another's does not change their sum.
 pub(super) const NEGLIGIBLE: f64 = 45.0;

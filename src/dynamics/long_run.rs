@@ -2,7 +2,7 @@
 
 use super::replicator::Trajectory;
 use super::{Invasions, Payoffs};
-use crate::error::Result;
+use crate::Result;
 
 /// A kind whose share stays below this, and below a tenth of its first share, has gone.
 const GONE: f64 = 1e-3;

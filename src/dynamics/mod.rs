@@ -27,8 +27,8 @@ pub(crate) use long_run::{LongRun, VISIBLE};
 pub(crate) use rest_points::{RestPoint, Stability};
 pub(crate) use stationary::stationary;
 
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::{Error, Result};
+use plyground_core::limits;
 
 /// α-rank and the Nash equilibrium take cubic time in the number of kinds.
 const MAX_KINDS: f64 = 1000.0;

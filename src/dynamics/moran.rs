@@ -3,9 +3,9 @@
 use rand::RngExt;
 
 use super::{Payoffs, Selection};
-use crate::error::{Result, in_range};
-use crate::limits;
-use crate::model::{Rng, Seed};
+use crate::{Result, Rng, Seed};
+use plyground_core::error::in_range;
+use plyground_core::limits;
 
 /// The first 1/`BURN_IN` of a run still depends on the start, and is discarded.
 const BURN_IN: u64 = 10;

@@ -4,8 +4,8 @@
 //! Gragg–Bulirsch–Stoer extrapolation with an adaptive step.
 
 use super::{Payoffs, add_scaled, dot, softmax};
-use crate::error::{Error, Result};
-use crate::limits;
+use crate::{Error, Result};
+use plyground_core::limits;
 
 /// The error allowed in the log shares in one step.
 const TOLERANCE: f64 = 1e-10;

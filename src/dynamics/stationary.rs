@@ -102,7 +102,7 @@ mod tests {
     use rand::RngExt;
 
     use super::*;
-    use crate::model::Seed;
+    use crate::Seed;
 
     #[test]
     fn logarithms_give_what_plain_numbers_do() {

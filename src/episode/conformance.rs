@@ -9,15 +9,13 @@
 
 use serde_json::Value;
 
-use super::{ActionSpace, AnyEnvironment, AnyEpisode, AnySetup};
-use crate::error::{Error, Result};
-use crate::input::Inputs;
+use crate::episode::{ActionSpace, AnyEnvironment, AnyEpisode, AnySetup};
 use crate::input::flags::assignments;
-use crate::input::tree::Table;
-use crate::interface::{AnyGame, Game, Replay, Trial};
-use crate::model::Metrics;
 use crate::scene::{Canvas, Film, WIDE};
 use crate::search::Horizon;
+use crate::{Error, Game, Inputs, Metrics, Replay, Result, Trial};
+use plyground_core::game::{guarded, prepare_given};
+use plyground_core::input::tree::Table;
 
 const SEED: u64 = 1;
 const TRIALS: u32 = 6;
@@ -41,30 +39,30 @@ fn ensure(holds: bool, fault: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::failure(fault)) }
 }
 
-fn check_game(game: &dyn AnyGame, given: &Table) -> Result<()> {
-    let (description, inputs) = (game.description(), &mut Inputs::default());
-    let playable = game.prepare_tree(&game.params_with(given), inputs)?;
-    let play = |number| playable.play(&mut Trial::new(SEED, number));
-    let results = (0..TRIALS).map(play).collect::<Result<Vec<_>>>()?;
-    let setup = match game.episodes() {
-        Some(own) if own.description().name() == description.name() => Some((own.setup(given, inputs)?, own)),
-        Some(part) => check_game(part.as_ref(), &Table::new()).map(|()| None)?,
+fn check_game(game: &(impl Game + ?Sized), given: &Table) -> Result<()> {
+    let (description, inputs) = (game.describe(), &mut Inputs::default());
+    let prepared = prepare_given(game, given, inputs)?;
+    let play = |trial: &mut Trial| guarded(|| game.play(&prepared, trial));
+    let results =
+        (0..TRIALS).map(|number| play(&mut Trial::new(SEED, number))).collect::<Result<Vec<_>>>()?;
+    let setup = match game.environment() {
+        Some(own) if own.described().name() == description.name() => Some((own.setup(given, inputs)?, own)),
+        Some(part) => check_game(&*part.game(), &Table::new()).map(|()| None)?,
         None => None,
     };
     for (number, metrics) in (0..TRIALS).zip(&results).rev() {
         let check_trial = || {
             let mut trial = Trial::new(SEED, number).recorded();
             ensure(
-                playable.play(&mut trial)? == *metrics,
+                play(&mut trial)? == *metrics,
                 "it ends otherwise when it is played again and recorded; take all chance from the trial's seed",
             )?;
-            let replay = Replay::of_trial(game, trial, metrics.clone())?;
-            if let Some(difference) =
-                description.first_difference(metrics, &game.replay_recording(replay.recording())?)
+            let replay = Replay::of_trial(&description, trial, metrics.clone())?;
+            if let Some(difference) = description.first_difference(metrics, &game.replay(replay.recording())?)
             {
                 return Err(Error::failure(format!("its replay ends otherwise: {difference}")));
             }
-            if let Some(film) = game.film_of(replay.recording()) {
+            if let Some(film) = game.film(replay.recording()) {
                 check_film(film?.as_mut())?;
             }
             setup

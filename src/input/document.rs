@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::tree::Table;
+use plyground_core::input::tree::Table;
 
 #[derive(Debug, Default)]
 pub(crate) struct Document {

@@ -2,9 +2,10 @@
 
 use serde_json::Value;
 
-use super::{toml, tree};
-use crate::error::{Error, Result};
-use crate::wording::suggest::excerpt;
+use super::toml;
+use crate::{Error, Result};
+use plyground_core::input::tree;
+use plyground_core::wording::suggest::excerpt;
 
 /// `--set KEY=VALUE`.
 pub(crate) struct Assignment<'t> {

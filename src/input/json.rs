@@ -9,10 +9,10 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::document::{Document, entry_path};
-use super::text::LineIndex;
-use super::tree::{self, whole_where_possible};
-use crate::error::{Error, Result};
-use crate::wording::suggest::excerpt;
+use super::syntax::LineIndex;
+use crate::{Error, Result};
+use plyground_core::input::tree::{self, whole_where_possible};
+use plyground_core::wording::suggest::excerpt;
 
 /// JSON in which no object repeats a key.
 pub(crate) fn parse(text: &str) -> Result<Value> {

@@ -2,23 +2,15 @@
 
 use std::io::{self, BufRead, Read};
 
-use encoding_rs::UTF_8;
+use encoding_rs_io::DecodeReaderBytes;
 
-use super::text::{self, MAX_BYTES};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
+use plyground_core::input::text::MAX_BYTES;
 
-/// Each line that is not blank, trimmed, with its number. It reads UTF-8 and UTF-16, with any line
+/// Each line that is not blank, trimmed, with its number. It reads UTF-8, or what a byte-order mark names, with any line
 /// endings, and never waits for more than the line it returns.
-pub(crate) fn numbered<'r>(mut reader: impl BufRead + 'r) -> impl Iterator<Item = Result<(u64, String)>> {
-    let is_utf8 = reader.fill_buf().map_or(true, |start| text::sniff(start) == UTF_8);
-    let encoding = reader.fill_buf().ok().map(text::sniff);
-    let mut reader: Box<dyn BufRead + 'r> = if is_utf8 {
-        Box::new(reader)
-    } else {
-        Box::new(io::BufReader::new(
-            encoding_rs_io::DecodeReaderBytesBuilder::new().encoding(encoding).build(reader),
-        ))
-    };
+pub(crate) fn numbered(reader: impl Read) -> impl Iterator<Item = Result<(u64, String)>> {
+    let mut reader = io::BufReader::new(DecodeReaderBytes::new(reader));
     let (mut number, mut after_return) = (0, false);
     std::iter::from_fn(move || {
         loop {

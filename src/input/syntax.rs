@@ -2,7 +2,7 @@
 
 use super::document::Document;
 use super::{json, toml};
-use crate::error::Result;
+use crate::Result;
 
 /// The content decides the format, since no TOML file starts with a brace.
 pub(crate) fn parse(text: &str) -> Result<Document> {
@@ -17,6 +17,20 @@ pub(crate) fn parse_json(text: &str) -> Result<Document> {
         .ok()
         .filter(is_used)
         .map_or_else(|| json::document(&json::without_comments(text)), Ok)
+}
+
+/// Where each line of a text starts.
+pub(super) struct LineIndex(Vec<usize>);
+
+impl LineIndex {
+    pub fn of(text: &str) -> Self {
+        Self([0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+    }
+
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.0.partition_point(|&start| start <= offset)
+    }
 }
 
 #[cfg(test)]

@@ -7,9 +7,9 @@ use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
 use super::document::{Document, entry_path};
-use super::text::LineIndex;
-use super::tree::{self, Table, number};
-use crate::error::{Error, Result};
+use super::syntax::LineIndex;
+use crate::{Error, Result};
+use plyground_core::input::tree::{self, Table, number};
 
 pub(super) fn document(text: &str) -> Result<Document> {
     let mut reader = TomlReader::new(text);
@@ -53,7 +53,7 @@ impl<'t> TomlReader<'t> {
         } else {
             ""
         };
-        let source = crate::wording::suggest::excerpt(source);
+        let source = plyground_core::wording::suggest::excerpt(source);
         Error::input(format!("{} in `{source}`{advice}", error.message())).at(format!("line {line}"))
     }
 
@@ -98,7 +98,7 @@ impl<'t> TomlReader<'t> {
         converted.ok_or_else(|| {
             let error = Error::input(format!(
                 "`{}` is not a finite number that fits 64 bits",
-                crate::wording::suggest::excerpt(source)
+                plyground_core::wording::suggest::excerpt(source)
             ));
             if path.is_empty() {
                 error

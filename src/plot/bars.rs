@@ -3,12 +3,13 @@
 use super::canvas::{Area, Canvas};
 use super::frame::{Frame, FrameSpec, Heading, Panel};
 use super::legend::Legend;
-use super::palette::{self, BLANK, GRID, INK, MUTED};
+use super::palette;
+use super::palette::{BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL};
 use crate::stats::Estimate;
-use crate::wording::format::counted;
+use plyground_core::wording::format::counted;
 
 /// More bars than this become dots.
 const MAX_BARS: usize = 48;

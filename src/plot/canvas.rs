@@ -129,7 +129,11 @@ impl Canvas {
         let drop = font.size * 0.36;
         let baseline = if font.is_rotated { (x + drop, y) } else { (x, y + drop) };
         if !text.is_empty() {
-            self.shapes.push(Shape::Text { baseline, text: crate::wording::format::printable(text), font });
+            self.shapes.push(Shape::Text {
+                baseline,
+                text: plyground_core::wording::format::printable(text),
+                font,
+            });
         }
     }
 

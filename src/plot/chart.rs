@@ -5,12 +5,13 @@ use super::canvas::{Area, Canvas, Position, Shape};
 use super::frame::{Frame, FrameSpec, Heading, Panel, Slot};
 use super::legend::Legend;
 use super::names::NameLabels;
-use super::palette::{self, GRID, MUTED};
+use super::palette;
+use super::palette::{GRID, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, SMALL};
 use crate::stats::Estimate;
-use crate::wording::format::counted;
+use plyground_core::wording::format::counted;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mark {

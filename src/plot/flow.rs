@@ -3,7 +3,8 @@
 use super::canvas::{Canvas, Position, Shape};
 use super::frame::{Frame, FrameSpec, Heading, Panel};
 use super::legend::Legend;
-use super::palette::{self, BLANK, INK, MUTED, PAPER};
+use super::palette;
+use super::palette::{BLANK, INK, MUTED, PAPER};
 use super::render::Picture;
 use super::ternary::{HEIGHT_PER_SIDE, name_corners, place};
 

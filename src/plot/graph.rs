@@ -4,7 +4,8 @@ use std::f64::consts::TAU;
 
 use super::canvas::Position;
 use super::frame::{Frame, FrameSpec, Heading, Panel};
-use super::palette::{self, INK, PAPER};
+use super::palette;
+use super::palette::{INK, PAPER};
 use super::render::Picture;
 use super::text::{BODY, Font, SMALL};
 

@@ -3,12 +3,13 @@
 use super::canvas::{Area, Canvas, Position};
 use super::frame::{Frame, FrameSpec, Heading, Panel};
 use super::names::NameLabels;
-use super::palette::{self, BLANK, Colour, GRID, PAPER};
+use super::palette;
+use super::palette::{BLANK, Colour, GRID, PAPER};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL, STRONG};
 use crate::stats::Estimate;
-use crate::wording::format::counted;
+use plyground_core::wording::format::counted;
 
 /// With more rows or columns than this, squares are too small for their values.
 const MAX_WRITTEN: usize = 20;

@@ -2,7 +2,8 @@
 
 use super::canvas::{Area, Canvas, Position};
 use super::frame::Frame;
-use super::palette::{self, Colour, MUTED};
+use super::palette;
+use super::palette::{Colour, MUTED};
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, SMALL, STRONG};
 

@@ -14,10 +14,10 @@ use super::frame::Heading;
 use super::palette::PAPER;
 use super::pdf;
 use super::text::Align;
-use crate::error::{Error, Result};
-use crate::input::listing;
 use crate::scene::Typeface;
 use crate::storage::files;
+use crate::{Error, Result};
+use plyground_core::input::disk;
 
 /// plotters takes whole coordinates, so shapes are given to it this many times as large.
 const PRECISION: f64 = 10.0;
@@ -61,9 +61,9 @@ impl Picture {
 
     /// Writes the file that the user named, as PNG, PDF or SVG by its ending.
     pub fn save(&self, path: &Path) -> Result<()> {
-        let bytes = if listing::has_extension(path, "png") {
+        let bytes = if disk::has_extension(path, "png") {
             self.png(png::Compression::Balanced, &mut Vec::new())
-        } else if listing::has_extension(path, "pdf") {
+        } else if disk::has_extension(path, "pdf") {
             pdf::document(&self.canvas, self.extent, &self.heading)
         } else {
             Ok(self.svg.clone().into())

@@ -3,9 +3,10 @@
 use plotters::coord::ranged1d::Ranged;
 use plotters::coord::types::RangedCoordf64;
 
-use super::palette::{self, Colour};
+use super::palette;
+use super::palette::Colour;
 use crate::stats::Estimate;
-use crate::wording::format;
+use plyground_core::wording::format;
 
 /// What kind of number an axis shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use unicode_width::UnicodeWidthChar;
 
 use super::palette::{Colour, INK, MUTED};
 use crate::scene::Typeface;
-use crate::wording::format::printable;
+use plyground_core::wording::format::printable;
 
 /// DejaVu is embedded and measures all text. The others are about as wide, for SVG readers without it.
 const FAMILY: &str = "DejaVu Sans, Verdana, sans-serif";

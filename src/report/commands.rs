@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::wording::format::shell_path;
+use crate::wording::shell::shell_path;
 
 /// How the user calls the programs, for commands that can be pasted.
 #[derive(Clone)]

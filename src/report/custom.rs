@@ -7,9 +7,9 @@ use super::dataset::Dataset;
 use super::filter::FOLDER;
 use super::layouts::Layout;
 use super::query::Query;
-use crate::error::{Error, Result};
 use crate::plot::Picture;
 use crate::sweep::Results;
+use crate::{Error, Result};
 
 pub(crate) struct PlotRequest<'r> {
     pub x: &'r str,

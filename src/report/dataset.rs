@@ -6,15 +6,15 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::error::Result;
-use crate::input::tree::{self, Table, label, settings};
-use crate::interface::{Description, Metric, Role};
 use crate::plot::{Quantity, Style};
 use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
 use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped, with_unit};
+use crate::{Description, Metric, Result};
+use plyground_core::game::Role;
+use plyground_core::input::tree::{self, Table, label, settings};
+use plyground_core::wording::format::{counted, grouped, with_unit};
 
 /// The settings of a cell, or of a part of one, with its estimate.
 pub(super) type Row = (Table, Estimate);

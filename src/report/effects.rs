@@ -3,16 +3,16 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::error::Result;
-use crate::input::tree::{Table, at_settings};
-use crate::interface::Role;
-use crate::stats::{Effect, Factor, MIN_UNITS, Responses, main_effects};
+use crate::Result;
+use crate::stats::{Domain, Effect, Factor, MIN_UNITS, Responses, main_effects};
 use crate::storage::spreadsheet;
 use crate::summary::observations::ObservationReader;
 use crate::summary::ranking::CellGroup;
 use crate::summary::{Column, Summary};
 use crate::sweep::{Experiment, Results, Span};
-use crate::wording::format::{counted, listed, percent};
+use plyground_core::game::Role;
+use plyground_core::input::tree::{Table, at_settings};
+use plyground_core::wording::format::{counted, listed, percent};
 
 /// Curves in a grid of panels can show this many axes.
 const MAX_PLOTTED_AXES: usize = 4;
@@ -106,8 +106,10 @@ impl Effects {
                         .collect(),
                     is_ordered: parameter.names.is_empty(),
                 };
-                let (factors, domain) =
-                    (Vec::from_iter(parameters.iter().map(factor)), summary.columns[column].metric.domain());
+                let (factors, domain) = (
+                    Vec::from_iter(parameters.iter().map(factor)),
+                    Domain::of(&summary.columns[column].metric),
+                );
                 let effects = main_effects(&factors, &responses, domain, is_sampled).unwrap_or_default();
                 fits.push(Fit {
                     cells,

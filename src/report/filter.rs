@@ -3,12 +3,11 @@
 use indexmap::IndexSet;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::input::tree;
-use crate::input::tree::label;
 use crate::summary::{CellSummary, Summary};
-use crate::sweep::{Clause, Results};
-use crate::wording::suggest;
+use crate::sweep::{Clause, Results, Setting};
+use crate::{Error, Result};
+use plyground_core::input::tree;
+use plyground_core::wording::suggest;
 
 /// The key that tells folders apart.
 pub(super) const FOLDER: &str = "folder";
@@ -52,13 +51,11 @@ impl<'r> FolderCell<'r> {
         self.results.manifest.experiment.seed
     }
 
-    fn meets(&self, clause: &Clause) -> bool {
-        if clause.key == FOLDER {
-            return clause.admits_path(self.results.path());
+    fn selectable(&self, key: &str) -> Setting {
+        match self.setting(key).unwrap_or_default() {
+            Value::String(path) if key == FOLDER => Setting::Path(path),
+            value => Setting::Value(value),
         }
-        // A player may be named by its kind.
-        let own = self.setting(clause.key).unwrap_or_default();
-        clause.admits_names(&Vec::from_iter(tree::name_of(&own).cloned().into_iter().chain([own])))
     }
 }
 
@@ -85,17 +82,9 @@ impl<'t> Filter<'t> {
 
     /// Refuses a value that no cell has.
     pub fn of(clauses: Vec<Clause<'t>>, members: &[FolderCell]) -> Result<Self> {
-        let is_met = |clause: &Clause| members.iter().any(|member| member.meets(clause));
-        for clause @ Clause { key, .. } in &clauses {
-            check_key(key, members)?;
-            if let Some(unknown) = clause.named().find(|named| !is_met(named)) {
-                let known: IndexSet<_> =
-                    members.iter().filter_map(|member| Some(label(&member.setting(key)?))).collect();
-                return Err(suggest::unknown("value", &label(&unknown.values[0]), known).in_param(key));
-            }
-            if !is_met(clause) {
-                return Err(Error::param(key, "no cell has such a value"));
-            }
+        for clause in &clauses {
+            check_key(clause.key, members)?;
+            clause.check(&Vec::from_iter(members.iter().map(|member| member.selectable(clause.key))))?;
         }
         Ok(Self(clauses))
     }
@@ -105,6 +94,6 @@ impl<'t> Filter<'t> {
     }
 
     pub fn admits(&self, member: &FolderCell) -> bool {
-        self.0.iter().all(|clause| member.meets(clause))
+        self.0.iter().all(|clause| clause.admits(&member.selectable(clause.key)))
     }
 }

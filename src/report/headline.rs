@@ -5,12 +5,12 @@ use std::collections::BTreeSet;
 use super::Conclusions;
 use super::conclusions::Winners;
 use super::differences::Differences;
-use crate::error::Result;
-use crate::input::tree::settings;
+use crate::Result;
 use crate::stats::{Comparison, Estimate, Goal, Method, Verdict};
 use crate::summary::Summary;
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped, listed, number, printable};
+use plyground_core::input::tree::settings;
+use plyground_core::wording::format::{counted, grouped, listed, number, printable};
 
 /// More combinations of conditions than this are left to the table.
 pub(super) const MAX_CONDITIONS: usize = 8;

@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::appearance::{Appearance, PlotKind};
 use super::dataset::{Dataset, Point};
-use crate::input::tree::settings;
 use crate::plot::{
     Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style,
 };
-use crate::wording::format::{capitalised, counted, grouped, listed};
+use plyground_core::input::tree::settings;
+use plyground_core::wording::format::{capitalised, counted, grouped, listed};
 
 pub(super) const MAX_PANELS: usize = 12;
 pub(super) const MAX_MARKS: usize = 2000;

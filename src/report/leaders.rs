@@ -3,12 +3,12 @@
 use indexmap::IndexMap;
 
 use super::headline::too_few_units;
-use crate::error::Result;
-use crate::stats::{Comparison, Contrast, Verdict};
+use crate::Result;
+use crate::stats::{Comparison, Contrast, Goal, Verdict};
 use crate::summary::observations::ObservationReader;
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped, listed, percent};
+use plyground_core::wording::format::{counted, grouped, listed, percent};
 
 /// For cells in which several members of the first objective's family meet.
 #[derive(Debug)]
@@ -42,7 +42,7 @@ impl Leaders {
             return Ok(None);
         };
         let (goal, mut reader, mut cells) =
-            (metric.goal(), ObservationReader::new(results, summary), Vec::new());
+            (Goal::of(&metric), ObservationReader::new(results, summary), Vec::new());
         let present_in = |cell: &CellSummary| {
             let members = summary.columns_of(&metric.name);
             Vec::from_iter(

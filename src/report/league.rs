@@ -10,15 +10,15 @@ use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
 use super::meetings::Meeting;
 use super::payoffs::{PayoffTable, player_name};
-use crate::error::Result;
-use crate::input::tree::{Table, at_settings};
-use crate::interface::{League, Metric};
 use crate::plot::Picture;
 use crate::stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 use crate::storage::spreadsheet;
 use crate::summary::{Column, Summary};
 use crate::sweep::Results;
-use crate::wording::format::{counted, number};
+use crate::{Metric, Result};
+use plyground_core::game::League;
+use plyground_core::input::tree::{Table, at_settings};
+use plyground_core::wording::format::{counted, number};
 
 /// The headline names this many players.
 const MAX_NAMED: usize = 8;

@@ -3,7 +3,7 @@
 use indexmap::IndexMap;
 
 use super::payoffs::PayoffTable;
-use crate::error::Result;
+use crate::Result;
 use crate::stats::{Domain, Observations, Shape, UnitId};
 use crate::summary::Summary;
 use crate::sweep::Results;

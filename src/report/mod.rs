@@ -39,12 +39,13 @@ pub(crate) use custom::{CustomPlot, PlotRequest};
 pub(crate) use dataset::Dataset;
 use figures::Figures;
 pub(crate) use pick::Pick;
+pub use sheets::SheetLayout;
 pub(crate) use table::{MetricTable, TableFormat};
 pub(crate) use worlds::WorldFilter;
 use worlds::Worlds;
 
+use crate::Result;
 use crate::contest::{self, Leaderboard};
-use crate::error::Result;
 use crate::plot::Picture;
 use crate::storage::files;
 use crate::summary::Summary;

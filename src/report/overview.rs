@@ -2,7 +2,7 @@
 
 use super::Report;
 use crate::summary::TextColumn;
-use crate::wording::format::{counted, grouped};
+use plyground_core::wording::format::{counted, grouped};
 
 /// A terminal shows the best of a longer table.
 const MAX_ROWS: usize = 200;

@@ -8,10 +8,10 @@ use super::figures::Figures;
 use super::headline::method_names;
 use super::runs::EmbeddedRun;
 use super::{Commands, Dataset, Plots, Report};
-use crate::error::Result;
-use crate::input::tree::label;
+use crate::Result;
 use crate::stats::Estimate;
-use crate::wording::format::{listed, p_value, printable};
+use plyground_core::input::tree::label;
+use plyground_core::wording::format::{listed, p_value, printable};
 
 /// A browser slows to a crawl on a longer table.
 pub(super) const MAX_ROWS: usize = 2000;

@@ -3,15 +3,14 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::input::tree::{self, Table, label};
-use crate::interface::Metrics;
 use crate::stats::{Domain, Estimate};
 use crate::summary::scoring::Scoring;
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
-use crate::wording::format::{counted, listed};
-use crate::wording::suggest::excerpt;
+use crate::{Error, Metrics, Result};
+use plyground_core::input::tree::{self, Table, label};
+use plyground_core::wording::format::{counted, listed};
+use plyground_core::wording::suggest::excerpt;
 
 /// The games of one setting of the axes that do not say who plays.
 #[derive(Debug, Default)]
@@ -123,7 +122,7 @@ impl PayoffTable {
     }
 
     /// What the payoffs measure, unless it is wins minus losses.
-    pub fn metric<'s>(&'s self, summary: &'s Summary) -> Option<&'s crate::interface::Metric> {
+    pub fn metric<'s>(&'s self, summary: &'s Summary) -> Option<&'s crate::Metric> {
         match &self.scoring {
             Some(scoring) => Some(&scoring.amount.as_ref()?.0),
             None => Some(&summary.columns[self.entries.first()?.column?].metric),
@@ -135,7 +134,7 @@ impl PayoffTable {
             None => Domain { low: -1.0, ..Domain::RATE },
             // Its bounds are the first seat's.
             Some(_) if self.scoring.is_some() => Domain::UNBOUNDED,
-            Some(metric) => metric.domain(),
+            Some(metric) => Domain::of(metric),
         }
     }
 

@@ -3,9 +3,9 @@
 use std::cmp::Ordering;
 
 use super::WorldFilter;
-use crate::error::{Error, Result};
 use crate::summary::Summary;
 use crate::sweep::Results;
+use crate::{Error, Result};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Pick {

@@ -4,16 +4,16 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::dataset::{Dataset, Row};
-use super::filter::{self, FOLDER, Filter, FolderCell};
-use super::worlds::{self, WorldFilter};
-use crate::error::{Error, Result};
-use crate::input::tree::{self, Table};
-use crate::interface::{Description, Metric};
+use super::filter::{FOLDER, Filter, FolderCell};
+use super::worlds::WorldFilter;
+use super::{filter, worlds};
 use crate::plot::{Quantity, Style};
 use crate::stats::Estimate;
 use crate::summary::{Column, Summary};
 use crate::sweep::{Clause, Results, TIMINGS};
-use crate::wording::suggest;
+use crate::{Description, Error, Metric, Result};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::wording::suggest;
 
 /// A flag, and the name that was given with it.
 pub(super) type Flag<'q> = (&'static str, &'q str);

@@ -4,10 +4,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::Report;
-use crate::error::{Error, Result};
-use crate::input::tree::settings;
 use crate::scene::page;
-use crate::wording::format::{duration, number, printable};
+use crate::{Error, Result};
+use plyground_core::input::tree::settings;
+use plyground_core::wording::format::{duration, number, printable};
 
 /// A run is played again for the page, which must not hold the report up for long.
 const MAX_SECONDS: f64 = 20.0;

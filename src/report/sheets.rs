@@ -4,39 +4,72 @@ use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::differences::Differences;
-use crate::error::Result;
-use crate::input::tree;
+use crate::Result;
 use crate::storage::spreadsheet::{self, Field, Sheet};
 use crate::summary::Summary;
 use crate::sweep::{JournalLine, Results};
+use plyground_core::input::tree;
 
-/// The columns that say which cell a row is of.
-struct CellColumns<'r> {
+/// The columns of one of a folder's tables, as its CSV file and Python's DataFrame have them.
+pub struct SheetLayout<'r> {
     results: &'r Results,
+    /// The table's own, which stand between those that say which cell a row is of.
+    own: Vec<String>,
     /// Each axis whose values are tables, with each of their fields. These come last, where they move no other.
     fields: IndexSet<(&'r String, String)>,
-    /// The cell of the last row, with what stands before and after the other columns.
+    /// The cell of the last row, with what stands before and after the table's own columns.
     last: Option<(u32, [Vec<Field>; 2])>,
 }
 
-impl<'r> CellColumns<'r> {
-    fn of(results: &'r Results) -> Self {
+impl<'r> SheetLayout<'r> {
+    /// Of `trials.csv`.
+    pub fn of_trials(results: &'r Results) -> Self {
+        let metrics = results.metric_names.iter().map(String::as_str);
+        let own = ["trial"].into_iter().chain(results.world_heading()).chain(metrics).chain(["error"]);
+        Self::new(results, own.map(str::to_owned).collect())
+    }
+
+    /// Of `summary.csv`.
+    pub fn of_summary(results: &'r Results, summary: &Summary) -> Self {
+        let metrics = summary.metrics().flat_map(spreadsheet::estimate_headings);
+        let [before, after] = [["trials", "failed"], ["unit", "units"]].map(|names| names.map(str::to_owned));
+        Self::new(results, before.into_iter().chain(metrics).chain(after).collect())
+    }
+
+    fn new(results: &'r Results, own: Vec<String>) -> Self {
         let (axes, mut fields) = (&results.manifest.experiment.axes, IndexSet::new());
         for (axis, values) in axes {
             let own = values.iter().filter_map(Value::as_object).flat_map(tree::leaves);
             fields.extend(own.map(|(field, _)| (axis, field)));
         }
         fields.retain(|(axis, field)| !axes.contains_key(&tree::child_key(axis, field)));
-        Self { results, fields, last: None }
+        Self { results, own, fields, last: None }
     }
 
-    /// `cell`, the axes, `others` and the fields. A name that is taken gets `param.` in front.
-    fn headings(&self, others: Vec<String>) -> Vec<String> {
+    /// `cell` and the axes, the table's own, and the fields. A name that is taken gets `param.` in front.
+    pub fn headings(&self) -> [Vec<String>; 3] {
         let free =
-            |key: String| if key == "cell" || others.contains(&key) { format!("param.{key}") } else { key };
-        let axes = self.results.manifest.experiment.axes.keys().cloned().map(free).collect();
+            |key: String| if key == "cell" || self.own.contains(&key) { format!("param.{key}") } else { key };
+        let axes = self.results.manifest.experiment.axes.keys().cloned().map(free);
         let fields = self.fields.iter().map(|(axis, field)| free(tree::child_key(axis, field))).collect();
-        [vec!["cell".to_owned()], axes, others, fields].concat()
+        [["cell".to_owned()].into_iter().chain(axes).collect(), self.own.clone(), fields]
+    }
+
+    /// What stands before and after the table's own columns in a row of this `cell`. Tables and lists are text.
+    pub fn values_of(&self, cell: u32) -> [Vec<Value>; 2] {
+        let manifest = &self.results.manifest;
+        let params = &manifest.cells[cell as usize].params;
+        let plain = |value: Option<&Value>| match value {
+            Some(nested @ (Value::Object(_) | Value::Array(_))) => tree::label(nested).into(),
+            other => other.cloned().unwrap_or_default(),
+        };
+        let part = |(axis, field): &(&String, String)| {
+            let whole = &params[axis];
+            let is_its_name = whole.is_string() && field == tree::NAME_KEY;
+            plain(if is_its_name { Some(whole) } else { tree::get(whole, field) })
+        };
+        let axes = manifest.experiment.axes.keys().map(|key| plain(params.get(key)));
+        [[cell.into()].into_iter().chain(axes).collect(), self.fields.iter().map(part).collect()]
     }
 
     fn row(
@@ -47,35 +80,24 @@ impl<'r> CellColumns<'r> {
     ) -> Result<()> {
         let (_, [before, after]) = match &mut self.last {
             Some(last) if last.0 == cell => last,
-            _ => self.last.insert((cell, self.values_of(cell))),
+            _ => {
+                let fields = self
+                    .values_of(cell)
+                    .map(|values| values.iter().map(|value| Field::of(Some(value))).collect());
+                self.last.insert((cell, fields))
+            }
         };
-        sheet.number(f64::from(cell))?;
         before.iter().try_for_each(|field| sheet.field(field))?;
         others(sheet)?;
         after.iter().try_for_each(|field| sheet.field(field))?;
         sheet.end_row()
     }
-
-    fn values_of(&self, cell: u32) -> [Vec<Field>; 2] {
-        let manifest = &self.results.manifest;
-        let params = &manifest.cells[cell as usize].params;
-        let part = |(axis, field): &(&String, String)| {
-            let whole = &params[axis];
-            let is_its_name = whole.is_string() && field == tree::NAME_KEY;
-            Field::of(if is_its_name { Some(whole) } else { tree::get(whole, field) })
-        };
-        let axes = manifest.experiment.axes.keys().map(|key| Field::of(params.get(key)));
-        [axes.collect(), self.fields.iter().map(part).collect()]
-    }
 }
 
 /// Writes `trials.csv`, and sums the trials up on the way.
 pub(super) fn write_trials(results: &Results) -> Result<Summary> {
-    let world = results.world_heading().map(str::to_owned);
-    let columns = ["trial".to_owned()].into_iter().chain(world).chain(results.metric_names.iter().cloned());
-    let mut own = CellColumns::of(results);
-    let headings = own.headings(columns.chain(["error".to_owned()]).collect());
-    spreadsheet::write(&results.path().join("trials.csv"), headings, |sheet| {
+    let mut own = SheetLayout::of_trials(results);
+    spreadsheet::write(&results.path().join("trials.csv"), own.headings().concat(), |sheet| {
         Summary::visiting(results, |entry: &JournalLine, values: &[Option<f64>]| {
             own.row(sheet, entry.cell, |sheet| {
                 sheet.number(f64::from(entry.trial))?;
@@ -90,11 +112,8 @@ pub(super) fn write_trials(results: &Results) -> Result<Summary> {
 }
 
 pub(super) fn write_summary(results: &Results, summary: &Summary) -> Result<()> {
-    let metrics = summary.metrics().flat_map(spreadsheet::estimate_headings);
-    let [before, after] = [["trials", "failed"], ["unit", "units"]].map(|names| names.map(str::to_owned));
-    let mut own = CellColumns::of(results);
-    let headings = own.headings(before.into_iter().chain(metrics).chain(after).collect());
-    spreadsheet::write(&results.path().join("summary.csv"), headings, |sheet| {
+    let mut own = SheetLayout::of_summary(results, summary);
+    spreadsheet::write(&results.path().join("summary.csv"), own.headings().concat(), |sheet| {
         summary.cells.iter().try_for_each(|cell| {
             own.row(sheet, cell.number, |sheet| {
                 [cell.trials, cell.failed]
@@ -126,9 +145,8 @@ pub(super) fn write_differences(
         "paired",
         "failed",
     ];
-    let mut own = CellColumns::of(results);
-    let headings = own.headings(columns.map(str::to_owned).into());
-    spreadsheet::write(&results.path().join("differences.csv"), headings, |sheet| {
+    let mut own = SheetLayout::new(results, columns.map(str::to_owned).into());
+    spreadsheet::write(&results.path().join("differences.csv"), own.headings().concat(), |sheet| {
         let rows = summary.cells.iter().zip(differences.iter().flat_map(|found| &found.rows));
         for (cell, row) in rows.filter_map(|(cell, row)| Some((cell, row.as_ref()?))) {
             let baseline = &summary.cells[row.baseline];

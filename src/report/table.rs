@@ -7,15 +7,15 @@ use serde_json::{Value, json};
 
 use super::dataset::{Dataset, Point};
 use super::query::Query;
-use crate::error::{Error, Result};
-use crate::input::tree::label;
-use crate::limits;
 use crate::plot::Style;
 use crate::stats::Estimate;
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
-use crate::wording::format::{capitalised, printable, with_decimals};
 use crate::wording::markup;
+use crate::{Error, Result};
+use plyground_core::input::tree::label;
+use plyground_core::limits;
+use plyground_core::wording::format::{capitalised, printable, with_decimals};
 
 /// An axis with more values than this gives columns only if that is asked for.
 const MAX_USUAL_COLUMNS: usize = 5;

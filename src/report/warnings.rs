@@ -1,11 +1,11 @@
 //! What a reader should know before trusting a report.
 
 use super::Report;
-use crate::interface::Metric;
-use crate::stats::Goal;
+use crate::Metric;
+use crate::stats::{Domain, Goal};
 use crate::summary::CellSummary;
 use crate::sweep::BOT_LOGS;
-use crate::wording::format::{counted, grouped, printable};
+use plyground_core::wording::format::{counted, grouped, printable};
 
 impl Report<'_> {
     /// What makes the results less than whole, such as trials that failed, or series that a plot has no room for.
@@ -46,10 +46,11 @@ impl Report<'_> {
             if summary.columns_of(name).next().is_none() && !summary.columns.is_empty() {
                 warnings.push(format!(
                     "The game's own objective ranks the cells, since the experiment's is an {}",
-                    crate::wording::suggest::unknown("metric", name, summary.metrics())
+                    plyground_core::wording::suggest::unknown("metric", name, summary.metrics())
                 ));
             }
-            if goal == Goal::Maximise && self.results.description.metric_of(name).goal() == Goal::Minimise {
+            if goal == Goal::Maximise && Goal::of(&self.results.description.metric_of(name)) == Goal::Minimise
+            {
                 warnings.push(printable(&format!(
                     "The objective maximises `{name}`, though less of it is better. To minimise it, write objective = \"-{name}\"."
                 )));
@@ -90,7 +91,8 @@ impl Report<'_> {
             let is_impossible = |cell: &CellSummary| {
                 // A forfeit leaves the metrics as they stood, which may be short of any that a whole game has.
                 cell.metric(&forfeits).is_none_or(|count| count.mean == 0.0)
-                    && cell.estimates[index].is_some_and(|found| !column.metric.domain().contains(found.mean))
+                    && cell.estimates[index]
+                        .is_some_and(|found| !Domain::of(&column.metric).contains(found.mean))
             };
             if let Some(cell) = summary.cells.iter().find(|cell| is_impossible(cell)) {
                 warnings.push(format!(

@@ -2,11 +2,10 @@
 
 use std::path::Path;
 
-use super::film::FRAMES_A_SECOND;
 use super::reel::WIDE;
-use super::{Canvas, Film, gif, page};
-use crate::error::{Error, Result};
+use super::{Canvas, FRAMES_A_SECOND, Film, gif, page, raster};
 use crate::storage::files;
+use crate::{Error, Result};
 
 /// A longer animation is sped up to fit.
 const MAX_GIF_FRAMES: f64 = 750.0;
@@ -93,7 +92,8 @@ pub fn export(film: &mut dyn Film, path: &Path, cut: Cut) -> Result<()> {
     let end = film.steps() as f64;
     let bytes = match Medium::of(path) {
         Some(Medium::Picture) => {
-            let pixels = cut.scenes(film, &[cut.at.unwrap_or(end)])[0].pixmap(cut.scale.unwrap_or(1.0))?;
+            let pixels =
+                raster::pixmap(&cut.scenes(film, &[cut.at.unwrap_or(end)])[0], cut.scale.unwrap_or(1.0))?;
             png(&pixels).map_err(|cause| Error::writing(path, cause))?
         }
         Some(Medium::Animation) => {

@@ -4,10 +4,10 @@ use color_quant::NeuQuant;
 use rayon::prelude::*;
 
 use super::Canvas;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// In hundredths of a second, as GIF counts.
-const FRAME_DELAY: u16 = (100.0 / super::film::FRAMES_A_SECOND) as u16;
+const FRAME_DELAY: u16 = (100.0 / super::FRAMES_A_SECOND) as u16;
 const LAST_DELAY: u16 = 200;
 
 /// The palette's last place is for pixels that stay as they were.
@@ -19,7 +19,7 @@ const BATCH: usize = 8;
 /// There must be a scene, and all must have one size.
 pub(super) fn encode(scenes: &[Canvas], scale: f32) -> Result<Vec<u8>> {
     let samples = scenes.iter().step_by(scenes.len().div_ceil(5)).chain(scenes.last());
-    let samples = samples.map(|scene| scene.pixels(scale)).collect::<Result<Vec<_>>>()?.concat();
+    let samples = samples.map(|scene| super::pixels(scene, scale)).collect::<Result<Vec<_>>>()?.concat();
     let palette = NeuQuant::new(8, usize::from(UNCHANGED), samples.as_flattened());
     // Finding a colour's nearest is slow, and the same few come again and again.
     let mut nearest = vec![UNCHANGED; 1 << 21];
@@ -38,7 +38,7 @@ pub(super) fn encode(scenes: &[Canvas], scale: f32) -> Result<Vec<u8>> {
     let mut shown = vec![UNCHANGED; usize::from(width) * usize::from(height)];
     let pictures = scenes
         .chunks(BATCH)
-        .flat_map(|batch| batch.par_iter().map(|scene| scene.pixels(scale)).collect::<Vec<_>>());
+        .flat_map(|batch| batch.par_iter().map(|scene| super::pixels(scene, scale)).collect::<Vec<_>>());
     for (pixels, number) in pictures.zip(1..) {
         let change = |(index, shown): (u8, &mut u8)| {
             if std::mem::replace(shown, index) == index { UNCHANGED } else { index }

@@ -5,31 +5,26 @@ use std::collections::HashMap;
 use ab_glyph::{Font as _, OutlineCurve};
 use resvg::tiny_skia::{self as skia, FillRule, Mask, Path, PathBuilder, Pixmap, Transform};
 
-use super::Typeface;
-use super::canvas::corners;
-use super::font::{Face, UNITS_PER_EM};
 use super::palette::BACKDROP;
-use super::{Canvas, Mark, Paint, Placement, Pos2, Rect, Shape, Stroke, Texture};
-use crate::error::{Error, Result};
+use super::{Canvas, Font, Mark, Paint, Placement, Pos2, Rect, Shape, Stroke, Texture, Typeface, corners};
+use crate::{Error, Result};
 
 /// Where the control points of a cubic quarter circle lie, as a share of the radius from the corner.
 const CORNER: f32 = 1.0 - 0.552_284_8;
 
-impl Canvas {
-    /// The scene as opaque red, green, blue and alpha, row by row, with `scale` pixels for a point.
-    pub fn pixels(&self, scale: f32) -> Result<Vec<[u8; 4]>> {
-        Ok(self.pixmap(scale)?.data().as_chunks().0.to_vec())
-    }
+/// The scene as opaque red, green, blue and alpha, row by row, with `scale` pixels for a point.
+pub fn pixels(canvas: &Canvas, scale: f32) -> Result<Vec<[u8; 4]>> {
+    Ok(pixmap(canvas, scale)?.data().as_chunks().0.to_vec())
+}
 
-    pub(super) fn pixmap(&self, scale: f32) -> Result<Pixmap> {
-        let size = self.area().size() * scale;
-        let mut pixels = Pixmap::new(size.x as u32, size.y as u32)
-            .ok_or_else(|| Error::input("the picture has no size"))?;
-        pixels.fill(colour(BACKDROP.to_array()));
-        let mut raster = Raster { pixels, textures: HashMap::new() };
-        raster.shapes(self.shapes(), Placement::new(Pos2::ZERO, scale), None);
-        Ok(raster.pixels)
-    }
+pub(super) fn pixmap(canvas: &Canvas, scale: f32) -> Result<Pixmap> {
+    let size = canvas.area().size() * scale;
+    let mut pixels =
+        Pixmap::new(size.x as u32, size.y as u32).ok_or_else(|| Error::input("the picture has no size"))?;
+    pixels.fill(colour(BACKDROP.to_array()));
+    let mut raster = Raster { pixels, textures: HashMap::new() };
+    raster.shapes(canvas.shapes(), Placement::new(Pos2::ZERO, scale), None);
+    Ok(raster.pixels)
 }
 
 struct Raster {
@@ -109,7 +104,7 @@ impl Raster {
     }
 }
 
-fn transform(Placement { origin, scale, angle }: Placement) -> Transform {
+fn transform(Placement { origin, scale, angle, .. }: Placement) -> Transform {
     let (sine, cosine) = angle.sin_cos();
     Transform::from_row(scale * cosine, scale * sine, -scale * sine, scale * cosine, origin.x, origin.y)
 }
@@ -181,10 +176,11 @@ fn rounded([[left, top], [right, bottom]]: [[f32; 2]; 2], radius: f32) -> Option
 
 /// The outlines of `text`, whose baseline starts at `start`.
 fn text_outline(text: &str, [left, baseline]: [f32; 2], size: f32, is_bold: bool) -> Option<Path> {
-    let (face, mut path, mut pen) = (Face::of(is_bold), PathBuilder::new(), 0.0);
+    let (em, mut path, mut pen) =
+        (if is_bold { Font::bold(1.0) } else { Font::plain(1.0) }, PathBuilder::new(), 0.0);
     for symbol in text.chars() {
         let typeface = Typeface::with(symbol, is_bold).unwrap_or(Typeface::built_in(is_bold));
-        let (font, zoom) = (&typeface.font, typeface.in_ems(UNITS_PER_EM));
+        let (font, zoom) = (&typeface.font, typeface.in_ems(1.0));
         let place = |point: ab_glyph::Point| (pen + zoom * point.x, zoom * point.y);
         let mut last = None;
         for curve in font.outline(font.glyph_id(symbol)).into_iter().flat_map(|glyph| glyph.curves) {
@@ -204,8 +200,7 @@ fn text_outline(text: &str, [left, baseline]: [f32; 2], size: f32, is_bold: bool
                 }
             }
         }
-        pen += face.advance(symbol);
+        pen += em.width(symbol.encode_utf8(&mut [0; 4]));
     }
-    let scale = size / UNITS_PER_EM;
-    path.finish()?.transform(Transform::from_row(scale, 0.0, 0.0, -scale, left, baseline))
+    path.finish()?.transform(Transform::from_row(size, 0.0, 0.0, -size, left, baseline))
 }

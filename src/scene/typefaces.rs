@@ -52,6 +52,12 @@ impl Typeface {
     }
 }
 
+/// A font on this machine for a `symbol` that DejaVu lacks: its file, and its index in that.
+pub fn fallback_font(symbol: char) -> Option<(&'static [u8], u32)> {
+    let is_lacking = Typeface::built_in(false).glyph(symbol).is_none();
+    is_lacking.then(|| Typeface::with(symbol, false)).flatten().map(|face| (face.data, face.index))
+}
+
 struct SystemFonts {
     database: Database,
     /// Those that go best with DejaVu Sans come first.
@@ -104,5 +110,29 @@ impl SystemFonts {
         })?;
         self.loaded.push(Box::leak(Box::new(face)));
         self.loaded.last().copied()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::Font;
+
+    /// If the fonts change, this writes the table that `crates/core/src/scene/advances.bin` must then be.
+    #[test]
+    fn scenes_measure_text_as_the_fonts_do() {
+        let (faces, mut table, mut agrees) = ([false, true].map(Typeface::built_in), Vec::new(), true);
+        for symbol in
+            (' '..='\u{1ffff}').filter(|&symbol| faces.iter().any(|face| face.glyph(symbol).is_some()))
+        {
+            let advances =
+                faces.map(|face| 2048.0 * face.glyph(symbol).map_or(1.0, |glyph| face.advance(glyph)));
+            agrees &=
+                [Font::plain, Font::bold].map(|font| font(2048.0).width(&symbol.to_string())) == advances;
+            table.extend(u32::from(symbol).to_le_bytes());
+            table.extend(advances.iter().flat_map(|&advance| (advance as u16).to_le_bytes()));
+        }
+        let path = std::env::temp_dir().join("advances.bin");
+        assert!(agrees, "the right table is {path:?}: {:?}", std::fs::write(&path, table));
     }
 }

@@ -2,6 +2,8 @@
 
 use super::spread::Spread;
 use super::{Estimate, Goal, Sample};
+use crate::Metric;
+use plyground_core::game::{MetricKind, Role};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Shape {
@@ -25,6 +27,20 @@ pub(crate) struct Domain {
 impl Domain {
     pub const RATE: Self = Self { low: 0.0, high: 1.0, shape: Shape::Rate };
     pub const UNBOUNDED: Self = Self { low: f64::NEG_INFINITY, high: f64::INFINITY, shape: Shape::Smooth };
+
+    /// The range of a metric's values. That of a scaled rate depends on the cell, and is not given here.
+    pub fn of(metric: &Metric) -> Self {
+        let [low, high] = metric.bounds;
+        let is_count = matches!(metric.role, Role::Cost | Role::Decisions);
+        let shape = match metric.kind {
+            _ if metric.is_constant => Shape::Known,
+            MetricKind::Rate => Shape::Rate,
+            _ if metric.is_smooth => Shape::Smooth,
+            // A loss can make a run cheaper or dearer.
+            _ => Shape::Jumping((metric.has_direction() && !is_count).then(|| Goal::of(metric))),
+        };
+        Self { low: if is_count { low.max(0.0) } else { low }, high, shape }
+    }
 
     /// Allows for rounding.
     pub fn contains(self, value: f64) -> bool {

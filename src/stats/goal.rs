@@ -1,5 +1,8 @@
 //! Which values of a metric are better.
 
+use crate::Metric;
+use plyground_core::game::Role;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Goal {
     Maximise,
@@ -9,6 +12,11 @@ pub(crate) enum Goal {
 }
 
 impl Goal {
+    /// Which way is better, unless an experiment says otherwise.
+    pub fn of(metric: &Metric) -> Self {
+        if metric.less_is_better || metric.role == Role::Cost { Self::Minimise } else { Self::Maximise }
+    }
+
     /// Maps `value` so that higher is better. It is rounded to about twelve digits, so that means which
     /// differ only by the order of a sum are equal, and 0.45 and 0.55 are equally far from 0.5.
     pub fn utility(self, value: f64) -> f64 {

@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::distributions::critical_value;
 use super::estimate::{ALPHA, Z};
 use super::{Estimate, Observations};
-use crate::model::{Rng, Seed};
+use crate::{Rng, Seed};
 
 /// The multiplier bootstrap. Each seed gets one random weight in all the means, which keeps their correlations,
 /// and each mean's error is scaled to its own interval, which allows for few units, skew and rare losses.

@@ -6,7 +6,7 @@ use super::{
     Comparison, Contrast, Domain, Field, Goal, HeadToHead, Method, Observations, Shape, UnitId, Verdict,
     holm, ratings,
 };
-use crate::model::{Rng, Seed};
+use crate::{Rng, Seed};
 
 /// These and their differences have no skew, so their tests are the plain ones.
 const FIRST: [f64; 10] = [101.0, 103.0, 104.0, 106.0, 107.0, 109.0, 110.0, 112.0, 113.0, 115.0];

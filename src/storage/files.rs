@@ -9,8 +9,9 @@ use serde::Serialize;
 use sha2::{Digest, Sha256};
 use xxhash_rust::xxh3::Xxh3;
 
-use super::ledger::{self, Kind};
-use crate::error::{Error, Result};
+use super::ledger;
+use super::ledger::Kind;
+use crate::{Error, Result};
 
 /// Writes `path` atomically, by renaming a temporary file, and creates its folder if need be. If `path` is a
 /// link, the link is replaced, and its target stays as it is. A file that is not in the [`ledger`] is refused.

@@ -10,7 +10,7 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
 use super::files;
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 const FILE: &str = ".written-by-plyground";
 

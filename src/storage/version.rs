@@ -3,9 +3,9 @@
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 
-use crate::error::{Error, Result};
 use crate::input::json::syntax_error;
-use crate::wording::suggest::excerpt;
+use crate::{Description, Error, Result};
+use plyground_core::wording::suggest::excerpt;
 
 pub(crate) const PROGRAM: &str = env!("CARGO_PKG_VERSION");
 
@@ -26,6 +26,15 @@ pub(crate) fn parse<T: DeserializeOwned>(json: &str, what: &str, newest: u32) ->
 
 pub(crate) fn damaged(what: &str, cause: impl std::fmt::Display) -> Error {
     Error::input(format!("this is no {what}, or a damaged one ({cause}); restore it or make it again"))
+}
+
+/// Refuses a rules `version` of `game` from a later release.
+pub(crate) fn check_rules(game: &Description, version: u32) -> Result<()> {
+    if version > game.rules {
+        Err(too_new(&format!("{} rules", game.name()), version, game.rules))
+    } else {
+        Ok(())
+    }
 }
 
 pub(crate) fn too_new(what: &str, found: u32, newest: u32) -> Error {

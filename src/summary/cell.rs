@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::error::Result;
-use crate::input::tree::Table;
-use crate::interface::Description;
-use crate::interface::{Metric, MetricKind, Metrics};
 use crate::stats::{Domain, Estimate, MIN_UNITS, Observations, Sample};
 use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
-use crate::wording::format::grouped;
+use crate::{Description, Metric, Metrics, Result};
+use plyground_core::game::MetricKind;
+use plyground_core::input::tree::Table;
+use plyground_core::wording::format::grouped;
 
 /// A metric as the journal names it, with what the game declares of it.
 #[derive(Debug, Clone)]
@@ -68,7 +67,7 @@ impl CellSummary {
 
     /// Each axis with its value in words.
     pub fn settings(&self) -> impl Iterator<Item = (&str, String)> {
-        self.params.iter().map(|(key, value)| (key.as_str(), crate::input::tree::label(value)))
+        self.params.iter().map(|(key, value)| (key.as_str(), plyground_core::input::tree::label(value)))
     }
 
     /// The trials that have a result.
@@ -121,7 +120,7 @@ impl CellSummary {
     pub(crate) fn domain(&self, name: &str) -> Option<Domain> {
         let column = self.columns.iter().find(|column| column.name == name)?;
         let scaled = |(_, divisor): (Estimate, f64)| Domain { high: 1.0 / divisor, ..Domain::RATE };
-        Some(self.rate_and_divisor(column).map_or_else(|| column.metric.domain(), scaled))
+        Some(self.rate_and_divisor(column).map_or_else(|| Domain::of(&column.metric), scaled))
     }
 
     /// The rate and its divisor, if `column` is a scaled rate.
@@ -145,7 +144,7 @@ impl CellSummary {
         let mut samples = vec![Sample::default(); columns.len()];
         let repeated = columns.iter().filter(|_| has_repeats);
         let mut by_world: Vec<_> =
-            repeated.map(|column| Observations::new(column.metric.domain(), 0)).collect();
+            repeated.map(|column| Observations::new(Domain::of(&column.metric), 0)).collect();
         let (mut values, outcome) = (vec![None; columns.len()], results.description.outcome());
         let outcome = outcome.and_then(|outcome| Some((outcome, *places.get(outcome.name())?)));
         for entry in trials.of(self.number) {
@@ -175,7 +174,7 @@ impl CellSummary {
         let win_rate = outcome.map(|(outcome, column)| outcome.win_rate(samples[column].mean()));
         let estimate = |(column, sample): (&Column, &Sample)| {
             (sample.count() > 0)
-                .then(|| column.metric.domain().known_if(self.is_exact).estimate(sample, win_rate))
+                .then(|| Domain::of(&column.metric).known_if(self.is_exact).estimate(sample, win_rate))
         };
         self.estimates = if has_repeats {
             by_world.iter().map(Observations::estimate).collect()

@@ -4,8 +4,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Summary;
-use crate::input::tree::Table;
 use crate::stats::Estimate;
+use plyground_core::input::tree::Table;
 
 const FORMAT: u32 = 1;
 

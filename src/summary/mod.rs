@@ -17,11 +17,11 @@ use ranking::ObjectiveColumn;
 pub(crate) use table::TextColumn;
 pub(crate) use words::unit;
 
-use crate::error::Result;
-use crate::input::tree::Table;
-use crate::interface::Role;
+use crate::Result;
 use crate::sweep::{JournalLine, Results};
-use crate::wording::format::{compact, with_unit};
+use plyground_core::game::Role;
+use plyground_core::input::tree::Table;
+use plyground_core::wording::format::{compact, with_unit};
 
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
 #[derive(Debug, Clone)]

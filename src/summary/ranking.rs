@@ -6,10 +6,11 @@ use indexmap::IndexMap;
 use smallvec::SmallVec;
 
 use super::{CellSummary, Summary};
-use crate::input::tree::Table;
-use crate::interface::{Metrics, Role};
+use crate::Metrics;
 use crate::stats::Goal;
 use crate::sweep::Results;
+use plyground_core::game::Role;
+use plyground_core::input::tree::Table;
 
 /// A column that ranks cells, and which way.
 #[derive(Debug, Clone, Copy)]
@@ -42,7 +43,7 @@ impl Summary {
         let declared = results
             .description
             .with_role(Role::Objective)
-            .map(|metric| (metric.name.as_str(), metric.goal()));
+            .map(|metric| (metric.name.as_str(), Goal::of(metric)));
         let member = |column: usize| self.columns[column].metric.member(&self.columns[column].name);
         let mut chosen: Vec<ObjectiveColumn> = Vec::new();
         for (name, goal) in asked.chain(declared) {

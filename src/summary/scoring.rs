@@ -1,9 +1,10 @@
 //! How the seats of a league's game did against each other. Ratings, dynamics and contests all ask here.
 
 use super::Summary;
-use crate::interface::{League, Metric, Role};
+use crate::Metric;
 use crate::stats::Goal;
 use crate::sweep::Results;
+use plyground_core::game::{League, Role};
 
 #[derive(Debug, Clone)]
 pub(crate) struct Scoring {

@@ -1,9 +1,9 @@
 //! The table of cells for a terminal: which columns lead, and which give way.
 
 use super::Summary;
-use crate::input::tree::label;
-use crate::interface::MetricKind;
 use crate::wording::columns::Columns;
+use plyground_core::game::MetricKind;
+use plyground_core::input::tree::label;
 
 /// How much of the table is shown.
 #[derive(Clone, Copy, PartialEq)]

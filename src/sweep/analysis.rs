@@ -5,12 +5,12 @@ use serde_json::Value;
 
 use super::design::parent_axis;
 use super::{CellSelection, Experiment};
-use crate::error::{Error, Result};
-use crate::input::tree::Table;
-use crate::input::{tree, typed};
-use crate::interface::{Description, Role};
-use crate::stats::Goal;
-use crate::wording::suggest;
+use crate::stats::{Domain, Goal};
+use crate::{Description, Error, Result};
+use plyground_core::game::Role;
+use plyground_core::input::tree::{self, Table};
+use plyground_core::input::typed;
+use plyground_core::wording::suggest;
 
 /// The metric that ranks cells, as an experiment writes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -53,7 +53,7 @@ impl Objective {
         let (name, goal) = self.metric_and_goal();
         description.check_metric(name)?;
         let metric = description.metric_of(name);
-        let domain = metric.domain();
+        let domain = Domain::of(&metric);
         match goal {
             Goal::Maximise if metric.role == Role::Cost => {
                 Err(Error::input(format!("`{name}` is a cost; to minimise it, write \"-{name}\"")))

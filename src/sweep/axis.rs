@@ -7,15 +7,15 @@ use serde_json::Value;
 
 use super::range::Range;
 use super::sample::Span;
-use crate::error::{Error, Result};
-use crate::input::tree::{Table, label, number};
-use crate::input::{Inputs, tree, typed};
-use crate::interface::AnyGame;
-use crate::wording::format::counted;
-use crate::wording::suggest::excerpt;
+use crate::{Error, Inputs, Result};
+use plyground_core::game::AnyGame;
+use plyground_core::input::tree::{self, Table, label, number};
+use plyground_core::input::typed;
+use plyground_core::wording::format::counted;
+use plyground_core::wording::suggest::excerpt;
 
 pub(super) struct AxisReader<'g> {
-    game: &'g dyn AnyGame,
+    game: &'g AnyGame,
     inputs: Inputs,
     /// The parameters of a representative cell, for probing the game.
     typical: Value,
@@ -24,7 +24,7 @@ pub(super) struct AxisReader<'g> {
 }
 
 impl<'g> AxisReader<'g> {
-    pub fn new(game: &'g dyn AnyGame, inputs: Inputs, params: &Table) -> Self {
+    pub fn new(game: &'g AnyGame, inputs: Inputs, params: &Table) -> Self {
         Self { game, inputs, typical: game.params_with(params), notices: IndexMap::new() }
     }
 
@@ -38,14 +38,14 @@ impl<'g> AxisReader<'g> {
 
     /// Whether `written` is a list, a range or a shorthand of the game's.
     pub fn is_multi_valued(&self, key: &str, written: &Value) -> bool {
-        written.is_array() || Range::read(written).is_some() || self.game.expand(key, written).is_some()
+        written.is_array() || Range::read(written).is_some() || self.game.expand_axis(key, written).is_some()
     }
 
     /// The axes that `key = written` stands for: one, or several if it is a table of axes.
     pub fn axes(&mut self, key: &str, written: &Value) -> Result<Vec<(String, Vec<Value>)>> {
         self.each_key(key, written, &mut |reader, key, written| {
             reader.notices.insert(key.to_owned(), None);
-            match (reader.game.expand(key, written), Range::read(written)) {
+            match (reader.game.expand_axis(key, written), Range::read(written)) {
                 (None, Some(range)) => reader.range(key, &range?).and_then(checked),
                 (shorthand, _) => listed(shorthand, written),
             }
@@ -55,7 +55,7 @@ impl<'g> AxisReader<'g> {
     /// As [`axes`](Self::axes), under `[sample]`.
     pub fn spans(&mut self, key: &str, written: &Value) -> Result<Vec<(String, Span)>> {
         self.each_key(key, written, &mut |reader, key, written| match (
-            reader.game.expand(key, written),
+            reader.game.expand_axis(key, written),
             Range::read(written),
         ) {
             (None, Some(range)) => match range? {
@@ -122,7 +122,7 @@ impl<'g> AxisReader<'g> {
     fn is_whole(&mut self, key: &str) -> bool {
         let mut params = self.typical.clone();
         tree::set(&mut params, key, &1.5.into());
-        let refusal = self.game.prepare_tree(&params, &mut self.inputs).err();
+        let refusal = self.game.prepare(params, &mut self.inputs).err();
         refusal.is_some_and(|error| error.key() == Some(key) && typed::asks_for_whole_number(&error))
     }
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::Shard;
-use crate::error::Result;
+use crate::Result;
 use crate::storage::files;
 use crate::storage::ledger::{self, Kind};
 

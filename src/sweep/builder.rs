@@ -6,10 +6,9 @@ use rayon::ThreadPool;
 use serde_json::Value;
 
 use super::{Contest, Experiment, Folder, Plan, Results, Shard, Source, Watcher};
-use crate::error::{Error, Result};
-use crate::input::tree::{self, Table};
-use crate::interface::Registry;
-use crate::wording::format::counted;
+use crate::{Error, Registry, Result};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::wording::format::counted;
 
 /// An experiment, and how to run it. It prints nothing, takes no signal and never exits the process.
 ///
@@ -29,6 +28,7 @@ pub struct Sweep<'a> {
     reused: Vec<PathBuf>,
     pool: Option<&'a ThreadPool>,
     watcher: &'a dyn Watcher,
+    stops_at_failure: bool,
 }
 
 impl<'a> Sweep<'a> {
@@ -57,7 +57,15 @@ impl<'a> Sweep<'a> {
     }
 
     fn of(source: Source) -> Self {
-        Self { source, out: None, shard: None, reused: Vec::new(), pool: None, watcher: &() }
+        Self {
+            source,
+            out: None,
+            shard: None,
+            reused: Vec::new(),
+            pool: None,
+            watcher: &(),
+            stops_at_failure: false,
+        }
     }
 
     /// The experiment's name, which is its file's stem.
@@ -103,6 +111,12 @@ impl<'a> Sweep<'a> {
         self
     }
 
+    /// Starts no trial after one has failed.
+    pub(crate) fn stop_at_failure(&mut self) -> &mut Self {
+        self.stops_at_failure = true;
+        self
+    }
+
     pub(crate) fn shard(&mut self, shard: Option<Shard>) -> &mut Self {
         self.shard = shard;
         self
@@ -116,7 +130,8 @@ impl<'a> Sweep<'a> {
     /// Checks every cell, and tells the watcher what the user should know.
     pub(crate) fn plan<'g>(&self, registry: &'g Registry) -> Result<Plan<'g>> {
         let earlier: Vec<&Path> = self.out.iter().chain(&self.reused).map(PathBuf::as_path).collect();
-        let plan = Plan::new(&self.source, &earlier, registry)?;
+        let mut plan = Plan::new(&self.source, &earlier, registry)?;
+        plan.stops_at_failure = self.stops_at_failure;
         for notice in &plan.notices {
             self.watcher.notice(notice);
         }

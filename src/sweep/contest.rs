@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 
 use super::Experiment;
-use crate::episode::seat_key;
-use crate::model::MAX_SEATS;
+use plyground_core::game::seat_key;
+use plyground_core::model::MAX_SEATS;
 
 /// A sweep in which the same entries are the values of an axis for each seat. Nobody meets itself, and
 /// entries may come, go and change while the others' results stay.

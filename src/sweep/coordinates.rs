@@ -8,7 +8,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
-use crate::input::tree::Table;
+use plyground_core::input::tree::Table;
 
 /// An axis, and one of its values.
 type Coordinate = Arc<(String, Value)>;

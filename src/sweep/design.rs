@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::Experiment;
 use super::tables::tables;
-use crate::error::{Error, Result};
-use crate::input::tree::{self, Table};
-use crate::limits;
+use crate::{Error, Result};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::limits;
 
 /// Every pair of more would be too many cells.
 pub(super) const MAX_PLAYERS: usize = 1000;

@@ -5,11 +5,11 @@ use std::fs;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use super::manifest::{self, Manifest};
-use super::{Folder, journal, timings};
-use crate::error::{Error, Result};
+use super::manifest::Manifest;
+use super::{Folder, journal, manifest, timings};
 use crate::storage::files;
-use crate::wording::format::listed;
+use crate::{Error, Result};
+use plyground_core::wording::format::listed;
 
 pub(super) const FOLDER: &str = "earlier";
 

@@ -1,7 +1,7 @@
 //! A trial of a results folder, as the library shows it.
 
 use super::JournalLine;
-use crate::interface::Metrics;
+use crate::Metrics;
 
 /// How one trial ended: with metrics, or with an error.
 #[derive(Debug, Clone, PartialEq)]

@@ -7,8 +7,8 @@ use serde_json::Value;
 use super::design::Grid;
 use super::selection::{Clause, Relation, settings_of};
 use super::{CellSelection, Experiment};
-use crate::error::{Error, Result};
-use crate::input::tree::{self, Table};
+use crate::{Error, Result};
+use plyground_core::input::tree::{self, Table};
 
 /// `overridden` are the keys that flags have set. A value that they took away is no mistake.
 pub(super) fn read(entries: &[Table], experiment: &Experiment, overridden: &[&str]) -> Result<Vec<Grid>> {

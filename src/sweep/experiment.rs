@@ -5,14 +5,12 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::design::{self, Grid};
-use super::{Contest, Objective, Sampling, Unit};
+use super::design::Grid;
+use super::{Contest, Objective, Sampling, Unit, design};
 use crate::bots::OnBotError;
-use crate::input::tree;
-use crate::input::tree::Table;
-use crate::interface::Trial;
-use crate::model::Seed;
 use crate::stats::MIN_UNITS;
+use crate::{Seed, Trial};
+use plyground_core::input::tree::{self, Table};
 
 /// The manifest stores this as it is, and it reads back as an experiment file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

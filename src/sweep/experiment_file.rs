@@ -6,17 +6,17 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::axis::AxisReader;
-use super::design::{self, Grid, parent_axis};
+use super::design::{Grid, parent_axis};
 use super::experiment::{Experiment, nested};
-use super::{Objective, Sampling, Unit, exclude, overrides};
+use super::{Objective, Sampling, Unit, design, exclude, overrides};
 use crate::bots::OnBotError;
-use crate::episode::seat_key;
-use crate::error::{Error, Result, in_range};
-use crate::input::tree::Table;
-use crate::input::{Inputs, tree, typed};
-use crate::interface::{AnyGame, Registry};
-use crate::limits;
 use crate::storage::version;
+use crate::{Error, Inputs, Registry, Result};
+use plyground_core::error::in_range;
+use plyground_core::game::{AnyGame, seat_key};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::input::typed;
+use plyground_core::limits;
 
 const FORMAT: u32 = 1;
 
@@ -182,7 +182,7 @@ impl ExperimentFile {
 }
 
 /// Gives every grid an axis for each seat, with the league's `players` on it.
-fn seat_league(experiment: &mut Experiment, players: Vec<Value>, game: &dyn AnyGame) -> Result<()> {
+fn seat_league(experiment: &mut Experiment, players: Vec<Value>, game: &AnyGame) -> Result<()> {
     let seats = seats_of(game, &experiment.params)?;
     if seats != Vec::from_iter((0..seats.len().max(2)).map(seat_key)) {
         return Err(Error::input("it needs a game with the seats `a`, `b` and so on"));
@@ -204,12 +204,12 @@ fn seat_league(experiment: &mut Experiment, players: Vec<Value>, game: &dyn AnyG
 }
 
 /// The parameters that say who plays `game`, if it has these `params` and a league. The others have none.
-pub(crate) fn seats_of(game: &dyn AnyGame, params: &Table) -> Result<Vec<String>> {
-    let mut seats = game.description().league.map(|league| league.sides).unwrap_or_default();
+pub(crate) fn seats_of(game: &AnyGame, params: &Table) -> Result<Vec<String>> {
+    let mut seats = game.describe().league.map(|league| league.sides).unwrap_or_default();
     if seats.len() > 2 {
         let (mut inputs, mut own) = (Inputs::default(), params.clone());
         own.retain(|key, _| !seats.iter().any(|seat| tree::is_within(key, seat)));
-        game.prepare_tree(&game.params_with(&own), &mut inputs)?;
+        game.prepare(game.params_with(&own), &mut inputs)?;
         seats.truncate(inputs.take_seated());
     }
     Ok(seats)

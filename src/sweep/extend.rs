@@ -9,12 +9,11 @@ use serde_json::{Value, json};
 use super::experiment::with_values;
 use super::manifest::Manifest;
 use super::{Cell, Coordinates, journal};
+use crate::Result;
 use crate::bots::Versions;
-use crate::error::Result;
-use crate::input::tree;
-use crate::input::tree::{label, settings};
-use crate::wording::format::{counted, grouped};
-use crate::wording::suggest::excerpt;
+use plyground_core::input::tree::{self, label, settings};
+use plyground_core::wording::format::{counted, grouped};
+use plyground_core::wording::suggest::excerpt;
 
 const BUDGET_HITS: &str = "budget_hits";
 

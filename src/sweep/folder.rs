@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use fixedbitset::FixedBitSet;
 
-use super::manifest::{self, Manifest};
-use super::timings::{self, Timing};
-use super::{Cell, Lock, Plan, Results, Shard, earlier, journal, outputs};
-use crate::error::{Error, Result};
-use crate::input::Files;
-use crate::interface::{Registry, Role};
+use super::manifest::Manifest;
+use super::timings::Timing;
+use super::{Cell, Lock, Plan, Results, Shard, earlier, journal, manifest, outputs, timings};
 use crate::storage::{files, version};
-use crate::wording::format::{printable, shell_path};
+use crate::wording::shell::shell_path;
+use crate::{Error, Registry, Result};
+use plyground_core::game::Role;
+use plyground_core::input::Files;
+use plyground_core::wording::format::printable;
 
 pub(crate) struct Folder {
     pub(super) path: PathBuf,

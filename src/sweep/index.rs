@@ -7,11 +7,10 @@ use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
 
-use super::Cell;
-use super::journal::{self, FILE, JournalLine, MAX_LINE, Skipped};
-use crate::error::{Error, Result};
-use crate::interface::Metrics;
+use super::journal::{FILE, JournalLine, MAX_LINE, Skipped};
+use super::{Cell, journal};
 use crate::storage::files;
+use crate::{Error, Metrics, Result};
 
 /// The byte offset of a trial's line in the journal.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

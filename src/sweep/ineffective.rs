@@ -7,9 +7,9 @@ use serde_json::Value;
 
 use super::Experiment;
 use super::design::Grid;
-use crate::input::ParamUse;
-use crate::input::tree::{self, Table, label};
-use crate::wording::format::listed;
+use plyground_core::input::ParamUse;
+use plyground_core::input::tree::{self, Table, label};
+use plyground_core::wording::format::listed;
 
 pub(super) struct IneffectiveSettings<'e> {
     experiment: &'e Experiment,

@@ -8,10 +8,10 @@ use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, plain_line};
-use crate::bots::Fault;
-use crate::error::{Error, Result};
-use crate::interface::{Loss, Metrics};
 use crate::storage::files;
+use crate::{Error, Metrics, Result};
+use plyground_core::bots::Fault;
+use plyground_core::game::Loss;
 
 pub(super) const FILE: &str = "trials.jsonl";
 
@@ -42,7 +42,7 @@ pub(crate) struct JournalLine {
     pub faults: Vec<Fault>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<Loss>,
-    /// An episode's packed [`Moves`](crate::interface::Moves). A tournament with a fault has its whole packed
+    /// An episode's packed [`Moves`](plyground_core::game::Moves). A tournament with a fault has its whole packed
     /// recording, and so has a trial with bots from before 0.3.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub recording: Option<String>,

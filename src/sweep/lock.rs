@@ -4,8 +4,8 @@ use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::Path;
 
-use crate::error::{Error, Result};
 use crate::storage::files;
+use crate::{Error, Result};
 
 /// An advisory file lock, which the system releases when this process ends, however it ends.
 #[derive(Debug)]

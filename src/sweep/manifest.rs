@@ -9,13 +9,13 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Coordinates, Experiment, Plan, Shard, journal};
-use crate::error::{Error, Result};
-use crate::input::tree::Table;
-use crate::input::{Files, InputFile, Inputs, Origin, text, tree};
-use crate::interface::Declared;
-use crate::limits;
 use crate::storage::{files, version};
-use crate::wording::suggest::excerpt;
+use crate::sweep::Declared;
+use crate::{Error, Inputs, Result};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::input::{Files, InputFile, Origin, disk};
+use plyground_core::limits;
+use plyground_core::wording::suggest::excerpt;
 
 pub(super) const FILE: &str = "manifest.json";
 const INPUTS: &str = "inputs";
@@ -141,7 +141,8 @@ impl Manifest {
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
         let here = |error: Error| error.at(path.display());
-        let mut manifest: Self = version::parse(&text::decode(&bytes), "manifest", FORMAT).map_err(here)?;
+        let mut manifest: Self =
+            disk::decode(&bytes).and_then(|text| version::parse(&text, "manifest", FORMAT)).map_err(here)?;
         manifest.check().map_err(|cause| here(version::damaged("manifest", cause)))?;
         Ok(manifest)
     }
@@ -160,7 +161,8 @@ impl Manifest {
         }
 
         let path = Some(folder.join(FILE)).filter(|path| path.is_file())?;
-        let Start { rules, experiment } = serde_json::from_str(&text::decode(&fs::read(path).ok()?)).ok()?;
+        let Start { rules, experiment } =
+            serde_json::from_str(&disk::decode(&fs::read(path).ok()?).ok()?).ok()?;
         Some((experiment.game, rules))
     }
 
@@ -212,7 +214,7 @@ impl Manifest {
         let read = |input: &Input| {
             let path = input.copy_in(folder);
             files::check_plain(&path)?;
-            let file = InputFile { name: input.name.clone(), bytes: text::read_bytes(&path)? };
+            let file = InputFile { name: input.name.clone(), bytes: disk::read_bytes(&path)? };
             if Input::of(&file) != *input {
                 return Err(Error::reading(&path, format!("this copy of {} has been changed", input.name)));
             }

@@ -7,8 +7,8 @@ use std::path::{Path, PathBuf};
 use super::manifest::Manifest;
 use super::{Folder, JournalLine, Plan, bot_logs, journal, timings};
 use crate::bots::Versions;
-use crate::error::{Error, Result};
-use crate::wording::format::{counted, printable};
+use crate::{Error, Result};
+use plyground_core::wording::format::{counted, printable};
 
 /// A list of every missing shard could run to thousands.
 const MAX_NAMED: usize = 20;

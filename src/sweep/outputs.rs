@@ -5,9 +5,9 @@ use std::path::Path;
 use walkdir::WalkDir;
 
 use super::{bot_logs, earlier, journal, manifest, timings};
-use crate::error::Result;
-use crate::input::listing;
+use crate::Result;
 use crate::storage::ledger::{self, Kind};
+use plyground_core::input::disk;
 
 /// A folder that has any of these is not made a results folder. From then on they are the sweep's to change.
 const STORE: [&str; 4] = [journal::FILE, timings::FILE, "summary.json", "slurm/jobs"];
@@ -49,7 +49,7 @@ pub(crate) fn adopt_report(folder: &Path) -> Result<()> {
     let is_written = |path: &Path| {
         ["csv", "json", "html", "svg", "png", "sh", "log"]
             .iter()
-            .any(|ending| listing::has_extension(path, ending))
+            .any(|ending| disk::has_extension(path, ending))
     };
     for name in REPORT.iter().chain(&["leaderboard.csv", "site", "dynamics", "slurm", bot_logs::FOLDER]) {
         for found in WalkDir::new(folder.join(name)).follow_root_links(false).into_iter().flatten() {

@@ -5,9 +5,8 @@ use serde_json::Value;
 use super::axis::AxisReader;
 use super::design::parent_axis;
 use super::experiment::{Experiment, nested};
-use crate::error::Result;
-use crate::input::tree;
-use crate::input::tree::Table;
+use crate::Result;
+use plyground_core::input::tree::{self, Table};
 
 /// Returns whether `key` is part of a range or a shorthand in any of the `tables`, and so has been set.
 pub(super) fn set_in_shorthand<'t>(

@@ -1,7 +1,7 @@
 //! Reads the journal's usual line several times as fast as a general JSON parser does.
 
 use super::JournalLine;
-use crate::interface::Metrics;
+use crate::Metrics;
 
 /// A longer number might overflow, and is left to the general parser.
 const MAX_NUMBER_BYTES: usize = 40;

@@ -10,13 +10,13 @@ use super::coordinates::Interner;
 use super::ineffective::IneffectiveSettings;
 use super::recheck::OutsideAgents;
 use super::{Cell, Coordinates, Experiment, Source, range};
-use crate::error::{Error, Result};
-use crate::input::tree::{Table, settings};
-use crate::input::{Files, Inputs, tree, typed};
-use crate::interface::{AnyGame, Description, Playable, Registry, Trial, Variety};
-use crate::limits;
-use crate::wording::format::{counted, grouped};
-use crate::wording::suggest;
+use crate::{Description, Error, Inputs, Registry, Result, Trial, Variety};
+use plyground_core::game::{AnyGame, Prepared};
+use plyground_core::input::tree::{self, Table, settings};
+use plyground_core::input::{Files, disk, typed};
+use plyground_core::limits;
+use plyground_core::wording::format::{counted, grouped};
+use plyground_core::wording::suggest;
 
 /// Enough for an interval to mean something.
 const DEFAULT_TRIALS: u32 = 30;
@@ -37,11 +37,13 @@ pub(crate) struct Plan<'g> {
     pub(super) outside_agents: OutsideAgents,
     /// Of the built-in agents that play, where it is not the first.
     pub(super) agent_versions: BTreeMap<String, u32>,
+    /// Whether the first trial that fails is the last.
+    pub(super) stops_at_failure: bool,
     /// Whether a trial is one episode.
     is_episode: bool,
     /// The first cells, already prepared.
-    playables: Vec<Box<dyn Playable + 'g>>,
-    game: &'g dyn AnyGame,
+    playables: Vec<Prepared<'g>>,
+    game: &'g AnyGame,
     /// The parameters that all cells start from.
     base: Value,
     /// It has every file that a cell reads, so a cell that is prepared again gets the same.
@@ -58,8 +60,7 @@ impl<'g> Plan<'g> {
     fn of(source: &Source, earlier: &[&Path], registry: &'g Registry) -> Result<Self> {
         let (experiment, notices) = source.resolve(registry)?;
         let game = registry.get(&experiment.game)?;
-        let (description, defaults) =
-            (game.description().adapted(|key| experiment.sets(key)), game.defaults());
+        let (description, defaults) = (game.describe().adapted(|key| experiment.sets(key)), game.defaults());
         let rules = source.rules(earlier, &description)?;
         let mut inputs = source.inputs().under_rules(rules);
         for notice in notices {
@@ -74,7 +75,7 @@ impl<'g> Plan<'g> {
         let (mut interner, mut outside_agents) = (Interner::default(), OutsideAgents::new());
         let rotated = experiment.rotated_seats().len();
         for (grid, params) in experiment.cells_with_grids()? {
-            let playable = game.prepare_tree(&experiment.params_of(&base, &params), &mut inputs);
+            let playable = game.prepare(experiment.params_of(&base, &params), &mut inputs);
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             ineffective.add(&experiment.grids[grid], &params, inputs.take_uses());
@@ -100,7 +101,7 @@ impl<'g> Plan<'g> {
         }
         inputs.expect_batch();
         let (notices, files) = (inputs.take_notices(), inputs.take_files());
-        let is_episode = game.episodes().is_some_and(|part| part.description().name() == description.name());
+        let is_episode = game.environment().is_some_and(|part| part.described().name() == description.name());
         let plan = Self {
             name: source.name.clone(),
             experiment,
@@ -111,6 +112,7 @@ impl<'g> Plan<'g> {
             notices,
             outside_agents,
             agent_versions: std::mem::take(&mut inputs.versions),
+            stops_at_failure: false,
             is_episode,
             playables,
             game,
@@ -130,20 +132,16 @@ impl<'g> Plan<'g> {
     }
 
     /// Calls `play` with the prepared cell at `position` in the experiment's order.
-    pub(super) fn with_playable<T>(
-        &self,
-        position: usize,
-        play: impl FnOnce(Result<&dyn Playable>) -> T,
-    ) -> T {
+    pub(super) fn with_playable<T>(&self, position: usize, play: impl FnOnce(Result<&Prepared>) -> T) -> T {
         if let Some(playable) = self.playables.get(position) {
-            return play(Ok(playable.as_ref()));
+            return play(Ok(playable));
         }
         let params = self.experiment.params_of(&self.base, &self.cells[position].params.to_table());
         let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
-        let playable = self.game.prepare_tree(&params, &mut inputs);
+        let playable = self.game.prepare(params, &mut inputs);
         inputs.take_uses();
         drop(inputs);
-        play(playable.as_deref().map_err(Error::clone))
+        play(playable.as_ref().map_err(Error::clone))
     }
 
     /// `other`, whose paths are this experiment's, with paths from the working folder instead.
@@ -154,7 +152,9 @@ impl<'g> Plan<'g> {
         while let Some(value) = pending.pop() {
             match value {
                 Value::String(path) if self.files.contains_key(path) => {
-                    *path = inputs.on_disk(path).map_or(path.clone(), |found| found.to_string_lossy().into());
+                    *path = inputs
+                        .start_of(path)
+                        .map_or(path.clone(), |start| disk::join(start, path).to_string_lossy().into());
                 }
                 Value::Array(items) => pending.extend(items),
                 Value::Object(table) => pending.extend(table.values_mut()),

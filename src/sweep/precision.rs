@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::index::Index;
 use super::manifest::Manifest;
 use super::{Cell, Experiment, Grouping, JournalLine, UnitAssigner};
-use crate::error::{Error, Result};
-use crate::interface::{Description, MetricKind, Role};
 use crate::stats::{Domain, Observations, checkpoints};
+use crate::{Description, Error, Result};
+use plyground_core::game::{MetricKind, Role};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct TrialTarget {
@@ -104,7 +104,7 @@ fn trial_target(
                 let part = |family: &str| metrics.get(&format!("{family}{}", &name[metric.name.len()..]));
                 let (domain, value, divisor) = match &metric.kind {
                     MetricKind::RateOver { rate, divisor } => (Domain::RATE, part(rate), part(divisor)),
-                    _ => (metric.domain(), Some(value), Some(1.0)),
+                    _ => (Domain::of(&metric), Some(value), Some(1.0)),
                 };
                 if let Some((value, divisor)) = value.zip(divisor) {
                     let empty = || (Observations::new(domain, 0), divisor);

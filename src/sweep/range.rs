@@ -3,9 +3,10 @@
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::error::{Error, Result, in_range};
-use crate::input::typed;
-use crate::limits;
+use crate::{Error, Result};
+use plyground_core::error::in_range;
+use plyground_core::input::typed;
+use plyground_core::limits;
 
 const KEYS: [&str; 7] = ["from", "to", "step", "count", "factor", "log", "whole"];
 

@@ -9,11 +9,13 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::manifest::Manifest;
-use super::{JournalLine, Plan, journal};
-use crate::error::{Cause, Result};
-use crate::interface::{Description, Metrics, Moves, Recording};
+use super::packed::Played;
+use super::{JournalLine, Plan, journal, packed};
 use crate::storage::version;
-use crate::wording::format::{printable, shell_path};
+use crate::wording::shell::shell_path;
+use crate::{Description, Metrics, Result};
+use plyground_core::error::Cause;
+use plyground_core::wording::format::printable;
 
 /// The stored trials that each agent plays again.
 const TRIALS: usize = 4;
@@ -53,18 +55,20 @@ struct Play {
     /// Why it failed, if it did.
     failure: Option<String>,
     metrics: Metrics,
-    /// An episode's.
-    moves: Option<Moves>,
-    /// Those of a whole recording.
+    /// An episode's moves, or the actions of a whole recording.
     actions: Option<Value>,
+    is_whole: bool,
 }
 
 impl Play {
-    fn stored(line: &JournalLine) -> Self {
-        let recording = line.recording.as_ref().and_then(|packed| Recording::unpack(packed).ok());
-        let (metrics, actions) = (line.metrics.clone().unwrap_or_default(), recording.map(|own| own.actions));
-        let moves = line.recording.as_ref().and_then(|packed| Moves::unpack(packed)?.ok());
-        Self { failure: None, metrics, moves, actions }
+    /// `packed` is the journal's form, in which numbers may be written otherwise than in the trial's own.
+    fn new(metrics: Metrics, packed: Option<&str>) -> Self {
+        let (actions, is_whole) = match packed.and_then(|text| packed::unpack(text).ok()) {
+            Some(Played::Moves(moves)) => (Some(moves.0.into()), false),
+            Some(Played::Whole(recording)) => (Some(recording.actions), true),
+            None => (None, false),
+        };
+        Self { failure: None, metrics, actions, is_whole }
     }
 
     fn difference(&self, later: &Self, description: &Description, counts_costs: bool) -> Option<String> {
@@ -72,10 +76,9 @@ impl Play {
             return (self.failure != later.failure)
                 .then(|| format!("it now fails ({})", later.failure.as_deref().unwrap_or_default()));
         }
-        fn differ<T: PartialEq>(one: &Option<T>, other: &Option<T>) -> bool {
-            one.is_some() && other.is_some() && one != other
-        }
-        let moves_differ = differ(&self.moves, &later.moves) || differ(&self.actions, &later.actions);
+        let are_comparable =
+            self.is_whole == later.is_whole && self.actions.is_some() && later.actions.is_some();
+        let moves_differ = are_comparable && self.actions != later.actions;
         let of_moves = || moves_differ.then(|| "the moves differ".to_owned());
         let of_costs = || {
             let mut changed =
@@ -167,14 +170,15 @@ impl Plan<'_> {
         &self,
         trials: &'s [Stored<'f>],
     ) -> std::result::Result<Option<(&'s Stored<'f>, String)>, String> {
+        let stored_play = |Stored { line, .. }: &Stored| {
+            Play::new(line.metrics.clone().unwrap_or_default(), line.recording.as_deref())
+        };
+        let then = Vec::from_iter(trials.iter().map(stored_play));
         let play_all = || {
-            let plays = trials.par_iter().map(|stored| {
-                self.play_again(
-                    stored.position,
-                    stored.line.trial,
-                    Play::stored(&stored.line).actions.is_some(),
-                )
-            });
+            let plays = trials
+                .par_iter()
+                .zip(&then)
+                .map(|(stored, then)| self.play_again(stored.position, stored.line.trial, then.is_whole));
             plays.collect::<std::result::Result<Vec<_>, _>>()
         };
         let now = play_all()?;
@@ -183,12 +187,10 @@ impl Plan<'_> {
         {
             return Err(format!("it cannot play them now ({cause})"));
         }
-        let changes = Vec::from_iter(trials.iter().zip(&now).filter_map(|(stored, now)| {
-            Some((
-                stored,
-                Play::stored(&stored.line).difference(now, &self.description, stored.has_our_costs)?,
-            ))
-        }));
+        let changes =
+            Vec::from_iter(trials.iter().zip(then.iter().zip(&now)).filter_map(|(stored, (then, now))| {
+                Some((stored, then.difference(now, &self.description, stored.has_our_costs)?))
+            }));
         let repeats = match changes.len() {
             0 => 0,
             all if all == trials.len() => REPEATS,
@@ -221,7 +223,7 @@ impl Plan<'_> {
                     self.play_again(position, trial, false).ok().filter(|play| play.failure.is_none())?;
                 let metrics =
                     play.metrics.iter().filter(|(name, _)| self.description.metric_of(name).is_outcome());
-                Some(json!([Vec::from_iter(metrics), play.moves.map(|moves| moves.0)]))
+                Some(json!([Vec::from_iter(metrics), play.actions]))
             };
             let outcomes = positions.into_iter().zip(0..).map(outcome).collect::<Option<Value>>()?;
             Some(format!("{:016x}", xxh3_64(outcomes.to_string().as_bytes())))
@@ -243,15 +245,11 @@ impl Plan<'_> {
         let mut trial = self.trial(number);
         if is_recorded {
             trial = trial.recorded();
+            trial.wants_moves = false;
         }
         match self.with_playable(position, |playable| playable?.play(&mut trial)) {
             Ok(_) if is_time_out(trial.note.as_deref()) => Err("it has run out of time".to_owned()),
-            Ok(metrics) => {
-                // Through the journal's own form, in which numbers may be written otherwise.
-                let recording = trial.recording.as_ref().and_then(Recording::pack);
-                let line = JournalLine { metrics: Some(metrics), recording, ..JournalLine::default() };
-                Ok(Play { moves: trial.moves, ..Play::stored(&line) })
-            }
+            Ok(metrics) => Ok(Play::new(metrics, packed::pack(&trial).as_deref())),
             Err(error) => {
                 let cause = printable(error.to_string().lines().next().unwrap_or_default());
                 if error.root_cause() != Cause::Player || is_time_out(Some(&cause)) {

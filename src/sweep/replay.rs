@@ -1,19 +1,21 @@
 //! The replay of a trial in a results folder.
 
+use super::packed::{self, Played};
 use super::{JournalLine, Results};
-use crate::error::{Error, Result};
-use crate::input::tree;
-use crate::interface::{AnyGame, Metrics, Moves, Recording, Replay, Trial};
 use crate::scene::Map;
 use crate::storage::version;
-use crate::wording::format::{printable, shell_path};
+use crate::wording::shell::shell_path;
+use crate::{Error, Metrics, Recording, Replay, Result, Trial};
+use plyground_core::game::{AnyGame, Moves};
+use plyground_core::input::tree;
+use plyground_core::wording::format::printable;
 
 impl Results {
     /// Plays one trial again. Fails if it does not end as the journal says, costs aside. Where the journal
     /// has its moves, it needs no agent, and a trial with a fault is replayed up to that.
     pub fn replay(&self, cell: u32, trial: u32) -> Result<Replay> {
         let (manifest, here) = (&self.manifest, |error: Error| error.at(self.path().display()));
-        self.description.check_rules(manifest.rules).map_err(here)?;
+        version::check_rules(&self.description, manifest.rules).map_err(here)?;
         let entry = self.journalled(cell, trial).map_err(here)?;
         let game = self.registry.get(&manifest.experiment.game).map_err(|_| {
             Error::input(format!(
@@ -41,20 +43,21 @@ impl Results {
         let keys = self.description.world_keys.iter();
         let own = keys.filter_map(|key| Some((key.clone(), tree::get(&all, key)?.clone()))).collect();
         let playable =
-            game.prepare_tree(&game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
+            game.prepare(game.params_with(&own), &mut manifest.inputs_from_copies(self.path())?)?;
         Ok(move |trial| playable.map(&mut Trial::new(manifest.experiment.seed, trial)))
     }
 
-    fn unpack(&self, game: &dyn AnyGame, entry: &JournalLine, packed: &str) -> Result<Recording> {
-        let Some((moves, episodes)) = Moves::unpack(packed).zip(game.episodes()) else {
-            return Recording::unpack(packed);
+    fn unpack(&self, game: &AnyGame, entry: &JournalLine, packed: &str) -> Result<Recording> {
+        let (moves, episodes) = match packed::unpack(packed)? {
+            Played::Whole(recording) => return Ok(recording),
+            Played::Moves(moves) => (moves, game.environment().ok_or_else(Moves::damaged)?),
         };
         let (manifest, cell) = (&self.manifest, &self.manifest.cells[entry.cell as usize]);
         let (params, trial) =
             (manifest.params_of(&cell.params.to_table()), manifest.experiment.trial(entry.trial));
         let inputs = &mut manifest.inputs_from_copies(self.path())?;
         episodes
-            .recording_of(&params, inputs, trial, cell.distinct.is_some(), &moves?)
+            .recording_of(&params, inputs, trial, cell.distinct.is_some(), &moves)
             .map_err(|error| self.with_version(error))
     }
 
@@ -62,31 +65,26 @@ impl Results {
         version::advice_if_later(&self.manifest.program).into_iter().fold(error, Error::with_advice)
     }
 
-    fn follow_recording(
-        &self,
-        game: &dyn AnyGame,
-        entry: &JournalLine,
-        recording: Recording,
-    ) -> Result<Replay> {
+    fn follow_recording(&self, game: &AnyGame, entry: &JournalLine, recording: Recording) -> Result<Replay> {
         let here = |error: Error| error.at(self.path().display());
         let Some(journalled) = &entry.metrics else {
-            return Replay::of_failure(game, recording, entry.error.as_deref().unwrap_or_default())
+            return Replay::of_failure(&**game, recording, entry.error.as_deref().unwrap_or_default())
                 .map_err(here);
         };
-        let played = game.replay_recording(&recording).map_err(here)?;
+        let played = game.replay(&recording).map_err(here)?;
         self.check_ending(entry, &self.description.after_forfeits(played, &entry.faults))?;
         Ok(Replay::new(&self.description, recording, journalled.clone()).with_faults(&entry.faults))
     }
 
-    fn play_again(&self, game: &dyn AnyGame, entry: &JournalLine) -> Result<Replay> {
+    fn play_again(&self, game: &AnyGame, entry: &JournalLine) -> Result<Replay> {
         let manifest = &self.manifest;
         let params = manifest.params_of(&manifest.cells[entry.cell as usize].params.to_table());
-        let playable = game.prepare_tree(&params, &mut manifest.inputs_from_copies(self.path())?);
+        let playable = game.prepare(params, &mut manifest.inputs_from_copies(self.path())?);
         let mut again = manifest.experiment.trial(entry.trial).recorded();
         let metrics =
             playable.map_err(|error| self.with_version(error).at(self.path().display()))?.play(&mut again)?;
         self.check_ending(entry, &metrics)?;
-        Replay::of_trial(game, again, metrics)
+        Replay::of_trial(&game.describe(), again, metrics)
     }
 
     fn check_ending(&self, entry: &JournalLine, again: &Metrics) -> Result<()> {

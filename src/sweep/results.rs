@@ -10,11 +10,9 @@ use super::index::{Index, Reader};
 use super::journal::JournalLine;
 use super::manifest::Manifest;
 use super::{Clause, Entry, Lock, Relation};
-use crate::error::{Error, Result};
-use crate::input::tree;
-use crate::input::tree::Table;
-use crate::interface::{Description, Registry};
-use crate::wording::format::counted;
+use crate::{Description, Error, Registry, Result};
+use plyground_core::input::tree::{self, Table};
+use plyground_core::wording::format::counted;
 
 /// The trials in a results folder, finished or not.
 pub struct Results {
@@ -69,8 +67,7 @@ impl Results {
     pub fn browse(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let manifest = Manifest::read(path.as_ref())?;
         let stored = |_| manifest.declared.description(&manifest.experiment.game, manifest.rules);
-        let description =
-            registry.get(&manifest.experiment.game).map_or_else(stored, |game| game.description());
+        let description = registry.get(&manifest.experiment.game).map_or_else(stored, |game| game.describe());
         Self::described(path.as_ref().to_owned(), manifest, description, registry)
     }
 
@@ -78,7 +75,7 @@ impl Results {
         let unknown =
             |error: Error| error.with_advice("use the program that made these results").at(path.display());
         let game = registry.get(&manifest.experiment.game).map_err(unknown)?;
-        Self::described(path, manifest, game.description(), registry)
+        Self::described(path, manifest, game.describe(), registry)
     }
 
     fn described(

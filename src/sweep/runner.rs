@@ -9,11 +9,12 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
-use super::timings::{self, LastBatch, Timing};
-use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal};
-use crate::error::{Cause, Error, ErrorKind, Result};
-use crate::input::tree::settings;
-use crate::interface::{Playable, Role, Trial};
+use super::timings::{LastBatch, Timing};
+use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal, packed, timings};
+use crate::{Error, ErrorKind, Result, Trial};
+use plyground_core::error::Cause;
+use plyground_core::game::{Prepared, Role};
+use plyground_core::input::tree::settings;
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -53,7 +54,8 @@ struct Runner<'a> {
     hashes: Vec<u64>,
     watcher: &'a dyn Watcher,
     journal: Mutex<JournalWriter>,
-    cannot_write: AtomicBool,
+    /// Whether the journal cannot be written, or a failure is to end the sweep.
+    is_halted: AtomicBool,
     /// Says which bot or cell has changed since it was checked, if one has.
     change: OnceLock<Error>,
     finished: AtomicU64,
@@ -89,7 +91,7 @@ impl Folder {
             hashes: self.manifest.hashes_for_sharding(),
             watcher,
             journal: Mutex::new(JournalWriter { writer, failure: None }),
-            cannot_write: AtomicBool::new(false),
+            is_halted: AtomicBool::new(false),
             change: OnceLock::new(),
             finished: AtomicU64::new(0),
         };
@@ -177,7 +179,7 @@ impl Runner<'_> {
         })
     }
 
-    fn play_missing(&self, batch: &Batch, playable: &dyn Playable, line: &mut Vec<u8>) -> Timing {
+    fn play_missing(&self, batch: &Batch, playable: &Prepared, line: &mut Vec<u8>) -> Timing {
         let decisions = self.plan.description.with_role(Role::Decisions).next();
         let (mut timing, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(batch).take_while(|_| !self.must_stop()) {
@@ -194,6 +196,9 @@ impl Runner<'_> {
                 Err(error) => (None, Some(error.to_string())),
                 Ok(metrics) => (Some(metrics), None),
             };
+            if error.is_some() && self.plan.stops_at_failure {
+                self.is_halted.store(true, Relaxed);
+            }
             self.save_logs(batch.position, &trial, has_fault);
             timing.trials += 1;
             timing.decisions +=
@@ -201,7 +206,7 @@ impl Runner<'_> {
             let entry = JournalLine {
                 cell: self.folder.numbers[batch.position],
                 trial: number,
-                recording: trial.packed(),
+                recording: packed::pack(&trial),
                 world: trial.world,
                 metrics,
                 error,
@@ -232,13 +237,13 @@ impl Runner<'_> {
         if journal.failure.is_none() {
             journal.failure = action(&mut journal.writer).err();
             if journal.failure.is_some() {
-                self.cannot_write.store(true, Relaxed);
+                self.is_halted.store(true, Relaxed);
             }
         }
     }
 
     fn must_stop(&self) -> bool {
-        self.cannot_write.load(Relaxed) || self.change.get().is_some() || self.watcher.is_cancelled()
+        self.is_halted.load(Relaxed) || self.change.get().is_some() || self.watcher.is_cancelled()
     }
 }
 
@@ -253,9 +258,8 @@ mod tests {
     use serde::{Deserialize, Serialize};
 
     use super::*;
-    use crate::input::Inputs;
-    use crate::interface::{Description, Game, Metrics, Recording, Registry};
     use crate::sweep::Source;
+    use crate::{Description, Game, Inputs, Metrics, Recording, Registry};
 
     const WORK: Duration = Duration::from_millis(30);
 

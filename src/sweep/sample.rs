@@ -6,10 +6,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::range::{decimals_for_digits, rounded};
-use crate::error::{Error, Result, in_range};
-use crate::input::tree::{Table, number};
-use crate::limits;
-use crate::model::Seed;
+use crate::{Error, Result, Seed};
+use plyground_core::error::in_range;
+use plyground_core::input::tree::{Table, number};
+use plyground_core::limits;
 
 /// The length of the sequence.
 const MAX_POINTS: u32 = 1 << 16;

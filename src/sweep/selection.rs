@@ -3,14 +3,14 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use indexmap::IndexSet;
 use serde_json::Value;
 
 use super::Experiment;
-use crate::error::{Error, Result};
 use crate::input::flags::{parse_value, split_list};
-use crate::input::tree;
-use crate::input::tree::{Table, label};
-use crate::wording::suggest::{self, excerpt};
+use crate::{Error, Result};
+use plyground_core::input::tree::{self, Table, label};
+use plyground_core::wording::suggest::{self, excerpt};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Relation {
@@ -75,47 +75,63 @@ impl<'t> Clause<'t> {
         if matches!(self.relation, Relation::Is | Relation::IsNot) { &self.values } else { &[] }
     }
 
-    /// As [`admits`](Self::admits), for a value that has several aliases.
-    pub fn admits_names(&self, names: &[Value]) -> bool {
-        let mut verdicts = names.iter().map(|name| self.admits(name));
-        if self.relation == Relation::IsNot {
-            verdicts.all(|holds| holds)
-        } else {
-            verdicts.any(|holds| holds)
-        }
-    }
-
-    /// As [`admits`](Self::admits), for a file or folder, which may be named by its last parts and without its ending.
-    pub fn admits_path(&self, path: &Path) -> bool {
-        let is_its =
-            |given: &&Value| [path, &path.with_extension("")].iter().any(|own| own.ends_with(label(given)));
-        let names = self.named_values().iter().filter(is_its).cloned();
-        self.admits_names(&Vec::from_iter(names.chain([path.display().to_string().into()])))
-    }
-
-    /// An `=` clause for each value that it names.
-    pub fn named(&self) -> impl Iterator<Item = Self> {
-        self.named_values().iter().map(|value| Self {
-            key: self.key,
-            relation: Relation::Is,
-            values: vec![value.clone()],
-        })
-    }
-
-    pub fn admits(&self, own: &Value) -> bool {
-        let order = own.as_f64().partial_cmp(&self.values[0].as_f64()).filter(|_| own.is_number());
+    pub fn admits(&self, own: &Setting) -> bool {
+        let number = if let Setting::Value(value) = own { value.as_f64() } else { None };
+        let order = number.zip(self.values[0].as_f64()).and_then(|(own, given)| own.partial_cmp(&given));
         match self.relation {
-            Relation::Is => self.values.iter().any(|value| is_same(own, value)),
-            Relation::IsNot => !self.values.iter().any(|value| is_same(own, value)),
+            Relation::Is => self.values.iter().any(|value| own.is_called(value)),
+            Relation::IsNot => !self.values.iter().any(|value| own.is_called(value)),
             Relation::Below => order.is_some_and(|order| order.is_lt()),
             Relation::AtMost => order.is_some_and(|order| order.is_le()),
             Relation::Above => order.is_some_and(|order| order.is_gt()),
             Relation::AtLeast => order.is_some_and(|order| order.is_ge()),
         }
     }
+
+    /// The first value that it names, and that none of `all` has.
+    pub fn unknown_among(&self, all: &[Setting]) -> Option<&Value> {
+        self.named_values().iter().find(|given| !all.iter().any(|own| own.is_called(given)))
+    }
+
+    /// Refuses a value that none of `all` has, and a clause that leaves none of them.
+    pub fn check(&self, all: &[Setting]) -> Result<()> {
+        if let Some(unknown) = self.unknown_among(all) {
+            let known: IndexSet<_> = all.iter().map(Setting::label).collect();
+            return Err(suggest::unknown("value", &label(unknown), known).in_param(self.key));
+        }
+        let leaves_any = all.iter().any(|own| self.admits(own));
+        leaves_any.then_some(()).ok_or_else(|| Error::param(self.key, "no cell has such a value"))
+    }
 }
 
-/// A value may also be given as the tables and plots show it.
+/// What a cell, a folder or a trial has for the key of a clause.
+pub(crate) enum Setting {
+    /// It may be given as the tables and plots show it, and a player by its kind.
+    Value(Value),
+    /// It may be given by its last parts, and without its ending.
+    Path(String),
+}
+
+impl Setting {
+    fn label(&self) -> String {
+        match self {
+            Self::Value(value) => label(value),
+            Self::Path(path) => path.clone(),
+        }
+    }
+
+    fn is_called(&self, given: &Value) -> bool {
+        match self {
+            Self::Value(own) => {
+                is_same(own, given) || tree::name_of(own).is_some_and(|kind| is_same(kind, given))
+            }
+            Self::Path(path) => [Path::new(path), &Path::new(path).with_extension("")]
+                .iter()
+                .any(|own| own.ends_with(label(given))),
+        }
+    }
+}
+
 fn is_same(own: &Value, given: &Value) -> bool {
     own == given || label(own) == label(given)
 }
@@ -154,7 +170,7 @@ impl CellSelection {
         // A part of an axis counts too: `mix.smart` of `mix`.
         let Some(axis) = tree::key_and_parents(key).find(|&axis| experiment.axes.contains_key(axis)) else {
             return match tree::get(&params, key) {
-                Some(fixed) if clause.admits(fixed) => Ok(None),
+                Some(fixed) if clause.admits(&Setting::Value(fixed.clone())) => Ok(None),
                 Some(fixed) => {
                     Err(Error::input(format!("`{key}` is {} in every cell", excerpt(&label(fixed)))))
                 }
@@ -163,16 +179,15 @@ impl CellSelection {
         };
         let part = |whole| if axis == key { Some(whole) } else { tree::get(whole, &key[axis.len() + 1..]) };
         let values = &experiment.axes[axis];
-        let is_unknown = |given: &&Value| !values.iter().filter_map(part).any(|own| is_same(own, given));
-        if let Some(unknown) = clause.named_values().iter().find(is_unknown) {
-            let known: indexmap::IndexSet<_> = values.iter().filter_map(part).map(label).collect();
-            return Err(suggest::unknown("value", &label(unknown), known).in_param(key));
-        }
-        let found = Vec::from_iter(
-            values.iter().filter(|&whole| clause.admits(part(whole).unwrap_or(&Value::Null))).cloned(),
+        let settings = Vec::from_iter(
+            values.iter().map(|whole| Setting::Value(part(whole).cloned().unwrap_or_default())),
         );
-        if found.is_empty() {
-            return Err(Error::param(key, "no cell has such a value"));
+        clause.check(&settings)?;
+        let admitted = values.iter().zip(&settings).filter(|(_, own)| clause.admits(own));
+        let mut found = Vec::from_iter(admitted.map(|(whole, _)| whole.clone()));
+        // A baseline must be able to name a player beside others of its kind.
+        if clause.relation == Relation::Is && clause.values.iter().all(|given| found.contains(given)) {
+            found.retain(|whole| clause.values.contains(whole));
         }
         Ok(Some((axis.to_owned(), found)))
     }

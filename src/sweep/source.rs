@@ -3,19 +3,21 @@
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
+use include_dir::{Dir, include_dir};
 use serde_json::{Value, json};
 
 use super::experiment_file::{ExperimentFile, ON_BOT_ERROR, SEED_IS_NO_AXIS, game_defaults};
 use super::manifest::Manifest;
 use super::{Contest, Experiment};
 use crate::bots::OnBotError;
-use crate::error::{Error, Result};
 use crate::input::document::Document;
 use crate::input::flags::{Assignment, parse_value, split_list};
-use crate::input::listing::has_extension;
-use crate::input::{BUILT_IN, Inputs, Origin, syntax, text, tree};
-use crate::interface::{Description, Registry};
-use crate::wording::suggest;
+use crate::input::syntax;
+use crate::storage::version;
+use crate::{Description, Error, Inputs, Registry, Result};
+use plyground_core::input::disk::{self, has_extension};
+use plyground_core::input::{Origin, text, tree};
+use plyground_core::wording::suggest;
 
 /// The top-level keys that `--set` can replace.
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
@@ -23,6 +25,9 @@ const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
 /// And these too, unless the game has a parameter of that name.
 const SETTABLE_IF_FREE: [&str; 7] =
     ["league", "conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
+
+/// The experiments that come with the program, and the rosters that they need.
+static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
 
 /// The name and text of each experiment that comes with the program.
 pub(crate) fn built_in_experiments() -> impl Iterator<Item = (&'static str, &'static str)> {
@@ -56,7 +61,10 @@ impl Source {
             return Self::of_results(path);
         }
         let (text, origin) = match built_in {
-            Some((_, text)) => (text::normalise(text).into_owned(), Origin::BuiltIn),
+            Some((_, text)) => (
+                text::normalise(text).into_owned(),
+                Origin::BuiltIn(|path| Some(BUILT_IN.get_file(path)?.contents())),
+            ),
             None if !path.exists() && !word.contains(['.', '/', '\\']) => {
                 return Err(suggest::unknown(
                     "experiment",
@@ -64,7 +72,7 @@ impl Source {
                     built_in_experiments().map(|(name, _)| name),
                 ));
             }
-            None => (text::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
+            None => (disk::read(path)?, Origin::Folder(path.parent().unwrap_or(path).to_owned())),
         };
         let is_json = has_extension(path, "json");
         let document = if is_json { syntax::parse_json(&text) } else { syntax::parse(&text) };
@@ -125,7 +133,7 @@ impl Source {
         let Some((_, rules)) = earlier.filter(|(game, _)| game == description.name()) else {
             return Ok(description.rules);
         };
-        description.check_rules(rules)?;
+        version::check_rules(&description, rules)?;
         Ok(if description.plays_rules(rules) { rules } else { description.rules })
     }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use cpu_time::ThreadTime;
 
 use super::Cell;
-use crate::error::Result;
+use crate::Result;
 use crate::storage::{files, spreadsheet};
 
 pub(super) const FILE: &str = "timings.csv";

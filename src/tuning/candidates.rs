@@ -6,12 +6,12 @@ use std::collections::HashMap;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::{Map, Value, json};
 
-use crate::error::{Error, Result};
-use crate::input::tree::Table;
 use crate::summary::observations::{ObservationReader, Pooled, pool};
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Plan, Results};
-use crate::wording::format::listed;
+use crate::{Error, Result};
+use plyground_core::input::tree::Table;
+use plyground_core::wording::format::listed;
 
 #[derive(Debug, Clone)]
 pub(super) struct Candidates {

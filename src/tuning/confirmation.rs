@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::error::Result;
-use crate::input::tree::Table;
+use crate::Result;
 use crate::stats::{Comparison, Contrast};
 use crate::summary::observations::{ObservationReader, Pooled, pool};
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Experiment, Results, Sweep, Watcher};
+use plyground_core::input::tree::Table;
 
 pub(crate) struct Confirmation {
     /// It plays the choice alone, on the fresh seeds.

@@ -8,15 +8,14 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::error::{Error, Result};
-use crate::input::tree::{Table, settings};
-use crate::interface::Registry;
 use crate::stats::{Estimate, Verdict};
 use crate::summary::{self, Summary};
 use crate::sweep::{Folder, Plan, Results, Watcher};
-use crate::wording::format::{counted, grouped, listed, percent, printable};
+use crate::{Error, Registry, Result};
 use candidates::Candidates;
 use confirmation::Confirmation;
+use plyground_core::input::tree::{Table, settings};
+use plyground_core::wording::format::{counted, grouped, listed, percent, printable};
 use race::{Race, RaceResult};
 
 /// A smaller grid is simply run whole.

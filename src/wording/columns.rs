@@ -4,7 +4,7 @@ use std::fmt;
 
 use unicode_width::UnicodeWidthStr;
 
-use crate::wording::format::printable;
+use plyground_core::wording::format::printable;
 
 const GAP: &str = "  ";
 

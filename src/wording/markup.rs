@@ -1,6 +1,6 @@
 //! Escaping users' text for LaTeX and Markdown.
 
-use super::format::printable;
+use plyground_core::wording::format::printable;
 
 /// Whether pdfLaTeX can typeset this non-ASCII character with no package.
 fn is_in_plain_latex(symbol: char) -> bool {

@@ -1,6 +1,5 @@
-//! How numbers, tables and mistakes are put into words for a reader.
+//! How tables, markup and commands are written for a reader.
 
 pub(crate) mod columns;
-pub(crate) mod format;
 pub(crate) mod markup;
-pub(crate) mod suggest;
+pub(crate) mod shell;

@@ -2,7 +2,7 @@
 
 use std::fmt::Debug;
 
-use plyground::episode::{Recordings, conformance};
+use plyground::episode::{Environment, conformance};
 use plyground::games::classic;
 use plyground::games::platformer::{self, Action, Platformer, PlatformerGame};
 use plyground::games::rps::{self, RpsGame};
@@ -71,7 +71,7 @@ fn the_classic_platformer_conforms() {
     for agent in game.agents() {
         let params = json!({"agent": agent, "d": 6, "length": 50, "seconds": 3, "mode": 2, "budget": 300});
         conforms(&game, params, |recording| {
-            let (world, actions) = classic::ClassicEnv::load(recording).unwrap();
+            let (world, actions) = classic::ClassicEnv.load(recording).unwrap();
             clones_play_apart(world.start(), &actions);
         });
     }
@@ -82,7 +82,7 @@ fn the_platformer_conforms() {
     let game = PlatformerGame::default().with_seeded_agent("dice", |_, seed| Dice(seed.rng()));
     for agent in game.agents() {
         conforms(&game, json!({"agent": agent, "d": 14, "length": 60}), |recording| {
-            let (world, actions) = platformer::PlatformerEnv::load(recording).unwrap();
+            let (world, actions) = platformer::PlatformerEnv.load(recording).unwrap();
             clones_play_apart(world.start(), &actions);
         });
     }

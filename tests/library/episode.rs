@@ -167,7 +167,7 @@ fn both_hands_of_a_pairing_move_at_once_and_a_refused_step_changes_nothing() {
     episode.step_numbers(&[0.0, 1.0]).unwrap();
     let seen = json!({"last": {"own": "paper", "other": "rock"}, "wins": 1, "losses": 0, "ties": 0, "throws_left": 1});
     assert_eq!((episode.observe(1), episode.total_reward(0)), (seen, -1.0));
-    assert_eq!(episode.replay(&[], &[]).unwrap().recording().actions::<String>().unwrap(), "rp");
+    assert_eq!(episode.recording(&[]).unwrap().actions::<String>().unwrap(), "rp");
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn stored_scenes_show_what_the_game_draws() {
             let mut film = Replay::open_to_watch(&path, registry).unwrap().film(registry).unwrap();
             let mut canvas = Canvas::new([1024.0, 640.0].into());
             film.draw(5.0, None, &mut canvas);
-            (canvas.pixels(0.5).unwrap(), (film.steps(), film.pace(4).seconds))
+            (plyground::scene::pixels(&canvas, 0.5).unwrap(), (film.steps(), film.pace(4).seconds))
         });
         assert_eq!(own_pace.0, carried_pace.0, "{game}");
         assert!((own_pace.1 - carried_pace.1).abs() < 0.002, "{game}");
@@ -240,7 +240,11 @@ fn a_page_of_a_very_long_run_stays_small() {
     let mut trial = Trial::new(1, 0).recorded();
     let mut episode = setup(&registry, "rps", json!({"throws": 20_000})).start(&mut trial).unwrap();
     while episode.step_numbers(&[0.0, 1.0]).is_ok() {}
-    let replay = episode.replay(&[], &[]).unwrap().with_scenes(&registry).unwrap();
+    let replay =
+        Replay::of_episode(&registry.environment("rps").unwrap().described(), episode.as_ref(), &[], &[])
+            .unwrap()
+            .with_scenes(&registry)
+            .unwrap();
     let (mut film, page) = (replay.film(&Registry::default()).unwrap(), folder.path().join("run.html"));
     export(film.as_mut(), &page, Cut::default()).unwrap();
     assert_eq!(film.steps(), 20_000);

@@ -7,6 +7,7 @@ mod episode;
 mod fairness;
 mod platformer;
 mod rps;
+mod run_time;
 mod shuffleboard;
 mod small_games;
 mod sweep;

@@ -12,7 +12,7 @@ use plyground::{Agent, Estimate, Model, Registry, Rng, Searchable, Seed, Summary
 use rand::RngExt;
 use serde_json::{Value, json};
 
-fn start<G: TurnBased>(params: Value) -> G {
+fn start<G: TurnBased<Params: serde::de::DeserializeOwned>>(params: Value) -> G {
     G::start(&serde_json::from_value(params).unwrap(), &mut Seed::new(1).rng()).unwrap()
 }
 

@@ -10,8 +10,8 @@ use super::entry_files::MAX_MEBIBYTES;
 use super::installations::{Interpreters, parts_for};
 use crate::bots::Launch;
 use crate::bots::command::{check_runs, first_bytes, interpreter_in};
-use crate::error::{Error, Result};
 use crate::storage::files;
+use crate::{Error, Result};
 
 const FLAGS: &str = "--unshare-all --unshare-user --hostname sandbox --cap-drop ALL --die-with-parent --new-session \
     --proc /proc --dev /dev";

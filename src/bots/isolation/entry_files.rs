@@ -8,8 +8,8 @@ use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
 use crate::bots::entries::is_junk;
-use crate::wording::format::grouped;
-use crate::wording::suggest::excerpt;
+use plyground_core::wording::format::grouped;
+use plyground_core::wording::suggest::excerpt;
 
 /// Every match copies the whole entry.
 pub(super) const MAX_MEBIBYTES: u64 = 256;

@@ -4,7 +4,7 @@ mod check;
 mod simulate;
 
 use super::Context;
-use crate::error::Result;
+use crate::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {

@@ -6,10 +6,10 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use crate::cli::{Context, cases};
-use crate::error::{Error, Result};
 use crate::games::classic::{Buttons, Level, Mode, Simulation, Status, World};
-use crate::input::{text, typed};
-use crate::wording::format::counted;
+use crate::{Error, Result};
+use plyground_core::input::{text, typed};
+use plyground_core::wording::format::counted;
 
 const KEYS: [&str; 4] = ["level", "mode", "seconds", "actions"];
 

@@ -7,10 +7,10 @@ use super::Args;
 use crate::bots::{Found, Launch};
 use crate::cli::Context;
 use crate::cli::bots::BotUsage;
-use crate::error::{Error, Result};
-use crate::input::text;
-use crate::wording::format::listed;
-use crate::wording::suggest;
+use crate::{Error, Result};
+use plyground_core::input::disk;
+use plyground_core::wording::format::listed;
+use plyground_core::wording::suggest;
 
 impl Args {
     /// Each is named by its file's stem. Those that would share a name keep their endings instead. The results
@@ -63,7 +63,7 @@ impl Args {
 
 /// Every entry needs a row in the file at `path`, or the name that was to be kept private would be published.
 fn rename(found: &mut [Found], path: &Path) -> Result<()> {
-    let text = text::read(path)?;
+    let text = disk::read(path)?;
     let pairs = |delimiter: u8| {
         let mut builder = csv::ReaderBuilder::new();
         builder.has_headers(false).flexible(true).trim(csv::Trim::All).delimiter(delimiter);

@@ -11,14 +11,14 @@ use super::bots::{BotArgs, BotUsage};
 use super::progress::SweepProgress;
 use super::sweep::FolderArgs;
 use super::{Context, output};
-use crate::bots::{Isolation, Program, Sandbox, Terms};
-use crate::error::{Error, Result};
+use crate::bots::{Executable, Isolation, Program, Sandbox, Terms};
+use crate::episode::AnyEnvironment;
 use crate::input::flags::assignments;
-use crate::interface::AnyEnvironment;
-use crate::limits;
 use crate::report::Plots;
 use crate::sweep::{Contest, Folder, Sweep, seats_of};
-use crate::wording::suggest;
+use crate::{Error, Result};
+use plyground_core::limits;
+use plyground_core::wording::suggest;
 
 /// The head-to-head table has the square of this many fields.
 const MAX_ENTRIES: f64 = 500.0;
@@ -74,7 +74,7 @@ pub(super) struct Args {
 impl Args {
     pub fn run(self, context: &mut Context) -> Result<()> {
         let game = context.registry.environment(&self.game)?;
-        let description = game.description();
+        let description = game.described();
         let (seats, built_in) = (self.seats(game.as_ref())?, self.built_in(game.as_ref())?);
         let folders = self.folder.folders(&Contest::name(description.name()));
         let bots = self.entries(context, &built_in, &folders)?;
@@ -96,12 +96,12 @@ impl Args {
 
         let mut unstartable = BTreeMap::new();
         for (name, launch) in &bots {
-            let program = Program::new(launch.clone(), &terms);
+            let program = Executable::new(launch.clone(), &terms);
             if let Some(cause) = program.obstacle() {
                 output::note(format!("`{name}` cannot start, so it is ranked last: {cause}."));
                 unstartable.insert(name.clone(), cause.to_owned());
             }
-            context.registry.add_bot(name, &program)?;
+            context.registry.add_bot(name, &(Arc::new(program) as Program))?;
         }
         if seats.len() > 1 && self.trials.is_some_and(|trials| trials < PAIR_TRIALS / 2) {
             output::note("So few seeds give wide intervals. More --trials can be added later.");
@@ -148,9 +148,9 @@ impl Args {
         // The sweep reports any setting that is at fault.
         let is_plain = |setting: &&String| !setting.contains(',');
         let mut given = assignments(&Vec::from_iter(self.set.iter().filter(is_plain))).unwrap_or_default();
-        given.retain(|key, _| game.defaults().contains_key(key));
+        given.retain(|key, _| game.game().defaults().contains_key(key));
         let no_league = || Error::input("a contest needs a game for one, or one that declares a `league`");
-        Some(seats_of(game, &given)?).filter(|seats| !seats.is_empty()).ok_or_else(no_league)
+        Some(seats_of(&game.game(), &given)?).filter(|seats| !seats.is_empty()).ok_or_else(no_league)
     }
 
     fn built_in(&self, game: &dyn AnyEnvironment) -> Result<Vec<String>> {

@@ -6,10 +6,9 @@ use rand::seq::SliceRandom;
 use rayon::ThreadPool;
 use serde::Serialize;
 
-use crate::error::{Error, Result};
-use crate::interface::{AnyAgent, AnyEpisode, AnySetup, Trial};
-use crate::model::Effort;
+use crate::episode::{AnyAgent, AnyEpisode, AnySetup};
 use crate::sweep::Machine;
+use crate::{Effort, Error, Result, Trial};
 
 /// A slow setting takes no more states once it has had this long.
 const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
@@ -172,10 +171,12 @@ impl Bench {
 
 /// Returns the seconds and the work of this one decision.
 fn time_decision(agent: &mut dyn AnyAgent, state: &dyn AnyEpisode) -> Result<(f64, Effort)> {
-    let earlier = agent.effort();
-    let (seconds, now) = (agent.time_decision(state)?.max(1e-9), agent.effort());
-    let (updates, budget_hits) = (now.updates - earlier.updates, now.budget_hits - earlier.budget_hits);
-    Ok((seconds, Effort { updates, budget_hits, ..Effort::default() }))
+    let (earlier, started) = (agent.effort(), Instant::now());
+    let seconds = agent.time_decision(state, &|| started.elapsed().as_secs_f64())?.max(1e-9);
+    let mut effort = agent.effort();
+    effort.updates -= earlier.updates;
+    effort.budget_hits -= earlier.budget_hits;
+    Ok((seconds, effort))
 }
 
 fn keep_minimum(least: &mut [f64], times: Vec<f64>) {

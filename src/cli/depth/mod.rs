@@ -10,15 +10,14 @@ use serde_json::json;
 
 use super::bots::BotArgs;
 use super::{Context, output, progress, single_run};
-use crate::error::{Error, Result};
-use crate::input::Inputs;
-use crate::interface::{AgentParams, AnyEpisode, AnySetup, Trial, Variety};
-use crate::limits;
+use crate::episode::{AgentParams, AnyEpisode, AnySetup};
 use crate::plot::Picture;
 use crate::search::{Horizon, Kind};
 use crate::storage::files;
 use crate::sweep::Machine;
+use crate::{Error, Inputs, Result, Trial, Variety};
 use measure::{Bench, Measurement};
+use plyground_core::limits;
 
 /// A frame at 30 a second.
 const FRAME_SECONDS: f64 = 1.0 / 30.0;
@@ -105,7 +104,7 @@ impl Args {
         let given = single_run::given(json!({"level": self.level}), &self.set)?;
         let players = game.setup(&given, &mut inputs)?;
         inputs.take_notices().into_iter().for_each(output::note);
-        let (description, trial) = (game.description(), Trial::new(context.seed(), 0));
+        let (description, trial) = (game.described(), Trial::new(context.seed(), 0));
         let pilots = players.pilots(&trial);
         let usual = pilots[0].params().unwrap_or_default();
         if self.agent.is_empty() {
@@ -141,7 +140,7 @@ impl Args {
         let rows = compared(rows.into_iter().map(|(row, _)| row).collect());
 
         let (threads, deepest) = (rayon::current_num_threads(), present::deepest(&rows));
-        let params = game.params_with(&given);
+        let params = game.game().params_with(&given);
         let json = json!({
             "format": 1,
             "game": self.game,
@@ -154,7 +153,8 @@ impl Args {
             "deepest": deepest,
         });
         output::noting_replacement(&file, |path| files::write_json(path, &json))?;
-        let settings = (!given.is_empty()).then(|| format!(" · {}", crate::input::tree::settings(&given)));
+        let settings =
+            (!given.is_empty()).then(|| format!(" · {}", plyground_core::input::tree::settings(&given)));
         let caption = format!("{}{}", self.game, settings.unwrap_or_default());
         let d_label = description.axis_label(if pilots.len() == 1 { "d" } else { "a.d" });
         Picture::save_all(&out, &present::plots(&rows, &caption, d_label.trim_start_matches("a."), threads))?;
@@ -188,7 +188,10 @@ impl Args {
             for &agent in &agents {
                 let is_too_large = agent == Kind::Reference.name() && log10 > MAX_TIMED_UPDATES_LOG10;
                 let skipped = is_too_large.then(|| {
-                    format!("about {} updates a decision", crate::wording::format::power_of_ten(log10))
+                    format!(
+                        "about {} updates a decision",
+                        plyground_core::wording::format::power_of_ten(log10)
+                    )
                 });
                 // A generic search gets the budget that suits it, and a game's own agent the game's.
                 let budget = agent.parse::<Kind>().map_or(usual.budget, |_| None);

@@ -8,7 +8,7 @@ use super::{BenchRow, FRAME_SECONDS};
 use crate::plot::{Chart, Heading, Legend, Mark, Panel, Picture, Quantity, Style};
 use crate::stats::Estimate;
 use crate::wording::columns::Columns;
-use crate::wording::format::{counted, duration, grouped, number};
+use plyground_core::wording::format::{counted, duration, grouped, number};
 
 /// The deepest d, of those timed, up to which an agent keeps 30 frames a second.
 #[derive(Debug, Serialize)]

@@ -3,9 +3,8 @@
 use serde_json::json;
 
 use crate::cli::Context;
-use crate::error::Result;
 use crate::games::platformer::{Generator, Params};
-use crate::interface::Trial;
+use crate::{Result, Trial};
 
 /// Print a generated level, which can always be won under the default physics
 #[derive(Debug, clap::Args)]

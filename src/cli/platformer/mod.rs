@@ -4,7 +4,7 @@ mod generate;
 mod play;
 
 use super::Context;
-use crate::error::Result;
+use crate::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {

@@ -7,13 +7,14 @@ use serde_json::json;
 
 use crate::cli::bots::BotArgs;
 use crate::cli::{Context, output, single_run};
-use crate::error::Result;
+use crate::episode::Deliberation;
 use crate::games::platformer::{Action, Outcome, Params, Platformer, PlatformerGame, Prospect};
-use crate::input::tree;
-use crate::interface::{Deliberation, Replay, Trial};
 use crate::search::Kind;
 use crate::wording::columns::Columns;
-use crate::wording::format::{counted, grouped, number, percent};
+use crate::{Replay, Result, Trial};
+use plyground_core::Game;
+use plyground_core::input::tree;
+use plyground_core::wording::format::{counted, grouped, number, percent};
 
 /// Let an agent play one level
 #[derive(Debug, clap::Args)]
@@ -93,7 +94,7 @@ impl Args {
         let figure = |name: &str| metrics.get(name).unwrap_or(0.0);
         let outcome = Outcome::of(&metrics);
         let level = trial.world.clone().unwrap_or(self.level);
-        let replay = Replay::of_trial(&game, trial, metrics.clone())?;
+        let replay = Replay::of_trial(&game.describe(), trial, metrics.clone())?;
 
         let mut json = json!({"outcome": outcome, "progress": figure("progress"), "actions": replay.recording().actions});
         let mut table = Columns::new(["outcome".to_owned(), outcome.to_string()]);

@@ -1,43 +1,86 @@
 //! `plyground rps tournament --repeat`
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use crate::cli::{Context, output, progress};
-use crate::error::{Error, Result};
-use crate::games::rps::{Entrant, Setup};
-use crate::interface::Trial;
+use crate::cli::progress::SweepProgress;
+use crate::cli::{Context, output, single_run};
+use crate::games::rps::{Entrant, Run, Setup, Tournament};
 use crate::stats::{Comparison, Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::{counted, grouped, listed, printable};
+use crate::{Description, Error, Game, Inputs, Metrics, Recording, Registry, Result, Trial};
+use plyground_core::input::tree::Table;
+use plyground_core::wording::format::{counted, grouped, listed, printable};
 
-/// Tournaments that went wrong in one way: how many, and the earliest with its cause.
-#[derive(Debug, Clone, Default)]
+/// Tournaments that went wrong in one way: how many, and the cause in the first.
+#[derive(Default)]
 struct Failures {
     count: u64,
-    first: Option<(u32, String)>,
+    first: Option<String>,
 }
 
 impl Failures {
-    fn join(&mut self, count: u64, first: Option<(u32, String)>) {
-        self.count += count;
-        self.first = self.first.take().into_iter().chain(first).min();
+    fn add(&mut self, cause: Option<String>) {
+        self.count += u64::from(cause.is_some());
+        self.first = self.first.take().or(cause);
     }
 }
 
-#[derive(Debug, Clone)]
-struct Totals {
-    /// By seat in the first tournament.
-    titles: Vec<u64>,
-    failed: Failures,
-    forfeited: Failures,
+/// One roster's tournaments as a game that reports who won, where `rps` reports only the winner's kind.
+struct Titles {
+    setup: Setup,
+    /// Each id's seat in the first tournament.
+    places: FxHashMap<u64, u32>,
 }
 
-pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
+const NAME: &str = "titles";
+const WINNER: &str = "winner";
+
+impl Titles {
+    fn metrics(&self, tournament: &Tournament) -> Metrics {
+        let place = tournament.winner().map(|winner| self.places[&winner.entrant.id()]);
+        place.into_iter().fold(Metrics::new(), |metrics, place| metrics.with(WINNER, place))
+    }
+}
+
+impl Game for Titles {
+    type Params = Table;
+    type Setup = ();
+
+    fn describe(&self) -> Description {
+        Description::new(NAME, "")
+    }
+
+    fn prepare(&self, _: Table, _: &mut Inputs) -> Result<()> {
+        Ok(())
+    }
+
+    fn play(&self, (): &(), trial: &mut Trial) -> Result<Metrics> {
+        Ok(self.metrics(&self.setup.play(trial)?.0))
+    }
+
+    fn replay(&self, recording: &Recording) -> Result<Metrics> {
+        Ok(self.metrics(&Run::read(recording)?.play()?))
+    }
+}
+
+pub(super) fn run(context: &Context, setup: Setup, count: u32) -> Result<()> {
     let entrants = setup.entrants(&Trial::new(context.seed(), 0));
     let places = entrants.iter().map(Entrant::id).zip(0..).collect();
-    let Totals { titles, failed, forfeited } = play(setup, context.seed(), count, &places);
+    let (progress, registry) =
+        (SweepProgress::temporary("tournaments"), Registry::default().with(Titles { setup, places }));
+    let results =
+        single_run::repeat(context, NAME, Table::new(), count)?.watcher(&progress).run(&registry)?;
+    let (mut titles, mut failed, mut forfeited) =
+        (vec![0; entrants.len()], Failures::default(), Failures::default());
+    for line in results.trials().of(0) {
+        let line = line?;
+        if let Some(place) = line.metrics.and_then(|metrics| metrics.get(WINNER)) {
+            titles[place as usize] += 1;
+        }
+        failed.add(line.error);
+        forfeited.add(line.note);
+    }
     let played = u64::from(count) - failed.count;
     let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();
     ranked.sort_by_key(|&(_, titles)| std::cmp::Reverse(titles));
@@ -91,10 +134,10 @@ pub(super) fn run(context: &Context, setup: &Setup, count: u32) -> Result<()> {
             format!("Titles in {}{failures}\n{table}\n{headline}", counted(played, "tournament"))
         },
     );
-    if let Some((_, cause)) = forfeited.first {
+    if let Some(cause) = forfeited.first {
         output::note(format!("{} had a forfeit. The first: {cause}", counted(forfeited.count, "tournament")));
     }
-    let failure = |(_, cause)| {
+    let failure = |cause| {
         Error::failure(format!(
             "{} failed, and no figure counts them. The first: {cause}",
             counted(failed.count, "tournament")
@@ -133,44 +176,5 @@ fn headline(names: &[&str], comparisons: &[Option<Comparison>], failed: u64) -> 
         names[0],
         first.method.name(),
         too_few.unwrap_or_default()
-    )
-}
-
-/// `places` has each id's place in the totals.
-fn play(setup: &Setup, seed: u64, count: u32, places: &FxHashMap<u64, usize>) -> Totals {
-    let bar = progress::bar(count.into(), "tournaments");
-    let tick_every = (count / 1000).max(1);
-    let empty = || Totals {
-        titles: vec![0; places.len()],
-        failed: Failures::default(),
-        forfeited: Failures::default(),
-    };
-    let add = |mut totals: Totals, number: u32| {
-        match setup.play(&mut Trial::new(seed, number)) {
-            Ok((tournament, forfeits)) => {
-                if let Some(winner) = tournament.winner() {
-                    totals.titles[places[&winner.entrant.id()]] += 1;
-                }
-                if let Some(forfeit) = forfeits.into_iter().next() {
-                    totals.forfeited.join(1, Some((number, forfeit.cause)));
-                }
-            }
-            Err(error) => totals.failed.join(1, Some((number, error.to_string()))),
-        }
-        if number.is_multiple_of(tick_every) {
-            bar.inc(tick_every.into());
-        }
-        totals
-    };
-    (0..count).into_par_iter().with_max_len(tick_every as usize).fold(empty, add).reduce(
-        empty,
-        |mut totals, other| {
-            for (sum, titles) in totals.titles.iter_mut().zip(other.titles) {
-                *sum += titles;
-            }
-            totals.failed.join(other.failed.count, other.failed.first);
-            totals.forfeited.join(other.forfeited.count, other.forfeited.first);
-            totals
-        },
     )
 }

@@ -5,7 +5,7 @@ mod serve;
 mod tournament;
 
 use super::Context;
-use crate::error::Result;
+use crate::Result;
 
 #[derive(Debug, clap::Subcommand)]
 pub(super) enum Command {

@@ -3,11 +3,10 @@
 use std::io;
 
 use crate::cli::{Context, output};
-use crate::error::Result;
 use crate::games::rps::RpsGame;
 use crate::games::rps::protocol::Message;
 use crate::input::lines;
-use crate::model::Seed;
+use crate::{Result, Seed};
 
 /// Serve a built-in player through the bot protocol, on standard input and output
 ///

@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 use super::batch;
 use crate::cli::bots::{BotArgs, OnErrorArg};
 use crate::cli::{Context, output, single_run};
-use crate::error::Result;
 use crate::games::rps::{Entrant, Pairing, Record, RpsGame, Rules, Tournament};
-use crate::interface::{Replay, Trial};
 use crate::wording::columns::Columns;
-use crate::wording::format::{counted, grouped, printable};
+use crate::{Replay, Result, Trial};
+use plyground_core::Game;
+use plyground_core::wording::format::{counted, grouped, printable};
 
 /// Play a round robin and then elimination rounds
 #[derive(Debug, clap::Args)]
@@ -64,7 +64,7 @@ impl Args {
             &[self.on_error.assignment().as_slice(), &self.set].concat(),
         )?;
         if let Some(count) = self.repeat {
-            return batch::run(context, &setup, count);
+            return batch::run(context, setup, count);
         }
         let trial = Trial::new(context.seed(), 0);
         let mut trial = if self.record.is_some() { trial.recorded() } else { trial };
@@ -72,7 +72,7 @@ impl Args {
         let (tournament, forfeits) =
             single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
         single_run::record(context, self.record.as_deref(), || {
-            Replay::of_trial(&game, trial, tournament.metrics())
+            Replay::of_trial(&game.describe(), trial, tournament.metrics())
         })?;
         let mut json = as_json(&tournament);
         json["forfeits"] = json!(forfeits);

@@ -2,20 +2,18 @@
 
 use std::path::PathBuf;
 
-use rayon::prelude::*;
 use serde_json::{Value, json};
 
 use crate::cli::bots::BotArgs;
-use crate::cli::{Context, output, progress, single_run};
-use crate::error::Result;
-use crate::games::shuffleboard::{Noise, Params, Setup, ShuffleboardGame, Team};
+use crate::cli::progress::SweepProgress;
+use crate::cli::{Context, output, single_run};
+use crate::games::shuffleboard::{Noise, Params, Run, Team};
 use crate::input::flags::parse_value;
-use crate::input::tree::{self, label};
-use crate::interface::{Game, Replay, Trial, Variety};
-use crate::model::{Metrics, Seed};
 use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::{counted, grouped, p_equals, percent};
+use crate::{Error, Metrics, Result};
+use plyground_core::input::tree::{self, label};
+use plyground_core::wording::format::{counted, grouped, p_equals, percent};
 
 /// Play games between two computer players; the first hammer alternates
 #[derive(Debug, clap::Args)]
@@ -59,7 +57,6 @@ pub(in crate::cli) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let game = context.registry.typed::<ShuffleboardGame>();
         let players: [Value; 2] = [parse_value(&self.a)?, parse_value(&self.b)?];
         // JSON would turn NaN into no value at all.
         Noise::new(self.noise)?;
@@ -69,36 +66,35 @@ impl Args {
             "noise": self.noise,
             "budget": self.budget,
             "table": self.table,
+            "alternate": true,
         });
-        let setup = single_run::prepare(&game, flags.clone(), &self.set)?;
+        let given = single_run::given(flags, &self.set)?;
         // The table's labels show what `--set` has changed of each player.
         let mut params = Value::Null;
-        tree::set_all(&mut params, &single_run::given(flags, &self.set)?);
-        let first = setup.own().first_hammer(Seed::new(context.seed()));
+        tree::set_all(&mut params, &given);
+        let progress = SweepProgress::temporary("games");
+        let results = single_run::repeat(context, "shuffleboard", given, self.games)?
+            .watcher(&progress)
+            .stop_at_failure()
+            .run(&context.registry)?;
 
-        // A bot might not play the same way twice, so the game that is saved must be the one that counts.
-        let mut trial = Trial::new(context.seed(), 0).recorded();
-        let played = setup.play_in(&setup.own().world(first)?, &mut trial, None);
-        let metrics = single_run::record_failure(context, self.record.as_deref(), &game, &mut trial, played)?;
-        let of_first = counts(&metrics);
-        single_run::record(context, self.record.as_deref(), || Replay::of_trial(&game, trial, metrics))?;
-
-        let sums = |games| later_sums(&setup, context.seed(), games, first).map(|later| add(of_first, later));
-        let [won, draws, own_points, margin, budget_hits] = sums(self.games)?;
-        let games = u64::from(self.games);
-        let wins_of = |games: u64, won: f64, draws: f64| [won as u64, games - (won + draws) as u64];
-        let (all_wins, points) =
-            (wins_of(games, won, draws), [own_points, own_points - margin].map(|sum| sum as u64));
-        let (draws, budget_hits) = (draws as u64, budget_hits as u64);
-        let is_repeating = game.variety(&setup) != Variety::Endless && games > 2;
-        let (mut wins, mut units) = (all_wins, games);
-        if is_repeating {
-            output::note(
-                "Without noise these players only repeat two games, one for each first hammer, so the win rate and the test count two.",
-            );
-            let [won, draws, ..] = sums(2)?;
-            (wins, units) = (wins_of(2, won, draws), 2);
+        // Repeats of a deterministic game are no evidence.
+        let (games, distinct) = (u64::from(self.games), results.manifest.cells[0].distinct);
+        let units = distinct.map_or(games, |distinct| games.min(distinct.into()));
+        let (mut all, mut counted_once) = (Totals::default(), Totals::default());
+        for line in results.trials().of(0) {
+            let line = line?;
+            if line.trial == 0 {
+                single_run::record(context, self.record.as_deref(), || results.replay(0, 0))?;
+            }
+            let metrics = line.metrics.ok_or_else(|| Error::failure(line.error.unwrap_or_default()))?;
+            all.add(&metrics);
+            if u64::from(line.trial) < units {
+                counted_once.add(&metrics);
+            }
         }
+        let (Totals { wins: all_wins, draws, points, budget_hits }, wins) = (all, counted_once.wins);
+        let first = Run::read(results.replay(0, 0)?.recording())?.start().round().hammer();
         let (rate, comparison) =
             (Estimate::of_rate(wins[0], units), Contrast::of_wins(wins, units).bonferroni(1));
         let json = json!({
@@ -128,7 +124,7 @@ impl Args {
                 Verdict::Inconclusive => "There is no clear difference between a and b".to_owned(),
                 verdict => format!("Player a is {verdict} than b"),
             };
-            let needed = comparison.units_needed.filter(|_| !is_repeating);
+            let needed = comparison.units_needed.filter(|_| units == games);
             let too_few = needed
                 .map(|needed| format!(" The games are too few to show any difference; {needed} could."));
             let findings = format!(
@@ -151,27 +147,22 @@ impl Args {
     }
 }
 
-/// They are whole numbers, so their sums are the same in any order.
-fn counts(metrics: &Metrics) -> [f64; 5] {
-    ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0))
+/// Over some games. Pairs are by team.
+#[derive(Default)]
+struct Totals {
+    wins: [u64; 2],
+    draws: u64,
+    points: [u64; 2],
+    budget_hits: u64,
 }
 
-fn add(one: [f64; 5], other: [f64; 5]) -> [f64; 5] {
-    std::array::from_fn(|at| one[at] + other[at])
-}
-
-/// The [`counts`] of all the `games` after the first.
-fn later_sums(setup: &Setup, seed: u64, games: u32, first_hammer: Team) -> Result<[f64; 5]> {
-    let bar = progress::bar(games.into(), "games").with_position(1);
-    let play = |number: u32| {
-        let hammer = if number.is_multiple_of(2) { first_hammer } else { first_hammer.other() };
-        let metrics = setup.play_in(&setup.own().world(hammer)?, &mut Trial::new(seed, number), None)?;
-        bar.inc(1);
-        Ok(counts(&metrics))
-    };
-    (1..games)
-        .into_par_iter()
-        .with_max_len(4)
-        .map(play)
-        .try_reduce(Default::default, |one, other| Ok(add(one, other)))
+impl Totals {
+    fn add(&mut self, metrics: &Metrics) {
+        let [win, draw, points, margin, budget_hits] =
+            ["win", "draw", "points", "score", "budget_hits"].map(|name| metrics.get(name).unwrap_or(0.0));
+        self.wins = [self.wins[0] + win as u64, self.wins[1] + (1.0 - win - draw) as u64];
+        self.points = [self.points[0] + points as u64, self.points[1] + (points - margin) as u64];
+        self.draws += draw as u64;
+        self.budget_hits += budget_hits as u64;
+    }
 }

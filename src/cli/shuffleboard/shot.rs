@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::cli::{Context, cases};
-use crate::error::{Error, Result};
 use crate::games::shuffleboard::{Score, Shot, Size, State, Table, Team, Vector, Weight};
-use crate::input::typed;
 use crate::wording::columns::Columns;
-use crate::wording::format::counted;
-use crate::wording::suggest::excerpt;
+use crate::{Error, Result};
+use plyground_core::input::typed;
+use plyground_core::wording::format::counted;
+use plyground_core::wording::suggest::excerpt;
 
 const KEYS: [&str; 11] = [
     "table",
@@ -95,15 +95,12 @@ fn answer(tree: Value) -> Result<Answer> {
     if let Some((key, _)) = tree.as_object().into_iter().flatten().find(|(_, value)| value.is_null()) {
         return Err(Error::param(&excerpt(key), "null is no value; give one, or leave the key out"));
     }
-    let Case { table, friction, restitution, hangers, weights, shot } =
+    let Case { table: size, friction, restitution, hangers, weights, shot } =
         typed::from_tree(&tree, || KEYS.map(str::to_owned).into())?;
-    let usual = Table::default();
-    let table = Table {
-        size: table.unwrap_or(usual.size),
-        friction: friction.unwrap_or(usual.friction),
-        restitution: restitution.unwrap_or(usual.restitution),
-        hangers,
-    };
+    let mut table = Table::default();
+    (table.size, table.hangers) = (size.unwrap_or(table.size), hangers);
+    table.friction = friction.unwrap_or(table.friction);
+    table.restitution = restitution.unwrap_or(table.restitution);
     let weights: Vec<Weight> =
         weights.iter().map(|placed| Weight::resting(placed.team, Vector::new(placed.x, placed.y))).collect();
     let flight = table.shoot(

@@ -11,12 +11,13 @@ use serde_json::json;
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
-use crate::error::{Error, Result};
 use crate::report::Plots;
 use crate::storage::files;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
-use crate::wording::format::{counted, grouped, listed, shell_path};
+use crate::wording::shell::shell_path;
+use crate::{Error, Result};
 use options::SbatchOptions;
+use plyground_core::wording::format::{counted, grouped, listed};
 use scripts::JobArray;
 
 /// Write or submit a Slurm job array, with a job that merges its shards

@@ -1,7 +1,7 @@
 //! The user's options for `sbatch`, less those that would undo ours.
 
-use crate::error::{Error, Result};
-use crate::wording::suggest::excerpt;
+use crate::{Error, Result};
+use plyground_core::wording::suggest::excerpt;
 
 /// With any of these `sbatch` would not run our script as a job.
 const REFUSED: [(&str, Option<char>); 5] =

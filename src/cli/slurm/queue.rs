@@ -4,8 +4,8 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
-use crate::wording::format::grouped;
+use crate::{Error, Result};
+use plyground_core::wording::format::grouped;
 
 /// Polling more often than this for long would burden a cluster's controller.
 const LONGEST_PAUSE: Duration = Duration::from_secs(15);

@@ -4,9 +4,10 @@
 use std::path::{Path, PathBuf};
 
 use super::options::SbatchOptions;
-use crate::error::{Error, Result};
 use crate::storage::files;
-use crate::wording::format::{printable, shell_word};
+use crate::wording::shell::shell_word;
+use crate::{Error, Result};
+use plyground_core::wording::format::printable;
 
 pub(super) struct JobArray<'j> {
     /// Quoted already.

@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Leaderboard;
-use crate::error::Result;
+use crate::Result;
 use crate::scene::page;
 use crate::storage::files;
 use crate::sweep::{Contest, Results};
-use crate::wording::format::printable;
+use plyground_core::wording::format::printable;
 use runs::RunPages;
 
 const ENTRIES: &str = "entries";

@@ -6,9 +6,9 @@ use super::{RunPages, Site, entry_page};
 use crate::bots::public_cause;
 use crate::contest::leaderboard::{Standing, WinDrawLoss};
 use crate::contest::matches::{Match, Measure};
-use crate::input::tree::{self, label};
 use crate::storage::version::PROGRAM;
-use crate::wording::format::{capitalised, grouped, listed, number, printable};
+use plyground_core::input::tree::{self, label};
+use plyground_core::wording::format::{capitalised, grouped, listed, number, printable};
 
 /// `1 entry`, `30 entries`.
 fn count_of(count: usize, one: &str, several: &str) -> String {

@@ -7,12 +7,12 @@ use rayon::prelude::*;
 use serde_json::json;
 
 use super::{Site, entry_page, page_name};
+use crate::Result;
 use crate::bots::public_cause;
 use crate::contest::matches::Match;
-use crate::error::Result;
 use crate::scene::page;
 use crate::storage::{files, version};
-use crate::wording::format::printable;
+use plyground_core::wording::format::printable;
 
 const TEMPLATE: &str = include_str!("run.html");
 

@@ -1,8 +1,8 @@
 //! A table of matches has nothing on its diagonal, since nobody plays themselves.
 
-use crate::error::{Error, Result};
-use crate::wording::format::{number, printable};
-use crate::wording::suggest::excerpt;
+use crate::{Error, Result};
+use plyground_core::wording::format::{number, printable};
+use plyground_core::wording::suggest::excerpt;
 
 /// Two win rates that are rounded to whole percentages may miss their sum by this share.
 const ROUNDING: f64 = 0.0101;

@@ -3,13 +3,12 @@
 use indexmap::IndexMap;
 
 use crate::dynamics::Payoffs;
-use crate::error::Result;
-use crate::model::Seed;
 use crate::report::meetings::Meeting;
 use crate::report::payoffs::PayoffTable;
 use crate::stats::{Comparison, Contrast, Domain, Goal, Observations, Replicates, UnitId, Verdict};
 use crate::summary::Summary;
 use crate::sweep::Results;
+use crate::{Result, Seed};
 
 /// Every figure and verdict is built on the clear advantages, so one false one spoils them all. They are
 /// therefore tested at a level this many times stricter than 5%.

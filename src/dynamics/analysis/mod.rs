@@ -16,17 +16,17 @@ pub use options::DynamicsOptions;
 use study::{Advance, RESAMPLES, Study};
 
 use crate::dynamics::Payoffs;
-use crate::error::{Error, Result};
-use crate::input::tree::{Table, settings};
-use crate::input::{square, text};
-use crate::interface::Registry;
-use crate::limits;
+use crate::input::square;
 use crate::report::filter::{Filter, FolderCell};
 use crate::report::payoffs::PayoffTable;
 use crate::report::{Dataset, Plots};
 use crate::summary::Summary;
 use crate::sweep::Results;
-use crate::wording::format::{counted, grouped, number, printable};
+use crate::{Error, Registry, Result};
+use plyground_core::input::disk;
+use plyground_core::input::tree::{Table, settings};
+use plyground_core::limits;
+use plyground_core::wording::format::{counted, grouped, number, printable};
 
 /// The limit for a results folder, whose payoffs are bootstrapped.
 const MAX_RESAMPLED_KINDS: f64 = 250.0;
@@ -65,7 +65,7 @@ impl Dynamics {
             return Self::of_results(&Results::browse(source, registry)?, options, plots, advance);
         }
         let here = |error: Error| error.at(source.display());
-        let table = square::parse(&text::read(source)?, Payoffs::check_size).map_err(here)?;
+        let table = square::parse(&disk::read(source)?, Payoffs::check_size).map_err(here)?;
         let (kinds, mut rows): (Vec<_>, Vec<_>) = table.rows.into_iter().unzip();
         let of_diagonal = fill_diagonal(&kinds, &mut rows).map_err(here)?;
         let notices = table.notice.map(str::to_owned).into_iter().chain(of_diagonal).collect();

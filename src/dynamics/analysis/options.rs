@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Result;
 use crate::dynamics::Selection;
-use crate::error::Result;
 
 /// The flags of `plyground dynamics`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize, clap::Args)]

@@ -7,14 +7,14 @@ use serde_json::{Value, json};
 use super::Dynamics;
 use super::study::Study;
 use super::words::format_share;
-use crate::error::{Error, Result};
-use crate::input::tree::settings;
 use crate::report::page::{self, HtmlField, HtmlTable};
 use crate::report::{Plots, save_plots};
 use crate::stats::Estimate;
 use crate::storage::{files, spreadsheet};
 use crate::wording::columns::{Columns, wrapped};
-use crate::wording::format::{counted, printable, with_decimals};
+use crate::{Error, Result};
+use plyground_core::input::tree::settings;
+use plyground_core::wording::format::{counted, printable, with_decimals};
 
 /// A terminal gets the table of this many kinds.
 const MAX_PRINTED: usize = 20;

@@ -6,8 +6,6 @@ use super::Dynamics;
 use super::study::{Basis, Study};
 use super::words::format_share;
 use crate::dynamics::{Payoffs, RestPoint, Stability};
-use crate::input::tree::{Table, settings};
-use crate::interface::{Description, Metric};
 use crate::plot::{
     Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Picture, Quantity, Style,
 };
@@ -16,7 +14,9 @@ use crate::report::appearance::{Appearance, PlotKind};
 use crate::report::layouts::Layout;
 use crate::stats::Estimate;
 use crate::summary::Column;
-use crate::wording::format::{counted, number, percent};
+use crate::{Description, Metric};
+use plyground_core::input::tree::{Table, settings};
+use plyground_core::wording::format::{counted, number, percent};
 
 /// The matrix has room for the values of this many kinds.
 const MAX_IN_MATRIX: usize = 20;

@@ -5,10 +5,9 @@ use rayon::prelude::*;
 use super::DynamicsOptions;
 use super::measured::Measured;
 use crate::dynamics::{Invasions, LongRun, Payoffs, stationary};
-use crate::error::Result;
-use crate::input::tree::Table;
-use crate::model::Seed;
 use crate::stats::Estimate;
+use crate::{Result, Seed};
+use plyground_core::input::tree::Table;
 
 pub(super) const RESAMPLES: u64 = 200;
 

@@ -3,8 +3,8 @@
 use super::study::{Basis, Study};
 use crate::dynamics::VISIBLE;
 use crate::stats::{Estimate, MIN_UNITS};
-use crate::wording::format::{counted, listed, number, percent, printable};
-use crate::wording::suggest::excerpt;
+use plyground_core::wording::format::{counted, listed, number, percent, printable};
+use plyground_core::wording::suggest::excerpt;
 
 /// A kind with a larger share has taken over.
 const DOMINANT: f64 = 0.9;

@@ -5,9 +5,9 @@ use std::collections::HashSet;
 use indexmap::{IndexMap, IndexSet};
 
 use super::numbers::{is_blank, is_number};
-use crate::error::{Error, Result};
-use crate::wording::format::counted;
-use crate::wording::suggest::excerpt;
+use crate::{Error, Result};
+use plyground_core::wording::format::counted;
+use plyground_core::wording::suggest::excerpt;
 
 /// The header must be within this many non-empty rows of the top.
 const MAX_TITLES: usize = 30;

@@ -7,10 +7,10 @@ use std::collections::HashMap;
 
 use indexmap::IndexMap;
 
-use crate::error::{Error, Result};
-use crate::wording::suggest::{self, excerpt};
+use crate::{Error, Result};
 use layouts::{CsvRow, Layout};
 use numbers::{decimal_mark, is_blank, is_number, number};
+use plyground_core::wording::suggest::{self, excerpt};
 
 pub(crate) struct Square {
     /// By name, with the columns in the same order. A blank on the diagonal is NaN.

@@ -6,15 +6,16 @@ use indexmap::{IndexMap, IndexSet};
 use serde::Serialize;
 use serde_json::Value;
 
-use super::filter::{self, Filter, FolderCell, check_key};
-use crate::error::{Error, Result};
-use crate::input::tree::{Table, settings};
+use super::filter;
+use super::filter::{Filter, FolderCell, check_key};
 use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
 use crate::summary::observations::{ObservationReader, pool};
 use crate::summary::{Column, Summary};
 use crate::sweep::Results;
-use crate::wording::format::{counted, listed};
-use crate::wording::suggest;
+use crate::{Error, Result};
+use plyground_core::input::tree::{Table, settings};
+use plyground_core::wording::format::{counted, listed};
+use plyground_core::wording::suggest;
 
 pub(crate) struct CompareRequest<'q> {
     /// The settings of each side, as in `agent=steady,k=6`.
@@ -157,7 +158,7 @@ impl CompareRequest<'_> {
                 );
                 let goal =
                     objective.map(|objective| objective.goal).filter(|goal| !matches!(goal, Goal::Target(_)));
-                let goal = goal.unwrap_or_else(|| column.metric.goal());
+                let goal = goal.unwrap_or_else(|| Goal::of(&column.metric));
                 chosen.entry(&column.name).or_insert_with(|| (column.clone(), goal));
             }
         }
@@ -215,7 +216,9 @@ fn caveats(rows: &IndexMap<Table, Sides>, named: &[&str]) -> Vec<String> {
             if values.iter().any(|values| values.len() > 1) {
                 averaged.insert(axis);
             }
-            if values[0] != values[1] && !named.iter().any(|key| crate::input::tree::is_within(key, axis)) {
+            if values[0] != values[1]
+                && !named.iter().any(|key| plyground_core::input::tree::is_within(key, axis))
+            {
                 unbalanced.insert(axis);
             }
         }

@@ -3,11 +3,13 @@
 use indexmap::{IndexMap, IndexSet};
 
 use super::{CompareResult, ContrastRow};
-use crate::input::tree::{at_settings, label, settings};
 use crate::report::headline::method_names;
 use crate::stats::{Method, Verdict};
 use crate::wording::columns::Columns;
-use crate::wording::format::{capitalised, counted, grouped, listed, p_equals, p_value, percent, printable};
+use plyground_core::input::tree::{at_settings, label, settings};
+use plyground_core::wording::format::{
+    capitalised, counted, grouped, listed, p_equals, p_value, percent, printable,
+};
 
 /// What the first side is, against the second.
 #[derive(Clone, Copy, PartialEq)]

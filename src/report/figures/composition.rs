@@ -2,9 +2,7 @@
 
 use indexmap::IndexMap;
 
-use crate::input::tree;
-use crate::input::tree::{Table, settings};
-use crate::interface::{Composition, Metric};
+use crate::Metric;
 use crate::plot::{
     Chart, Facets, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style, Ternary, Tile,
 };
@@ -13,7 +11,9 @@ use crate::report::layouts::WHISKERS;
 use crate::report::{Dataset, Report};
 use crate::stats::Estimate;
 use crate::summary::CellSummary;
-use crate::wording::format::capitalised;
+use plyground_core::game::Composition;
+use plyground_core::input::tree::{self, Table, settings};
+use plyground_core::wording::format::capitalised;
 
 /// The other axes give rows of panels, up to this many.
 const MAX_GROUPS: usize = 4;

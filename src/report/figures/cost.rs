@@ -1,6 +1,5 @@
 //! What each cell achieves for the work that it does.
 
-use crate::input::tree::{label, settings};
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
 use crate::report::layouts::{MAX_MARKS, MAX_PANELS, WHISKERS};
@@ -8,7 +7,8 @@ use crate::report::{Dataset, Report};
 use crate::summary::Summary;
 use crate::summary::ranking::CellGroup;
 use crate::tuning::Tuning;
-use crate::wording::format::{capitalised, grouped};
+use plyground_core::input::tree::{label, settings};
+use plyground_core::wording::format::{capitalised, grouped};
 
 /// A mark with more is named by its cell's number.
 const MAX_NAMED_SETTINGS: usize = 3;

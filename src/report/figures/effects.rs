@@ -1,12 +1,12 @@
 //! Each parameter's main effect, and its share of the variance.
 
-use crate::input::tree::{label, settings};
 use crate::plot::{Bars, Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::effects::{Effects, Fit, Parameter};
 use crate::report::layouts::{MAX_MARKS, WHISKERS};
 use crate::report::{Dataset, Report};
 use crate::stats::Estimate;
-use crate::wording::format::{counted, grouped};
+use plyground_core::input::tree::{label, settings};
+use plyground_core::wording::format::{counted, grouped};
 
 const MAX_PARAMETERS: usize = 16;
 

@@ -8,10 +8,11 @@ mod payoff;
 use super::appearance::{Appearance, PlotKind};
 use super::layouts::{Layout, MAX_HEATMAP_SIDE};
 use super::{Dataset, Report};
-use crate::interface::{Metric, Role};
+use crate::Metric;
 use crate::plot::{MAX_SERIES, Picture};
-use crate::wording::format::{capitalised, counted};
 use composition::Mixtures;
+use plyground_core::game::Role;
+use plyground_core::wording::format::{capitalised, counted};
 
 /// More mixtures than this read better on their own plots alone than as rows of bars.
 const MAX_LISTED_MIXTURES: usize = 12;
@@ -90,9 +91,9 @@ impl Figures {
                 plots.entry(omission).or_default().push(name);
             }
         }
-        let named = plots
-            .iter()
-            .map(|(omission, names)| format!("In {}: {omission}", crate::wording::format::listed(names)));
+        let named = plots.iter().map(|(omission, names)| {
+            format!("In {}: {omission}", plyground_core::wording::format::listed(names))
+        });
         self.too_large.iter().cloned().chain(named).collect()
     }
 

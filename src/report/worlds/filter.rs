@@ -4,10 +4,9 @@ use std::path::Path;
 
 use indexmap::IndexSet;
 
-use crate::error::Result;
-use crate::input::tree::{self, label};
-use crate::sweep::{Clause, Results};
-use crate::wording::suggest;
+use crate::Result;
+use crate::sweep::{Clause, Results, Setting};
+use plyground_core::input::tree;
 
 #[derive(Default)]
 pub(crate) struct WorldFilter<'t>(Vec<Clause<'t>>);
@@ -16,24 +15,16 @@ impl<'t> WorldFilter<'t> {
     /// Takes those of `clauses` that name worlds. One that names values of a parameter of the same name is left.
     pub fn take_from(clauses: &mut Vec<Clause<'t>>, folders: &[Results]) -> Result<Self> {
         let key = folders[0].description.world.as_str();
-        let is_a_setting = |named: Clause| {
-            folders.iter().map(|results| &results.manifest).any(|manifest| {
-                let base = manifest.experiment.base(&manifest.defaults);
-                manifest
-                    .experiment
-                    .axes
-                    .get(key)
-                    .into_iter()
-                    .flatten()
-                    .chain(tree::get(&base, key))
-                    .any(|own| named.admits(own))
-            })
-        };
+        let mut settings = Vec::new();
+        for manifest in folders.iter().map(|results| &results.manifest) {
+            let (experiment, base) = (&manifest.experiment, manifest.experiment.base(&manifest.defaults));
+            let values = experiment.axes.get(key).into_iter().flatten().chain(tree::get(&base, key));
+            settings.extend(values.cloned().map(Setting::Value));
+        }
         let has_names = folders.iter().any(|results| results.names_worlds);
-        let taken =
-            Vec::from_iter(clauses.extract_if(.., |clause| {
-                has_names && clause.key == key && !clause.named().all(is_a_setting)
-            }));
+        let taken = Vec::from_iter(clauses.extract_if(.., |clause| {
+            has_names && clause.key == key && clause.unknown_among(&settings).is_some()
+        }));
         let mut names = IndexSet::new();
         for results in folders.iter().filter(|_| !taken.is_empty()) {
             results.each_entry(&results.numbers, |_, entry| {
@@ -41,12 +32,8 @@ impl<'t> WorldFilter<'t> {
                 Ok(())
             })?;
         }
-        let is_unknown = |named: &Clause| !names.iter().any(|name| named.admits_path(Path::new(name)));
-        let unknown = taken.iter().flat_map(Clause::named).find(is_unknown);
-        match unknown {
-            Some(unknown) => Err(suggest::unknown(key, &label(&unknown.values[0]), &names)),
-            None => Ok(Self(taken)),
-        }
+        let names = Vec::from_iter(names.into_iter().map(Setting::Path));
+        taken.iter().try_for_each(|clause| clause.check(&names)).map(|()| Self(taken))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -56,7 +43,7 @@ impl<'t> WorldFilter<'t> {
     pub fn admits(&self, results: &Results, cell: u32, world: Option<&str>) -> bool {
         self.0
             .iter()
-            .all(|clause| clause.admits_path(Path::new(&full_name(results, cell, world.unwrap_or_default()))))
+            .all(|clause| clause.admits(&Setting::Path(full_name(results, cell, world.unwrap_or_default()))))
     }
 }
 

@@ -9,14 +9,14 @@ pub(crate) use filter::WorldFilter;
 
 use super::dataset::Row;
 use super::filter::FolderCell;
-use crate::error::Result;
-use crate::input::tree::{self, Table, settings};
-use crate::interface::Loss;
-use crate::stats::{Estimate, Sample};
+use crate::Result;
+use crate::stats::{Domain, Estimate, Sample};
 use crate::storage::spreadsheet;
 use crate::summary::observations::world_set_hash;
 use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
+use plyground_core::game::Loss;
+use plyground_core::input::tree::{self, Table, settings};
 
 /// With more settings than this, the table is by one axis alone.
 const MAX_GROUPS: usize = 12;
@@ -110,9 +110,7 @@ pub(super) fn rows(
                 if is_exact {
                     Estimate::bare(sample.mean())
                 } else {
-                    column
-                        .metric
-                        .domain()
+                    Domain::of(&column.metric)
                         .estimate(&sample, (runs.wins.count() > 0).then(|| runs.wins.mean()))
                 },
             ));

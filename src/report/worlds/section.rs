@@ -5,12 +5,13 @@ use std::collections::HashMap;
 use serde_json::{Value, json};
 
 use super::{Tally, WorldResults, Worlds};
-use crate::input::tree::{Table, label, settings};
 use crate::report::page::{HtmlField, HtmlTable, MAX_ROWS};
 use crate::report::{Commands, Plots};
 use crate::scene::{Map, map, pos2};
 use crate::stats::Estimate;
-use crate::wording::format::{capitalised, counted, grouped, printable, shell_word};
+use crate::wording::shell::shell_word;
+use plyground_core::input::tree::{Table, label, settings};
+use plyground_core::wording::format::{capitalised, counted, grouped, printable};
 
 /// The hardest worlds are drawn large.
 const LARGE_MAPS: usize = 3;
@@ -103,7 +104,7 @@ impl Worlds<'_> {
     fn marks(&self, map: &Map, tally: &Tally, zoom: u32) -> String {
         let mut losses = Vec::from_iter(tally.losses.values());
         losses.sort_by_key(|&&(_, count)| count);
-        let mark = |(loss, count): &(crate::interface::Loss, u32)| {
+        let mark = |(loss, count): &(plyground_core::game::Loss, u32)| {
             let (shape, place) = (self.mark_of(&loss.cause), map.spot(pos2(loss.at[0], loss.at[1])));
             let size =
                 (1.0 + 0.6 * f64::from(*count) / f64::from(tally.runs)) * (2.5 / f64::from(zoom) + 0.55);

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::reel::{NARROW, WIDE};
 use super::{Film, Reel};
-use crate::error::{Error, Result};
+use crate::{Error, Result};
 
 /// A page with players has this once, after the last of them.
 pub(crate) const SUPPORT: &str = concat!(

@@ -3,6 +3,7 @@
 //! It is JSON, compressed with zlib and written in base64. Each shape and sprite is written inline once. From
 //! then on it is referred to by its index among all that were written so, parts before wholes.
 
+mod jpeg;
 mod read;
 mod write;
 

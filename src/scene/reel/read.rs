@@ -5,10 +5,10 @@ use serde::de::value::MapAccessDeserializer;
 use serde::{Deserialize, Deserializer, de};
 
 use super::{FORMAT, Reel, ReelFile};
-use crate::error::{Error, Result};
-use crate::limits;
 use crate::scene::{Canvas, Film, Futures, Mark, Pace, Placement, Rect, Shape, Sprite, Texture, Vec2};
 use crate::storage::version;
+use crate::{Error, Result};
+use plyground_core::limits;
 
 /// Sprites within sprites multiply, so a small file could otherwise ask for endless work.
 const MAX_SHAPES: usize = 1_000_000;
@@ -100,10 +100,7 @@ impl Reader {
                 Part {
                     shapes: parts.iter().map(|part| part.shapes).sum::<usize>() + 1,
                     depth: parts.iter().map(|part| part.depth + 1).max().unwrap_or(0),
-                    shape: Shape::Placed(
-                        Sprite(parts.into_iter().map(|part| part.shape).collect()),
-                        Placement::HERE,
-                    ),
+                    shape: Shape::Placed(parts.into_iter().map(|part| part.shape).collect(), Placement::HERE),
                 }
             }
         };
@@ -144,7 +141,7 @@ impl Reel {
 
 impl StoredFilm {
     fn of(file: ReelFile<Vec<Stored>>) -> Option<Self> {
-        let texture = |text: &String| Texture::from_jpeg(&BASE64_STANDARD.decode(text).ok()?);
+        let texture = |text: &String| super::jpeg::decode(&BASE64_STANDARD.decode(text).ok()?);
         let textures = file.textures.iter().take(MAX_TEXTURES).map(texture).collect::<Option<_>>()?;
         let mut reader = Reader { parts: Vec::new(), textures };
         let pictures = file.pictures.into_iter().take(file.frames.len());

@@ -10,10 +10,8 @@ use serde_json::value::RawValue;
 use xxhash_rust::xxh3::xxh3_128_with_seed;
 
 use super::{FORMAT, Reel, ReelFile};
-use crate::error::{Error, Result};
-use crate::scene::canvas::corners;
-use crate::scene::film::FRAMES_A_SECOND;
-use crate::scene::{Canvas, Film, Shape, Sprite, Texture, Vec2};
+use crate::scene::{Canvas, FRAMES_A_SECOND, Film, Shape, Sprite, Texture, Vec2, corners};
+use crate::{Error, Result};
 
 /// A longer film gets fewer frames a second, and then only every so many steps.
 const MAX_FRAMES: usize = 8000;
@@ -59,7 +57,7 @@ impl Reel {
         let since = |(before, frame): (&Frame, &Frame)| {
             (stamp(frame).0.saturating_sub(stamp(before).0).max(1), stamp(frame).1 - stamp(before).1)
         };
-        let jpeg = |texture: &Texture| Ok(BASE64_STANDARD.encode(texture.to_jpeg()?));
+        let jpeg = |texture: &Texture| Ok(BASE64_STANDARD.encode(super::jpeg::encode(texture)?));
         let file = ReelFile {
             format: FORMAT,
             title: film.title(),

@@ -13,7 +13,7 @@ fn world(level: &str) -> World {
 }
 
 fn showcase(mode: Mode) -> World {
-    let level: Level = include_str!("../../../experiments/levels/classic-showcase.txt").parse().unwrap();
+    let level: Level = include_str!("../../../crates/games/src/classic/showcase.txt").parse().unwrap();
     World::new(level, mode, World::SECONDS).unwrap()
 }
 

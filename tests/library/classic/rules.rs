@@ -1,6 +1,6 @@
 //! The recorded cases are in `tests/cli/classic.rs`, since they go through `simulate`.
 
-use plyground::episode::{Mechanics, Observations};
+use plyground::episode::Environment;
 use plyground::games::classic::{Buttons, Check, ClassicEnv, Kind, Level, Mode, Status, World};
 use plyground::{Model, Seed};
 

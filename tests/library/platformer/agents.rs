@@ -112,7 +112,7 @@ fn a_replay_says_how_to_make_its_agent_choose_the_same_again() {
         while let Ok(action) = agents[0].act(episode.as_ref(), None) {
             episode.step(&[action]).unwrap();
         }
-        episode.replay(&[], &[]).unwrap().recording().actions::<String>().unwrap()
+        episode.recording(&[]).unwrap().actions::<String>().unwrap()
     });
     assert!(own == replay.recording().actions::<String>().unwrap() && other != own);
 }

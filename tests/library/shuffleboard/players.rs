@@ -1,5 +1,6 @@
 //! The computer players, and the noise in their shots.
 
+use plyground::episode::AnySetup;
 use plyground::games::shuffleboard::{Noise, Run, Setup, Shot, ShuffleboardGame, Team};
 use plyground::{Game, Inputs, Model, Replay, Seed, Trial};
 use rayon::prelude::*;
@@ -123,18 +124,20 @@ fn no_choice_depends_on_the_noise_that_the_shot_will_get() {
     for (kind, number) in game.agents().flat_map(|kind| (0..3).map(move |number| (kind, number))) {
         let setup = setup(json!({"a": {"kind": kind}, "target": 4, "budget": 100}));
         let run = Run::read(Replay::play(&game, &setup, Trial::new(1, number)).unwrap().recording()).unwrap();
-        let [player, noise] =
-            ["player", "noise"].map(|purpose| Trial::new(1, number).seed().named(purpose).nth(0));
-        let (mut state, mut agent, mut errors) =
-            (run.start().clone(), setup.agent(Team::A, player), noise.rng());
+        let trial = Trial::new(1, number);
+        let (mut state, mut errors) = (run.start().clone(), trial.seed().named("noise").nth(0).rng());
+        let (mut episode, mut agents) =
+            (setup.start(&mut Trial::new(1, number)).unwrap(), setup.agents(&trial));
         for turn in run.turns() {
+            // An imagined episode takes the executed shots as they are.
+            episode = episode.imagine();
             if state.round().turn() == Team::A {
-                let intended = agent.act(&state);
-                assert!(
-                    intended != turn.shot && setup.noise().apply(intended, &mut errors) == turn.shot,
-                    "{kind}"
-                );
+                let intended: Shot =
+                    serde_json::from_value(agents[0].act(episode.as_ref(), None).unwrap()).unwrap();
+                let executed = Noise::new(1.0).unwrap().apply(intended, &mut errors);
+                assert!(intended != turn.shot && executed == turn.shot, "{kind}");
             }
+            episode.step(&[json!(turn.shot)]).unwrap();
             state.step(turn.shot);
         }
     }

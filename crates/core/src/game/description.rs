@@ -1,0 +1,404 @@
+//! What a game declares, so that sweeps and reports need not know it.
+
+use super::{Metric, Role};
+use crate::error::Result;
+use crate::model::Metrics;
+use crate::wording::format::{capitalised, printable, with_unit};
+use crate::wording::suggest;
+
+/// A game's name, parameters, metrics and figures.
+///
+/// ```
+/// use plyground_core::{Description, Metric};
+///
+/// let description = Description::new("maze", "Find the way out")
+///     .param("size", "the side of the maze", "squares")
+///     .metric(Metric::rate("win", "win rate").objective())
+///     .metric(Metric::mean("updates", "model updates", "").cost());
+/// assert_eq!(description.name(), "maze");
+/// ```
+#[derive(Debug, Clone)]
+pub struct Description {
+    name: String,
+    #[doc(hidden)]
+    pub title: String,
+    #[doc(hidden)]
+    pub summary: String,
+    #[doc(hidden)]
+    pub rules: u32,
+    oldest_rules: Option<u32>,
+    /// The keys of the parameters that set the task.
+    #[doc(hidden)]
+    pub conditions: Vec<String>,
+    /// The keys of the parameters that decide which worlds the trials meet.
+    #[doc(hidden)]
+    pub world_keys: Vec<String>,
+    #[doc(hidden)]
+    pub params: Vec<Param>,
+    #[doc(hidden)]
+    pub metrics: Vec<Metric>,
+    /// Each replaces the metric of the same name in an experiment that sets the parameter with this key.
+    metric_overrides: Vec<(String, Metric)>,
+    #[doc(hidden)]
+    pub composition: Option<Composition>,
+    #[doc(hidden)]
+    pub payoff: Option<String>,
+    #[doc(hidden)]
+    pub league: Option<League>,
+    #[doc(hidden)]
+    pub world: String,
+    #[doc(hidden)]
+    pub depths: Vec<u32>,
+    #[doc(hidden)]
+    pub member: String,
+    /// All that can follow the name of a family of metrics, if that is known before any trial.
+    pub(crate) members: Option<Vec<String>>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Param {
+    pub key: String,
+    pub meaning: String,
+    pub unit: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct Composition {
+    pub axis: String,
+    pub share: String,
+}
+
+#[derive(Debug, Clone)]
+pub struct League {
+    /// The most seats that there can be.
+    pub sides: Vec<String>,
+    pub win: String,
+    pub draw: String,
+    /// The family of metrics that has each seat's return, if there is one.
+    pub returns: Option<String>,
+    /// Whether only wins and draws count, even if the objective has a size.
+    pub is_by_wins: bool,
+}
+
+impl Description {
+    /// A game called `name`, at rules version 1. `summary` says what it is in a line.
+    pub fn new(name: &str, summary: &str) -> Self {
+        Self {
+            name: name.to_owned(),
+            title: capitalised(name),
+            summary: summary.to_owned(),
+            rules: 1,
+            oldest_rules: None,
+            conditions: Vec::new(),
+            world_keys: Vec::new(),
+            params: Vec::new(),
+            metrics: Vec::new(),
+            metric_overrides: Vec::new(),
+            composition: None,
+            payoff: None,
+            league: None,
+            world: "world".to_owned(),
+            depths: vec![1, 2, 3, 4, 6, 8],
+            member: "kind".to_owned(),
+            members: None,
+        }
+    }
+
+    /// The name that experiments and replays use.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// Its [title](Self::title).
+    pub fn full_name(&self) -> &str {
+        &self.title
+    }
+
+    /// The metrics that follow from the actions alone, unlike costs.
+    pub fn outcomes(&self) -> impl Iterator<Item = &str> {
+        let names =
+            self.metrics.iter().filter(|metric| metric.is_outcome()).map(|metric| metric.name.as_str());
+        names.filter(|&name| self.league.iter().all(|league| league.returns.as_deref() != Some(name)))
+    }
+
+    /// Sets the heading of its replays, which is otherwise its name.
+    #[must_use]
+    pub fn title(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// Sets the rules version. Raise it whenever the same trial would end differently: a folder
+    /// never mixes two versions.
+    #[must_use]
+    pub fn rules(self, rules: u32) -> Self {
+        Self { rules, ..self }
+    }
+
+    /// The game can still play by every rules version from `oldest` on, so older results folders go
+    /// on under their own. [`Inputs::rules`](crate::Inputs::rules) says which one is wanted.
+    #[must_use]
+    pub fn oldest_rules(self, oldest: u32) -> Self {
+        Self { oldest_rules: Some(oldest), ..self }
+    }
+
+    /// These parameters set the task, as a level or an opponent does, and are no choice of the
+    /// player's. Cells are ranked only against others that agree in them, and `tune` averages over
+    /// them. A key covers all that lies within it.
+    #[must_use]
+    pub fn conditions<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { conditions: keys.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    /// These parameters decide which worlds the trials meet, so cells that differ in them are
+    /// compared unpaired. Where one names input files, their contents alone decide.
+    #[must_use]
+    pub fn worlds_from<'k>(self, keys: impl IntoIterator<Item = &'k str>) -> Self {
+        Self { world_keys: keys.into_iter().map(str::to_owned).collect(), ..self }
+    }
+
+    /// Explains the parameter with this dotted `key`. `unit` may be empty.
+    #[must_use]
+    pub fn param(mut self, key: &str, meaning: &str, unit: &str) -> Self {
+        self.params.push(Param { key: key.to_owned(), meaning: meaning.to_owned(), unit: unit.to_owned() });
+        self
+    }
+
+    /// Explains the [`AgentParams`](super::AgentParams) at the key `seat`, or with an empty `seat`
+    /// the keys `agent`, `d`, `k`, `budget` and `options`. `steps` is the unit of `d` and `k`. A key
+    /// that is explained already stays as it is.
+    #[must_use]
+    pub fn agent_params(self, seat: &str, agents: &str, steps: &str) -> Self {
+        let key = |name| crate::input::tree::child_key(seat, name);
+        self.param(&key(if seat.is_empty() { "agent" } else { "kind" }), agents, "")
+            .param(&key("d"), "how far the agent looks ahead", steps)
+            .param(&key("k"), "the gap between its branchings", steps)
+            .param(
+                &key("budget"),
+                "the most updates for one decision; unset, it suits the agent: 1,000 for mcts, and for most 10,000,000",
+                "updates",
+            )
+            .param(&key("options"), "a table for an agent that has options of its own", "")
+    }
+
+    /// The depths that `plyground depth` times unless it is told otherwise.
+    #[must_use]
+    pub fn depths(self, depths: impl IntoIterator<Item = u32>) -> Self {
+        Self { depths: depths.into_iter().collect(), ..self }
+    }
+
+    /// Declares a metric. One that is not declared is summarised as a plain mean.
+    #[must_use]
+    pub fn metric(mut self, metric: Metric) -> Self {
+        self.metrics.push(metric);
+        self
+    }
+
+    pub(super) fn metric_if(self, is_wanted: bool, metric: Metric) -> Self {
+        if is_wanted { self.metric(metric) } else { self }
+    }
+
+    /// Declares a metric anew, for the experiments that set the parameter `key`.
+    #[doc(hidden)]
+    pub fn metric_with(mut self, key: &str, metric: Metric) -> Self {
+        self.metric_overrides.push((key.to_owned(), metric));
+        self
+    }
+
+    /// With the metric overrides applied for those parameters that an experiment `sets`.
+    #[doc(hidden)]
+    pub fn adapted(mut self, sets: impl Fn(&str) -> bool) -> Self {
+        for (key, metric) in std::mem::take(&mut self.metric_overrides) {
+            if let Some(place) = self.declared(&metric.name).filter(|_| sets(&key)) {
+                self.metrics[place] = metric;
+            }
+        }
+        self
+    }
+
+    /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
+    /// it. Sweeps over it get plots against share, and ternary maps for three parts.
+    #[must_use]
+    pub fn composition(self, axis: &str, share: &str) -> Self {
+        Self { composition: Some(Composition { axis: axis.to_owned(), share: share.to_owned() }), ..self }
+    }
+
+    /// In the family of metrics `family`, the member `a.b` is what `a` gains and `b` loses when they
+    /// meet. Where the sum is not zero, report `b.a` and `a.a` too. Sweeps get a matrix of it, and population dynamics.
+    #[must_use]
+    pub fn payoff(self, family: &str) -> Self {
+        Self { payoff: Some(family.to_owned()), ..self }
+    }
+
+    /// The two parameters `sides` are players, and the rates `win` and `draw` speak for the first.
+    /// A sweep over both gets ratings: by wins, or by the first objective if that is no rate.
+    #[must_use]
+    pub fn league(self, sides: [&str; 2], win: &str, draw: &str) -> Self {
+        Self {
+            league: Some(League {
+                sides: sides.map(str::to_owned).into(),
+                returns: None,
+                is_by_wins: false,
+                win: win.to_owned(),
+                draw: draw.to_owned(),
+            }),
+            ..self
+        }
+    }
+
+    #[doc(hidden)]
+    pub fn ranked_by_wins(self) -> Self {
+        Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
+    }
+
+    /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.
+    #[doc(hidden)]
+    pub fn league_of(self, seats: Vec<String>, returns: &str) -> Self {
+        let (win, draw) = ("win".to_owned(), "draw".to_owned());
+        Self {
+            league: Some(League {
+                sides: seats,
+                win,
+                draw,
+                returns: Some(returns.to_owned()),
+                is_by_wins: false,
+            }),
+            ..self
+        }
+    }
+
+    /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
+    #[must_use]
+    pub fn world(self, heading: &str) -> Self {
+        Self { world: heading.to_owned(), ..self }
+    }
+
+    /// What plots call a member of a family of metrics, such as the `smart` of `win.smart`. It is
+    /// `kind` unless this says otherwise, and must be no parameter's key.
+    #[must_use]
+    pub fn member(self, noun: &str) -> Self {
+        Self { member: noun.to_owned(), ..self }
+    }
+
+    /// All that can follow the name of a family of metrics. It lets a sweep refuse an objective such
+    /// as `win.smrat` before it runs.
+    #[must_use]
+    pub fn members<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Self {
+        Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
+    }
+
+    /// How `again` differs from `recorded`, costs aside. A metric that the game has gained since is
+    /// no difference, but a record without its objectives, or with nothing to check, proves nothing.
+    #[doc(hidden)]
+    pub fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
+        let is_outcome = |&(name, _): &(&str, f64)| self.metric_of(name).is_outcome();
+        let is_blank = !recorded.iter().any(|metric| is_outcome(&metric));
+        let is_needed = |name: &str| is_blank || self.metric_of(name).role == Role::Objective;
+        let mut outcome = again.iter().filter(is_outcome);
+        if let Some((name, _)) = outcome.find(|&(name, _)| is_needed(name) && recorded.get(name).is_none()) {
+            return Some(format!("`{}` was not recorded", printable(name)));
+        }
+        let (name, then) =
+            recorded.iter().filter(is_outcome).find(|&(name, then)| again.get(name) != Some(then))?;
+        let now = again.get(name).map_or_else(|| "missing".to_owned(), |now| now.to_string());
+        Some(format!("`{}` was {then} and is now {now}", printable(name)))
+    }
+
+    #[doc(hidden)]
+    pub fn plays_rules(&self, version: u32) -> bool {
+        (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
+    }
+
+    /// Refuses a metric that the game does not declare.
+    #[doc(hidden)]
+    pub fn check_metric(&self, name: &str) -> Result<()> {
+        let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
+        let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
+        let Some(members) = &self.members else { return Ok(()) };
+        let extended = |stems: Vec<String>| {
+            stems
+                .iter()
+                .flat_map(|stem| members.iter().map(move |member| format!("{stem}.{member}")))
+                .collect()
+        };
+        let mut known: Vec<String> = extended(vec![metric.name.clone()]);
+        if self.payoff.as_ref() == Some(&metric.name) {
+            known = extended(known);
+        }
+        known.push(metric.name.clone());
+        if known.iter().any(|known| known == name) {
+            Ok(())
+        } else {
+            Err(suggest::unknown("metric", name, known))
+        }
+    }
+
+    /// Who gains and who loses what the metric `name` measures, if it is a payoff. Declared members
+    /// may have dots in their names.
+    #[doc(hidden)]
+    pub fn payoff_pair<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
+        let pair = name.strip_prefix(self.payoff.as_ref()?)?.strip_prefix('.')?;
+        let splits = || pair.match_indices('.').map(|(at, _)| (&pair[..at], &pair[at + 1..]));
+        let is_declared = |member: &str| self.members.iter().flatten().any(|known| known == member);
+        splits().find(|&(own, other)| is_declared(own) && is_declared(other)).or_else(|| splits().next())
+    }
+
+    /// The declaration that covers `name`, or else that of a plain mean.
+    #[doc(hidden)]
+    pub fn metric_of(&self, name: &str) -> Metric {
+        self.declared(name).map_or_else(|| Metric::mean(name, name, ""), |index| self.metrics[index].clone())
+    }
+
+    /// The place among the declared metrics of the one that covers `name`.
+    #[doc(hidden)]
+    pub fn declared(&self, name: &str) -> Option<usize> {
+        self.metrics.iter().position(|metric| metric.member(name).is_some())
+    }
+
+    #[doc(hidden)]
+    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Metric> {
+        self.metrics.iter().filter(move |metric| metric.role == role)
+    }
+
+    /// The rate with which the other metrics may jump: the first objective, if it is one.
+    #[doc(hidden)]
+    pub fn outcome(&self) -> Option<Outcome<'_>> {
+        self.with_role(Role::Objective).next().filter(|metric| metric.is_rate()).map(Outcome)
+    }
+
+    /// A parameter's key with its unit, such as `d (frames)`.
+    #[doc(hidden)]
+    pub fn axis_label(&self, key: &str) -> String {
+        with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
+    }
+}
+
+impl League {
+    /// Each seat's return, by the `metric`s of a trial or a cell. A game that reports none has two seats, and a win
+    /// is worth 1 and a loss −1.
+    pub fn returns_in(&self, metric: impl Fn(&str) -> Option<f64>) -> Vec<f64> {
+        let reported = |seat| metric(&Metrics::of_seat(self.returns.as_ref()?, seat));
+        let returns = Vec::from_iter((0..self.sides.len()).map_while(reported));
+        let net_wins = || 2.0 * metric(&self.win).unwrap_or(0.0) + metric(&self.draw).unwrap_or(0.0) - 1.0;
+        if returns.is_empty() { vec![net_wins(), 0.0 - net_wins()] } else { returns }
+    }
+}
+
+/// The rate that tells a win from a loss.
+#[derive(Clone, Copy)]
+pub struct Outcome<'d>(&'d Metric);
+
+impl<'d> Outcome<'d> {
+    pub fn name(self) -> &'d str {
+        &self.0.name
+    }
+
+    /// 1 for a trial that was won, and 0 for one that was lost.
+    pub fn win_in(self, metrics: &Metrics) -> Option<f64> {
+        metrics.get(self.name()).map(|rate| self.win_rate(rate))
+    }
+
+    /// From the metric's own value, which may count losses.
+    pub fn win_rate(self, rate: f64) -> f64 {
+        if self.0.less_is_better { 1.0 - rate } else { rate }
+    }
+}

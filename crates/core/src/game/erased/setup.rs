@@ -1,0 +1,81 @@
+//! Any environment's setup, without its types.
+
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::agent::{ErasedAgent, in_play};
+use super::episode::{OwnedEpisode, json};
+use super::{AnyAgent, AnyEpisode, AnySetup};
+use crate::error::Result;
+use crate::game::agents::AgentEntry;
+use crate::game::{AgentParams, Deliberation, Environment, EpisodeSetup, Pilot, Trial, Variety};
+use crate::input::Inputs;
+use crate::model::Metrics;
+
+impl<E: Environment> AnySetup for EpisodeSetup<E> {
+    fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
+        let world = self.trial_world(trial)?;
+        let space = Arc::clone(self.space.get_or_init(|| Arc::new(E::action_space(&world))));
+        let chance = trial.chance(trial.is_recorded());
+        Ok(Box::new(OwnedEpisode::<E>::new(
+            world,
+            space,
+            trial.is_recorded(),
+            self.trial_noise(trial),
+            chance,
+        )?))
+    }
+
+    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
+        let players = self.trial_players(trial, None).into_iter();
+        players.map(|player| Box::new(ErasedAgent::new(player)) as _).collect()
+    }
+
+    fn pilots(&self, trial: &Trial) -> Vec<Pilot> {
+        self.trial_pilots(trial)
+    }
+
+    fn trial_variety(&self) -> Variety {
+        E::variety(&self.own, self.seats.iter().any(|seat| seat.uses_chance))
+    }
+
+    fn check_level(&self, text: &str) -> Option<Value> {
+        E::check_level(&self.own, text)
+    }
+
+    fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>> {
+        let (view, seat) = (episode.imagine(), episode.to_move().start);
+        let state = in_play::<E>(view.as_ref())?.state();
+        let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
+        let values = self.action_values(&state, seat).into_iter();
+        Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
+    }
+
+    fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics> {
+        let world = self.trial_world(trial)?;
+        self.play_in(
+            &world,
+            trial,
+            Some(&mut |_, Deliberation { step, seat, action, plan, values }| {
+                let values = values.into_iter().map(|(action, value)| (json(action), value)).collect();
+                watch(Deliberation {
+                    step,
+                    seat,
+                    action: json(action),
+                    plan: plan.iter().map(json).collect(),
+                    values,
+                });
+            }),
+        )
+    }
+
+    fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>> {
+        let entry = self.game.agents.get(&player.kind).cloned();
+        let entry = entry
+            .or_else(|error| player.kind.parse().map(AgentEntry::search_of_outlook).map_err(|_| error))?;
+        let mut setup = self.clone();
+        setup.seats[0] = self.seat(player, &entry, &mut Inputs::default())?;
+        Ok(Box::new(setup))
+    }
+}

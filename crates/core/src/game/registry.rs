@@ -1,0 +1,111 @@
+//! The games that a program knows.
+
+use std::sync::Arc;
+
+use super::{AnyEnvironment, AnyGame, Catalogue, Game};
+use crate::bots::{self, Program};
+use crate::error::{Error, Result};
+use crate::wording::suggest::excerpt;
+
+#[derive(Clone)]
+struct Registered {
+    game: AnyGame,
+    /// Whether it is the episode of another game, and so is replaced whenever that is.
+    is_episode_of_another: bool,
+}
+
+/// Games by name. `games::registry` has the built-in ones.
+#[derive(Clone)]
+pub struct Registry {
+    games: Catalogue<Registered>,
+}
+
+impl Default for Registry {
+    fn default() -> Self {
+        Self { games: Catalogue::new("game") }
+    }
+}
+
+impl Registry {
+    /// Adds `game`, or puts it in the place of the one with the same name.
+    #[must_use]
+    pub fn with(mut self, game: impl Game) -> Self {
+        self.insert(AnyGame::new(game));
+        self
+    }
+
+    fn insert(&mut self, game: AnyGame) {
+        if let Some(part) = game.environment() {
+            self.games.insert(
+                part.described().name(),
+                Registered { game: part.game(), is_episode_of_another: true },
+            );
+        }
+        self.games
+            .insert(game.describe().name(), Registered { game: game.clone(), is_episode_of_another: false });
+        self.games.sort_by_key(|entry| entry.is_episode_of_another);
+    }
+
+    /// The episodes of the game with this name, to be played a step at a time.
+    pub fn environment(&self, name: &str) -> Result<Arc<dyn AnyEnvironment>> {
+        self.get(name)?.environment().ok_or_else(|| {
+            Error::input(format!(
+                "the game `{name}` plays its own trials, so they cannot be followed step by step"
+            ))
+            .with_advice("that needs an `Environment`")
+        })
+    }
+
+    /// Every game that can be played a step at a time, once each.
+    pub fn environments(&self) -> impl Iterator<Item = Arc<dyn AnyEnvironment>> {
+        self.games
+            .values()
+            .filter(|entry| !entry.is_episode_of_another)
+            .filter_map(|entry| entry.game.environment())
+    }
+
+    /// Makes `program` the agent `name` in every game that takes bots, in the place of any of that name.
+    pub fn with_bot(mut self, name: &str, program: &Program) -> Result<Self> {
+        bots::check_name(name).map_err(|error| error.at(format!("`{}`", excerpt(name))))?;
+        self.add_bot(name, program).map(|_| self)
+    }
+
+    /// As [`with_bot`](Self::with_bot), for any name. Returns whether any game takes bots.
+    #[doc(hidden)]
+    pub fn add_bot(&mut self, name: &str, program: &Program) -> Result<bool> {
+        let whole = self.games.values().filter(|entry| !entry.is_episode_of_another);
+        let with_bot = whole.filter_map(|entry| entry.game.with_bot(name, program));
+        let games = with_bot.collect::<Result<Vec<_>>>()?;
+        let is_taken = !games.is_empty();
+        games.into_iter().for_each(|game| self.insert(game));
+        Ok(is_taken)
+    }
+
+    /// Whether any game has an agent of this name, in any letter case.
+    #[doc(hidden)]
+    pub fn has_agent(&self, name: &str) -> bool {
+        self.iter()
+            .filter_map(|game| game.environment())
+            .any(|game| game.agent_names().iter().any(|own| own.eq_ignore_ascii_case(name)))
+    }
+
+    #[doc(hidden)]
+    pub fn get(&self, name: &str) -> Result<&AnyGame> {
+        Ok(&self.games.get(name)?.game)
+    }
+
+    #[doc(hidden)]
+    pub fn listed(&self) -> String {
+        self.games.listed()
+    }
+
+    #[doc(hidden)]
+    pub fn iter(&self) -> impl Iterator<Item = &AnyGame> {
+        self.games.values().map(|entry| &entry.game)
+    }
+
+    /// The game of this type with any agents that were added to it, or else a plain one.
+    pub fn typed<G: Game + Clone + Default>(&self) -> G {
+        self.iter().find_map(AnyGame::typed::<G>).cloned().unwrap_or_default()
+    }
+}

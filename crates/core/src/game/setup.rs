@@ -1,0 +1,194 @@
+//! Checked parameters with an agent for each seat.
+
+use std::sync::{Arc, OnceLock};
+
+use serde_json::Value;
+
+use super::agents::{AgentEntry, AgentFactory, Opening, SearchOptions};
+use super::player::Player;
+use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Episode, EpisodeGame, Pilot, Trial};
+use crate::bots::{NEEDS_FLAG, Program};
+use crate::error::{Error, Result};
+use crate::input::Inputs;
+use crate::model::{self, Searchable, Seed};
+use crate::search::{self, DEFAULT_BUDGET, Kind};
+
+/// Checked parameters, from which each trial takes its world and fresh agents.
+pub struct EpisodeSetup<E: Environment> {
+    pub(super) own: Arc<E::Setup>,
+    /// The parameters as users write them, if there are bots to tell.
+    pub(super) written: Option<Arc<Value>>,
+    pub(super) game: EpisodeGame<E>,
+    pub(super) seats: Vec<Arc<Seat<E>>>,
+    /// The action space, which all its worlds share.
+    pub(super) space: OnceLock<Arc<ActionSpace<E::Action>>>,
+}
+
+impl<E: Environment> Clone for EpisodeSetup<E> {
+    fn clone(&self) -> Self {
+        let Self { own, written, game, seats, space } = self;
+        Self {
+            own: own.clone(),
+            written: written.clone(),
+            game: game.clone(),
+            seats: seats.clone(),
+            space: space.clone(),
+        }
+    }
+}
+
+pub(super) struct Seat<E: Environment> {
+    pub params: AgentParams,
+    pub search: search::Settings,
+    factory: AgentFactory<E>,
+    pub uses_chance: bool,
+    /// If it is a bot.
+    pub program: Option<Program>,
+    /// If it is a generic search that sees the truth.
+    clairvoyant: Option<(Kind, SearchOptions)>,
+}
+
+/// The parameter that sets a seat in a game for several.
+pub fn seat_key(seat: usize) -> String {
+    char::from(b'a' + seat as u8).into()
+}
+
+impl<E: Environment> EpisodeSetup<E> {
+    /// The same setup with these `players` in its seats.
+    pub(super) fn with_players(mut self, players: &[AgentParams], inputs: &mut Inputs) -> Result<Self> {
+        self.seats.clear();
+        for (seat, params) in players.iter().enumerate() {
+            let in_seat = |error: Error| if E::SEATS == 1 { error } else { error.in_param(&seat_key(seat)) };
+            let named = |error: Error| if E::SEATS == 1 { error.in_param("agent") } else { in_seat(error) };
+            let entry = self
+                .game
+                .agents
+                .get(&params.kind)
+                .map_err(|error| named(error.unless_guessed(NEEDS_FLAG)))?;
+            for key in entry.ignores {
+                let key = if E::SEATS == 1 { (*key).to_owned() } else { format!("{}.{key}", seat_key(seat)) };
+                inputs.ignores(&key, &format!("`{}`", params.kind));
+            }
+            let seat = self.seat(params, entry, inputs).map_err(in_seat)?;
+            self.seats.push(seat);
+        }
+        Ok(self)
+    }
+
+    /// Refuses settings that the agent could not play with.
+    pub(super) fn seat(
+        &self,
+        params: &AgentParams,
+        entry: &AgentEntry<E>,
+        inputs: &mut Inputs,
+    ) -> Result<Arc<Seat<E>>> {
+        let search = search_settings(params, entry.search)?;
+        let options = params.options.clone().unwrap_or_default();
+        if let Some(keys) = entry.option_keys
+            && let Some(other) = options.keys().find(|key| !keys.contains(&key.as_str()))
+        {
+            inputs.notice(format!(
+                "`{}` has no option `{other}`, so that changes nothing for it.",
+                params.kind
+            ));
+        }
+        let own = entry.search.map(|kind| Ok((kind, SearchOptions::read(&options)?))).transpose();
+        let clairvoyant =
+            own.map_err(|error: Error| error.in_param("options"))?.filter(|(_, own)| own.clairvoyant);
+        if let Some(kind @ (Kind::Reference | Kind::AStar)) = entry.search {
+            let world = self.sample_world()?;
+            if let Some(start) = E::outlook(Self::episode_of(&world, &Trial::new(1, 0), false)?.state()) {
+                check_search(kind, search, &start, clairvoyant.is_some())?;
+            }
+        }
+        entry.announce(&params.kind, inputs)?;
+        let factory = (entry.configure)(options, self).map_err(|error| error.in_param("options"))?;
+        let (uses_chance, program) = (entry.uses_chance, entry.program.clone());
+        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, program, clairvoyant }))
+    }
+
+    /// Any one world, for finding out what is the same in all of them.
+    pub(super) fn sample_world(&self) -> Result<E::World> {
+        E::world(&self.own, E::variety(&self.own, true), &mut Trial::new(1, 0))
+    }
+
+    /// What the game made of its own parameters.
+    pub fn own(&self) -> &E::Setup {
+        &self.own
+    }
+
+    /// The world that `trial` plays. The trial learns its name, if it has one.
+    pub fn trial_world(&self, trial: &mut Trial) -> Result<E::World> {
+        E::world(&self.own, self.trial_variety(), trial)
+    }
+
+    /// The episode of `trial` in its `world`, before any seat has moved.
+    pub(super) fn episode_of<'w>(
+        world: &'w E::World,
+        trial: &Trial,
+        is_recorded: bool,
+    ) -> Result<Episode<'w, E>> {
+        // The outcomes are kept in any case, since the agents are told them.
+        Episode::new(world, is_recorded).with_chance(trial.chance(true))
+    }
+
+    /// A fresh player for `seat`, whose chance comes from `seed`.
+    pub(super) fn player(&self, seat: usize, seed: Seed, opening: Option<Opening<E>>) -> Player<E> {
+        let Seat { search, ref factory, clairvoyant, ref program, .. } = *self.seats[seat];
+        Player {
+            agent: factory(
+                Briefing { settings: E::settings(&self.own, search), seed, seat, search },
+                opening,
+            ),
+            seat,
+            guesses: seed.named("guesses").rng(),
+            clairvoyant: clairvoyant.map(|(kind, own)| (own.search(kind, search, seed), Default::default())),
+            is_host: program.as_ref().is_some_and(|program| program.is_python()),
+        }
+    }
+
+    /// A fresh player for `seat`, for play outside a trial. Its chance comes from `seed`.
+    pub fn lone_player(&self, seat: usize, seed: Seed) -> Player<E> {
+        self.player(seat, seed, None)
+    }
+
+    pub(super) fn trial_players(&self, trial: &Trial, opening: Option<Opening<E>>) -> Vec<Player<E>> {
+        (0..self.seats.len())
+            .map(|seat| self.player(seat, E::agent_seed(trial.seed(), seat), opening))
+            .collect()
+    }
+
+    pub(super) fn trial_pilots(&self, trial: &Trial) -> Vec<Pilot> {
+        let pilot =
+            |seat: &Arc<Seat<E>>| Pilot::agent(&seat.params, seat.search, seat.uses_chance.then_some(trial));
+        self.seats.iter().map(pilot).collect()
+    }
+}
+
+/// With the budget that suits the agent, if none is given. `kind` says which generic search it is, if any.
+pub(super) fn search_settings(params: &AgentParams, kind: Option<Kind>) -> Result<search::Settings> {
+    let budget = params.budget.unwrap_or(kind.map_or(DEFAULT_BUDGET, Kind::default_budget));
+    search::Settings::new(params.d, params.k, budget)
+}
+
+fn check_search<M: Searchable>(
+    kind: Kind,
+    settings: search::Settings,
+    start: &M,
+    is_clairvoyant: bool,
+) -> Result<()> {
+    const STEPS_TRIED: usize = 100;
+    if is_clairvoyant {
+        return kind.check::<M>(settings.horizon, start.actions().count());
+    }
+    let next = |state: &M| {
+        let mut next = (!state.is_over() && !model::is_chance(state)).then(|| state.clone())?;
+        next.step(model::choices(state).last()?);
+        Some(next)
+    };
+    let mut line = std::iter::successors(Some(start.clone()), next).take(STEPS_TRIED);
+    if kind == Kind::AStar && (model::hides(start) || line.any(|state| model::is_chance(&state))) {
+        return Err(Error::input("`astar` cannot plan against chance or hidden information"));
+    }
+    kind.check::<M>(settings.horizon, search::branching(start))
+}

@@ -1,0 +1,109 @@
+//! The short way to an environment, for a searchable model that owns all that it needs.
+
+mod fairness;
+mod leaks;
+mod turns;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+pub use turns::Turns;
+
+use super::EpisodeGame;
+use super::environment::flatten;
+use crate::error::Result;
+use crate::game::Description;
+use crate::model::{self, Metrics, Rng, Searchable, Seed, Turn};
+use crate::scene::Canvas;
+
+/// A game in which up to eight seats and chance take turns.
+///
+/// It gets the generic searches as its agents, and the parameters that set them. With one seat, the
+/// [return](Self::return_for) is reported as `value`. With several, the game gets `payoff`, `win`, `draw` and ratings.
+pub trait TurnBased:
+    Searchable<Action: PartialEq + Sync + Serialize + DeserializeOwned> + Sync + Serialize + 'static
+{
+    /// What an experiment can set and sweep, apart from the agents: a serde struct with a `Default`, or `()`.
+    type Params: Send + Sync;
+
+    /// The game's name, and any parameters and metrics of its own.
+    fn describe() -> Description;
+
+    /// The first state. It may draw from `rng`, and must not keep it. An error refuses the parameters.
+    fn start(params: &Self::Params, rng: &mut Rng) -> Result<Self>;
+
+    /// Draws the state to fill the canvas. `players` says who plays each side.
+    fn draw(&self, players: &[String], canvas: &mut Canvas);
+
+    /// Metrics of its own, if it stops in this state.
+    fn metrics(&self) -> Metrics {
+        Metrics::new()
+    }
+
+    /// All that `seat` can see. It is the state's serde form unless this says otherwise. A game that leaves
+    /// anything out needs [`resample`](Searchable::resample).
+    fn observe(&self, _seat: usize) -> impl Serialize {
+        self
+    }
+
+    /// What `seat` has earned so far. For one seat it is the value. For several it is 0 until the end, and then
+    /// [`value_for`](Searchable::value_for), or else 1 for a win and −1 for a loss, by the sign of the value.
+    fn return_for(&self, seat: usize) -> f64 {
+        match model::value_of(self, seat) {
+            _ if Self::SIDES == 1 => self.value(),
+            value if !self.is_over() || value == 0.0 => 0.0,
+            value => self.value_for(seat).unwrap_or(value.signum()),
+        }
+    }
+
+    /// Every action that can ever be played, if the first decision does not offer them all.
+    fn all_actions(&self) -> Vec<Self::Action> {
+        self.actions().collect()
+    }
+
+    /// Appends the state as numbers for a learner, always as many. Unless this says otherwise they are the numbers
+    /// and truth values in its serde form, with 0 for none. That form must then have no text and no enums.
+    fn features(&self, out: &mut Vec<f32>) {
+        flatten(&serde_json::to_value(self).unwrap_or_default(), out);
+    }
+
+    /// As [`features`](Self::features), for one seat. Where anything is hidden, they are by default the numbers in
+    /// that seat's observation.
+    fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
+        if model::hides(self) {
+            flatten(&serde_json::to_value(self.observe(seat)).unwrap_or_default(), out);
+        } else {
+            self.features(out);
+        }
+    }
+
+    /// The dimensions of the features, outermost first, such as planes, rows and columns.
+    fn feature_shape(&self) -> Option<Vec<usize>> {
+        None
+    }
+
+    /// A few words on `seat`, for its [`Nameplate`](crate::scene::Nameplate): whether it is to move, has won or has tied.
+    fn status(&self, seat: usize) -> &'static str {
+        let rivals = || (0..self.seats()).filter(|&other| other != seat).map(|other| self.return_for(other));
+        match self.return_for(seat) {
+            _ if !self.is_over() && self.turn() == Turn::Seat(seat) => "to move",
+            own if !self.is_over() || rivals().any(|other| other > own) => "",
+            own if rivals().any(|other| other == own) => "ties",
+            _ => "wins",
+        }
+    }
+
+    /// The game to register.
+    fn game() -> EpisodeGame<Turns<Self>>
+    where
+        Self::Params: Default + Serialize + DeserializeOwned,
+    {
+        EpisodeGame::default()
+    }
+}
+
+/// The first state, and whether it has drawn on the stream of `seed`.
+fn start<G: TurnBased>(params: &G::Params, seed: Seed) -> Result<(G, bool)> {
+    let mut rng = seed.rng();
+    Ok((G::start(params, &mut rng)?, rng != seed.rng()))
+}

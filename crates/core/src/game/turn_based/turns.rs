@@ -1,0 +1,369 @@
+//! A turn-based game as an environment.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{TurnBased, fairness};
+use crate::error::{Error, Result};
+use crate::game::{
+    ActionSpace, AgentParams, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment, Movers,
+    Pilot, Recording, Trial, Variety, seat_key,
+};
+use crate::input::tree::{self, Table};
+use crate::input::{Inputs, typed};
+use crate::model::{self, Chance, Effort, MAX_SEATS, Metrics, Rng, Searchable, Seed};
+use crate::scene::Canvas;
+use crate::search::Settings;
+
+/// A game that goes on for this many moves is stopped, and with several seats is a draw.
+const MAX_MOVES: u64 = 100_000;
+
+/// Makes a game's parameters from a table of all their values.
+type Read<G> = Box<dyn Fn(&Table) -> Result<<G as TurnBased>::Params> + Send + Sync>;
+
+/// The [`Environment`] of a [`TurnBased`] game.
+pub struct Turns<G: TurnBased> {
+    description: Description,
+    seats: usize,
+    own_defaults: Table,
+    read: Read<G>,
+    verdicts: fairness::Verdicts,
+}
+
+impl<G: TurnBased<Params: Default + Serialize + DeserializeOwned>> Default for Turns<G> {
+    fn default() -> Self {
+        Self::new(G::describe(), Self::SEATS, typed::defaults::<G::Params>(), typed::over_defaults)
+    }
+}
+
+impl<G: TurnBased> Turns<G> {
+    /// A game that is defined at run time, for up to so many `seats`, so one type can stand for many games.
+    /// `defaults` has the keys that can be set, and `read` makes the game's parameters from their values.
+    pub fn new(
+        description: Description,
+        seats: usize,
+        defaults: Table,
+        read: impl Fn(&Table) -> Result<G::Params> + Send + Sync + 'static,
+    ) -> Self {
+        let seats = seats.clamp(Self::SEATS.min(2), Self::SEATS);
+        Self {
+            description,
+            seats,
+            own_defaults: defaults,
+            read: Box::new(read),
+            verdicts: Default::default(),
+        }
+    }
+
+    /// What is not `given` keeps its default.
+    fn rules(&self, given: &Table) -> Result<Rules<G>> {
+        let mut written = self.own_defaults.clone().into();
+        tree::set_all(&mut written, given);
+        let params = (self.read)(written.as_object().unwrap_or(given))?;
+        Ok(Rules { params, written: Arc::new(written), uses_chance: true })
+    }
+
+    /// A game whose seats have values of their own is ranked by its returns, and any other by its wins, unless it
+    /// declares an objective itself.
+    fn with_several_seats(&self, own: Description, agents: &str) -> Description {
+        let seats = Vec::from_iter((0..self.seats).map(seat_key));
+        let conditions: Vec<String> = own.conditions.iter().chain(&seats[1..]).cloned().collect();
+        let start =
+            (self.read)(&self.own_defaults).and_then(|params| G::start(&params, &mut Seed::new(1).rng()));
+        let has_own_values = start.is_ok_and(|start| start.value_for(0).is_some());
+        let (win, payoff) = (Metric::rate("win", "win rate of a"), Metric::mean("payoff", "return of a", ""));
+        let [first, second] = if has_own_values {
+            [payoff.objective(), win.plotted()]
+        } else {
+            [win.objective(), payoff.at_least(-1.0).at_most(1.0)]
+        };
+        let metrics = [
+            first,
+            Metric::rate("draw", "share of games drawn"),
+            second,
+            Metric::mean(RETURN, "return of each seat", ""),
+        ];
+        let described =
+            seats.iter().fold(own, |description, seat| description.agent_params(seat, agents, "moves"));
+        let described = metrics.into_iter().fold(described, |description, metric| {
+            let is_new = description.declared(&metric.name).is_none();
+            description.metric_if(is_new, metric)
+        });
+        described.conditions(conditions.iter().map(String::as_str)).league_of(seats, RETURN)
+    }
+}
+
+/// A game's own parameters.
+pub struct Rules<G: TurnBased> {
+    params: G::Params,
+    written: Arc<Value>,
+    uses_chance: bool,
+}
+
+#[derive(Serialize, Deserialize)]
+struct OneSeatParams {
+    agent: String,
+    d: u32,
+    k: u32,
+    budget: Option<u64>,
+    options: Option<Table>,
+}
+
+impl Default for OneSeatParams {
+    fn default() -> Self {
+        let AgentParams { kind, d, k, budget, options } = AgentParams::default();
+        Self { agent: kind, d, k, budget, options }
+    }
+}
+
+fn usual_player(seat: usize) -> AgentParams {
+    if seat == 0 { AgentParams::default() } else { AgentParams::named("random") }
+}
+
+/// The families of metrics with a member for each seat.
+const RETURN: &str = "return";
+const COST: &str = "cost";
+
+/// What a replay holds: the first state is made again from it, so no file can give an impossible one.
+#[derive(Serialize, Deserialize)]
+struct Start {
+    params: Value,
+    seed: u64,
+    trial: u32,
+}
+
+/// A first state, and how it was made.
+pub struct InitialState<G> {
+    state: G,
+    params: Arc<Value>,
+    origin: (u64, u32),
+}
+
+impl<G: TurnBased> InitialState<G> {
+    fn new(rules: &Rules<G>, trial: &Trial) -> Result<Self> {
+        let (state, has_drawn) = super::start(&rules.params, trial.seed().named("start"))?;
+        // A Python agent is sent this, and must not learn the seed of the chance to come.
+        let origin = if has_drawn { trial.origin() } else { (0, 0) };
+        Ok(Self { state, params: Arc::clone(&rules.written), origin })
+    }
+}
+
+impl<G: TurnBased> Environment for Turns<G> {
+    /// The agents' parameters and the game's own.
+    type Params = Table;
+    type Setup = Rules<G>;
+    type Settings = Settings;
+    type World = InitialState<G>;
+    type State<'w> = G;
+    type Detached = G;
+    type Action = G::Action;
+
+    const SEATS: usize = {
+        assert!(G::SIDES >= 1 && G::SIDES as usize <= MAX_SEATS, "a turn-based game has from 1 to 8 seats");
+        G::SIDES as usize
+    };
+
+    const MASKS_ACTIONS: bool = true;
+
+    fn describe(&self, agents: &str) -> Description {
+        let own = self.description.clone();
+        let description = if G::SIDES == 1 {
+            own.agent_params("", agents, "moves").metric(Metric::mean("value", "final value", "").objective())
+        } else {
+            self.with_several_seats(own, agents)
+        };
+        let stopped = Metric::rate("stopped", "share of games stopped after 100,000 moves").less_is_better();
+        description
+            .metric(stopped.warns("some games did not end; check `is_over`"))
+            .metric(Metric::mean("updates", "search cost", "updates a game").cost())
+            .metric(
+                Metric::mean("budget_hits", "moves cut short by the budget", "")
+                    .cost()
+                    .warns("some searches ran out of `budget` and took the best line found so far"),
+            )
+            .metric_if(G::SIDES > 1, Metric::mean(COST, "search cost of each seat", "updates a game").cost())
+    }
+
+    fn defaults(&self) -> Table {
+        let mut table = match self.seats {
+            1 => typed::defaults::<OneSeatParams>(),
+            seats => (0..seats).map(|seat| (seat_key(seat), json!(usual_player(seat)))).collect(),
+        };
+        table.extend(self.own_defaults.clone());
+        table
+    }
+
+    fn most_seats(&self) -> usize {
+        self.seats
+    }
+
+    fn agents(game: EpisodeGame<Self>) -> EpisodeGame<Self> {
+        game.with_searches()
+    }
+
+    fn prepare(&self, given: Table, inputs: &mut Inputs) -> Result<(Self::Setup, Vec<AgentParams>)> {
+        let (all, own_keys) = (self.defaults(), &self.own_defaults);
+        if let Some(key) = given.keys().find(|key| !all.contains_key(*key)) {
+            return Err(crate::wording::suggest::unknown("key", key, typed::keys(&all)).with_key(key.clone()));
+        }
+        let (own, seats): (Table, Table) = given.into_iter().partition(|(key, _)| own_keys.contains_key(key));
+        let mut rules = self.rules(&own)?;
+        let count = super::start::<G>(&rules.params, Seed::new(1))?.0.seats();
+        if !(1..=self.seats).contains(&count) {
+            return Err(Error::input(format!(
+                "the game has {count} seats, and can have from 1 to {}",
+                self.seats
+            )));
+        }
+        let examine =
+            |is_thorough| fairness::examine::<G>(self.description.name(), &rules.params, is_thorough);
+        rules.uses_chance = if inputs.is_for_replay {
+            examine(false)
+        } else {
+            self.verdicts.of(rules.written.to_string(), examine)
+        }?;
+        if G::SIDES == 1 {
+            let OneSeatParams { agent, d, k, budget, options } = typed::over_defaults(&seats)?;
+            return Ok((rules, vec![AgentParams { kind: agent, d, k, budget, options }]));
+        }
+        for empty in count..self.seats {
+            for part in ["", ".kind", ".d", ".k", ".budget"] {
+                inputs.ignores(&(seat_key(empty) + part), &format!("{count} players"));
+            }
+        }
+        let mut players: HashMap<String, AgentParams> =
+            typed::from_tree(&seats.into(), || typed::keys(&all))?;
+        let player = |key: String| {
+            let taken =
+                || Error::param(&key, "this names a seat, so the game's own parameter needs another name");
+            players.remove(&key).ok_or_else(taken)
+        };
+        Ok((rules, (0..count).map(seat_key).map(player).collect::<Result<_>>()?))
+    }
+
+    fn lowest_return(world: &InitialState<G>) -> Option<f64> {
+        (G::SIDES > 1).then(|| fairness::lowest_return(&world.state))
+    }
+
+    fn settings(_setup: &Self::Setup, search: Settings) -> Settings {
+        search
+    }
+
+    fn variety(rules: &Rules<G>, agents_use_chance: bool) -> Variety {
+        if rules.uses_chance || agents_use_chance { Variety::Endless } else { Variety::Fixed(1) }
+    }
+
+    fn world(rules: &Rules<G>, _variety: Variety, trial: &mut Trial) -> Result<InitialState<G>> {
+        InitialState::new(rules, trial)
+    }
+
+    fn seats(world: &InitialState<G>) -> usize {
+        world.state.seats()
+    }
+
+    fn start(world: &InitialState<G>) -> G {
+        world.state.clone()
+    }
+
+    fn detach(state: &G) -> G {
+        state.clone()
+    }
+
+    fn attach(_world: &InitialState<G>, state: &G) -> G {
+        state.clone()
+    }
+
+    fn limits(_world: &InitialState<G>) -> Limits {
+        Limits { steps: Some(MAX_MOVES), idle_steps: None }
+    }
+
+    fn to_move(state: &G) -> Movers {
+        Movers::Seat(model::mover(state))
+    }
+
+    fn allows(state: &G, action: G::Action) -> bool {
+        model::choices(state).any(|allowed| allowed == action)
+    }
+
+    fn check(state: &G, action: G::Action) -> Result<()> {
+        let refusal = || Error::input(format!("the action {} is not allowed here", json!(action)));
+        Self::allows(state, action).then_some(()).ok_or_else(refusal)
+    }
+
+    fn resolve_chance(state: &mut G, chance: &mut Chance) -> Result<()> {
+        chance.resolve(state)
+    }
+
+    fn resample<'w>(state: &Self::State<'w>, seat: usize, rng: &mut Rng) -> Option<Self::State<'w>> {
+        state.resample(seat, rng)
+    }
+
+    fn outlook(state: &Self::State<'_>) -> Option<impl Searchable<Action = G::Action>> {
+        Some(state.clone())
+    }
+
+    fn metrics(state: &G, ending: Option<Ending>, efforts: &[Effort]) -> Metrics {
+        let (mut metrics, returns) =
+            (state.metrics(), Vec::from_iter((0..state.seats()).map(|seat| state.return_for(seat))));
+        if G::SIDES == 1 {
+            metrics.set("value", returns[0]);
+        } else {
+            metrics.set_returns(RETURN, &returns, ending.is_some());
+        }
+        let hits: u64 = efforts.iter().map(|effort| effort.budget_hits).sum();
+        metrics = metrics
+            .with("stopped", ending == Some(Ending::TimedOut))
+            .with("updates", efforts[0].updates as f64)
+            .with("budget_hits", hits as f64);
+        for (seat, effort) in efforts.iter().enumerate().filter(|_| G::SIDES > 1) {
+            metrics.push(Metrics::of_seat(COST, seat), effort.updates as f64);
+        }
+        metrics
+    }
+
+    fn action_space(world: &InitialState<G>) -> ActionSpace<G::Action> {
+        let mut first = world.state.clone();
+        // An episode reports a game whose chance never ends.
+        Chance::new(Seed::new(1), false).resolve(&mut first).ok();
+        ActionSpace::Discrete(first.all_actions())
+    }
+
+    fn observe(state: &G, seat: usize) -> Value {
+        serde_json::to_value(state.observe(seat)).unwrap_or_default()
+    }
+
+    fn features(state: &G, seat: usize, out: &mut Vec<f32>) {
+        state.features_for(seat, out);
+    }
+
+    fn feature_shape(world: &InitialState<G>) -> Option<Vec<usize>> {
+        world.state.feature_shape()
+    }
+
+    fn total_reward(state: &G, seat: usize) -> f64 {
+        state.return_for(seat)
+    }
+
+    fn store(world: &InitialState<G>, pilots: &[Pilot], actions: &[G::Action]) -> Result<Recording> {
+        let (seed, trial) = world.origin;
+        Recording::new(&Start { params: Value::clone(&world.params), seed, trial }, &pilots, &actions)
+    }
+
+    fn are_equal(one: Self::Action, other: Self::Action) -> bool {
+        one == other
+    }
+
+    fn load(&self, recording: &Recording) -> Result<(InitialState<G>, Vec<G::Action>)> {
+        let Start { params, seed, trial } = recording.start()?;
+        let rules = self.rules(params.as_object().unwrap_or(&Table::new()))?;
+        Ok((InitialState::new(&rules, &Trial::new(seed, trial))?, recording.actions()?))
+    }
+
+    fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {
+        moment.state().draw(&moment.pilots.iter().map(Pilot::label).collect::<Vec<_>>(), canvas);
+    }
+}

@@ -1,0 +1,4 @@
+//! How numbers and mistakes are put into words for a reader.
+
+pub mod format;
+pub mod suggest;

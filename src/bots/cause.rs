@@ -1,0 +1,27 @@
+//! The part of a fault's cause that may be published.
+
+/// In an error message, this comes before the end of the bot's standard error.
+pub(super) const STDERR_PREFIX: &str = "; its standard error ends with: ";
+
+/// `cause` without the bot's log or traceback, and without any word that could be a path.
+pub(crate) fn public_cause(cause: &str) -> String {
+    let cause = cause.lines().next().unwrap_or_default();
+    let words = cause.split(STDERR_PREFIX).next().unwrap_or_default().split_inclusive([' ', '`']);
+    let redacted = |word: &str| {
+        let bare = word.trim_end_matches([' ', '`']);
+        if bare.contains(['/', '\\']) { format!("…{}", &word[bare.len()..]) } else { word.to_owned() }
+    };
+    words.map(redacted).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_public_cause_has_no_log_and_no_path() {
+        let cause = format!("the bot answered `in /home/prof/class` instead{STDERR_PREFIX}a secret");
+        assert_eq!(public_cause(&cause), "the bot answered `in …` instead");
+        assert_eq!(public_cause("the agent raised KeyError\nTraceback"), "the agent raised KeyError");
+    }
+}

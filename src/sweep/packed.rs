@@ -1,0 +1,69 @@
+//! A trial's play as text, for its line of the journal.
+//!
+//! An episode's moves are a mark and then base64; long ones are compressed with zlib, and have another mark. Any other
+//! trial has its whole recording, compressed, in base64.
+
+use base64::prelude::{BASE64_STANDARD, BASE64_STANDARD_NO_PAD, Engine};
+use miniz_oxide::deflate::compress_to_vec_zlib;
+use miniz_oxide::inflate::decompress_to_vec_zlib_with_limit;
+
+use crate::{Recording, Result, Trial};
+use plyground_core::game::Moves;
+use plyground_core::input::text::MAX_BYTES;
+
+/// Neither is a symbol of base64.
+const PLAIN: char = '.';
+const COMPRESSED: char = ':';
+
+/// Below this, starting a compressor costs more than it saves.
+const MIN_COMPRESSED: usize = 1024;
+
+#[derive(Debug, PartialEq)]
+pub(super) enum Played {
+    Moves(Moves),
+    Whole(Recording),
+}
+
+/// `None` if `trial` has left nothing, or too much to be a replay.
+pub(super) fn pack(trial: &Trial) -> Option<String> {
+    if let Some(Moves(bytes)) = &trial.moves {
+        let compressed = (bytes.len() >= MIN_COMPRESSED).then(|| compress_to_vec_zlib(bytes, 1));
+        let mut text = String::from(if compressed.is_some() { COMPRESSED } else { PLAIN });
+        BASE64_STANDARD_NO_PAD.encode_string(compressed.as_ref().unwrap_or(bytes), &mut text);
+        return Some(text);
+    }
+    let Recording { start, agents, actions, .. } = trial.recording.as_ref()?;
+    let json = serde_json::to_vec(&(start, agents, actions)).ok()?;
+    (json.len() as u64 <= MAX_BYTES / 2).then(|| BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 1)))
+}
+
+pub(super) fn unpack(text: &str) -> Result<Played> {
+    let inflated = |bytes: Vec<u8>| decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES as usize).ok();
+    let read = || {
+        let Some(moves) = text.strip_prefix([PLAIN, COMPRESSED]) else {
+            let (start, agents, actions) =
+                serde_json::from_slice(&inflated(BASE64_STANDARD.decode(text).ok()?)?).ok()?;
+            return Some(Played::Whole(Recording { start, agents, actions, chance: Vec::new() }));
+        };
+        let bytes = BASE64_STANDARD_NO_PAD.decode(moves).ok()?;
+        Some(Played::Moves(Moves(if text.starts_with(PLAIN) { bytes } else { inflated(bytes)? })))
+    };
+    read().ok_or_else(Moves::damaged)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn short_and_long_moves_come_back_as_they_were() {
+        for (length, mark) in [(3, PLAIN), (MIN_COMPRESSED, COMPRESSED)] {
+            let (mut trial, bytes) = (Trial::new(1, 0), Vec::from_iter((0..length).map(|at| at as u8)));
+            trial.moves = Some(Moves(bytes.clone()));
+            let text = pack(&trial).unwrap();
+            assert!(text.starts_with(mark));
+            assert_eq!(unpack(&text).unwrap(), Played::Moves(Moves(bytes)));
+            assert!(unpack(&format!("{text}!")).is_err());
+        }
+    }
+}

@@ -1,0 +1,11 @@
+//! Tests of whole screens, with no window.
+
+mod export;
+mod monkey;
+mod own_game;
+mod screens;
+
+/// The stored results folder or replay of a game.
+fn fixture(name: &str) -> String {
+    format!("{}/../../tests/fixtures/v1/{name}", env!("CARGO_MANIFEST_DIR"))
+}

@@ -1,5 +1,0 @@
-//! Tests of whole screens, with no window.
-
-mod monkey;
-mod own_game;
-mod screens;
