@@ -25,22 +25,21 @@ mod plot;
 mod replay;
 mod report;
 pub mod scene;
-mod stats;
 mod storage;
 mod summary;
 mod sweep;
 mod tuning;
 mod wording;
 
-pub use dynamics::analysis::{Dynamics, DynamicsOptions};
+pub use dynamics::{Dynamics, DynamicsOptions};
 pub use plyground_core::{
     Agent, Chance, Description, Effort, Error, ErrorKind, Game, Inputs, Metric, Metrics, Model, Observer,
     Recording, Registry, Result, Rng, Searchable, Seed, Trial, Turn, Variety, search,
 };
 #[doc(inline)]
 pub use plyground_games as games;
+pub use plyground_stats::Estimate;
 pub use replay::Replay;
 pub use report::{Conclusions, Plots, Report, SheetLayout};
-pub use stats::Estimate;
 pub use summary::{CellSummary, Summary};
 pub use sweep::{Entry, Results, Sweep, Watcher};

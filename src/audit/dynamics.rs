@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::populations::{at, bell, made_up, sweep};
 use super::{Promise, Statement, audit, interval};
-use crate::stats::Estimate;
 use crate::{Description, Dynamics, DynamicsOptions, Metric, Metrics, Plots, Registry, games};
+use plyground_stats::Estimate;
 
 struct Case {
     name: &'static str,

@@ -6,8 +6,8 @@ use rand::RngExt;
 
 use super::populations::{GAMES, LOSSES, Population, SHAPES, bell};
 use super::{Promise, Statement, audit, interval};
-use crate::stats::{Contrast, Domain, Estimate, Goal, Observations, Shape, UnitId, Verdict};
 use crate::{Rng, Seed};
+use plyground_stats::{Contrast, Domain, Estimate, Goal, Observations, Shape, UnitId, Verdict};
 
 /// One metric of a population with two cells.
 struct Subject {
@@ -58,7 +58,7 @@ impl Subject {
     }
 }
 
-fn difference(sides: [Observations; 2]) -> crate::stats::Comparison {
+fn difference(sides: [Observations; 2]) -> plyground_stats::Comparison {
     Contrast::of([&sides[0], &sides[1]], Goal::Maximise).unwrap().bonferroni(1)
 }
 

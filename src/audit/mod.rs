@@ -12,7 +12,7 @@ use std::sync::LazyLock;
 
 use indexmap::IndexMap;
 
-use crate::stats::Estimate;
+use plyground_stats::Estimate;
 
 const TRIALS: [u32; 5] = [3, 5, 10, 30, 100];
 

@@ -6,13 +6,13 @@ use rand::RngExt;
 use serde_json::{Value, json};
 
 use super::EFFORT;
-use crate::stats::Sample;
 use crate::sweep::{Results, Sweep};
 use crate::{
     Conclusions, Description, Game, Inputs, Metric, Metrics, Recording, Registry, Result, Rng, Seed, Summary,
     Trial, games,
 };
 use plyground_core::input::tree::Table;
+use plyground_stats::Sample;
 
 pub fn bell(rng: &mut Rng) -> f64 {
     (0..12).map(|_| rng.random::<f64>()).sum::<f64>() - 6.0

@@ -169,6 +169,8 @@ impl ChildProcess {
             Stream::Error => self.log.add(bytes),
             Stream::Output if self.output.len() > MAX_OUTPUT => {}
             Stream::Output => {
+                // Blank lines go at once, so that reading a flood of them counts towards the bot's time.
+                let bytes = if self.output.is_empty() { bytes.trim_ascii_start() } else { bytes };
                 has_output = true;
                 self.has_line |= bytes.contains(&b'\n');
                 self.output.extend(bytes);

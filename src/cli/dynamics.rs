@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::{Context, output, progress};
 use crate::Result;
-use crate::dynamics::analysis::{Dynamics, DynamicsOptions};
+use crate::dynamics::{Dynamics, DynamicsOptions};
 use crate::report::Plots;
 use crate::storage::files;
 use plyground_core::wording::format::grouped;

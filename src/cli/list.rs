@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use super::Context;
 use crate::Result;
 use crate::input::syntax;
-use crate::stats::Goal;
 use crate::sweep::built_in_experiments;
 use crate::wording::columns::{Columns, wrapped};
 use plyground_core::game::{AnyGame, Role};
 use plyground_core::input::tree::{self, label};
+use plyground_stats::Goal;
 
 const ADVICE: &str =
     "`list GAME` shows a game's parameters and metrics, and `sweep EXPERIMENT` runs an experiment.";

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 
 use super::matches::{Match, Matches, MeasureValues};
 use crate::Result;
-use crate::stats::{Contrast, Domain, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
 use crate::summary::Summary;
 use crate::sweep::{Contest, Results};
+use plyground_stats::{Contrast, Domain, Estimate, MIN_UNITS, Observations, Shape, Verdict, holm};
 
 /// A contest's entries, the best first.
 pub(crate) struct Leaderboard {

@@ -6,7 +6,6 @@ use std::collections::HashMap;
 use indexmap::IndexSet;
 use smallvec::SmallVec;
 
-use crate::stats::{Goal, UnitId};
 use crate::summary::Summary;
 use crate::summary::observations::world_set_hash;
 use crate::summary::ranking::ObjectiveColumn;
@@ -14,6 +13,7 @@ use crate::summary::scoring::Scoring;
 use crate::sweep::{Grouping, Results, UnitAssigner};
 use crate::{Metric, Result};
 use plyground_core::bots::Fault;
+use plyground_stats::{Goal, UnitId};
 
 /// What ranks entries.
 pub(super) struct Measure {

@@ -6,10 +6,10 @@ use serde_json::{Value, json};
 
 use super::leaderboard::{Leaderboard, Standing, WinDrawLoss};
 use crate::Result;
-use crate::stats::Domain;
 use crate::storage::spreadsheet;
 use crate::wording::columns::Columns;
 use plyground_core::wording::format::{grouped, number};
+use plyground_stats::Domain;
 
 impl WinDrawLoss {
     /// `12–0–8`.

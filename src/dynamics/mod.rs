@@ -11,139 +11,220 @@
 //! # Ok::<(), plyground::Error>(())
 //! ```
 
-pub(crate) mod analysis;
-mod fixation;
-mod invasions;
-mod long_run;
-mod moran;
-mod nash;
-mod replicator;
-mod rest_points;
-mod stationary;
+mod diagonal;
+mod measured;
+mod options;
+mod output;
+mod plots;
+mod study;
+mod words;
 
-pub use fixation::Selection;
-pub(crate) use invasions::Invasions;
-pub(crate) use long_run::{LongRun, VISIBLE};
-pub(crate) use rest_points::{RestPoint, Stability};
-pub(crate) use stationary::stationary;
+use std::path::Path;
 
-use crate::{Error, Result};
+use diagonal::fill_diagonal;
+use measured::Measured;
+pub use options::DynamicsOptions;
+pub use plyground_stats::dynamics::{Payoffs, Selection};
+use study::{Advance, RESAMPLES, Study};
+
+use crate::input::square;
+use crate::report::filter::{Filter, FolderCell};
+use crate::report::payoffs::PayoffTable;
+use crate::report::{Dataset, Plots};
+use crate::summary::Summary;
+use crate::sweep::Results;
+use crate::{Error, Registry, Result};
+use plyground_core::input::disk;
+use plyground_core::input::tree::{Table, settings};
 use plyground_core::limits;
+use plyground_core::wording::format::{counted, grouped, number, printable};
 
-/// α-rank and the Nash equilibrium take cubic time in the number of kinds.
-const MAX_KINDS: f64 = 1000.0;
+/// The limit for a results folder, whose payoffs are bootstrapped.
+const MAX_RESAMPLED_KINDS: f64 = 250.0;
+const MAX_SETTINGS: f64 = 200.0;
 
-/// Its product with the strongest selection in the largest population is still finite.
-pub(crate) const MAX_PAYOFF: f64 = 1e15;
+/// So many settings get plots of their own.
+const MAX_PLOTTED: usize = 16;
 
-/// A square matrix of what each kind earns against each.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Payoffs {
-    kinds: usize,
-    /// Row by row.
-    values: Vec<f64>,
+/// What `plyground dynamics` works out, for each setting of a sweep.
+pub struct Dynamics {
+    name: String,
+    caption: String,
+    /// The unit of the payoffs.
+    unit: String,
+    options: DynamicsOptions,
+    plots: Plots,
+    /// There is at least one.
+    studies: Vec<Study>,
+    pub(crate) notices: Vec<String>,
 }
 
-impl Payoffs {
-    /// `rows[i][j]` is what `i` earns against `j`. There may be from 2 to 1,000 kinds.
-    pub fn new(rows: &[Vec<f64>]) -> Result<Self> {
-        Self::check_size(rows.len())?;
-        for (number, row) in (1..).zip(rows) {
-            if row.len() != rows.len() {
-                return Err(Error::input(format!(
-                    "row {number} has {} payoffs, and there are {} rows",
-                    row.len(),
-                    rows.len()
-                )));
-            }
-            if let Some(column) = row.iter().position(|payoff| !(-MAX_PAYOFF..=MAX_PAYOFF).contains(payoff)) {
-                return Err(Error::input(format!(
-                    "row {number}, column {}: a payoff must be a number within ±{MAX_PAYOFF:e}",
-                    column + 1
-                )));
-            }
+impl Dynamics {
+    /// Of the results folder or the CSV table at `source`. `plots` says what [`write`](Self::write) is to draw.
+    pub fn open(source: &Path, registry: &Registry, options: &DynamicsOptions, plots: Plots) -> Result<Self> {
+        Self::open_watched(source, registry, options, plots, &|_| {})
+    }
+
+    pub(crate) fn open_watched(
+        source: &Path,
+        registry: &Registry,
+        options: &DynamicsOptions,
+        plots: Plots,
+        advance: Advance,
+    ) -> Result<Self> {
+        if source.is_dir() {
+            return Self::of_results(&Results::browse(source, registry)?, options, plots, advance);
         }
-        Ok(Self { kinds: rows.len(), values: rows.concat() })
+        let here = |error: Error| error.at(source.display());
+        let table = square::parse(&disk::read(source)?, Payoffs::check_size).map_err(here)?;
+        let (kinds, mut rows): (Vec<_>, Vec<_>) = table.rows.into_iter().unzip();
+        let of_diagonal = fill_diagonal(&kinds, &mut rows).map_err(here)?;
+        let notices = table.notice.map(str::to_owned).into_iter().chain(of_diagonal).collect();
+        let (name, payoffs) =
+            (source.file_stem().unwrap_or_default().to_string_lossy(), Payoffs::new(&rows).map_err(here)?);
+        Self::of_payoffs(&name, kinds, payoffs, notices, options, plots, advance)
     }
 
-    pub(crate) fn check_size(kinds: usize) -> Result<()> {
-        if kinds < 2 {
-            return Err(Error::input("a table of payoffs needs at least two kinds"));
+    /// Of payoffs that are known exactly. `rows[i][j]` is what `i` earns against `j`. If every pair's payoffs have
+    /// one sum, the diagonal may be NaN, and is then half of that.
+    pub fn of_table(
+        name: &str,
+        kinds: Vec<String>,
+        mut rows: Vec<Vec<f64>>,
+        options: &DynamicsOptions,
+        plots: Plots,
+    ) -> Result<Self> {
+        let notices = Vec::from_iter(fill_diagonal(&kinds, &mut rows)?);
+        Self::of_payoffs(name, kinds, Payoffs::new(&rows)?, notices, options, plots, &|_| {})
+    }
+
+    fn of_payoffs(
+        name: &str,
+        kinds: Vec<String>,
+        payoffs: Payoffs,
+        notices: Vec<String>,
+        options: &DynamicsOptions,
+        plots: Plots,
+        advance: Advance,
+    ) -> Result<Self> {
+        if indexmap::IndexSet::<_>::from_iter(&kinds).len() != kinds.len()
+            || kinds.len().pow(2) != payoffs.values().len()
+        {
+            return Err(Error::input("each row of the table needs a name of its own"));
         }
-        limits::at_most(MAX_KINDS, "the table has", kinds as f64, "kinds")
+        if !options.selection.is_empty() {
+            return Err(Error::param("where", "it chooses cells of a results folder, and a table has none"));
+        }
+        let caption = format!("{name} · {}", counted(kinds.len() as u64, "kind"));
+        let studies =
+            vec![Study::new(Table::new(), kinds, payoffs, None, options, plots == Plots::Drawn, advance)?];
+        Ok(Self {
+            name: name.to_owned(),
+            caption,
+            unit: String::new(),
+            options: options.clone(),
+            plots,
+            studies,
+            notices,
+        })
     }
 
-    pub(crate) fn values(&self) -> &[f64] {
-        &self.values
-    }
+    pub(crate) fn of_results(
+        results: &Results,
+        options: &DynamicsOptions,
+        plots: Plots,
+        advance: Advance,
+    ) -> Result<Self> {
+        let (mut summary, selection) = (Summary::of(results)?, options.selection.join(","));
+        let members = FolderCell::all(std::slice::from_ref(results), std::slice::from_ref(&summary));
+        let filter = Filter::parse(&selection, &members).map_err(|error| error.at("--where"))?;
+        let chosen =
+            members.iter().filter(|member| filter.admits(member)).map(|member| member.cell.clone()).collect();
+        summary.cells = chosen;
 
-    fn get(&self, own: usize, other: usize) -> f64 {
-        self.values[own * self.kinds + other]
-    }
-
-    fn rows(&self) -> impl Iterator<Item = &[f64]> {
-        self.values.chunks(self.kinds)
-    }
-
-    /// The game among these kinds alone.
-    pub(crate) fn among(&self, kinds: &[usize]) -> Self {
-        let row = |&own: &usize| kinds.iter().map(move |&other| self.get(own, other));
-        Self { kinds: kinds.len(), values: kinds.iter().flat_map(row).collect() }
-    }
-
-    /// The largest payoff difference between two kinds against one opponent, which sets the time scale of the
-    /// dynamics. It is 1 if all are equal.
-    pub(crate) fn spread(&self) -> f64 {
-        let within = |column: usize| {
-            let payoffs = || self.rows().map(|row| row[column]);
-            payoffs().fold(f64::MIN, f64::max) - payoffs().fold(f64::MAX, f64::min)
+        let (tables, here) =
+            (PayoffTable::all(results, &summary), |error: Error| error.at(results.path().display()));
+        if tables.is_empty() {
+            return Err(here(Error::input(
+                "it has no payoffs between kinds; sweep mixes, or both players of a game for two",
+            )));
+        }
+        limits::at_most(MAX_SETTINGS, "it has", tables.len() as f64, "settings")
+            .map_err(|error| here(error.with_advice("choose some with --where")))?;
+        for table in &tables {
+            let check = || {
+                Payoffs::check_size(table.kinds.len())?;
+                limits::at_most(MAX_RESAMPLED_KINDS, "it has", table.kinds.len() as f64, "kinds")?;
+                table.check_complete()
+            };
+            check().map_err(|error| {
+                here(if table.setting.is_empty() { error } else { error.at(settings(&table.setting)) })
+            })?;
+        }
+        let study = |(place, table): (usize, &PayoffTable)| {
+            let measured = Measured::read(table, tables.len(), results, &summary)?;
+            Study::new(
+                table.setting.clone(),
+                table.kinds.iter().cloned().collect(),
+                measured.payoffs()?,
+                Some(&measured),
+                options,
+                plots == Plots::Drawn && place < MAX_PLOTTED,
+                &|share| advance(share / tables.len() as f64),
+            )
         };
-        Some((0..self.kinds).map(within).fold(0.0, f64::max)).filter(|&spread| spread > 1e-100).unwrap_or(1.0)
-    }
+        let studies = tables.iter().enumerate().map(study).collect::<Result<Vec<_>>>()?;
 
-    /// What each kind earns against this mix.
-    fn fitness(&self, mix: &[f64]) -> Vec<f64> {
-        self.rows().map(|row| dot(row, mix)).collect()
-    }
-
-    /// `start` scaled to add up to 1.
-    pub(crate) fn mix(&self, start: &[f64]) -> Result<Vec<f64>> {
-        let total: f64 = start.iter().sum();
-        if start.len() != self.kinds {
-            return Err(Error::param(
-                "start",
-                format!("there are {} kinds, and it has {} shares", self.kinds, start.len()),
+        let mut notices = Vec::from_iter(summary.failures_note().map(|note| printable(&note)));
+        let lacking: u64 = summary.cells.iter().map(|cell| cell.missing()).sum();
+        if lacking > 0 {
+            notices.push(format!("The sweep still lacks {}.", counted(lacking, "trial")));
+        }
+        if plots == Plots::Drawn && studies.len() > MAX_PLOTTED {
+            notices.push(format!(
+                "The first {MAX_PLOTTED} of {} settings have plots of their own; --where draws any other.",
+                studies.len()
             ));
         }
-        if start.iter().any(|&share| share < 0.0) || !total.is_normal() {
-            return Err(Error::param("start", "shares must be 0 or more, and not all 0"));
-        }
-        Ok(start.iter().map(|share| share / total).collect())
+        let unit =
+            tables[0].metric(&summary).map_or("wins minus losses a match", |metric| &metric.unit).to_owned();
+        let caption = Dataset::caption(results, &summary);
+        Ok(Self {
+            name: results.name().to_owned(),
+            caption,
+            unit,
+            options: options.clone(),
+            plots,
+            studies,
+            notices,
+        })
     }
-}
 
-/// The dot product, in eight independent sums so that it vectorises.
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
-    let mut sums = [0.0; 8];
-    for (one, other) in ones.iter().zip(others) {
-        for lane in 0..8 {
-            sums[lane] += one[lane] * other[lane];
+    /// What takes over, what cycles and what dies out.
+    fn headline(&self) -> Vec<String> {
+        let of_setting = |study: &Study| {
+            format!("At {}: {}", printable(&settings(&study.setting)), study.verdict().join(" "))
+        };
+        match &self.studies[..] {
+            [only] => [only.verdict(), only.evidence()].concat(),
+            several => several.iter().map(of_setting).collect(),
         }
     }
-    sums.into_iter().chain(one_rest.iter().zip(other_rest).map(|(one, other)| one * other)).sum()
-}
 
-/// Returns the softmax of `logits`, and their log-sum-exp.
-fn softmax(logits: &[f64]) -> (Vec<f64>, f64) {
-    let top = logits.iter().copied().fold(f64::MIN, f64::max);
-    // Arithmetic on subnormal numbers is very slow.
-    let weight = |logit: &f64| if logit - top < -600.0 { 0.0 } else { libm::exp(logit - top) };
-    let weights = Vec::from_iter(logits.iter().map(weight));
-    let total: f64 = weights.iter().sum();
-    (weights.into_iter().map(|weight| weight / total).collect(), top + libm::log(total))
-}
-
-fn add_scaled(from: &[f64], direction: &[f64], distance: f64) -> Vec<f64> {
-    from.iter().zip(direction).map(|(from, direction)| from + distance * direction).collect()
+    fn method(&self) -> String {
+        let DynamicsOptions { alpha, population, local, mutation, generations, .. } = self.options;
+        let model = if local { ", by the local selection model" } else { "" };
+        let mut method = format!(
+            "α-rank has α = {alpha} in a population of {}{model}. The Moran process has a mutation rate of {mutation}, for {}.",
+            number(population.into()),
+            counted(generations, "generation")
+        );
+        if self.studies.iter().any(|study| !study.resamples.is_empty()) {
+            method += &format!(
+                " An advantage is clear at the 1% level after Bonferroni's correction for all the pairs, and only clear ones decide the verdicts and the Nash mixture. A 95% interval covers the middle of {} resamples of the seeds, and what the clear advantages alone would give.",
+                grouped(RESAMPLES)
+            );
+        }
+        method
+    }
 }

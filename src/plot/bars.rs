@@ -8,8 +8,8 @@ use super::palette::{BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL};
-use crate::stats::Estimate;
 use plyground_core::wording::format::counted;
+use plyground_stats::Estimate;
 
 /// More bars than this become dots.
 const MAX_BARS: usize = 48;

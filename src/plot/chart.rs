@@ -10,8 +10,8 @@ use super::palette::{GRID, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, SMALL};
-use crate::stats::Estimate;
 use plyground_core::wording::format::counted;
+use plyground_stats::Estimate;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Mark {

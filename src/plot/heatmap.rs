@@ -8,8 +8,8 @@ use super::palette::{BLANK, Colour, GRID, PAPER};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL, STRONG};
-use crate::stats::Estimate;
 use plyground_core::wording::format::counted;
+use plyground_stats::Estimate;
 
 /// With more rows or columns than this, squares are too small for their values.
 const MAX_WRITTEN: usize = 20;

@@ -5,8 +5,8 @@ use plotters::coord::types::RangedCoordf64;
 
 use super::palette;
 use super::palette::Colour;
-use crate::stats::Estimate;
 use plyground_core::wording::format;
+use plyground_stats::Estimate;
 
 /// What kind of number an axis shows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

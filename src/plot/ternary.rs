@@ -9,7 +9,7 @@ use super::palette::{BLANK, Colour};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::BODY;
-use crate::stats::Estimate;
+use plyground_stats::Estimate;
 
 pub(super) const HEIGHT_PER_SIDE: f64 = 0.866_025_403_784;
 

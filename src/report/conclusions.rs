@@ -6,11 +6,11 @@ use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
 use crate::Result;
-use crate::stats::Verdict;
 use crate::summary::Summary;
 use crate::summary::ranking::CellGroup;
 use crate::sweep::Results;
 use plyground_core::wording::format::grouped;
+use plyground_stats::Verdict;
 
 /// The best cell in each condition, and how the others stand to it. The terminal, the tables, the
 /// page and the viewer all show these.

@@ -7,7 +7,6 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use crate::plot::{Quantity, Style};
-use crate::stats::{Estimate, Sample};
 use crate::storage::spreadsheet;
 use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::Results;
@@ -15,6 +14,7 @@ use crate::{Description, Metric, Result};
 use plyground_core::game::Role;
 use plyground_core::input::tree::{self, Table, label, settings};
 use plyground_core::wording::format::{counted, grouped, with_unit};
+use plyground_stats::{Estimate, Sample};
 
 /// The settings of a cell, or of a part of one, with its estimate.
 pub(super) type Row = (Table, Estimate);

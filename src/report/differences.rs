@@ -1,12 +1,12 @@
 //! Which cells really differ from the best in their condition, or from a named baseline.
 
 use crate::Result;
-use crate::stats::{Comparison, Field, Verdict};
 use crate::summary::Summary;
 use crate::summary::observations::ObservationReader;
 use crate::summary::ranking::CellGroup;
 use crate::sweep::Results;
 use plyground_core::wording::format::counted;
+use plyground_stats::{Comparison, Field, Verdict};
 
 #[derive(Debug)]
 pub(super) struct Differences {

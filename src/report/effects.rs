@@ -4,7 +4,6 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use crate::Result;
-use crate::stats::{Domain, Effect, Factor, MIN_UNITS, Responses, main_effects};
 use crate::storage::spreadsheet;
 use crate::summary::observations::ObservationReader;
 use crate::summary::ranking::CellGroup;
@@ -13,6 +12,7 @@ use crate::sweep::{Experiment, Results, Span};
 use plyground_core::game::Role;
 use plyground_core::input::tree::{Table, at_settings};
 use plyground_core::wording::format::{counted, listed, percent};
+use plyground_stats::{Domain, Effect, Factor, MIN_UNITS, Responses, main_effects};
 
 /// Curves in a grid of panels can show this many axes.
 const MAX_PLOTTED_AXES: usize = 4;

@@ -6,11 +6,11 @@ use super::Conclusions;
 use super::conclusions::Winners;
 use super::differences::Differences;
 use crate::Result;
-use crate::stats::{Comparison, Estimate, Goal, Method, Verdict};
 use crate::summary::Summary;
 use crate::sweep::Results;
 use plyground_core::input::tree::settings;
 use plyground_core::wording::format::{counted, grouped, listed, number, printable};
+use plyground_stats::{Comparison, Estimate, Goal, Method, Verdict};
 
 /// More combinations of conditions than this are left to the table.
 pub(super) const MAX_CONDITIONS: usize = 8;

@@ -233,7 +233,7 @@ impl Layout {
     fn by_place(
         &self,
         panels: Vec<Panel<Vec<Point>>>,
-    ) -> Vec<Panel<Vec<(usize, usize, crate::stats::Estimate)>>> {
+    ) -> Vec<Panel<Vec<(usize, usize, plyground_stats::Estimate)>>> {
         let placed = |point: Point| {
             (self.x.map_or(0, |x| point.at[x]), self.by.map_or(0, |by| point.at[by]), point.estimate)
         };

@@ -4,11 +4,11 @@ use indexmap::IndexMap;
 
 use super::headline::too_few_units;
 use crate::Result;
-use crate::stats::{Comparison, Contrast, Goal, Verdict};
 use crate::summary::observations::ObservationReader;
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
 use plyground_core::wording::format::{counted, grouped, listed, percent};
+use plyground_stats::{Comparison, Contrast, Goal, Verdict};
 
 /// For cells in which several members of the first objective's family meet.
 #[derive(Debug)]

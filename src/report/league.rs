@@ -11,7 +11,6 @@ use super::layouts::Layout;
 use super::meetings::Meeting;
 use super::payoffs::{PayoffTable, player_name};
 use crate::plot::Picture;
-use crate::stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 use crate::storage::spreadsheet;
 use crate::summary::{Column, Summary};
 use crate::sweep::Results;
@@ -19,6 +18,7 @@ use crate::{Metric, Result};
 use plyground_core::game::League;
 use plyground_core::input::tree::{Table, at_settings};
 use plyground_core::wording::format::{counted, number};
+use plyground_stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 
 /// The headline names this many players.
 const MAX_NAMED: usize = 8;

@@ -4,9 +4,9 @@ use indexmap::IndexMap;
 
 use super::payoffs::PayoffTable;
 use crate::Result;
-use crate::stats::{Domain, Observations, Shape, UnitId};
 use crate::summary::Summary;
 use crate::sweep::Results;
+use plyground_stats::{Domain, Observations, Shape, UnitId};
 
 /// All the cells in which one pair has met.
 pub(crate) struct Meeting {

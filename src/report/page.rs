@@ -9,9 +9,9 @@ use super::headline::method_names;
 use super::runs::EmbeddedRun;
 use super::{Commands, Dataset, Plots, Report};
 use crate::Result;
-use crate::stats::Estimate;
 use plyground_core::input::tree::label;
 use plyground_core::wording::format::{listed, p_value, printable};
+use plyground_stats::Estimate;
 
 /// A browser slows to a crawl on a longer table.
 pub(super) const MAX_ROWS: usize = 2000;

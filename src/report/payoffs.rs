@@ -3,7 +3,6 @@
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
-use crate::stats::{Domain, Estimate};
 use crate::summary::scoring::Scoring;
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::Results;
@@ -11,6 +10,7 @@ use crate::{Error, Metrics, Result};
 use plyground_core::input::tree::{self, Table, label};
 use plyground_core::wording::format::{counted, listed};
 use plyground_core::wording::suggest::excerpt;
+use plyground_stats::{Domain, Estimate};
 
 /// The games of one setting of the axes that do not say who plays.
 #[derive(Debug, Default)]

@@ -8,12 +8,12 @@ use super::filter::{FOLDER, Filter, FolderCell};
 use super::worlds::WorldFilter;
 use super::{filter, worlds};
 use crate::plot::{Quantity, Style};
-use crate::stats::Estimate;
 use crate::summary::{Column, Summary};
 use crate::sweep::{Clause, Results, TIMINGS};
 use crate::{Description, Error, Metric, Result};
 use plyground_core::input::tree::{self, Table};
 use plyground_core::wording::suggest;
+use plyground_stats::Estimate;
 
 /// A flag, and the name that was given with it.
 pub(super) type Flag<'q> = (&'static str, &'q str);

@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 use super::dataset::{Dataset, Point};
 use super::query::Query;
 use crate::plot::Style;
-use crate::stats::Estimate;
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
 use crate::wording::markup;
@@ -16,6 +15,7 @@ use crate::{Error, Result};
 use plyground_core::input::tree::label;
 use plyground_core::limits;
 use plyground_core::wording::format::{capitalised, printable, with_decimals};
+use plyground_stats::Estimate;
 
 /// An axis with more values than this gives columns only if that is asked for.
 const MAX_USUAL_COLUMNS: usize = 5;

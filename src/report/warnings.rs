@@ -2,10 +2,10 @@
 
 use super::Report;
 use crate::Metric;
-use crate::stats::{Domain, Goal};
 use crate::summary::CellSummary;
 use crate::sweep::BOT_LOGS;
 use plyground_core::wording::format::{counted, grouped, printable};
+use plyground_stats::{Domain, Goal};
 
 impl Report<'_> {
     /// What makes the results less than whole, such as trials that failed, or series that a plot has no room for.

@@ -6,10 +6,10 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::stats::Estimate;
 use crate::storage::files;
 use crate::{Error, Result};
 use plyground_core::input::tree;
+use plyground_stats::Estimate;
 
 /// A CSV file being written, field by field.
 pub(crate) struct Sheet<'a> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use crate::stats::{Domain, Estimate, MIN_UNITS, Observations, Sample};
 use crate::sweep::{Grouping, JournalLine, Results, TrialReader, UnitAssigner};
 use crate::{Description, Metric, Metrics, Result};
 use plyground_core::game::MetricKind;
 use plyground_core::input::tree::Table;
 use plyground_core::wording::format::grouped;
+use plyground_stats::{Domain, Estimate, MIN_UNITS, Observations, Sample};
 
 /// A metric as the journal names it, with what the game declares of it.
 #[derive(Debug, Clone)]

@@ -4,8 +4,8 @@ use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
 
 use super::Summary;
-use crate::stats::Estimate;
 use plyground_core::input::tree::Table;
+use plyground_stats::Estimate;
 
 const FORMAT: u32 = 1;
 

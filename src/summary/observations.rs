@@ -6,9 +6,9 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{CellSummary, Summary};
 use crate::Result;
-use crate::stats::{Domain, Observations, Pool};
 use crate::sweep::{Cell, Grouping, Results, TrialReader, Unit, UnitAssigner};
 use plyground_core::input::tree;
+use plyground_stats::{Domain, Observations, Pool};
 
 fn grouping_of(cells: &[(&Results, &Cell)]) -> Grouping {
     let fixed = || cells.iter().copied().filter(|(_, cell)| cell.fixed_worlds().is_some());

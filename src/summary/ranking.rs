@@ -7,10 +7,10 @@ use smallvec::SmallVec;
 
 use super::{CellSummary, Summary};
 use crate::Metrics;
-use crate::stats::Goal;
 use crate::sweep::Results;
 use plyground_core::game::Role;
 use plyground_core::input::tree::Table;
+use plyground_stats::Goal;
 
 /// A column that ranks cells, and which way.
 #[derive(Debug, Clone, Copy)]

@@ -2,9 +2,9 @@
 
 use super::Summary;
 use crate::Metric;
-use crate::stats::Goal;
 use crate::sweep::Results;
 use plyground_core::game::{League, Role};
+use plyground_stats::Goal;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Scoring {

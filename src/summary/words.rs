@@ -1,10 +1,10 @@
 //! Cells and their figures in words.
 
 use super::{CellSummary, Summary};
-use crate::stats::{Goal, MIN_UNITS};
 use crate::sweep::{Results, Unit};
 use plyground_core::input::tree::settings;
 use plyground_core::wording::format::{counted, grouped, listed};
+use plyground_stats::{Goal, MIN_UNITS};
 
 impl Summary {
     /// `cell 12 (d=35, k=6)`, without the axes in `known`.

@@ -5,12 +5,12 @@ use serde_json::Value;
 
 use super::design::parent_axis;
 use super::{CellSelection, Experiment};
-use crate::stats::{Domain, Goal};
 use crate::{Description, Error, Result};
 use plyground_core::game::Role;
 use plyground_core::input::tree::{self, Table};
 use plyground_core::input::typed;
 use plyground_core::wording::suggest;
+use plyground_stats::{Domain, Goal};
 
 /// The metric that ranks cells, as an experiment writes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::design::Grid;
 use super::{Contest, Objective, Sampling, Unit, design};
 use crate::bots::OnBotError;
-use crate::stats::MIN_UNITS;
 use crate::{Seed, Trial};
 use plyground_core::input::tree::{self, Table};
+use plyground_stats::MIN_UNITS;
 
 /// The manifest stores this as it is, and it reads back as an experiment file.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -8,9 +8,9 @@ use indexmap::IndexMap;
 use super::index::Index;
 use super::manifest::Manifest;
 use super::{Cell, Experiment, Grouping, JournalLine, UnitAssigner};
-use crate::stats::{Domain, Observations, checkpoints};
 use crate::{Description, Error, Result};
 use plyground_core::game::{MetricKind, Role};
+use plyground_stats::{Domain, Observations, checkpoints};
 
 #[derive(Debug, Clone, Copy)]
 pub(super) struct TrialTarget {

@@ -1,7 +1,7 @@
 //! The replay of a trial in a results folder.
 
-use super::packed::{self, Played};
-use super::{JournalLine, Results};
+use super::packed::Played;
+use super::{JournalLine, Results, packed};
 use crate::scene::Map;
 use crate::storage::version;
 use crate::wording::shell::shell_path;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Cell, Experiment, JournalLine, Unit};
-use crate::stats::UnitId;
+use plyground_stats::UnitId;
 
 impl Cell {
     /// How many fixed worlds its trials cycle through.

@@ -3,11 +3,11 @@
 use serde_json::{Value, json};
 
 use crate::Result;
-use crate::stats::{Comparison, Contrast};
 use crate::summary::observations::{ObservationReader, Pooled, pool};
 use crate::summary::{CellSummary, Summary};
 use crate::sweep::{Experiment, Results, Sweep, Watcher};
 use plyground_core::input::tree::Table;
+use plyground_stats::{Comparison, Contrast};
 
 pub(crate) struct Confirmation {
     /// It plays the choice alone, on the fresh seeds.

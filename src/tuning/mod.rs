@@ -8,7 +8,6 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::stats::{Estimate, Verdict};
 use crate::summary::{self, Summary};
 use crate::sweep::{Folder, Plan, Results, Watcher};
 use crate::{Error, Registry, Result};
@@ -16,6 +15,7 @@ use candidates::Candidates;
 use confirmation::Confirmation;
 use plyground_core::input::tree::{Table, settings};
 use plyground_core::wording::format::{counted, grouped, listed, percent, printable};
+use plyground_stats::{Estimate, Verdict};
 use race::{Race, RaceResult};
 
 /// A smaller grid is simply run whole.

@@ -7,11 +7,11 @@
 use indexmap::IndexSet;
 
 use super::candidates::Candidates;
-use crate::stats::{Contrast, Verdict};
 use crate::summary::Summary;
 use crate::summary::observations::ObservationReader;
 use crate::sweep::Results;
 use crate::{Error, Result};
+use plyground_stats::{Contrast, Verdict};
 
 pub(super) struct Race {
     /// The cells of each candidate.

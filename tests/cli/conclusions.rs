@@ -193,6 +193,7 @@ fn no_weight_no_opponent_and_no_mix_is_crowned() {
         let printed = sandbox.run(&format!("sweep {sweep}")).out;
         assert_has(&printed, &[expected]);
         assert!(!printed.contains("Best"), "{printed}");
+        assert_eq!(sandbox.json(&format!("sweep {sweep} --no-plots"))["best"], Value::Null);
     }
 }
 

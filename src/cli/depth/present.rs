@@ -6,9 +6,9 @@ use serde::Serialize;
 use super::measure::Measurement;
 use super::{BenchRow, FRAME_SECONDS};
 use crate::plot::{Chart, Heading, Legend, Mark, Panel, Picture, Quantity, Style};
-use crate::stats::Estimate;
 use crate::wording::columns::Columns;
 use plyground_core::wording::format::{counted, duration, grouped, number};
+use plyground_stats::Estimate;
 
 /// The deepest d, of those timed, up to which an agent keeps 30 frames a second.
 #[derive(Debug, Serialize)]

@@ -6,11 +6,11 @@ use serde_json::{Value, json};
 use crate::cli::progress::SweepProgress;
 use crate::cli::{Context, output, single_run};
 use crate::games::rps::{Entrant, Run, Setup, Tournament};
-use crate::stats::{Comparison, Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
 use crate::{Description, Error, Game, Inputs, Metrics, Recording, Registry, Result, Trial};
 use plyground_core::input::tree::Table;
 use plyground_core::wording::format::{counted, grouped, listed, printable};
+use plyground_stats::{Comparison, Contrast, Estimate, Verdict};
 
 /// Tournaments that went wrong in one way: how many, and the cause in the first.
 #[derive(Default)]

@@ -9,11 +9,11 @@ use crate::cli::progress::SweepProgress;
 use crate::cli::{Context, output, single_run};
 use crate::games::shuffleboard::{Noise, Params, Run, Team};
 use crate::input::flags::parse_value;
-use crate::stats::{Contrast, Estimate, Verdict};
 use crate::wording::columns::{Columns, wrapped};
 use crate::{Error, Metrics, Result};
 use plyground_core::input::tree::{self, label};
 use plyground_core::wording::format::{counted, grouped, p_equals, percent};
+use plyground_stats::{Contrast, Estimate, Verdict};
 
 /// Play games between two computer players; the first hammer alternates
 #[derive(Debug, clap::Args)]

@@ -8,7 +8,6 @@ use serde_json::Value;
 
 use super::filter;
 use super::filter::{Filter, FolderCell, check_key};
-use crate::stats::{Comparison, Contrast, Goal, Verdict, holm};
 use crate::summary::observations::{ObservationReader, pool};
 use crate::summary::{Column, Summary};
 use crate::sweep::Results;
@@ -16,6 +15,7 @@ use crate::{Error, Result};
 use plyground_core::input::tree::{Table, settings};
 use plyground_core::wording::format::{counted, listed};
 use plyground_core::wording::suggest;
+use plyground_stats::{Comparison, Contrast, Goal, Verdict, holm};
 
 pub(crate) struct CompareRequest<'q> {
     /// The settings of each side, as in `agent=steady,k=6`.

@@ -4,12 +4,12 @@ use indexmap::{IndexMap, IndexSet};
 
 use super::{CompareResult, ContrastRow};
 use crate::report::headline::method_names;
-use crate::stats::{Method, Verdict};
 use crate::wording::columns::Columns;
 use plyground_core::input::tree::{at_settings, label, settings};
 use plyground_core::wording::format::{
     capitalised, counted, grouped, listed, p_equals, p_value, percent, printable,
 };
+use plyground_stats::{Method, Verdict};
 
 /// What the first side is, against the second.
 #[derive(Clone, Copy, PartialEq)]

@@ -9,11 +9,11 @@ use crate::plot::{
 use crate::report::dataset::quantity;
 use crate::report::layouts::WHISKERS;
 use crate::report::{Dataset, Report};
-use crate::stats::Estimate;
 use crate::summary::CellSummary;
 use plyground_core::game::Composition;
 use plyground_core::input::tree::{self, Table, settings};
 use plyground_core::wording::format::capitalised;
+use plyground_stats::Estimate;
 
 /// The other axes give rows of panels, up to this many.
 const MAX_GROUPS: usize = 4;

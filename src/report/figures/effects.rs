@@ -4,9 +4,9 @@ use crate::plot::{Bars, Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture
 use crate::report::effects::{Effects, Fit, Parameter};
 use crate::report::layouts::{MAX_MARKS, WHISKERS};
 use crate::report::{Dataset, Report};
-use crate::stats::Estimate;
 use plyground_core::input::tree::{label, settings};
 use plyground_core::wording::format::{counted, grouped};
+use plyground_stats::Estimate;
 
 const MAX_PARAMETERS: usize = 16;
 

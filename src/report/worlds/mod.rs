@@ -10,13 +10,13 @@ pub(crate) use filter::WorldFilter;
 use super::dataset::Row;
 use super::filter::FolderCell;
 use crate::Result;
-use crate::stats::{Domain, Estimate, Sample};
 use crate::storage::spreadsheet;
 use crate::summary::observations::world_set_hash;
 use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::{Grouping, Results, TrialReader, UnitAssigner};
 use plyground_core::game::Loss;
 use plyground_core::input::tree::{self, Table, settings};
+use plyground_stats::{Domain, Estimate, Sample};
 
 /// With more settings than this, the table is by one axis alone.
 const MAX_GROUPS: usize = 12;

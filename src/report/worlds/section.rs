@@ -8,10 +8,10 @@ use super::{Tally, WorldResults, Worlds};
 use crate::report::page::{HtmlField, HtmlTable, MAX_ROWS};
 use crate::report::{Commands, Plots};
 use crate::scene::{Map, map, pos2};
-use crate::stats::Estimate;
 use crate::wording::shell::shell_word;
 use plyground_core::input::tree::{Table, label, settings};
 use plyground_core::wording::format::{capitalised, counted, grouped, printable};
+use plyground_stats::Estimate;
 
 /// The hardest worlds are drawn large.
 const LARGE_MAPS: usize = 3;

@@ -60,7 +60,13 @@ fn assert_commands_hold(sandbox: &Sandbox) {
         }
         if let Some(promised) = line.get("fields") {
             let json = sandbox.json(command);
-            assert_none_lost(promised, &fields(&json, ""), command);
+            let mut found = fields(&json, "");
+            // No cell is the best of all where the conditions differ.
+            if json.get("best_by_condition").is_some() && json["best"].is_null() {
+                let names = promised.as_array().unwrap().iter().filter_map(Value::as_str);
+                found.extend(names.filter(|name| name.starts_with(".best.")).map(str::to_owned));
+            }
+            assert_none_lost(promised, &found, command);
             if let Some(values) = line.get("values") {
                 assert_kept(values, &json, &format!("`{command}`"));
             }

@@ -144,6 +144,7 @@ impl App {
         }
     }
 
+    /// Whether the user has left the last screen.
     pub fn has_exited(&self) -> bool {
         self.screens.is_empty()
     }

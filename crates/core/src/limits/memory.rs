@@ -30,7 +30,8 @@ impl Memory {
     /// Fails if there is no room for `what`, which takes `bytes`.
     pub fn check(what: &str, bytes: f64) -> Result<Self> {
         let needed = HEADROOM * bytes;
-        if has_room(needed * rayon::current_num_threads() as f64) {
+        let threads = rayon::current_num_threads() as f64;
+        if needed * threads < NEGLIGIBLE || has_room((needed + ALLOCATOR_RETAINED) * threads) {
             return Ok(Self::Ample);
         }
         if has_room(needed + ALLOCATOR_RETAINED) {
@@ -58,7 +59,7 @@ fn has_room(bytes: f64) -> bool {
         std::hint::black_box(probe);
         reserved.is_ok()
     };
-    bytes < NEGLIGIBLE || (can_reserve() && disk::control_group_limit().is_none_or(|limit| bytes <= limit))
+    can_reserve() && disk::control_group_limit().is_none_or(|limit| bytes <= limit)
 }
 
 /// The size of a standard hash table with this many `Entry`s: its slots are a power of two, at most

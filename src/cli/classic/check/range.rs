@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use crate::games::classic::Checked;
 use crate::plot::{Heading, Heatmap, Panel, Picture, Quantity, Style};
-use crate::stats::Estimate;
 use plyground_core::wording::format::counted;
+use plyground_stats::Estimate;
 
 /// The number of bins along each axis.
 const BINS: i64 = 25;

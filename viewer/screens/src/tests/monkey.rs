@@ -38,7 +38,7 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         &["platformer", "--agent", "steady"],
         &["classic"],
         &["rps"],
-        &["../tests/fixtures/v1/rps.json"],
+        &["../../tests/fixtures/v1/rps.json"],
     ]
     .into_iter()
     .zip(0..)

@@ -105,7 +105,7 @@ fn every_control_lies_within_the_smallest_window() {
         &["shuffleboard"],
         &["rps"],
         &["platformer", "-d", "9"],
-        &["../tests/fixtures/v1/rps.json"],
+        &["../../tests/fixtures/v1/rps.json"],
     ];
     for mut user in games.map(User::of) {
         let state = user.app.state();
@@ -261,7 +261,7 @@ fn mixes_of_three_kinds_are_a_triangle() {
 #[test]
 fn the_open_button_reaches_a_replay_in_another_folder() {
     let mut user = User::of(&[]);
-    user.click(&["Open", "Up", "tests", "fixtures", "v1", "rps.json"]);
+    user.click(&["Open", "Up", "Up", "tests", "fixtures", "v1", "rps.json"]);
     user.until(|state| state["screen"] == "replay");
 }
 
