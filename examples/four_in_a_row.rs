@@ -3,6 +3,8 @@
 //!     cargo run --release --example four_in_a_row -- play four --set a.d=4 --record run.html
 //!     cargo run --release --example four_in_a_row -- sweep examples/four.toml
 
+use std::sync::LazyLock;
+
 use plyground::episode::TurnBased;
 use plyground::scene::palette::{BACKDROP, BLUE, GOLD, INK};
 use plyground::scene::{Align2, Canvas, Color32, Font, Rect, Stroke, pos2, vec2};
@@ -22,14 +24,20 @@ pub struct Board {
     winner: i8,
 }
 
+/// Every four squares in a line.
+static LINES: LazyLock<Vec<[(usize, usize); 4]>> = LazyLock::new(|| {
+    let starts = (0..COLUMNS as isize).flat_map(|x| (0..ROWS as isize).map(move |y| (x, y)));
+    let ways = starts.flat_map(|start| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| (start, way)));
+    ways.map(|((x, y), (dx, dy))| [0, 1, 2, 3].map(|n| ((x + n * dx) as usize, (y + n * dy) as usize)))
+        .filter(|line| line[3].0 < COLUMNS && line[3].1 < ROWS)
+        .collect()
+});
+
 impl Board {
-    /// Every four squares in a line, with the sum of their discs.
+    /// Each line with the sum of its discs.
     fn lines(&self) -> impl Iterator<Item = ([(usize, usize); 4], i8)> {
-        let starts = (0..COLUMNS as isize).flat_map(|x| (0..ROWS as isize).map(move |y| (x, y)));
-        let ways = starts.flat_map(|start| [(1, 0), (0, 1), (1, 1), (1, -1)].map(|way| (start, way)));
-        ways.map(|((x, y), (dx, dy))| [0, 1, 2, 3].map(|n| ((x + n * dx) as usize, (y + n * dy) as usize)))
-            .filter(|line| line[3].0 < COLUMNS && line[3].1 < ROWS)
-            .map(|line| (line, line.iter().map(|&(x, y)| self.columns[x][y]).sum()))
+        let disc = |(x, y): (usize, usize)| self.columns[x][y];
+        LINES.iter().map(move |&line| (line, disc(line[0]) + disc(line[1]) + disc(line[2]) + disc(line[3])))
     }
 }
 

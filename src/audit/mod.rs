@@ -1,7 +1,7 @@
 //! A seeded audit of every interval and verdict: how often each is wrong where the truth is known.
 //!
-//! Each test runs in a quick form. `AUDIT=20 cargo test --lib audit -- --nocapture` repeats everything
-//! twenty times as often, and prints the rows of the manual's table.
+//! Each test runs in a quick form, with a third of the repeats that it names. `.ci/run` has `AUDIT=1`, for all of them, and
+//! `AUDIT=20` with `--nocapture` prints the rows of the manual's table.
 
 mod dynamics;
 mod means;
@@ -16,9 +16,13 @@ use plyground_stats::Estimate;
 
 const TRIALS: [u32; 5] = [3, 5, 10, 30, 100];
 
-/// How many times the quick form's work to do.
-static EFFORT: LazyLock<u32> =
-    LazyLock::new(|| std::env::var("AUDIT").map_or(1, |effort| effort.parse().unwrap()));
+/// How many times the named work to do. There is none for the quick form.
+static AUDIT: LazyLock<Option<u32>> = LazyLock::new(|| Some(std::env::var("AUDIT").ok()?.parse().unwrap()));
+
+/// A multiple, up to `most`, of the trials from which a truth is estimated.
+fn effort(most: u32) -> u32 {
+    AUDIT.unwrap_or(1).min(most)
+}
 
 /// One statement of the product's: what it is about, and whether it is wrong.
 type Statement = (String, bool);
@@ -50,7 +54,9 @@ fn audit_at(
     repeats: u32,
     simulate: impl Fn(u32, u64) -> Vec<Statement>,
 ) {
-    let repeats = repeats * *EFFORT;
+    let repeats = AUDIT.map_or(repeats.div_ceil(3), |effort| repeats * effort);
+    // Counts out of few repeats have a long tail.
+    let errors_allowed = if AUDIT.is_some() { 3.0 } else { 4.5 };
     let limit = if matches!(promise, Promise::Coverage) { 0.08 } else { 0.05 };
     let (mut figures, mut broken) = (Vec::new(), Vec::new());
     for &trials in trials {
@@ -67,7 +73,7 @@ fn audit_at(
         for (about, [wrong, made]) in batches.fold(IndexMap::new(), count) {
             // The statements of one repeat are not independent.
             let error = (limit * (1.0 - limit) / made.min(repeats.into())).sqrt();
-            if wrong / made > limit + 3.0 * error {
+            if wrong / made > limit + errors_allowed * error {
                 broken.push(format!("{about} at {trials} trials: {wrong} of {made} are wrong"));
             }
             if made >= f64::from(repeats) / 2.0 && worst.is_none_or(|worst| wrong / made > worst) {

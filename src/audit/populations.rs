@@ -5,7 +5,7 @@ use std::sync::{Arc, LazyLock};
 use rand::RngExt;
 use serde_json::{Value, json};
 
-use super::EFFORT;
+use super::effort;
 use crate::sweep::{Results, Sweep};
 use crate::{
     Conclusions, Description, Game, Inputs, Metric, Metrics, Recording, Registry, Result, Rng, Seed, Summary,
@@ -32,7 +32,7 @@ pub struct Population {
 impl Population {
     /// `experiment` lacks `trials`, of which the full audit has five times as many.
     pub fn played(mut experiment: Value, trials: u32) -> Self {
-        experiment["trials"] = (trials * (*EFFORT).min(5)).into();
+        experiment["trials"] = (trials * effort(5)).into();
         let results = sweep(&games::registry(), experiment);
         let cell = |cell: &crate::CellSummary| {
             let trials =

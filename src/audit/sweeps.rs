@@ -146,8 +146,7 @@ fn ratings() {
             Arc::new(Population { description: population.description.clone(), cells }).resampled();
         let players = Vec::from_iter(0..count);
         let experiment = json!({"game": experiment["game"], "sweep": {"a": players, "b": players}});
-        let (_, truth) =
-            conclude(&sweep(&registry, at(experiment.clone(), 1000 * (*super::EFFORT).min(20), 0)));
+        let (_, truth) = conclude(&sweep(&registry, at(experiment.clone(), 1000 * super::effort(20), 0)));
         (registry, experiment, truth.ratings.unwrap())
     });
     audit("an Elo rating", Promise::Coverage, 30, |trials, seed| {
@@ -218,9 +217,7 @@ fn main_effects() {
         Vec::from_iter(conclusions.effects.unwrap().fits[0][0].effects.iter().map(|effect| effect.share))
     };
     let truths = Vec::from_iter(
-        shares(&real, at(experiment.clone(), 500 * (*super::EFFORT).min(20), 0))
-            .iter()
-            .map(|share| share.mean),
+        shares(&real, at(experiment.clone(), 500 * super::effort(20), 0)).iter().map(|share| share.mean),
     );
     audit("a main effect's share", Promise::Coverage, 20, |trials, seed| {
         let designs =

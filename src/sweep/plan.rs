@@ -39,6 +39,8 @@ pub(crate) struct Plan<'g> {
     pub(super) agent_versions: BTreeMap<String, u32>,
     /// Whether the first trial that fails is the last.
     pub(super) stops_at_failure: bool,
+    /// Whether one thread is to play all the trials.
+    pub(super) is_serial: bool,
     /// Whether a trial is one episode.
     is_episode: bool,
     /// The first cells, already prepared.
@@ -113,6 +115,7 @@ impl<'g> Plan<'g> {
             outside_agents,
             agent_versions: std::mem::take(&mut inputs.versions),
             stops_at_failure: false,
+            is_serial: inputs.is_serial,
             is_episode,
             playables,
             game,

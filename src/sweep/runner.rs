@@ -138,9 +138,12 @@ impl Runner<'_> {
                 }
             });
             // A thread that runs out of batches goes on to steal work from the others' parallel searches.
-            let last_batches = rayon::broadcast(|_| {
+            let last_batches = rayon::broadcast(|thread| {
+                let takes_part = thread.index() == 0 || !self.plan.is_serial;
                 let (mut line, mut last_cell) = (Vec::new(), None);
-                while let Some(batch) = { lock(&queue).next() }.filter(|_| !self.must_stop()) {
+                while let Some(batch) =
+                    takes_part.then(|| lock(&queue).next()).flatten().filter(|_| !self.must_stop())
+                {
                     let (cell, timing) =
                         (self.folder.numbers[batch.position] as usize, self.play(&batch, &mut line));
                     lock(&timings)[cell] += timing;

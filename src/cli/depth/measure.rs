@@ -13,8 +13,8 @@ use crate::{Effort, Error, Result, Trial};
 /// A slow setting takes no more states once it has had this long.
 const TIME_FOR_STATES: Duration = Duration::from_millis(1000);
 
-/// A quick setting is timed again and again for this long. Noise only ever adds time, so the least counts.
-const TIME_FOR_REPEATS: Duration = Duration::from_millis(600);
+/// A quick setting is timed again and again, for this long a state and at most in all. Noise only ever adds time, so the least counts.
+const TIME_FOR_REPEATS: [Duration; 2] = [Duration::from_millis(20), Duration::from_millis(600)];
 const MIN_REPEATS: u32 = 3;
 
 /// How the work is split over the threads.
@@ -117,7 +117,8 @@ impl Bench {
         let count = alone.len();
         let pass = || self.pass(setup, fans_out, count, Duration::MAX).map(|pass| pass.each);
         let mut busy = vec![vec![f64::INFINITY; count]; if fans_out { 1 } else { threads }];
-        for _ in (0..).take_while(|&round| round < MIN_REPEATS || started.elapsed() < TIME_FOR_REPEATS) {
+        let time_for_repeats = (TIME_FOR_REPEATS[0] * count as u32).min(TIME_FOR_REPEATS[1]);
+        for _ in (0..).take_while(|&round| round < MIN_REPEATS || started.elapsed() < time_for_repeats) {
             let passes = if fans_out { vec![rayon::scope(|_| pass())] } else { rayon::broadcast(|_| pass()) };
             for (least, each) in busy.iter_mut().zip(passes) {
                 keep_minimum(least, each?);

@@ -51,7 +51,8 @@ impl Game for Titles {
         Description::new(NAME, "")
     }
 
-    fn prepare(&self, _: Table, _: &mut Inputs) -> Result<()> {
+    fn prepare(&self, _: Table, inputs: &mut Inputs) -> Result<()> {
+        inputs.is_serial = self.setup.is_large();
         Ok(())
     }
 

@@ -48,6 +48,9 @@ pub struct Inputs {
     /// Whether a stored trial is to be shown, and no new one played.
     #[doc(hidden)]
     pub is_for_replay: bool,
+    /// Whether some trials are so large that one thread must play them all: a thread's allocator keeps what it frees.
+    #[doc(hidden)]
+    pub is_serial: bool,
     seated: usize,
     uses: Vec<ParamUse>,
     rules: Option<u32>,
@@ -84,6 +87,7 @@ impl Inputs {
             outside_agents: None,
             versions: BTreeMap::new(),
             is_for_replay: false,
+            is_serial: false,
             seated: 0,
             uses: Vec::new(),
             rules: None,

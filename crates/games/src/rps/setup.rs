@@ -136,7 +136,16 @@ impl Setup {
         let memory =
             Memory::check(&format!("a tournament of these {} players", grouped(players as u64)), bytes)?;
         let annuls = inputs.rules() != Some(1);
-        Ok(Self { game: game.clone(), field, rules, noise, shuffle, on_bot_error, annuls, bots, memory })
+        let setup =
+            Self { game: game.clone(), field, rules, noise, shuffle, on_bot_error, annuls, bots, memory };
+        inputs.is_serial |= setup.is_large();
+        Ok(setup)
+    }
+
+    /// Whether the memory has room for only one of its tournaments.
+    #[doc(hidden)]
+    pub fn is_large(&self) -> bool {
+        matches!(self.memory, Memory::OneAtATime)
     }
 
     /// Who plays in `trial`, by seat.
