@@ -10,6 +10,7 @@
 
 /// Compiles the Rust in the manual.
 #[cfg(doctest)]
+#[doc = include_str!("../docs/episodes.md")]
 #[doc = include_str!("../docs/extending.md")]
 mod manual {}
 
