@@ -29,7 +29,7 @@ def start(game: str, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **param
     The keywords are the game's parameters, which `plyground list GAME` explains. The state is seen
     from `seat`, and the caller plays every seat.
     """
-    return setup(game, params).start(seed, trial, seat)
+    return _native.first_state(setup(game, params), seed, trial, seat)
 
 
 def check(

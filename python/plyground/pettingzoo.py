@@ -37,7 +37,7 @@ class _BaseEnv:
         self.action_spaces = {agent: _gymnasium.action_space(self._setup) for agent in self._seats}
         self._seed, self._next_trial = _gymnasium.fresh_seed(np.random.default_rng()), 0
         self._is_seeded = False
-        self._state = self._setup.start(self._seed, 0, 0)
+        self._state = _native.first_state(self._setup, self._seed, 0, 0)
         self.metadata["is_parallelizable"] = len(self._state.to_move) == len(self._seats)
         self.state_space = spaces.Box(-1.0, 1.0, (len(self._seats) * self._setup.features,), np.float32)
 
@@ -77,7 +77,7 @@ class _BaseEnv:
         trial = options.get("trial", self._next_trial if seed is None else 0)
         self._is_seeded |= seed is not None
         seed = self._seed if seed is None else seed
-        state, middle = self._setup.start(seed, trial, 0), options.get("state")
+        state, middle = _native.first_state(self._setup, seed, trial, 0), options.get("state")
         if middle is not None and (middle.game != state.game or middle.is_over()):
             raise ValueError(f"`state`: expected a state of {state.game} that is not over")
         self._state = state if middle is None else middle.clone()

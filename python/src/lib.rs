@@ -37,7 +37,7 @@ mod _native {
         learner::SingleLearner,
         replay::Replay,
         setup::Setup,
-        state::{State, imagined_steps, restore},
+        state::{State, first_state, imagined_steps, restore},
         vector::Learners,
     };
 

@@ -10,7 +10,6 @@ use rayon::prelude::*;
 
 use crate::convert::{self, Result, bad_input, to_table, whole};
 use crate::encoding::ActionEncoding;
-use crate::state::State;
 use crate::{GAMES, threads};
 
 /// One of so many `seats`.
@@ -106,19 +105,6 @@ impl Setup {
             [place] if self.choices().is_some() => place.into_bound_py_any(action.py()),
             ref numbers => numbers.into_bound_py_any(action.py()),
         }?)
-    }
-
-    /// The first state of a trial.
-    fn start(&self, seed: &Bound<PyAny>, trial: &Bound<PyAny>, seat: &Bound<PyAny>) -> Result<State> {
-        let mut trial = Trial::new(convert::seed(seed)?, convert::position("trial", trial)?).recorded();
-        let (game, pilots) = (Arc::clone(&self.game), self.game.outside_pilots());
-        Ok(State {
-            episode: self.own.start(&mut trial)?,
-            seat: seat_among(self.seats, seat)?,
-            game,
-            pilots,
-            draws: None,
-        })
     }
 
     /// What the game can tell of each of these levels.

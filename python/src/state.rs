@@ -27,6 +27,27 @@ pub fn imagined_steps() -> u64 {
     STEPS.load(Relaxed)
 }
 
+/// The first state of a trial.
+#[pyfunction]
+pub fn first_state(
+    setup: &Setup,
+    seed: &Bound<PyAny>,
+    trial: &Bound<PyAny>,
+    seat: &Bound<PyAny>,
+) -> Result<State> {
+    let mut trial =
+        plyground::Trial::new(crate::convert::seed(seed)?, crate::convert::position("trial", trial)?)
+            .recorded();
+    let (game, pilots) = (Arc::clone(&setup.game), setup.game.outside_pilots());
+    Ok(State {
+        episode: setup.own.start(&mut trial)?,
+        seat: seat_among(setup.seats, seat)?,
+        game,
+        pilots,
+        draws: None,
+    })
+}
+
 /// The state that a snapshot was taken of.
 #[pyfunction]
 pub fn restore(game: &str, snapshot: &str, seat: &Bound<PyAny>) -> Result<State> {

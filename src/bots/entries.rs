@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::Launch;
 use super::command::{first_bytes, is_executable, obstacle};
-use super::isolation::objection;
+use super::isolation::{is_junk, objection};
 use crate::storage::files;
 use crate::{Error, Result};
 use plyground_core::input::disk;
@@ -18,15 +18,6 @@ const DATA_EXTENSIONS: [&str; 12] =
 
 /// The first bytes of a script, of one that Notepad saved, and of a Linux program.
 const MAGIC_NUMBERS: [&[u8]; 3] = [b"#!", b"\xef\xbb\xbf#!", b"\x7fELF"];
-
-/// Avoids Python's common traps: a forgotten flush, sets whose order changes from run to run, and caches that
-/// are written beside the code.
-pub(super) const PYTHON_ENVIRONMENT: [(&str, &str); 4] = [
-    ("PYTHONUNBUFFERED", "1"),
-    ("PYTHONHASHSEED", "0"),
-    ("PYTHONDONTWRITEBYTECODE", "1"),
-    ("PYTHONUTF8", "1"),
-];
 
 /// What starts a script that has no `#!` line, by its extension. Of several commands, the first on `PATH` does.
 const RUNTIMES: [(&str, &[&str]); 5] = [
@@ -92,13 +83,6 @@ fn main_java_class(launch: &Launch) -> Option<String> {
     let package = source.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
     let prefix = package.map(|package| format!("{}.", package.trim())).unwrap_or_default();
     Some(prefix + main.file_stem()?.to_str()?)
-}
-
-/// What editors, archivers, Python and a bot's own logging leave behind.
-pub(super) fn is_junk(name: &str) -> bool {
-    name.starts_with('.')
-        || ["~", ".pyc", ".log"].iter().any(|ending| name.ends_with(ending))
-        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
 }
 
 /// The bots in the order of their file names, and the names of all that was passed over.

@@ -12,8 +12,8 @@ use walkdir::WalkDir;
 use xxhash_rust::xxh3::xxh3_128;
 
 use super::Launch;
-use super::entries::is_junk;
-use crate::storage::files;
+use super::isolation::is_junk;
+use crate::storage::{atomic, files};
 use crate::{Error, Result};
 use plyground_core::error::Cause;
 
@@ -138,7 +138,7 @@ fn content_hash(path: &Path) -> io::Result<u128> {
     if let Some(&(_, hash)) = known().get(path).filter(|(then, _)| *then == stamp) {
         return Ok(hash);
     }
-    let hash = files::digest(&File::open(path)?)?;
+    let hash = atomic::digest(&File::open(path)?)?;
     known().insert(path.to_owned(), (stamp, hash));
     Ok(hash)
 }

@@ -9,9 +9,8 @@ use std::time::Duration;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::entries::PYTHON_ENVIRONMENT;
 use super::fingerprint::Fingerprint;
-use super::isolation::THREAD_COUNTS;
+use super::isolation::{PYTHON_ENVIRONMENT, THREAD_COUNTS};
 use super::{Executable, Launch, Program, Terms, dismiss_idle};
 use crate::bots::Connection;
 use crate::storage::version::PROGRAM;

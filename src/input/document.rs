@@ -4,6 +4,20 @@ use std::collections::HashMap;
 
 use plyground_core::input::tree::Table;
 
+/// Where each line of a text starts.
+pub(super) struct LineIndex(Vec<usize>);
+
+impl LineIndex {
+    pub fn of(text: &str) -> Self {
+        Self([0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect())
+    }
+
+    /// Counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.0.partition_point(|&start| start <= offset)
+    }
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Document {
     pub root: Table,

@@ -8,8 +8,7 @@ use serde::de::{self, Deserialize, Deserializer, IgnoredAny, MapAccess, SeqAcces
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::document::{Document, entry_path};
-use super::syntax::LineIndex;
+use super::document::{Document, LineIndex, entry_path};
 use crate::{Error, Result};
 use plyground_core::input::tree::{self, whole_where_possible};
 use plyground_core::wording::suggest::excerpt;

@@ -19,20 +19,6 @@ pub(crate) fn parse_json(text: &str) -> Result<Document> {
         .map_or_else(|| json::document(&json::without_comments(text)), Ok)
 }
 
-/// Where each line of a text starts.
-pub(super) struct LineIndex(Vec<usize>);
-
-impl LineIndex {
-    pub fn of(text: &str) -> Self {
-        Self([0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect())
-    }
-
-    /// Counted from 1.
-    pub fn line_of(&self, offset: usize) -> usize {
-        self.0.partition_point(|&start| start <= offset)
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -6,8 +6,7 @@ use serde_json::Value;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue};
 
-use super::document::{Document, entry_path};
-use super::syntax::LineIndex;
+use super::document::{Document, LineIndex, entry_path};
 use crate::{Error, Result};
 use plyground_core::input::tree::{self, Table, number};
 

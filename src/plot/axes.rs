@@ -1,8 +1,26 @@
 //! Where values lie in a panel with two scales.
 
 use super::canvas::{Area, Position};
-use super::chart::Mark;
 use super::scale::Scale;
+use plyground_stats::Estimate;
+
+#[derive(Debug, Clone)]
+pub(crate) struct Mark {
+    pub x: f64,
+    pub y: Estimate,
+    /// Written beside the mark, where there is room.
+    pub label: String,
+    /// A pale dot behind its series, and no part of the curve.
+    pub is_faint: bool,
+    /// A point of a continuous curve, which has no markers, and a band for its intervals.
+    pub is_banded: bool,
+}
+
+impl Mark {
+    pub fn at(x: f64, y: Estimate) -> Self {
+        Self { x, y, label: String::new(), is_faint: false, is_banded: false }
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) struct Axes {

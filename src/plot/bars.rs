@@ -1,13 +1,13 @@
 //! Horizontal bars with whiskers for intervals, or dots where bars would crowd or mislead.
 
 use super::canvas::{Area, Canvas};
-use super::frame::{Frame, FrameSpec, Heading, Panel};
+use super::frame::{Frame, FrameSpec, Panel};
 use super::legend::Legend;
-use super::palette;
 use super::palette::{BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL};
+use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
 

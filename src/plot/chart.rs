@@ -1,35 +1,17 @@
 //! Curves and scatter plots, with whiskers for intervals.
 
-use super::axes::Axes;
+use super::axes::{Axes, Mark};
 use super::canvas::{Area, Canvas, Position, Shape};
-use super::frame::{Frame, FrameSpec, Heading, Panel, Slot};
+use super::frame::{Frame, FrameSpec, Panel, Slot};
 use super::legend::Legend;
 use super::names::NameLabels;
-use super::palette;
 use super::palette::{GRID, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, SMALL};
+use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
-
-#[derive(Debug, Clone)]
-pub(crate) struct Mark {
-    pub x: f64,
-    pub y: Estimate,
-    /// Written beside the mark, where there is room.
-    pub label: String,
-    /// A pale dot behind its series, and no part of the curve.
-    pub is_faint: bool,
-    /// A point of a continuous curve, which has no markers, and a band for its intervals.
-    pub is_banded: bool,
-}
-
-impl Mark {
-    pub fn at(x: f64, y: Estimate) -> Self {
-        Self { x, y, label: String::new(), is_faint: false, is_banded: false }
-    }
-}
 
 #[derive(Debug, Clone)]
 pub(crate) struct Chart {

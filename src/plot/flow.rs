@@ -1,12 +1,12 @@
 //! A flow among mixtures of three parts, with its rest points.
 
 use super::canvas::{Canvas, Position, Shape};
-use super::frame::{Frame, FrameSpec, Heading, Panel};
+use super::frame::{Frame, FrameSpec, Panel};
 use super::legend::Legend;
-use super::palette;
 use super::palette::{BLANK, INK, MUTED, PAPER};
 use super::render::Picture;
 use super::ternary::{HEIGHT_PER_SIDE, name_corners, place};
+use super::{Heading, palette};
 
 const SIDE: f64 = 510.0;
 

@@ -1,8 +1,8 @@
 //! What surrounds every chart: title, caption, a grid of panels with shared axis titles, and notes.
 
+use super::Heading;
 use super::canvas::{Area, Canvas};
 use super::palette::MUTED;
-use super::paper::Paper;
 use super::render::Picture;
 use super::text::{BODY, Font, SMALL, STRONG, TITLE};
 
@@ -12,20 +12,6 @@ const MIN_WIDTH: f64 = 560.0;
 
 /// A panel needs this much each way to show anything.
 const MIN_PANEL: f64 = 30.0;
-
-#[derive(Debug, Clone, Default)]
-pub(crate) struct Heading {
-    pub title: String,
-    /// What was run, below the title.
-    pub caption: String,
-    /// How to read it, at the foot.
-    pub notes: Vec<String>,
-    /// Notes on what there was no room for.
-    pub left_out: Vec<String>,
-    pub facets: Option<Facets>,
-    /// A picture of a given size is for a document, which has a caption of its own. It gets no caption or notes.
-    pub paper: Paper,
-}
 
 /// The titles of a grid of panels, which then come row by row.
 #[derive(Debug, Clone)]

@@ -3,11 +3,11 @@
 use std::f64::consts::TAU;
 
 use super::canvas::Position;
-use super::frame::{Frame, FrameSpec, Heading, Panel};
-use super::palette;
+use super::frame::{Frame, FrameSpec, Panel};
 use super::palette::{INK, PAPER};
 use super::render::Picture;
 use super::text::{BODY, Font, SMALL};
+use super::{Heading, palette};
 
 const RADIUS: f64 = 150.0;
 const LABEL_WIDTH: f64 = 130.0;

@@ -1,13 +1,13 @@
 //! A grid of coloured squares, each with its value and interval where they fit.
 
 use super::canvas::{Area, Canvas, Position};
-use super::frame::{Frame, FrameSpec, Heading, Panel};
+use super::frame::{Frame, FrameSpec, Panel};
 use super::names::NameLabels;
-use super::palette;
 use super::palette::{BLANK, Colour, GRID, PAPER};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::{BODY, Font, SMALL, STRONG};
+use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
 

@@ -8,8 +8,8 @@ use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, Unico
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
 
+use super::Heading;
 use super::canvas::{BAND_OPACITY, Canvas, Position, Shape};
-use super::frame::Heading;
 use super::palette::Colour;
 use super::paper::POINTS_PER_PIXEL;
 use super::text::{Align, Font};

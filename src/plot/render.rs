@@ -10,10 +10,9 @@ use plotters::style::{Color, FontTransform};
 use resvg::{tiny_skia, usvg};
 
 use super::canvas::{BAND_OPACITY, Canvas, Position, Shape};
-use super::frame::Heading;
 use super::palette::PAPER;
-use super::pdf;
 use super::text::Align;
+use super::{Heading, pdf};
 use crate::scene::Typeface;
 use crate::storage::files;
 use crate::{Error, Result};

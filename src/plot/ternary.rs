@@ -1,14 +1,14 @@
 //! Mixtures of three parts on a triangle: the nearer a corner, the more of that part.
 
 use super::canvas::{Area, Canvas, Position};
-use super::frame::{Frame, FrameSpec, Heading, Panel, Slot};
+use super::frame::{Frame, FrameSpec, Panel, Slot};
 use super::heatmap::{SMALL_PRINT, write_value};
 use super::legend::Legend;
-use super::palette;
 use super::palette::{BLANK, Colour};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
 use super::text::BODY;
+use super::{Heading, palette};
 use plyground_stats::Estimate;
 
 pub(super) const HEIGHT_PER_SIDE: f64 = 0.866_025_403_784;

@@ -5,9 +5,9 @@ use super::effects::Effects;
 use super::headline::Headline;
 use super::leaders::Leaders;
 use super::league::Ratings;
+use super::winners::Winners;
 use crate::Result;
 use crate::summary::Summary;
-use crate::summary::ranking::CellGroup;
 use crate::sweep::Results;
 use plyground_core::wording::format::grouped;
 use plyground_stats::Verdict;
@@ -24,15 +24,6 @@ pub struct Conclusions {
     pub(crate) effects: Option<Effects>,
     headline: Vec<String>,
     pub(super) method: Vec<String>,
-}
-
-/// The cells worth naming in one combination of conditions, by their places in the experiment's order.
-#[derive(Debug)]
-pub(crate) struct Winners {
-    pub group: CellGroup,
-    pub best: Option<usize>,
-    /// The cheapest whose mean on the first objective is as good as the best's. It may be the best.
-    pub cheapest: Option<usize>,
 }
 
 impl Conclusions {
@@ -99,18 +90,5 @@ impl Conclusions {
             caveats.push(format!("{} failed", grouped(failed.into())));
         }
         Some(if caveats.is_empty() { word } else { format!("{word} ({})", caveats.join(", ")) })
-    }
-}
-
-impl Winners {
-    fn of(summary: &Summary, group: CellGroup) -> Self {
-        let best = summary.best_of(&group.cells);
-        let cheapest = best.zip(summary.objectives.first()).and_then(|(best, objective)| {
-            let utility = |position: usize| objective.utility(&summary.cells[position]);
-            summary.cheapest_of(
-                summary.eligible(&group.cells).filter(|&position| utility(position) == utility(best)),
-            )
-        });
-        Self { group, best, cheapest }
     }
 }

@@ -3,8 +3,8 @@
 use std::collections::BTreeSet;
 
 use super::Conclusions;
-use super::conclusions::Winners;
 use super::differences::Differences;
+use super::winners::Winners;
 use crate::Result;
 use crate::summary::Summary;
 use crate::sweep::Results;

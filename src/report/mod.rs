@@ -24,6 +24,7 @@ mod runs;
 mod sheets;
 mod table;
 mod warnings;
+mod winners;
 mod worlds;
 
 use std::fs;
@@ -47,7 +48,7 @@ use worlds::Worlds;
 use crate::Result;
 use crate::contest::{self, Leaderboard};
 use crate::plot::Picture;
-use crate::storage::files;
+use crate::storage::{atomic, files};
 use crate::summary::Summary;
 use crate::sweep::Results;
 use crate::tuning::Tuning;
@@ -106,7 +107,7 @@ impl<'r> Report<'r> {
         files::clear_temporaries(folder);
         crate::sweep::adopt_report(folder)?;
         let summary = sheets::write_trials(results)?;
-        files::overwrite(&folder.join("summary.json"), files::as_json(&summary))?;
+        atomic::overwrite(&folder.join("summary.json"), files::as_json(&summary))?;
         sheets::write_summary(results, &summary)?;
         let conclusions = Conclusions::of(results, &summary)?;
         sheets::write_differences(results, &summary, conclusions.differences.as_ref())?;
@@ -181,5 +182,5 @@ pub(crate) fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Resul
     // A picture takes some 20 MiB while it is drawn, so only two are at a time.
     let halves = pictures.par_chunks(pictures.len().div_ceil(2).max(1));
     halves.try_for_each(|half| Picture::save_all(folder, half))?;
-    files::overwrite(&list, |file| pictures.iter().try_for_each(|(name, _)| writeln!(file, "{name}")))
+    atomic::overwrite(&list, |file| pictures.iter().try_for_each(|(name, _)| writeln!(file, "{name}")))
 }

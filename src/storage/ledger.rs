@@ -9,7 +9,7 @@ use std::io::Write;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 
-use super::files;
+use super::atomic;
 use crate::{Error, Result};
 
 const FILE: &str = ".written-by-plyground";
@@ -35,7 +35,7 @@ pub(crate) fn check(path: &Path, kind: Kind) -> Result<()> {
     }
     // The file is read first, since another writer lists a new version before that takes its place.
     let hash = File::open(path)
-        .and_then(|file| files::digest(&file))
+        .and_then(|file| atomic::digest(&file))
         .map_err(|cause| Error::reading(path, cause))?;
     let ledger = read(path);
     if ledger.contains(&line(path, kind, hash)) {
@@ -65,20 +65,20 @@ pub(crate) fn adopt(path: &Path, kind: Kind) -> Result<()> {
 /// Puts on record that `path` is about to get this `content`.
 pub(super) fn record(path: &Path, kind: Kind, content: &File) -> Result<()> {
     static TURN: Mutex<()> = Mutex::new(());
-    let (ledger, hash) = (path.with_file_name(FILE), files::digest(content));
+    let (ledger, hash) = (path.with_file_name(FILE), atomic::digest(content));
     let new = line(path, kind, hash.map_err(|cause| Error::reading(path, cause))?);
     let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
     // Appending to a link would change a file elsewhere.
-    let is_link = files::is_shared(&ledger);
+    let is_link = atomic::is_shared(&ledger);
     if is_link || path.exists() {
         let old = read(path);
         let latest =
             BTreeMap::from_iter(old.lines().filter_map(|line| Some((line.split_once(' ')?.1, line))));
         if is_link || old.lines().count() > 2 * latest.len() + SPARE_LINES {
-            files::overwrite(&ledger, |file| latest.values().try_for_each(|line| writeln!(file, "{line}")))?;
+            atomic::overwrite(&ledger, |file| latest.values().try_for_each(|line| writeln!(file, "{line}")))?;
         }
     }
-    files::check_plain(&ledger)?;
+    atomic::check_plain(&ledger)?;
     let opened = OpenOptions::new().create(true).append(true).open(&ledger);
     opened
         .and_then(|mut file| file.write_all(format!("{new}\n").as_bytes()))
@@ -102,6 +102,7 @@ fn quoted_name(path: &Path) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::storage::files;
 
     #[test]
     fn a_ledger_stays_short_and_forgets_no_file() {

@@ -7,8 +7,8 @@ use std::sync::{Mutex, PoisonError};
 
 use super::Shard;
 use crate::Result;
-use crate::storage::files;
 use crate::storage::ledger::{self, Kind};
+use crate::storage::{atomic, files};
 
 pub(crate) const FOLDER: &str = "bot-logs";
 
@@ -25,12 +25,12 @@ pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fau
     let is_unfit = |symbol: char| symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol);
     let folder = path.join(FOLDER);
     let names = (0..).map(|taken| folder.join(name.replace(is_unfit, "_") + &"_".repeat(taken) + ".log"));
-    let is_users = |file: &PathBuf| file.is_file() && !files::is_shared(file) && !ledger::lists(file);
+    let is_users = |file: &PathBuf| file.is_file() && !atomic::is_shared(file) && !ledger::lists(file);
     let file = { names }.find(|file| !is_users(file)).unwrap_or_default();
     if files::remove_link(&folder).is_err() || fs::create_dir_all(&folder).is_err() {
         return;
     }
-    let is_own = files::check_plain(&file).is_ok() && !files::is_shared(&file);
+    let is_own = atomic::check_plain(&file).is_ok() && !atomic::is_shared(&file);
     if !is_own && fs::remove_file(&file).is_err() {
         return;
     }

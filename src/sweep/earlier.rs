@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
 use super::{Folder, journal, manifest, timings};
-use crate::storage::files;
+use crate::storage::{atomic, files};
 use crate::{Error, Result};
 use plyground_core::wording::format::listed;
 
@@ -32,7 +32,7 @@ pub(super) fn archive_if_outdated(path: &Path, new: &Manifest) -> Result<Vec<Str
     }
     let mut folders = (1_u32..).map(|number| parent.join(number.to_string()));
     let aside = folders.find(|folder| folder.symlink_metadata().is_err()).unwrap_or_default();
-    files::write_durably(&aside.join(manifest::FILE), files::as_json(&old))?;
+    atomic::write_durably(&aside.join(manifest::FILE), files::as_json(&old))?;
     for name in [journal::FILE, timings::FILE] {
         match fs::rename(path.join(name), aside.join(name)) {
             Err(cause) if cause.kind() != io::ErrorKind::NotFound => {
@@ -76,7 +76,7 @@ impl Folder {
             // The trials must be safe in their new place before they leave the old.
             let synced = journal::append_to(&self.path).and_then(|file| file.sync_all());
             synced.map_err(|cause| Error::writing(&self.path.join(journal::FILE), cause))?;
-            files::write_durably(&path.join(journal::FILE), |file| {
+            atomic::write_durably(&path.join(journal::FILE), |file| {
                 let mut written = Ok(());
                 journal::scan(
                     &path,

@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 
 use super::journal::{FILE, JournalLine, MAX_LINE, Skipped};
 use super::{Cell, journal};
-use crate::storage::files;
+use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
 
 /// The byte offset of a trial's line in the journal.
@@ -86,7 +86,7 @@ impl Index {
             .iter()
             .map(|location| location.start())
             .chain(self.skipped.unplanned.iter().copied());
-        files::write_durably(&self.path, |file| {
+        atomic::write_durably(&self.path, |file| {
             for start in kept {
                 let line = reader.line(start)?.trim_ascii();
                 let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);

@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Cell, plain_line};
-use crate::storage::files;
+use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
 use plyground_core::bots::Fault;
 use plyground_core::game::Loss;
@@ -83,7 +83,7 @@ pub(super) fn scan(
     mut visit: impl FnMut(JournalLine, u64),
 ) -> Result<Skipped> {
     let (path, mut skipped) = (folder.join(FILE), Skipped::default());
-    if !files::check_plain(&path)? {
+    if !atomic::check_plain(&path)? {
         return Ok(skipped);
     }
     let unreadable = |cause| Error::reading(&path, cause);
@@ -124,9 +124,9 @@ pub(super) fn scan(
 /// Returns whether it was one.
 pub(super) fn detach(folder: &Path) -> Result<bool> {
     let path = folder.join(FILE);
-    let is_link = files::check_plain(&path)? && files::is_shared(&path);
+    let is_link = atomic::check_plain(&path)? && atomic::is_shared(&path);
     if is_link {
-        files::write_durably(&path, |copy| io::copy(&mut File::open(&path)?, copy).map(drop))?;
+        atomic::write_durably(&path, |copy| io::copy(&mut File::open(&path)?, copy).map(drop))?;
     }
     Ok(is_link)
 }

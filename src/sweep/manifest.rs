@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::{Coordinates, Experiment, Plan, Shard, journal};
-use crate::storage::{files, version};
+use crate::storage::{atomic, files, version};
 use crate::sweep::Declared;
 use crate::{Error, Inputs, Result};
 use plyground_core::input::tree::{self, Table};
@@ -136,7 +136,7 @@ impl Manifest {
 
     pub(super) fn read(folder: &Path) -> Result<Self> {
         let path = folder.join(FILE);
-        if !files::check_plain(&path)? {
+        if !atomic::check_plain(&path)? {
             return Err(no_results(folder));
         }
         let bytes = fs::read(&path).map_err(|cause| Error::reading(&path, cause))?;
@@ -204,16 +204,16 @@ impl Manifest {
     pub(super) fn write(&self, folder: &Path, inputs: &Files) -> Result<()> {
         files::prepare_subfolder(&folder.join(INPUTS))?;
         for file in inputs.values().flatten() {
-            files::overwrite(&Input::of(file).copy_in(folder), |copy| copy.write_all(&file.bytes))?;
+            atomic::overwrite(&Input::of(file).copy_in(folder), |copy| copy.write_all(&file.bytes))?;
         }
-        files::write_durably(&folder.join(FILE), files::as_json(self))
+        atomic::write_durably(&folder.join(FILE), files::as_json(self))
     }
 
     /// The folder's copies of the input files.
     pub(super) fn read_copies(&self, folder: &Path) -> Result<Files> {
         let read = |input: &Input| {
             let path = input.copy_in(folder);
-            files::check_plain(&path)?;
+            atomic::check_plain(&path)?;
             let file = InputFile { name: input.name.clone(), bytes: disk::read_bytes(&path)? };
             if Input::of(&file) != *input {
                 return Err(Error::reading(&path, format!("this copy of {} has been changed", input.name)));

@@ -21,7 +21,7 @@ const MIN_COMPRESSED: usize = 1024;
 #[derive(Debug, PartialEq)]
 pub(super) enum Played {
     Moves(Moves),
-    Whole(Recording),
+    Whole(Box<Recording>),
 }
 
 /// `None` if `trial` has left nothing, or too much to be a replay.
@@ -43,7 +43,7 @@ pub(super) fn unpack(text: &str) -> Result<Played> {
         let Some(moves) = text.strip_prefix([PLAIN, COMPRESSED]) else {
             let (start, agents, actions) =
                 serde_json::from_slice(&inflated(BASE64_STANDARD.decode(text).ok()?)?).ok()?;
-            return Some(Played::Whole(Recording { start, agents, actions, chance: Vec::new() }));
+            return Some(Played::Whole(Box::new(Recording { start, agents, actions, chance: Vec::new() })));
         };
         let bytes = BASE64_STANDARD_NO_PAD.decode(moves).ok()?;
         Some(Played::Moves(Moves(if text.starts_with(PLAIN) { bytes } else { inflated(bytes)? })))

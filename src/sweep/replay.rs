@@ -49,7 +49,7 @@ impl Results {
 
     fn unpack(&self, game: &AnyGame, entry: &JournalLine, packed: &str) -> Result<Recording> {
         let (moves, episodes) = match packed::unpack(packed)? {
-            Played::Whole(recording) => return Ok(recording),
+            Played::Whole(recording) => return Ok(*recording),
             Played::Moves(moves) => (moves, game.environment().ok_or_else(Moves::damaged)?),
         };
         let (manifest, cell) = (&self.manifest, &self.manifest.cells[entry.cell as usize]);

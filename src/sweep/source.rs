@@ -133,7 +133,7 @@ impl Source {
         let Some((_, rules)) = earlier.filter(|(game, _)| game == description.name()) else {
             return Ok(description.rules);
         };
-        version::check_rules(&description, rules)?;
+        version::check_rules(description, rules)?;
         Ok(if description.plays_rules(rules) { rules } else { description.rules })
     }
 

@@ -7,7 +7,7 @@ use cpu_time::ThreadTime;
 
 use super::Cell;
 use crate::Result;
-use crate::storage::{files, spreadsheet};
+use crate::storage::{atomic, spreadsheet};
 
 pub(super) const FILE: &str = "timings.csv";
 
@@ -111,5 +111,5 @@ pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result
         }
         Ok(())
     })?;
-    files::overwrite(&path, |file| file.write_all(&table))
+    atomic::overwrite(&path, |file| file.write_all(&table))
 }

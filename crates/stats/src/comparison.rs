@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::estimate::ALPHA;
+use super::distributions::ALPHA;
 use super::{Contrast, Estimate, Method};
 
 /// How the first side of a contrast stands to the second. It serialises as the stored word, and

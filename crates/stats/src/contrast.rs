@@ -1,7 +1,6 @@
 //! The test that suits the difference between two sets of observations.
 
-use super::distributions::{binomial_p, bisect, critical_value, t_p};
-use super::estimate::ALPHA;
+use super::distributions::{ALPHA, binomial_p, bisect, critical_value, t_p};
 use super::paired_rates::PairedOutcomes;
 use super::spread::{Evidence, Spread, reach};
 use super::{Domain, Estimate, Goal, MIN_UNITS, Observations, Sample, Shape};

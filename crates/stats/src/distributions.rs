@@ -6,7 +6,11 @@ use std::f64::consts::{LN_2, SQRT_2};
 use statrs::distribution::{ContinuousCDF, Normal, StudentsT};
 use statrs::function::factorial::ln_binomial;
 
-use super::estimate::{ALPHA, Z};
+/// The significance level: the chance that an interval misses the true value.
+pub(super) const ALPHA: f64 = 0.05;
+
+/// The standard normal quantile at 1 − [`ALPHA`]/2.
+pub(super) const Z: f64 = 1.959_963_984_540_054;
 
 pub(super) fn normal_p(z: f64) -> f64 {
     libm::erfc(z.abs() / SQRT_2)

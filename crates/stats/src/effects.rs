@@ -6,8 +6,7 @@
 //! Two kinds of chance enter: which points were sampled, and which seeds were played. All points share their seeds,
 //! so the second does not average out over them. The jackknife over seeds measures it, and removes its bias.
 
-use super::distributions::{bisect, critical_value};
-use super::estimate::ALPHA;
+use super::distributions::{ALPHA, bisect, critical_value};
 use super::spread::Spread;
 use super::{Domain, Estimate, MIN_UNITS, Observations, Sample, Shape};
 

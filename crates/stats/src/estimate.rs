@@ -2,15 +2,6 @@
 
 use serde::Serialize;
 
-use super::Domain;
-use super::spread::Spread;
-
-/// The significance level: the chance that an interval misses the true value.
-pub(super) const ALPHA: f64 = 0.05;
-
-/// The standard normal quantile at 1 − [`ALPHA`]/2.
-pub(super) const Z: f64 = 1.959_963_984_540_054;
-
 /// A mean with its 95% interval. It has no bounds where the trials are too few for a sound one.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Estimate {
@@ -31,12 +22,6 @@ impl Estimate {
     #[doc(hidden)]
     pub fn between(low: f64, mean: f64, high: f64) -> Self {
         Self { mean, low: Some(low), high: Some(high) }
-    }
-
-    /// The share of `trials` that succeeded.
-    #[doc(hidden)]
-    pub fn of_rate(successes: u64, trials: u64) -> Self {
-        Spread::of_outcomes(successes as f64 / trials as f64, trials as f64, Domain::RATE).estimate(1)
     }
 
     /// The interval cut to `least` and `most`, and then stretched if need be to hold `mean`.

@@ -1,7 +1,6 @@
 //! Ratings from games between pairs, by the model of Bradley and Terry (1952).
 
-use super::distributions::critical_value;
-use super::estimate::{ALPHA, Z};
+use super::distributions::{ALPHA, Z, critical_value};
 use super::{Estimate, Observations};
 
 /// On the Elo scale, 400 points are odds of ten to one.

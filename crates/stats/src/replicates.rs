@@ -2,8 +2,7 @@
 
 use rand::RngExt;
 
-use super::distributions::critical_value;
-use super::estimate::{ALPHA, Z};
+use super::distributions::{ALPHA, Z, critical_value};
 use super::{Estimate, Observations};
 use plyground_core::{Rng, Seed};
 

@@ -4,8 +4,7 @@
 //! have if it were true. A mean can lie beyond the sample's in two ways, and each side takes the farther. The
 //! sample may have too little of its long tail, or too few of a rare jump, such as a strong agent's loss.
 
-use super::distributions::{critical_value, least_rate};
-use super::estimate::ALPHA;
+use super::distributions::{ALPHA, critical_value, least_rate};
 use super::{Domain, Estimate, Goal, Sample, Shape};
 
 /// Fewer units show too little of a mean's shape for any narrow interval to be sound. A rate needs no such
@@ -45,6 +44,14 @@ pub(super) struct Spread {
     variance: f64,
     /// Below the mean, and above it.
     sides: [Side; 2],
+}
+
+impl Estimate {
+    /// The share of `trials` that succeeded.
+    #[doc(hidden)]
+    pub fn of_rate(successes: u64, trials: u64) -> Self {
+        Spread::of_outcomes(successes as f64 / trials as f64, trials as f64, Domain::RATE).estimate(1)
+    }
 }
 
 impl Spread {

@@ -7,9 +7,15 @@ use std::path::Path;
 use tempfile::TempDir;
 use walkdir::{DirEntry, WalkDir};
 
-use crate::bots::entries::is_junk;
 use plyground_core::wording::format::grouped;
 use plyground_core::wording::suggest::excerpt;
+
+/// What editors, archivers, Python and a bot's own logging leave behind.
+pub(crate) fn is_junk(name: &str) -> bool {
+    name.starts_with('.')
+        || ["~", ".pyc", ".log"].iter().any(|ending| name.ends_with(ending))
+        || ["__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini"].contains(&name)
+}
 
 /// Every match copies the whole entry.
 pub(super) const MAX_MEBIBYTES: u64 = 256;

@@ -13,8 +13,17 @@ use tempfile::TempDir;
 pub(crate) use bubblewrap::Sandbox;
 pub(super) use entry_files::objection;
 
-use super::entries::PYTHON_ENVIRONMENT;
 use super::{Launch, Terms};
+pub(super) use entry_files::is_junk;
+
+/// Avoids Python's common traps: a forgotten flush, sets whose order changes from run to run, and caches that
+/// are written beside the code.
+pub(super) const PYTHON_ENVIRONMENT: [(&str, &str); 4] = [
+    ("PYTHONUNBUFFERED", "1"),
+    ("PYTHONHASHSEED", "0"),
+    ("PYTHONDONTWRITEBYTECODE", "1"),
+    ("PYTHONUTF8", "1"),
+];
 
 /// Numerical libraries map memory for every core, which a large machine has too many of for the memory limit.
 pub(super) const THREAD_COUNTS: [&str; 5] =

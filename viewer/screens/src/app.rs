@@ -10,6 +10,8 @@ use egui::{
 use serde_json::{Value, json};
 
 use crate::fonts::Fonts;
+use crate::picker::Picker;
+use crate::reading::Reading;
 use crate::shell::{BAR_HEIGHT, Go, Screen, Shell};
 use crate::{landmarks, paint, theme};
 
@@ -22,6 +24,7 @@ pub struct App {
     fonts: Fonts,
     screens: Vec<Box<dyn Screen>>,
     shell: Shell,
+    reading: Option<Reading>,
     time: f64,
     /// A message, and when it came.
     toast: Option<(String, f64)>,
@@ -71,7 +74,15 @@ impl App {
     pub(crate) fn new(screens: Vec<Box<dyn Screen>>, shell: Shell) -> Self {
         let context = Context::default();
         theme::install(&context);
-        Self { fonts: Fonts::install(&context), context, screens, shell, time: 0.0, toast: None }
+        Self {
+            fonts: Fonts::install(&context),
+            context,
+            screens,
+            shell,
+            reading: None,
+            time: 0.0,
+            toast: None,
+        }
     }
 
     /// Takes the `events` up to `time`, in seconds, and draws `size` points at `scale` pixels each.
@@ -109,8 +120,11 @@ impl App {
         // egui may lay a frame out twice, and time must pass only once.
         self.shell.elapsed = 0.0;
         let below_bar = ui.max_rect().center_top() + vec2(0.0, BAR_HEIGHT + 8.0);
-        self.shell.finish_reading();
-        if self.shell.is_reading() {
+        if let Some(screen) = self.reading.as_ref().and_then(|reading| reading.poll(&self.shell.registry)) {
+            (self.reading, self.shell.is_reading) = (None, false);
+            self.shell.open(screen);
+        }
+        if self.shell.is_reading {
             paint::tag(
                 ui.painter(),
                 (below_bar, Align2::CENTER_TOP),
@@ -125,6 +139,10 @@ impl App {
             self.toast = None;
             match go {
                 Go::To(screen) => self.screens.push(screen),
+                Go::Pick => self
+                    .screens
+                    .push(Box::new(Picker::in_folder(std::env::current_dir().unwrap_or_default()))),
+                Go::Read(path) => self.open(&path),
                 Go::Back => self.screens.truncate((self.screens.len() - 1).max(1)),
                 Go::Exit => self.screens.clear(),
             }
@@ -151,7 +169,8 @@ impl App {
 
     /// Opens a file or folder that was dropped on the window.
     pub fn open(&mut self, path: &std::path::Path) {
-        self.shell.open_path(path.to_owned());
+        self.reading = Some(Reading::start(path.to_owned(), self.shell.registry.clone()));
+        self.shell.is_reading = true;
     }
 
     /// What is on screen, and where its controls are.

@@ -22,7 +22,6 @@ use crate::start;
 #[command(mut_arg("at", |arg| arg.requires("path")), mut_arg("futures", |arg| arg.requires("path")))]
 #[command(mut_arg("until", |arg| arg.requires("export")), mut_arg("scale", |arg| arg.requires("export")))]
 #[command(
-    name = "plyground-viewer",
     after_help = "Examples:\n  plyground-viewer\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
 )]
 pub struct Args {
@@ -112,7 +111,7 @@ impl Args {
 
     /// The start screen, with what was asked for on top of it.
     fn app(&self, registry: Registry) -> Result<App> {
-        let mut shell = Shell::new(registry, self.seed);
+        let mut shell = Shell::new(registry, self.seed, crate::games::continuation);
         let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
         match (&self.game, &self.path) {
             (Some(_), Some(path)) => {

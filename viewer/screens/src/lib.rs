@@ -11,6 +11,8 @@ mod landmarks;
 mod paint;
 mod picker;
 mod player;
+mod preferences;
+mod reading;
 mod scenes;
 mod shell;
 mod start;

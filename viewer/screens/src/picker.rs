@@ -6,7 +6,7 @@ use egui::{Button, RichText, ScrollArea, Ui};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
-use crate::shell::{self, Screen, Shell};
+use crate::shell::{self, Go, Screen, Shell};
 use crate::theme;
 
 const ROW: f32 = 28.0;
@@ -112,7 +112,7 @@ impl Screen for Picker {
         });
         match clicked {
             Some((folder, Kind::Folder)) => *self = Self::in_folder(folder),
-            Some((path, _)) => shell.open_path(path),
+            Some((path, _)) => shell.go = Some(Go::Read(path)),
             None => {}
         }
     }

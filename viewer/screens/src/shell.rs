@@ -6,13 +6,9 @@ use egui::{Event, Key, Modifiers, Rect, RichText, Ui, UiBuilder, vec2};
 use plyground::{Registry, Replay, Result};
 use serde_json::Value;
 
-use crate::browser::Browser;
-use crate::games::shuffleboard::Preferences;
 use crate::landmarks::Landmark;
-use crate::picker::Picker;
-use crate::player::Player;
+use crate::preferences::Preferences;
 use crate::scenes::Scenes;
-use crate::worker::Job;
 use crate::{paint, theme};
 
 pub const BAR_HEIGHT: f32 = 36.0;
@@ -30,14 +26,16 @@ pub trait Screen {
 
 pub enum Go {
     To(Box<dyn Screen>),
+    /// To the choice of a file.
+    Pick,
+    /// To a replay file or a results folder, once it is read.
+    Read(PathBuf),
     Back,
     Exit,
 }
 
-enum Opened {
-    Results(Box<Browser>),
-    Replay(Box<Replay>),
-}
+/// How a person plays on from so many steps into a replay.
+pub type Continuation = Box<dyn Fn(usize, &Shell) -> Result<Box<dyn Screen>>>;
 
 pub struct Shell {
     pub registry: Registry,
@@ -48,13 +46,14 @@ pub struct Shell {
     /// To be shown for a few seconds.
     pub message: Option<String>,
     pub scenes: Scenes,
-    /// A file or folder that is being read.
-    opening: Option<Job<Result<Opened>>>,
+    /// Whether a file or folder is being read.
+    pub is_reading: bool,
+    pub continuation: fn(&Replay) -> Option<Continuation>,
     pub preferences: Preferences,
 }
 
 impl Shell {
-    pub fn new(registry: Registry, seed: u64) -> Self {
+    pub fn new(registry: Registry, seed: u64, continuation: fn(&Replay) -> Option<Continuation>) -> Self {
         Self {
             registry,
             seed,
@@ -62,7 +61,8 @@ impl Shell {
             go: None,
             message: None,
             scenes: Scenes::default(),
-            opening: None,
+            is_reading: false,
+            continuation,
             preferences: Preferences::default(),
         }
     }
@@ -76,38 +76,11 @@ impl Shell {
         self.go = self.report(screen).map(Go::To);
     }
 
-    /// Starts to read a replay file or a results folder, which is shown when it is ready.
-    pub fn open_path(&mut self, path: PathBuf) {
-        let registry = self.registry.clone();
-        self.opening = Some(Job::start(move || {
-            Ok(if path.is_dir() {
-                Opened::Results(Box::new(Browser::open(&path, None, &registry)?))
-            } else {
-                Opened::Replay(Box::new(Replay::open_to_watch(&path, &registry)?))
-            })
-        }));
-    }
-
-    pub fn is_reading(&self) -> bool {
-        self.opening.is_some()
-    }
-
-    /// Opens the screen of a file or folder whose reading has ended.
-    pub fn finish_reading(&mut self) {
-        if let Some(opened) = self.opening.as_ref().and_then(Job::poll) {
-            self.opening = None;
-            self.open(opened.and_then(|opened| match opened {
-                Opened::Results(browser) => Ok(browser as Box<dyn Screen>),
-                Opened::Replay(replay) => Ok(Box::new(Player::new(*replay, &self.registry)?)),
-            }));
-        }
-    }
-
     pub fn open_button(&mut self, ui: &mut Ui) {
         let response = ui.button("Open…").landmark("Open");
         response.surrender_focus();
         if response.clicked() || pressed(ui, Modifiers::COMMAND, Key::O) {
-            self.go = Some(Go::To(Box::new(Picker::in_folder(std::env::current_dir().unwrap_or_default()))));
+            self.go = Some(Go::Pick);
         }
     }
 

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::games::{CARDS, Card};
 use crate::landmarks::Landmark;
 use crate::picker::{is_replay, is_results, listed};
-use crate::shell::{self, REPLAYS, Screen, Shell};
+use crate::shell::{self, Go, REPLAYS, Screen, Shell};
 use crate::{paint, theme};
 
 const GAP: f32 = 14.0;
@@ -136,13 +136,13 @@ impl Screen for Start {
         ];
         for ((area, words), paths) in lists.into_iter().zip(&self.found) {
             if let Some(path) = Self::list(ui, area, words, paths) {
-                shell.open_path(path.clone());
+                shell.go = Some(Go::Read(path.clone()));
             }
         }
         shell::row(ui, Rect::from_min_size(page.right_top() + vec2(-72.0, 14.0), vec2(72.0, 30.0)), |ui| {
             shell.open_button(ui)
         });
-        self.is_stale = shell.go.is_some() || shell.is_reading();
+        self.is_stale = shell.go.is_some() || shell.is_reading;
     }
 
     fn state(&self) -> Value {

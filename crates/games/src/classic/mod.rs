@@ -23,6 +23,7 @@ mod buttons;
 mod check;
 mod environment;
 mod generate;
+mod kind;
 mod level;
 mod observation;
 mod rules;
@@ -37,8 +38,9 @@ pub use check::{Check, Verdict};
 #[doc(hidden)]
 pub use check::{Checked, Symbols, advice, tally};
 pub use environment::ClassicEnv;
+pub use kind::Kind;
 pub use level::Level;
-pub use rules::{Body, Classic, Counts, Kind, Runner, Status};
+pub use rules::{Body, Classic, Counts, Runner, Status};
 pub use setup::Params;
 #[doc(hidden)]
 pub use simulate::Simulation;

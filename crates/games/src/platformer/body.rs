@@ -1,7 +1,6 @@
 //! Boxes that move through the tile grid. `x` grows to the right and `y` upward.
 
 use super::level::{Level, Tile};
-use super::physics::Motion;
 
 const TILE_BITS: u32 = 12;
 
@@ -71,8 +70,8 @@ impl Body {
     }
 
     #[inline(always)]
-    pub fn pull_down(&mut self, motion: &Motion) {
-        self.vy = (self.vy - motion.gravity).max(-motion.max_fall);
+    pub fn pull_down(&mut self, gravity: i16, max_fall: i16) {
+        self.vy = (self.vy - gravity).max(-max_fall);
     }
 
     /// Moves by `vy`, stopping at a ceiling or floor. Returns whether it landed.

@@ -67,6 +67,13 @@ pub struct Detached {
     woken: usize,
 }
 
+impl World {
+    /// The first frame.
+    pub fn start(&self) -> Platformer<'_> {
+        Platformer::new(self)
+    }
+}
+
 impl<'w> Platformer<'w> {
     #[inline(always)]
     pub(super) fn detach(&self) -> Detached {
@@ -158,7 +165,7 @@ impl<'w> Platformer<'w> {
         if action == Action::RunAndJump && self.is_rising() {
             self.runner.vy = 0;
         }
-        self.runner.pull_down(motion);
+        self.runner.pull_down(motion.gravity, motion.max_fall);
         if action == Action::RunAndJump && self.grounded {
             self.runner.vy = motion.jump;
             self.counters.jumps += 1;
@@ -256,7 +263,7 @@ impl Body {
         if self.advance(GOOMBA, level) {
             self.vx = -self.vx;
         }
-        self.pull_down(motion);
+        self.pull_down(motion.gravity, motion.max_fall);
         self.rise_or_fall(GOOMBA, level);
     }
 
@@ -265,7 +272,7 @@ impl Body {
     pub(super) fn fly(&mut self, motion: &Motion, level: &Level) -> (Extent, bool) {
         let before = *self;
         let hit_wall = self.advance(FIREBALL, level);
-        self.pull_down(motion);
+        self.pull_down(motion.gravity, motion.max_fall);
         if self.rise_or_fall(FIREBALL, level) {
             self.vy = motion.fireball_bounce;
         }

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use super::body::TILE;
 use super::level::Level;
-use super::model::Platformer;
 use super::physics::{Motion, Physics};
 use super::score::{FixedWeights, Weights};
 use plyground_core::Result;
@@ -37,11 +36,6 @@ impl World {
         let motion = physics.to_motion().map_err(|error| error.in_param("physics"))?;
         let fixed_weights = weights.to_fixed().map_err(|error| error.in_param("weights"))?;
         Ok((motion, fixed_weights))
-    }
-
-    /// The first frame.
-    pub fn start(&self) -> Platformer<'_> {
-        Platformer::new(self)
     }
 
     /// The level being played.

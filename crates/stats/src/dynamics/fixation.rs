@@ -2,12 +2,10 @@
 
 use rayon::prelude::*;
 
+use super::stationary::NEGLIGIBLE;
 use super::{Payoffs, stationary};
 use plyground_core::error::in_range;
 use plyground_core::{Result, limits};
-
-/// A term whose logarithm is this far below another's does not change their sum.
-pub(super) const NEGLIGIBLE: f64 = 45.0;
 
 /// How a finite population evolves.
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -2,8 +2,10 @@
 //!
 //! It never subtracts, so it is exact to rounding however far apart the rates are, and it can work on their logarithms.
 
-use super::fixation::NEGLIGIBLE;
 use super::softmax;
+
+/// A term whose logarithm is this far below another's does not change their sum.
+pub(super) const NEGLIGIBLE: f64 = 45.0;
 
 /// With every rate's logarithm above this, whatever underflows is too small to matter.
 const MIN_LINEAR_LOG_RATE: f64 = -600.0;

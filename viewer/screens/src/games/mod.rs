@@ -10,8 +10,8 @@ use plyground::games::shuffleboard::{Run, ShuffleboardGame};
 use plyground::scene::Canvas;
 use plyground::{Game, Replay, Result, Seed};
 
-use crate::player::{Continuation, Player};
-use crate::shell::{Screen, Shell};
+use crate::player::Player;
+use crate::shell::{Continuation, Screen, Shell};
 use live::{Live, LiveParams};
 use shuffleboard::{Play, Session};
 

@@ -4,15 +4,17 @@ mod export;
 mod futures;
 mod trials;
 
+use std::cell::OnceCell;
+
 use egui::{Align2, Key, Modifiers, Rect, RichText, Slider, Ui, vec2};
 use plyground::scene::{Canvas, Cut, Film, Font};
 use plyground::{Registry, Replay, Result};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
-use crate::shell::{self, Screen, Shell, pressed};
+use crate::shell::{self, Continuation, Screen, Shell, pressed};
 use crate::worker::Job;
-use crate::{games, paint, theme};
+use crate::{paint, theme};
 use export::Export;
 use futures::FuturesFinder;
 pub use trials::{Replaying, Selection};
@@ -22,9 +24,6 @@ const NORMAL: usize = 3;
 
 /// The strip above each of two runs that names it.
 const CAPTION: f32 = 26.0;
-
-/// Opens a screen on which a person plays on after so many steps.
-pub type Continuation = Box<dyn Fn(usize, &Shell) -> Result<Box<dyn Screen>>>;
 
 /// One run on the stage.
 struct Pane {
@@ -51,7 +50,8 @@ pub struct Player {
     /// In points, down any list that is too long.
     scroll: f32,
     shows_futures: bool,
-    continuation: Option<Continuation>,
+    /// It is looked for when it is first shown.
+    continuation: OnceCell<Option<Continuation>>,
     selection: Option<Selection>,
     replaying: Option<Replaying>,
     export: Export,
@@ -79,7 +79,7 @@ impl Player {
         Ok(Self {
             title: Vec::from_iter(titles).join("  ·  "),
             chapters: panes.first().map(|pane| pane.film.chapters()).unwrap_or_default(),
-            continuation: alone.and_then(|pane| games::continuation(&pane.replay)),
+            continuation: OnceCell::new(),
             panes,
             position: 0.0,
             is_playing: true,
@@ -133,7 +133,8 @@ impl Player {
         if self.panes.iter().any(|pane| pane.finder.is_some()) {
             ui.checkbox(&mut self.shows_futures, "Show the search").landmark("Futures").surrender_focus();
         }
-        if let Some(open) = &self.continuation
+        let find = || if let [pane] = &self.panes[..] { (shell.continuation)(&pane.replay) } else { None };
+        if let Some(open) = self.continuation.get_or_init(find)
             && ui.button("Play on from here").landmark("Play on from here").clicked()
         {
             shell.open(open(self.position.ceil() as usize, shell));

@@ -8,7 +8,6 @@ use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
 use super::AnyEpisode;
-use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
 use crate::game::driver::Bookkeeping;
 use crate::game::noise::Noise;
@@ -326,8 +325,7 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
     }
 
     fn snapshot(&self) -> Result<String> {
-        Snapshot { recording: self.recording(&[])?, noise: self.noise.clone(), seed: self.chance().seed() }
-            .text()
+        self.save()
     }
 
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {

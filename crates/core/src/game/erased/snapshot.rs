@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::AnyEpisode;
 use super::episode::{Actions, OwnedEpisode, fill_seats};
 use crate::error::{Error, Result};
 use crate::game::noise::Noise;
@@ -11,15 +12,15 @@ use crate::game::{Environment, Recording};
 use crate::model::{Chance, Seed};
 
 #[derive(Serialize, Deserialize)]
-pub(super) struct Snapshot {
-    pub recording: Recording,
-    pub noise: Noise,
+struct Snapshot {
+    recording: Recording,
+    noise: Noise,
     /// Of the chance to come.
-    pub seed: Option<Seed>,
+    seed: Option<Seed>,
 }
 
 impl Snapshot {
-    pub fn text(&self) -> Result<String> {
+    fn text(&self) -> Result<String> {
         serde_json::to_string(self).map_err(Error::failure)
     }
 }
@@ -31,6 +32,11 @@ pub fn initial_snapshot<E: Environment>(world: &E::World, outcomes: &[u64]) -> R
 }
 
 impl<E: Environment> OwnedEpisode<E> {
+    pub fn save(&self) -> Result<String> {
+        Snapshot { recording: self.recording(&[])?, noise: self.noise.clone(), seed: self.chance().seed() }
+            .text()
+    }
+
     pub fn restore(environment: &E, snapshot: &str) -> Result<Self> {
         let damaged =
             |cause: &dyn std::fmt::Display| Error::input(format!("the saved state is damaged: {cause}"));

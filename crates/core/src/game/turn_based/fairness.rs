@@ -13,6 +13,7 @@ use serde_json::Value;
 
 use super::TurnBased;
 use super::leaks::leaks;
+use super::probing::{Pair, look, stepped};
 use crate::error::{Error, Result};
 use crate::model::{self, Chance, Rng, Seed, Turn};
 
@@ -81,17 +82,6 @@ pub(super) fn examine<G: TurnBased>(name: &str, params: &G::Params, is_thorough:
     catch_unwind(AssertUnwindSafe(probe)).unwrap_or(Ok(start_draws))
 }
 
-/// One step at random, by a seat or by chance.
-pub(super) fn stepped<G: TurnBased>(state: &G, rng: &mut Rng) -> G {
-    let mut next = state.clone();
-    if model::is_chance(state) {
-        next.resolve(state.sample(rng));
-    } else {
-        next.step(model::random_choice(state, rng));
-    }
-    next
-}
-
 /// The states of a random game, from `start` to its end.
 fn random_game<G: TurnBased>(start: &G, seed: Seed) -> impl Iterator<Item = G> {
     let mut rng = seed.rng();
@@ -103,24 +93,6 @@ fn random_game<G: TurnBased>(start: &G, seed: Seed) -> impl Iterator<Item = G> {
 fn playout<G: TurnBased>(start: &G, number: u64) -> Vec<G> {
     let states = random_game(start, Seed::new(number).named("playout"));
     states.take(PLAYOUT_STEPS).filter(|state| !state.is_over()).collect()
-}
-
-/// What `seat` sees, but for any stream, and any field that is called a seed or a generator. No player could read those.
-pub(super) fn look<G: TurnBased>(state: &G, seat: usize) -> Option<Value> {
-    fn blind(value: &mut Value) {
-        if let Value::Object(table) = value {
-            table.retain(|key, _| !key.split('_').any(|word| ["seed", "rng"].contains(&word)));
-            table.values_mut().for_each(blind);
-        }
-    }
-    let seen = Rng::veiled(|| {
-        // Only text can hold a 128-bit number.
-        serde_json::to_value(state.observe(seat))
-            .or_else(|_| serde_json::to_string(&state.observe(seat)).map(Value::from))
-    });
-    let mut seen = seen.ok()?;
-    blind(&mut seen);
-    Some(seen)
 }
 
 fn check_state<G: TurnBased>(state: &G) -> std::result::Result<(), &'static str> {
@@ -143,9 +115,6 @@ fn check_state<G: TurnBased>(state: &G) -> std::result::Result<(), &'static str>
         ),
     }
 }
-
-/// Two states that look alike to a seat.
-pub(super) type Pair<G> = (G, G, usize);
 
 /// If they look alike to any seat but the `actor`, once chance has had its steps.
 fn alike<G: TurnBased>(mut one: G, mut other: G, actor: Option<usize>) -> Option<Pair<G>> {

@@ -9,7 +9,7 @@ use rustc_hash::{FxBuildHasher, FxHashSet};
 use serde_json::Value;
 
 use super::TurnBased;
-use super::fairness::{Pair, look, stepped};
+use super::probing::{Pair, look, stepped};
 use crate::model::{self, Seed};
 
 /// So many steps are watched, and up to so many played for the returns.

@@ -2,6 +2,7 @@
 
 mod fairness;
 mod leaks;
+mod probing;
 mod turns;
 
 use serde::Serialize;

@@ -6,7 +6,7 @@ mod text;
 pub(super) use cell::{Cell, SIDE, cell_of, edge_of};
 pub(super) use text::MAX_COLUMNS;
 
-use super::rules::Kind;
+use super::Kind;
 
 /// A square of a level. Columns count from the left and rows from the top, both from 0.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

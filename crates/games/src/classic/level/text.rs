@@ -6,7 +6,7 @@ use std::str::FromStr;
 use indexmap::IndexSet;
 
 use super::{Cell, Level, Spawner, Square};
-use crate::classic::rules::Kind;
+use crate::classic::Kind;
 use crate::platforming::level_file::{self, MAX_ROWS};
 use plyground_core::input::Collected;
 use plyground_core::limits::at_most;

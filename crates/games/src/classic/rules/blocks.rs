@@ -1,9 +1,9 @@
 //! Coins, and what follows when the runner or a shell bumps a block.
 
 use super::terrain::Collider;
-use super::{Body, Classic, Kind, Status, terrain};
-use crate::classic::Mode;
+use super::{Body, Classic, Status, terrain};
 use crate::classic::level::{Cell, SIDE, Square, cell_of, edge_of};
+use crate::classic::{Kind, Mode};
 
 const COINS_A_LIFE: u32 = 100;
 

@@ -1,8 +1,8 @@
 //! What follows when the runner touches a body.
 
 use super::body::Wings;
-use super::{Body, Classic, Kind, Status};
-use crate::classic::Mode;
+use super::{Body, Classic, Status};
+use crate::classic::{Kind, Mode};
 
 /// A change of mode stops the world for this many frames.
 const FREEZE: u8 = 9;

@@ -11,7 +11,7 @@ mod state;
 mod strikes;
 mod terrain;
 
-pub use body::{Body, Kind};
+pub use body::Body;
 pub use counts::Counts;
 pub(super) use runner::LIFT_SPEED;
 pub use runner::Runner;

@@ -1,9 +1,9 @@
 //! The runner, and how the buttons move it.
 
 use super::terrain::{Collider, Hitbox, Stop, dragged};
-use super::{Body, Classic, Kind, Status};
+use super::{Body, Classic, Status};
 use crate::classic::level::edge_of;
-use crate::classic::{Buttons, Mode};
+use crate::classic::{Buttons, Kind, Mode};
 
 /// Each unit of lift is this much upward speed.
 pub(in crate::classic) const LIFT_SPEED: f32 = 1.9;

@@ -1,7 +1,8 @@
 //! The camera of the rules, which decides when bodies come and go.
 
 use super::body::Wings;
-use super::{Body, Classic, Kind, Runner, Status};
+use super::{Body, Classic, Runner, Status};
+use crate::classic::Kind;
 use crate::classic::level::{Level, Spawner, Square, cell_of, edge_of};
 
 /// The side of the view, in pixels.

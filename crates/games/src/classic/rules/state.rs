@@ -4,9 +4,9 @@ use smallvec::{SmallVec, smallvec};
 
 use super::spawning::{Area, View};
 use super::terrain::{Changes, Collider};
-use super::{Body, Counts, Kind, Runner, terrain};
+use super::{Body, Counts, Runner, terrain};
 use crate::classic::level::{Cell, Level, edge_of};
-use crate::classic::{Buttons, World};
+use crate::classic::{Buttons, Kind, World};
 use plyground_core::Model;
 
 const FRAME_MILLISECONDS: i32 = 30;

@@ -1,6 +1,7 @@
 //! What shells and fireballs do to the others.
 
-use super::{Body, Classic, Kind};
+use super::{Body, Classic};
+use crate::classic::Kind;
 
 fn reaches(striker: &Body, target: &Body) -> bool {
     let (dx, dy) = (striker.x - target.x, striker.y - target.y);

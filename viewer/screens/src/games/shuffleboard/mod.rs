@@ -14,30 +14,12 @@ mod session;
 mod tests;
 
 use plyground::games::shuffleboard::art::{Board, View};
-use plyground::games::shuffleboard::{Size, Table, Team, Vector, Weight};
+use plyground::games::shuffleboard::{Team, Vector, Weight};
 use plyground::scene::Canvas;
 
+use crate::preferences::Preferences;
 pub use play::Play;
 pub use session::Session;
-
-/// What a person has chosen, which outlasts a game.
-#[derive(Debug, Clone)]
-pub struct Preferences {
-    pub table: Table,
-    /// The last computer player that was met.
-    pub opponent: String,
-    shakiness: f64,
-    colours: [usize; 2],
-    shows_weighed: bool,
-}
-
-impl Default for Preferences {
-    fn default() -> Self {
-        let mut table = Table::default();
-        table.size = Size::Home;
-        Self { table, opponent: "knock".to_owned(), shakiness: 1.0, colours: [0, 1], shows_weighed: false }
-    }
-}
 
 /// For the start screen.
 pub fn poster(canvas: &mut Canvas) {

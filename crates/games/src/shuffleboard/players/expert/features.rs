@@ -2,7 +2,6 @@
 
 use arrayvec::ArrayVec;
 
-use super::tactics;
 use crate::shuffleboard::players::aiming::{OUTER_LANE, clearance};
 use crate::shuffleboard::{Round, Size, Weight};
 
@@ -12,12 +11,15 @@ const GENERAL: usize = 4;
 
 pub(super) const COUNT: usize = GENERAL + 2 * PER_TEAM * PER_WEIGHT;
 
+/// With those that `master` adds.
+pub(super) const ROOM: usize = 2 * COUNT + 1;
+
 #[derive(Debug, Clone)]
 pub(super) struct Features {
     /// The shots played so far.
     pub stage: usize,
     /// Each team's weights from the deepest, with zeros for those that it lacks.
-    pub values: ArrayVec<f32, { tactics::INPUTS }>,
+    pub values: ArrayVec<f32, ROOM>,
 }
 
 pub(super) fn of(round: &Round) -> Features {

@@ -15,6 +15,7 @@ const COUNT: usize = LANES.len() + 2 * PER_TEAM * PER_WEIGHT;
 
 /// The number of features, with `expert`'s.
 pub(super) const INPUTS: usize = features::COUNT + COUNT;
+const _: () = assert!(INPUTS <= features::ROOM);
 
 /// `expert`'s features, and then these.
 pub(super) fn of(round: &Round) -> Features {
