@@ -62,13 +62,6 @@ impl Display for Error {
 impl std::error::Error for Error {}
 
 impl Error {
-    #[doc(hidden)]
-    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
-        let (places, named_key, advice, has_guess, key, entry) = Default::default();
-        let (cause, message) = (Cause::Player, message.to_string());
-        Self(Box::new(Parts { kind, cause, places, named_key, message, advice, has_guess, key, entry }))
-    }
-
     fn with(mut self, change: impl FnOnce(&mut Parts)) -> Self {
         change(&mut self.0);
         self
@@ -106,78 +99,76 @@ impl Error {
         self.with(|parts| parts.places.insert_str(0, &format!("{place}: ")))
     }
 
-    /// Adds what the user can do about it.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn with_advice(mut self, advice: impl Display) -> Self {
-        self.0.advice.push(advice.to_string());
-        self.with(|parts| parts.has_guess = false)
-    }
-
     /// Adds the word that the user has probably `meant`.
     #[must_use]
     pub(crate) fn with_guess(self, meant: &str) -> Self {
         self.with_advice(format!("did you mean `{meant}`?")).with(|parts| parts.has_guess = true)
     }
 
-    /// Adds `advice`, unless it ends in a guess.
-    #[must_use]
-    #[doc(hidden)]
-    pub fn unless_guessed(self, advice: &str) -> Self {
-        if self.0.has_guess { self } else { self.with_advice(advice) }
-    }
-
     /// The broad cause.
     pub fn kind(&self) -> ErrorKind {
         self.0.kind
     }
+}
+
+#[doc(hidden)]
+impl Error {
+    pub fn new(kind: ErrorKind, message: impl Display) -> Self {
+        let (places, named_key, advice, has_guess, key, entry) = Default::default();
+        let (cause, message) = (Cause::Player, message.to_string());
+        Self(Box::new(Parts { kind, cause, places, named_key, message, advice, has_guess, key, entry }))
+    }
+
+    /// Adds what the user can do about it.
+    #[must_use]
+    pub fn with_advice(mut self, advice: impl Display) -> Self {
+        self.0.advice.push(advice.to_string());
+        self.with(|parts| parts.has_guess = false)
+    }
+
+    /// Adds `advice`, unless it ends in a guess.
+    #[must_use]
+    pub fn unless_guessed(self, advice: &str) -> Self {
+        if self.0.has_guess { self } else { self.with_advice(advice) }
+    }
 
     #[must_use]
-    #[doc(hidden)]
     pub fn caused_by(self, cause: Cause) -> Self {
         self.with(|parts| parts.cause = cause)
     }
 
-    #[doc(hidden)]
     pub fn root_cause(&self) -> Cause {
         self.0.cause
     }
 
     /// Turns any kind of error into a failure of the player `who`.
     #[must_use]
-    #[doc(hidden)]
     pub fn of_player(&self, who: impl Display) -> Self {
         Self::failure(self).at(who).caused_by(self.0.cause)
     }
 
     /// Ties this error to the parameter `key`, which its message names already.
-    #[doc(hidden)]
     pub fn with_key(self, key: String) -> Self {
         self.with(|parts| parts.key = Some(key))
     }
 
     /// Records that the key is in entry `number`, from 0, of the top-level `list`, such as `sweep[2]`.
-    #[doc(hidden)]
     pub fn in_entry(self, list: &str, number: usize) -> Self {
         self.with(|parts| parts.entry = Some(format!("{list}[{number}]")))
     }
 
-    #[doc(hidden)]
     pub fn entry(&self) -> Option<&str> {
         self.0.entry.as_deref()
     }
 
-    #[doc(hidden)]
     pub fn key(&self) -> Option<&str> {
         self.0.key.as_deref()
     }
 
-    #[doc(hidden)]
     pub fn reading(path: &Path, cause: impl Display) -> Self {
         Self::input(format!("cannot read {}: {cause}", path.display()))
     }
 
-    #[doc(hidden)]
     pub fn writing(path: &Path, cause: impl Display) -> Self {
         Self::failure(format!("cannot write {}: {cause}", path.display()))
     }

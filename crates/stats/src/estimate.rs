@@ -14,16 +14,6 @@ pub struct Estimate {
 }
 
 impl Estimate {
-    #[doc(hidden)]
-    pub fn bare(mean: f64) -> Self {
-        Self { mean, low: None, high: None }
-    }
-
-    #[doc(hidden)]
-    pub fn between(low: f64, mean: f64, high: f64) -> Self {
-        Self { mean, low: Some(low), high: Some(high) }
-    }
-
     /// The interval cut to `least` and `most`, and then stretched if need be to hold `mean`.
     pub(super) fn within(self, mean: f64, [least, most]: [f64; 2]) -> Self {
         Self {
@@ -32,32 +22,38 @@ impl Estimate {
             high: self.high.map(|high| high.min(most).max(mean)),
         }
     }
+}
 
-    #[doc(hidden)]
+#[doc(hidden)]
+impl Estimate {
+    pub fn bare(mean: f64) -> Self {
+        Self { mean, low: None, high: None }
+    }
+
+    pub fn between(low: f64, mean: f64, high: f64) -> Self {
+        Self { mean, low: Some(low), high: Some(high) }
+    }
+
     pub fn interval(self) -> Option<(f64, f64)> {
         self.low.zip(self.high)
     }
 
     /// The lower end of the interval, or the mean if there is none.
-    #[doc(hidden)]
     pub fn lower(self) -> f64 {
         self.low.unwrap_or(self.mean)
     }
 
     /// The upper end of the interval, or the mean if there is none.
-    #[doc(hidden)]
     pub fn upper(self) -> f64 {
         self.high.unwrap_or(self.mean)
     }
 
     /// Applies an increasing function to the mean and both ends.
-    #[doc(hidden)]
     pub fn map(self, change: impl Fn(f64) -> f64) -> Self {
         Self { mean: change(self.mean), low: self.low.map(&change), high: self.high.map(&change) }
     }
 
     /// `97% [88%, 99%]`.
-    #[doc(hidden)]
     pub fn show(self, show: impl Fn(f64) -> String) -> String {
         let interval = self.interval().map(|(low, high)| format!(" [{}, {}]", show(low), show(high)));
         show(self.mean) + &interval.unwrap_or_default()

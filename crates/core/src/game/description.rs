@@ -197,24 +197,6 @@ impl Description {
         if is_wanted { self.metric(metric) } else { self }
     }
 
-    /// Declares a metric anew, for the experiments that set the parameter `key`.
-    #[doc(hidden)]
-    pub fn metric_with(mut self, key: &str, metric: Metric) -> Self {
-        self.metric_overrides.push((key.to_owned(), metric));
-        self
-    }
-
-    /// With the metric overrides applied for those parameters that an experiment `sets`.
-    #[doc(hidden)]
-    pub fn adapted(mut self, sets: impl Fn(&str) -> bool) -> Self {
-        for (key, metric) in std::mem::take(&mut self.metric_overrides) {
-            if let Some(place) = self.declared(&metric.name).filter(|_| sets(&key)) {
-                self.metrics[place] = metric;
-            }
-        }
-        self
-    }
-
     /// The parameter `axis` is a mixture, and the family of metrics `share` has each part's share of
     /// it. Sweeps over it get plots against share, and ternary maps for three parts.
     #[must_use]
@@ -245,27 +227,6 @@ impl Description {
         }
     }
 
-    #[doc(hidden)]
-    pub fn ranked_by_wins(self) -> Self {
-        Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
-    }
-
-    /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.
-    #[doc(hidden)]
-    pub fn league_of(self, seats: Vec<String>, returns: &str) -> Self {
-        let (win, draw) = ("win".to_owned(), "draw".to_owned());
-        Self {
-            league: Some(League {
-                sides: seats,
-                win,
-                draw,
-                returns: Some(returns.to_owned()),
-                is_by_wins: false,
-            }),
-            ..self
-        }
-    }
-
     /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
     #[must_use]
     pub fn world(self, heading: &str) -> Self {
@@ -285,10 +246,47 @@ impl Description {
     pub fn members<'n>(self, names: impl IntoIterator<Item = &'n str>) -> Self {
         Self { members: Some(names.into_iter().map(str::to_owned).collect()), ..self }
     }
+}
+
+#[doc(hidden)]
+impl Description {
+    /// Declares a metric anew, for the experiments that set the parameter `key`.
+    pub fn metric_with(mut self, key: &str, metric: Metric) -> Self {
+        self.metric_overrides.push((key.to_owned(), metric));
+        self
+    }
+
+    /// With the metric overrides applied for those parameters that an experiment `sets`.
+    pub fn adapted(mut self, sets: impl Fn(&str) -> bool) -> Self {
+        for (key, metric) in std::mem::take(&mut self.metric_overrides) {
+            if let Some(place) = self.declared(&metric.name).filter(|_| sets(&key)) {
+                self.metrics[place] = metric;
+            }
+        }
+        self
+    }
+
+    pub fn ranked_by_wins(self) -> Self {
+        Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
+    }
+
+    /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.
+    pub fn league_of(self, seats: Vec<String>, returns: &str) -> Self {
+        let (win, draw) = ("win".to_owned(), "draw".to_owned());
+        Self {
+            league: Some(League {
+                sides: seats,
+                win,
+                draw,
+                returns: Some(returns.to_owned()),
+                is_by_wins: false,
+            }),
+            ..self
+        }
+    }
 
     /// How `again` differs from `recorded`, costs aside. A metric that the game has gained since is
     /// no difference, but a record without its objectives, or with nothing to check, proves nothing.
-    #[doc(hidden)]
     pub fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
         let is_outcome = |&(name, _): &(&str, f64)| self.metric_of(name).is_outcome();
         let is_blank = !recorded.iter().any(|metric| is_outcome(&metric));
@@ -303,13 +301,11 @@ impl Description {
         Some(format!("`{}` was {then} and is now {now}", printable(name)))
     }
 
-    #[doc(hidden)]
     pub fn plays_rules(&self, version: u32) -> bool {
         (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
     }
 
     /// Refuses a metric that the game does not declare.
-    #[doc(hidden)]
     pub fn check_metric(&self, name: &str) -> Result<()> {
         let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
         let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
@@ -334,7 +330,6 @@ impl Description {
 
     /// Who gains and who loses what the metric `name` measures, if it is a payoff. Declared members
     /// may have dots in their names.
-    #[doc(hidden)]
     pub fn payoff_pair<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
         let pair = name.strip_prefix(self.payoff.as_ref()?)?.strip_prefix('.')?;
         let splits = || pair.match_indices('.').map(|(at, _)| (&pair[..at], &pair[at + 1..]));
@@ -343,30 +338,25 @@ impl Description {
     }
 
     /// The declaration that covers `name`, or else that of a plain mean.
-    #[doc(hidden)]
     pub fn metric_of(&self, name: &str) -> Metric {
         self.declared(name).map_or_else(|| Metric::mean(name, name, ""), |index| self.metrics[index].clone())
     }
 
     /// The place among the declared metrics of the one that covers `name`.
-    #[doc(hidden)]
     pub fn declared(&self, name: &str) -> Option<usize> {
         self.metrics.iter().position(|metric| metric.member(name).is_some())
     }
 
-    #[doc(hidden)]
     pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Metric> {
         self.metrics.iter().filter(move |metric| metric.role == role)
     }
 
     /// The rate with which the other metrics may jump: the first objective, if it is one.
-    #[doc(hidden)]
     pub fn outcome(&self) -> Option<Outcome<'_>> {
         self.with_role(Role::Objective).next().filter(|metric| metric.is_rate()).map(Outcome)
     }
 
     /// A parameter's key with its unit, such as `d (frames)`.
-    #[doc(hidden)]
     pub fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
     }

@@ -148,38 +148,35 @@ impl Metric {
     pub fn warns(self, warning: &str) -> Self {
         Self { warning: Some(warning.to_owned()), ..self }
     }
+}
 
+#[doc(hidden)]
+impl Metric {
     /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.
-    #[doc(hidden)]
     pub fn member<'n>(&self, name: &'n str) -> Option<&'n str> {
         let rest = name.strip_prefix(&self.name)?;
         if rest.is_empty() { Some(rest) } else { rest.strip_prefix('.') }
     }
 
     /// Whether it follows from the actions alone.
-    #[doc(hidden)]
     pub fn is_outcome(&self) -> bool {
         self.role != Role::Cost && !self.is_from_agent
     }
 
-    #[doc(hidden)]
     pub fn is_rate(&self) -> bool {
         self.kind == MetricKind::Rate
     }
 
     /// Whether the game has said that this matters. More jumps, say, are neither better nor worse.
-    #[doc(hidden)]
     pub fn has_direction(&self) -> bool {
         self.less_is_better || !matches!(self.role, Role::Detail | Role::Decisions)
     }
 
     /// Its label with its unit, such as `score (points)`.
-    #[doc(hidden)]
     pub fn axis_label(&self) -> String {
         with_unit(&self.label, &self.unit)
     }
 
-    #[doc(hidden)]
     pub fn show(&self, value: f64) -> String {
         if self.is_rate() {
             crate::wording::format::percent(value)

@@ -70,8 +70,15 @@ impl Registry {
         self.add_bot(name, program).map(|_| self)
     }
 
+    /// The game of this type with any agents that were added to it, or else a plain one.
+    pub fn typed<G: Game + Clone + Default>(&self) -> G {
+        self.iter().find_map(AnyGame::typed::<G>).cloned().unwrap_or_default()
+    }
+}
+
+#[doc(hidden)]
+impl Registry {
     /// As [`with_bot`](Self::with_bot), for any name. Returns whether any game takes bots.
-    #[doc(hidden)]
     pub fn add_bot(&mut self, name: &str, program: &Program) -> Result<bool> {
         let whole = self.games.values().filter(|entry| !entry.is_episode_of_another);
         let with_bot = whole.filter_map(|entry| entry.game.with_bot(name, program));
@@ -82,30 +89,21 @@ impl Registry {
     }
 
     /// Whether any game has an agent of this name, in any letter case.
-    #[doc(hidden)]
     pub fn has_agent(&self, name: &str) -> bool {
         self.iter()
             .filter_map(|game| game.environment())
             .any(|game| game.agent_names().iter().any(|own| own.eq_ignore_ascii_case(name)))
     }
 
-    #[doc(hidden)]
     pub fn get(&self, name: &str) -> Result<&AnyGame> {
         Ok(&self.games.get(name)?.game)
     }
 
-    #[doc(hidden)]
     pub fn listed(&self) -> String {
         self.games.listed()
     }
 
-    #[doc(hidden)]
     pub fn iter(&self) -> impl Iterator<Item = &AnyGame> {
         self.games.values().map(|entry| &entry.game)
-    }
-
-    /// The game of this type with any agents that were added to it, or else a plain one.
-    pub fn typed<G: Game + Clone + Default>(&self) -> G {
-        self.iter().find_map(AnyGame::typed::<G>).cloned().unwrap_or_default()
     }
 }

@@ -74,26 +74,6 @@ impl Default for Inputs {
 pub type Parsed<T> = Arc<[(String, Arc<T>)]>;
 
 impl Inputs {
-    #[doc(hidden)]
-    pub fn new(origin: Origin, typed: HashSet<String>) -> Self {
-        Self {
-            origin,
-            typed,
-            read: IndexMap::new(),
-            parsed: HashMap::new(),
-            notices: IndexSet::new(),
-            batch_notices: IndexSet::new(),
-            programs: BTreeMap::new(),
-            outside_agents: None,
-            versions: BTreeMap::new(),
-            is_for_replay: false,
-            is_serial: false,
-            seated: 0,
-            uses: Vec::new(),
-            rules: None,
-        }
-    }
-
     /// The text file at `path`, parsed. All cells that name it share one copy.
     pub fn file<T>(&mut self, path: &str) -> Result<Arc<T>>
     where
@@ -116,62 +96,9 @@ impl Inputs {
         self.rules
     }
 
-    #[must_use]
-    #[doc(hidden)]
-    pub fn under_rules(self, rules: u32) -> Self {
-        Self { rules: Some(rules), ..self }
-    }
-
     /// Tells the user something once, however many cells say it.
     pub fn notice(&mut self, message: impl Display) {
         self.notices.insert(message.to_string());
-    }
-
-    /// As [`notice`](Self::notice), but only if many trials are to be played.
-    #[doc(hidden)]
-    pub fn notice_for_batches(&mut self, message: &'static str) {
-        self.batch_notices.insert(message);
-    }
-
-    /// Says that many trials will be played, which releases the batch notices.
-    #[doc(hidden)]
-    pub fn expect_batch(&mut self) {
-        self.notices.extend(self.batch_notices.drain(..).map(str::to_owned));
-    }
-
-    /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
-    /// that the pattern `path` matches, in natural order.
-    #[doc(hidden)]
-    pub fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
-        let is_named = self.is_folder(path) == Some(false);
-        let parse = |name: &str, text: &str| match T::parse_all(text) {
-            Err(_) if !is_named && file::is_unrelated_file::<T>(name, text) => Ok(None),
-            parsed => parsed.map(Some),
-        };
-        self.parse(path, parse, |inputs| match inputs.start_of(path) {
-            Some(start) => disk::read_all(start, path),
-            None => inputs.read_built_in(path),
-        })
-    }
-
-    /// The `text` of a file that comes with the game, and that parameters call `name`.
-    #[doc(hidden)]
-    pub fn built_in<T: Collected>(&mut self, name: &str, file: &str, text: &str) -> Result<Parsed<T>> {
-        let read = |_: &Self| Ok(vec![InputFile { name: file.to_owned(), bytes: text.into() }]);
-        self.parse(name, |_, text| T::parse_all(text).map(Some), read)
-    }
-
-    /// Whether `path` names anything.
-    #[doc(hidden)]
-    pub fn has(&self, path: &str) -> bool {
-        matches!(&self.origin, Origin::Copies(copies) if copies.contains_key(path))
-            || self.is_folder(path).is_some()
-            || self.read_built_in(path).is_ok()
-    }
-
-    #[doc(hidden)]
-    pub fn take_files(&mut self) -> Files {
-        std::mem::take(&mut self.read)
     }
 
     /// The cell being prepared runs an agent with this `name`, in the version that `hash` stands
@@ -193,54 +120,9 @@ impl Inputs {
         }
     }
 
-    /// How many [`seats`](Self::seats) has been told of since this was last called.
-    #[doc(hidden)]
-    pub fn take_seated(&mut self) -> usize {
-        std::mem::take(&mut self.seated)
-    }
-
-    #[doc(hidden)]
-    pub fn take_outside_agents(&mut self) -> Option<BTreeSet<String>> {
-        self.outside_agents.take()
-    }
-
-    /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
-    /// "level files". A sweep says so if it sets that parameter.
-    #[doc(hidden)]
-    pub fn ignores(&mut self, key: &str, cause: &str) {
-        self.uses.push(ParamUse::Ignored { key: key.to_owned(), cause: cause.to_owned() });
-    }
-
-    /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
-    #[doc(hidden)]
-    pub fn rounds(&mut self, key: &'static str, to: f64) {
-        self.uses.push(ParamUse::Rounded { key, to });
-    }
-
-    #[doc(hidden)]
-    pub fn take_uses(&mut self) -> Vec<ParamUse> {
-        std::mem::take(&mut self.uses)
-    }
-
-    #[doc(hidden)]
-    pub fn take_programs(&mut self) -> BTreeMap<String, String> {
-        std::mem::take(&mut self.programs)
-    }
-
     /// The [notices](Self::notice) since this was last called.
     pub fn take_notices(&mut self) -> Vec<String> {
         self.notices.drain(..).collect()
-    }
-
-    /// The folder that `path` is relative to, unless it names a copy or a built-in file.
-    #[doc(hidden)]
-    pub fn start_of(&self, path: &str) -> Option<&Path> {
-        match &self.origin {
-            Origin::Copies(copies) if copies.contains_key(path) => None,
-            _ if self.typed.contains(path) => Some(Path::new("")),
-            Origin::Folder(folder) => Some(folder),
-            Origin::BuiltIn(_) | Origin::Copies(_) => None,
-        }
     }
 
     fn is_folder(&self, path: &str) -> Option<bool> {
@@ -297,5 +179,111 @@ impl Inputs {
         self.read.insert(path.to_owned(), used);
         self.parsed.insert(key, Box::new(Arc::clone(&parsed)));
         Ok(parsed)
+    }
+}
+
+#[doc(hidden)]
+impl Inputs {
+    pub fn new(origin: Origin, typed: HashSet<String>) -> Self {
+        Self {
+            origin,
+            typed,
+            read: IndexMap::new(),
+            parsed: HashMap::new(),
+            notices: IndexSet::new(),
+            batch_notices: IndexSet::new(),
+            programs: BTreeMap::new(),
+            outside_agents: None,
+            versions: BTreeMap::new(),
+            is_for_replay: false,
+            is_serial: false,
+            seated: 0,
+            uses: Vec::new(),
+            rules: None,
+        }
+    }
+
+    #[must_use]
+    pub fn under_rules(self, rules: u32) -> Self {
+        Self { rules: Some(rules), ..self }
+    }
+
+    /// As [`notice`](Self::notice), but only if many trials are to be played.
+    pub fn notice_for_batches(&mut self, message: &'static str) {
+        self.batch_notices.insert(message);
+    }
+
+    /// Says that many trials will be played, which releases the batch notices.
+    pub fn expect_batch(&mut self) {
+        self.notices.extend(self.batch_notices.drain(..).map(str::to_owned));
+    }
+
+    /// What is in the file at `path`, in every `*.txt` below the folder at `path`, or in the files
+    /// that the pattern `path` matches, in natural order.
+    pub fn collection<T: Collected>(&mut self, path: &str) -> Result<Parsed<T>> {
+        let is_named = self.is_folder(path) == Some(false);
+        let parse = |name: &str, text: &str| match T::parse_all(text) {
+            Err(_) if !is_named && file::is_unrelated_file::<T>(name, text) => Ok(None),
+            parsed => parsed.map(Some),
+        };
+        self.parse(path, parse, |inputs| match inputs.start_of(path) {
+            Some(start) => disk::read_all(start, path),
+            None => inputs.read_built_in(path),
+        })
+    }
+
+    /// The `text` of a file that comes with the game, and that parameters call `name`.
+    pub fn built_in<T: Collected>(&mut self, name: &str, file: &str, text: &str) -> Result<Parsed<T>> {
+        let read = |_: &Self| Ok(vec![InputFile { name: file.to_owned(), bytes: text.into() }]);
+        self.parse(name, |_, text| T::parse_all(text).map(Some), read)
+    }
+
+    /// Whether `path` names anything.
+    pub fn has(&self, path: &str) -> bool {
+        matches!(&self.origin, Origin::Copies(copies) if copies.contains_key(path))
+            || self.is_folder(path).is_some()
+            || self.read_built_in(path).is_ok()
+    }
+
+    pub fn take_files(&mut self) -> Files {
+        std::mem::take(&mut self.read)
+    }
+
+    /// How many [`seats`](Self::seats) has been told of since this was last called.
+    pub fn take_seated(&mut self) -> usize {
+        std::mem::take(&mut self.seated)
+    }
+
+    pub fn take_outside_agents(&mut self) -> Option<BTreeSet<String>> {
+        self.outside_agents.take()
+    }
+
+    /// The parameter `key` has no effect in the cell being prepared, because of `cause`, such as
+    /// "level files". A sweep says so if it sets that parameter.
+    pub fn ignores(&mut self, key: &str, cause: &str) {
+        self.uses.push(ParamUse::Ignored { key: key.to_owned(), cause: cause.to_owned() });
+    }
+
+    /// The parameter `key` plays as if it were `to`. A sweep says so if two of its values come to one.
+    pub fn rounds(&mut self, key: &'static str, to: f64) {
+        self.uses.push(ParamUse::Rounded { key, to });
+    }
+
+    pub fn take_uses(&mut self) -> Vec<ParamUse> {
+        std::mem::take(&mut self.uses)
+    }
+
+    pub fn take_programs(&mut self) -> BTreeMap<String, String> {
+        std::mem::take(&mut self.programs)
+    }
+
+    /// The folder that `path` is relative to, unless it names a copy or a built-in file.
+    pub fn start_of(&self, path: &str) -> Option<&Path> {
+        match &self.origin {
+            Origin::Copies(copies) if copies.contains_key(path) => None,
+            _ if self.typed.contains(path) => Some(Path::new("")),
+            Origin::Folder(folder) => Some(folder),
+            Origin::BuiltIn(_) | Origin::Copies(_) => None,
+        }
     }
 }

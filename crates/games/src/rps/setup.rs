@@ -141,15 +141,16 @@ impl Setup {
         inputs.is_serial |= setup.is_large();
         Ok(setup)
     }
+}
 
+#[doc(hidden)]
+impl Setup {
     /// Whether the memory has room for only one of its tournaments.
-    #[doc(hidden)]
     pub fn is_large(&self) -> bool {
         matches!(self.memory, Memory::OneAtATime)
     }
 
     /// Who plays in `trial`, by seat.
-    #[doc(hidden)]
     pub fn entrants(&self, trial: &Trial) -> Vec<Entrant> {
         match &self.field {
             Field::Mix(counts) => mix::seated(counts, trial.seed().named("seats")),
@@ -167,7 +168,6 @@ impl Setup {
 
     /// Plays `trial` with fresh players. It is recorded if that is wanted, or if a bot has a fault,
     /// which may not happen again.
-    #[doc(hidden)]
     pub fn play(&self, trial: &mut Trial) -> Result<(Tournament, Vec<Forfeit>)> {
         let _turn = self.memory.wait_for_room();
         let _room = self.bots.first().map(|program| program.reserve(self.bots.len())).transpose()?;

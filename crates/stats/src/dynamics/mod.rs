@@ -53,19 +53,6 @@ impl Payoffs {
         Ok(Self { kinds: rows.len(), values: rows.concat() })
     }
 
-    #[doc(hidden)]
-    pub fn check_size(kinds: usize) -> Result<()> {
-        if kinds < 2 {
-            return Err(Error::input("a table of payoffs needs at least two kinds"));
-        }
-        limits::at_most(MAX_KINDS, "the table has", kinds as f64, "kinds")
-    }
-
-    #[doc(hidden)]
-    pub fn values(&self) -> &[f64] {
-        &self.values
-    }
-
     fn get(&self, own: usize, other: usize) -> f64 {
         self.values[own * self.kinds + other]
     }
@@ -74,8 +61,26 @@ impl Payoffs {
         self.values.chunks(self.kinds)
     }
 
+    /// What each kind earns against this mix.
+    fn fitness(&self, mix: &[f64]) -> Vec<f64> {
+        self.rows().map(|row| dot(row, mix)).collect()
+    }
+}
+
+#[doc(hidden)]
+impl Payoffs {
+    pub fn check_size(kinds: usize) -> Result<()> {
+        if kinds < 2 {
+            return Err(Error::input("a table of payoffs needs at least two kinds"));
+        }
+        limits::at_most(MAX_KINDS, "the table has", kinds as f64, "kinds")
+    }
+
+    pub fn values(&self) -> &[f64] {
+        &self.values
+    }
+
     /// The game among these kinds alone.
-    #[doc(hidden)]
     pub fn among(&self, kinds: &[usize]) -> Self {
         let row = |&own: &usize| kinds.iter().map(move |&other| self.get(own, other));
         Self { kinds: kinds.len(), values: kinds.iter().flat_map(row).collect() }
@@ -83,7 +88,6 @@ impl Payoffs {
 
     /// The largest payoff difference between two kinds against one opponent, which sets the time scale of the
     /// dynamics. It is 1 if all are equal.
-    #[doc(hidden)]
     pub fn spread(&self) -> f64 {
         let within = |column: usize| {
             let payoffs = || self.rows().map(|row| row[column]);
@@ -92,13 +96,7 @@ impl Payoffs {
         Some((0..self.kinds).map(within).fold(0.0, f64::max)).filter(|&spread| spread > 1e-100).unwrap_or(1.0)
     }
 
-    /// What each kind earns against this mix.
-    fn fitness(&self, mix: &[f64]) -> Vec<f64> {
-        self.rows().map(|row| dot(row, mix)).collect()
-    }
-
     /// `start` scaled to add up to 1.
-    #[doc(hidden)]
     pub fn mix(&self, start: &[f64]) -> Result<Vec<f64>> {
         let total: f64 = start.iter().sum();
         if start.len() != self.kinds {

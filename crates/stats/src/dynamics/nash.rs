@@ -13,25 +13,6 @@ const DECADES: i32 = 15;
 const MIN_SHARE: f64 = 1e-11;
 
 impl Payoffs {
-    /// The first pair whose two payoffs do not add up to `sum`. A kind may be paired with itself.
-    #[doc(hidden)]
-    pub fn pair_not_summing_to(&self, sum: f64) -> Option<[usize; 2]> {
-        let slack = 1e-9 * self.spread();
-        let mut pairs = (0..self.kinds).flat_map(|own| (0..=own).map(move |other| [other, own]));
-        pairs.find(|&[own, other]| (self.sum_of([own, other]) - sum).abs() > slack)
-    }
-
-    #[doc(hidden)]
-    pub fn sum_of(&self, [own, other]: [usize; 2]) -> f64 {
-        self.get(own, other) + self.get(other, own)
-    }
-
-    /// Whether one's gain is always the other's loss.
-    #[doc(hidden)]
-    pub fn is_constant_sum(&self) -> bool {
-        self.pair_not_summing_to(self.sum_of([0, 1])).is_none()
-    }
-
     /// The maximum-entropy equilibrium, and what each kind earns against it. `None` unless the two payoffs of
     /// every pair have the same sum, as in a zero-sum game or a table of win rates.
     pub fn nash(&self) -> Option<(Vec<f64>, Vec<f64>)> {
@@ -59,6 +40,25 @@ impl Payoffs {
         let cleaned = |average: f64| if average.abs() < MIN_SHARE * spread { 0.0 } else { average };
         let averages = self.fitness(&mixture).into_iter().map(cleaned).collect();
         Some((mixture, averages))
+    }
+}
+
+#[doc(hidden)]
+impl Payoffs {
+    /// The first pair whose two payoffs do not add up to `sum`. A kind may be paired with itself.
+    pub fn pair_not_summing_to(&self, sum: f64) -> Option<[usize; 2]> {
+        let slack = 1e-9 * self.spread();
+        let mut pairs = (0..self.kinds).flat_map(|own| (0..=own).map(move |other| [other, own]));
+        pairs.find(|&[own, other]| (self.sum_of([own, other]) - sum).abs() > slack)
+    }
+
+    pub fn sum_of(&self, [own, other]: [usize; 2]) -> f64 {
+        self.get(own, other) + self.get(other, own)
+    }
+
+    /// Whether one's gain is always the other's loss.
+    pub fn is_constant_sum(&self) -> bool {
+        self.pair_not_summing_to(self.sum_of([0, 1])).is_none()
     }
 }
 
