@@ -63,7 +63,9 @@ class Results:
         before, own, after = layout["headings"]
         cells = pd.DataFrame(layout["cells"], columns=before + after)
         cells = cells.take(np.repeat(np.arange(len(rows)), rows)).reset_index(drop=True)
-        return pd.concat([cells[before], pd.DataFrame(dict(zip(own, columns, strict=True))), cells[after]], axis=1)
+        return pd.concat(
+            [cells[before], pd.DataFrame(dict(zip(own, columns, strict=True))), cells[after]], axis=1
+        )
 
     def _overview(self) -> "pd.DataFrame":
         last = f"{self._summary['objectives'][-1]}_high" if self._summary["objectives"] else "failed"

@@ -162,3 +162,29 @@ def test_a_built_in_agent_keeps_its_stream_through_chance():
         firsts |= {action} if len(state.actions()) == 4 else set()
         state.step(action)
     assert len(firsts) == 4
+
+
+class Blocker:
+    """It takes a column in which the other side would win, if there is one."""
+
+    def act(self, state):
+        def loses_after(column):
+            ahead = state.clone()
+            ahead.step(column)
+            replies = [ahead.clone() for _ in ahead.actions()]
+            for reply, action in zip(replies, ahead.actions(), strict=True):
+                reply.step(action)
+            return any(reply.total_reward() < 0 for reply in replies)
+
+        return min(state.actions(), key=loses_after)
+
+
+def test_an_agent_decides_in_test_positions_from_the_seat_that_is_to_move(tmp_path):
+    positions = tmp_path / "blocks.jsonl"
+    positions.write_text(
+        '{"actions": [0, 3, 0, 3, 0], "best": [0]}\n{"actions": [2, 6, 3, 6, 2, 6], "best": [6]}\n'
+        '{"actions": [], "best": [0]}\n'
+    )
+    experiment = {"game": "connect-four", "positions": str(positions), "params": {"agent": "blocker"}}
+    trials = plyground.sweep(experiment, agents={"blocker": Blocker()}, plots=False).trials
+    assert list(trials.correct) == [1, 1, 0]

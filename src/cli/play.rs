@@ -9,8 +9,8 @@ use super::{Context, output, single_run};
 use crate::episode::Deliberation;
 use crate::input::flags::assignments;
 use crate::wording::columns::Columns;
-use crate::{Inputs, Metric, Replay, Result, Trial};
-use plyground_core::game::guarded;
+use crate::{Error, Inputs, Metric, Replay, Result, Trial};
+use plyground_core::game::{POSITIONS, guarded};
 use plyground_core::input::tree::label;
 use plyground_core::wording::format::{number, printable};
 
@@ -52,7 +52,11 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (game, given) = (context.registry.get(&self.game)?, assignments(&self.set)?);
+        let given = assignments(&self.set)?;
+        let game = context.registry.get_with(&self.game, given.contains_key(POSITIONS))?;
+        if self.trace && given.contains_key(POSITIONS) && game.environment().is_none() {
+            return Err(Error::input("--trace follows a whole episode, so it takes no `positions`"));
+        }
         let (description, mut inputs, mut trace) = (game.describe(), Inputs::default(), Vec::new());
         // Only these need the actions, of which a long tournament has too many to keep.
         let trial = Trial::new(context.seed(), self.trial).on_bot_error(self.on_error.choice());

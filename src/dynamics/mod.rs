@@ -1,6 +1,6 @@
 //! Population dynamics of a symmetric game for two: which mix of its kinds lasts.
 //!
-//! [`Dynamics`](crate::Dynamics) runs all of these on a results folder or a table, with intervals and a page.
+//! [`Dynamics`] runs all of these on a results folder or a table, with intervals and a page.
 //!
 //! ```
 //! use plyground::dynamics::{Payoffs, Selection};

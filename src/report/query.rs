@@ -60,21 +60,21 @@ impl CellValues<'_> {
 impl Query<'_> {
     /// It has a dimension for all that differs between the cells, those of [`keys`](Self::keys) first.
     pub fn dataset(&self, folders: &[Results]) -> Result<Dataset> {
-        let (summaries, description) = (filter::summaries(folders)?, &folders[0].description);
-        let members = FolderCell::all(folders, &summaries);
         let at_flag = |error: Error| error.at("--where");
         let mut clauses = Clause::parse_all(self.selection).map_err(at_flag)?;
+        let keys = self.keys.iter().chain([&self.metric]).map(|&(_, key)| key);
+        let groups = Results::by_group(folders, keys.clone().chain(clauses.iter().map(|clause| clause.key)))?;
+        if groups.is_some() && keys.clone().any(|key| TIMINGS.contains(&key)) {
+            return Err(Error::input("a timing is of a whole cell, and not of one group"));
+        }
+        let folders = groups.as_deref().unwrap_or(folders);
+        let (summaries, description) = (filter::summaries(folders)?, &folders[0].description);
+        let members = FolderCell::all(folders, &summaries);
         let worlds = WorldFilter::take_from(&mut clauses, folders).map_err(at_flag)?;
         let filter = Filter::of(clauses, &members).map_err(at_flag)?;
         let chosen = Vec::from_iter(members.iter().filter(|member| filter.admits(member)));
 
-        let asked = || {
-            self.keys
-                .iter()
-                .chain([&self.metric])
-                .map(|&(_, name)| name)
-                .filter(|name| TIMINGS.contains(name))
-        };
+        let asked = || keys.clone().filter(|name| TIMINGS.contains(name));
         let timings = folders
             .iter()
             .map(|results| asked().map(|name| (name, results.timings(name))).collect())

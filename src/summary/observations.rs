@@ -2,11 +2,12 @@
 
 use std::collections::HashSet;
 
+use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{CellSummary, Summary};
 use crate::Result;
-use crate::sweep::{Cell, Grouping, Results, TrialReader, Unit, UnitAssigner};
+use crate::sweep::{Cell, GROUP, Grouping, Results, TrialReader, Unit, UnitAssigner};
 use plyground_core::input::tree;
 use plyground_stats::{Domain, Observations, Pool};
 
@@ -36,10 +37,14 @@ pub(crate) fn world_set_hash(results: &Results, cell: &Cell) -> u64 {
     let mut origin = if files.is_empty() {
         keys.iter().map(|key| tree::get(&params, key).cloned()).collect()
     } else {
-        serde_json::Value::from(files)
+        Value::from(files)
     };
     origin.sort_all_objects();
-    xxh3_64(format!("{origin} {:?}", cell.fixed_worlds()).as_bytes())
+    let group = cell.params.get(GROUP).filter(|_| keys.iter().any(|key| key == GROUP));
+    xxh3_64(
+        format!("{origin} {:?}{}", cell.fixed_worlds(), group.map(Value::to_string).unwrap_or_default())
+            .as_bytes(),
+    )
 }
 
 impl Results {

@@ -8,7 +8,8 @@ use serde_json::Value;
 use super::design::Grid;
 use super::{Contest, Objective, Sampling, Unit, design};
 use crate::bots::OnBotError;
-use crate::{Seed, Trial};
+use crate::{Registry, Result, Seed, Trial};
+use plyground_core::game::{AnyGame, POSITIONS};
 use plyground_core::input::tree::{self, Table};
 use plyground_stats::MIN_UNITS;
 
@@ -58,6 +59,11 @@ pub(crate) struct Experiment {
 }
 
 impl Experiment {
+    /// Its game, whose trials are single decisions if it has test positions.
+    pub(super) fn game_in<'r>(&self, registry: &'r Registry) -> Result<&'r AnyGame> {
+        registry.get_with(&self.game, self.sets(POSITIONS))
+    }
+
     /// The trial with this number, in any cell.
     pub(super) fn trial(&self, number: u32) -> Trial {
         Trial::new(self.seed, number).on_bot_error(self.on_bot_error.unwrap_or_default())

@@ -13,14 +13,14 @@ use crate::bots::OnBotError;
 use crate::storage::version;
 use crate::{Error, Inputs, Registry, Result};
 use plyground_core::error::in_range;
-use plyground_core::game::{AnyGame, seat_key};
+use plyground_core::game::{AnyGame, POSITIONS, seat_key};
 use plyground_core::input::tree::{self, Table};
 use plyground_core::input::typed;
 use plyground_core::limits;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 15] = [
+const TOP_KEYS: [&str; 16] = [
     "game",
     "seed",
     "trials",
@@ -28,6 +28,7 @@ const TOP_KEYS: [&str; 15] = [
     "sweep",
     "sample",
     "league",
+    POSITIONS,
     "exclude",
     "precision",
     "objective",
@@ -58,6 +59,7 @@ pub(super) struct ExperimentFile {
     sweep: Option<Value>,
     sample: Option<Table>,
     league: Option<Vec<Value>>,
+    positions: Option<String>,
     /// A list of entries, or one.
     exclude: Option<Value>,
     precision: Option<f64>,
@@ -103,7 +105,21 @@ impl ExperimentFile {
     ) -> Result<(Experiment, Vec<String>)> {
         let missing = || Error::input(format!("`game` is missing: add one of {}", registry.listed()));
         let game_name = self.game.ok_or_else(missing)?;
-        let game = registry.get(&game_name).map_err(|error| error.in_param("game"))?;
+        if let Some(path) = self.positions
+            && self.params.insert(POSITIONS.to_owned(), path.into()).is_some()
+        {
+            return Err(Error::param(POSITIONS, "it is set twice; keep one"));
+        }
+        let sets_positions = self.params.contains_key(POSITIONS)
+            || self.sweep.iter().flat_map(one_or_several).any(|grid| grid.get(POSITIONS).is_some())
+            || overrides.iter().any(|(key, _)| key == POSITIONS);
+        let game = registry.get_with(&game_name, sets_positions).map_err(|error| error.in_param("game"))?;
+        if sets_positions && !game.defaults().contains_key(POSITIONS) {
+            return Err(Error::param(
+                POSITIONS,
+                format!("a trial of `{game_name}` is no single episode, so it has no test positions"),
+            ));
+        }
         refuse_two_spellings("", &self.params, &mut HashSet::new())?;
         if let Some(choice) = self.on_bot_error.take_if(|_| game.defaults().contains_key(ON_BOT_ERROR)) {
             self.params.entry(ON_BOT_ERROR).or_insert(serde_json::json!(choice));
@@ -217,7 +233,12 @@ pub(crate) fn seats_of(game: &AnyGame, params: &Table) -> Result<Vec<String>> {
 
 /// The default parameters of the game that `root` names. An unknown game has none.
 pub(super) fn game_defaults(root: &Table, registry: &Registry) -> Table {
-    let game = root.get("game").and_then(Value::as_str).and_then(|name| registry.get(name).ok());
+    let sets_positions = root.contains_key(POSITIONS)
+        || parameter_tables(root).any(|(table, _)| table.get(POSITIONS).is_some());
+    let game = root
+        .get("game")
+        .and_then(Value::as_str)
+        .and_then(|name| registry.get_with(name, sets_positions).ok());
     game.map(AnyGame::defaults).unwrap_or_default()
 }
 
@@ -230,8 +251,11 @@ fn is_set_within_axis(grid: &Grid, key: &str) -> bool {
 /// The tables whose keys are parameters, each with its number if it is one of several grids.
 fn parameter_tables(root: &Table) -> impl Iterator<Item = (&Value, usize)> {
     let tables = ["params", "sweep", "sample"].into_iter().filter_map(|key| root.get(key));
-    tables
-        .flat_map(|table| table.as_array().map_or(std::slice::from_ref(table), Vec::as_slice).iter().zip(0..))
+    tables.flat_map(|tables| one_or_several(tables).iter().zip(0..))
+}
+
+fn one_or_several(written: &Value) -> &[Value] {
+    written.as_array().map_or(std::slice::from_ref(written), Vec::as_slice)
 }
 
 /// Reads a list of tables, or a single one. If the key is absent, it returns `empty` empty tables.

@@ -11,6 +11,7 @@ use super::manifest::Manifest;
 use super::{Cell, Coordinates, journal};
 use crate::Result;
 use crate::bots::Versions;
+use crate::search::Kind;
 use plyground_core::input::tree::{self, label, settings};
 use plyground_core::wording::format::{counted, grouped};
 use plyground_core::wording::suggest::excerpt;
@@ -39,17 +40,20 @@ impl Manifest {
     /// A built-in agent of which `new` has another version than the stored trials in the folder at `path`.
     pub(super) fn changed_agent(&self, new: &Self, path: &Path) -> Result<Option<String>> {
         let version = |manifest: &Self, agent: &String| manifest.agents.get(agent).copied().unwrap_or(1);
-        let mut changed = new.agents.keys().filter(|agent| version(self, agent) != version(new, agent));
+        let mut changed =
+            Vec::from_iter(new.agents.keys().filter(|agent| version(self, agent) != version(new, agent)));
         let seats = |cell: &Cell, agent: &String| {
             self.params_of(&cell.params.to_table()).to_string().contains(&json!(agent).to_string())
         };
         // A folder from before agents had versions lists none, and neither does one in which the agent is new.
         let plays = |agent: &String| self.cells.iter().any(|cell| seats(cell, agent));
-        let Some(agent) = changed.find(|agent| self.agents.contains_key(*agent) || plays(agent)) else {
+        changed.retain(|agent| self.agents.contains_key(*agent) || plays(agent));
+        let is_mcts = |agent: &str| agent == Kind::Mcts.name();
+        let Some(&agent) = changed.iter().max_by_key(|agent| is_mcts(agent)) else {
             return Ok(None);
         };
         let (before, now) = (version(self, agent), version(new, agent));
-        // Version 2 plays as version 1 does, except where its budget cuts it short.
+        // Version 2 of the look-aheads plays as version 1 does, except where its budget cuts it short.
         let mut cut_short = IndexSet::new();
         journal::scan(
             path,
@@ -62,6 +66,7 @@ impl Manifest {
             },
         )?;
         let differs = (before, now) != (1, 2)
+            || is_mcts(agent)
             || cut_short.iter().any(|&cell| new.agents.keys().any(|agent| seats(&self.cells[cell], agent)));
         Ok(differs
             .then(|| format!("it has version {before} of the agent `{agent}`, and this is version {now}")))
@@ -186,8 +191,15 @@ impl Manifest {
 
     fn changed_params(&self, new: &Self) -> Vec<String> {
         // A parameter that the older version lacked counts as having had its default.
-        let before =
-            with_values(&with_values(&new.defaults.clone().into(), &self.defaults), &self.experiment.params);
+        let mut defaults = with_values(&new.defaults.clone().into(), &self.defaults);
+        // Up to 0.2.0 a turn-based game wrote out the `d` of 2 that an unset one stands for.
+        for key in ["d", "a.d", "b.d"] {
+            let is_unset = tree::get(&new.defaults.clone().into(), key).is_some_and(Value::is_null);
+            if is_unset && tree::get(&defaults, key).is_some_and(|depth| depth == 2) {
+                tree::set(&mut defaults, key, &Value::Null);
+            }
+        }
+        let before = with_values(&defaults, &self.experiment.params);
         let [before, now] = [before, new.experiment.base(&new.defaults)]
             .map(|params| params.as_object().map(tree::leaves).unwrap_or_default());
         let is_axis =

@@ -83,7 +83,7 @@ impl Folder {
             if !found.changes.is_empty() {
                 let listed: String = found.changes.iter().map(|change| format!("\n  {change}")).collect();
                 return Err(Error::input(format!(
-                    "{} holds the trials of another version of an agent:{listed}\nChance that the trial's seed does not set can look like a change too. Restore the agent, or {}",
+                    "{} holds the trials of another version of an agent:{listed}\nAn edited game can look like this too, and so can chance that the trial's seed does not set. Restore the agent, or {}",
                     path.display(),
                     other_folder_advice(path)
                 )));

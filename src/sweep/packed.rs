@@ -32,8 +32,7 @@ pub(super) fn pack(trial: &Trial) -> Option<String> {
         BASE64_STANDARD_NO_PAD.encode_string(compressed.as_ref().unwrap_or(bytes), &mut text);
         return Some(text);
     }
-    let Recording { start, agents, actions, .. } = trial.recording.as_ref()?;
-    let json = serde_json::to_vec(&(start, agents, actions)).ok()?;
+    let json = serde_json::to_vec(trial.recording.as_ref()?).ok()?;
     (json.len() as u64 <= MAX_BYTES / 2).then(|| BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 1)))
 }
 
@@ -41,9 +40,10 @@ pub(super) fn unpack(text: &str) -> Result<Played> {
     let inflated = |bytes: Vec<u8>| decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES as usize).ok();
     let read = || {
         let Some(moves) = text.strip_prefix([PLAIN, COMPRESSED]) else {
-            let (start, agents, actions) =
-                serde_json::from_slice(&inflated(BASE64_STANDARD.decode(text).ok()?)?).ok()?;
-            return Some(Played::Whole(Box::new(Recording { start, agents, actions, chance: Vec::new() })));
+            // Up to 0.2.0 its parts were a list, which reads as one too.
+            return serde_json::from_slice(&inflated(BASE64_STANDARD.decode(text).ok()?)?)
+                .ok()
+                .map(Played::Whole);
         };
         let bytes = BASE64_STANDARD_NO_PAD.decode(moves).ok()?;
         Some(Played::Moves(Moves(if text.starts_with(PLAIN) { bytes } else { inflated(bytes)? })))

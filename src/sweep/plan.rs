@@ -61,7 +61,7 @@ impl<'g> Plan<'g> {
 
     fn of(source: &Source, earlier: &[&Path], registry: &'g Registry) -> Result<Self> {
         let (experiment, notices) = source.resolve(registry)?;
-        let game = registry.get(&experiment.game)?;
+        let game = experiment.game_in(registry)?;
         let (description, defaults) = (game.describe().adapted(|key| experiment.sets(key)), game.defaults());
         let rules = source.rules(earlier, &description)?;
         let mut inputs = source.inputs().under_rules(rules);
@@ -183,7 +183,7 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     }
     if let Some(meant) = suggest::nearest(
         key,
-        ["trials", "seed", "objective", "baseline", "conditions", "exclude", "precision"],
+        ["trials", "seed", "objective", "baseline", "conditions", "exclude", "precision", "positions"],
     )
     .filter(|_| error.to_string().starts_with("unknown key"))
     {

@@ -67,18 +67,18 @@ impl Results {
     pub fn browse(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let manifest = Manifest::read(path.as_ref())?;
         let stored = |_| manifest.declared.description(&manifest.experiment.game, manifest.rules);
-        let description = registry.get(&manifest.experiment.game).map_or_else(stored, |game| game.describe());
+        let description = manifest.experiment.game_in(registry).map_or_else(stored, |game| game.describe());
         Self::described(path.as_ref().to_owned(), manifest, description, registry)
     }
 
     pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
         let unknown =
             |error: Error| error.with_advice("use the program that made these results").at(path.display());
-        let game = registry.get(&manifest.experiment.game).map_err(unknown)?;
+        let game = manifest.experiment.game_in(registry).map_err(unknown)?;
         Self::described(path, manifest, game.describe(), registry)
     }
 
-    fn described(
+    pub(super) fn described(
         path: PathBuf,
         manifest: Manifest,
         description: Description,
@@ -128,6 +128,11 @@ impl Results {
 
     pub(super) fn owning(self, scratch: TempDir) -> Self {
         Self { _scratch: Some(scratch), ..self }
+    }
+
+    /// These results in `scratch`, under the name of the `whole` that they are another view of.
+    pub(super) fn standing_for(self, whole: &Self, scratch: TempDir) -> Self {
+        Self { path: whole.path.clone(), ..self.owning(scratch) }
     }
 
     /// Forgets all but these trials of each cell number.

@@ -29,6 +29,7 @@ mod manual;
 mod paper;
 mod platformer;
 mod play;
+mod positions;
 mod replay;
 #[cfg(unix)]
 mod resume;

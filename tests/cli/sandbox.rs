@@ -21,6 +21,7 @@ d = [6, 24]
 pub struct Sandbox {
     folder: tempfile::TempDir,
     program: PathBuf,
+    draws_plots: bool,
 }
 
 pub type Row = std::collections::HashMap<String, String>;
@@ -33,10 +34,18 @@ pub struct Printed {
 impl Sandbox {
     /// With [`SMALL`] in `small.toml`.
     pub fn new() -> Self {
-        let sandbox =
-            Self { folder: tempfile::tempdir().unwrap(), program: env!("CARGO_BIN_EXE_plyground").into() };
+        let sandbox = Self {
+            folder: tempfile::tempdir().unwrap(),
+            program: env!("CARGO_BIN_EXE_plyground").into(),
+            draws_plots: true,
+        };
         sandbox.write("small.toml", SMALL);
         sandbox
+    }
+
+    /// For tests of other things, since plots are most of what a small sweep costs.
+    pub fn without_plots() -> Self {
+        Self { draws_plots: false, ..Self::new() }
     }
 
     /// Runs an example instead of `plyground`.
@@ -152,6 +161,8 @@ impl Sandbox {
         ctrlc::set_handler(|| std::process::exit(130)).ok();
         let mut command = Command::new(&self.program);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_remove("COLUMNS");
+        let has_plots = arguments.starts_with("sweep ") && !arguments.contains("--no-plots");
+        command.args((has_plots && !self.draws_plots).then_some("--no-plots"));
         // For a contest's entries, which run in copies elsewhere.
         command.env("TEST_FOLDER", self.folder.path());
         command

@@ -9,6 +9,37 @@ fn rating(rows: &[Row], player: &str) -> f64 {
 }
 
 #[test]
+fn a_folder_that_wrote_out_the_default_depth_extends_unless_it_has_the_first_mcts() {
+    for (player, refusal) in [("lookahead", None), ("mcts", Some("version 1 of the agent `mcts`"))] {
+        let sandbox = Sandbox::without_plots();
+        sandbox.write(
+            "old.toml",
+            format!("game = 'connect-four'\ntrials = 1\nparams.a = {{ kind = '{player}', budget = 500 }}"),
+        );
+        sandbox.run("sweep old.toml --out old");
+        let mut manifest = sandbox.read_json("old/manifest.json");
+        manifest.as_object_mut().unwrap().remove("agents");
+        ["a", "b"].into_iter().for_each(|seat| manifest["defaults"][seat]["d"] = 2.into());
+        sandbox.write("old/manifest.json", manifest.to_string());
+        let extension = "sweep old.toml --set trials=2 --out old";
+        match refusal {
+            Some(words) => sandbox.refuses(extension, &[words]),
+            None => assert_eq!(sandbox.json(extension)["cells"][0]["trials"], 2),
+        }
+    }
+}
+
+#[test]
+fn a_trace_has_values_for_a_search_that_its_budget_limits() {
+    for player in ["a=mcts", "a.d=42"] {
+        let played =
+            Sandbox::new().json(&format!("play connect-four --set {player} --set a.budget=2000 --trace"));
+        let values = played["trace"][0]["values"].as_array().unwrap();
+        assert!(values.len() == 7 && values.iter().all(|pair| pair[1].is_number()), "{values:?}");
+    }
+}
+
+#[test]
 fn each_game_sweeps_alike_on_any_threads_and_its_replays_are_checked() {
     let sandbox = Sandbox::new();
     for (game, agent) in [
@@ -53,7 +84,7 @@ fn a_trial_replays_without_its_agent() {
 
 #[test]
 fn a_league_of_three_seats_rotates_its_players_and_rates_them_by_finishing_order() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write(
         "league.toml",
         "game = 'pig'\ntrials = 12\nleague = ['random', 'lookahead', { kind = 'mcts', budget = 4 }]\nparams = { players = 3, target = 40 }",
@@ -105,7 +136,7 @@ for line in sys.stdin:
 
     #[test]
     fn simulate_does_not_show_the_other_card() {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::without_plots();
         kuhn_bot(&sandbox, "nash", EQUILIBRIUM);
         kuhn_bot(&sandbox, "peeker", "simulate(['bet', 'bet']) > 0");
         sandbox.write("own.toml", "game = 'kuhn'\ntrials = 4000\nparams = { a = 'peeker', b = 'nash' }");
@@ -116,7 +147,7 @@ for line in sys.stdin:
 
     #[test]
     fn poker_is_rated_ranked_and_evolved_by_chips_and_not_by_pots() {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::without_plots();
         kuhn_bot(&sandbox, "nash", EQUILIBRIUM);
         kuhn_bot(&sandbox, "maniac", "True");
         sandbox.write("own.toml", "game = 'kuhn'\ntrials = 1500\nleague = ['nash', 'maniac']");
@@ -156,7 +187,7 @@ for line in sys.stdin:
 
     #[test]
     fn an_action_outside_the_space_is_a_fault() {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::without_plots();
         let answers = "case $line in *start*) echo '{\"ready\": true}';; *) echo '{\"action\": 9}';; esac";
         sandbox.write("wild.sh", format!("while read -r line; do {answers}; done"));
         let said = sandbox.exits(1, "play connect-four --bot 'wild=sh wild.sh' --set a=wild").err;

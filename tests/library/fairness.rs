@@ -154,7 +154,7 @@ fn with_either_remedy_a_search_guesses_half_the_cards_and_a_clairvoyant_all() {
     let experiment = |clairvoyant: bool| {
         let sweep = "sweep = { way = ['resampled', 'chance'], agent = ['reference', 'lookahead', 'steady', 'parallel', 'mcts'] }";
         format!(
-            "game = 'guess'\ntrials = 40\nparams.options = {{ clairvoyant = {clairvoyant}, samples = 3 }}\n{sweep}"
+            "game = 'guess'\ntrials = 40\nparams.budget = 600\nparams.options = {{ clairvoyant = {clairvoyant}, samples = 3 }}\n{sweep}"
         )
     };
     assert!(
@@ -171,7 +171,8 @@ fn a_state_with_text_in_it_needs_features_of_its_own() {
     assert!(error.contains("text or enums needs `features`"), "{error}");
 }
 
-/// After `a` plays 1, `b` has no move, and `a` then takes the prize. Otherwise `a` gets a little at once.
+/// After `a` plays 1, `b` has no move, and `a` then takes the prize. Otherwise `a` loses at once, which is better than how the
+/// game stands before the pass.
 #[derive(Clone, Default)]
 struct Blocked(Vec<u8>);
 
@@ -203,7 +204,7 @@ impl Searchable for Blocked {
     }
 
     fn value(&self) -> f64 {
-        f64::from(u8::from(self.0 == [0]) + 5 * u8::from(self.0 == [1, 9, 1]))
+        f64::from(5 * i8::from(self.0 == [1, 9, 1]) - i8::from(self.0 == [0]) - 2 * i8::from(self.0 == [1]))
     }
 }
 

@@ -8,6 +8,7 @@ mod fairness;
 mod platformer;
 mod rps;
 mod run_time;
+mod searches;
 mod shuffleboard;
 mod small_games;
 mod sweep;

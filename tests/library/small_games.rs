@@ -7,16 +7,15 @@ use plyground::games::othello::Othello;
 use plyground::games::p_game::PGame;
 use plyground::games::pig::{Choice, Pig};
 use plyground::games::twenty_forty_eight::TwentyFortyEight;
-use plyground::search::{Horizon, Lookahead, Reference};
 use plyground::{Agent, Estimate, Model, Registry, Rng, Searchable, Seed, Summary, Sweep, Turn, games};
 use rand::RngExt;
 use serde_json::{Value, json};
 
-fn start<G: TurnBased<Params: serde::de::DeserializeOwned>>(params: Value) -> G {
+pub fn start<G: TurnBased<Params: serde::de::DeserializeOwned>>(params: Value) -> G {
     G::start(&serde_json::from_value(params).unwrap(), &mut Seed::new(1).rng()).unwrap()
 }
 
-fn after<G: TurnBased>(state: &G, step: impl FnOnce(&mut G)) -> G {
+pub fn after<G: TurnBased>(state: &G, step: impl FnOnce(&mut G)) -> G {
     let mut next = state.clone();
     step(&mut next);
     next
@@ -27,7 +26,7 @@ fn seen(state: &impl TurnBased, seat: usize) -> Value {
 }
 
 /// The states of one random game in which a seat is to move.
-fn decisions<G: TurnBased>(mut state: G, seed: u64) -> Vec<G> {
+pub fn decisions<G: TurnBased>(mut state: G, seed: u64) -> Vec<G> {
     let (mut rng, mut states) = (Seed::new(seed).rng(), Vec::new());
     while !state.is_over() {
         if state.turn() == Turn::Chance {
@@ -68,11 +67,12 @@ fn the_board_games_have_the_known_numbers_of_move_sequences() {
 
 #[test]
 fn each_conforms() {
-    conformance::check(&ConnectFour::game(), &["a.d=3", "b=mcts"]).unwrap();
+    conformance::check(&ConnectFour::game(), &["a.d=3", "b=mcts", "b.budget=200"]).unwrap();
     conformance::check(&Othello::game(), &[]).unwrap();
     conformance::check(&TwentyFortyEight::game(), &["agent=random"]).unwrap();
     conformance::check(&Pig::game(), &["players=3", "target=30", "c=mcts", "c.budget=50"]).unwrap();
-    conformance::check(&Kuhn::game(), &["players=4", "b=mcts", "c=reference", "d=parallel"]).unwrap();
+    conformance::check(&Kuhn::game(), &["players=4", "b=mcts", "b.budget=100", "c=reference", "d=parallel"])
+        .unwrap();
     conformance::check(&PGame::game(), &["height=7"]).unwrap();
 }
 
@@ -205,58 +205,4 @@ fn searching_deeper_is_worse_in_the_p_game() {
     for (found, known) in means(&games::registry(), experiment, "correct").iter().zip([0.617, 0.522, 1.0]) {
         assert!((found.mean - known).abs() < if known < 1.0 { 0.04 } else { 1e-9 }, "{found:?}");
     }
-}
-
-/// Each seat's value, as the manual defines it.
-fn plain<G: TurnBased>(state: &G, depth: u32) -> Vec<f64> {
-    if depth == 0 || state.is_over() {
-        let opposed = |seat| if seat == 0 { state.value() } else { -state.value() };
-        return (0..state.seats())
-            .map(|seat| state.value_for(seat).unwrap_or_else(|| opposed(seat)))
-            .collect();
-    }
-    let Turn::Seat(seat) = state.turn() else {
-        return state.outcomes().fold(vec![0.0; state.seats()], |sums, (outcome, chance)| {
-            let values = plain(&after(state, |next| next.resolve(outcome)), depth);
-            sums.iter().zip(values).map(|(sum, value)| sum + chance * value).collect()
-        });
-    };
-    let values = state.actions().map(|action| plain(&after(state, |next| next.step(action)), depth - 1));
-    values.reduce(|best, next| if next[seat] > best[seat] { next } else { best }).unwrap()
-}
-
-fn searches_agree<G: TurnBased<Action: std::fmt::Debug>>(start: G, most: u32) {
-    let states = decisions(start, 1);
-    for (state, depth) in states.iter().rev().step_by(states.len() / 12 + 1).zip((1..=most).cycle()) {
-        let Turn::Seat(mover) = state.turn() else { unreachable!() };
-        let expected = plain(state, depth)[if state.value_for(0).is_some() { mover } else { 0 }];
-        for (branch_every, known) in [(1, Some(expected)), (2, None)] {
-            let horizon = Horizon::new(depth, branch_every).unwrap();
-            let (slow, fast) =
-                (Reference::new(horizon).decide(state), Lookahead::new(horizon, u64::MAX).decide(state));
-            assert_eq!((slow.action, slow.value), (fast.action, fast.value));
-            assert!(
-                known.is_none_or(|known| (slow.value - known).abs() < 1e-9),
-                "{} for {expected}",
-                slow.value
-            );
-        }
-    }
-}
-
-#[test]
-fn reference_is_expectimax_and_maxn_and_lookahead_agrees() {
-    searches_agree(ConnectFour::default(), 5);
-    searches_agree(Othello::default(), 4);
-    searches_agree(start::<TwentyFortyEight>(Value::Null), 3);
-    searches_agree(start::<Pig>(json!({"players": 3, "target": 25})), 4);
-    searches_agree(start::<PGame>(json!({"height": 9})), 6);
-}
-
-#[test]
-fn with_chance_a_spent_budget_leaves_the_deepest_search_that_finished() {
-    let state = &decisions(start::<Pig>(json!({"players": 2, "target": 100})), 1)[9];
-    let at = |depth, budget| Lookahead::new(Horizon::new(depth, 1).unwrap(), budget).decide(state);
-    let (whole, cut) = (at(3, u64::MAX), at(50, at(3, u64::MAX).effort.updates + 5));
-    assert_eq!((cut.action, cut.value, cut.effort.budget_hits), (whole.action, whole.value, 1));
 }

@@ -30,11 +30,18 @@ pub enum Cause {
 }
 
 /// A message for the user that names the place and the cause.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct Error(Box<Parts>);
 
+/// The message, since this is what `main` and `unwrap` print.
+impl std::fmt::Debug for Error {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        std::fmt::Display::fmt(self, formatter)
+    }
+}
+
 /// It reads as the place, the named key, the message and the advice.
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 struct Parts {
     kind: ErrorKind,
     cause: Cause,

@@ -72,6 +72,11 @@ impl ConnectFour {
         self.discs[0] | self.discs[1]
     }
 
+    /// The bit that a disc in `column` falls to.
+    fn landing(&self, column: u8) -> u64 {
+        (self.filled() + bit(column, 0)) & (0b11_1111 * bit(column, 0))
+    }
+
     fn owner(&self, column: u8, row: u8) -> Option<usize> {
         self.discs.iter().position(|discs| discs & bit(column, row) != 0)
     }
@@ -90,14 +95,15 @@ impl Model for ConnectFour {
     /// A column, from 0.
     type Action = u8;
 
+    #[inline]
     fn step(&mut self, column: u8) {
         if self.is_over() {
             return;
         }
         let mover = self.mover();
-        self.latest = (self.filled() + bit(column, 0)) & (0b11_1111 * bit(column, 0));
+        self.latest = self.landing(column);
         self.discs[mover] |= self.latest;
-        self.is_won = WAYS.into_iter().any(|way| fours(self.discs[mover], way) != 0);
+        self.is_won = WAYS.iter().fold(0, |all, &way| all | fours(self.discs[mover], way)) != 0;
         self.moves += 1;
     }
 
@@ -114,6 +120,7 @@ impl Searchable for ConnectFour {
     }
 
     /// The middle first, since it is usually best and a search then prunes more.
+    #[inline]
     fn actions(&self) -> impl Iterator<Item = u8> {
         [3, 2, 4, 1, 5, 0, 6].into_iter().filter(|&column| self.filled() & bit(column, ROWS - 1) == 0)
     }
@@ -131,6 +138,19 @@ impl Searchable for ConnectFour {
         }
     }
 
+    /// Nobody can win before their next move.
+    fn upper_bound(&self, _steps: u32) -> f64 {
+        WIN - f64::from(self.moves + 1 + self.moves % 2)
+    }
+
+    fn lower_bound(&self, _steps: u32) -> f64 {
+        f64::from(self.moves + 2 - self.moves % 2) - WIN
+    }
+
+    fn action_key(&self, column: u8) -> Option<usize> {
+        Some(self.landing(column).trailing_zeros() as usize)
+    }
+
     fn merge_key(&self) -> Option<u128> {
         Some(u128::from(self.discs[0]) << 64 | u128::from(self.discs[1]))
     }
@@ -143,6 +163,7 @@ impl TurnBased for ConnectFour {
         Description::new("connect-four", "Drop discs until four are in a line")
             .title("Connect Four")
             .param("opening", "the random moves that come first, up to 20", "moves")
+            .true_start("opening", 0)
             .conditions(["opening"])
             .worlds_from(["opening"])
             .metric(Metric::mean("discs", "discs at the end", ""))

@@ -138,6 +138,7 @@ impl Searchable for Othello {
         self.mover == 1
     }
 
+    #[inline]
     fn actions(&self) -> impl Iterator<Item = u8> {
         let open = self.open[self.mover];
         squares(open).chain((open == 0).then_some(PASS))
@@ -145,6 +146,10 @@ impl Searchable for Othello {
 
     fn value(&self) -> f64 {
         if self.is_over() { 1000.0 * self.margin() } else { self.strength(0) - self.strength(1) }
+    }
+
+    fn action_key(&self, square: u8) -> Option<usize> {
+        Some(square.into())
     }
 
     fn merge_key(&self) -> Option<u128> {
@@ -162,6 +167,7 @@ impl TurnBased for Othello {
     fn describe() -> Description {
         Description::new("othello", "Enclose the other's discs to turn them over")
             .param("opening", "the random moves that come first, up to 40", "moves")
+            .true_start("opening", 0)
             .conditions(["opening"])
             .worlds_from(["opening"])
             .metric(Metric::mean("margin", "margin of a", "discs").smooth().at_least(-64.0).at_most(64.0))

@@ -10,9 +10,9 @@ use plyground_core::{Description, Error, Metric, Metrics, Model, Result, Rng, Se
 
 const MAX_PLAYERS: usize = 6;
 
-/// What a turn earns on average, with a hold at the total from which a roll no longer pays.
+/// What a turn earns on average, and the total at which it then ends if no 1 comes.
 const TURN_WORTH: f64 = 8.0;
-const BREAK_EVEN: f64 = 20.0;
+const USUAL_TOTAL: f64 = 21.5;
 
 /// What an experiment can set.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -56,16 +56,43 @@ impl Pig {
         (self.mover, self.turn_total, self.turns) = ((self.mover + 1) % self.players, 0, self.turns + 1);
     }
 
-    /// The score of `seat`, with what its place in the order and any turn under way are worth.
-    fn prospects(&self, seat: usize) -> f64 {
-        let worth = |total: f64| total + TURN_WORTH * (1.0 - total / BREAK_EVEN).max(0.0);
-        let (total, wait) = (f64::from(self.turn_total), (seat + self.players - self.mover) % self.players);
-        f64::from(self.scores[seat])
-            + match wait {
-                0 if self.is_rolling => worth(total + 4.0) * 5.0 / 6.0,
-                0 => worth(total),
-                _ => TURN_WORTH * (1.0 - wait as f64 / self.players as f64),
+    /// The chance that `seat` wins, if the mover ends this turn with these `points`. It grows with the seat's score and
+    /// its place in the order, and more steeply the nearer the leader is to the target.
+    fn chance_after(&self, points: f64, seat: usize) -> f64 {
+        let (target, players) = (f64::from(self.target), self.players);
+        let score = |own: usize| f64::from(self.scores[own]) + if own == self.mover { points } else { 0.0 };
+        if score(self.mover) >= target {
+            return f64::from(seat == self.mover);
+        }
+        let wait = |own: usize| ((own + players - self.mover - 1) % players) as f64 / players as f64;
+        let prospects = |own| score(own) - TURN_WORTH * wait(own);
+        let spread = 8.0 + 2.0 * (target - (0..players).map(score).fold(0.0, f64::max)).sqrt();
+        1.0 / (0..players).map(|own| libm::exp((prospects(own) - prospects(seat)) / spread)).sum::<f64>()
+    }
+
+    /// The winner gets 1, and the others lose equal shares of that. Before the end, the mover is taken to roll on to
+    /// the usual total or to the target, whichever suits it better.
+    fn worth_to(&self, seat: usize) -> f64 {
+        let chance = if self.is_over() {
+            f64::from(self.scores[seat] >= self.target)
+        } else {
+            let (total, to_go) =
+                (f64::from(self.turn_total), f64::from(self.target - self.scores[self.mover]));
+            let rolling_to = |goal: f64, seat| {
+                let goal = goal.max(total + if self.is_rolling { 4.0 } else { 0.0 });
+                // A roll that is no 1 adds 4 on average.
+                let survives = libm::pow(5.0 / 6.0, (goal - total) / 4.0);
+                survives * self.chance_after(goal, seat) + (1.0 - survives) * self.chance_after(0.0, seat)
+            };
+            let goals = [USUAL_TOTAL, to_go + 1.5].map(|goal| (rolling_to(goal, self.mover), goal));
+            let (_, goal) = if goals[0].0 > goals[1].0 { goals[0] } else { goals[1] };
+            if self.can_win() && !self.is_rolling {
+                f64::from(seat == self.mover)
+            } else {
+                rolling_to(goal, seat)
             }
+        };
+        (self.players as f64 * chance - 1.0) / (self.players - 1) as f64
     }
 
     fn can_win(&self) -> bool {
@@ -108,22 +135,26 @@ impl Searchable for Pig {
         [Choice::Roll, Choice::Hold].into_iter().skip(self.can_win().into())
     }
 
-    /// The winner gets 1, and the others lose equal shares of that. Before the end, the chance of winning grows
-    /// with a seat's prospects, and more steeply the nearer the leader is to the target.
+    fn value(&self) -> f64 {
+        self.worth_to(0)
+    }
+
+    /// Two have opposite values, which a search can prune.
     fn value_for(&self, seat: usize) -> Option<f64> {
-        let chance = if self.is_over() {
-            f64::from(self.scores[seat] >= self.target)
-        } else if self.can_win() {
-            f64::from(seat == self.mover)
-        } else {
-            let prospects: [f64; MAX_PLAYERS] =
-                std::array::from_fn(|seat| self.prospects(seat % self.players));
-            let lead = prospects.into_iter().fold(0.0, f64::max);
-            let spread = 6.0 + 1.6 * (f64::from(self.target) - lead).max(0.0).sqrt();
-            let odds = |seat: usize| libm::exp((prospects[seat] - lead) / spread);
-            odds(seat) / (0..self.players).map(odds).sum::<f64>()
-        };
-        Some((self.players as f64 * chance - 1.0) / (self.players - 1) as f64)
+        (self.players > 2).then(|| self.worth_to(seat))
+    }
+
+    fn upper_bound(&self, _steps: u32) -> f64 {
+        1.0
+    }
+
+    fn lower_bound(&self, _steps: u32) -> f64 {
+        -1.0
+    }
+
+    fn merge_key(&self) -> Option<u128> {
+        let parts = self.scores.into_iter().chain([self.turn_total, self.mover as u32]);
+        Some(parts.fold(0, |key, part| key << 16 | u128::from(part)))
     }
 
     fn outcomes(&self) -> impl Iterator<Item = (u64, f64)> {

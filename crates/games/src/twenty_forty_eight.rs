@@ -1,5 +1,7 @@
 //! 2048: slide the tiles so that equal ones merge, while chance adds a new one after each move.
 
+use std::sync::LazyLock;
+
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
@@ -28,14 +30,42 @@ impl Slide {
     const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
     /// The squares of each line, from the edge that the tiles slide to.
-    fn lines(self) -> [[usize; 4]; 4] {
-        let square = |line: usize, along: usize| match self {
-            Self::Up => 4 * along + line,
-            Self::Right => 4 * line + 3 - along,
-            Self::Down => 4 * (3 - along) + line,
-            Self::Left => 4 * line + along,
-        };
-        std::array::from_fn(|line| std::array::from_fn(|along| square(line, along)))
+    fn lines(self) -> &'static [[usize; 4]; 4] {
+        &[
+            [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15]],
+            [[3, 2, 1, 0], [7, 6, 5, 4], [11, 10, 9, 8], [15, 14, 13, 12]],
+            [[12, 8, 4, 0], [13, 9, 5, 1], [14, 10, 6, 2], [15, 11, 7, 3]],
+            [[0, 1, 2, 3], [4, 5, 6, 7], [8, 9, 10, 11], [12, 13, 14, 15]],
+        ][self as usize]
+    }
+}
+
+/// One line of tiles: what it slides to, and its part of the evaluation.
+struct Line {
+    slid: [u8; 4],
+    moves: bool,
+    points: u32,
+    worth: i32,
+}
+
+/// No tile can reach 2¹⁸.
+const POWERS: usize = 18;
+
+static LINES: LazyLock<Vec<Line>> = LazyLock::new(|| {
+    let line = |index: usize| Line::of([3, 2, 1, 0].map(|digit| (index / POWERS.pow(digit) % POWERS) as u8));
+    (0..POWERS.pow(4)).map(line).collect()
+});
+
+impl Line {
+    fn of(powers: [u8; 4]) -> Self {
+        let (mut slid, mut length, mut points) = ([0; 4], 0, 0);
+        let mut tiles = powers.into_iter().filter(|&power| power != 0).peekable();
+        while let Some(power) = tiles.next() {
+            let merges = tiles.next_if_eq(&power).is_some();
+            (slid[length], length) = (power + u8::from(merges), length + 1);
+            points += u32::from(merges) << (power + 1);
+        }
+        Self { slid, moves: slid != powers, points, worth: worth(powers) }
     }
 }
 
@@ -51,12 +81,14 @@ pub struct TwentyFortyEight {
 }
 
 impl TwentyFortyEight {
+    #[inline]
+    fn line(&self, squares: &[usize; 4]) -> &'static Line {
+        &LINES
+            [squares.iter().fold(0, |index, &square| index * POWERS + usize::from(self.powers[square % 16]))]
+    }
+
     fn can_slide(&self, slide: Slide) -> bool {
-        let moves = |pair: &[usize]| {
-            let (ahead, own) = (self.powers[pair[0]], self.powers[pair[1]]);
-            own != 0 && (ahead == 0 || ahead == own)
-        };
-        slide.lines().iter().any(|line| line.windows(2).any(moves))
+        slide.lines().iter().any(|squares| self.line(squares).moves)
     }
 
     fn tile(&self, square: usize) -> u32 {
@@ -82,26 +114,18 @@ impl Model for TwentyFortyEight {
     type Action = Slide;
 
     fn step(&mut self, slide: Slide) {
-        let before = self.powers;
-        for line in slide.lines() {
-            let (mut slid, mut length, mut may_merge) = ([0; 4], 0, false);
-            for power in line.map(|square| before[square]).into_iter().filter(|&power| power != 0) {
-                may_merge = if may_merge && slid[length - 1] == power {
-                    slid[length - 1] += 1;
-                    self.score += 2 << power;
-                    false
-                } else {
-                    (slid[length], length) = (power, length + 1);
-                    true
-                };
-            }
-            line.into_iter().zip(slid).for_each(|(square, power)| self.powers[square] = power);
+        let lines = slide.lines().each_ref().map(|squares| self.line(squares));
+        for (squares, line) in slide.lines().iter().zip(lines) {
+            squares.iter().zip(line.slid).for_each(|(&square, power)| self.powers[square % 16] = power);
+            self.score += line.points;
         }
-        self.due += u8::from(self.powers != before);
+        self.due += u8::from(lines.iter().any(|line| line.moves));
     }
 
     fn is_over(&self) -> bool {
-        !self.powers.contains(&0) && !self.can_slide(Slide::Up) && !self.can_slide(Slide::Left)
+        self.powers.iter().all(|&power| power != 0)
+            && !self.can_slide(Slide::Up)
+            && !self.can_slide(Slide::Left)
     }
 }
 
@@ -122,8 +146,16 @@ impl Searchable for TwentyFortyEight {
         if self.is_over() {
             return STUCK;
         }
-        let lines = Slide::Up.lines().into_iter().chain(Slide::Left.lines());
-        lines.map(|line| worth(line.map(|square| self.powers[square]))).sum::<i32>().into()
+        let along = |slide: Slide| slide.lines().iter().map(|squares| self.line(squares).worth).sum::<i32>();
+        (along(Slide::Up) + along(Slide::Left)).into()
+    }
+
+    fn return_for(&self, _seat: usize) -> f64 {
+        self.score.into()
+    }
+
+    fn merge_key(&self) -> Option<u128> {
+        Some(u128::from_le_bytes(self.powers))
     }
 
     /// Twice the square, and one more for a 4.
@@ -154,10 +186,6 @@ impl TurnBased for TwentyFortyEight {
 
     fn start((): &(), _rng: &mut Rng) -> Result<Self> {
         Ok(Self { powers: [0; 16], score: 0, due: 2, newest: 0 })
-    }
-
-    fn return_for(&self, _seat: usize) -> f64 {
-        self.score.into()
     }
 
     fn all_actions(&self) -> Vec<Slide> {

@@ -195,8 +195,13 @@ impl Args {
                 });
                 // A generic search gets the budget that suits it, and a game's own agent the game's.
                 let budget = agent.parse::<Kind>().map_or(usual.budget, |_| None);
-                let player =
-                    AgentParams { kind: agent.to_owned(), d, k, budget, options: usual.options.clone() };
+                let player = AgentParams {
+                    kind: agent.to_owned(),
+                    d: Some(d),
+                    k,
+                    budget,
+                    options: usual.options.clone(),
+                };
                 let setup = (!is_too_large).then(|| players.led_by(&player)).transpose()?;
                 rows.push((
                     BenchRow {

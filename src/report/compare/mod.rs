@@ -10,7 +10,7 @@ use super::filter;
 use super::filter::{Filter, FolderCell, check_key};
 use crate::summary::observations::{ObservationReader, pool};
 use crate::summary::{Column, Summary};
-use crate::sweep::Results;
+use crate::sweep::{Clause, Results};
 use crate::{Error, Result};
 use plyground_core::input::tree::{Table, settings};
 use plyground_core::wording::format::{counted, listed};
@@ -51,6 +51,16 @@ const FLAGS: [&str; 2] = ["--a", "--b"];
 
 impl CompareRequest<'_> {
     pub fn answer(&self, folders: &[Results]) -> Result<CompareResult> {
+        let clauses = self
+            .sides
+            .into_iter()
+            .chain([self.selection])
+            .flat_map(|text| Clause::parse_all(text).unwrap_or_default());
+        let groups = Results::by_group(
+            folders,
+            clauses.map(|clause| clause.key).chain(self.by.iter().map(|key| key.trim())),
+        )?;
+        let folders = groups.as_deref().unwrap_or(folders);
         let summaries = filter::summaries(folders)?;
         let members = FolderCell::all(folders, &summaries);
         let metrics = self.metrics_and_goals(&summaries)?;

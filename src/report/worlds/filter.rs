@@ -1,11 +1,11 @@
-//! Choosing trials by the names of their worlds, as in `level=lvl-3`.
+//! Choosing trials by the names of their worlds, as in `level=lvl-3`, or by the groups of their positions.
 
 use std::path::Path;
 
 use indexmap::IndexSet;
 
 use crate::Result;
-use crate::sweep::{Clause, Results, Setting};
+use crate::sweep::{Clause, GROUP, Results, Setting, group_value};
 use plyground_core::input::tree;
 
 #[derive(Default)]
@@ -23,7 +23,8 @@ impl<'t> WorldFilter<'t> {
         }
         let has_names = folders.iter().any(|results| results.names_worlds);
         let taken = Vec::from_iter(clauses.extract_if(.., |clause| {
-            has_names && clause.key == key && clause.unknown_among(&settings).is_some()
+            (has_names && clause.key == key && clause.unknown_among(&settings).is_some())
+                || (clause.key == GROUP && folders[0].has_groups())
         }));
         let mut names = IndexSet::new();
         for results in folders.iter().filter(|_| !taken.is_empty()) {
@@ -32,8 +33,10 @@ impl<'t> WorldFilter<'t> {
                 Ok(())
             })?;
         }
-        let names = Vec::from_iter(names.into_iter().map(Setting::Path));
-        taken.iter().try_for_each(|clause| clause.check(&names)).map(|()| Self(taken))
+        let check = |clause: &Clause| {
+            clause.check(&Vec::from_iter(names.iter().map(|name| setting(clause, name.clone()))))
+        };
+        taken.iter().try_for_each(check).map(|()| Self(taken))
     }
 
     pub fn is_empty(&self) -> bool {
@@ -41,10 +44,14 @@ impl<'t> WorldFilter<'t> {
     }
 
     pub fn admits(&self, results: &Results, cell: u32, world: Option<&str>) -> bool {
-        self.0
-            .iter()
-            .all(|clause| clause.admits(&Setting::Path(full_name(results, cell, world.unwrap_or_default()))))
+        self.0.iter().all(|clause| {
+            clause.admits(&setting(clause, full_name(results, cell, world.unwrap_or_default())))
+        })
     }
+}
+
+fn setting(clause: &Clause, world: String) -> Setting {
+    if clause.key == GROUP { Setting::Value(group_value(Some(&world))) } else { Setting::Path(world) }
 }
 
 /// With the folder that it comes from, if that is an axis. Several may have a file of one name.

@@ -3,15 +3,13 @@
 use std::any::Any;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
-use super::{Decider, Environment, EpisodeSetup};
+use super::{AgentParams, Decider, Environment, EpisodeSetup};
 use crate::bots::Program;
-use crate::error::{Error, Result, in_range};
+use crate::error::{Error, Result};
+use crate::input::Inputs;
 use crate::input::tree::Table;
-use crate::input::{Inputs, typed};
 use crate::model::{Effort, Observer, Seed};
-use crate::search::{AnySearch, Kind, Sampling, Settings};
+use crate::search::{AnySearch, Kind, Options, Settings};
 
 /// What an agent is told when it is made for a trial.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -48,6 +46,8 @@ pub(crate) struct AgentEntry<E: Environment> {
     pub ignores: &'static [&'static str],
     /// Which generic search it is, if any.
     pub search: Option<Kind>,
+    /// Whether that plays a game in [real time](crate::model::Searchable::IS_REAL_TIME).
+    pub is_real_time: bool,
     /// See [`Inputs::seats`](crate::input::Inputs::seats).
     pub is_outside: bool,
     pub fingerprint: Option<String>,
@@ -92,6 +92,7 @@ impl<E: Environment> AgentEntry<E> {
             uses_chance: true,
             ignores: &[],
             search: None,
+            is_real_time: false,
             is_outside: true,
             fingerprint: None,
             program: None,
@@ -103,9 +104,9 @@ impl<E: Environment> AgentEntry<E> {
     /// The generic search `kind`, as `wrap` fits it to the game.
     pub fn search(kind: Kind, wrap: fn(AnySearch<E::Action>) -> AgentOf<E>) -> Self {
         let configure = move |given: Table, _: &EpisodeSetup<E>| {
-            let options = SearchOptions::read(&given)?;
+            let options = Options::read(kind, &given)?;
             let make = move |Briefing { search, seed, .. }, _: Option<Opening<E>>| {
-                wrap(options.search(kind, search, seed))
+                wrap(AnySearch::new(kind, search, options, seed, E::are_equal))
             };
             Ok(Arc::new(make) as AgentFactory<E>)
         };
@@ -114,7 +115,7 @@ impl<E: Environment> AgentEntry<E> {
             Kind::Random => &["d", "k", "budget"],
             _ => &[],
         };
-        let (option_keys, uses_chance) = (Some(&SearchOptions::KEYS[..]), !kind.is_deterministic());
+        let (option_keys, uses_chance) = (Some(Options::keys_of(kind)), !kind.is_deterministic());
         Self { search: Some(kind), ignores, option_keys, uses_chance, ..Self::configured(configure) }
     }
 
@@ -123,45 +124,23 @@ impl<E: Environment> AgentEntry<E> {
         Self::search(kind, |search| Box::new(OutlookSearch::<E> { search, effort: Effort::default() }))
     }
 
+    /// What `params` ask of it, with a generic search's own defaults.
+    pub fn settings(&self, params: &AgentParams) -> Result<Settings> {
+        params
+            .settings()
+            .map(|given| self.search.map_or(given, |kind| given.suiting(kind, self.is_real_time)))
+    }
+
     /// Tells `inputs` that it plays as `name`. Refuses a bot that cannot start.
     pub fn announce(&self, name: &str, inputs: &mut Inputs) -> Result<()> {
         if let Some(kind) = self.search {
-            inputs.uses_version(name, kind.version());
+            inputs.uses_version(name, kind.version(self.is_real_time));
         }
         inputs.seats(name, self.is_outside);
         if let Some(fingerprint) = &self.fingerprint {
             inputs.uses_program(name, fingerprint);
         }
         self.program.as_ref().map_or(Ok(()), |program| program.check(name))
-    }
-}
-
-/// The options of the generic searches.
-#[derive(Clone, Copy, Serialize, Deserialize)]
-pub(super) struct SearchOptions {
-    samples: u32,
-    pub clairvoyant: bool,
-}
-
-impl Default for SearchOptions {
-    fn default() -> Self {
-        Self { samples: Sampling::default().samples, clairvoyant: false }
-    }
-}
-
-impl SearchOptions {
-    const KEYS: [&str; 2] = ["samples", "clairvoyant"];
-
-    /// Other keys may be meant for another agent of the sweep.
-    pub fn read(given: &Table) -> Result<Self> {
-        let own = given.iter().filter(|(key, _)| Self::KEYS.contains(&key.as_str()));
-        let options: Self =
-            typed::over_defaults(&own.map(|(key, value)| (key.clone(), value.clone())).collect())?;
-        in_range("samples", options.samples, 1..=1_000_000).map(|_| options)
-    }
-
-    pub fn search<A: Copy>(self, kind: Kind, settings: Settings, seed: Seed) -> AnySearch<A> {
-        AnySearch::new(kind, settings, seed).sampling(Sampling { samples: self.samples, seed })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use super::{Metric, Role};
 use crate::error::Result;
+use crate::input::tree::Table;
 use crate::model::Metrics;
 use crate::wording::format::{capitalised, printable, with_unit};
 use crate::wording::suggest;
@@ -53,6 +54,8 @@ pub struct Description {
     pub member: String,
     /// All that can follow the name of a family of metrics, if that is known before any trial.
     pub(crate) members: Option<Vec<String>>,
+    /// The parameters under which an episode has no random opening.
+    pub(super) true_start: Table,
 }
 
 #[derive(Debug, Clone)]
@@ -101,6 +104,7 @@ impl Description {
             depths: vec![1, 2, 3, 4, 6, 8],
             member: "kind".to_owned(),
             members: None,
+            true_start: Table::new(),
         }
     }
 
@@ -156,6 +160,14 @@ impl Description {
         Self { world_keys: keys.into_iter().map(str::to_owned).collect(), ..self }
     }
 
+    /// With this `value` of the parameter `key`, an episode has no random opening. Test positions count their actions
+    /// from there.
+    #[must_use]
+    pub fn true_start(mut self, key: &str, value: impl Into<serde_json::Value>) -> Self {
+        self.true_start.insert(key.to_owned(), value.into());
+        self
+    }
+
     /// Explains the parameter with this dotted `key`. `unit` may be empty.
     #[must_use]
     pub fn param(mut self, key: &str, meaning: &str, unit: &str) -> Self {
@@ -170,11 +182,11 @@ impl Description {
     pub fn agent_params(self, seat: &str, agents: &str, steps: &str) -> Self {
         let key = |name| crate::input::tree::child_key(seat, name);
         self.param(&key(if seat.is_empty() { "agent" } else { "kind" }), agents, "")
-            .param(&key("d"), "how far the agent looks ahead", steps)
+            .param(&key("d"), "how far the agent looks ahead; unset, 2, and for mcts to the end", steps)
             .param(&key("k"), "the gap between its branchings", steps)
             .param(
                 &key("budget"),
-                "the most updates for one decision; unset, it suits the agent: 1,000 for mcts, and for most 10,000,000",
+                "the most updates for one decision; unset, it suits the agent: for mcts 10,000, or 1,000 in a platformer, and for most 10,000,000",
                 "updates",
             )
             .param(&key("options"), "a table for an agent that has options of its own", "")
@@ -264,6 +276,16 @@ impl Description {
             }
         }
         self
+    }
+
+    /// The same game and rules, with nothing declared.
+    pub(super) fn bare(&self) -> Self {
+        Self {
+            title: self.title.clone(),
+            rules: self.rules,
+            oldest_rules: self.oldest_rules,
+            ..Self::new(&self.name, &self.summary)
+        }
     }
 
     pub fn ranked_by_wins(self) -> Self {

@@ -163,7 +163,7 @@ impl<'w, E: Environment> Episode<'w, E> {
     pub fn metrics(&self, efforts: &[Effort]) -> Metrics {
         let mut efforts = efforts.to_vec();
         efforts.resize(E::seats(self.world), Effort::default());
-        E::metrics(&self.state, self.ending(), &efforts)
+        E::metrics(&self.state, self.ending(), &efforts).with_depth_reached(efforts[0])
     }
 
     /// Lets `seats` play to the end. An error leaves the episode after its last whole step.

@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use super::agents::{AgentEntry, AgentFactory, AgentOf, Opening};
 use super::decider::RustAgent;
 use super::{
-    AnyEnvironment, AnySetup, Briefing, Catalogue, Decider, Description, Environment, Episode, EpisodeSetup,
-    Game, Metric, Recording, Trial, Variety, bot, film,
+    AgentParams, AnyEnvironment, AnySetup, Briefing, Catalogue, Decider, Description, Environment, Episode,
+    EpisodeSetup, Game, Metric, Recording, Trial, Variety, bot, film,
 };
 use crate::bots::Program;
 use crate::error::Result;
@@ -114,7 +114,11 @@ impl<E: Environment> EpisodeGame<E> {
     {
         let kinds = Kind::ALL.into_iter().filter(|&kind| kind != Kind::AStar || E::SEATS == 1);
         kinds.fold(self, |game, kind| {
-            game.with_entry(kind.name(), AgentEntry::search(kind, |search| Box::new(RustAgent(search))))
+            let entry = AgentEntry::search(kind, |search| Box::new(RustAgent(search)));
+            game.with_entry(
+                kind.name(),
+                AgentEntry { is_real_time: <E::State<'static>>::IS_REAL_TIME, ..entry },
+            )
         })
     }
 
@@ -140,6 +144,19 @@ impl<E: Environment> EpisodeGame<E> {
     /// The agents' names, in the order that they were added.
     pub fn agents(&self) -> impl Iterator<Item = &str> {
         self.agents.names()
+    }
+
+    /// A setup with empty seats, and who is to take them.
+    pub(super) fn without_players(
+        &self,
+        params: E::Params,
+        inputs: &mut Inputs,
+    ) -> Result<(EpisodeSetup<E>, Vec<AgentParams>)> {
+        let has_bots = self.agents.values().any(|entry| entry.program.is_some());
+        let written = has_bots.then(|| serde_json::to_value(&params).map(Arc::new).ok()).flatten();
+        let (own, players) = self.environment.prepare(params, inputs)?;
+        let (own, game) = (Arc::new(own), self.clone());
+        Ok((EpisodeSetup { own, written, game, seats: Vec::new(), space: OnceLock::new() }, players))
     }
 
     fn with_entry(mut self, name: &str, entry: AgentEntry<E>) -> Self {
@@ -208,7 +225,8 @@ impl<E: Environment> Game for EpisodeGame<E> {
     type Setup = EpisodeSetup<E>;
 
     fn describe(&self) -> Description {
-        self.environment.describe(&self.agents.listed()).metric(Metric::forfeits().reported_by_agent())
+        let own = self.environment.describe(&self.agents.listed());
+        own.metric(Metric::depth_reached()).metric(Metric::forfeits().reported_by_agent())
     }
 
     fn defaults(&self) -> E::Params {
@@ -216,17 +234,8 @@ impl<E: Environment> Game for EpisodeGame<E> {
     }
 
     fn prepare(&self, params: E::Params, inputs: &mut Inputs) -> Result<EpisodeSetup<E>> {
-        let has_bots = self.agents.values().any(|entry| entry.program.is_some());
-        let written = has_bots.then(|| serde_json::to_value(&params).map(Arc::new).ok()).flatten();
-        let (own, players) = self.environment.prepare(params, inputs)?;
-        EpisodeSetup {
-            own: Arc::new(own),
-            written,
-            game: self.clone(),
-            seats: Vec::new(),
-            space: OnceLock::new(),
-        }
-        .with_players(&players, inputs)
+        let (setup, players) = self.without_players(params, inputs)?;
+        setup.with_players(&players, E::SEATS == 1, inputs)
     }
 
     fn play(&self, setup: &EpisodeSetup<E>, trial: &mut Trial) -> Result<Metrics> {
@@ -237,7 +246,10 @@ impl<E: Environment> Game for EpisodeGame<E> {
         let (world, actions) = self.environment.load(recording)?;
         let mut episode = Episode::<E>::replaying(&world, recording)?;
         episode.follow(&actions, |_| {})?;
-        Ok(episode.metrics(&[]))
+        Ok(recording
+            .position
+            .as_ref()
+            .map_or_else(|| episode.metrics(&[]), |position| position.metrics(&actions)))
     }
 
     fn variety(&self, setup: &EpisodeSetup<E>) -> Variety {

@@ -6,7 +6,7 @@ use super::{Ending, Environment, Episode, EpisodeGame, Game, Pilot, Recording, f
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::model::Chance;
-use crate::scene::{Canvas, Film, Futures, Pace, Searcher};
+use crate::scene::{Align2, Canvas, Film, Font, Futures, Pace, Searcher, palette, vec2};
 use crate::wording::format::counted;
 
 /// A moment of an episode, somewhere in its last step.
@@ -57,6 +57,8 @@ struct EpisodeFilm<E: Environment> {
     history: Arc<History<E>>,
     pilots: Vec<Pilot>,
     ending: Option<Ending>,
+    /// If it shows one decision in a test position.
+    verdict: Option<String>,
 }
 
 pub(super) fn of<E: Environment>(game: &EpisodeGame<E>, recording: &Recording) -> Result<Box<dyn Film>> {
@@ -75,14 +77,24 @@ pub(super) fn of<E: Environment>(game: &EpisodeGame<E>, recording: &Recording) -
     })?;
     let ending = episode.ending();
     drop(episode);
+    let verdict = recording.position.as_ref().map(|position| {
+        let before = played.partition_point(|&count| count < position.actions).min(played.len() - 1);
+        states.drain(..before);
+        played.drain(..before);
+        position.verdict(&actions)
+    });
     let history = Arc::new(History { world, actions, states, played });
-    Ok(Box::new(EpisodeFilm { game: game.clone(), history, pilots, ending }))
+    Ok(Box::new(EpisodeFilm { game: game.clone(), history, pilots, ending, verdict }))
 }
 
 impl<E: Environment> Film for EpisodeFilm<E> {
     fn title(&self) -> String {
         let pilots: Vec<_> = self.pilots.iter().map(Pilot::label).collect();
-        format!("{}: {}", self.game.describe().title, pilots.join(" against "))
+        format!(
+            "{}: {}",
+            self.game.describe().title,
+            self.verdict.clone().unwrap_or(pilots.join(" against "))
+        )
     }
 
     fn unit(&self) -> String {
@@ -111,6 +123,10 @@ impl<E: Environment> Film for EpisodeFilm<E> {
             states: &states[..=step],
         };
         E::draw(&moment, canvas);
+        if let Some(verdict) = self.verdict.as_ref().filter(|_| step == self.steps()) {
+            let place = canvas.area().left_bottom() + vec2(16.0, -16.0);
+            canvas.tag((place, Align2::LEFT_BOTTOM), verdict, Font::bold(18.0), palette::GOLD);
+        }
     }
 
     /// A replay holds no futures, so its agent is run over it again.
@@ -119,7 +135,7 @@ impl<E: Environment> Film for EpisodeFilm<E> {
         E::locate(&E::start(&history.world))?;
         let inputs = &mut Inputs::default();
         let usual = self.game.prepare(self.game.defaults(), inputs).ok()?;
-        let setup = usual.with_players(&[pilot.params()?], inputs).ok()?;
+        let setup = usual.with_players(&[pilot.params()?], true, inputs).ok()?;
         let seed = E::agent_seed(pilot.trial().seed(), 0);
         let (mut agent, mut next) = (setup.player(0, seed, None), 0);
         Some(Box::new(move |step| {

@@ -9,7 +9,7 @@ use super::{Ending, Environment, Episode, EpisodeSetup, Loss, Moves, Seats, Tria
 use crate::bots::{Fault, OnBotError};
 use crate::error::{Cause, Error, Result};
 use crate::model::{Agent, Chance, Metrics, Model, Observer, Seed};
-use crate::search::{self, Lookahead, action_values};
+use crate::search::{Lookahead, MAX_DEPTH, action_values};
 use crate::wording::format::printable;
 
 /// Why an agent did what it did in one decision.
@@ -24,7 +24,8 @@ pub struct Deliberation<A = Value> {
     pub action: A,
     /// Its own plan, or else the best at its `d` and `k`. Empty in a game that cannot be searched.
     pub plan: Vec<A>,
-    /// Each action's exact value for this seat at its `d` and `k`, where its budget was enough to find that.
+    /// Each action's exact value for this seat at its `d` and `k`, where its budget was enough to find that. If
+    /// the budget cut its search short they are of the depth that it finished, and with no `d` its own estimates.
     pub values: Vec<(A, Option<f64>)>,
 }
 
@@ -97,13 +98,6 @@ impl<E: Environment> EpisodeSetup<E> {
                 Some(E::store(world, &self.trial_pilots(trial), episode.actions())?.with_chance(outcomes));
         }
         result
-    }
-
-    /// The exact value of each action for `seat`, at its `d` and `k`, where its budget is enough to find that.
-    pub(super) fn action_values(&self, state: &E::State<'_>, seat: usize) -> Vec<(E::Action, Option<f64>)> {
-        let Some(outlook) = E::outlook(state) else { return Vec::new() };
-        let search::Settings { horizon, budget } = self.seats[seat].search;
-        action_values(&outlook, horizon, budget)
     }
 
     /// The trial's result, given the `errors` of its agents and the metrics `played`.
@@ -199,20 +193,31 @@ impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
     /// The action of `seat` as it is executed.
     #[inline]
     fn ask(&mut self, seat: usize, state: &E::State<'w>) -> Result<E::Action> {
-        let mut plan = ChosenPlan(None);
-        let observer = self.watch.is_some().then_some(&mut plan as &mut dyn Observer<E::State<'w>>);
+        let mut reasons = Reasons { plan: None, values: Vec::new() };
+        let earlier = self.watch.is_some().then(|| self.players[seat].effort());
+        let observer = self.watch.is_some().then_some(&mut reasons as &mut dyn Observer<E::State<'w>>);
         let action = self.players[seat].decide(state, &self.chance, observer)?;
-        if let Some(watch) = &mut self.watch {
+        if let Some((watch, earlier)) = self.watch.as_mut().zip(earlier) {
             let view = E::resample(state, seat, &mut Seed::new(self.steps).rng());
             let state = view.as_ref().unwrap_or(state);
-            let search::Settings { horizon, budget } = self.setup.seats[seat].search;
-            if let Some(outlook) = E::outlook(state).filter(|_| plan.0.is_none()) {
-                Lookahead::new(horizon, budget).act_observed(&outlook, &mut plan);
+            let (mut settings, effort) = (self.setup.seats[seat].search, self.players[seat].effort());
+            if effort.budget_hits > earlier.budget_hits && effort.depths > earlier.depths {
+                settings.horizon = settings.horizon.with_depth((effort.depths - earlier.depths) as u32);
             }
-            let values = self.setup.action_values(state, seat);
+            let (outlook, Reasons { plan, mut values }) = (E::outlook(state), reasons);
+            let mut best = Reasons { plan, values: Vec::new() };
+            if let Some(outlook) = outlook {
+                if best.plan.is_none() {
+                    Lookahead::new(settings.horizon, settings.budget).act_observed(&outlook, &mut best);
+                }
+                // A search to the end of the game has only its own estimates.
+                if settings.horizon.depth() < MAX_DEPTH {
+                    values = action_values(&outlook, settings.horizon, settings.budget);
+                }
+            }
             watch(
                 state,
-                Deliberation { step: self.steps, seat, action, plan: plan.0.unwrap_or_default(), values },
+                Deliberation { step: self.steps, seat, action, plan: best.plan.unwrap_or_default(), values },
             );
         }
         // The driver would refuse it too, but not know whose it is where seats move at once.
@@ -254,10 +259,18 @@ impl<'w, E: Environment> Seats<'w, E> for Lineup<'_, '_, 'w, E> {
     }
 }
 
-struct ChosenPlan<A>(Option<Vec<A>>);
+/// What an agent shows of one decision.
+struct Reasons<A> {
+    plan: Option<Vec<A>>,
+    values: Vec<(A, Option<f64>)>,
+}
 
-impl<M: Model> Observer<M> for ChosenPlan<M::Action> {
+impl<M: Model> Observer<M> for Reasons<M::Action> {
     fn chose(&mut self, plan: &[M::Action], _value: f64) {
-        self.0 = Some(plan.to_vec());
+        self.plan = Some(plan.to_vec());
+    }
+
+    fn weighed(&mut self, action: M::Action, value: f64) {
+        self.values.push((action, Some(value)));
     }
 }

@@ -1,6 +1,20 @@
 //! What a game declares of each number that its trials report.
 
+use crate::model::{Effort, Metrics};
 use crate::wording::format::with_unit;
+
+const DEPTH_REACHED: &str = "depth_reached";
+
+impl Metrics {
+    /// Adds the mean depth that the decisions of `effort` finished, if they searched to a depth.
+    pub(super) fn with_depth_reached(self, effort: Effort) -> Self {
+        if effort.searches == 0 {
+            self
+        } else {
+            self.with(DEPTH_REACHED, effort.depths as f64 / effort.searches as f64)
+        }
+    }
+}
 
 /// A number that trials report. Declaring `win` also covers a family such as `win.smart` and
 /// `win.simple`, whose members are plotted side by side.
@@ -152,6 +166,10 @@ impl Metric {
 
 #[doc(hidden)]
 impl Metric {
+    pub fn depth_reached() -> Self {
+        Self::mean(DEPTH_REACHED, "mean depth finished", "").at_least(0.0).smooth().reported_by_agent()
+    }
+
     /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.
     pub fn member<'n>(&self, name: &'n str) -> Option<&'n str> {
         let rest = name.strip_prefix(&self.name)?;

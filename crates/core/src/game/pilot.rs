@@ -4,7 +4,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{AgentParams, Trial};
 use crate::input::tree::{self, Table};
-use crate::search::{Kind, Settings};
+use crate::search::{DEFAULT_BUDGET, Kind, MAX_DEPTH, Settings};
+use crate::wording::format::counted;
 
 /// Who played a run: a person, or an agent with all that it takes to make it again.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,7 +27,7 @@ impl Pilot {
     /// `trial` is given only for an agent that uses chance.
     pub(crate) fn agent(params: &AgentParams, settings: Settings, trial: Option<&Trial>) -> Self {
         let (options, origin) = (params.options.clone(), trial.map(Trial::origin));
-        Self { name: params.kind.clone(), settings: Some(settings), options, origin }
+        Self { name: params.kind.clone(), settings: Some(settings.settled()), options, origin }
     }
 
     /// What the pilot is called.
@@ -40,10 +41,13 @@ impl Pilot {
             .iter()
             .any(|kind| kind.name() == self.name && !matches!(kind, Kind::AStar | Kind::Random));
         match self.settings.filter(|_| is_deep) {
-            Some(Settings { horizon, .. }) => {
+            Some(Settings { horizon, budget, .. }) => {
                 let sees_all =
                     self.options.iter().any(|options| options.get("clairvoyant") == Some(&true.into()));
                 let sight = if sees_all { "clairvoyant " } else { "" };
+                if horizon.depth() == MAX_DEPTH {
+                    return format!("{sight}{} at {}", self.name, counted(budget, "update"));
+                }
                 format!("{sight}{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
             }
             None => match self.options.as_ref().filter(|options| !options.is_empty()) {
@@ -60,9 +64,11 @@ impl Pilot {
 
     /// What makes the agent again, if it is one.
     pub fn params(&self) -> Option<AgentParams> {
-        let Settings { horizon, budget } = self.settings?;
+        let Settings { horizon, budget, .. } = self.settings?;
         let (d, k, options) = (horizon.depth(), horizon.branch_every(), self.options.clone());
-        Some(AgentParams { kind: self.name.clone(), d, k, budget: Some(budget), options })
+        // Another agent was handed this where none was set, and a search within it then took its own.
+        let budget = (budget != DEFAULT_BUDGET || self.name.parse::<Kind>().is_ok()).then_some(budget);
+        Some(AgentParams { kind: self.name.clone(), d: Some(d), k, budget, options })
     }
 
     /// A trial in which the agent chooses as it did.

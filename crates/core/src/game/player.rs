@@ -4,7 +4,7 @@ use super::Environment;
 use super::agents::AgentOf;
 use crate::error::Result;
 use crate::model::{self, Chance, Effort, Metrics, Observer, Rng};
-use crate::search::{AnySearch, Foreseen};
+use crate::search::Clairvoyant;
 
 /// An agent in its seat.
 pub struct Player<E: Environment> {
@@ -13,7 +13,7 @@ pub struct Player<E: Environment> {
     /// For what it cannot know.
     pub(super) guesses: Rng,
     /// If there is one, it decides in the place of `agent`.
-    pub(super) clairvoyant: Option<(AnySearch<E::Action>, Effort)>,
+    pub(super) clairvoyant: Option<Clairvoyant>,
     /// Whether it keeps the true episode on behalf of an agent, to which it hands only views.
     pub(super) is_host: bool,
 }
@@ -49,10 +49,10 @@ impl<E: Environment> Player<E> {
         chance: &Chance,
         observer: Option<&mut dyn Observer<E::State<'w>>>,
     ) -> Result<E::Action> {
-        if let Some((search, effort)) = &mut self.clairvoyant
+        if let Some(clairvoyant) = &mut self.clairvoyant
             && let Some(model) = E::outlook(state)
         {
-            return Ok(search.act_counting(&Foreseen { model, chance: chance.unrecorded() }, effort));
+            return Ok(clairvoyant.act(model, chance.unrecorded()));
         }
         let view = self.view(state);
         self.agent.decide(view.as_ref().unwrap_or(state), observer)
@@ -76,6 +76,6 @@ impl<E: Environment> Player<E> {
     }
 
     pub(super) fn effort(&self) -> Effort {
-        self.clairvoyant.as_ref().map_or_else(|| self.agent.effort(), |&(_, effort)| effort)
+        self.clairvoyant.as_ref().map_or_else(|| self.agent.effort(), |clairvoyant| clairvoyant.effort)
     }
 }

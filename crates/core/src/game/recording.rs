@@ -4,6 +4,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::positions::Question;
 use crate::error::{Error, Result};
 use crate::input::typed;
 
@@ -20,6 +21,9 @@ pub struct Recording {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     #[doc(hidden)]
     pub chance: Vec<u64>,
+    /// If the trial was one decision in a test position.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) position: Option<Question>,
 }
 
 impl Recording {
@@ -32,6 +36,7 @@ impl Recording {
             agents: serde_json::to_value(agents).map_err(unwritable)?,
             actions: serde_json::to_value(actions).map_err(unwritable)?,
             chance: Vec::new(),
+            position: None,
         })
     }
 

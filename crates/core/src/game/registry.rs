@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyEnvironment, AnyGame, Catalogue, Game};
+use super::{AnyEnvironment, AnyGame, Catalogue, Game, POSITIONS};
 use crate::bots::{self, Program};
 use crate::error::{Error, Result};
 use crate::wording::suggest::excerpt;
@@ -10,6 +10,8 @@ use crate::wording::suggest::excerpt;
 #[derive(Clone)]
 struct Registered {
     game: AnyGame,
+    /// The same game as an experiment with test positions has it.
+    positions: Option<AnyGame>,
     /// Whether it is the episode of another game, and so is replaced whenever that is.
     is_episode_of_another: bool,
 }
@@ -35,14 +37,17 @@ impl Registry {
     }
 
     fn insert(&mut self, game: AnyGame) {
+        let (name, mut positions) = (game.describe().name().to_owned(), None);
         if let Some(part) = game.environment() {
+            let (own, description) = (part.game(), part.described());
+            let is_free = description.name() == name && !game.defaults().contains_key(POSITIONS);
+            positions = is_free.then(|| part.positions());
             self.games.insert(
-                part.described().name(),
-                Registered { game: part.game(), is_episode_of_another: true },
+                description.name(),
+                Registered { game: own, positions: None, is_episode_of_another: true },
             );
         }
-        self.games
-            .insert(game.describe().name(), Registered { game: game.clone(), is_episode_of_another: false });
+        self.games.insert(&name, Registered { game, positions, is_episode_of_another: false });
         self.games.sort_by_key(|entry| entry.is_episode_of_another);
     }
 
@@ -97,6 +102,12 @@ impl Registry {
 
     pub fn get(&self, name: &str) -> Result<&AnyGame> {
         Ok(&self.games.get(name)?.game)
+    }
+
+    /// As [`get`](Self::get), for an experiment that may set [`POSITIONS`].
+    pub fn get_with(&self, name: &str, sets_positions: bool) -> Result<&AnyGame> {
+        let Registered { game, positions, .. } = self.games.get(name)?;
+        Ok(positions.as_ref().filter(|_| sets_positions).unwrap_or(game))
     }
 
     pub fn listed(&self) -> String {

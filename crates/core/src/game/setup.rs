@@ -4,14 +4,15 @@ use std::sync::{Arc, OnceLock};
 
 use serde_json::Value;
 
-use super::agents::{AgentEntry, AgentFactory, Opening, SearchOptions};
+use super::agents::{AgentEntry, AgentFactory, Opening};
 use super::player::Player;
 use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Episode, EpisodeGame, Pilot, Trial};
 use crate::bots::{NEEDS_FLAG, Program};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
 use crate::model::{self, Searchable, Seed};
-use crate::search::{self, DEFAULT_BUDGET, Kind};
+use crate::search::{self, Clairvoyant, Kind, Options};
+use crate::wording::suggest;
 
 /// Checked parameters, from which each trial takes its world and fresh agents.
 pub struct EpisodeSetup<E: Environment> {
@@ -45,7 +46,7 @@ pub(super) struct Seat<E: Environment> {
     /// If it is a bot.
     pub program: Option<Program>,
     /// If it is a generic search that sees the truth.
-    clairvoyant: Option<(Kind, SearchOptions)>,
+    clairvoyant: Option<(Kind, Options)>,
 }
 
 /// The parameter that sets a seat in a game for several.
@@ -54,19 +55,24 @@ pub fn seat_key(seat: usize) -> String {
 }
 
 impl<E: Environment> EpisodeSetup<E> {
-    /// The same setup with these `players` in its seats.
-    pub(super) fn with_players(mut self, players: &[AgentParams], inputs: &mut Inputs) -> Result<Self> {
+    /// The same setup with these `players` in its seats. One that `is_alone` is set by `agent`, `d` and so on.
+    pub(super) fn with_players(
+        mut self,
+        players: &[AgentParams],
+        is_alone: bool,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
         self.seats.clear();
         for (seat, params) in players.iter().enumerate() {
-            let in_seat = |error: Error| if E::SEATS == 1 { error } else { error.in_param(&seat_key(seat)) };
-            let named = |error: Error| if E::SEATS == 1 { error.in_param("agent") } else { in_seat(error) };
+            let in_seat = |error: Error| if is_alone { error } else { error.in_param(&seat_key(seat)) };
+            let named = |error: Error| if is_alone { error.in_param("agent") } else { in_seat(error) };
             let entry = self
                 .game
                 .agents
                 .get(&params.kind)
                 .map_err(|error| named(error.unless_guessed(NEEDS_FLAG)))?;
             for key in entry.ignores {
-                let key = if E::SEATS == 1 { (*key).to_owned() } else { format!("{}.{key}", seat_key(seat)) };
+                let key = if is_alone { (*key).to_owned() } else { format!("{}.{key}", seat_key(seat)) };
                 inputs.ignores(&key, &format!("`{}`", params.kind));
             }
             let seat = self.seat(params, entry, inputs).map_err(in_seat)?;
@@ -82,20 +88,29 @@ impl<E: Environment> EpisodeSetup<E> {
         entry: &AgentEntry<E>,
         inputs: &mut Inputs,
     ) -> Result<Arc<Seat<E>>> {
-        let search = search_settings(params, entry.search)?;
+        let search = entry.settings(params)?;
         let options = params.options.clone().unwrap_or_default();
         if let Some(keys) = entry.option_keys
             && let Some(other) = options.keys().find(|key| !keys.contains(&key.as_str()))
         {
             inputs.notice(format!(
-                "`{}` has no option `{other}`, so that changes nothing for it.",
-                params.kind
+                "`{}` has no option `{other}`, so that changes nothing for it.{}",
+                params.kind,
+                suggest::nearest(other, keys.iter().copied())
+                    .map(|meant| format!(" Did you mean `{meant}`?"))
+                    .unwrap_or_default()
             ));
         }
-        let own = entry.search.map(|kind| Ok((kind, SearchOptions::read(&options)?))).transpose();
-        let clairvoyant =
-            own.map_err(|error: Error| error.in_param("options"))?.filter(|(_, own)| own.clairvoyant);
-        if let Some(kind @ (Kind::Reference | Kind::AStar)) = entry.search {
+        let own = entry.search.map(|kind| Ok((kind, Options::read(kind, &options)?))).transpose();
+        let own = own.map_err(|error: Error| error.in_param("options"))?;
+        // Its model is erased, and cannot say that it is in real time.
+        let erased = |(kind, own): (Kind, Options)| {
+            (kind, Options { best_line: own.best_line.or(Some(entry.is_real_time)), ..own })
+        };
+        let clairvoyant = own.filter(|(_, own)| own.clairvoyant).map(erased);
+        if let Some((kind, own)) = own
+            && (matches!(kind, Kind::Reference | Kind::AStar) || own.best_line == Some(true))
+        {
             let world = self.sample_world()?;
             if let Some(start) = E::outlook(Self::episode_of(&world, &Trial::new(1, 0), false)?.state()) {
                 check_search(kind, search, &start, clairvoyant.is_some())?;
@@ -142,7 +157,7 @@ impl<E: Environment> EpisodeSetup<E> {
             ),
             seat,
             guesses: seed.named("guesses").rng(),
-            clairvoyant: clairvoyant.map(|(kind, own)| (own.search(kind, search, seed), Default::default())),
+            clairvoyant: clairvoyant.map(|(kind, own)| Clairvoyant::new(kind, search, own, seed)),
             is_host: program.as_ref().is_some_and(|program| program.is_python()),
         }
     }
@@ -165,12 +180,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 }
 
-/// With the budget that suits the agent, if none is given. `kind` says which generic search it is, if any.
-pub(super) fn search_settings(params: &AgentParams, kind: Option<Kind>) -> Result<search::Settings> {
-    let budget = params.budget.unwrap_or(kind.map_or(DEFAULT_BUDGET, Kind::default_budget));
-    search::Settings::new(params.d, params.k, budget)
-}
-
+/// For `reference`, `astar`, and `mcts` with `best_line`.
 fn check_search<M: Searchable>(
     kind: Kind,
     settings: search::Settings,
@@ -178,6 +188,10 @@ fn check_search<M: Searchable>(
     is_clairvoyant: bool,
 ) -> Result<()> {
     const STEPS_TRIED: usize = 100;
+    let planner = if kind == Kind::Mcts { "`options.best_line`" } else { "`astar`" };
+    if kind == Kind::Mcts && M::SIDES > 1 {
+        return Err(Error::input(format!("{planner} cannot plan against an opponent")));
+    }
     if is_clairvoyant {
         return kind.check::<M>(settings.horizon, start.actions().count());
     }
@@ -187,8 +201,8 @@ fn check_search<M: Searchable>(
         Some(next)
     };
     let mut line = std::iter::successors(Some(start.clone()), next).take(STEPS_TRIED);
-    if kind == Kind::AStar && (model::hides(start) || line.any(|state| model::is_chance(&state))) {
-        return Err(Error::input("`astar` cannot plan against chance or hidden information"));
+    if kind != Kind::Reference && (model::hides(start) || line.any(|state| model::is_chance(&state))) {
+        return Err(Error::input(format!("{planner} cannot plan against chance or hidden information")));
     }
     kind.check::<M>(settings.horizon, search::branching(start))
 }

@@ -109,6 +109,10 @@ pub struct Effort {
     pub budget_hits: u64,
     /// Searches that tried every state and found no way to the goal.
     pub no_paths: u64,
+    /// Decisions that searched to a depth.
+    pub searches: u64,
+    /// The sum of the depths that those finished.
+    pub depths: u64,
 }
 
 impl std::ops::AddAssign for Effort {
@@ -117,5 +121,7 @@ impl std::ops::AddAssign for Effort {
         self.leaves += other.leaves;
         self.budget_hits += other.budget_hits;
         self.no_paths += other.no_paths;
+        self.searches += other.searches;
+        self.depths += other.depths;
     }
 }

@@ -21,6 +21,10 @@ pub trait Searchable: Model<Action: Send> {
     /// The most seats that it can have, up to 8. A search's branching interval counts each seat's own turns.
     const SIDES: u32 = 1;
 
+    /// Whether a step is a frame of a game for one, so that random play seldom gets far.
+    /// [`Mcts`](crate::search::Kind::Mcts) then follows the best line that it has found.
+    const IS_REAL_TIME: bool = false;
+
     /// How many seats play, if a parameter sets that.
     fn seats(&self) -> usize {
         Self::SIDES as usize
@@ -56,6 +60,16 @@ pub trait Searchable: Model<Action: Send> {
     /// seat's return. `None`, in every state, says that there is one seat, or two with opposite values.
     fn value_for(&self, _seat: usize) -> Option<f64> {
         None
+    }
+
+    /// What `seat` has earned so far. For one seat it is the value. For several it is 0 until the end, and then
+    /// [`value_for`](Self::value_for), or else 1 for a win and −1 for a loss, by the sign of the value.
+    fn return_for(&self, seat: usize) -> f64 {
+        match value_of(self, seat) {
+            _ if Self::SIDES == 1 => self.value(),
+            value if !self.is_over() || value == 0.0 => 0.0,
+            value => self.value_for(seat).unwrap_or(value.signum()),
+        }
     }
 
     /// When it is chance's turn: each outcome, as a number of the game's choosing, with its probability. If they
@@ -102,6 +116,18 @@ pub trait Searchable: Model<Action: Send> {
     /// with the value it ends on.
     fn upper_bound(&self, _steps: u32) -> f64 {
         f64::INFINITY
+    }
+
+    /// A value that no such line can fall below. With both bounds, a search prunes at chance steps, and stops once it
+    /// has proved a win.
+    fn lower_bound(&self, _steps: u32) -> f64 {
+        f64::NEG_INFINITY
+    }
+
+    /// A small number for `action` that is equal wherever it does much the same, such as its square. A search learns
+    /// by it which moves to try first, and otherwise by their places in [`actions`](Self::actions).
+    fn action_key(&self, _action: Self::Action) -> Option<usize> {
+        None
     }
 
     /// How far below [`upper_bound`](Self::upper_bound) the best line of `steps` actions usually ends, if the bound is tight.

@@ -43,6 +43,11 @@ impl Seed {
         Rng::seed_from_u64(self.0)
     }
 
+    #[inline]
+    pub(crate) fn bits(self) -> u64 {
+        self.0
+    }
+
     // The parent is hashed on its own first, so that neighbouring seeds share no children.
     fn child(self, tag: u8, label: &[u8]) -> Self {
         let parent = xxh3_64_with_seed(&self.0.to_le_bytes(), tag.into());

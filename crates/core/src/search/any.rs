@@ -5,7 +5,7 @@ use super::mcts::Mcts;
 use super::parallel::Parallel;
 use super::random::Random;
 use super::steady::Steady;
-use super::{Kind, Lookahead, Reference, Sampling, Settings};
+use super::{Kind, Lookahead, Options, Reference, Sampling, Settings};
 use crate::model::{Agent, Effort, Observer, Searchable, Seed};
 
 /// It is tied to the action alone, so one agent serves a model whatever that borrows from.
@@ -20,29 +20,27 @@ pub(crate) enum AnySearch<A> {
 }
 
 impl<A: Copy> AnySearch<A> {
-    pub fn new(kind: Kind, Settings { horizon, budget }: Settings, seed: Seed) -> Self {
-        let search = match kind {
-            Kind::Reference => Self::Reference(Reference::new(horizon)),
-            Kind::Lookahead => Self::Lookahead(Lookahead::new(horizon, budget)),
-            Kind::Steady => Self::Steady(Steady::new(horizon, budget)),
-            Kind::Parallel => Self::Parallel(Parallel::new(horizon, budget)),
+    /// `are_equal` says whether two actions are known to be equal.
+    pub fn new(
+        kind: Kind,
+        settings: Settings,
+        options: Options,
+        seed: Seed,
+        are_equal: fn(A, A) -> bool,
+    ) -> Self {
+        let (Settings { horizon, budget, .. }, sampling) =
+            (settings, Sampling { samples: options.samples, seed });
+        let mut lookahead = Lookahead::new(horizon, budget);
+        lookahead.sampling = sampling;
+        match kind {
+            Kind::Reference => Self::Reference(Reference { sampling, ..Reference::new(horizon) }),
+            Kind::Lookahead => Self::Lookahead(lookahead),
+            Kind::Steady => Self::Steady(Steady(lookahead)),
+            Kind::Parallel => Self::Parallel(Parallel::new(lookahead)),
             Kind::AStar => Self::AStar(AStar::new(budget)),
-            Kind::Mcts => Self::Mcts(Mcts::new(horizon, budget, seed)),
+            Kind::Mcts => Self::Mcts(Mcts::new(settings, options, seed, are_equal)),
             Kind::Random => Self::Random(Random::new(seed)),
-        };
-        search.sampling(Sampling { seed, ..Sampling::default() })
-    }
-
-    #[must_use]
-    pub fn sampling(mut self, sampling: Sampling) -> Self {
-        match &mut self {
-            Self::Reference(search) => search.sampling = sampling,
-            Self::Lookahead(lookahead)
-            | Self::Steady(Steady { lookahead })
-            | Self::Parallel(Parallel { serial: lookahead, .. }) => lookahead.sampling = sampling,
-            Self::AStar(_) | Self::Mcts(_) | Self::Random(_) => {}
         }
-        self
     }
 }
 
@@ -76,6 +74,18 @@ impl<M: Searchable> Agent<M> for AnySearch<M::Action> {
 
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
         delegate!(self, agent => agent.act_observed(state, observer))
+    }
+
+    fn action_played(&mut self, action: M::Action) {
+        if let Self::Mcts(mcts) = self {
+            Agent::<M>::action_played(mcts, action);
+        }
+    }
+
+    fn chance_drawn(&mut self, outcome: u64) {
+        if let Self::Mcts(mcts) = self {
+            Agent::<M>::chance_drawn(mcts, outcome);
+        }
     }
 
     fn effort(&self) -> Effort {

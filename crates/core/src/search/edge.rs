@@ -13,7 +13,7 @@ pub(super) enum EdgeEnd {
     Cut(f64),
     /// The steps have reached their limit.
     OutOfBudget,
-    /// At a chance step, which the pruned searches leave to expectimax.
+    /// At a chance step, which is for another search.
     Chance,
 }
 
@@ -28,7 +28,7 @@ pub(super) struct Stepper<'a, O: ?Sized> {
 
 impl<O: ?Sized> Stepper<'_, O> {
     /// Steps `state`, which is at `start_depth`, along the edge of `action`.
-    #[inline]
+    #[inline(always)]
     pub fn follow<M>(&mut self, state: &mut M, action: M::Action, start_depth: u32, floor: f64) -> EdgeEnd
     where
         M: Searchable,

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result, in_range};
 use crate::model::{self, Searchable};
 
-const MAX_DEPTH: u32 = 10_000;
+pub(crate) const MAX_DEPTH: u32 = 10_000;
 
 /// The plain search takes minutes for a single decision beyond this many updates.
 const MAX_PLAIN_UPDATES: f64 = 1e9;
@@ -34,18 +34,13 @@ impl Horizon {
         self.branch_every
     }
 
-    /// Whether every action is tried after the step taken at `depth`.
-    pub(crate) fn branches_after<M: Searchable>(self, depth: u32) -> bool {
-        self.branches_among(depth, M::SIDES)
-    }
-
-    /// The same, where so many `seats` play.
+    /// Whether every action is tried after the step taken at `depth`, where so many `seats` play.
     #[inline]
     pub(crate) fn branches_among(self, depth: u32, seats: u32) -> bool {
         (depth / seats).is_multiple_of(self.branch_every)
     }
 
-    pub(crate) fn shortened_to(self, depth: u32) -> Self {
+    pub(crate) fn with_depth(self, depth: u32) -> Self {
         Self { depth, ..self }
     }
 

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::{AnySearch, DEFAULT_BUDGET, Horizon, Settings};
+use super::{AnySearch, DEFAULT_BUDGET, Horizon, Options, Settings};
 use crate::error::{Error, Result};
 use crate::model::{Agent, Searchable, Seed};
 use crate::wording::suggest;
@@ -24,7 +24,7 @@ pub enum Kind {
     Steady,
     /// One best-first search to the goal, whose path it then follows. It needs a model with one side.
     AStar,
-    /// Monte Carlo tree search over the d/k tree.
+    /// Monte Carlo tree search.
     Mcts,
     /// Any action, each as likely.
     Random,
@@ -69,11 +69,16 @@ impl Kind {
 
     /// Raised whenever it plays any trial differently. Version 2 of the look-aheads differs only where the budget
     /// cuts a search short.
-    pub(crate) fn version(self) -> u32 {
-        if matches!(self, Self::Lookahead | Self::Steady | Self::Parallel) { 2 } else { 1 }
+    pub(crate) fn version(self, is_real_time: bool) -> u32 {
+        match self {
+            Self::Lookahead | Self::Steady | Self::Parallel => 2,
+            Self::Mcts if !is_real_time => 2,
+            _ => 1,
+        }
     }
 
-    /// The budget that suits it. [`Mcts`](Self::Mcts) spends all of its own on every decision.
+    /// A budget that suits it, for a game that makes its own [`Settings`]. [`Mcts`](Self::Mcts) spends all of its own
+    /// on every decision.
     pub fn default_budget(self) -> u64 {
         if self == Self::Mcts { 1000 } else { DEFAULT_BUDGET }
     }
@@ -88,13 +93,20 @@ impl Kind {
         }
     }
 
-    /// A fresh agent for one episode. Each kind takes what it needs of the settings.
+    /// A fresh agent for one episode. Each kind takes what it needs of the settings, and its own defaults for
+    /// those that the experiment leaves unset.
     pub fn build<'a, M: Searchable + 'a>(
         self,
         settings: Settings,
         seed: Seed,
     ) -> Box<dyn Agent<M> + Send + 'a> {
-        Box::new(AnySearch::new(self, settings, seed))
+        Box::new(AnySearch::new(
+            self,
+            settings.suiting(self, M::IS_REAL_TIME),
+            Options::default(),
+            seed,
+            |_, _| false,
+        ))
     }
 }
 

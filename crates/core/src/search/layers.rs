@@ -3,13 +3,12 @@
 //! The states of one layer of choices are expanded side by side, against the same floor, and then
 //! merged in their order. So the work does not depend on the number of threads.
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::Horizon;
 use super::aspiration::Aspiration;
 use super::edge::{EdgeEnd, Stepper};
-use crate::model::{Effort, Searchable};
+use super::{Horizon, fan_out};
+use crate::model::{self, Effort, Searchable};
 
 /// Fewer states than this take less time to expand than to hand to another thread.
 const MIN_STATES_PER_TASK: usize = 4;
@@ -124,7 +123,8 @@ impl<M: Searchable> Expansion<M> {
             EdgeEnd::Choice(depth) => {
                 let bound = state.upper_bound(horizon.depth() - depth);
                 if bound > floor {
-                    let info = MergeInfo { key: state.merge_key(), line, actions: state.actions().count() };
+                    let info =
+                        MergeInfo { key: state.merge_key(), line, actions: model::choices(state).count() };
                     return self.merge_infos.push(info);
                 }
                 self.highest_cut = self.highest_cut.max(bound);
@@ -188,7 +188,7 @@ impl Layers {
         [read, written]: &mut [Vec<Expansion<M>>; 2],
     ) -> Option<(LineValue, f64)> {
         let (mut best, mut highest_cut) = (LineValue { value: floor, first_action: 0 }, f64::NEG_INFINITY);
-        let (mut depth, mut edges) = (0, root.actions().count());
+        let (mut depth, mut edges) = (0, model::choices(root).count());
         let mut parents =
             vec![Parent { line: LineValue { value: root.value(), first_action: 0 }, state: Some(root) }];
         while !parents.is_empty() {
@@ -202,10 +202,8 @@ impl Layers {
             let per_task = states_per_task(parents.len());
             let (tasks, horizon) = (parents.len().div_ceil(per_task), self.horizon);
             written.resize_with(tasks.max(written.len()), Expansion::new);
-            parents
-                .par_chunks_mut(per_task)
-                .zip(&mut written[..tasks])
-                .for_each(|(parents, expansion)| expansion.fill(parents, depth, horizon, best));
+            let parts = parents.chunks_mut(per_task).zip(&mut written[..tasks]);
+            fan_out(parts.map(|(parents, expansion)| move || expansion.fill(parents, depth, horizon, best)));
             for expansion in &written[..tasks] {
                 best.raise(expansion.best);
                 highest_cut = highest_cut.max(expansion.highest_cut);

@@ -1,20 +1,30 @@
 //! The fast, exact look-ahead.
 
-use super::expectimax::Expectimax;
+use super::alpha_beta::AlphaBeta;
+use super::branch_and_bound::BranchAndBound;
+use super::deepening::Deepening;
 use super::plan::Plan;
-use super::pruned::Pruned;
-use super::{Decision, Horizon, Sampling, expectimax};
+use super::{Decision, Horizon, Sampling, Watcher, expectimax};
 use crate::model::{self, Agent, Effort, Observer, Searchable};
 
 /// Finds the same action and value as [`Reference`](super::Reference) with far less work.
 ///
-/// The search is serial, so its counts do not depend on threads. Only a spent budget, which
-/// [`Effort::budget_hits`] reports, can make it differ: it then takes the best line found so far.
-/// With chance, hidden information or a value for each seat it prunes nothing, and deepens one move at a time.
+/// It searches deeper and deeper, and stops early once the result is proved. If the budget cuts it short, which
+/// [`Effort::budget_hits`] reports, it takes the action of the deepest search that finished, or a better one that it
+/// has proved since. The search is serial, so its counts do not depend on threads.
 #[derive(Debug, Clone)]
 pub struct Lookahead<A> {
-    search: Pruned<A>,
+    pub(super) horizon: Horizon,
+    pub(super) budget: u64,
+    /// For one seat and no chance.
+    pub(super) lone: BranchAndBound<A>,
+    general: AlphaBeta<A>,
     pub(super) plan: Plan<A>,
+    /// The best line of the deepest search so far, where that beats `plan`.
+    candidate: Plan<A>,
+    /// How far the plan goes.
+    planned_steps: u32,
+    pub(super) was_cut_short: bool,
     pub(super) sampling: Sampling,
     effort: Effort,
 }
@@ -22,76 +32,111 @@ pub struct Lookahead<A> {
 impl<A: Copy> Lookahead<A> {
     /// An agent that imagines at most `budget` steps for each decision.
     pub fn new(horizon: Horizon, budget: u64) -> Self {
-        let (plan, sampling, effort) = Default::default();
-        Self { search: Pruned::new(horizon, budget), plan, sampling, effort }
-    }
-
-    /// Whether `state` is of a game that it cannot prune, as far as it has seen.
-    pub(super) fn needs_expectimax(&self, state: &impl Searchable) -> bool {
-        self.search.has_met_chance || expectimax::is_needed(state)
+        let (general, plan, candidate, sampling, effort) = Default::default();
+        let (lone, planned_steps, was_cut_short) = (BranchAndBound::new(budget), 0, false);
+        Self {
+            horizon,
+            budget,
+            lone,
+            general,
+            plan,
+            candidate,
+            planned_steps,
+            was_cut_short,
+            sampling,
+            effort,
+        }
     }
 
     /// The best action in `state`; the earliest of equals.
     pub fn decide<M: Searchable<Action = A>>(&mut self, state: &M) -> Decision<A> {
-        self.decide_afresh(state, Effort::default(), &mut ())
+        self.search(state, false, Effort::default(), None)
     }
 
-    /// `effort` is what this decision has cost already.
-    pub(super) fn decide_afresh<M, O>(&mut self, state: &M, effort: Effort, observer: &mut O) -> Decision<A>
-    where
-        M: Searchable<Action = A>,
-        O: Observer<M> + ?Sized,
-    {
-        self.plan.replace(std::iter::empty());
-        self.improve_plan(state, None, effort, observer)
+    /// Whether nothing but its own actions decides play in the game of `state`, as far as it has seen.
+    pub(super) fn is_alone<M: Searchable>(&self, state: &M) -> bool {
+        M::SIDES == 1 && !self.lone.has_met_another && !expectimax::is_needed(state)
     }
 
-    /// Follows the best line that beats `plan_value`, or else the present plan. `effort` is what
-    /// this decision has cost already.
-    pub(super) fn improve_plan<M, O>(
+    /// If it `keeps_plan` and is alone, only a strictly better line replaces its plan. `effort` is what this decision
+    /// has cost already.
+    pub(super) fn search<M: Searchable<Action = A>>(
         &mut self,
         state: &M,
-        plan_value: Option<f64>,
+        keeps_plan: bool,
         mut effort: Effort,
-        observer: &mut O,
-    ) -> Decision<A>
-    where
-        M: Searchable<Action = A>,
-        O: Observer<M> + ?Sized,
-    {
-        let floor = plan_value.unwrap_or(f64::NEG_INFINITY);
-        let improved = if state.is_over() || self.needs_expectimax(state) {
-            None
+        mut observer: Watcher<M>,
+    ) -> Decision<A> {
+        if keeps_plan {
+            self.plan.advance()
         } else {
-            self.search.improve(state, floor, &mut self.plan, &mut effort, observer)
-        };
-        if self.needs_expectimax(state) && !state.is_over() {
-            let mut search = Expectimax::new(self.horizon(), self.sampling.next(), self.search.budget);
-            search.effort = Effort { budget_hits: 0, ..effort };
-            let decision = search.deepen(state);
-            self.plan.replace([(0, decision.action)].into_iter());
-            self.effort += decision.effort;
-            return decision;
+            self.plan.clear()
         }
+        let (sampling, mut value) = (self.sampling.next(), state.is_over().then(|| state.value()));
+        if value.is_none() && self.is_alone(state) {
+            value = match &mut observer {
+                Some(observer) => self.plan_alone(state, keeps_plan, &mut effort, *observer),
+                None => self.plan_alone(state, keeps_plan, &mut effort, &mut ()),
+            };
+        }
+        let value = value.unwrap_or_else(|| {
+            let limits = (self.horizon, self.budget, sampling);
+            let value = self.general.decide(state, limits, &mut self.plan, &mut effort, &mut observer);
+            self.planned_steps = self.plan.reach(self.horizon, state.seats() as u32);
+            value
+        });
+        effort.searches = 1;
+        self.was_cut_short = effort.budget_hits > 0;
         self.effort += effort;
-        let value = improved.or(plan_value).unwrap_or_else(|| state.value());
+        if let Some(observer) = observer {
+            observer.chose(&self.plan.spell_out(state, self.planned_steps), value);
+        }
         Decision { action: self.plan.first_action(state), value, effort }
     }
 
-    pub(super) fn horizon(&self) -> Horizon {
-        self.search.horizon
-    }
-
-    /// Shows `observer` the plan behind `decision`.
-    pub(super) fn announce<M: Searchable<Action = A>>(
-        &self,
+    /// Returns the value of the plan, or `None` if it meets chance or an opponent.
+    fn plan_alone<M: Searchable<Action = A>>(
+        &mut self,
         state: &M,
-        decision: Decision<A>,
-        observer: &mut dyn Observer<M>,
-    ) -> A {
-        let steps = if self.needs_expectimax(state) { 1 } else { self.horizon().depth() };
-        observer.chose(&self.plan.spell_out(state, steps), decision.value);
-        decision.action
+        keeps_plan: bool,
+        effort: &mut Effort,
+        observer: &mut (impl Observer<M> + ?Sized),
+    ) -> Option<f64> {
+        // A bound prunes as well without shallower searches, so those are only worth their cost if the budget binds.
+        let is_direct = !self.was_cut_short && state.upper_bound(self.horizon.depth()).is_finite();
+        let mut deepening =
+            if is_direct { Deepening::at_once(self.horizon) } else { Deepening::new(self.horizon, 1) };
+        let (mut value, mut is_improved) = (None, false);
+        loop {
+            let depth = deepening.depth;
+            if keeps_plan && value.is_some() && effort.updates + u64::from(depth) > self.budget {
+                effort.budget_hits = 1;
+                break;
+            }
+            let kept = keeps_plan.then(|| self.plan.value(state, depth, effort, observer)).flatten();
+            let (horizon, floor) = (self.horizon.with_depth(depth), kept.unwrap_or(f64::NEG_INFINITY));
+            let found = self.lone.search(state, horizon, floor, effort, observer);
+            if self.lone.has_met_another {
+                effort.budget_hits = 0;
+                return None;
+            }
+            let has_finished = effort.budget_hits == 0;
+            if has_finished || value.is_none() || (kept.is_some() && found.is_some()) {
+                (value, is_improved, self.planned_steps) = (found.or(kept), found.is_some(), depth);
+                self.candidate.replace(self.lone.line());
+            }
+            if !has_finished {
+                break;
+            }
+            effort.depths = depth.into();
+            if !self.lone.has_met_horizon || !deepening.advance(effort.updates) {
+                break;
+            }
+        }
+        if is_improved {
+            std::mem::swap(&mut self.plan, &mut self.candidate);
+        }
+        Some(value.unwrap_or_else(|| state.value()))
     }
 }
 
@@ -101,8 +146,7 @@ impl<M: Searchable> Agent<M> for Lookahead<M::Action> {
     }
 
     fn act_observed(&mut self, state: &M, observer: &mut dyn Observer<M>) -> M::Action {
-        let decision = self.decide_afresh(state, Effort::default(), observer);
-        self.announce(state, decision, observer)
+        self.search(state, false, Effort::default(), Some(observer)).action
     }
 
     fn effort(&self) -> Effort {
@@ -118,14 +162,15 @@ pub fn action_values<M: Searchable>(
     horizon: Horizon,
     budget: u64,
 ) -> Vec<(M::Action, Option<f64>)> {
-    let (mut search, is_general) = (Pruned::new(horizon, budget), expectimax::is_needed(state));
+    let mut search = Lookahead::new(horizon, budget);
     let value = |action| {
-        let pruned = (!is_general).then(|| search.value_of(state, action)).flatten();
-        if is_general || search.has_met_chance {
-            let values = Expectimax::new(horizon, Sampling::default(), budget).root_values(state, action);
-            return (action, values.map(|values| values[model::mover(state)]));
-        }
-        (action, pruned.map(|value| if model::minimises(state) { 0.0 - value } else { value }))
+        let is_alone = |search: &Lookahead<_>| search.is_alone(state) && !model::minimises(state);
+        let alone = is_alone(&search).then(|| search.lone.value_of(state, horizon, action));
+        let value = match alone.filter(|_| is_alone(&search)) {
+            Some(value) => value,
+            None => search.general.value_of(state, (horizon, budget, search.sampling), action),
+        };
+        (action, value)
     };
     state.actions().map(value).collect()
 }

@@ -1,9 +1,7 @@
 //! The d/k look-ahead as a plain recursion: slow, easy to check, and the oracle for the rest.
 
-use rayon::prelude::*;
-
 use super::expectimax::Expectimax;
-use super::{Decision, Horizon, Sampling, descend, expectimax};
+use super::{Decision, Horizon, Sampling, descend, expectimax, fan_out};
 use crate::model::{self, Agent, Effort, Searchable};
 
 /// With fewer branchings below it, a subtree is too small to be worth another thread.
@@ -39,12 +37,12 @@ fn evaluate<M: Searchable>(state: &M, action: M::Action, depth: u32, search: &Re
     }
     let mut next = state.clone();
     next.step(action);
-    let mut evaluation = descend(|| {
+    let rest = || {
         if model::is_chance(&next) || next.value_for(0).is_some() {
-            let mut rest = Expectimax::new(horizon, search.sampling, u64::MAX);
-            let values = rest.values(&next, depth + 1, search.sampling.seed.nth(0), 0).unwrap_or_default();
-            Evaluation { value: values[0], effort: rest.effort }
-        } else if horizon.branches_after::<M>(depth)
+            let mut general = Expectimax::new(horizon, search.sampling);
+            let values = general.values(&next, depth + 1, search.sampling.seed.nth(0), 0);
+            Evaluation { value: values[0], effort: general.effort }
+        } else if horizon.branches_among(depth, next.seats() as u32)
             && let Some((_, best)) = best_action(&next, depth + 1, search)
         {
             best
@@ -53,7 +51,9 @@ fn evaluate<M: Searchable>(state: &M, action: M::Action, depth: u32, search: &Re
         } else {
             evaluate(&next, next.default_action(), depth + 1, search)
         }
-    });
+    };
+    // Asking for the stack's size costs a tenth of a cheap step.
+    let mut evaluation = if depth.is_multiple_of(4) { descend(rest) } else { rest() };
     evaluation.effort.updates += 1;
     evaluation
 }
@@ -81,17 +81,18 @@ fn best_action<M: Searchable>(state: &M, depth: u32, search: &Reference) -> Opti
         return state.actions().map(|action| evaluate(state, action)).reduce(keep_better);
     }
     // A model is `Send` but need not be `Sync`, so each thread gets a copy of its own.
-    let copies: Vec<_> = state.actions().map(|action| (state.clone(), action)).collect();
-    copies.into_par_iter().map(|(copy, action)| evaluate(&copy, action)).reduce_with(keep_better)
+    let mut jobs = Vec::from_iter(state.actions().map(|action| (state.clone(), action, None)));
+    fan_out(jobs.iter_mut().map(|(copy, action, found)| move || *found = Some(evaluate(copy, *action))));
+    jobs.into_iter().filter_map(|(_, _, found)| found).reduce(keep_better)
 }
 
 /// The agent that calls [`evaluate_action`] on every action, and averages over determinisations where something is
 /// hidden. It has no step budget.
 #[derive(Debug, Clone)]
 pub struct Reference {
-    horizon: Horizon,
+    pub(super) horizon: Horizon,
     pub(super) sampling: Sampling,
-    effort: Effort,
+    pub(super) effort: Effort,
 }
 
 impl Reference {
@@ -103,12 +104,13 @@ impl Reference {
     /// The best action in `state`; the earliest of equals.
     pub fn decide<M: Searchable>(&mut self, state: &M) -> Decision<M::Action> {
         let general = (expectimax::is_needed(state) && !state.is_over())
-            .then(|| Expectimax::new(self.horizon, self.sampling, u64::MAX).decide(state));
-        let decision = general.flatten().unwrap_or_else(|| {
+            .then(|| Expectimax::new(self.horizon, self.sampling).decide(state));
+        let mut decision = general.flatten().unwrap_or_else(|| {
             let pass = || (state.default_action(), evaluate(state, state.default_action(), 0, self));
             let (action, Evaluation { value, effort }) = best_action(state, 0, self).unwrap_or_else(pass);
             Decision { action, value, effort }
         });
+        (decision.effort.searches, decision.effort.depths) = (1, self.horizon.depth().into());
         self.sampling.next();
         self.effort += decision.effort;
         decision

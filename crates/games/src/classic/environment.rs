@@ -75,7 +75,7 @@ impl Environment for ClassicEnv {
         let worlds = Worlds::new(&params, inputs)?;
         let Params { agent, d, k, budget, options, .. } = params;
         let budget = budget.or((agent == Kind::AStar.name()).then_some(Check::BUDGET));
-        Ok((worlds, vec![AgentParams { kind: agent, d, k, budget, options }]))
+        Ok((worlds, vec![AgentParams { kind: agent, d: Some(d), k, budget, options }]))
     }
 
     fn settings(_worlds: &Worlds, search: Settings) -> Settings {

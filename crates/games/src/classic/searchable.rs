@@ -27,6 +27,8 @@ pub(super) fn in_words(value: f64) -> String {
 }
 
 impl Searchable for Classic<'_> {
+    const IS_REAL_TIME: bool = true;
+
     #[inline]
     fn actions(&self) -> impl Iterator<Item = Buttons> {
         MOVES.into_iter()

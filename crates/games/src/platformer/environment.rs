@@ -78,7 +78,7 @@ impl Environment for PlatformerEnv {
     fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {
         let worlds = Worlds::new(&params, inputs)?;
         let Params { agent, d, k, budget, options, .. } = params;
-        Ok((worlds, vec![AgentParams { kind: agent, d, k, budget, options }]))
+        Ok((worlds, vec![AgentParams { kind: agent, d: Some(d), k, budget, options }]))
     }
 
     fn settings(_worlds: &Worlds, search: Settings) -> Settings {

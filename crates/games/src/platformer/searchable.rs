@@ -41,6 +41,8 @@ impl Prospect {
 }
 
 impl Searchable for Platformer<'_> {
+    const IS_REAL_TIME: bool = true;
+
     #[inline]
     fn actions(&self) -> impl Iterator<Item = Action> {
         Action::ALL.into_iter()

@@ -21,7 +21,7 @@ pub fn describe_effort(description: Description, no_path_label: &str) -> Descrip
         .metric(
             Metric::mean("budget_hits", "decisions cut short by the budget", "")
                 .cost()
-                .warns("some searches ran out of `budget` and took the best line found so far"),
+                .warns("some searches ran out of `budget`; `depth_reached` says how far they got"),
         )
 }
 

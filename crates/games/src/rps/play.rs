@@ -1,5 +1,7 @@
 //! Asking players for their gestures: a game, an elimination pairing, a whole tournament.
 
+use std::mem::ManuallyDrop;
+
 use super::duel::Length;
 use super::{Duel, Entrant, Gesture, Pairing, PairingEnv, Player, Record, Rules, Throw, Tournament};
 use plyground_core::episode::{Episode, Seats};
@@ -60,7 +62,9 @@ fn play_pairing(
     length: Length,
     on_throw: impl FnMut(Throw),
 ) -> (Duel, Option<(usize, Error)>) {
-    let ([first, second], mut episode) = (contestants, Episode::<PairingEnv>::new(&length, false));
+    // It owns no memory, since it records nothing. Without a destructor it can stay in registers.
+    let ([first, second], mut episode) =
+        (contestants, ManuallyDrop::new(Episode::<PairingEnv>::new(&length, false)));
     let ids = [first.entrant.id(), second.entrant.id()];
     let players = [first.player.as_mut() as &mut dyn Player, second.player.as_mut()];
     let mut seats = Opponents { players, ids, on_throw, last_asked: 0 };

@@ -106,7 +106,7 @@ fn unexpected_answer(process: &mut Process, answer: &str, expected: &str) -> Err
 impl<E: Environment> Bot<E> {
     fn handshake(&mut self, process: Process) -> Result<()> {
         let BotConfig { game, params, options, actions, .. } = &*self.config;
-        let (mut params, Settings { horizon, budget }) = (params.clone(), self.search);
+        let (mut params, Settings { horizon, budget, .. }) = (params.clone(), self.search);
         let own = [("d", horizon.depth().into()), ("k", horizon.branch_every().into()), ("budget", budget)];
         params.extend(own.map(|(key, value)| (key.to_owned(), value.into())));
         let (seat, seed, params) = (self.seat, self.seed, &params);

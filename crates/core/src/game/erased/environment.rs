@@ -5,7 +5,7 @@ use serde_json::Value;
 use super::episode::OwnedEpisode;
 use super::{AnyEnvironment, AnyEpisode, AnyGame, AnySetup};
 use crate::error::Result;
-use crate::game::setup::search_settings;
+use crate::game::positions::Positions;
 use crate::game::{
     AgentParams, Description, Environment, EpisodeGame, Game, Moves, Pilot, Recording, Trial, params,
     prepare_given, seat_key,
@@ -43,6 +43,10 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
         AnyGame::new(self.clone())
     }
 
+    fn positions(&self) -> AnyGame {
+        AnyGame::new(Positions(self.clone()))
+    }
+
     fn recording_of(
         &self,
         params: &Value,
@@ -55,7 +59,7 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
         let world = E::world(&own, E::variety(&own, !is_deterministic), &mut trial)?;
         let pilot = |params: &AgentParams| {
             let entry = self.agents.get(&params.kind).ok();
-            let settings = search_settings(params, entry.and_then(|entry| entry.search))?;
+            let settings = entry.map_or_else(|| params.settings(), |entry| entry.settings(params))?;
             Ok(Pilot::agent(params, settings, entry.is_none_or(|entry| entry.uses_chance).then_some(&trial)))
         };
         let (pilots, (actions, outcomes)) =

@@ -50,6 +50,10 @@ pub trait AnyEnvironment: Send + Sync {
     #[doc(hidden)]
     fn game(&self) -> AnyGame;
 
+    /// The game whose trials are single decisions in its test positions.
+    #[doc(hidden)]
+    fn positions(&self) -> AnyGame;
+
     /// The recording of a `trial` with these `moves`, which needs none of its agents. `params` is the whole tree,
     /// and `is_deterministic` says that none of those agents uses chance.
     #[doc(hidden)]

@@ -12,6 +12,7 @@ use crate::game::agents::AgentEntry;
 use crate::game::{AgentParams, Deliberation, Environment, EpisodeSetup, Pilot, Trial, Variety};
 use crate::input::Inputs;
 use crate::model::Metrics;
+use crate::search::{Settings, action_values};
 
 impl<E: Environment> AnySetup for EpisodeSetup<E> {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
@@ -48,7 +49,9 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         let (view, seat) = (episode.imagine(), episode.to_move().start);
         let state = in_play::<E>(view.as_ref())?.state();
         let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
-        let values = self.action_values(&state, seat).into_iter();
+        let Settings { horizon, budget, .. } = self.seats[seat].search;
+        let values =
+            E::outlook(&state).into_iter().flat_map(|outlook| action_values(&outlook, horizon, budget));
         Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
     }
 

@@ -97,7 +97,7 @@ fn playout<G: TurnBased>(start: &G, number: u64) -> Vec<G> {
 
 fn check_state<G: TurnBased>(state: &G) -> std::result::Result<(), &'static str> {
     let ensure = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
-    ensure(G::SIDES <= 2 || state.value_for(0).is_some(), "with over two seats it needs `value_for`")?;
+    ensure(state.seats() <= 2 || state.value_for(0).is_some(), "with over two seats it needs `value_for`")?;
     let Turn::Seat(seat) = state.turn() else {
         let total: f64 = state.outcomes().map(|(_, chance)| chance).sum();
         let is_listed = state.outcomes().next().is_some();

@@ -20,7 +20,7 @@ use crate::scene::Canvas;
 /// A game in which up to eight seats and chance take turns.
 ///
 /// It gets the generic searches as its agents, and the parameters that set them. With one seat, the
-/// [return](Self::return_for) is reported as `value`. With several, the game gets `payoff`, `win`, `draw` and ratings.
+/// [return](Searchable::return_for) is reported as `value`. With several, the game gets `payoff`, `win`, `draw` and ratings.
 pub trait TurnBased:
     Searchable<Action: PartialEq + Sync + Serialize + DeserializeOwned> + Sync + Serialize + 'static
 {
@@ -45,16 +45,6 @@ pub trait TurnBased:
     /// anything out needs [`resample`](Searchable::resample).
     fn observe(&self, _seat: usize) -> impl Serialize {
         self
-    }
-
-    /// What `seat` has earned so far. For one seat it is the value. For several it is 0 until the end, and then
-    /// [`value_for`](Searchable::value_for), or else 1 for a win and −1 for a loss, by the sign of the value.
-    fn return_for(&self, seat: usize) -> f64 {
-        match model::value_of(self, seat) {
-            _ if Self::SIDES == 1 => self.value(),
-            value if !self.is_over() || value == 0.0 => 0.0,
-            value => self.value_for(seat).unwrap_or(value.signum()),
-        }
     }
 
     /// Every action that can ever be played, if the first decision does not offer them all.

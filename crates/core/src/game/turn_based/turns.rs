@@ -9,6 +9,7 @@ use serde_json::{Value, json};
 
 use super::{TurnBased, fairness};
 use crate::error::{Error, Result};
+use crate::game::agent_params::LoneAgent;
 use crate::game::{
     ActionSpace, AgentParams, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment, Movers,
     Pilot, Recording, Trial, Variety, seat_key,
@@ -104,24 +105,8 @@ pub struct Rules<G: TurnBased> {
     uses_chance: bool,
 }
 
-#[derive(Serialize, Deserialize)]
-struct OneSeatParams {
-    agent: String,
-    d: u32,
-    k: u32,
-    budget: Option<u64>,
-    options: Option<Table>,
-}
-
-impl Default for OneSeatParams {
-    fn default() -> Self {
-        let AgentParams { kind, d, k, budget, options } = AgentParams::default();
-        Self { agent: kind, d, k, budget, options }
-    }
-}
-
 fn usual_player(seat: usize) -> AgentParams {
-    if seat == 0 { AgentParams::default() } else { AgentParams::named("random") }
+    AgentParams { d: None, ..AgentParams::named(if seat == 0 { "lookahead" } else { "random" }) }
 }
 
 /// The families of metrics with a member for each seat.
@@ -183,14 +168,14 @@ impl<G: TurnBased> Environment for Turns<G> {
             .metric(
                 Metric::mean("budget_hits", "moves cut short by the budget", "")
                     .cost()
-                    .warns("some searches ran out of `budget` and took the best line found so far"),
+                    .warns("some searches ran out of `budget`; `depth_reached` says how far they got"),
             )
             .metric_if(G::SIDES > 1, Metric::mean(COST, "search cost of each seat", "updates a game").cost())
     }
 
     fn defaults(&self) -> Table {
         let mut table = match self.seats {
-            1 => typed::defaults::<OneSeatParams>(),
+            1 => typed::defaults::<LoneAgent>(),
             seats => (0..seats).map(|seat| (seat_key(seat), json!(usual_player(seat)))).collect(),
         };
         table.extend(self.own_defaults.clone());
@@ -227,8 +212,7 @@ impl<G: TurnBased> Environment for Turns<G> {
             self.verdicts.of(rules.written.to_string(), examine)
         }?;
         if G::SIDES == 1 {
-            let OneSeatParams { agent, d, k, budget, options } = typed::over_defaults(&seats)?;
-            return Ok((rules, vec![AgentParams { kind: agent, d, k, budget, options }]));
+            return Ok((rules, vec![typed::over_defaults::<LoneAgent>(&seats)?.into()]));
         }
         for empty in count..self.seats {
             for part in ["", ".kind", ".d", ".k", ".budget"] {

@@ -66,7 +66,7 @@ impl<Keys: Controls> Live<Keys> {
             (shell.registry.environment(Keys::GAME)?, Trial::new(shell.seed, number).recorded());
         let setup = params.setup(game.as_ref())?;
         if let Some(agent) = setup.pilots(&trial)[0].params() {
-            (params.agent, params.d, params.k) = (Some(agent.kind), Some(agent.d), Some(agent.k));
+            (params.agent, params.d, params.k) = (Some(agent.kind), agent.d, Some(agent.k));
         }
         let episode = setup.start(&mut trial)?;
         Ok(Self {
