@@ -34,7 +34,7 @@ fn check(pages: &[&str]) {
     for page in pages {
         let (text, mut sandbox) = (
             std::fs::read_to_string(format!("{}/{page}", env!("CARGO_MANIFEST_DIR"))).unwrap(),
-            Sandbox::new(),
+            Sandbox::without_plots(),
         );
         sandbox.copy("examples", "examples");
         let mut commands = 0;
@@ -71,6 +71,7 @@ fn the_pages_on_games_and_tools() {
         "docs/rps.md",
         "docs/shuffleboard.md",
         "docs/small-games.md",
+        "docs/agents.md",
         "docs/episodes.md",
         "docs/viewer.md",
         "docs/extending.md",
