@@ -1,5 +1,8 @@
 //! The population dynamics of payoffs that come from trials.
 
+use std::collections::HashMap;
+use std::sync::Mutex;
+
 use serde_json::{Value, json};
 
 use super::populations::{at, bell, made_up, sweep};
@@ -69,13 +72,30 @@ fn numbers(json: &Value) -> Vec<f64> {
         .map_or_else(|| Vec::from_iter(json.as_f64()), |items| items.iter().flat_map(numbers).collect())
 }
 
+/// What `dynamics` finds of a case, with so many trials and this seed.
+type Find<'f> = &'f (dyn Fn(&Case, u32, u64) -> Value + Sync);
+
+/// The two audits share their simulations, which are slow.
 #[test]
-fn intervals() {
-    let cases = cases();
+fn intervals_and_verdicts() {
+    let (cases, known) = (cases(), Mutex::new(HashMap::new()));
+    let find = |case: &Case, trials, seed| {
+        let earlier = known.lock().unwrap().remove(&(case.name, seed));
+        earlier.unwrap_or_else(|| {
+            let found = measured(&case.registry, at(case.experiment.clone(), trials, seed));
+            known.lock().unwrap().insert((case.name, seed), json!({"headline": found["headline"]}));
+            found
+        })
+    };
+    intervals(&cases, &find);
+    verdicts(&cases, &find);
+}
+
+fn intervals(cases: &[Case], find: Find) {
     audit("a figure of `dynamics`", Promise::Coverage, 10, |trials, seed| {
         let mut statements = Vec::new();
-        for Case { name, registry, experiment, truth } in &cases {
-            let found = measured(registry, at(experiment.clone(), trials, seed));
+        for case @ Case { name, truth, .. } in cases {
+            let found = find(case, trials, seed);
             for figure in [
                 "/payoff",
                 "/fixation",
@@ -103,12 +123,10 @@ fn subjects(headline: &Value, words: &str) -> Vec<String> {
     sentences.flat_map(|(subjects, _)| subjects.split('`').skip(1).step_by(2)).map(str::to_owned).collect()
 }
 
-#[test]
-fn verdicts() {
-    let cases = cases();
+fn verdicts(cases: &[Case], find: Find) {
     audit("a takeover, an extinction or a cycle", Promise::FalseVerdicts, 10, |trials, seed| {
-        let of_case = |Case { name, registry, experiment, truth }: &Case| -> Statement {
-            let found = measured(registry, at(experiment.clone(), trials, seed));
+        let of_case = |case @ Case { name, truth, .. }: &Case| -> Statement {
+            let found = find(case, trials, seed);
             let is_false = |words| {
                 let right = subjects(&truth["headline"], words);
                 subjects(&found["headline"], words).iter().any(|kind| !right.contains(kind))

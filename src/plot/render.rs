@@ -115,9 +115,12 @@ impl Picture {
         let size = tree.size();
         let dots = self.heading.paper.dots_per_pixel((size.width().into(), size.height().into()));
         let [width, height] = [size.width(), size.height()].map(|side| (side * dots as f32).round() as u32);
-        buffer.clear();
+        // Unlike `resize`, these are quick in an unoptimised build too.
+        let size = 4 * width as usize * height as usize;
+        buffer.truncate(size);
+        buffer.extend_from_slice(&vec![0; size - buffer.len()]);
         // White.
-        buffer.resize(4 * width as usize * height as usize, u8::MAX);
+        buffer.fill(u8::MAX);
         let mut pixels =
             tiny_skia::PixmapMut::from_bytes(buffer, width, height).ok_or("the picture has no size")?;
         resvg::render(&tree, tiny_skia::Transform::from_scale(dots as f32, dots as f32), &mut pixels);

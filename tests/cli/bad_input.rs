@@ -4,7 +4,7 @@ use crate::sandbox::Sandbox;
 
 #[test]
 fn a_bad_experiment_names_its_line_and_cause() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let cases: &[(&str, &[&str])] = &[
         ("trails = 3", &["line 2", "did you mean `trials`"]),
         ("trials = 0", &["line 2", "`trials`", "from 1"]),
@@ -53,7 +53,7 @@ fn a_bad_experiment_names_its_line_and_cause() {
 
 #[test]
 fn a_bad_flag_names_itself() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let cases: &[(&str, &[&str])] = &[
         ("sweep dept", &["did you mean `depth`"]),
         ("sweep nowhere.toml", &["cannot read nowhere.toml"]),
@@ -77,7 +77,7 @@ fn a_bad_flag_names_itself() {
 
 #[test]
 fn a_bad_level_names_its_file_line_and_column() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("levels/1.txt", "M--F\nXXXX");
     sandbox.write("levels/2.txt", "M--F\nXX~X");
     sandbox.refuses("platformer play levels/2.txt", &["levels/2.txt: line 2, column 3", "`~`"]);

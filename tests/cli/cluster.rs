@@ -5,7 +5,7 @@ use crate::sandbox::{Sandbox, assert_has};
 pub const SAME: [&str; 4] = ["summary.json", "trials.jsonl", "trials.csv", "manifest.json"];
 
 fn with_shards() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     (1..=3)
         .for_each(|number| drop(sandbox.run(&format!("sweep small.toml --shard {number}/3 --out {number}"))));
     sandbox

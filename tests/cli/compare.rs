@@ -24,7 +24,7 @@ fn forged(sandbox: &Sandbox, changes: &str, out: &str) {
 }
 
 fn with_folder() -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     forged(&sandbox, "", "out");
     sandbox
 }
@@ -108,7 +108,7 @@ fn folders_are_paired_only_if_they_met_the_same_worlds() {
 
 #[test]
 fn several_level_files_are_as_many_worlds() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("lv", 3);
     sandbox.run("sweep small.toml --set level=lv/0.txt,lv/1.txt,lv/2.txt --set trials=10 --out out");
     let row = &sandbox.json(AGENTS)["rows"][0];
@@ -133,7 +133,7 @@ fn a_contrast_that_cannot_be_made_is_refused() {
 
 #[test]
 fn an_average_uses_only_the_worlds_that_all_its_cells_have() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     // Both agents always lose at d=6 and always win at d=24, but `steady` has few results at d=6.
     let outcome = |cell: usize, trial| {
         if cell == 0 && trial >= 3 { json!("crashed") } else { json!({"win": cell % 2}) }
@@ -153,7 +153,7 @@ fn an_average_uses_only_the_worlds_that_all_its_cells_have() {
 
 #[test]
 fn deterministic_cells_weigh_as_much_as_those_that_use_chance() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("lv", 4);
     // On fixed levels `steady` is deterministic. It always wins those, and never a generated one.
     for (out, levels, units) in [("one", "lv/0.txt", 30), ("four", "lv", 4)] {
@@ -192,7 +192,7 @@ fn a_target_does_not_change_the_question() {
 
 #[test]
 fn a_deterministic_run_on_one_level_is_a_known_constant() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let experiment =
         "small.toml --set level=showcase --set agent=steady,lookahead,mcts --set d=24 --set trials=200";
     sandbox.forge(experiment, "out", |cell, trial| json!({"win": u8::from([true, false, trial < 56][cell])}));
@@ -207,7 +207,7 @@ fn a_deterministic_run_on_one_level_is_a_known_constant() {
 
 #[test]
 fn too_few_trials_say_how_many_would_do() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.forge(
         "small.toml",
         "out",
@@ -226,7 +226,7 @@ fn too_few_trials_say_how_many_would_do() {
 
 #[test]
 fn deterministic_results_that_tie_are_equal_and_have_no_p_value() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write(
         "a.toml",
         "game = 'platformer'\nparams = { level = 'showcase', agent = 'steady' }\nsweep.d = [24, 36]",

@@ -48,7 +48,7 @@ fn depth_calls_every_cell_at_65_percent_or_less_worse_and_names_the_cheapest_tha
 
 #[test]
 fn a_cheaper_cell_is_offered_only_if_it_comes_close() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     // The cheapest never wins, though six trials cannot show that it is worse.
     sandbox.forge(
         "small.toml --set agent=steady --set d=6,12,24 --set trials=6",
@@ -97,7 +97,7 @@ fn the_world_is_the_unit_unless_the_experiment_says_otherwise() {
 
 #[test]
 fn a_deterministic_agent_pairs_by_level_with_one_that_uses_chance() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("lv", 5);
     sandbox.run("sweep small.toml --set level=lv --set d=6 --set trials=20 --out out");
     let row = &differences(&sandbox, "win")[0];
@@ -124,7 +124,7 @@ fn only_cells_that_met_the_same_worlds_are_paired() {
 
 #[test]
 fn a_difference_is_that_of_the_means_and_swapping_the_baseline_changes_only_its_sign() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let cells =
         sandbox.json("sweep small.toml --set level=showcase --set d=24 --set trials=30 --out out")["cells"]
             .clone();
@@ -148,7 +148,7 @@ fn a_difference_is_that_of_the_means_and_swapping_the_baseline_changes_only_its_
 
 #[test]
 fn cells_are_ranked_within_their_conditions() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let experiment = "small.toml --set agent=steady --set difficulty=1,9 --set trials=40";
     // d=6 wins 40 and 2 levels, and d=24 wins 20 and 19.
     sandbox.forge(experiment, "out", |cell, trial| won(trial < [40, 2, 20, 19][cell]));
@@ -178,7 +178,7 @@ fn cells_are_ranked_within_their_conditions() {
 
 #[test]
 fn no_weight_no_opponent_and_no_mix_is_crowned() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (sweep, expected) in [
         (
             "small.toml --set agent=steady --set d=24 --set weights.torched=1,100",
@@ -199,7 +199,7 @@ fn no_weight_no_opponent_and_no_mix_is_crowned() {
 
 #[test]
 fn an_objective_can_be_minimised_or_aimed_at() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let experiment = "small.toml --set agent=steady --set d=6,12,24,35 --set trials=100";
     sandbox.forge(experiment, "out", |cell, trial| {
         let win = trial < [10, 35, 68, 100][cell];
@@ -223,7 +223,7 @@ fn an_objective_can_be_minimised_or_aimed_at() {
 
 #[test]
 fn the_worst_trial_follows_the_objectives_direction() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --set objective=-frames --out out");
     let frames =
         |pick| sandbox.json(&format!("replay out --pick {pick}"))["metrics"]["frames"].as_u64().unwrap();
@@ -232,7 +232,7 @@ fn the_worst_trial_follows_the_objectives_direction() {
 
 #[test]
 fn intervals_stay_in_range_and_a_scaled_rate_is_a_rate() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.forge(
         "small.toml --set trials=10",
         "means",
@@ -275,7 +275,7 @@ fn a_cell_with_failed_trials_is_flagged_and_not_crowned() {
 
 #[test]
 fn tables_fit_the_terminal() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep mixes --set trials=20 --out mixes");
     sandbox.run("sweep small.toml --out out");
     for command in [
@@ -300,7 +300,7 @@ fn tables_fit_the_terminal() {
 
 #[test]
 fn batches_of_tournaments_and_matches_say_what_is_clear() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("roster.txt", "ada 1 smart\nbo 2 frequency\ncy 3 simple");
     let batch = "rps tournament roster.txt --repeat 60";
     let verdicts: Value = sandbox.json(batch)["players"]

@@ -38,7 +38,7 @@ fn write_table(sandbox: &Sandbox, payoff: &Value) {
 /// The cases come from OpenSpiel 2.0.2 and SciPy's DOP853.
 #[test]
 fn every_recorded_case_agrees() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("cases.jsonl", include_str!("../fixtures/dynamics.jsonl"));
     let cases = sandbox.read_lines("cases.jsonl");
     assert_eq!(cases.len(), 14);
@@ -107,7 +107,7 @@ fn the_headline_says_what_takes_over_what_cycles_and_what_dies_out() {
             "`a`, `b` and `c` cycle: `b` invades `a`, `c` invades `b` and `a` invades `c`. `d` would last from a head start, since no kind invades it.",
         ),
     ];
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (payoff, expected) in cases {
         write_table(&sandbox, &payoff);
         let printed = sandbox.run(&format!("dynamics t.csv {QUICK}")).out.replace('\n', " ");
@@ -117,7 +117,7 @@ fn the_headline_says_what_takes_over_what_cycles_and_what_dies_out() {
 
 #[test]
 fn a_table_as_a_spreadsheet_saves_it_reads_as_the_clean_one() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let read = |bytes: &[u8]| {
         sandbox.write("t.csv", bytes);
         sandbox.json(&format!("dynamics t.csv {QUICK}"))
@@ -174,7 +174,7 @@ fn a_bad_table_is_refused_with_the_place() {
         (",a\na,1".to_owned(), &["at least two"]),
         (wide, &["1,001 kinds", "1,000"]),
     ];
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (text, words) in cases {
         sandbox.write("t.csv", text);
         sandbox.refuses("dynamics t.csv", &[&["t.csv"], words].concat());
@@ -199,7 +199,7 @@ fn a_bad_table_is_refused_with_the_place() {
 /// A mix sweep of two kinds in three cells, in which `copy` earns 0.3 ± 0.5 against `cycle`, the same in all cells of a trial.
 #[test]
 fn the_bootstrap_draws_whole_trial_numbers() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("e.toml", "game = 'rps'\ntrials = 100\nsweep.mix = [{ copy = 1, cycle = 3 }, { copy = 2, cycle = 2 }, { copy = 3, cycle = 1 }]");
     sandbox.forge("e.toml", "out", |_, trial| json!({"payoff.copy.cycle": ([-0.2, 0.8][trial % 2])}));
     let found = sandbox.json(&format!("dynamics out {QUICK}"));
@@ -258,7 +258,7 @@ fn a_league_gives_wins_minus_losses_in_both_seats_for_each_setting() {
 #[cfg(unix)]
 #[test]
 fn a_contest_is_a_league_of_its_entries() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for gesture in ["rock", "paper"] {
         let bot = format!(
             "import sys\nfor line in sys.stdin:\n    if line.startswith('play'):\n        print('{gesture}', flush=True)\n"
@@ -274,7 +274,7 @@ fn a_contest_is_a_league_of_its_entries() {
 
 #[test]
 fn a_missing_pair_is_refused_by_name() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write(
         "e.toml",
         "game = 'rps'\ntrials = 2\nsweep.mix = [{ rock = 1, paper = 1 }, { rock = 1, scissors = 1 }]",
@@ -289,7 +289,7 @@ fn a_missing_pair_is_refused_by_name() {
 
 #[test]
 fn a_table_is_read_without_its_diagonal_or_its_names_or_as_a_list_of_pairs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let (named, numbered) = (json!(["ann", "bob"]), json!(["0", "1"]));
     for (text, kinds, notice) in [
         ("agent,ann,bob\nann,,12.5\nbob,-12.5,", &named, "diagonal is empty, so it is taken as 0"),
@@ -322,7 +322,7 @@ fn a_table_is_read_without_its_diagonal_or_its_names_or_as_a_list_of_pairs() {
 
 #[test]
 fn any_constant_sum_has_a_nash_mixture_and_any_other_table_says_why_not() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let of = |text: &str| {
         sandbox.write("t.csv", text);
         sandbox.json(&format!("dynamics t.csv {QUICK}"))
@@ -345,7 +345,7 @@ fn any_constant_sum_has_a_nash_mixture_and_any_other_table_says_why_not() {
 
 #[test]
 fn a_kind_that_is_missing_from_the_start_needs_no_head_start() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("t.csv", ",c,d\nc,3,0\nd,5,1");
     let headline = sandbox.json(&format!("dynamics t.csv --start 1,0 {QUICK}"))["headline"].to_string();
     assert_has(&headline, &["`d` would spread from any share above 0"]);

@@ -8,7 +8,7 @@ const LEVELS: [&str; 2] = ["M---g---F\nXXXXXXXXX\n", "-----xxx----\nxxxxx---xxxx
 
 #[test]
 fn a_folder_a_pattern_and_a_file_of_several_levels_play_alike() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (number, level) in LEVELS.iter().enumerate() {
         sandbox.write(&format!("lv/{number}.txt"), level);
     }
@@ -42,7 +42,7 @@ fn a_folder_a_pattern_and_a_file_of_several_levels_play_alike() {
 
 #[test]
 fn a_range_never_loses_its_end_in_silence() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let with = |range: &str| {
         sandbox.write("a.toml", format!("game = 'shuffleboard'\n[sweep]\nfriction = {range}"));
         "sweep a.toml --dry-run"
@@ -62,7 +62,7 @@ fn a_range_never_loses_its_end_in_silence() {
 
 #[test]
 fn a_roster_hides_no_player_in_a_name_or_a_title() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (roster, words) in [
         ("2 Al 1 Simple Bea 2 Smart", "line 1: it holds several players"),
         ("cy 3 copy\nAl,1,Beat Last,Bea,2,Smart", "line 2: it holds several players"),
@@ -80,7 +80,7 @@ fn a_roster_hides_no_player_in_a_name_or_a_title() {
 
 #[test]
 fn a_json_experiment_may_have_comments_and_its_errors_give_lines() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let json = "// note\n{\"game\": \"platformer\", \"trials\": 3, /* few */ \"params\": {\"length\": 60},\n\"sweep\": {\"agent\": [\"steady\", \"random\"], \"d\": [6, 24],}}";
     sandbox.write("small.json", json);
     assert_eq!(sandbox.json("sweep small.json --dry-run"), sandbox.json("sweep small.toml --dry-run"));
@@ -99,7 +99,7 @@ fn a_json_experiment_may_have_comments_and_its_errors_give_lines() {
 
 #[test]
 fn a_shot_with_a_null_is_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for key in ["table", "friction", "restitution", "hangers", "weights"] {
         sandbox.write("shot.jsonl", json!({key: null, "shot": {"team": "a", "speed": 2}}).to_string());
         sandbox.refuses("shuffleboard shot shot.jsonl", &["line 1", key, "null"]);
@@ -108,7 +108,7 @@ fn a_shot_with_a_null_is_refused() {
 
 #[test]
 fn a_key_of_very_many_parts_is_refused_wherever_it_is_written() {
-    let (sandbox, deep) = (Sandbox::new(), vec!["a"; 5_000].join("."));
+    let (sandbox, deep) = (Sandbox::without_plots(), vec!["a"; 5_000].join("."));
     let deeper = [deep.as_str(); 6].join(".");
     sandbox.write("a.json", json!({"game": "platformer", "params": {&deeper: 1}}).to_string());
     sandbox.write("b.json", json!({"game": "platformer", "sweep": {"physics": [{&deeper: 1}]}}).to_string());
@@ -129,7 +129,7 @@ fn a_key_of_very_many_parts_is_refused_wherever_it_is_written() {
 
 #[test]
 fn what_may_have_been_meant_otherwise_is_refused_or_named() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("a.toml", "game = 'platformer'\n[params]\n'physics.run' = 5\nphysics.run = 7");
     sandbox.refuses("sweep a.toml", &["`physics.run`", "set twice"]);
     sandbox.write("two.txt", LEVELS.join("\n"));

@@ -4,7 +4,7 @@ use crate::sandbox::{Sandbox, assert_has};
 
 #[test]
 fn every_limit_is_refused_without_much_memory() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("wide.txt", "X".repeat(100_001));
     sandbox.write("tall.txt", "XX\n".repeat(257));
     sandbox.write("crowd.txt", (0..10_001).map(|id| format!("ada {id} smart\n")).collect::<String>());
@@ -33,7 +33,7 @@ fn every_limit_is_refused_without_much_memory() {
 
 #[test]
 fn a_tournament_that_memory_cannot_hold_is_refused_with_what_it_needs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for kind in ["markov", "smart", "ensemble"] {
         sandbox.write("crowd.txt", (0..10_000).map(|id| format!("ada {id} {kind}\n")).collect::<String>());
         for command in
@@ -52,7 +52,7 @@ fn a_tournament_that_memory_cannot_hold_is_refused_with_what_it_needs() {
 /// Each takes about 490 MiB.
 #[test]
 fn tournaments_that_fit_only_one_at_a_time_take_turns() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("crowd.txt", (0..2500).map(|id| format!("ada {id} markov\n")).collect::<String>());
     let output =
         sandbox.limited("ulimit -v 1200000", "rps tournament crowd.txt --throws 1 --repeat 2 --threads 2");

@@ -4,7 +4,7 @@ use crate::sandbox::{Sandbox, assert_has};
 
 #[test]
 fn every_trial_replays_to_its_journal_line() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     for line in sandbox.read_lines("out/trials.jsonl") {
         sandbox.run(&format!("replay out --cell {} --trial {} --out run.json", line["cell"], line["trial"]));
@@ -14,7 +14,7 @@ fn every_trial_replays_to_its_journal_line() {
 
 #[test]
 fn a_moved_folder_replays_and_runs_again_without_its_level_file() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("level.txt", "M----g----F\nXXXXXXXXXXX");
     sandbox.run("sweep small.toml --set level=level.txt --out out");
     std::fs::remove_file(sandbox.path("level.txt")).unwrap();
@@ -27,7 +27,7 @@ fn a_moved_folder_replays_and_runs_again_without_its_level_file() {
 
 #[test]
 fn where_and_pick_choose_without_numbers() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     let score = |line: &serde_json::Value| line["metrics"]["score"].as_i64().unwrap();
     let mut scores: Vec<_> =
@@ -48,7 +48,7 @@ fn where_and_pick_choose_without_numbers() {
 
 #[test]
 fn a_different_outcome_fails_and_names_the_version_but_a_different_cost_does_not() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     sandbox.edit("out/trials.jsonl", r#""updates":"#, r#""updates":1e9,"leaves":"#);
     sandbox.run("replay out --cell 1 --trial 0");
@@ -62,7 +62,7 @@ fn a_different_outcome_fails_and_names_the_version_but_a_different_cost_does_not
 
 #[test]
 fn a_changed_damaged_or_newer_replay_is_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (old, new, advice) in [
         (r#""actions": "r"#, r#""actions": "sjs"#, "does not end as recorded"),
         (r#""format": 1"#, r#""format": 99"#, "newer"),

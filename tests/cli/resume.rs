@@ -35,21 +35,21 @@ fn assert_resumes_to_a_clean_run(sandbox: &Sandbox, command: &str) {
 
 #[test]
 fn after_ctrl_c() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     assert_eq!(interrupt(&mut started(&sandbox)), Some(130));
     assert_resumes_to_a_clean_run(&sandbox, LONG);
 }
 
 #[test]
 fn ctrl_c_stays_ignored_if_the_shell_ignores_it() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let presses = "trap '' INT; (while kill -INT $$; do sleep 0.01; done) >/dev/null 2>&1 & :";
     assert!(sandbox.limited(presses, &format!("{LONG} --no-plots")).status.success());
 }
 
 #[test]
 fn after_kill_9_and_a_torn_last_line() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let mut child = started(&sandbox);
     child.kill().and_then(|()| child.wait()).unwrap();
     sandbox.write(
@@ -61,7 +61,7 @@ fn after_kill_9_and_a_torn_last_line() {
 
 #[test]
 fn after_a_full_disk() {
-    let (sandbox, command) = (Sandbox::new(), "sweep small.toml --set trials=60");
+    let (sandbox, command) = (Sandbox::without_plots(), "sweep small.toml --set trials=60");
     // Past this size a write fails part way, as on a full disk.
     let output = sandbox.limited("trap '' XFSZ; ulimit -f 16", &format!("{command} --out out"));
     assert_eq!(output.status.code(), Some(1));
@@ -74,7 +74,7 @@ fn after_a_full_disk() {
 
 #[test]
 fn finished_trials_are_not_played_again() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     sandbox.edit("out/trials.jsonl", r#""budget_hits":0"#, r#""budget_hits":7"#);
     assert_eq!(
@@ -85,7 +85,7 @@ fn finished_trials_are_not_played_again() {
 
 #[test]
 fn a_second_process_on_the_same_folder_is_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let endless = "sweep small.toml --set trials=1000000 --threads 1 --out out";
     let mut first = sandbox.command(endless).stderr(Stdio::null()).spawn().unwrap();
     wait_until(|| journalled(&sandbox) > 0);
@@ -96,7 +96,8 @@ fn a_second_process_on_the_same_folder_is_refused() {
 
 #[test]
 fn more_trials_and_more_values_extend_a_folder_and_cells_keep_their_numbers() {
-    let (sandbox, larger) = (Sandbox::new(), "sweep small.toml --set trials=5 --set d=3,6,12,24 --set k=6");
+    let (sandbox, larger) =
+        (Sandbox::without_plots(), "sweep small.toml --set trials=5 --set d=3,6,12,24 --set k=6");
     sandbox.run("sweep small.toml --out out");
     let before = sandbox.read_json("out/manifest.json")["cells"].clone();
     ["out", "clean"].iter().for_each(|out| drop(sandbox.run(&format!("{larger} --out {out}"))));
@@ -110,7 +111,7 @@ fn more_trials_and_more_values_extend_a_folder_and_cells_keep_their_numbers() {
 
 #[test]
 fn any_other_change_is_refused_with_what_differs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("level.txt", "M--F\nXXXX");
     let sweep = "sweep small.toml --set level=level.txt --out out";
     sandbox.run(sweep);
@@ -130,7 +131,7 @@ fn any_other_change_is_refused_with_what_differs() {
 
 #[test]
 fn an_earlier_version_of_a_search_is_refused_only_where_it_played_otherwise() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for budget in [20, 1_000_000] {
         let (sweep, path) = (
             format!("sweep small.toml --set budget={budget} --no-plots --out {budget}"),

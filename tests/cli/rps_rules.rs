@@ -18,7 +18,7 @@ const PURE: &str = "mix = { rock = 2, paper = 2, scissors = 2 }\n";
 
 #[test]
 fn points_decide_the_standings_and_the_payoffs() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let points = "points = { win = 2, tie = 0.25, loss = -1, rock = { win = 10, loss = -4 }, paper = 1.5 }";
     let mean = means(&sandbox, 3, &format!("{PURE}elimination = false\n{points}"));
     assert_eq!([mean("win.rock"), mean("games")], [1.0, 75.0]);
@@ -31,7 +31,7 @@ fn points_decide_the_standings_and_the_payoffs() {
 
 #[test]
 fn the_usual_points_spelled_out_change_no_score_or_title() {
-    let (sandbox, mix) = (Sandbox::new(), "mix = { smart = 2, random = 2, copy = 1 }\n");
+    let (sandbox, mix) = (Sandbox::without_plots(), "mix = { smart = 2, random = 2, copy = 1 }\n");
     let [usual, spelled] = ["", "points = { win = 3, tie = 1, loss = 0 }"]
         .map(|points| means(&sandbox, 30, &format!("{mix}{points}")));
     for metric in ["win.smart", "score.smart", "score.copy", "games"] {
@@ -41,7 +41,7 @@ fn the_usual_points_spelled_out_change_no_score_or_title() {
 
 #[test]
 fn noise_replaces_gestures_and_a_learner_knows_what_it_threw() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     // Both must keep their gesture, or else the game is even.
     let mean = means(&sandbox, 20, "mix = { rock = 1, paper = 1 }\nthrows = 5000\nnoise = 0.3");
     assert!((mean("payoff.paper.rock").as_f64().unwrap() - 0.49).abs() < 0.01);
@@ -52,7 +52,7 @@ fn noise_replaces_gestures_and_a_learner_knows_what_it_threw() {
 
 #[test]
 fn bad_values_are_refused_by_name() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("roster.txt", "ada 1 rock\nbo 2 paper");
     for (setting, word) in [
         ("noise=1.5", "noise"),
@@ -67,7 +67,7 @@ fn bad_values_are_refused_by_name() {
 #[cfg(unix)]
 #[test]
 fn a_bot_may_still_be_called_after_a_gesture() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("roster.txt", "Round 1 Scissors\nname,id,kind\nada,1,rock\nbo,2,paper");
     sandbox.write("bot.sh", "while read verb rest; do [ $verb != play ] || echo scissors; done");
     for name in ["rock", "Rock"] {

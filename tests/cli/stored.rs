@@ -6,7 +6,7 @@ use crate::sandbox::{Row, Sandbox, assert_has};
 
 #[test]
 fn a_manifest_that_no_sweep_could_have_written_is_refused_by_every_command() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     let (sound, journal) = (sandbox.read_json("out/manifest.json"), sandbox.read("out/trials.jsonl"));
     let deep = vec!["a"; 30_000].join(".");
@@ -43,7 +43,7 @@ fn a_manifest_that_no_sweep_could_have_written_is_refused_by_every_command() {
 
 #[test]
 fn trials_that_an_older_manifest_does_not_know_are_kept() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     let older = sandbox.read("out/manifest.json");
     sandbox.run("sweep small.toml --set trials=5 --out out");
@@ -56,7 +56,7 @@ fn trials_that_an_older_manifest_does_not_know_are_kept() {
 
 #[test]
 fn a_record_without_its_outcome_proves_nothing_and_is_refused() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.copy("tests/fixtures/v1", "");
     for game in ["platformer", "rps", "shuffleboard"] {
         let sound = sandbox.read_json(&format!("{game}.json"));
@@ -97,7 +97,7 @@ fn total(rows: &[Row], heading: &str) -> f64 {
 
 #[test]
 fn partial_merges_keep_each_shards_timings_once() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for number in [1, 2] {
         sandbox.run(&format!("sweep small.toml --shard {number}/2 --out {number}"));
     }
@@ -116,7 +116,7 @@ fn partial_merges_keep_each_shards_timings_once() {
 
 #[test]
 fn timings_count_each_cells_trials_and_decisions_also_after_it_is_extended() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for trials in [3, 5] {
         sandbox.run(&format!("sweep small.toml --set trials={trials} --out out"));
     }
@@ -135,7 +135,7 @@ fn timings_count_each_cells_trials_and_decisions_also_after_it_is_extended() {
 
 #[test]
 fn a_folder_from_later_rules_is_not_played_and_impossible_figures_are_named() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     sandbox.edit("out/trials.jsonl", r#""win":1"#, r#""win":7"#);
     assert_has(&sandbox.run("report out").err, &["`win`", "may have been edited"]);

@@ -32,7 +32,7 @@ fn a_sweep_writes_every_file_and_prints_the_best_cell() {
 
 #[test]
 fn the_summary_is_the_mean_of_the_journal_with_intervals() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     let (journal, summary) = (sandbox.read_lines("out/trials.jsonl"), sandbox.read_json("out/summary.json"));
     let cell = &summary["cells"][1];
@@ -73,7 +73,7 @@ fn every_file_but_the_timings_is_the_same_for_any_thread_count() {
 
 #[test]
 fn a_trial_meets_the_same_world_whatever_its_cell_number() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let whole = sandbox.json("sweep small.toml");
     let part = sandbox.json("sweep small.toml --set agent=random --set d=24 --out part");
     assert_eq!(part["cells"][0], whole["cells"][3]);
@@ -82,7 +82,7 @@ fn a_trial_meets_the_same_world_whatever_its_cell_number() {
 
 #[test]
 fn json_gives_what_toml_gives_and_ranges_and_nested_keys_are_axes() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write(
         "a.toml",
         "game = 'platformer'\n[sweep]\nk = { from = 2, to = 6, step = 2 }\nphysics.run = [5, 6.5]",
@@ -97,7 +97,7 @@ fn json_gives_what_toml_gives_and_ranges_and_nested_keys_are_axes() {
 
 #[test]
 fn repeats_of_a_deterministic_run_are_named_and_narrow_no_interval() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let once =
         sandbox.json("sweep small.toml --set level=showcase --set agent=steady --set trials=1 --out once");
     let printed = sandbox.run("sweep small.toml --set level=showcase --set agent=steady --out thrice");
@@ -111,7 +111,7 @@ fn repeats_of_a_deterministic_run_are_named_and_narrow_no_interval() {
 
 #[test]
 fn a_folder_of_levels_is_played_in_natural_order_relative_to_the_experiment() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (name, level) in [("10", "M--F\nXXXX"), ("2", "M--k-----F\nXXXXXXXXXX")] {
         sandbox.write(&format!("study/levels/{name}.txt"), level);
     }
@@ -129,12 +129,15 @@ fn a_folder_of_levels_is_played_in_natural_order_relative_to_the_experiment() {
 
 #[test]
 fn a_spent_budget_is_reported() {
-    assert_has(&Sandbox::new().run("sweep small.toml --set budget=30").err, &["ran out of `budget`"]);
+    assert_has(
+        &Sandbox::without_plots().run("sweep small.toml --set budget=30").err,
+        &["ran out of `budget`"],
+    );
 }
 
 #[test]
 fn report_rebuilds_the_files_from_the_journal_also_of_a_partial_run() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml --out out");
     let summary = sandbox.read("out/summary.json");
     std::fs::remove_file(sandbox.path("out/summary.json")).unwrap();
@@ -156,7 +159,7 @@ fn report_rebuilds_the_files_from_the_journal_also_of_a_partial_run() {
 
 #[test]
 fn existing_results_are_never_overwritten() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.run("sweep small.toml");
     let before = sandbox.read("results/small/summary.json");
     sandbox.refuses("sweep small.toml --set k=4", &["`k` was 6 and is now 4", "--out results/small-2"]);
@@ -168,7 +171,7 @@ fn existing_results_are_never_overwritten() {
 
 #[test]
 fn set_reaches_inside_the_values_of_an_axis_and_inside_a_shorthand() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let summary = sandbox.json("sweep rps-length --set mix.smart=9 --set throws=1 --set trials=1");
     assert_eq!(summary["cells"][0]["metrics"]["share.smart"]["mean"], 9.0 / 16.0);
     assert_eq!(sandbox.json("sweep mixes --set mix.size=2 --dry-run")["cells"].as_array().unwrap().len(), 6);
@@ -178,7 +181,7 @@ fn set_reaches_inside_the_values_of_an_axis_and_inside_a_shorthand() {
 
 #[test]
 fn an_objective_that_cannot_rank_the_cells_is_named() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.refuses("sweep small.toml --set objective=updates", &["`objective`", "a cost", "\"-updates\""]);
     sandbox.refuses("sweep mixes --set objective=win.smrat", &["did you mean `win.smart`"]);
     sandbox.refuses("sweep small.toml --set objective=win.steady", &["unknown metric `win.steady`"]);

@@ -58,7 +58,7 @@ fn it_averages_over_conditions_and_picks_none() {
 
 #[test]
 fn it_follows_the_objectives_direction_and_counts_worlds() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("lv", 4);
     let experiment = "small.toml --set agent=mcts --set d=6,12,24 --set level=lv --set trials=20";
     sandbox.forge(
@@ -85,7 +85,7 @@ fn it_does_not_choose_on_the_survivors_of_failed_trials() {
 
 #[test]
 fn it_samples_the_whole_of_a_folder_of_levels() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("lv", 60);
     sandbox.write("a.toml", "game = 'platformer'\nparams.level = 'lv'\nsweep.d = [6, 12]");
     sandbox.run("tune a.toml --max-trials 20 --out out");
@@ -127,7 +127,7 @@ fn the_figure_is_from_fresh_seeds_beside_the_default_and_the_printed_experiment_
 
 #[test]
 fn the_printed_experiment_finds_its_levels_from_the_working_folder() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write_levels("study/lv", 2);
     sandbox.write("study/a.toml", "game = 'platformer'\nparams.level = 'lv'\nsweep.d = [6, 12]");
     sandbox.write("again.toml", sandbox.json("tune study/a.toml")["experiment"].as_str().unwrap());

@@ -16,7 +16,7 @@ fn thrower(gesture: &str) -> String {
 
 /// Each entry is a file name and a gesture.
 fn class(entries: &[(&str, &str)]) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (name, gesture) in entries {
         executable(&sandbox, &format!("class/{name}"), &thrower(gesture));
     }
@@ -218,7 +218,7 @@ fn a_class_as_it_is_really_handed_in() {
 
 #[test]
 fn alone_every_entry_meets_the_same_worlds_and_quitting_does_not_pay() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for (name, body) in [("one", PLAYS_ON), ("two", PLAYS_ON), ("quitter", "answer; exit")] {
         executable(&sandbox, &format!("class/{name}"), &Protocol::Json.script(body));
     }
@@ -242,7 +242,7 @@ fn shuffleboard_and_a_game_of_ones_own_have_contests_too() {
     for (program, game, bot) in
         [(None, "shuffleboard --set target=3", "slider"), (Some("four_in_a_row"), "four", "dropper")]
     {
-        let mut sandbox = Sandbox::new();
+        let mut sandbox = Sandbox::without_plots();
         sandbox.use_program(program);
         sandbox.copy("examples/bots", "bots");
         let command = format!(
@@ -255,7 +255,7 @@ fn shuffleboard_and_a_game_of_ones_own_have_contests_too() {
 
 #[test]
 fn an_entry_may_be_unzipped_twice_and_a_contest_keeps_its_wrapper() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     executable(&sandbox, "class/nested/nested/run", &thrower("rock"));
     executable(&sandbox, "class/plain", &thrower("paper"));
     let wrapped = CONTEST.replace("--no-sandbox", "--bot-wrapper 'env SECRET=1'");

@@ -45,7 +45,7 @@ fn every_students_folder_is_listed_and_no_number_is_published() {
 
 #[test]
 fn an_entry_with_a_link_out_of_its_folder_or_of_a_huge_size_cannot_start() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     for name in ["ada", "huge"] {
         sandbox.write(&format!("class/{name}/main.py"), PAPER);
     }
@@ -63,7 +63,7 @@ fn an_entry_with_a_link_out_of_its_folder_or_of_a_huge_size_cannot_start() {
 
 #[test]
 fn no_match_sees_what_an_entry_wrote_in_another() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let body =
         format!("[ -s memory.txt -o -e new.log ] && exit; echo 1 | tee new.log >>memory.txt; {PLAYS_ON}");
     executable(&sandbox, "class/eve/run", &Protocol::Words.script(&body));
@@ -78,7 +78,7 @@ fn no_match_sees_what_an_entry_wrote_in_another() {
 
 #[test]
 fn a_contest_has_a_fresh_seed_which_its_folder_keeps_and_names_a_changed_entry() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("class/ada.py", PAPER);
     sandbox.write("class/bo.py", PAPER);
     let seed = |flags: &str, out: &str| {
@@ -98,7 +98,7 @@ fn a_contest_has_a_fresh_seed_which_its_folder_keeps_and_names_a_changed_entry()
 
 #[test]
 fn a_name_with_an_escape_character_is_shown_safely_in_an_error() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("class/\u{1b}[31mred.py", PAPER);
     sandbox.run(&format!("{CONTEST} --out out"));
     let said = sandbox.exits(2, "replay out --where a=nobody").err;

@@ -8,7 +8,7 @@ use crate::sandbox::{Sandbox, assert_has};
 const PLAY: &str = "play platformer --set level=showcase --set agent=mine --bot mine=bot.sh";
 
 fn with_examples(program: Option<&str>) -> Sandbox {
-    let mut sandbox = Sandbox::new();
+    let mut sandbox = Sandbox::without_plots();
     sandbox.copy("examples/bots", "bots");
     sandbox.use_program(program);
     sandbox
@@ -16,7 +16,7 @@ fn with_examples(program: Option<&str>) -> Sandbox {
 
 /// A bot that gives these `answers` in turn, and notes all that it is sent in `heard`.
 fn scripted(answers: &[&str]) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("answers", answers.join("\n") + "\n");
     let script = "#!/bin/sh\nexec 3<answers\nwhile read -r line; do printf '%s\\n' \"$line\" >>heard; read -r answer <&3 && echo \"$answer\"; done";
     executable(&sandbox, "bot.sh", script);
@@ -180,7 +180,7 @@ fn a_bot_under_a_real_slurm_gives_the_local_run() {
 
 #[test]
 fn a_bot_that_nothing_names_is_pointed_out() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     assert_has(
         &sandbox.run("play platformer --set length=40 --bot mine=false").err,
         &["`mine` did not play"],

@@ -41,7 +41,7 @@ impl Protocol {
 
     /// With that script in `bot.sh`, and an experiment `bots.toml` of two trials for the bot `mine`.
     fn with_bot(self, body: &str) -> Sandbox {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::without_plots();
         let experiment = match self {
             Self::Words => "game = 'rps'\ntrials = 2\nparams.mix = { mine = 1, simple = 1 }",
             Self::Json => "game = 'platformer'\ntrials = 2\nparams = { agent = 'mine', max_frames = 8 }",

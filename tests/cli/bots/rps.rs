@@ -9,7 +9,7 @@ const EXAMPLE: &str = include_str!("../../../examples/bot.py");
 
 /// With `mine` on the roster and in the experiment `bots.toml`.
 fn with_bot(path: &str, script: &str) -> Sandbox {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("roster.txt", "ada 1 Mine\nbo 2 simple\ncy 3 simple");
     sandbox.write(
         "bots.toml",
@@ -161,7 +161,7 @@ fn a_winner_that_forfeits_at_the_very_end_has_no_title() {
 
 #[test]
 fn shuffling_gives_equal_players_equal_titles_whatever_the_order_of_their_lines() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     sandbox.write("roster.txt", "a 1 simple\nb 2 simple\nc 3 simple\nd 4 simple");
     sandbox.write("turned.txt", "d 4 simple\nc 3 simple\nb 2 simple\na 1 simple");
     let rates = |result: &Value| {

@@ -33,7 +33,7 @@ fn path_with(sandbox: &Sandbox, folder: &str) -> String {
 
 /// Each entry exits if it reaches what it is named after.
 fn nosy_class(listener: &TcpListener) -> (Sandbox, Vec<&'static str>) {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let (root, port) = (sandbox.path("").display().to_string(), listener.local_addr().unwrap().port());
     let attempts = [
         ("listener", format!("bash -c ': </dev/tcp/127.0.0.1/{port}'")),
@@ -81,7 +81,7 @@ fn an_entry_reaches_nothing_but_its_own_copy_whoever_runs_the_contest() {
 fn an_entry_writes_only_to_bounded_space_that_no_match_inherits_with_an_old_bubblewrap_too() {
     let real = which::which("bwrap").unwrap();
     for is_old in [false, true] {
-        let sandbox = Sandbox::new();
+        let sandbox = Sandbox::without_plots();
         let body = format!(
             "for folder in . /tmp /dev/shm; do
                [ ! -e $folder/memory ] && echo >$folder/memory || exit
@@ -131,7 +131,7 @@ for line in sys.stdin:
 #[test]
 #[ignore = "needs bubblewrap, Java, Node, a C compiler, and NumPy for the system's Python"]
 fn entries_in_every_usual_language_play_with_no_flags() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     let shell = |script: &str| {
         assert!(
             Command::new("sh")
@@ -161,7 +161,7 @@ fn entries_in_every_usual_language_play_with_no_flags() {
 
 #[test]
 fn without_a_sandbox_that_works_a_contest_is_refused_with_what_to_do() {
-    let sandbox = Sandbox::new();
+    let sandbox = Sandbox::without_plots();
     executable(&sandbox, "class/ada", &Protocol::Words.script(PLAYS_ON));
     let refusal = || {
         let output = sandbox.command(CONTEST).env("PATH", sandbox.path("bin")).output().unwrap();

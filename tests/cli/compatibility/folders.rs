@@ -120,15 +120,15 @@ fn a_setting_from_a_later_version_is_never_passed_over() {
 #[test]
 fn a_stored_folder_of_exact_shuffleboard_goes_on_under_its_own_rules() {
     let (sandbox, folder) = (with_fixtures("v1"), "shuffleboard-exact");
-    sandbox.run(&format!("sweep {folder} --out again"));
+    sandbox.run(&format!("sweep {folder} --no-plots --out again"));
     let mut again = sandbox.read_lines("again/trials.jsonl");
     again.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("recording")));
     assert_eq!(again, sandbox.read_lines(&format!("{folder}/trials.jsonl")));
     sandbox.run("replay again --cell 0 --trial 1");
-    sandbox.run(&format!("sweep {folder}.toml --reuse {folder} --out reused"));
+    sandbox.run(&format!("sweep {folder}.toml --no-plots --reuse {folder} --out reused"));
     sandbox.assert_same([folder, "reused"], &["trials.jsonl"]);
-    sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out {folder}"));
-    sandbox.run(&format!("sweep {folder}.toml --set trials=6 --out new"));
+    sandbox.run(&format!("sweep {folder}.toml --no-plots --set trials=6 --out {folder}"));
+    sandbox.run(&format!("sweep {folder}.toml --no-plots --set trials=6 --out new"));
     let hammers = |folder: &str, cell: u32| {
         let hammer = |trial| {
             sandbox.run(&format!("replay {folder} --cell {cell} --trial {trial} --out run.json"));

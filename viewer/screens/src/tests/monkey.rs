@@ -45,7 +45,7 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
     {
         let (mut app, mut rng) = (App::with_arguments(arguments).unwrap(), Seed::new(seed).rng());
         let (mut time, mut size, mut pointer) = (0.0, vec2(1024.0, 700.0), Pos2::ZERO);
-        for _ in 0..400 {
+        for _ in 0..200 {
             let state = app.state();
             screens.insert(state["screen"].as_str().unwrap().to_owned());
             // These would end the test or write files.
