@@ -19,6 +19,12 @@ import tree_bots
 
 UNLIMITED = 1_000_000_000
 
+# The games to play, and the settings of `mcts`.
+PIG_PLAYERS: list[tuple[int, dict[str, Any]]] = [
+    (4000, {"budget": 1000, "options": {"playout": 0}}),
+    (600, {"budget": 100_000}),
+]
+
 
 def compare_playouts() -> None:
     """From the first position, with a fresh tree for each move."""
@@ -80,7 +86,7 @@ def against_open_spiel(program: str, game: str, games: int, simulations: int) ->
 def against_optimal_pig(program: str) -> None:
     with tempfile.NamedTemporaryFile(suffix=".npy") as file:
         np.save(file.name, tree_bots.pig_holds())
-        for games, ours in [(4000, {"budget": 1000, "options": {"playout": 0}}), (600, {"budget": 100_000})]:
+        for games, ours in PIG_PLAYERS:
             print(f"pig, {ours}: {match(program, 'pig', games, ours, {'holds': file.name})[0]}", flush=True)
 
 
