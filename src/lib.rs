@@ -22,6 +22,7 @@ mod contest;
 pub mod dynamics;
 pub mod episode;
 mod input;
+mod lab;
 mod plot;
 mod replay;
 mod report;

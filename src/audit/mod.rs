@@ -4,6 +4,7 @@
 //! `AUDIT=20` with `--nocapture` prints the rows of the manual's table.
 
 mod dynamics;
+mod lab;
 mod means;
 mod populations;
 mod sweeps;

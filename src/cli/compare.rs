@@ -61,7 +61,7 @@ impl Args {
         answer.notices.iter().for_each(output::note);
         context.show(&answer.as_json(), || {
             if self.format == Format::Latex {
-                return markup::latex_prose(&answer.sentences().join(" "));
+                return markup::latex_prose(&answer.prose().join(" "));
             }
             let sentences: Vec<_> = answer.sentences().iter().map(|sentence| wrapped(sentence)).collect();
             format!("{}\n{}", answer.table(), sentences.join("\n"))

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{Context, output, progress};
 use crate::Result;
 use crate::dynamics::{Dynamics, DynamicsOptions};
+use crate::plot::Paper;
 use crate::report::Plots;
 use crate::storage::files;
 use plyground_core::wording::format::grouped;
@@ -31,6 +32,9 @@ pub(super) struct Args {
     /// Leave out the plots, which take most of the time for a large table
     #[arg(long)]
     no_plots: bool,
+
+    #[command(flatten)]
+    paper: Paper,
 }
 
 impl Args {
@@ -44,7 +48,7 @@ impl Args {
                 grouped(steps)
             ));
         }
-        let dynamics = Dynamics::open_watched(
+        let mut dynamics = Dynamics::open_watched(
             &self.source,
             &context.registry,
             &self.options,
@@ -63,8 +67,9 @@ impl Args {
         if out.starts_with(&self.source) {
             crate::sweep::adopt_report(&self.source)?;
         }
-        dynamics.write(&out)?;
-        dynamics.notices.iter().for_each(output::note);
+        dynamics.paper = self.paper;
+        let cramped = dynamics.write_noting(&out)?;
+        dynamics.notices.iter().chain(&cramped).for_each(output::note);
         context.show(&dynamics.to_json(), || {
             format!("{}\n\nThe page: {}", dynamics.text(), out.join("dynamics.html").display())
         });

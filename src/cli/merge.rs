@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{Context, output, report};
+use crate::plot::Paper;
 use crate::report::Plots;
 use crate::{Result, sweep};
 
@@ -29,6 +30,11 @@ impl Args {
         folder.notices.iter().for_each(output::note);
         let results = folder.finish(&context.registry)?;
         let is_contest = results.manifest.experiment.contest.is_some();
-        report::conclude(context, &results, if is_contest { Plots::LeftOut } else { Plots::Drawn })
+        report::conclude(
+            context,
+            &results,
+            if is_contest { Plots::LeftOut } else { Plots::Drawn },
+            Paper::default(),
+        )
     }
 }

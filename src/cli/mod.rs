@@ -17,6 +17,7 @@ mod depth;
 mod dynamics;
 mod experiment;
 mod interrupt;
+mod lab;
 mod list;
 mod merge;
 mod new;
@@ -49,7 +50,7 @@ use context::Context;
 #[derive(Debug, Parser)]
 #[command(name = "plyground", version, max_term_width = 100)]
 #[command(
-    after_help = "Examples:\n  plyground sweep depth\n  plyground platformer play showcase\n  plyground list"
+    after_help = "Examples:\n  plyground sweep depth\n  plyground ladder connect-four\n  plyground platformer play showcase\n  plyground list"
 )]
 struct Cli {
     #[command(subcommand)]
@@ -71,6 +72,8 @@ struct Cli {
 #[derive(Debug, Subcommand)]
 enum Command {
     Sweep(sweep::Args),
+    Ladder(lab::LadderArgs),
+    Duel(lab::DuelArgs),
     Play(play::Args),
     Contest(contest::Args),
     Tune(tune::Args),
@@ -105,6 +108,8 @@ impl Command {
     fn bots(&self) -> Option<(&BotArgs, BotUsage)> {
         let (bots, usage) = match self {
             Self::Sweep(args) => (&args.experiment.bots, BotUsage::Sweep),
+            Self::Ladder(args) => (&args.lab.bots, BotUsage::Sweep),
+            Self::Duel(args) => (&args.lab.bots, BotUsage::Sweep),
             Self::Tune(args) => (&args.experiment.bots, BotUsage::Sweep),
             Self::Slurm(args) => (&args.experiment.bots, BotUsage::Sweep),
             Self::Play(args) => (&args.bots, BotUsage::SingleRun),
@@ -181,6 +186,8 @@ fn execute(
 fn dispatch(command: Command, context: &mut Context) -> Result<()> {
     match command {
         Command::Sweep(args) => args.run(context),
+        Command::Ladder(args) => args.run(context),
+        Command::Duel(args) => args.run(context),
         Command::Play(args) => args.run(context),
         Command::Contest(args) => args.run(context),
         Command::Tune(args) => args.run(context),

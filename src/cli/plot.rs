@@ -20,16 +20,16 @@ use plyground_core::wording::format::printable;
     after_help = "Examples:\n  plyground plot results/depth --x d --y stalled --by k --where agent=lookahead --out stalls.png\n  plyground plot results/before results/after --x d --y win --by folder --out both.svg\n  plyground plot results/depth --x updates --y win --by agent --size 3.3x2.4in --title '' --out cost.pdf"
 )]
 pub(super) struct Args {
-    /// Results folders of one game
+    /// Results folders, of one game or several
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
 
-    /// An axis, any other parameter, `folder`, `level`, or a metric
+    /// An axis, any other parameter, `folder`, `game`, `level`, or a metric
     #[arg(long, value_name = "AXIS")]
     x: String,
 
-    /// A metric such as `win.smart`, a whole family such as `win`, or a column of timings.csv
-    #[arg(long, value_name = "METRIC")]
+    /// A metric such as `win.smart`, a whole family such as `win`, a league's `rating`, a ladder's `strength`, or a column of timings.csv; several get a panel each
+    #[arg(long, value_name = "METRIC,…")]
     y: String,
 
     /// Draw a series for each value of this
@@ -47,6 +47,10 @@ pub(super) struct Args {
     /// Use only the cells with these settings; <, <=, >, >= and != work too
     #[arg(long = "where", value_name = "KEY=VALUE,…")]
     selection: Vec<String>,
+
+    /// Show a series, or any other value, under another name
+    #[arg(long, value_name = "OLD=NEW")]
+    rename: Vec<String>,
 
     /// A file that ends in .svg, .png or .pdf
     #[arg(long, value_name = "FILE")]
@@ -77,6 +81,7 @@ impl Args {
             rows: self.rows.as_deref(),
             columns: self.columns.as_deref(),
             selection: &self.selection.join(","),
+            renames: &self.rename,
             appearance: &self.appearance,
         };
         let figure = request.draw(&context.open_all(&self.folders)?)?;
@@ -97,7 +102,7 @@ impl Args {
         context.show(&json, || {
             let caption =
                 printable(&format!("For its caption: {}. {}", heading.caption, heading.notes.join(" ")));
-            let caption = if self.appearance.size.is_some() {
+            let caption = if self.appearance.paper.size.is_some() {
                 format!("\n{}", wrapped(caption.trim_end()))
             } else {
                 String::new()

@@ -20,22 +20,27 @@ pub(super) fn of_shares() -> impl Fn(f64) + Sync {
 }
 
 fn counting(total: u64, count: &str) -> ProgressBar {
-    let template = format!("{{bar:32.cyan/dim}} {count}, {{eta}} left {{wide_msg}}");
-    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
-    ProgressBar::new(total).with_style(style.progress_chars("━╸─")).with_finish(ProgressFinish::AndClear)
+    styled(total, &format!("{{bar:32.cyan/dim}} {count}, {{eta}} left {{wide_msg}}"), "━╸─")
+}
+
+fn styled(total: u64, template: &str, symbols: &str) -> ProgressBar {
+    let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style.progress_chars(symbols)).with_finish(ProgressFinish::AndClear)
 }
 
 /// Shows a sweep's progress and notices, and passes Ctrl-C on to it.
 pub(super) struct SweepProgress {
     /// While trials are being played.
     bar: Mutex<Option<ProgressBar>>,
+    /// Whether that shows a duel's evidence.
+    is_duel: AtomicBool,
     /// What the trials are called, if the results are temporary.
     temporary: Option<&'static str>,
 }
 
 impl SweepProgress {
     pub fn new() -> Self {
-        Self { bar: Mutex::new(None), temporary: None }
+        Self { bar: Mutex::new(None), is_duel: AtomicBool::new(false), temporary: None }
     }
 
     /// For a sweep with no folder of its own, whose trials are these `units`.
@@ -49,13 +54,27 @@ impl Watcher for SweepProgress {
         interrupt::allow_time_to_stop(self.temporary.is_none());
         report_only_the_first_panic();
         let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
-        if finished < total {
+        if self.is_duel.load(Relaxed) {
+            shown.iter().for_each(|bar| bar.set_prefix(format!("{finished}/{total} more trials")));
+        } else if finished < total {
             shown
                 .get_or_insert_with(|| bar(total, self.temporary.unwrap_or("trials")))
                 .set_position(finished);
         } else {
             *shown = None;
         }
+    }
+
+    fn evidence(&self, so_far: Option<(f64, &str)>) {
+        const STEPS: u64 = 1000;
+        self.is_duel.store(true, Relaxed);
+        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let Some((leaning, words)) = so_far else { return *shown = None };
+        let bar = shown.get_or_insert_with(|| {
+            styled(STEPS, "not better {bar:24.cyan/dim} better  {prefix}\n{wide_msg}", "─●─")
+        });
+        bar.set_position((leaning.clamp(0.0, 0.999) * STEPS as f64) as u64);
+        bar.set_message(words.to_owned());
     }
 
     fn notice(&self, message: &str) {

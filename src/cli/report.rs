@@ -7,7 +7,8 @@ use serde_json::{Value, json};
 
 use super::{Context, output};
 use crate::contest::Leaderboard;
-use crate::report::{Plots, Report};
+use crate::plot::Paper;
+use crate::report::{Plots, Report, Study};
 use crate::summary::Summary;
 use crate::sweep::{BOT_LOGS, Results};
 use crate::wording::columns::wrapped;
@@ -16,6 +17,8 @@ use crate::{Error, Result};
 use plyground_core::wording::format::counted;
 
 /// Rebuild the summary, plots and page from a folder's journal, also of a partial run
+///
+/// --size and --font-size apply to the figures of ratings, of a ladder and of a duel, which also come as PDF.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  plyground report results/depth\n  plyground report results/depth --baseline agent=steady,d=35,k=6"
@@ -28,6 +31,9 @@ pub(super) struct Args {
     /// Compare the cells with this one; conditions may be left out [default: the experiment's baseline, or the best]
     #[arg(long, value_name = "KEY=VALUE,…")]
     baseline: Option<String>,
+
+    #[command(flatten)]
+    paper: Paper,
 }
 
 impl Args {
@@ -37,13 +43,13 @@ impl Args {
             results.set_baseline(baseline).map_err(|error| error.at("--baseline"))?;
         }
         results.manifest.notices.iter().for_each(output::note);
-        present(context, &results, Plots::Drawn).map(drop)
+        present(context, &results, Plots::Drawn, self.paper).map(drop)
     }
 }
 
 /// Reports on trials that have just run. Fails if any of them did.
-pub(super) fn conclude(context: &Context, results: &Results, plots: Plots) -> Result<()> {
-    fail_if_any(present(context, results, plots)?)
+pub(super) fn conclude(context: &Context, results: &Results, plots: Plots, paper: Paper) -> Result<()> {
+    fail_if_any(present(context, results, plots, paper)?)
 }
 
 pub(super) fn fail_if_any(failed: u64) -> Result<()> {
@@ -57,9 +63,11 @@ pub(super) fn fail_if_any(failed: u64) -> Result<()> {
 }
 
 /// Writes and prints the report. Returns the number of failed trials.
-fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
+fn present(context: &Context, results: &Results, plots: Plots, paper: Paper) -> Result<u64> {
     #[derive(Serialize)]
     struct Json<'s> {
+        #[serde(flatten)]
+        study: Option<Value>,
         #[serde(flatten)]
         summary: &'s Summary,
         folder: &'s str,
@@ -71,7 +79,7 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     }
 
     let commands = context.commands(results.description.name());
-    let report = Report::write_for(&commands.as_installed(), results, plots, None)?;
+    let report = Report::write_for(&commands.as_installed(), results, plots, paper, None)?;
     if let Some(leaderboard) = &report.leaderboard {
         present_leaderboard(context, &report, leaderboard);
         report.warnings().into_iter().for_each(output::note);
@@ -79,7 +87,8 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     }
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     // Cells under different conditions cannot be ranked against each other.
-    let has_one_task = report.conclusions.winners.len() <= 1;
+    let study = report.conclusions.study.as_ref();
+    let has_one_task = report.conclusions.winners.len() <= 1 && study.is_none();
     let best = summary.best().filter(|_| has_one_task).zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));
         json!({
@@ -91,10 +100,11 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
         })
     });
     let cell = |position: usize| json!({"cell": summary.cells[position].number, "params": summary.cells[position].params});
-    let winners = report.conclusions.winners.iter().filter(|winners| winners.group.cells.len() > 1).map(|winners| {
+    let winners = report.conclusions.winners.iter().filter(|winners| winners.group.cells.len() > 1 && study.is_none()).map(|winners| {
         json!({"conditions": winners.group.settings, "best": winners.best.map(cell), "cheapest": winners.cheapest.map(cell)})
     });
     let json = Json {
+        study: study.map(Study::as_json),
         summary,
         folder: &folder,
         best,
@@ -106,10 +116,11 @@ fn present(context: &Context, results: &Results, plots: Plots) -> Result<u64> {
     context.show(&json, || {
         let mut lines = vec![report.table()];
         lines.extend(json.headline.iter().map(|finding| wrapped(finding)));
+        lines.extend(report.timed_findings().iter().map(|finding| wrapped(finding)));
         lines.push(wrapped(&json.method.join(" ")) + "\n");
         let contents = if plots == Plots::Drawn { "Plots and tables" } else { "Tables" };
         lines.push(format!("{contents}: {}", results.path().join("report.html").display()));
-        if report.has_payoffs() {
+        if study.is_none() && report.has_payoffs() {
             lines.push(format!(
                 "See which mix lasts:\n  {} dynamics {}",
                 commands.program,

@@ -9,6 +9,7 @@ use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, report};
 use crate::Result;
+use crate::plot::Paper;
 use crate::report::Plots;
 use crate::sweep::{Cell, Experiment, Folder, Plan, Shard, Span, Sweep};
 use plyground_core::input::tree::label;
@@ -38,11 +39,11 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (progress, plots) =
             (SweepProgress::new(), if self.no_plots { Plots::LeftOut } else { Plots::Drawn });
-        self.folder.run(context, &mut self.experiment.sweep(context, &progress)?, plots)
+        self.folder.run(context, &mut self.experiment.sweep(context, &progress)?, plots, Paper::default())
     }
 }
 
-/// The arguments that `sweep` and `contest` share.
+/// The arguments that `sweep`, `contest`, `ladder` and `duel` share.
 #[derive(Debug, clap::Args)]
 pub(super) struct FolderArgs {
     /// The results folder [default: results/NAME]
@@ -78,7 +79,27 @@ impl FolderArgs {
         [self.out(name)].into_iter().chain(self.reuse.clone()).collect()
     }
 
-    pub fn run(self, context: &Context, sweep: &mut Sweep, plots: Plots) -> Result<()> {
+    /// Where none is given, takes the first of `NAME`, `NAME-2` and so on that holds no other experiment than
+    /// the one that `sweep` has for it. Returns the folder.
+    pub fn settle<'w>(
+        &mut self,
+        context: &Context,
+        name: &str,
+        sweep: impl Fn(&Path) -> Result<Sweep<'w>>,
+    ) -> PathBuf {
+        let check =
+            |out: &Path| Folder::check(out, &sweep(out)?.out(out).plan(&context.registry)?, self.shard);
+        let mut names =
+            [name.to_owned()].into_iter().chain((2_u32..).map(|number| format!("{name}-{number}")));
+        if self.out.is_none() {
+            self.out = names.find_map(|name| {
+                Some(self.out(&name)).filter(|out| !Folder::has_results(out) || check(out).is_ok())
+            });
+        }
+        self.out(name)
+    }
+
+    pub fn run(self, context: &Context, sweep: &mut Sweep, plots: Plots, paper: Paper) -> Result<()> {
         let out = self.out(sweep.name());
         sweep.out(&out).shard(self.shard);
         for folder in self.reuse {
@@ -91,7 +112,7 @@ impl FolderArgs {
             return Ok(());
         }
         let plots = if self.shard.is_some() { Plots::LeftOut } else { plots };
-        report::conclude(context, &sweep.run(&context.registry)?, plots)
+        report::conclude(context, &sweep.run(&context.registry)?, plots, paper)
     }
 }
 
@@ -112,7 +133,7 @@ fn describe(context: &Context, plan: &Plan, out: &Path) {
         folder: out.to_string_lossy(),
     };
     context.show(&json, || {
-        let cap = if plan.experiment.precision.is_some() { "at most " } else { "" };
+        let cap = if plan.experiment.stops_early() { "at most " } else { "" };
         let size = format!(
             "{} and {cap}{}",
             counted(plan.cells.len() as u64, "cell"),

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
+use crate::plot::Paper;
 use crate::report::{Plots, Report};
 use crate::storage::files;
 use crate::tuning::Tuning;
@@ -41,7 +42,13 @@ impl Args {
         let plan = sweep.out(&out).plan(&context.registry)?;
         let (results, tuning) = Tuning::run(plan, &out, self.max_trials, &context.registry, &progress)?;
         let commands = context.commands(results.description.name());
-        let report = Report::write_for(&commands.as_installed(), &results, Plots::Drawn, Some(tuning))?;
+        let report = Report::write_for(
+            &commands.as_installed(),
+            &results,
+            Plots::Drawn,
+            Paper::default(),
+            Some(tuning),
+        )?;
         let tuning = report.tuning.as_ref().ok_or_else(|| Error::failure("the race has no report"))?;
         let json = tuning.as_json(&report.summary);
         files::write_json(&out.join("tune.json"), &json)?;

@@ -28,6 +28,7 @@ pub use plyground_stats::dynamics::{Payoffs, Selection};
 use study::{Advance, RESAMPLES, Study};
 
 use crate::input::square;
+use crate::plot::Paper;
 use crate::report::filter::{Filter, FolderCell};
 use crate::report::payoffs::PayoffTable;
 use crate::report::{Dataset, Plots};
@@ -54,6 +55,7 @@ pub struct Dynamics {
     unit: String,
     options: DynamicsOptions,
     plots: Plots,
+    pub(crate) paper: Paper,
     /// There is at least one.
     studies: Vec<Study>,
     pub(crate) notices: Vec<String>,
@@ -124,6 +126,7 @@ impl Dynamics {
             unit: String::new(),
             options: options.clone(),
             plots,
+            paper: Paper::default(),
             studies,
             notices,
         })
@@ -195,6 +198,7 @@ impl Dynamics {
             unit,
             options: options.clone(),
             plots,
+            paper: Paper::default(),
             studies,
             notices,
         })

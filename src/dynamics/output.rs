@@ -10,7 +10,7 @@ use super::words::format_share;
 use crate::report::page::{self, HtmlField, HtmlTable};
 use crate::report::{Plots, save_plots};
 use crate::storage::{files, spreadsheet};
-use crate::wording::columns::{Columns, wrapped};
+use crate::wording::columns::wrapped;
 use crate::{Error, Result};
 use plyground_core::input::tree::settings;
 use plyground_core::wording::format::{counted, printable, with_decimals};
@@ -101,29 +101,13 @@ impl Study {
         }
     }
 
-    /// With intervals, if the terminal has room for them.
     fn table(&self) -> String {
-        let HtmlTable { headings, rows } = self.html_table();
-        let with = |intervals: bool| {
-            let mut table = Columns::new(&headings);
-            let text = |HtmlField { text, small, .. }: &HtmlField| {
-                if intervals && !small.is_empty() {
-                    format!("{text} [{}]", small.replace(" to ", ", "))
-                } else {
-                    text.clone()
-                }
-            };
-            for row in rows.iter().take(MAX_PRINTED) {
-                table.row(row.iter().map(text));
-            }
-            table
-        };
-        let cut = if rows.len() > MAX_PRINTED {
-            format!("These are the first {MAX_PRINTED} of {}.\n", counted(rows.len() as u64, "kind"))
-        } else {
-            String::new()
-        };
-        format!("{}{cut}", Some(with(true)).filter(Columns::fits).unwrap_or_else(|| with(false)))
+        let mut table = self.html_table();
+        let all = counted(table.rows.len() as u64, "kind");
+        let cut = (table.rows.len() > MAX_PRINTED)
+            .then(|| format!("These are the first {MAX_PRINTED} of {all}.\n"));
+        table.rows.truncate(MAX_PRINTED);
+        table.for_terminal() + &cut.unwrap_or_default()
     }
 }
 
@@ -151,6 +135,11 @@ impl Dynamics {
 
     /// Writes `dynamics.json`, `kinds.csv`, `dynamics.html` and any plots into `folder`.
     pub fn write(&self, folder: &Path) -> Result<()> {
+        self.write_noting(folder).map(drop)
+    }
+
+    /// Also says which plots do not have the size that was asked for.
+    pub(crate) fn write_noting(&self, folder: &Path) -> Result<Vec<String>> {
         let table = folder.join("kinds.csv");
         if folder.join("manifest.json").exists() {
             return Err(Error::input(format!(
@@ -164,7 +153,7 @@ impl Dynamics {
 
         let is_one = self.studies.len() == 1;
         let (mut pictures, mut sections) = (Vec::new(), Vec::new());
-        let shown = |(name, picture): &(String, crate::plot::Picture)| json!({"name": name, "title": picture.heading.title, "svg": picture.svg});
+        let shown = |(name, picture): &(String, crate::plot::Picture)| picture.for_page(name);
         if !is_one && self.plots == Plots::Drawn {
             pictures.push(("settings".to_owned(), self.overview()));
         }
@@ -190,7 +179,12 @@ impl Dynamics {
             "overview": overview,
             "sections": sections,
         });
-        files::write(&folder.join("dynamics.html"), page::framed(include_str!("page.html"), &context)?)
+        files::write(&folder.join("dynamics.html"), page::framed(include_str!("page.html"), &context)?)?;
+        let unsized_plots =
+            pictures.iter().filter(|(_, picture)| self.paper.size != picture.heading.paper.size);
+        Ok(unsized_plots
+            .map(|(name, _)| format!("The labels of {name} do not fit --size, so it has its usual size."))
+            .collect())
     }
 
     fn write_table(&self, path: &Path) -> Result<()> {

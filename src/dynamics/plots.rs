@@ -6,7 +6,7 @@ use super::Dynamics;
 use super::study::{Basis, Study};
 use super::words::format_share;
 use crate::plot::{
-    Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Picture, Quantity, Style,
+    Chart, Edge, Flow, Graph, Heading, Legend, MAX_SERIES, Mark, Node, Panel, Paper, Picture, Quantity, Style,
 };
 use crate::report::Dataset;
 use crate::report::appearance::{Appearance, PlotKind};
@@ -37,31 +37,27 @@ impl Dynamics {
             "The share of its time that a population of {} with rare mutation spends as each kind.",
             self.options.population
         );
+        let curves = |words, x: &Quantity, places, mixes| {
+            self.paper.figure(|paper| self.curves(study, words, x.clone(), places, mixes, paper))
+        };
         let mut pictures = vec![
             (
                 "shares",
-                self.curves(
-                    study,
+                curves(
                     ["Shares over time", "share of the population", over_time],
-                    time,
+                    &time,
                     &points.curve_times,
                     &figures.curve,
                 ),
             ),
             (
                 "alpha-rank",
-                self.curves(
-                    study,
-                    ["α-rank against α", "α-rank", &by_alpha],
-                    alpha,
-                    &points.alphas,
-                    &figures.by_alpha,
-                ),
+                curves(["α-rank against α", "α-rank", &by_alpha], &alpha, &points.alphas, &figures.by_alpha),
             ),
-            ("invasions", self.graph(study)),
+            ("invasions", self.paper.figure(|paper| self.graph(study, paper))),
         ];
         if study.kinds.len() >= 3 {
-            pictures.push(("flow", self.flow(study)));
+            pictures.push(("flow", self.paper.figure(|paper| self.flow(study, paper))));
         }
         pictures.push(("payoff", self.matrix(study)));
         pictures
@@ -86,11 +82,11 @@ impl Dynamics {
             title: Some("α-rank in each setting".to_owned()),
             ..Appearance::default()
         };
-        Layout { x, by, appearance, ..Layout::default() }.draw(&mut dataset)
+        Layout { x, by, appearance, ..Layout::default() }.figure(&dataset, self.paper)
     }
 
     /// It shows the first so many kinds by α-rank.
-    fn heading(&self, study: &Study, title: &str, notes: &[&str], shown: usize) -> Heading {
+    fn heading(&self, study: &Study, title: &str, notes: &[&str], shown: usize, paper: Paper) -> Heading {
         let all = counted(study.kinds.len() as u64, "kind");
         Heading {
             title: title.to_owned(),
@@ -104,6 +100,7 @@ impl Dynamics {
                 (shown < study.kinds.len())
                     .then(|| format!("Of {all}, the {shown} with the highest α-rank are shown.")),
             ),
+            paper,
             ..Heading::default()
         }
     }
@@ -115,6 +112,7 @@ impl Dynamics {
         x: Quantity,
         places: &[f64],
         mixes: &[Estimate],
+        paper: Paper,
     ) -> Picture {
         let shown = leading(study, MAX_SERIES);
         let mark = |(&x, share): (&f64, Estimate)| Mark { is_banded: true, ..Mark::at(x, share) };
@@ -131,24 +129,25 @@ impl Dynamics {
                 title,
                 &notes[..if study.resamples.is_empty() { 1 } else { 2 }],
                 shown.len(),
+                paper,
             ),
             x: vec![x],
-            y: Quantity {
+            y: vec![Quantity {
                 range: (highest < 0.25).then_some((0.0, highest)),
                 ..Quantity::new(y, Style::Rate)
-            },
+            }],
             legend: Legend {
                 names: shown.iter().map(|&kind| study.kinds[kind].clone()).collect(),
                 ..Legend::default()
             },
             panels: vec![Panel { title: String::new(), content }],
             is_joined: true,
-            guide: None,
+            guides: Vec::new(),
         }
         .draw()
     }
 
-    fn graph(&self, study: &Study) -> Picture {
+    fn graph(&self, study: &Study, paper: Paper) -> Picture {
         let (shown, figures) = (leading(study, MAX_SERIES), &study.figures);
         let node = |&kind: &usize| {
             let share = figures.alpha_rank[kind];
@@ -169,12 +168,12 @@ impl Dynamics {
             study.clearly(),
             percent(1.0 / f64::from(self.options.population))
         );
-        let heading = self.heading(study, "Who invades whom", &[&note], shown.len());
+        let heading = self.heading(study, "Who invades whom", &[&note], shown.len(), paper);
         Graph { heading, nodes: shown.iter().map(node).collect(), edges: pairs.filter_map(edge).collect() }
             .draw()
     }
 
-    fn flow(&self, study: &Study) -> Picture {
+    fn flow(&self, study: &Study, paper: Paper) -> Picture {
         let mut three = leading(study, 3).to_vec();
         three.sort_unstable();
         let game = study.payoffs.among(&three);
@@ -215,7 +214,7 @@ impl Dynamics {
         let title =
             if study.kinds.len() > 3 { "The flow among three kinds alone" } else { "The flow between mixes" };
         Flow {
-            heading: self.heading(study, title, &notes[..if scatter.is_empty() { 1 } else { 2 }], 3),
+            heading: self.heading(study, title, &notes[..if scatter.is_empty() { 1 } else { 2 }], 3, paper),
             corners: [0, 1, 2].map(|corner| study.kinds[three[corner]].clone()),
             arrows: arrows.collect(),
             path: path.iter().map(|mix| [mix[0], mix[1], mix[2]]).collect(),
@@ -235,8 +234,8 @@ impl Dynamics {
         };
         let rows = shown.iter().flat_map(|&own| shown.iter().map(move |&other| square(own, other)));
         let Heading { title, caption, left_out, .. } =
-            self.heading(study, "What each kind earns against each", &[], shown.len());
-        let mut dataset = Dataset {
+            self.heading(study, "What each kind earns against each", &[], shown.len(), self.paper);
+        let dataset = Dataset {
             left_out,
             ..dataset(Metric::mean("payoff", "payoff", &self.unit), rows.collect(), caption)
         };
@@ -246,7 +245,7 @@ impl Dynamics {
             keeps_order: true,
             ..Appearance::default()
         };
-        Layout { x: Some(0), by: Some(1), appearance, ..Layout::default() }.draw(&mut dataset)
+        Layout { x: Some(0), by: Some(1), appearance, ..Layout::default() }.figure(&dataset, self.paper)
     }
 }
 

@@ -17,11 +17,25 @@ pub(crate) struct Assignment<'t> {
 
 impl<'t> Assignment<'t> {
     pub fn parse(text: &'t str) -> Result<Self> {
-        let flag = format!("--set {}", excerpt(text));
+        Self::of_flag("--set", text)
+    }
+
+    pub fn of_flag(name: &str, text: &'t str) -> Result<Self> {
+        let flag = format!("{name} {}", excerpt(text));
         let (key, value) =
             text.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at(&flag))?;
         tree::check_key(key).map_err(|error| error.at(&flag))?;
         Ok(Self { key: key.trim(), value, flag })
+    }
+
+    /// Values with commas between them make a list.
+    pub fn one_or_several(&self) -> Result<Value> {
+        let values = split_list(self.value).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
+        match values.map_err(|error| error.at(&self.flag))? {
+            values if values.is_empty() => Err(Error::input("the value is missing").at(&self.flag)),
+            mut values if values.len() == 1 => Ok(values.remove(0)),
+            values => Ok(values.into()),
+        }
     }
 }
 

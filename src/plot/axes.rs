@@ -14,11 +14,13 @@ pub(crate) struct Mark {
     pub is_faint: bool,
     /// A point of a continuous curve, which has no markers, and a band for its intervals.
     pub is_banded: bool,
+    /// In a scatter plot, a thin line goes through these.
+    pub is_linked: bool,
 }
 
 impl Mark {
     pub fn at(x: f64, y: Estimate) -> Self {
-        Self { x, y, label: String::new(), is_faint: false, is_banded: false }
+        Self { x, y, label: String::new(), is_faint: false, is_banded: false, is_linked: false }
     }
 }
 

@@ -21,7 +21,8 @@ const MAX_COLUMNS: usize = 4;
 #[derive(Debug, Clone)]
 pub(crate) struct Bars {
     pub heading: Heading,
-    pub quantity: Quantity,
+    /// One for all the panels, or one for each.
+    pub quantities: Vec<Quantity>,
     pub row_title: String,
     pub rows: Vec<String>,
     pub legend: Legend,
@@ -62,12 +63,17 @@ impl Rows {
 
 impl Bars {
     pub fn draw(&self) -> Picture {
-        let estimates = self.panels.iter().flat_map(|panel| &panel.content).map(|&(_, _, estimate)| estimate);
-        let scale = Scale::around(&self.quantity, estimates.clone(), [0.0]);
+        let estimates = |own: usize| {
+            let panels = Quantity::sharing(&self.quantities, own, self.panels.len());
+            panels.flat_map(|panel| &self.panels[panel].content).map(|&(_, _, estimate)| estimate)
+        };
+        let scale = |(own, quantity)| Scale::around(quantity, estimates(own), [0.0]);
+        let scales = Vec::from_iter(self.quantities.iter().enumerate().map(scale));
+        let (titles, x_title) = Scale::titles(&scales, &self.quantities);
         let (series, extent) = (self.legend.names.len().max(1), self.heading.paper.extent());
         let is_dense = self.rows.len() * series > MAX_BARS;
         // A bar's length means nothing unless it starts at zero.
-        let are_dots = is_dense || scale.is_log || !scale.contains(0.0);
+        let are_dots = is_dense || scales.iter().any(|scale| scale.is_log || !scale.contains(0.0));
         let may_split = self.panels.len() == 1 && extent.is_none();
         let columns =
             if may_split { self.rows.len().div_ceil(ROWS_IN_A_COLUMN).clamp(1, MAX_COLUMNS) } else { 1 };
@@ -90,7 +96,8 @@ impl Bars {
             height: in_column as f64 * row_height.max(font.height_of(&labels)),
             left: font.widest(labels.iter().flatten()) + 10.0,
             has_own_labels: columns > 1,
-            x_title: scale.title(&self.quantity),
+            has_own_feet: scales.len() > 1,
+            x_title,
             y_title: self.row_title.clone(),
         };
         let mut frame = Frame::new(&self.heading, spec);
@@ -105,11 +112,13 @@ impl Bars {
                 );
             }
         });
-        if let outside @ 1.. = estimates.clone().filter(|estimate| !scale.contains(estimate.mean)).count() {
+        if let outside @ 1.. = estimates(0).filter(|estimate| !scales[0].contains(estimate.mean)).count() {
             frame.left_out.push(format!("The range cuts off {}.", counted(outside as u64, "value")));
         }
-        let values = Vec::from_iter(estimates.map(|estimate| scale.show(estimate.mean)));
-        for slot in frame.slots(&panels, SMALL.line_height() + 6.0) {
+        let below = SMALL.line_height() + 6.0;
+        for slot in frame.slots(&panels, below + if titles.is_empty() { 0.0 } else { BODY.line_height() }) {
+            let (own, scale) = (slot.index % scales.len(), scales[slot.index % scales.len()]);
+            let values = Vec::from_iter(estimates(own).map(|estimate| scale.show(estimate.mean)));
             let (area, height) = (slot.area, slot.area.height / in_column as f64);
             let mut rows = Rows { area, scale, height, series: series as f64, value_room: 0.0, are_dots };
             if rows.thickness() >= 9.0 && area.width >= 120.0 {
@@ -117,6 +126,13 @@ impl Bars {
             }
             frame.is_cramped |= height < font.height_of(&labels) - 5.0;
             let canvas = &mut frame.canvas;
+            if let Some(title) = titles.get(own) {
+                canvas.lines(
+                    (area.centre().0, area.bottom() + below),
+                    &BODY.wrap(title, area.width, 1),
+                    BODY.centred(),
+                );
+            }
             let first = if columns > 1 { slot.index * in_column } else { 0 };
             for (row, lines) in labels.iter().skip(first).take(in_column).enumerate() {
                 let band = Area { top: area.top + row as f64 * height, height, ..area };

@@ -28,6 +28,13 @@ impl Area {
         (self.left + self.width / 2.0, self.top + self.height / 2.0)
     }
 
+    pub fn holds(self, other: Self) -> bool {
+        self.left <= other.left
+            && other.right() <= self.right()
+            && self.top <= other.top
+            && other.bottom() <= self.bottom()
+    }
+
     pub fn overlaps(self, other: Self) -> bool {
         self.left < other.right()
             && other.left < self.right()

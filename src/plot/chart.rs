@@ -3,6 +3,7 @@
 use super::axes::{Axes, Mark};
 use super::canvas::{Area, Canvas, Position, Shape};
 use super::frame::{Frame, FrameSpec, Panel, Slot};
+use super::labels::draw_labels;
 use super::legend::Legend;
 use super::names::NameLabels;
 use super::palette::{GRID, MUTED};
@@ -18,22 +19,26 @@ pub(crate) struct Chart {
     pub heading: Heading,
     /// One for all the panels, or one for each.
     pub x: Vec<Quantity>,
-    pub y: Quantity,
+    pub y: Vec<Quantity>,
     pub legend: Legend,
     /// The marks of each series, from left to right.
     pub panels: Vec<Panel<Vec<Vec<Mark>>>>,
     /// Curves, as against a scatter plot.
     pub is_joined: bool,
-    /// A named line to compare with, by its ends.
-    pub guide: Option<(String, [Position; 2])>,
+    /// Named lines to compare with, by their ends.
+    pub guides: Vec<(String, [Position; 2])>,
 }
 
 impl Chart {
     pub fn draw(&self) -> Picture {
-        let guide = self.guide.iter().flat_map(|(_, ends)| ends.map(|(_, y)| Estimate::bare(y)));
-        let y = Scale::around(&self.y, self.marks().map(|mark| mark.y).chain(guide), []);
-        let scale = |axis: usize| Scale::covering(&self.x[axis], self.marks_on(axis).map(|mark| mark.x), []);
+        let guides = self.guides.iter().flat_map(|(_, ends)| ends.map(|(_, y)| Estimate::bare(y)));
+        let heights = |axis| self.marks_on(&self.y, axis).map(|mark| mark.y).chain(guides.clone());
+        let y = Vec::from_iter((0..self.y.len()).map(|axis| Scale::around(&self.y[axis], heights(axis), [])));
+        let scale =
+            |axis: usize| Scale::covering(&self.x[axis], self.marks_on(&self.x, axis).map(|mark| mark.x), []);
         let x = Vec::from_iter((0..self.x.len()).map(scale));
+        let ((x_titles, x_title), (y_titles, y_title)) =
+            (Scale::titles(&x, &self.x), Scale::titles(&y, &self.y));
         let across = self.heading.facets.as_ref().map_or(self.panels.len(), |facets| facets.columns.len());
         let (width, height) = match (self.panels.len(), across) {
             (1, _) => (680.0, 380.0),
@@ -41,44 +46,62 @@ impl Chart {
             (_, 5 | 6) if self.heading.facets.is_some() => (200.0, 170.0),
             _ => (300.0, 210.0),
         };
+        let widest =
+            |y: &Scale| (3..8).map(|most| SMALL.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max);
+        let labels_width = 9.0 + y.iter().map(widest).fold(0.0, f64::max);
+        let down = self.panels.len().div_ceil(across.clamp(1, 3)) as f64;
+        let y_titles = BODY.labels(
+            &y_titles,
+            self.heading.paper.extent().map_or(height, |(_, all)| (all - 20.0) / down - 25.0),
+            2,
+        );
         let spec = FrameSpec {
             panels: self.panels.len(),
             width,
             height,
-            left: 9.0 + (3..8).map(|most| SMALL.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max),
-            has_own_labels: false,
-            x_title: if let [only] = &self.x[..] { x[0].title(only) } else { String::new() },
-            y_title: y.title(&self.y),
+            left: labels_width + BODY.height_of(&y_titles),
+            has_own_labels: y.len() > 1,
+            has_own_feet: x.len() > 1,
+            x_title,
+            y_title,
         };
         let mut frame = Frame::new(&self.heading, spec);
         let weight = if frame.is_sized() { 0.8 } else { 1.0 };
         frame.legend(&self.legend, |canvas, (x, y), series| {
-            if self.is_joined {
+            if self.is_joined || self.marks().any(|mark| mark.is_linked) {
                 canvas.line([(x - 10.0, y), (x + 10.0, y)], self.legend.colour(series), 2.0 * weight);
             }
             if !self.marks().any(|mark| mark.is_banded) {
                 canvas.marker((x, y), series, self.legend.colour(series), weight);
             }
         });
-        if let outside @ 1.. = self.marks().filter(|mark| !y.contains(mark.y.mean)).count() {
+        if let outside @ 1.. =
+            self.marks().filter(|mark| self.y[0].range.is_some() && !y[0].contains(mark.y.mean)).count()
+        {
             frame.left_out.push(format!("The range leaves out {}.", counted(outside as u64, "point")));
         }
         let names = Vec::from_iter(self.x.iter().map(|x| NameLabels::fit(&x.names, frame.panel_width)));
         let below = names.iter().map(NameLabels::height).fold(SMALL.line_height(), f64::max) + 7.0;
-        let own_title = if self.x.len() > 1 { BODY.line_height() } else { 0.0 };
+        let own_title = if x_titles.is_empty() { 0.0 } else { BODY.line_height() };
         for slot in frame.slots(&self.panels, below + own_title) {
             let (axis, series) = (slot.index % self.x.len(), &self.panels[slot.index].content);
-            let axes = Axes { area: slot.area, x: x[axis], y };
+            let axes = Axes { area: slot.area, x: x[axis], y: y[slot.index % y.len()] };
             frame.is_cramped |= frame.is_sized() && axes.area.width < 9.0 * self.x[axis].names.len() as f64;
             let canvas = &mut frame.canvas;
             self.draw_bands(canvas, axes, series);
             self.draw_y_axis(canvas, axes, slot);
             self.draw_x_axis(canvas, axes, slot, &names[axis]);
-            if self.x.len() > 1 {
-                let title = BODY.wrap(&axes.x.title(&self.x[axis]), axes.area.width, 1);
+            if let Some(lines) = y_titles.get(slot.index) {
+                let width = SMALL.widest(&axes.y.labels(&y_ticks(axes)))
+                    + 9.0
+                    + lines.len() as f64 * BODY.line_height() / 2.0;
+                canvas.block((axes.area.left - width, axes.area.centre().1), lines, BODY.rotated());
+            }
+            if let Some(title) = x_titles.get(axis) {
+                let title = BODY.wrap(title, axes.area.width, 1);
                 canvas.lines((axes.area.centre().0, axes.area.bottom() + below), &title, BODY.centred());
             }
-            self.draw_guide(canvas, axes);
+            self.guides.iter().for_each(|(name, ends)| draw_guide(canvas, axes, name, *ends));
             self.draw_series(canvas, axes, series, self.is_joined && self.x[axis].names.is_empty());
             draw_labels(canvas, axes, series);
         }
@@ -89,9 +112,10 @@ impl Chart {
         self.panels.iter().flat_map(|panel| panel.content.iter().flatten())
     }
 
-    /// Those in the panels that have this one of the x axes.
-    fn marks_on(&self, axis: usize) -> impl Iterator<Item = &Mark> {
-        self.panels.iter().skip(axis).step_by(self.x.len()).flat_map(|panel| panel.content.iter().flatten())
+    /// Those in the panels that have this one of the scales for x, or for y.
+    fn marks_on<'c>(&'c self, all: &'c [Quantity], axis: usize) -> impl Iterator<Item = &'c Mark> + Clone {
+        Quantity::sharing(all, axis, self.panels.len())
+            .flat_map(|panel| self.panels[panel].content.iter().flatten())
     }
 
     /// The swept values themselves if their labels fit, and otherwise round numbers.
@@ -101,7 +125,7 @@ impl Chart {
             let gap = |index: usize| axes.across(ticks[index]) - axes.across(ticks[index - 1]);
             (1..ticks.len()).all(|index| gap(index) >= (widths[index] + widths[index - 1]) / 2.0 + 3.0)
         };
-        let mut values = Vec::from_iter(self.marks_on(axis).map(|mark| mark.x));
+        let mut values = Vec::from_iter(self.marks_on(&self.x, axis).map(|mark| mark.x));
         values.sort_by(f64::total_cmp);
         values.dedup();
         if self.is_joined && !self.marks().any(|mark| mark.is_faint || mark.is_banded) && fit(&values) {
@@ -114,7 +138,7 @@ impl Chart {
 
     fn draw_y_axis(&self, canvas: &mut Canvas, axes: Axes, slot: Slot) {
         let Axes { area, y, .. } = axes;
-        let ticks = y.ticks(((area.height / 20.0) as usize).min(7));
+        let ticks = y_ticks(axes);
         for (&tick, label) in ticks.iter().zip(y.labels(&ticks)) {
             let level = axes.level(y.share(tick));
             canvas.line([(area.left, level), (area.right(), level)], GRID, axes.weight());
@@ -143,21 +167,6 @@ impl Chart {
             }
         }
         canvas.line([(axes.area.left, foot), (axes.area.right(), foot)], MUTED, axes.weight());
-    }
-
-    fn draw_guide(&self, canvas: &mut Canvas, axes: Axes) {
-        let Some((name, ends)) = &self.guide else { return };
-        let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
-        let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
-        for dash in 0..40 {
-            canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0);
-        }
-        // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
-        if from.1 == to.1 {
-            canvas.text((from.0, from.1 - 9.0), name, SMALL);
-        } else {
-            canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
-        }
     }
 
     fn draw_bands(&self, canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
@@ -208,10 +217,10 @@ impl Chart {
         for (series, marks) in all_series.iter().enumerate() {
             let (axes, colour) = (shifted(series), self.legend.colour(series));
             let marks = Vec::from_iter(marks.iter().filter(|mark| !mark.is_faint));
-            if is_joined {
-                for stretch in axes.clipped(&marks) {
-                    canvas.line(stretch, colour, 2.0 * weight);
-                }
+            for stretch in axes
+                .clipped(&Vec::from_iter(marks.iter().copied().filter(|mark| is_joined || mark.is_linked)))
+            {
+                canvas.line(stretch, colour, if is_joined { 2.0 } else { 1.4 } * weight);
             }
             // Markers that touch would only thicken the curve.
             if !is_joined || marks.len() as f64 * 12.0 * weight < axes.area.width {
@@ -223,28 +232,21 @@ impl Chart {
     }
 }
 
-/// Each label takes the first free corner of its mark, or is left out.
-fn draw_labels(canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
-    let with_whisker = |mark: &Mark| {
-        let ((x, top), (_, bottom)) = (axes.spot(mark.x, mark.y.upper()), axes.spot(mark.x, mark.y.lower()));
-        Area { left: x - 4.0, top: top - 3.0, width: 8.0, height: bottom - top + 6.0 }
-    };
-    let mut taken: Vec<Area> = all_series.iter().flatten().map(with_whisker).collect();
-    let named = Vec::from_iter(all_series.iter().flatten().filter(|mark| !mark.label.is_empty()));
-    for mark in named {
-        let (lines, (x, y)) = (SMALL.wrap(&mark.label, 220.0, 8), axes.spot(mark.x, mark.y.mean));
-        let (width, height) = (SMALL.widest(&lines), lines.len() as f64 * SMALL.line_height() - 3.0);
-        let (before, after, level, above) = (x - width - 7.0, x + 7.0, y - height / 2.0, y - height - 4.0);
-        let corners = [(before, above), (before, level), (after, level), (after, above), (after, y + 4.0)];
-        let is_free = |place: &Area| {
-            let is_inside = place.left > axes.area.left && place.right() < axes.area.right() + 16.0;
-            is_inside && place.top > axes.area.top - 8.0 && !taken.iter().any(|other| other.overlaps(*place))
-        };
-        if let Some(place) =
-            corners.into_iter().map(|(left, top)| Area { left, top, width, height }).find(is_free)
-        {
-            canvas.block(place.centre(), &lines, SMALL.centred());
-            taken.push(place);
-        }
+fn y_ticks(axes: Axes) -> Vec<f64> {
+    axes.y.ticks(((axes.area.height / 20.0) as usize).min(7))
+}
+
+fn draw_guide(canvas: &mut Canvas, axes: Axes, name: &str, ends: [Position; 2]) {
+    let [from, to] = ends.map(|(x, y)| axes.spot(x, y));
+    let along = |share: f64| (from.0 + share * (to.0 - from.0), from.1 + share * (to.1 - from.1));
+    for dash in 0..40 {
+        canvas.line([0.0, 0.6].map(|end| along((f64::from(dash) + end) / 40.0)), MUTED, 1.0);
+    }
+    // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
+    if from.1 == to.1 {
+        let is_at_top = from.1 - axes.area.top < SMALL.line_height();
+        canvas.text((from.0, from.1 + if is_at_top { 9.0 } else { -9.0 }), name, SMALL);
+    } else {
+        canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct FrameSpec {
     pub left: f64,
     /// Whether each panel has its own labels on the left. Otherwise a row of panels shares them.
     pub has_own_labels: bool,
+    /// Whether each has its own below. Otherwise a column of a grid shares them.
+    pub has_own_feet: bool,
     pub x_title: String,
     pub y_title: String,
 }
@@ -82,6 +84,7 @@ impl FrameSpec {
             height,
             left: 0.0,
             has_own_labels: false,
+            has_own_feet: false,
             x_title: String::new(),
             y_title: String::new(),
         }
@@ -112,7 +115,8 @@ impl<'h> Frame<'h> {
         let (margin, gap) = if extent.is_some() { (2.0, 9.0) } else { (24.0, 18.0) };
         let rows = spec.panels.div_ceil(columns).max(1) as f64;
         // A title and a legend take this much off the top.
-        let above = if heading.title.is_empty() { 22.0 } else { 40.0 };
+        let title = if heading.paper.omits_title { "" } else { &heading.title };
+        let above = if title.is_empty() { 22.0 } else { 40.0 };
         let height = extent.map_or(rows * spec.height + 60.0, |(_, height)| height - above);
         let y_title = BODY.wrap(&spec.y_title, height, 3);
         let row_names = heading.facets.as_ref().map_or(&[][..], |facets| &facets.rows);
@@ -143,7 +147,7 @@ impl<'h> Frame<'h> {
             y_title,
             row_titles,
         };
-        frame.paragraph(&heading.title, if frame.is_sized() { Font { size: 13.0, ..TITLE } } else { TITLE });
+        frame.paragraph(title, if frame.is_sized() { Font { size: 13.0, ..TITLE } } else { TITLE });
         if !frame.is_sized() && !heading.title.is_empty() {
             frame.bottom += 2.0;
             frame.paragraph(&heading.caption, Font { colour: MUTED, ..BODY });
@@ -174,8 +178,10 @@ impl<'h> Frame<'h> {
         let x_title = BODY.wrap(&self.spec.x_title, self.text_width(), 2);
         let (above, rows) = (STRONG.height_of(&titles) + 4.0, panels.len().div_ceil(columns).max(1));
         // A grid has its titles only along the top, and its labels only along the foot.
-        let between =
-            if facets.is_some() { 0.0 } else { above + below } + if self.is_sized() { 7.0 } else { 14.0 };
+        let has_own_feet = facets.is_none() || self.spec.has_own_feet;
+        let between = if facets.is_some() { 0.0 } else { above }
+            + if has_own_feet { below } else { 0.0 }
+            + if self.is_sized() { 7.0 } else { 14.0 };
         let foot = below + x_title.len() as f64 * BODY.line_height();
         let (top, gaps) = (self.bottom + above, (rows - 1) as f64 * between);
         let given = |(_, paper): (f64, f64)| (paper - self.margin - top - foot - gaps) / rows as f64;
@@ -189,7 +195,7 @@ impl<'h> Frame<'h> {
                 index,
                 area: Area { left, top, width: self.panel_width, height },
                 has_labels_left: column == 0 || self.spec.has_own_labels,
-                has_labels_below: facets.is_none() || row + 1 == rows,
+                has_labels_below: has_own_feet || row + 1 == rows,
             }
         };
         let slots = Vec::from_iter((0..panels.len()).map(slot));

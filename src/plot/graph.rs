@@ -14,7 +14,7 @@ const LABEL_WIDTH: f64 = 130.0;
 const LABEL_HEIGHT: f64 = 80.0;
 
 /// With more edges, their labels would hide each other.
-const MAX_LABELLED: usize = 8;
+const MAX_LABELLED: f64 = 8.0;
 
 #[derive(Debug, Clone)]
 pub(crate) struct Node {
@@ -47,21 +47,36 @@ impl Graph {
             let (sine, cosine) = libm::sincos(TAU * node as f64 / self.nodes.len() as f64);
             (sine, -cosine)
         };
-        let lowest = RADIUS * outward(self.nodes.len() / 2).1;
-        let spec =
-            FrameSpec::plain(1, 2.0 * (RADIUS + LABEL_WIDTH + 30.0), RADIUS + lowest + 2.0 * LABEL_HEIGHT);
+        let lowest = outward(self.nodes.len() / 2).1;
+        let spec = FrameSpec::plain(
+            1,
+            2.0 * (RADIUS + LABEL_WIDTH + 30.0),
+            RADIUS * (1.0 + lowest) + 2.0 * LABEL_HEIGHT,
+        );
         let mut frame = Frame::new(&self.heading, spec);
         let area = frame.slots(&[Panel::<()>::default()], 0.0)[0].area;
-        let (x, y) = (area.centre().0, area.top + LABEL_HEIGHT + RADIUS);
+        let names = Vec::from_iter(self.nodes.iter().map(|node| node.name.clone()));
+        let names = BODY.labels(&names, LABEL_WIDTH.min(0.3 * area.width), 2);
+        let label_width =
+            BODY.widest(names.iter().flatten()).max(SMALL.widest(self.nodes.iter().map(|node| &node.detail)));
+        let label_height = BODY.height_of(&names) + SMALL.line_height() + 6.0;
+        // The largest disc reaches a fifth beyond the circle.
+        let fitting = ((area.width / 2.0 - label_width - 6.0) / 1.2)
+            .min((area.height - 2.0 * label_height) / (1.4 + lowest));
+        let circle = if frame.is_sized() { fitting } else { RADIUS };
+        frame.is_cramped |= circle < 8.0 * self.nodes.len() as f64;
+        let (x, y, scale) =
+            (area.centre().0, area.centre().1 + circle * (1.0 - lowest) / 2.0, circle / RADIUS);
         let at =
             |node: usize, distance: f64| (x + distance * outward(node).0, y + distance * outward(node).1);
-        let (canvas, radius) = (&mut frame.canvas, |node: usize| 7.0 + 25.0 * self.nodes[node].weight.sqrt());
+        let (canvas, radius) =
+            (&mut frame.canvas, |node: usize| scale * (7.0 + 25.0 * self.nodes[node].weight.sqrt()));
         let mut labels = Vec::new();
         // The heaviest nodes come first, and their edges go on top.
         let mut edges = Vec::from_iter(&self.edges);
         edges.sort_by_key(|edge| std::cmp::Reverse(edge.ends[1]));
         for Edge { ends: [from, to], label, weight } in edges {
-            let [start, end] = [*from, *to].map(|node| at(node, RADIUS));
+            let [start, end] = [*from, *to].map(|node| at(node, circle));
             let length = libm::hypot(end.0 - start.0, end.1 - start.1);
             let aside = if self.edges.iter().any(|other| other.ends == [*to, *from]) { 9.0 } else { 0.0 };
             let (unit_x, unit_y) = ((end.0 - start.0) / length, (end.1 - start.1) / length);
@@ -70,18 +85,16 @@ impl Graph {
             };
             let ends =
                 [radius(*from) + 3.0, length - radius(*to) - 5.0].map(|distance| along(distance, aside));
-            canvas.arrow(&ends, palette::tint(palette::category(*to), 0.75), 1.0 + 3.0 * weight);
+            canvas.arrow(&ends, palette::tint(palette::category(*to), 0.75), 1.0 + 3.0 * weight * scale);
             labels.push((along(0.42 * length, 2.0 * aside), label));
         }
-        for (spot, label) in labels.into_iter().filter(|_| self.edges.len() <= MAX_LABELLED) {
+        for (spot, label) in labels.into_iter().filter(|_| self.edges.len() as f64 <= MAX_LABELLED * scale) {
             canvas.disc(spot, SMALL.width(label) / 2.0 + 2.0, PAPER);
             canvas.text(spot, label, Font { colour: INK, ..SMALL.centred() });
         }
-        let names =
-            BODY.labels(&Vec::from_iter(self.nodes.iter().map(|node| node.name.clone())), LABEL_WIDTH, 2);
         for (node, name) in names.iter().enumerate() {
-            canvas.disc(at(node, RADIUS), radius(node), palette::category(node));
-            let ((sideways, down), (x, y)) = (outward(node), at(node, RADIUS + radius(node) + 6.0));
+            canvas.disc(at(node, circle), radius(node), palette::category(node));
+            let ((sideways, down), (x, y)) = (outward(node), at(node, circle + radius(node) + 6.0));
             let height = name.len() as f64 * BODY.line_height() + SMALL.line_height();
             let [body, small] = [BODY, SMALL].map(|font| match sideways {
                 ..-0.1 => font.right_aligned(),

@@ -69,6 +69,7 @@ impl Heatmap {
             height: row_height * rows,
             left: SMALL.widest(row_labels.iter().flatten()) + 10.0,
             has_own_labels: false,
+            has_own_feet: false,
             x_title: self.column_title.clone(),
             y_title: self.row_title.clone(),
         };

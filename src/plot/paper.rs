@@ -3,6 +3,7 @@
 use std::str::FromStr;
 
 use super::canvas::Position;
+use super::render::Picture;
 use super::text::BODY;
 
 /// As in CSS.
@@ -52,14 +53,42 @@ impl FromStr for Size {
 }
 
 /// With no size, a picture is as large as its content needs.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, clap::Args)]
 pub(crate) struct Paper {
+    /// Of a figure, such as 3.3x2.4in, or in cm, mm or px. Its caption and notes are then not drawn in it
+    #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
-    /// The font size of the axis titles, in points. Everything else that is drawn scales with it.
+
+    /// Of the axis labels, in points; everything else scales with it [default: 9]
+    #[arg(long, value_name = "PT", value_parser = font_size)]
     pub font_size: Option<f64>,
+
+    /// Whether the title is left to the caption too
+    #[arg(skip)]
+    pub(super) omits_title: bool,
+}
+
+fn font_size(text: &str) -> Result<f64, &'static str> {
+    let points = text.trim_end_matches("pt").trim().parse().ok();
+    points.filter(|points| (3.0..=72.0).contains(points)).ok_or("expected points, from 3 to 72")
 }
 
 impl Paper {
+    /// One of a folder's figures that also come as PDF. Hours of trials may lie behind it, so a size that is too
+    /// small is no error.
+    pub fn figure(self, draw: impl Fn(Self) -> Picture) -> Picture {
+        let mut picture = draw(Self { omits_title: self.size.is_some(), ..self });
+        if picture.is_cramped {
+            picture = draw(Self::default());
+            picture
+                .heading
+                .left_out
+                .push("The labels do not fit --size, so it has its usual size.".to_owned());
+        }
+        picture.has_pdf = true;
+        picture
+    }
+
     /// The CSS pixels in one unit of the canvas.
     pub(super) fn zoom(self) -> f64 {
         self.font_size.map_or(1.0, |points| points / POINTS_PER_PIXEL / BODY.size)

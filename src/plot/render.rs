@@ -17,6 +17,7 @@ use crate::scene::Typeface;
 use crate::storage::files;
 use crate::{Error, Result};
 use plyground_core::input::disk;
+use plyground_core::wording::format::printable;
 
 /// plotters takes whole coordinates, so shapes are given to it this many times as large.
 const PRECISION: f64 = 10.0;
@@ -31,6 +32,8 @@ pub(crate) struct Picture {
     pub svg: String,
     /// Its paper is too small for its labels.
     pub is_cramped: bool,
+    /// Whether a folder gets it as PDF too.
+    pub has_pdf: bool,
     canvas: Canvas,
     extent: Position,
 }
@@ -55,7 +58,7 @@ impl Picture {
         let svg = svg
             .replacen(&format!(r#"width="{wide}" height="{high}""#), &size, 1)
             .replace(r#" dy="-0.5ex" text-anchor="#, " text-anchor=");
-        Self { heading, svg, is_cramped, canvas, extent }
+        Self { heading, svg, is_cramped, has_pdf: false, canvas, extent }
     }
 
     /// Writes the file that the user named, as PNG, PDF or SVG by its ending.
@@ -68,6 +71,13 @@ impl Picture {
             Ok(self.svg.clone().into())
         };
         files::write_named(path, bytes.map_err(|cause| Error::writing(path, cause))?)
+    }
+
+    /// For the template `figure`. One of a given size gets its words beneath it.
+    pub fn for_page(&self, name: &str) -> serde_json::Value {
+        let Heading { title, caption, notes, paper, .. } = &self.heading;
+        let words = paper.size.map(|_| printable(&format!("{title}: {caption}. {}", notes.join(" "))));
+        serde_json::json!({"name": name, "title": printable(title), "svg": self.svg, "caption": words})
     }
 
     /// The symbols that no font on this machine has. A PNG or a PDF shows boxes for them.
@@ -87,14 +97,19 @@ impl Picture {
             .into_iter()
     }
 
-    /// Writes each as `NAME.svg` and `NAME.png`. Tight compression would take most of a report's time.
+    /// Writes each as `NAME.svg`, `NAME.png` and maybe `NAME.pdf`. Tight compression would take most of a report's time.
     pub fn save_all(folder: &Path, pictures: &[(impl AsRef<str>, Self)]) -> Result<()> {
         let mut buffer = Vec::new();
         for (name, picture) in pictures {
-            let [svg, png] = ["svg", "png"].map(|ending| folder.join(format!("{}.{ending}", name.as_ref())));
+            let [svg, png, pdf] =
+                Self::ENDINGS.map(|ending| folder.join(format!("{}.{ending}", name.as_ref())));
             files::write(&svg, &picture.svg)?;
             let bytes = picture.png(png::Compression::Fast, &mut buffer);
             files::write(&png, bytes.map_err(|cause| Error::writing(&png, cause))?)?;
+            if picture.has_pdf {
+                let bytes = pdf::document(&picture.canvas, picture.extent, &picture.heading);
+                files::write(&pdf, bytes.map_err(|cause| Error::writing(&pdf, cause))?)?;
+            }
         }
         Ok(())
     }

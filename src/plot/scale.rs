@@ -33,6 +33,10 @@ pub(crate) struct Quantity {
     pub is_log: bool,
     /// A fixed range, in place of one that fits the values.
     pub range: Option<(f64, f64)>,
+    /// Whether even a rate gets a range that fits the values.
+    pub fits_values: bool,
+    /// Where each panel has a quantity of its own, those of one group share a scale.
+    pub group: Option<usize>,
 }
 
 impl Quantity {
@@ -44,7 +48,16 @@ impl Quantity {
             is_label_final: false,
             is_log: false,
             range: None,
+            fits_values: false,
+            group: None,
         }
+    }
+
+    /// The panels that share the scale of `all[own]`. There is one quantity for all `panels`, or one for each.
+    pub(super) fn sharing(all: &[Self], own: usize, panels: usize) -> impl Iterator<Item = usize> + Clone {
+        (0..panels).filter(move |&other| {
+            other % all.len() == own || all[own].group.is_some_and(|group| all[other].group == Some(group))
+        })
     }
 }
 
@@ -110,7 +123,11 @@ impl Scale {
             };
             return Self { is_log: true, has_zero, ..linear(range) };
         }
-        let start = if style == Style::Rate { (0.0, 1.0) } else { (f64::INFINITY, f64::NEG_INFINITY) };
+        let start = if style == Style::Rate && !quantity.fits_values {
+            (0.0, 1.0)
+        } else {
+            (f64::INFINITY, f64::NEG_INFINITY)
+        };
         linear(match values.into_iter().chain(extras).fold(start, widen) {
             (low, high) if low > high || (low, high) == (0.0, 0.0) => (0.0, 1.0),
             (low, high) if high - low <= 1e-9 * high.abs() => {
@@ -236,6 +253,17 @@ impl Scale {
             let between = if low < 0.0 { " to " } else { "–" };
             format!("{}{between}{}", self.show(low).trim_end_matches('%'), self.show(high))
         })
+    }
+
+    /// A title for each of `scales`, or else the one that stands for all.
+    pub fn titles(scales: &[Self], quantities: &[Quantity]) -> (Vec<String>, String) {
+        let own =
+            Vec::from_iter(scales.iter().zip(quantities).map(|(scale, quantity)| scale.title(quantity)));
+        if own.iter().all(|title| *title == own[0]) {
+            (Vec::new(), own[0].clone())
+        } else {
+            (own, String::new())
+        }
     }
 
     pub fn title(self, quantity: &Quantity) -> String {

@@ -1,6 +1,6 @@
 //! What the user may decide of how a plot looks.
 
-use crate::plot::{Paper, Size};
+use crate::plot::Paper;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum PlotKind {
@@ -33,13 +33,8 @@ pub(crate) struct Appearance {
     #[arg(long, value_name = "TEXT")]
     pub by_label: Option<String>,
 
-    /// Such as 3.3x2.4in, or in cm, mm or px. The caption and notes are then printed instead of drawn
-    #[arg(long, value_name = "WxH")]
-    pub size: Option<Size>,
-
-    /// Of the axis labels, in points [default: 9]
-    #[arg(long, value_name = "PT", value_parser = font_size)]
-    pub font_size: Option<f64>,
+    #[command(flatten)]
+    pub paper: Paper,
 
     /// Give --x a logarithmic scale
     #[arg(long)]
@@ -60,17 +55,6 @@ pub(crate) struct Appearance {
     /// However many names there are
     #[arg(skip)]
     pub keeps_order: bool,
-}
-
-impl Appearance {
-    pub(super) fn paper(&self) -> Paper {
-        Paper { size: self.size, font_size: self.font_size }
-    }
-}
-
-fn font_size(text: &str) -> Result<f64, &'static str> {
-    let points = text.trim_end_matches("pt").trim().parse().ok();
-    points.filter(|points| (3.0..=72.0).contains(points)).ok_or("expected points, from 3 to 72")
 }
 
 fn range(text: &str) -> Result<(f64, f64), &'static str> {

@@ -3,13 +3,15 @@
 use super::differences::Differences;
 use super::effects::Effects;
 use super::headline::Headline;
+use super::ladder::Ladder;
 use super::leaders::Leaders;
 use super::league::Ratings;
+use super::study::Study;
 use super::winners::Winners;
 use crate::Result;
 use crate::summary::Summary;
 use crate::sweep::Results;
-use plyground_core::wording::format::grouped;
+use plyground_core::wording::format::{grouped, printable};
 use plyground_stats::Verdict;
 
 /// The best cell in each condition, and how the others stand to it. The terminal, the tables, the
@@ -22,6 +24,7 @@ pub struct Conclusions {
     pub(crate) ratings: Option<Ratings>,
     pub(super) leaders: Option<Leaders>,
     pub(crate) effects: Option<Effects>,
+    pub(crate) study: Option<Study>,
     headline: Vec<String>,
     pub(super) method: Vec<String>,
 }
@@ -30,18 +33,39 @@ impl Conclusions {
     /// `summary` must be that of `results`. This reads the journal again.
     pub fn of(results: &Results, summary: &Summary) -> Result<Self> {
         let conditions = summary.groups(&results.condition_axes());
+        if let Some(study) = Study::of(results, summary)? {
+            let [headline, method] =
+                study.words().map(|all| all.iter().map(|sentence| printable(sentence)).collect());
+            let winners = conditions.into_iter().map(|group| Winners::of(summary, group)).collect();
+            let study = Some(study);
+            return Ok(Self {
+                winners,
+                differences: None,
+                ratings: None,
+                leaders: None,
+                effects: None,
+                study,
+                headline,
+                method,
+            });
+        }
         let mut conclusions = Self {
             differences: Differences::of(results, summary, &conditions)?,
             winners: conditions.into_iter().map(|group| Winners::of(summary, group)).collect(),
             ratings: Ratings::of(results, summary)?,
             leaders: Leaders::of(results, summary)?,
             effects: Effects::of(results, summary)?,
+            study: None,
             headline: Vec::new(),
             method: Vec::new(),
         };
         let words = Headline { results, summary, conclusions: &conclusions };
         (conclusions.headline, conclusions.method) = (words.findings()?, words.method());
         Ok(conclusions)
+    }
+
+    pub(super) fn ladder(&self) -> Option<&Ladder> {
+        self.study.as_ref()?.ladder()
     }
 
     /// A few sentences that answer the sweep's question.

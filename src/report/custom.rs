@@ -6,7 +6,7 @@ use super::appearance::{Appearance, PlotKind};
 use super::dataset::Dataset;
 use super::filter::FOLDER;
 use super::layouts::Layout;
-use super::query::Query;
+use super::query::{METRIC, Query};
 use crate::plot::Picture;
 use crate::sweep::Results;
 use crate::{Error, Result};
@@ -18,6 +18,7 @@ pub(crate) struct PlotRequest<'r> {
     pub rows: Option<&'r str>,
     pub columns: Option<&'r str>,
     pub selection: &'r str,
+    pub renames: &'r [String],
     pub appearance: &'r Appearance,
 }
 
@@ -40,7 +41,8 @@ impl PlotRequest<'_> {
             [("--x", Some(self.x)), ("--by", self.by), ("--rows", self.rows), ("--columns", self.columns)];
         let keys = flags.into_iter().filter_map(|(flag, key)| Some((flag, key?))).collect();
         let mut dataset =
-            Query { metric: ("--y", self.y), keys, selection: self.selection }.dataset(folders)?;
+            Query { metric: ("--y", self.y), keys, selection: self.selection, renames: self.renames }
+                .dataset(folders)?;
         let layout = self.layout(&dataset, &folders[0].description.member)?;
         self.check_scales(&dataset, &layout)?;
         let picture = layout.draw(&mut dataset);
@@ -80,6 +82,9 @@ impl PlotRequest<'_> {
             let member = dataset.place(member).filter(|member| !used.contains(member));
             let folder = dataset.place(FOLDER).filter(|folder| needed.contains(folder));
             layout.by = member.or(folder).or(needed.first().copied().filter(|_| is_heatmap));
+        }
+        if is_heatmap && dataset.place(METRIC).is_some() {
+            return Err(Error::input("a heat map has one scale of colours, so it takes one metric").at("--y"));
         }
         if is_heatmap && layout.by.is_none() {
             return Err(Error::input("a heat map needs a second axis that varies, as --by").at("--kind"));

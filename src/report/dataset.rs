@@ -10,10 +10,11 @@ use crate::plot::{Quantity, Style};
 use crate::storage::spreadsheet;
 use crate::summary::{CellSummary, Column, Summary};
 use crate::sweep::Results;
-use crate::{Description, Metric, Result};
+use crate::{Description, Error, Metric, Result};
 use plyground_core::game::Role;
 use plyground_core::input::tree::{self, Table, label, settings};
 use plyground_core::wording::format::{counted, grouped, with_unit};
+use plyground_core::wording::suggest;
 use plyground_stats::{Estimate, Sample};
 
 /// The settings of a cell, or of a part of one, with its estimate.
@@ -31,6 +32,19 @@ pub(crate) struct Dimension {
     pub values: Vec<Value>,
     /// Every value is a number, and they rise.
     pub is_numeric: bool,
+    /// Its values are games or metrics, which do not share a scale.
+    pub has_own_scales: bool,
+    /// What to call some of its values.
+    pub given_names: HashMap<Value, String>,
+}
+
+/// One metric in one game, of a dataset that has several of either.
+#[derive(Debug, Clone)]
+pub(crate) struct Part {
+    /// Its values in the dimensions that have their own scales.
+    pub at: Table,
+    pub column: Column,
+    pub quantity: Quantity,
 }
 
 #[derive(Debug, Clone)]
@@ -44,6 +58,8 @@ pub(crate) struct Point {
 pub(crate) struct Dataset {
     pub column: Column,
     pub quantity: Quantity,
+    /// If there are any, `column` and `quantity` speak for all of them together.
+    pub parts: Vec<Part>,
     pub caption: String,
     pub notes: Vec<String>,
     /// Notes on what there was no room for.
@@ -53,8 +69,27 @@ pub(crate) struct Dataset {
 }
 
 impl Dimension {
+    fn new(key: &str, quantity: Quantity, values: Vec<Value>) -> Self {
+        Self {
+            key: key.to_owned(),
+            is_member: false,
+            is_scattered: false,
+            quantity,
+            is_numeric: values.iter().all(Value::is_number),
+            values,
+            has_own_scales: false,
+            given_names: HashMap::new(),
+        }
+    }
+
+    /// Of the value at `index`.
+    pub fn name(&self, index: usize) -> String {
+        self.given_names.get(&self.values[index]).cloned().unwrap_or_else(|| label(&self.values[index]))
+    }
+
     pub fn names(&self) -> Vec<String> {
-        trim_common_affixes(self.values.iter().map(label).collect())
+        let names = (0..self.values.len()).map(|index| self.name(index)).collect();
+        if self.given_names.is_empty() { trim_common_affixes(names) } else { names }
     }
 
     /// Where each value lies along an axis.
@@ -155,16 +190,17 @@ impl Dataset {
             Point { at: values.iter().map(index).collect(), estimate: *estimate }
         };
         let dimension = |(&key, own): (&&String, &IndexSet<&Value>)| Dimension {
-            key: key.clone(),
             is_member: *key == description.member,
-            is_scattered: false,
-            quantity: Quantity::new(description.axis_label(key), Style::Plain),
-            values: own.iter().copied().cloned().collect(),
-            is_numeric: own.iter().all(|value| value.is_number()),
+            ..Dimension::new(
+                key,
+                Quantity::new(description.axis_label(key), Style::Plain),
+                own.iter().copied().cloned().collect(),
+            )
         };
         Self {
             quantity: column.quantity(),
             column,
+            parts: Vec::new(),
             caption,
             notes: Vec::new(),
             left_out: Vec::new(),
@@ -175,6 +211,39 @@ impl Dataset {
 
     pub fn place(&self, key: &str) -> Option<usize> {
         self.dimensions.iter().position(|dimension| dimension.key == key)
+    }
+
+    /// The index of the part that `point` belongs to, if there are parts.
+    pub fn part_of(&self, point: &Point) -> Option<usize> {
+        let has = |(key, value): (&String, &Value)| {
+            self.place(key).is_none_or(|own| self.dimensions[own].values[point.at[own]] == *value)
+        };
+        self.parts.iter().position(|part| part.at.iter().all(has))
+    }
+
+    /// Applies `OLD=NEW` to whichever value is called `OLD`. Either may have an `=` in it.
+    pub fn rename(&mut self, text: &str) -> Result<()> {
+        let all = self.dimensions.iter().enumerate().filter(|(_, own)| !own.is_scattered);
+        let all = Vec::from_iter(all.flat_map(|(place, own)| {
+            own.values.iter().map(move |value| (place, value.clone(), label(value)))
+        }));
+        let new = |old: &str| text.strip_prefix(old)?.strip_prefix('=');
+        let Some(longest) =
+            all.iter().map(|(.., old)| old).filter(|old| new(old).is_some()).max_by_key(|old| old.len())
+        else {
+            let (old, _) = text.split_once('=').ok_or_else(|| Error::input("expected OLD=NEW"))?;
+            return Err(suggest::unknown(
+                "value",
+                old,
+                all.iter().map(|(.., old)| old).collect::<IndexSet<_>>(),
+            ));
+        };
+        for (place, value, _) in all.iter().filter(|(.., old)| old == longest) {
+            self.dimensions[*place]
+                .given_names
+                .insert(value.clone(), new(longest).unwrap_or_default().to_owned());
+        }
+        Ok(())
     }
 
     pub fn lacks_intervals(&self) -> bool {
@@ -193,12 +262,17 @@ impl Dataset {
         dimensions.iter().map(setting).collect()
     }
 
-    /// The dimensions beside `used` that it takes to tell all the points apart. Earlier ones are preferred.
+    /// The dimensions beside `used` that it takes to tell all the points apart. Those with their own scales are
+    /// always among them, and otherwise earlier ones are preferred.
     pub fn distinguishing_dimensions(&self, used: &[usize]) -> Vec<usize> {
         let distinct =
             |kept: &[usize]| self.points.iter().map(|point| point.on(kept)).collect::<HashSet<_>>().len();
-        let (mut kept, mut count) = (used.to_vec(), distinct(used));
-        for dimension in (0..self.dimensions.len()).filter(|dimension| !used.contains(dimension)) {
+        let unused = (0..self.dimensions.len()).filter(|dimension| !used.contains(dimension));
+        let (apart, others): (Vec<_>, Vec<_>) =
+            unused.partition(|&dimension| self.dimensions[dimension].has_own_scales);
+        let mut kept = [used, &apart].concat();
+        let mut count = distinct(&kept);
+        for dimension in others {
             if count == self.points.len() {
                 break;
             }
@@ -274,14 +348,7 @@ impl Dataset {
             }
         };
         self.points = self.points.iter().map(listed).collect();
-        let cells = Dimension {
-            key: "cell".to_owned(),
-            is_member: false,
-            is_scattered: false,
-            quantity: Quantity::new("", Style::Plain),
-            values: names.into_iter().collect(),
-            is_numeric: false,
-        };
+        let cells = Dimension::new("cell", Quantity::new("", Style::Plain), names.into_iter().collect());
         self.dimensions =
             [cells].into_iter().chain(members.iter().map(|&index| self.dimensions[index].clone())).collect();
     }

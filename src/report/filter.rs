@@ -9,8 +9,9 @@ use crate::{Error, Result};
 use plyground_core::input::tree;
 use plyground_core::wording::suggest;
 
-/// The key that tells folders apart.
+/// The keys that tell folders apart, and their games.
 pub(super) const FOLDER: &str = "folder";
+pub(super) const GAME: &str = "game";
 
 /// A summary of each of `folders`, which must hold the same game.
 pub(super) fn summaries(folders: &[Results]) -> Result<Vec<Summary>> {
@@ -40,11 +41,20 @@ impl<'r> FolderCell<'r> {
         summaries.iter().enumerate().flat_map(of_folder).collect()
     }
 
-    /// The value of an axis, of any other parameter, or of `folder`.
+    /// The value of an axis, of any other parameter, of `folder` or of `game`. A player's key may be short or in full.
     pub fn setting(&self, key: &str) -> Option<Value> {
-        let parameter = || tree::get(&self.results.manifest.params_of(&self.cell.params), key).cloned();
-        let folder = || (key == FOLDER).then(|| self.results.path().display().to_string().into());
-        self.cell.params.get(key).cloned().or_else(parameter).or_else(folder)
+        let (results, roles) = (self.results, self.results.roles());
+        let spellings = [key.to_owned(), roles.in_short(key), roles.in_full(key)];
+        let parameter = || {
+            let all = results.manifest.params_of(&self.cell.params);
+            tree::get(&all, key).or_else(|| tree::get(&all, &spellings[2])).cloned()
+        };
+        let other = || match key {
+            FOLDER => Some(results.path().display().to_string().into()),
+            GAME => Some(results.description.name().into()),
+            _ => None,
+        };
+        spellings.iter().find_map(|key| self.cell.params.get(key)).cloned().or_else(parameter).or_else(other)
     }
 
     pub fn seed(&self) -> u64 {
@@ -67,8 +77,9 @@ pub(super) fn check_key(key: &str, members: &[FolderCell]) -> Result<()> {
     }
     let manifest = &members[0].results.manifest;
     let (axes, params) =
-        (manifest.experiment.axes.keys().map(String::as_str), tree::leaves(&manifest.defaults));
-    let meant = suggest::nearest(key, axes.clone().chain(params.keys().map(String::as_str)).chain([FOLDER]));
+        (members[0].cell.params.keys().map(String::as_str), tree::leaves(&manifest.defaults));
+    let meant =
+        suggest::nearest(key, axes.clone().chain(params.keys().map(String::as_str)).chain([FOLDER, GAME]));
     Err(suggest::unknown("axis", key, axes.chain(meant).collect::<IndexSet<_>>()))
 }
 

@@ -4,11 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::appearance::{Appearance, PlotKind};
 use super::dataset::{Dataset, Point};
+use super::filter::GAME;
 use crate::plot::{
-    Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style,
+    Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Paper, Picture, Quantity, Style,
 };
 use plyground_core::input::tree::settings;
 use plyground_core::wording::format::{capitalised, counted, grouped, listed};
+use plyground_stats::Goal;
 
 pub(super) const MAX_PANELS: usize = 12;
 pub(super) const MAX_MARKS: usize = 2000;
@@ -23,6 +25,18 @@ const MAX_UNSORTED: usize = 12;
 const MAX_NAMED_MARKS: usize = 16;
 
 pub(super) const WHISKERS: &str = "Whiskers are 95% intervals.";
+
+pub(super) const FRONTIER: &str = "A line joins the marks of a series that beat all its cheaper ones.";
+
+/// Has a line drawn through a series' `marks`, from the cheapest on. Where they differ in several keys, a line through
+/// all would only zigzag.
+pub(super) fn link<'m>(marks: impl Iterator<Item = &'m mut Mark>, goal: Goal, differ_in_one_key: bool) {
+    let mut best_so_far = f64::NEG_INFINITY;
+    for mark in marks {
+        mark.is_linked = differ_in_one_key || goal.utility(mark.y.mean) > best_so_far;
+        best_so_far = best_so_far.max(goal.utility(mark.y.mean));
+    }
+}
 
 /// Which dimension of a dataset goes where.
 #[derive(Debug, Clone, Default)]
@@ -51,6 +65,12 @@ impl Layout {
             Some(x) if x.is_numeric && !self.appearance.sort => PlotKind::Curves,
             _ => PlotKind::Bars,
         })
+    }
+
+    /// As one of a folder's figures that come as PDF too.
+    pub fn figure(&self, dataset: &Dataset, paper: Paper) -> Picture {
+        let on = |paper| Self { appearance: Appearance { paper, ..self.appearance.clone() }, ..self.clone() };
+        paper.figure(|paper| on(paper).draw(&mut dataset.clone()))
     }
 
     /// Leaves in `dataset` only what it has drawn.
@@ -91,10 +111,22 @@ impl Layout {
             let which = if is_joined { "The points of a curve" } else { "The marks" };
             dataset.notes.push(format!("{which} also differ in {}.", listed(&keys)));
         }
-        let (own, legend) = (&dataset.dimensions[x], self.legend(dataset));
-        let places = own.places();
+        let is_cost = !is_joined && matches!(dataset.dimensions[x].quantity.style, Style::Wide | Style::Time);
+        // In each panel, since games have keys of their own.
+        let varying = |points: &[Point]| {
+            let varies = |&own: &usize| points.iter().any(|point| point.at[own] != points[0].at[own]);
+            Vec::from_iter(hidden.iter().copied().filter(varies))
+        };
+        if is_cost && panels.iter().any(|panel| varying(&panel.content).len() > 1) {
+            dataset.notes.push(FRONTIER.to_owned());
+        }
+        let (own, legend, dataset) = (&dataset.dimensions[x], self.legend(dataset), &*dataset);
+        let (places, y) = (own.places(), self.quantities(dataset, &panels));
         let marks = |Panel { title, mut content }: Panel<Vec<Point>>| {
+            let hidden = varying(&content);
             let is_named = own.is_scattered && hidden.len() <= 3 && content.len() <= MAX_NAMED_MARKS;
+            let part = content.first().and_then(|point| dataset.part_of(point));
+            let goal = Goal::of(&part.map_or(&dataset.column, |part| &dataset.parts[part].column).metric);
             let mut series = vec![Vec::new(); legend.names.len().max(1)];
             content.sort_by_key(|point| point.at[x]);
             for point in content {
@@ -103,6 +135,10 @@ impl Layout {
                 series[self.by.map_or(0, |by| point.at[by])]
                     .push(Mark { label, ..Mark::at(places[point.at[x]], point.estimate) });
             }
+            series
+                .iter_mut()
+                .filter(|_| is_cost)
+                .for_each(|marks| link(marks.iter_mut(), goal, hidden.len() <= 1));
             Panel { title, content: series }
         };
         let mut quantity =
@@ -117,14 +153,25 @@ impl Layout {
         if !own.is_numeric {
             quantity.names = own.names();
         }
+        // A depth of 8 is one thing in one game, and another in the next.
+        let game = dataset
+            .place(GAME)
+            .filter(|game| series.contains(game) && self.by != Some(*game) && own.is_numeric);
+        let of_game = |game: usize, panel: &Panel<Vec<Point>>| Quantity {
+            group: panel.content.first().map(|point| point.at[game]),
+            ..quantity.clone()
+        };
         Chart {
             heading: self.heading(dataset, facets, Some(WHISKERS)),
-            x: vec![quantity],
-            y: self.quantity(dataset),
+            x: game.map_or_else(
+                || vec![quantity.clone()],
+                |game| panels.iter().map(|panel| of_game(game, panel)).collect(),
+            ),
+            y,
             panels: panels.into_iter().map(marks).collect(),
             legend,
             is_joined,
-            guide: None,
+            guides: Vec::new(),
         }
         .draw()
     }
@@ -141,7 +188,7 @@ impl Layout {
         let usual_title = || Some(rows.filter(|rows| rows.values[0].is_number())?.quantity.label.clone());
         Bars {
             heading: self.heading(dataset, facets, Some(WHISKERS)),
-            quantity: self.quantity(dataset),
+            quantities: self.quantities(dataset, &panels),
             row_title: self.appearance.x_label.clone().or_else(usual_title).unwrap_or_default(),
             rows: rows.map_or_else(|| vec![String::new()], |rows| rows.names()),
             legend: self.legend(dataset),
@@ -157,7 +204,7 @@ impl Layout {
         let [columns, rows] = [x, by].map(|dimension| &dataset.dimensions[dimension]);
         Heatmap {
             heading: self.heading(dataset, facets, None),
-            quantity: self.quantity(dataset),
+            quantity: self.quantity(&dataset.quantity),
             column_title: relabelled(&columns.quantity, &self.appearance.x_label).label,
             columns: columns.names(),
             row_title: relabelled(&rows.quantity, &self.appearance.by_label).label,
@@ -181,7 +228,8 @@ impl Layout {
     /// dimensions are added until no two points of a series coincide.
     fn panels(&self, dataset: &mut Dataset, most: usize, tells_apart: bool) -> Panels {
         let used = Vec::from_iter([self.x, self.by, self.rows, self.columns].into_iter().flatten());
-        let mut others = if tells_apart { dataset.distinguishing_dimensions(&used) } else { Vec::new() };
+        let mut others = dataset.distinguishing_dimensions(&used);
+        others.retain(|&other| tells_apart || dataset.dimensions[other].has_own_scales);
         let is_asked = self.rows.or(self.columns).is_some();
         let is_grid = is_asked || others.len() > 1;
         let longest = (0..others.len()).max_by_key(|&place| dataset.dimensions[others[place]].values.len());
@@ -202,13 +250,17 @@ impl Layout {
             let every = all.len().div_ceil(most).max(1);
             Vec::from_iter(all.into_iter().step_by(every))
         });
-        let names =
-            Vec::from_iter(dataset.dimensions.iter().map(|dimension| (&dimension.key, dimension.names())));
+        let names = Vec::from_iter(dataset.dimensions.iter().map(|dimension| (dimension, dimension.names())));
         let title = |dimensions: &[usize], place: &[usize]| {
-            let setting = |(&index, &value): (&usize, &usize)| {
-                format!("{} = {}", names[index].0, names[index].1[value])
+            let setting = |(&index, &value): (&usize, &usize)| match &names[index] {
+                (own, names) if own.given_names.contains_key(&own.values[value]) => {
+                    Some(names[value].clone())
+                }
+                // A metric has its name on the axis.
+                (own, _) if own.has_own_scales => None,
+                (own, names) => Some(format!("{} = {}", own.key, names[value])),
             };
-            Vec::from_iter(dimensions.iter().zip(place).map(setting)).join(", ")
+            Vec::from_iter(dimensions.iter().zip(place).filter_map(setting)).join(", ")
         };
         let (count, mut panels) = (groups.len(), Vec::new());
         for place in rows.iter().flat_map(|row| columns.iter().map(|column| [row.clone(), column.clone()])) {
@@ -246,12 +298,31 @@ impl Layout {
             .collect()
     }
 
-    fn quantity(&self, dataset: &Dataset) -> Quantity {
+    fn quantity(&self, quantity: &Quantity) -> Quantity {
         Quantity {
             is_log: self.appearance.log_y,
             range: self.appearance.y_range,
-            ..relabelled(&dataset.quantity, &self.appearance.y_label)
+            ..relabelled(quantity, &self.appearance.y_label)
         }
+    }
+
+    /// One for all the panels, unless they show different metrics or games.
+    fn quantities(&self, dataset: &Dataset, panels: &[Panel<Vec<Point>>]) -> Vec<Quantity> {
+        let of_panel = |panel: &Panel<Vec<Point>>| {
+            let parts = Vec::from_iter(BTreeSet::from_iter(
+                panel.content.iter().filter_map(|point| dataset.part_of(point)),
+            ));
+            let first = parts.first().map(|&part| &dataset.parts[part].quantity);
+            let shared = first
+                .filter(|first| parts.iter().all(|&part| dataset.parts[part].quantity.label == first.label));
+            Quantity { group: parts.first().copied(), ..self.quantity(shared.unwrap_or(&dataset.quantity)) }
+        };
+        let own = Vec::from_iter(panels.iter().map(of_panel));
+        let is_shared = |other: &Quantity| {
+            other.group == own[0].group
+                || (other.label == own[0].label && (other.style == Style::Rate || other.range.is_some()))
+        };
+        if own.iter().all(is_shared) { vec![Quantity { group: None, ..own[0].clone() }] } else { own }
     }
 
     fn legend(&self, dataset: &Dataset) -> Legend {
@@ -281,7 +352,7 @@ impl Layout {
             notes: intervals.map(str::to_owned).into_iter().chain(dataset.notes.iter().cloned()).collect(),
             left_out: dataset.left_out.clone(),
             facets,
-            paper: self.appearance.paper(),
+            paper: self.appearance.paper,
         }
     }
 }

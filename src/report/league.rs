@@ -10,7 +10,8 @@ use super::headline::MAX_CONDITIONS;
 use super::layouts::Layout;
 use super::meetings::Meeting;
 use super::payoffs::{PayoffTable, player_name};
-use crate::plot::Picture;
+use super::players::{Player, RATING, Roll};
+use crate::plot::{Paper, Picture};
 use crate::storage::spreadsheet;
 use crate::summary::{Column, Summary};
 use crate::sweep::Results;
@@ -19,6 +20,8 @@ use plyground_core::game::League;
 use plyground_core::input::tree::{Table, at_settings};
 use plyground_core::wording::format::{counted, number};
 use plyground_stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
+
+pub(super) const ELO: &str = "Elo points";
 
 /// The headline names this many players.
 const MAX_NAMED: usize = 8;
@@ -45,7 +48,7 @@ struct Division {
 }
 
 /// For each player, the first of the players that it is linked to by `pairs`.
-fn groups(players: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
+pub(super) fn groups(players: usize, pairs: impl Iterator<Item = [usize; 2]>) -> Vec<usize> {
     let mut firsts = Vec::from_iter(0..players);
     for pair in pairs {
         let [one, other] = pair.map(|player| firsts[player]);
@@ -82,12 +85,7 @@ impl Ratings {
             for (pair, meeting) in &meetings {
                 let (members, own) = groups.entry(firsts[pair[0]]).or_default();
                 let players = pair.map(|kind| members.insert_full(kind).0);
-                own.push(HeadToHead {
-                    players,
-                    games: meeting.games,
-                    lead: meeting.mean,
-                    by_seed: &meeting.by_seed,
-                });
+                own.push(meeting.between(players));
             }
             for ((members, meetings), group) in groups.into_values().zip(1..) {
                 let numbers = members.iter().map(|&kind| players.insert_full(table.kinds[kind].clone()).0);
@@ -108,6 +106,33 @@ impl Ratings {
 
     pub fn is_elo(&self) -> bool {
         self.amount.is_none()
+    }
+
+    pub(super) fn metric(&self) -> Metric {
+        self.amount.as_ref().map_or(Metric::mean(RATING, "rating", ELO), |metric| {
+            Metric::mean(RATING, "mean return", &metric.unit)
+        })
+    }
+
+    /// In a league of groups that never met, `group` is a key of theirs.
+    pub(super) fn players(&self, results: &Results, summary: &Summary) -> Vec<Player> {
+        let (roll, mut players) = (Roll::of(results, summary), Vec::new());
+        for table in PayoffTable::of_league(results, summary) {
+            let divisions = self.divisions.iter().filter(|division| division.setting == table.setting);
+            let rated = divisions.flat_map(|division| {
+                division
+                    .ratings
+                    .iter()
+                    .map(|&(player, rating)| (&self.players[player], (rating, division.group)))
+            });
+            let rated = HashMap::<_, _>::from_iter(rated);
+            for mut player in roll.players_of(&table) {
+                let Some(&(rating, group)) = rated.get(&player.name) else { continue };
+                player.params.extend(self.is_split().then(|| ("group".to_owned(), group.into())));
+                players.push(Player { strength: Some(rating), ..player });
+            }
+        }
+        players
     }
 
     /// Whether some setting has groups that never met.
@@ -187,7 +212,7 @@ impl Ratings {
         )
     }
 
-    pub(super) fn plot(&self, results: &Results, summary: &Summary) -> Picture {
+    pub(super) fn plot(&self, results: &Results, summary: &Summary, paper: Paper) -> Picture {
         let row = |division: &Division, &(player, rating): &(usize, Estimate)| {
             let group = if self.is_split() { format!("group {}: ", division.group) } else { String::new() };
             let name = ("player".to_owned(), (group + &self.flagged_name(player)).into());
@@ -198,11 +223,7 @@ impl Ratings {
                 .iter()
                 .flat_map(|division| division.ratings.iter().map(|rated| row(division, rated))),
         );
-        let metric = match &self.amount {
-            Some(metric) => Metric::mean("rating", "mean return", &metric.unit),
-            None => Metric::mean("rating", "rating", "Elo points"),
-        };
-        let column = Column { name: "rating".to_owned(), metric };
+        let column = Column { name: RATING.to_owned(), metric: self.metric() };
         let mut dataset =
             Dataset::new(&results.description, column, &rows, Dataset::caption(results, summary));
         dataset.notes.extend(
@@ -215,6 +236,6 @@ impl Ratings {
         );
         let appearance =
             Appearance { title: Some("Ratings".to_owned()), sort: !self.is_split(), ..Appearance::default() };
-        Layout { x: Some(0), appearance, ..Layout::default() }.draw(&mut dataset)
+        Layout { x: Some(0), appearance, ..Layout::default() }.figure(&dataset, paper)
     }
 }

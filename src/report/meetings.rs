@@ -6,7 +6,7 @@ use super::payoffs::PayoffTable;
 use crate::Result;
 use crate::summary::Summary;
 use crate::sweep::Results;
-use plyground_stats::{Domain, Observations, Shape, UnitId};
+use plyground_stats::{Domain, HeadToHead, Observations, Shape, UnitId};
 
 /// All the cells in which one pair has met.
 pub(crate) struct Meeting {
@@ -66,6 +66,10 @@ impl PayoffTable {
 }
 
 impl Meeting {
+    pub fn between(&self, players: [usize; 2]) -> HeadToHead<'_> {
+        HeadToHead { players, games: self.games, lead: self.mean, by_seed: &self.by_seed }
+    }
+
     fn of(games: f64, totals: &[Weighted], domain: Domain) -> Self {
         let played = || totals.iter().zip(0..).filter(|(total, _)| total.weight > 0.0);
         let weight: f64 = totals.iter().map(|total| total.weight).sum();

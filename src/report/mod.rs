@@ -7,10 +7,12 @@ mod conclusions;
 mod custom;
 pub(crate) mod dataset;
 mod differences;
+mod duel;
 mod effects;
 mod figures;
 pub(crate) mod filter;
 mod headline;
+mod ladder;
 pub(crate) mod layouts;
 mod leaders;
 mod league;
@@ -19,9 +21,11 @@ mod overview;
 pub(crate) mod page;
 pub(crate) mod payoffs;
 mod pick;
+mod players;
 mod query;
 mod runs;
 mod sheets;
+mod study;
 mod table;
 mod warnings;
 mod winners;
@@ -41,13 +45,14 @@ pub(crate) use dataset::Dataset;
 use figures::Figures;
 pub(crate) use pick::Pick;
 pub use sheets::SheetLayout;
+pub(crate) use study::Study;
 pub(crate) use table::{MetricTable, TableFormat};
 pub(crate) use worlds::WorldFilter;
 use worlds::Worlds;
 
 use crate::Result;
 use crate::contest::{self, Leaderboard};
-use crate::plot::Picture;
+use crate::plot::{Paper, Picture};
 use crate::storage::{atomic, files};
 use crate::summary::Summary;
 use crate::sweep::Results;
@@ -83,7 +88,7 @@ pub struct Report<'r> {
 impl<'r> Report<'r> {
     /// Writes the summaries, tables, plots and page into the results' folder.
     pub fn write(results: &'r Results, plots: Plots) -> Result<Self> {
-        Self::write_for(&Commands::standard(), results, plots, None)
+        Self::write_for(&Commands::standard(), results, plots, Paper::default(), None)
     }
 
     /// Each cell's metrics.
@@ -101,6 +106,7 @@ impl<'r> Report<'r> {
         commands: &Commands,
         results: &'r Results,
         plots: Plots,
+        paper: Paper,
         tuning: Option<Tuning>,
     ) -> Result<Self> {
         let folder = results.path();
@@ -113,6 +119,9 @@ impl<'r> Report<'r> {
         sheets::write_differences(results, &summary, conclusions.differences.as_ref())?;
         if let Some(ratings) = &conclusions.ratings {
             ratings.write_table(results)?;
+        }
+        if let Some(ladder) = conclusions.ladder() {
+            ladder.write_table(results)?;
         }
         if let Some(effects) = &conclusions.effects {
             effects.write_table(results, &summary.columns)?;
@@ -138,7 +147,8 @@ impl<'r> Report<'r> {
         let omissions = omissions.unwrap_or_default();
         let mut report =
             Self { results, summary, conclusions, tuning, leaderboard, example, advice, omissions };
-        let figures = if plots == Plots::Drawn { Figures::standard(&report) } else { Figures::default() };
+        let figures =
+            if plots == Plots::Drawn { Figures::standard(&report, paper) } else { Figures::default() };
         save_plots(&folder.join("plots"), &figures.pictures)?;
         report.omissions.extend(figures.omissions());
         let runs = if plots == Plots::Drawn { report.runs(worst) } else { Vec::new() };
@@ -154,6 +164,11 @@ impl<'r> Report<'r> {
         payoffs::PayoffTable::all(self.results, &self.summary)
             .first()
             .is_some_and(|table| table.kinds.len() > 1 && table.check_complete().is_ok())
+    }
+
+    /// What follows from the timings, and so varies from run to run.
+    pub(crate) fn timed_findings(&self) -> Vec<String> {
+        self.conclusions.ladder().map(ladder::Ladder::timed_findings).unwrap_or_default()
     }
 
     /// What the trials show, in a few sentences.
@@ -175,7 +190,7 @@ pub(crate) fn save_plots(folder: &Path, pictures: &[(String, Picture)]) -> Resul
     let is_own = list.is_file() && !list.is_symlink();
     let earlier = if is_own { fs::read_to_string(&list).unwrap_or_default() } else { String::new() };
     for stale in earlier.lines().filter(|&name| pictures.iter().all(|(drawn, _)| drawn != name)) {
-        for ending in ["svg", "png"] {
+        for ending in Picture::ENDINGS {
             files::remove_outdated(&folder.join(format!("{}.{ending}", figures::file_name(stale))));
         }
     }

@@ -40,6 +40,9 @@ impl Report<'_> {
     /// The cells with their headline metrics, for a terminal.
     pub(crate) fn table(&self) -> String {
         let (summary, conclusions) = (&self.summary, &self.conclusions);
+        if let Some(ladder) = conclusions.ladder() {
+            return ladder.table().for_terminal();
+        }
         let standings = conclusions.differences.as_ref().map(|found| TextColumn {
             heading: if found.is_named { "vs baseline" } else { "vs best" },
             of: Box::new(|position| conclusions.standing(summary, position).unwrap_or_default()),

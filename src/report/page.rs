@@ -9,6 +9,7 @@ use super::headline::method_names;
 use super::runs::EmbeddedRun;
 use super::{Commands, Dataset, Plots, Report};
 use crate::Result;
+use crate::wording::columns::Columns;
 use plyground_core::input::tree::label;
 use plyground_core::wording::format::{listed, p_value, printable};
 use plyground_stats::Estimate;
@@ -51,6 +52,25 @@ impl HtmlField {
 pub(crate) struct HtmlTable {
     pub headings: Vec<String>,
     pub rows: Vec<Vec<HtmlField>>,
+}
+
+impl HtmlTable {
+    /// With intervals, if there is room for them.
+    pub fn for_terminal(&self) -> String {
+        let with = |intervals: bool| {
+            let mut table = Columns::new(&self.headings);
+            let text = |HtmlField { text, small, .. }: &HtmlField| {
+                if intervals && !small.is_empty() {
+                    format!("{text} [{}]", small.replace(" to ", ", "))
+                } else {
+                    text.clone()
+                }
+            };
+            self.rows.iter().for_each(|row| table.row(row.iter().map(text)));
+            table
+        };
+        Some(with(true)).filter(Columns::fits).unwrap_or_else(|| with(false)).to_string()
+    }
 }
 
 impl Report<'_> {
@@ -161,11 +181,12 @@ pub(super) fn render(
     let context = json!({
         "name": printable(&manifest.name),
         "caption": printable(&Dataset::caption(report.results, summary)),
-        "findings": report.headline(),
+        "findings": ([report.headline(), report.timed_findings()].concat()),
+        "rungs": report.conclusions.ladder().map(|ladder| ladder.table()),
         "method": report.conclusions.method,
         "warnings": report.warnings(),
         "notices": notices,
-        "plots": figures.pictures.iter().map(|(name, picture)| json!({"name": name, "title": printable(&picture.heading.title), "svg": picture.svg})).collect::<Vec<_>>(),
+        "plots": figures.pictures.iter().map(|(name, picture)| picture.for_page(name)).collect::<Vec<_>>(),
         "draw": (plots == Plots::LeftOut).then(|| format!("{} report .", commands.program)),
         "all_zero": printable(&listed(&figures.all_zero)),
         "worlds": worlds,

@@ -24,6 +24,8 @@ pub(crate) struct PayoffTable {
     pub tables: Vec<(usize, Vec<usize>)>,
     /// Whether a league's entries say only what the first kind of each pair earns.
     is_general_sum: bool,
+    /// Whether they say half of how far it is ahead of the second.
+    is_of_leads: bool,
 }
 
 /// What one cell says of one pair.
@@ -50,12 +52,18 @@ impl PayoffTable {
             .unwrap_or_else(|| Self::of_family(results, summary))
     }
 
-    /// There are none unless two seats or more are swept.
-    pub fn of_league(results: &Results, summary: &Summary) -> Vec<Self> {
+    /// Whether two seats or more are swept.
+    pub fn is_league(results: &Results) -> bool {
         let is_swept =
-            |side: &&String| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, side));
-        let is_league = |scoring: &Scoring| scoring.league.sides.iter().filter(is_swept).count() > 1;
-        let Some(scoring) = Scoring::of(results, summary).filter(is_league) else { return Vec::new() };
+            |seat: &&String| results.manifest.experiment.axes.keys().any(|key| tree::is_within(key, seat));
+        results.roles().seats.iter().filter(is_swept).count() > 1
+    }
+
+    /// There are none unless it [is a league](Self::is_league).
+    pub fn of_league(results: &Results, summary: &Summary) -> Vec<Self> {
+        let Some(scoring) = Scoring::of(results, summary).filter(|_| Self::is_league(results)) else {
+            return Vec::new();
+        };
         let means =
             |position: usize| scoring.results(|name| Some(summary.cells[position].metric(name)?.mean));
         let mut all = Self::by_setting(summary, &scoring.league.sides, |table, position, cell| {
@@ -113,10 +121,24 @@ impl PayoffTable {
         }
     }
 
+    /// A league's table of how far each kind is ahead of each other, whose sum is zero in any game.
+    pub fn into_leads(mut self) -> Self {
+        self.entries.retain(|entry| entry.seats[0] < entry.seats[1] && entry.pair[0] != entry.pair[1]);
+        Self { is_general_sum: false, is_of_leads: true, ..self }
+    }
+
     /// Of `entry`, in one of its cell's trials.
     pub fn payoff_in(&self, entry: &PairPayoff, summary: &Summary, metrics: &Metrics) -> Option<f64> {
         match &self.scoring {
-            Some(scoring) => scoring.payoff(&scoring.results(|name| metrics.get(name)), entry.seats),
+            Some(scoring) => {
+                let (results, [own, other]) = (scoring.results(|name| metrics.get(name)), entry.seats);
+                let earned = scoring.payoff(&results, [own, other])?;
+                Some(if self.is_of_leads {
+                    (earned - scoring.payoff(&results, [other, own])?) / 2.0
+                } else {
+                    earned
+                })
+            }
             None => metrics.get(&summary.columns[entry.column?].name),
         }
     }
@@ -254,7 +276,7 @@ impl PayoffTable {
 
 /// Cells share their seeds, so their errors may be correlated. Averaging the ends of the intervals is
 /// conservative.
-fn average(estimates: &[Estimate]) -> Estimate {
+pub(super) fn average(estimates: &[Estimate]) -> Estimate {
     let mean = |of: fn(&Estimate) -> Option<f64>| {
         estimates.iter().map(of).sum::<Option<f64>>().map(|sum| sum / estimates.len() as f64)
     };

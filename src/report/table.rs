@@ -1,20 +1,21 @@
-//! A table of one metric, for a paper.
+//! A table for a paper.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use indexmap::IndexSet;
 use serde_json::{Value, json};
 
-use super::dataset::{Dataset, Point};
-use super::query::Query;
-use crate::plot::Style;
+use super::dataset::{Dataset, Part, Point};
+use super::query::{METRIC, Query};
+use crate::plot::{Quantity, Style};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
 use crate::wording::markup;
 use crate::{Error, Result};
 use plyground_core::input::tree::label;
 use plyground_core::limits;
-use plyground_core::wording::format::{capitalised, printable, with_decimals};
+use plyground_core::wording::format::{capitalised, listed, printable, with_decimals};
 use plyground_stats::Estimate;
 
 /// An axis with more values than this gives columns only if that is asked for.
@@ -44,6 +45,7 @@ impl MetricTable {
         metric: &str,
         [rows, columns]: [Option<&str>; 2],
         selection: &str,
+        renames: &[String],
     ) -> Result<Self> {
         if rows.is_some() && rows == columns {
             return Err(Error::input("--rows and --columns must differ"));
@@ -51,12 +53,15 @@ impl MetricTable {
         let keys = [("--rows", rows), ("--columns", columns)]
             .into_iter()
             .filter_map(|(flag, key)| Some((flag, key?)));
-        let dataset =
-            Query { metric: ("--metric", metric), keys: keys.collect(), selection }.dataset(folders)?;
+        let dataset = Query { metric: ("--metric", metric), keys: keys.collect(), selection, renames }
+            .dataset(folders)?;
         let [down, mut across] = [rows, columns].map(|key| dataset.place(key?));
+        if columns.is_none() {
+            across = dataset.place(METRIC).filter(|&metric| Some(metric) != down);
+        }
         let mut shown = Vec::from_iter(down.into_iter().chain(across));
         let needed = dataset.distinguishing_dimensions(&shown);
-        if columns.is_none() && needed.len() + shown.len() > 1 {
+        if columns.is_none() && across.is_none() && needed.len() + shown.len() > 1 {
             let length = |&dimension: &usize| dataset.dimensions[dimension].values.len();
             across = needed
                 .iter()
@@ -112,23 +117,38 @@ impl MetricTable {
         self.keys.iter().zip(place).map(|(&key, &value)| &self.dataset.dimensions[key].values[value])
     }
 
+    /// Of the value at `index` in a dimension. A metric's name says what its figures are.
+    fn name(&self, dimension: usize, index: usize) -> String {
+        let own = &self.dataset.dimensions[dimension];
+        let is_it = |part: &&Part| {
+            own.key == METRIC
+                && !own.given_names.contains_key(&own.values[index])
+                && part.at.get(METRIC) == Some(&own.values[index])
+        };
+        let labels = IndexSet::<_>::from_iter(
+            self.dataset.parts.iter().filter(is_it).map(|part| with_rate_unit(&part.quantity)),
+        );
+        if labels.len() == 1 { labels[0].clone() } else { own.name(index) }
+    }
+
     fn key_headings(&self) -> impl Iterator<Item = &str> {
         self.keys.iter().map(|&key| self.dataset.dimensions[key].quantity.label.as_str())
     }
 
     /// A number needs its axis's name, and a name does not.
     fn column_headings(&self) -> Vec<String> {
-        let Some(across) = self.across.map(|across| &self.dataset.dimensions[across]) else {
+        let Some((place, across)) = self.across.map(|across| (across, &self.dataset.dimensions[across]))
+        else {
             return Vec::new();
         };
-        let heading = |value: &Value| {
-            if value.is_string() || value.is_object() {
-                label(value)
+        let heading = |(index, value): (usize, &Value)| {
+            if value.is_string() || value.is_object() || across.given_names.contains_key(value) {
+                self.name(place, index)
             } else {
                 format!("{} = {}", across.key, label(value))
             }
         };
-        across.values.iter().map(heading).collect()
+        across.values.iter().enumerate().map(heading).collect()
     }
 
     /// The column headings, or the metric's name if there is only one column.
@@ -138,28 +158,56 @@ impl MetricTable {
 
     /// What the figures are. A rate's unit is given here once.
     fn title(&self) -> String {
-        let unit = if self.dataset.quantity.style == Style::Rate { " (%)" } else { "" };
         let intervals = if self.has_intervals { " [95% CI]" } else { "" };
-        format!("{}{unit}{intervals}", self.dataset.quantity.label)
+        let own =
+            IndexSet::<_>::from_iter(self.dataset.parts.iter().map(|part| with_rate_unit(&part.quantity)));
+        match own.len() {
+            0 => with_rate_unit(&self.dataset.quantity) + intervals,
+            _ => listed(&Vec::from_iter(own)) + intervals,
+        }
     }
 
-    /// Each row's keys, and each of its means with its interval. Plain means have the same decimals, so they line up.
+    /// Each row's keys, and each of its means with its interval. Plain means of one metric in one game have the same
+    /// decimals, so they line up.
     fn fields(&self) -> impl Iterator<Item = (Vec<String>, Vec<[String; 2]>)> {
-        let largest = self.dataset.points.iter().map(|point| point.estimate.mean.abs()).fold(0.0, f64::max);
-        let decimals =
-            if largest > 0.0 { (2.0 - largest.log10().floor()).clamp(0.0, 12.0) as usize } else { 0 };
-        let show = move |value: f64| match self.dataset.quantity.style {
-            Style::Plain => with_decimals(value, decimals),
-            Style::Wide => self.dataset.column.metric.show(value),
-            style => style.show(value).replace('%', ""),
-        };
-        let field = move |estimate: &Option<Estimate>| {
-            let interval = estimate.and_then(Estimate::interval).filter(|_| self.has_intervals);
-            let interval = interval.map(|(low, high)| format!("[{}, {}]", show(low), show(high)));
-            [estimate.map_or_else(|| "–".to_owned(), |found| show(found.mean)), interval.unwrap_or_default()]
+        let (dataset, mut largest, mut parts) = (&self.dataset, HashMap::<_, f64>::new(), HashMap::new());
+        for point in &dataset.points {
+            let part = dataset.part_of(point);
+            parts.insert((point.on(&self.keys), self.across.map_or(0, |across| point.at[across])), part);
+            largest
+                .entry(part)
+                .and_modify(|most| *most = most.max(point.estimate.mean.abs()))
+                .or_insert(point.estimate.mean.abs());
+        }
+        let show = move |value: f64, part: Option<usize>| {
+            let (column, quantity) = part.map_or((&dataset.column, &dataset.quantity), |part| {
+                (&dataset.parts[part].column, &dataset.parts[part].quantity)
+            });
+            let decimals = if largest[&part] > 0.0 {
+                (2.0 - largest[&part].log10().floor()).clamp(0.0, 12.0) as usize
+            } else {
+                0
+            };
+            match quantity.style {
+                Style::Plain => with_decimals(value, decimals),
+                Style::Wide => column.metric.show(value),
+                style => style.show(value).replace('%', ""),
+            }
         };
         self.rows.iter().map(move |(place, values)| {
-            (self.values(place).map(label).collect(), values.iter().map(field).collect())
+            let field = |(column, estimate): (usize, &Option<Estimate>)| {
+                let Some(found) = estimate else { return ["–".to_owned(), String::new()] };
+                let show = |value| show(value, parts[&(place.clone(), column)]);
+                let interval = found.interval().filter(|_| self.has_intervals);
+                [
+                    show(found.mean),
+                    interval
+                        .map(|(low, high)| format!("[{}, {}]", show(low), show(high)))
+                        .unwrap_or_default(),
+                ]
+            };
+            let names = self.keys.iter().zip(place).map(|(&key, &index)| self.name(key, index));
+            (names.collect(), values.iter().enumerate().map(field).collect())
         })
     }
 
@@ -229,7 +277,9 @@ impl MetricTable {
 
     /// With every digit.
     fn csv(&self) -> Result<String> {
-        let names = self.value_headings();
+        let metrics =
+            self.across.map(|across| &self.dataset.dimensions[across]).filter(|across| across.key == METRIC);
+        let names = metrics.map_or_else(|| self.value_headings(), |metrics| metrics.names());
         let fields = if self.has_intervals { 3 } else { 1 };
         let figures = names.iter().flat_map(|name| {
             spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields)
@@ -251,4 +301,8 @@ impl MetricTable {
         })?;
         Ok(String::from_utf8_lossy(&bytes).trim_end_matches('\n').to_owned())
     }
+}
+
+fn with_rate_unit(quantity: &Quantity) -> String {
+    format!("{}{}", quantity.label, if quantity.style == Style::Rate { " (%)" } else { "" })
 }

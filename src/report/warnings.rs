@@ -13,7 +13,7 @@ impl Report<'_> {
         let (summary, manifest) = (&self.summary, &self.results.manifest);
         let mut warnings = Vec::new();
         let planned: u64 = manifest.cells.iter().map(|cell| u64::from(cell.trials)).sum();
-        if summary.trials() + summary.failed() < planned {
+        if summary.trials() + summary.failed() < planned && manifest.experiment.duel.is_none() {
             let part = manifest.shard.map_or_else(|| "partial".to_owned(), |shard| format!("shard {shard}"));
             warnings.push(format!(
                 "These results are {part}: {} of {}.",

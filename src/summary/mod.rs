@@ -22,6 +22,7 @@ use crate::sweep::{JournalLine, Results};
 use plyground_core::game::Role;
 use plyground_core::input::tree::Table;
 use plyground_core::wording::format::{compact, with_unit};
+use plyground_stats::Estimate;
 
 /// The cells of a sweep in the experiment's order. It serialises as `summary.json`.
 #[derive(Debug, Clone)]
@@ -84,6 +85,18 @@ impl Summary {
             first_failure: None,
             columns,
         }
+    }
+
+    /// With other rows in the place of its cells. Each has the counts of its first cell.
+    pub(crate) fn with_rows(
+        self,
+        columns: Arc<[Column]>,
+        rows: impl Iterator<Item = (Table, Vec<Option<Estimate>>)>,
+    ) -> Self {
+        let usual = CellSummary { columns: Arc::clone(&columns), failed: 0, ..self.cells[0].clone() };
+        let cells =
+            rows.map(|(params, estimates)| CellSummary { params, estimates, ..usual.clone() }).collect();
+        Self { cells, columns, objectives: Vec::new(), cost: None, ..self }
     }
 
     /// The cells, the first axis changing slowest.

@@ -9,8 +9,12 @@ use crate::{Description, Error, Result};
 use plyground_core::game::Role;
 use plyground_core::input::tree::{self, Table};
 use plyground_core::input::typed;
+use plyground_core::limits;
 use plyground_core::wording::suggest;
 use plyground_stats::{Domain, Goal};
+
+/// Each is fitted a thousand times, and tested against every other.
+const MAX_RUNGS: f64 = 200.0;
 
 /// The metric that ranks cells, as an experiment writes it.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -99,10 +103,38 @@ impl Experiment {
             objective.check(description).map_err(|error| error.in_param("objective"))?;
         }
         self.check_precision(description)?;
+        self.check_ladder(description).map_err(|error| error.in_param("ladder"))?;
         for key in self.conditions.iter().flatten() {
             self.check_condition(key, defaults).map_err(|error| error.in_param("conditions"))?;
         }
         self.baselines(description).map(drop).map_err(|error| error.in_param("baseline"))
+    }
+
+    /// The value of the ladder's key for each of the league's players, or else on its axis.
+    pub fn rung_values(&self, key: &str) -> Vec<Option<&Value>> {
+        match &self.league {
+            Some(players) => players.iter().map(|player| tree::get(player, key)).collect(),
+            None => self.axes.get(key).into_iter().flatten().map(Some).collect(),
+        }
+    }
+
+    fn check_ladder(&self, description: &Description) -> Result<()> {
+        let Some(key) = &self.ladder else { return Ok(()) };
+        let values = self.rung_values(key);
+        if values.iter().all(|value| *value == values[0])
+            || !values.iter().all(|value| value.is_some_and(Value::is_number))
+        {
+            return Err(Error::input(format!(
+                "`{key}` needs two different numbers or more, one for each rung"
+            )));
+        }
+        if self.sample.is_some() {
+            return Err(Error::input("it takes no `sample`"));
+        }
+        if self.league.is_none() && self.first_objective(description).is_none() {
+            return Err(Error::input("the game names no objective; give it one as `objective`"));
+        }
+        limits::at_most(MAX_RUNGS, "it has", values.len() as f64, "rungs")
     }
 
     fn check_condition(&self, key: &str, defaults: &Table) -> Result<()> {

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use rayon::ThreadPool;
 use serde_json::Value;
 
-use super::{Contest, Experiment, Folder, Plan, Results, Shard, Source, Watcher};
+use super::{Contest, Evidence, Experiment, Folder, Plan, Results, Shard, Source, Watcher};
 use crate::{Error, Registry, Result};
 use plyground_core::input::tree::{self, Table};
+use plyground_core::input::typed;
 use plyground_core::wording::format::counted;
 
 /// An experiment, and how to run it. It prints nothing, takes no signal and never exits the process.
@@ -47,6 +48,11 @@ impl<'a> Sweep<'a> {
         Source::of_table(name, experiment).map(Self::of)
     }
 
+    /// Its paths are relative to the working folder.
+    pub(crate) fn of_experiment(name: &str, experiment: &Experiment) -> Result<Self> {
+        Self::of_table(name, typed::table_of(experiment))
+    }
+
     pub(crate) fn contest(game: &str, contest: Contest, entries: &[&str]) -> Self {
         Self::of(Source::of_contest(game, contest, entries))
     }
@@ -81,8 +87,13 @@ impl<'a> Sweep<'a> {
 
     /// As [`set`](Self::set), with a value in the place of its text. A list makes an axis.
     pub fn set_value(&mut self, key: &str, value: Value) -> Result<&mut Self> {
+        self.set_by_flag(key, value, String::new())
+    }
+
+    /// Messages call the change `flag`.
+    pub(crate) fn set_by_flag(&mut self, key: &str, value: Value, flag: String) -> Result<&mut Self> {
         tree::check_keys_below(key, &value)?;
-        self.source.set_value(key, value, String::new())?;
+        self.source.set_value(key, value, flag)?;
         Ok(self)
     }
 
@@ -131,7 +142,7 @@ impl<'a> Sweep<'a> {
     pub(crate) fn plan<'g>(&self, registry: &'g Registry) -> Result<Plan<'g>> {
         let earlier: Vec<&Path> = self.out.iter().chain(&self.reused).map(PathBuf::as_path).collect();
         let mut plan = Plan::new(&self.source, &earlier, registry)?;
-        plan.stops_at_failure = self.stops_at_failure;
+        plan.stops_at_failure = self.stops_at_failure || plan.experiment.duel.is_some();
         for notice in &plan.notices {
             self.watcher.notice(notice);
         }
@@ -173,9 +184,15 @@ impl<'a> Sweep<'a> {
                 counted(finished, "trial")
             ));
         }
-        folder.complete(&plan, self.watcher)?;
+        let completed = folder.complete(&plan, self.watcher);
+        if plan.experiment.duel.is_some() {
+            self.watcher.evidence(None);
+        }
+        completed?;
         // A large plan should not be in memory beside the journal's index.
         drop(plan);
-        folder.finish(registry)
+        let results = folder.finish(registry)?;
+        results.evidence.iter().try_for_each(Evidence::check)?;
+        Ok(results)
     }
 }

@@ -6,7 +6,7 @@ use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
 use super::Experiment;
-use super::tables::tables;
+use super::tables::{ladder_tables, tables};
 use crate::{Error, Result};
 use plyground_core::input::tree::{self, Table};
 use plyground_core::limits;
@@ -73,7 +73,10 @@ impl Experiment {
             .filter(|players| (1..=MAX_PLAYERS).contains(&players.len()))
         {
             Some(players) => {
-                let tables = tables(players, seats.len(), self.seed);
+                let tables = match &self.ladder {
+                    Some(key) => ladder_tables(players, key, seats.len()),
+                    None => tables(players, seats.len(), self.seed),
+                };
                 (seats, tables)
             }
             None => (Vec::new(), vec![Vec::new()]),

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::design::Grid;
-use super::{Contest, Objective, Sampling, Unit, design};
+use super::{Contest, DuelTerms, Objective, Sampling, Unit, design};
 use crate::bots::OnBotError;
 use crate::{Registry, Result, Seed, Trial};
 use plyground_core::game::{AnyGame, POSITIONS};
@@ -43,6 +43,11 @@ pub(crate) struct Experiment {
     /// Players who rotate through the seats. The grids have them on an axis for each seat.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub league: Option<Vec<Value>>,
+    /// The key whose values are the rungs: an axis, or a key of the league's players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ladder: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub duel: Option<DuelTerms>,
     pub params: Table,
     /// The cells are their union. All have the same keys; among several, null leaves a parameter unset.
     #[serde(rename = "sweep", with = "design::one_or_several")]
@@ -114,6 +119,8 @@ impl Experiment {
             baseline: None,
             conditions: None,
             league: None,
+            ladder: None,
+            duel: None,
             params: params.as_object_mut().map(std::mem::take).unwrap_or_default(),
             grids: if is_whole { vec![whole] } else { tasks.iter().map(grid).collect() },
             sample: sample.filter(|sample| !sample.spans.is_empty()),

@@ -20,7 +20,7 @@ use plyground_core::limits;
 
 const FORMAT: u32 = 1;
 
-const TOP_KEYS: [&str; 16] = [
+const TOP_KEYS: [&str; 18] = [
     "game",
     "seed",
     "trials",
@@ -28,6 +28,8 @@ const TOP_KEYS: [&str; 16] = [
     "sweep",
     "sample",
     "league",
+    "ladder",
+    "duel",
     POSITIONS,
     "exclude",
     "precision",
@@ -59,6 +61,8 @@ pub(super) struct ExperimentFile {
     sweep: Option<Value>,
     sample: Option<Table>,
     league: Option<Vec<Value>>,
+    ladder: Option<String>,
+    duel: Option<Table>,
     positions: Option<String>,
     /// A list of entries, or one.
     exclude: Option<Value>,
@@ -145,6 +149,13 @@ impl ExperimentFile {
             on_bot_error: self.on_bot_error.filter(|&choice| choice != OnBotError::default()),
             contest: None,
             league: None,
+            ladder: self.ladder,
+            duel: self
+                .duel
+                .as_ref()
+                .map(typed::over_defaults)
+                .transpose()
+                .map_err(|error| error.in_param("duel"))?,
             params: nested(&self.params),
             grids: Vec::new(),
             sample: None,

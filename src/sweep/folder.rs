@@ -6,7 +6,7 @@ use fixedbitset::FixedBitSet;
 
 use super::manifest::Manifest;
 use super::timings::Timing;
-use super::{Cell, Lock, Plan, Results, Shard, earlier, journal, manifest, outputs, timings};
+use super::{Cell, Experiment, Lock, Plan, Results, Shard, earlier, journal, manifest, outputs, timings};
 use crate::storage::{files, version};
 use crate::wording::shell::shell_path;
 use crate::{Error, Registry, Result};
@@ -39,8 +39,8 @@ impl Folder {
         path.join(manifest::FILE).exists()
     }
 
-    pub fn seed_of(path: &Path) -> Result<u64> {
-        Ok(Manifest::read(path)?.experiment.seed)
+    pub fn experiment_of(path: &Path) -> Result<Experiment> {
+        Ok(Manifest::read(path)?.experiment)
     }
 
     /// How many of its trials the folder at `path` lacks, or `None` if it has not been started.
@@ -175,6 +175,9 @@ fn notice_of_mixed_costs(path: &Path, manifest: &Manifest) -> Option<String> {
 
 /// `new` as the folder's next manifest.
 fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
+    if new.shard.is_some() && new.experiment.duel.is_some() {
+        return Err(Error::input("a duel reads its trials in order as they come, so it has no shards"));
+    }
     if !Folder::has_results(path) {
         return refuse_foreign_files(path, &new).map(|()| new);
     }

@@ -80,7 +80,7 @@ impl Results {
         };
         manifest.cells = parts.zip(0..).map(part).collect();
         let experiment = &mut manifest.experiment;
-        (experiment.precision, experiment.baseline) = (None, None);
+        (experiment.precision, experiment.baseline, experiment.duel) = (None, None, None);
         for grid in &mut experiment.grids {
             grid.insert(GROUP.to_owned(), groups.keys().cloned().collect());
         }

@@ -42,6 +42,9 @@ pub(crate) struct JournalLine {
     pub faults: Vec<Fault>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub loss: Option<Loss>,
+    /// In a duel, a hash of what the seats could see before the first move.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub start: Option<u64>,
     /// An episode's packed [`Moves`](plyground_core::game::Moves). A tournament with a fault has its whole packed
     /// recording, and so has a trial with bots from before 0.3.0.
     #[serde(default, skip_serializing_if = "Option::is_none")]

@@ -192,6 +192,9 @@ impl Manifest {
         if self.experiment.contest.is_some() && !self.experiment.is_valid_contest() {
             return Err(Error::input("its seats do not have the same entries"));
         }
+        if let Some(terms) = self.experiment.duel {
+            terms.check()?;
+        }
         self.numbers().map(drop)
     }
 
@@ -250,7 +253,7 @@ impl Manifest {
         let seen =
             journal::seen(path, &self.cells, |entry| counts_failed_as_done || entry.metrics.is_some())?;
         let mut missing_trials = 0;
-        for ((cell, seen), target) in self.cells.iter().zip(seen).zip(self.trial_targets_in(path)?) {
+        for ((cell, seen), target) in self.cells.iter().zip(seen).zip(self.trial_targets_in(path)?.0) {
             let (hash, missing) = (cell.hash(), seen.zeroes().map(|trial| trial as u32));
             missing_trials += missing
                 .take_while(|&trial| trial < target.trials)

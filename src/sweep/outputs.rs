@@ -13,11 +13,12 @@ use plyground_core::input::disk;
 const STORE: [&str; 4] = [journal::FILE, timings::FILE, "summary.json", "slurm/jobs"];
 
 /// Each file of these is in the [`ledger`]. They are looked for too, so that no trial is played in vain.
-const REPORT: [&str; 9] = [
+const REPORT: [&str; 10] = [
     "summary.csv",
     "trials.csv",
     "differences.csv",
     "ratings.csv",
+    "ladder.csv",
     "effects.csv",
     "worlds.csv",
     "tune.json",

@@ -3,7 +3,9 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use serde_json::Value;
 
 use super::coordinates::Interner;
@@ -90,7 +92,7 @@ impl<'g> Plan<'g> {
             let outside = inputs.take_outside_agents().unwrap_or_else(|| [experiment.game.clone()].into());
             outside_agents.extend((!outside.is_empty()).then_some((cells.len(), outside)));
             let params = interner.coordinates(params);
-            cells.push(cell(params, experiment.trials, playable.variety(), &description.world, &mut inputs));
+            cells.push(cell(params, &experiment, playable.variety(), &description.world, &mut inputs));
             if playables.len() < CELLS_KEPT_PREPARED {
                 playables.push(playable);
             }
@@ -98,6 +100,7 @@ impl<'g> Plan<'g> {
         if cells.is_empty() {
             return Err(Error::param("exclude", "it leaves no cell"));
         }
+        experiment.check_duel(&description, &defaults, &cells)?;
         for notice in ineffective.notices() {
             inputs.notice(notice);
         }
@@ -131,7 +134,22 @@ impl<'g> Plan<'g> {
     pub(super) fn trial(&self, number: u32) -> Trial {
         let mut trial = self.experiment.trial(number);
         trial.wants_moves = self.is_episode;
+        trial.meter.wants_start = self.experiment.duel.is_some();
+        if self.experiment.ladder.is_some() {
+            trial.meter.clock = Some(|| ThreadTime::now().as_duration());
+        }
         trial
+    }
+
+    /// About how long a trial of the cell at `position` takes, from playing a few. A failure is left for the sweep to report.
+    pub fn seconds_a_trial(&self, position: usize) -> f64 {
+        const ENOUGH: Duration = Duration::from_millis(30);
+        let (started, mut played) = (Instant::now(), 0);
+        while played == 0 || (played < 20 && started.elapsed() < ENOUGH) {
+            self.with_playable(position, |playable| playable?.play(&mut self.trial(played))).ok();
+            played += 1;
+        }
+        started.elapsed().as_secs_f64() / f64::from(played)
     }
 
     /// Calls `play` with the prepared cell at `position` in the experiment's order.
@@ -201,8 +219,14 @@ fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {
     }
 }
 
-fn cell(params: Coordinates, asked: Option<u32>, variety: Variety, world: &str, inputs: &mut Inputs) -> Cell {
-    let trials = asked.unwrap_or(match variety {
+fn cell(
+    params: Coordinates,
+    experiment: &Experiment,
+    variety: Variety,
+    world: &str,
+    inputs: &mut Inputs,
+) -> Cell {
+    let trials = experiment.trials.unwrap_or(match variety {
         Variety::Seeded(worlds @ 2..) => worlds,
         Variety::Fixed(worlds) => worlds.max(1),
         _ => DEFAULT_TRIALS,
@@ -218,6 +242,8 @@ fn cell(params: Coordinates, asked: Option<u32>, variety: Variety, world: &str, 
     let (have, want) = (counted(worlds.into(), world), counted(trials.into(), "trial"));
     if trials < worlds && !cell.drawn {
         inputs.notice(format!("{want} play only the first {} of {have}.", grouped(trials.into())));
+    } else if experiment.duel.is_some() {
+        // Its trials are only a cap.
     } else if trials > worlds && cell.distinct.is_some() {
         inputs.notice(format!(
             "Where play is deterministic, {want} on {have} only repeat runs. Each run counts once, so the repeats narrow no interval."

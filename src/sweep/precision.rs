@@ -7,7 +7,7 @@ use indexmap::IndexMap;
 
 use super::index::Index;
 use super::manifest::Manifest;
-use super::{Cell, Experiment, Grouping, JournalLine, UnitAssigner};
+use super::{Cell, Evidence, Experiment, Grouping, JournalLine, UnitAssigner};
 use crate::{Description, Error, Result};
 use plyground_core::game::{MetricKind, Role};
 use plyground_stats::{Domain, Observations, checkpoints};
@@ -20,6 +20,11 @@ pub(super) struct TrialTarget {
 }
 
 impl Experiment {
+    /// Whether its cells may end before their `trials` do.
+    pub fn stops_early(&self) -> bool {
+        self.precision.is_some() || self.duel.is_some()
+    }
+
     /// The metric, or family of them, that `precision` speaks of.
     pub fn first_objective<'a>(&'a self, description: &'a Description) -> Option<&'a str> {
         let declared = || Some(description.with_role(Role::Objective).next()?.name.as_str());
@@ -48,24 +53,28 @@ impl Experiment {
 
 impl Manifest {
     /// By cell number, for the folder at `path`.
-    pub(super) fn trial_targets_in(&self, path: &Path) -> Result<Vec<TrialTarget>> {
-        if self.experiment.precision.is_none() {
-            return Ok(self
-                .cells
-                .iter()
-                .map(|cell| TrialTarget { trials: cell.trials, is_final: true })
-                .collect());
+    pub(super) fn trial_targets_in(&self, path: &Path) -> Result<(Vec<TrialTarget>, Option<Evidence>)> {
+        if !self.experiment.stops_early() {
+            return Ok((
+                self.cells.iter().map(|cell| TrialTarget { trials: cell.trials, is_final: true }).collect(),
+                None,
+            ));
         }
         self.trial_targets(&Index::build(path, &self.cells)?)
     }
 
-    pub(super) fn trial_targets(&self, index: &Index) -> Result<Vec<TrialTarget>> {
+    /// With the evidence so far, if it is a duel.
+    pub(super) fn trial_targets(&self, index: &Index) -> Result<(Vec<TrialTarget>, Option<Evidence>)> {
+        if let Some(evidence) = self.evidence(index)? {
+            let (trials, is_final) = evidence.target(self.cells[0].trials);
+            return Ok((vec![TrialTarget { trials, is_final }; self.cells.len()], Some(evidence)));
+        }
         let (description, mut reader) =
             (self.declared.description(&self.experiment.game, self.rules), index.reader());
         let trial_target = |(cell, number)| {
             trial_target(&self.experiment, &description, cell, index.entries(number, &mut reader, |_| true))
         };
-        self.cells.iter().zip(0..).map(trial_target).collect()
+        Ok((self.cells.iter().zip(0..).map(trial_target).collect::<Result<_>>()?, None))
     }
 }
 

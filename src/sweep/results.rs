@@ -9,7 +9,7 @@ use tempfile::TempDir;
 use super::index::{Index, Reader};
 use super::journal::JournalLine;
 use super::manifest::Manifest;
-use super::{Clause, Entry, Lock, Relation};
+use super::{Clause, Entry, Evidence, Lock, Relation, Roles};
 use crate::{Description, Error, Registry, Result};
 use plyground_core::input::tree::{self, Table};
 use plyground_core::wording::format::counted;
@@ -24,6 +24,8 @@ pub struct Results {
     /// Every metric in the journal, in the game's order.
     pub(crate) metric_names: Vec<String>,
     pub(crate) names_worlds: bool,
+    /// If it is a duel.
+    pub(crate) evidence: Option<Evidence>,
     index: Index,
     pub(crate) registry: Registry,
     lock: Option<Lock>,
@@ -99,13 +101,14 @@ impl Results {
             numbers,
             metric_names,
             names_worlds,
+            evidence: None,
             index,
             registry: registry.clone(),
             lock: None,
             _scratch: None,
         };
-        if results.manifest.experiment.precision.is_some() {
-            results.stop_where_precise()?;
+        if results.manifest.experiment.stops_early() {
+            results.stop_where_settled()?;
         }
         if names_worlds && !results.manifest.inputs.is_empty() {
             results.count_worlds();
@@ -113,10 +116,11 @@ impl Results {
         Ok(results)
     }
 
-    /// Truncates each cell where it reached its `precision`. Later trials, as from a run with a finer one,
-    /// are ignored.
-    fn stop_where_precise(&mut self) -> Result<()> {
-        let trial_targets = self.manifest.trial_targets(&self.index)?;
+    /// Truncates each cell where it reached its `precision`, or a duel its verdict. Later trials, as from a run with a
+    /// finer precision, are ignored.
+    fn stop_where_settled(&mut self) -> Result<()> {
+        let trial_targets;
+        (trial_targets, self.evidence) = self.manifest.trial_targets(&self.index)?;
         for (cell, target) in
             self.manifest.cells.iter_mut().zip(trial_targets).filter(|(_, target)| target.is_final)
         {
@@ -181,6 +185,16 @@ impl Results {
         &self.manifest.name
     }
 
+    pub(crate) fn roles(&self) -> Roles<'_> {
+        Roles::of(&self.description, &self.manifest.defaults)
+    }
+
+    /// A key, short or in full, with its unit.
+    pub(crate) fn axis_label(&self, key: &str) -> String {
+        let full = self.roles().in_full(key);
+        self.description.axis_label(&full).replacen(&full, key, 1)
+    }
+
     /// The axes that set the task.
     pub(crate) fn condition_axes(&self) -> Vec<&str> {
         self.manifest.experiment.condition_axes(&self.description)
@@ -232,6 +246,14 @@ impl Results {
         let column = super::TIMINGS.iter().position(|known| *known == heading);
         let timings = super::timings::read(&self.path, self.manifest.cells.len());
         timings.iter().map(|timing| timing.figures()[column?].filter(|_| timing.trials > 0)).collect()
+    }
+
+    /// For each cell number of a ladder: how many of the first seat's decisions were timed, and their seconds.
+    pub(crate) fn decision_times(&self) -> Vec<[f64; 2]> {
+        super::timings::read(&self.path, self.manifest.cells.len())
+            .iter()
+            .map(|timing| timing.first_seat)
+            .collect()
     }
 
     /// The numbers of the journal's lines that could not be read.

@@ -13,7 +13,7 @@ use super::timings::{LastBatch, Timing};
 use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal, packed, timings};
 use crate::{Error, ErrorKind, Result, Trial};
 use plyground_core::error::Cause;
-use plyground_core::game::{Prepared, Role};
+use plyground_core::game::{Meter, Prepared, Role};
 use plyground_core::input::tree::settings;
 
 /// The most finished work that a crash can lose.
@@ -62,11 +62,15 @@ struct Runner<'a> {
 }
 
 impl Folder {
-    /// Plays all that is missing. Under `precision` that takes a round for each check.
+    /// Plays all that is missing. Under `precision` and in a duel, that takes a round for each check.
     pub fn complete(&mut self, plan: &Plan, watcher: &dyn Watcher) -> Result<()> {
         let mut played = Vec::new();
         loop {
-            let trial_targets = self.manifest.trial_targets_in(&self.path)?;
+            let (trial_targets, evidence) = self.manifest.trial_targets_in(&self.path)?;
+            if let Some(evidence) = evidence {
+                let [low, high] = evidence.test.bounds;
+                watcher.evidence(Some(((evidence.ratio() - low) / (high - low), &evidence.in_brief())));
+            }
             let wanted =
                 Vec::from_iter(self.numbers.iter().map(|&number| trial_targets[number as usize].trials));
             if wanted == played {
@@ -203,9 +207,15 @@ impl Runner<'_> {
                 self.is_halted.store(true, Relaxed);
             }
             self.save_logs(batch.position, &trial, has_fault);
-            timing.trials += 1;
-            timing.decisions +=
-                decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(0.0);
+            let Meter { decisions: counted, timed, start, .. } = trial.meter;
+            let decisions =
+                decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(counted as f64);
+            timing += Timing {
+                trials: 1,
+                decisions,
+                seconds: 0.0,
+                first_seat: [timed.0 as f64, timed.1.as_secs_f64()],
+            };
             let entry = JournalLine {
                 cell: self.folder.numbers[batch.position],
                 trial: number,
@@ -216,6 +226,7 @@ impl Runner<'_> {
                 note: trial.note,
                 faults: trial.faults,
                 loss: trial.loss,
+                start,
             };
             line.clear();
             let encoded = entry.write_to(line);

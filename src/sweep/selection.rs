@@ -32,6 +32,12 @@ const SIGNS: [(&str, Relation); 6] = [
     ("=", Relation::Is),
 ];
 
+impl Relation {
+    pub fn sign(self) -> &'static str {
+        SIGNS.into_iter().find(|&(_, relation)| relation == self).map_or("", |(sign, _)| sign)
+    }
+}
+
 /// A condition on one key, such as `d>=35`.
 #[derive(Debug, Clone)]
 pub(crate) struct Clause<'t> {

@@ -11,20 +11,20 @@ use super::manifest::Manifest;
 use super::{Contest, Experiment};
 use crate::bots::OnBotError;
 use crate::input::document::Document;
-use crate::input::flags::{Assignment, parse_value, split_list};
+use crate::input::flags::Assignment;
 use crate::input::syntax;
 use crate::storage::version;
 use crate::{Description, Error, Inputs, Registry, Result};
 use plyground_core::input::disk::{self, has_extension};
-use plyground_core::input::{Origin, text, tree};
+use plyground_core::input::{Origin, text, tree, typed};
 use plyground_core::wording::suggest;
 
 /// The top-level keys that `--set` can replace.
 const SETTABLE: [&str; 4] = ["seed", "trials", "objective", "baseline"];
 
 /// And these too, unless the game has a parameter of that name.
-const SETTABLE_IF_FREE: [&str; 7] =
-    ["league", "conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
+const SETTABLE_IF_FREE: [&str; 9] =
+    ["league", "ladder", "duel", "conditions", "unit", ON_BOT_ERROR, "precision", "exclude", "sample"];
 
 /// The experiments that come with the program, and the rosters that they need.
 static BUILT_IN: Dir = include_dir!("$CARGO_MANIFEST_DIR/experiments");
@@ -152,9 +152,7 @@ impl Source {
     /// An `experiment` with the input files and the rules of the results in `folder`.
     pub(super) fn beside(folder: &Path, manifest: &Manifest, experiment: &Experiment) -> Result<Self> {
         let origin = Origin::Copies(manifest.read_copies(folder)?);
-        let root: tree::Table =
-            serde_json::to_value(experiment).and_then(serde_json::from_value).map_err(Error::failure)?;
-        let (shown, document) = (folder.display().to_string(), Document::from(root));
+        let (shown, document) = (folder.display().to_string(), Document::from(typed::table_of(experiment)));
         // The name comes from a file, and must not lead out of `results/`.
         let name = Path::new(&manifest.name)
             .file_name()
@@ -167,14 +165,8 @@ impl Source {
 
     /// Applies `--set KEY=VALUE`. Values with commas between them make an axis.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
-        let Assignment { key, value: text, flag } = Assignment::parse(assignment)?;
-        let values = split_list(text).into_iter().map(parse_value).collect::<Result<Vec<_>>>();
-        let value = match values.map_err(|error| error.at(&flag))? {
-            values if values.is_empty() => return Err(Error::input("the value is missing").at(&flag)),
-            mut values if values.len() == 1 => values.remove(0),
-            values => values.into(),
-        };
-        self.set_value(key, value, flag)
+        let assignment = Assignment::parse(assignment)?;
+        self.set_value(assignment.key, assignment.one_or_several()?, assignment.flag)
     }
 
     /// A list makes an axis. Messages call the change `flag`.
@@ -259,10 +251,14 @@ impl Source {
         let written = ExperimentFile::read(&root, registry)?;
         let (mut experiment, mut notices) = written.resolve(&overrides, self.inputs(), registry)?;
         if let Some(contest) = &self.contest {
-            if experiment.precision.is_some() || experiment.sample.is_some() || !experiment.exclude.is_empty()
+            if experiment.precision.is_some()
+                || experiment.sample.is_some()
+                || !experiment.exclude.is_empty()
+                || experiment.ladder.is_some()
+                || experiment.duel.is_some()
             {
                 return Err(Error::input(
-                    "a contest plays every match in full, so it takes no `precision`, `sample` or `exclude`",
+                    "a contest plays every match in full, so it takes no `precision`, `sample`, `exclude`, `ladder` or `duel`",
                 ));
             }
             if contest.seats.len() > 1 && experiment.objective.is_some() {

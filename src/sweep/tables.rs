@@ -1,8 +1,10 @@
-//! Who sits where in a league or a contest.
+//! Who sits where in a league, a contest or a ladder.
 
-use indexmap::IndexSet;
+use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use plyground_core::input::tree;
 
 /// With three seats or more, the tables are sampled beyond about so many.
 const MAX_TABLES: usize = 600;
@@ -45,9 +47,60 @@ pub(super) fn tables(players: &[Value], seats: usize, seed: u64) -> Vec<Vec<usiz
     tables.into_iter().collect()
 }
 
+/// The places of the `rungs` that differ only in `key`, in its order.
+pub(crate) fn series_of(rungs: &[Value], key: &str) -> Vec<Vec<usize>> {
+    let mut series = IndexMap::<tree::Table, Vec<(f64, usize)>>::new();
+    for (place, rung) in rungs.iter().enumerate() {
+        let mut others = rung.as_object().map(tree::leaves).unwrap_or_default();
+        let value = others.shift_remove(key).and_then(|value| value.as_f64());
+        series.entry(others).or_default().push((value.unwrap_or_default(), place));
+    }
+    let in_order = |mut own: Vec<(f64, usize)>| {
+        own.sort_by(|one, other| one.0.total_cmp(&other.0));
+        own.into_iter().map(|(_, place)| place).collect()
+    };
+    series.into_values().map(in_order).collect()
+}
+
+/// A rung meets the next two of its series, since a lopsided game says little. Where it stands in another series is not
+/// known in advance, so it meets the rung of its own height there, and the lowest. Of a pair, each plays alone against
+/// a table of the other, from every seat.
+pub(super) fn ladder_tables(players: &[Value], key: &str, seats: usize) -> Vec<Vec<usize>> {
+    let (series, mut tables) = (series_of(players, key), IndexSet::new());
+    for own in &series {
+        for (height, &rung) in own.iter().enumerate() {
+            let others = series.iter().filter(|other| *other != own);
+            let across = others.flat_map(|other| other.get(height).into_iter().chain(other.first()));
+            for &rival in own.iter().skip(height + 1).take(2).chain(across) {
+                for (alone, [one, rest]) in
+                    (0..seats).flat_map(|seat| [(seat, [rung, rival]), (seat, [rival, rung])])
+                {
+                    tables.insert(Vec::from_iter(
+                        (0..seats).map(|seat| if seat == alone { one } else { rest }),
+                    ));
+                }
+            }
+        }
+    }
+    tables.sort();
+    tables.into_iter().collect()
+}
+
 #[cfg(test)]
 mod tests {
+    use serde_json::json;
+
     use super::*;
+
+    #[test]
+    fn a_rung_meets_its_near_neighbours_from_every_seat() {
+        let players = [4, 1, 2, 8].map(|depth| json!({"kind": "lookahead", "d": depth}));
+        let of_two = ladder_tables(&players, "d", 2);
+        assert_eq!(of_two.len(), 10);
+        assert!(of_two.iter().all(|table| of_two.contains(&vec![table[1], table[0]])));
+        assert!(!of_two.contains(&vec![1, 3]));
+        assert_eq!(ladder_tables(&players, "d", 3).len(), 30);
+    }
 
     #[test]
     fn every_player_has_every_seat_equally_often_and_never_meets_itself_if_that_can_be_helped() {

@@ -17,6 +17,8 @@ pub(super) struct Timing {
     pub trials: u64,
     pub decisions: f64,
     pub seconds: f64,
+    /// In a ladder, one figure for each of [`OF_FIRST_SEAT`].
+    pub first_seat: [f64; 2],
 }
 
 impl Timing {
@@ -32,7 +34,12 @@ impl Timing {
             return self;
         }
         let share = trials as f64 / self.trials as f64;
-        Self { trials, decisions: (share * self.decisions).round(), seconds: share * self.seconds }
+        Self {
+            trials,
+            decisions: (share * self.decisions).round(),
+            seconds: share * self.seconds,
+            first_seat: self.first_seat.map(|figure| share * figure),
+        }
     }
 }
 
@@ -41,6 +48,7 @@ impl std::ops::AddAssign for Timing {
         self.trials += other.trials;
         self.decisions += other.decisions;
         self.seconds += other.seconds;
+        self.first_seat = [0, 1].map(|figure| self.first_seat[figure] + other.first_seat[figure]);
     }
 }
 
@@ -76,17 +84,24 @@ pub(super) fn add_stolen_work(timings: &mut [Timing], last_batches: &[LastBatch]
 pub(crate) const COLUMNS: [&str; 5] =
     ["timed_trials", "decisions", "cpu_seconds", "cpu_seconds_per_trial", "cpu_seconds_per_decision"];
 
+/// In a ladder, these columns come before the others.
+const OF_FIRST_SEAT: [&str; 2] = ["decisions_of_first_seat", "seconds_of_first_seat"];
+
 /// By cell number. Whatever cannot be read counts as not timed.
 pub(super) fn read(folder: &Path, cells: usize) -> Vec<Timing> {
     let mut timings = vec![Timing::default(); cells];
     let file = Some(folder.join(FILE)).filter(|path| path.is_file());
-    let rows = file.into_iter().flat_map(csv::Reader::from_path).flat_map(csv::Reader::into_records);
+    let Some(mut table) = file.and_then(|path| csv::Reader::from_path(path).ok()) else { return timings };
+    let own = table.headers().ok().and_then(|row| row.iter().position(|heading| heading == OF_FIRST_SEAT[0]));
+    let rows = table.into_records();
     let parse = |row: csv::StringRecord| {
         let first = row.len().checked_sub(COLUMNS.len())?;
         let timing = Timing {
             trials: row[first].parse().ok()?,
             decisions: row[first + 1].parse().ok()?,
             seconds: row[first + 2].parse().ok()?,
+            first_seat: [0, 1]
+                .map(|figure| own.and_then(|own| row.get(own + figure)?.parse().ok()).unwrap_or(0.0)),
         };
         Some((row[0].parse::<usize>().ok()?, timing))
     };
@@ -101,15 +116,22 @@ pub(super) fn read(folder: &Path, cells: usize) -> Vec<Timing> {
 pub(super) fn write(folder: &Path, cells: &[Cell], timings: &[Timing]) -> Result<()> {
     let axes: Vec<&str> =
         cells.iter().take(1).flat_map(|cell| cell.params.iter()).map(|(axis, _)| axis.as_str()).collect();
+    let own = if timings.iter().any(|timing| timing.first_seat[0] > 0.0) { &OF_FIRST_SEAT[..] } else { &[] };
     let (path, mut table) = (folder.join(FILE), Vec::new());
-    spreadsheet::write_to(&mut table, &path, ["cell"].iter().chain(&axes).chain(&COLUMNS), |sheet| {
-        for (number, (cell, timing)) in cells.iter().zip(timings).enumerate() {
-            sheet.number(number as f64)?;
-            axes.iter().try_for_each(|&axis| sheet.value(cell.params.get(axis)))?;
-            timing.figures().into_iter().try_for_each(|figure| sheet.number(figure))?;
-            sheet.end_row()?;
-        }
-        Ok(())
-    })?;
+    spreadsheet::write_to(
+        &mut table,
+        &path,
+        ["cell"].iter().chain(&axes).chain(own).chain(&COLUMNS),
+        |sheet| {
+            for (number, (cell, timing)) in cells.iter().zip(timings).enumerate() {
+                sheet.number(number as f64)?;
+                axes.iter().try_for_each(|&axis| sheet.value(cell.params.get(axis)))?;
+                timing.first_seat[..own.len()].iter().try_for_each(|&figure| sheet.number(figure))?;
+                timing.figures().into_iter().try_for_each(|figure| sheet.number(figure))?;
+                sheet.end_row()?;
+            }
+            Ok(())
+        },
+    )?;
     atomic::overwrite(&path, |file| file.write_all(&table))
 }

@@ -9,6 +9,10 @@ pub trait Watcher: Sync {
     /// Something that the user should know, such as that trials only repeat each other.
     fn notice(&self, _message: &str) {}
 
+    /// A duel's evidence so far: how far it is from `not better` at 0 to `better` at 1, and in words. It is `None`
+    /// once play has stopped.
+    fn evidence(&self, _so_far: Option<(f64, &str)>) {}
+
     /// Whether to start no more trials. It is asked before each one, so it must be quick.
     fn is_cancelled(&self) -> bool {
         false

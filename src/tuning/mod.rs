@@ -47,6 +47,9 @@ impl Tuning {
                 "the game names no objective; add `objective = \"METRIC\"` to the experiment",
             ));
         }
+        if plan.experiment.ladder.is_some() || plan.experiment.duel.is_some() {
+            return Err(Error::input("a ladder or a duel has no setting to choose"));
+        }
         if plan.experiment.precision.take().is_some() {
             watcher.notice(
                 "A race decides for itself how many trials a cell gets, so `precision` has no effect.",

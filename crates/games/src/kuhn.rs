@@ -135,6 +135,7 @@ impl TurnBased for Kuhn {
             .param("players", "how many play, from 2 to 4", "")
             .conditions(["players"])
             .depths([1, 2, 3])
+            .ladder("d", &[1, 2, 3], 20_000)
             .metric(
                 Metric::mean("payoff", "winnings of a", "chips a hand")
                     .at_least(-2.0)

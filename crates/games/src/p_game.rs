@@ -99,6 +99,8 @@ impl TurnBased for PGame {
             .conditions(["height"])
             .worlds_from(["height"])
             .depths([1, 3, 5, 7, 9, 11, 13])
+            .ladder("d", &[1, 3, 5, 7, 9, 11], 20_000)
+            .ladder_on("correct")
             .metric(Metric::rate("correct", "share of first moves that win").plotted())
     }
 

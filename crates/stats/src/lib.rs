@@ -18,8 +18,10 @@ mod paired_rates;
 mod ratings;
 mod replicates;
 mod sample;
+mod sequential;
 mod spread;
 mod stopping;
+mod strengths;
 #[cfg(test)]
 mod tests;
 
@@ -34,5 +36,7 @@ pub use observations::{Observations, Pool, UnitId};
 pub use ratings::{HeadToHead, MIN_SEEDS, ratings};
 pub use replicates::Replicates;
 pub use sample::Sample;
+pub use sequential::SequentialTest;
 pub use spread::MIN_UNITS;
 pub use stopping::checkpoints;
+pub use strengths::{Strengths, Weights, interpolation, slope};

@@ -4,7 +4,7 @@ use super::distributions::{ALPHA, Z, critical_value};
 use super::{Estimate, Observations};
 
 /// On the Elo scale, 400 points are odds of ten to one.
-const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
+pub(super) const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 
 /// Intervals need a matrix inverse, which is cubic in the players. No round robin within the limit on cells
 /// has more.
@@ -27,6 +27,13 @@ pub struct HeadToHead<'o> {
     pub by_seed: &'o Observations,
 }
 
+/// Two players, their games, and the first one's lead.
+type Pairing = ([usize; 2], f64, f64);
+
+fn pairings(meetings: &[HeadToHead]) -> Vec<Pairing> {
+    meetings.iter().map(|meeting| (meeting.players, meeting.games, meeting.lead)).collect()
+}
+
 /// Maximum-likelihood Elo ratings, centred on 0, of players who are all linked by meetings.
 ///
 /// A player that never loses would have no finite rating, so a prior gives each player one draw against an
@@ -36,12 +43,12 @@ pub fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> {
         let mean = strengths.iter().sum::<f64>() / players as f64;
         Vec::from_iter(strengths.iter().map(|strength| strength - mean))
     };
-    let strengths = fit(vec![0.0; players], meetings, 1.0);
+    let strengths = fit(vec![0.0; players], &pairings(meetings), 1.0);
     let seeds = meetings.iter().map(|meeting| meeting.by_seed.units()).max().unwrap_or(0);
     let found = if seeds < MIN_SEEDS || players > MAX_WITH_INTERVALS {
         Vec::from_iter(centred(&strengths).into_iter().map(Estimate::bare))
     } else {
-        let unshrunk = centred(&fit(strengths.clone(), meetings, WEAK_PRIOR));
+        let unshrunk = centred(&fit(strengths.clone(), &pairings(meetings), WEAK_PRIOR));
         let all = centred(&strengths).into_iter().zip(unshrunk).zip(margins(&strengths, meetings, seeds));
         all.map(|((own, unshrunk), margin)| {
             Estimate::between(own.min(unshrunk) - margin, own, own.max(unshrunk) + margin)
@@ -52,7 +59,7 @@ pub fn ratings(players: usize, meetings: &[HeadToHead]) -> Vec<Estimate> {
 }
 
 /// Newton's method from these `strengths`, where each player has `prior` draws against a strength of 0.
-fn fit(mut strengths: Vec<f64>, meetings: &[HeadToHead], prior: f64) -> Vec<f64> {
+pub(super) fn fit(mut strengths: Vec<f64>, meetings: &[Pairing], prior: f64) -> Vec<f64> {
     for _ in 0..200 {
         let (gradient, information) = gradient_and_information(&strengths, meetings, prior);
         let steps = information.solve(gradient);
@@ -68,11 +75,18 @@ fn fit(mut strengths: Vec<f64>, meetings: &[HeadToHead], prior: f64) -> Vec<f64>
     strengths
 }
 
+/// The strengths whose differences are nearest to the leads, by least squares.
+pub(super) fn fit_leads(players: usize, meetings: &[Pairing]) -> Vec<f64> {
+    // At equal strengths, a step of Newton's method solves those equations, for twice the leads.
+    let (gradient, information) = gradient_and_information(&vec![0.0; players], meetings, 1e-6);
+    information.solve(gradient).iter().map(|twice| twice / 2.0).collect()
+}
+
 /// Of the centred strengths. Games on one seed are not independent, so this is the sandwich estimate with whole
 /// seeds as its clusters. A few seeds can agree by luck, so it is never less than independent games would give.
 fn margins(strengths: &[f64], meetings: &[HeadToHead], seeds: u64) -> Vec<f64> {
     let players = strengths.len();
-    let mut covariance = inverse(gradient_and_information(strengths, meetings, 1.0).1.as_matrix());
+    let mut covariance = inverse(gradient_and_information(strengths, &pairings(meetings), 1.0).1.as_matrix());
     let means = Vec::from_iter(covariance.iter().map(|row| row.iter().sum::<f64>() / players as f64));
     // Each row now gives a centred strength's response to the players' wins.
     for row in &mut covariance {
@@ -108,17 +122,13 @@ struct Information {
     others: Vec<([usize; 2], f64)>,
 }
 
-fn gradient_and_information(
-    strengths: &[f64],
-    meetings: &[HeadToHead],
-    prior: f64,
-) -> (Vec<f64>, Information) {
+fn gradient_and_information(strengths: &[f64], meetings: &[Pairing], prior: f64) -> (Vec<f64>, Information) {
     let sigmoid = |lead: f64| 1.0 / (1.0 + libm::exp(-lead));
     let mut gradient: Vec<f64> =
         strengths.iter().map(|&strength| prior * (0.5 - sigmoid(strength))).collect();
     let diagonal = strengths.iter().map(|&strength| prior * sigmoid(strength) * sigmoid(-strength)).collect();
     let mut information = Information { diagonal, others: Vec::new() };
-    for &HeadToHead { players: [first, second], games, lead, .. } in meetings {
+    for &([first, second], games, lead) in meetings {
         let expected = sigmoid(strengths[first] - strengths[second]);
         let variance = games * expected * (1.0 - expected);
         for (own, sign) in [(first, 1.0), (second, -1.0)] {

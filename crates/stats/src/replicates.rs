@@ -1,9 +1,11 @@
 //! Other means that the same seeds might have given, for figures that are functions of many means.
 
+use std::collections::BTreeMap;
+
 use rand::RngExt;
 
 use super::distributions::{ALPHA, Z, critical_value};
-use super::{Estimate, Observations};
+use super::{Estimate, Observations, UnitId};
 use plyground_core::{Rng, Seed};
 
 /// The multiplier bootstrap. Each seed gets one random weight in all the means, which keeps their correlations,
@@ -21,8 +23,13 @@ struct Mean {
 }
 
 impl Replicates {
-    /// Units with one index share a seed. `None` unless every mean has an interval.
+    /// `None` unless every mean has an interval.
     pub fn of<'o>(all: impl Iterator<Item = &'o Observations>) -> Option<Self> {
+        let mut seeds = BTreeMap::new();
+        let mut place = |UnitId { series, index }| {
+            let next = seeds.len();
+            *seeds.entry((series, index)).or_insert(next)
+        };
         let mean = |observations: &Observations| {
             let (sample, spread) = observations.spread()?;
             spread.estimate(1).interval()?;
@@ -32,13 +39,12 @@ impl Replicates {
                 value: sample.mean(),
                 margins: spread.margins(critical_value(ALPHA, spread.degrees_of_freedom())),
                 deviations: units
-                    .map(|(unit, own)| (unit.index as usize, (own.value - sample.mean()) / length))
+                    .map(|(unit, own)| (place(unit), (own.value - sample.mean()) / length))
                     .collect(),
             })
         };
         let means = all.map(mean).collect::<Option<Vec<_>>>()?;
-        let seeds = means.iter().filter_map(|mean| Some(mean.deviations.last()?.0 + 1)).max().unwrap_or(0);
-        Some(Self { means, seeds })
+        Some(Self { means, seeds: seeds.len() })
     }
 
     /// A value for each mean.
@@ -58,7 +64,7 @@ impl Replicates {
 }
 
 /// By the Box–Muller transform.
-fn normal(rng: &mut Rng) -> f64 {
+pub(super) fn normal(rng: &mut Rng) -> f64 {
     (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt()
         * libm::cos(std::f64::consts::TAU * rng.random::<f64>())
 }

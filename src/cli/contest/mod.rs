@@ -14,6 +14,7 @@ use super::{Context, output};
 use crate::bots::{Executable, Isolation, Program, Sandbox, Terms};
 use crate::episode::AnyEnvironment;
 use crate::input::flags::assignments;
+use crate::plot::Paper;
 use crate::report::Plots;
 use crate::sweep::{Contest, Folder, Sweep, seats_of};
 use crate::{Error, Result};
@@ -120,7 +121,7 @@ impl Args {
         for assignment in usual_trials.iter().chain(&self.set).chain(&trials).chain(&seed) {
             sweep.set(assignment)?;
         }
-        self.folder.run(context, sweep.watcher(&progress), Plots::LeftOut)
+        self.folder.run(context, sweep.watcher(&progress), Plots::LeftOut, Paper::default())
     }
 
     /// The assignment of the seed, unless --set has it. Anyone could train on the worlds of a known seed.
@@ -129,7 +130,7 @@ impl Args {
         let seed = match (context.given_seed, folders.iter().find(|folder| Folder::has_results(folder))) {
             (Some(seed), _) => seed,
             _ if is_set => return Ok(None),
-            (_, Some(earlier)) => Folder::seed_of(earlier)?,
+            (_, Some(earlier)) => Folder::experiment_of(earlier)?.seed,
             _ if self.folder.is_sharded() => {
                 return Err(Error::input("the shards of a contest need one seed")
                     .with_advice("give each the same --seed, a large number that you keep secret"));

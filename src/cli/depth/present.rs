@@ -137,11 +137,11 @@ pub(super) fn plots(
                 ..Heading::default()
             },
             x: vec![Quantity::new(d_label, Style::Plain)],
-            y: Quantity::new(label, style),
+            y: vec![Quantity::new(label, style)],
             legend: Legend { title: "agent".to_owned(), names: names.to_vec(), is_ordered: false },
             panels: intervals.iter().take(12).map(panel).collect(),
             is_joined: true,
-            guide: guide.map(|(name, level)| (name.to_owned(), ends(level))),
+            guides: Vec::from_iter(guide.map(|(name, level)| (name.to_owned(), ends(level)))),
         };
         chart.draw()
     };

@@ -11,6 +11,7 @@ use serde_json::json;
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
 use super::{Context, output, report};
+use crate::plot::Paper;
 use crate::report::Plots;
 use crate::storage::files;
 use crate::sweep::{Folder, Lock, Plan, Results, Shard};
@@ -91,7 +92,12 @@ impl Args {
         }
         queue::wait_for(&jobs)?;
         self.check_merged(context, &plan, &logs)?;
-        report::conclude(context, &Results::open(&self.out, &context.registry)?, Plots::Drawn)
+        report::conclude(
+            context,
+            &Results::open(&self.out, &context.registry)?,
+            Plots::Drawn,
+            Paper::default(),
+        )
     }
 
     /// Writes the scripts, and submits them if that is asked for. Returns the ids of the jobs.

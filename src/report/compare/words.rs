@@ -1,11 +1,13 @@
 //! A contrast as a table, and as sentences that can go into a paper.
 
 use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
 
 use super::{CompareResult, ContrastRow};
 use crate::report::headline::method_names;
+use crate::sweep::{Clause, Relation};
 use crate::wording::columns::Columns;
-use plyground_core::input::tree::{at_settings, label, settings};
+use plyground_core::input::tree::{Table, label, settings};
 use plyground_core::wording::format::{
     capitalised, counted, grouped, listed, p_equals, p_value, percent, printable,
 };
@@ -27,6 +29,57 @@ impl Finding {
     fn words(self) -> &'static str {
         ["higher", "lower", "equal", "not clearly different", "not tested"][self as usize]
     }
+}
+
+/// How settings are written.
+#[derive(Clone, Copy)]
+enum Wording {
+    /// `agent=steady,k=6`.
+    Keys,
+    /// `steady with k = 6`.
+    Prose,
+}
+
+impl Wording {
+    fn of(self, selection: &str) -> String {
+        let (Self::Prose, Ok(clauses)) = (self, Clause::parse_all(selection)) else {
+            return selection.to_owned();
+        };
+        in_prose(clauses)
+    }
+
+    fn place(self, by: &Table) -> String {
+        let clause = |(key, value): (_, &Value)| Clause {
+            key: String::as_str(key),
+            relation: Relation::Is,
+            values: vec![value.clone()],
+        };
+        match self {
+            Self::Keys => format!("at {}", settings(by)),
+            Self::Prose if by.values().any(Value::is_string) => {
+                format!("for {}", in_prose(by.iter().map(clause).collect()))
+            }
+            Self::Prose => format!("at {}", in_prose(by.iter().map(clause).collect())),
+        }
+    }
+}
+
+/// A name explains itself, and a number needs its key.
+fn in_prose(clauses: Vec<Clause>) -> String {
+    let values = |clause: &Clause| {
+        Vec::from_iter(clause.values.iter().map(|value| label(value).replace('=', " = "))).join(" or ")
+    };
+    let is_name = |clause: &Clause| {
+        clause.relation == Relation::Is
+            && clause.values.iter().all(|value| value.is_string() || value.is_object())
+    };
+    let (names, others): (Vec<_>, Vec<_>) = clauses.into_iter().partition(is_name);
+    let setting = |clause: &Clause| {
+        let sign = if clause.relation == Relation::IsNot { "other than" } else { clause.relation.sign() };
+        format!("{} {sign} {}", clause.key, values(clause))
+    };
+    let parts = [Vec::from_iter(names.iter().map(values)), Vec::from_iter(others.iter().map(setting))];
+    Vec::from_iter(parts.iter().filter(|part| !part.is_empty()).map(|part| listed(part))).join(" with ")
 }
 
 impl ContrastRow {
@@ -88,28 +141,45 @@ impl CompareResult {
         table
     }
 
-    /// One for each metric.
+    /// One for each metric, to go with the table.
     pub fn sentences(&self) -> Vec<String> {
+        self.sentences_in(Wording::Keys)
+    }
+
+    /// One for each metric, to stand alone in a paper.
+    pub fn prose(&self) -> Vec<String> {
+        self.sentences_in(Wording::Prose)
+    }
+
+    fn sentences_in(&self, wording: Wording) -> Vec<String> {
         let mut by_metric = IndexMap::<&str, Vec<&ContrastRow>>::new();
         for row in &self.rows {
             by_metric.entry(&row.column.name).or_default().push(row);
         }
         let sentence = |rows: &Vec<&ContrastRow>| {
-            let claim = if let [only] = rows[..] { self.of_one(only) } else { self.of_several(rows) };
+            let claim = if let [only] = rows[..] {
+                self.of_one(only, wording)
+            } else {
+                self.of_several(rows, wording)
+            };
             printable(&format!("{} ({}).", capitalised(&claim), self.evidence(rows)))
         };
         by_metric.values().map(sentence).collect()
     }
 
-    fn of_one(&self, row: &ContrastRow) -> String {
-        let ([a, b], metric) = (&self.sides, row.column.label());
+    fn of_one(&self, row: &ContrastRow, wording: Wording) -> String {
+        let ([a, b], metric) = (self.sides.each_ref().map(|side| wording.of(side)), row.column.label());
         let claim = match row.finding() {
             Finding::Unclear => format!("there is no clear difference in {metric} between {a} and {b}"),
             Finding::Untested => format!("the difference in {metric} between {a} and {b} is not tested"),
             Finding::Equal => format!("{metric} is the same with {a} as with {b}"),
             finding => format!("{metric} is {} with {a} than with {b}", finding.words()),
         };
-        let at = at_settings(&row.by);
+        let at = if row.by.is_empty() { String::new() } else { format!(" {}", wording.place(&row.by)) };
+        format!("{claim}{at}: {}", self.sizes(row))
+    }
+
+    fn sizes(&self, row: &ContrastRow) -> String {
         let [first, second] = row.means.map(|mean| row.column.metric.show(mean));
         let difference = row.comparison.difference;
         let unit = if row.column.metric.is_rate() { " percentage points" } else { "" };
@@ -118,21 +188,33 @@ impl CompareResult {
             format!(", {level} {} to {}", row.show_difference(low), row.show_difference(high))
         });
         format!(
-            "{claim}{at}: {first} against {second}, a difference of {}{unit}{}",
+            "{first} against {second}, a difference of {}{unit}{}",
             row.show_difference(difference.mean),
             interval.unwrap_or_default()
         )
     }
 
-    fn of_several(&self, rows: &[&ContrastRow]) -> String {
-        let ([a, b], metric) = (&self.sides, rows[0].column.label());
+    fn of_several(&self, rows: &[&ContrastRow], wording: Wording) -> String {
+        let ([a, b], metric) = (self.sides.each_ref().map(|side| wording.of(side)), rows[0].column.label());
         let part = |finding: Finding| {
-            let name = |row: &&&ContrastRow| {
-                if row.by.len() == 1 { settings(&row.by) } else { format!("({})", settings(&row.by)) }
+            let name = |row: &&ContrastRow| match wording {
+                Wording::Keys if row.by.len() == 1 => settings(&row.by),
+                Wording::Keys => format!("({})", settings(&row.by)),
+                Wording::Prose => {
+                    let p = row
+                        .is_tested()
+                        .then(|| format!(", adjusted {}", p_equals(row.comparison.p_adjusted)));
+                    format!("{} ({}{})", wording.place(&row.by), self.sizes(row), p.unwrap_or_default())
+                }
             };
-            let places: Vec<String> =
-                rows.iter().filter(|row| row.finding() == finding).map(|row| name(&row)).collect();
-            (!places.is_empty()).then(|| format!("{} at {}", finding.words(), listed(&places)))
+            let places = Vec::from_iter(rows.iter().filter(|row| row.finding() == finding).map(name));
+            let places = match (wording, places.split_last()?) {
+                (Wording::Keys, _) => format!("at {}", listed(&places)),
+                (Wording::Prose, (only, [])) => only.clone(),
+                // A paper needs them all, however many they are.
+                (Wording::Prose, (last, others)) => format!("{} and {last}", others.join(", ")),
+            };
+            Some(format!("{} {places}", finding.words()))
         };
         let parts: Vec<String> = Finding::ALL.into_iter().filter_map(part).collect();
         format!("with {a} against {b}, {metric} is {}", parts.join("; "))

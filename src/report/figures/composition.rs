@@ -194,11 +194,13 @@ impl<'r> Mixtures<'r> {
         Chart {
             heading: self.heading(format!("{} against {share}", capitalised(&metric.label)), note),
             x: vec![Quantity::new(share, Style::Rate)],
-            y: quantity(metric),
+            y: vec![quantity(metric)],
             legend: Legend::default(),
             panels: self.panels(series),
             is_joined: false,
-            guide: metric.is_rate().then(|| ("fair share".to_owned(), [(0.0, 0.0), (1.0, 1.0)])),
+            guides: Vec::from_iter(
+                metric.is_rate().then(|| ("fair share".to_owned(), [(0.0, 0.0), (1.0, 1.0)])),
+            ),
         }
         .draw()
     }

@@ -2,7 +2,7 @@
 
 use crate::plot::{Chart, Heading, Legend, MAX_SERIES, Mark, Panel, Picture, Quantity, Style};
 use crate::report::dataset::quantity;
-use crate::report::layouts::{MAX_MARKS, MAX_PANELS, WHISKERS};
+use crate::report::layouts::{FRONTIER, MAX_MARKS, MAX_PANELS, WHISKERS, link};
 use crate::report::{Dataset, Report};
 use crate::summary::Summary;
 use crate::summary::ranking::CellGroup;
@@ -59,6 +59,8 @@ impl Report<'_> {
             names: values.iter().map(label).collect(),
             is_ordered: false,
         });
+        let is_told_apart = |axis: &&str| conditions.contains(axis) || by.is_some_and(|(by, _)| by == axis);
+        let is_one_line = experiment.varied_axes().filter(|axis| !is_told_apart(axis)).count() == 1;
         let panel = |CellGroup { settings: condition, cells }: &CellGroup| {
             let mut content = cost_points(summary, cells.iter().copied());
             content.sort_by(|one, other| {
@@ -80,6 +82,13 @@ impl Report<'_> {
                     }
                 }
             }
+            for own in 0..legend.names.len().max(1) {
+                link(
+                    content.iter_mut().filter(|point| point.series == own).map(|point| &mut point.mark),
+                    objective.goal,
+                    is_one_line,
+                );
+            }
             Panel { title: settings(condition), content }
         };
         let all = &self.conclusions.winners;
@@ -96,7 +105,8 @@ impl Report<'_> {
             too_large.push(format!("There is no plot against cost, since it has room for {MAX_PANELS} conditions and there are {count}; `plot --where` draws any."));
             return None;
         }
-        let note = "Each mark is a cell. One that is named beats every cheaper one.";
+        let line = if is_one_line { String::new() } else { format!(" {FRONTIER}") };
+        let note = &format!("Each mark is a cell. One that is named beats every cheaper one.{line}");
         Some((format!("{}-cost", summary.columns[objective.column].name), self.scatter(panels, legend, note)))
     }
 
@@ -133,10 +143,9 @@ impl Report<'_> {
         let every = panels.iter().map(|panel| panel.content.len()).sum::<usize>().div_ceil(MAX_MARKS).max(1);
         let by_series = |Panel { title, content: cost_points }: Panel<Vec<CostPoint>>| {
             let mut content = vec![Vec::new(); legend.names.len().max(1)];
-            let shown = cost_points
-                .into_iter()
-                .enumerate()
-                .filter(|(index, one)| index % every == 0 || !one.mark.label.is_empty());
+            let shown = cost_points.into_iter().enumerate().filter(|(index, one)| {
+                index % every == 0 || one.mark.is_linked || !one.mark.label.is_empty()
+            });
             for (_, CostPoint { mark, series, .. }) in shown {
                 content[series].push(mark);
             }
@@ -160,11 +169,11 @@ impl Report<'_> {
                 ..Heading::default()
             },
             x: vec![cost.map_or_else(|| Quantity::new("trials", Style::Plain), quantity)],
-            y: quantity(&quality.metric),
+            y: vec![quantity(&quality.metric)],
             panels: panels.into_iter().map(by_series).collect(),
             legend,
             is_joined: false,
-            guide: None,
+            guides: Vec::new(),
         }
         .draw()
     }

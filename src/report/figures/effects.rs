@@ -90,11 +90,11 @@ pub(super) fn plots(report: &Report, effects: &Effects, column: usize) -> Vec<(&
     let curves = Chart {
         heading: heading(format!("Main effects on {}", metric.label()), note),
         x: order.iter().map(|&parameter| axis(&effects.parameters[parameter])).collect(),
-        y: metric.quantity(),
+        y: vec![metric.quantity()],
         legend: legend.clone(),
         panels: order.iter().map(panel).collect(),
         is_joined: true,
-        guide: None,
+        guides: Vec::new(),
     };
     let mut plots = vec![("effects", curves.draw())];
     let bar = |(row, &parameter): (usize, &usize)| {
@@ -109,10 +109,10 @@ pub(super) fn plots(report: &Report, effects: &Effects, column: usize) -> Vec<(&
         let note = format!("First-order Sobol indices. What they leave is interactions. {intervals}");
         let shares = Bars {
             heading: heading(format!("What explains {}", metric.label()), note),
-            quantity: Quantity {
+            quantities: vec![Quantity {
                 range: Some((0.0, reach)),
                 ..Quantity::new("share of the variance", Style::Rate)
-            },
+            }],
             row_title: String::new(),
             rows: order.iter().map(|&parameter| effects.parameters[parameter].key.clone()).collect(),
             legend,

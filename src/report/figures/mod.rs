@@ -9,7 +9,7 @@ use super::appearance::{Appearance, PlotKind};
 use super::layouts::{Layout, MAX_HEATMAP_SIDE};
 use super::{Dataset, Report};
 use crate::Metric;
-use crate::plot::{MAX_SERIES, Picture};
+use crate::plot::{MAX_SERIES, Paper, Picture};
 use composition::Mixtures;
 use plyground_core::game::Role;
 use plyground_core::wording::format::{capitalised, counted};
@@ -32,8 +32,11 @@ pub(super) struct Figures {
 }
 
 impl Figures {
-    pub fn standard(report: &Report) -> Self {
+    pub fn standard(report: &Report, paper: Paper) -> Self {
         let (Report { results, summary, conclusions, .. }, mut figures) = (report, Self::default());
+        if let Some(study) = &conclusions.study {
+            return Self { pictures: study.pictures(results, summary, paper), ..figures };
+        }
         let description = &results.description;
         let is_plotted = |metric: &&Metric| {
             let mut chosen = summary.objectives.iter().map(|objective| objective.column).chain(summary.cost);
@@ -75,7 +78,7 @@ impl Figures {
             figures.add(family, payoff::matrix(report, family).map(|picture| ("matrix", picture)));
         }
         if let Some(ratings) = &conclusions.ratings {
-            figures.pictures.push(("ratings".to_owned(), ratings.plot(results, summary)));
+            figures.pictures.push(("ratings".to_owned(), ratings.plot(results, summary, paper)));
         }
         if let Some((name, picture)) = report.plot_cost(&mut figures.too_large) {
             figures.pictures.push((file_name(&name), picture));

@@ -51,6 +51,8 @@ pub struct Description {
     #[doc(hidden)]
     pub depths: Vec<u32>,
     #[doc(hidden)]
+    pub rungs: Option<Rungs>,
+    #[doc(hidden)]
     pub member: String,
     /// All that can follow the name of a family of metrics, if that is known before any trial.
     pub(crate) members: Option<Vec<String>>,
@@ -63,6 +65,16 @@ pub struct Param {
     pub key: String,
     pub meaning: String,
     pub unit: String,
+}
+
+/// A built-in game's default ladder, which takes about a minute on two cores.
+#[derive(Debug, Clone)]
+pub struct Rungs {
+    pub key: &'static str,
+    pub values: Vec<u32>,
+    pub trials: u32,
+    /// The measure of strength, if it is not the game's first objective.
+    pub objective: Option<&'static str>,
 }
 
 #[derive(Debug, Clone)]
@@ -102,6 +114,7 @@ impl Description {
             league: None,
             world: "world".to_owned(),
             depths: vec![1, 2, 3, 4, 6, 8],
+            rungs: None,
             member: "kind".to_owned(),
             members: None,
             true_start: Table::new(),
@@ -192,7 +205,7 @@ impl Description {
             .param(&key("options"), "a table for an agent that has options of its own", "")
     }
 
-    /// The depths that `plyground depth` times unless it is told otherwise.
+    /// The depths that `plyground depth` times, and that `ladder` picks from, unless they are told otherwise.
     #[must_use]
     pub fn depths(self, depths: impl IntoIterator<Item = u32>) -> Self {
         Self { depths: depths.into_iter().collect(), ..self }
@@ -286,6 +299,14 @@ impl Description {
             oldest_rules: self.oldest_rules,
             ..Self::new(&self.name, &self.summary)
         }
+    }
+
+    pub fn ladder(self, key: &'static str, values: &[u32], trials: u32) -> Self {
+        Self { rungs: Some(Rungs { key, values: values.to_vec(), trials, objective: None }), ..self }
+    }
+
+    pub fn ladder_on(self, objective: &'static str) -> Self {
+        Self { rungs: self.rungs.map(|rungs| Rungs { objective: Some(objective), ..rungs }), ..self }
     }
 
     pub fn ranked_by_wins(self) -> Self {

@@ -9,7 +9,7 @@ use super::agents::{AgentEntry, AgentFactory, AgentOf, Opening};
 use super::decider::RustAgent;
 use super::{
     AgentParams, AnyEnvironment, AnySetup, Briefing, Catalogue, Decider, Description, Environment, Episode,
-    EpisodeSetup, Game, Metric, Recording, Trial, Variety, bot, film,
+    EpisodeSetup, Game, Metric, Recording, Role, Trial, Variety, bot, film,
 };
 use crate::bots::Program;
 use crate::error::Result;
@@ -226,7 +226,10 @@ impl<E: Environment> Game for EpisodeGame<E> {
 
     fn describe(&self) -> Description {
         let own = self.environment.describe(&self.agents.listed());
-        own.metric(Metric::depth_reached()).metric(Metric::forfeits().reported_by_agent())
+        let updates = Metric::updates_per_decision();
+        // A game's first cost tells equally good cells apart, and that is for the game to choose.
+        let updates = if own.with_role(Role::Cost).next().is_some() { updates.cost() } else { updates };
+        own.metric(Metric::depth_reached()).metric(updates).metric(Metric::forfeits().reported_by_agent())
     }
 
     fn defaults(&self) -> E::Params {

@@ -2,6 +2,7 @@
 
 use serde::Serialize;
 use serde_json::Value;
+use xxhash_rust::xxh3::xxh3_64;
 
 use super::noise::Noise;
 use super::player::Player;
@@ -50,6 +51,10 @@ impl<E: Environment> EpisodeSetup<E> {
         // A bot may not play the same way again, nor be at hand when its trial is to be watched.
         let is_recorded = trial.is_recorded() || (!bots.is_empty() && !trial.wants_moves);
         let mut episode = Self::episode_of(world, trial, is_recorded || trial.wants_moves)?;
+        if trial.meter.wants_start {
+            let seen = Value::from_iter((0..self.seats.len()).map(|seat| E::observe(episode.state(), seat)));
+            trial.meter.start = Some(xxh3_64(seen.to_string().as_bytes()));
+        }
         let chance = &episode.bookkeeping.chance;
         let mut lineup = Lineup {
             setup: self,
@@ -68,7 +73,10 @@ impl<E: Environment> EpisodeSetup<E> {
         let mut errors = std::mem::take(&mut lineup.errors);
 
         let efforts: Vec<_> = lineup.players.iter().map(Player::effort).collect();
-        let (played, steps) = (episode.metrics(&efforts), lineup.steps);
+        lineup.players.iter().for_each(|player| player.report_to(&mut trial.meter));
+        let played =
+            episode.metrics(&efforts).with_updates_per_decision(efforts[0], lineup.players[0].decisions);
+        let steps = lineup.steps;
         let mut result = self.trial_result(&played, &errors, world, trial);
         if let Ok(metrics) = &result {
             let earlier = errors.len();

@@ -5,7 +5,19 @@ use crate::wording::format::with_unit;
 
 const DEPTH_REACHED: &str = "depth_reached";
 
+/// The first seat's search cost, in a form that compares across games.
+pub const UPDATES_PER_DECISION: &str = "updates_per_decision";
+
 impl Metrics {
+    /// Adds what the `decisions` behind `effort` cost on average, if the game counts updates or there were any.
+    pub(super) fn with_updates_per_decision(self, effort: Effort, decisions: u64) -> Self {
+        if decisions == 0 || (effort.updates == 0 && self.get("updates").is_none()) {
+            self
+        } else {
+            self.with(UPDATES_PER_DECISION, effort.updates as f64 / decisions as f64)
+        }
+    }
+
     /// Adds the mean depth that the decisions of `effort` finished, if they searched to a depth.
     pub(super) fn with_depth_reached(self, effort: Effort) -> Self {
         if effort.searches == 0 {
@@ -168,6 +180,10 @@ impl Metric {
 impl Metric {
     pub fn depth_reached() -> Self {
         Self::mean(DEPTH_REACHED, "mean depth finished", "").at_least(0.0).smooth().reported_by_agent()
+    }
+
+    pub fn updates_per_decision() -> Self {
+        Self::mean(UPDATES_PER_DECISION, "updates a decision", "").at_least(0.0).smooth().reported_by_agent()
     }
 
     /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.

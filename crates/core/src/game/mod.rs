@@ -35,7 +35,7 @@ pub use agent_params::AgentParams;
 pub use agents::Briefing;
 use catalogue::Catalogue;
 pub use decider::Decider;
-pub use description::{Composition, Description, League};
+pub use description::{Composition, Description, League, Rungs};
 pub use driver::{Ending, Episode, Limits, Movers, Seats};
 pub use environment::{ActionSpace, Environment};
 pub use episode_game::EpisodeGame;
@@ -44,7 +44,7 @@ pub use erased::{
 };
 pub use film::Moment;
 pub use lineup::{Deliberation, Watch};
-pub use metric::{Metric, MetricKind, Role};
+pub use metric::{Metric, MetricKind, Role, UPDATES_PER_DECISION};
 pub use moves::Moves;
 pub use params::prepare_given;
 pub use pilot::Pilot;
@@ -53,7 +53,7 @@ pub use positions::{POSITIONS, group_of};
 pub use recording::Recording;
 pub use registry::Registry;
 pub use setup::{EpisodeSetup, seat_key};
-pub use trial::{Loss, Trial};
+pub use trial::{Loss, Meter, Trial};
 pub use turn_based::{TurnBased, Turns};
 
 use std::sync::Arc;

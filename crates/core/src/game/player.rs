@@ -1,7 +1,10 @@
 //! An agent in its seat. Every decision goes through here, so no agent is handed what its seat could not know.
 
+use std::time::Duration;
+
 use super::Environment;
 use super::agents::AgentOf;
+use super::trial::{Clock, Meter};
 use crate::error::Result;
 use crate::model::{self, Chance, Effort, Metrics, Observer, Rng};
 use crate::search::Clairvoyant;
@@ -16,6 +19,9 @@ pub struct Player<E: Environment> {
     pub(super) clairvoyant: Option<Clairvoyant>,
     /// Whether it keeps the true episode on behalf of an agent, to which it hands only views.
     pub(super) is_host: bool,
+    pub(super) decisions: u64,
+    /// If its decisions are timed, with their time so far.
+    pub(super) stopwatch: Option<(Clock, Duration)>,
 }
 
 impl<E: Environment> Player<E> {
@@ -44,6 +50,30 @@ impl<E: Environment> Player<E> {
     }
 
     pub(super) fn decide<'w>(
+        &mut self,
+        state: &E::State<'w>,
+        chance: &Chance,
+        observer: Option<&mut dyn Observer<E::State<'w>>>,
+    ) -> Result<E::Action> {
+        self.decisions += 1;
+        let started = self.stopwatch.map(|(clock, _)| clock());
+        let action = self.choose(state, chance, observer);
+        if let Some(((clock, total), started)) = self.stopwatch.as_mut().zip(started) {
+            *total += clock().saturating_sub(started);
+        }
+        action
+    }
+
+    /// Adds its decisions, and any time that they took.
+    pub(super) fn report_to(&self, meter: &mut Meter) {
+        meter.decisions += self.decisions;
+        if let Some((_, total)) = self.stopwatch {
+            meter.timed = (meter.timed.0 + self.decisions, meter.timed.1 + total);
+        }
+    }
+
+    #[inline]
+    fn choose<'w>(
         &mut self,
         state: &E::State<'w>,
         chance: &Chance,

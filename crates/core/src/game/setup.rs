@@ -1,11 +1,13 @@
 //! Checked parameters with an agent for each seat.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, LazyLock, OnceLock};
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
 use super::agents::{AgentEntry, AgentFactory, Opening};
 use super::player::Player;
+use super::trial::Clock;
 use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Episode, EpisodeGame, Pilot, Trial};
 use crate::bots::{NEEDS_FLAG, Program};
 use crate::error::{Error, Result};
@@ -159,6 +161,26 @@ impl<E: Environment> EpisodeSetup<E> {
             guesses: seed.named("guesses").rng(),
             clairvoyant: clairvoyant.map(|(kind, own)| Clairvoyant::new(kind, search, own, seed)),
             is_host: program.as_ref().is_some_and(|program| program.is_python()),
+            decisions: 0,
+            stopwatch: None,
+        }
+    }
+
+    /// The player for `seat` in `trial`. If it `is_first`, it is the one that the trial may want timed.
+    pub(super) fn trial_player(
+        &self,
+        seat: usize,
+        is_first: bool,
+        trial: &Trial,
+        opening: Option<Opening<E>>,
+    ) -> Player<E> {
+        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+        // A bot thinks in another process, while this thread waits.
+        let suited =
+            |clock: Clock| if self.seats[seat].program.is_some() { || START.elapsed() } else { clock };
+        Player {
+            stopwatch: trial.meter.clock.filter(|_| is_first).map(|clock| (suited(clock), Duration::ZERO)),
+            ..self.player(seat, E::agent_seed(trial.seed(), seat), opening)
         }
     }
 
@@ -168,9 +190,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     pub(super) fn trial_players(&self, trial: &Trial, opening: Option<Opening<E>>) -> Vec<Player<E>> {
-        (0..self.seats.len())
-            .map(|seat| self.player(seat, E::agent_seed(trial.seed(), seat), opening))
-            .collect()
+        (0..self.seats.len()).map(|seat| self.trial_player(seat, seat == 0, trial, opening)).collect()
     }
 
     pub(super) fn trial_pilots(&self, trial: &Trial) -> Vec<Pilot> {

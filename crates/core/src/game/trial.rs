@@ -1,5 +1,7 @@
 //! One run of a cell: its number, its chance, and what it leaves behind.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Moves, Recording};
@@ -13,6 +15,23 @@ pub struct Loss {
     pub cause: String,
     /// The place on the world's map.
     pub at: [f32; 2],
+}
+
+/// Reads a time that never goes back.
+pub(super) type Clock = fn() -> Duration;
+
+/// What a sweep wants measured in an episode, and what has been.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Meter {
+    /// If the first seat's decisions are to be timed: the CPU time of this thread.
+    pub clock: Option<Clock>,
+    pub wants_start: bool,
+    /// Of all seats.
+    pub decisions: u64,
+    /// The first seat's decisions and their time, if they were timed.
+    pub timed: (u64, Duration),
+    /// A hash of all that the seats could see before the first move.
+    pub start: Option<u64>,
 }
 
 /// One run of a cell. Trial `t` has the same seed in every cell, so cells compare in pairs.
@@ -44,6 +63,8 @@ pub struct Trial {
     /// The name of each agent that wrote a log, and the log.
     #[doc(hidden)]
     pub logs: Vec<(String, String)>,
+    #[doc(hidden)]
+    pub meter: Meter,
 }
 
 impl Trial {
@@ -62,6 +83,7 @@ impl Trial {
             on_bot_error: OnBotError::Fail,
             faults: Vec::new(),
             logs: Vec::new(),
+            meter: Meter::default(),
         }
     }
 

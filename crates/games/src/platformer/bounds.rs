@@ -13,7 +13,7 @@ impl Platformer<'_> {
     /// the ground that they cost is taken off.
     #[inline]
     pub(super) fn most_from_kills(&self, steps: i64) -> i64 {
-        let (motion, fixed_weights) = (&self.world.motion, &self.world.fixed_weights);
+        let (motion, weights) = (&self.world.motion, &self.world.search_weights);
         let (run, walk, fly) = (i64::from(motion.run), i64::from(motion.goomba), i64::from(motion.fireball));
         let in_flight = self.fireballs.iter().map(|fireball| fireball.x);
         let front = self.runner.x + motion.runner.width;
@@ -38,10 +38,8 @@ impl Platformer<'_> {
         // Each torching uses up a fireball, and only those in flight are paid for already.
         let from_kills = |kills: i64| {
             let prepaid = kills.min(self.fireballs.len() as i64);
-            let gain = |fireball_cost: i64| {
-                (fixed_weights.torched + fireball_cost).max(fixed_weights.stomped).max(0)
-            };
-            prepaid * gain(0) + (kills - prepaid) * gain(fixed_weights.fireballs.min(0))
+            let gain = |fireball_cost: i64| (weights.torched + fireball_cost).max(weights.stomped).max(0);
+            prepaid * gain(0) + (kills - prepaid) * gain(weights.fireballs.min(0))
         };
         if behind == 0 {
             return from_kills(ahead);
@@ -50,7 +48,7 @@ impl Platformer<'_> {
         // fireballs void that argument, since they fall back to meet it.
         let frames_held = if fly >= run && run >= walk { least_gap / walk } else { 0 };
         let pixels_lost = frames_held * run * motion.tile_pixels / i64::from(TILE);
-        from_kills(ahead).max(from_kills(ahead + behind) - pixels_lost * fixed_weights.position.max(0))
+        from_kills(ahead).max(from_kills(ahead + behind) - pixels_lost * weights.position.max(0))
     }
 
     /// Whether a fireball thrown now could touch a goomba within `steps` frames, whatever the runner does next.

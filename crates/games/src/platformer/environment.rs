@@ -38,6 +38,7 @@ impl Environment for PlatformerEnv {
             episodes::describe("platformer", "Run right, over tubes and pits, among goombas", agents)
                 .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
                 .depths([6, 12, 24, 35, 48, 60, 90, 120])
+                .ladder("d", &[6, 9, 12, 18, 24, 35, 48, 60], 400)
                 .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
                 .param("difficulty", "of generated levels, from 0 to 10", "")
                 .param("length", "of generated levels", "tiles")
@@ -75,8 +76,8 @@ impl Environment for PlatformerEnv {
         game.with_searches().built_in()
     }
 
-    fn prepare(&self, params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {
-        let worlds = Worlds::new(&params, inputs)?;
+    fn prepare(&self, mut params: Params, inputs: &mut Inputs) -> Result<(Worlds, Vec<AgentParams>)> {
+        let worlds = Worlds::new(&mut params, inputs)?;
         let Params { agent, d, k, budget, options, .. } = params;
         Ok((worlds, vec![AgentParams { kind: agent, d: Some(d), k, budget, options }]))
     }

@@ -141,7 +141,7 @@ impl<'w> Platformer<'w> {
     /// Position and counters, weighted.
     #[inline(always)]
     pub fn score(&self) -> f64 {
-        to_points(self.world.fixed_weights.total(self.position(), self.counters))
+        to_points(self.world.score_weights.total(self.position(), self.counters))
     }
 
     /// Whether the runner has reached the goal.

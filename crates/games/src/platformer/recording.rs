@@ -14,17 +14,25 @@ struct Start {
     physics: Physics,
     weights: Weights,
     max_frames: u32,
+    /// The weights of the agent's search.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    evaluation: Option<Weights>,
 }
 
 pub(super) fn store(world: &World, pilots: &[Pilot], actions: &[Action]) -> Result<Recording> {
     let level = world.level().to_string().lines().map(str::to_owned).collect();
-    let start =
-        Start { level, physics: world.physics, weights: world.weights, max_frames: world.frame_limit() };
+    let start = Start {
+        level,
+        physics: world.physics,
+        weights: world.weights,
+        max_frames: world.frame_limit(),
+        evaluation: world.evaluation,
+    };
     Recording::new(&start, &pilots, &Action::spell(actions))
 }
 
 pub(super) fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
-    let Start { level, physics, weights, max_frames } = recording.start()?;
+    let Start { level, physics, weights, max_frames, evaluation } = recording.start()?;
     let level = level.join("\n").parse::<Level>().map_err(|error| error.in_param("start.level"))?;
     let action = |letter| {
         let unknown =
@@ -32,5 +40,5 @@ pub(super) fn load(recording: &Recording) -> Result<(World, Vec<Action>)> {
         Action::from_letter(letter).ok_or_else(unknown)
     };
     let actions = recording.actions::<String>()?.chars().map(action).collect::<Result<_>>()?;
-    Ok((World { max_frames: Some(max_frames), ..World::new(level, physics, weights)? }, actions))
+    Ok((World::new(level, physics, weights)?.limited_to(Some(max_frames)).evaluated_by(evaluation)?, actions))
 }

@@ -53,12 +53,12 @@ impl Searchable for Platformer<'_> {
         Action::Run
     }
 
-    /// The score, except that a win ranks above every score (sooner is better) and death below
+    /// The score by the search's weights, except that a win ranks above every score (sooner is better) and death below
     /// (later is better).
     #[inline]
     fn value(&self) -> f64 {
         match self.status {
-            Status::Running => self.score(),
+            Status::Running => to_points(self.world.search_weights.total(self.position(), self.counters)),
             Status::Won => DECIDED - f64::from(self.frame),
             Status::Died => f64::from(self.frame) - DECIDED,
         }
@@ -76,7 +76,7 @@ impl Searchable for Platformer<'_> {
     /// A fireball that hits nothing only costs.
     #[inline]
     fn is_dominated(&self, action: Action, steps: u32) -> bool {
-        action == Action::RunAndShoot && self.world.fixed_weights.fireballs <= 0 && !self.shot_may_hit(steps)
+        action == Action::RunAndShoot && self.world.search_weights.fireballs <= 0 && !self.shot_may_hit(steps)
     }
 
     #[inline]
@@ -85,15 +85,15 @@ impl Searchable for Platformer<'_> {
             return self.value();
         }
         let world = self.world;
-        let (steps_wide, fixed_weights) = (i64::from(steps), &world.fixed_weights);
+        let (steps_wide, weights) = (i64::from(steps), &world.search_weights);
         let furthest = i64::from(self.runner.x) + i64::from(world.motion.run) * steps_wide;
         if furthest >= world.goal_x.into() {
             return DECIDED - f64::from(self.frame + world.frames_to_goal(self.runner.x));
         }
-        let best_x = if fixed_weights.position > 0 { furthest as i32 } else { self.runner.x };
-        let for_actions = fixed_weights.jumps.max(fixed_weights.fireballs).max(0) * steps_wide;
+        let best_x = if weights.position > 0 { furthest as i32 } else { self.runner.x };
+        let for_actions = weights.jumps.max(weights.fireballs).max(0) * steps_wide;
         to_points(
-            fixed_weights.total(world.pixels(best_x), self.counters)
+            weights.total(world.pixels(best_x), self.counters)
                 + for_actions
                 + self.most_from_kills(steps_wide),
         )
@@ -101,18 +101,17 @@ impl Searchable for Platformer<'_> {
 
     /// The bound forgets the jumps that obstacles need, and often counts a goomba that is out of reach.
     fn aspiration_window(&self, steps: u32) -> Option<f64> {
-        let fixed_weights = &self.world.fixed_weights;
+        let weights = &self.world.search_weights;
         // Where an action earns points, the bound counts one in every frame, and is far from tight.
-        if fixed_weights.jumps.max(fixed_weights.fireballs) > 0 {
+        if weights.jumps.max(weights.fireballs) > 0 {
             return None;
         }
         if self.world.frames_to_goal(self.runner.x) <= steps {
             return Some(1.0);
         }
-        let jumps = fixed_weights.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
-        let kill =
-            if steps < LONG_LINE { fixed_weights.torched.max(fixed_weights.stomped).max(0) } else { 0 };
-        Some(to_points((jumps + kill).max(fixed_weights.position.abs())))
+        let jumps = weights.jumps.abs() * i64::from(steps / FRAMES_PER_JUMP + 2);
+        let kill = if steps < LONG_LINE { weights.torched.max(weights.stomped).max(0) } else { 0 };
+        Some(to_points((jumps + kill).max(weights.position.abs())))
     }
 
     #[inline]

@@ -6,6 +6,7 @@ use super::{Generator, Level, Physics, Weights, World};
 use crate::platforming::levels::{GENERATED, Levels};
 use plyground_core::error::in_range;
 use plyground_core::input::tree::Table;
+use plyground_core::input::typed;
 use plyground_core::search::Kind;
 use plyground_core::{Inputs, Result, Trial};
 
@@ -63,10 +64,26 @@ pub struct Worlds {
     pub(super) max_frames: Option<u32>,
     physics: Physics,
     weights: Weights,
+    evaluation: Option<Weights>,
+}
+
+impl Params {
+    /// Takes `options.weights` from a search that values states. Those that it leaves out are the score's.
+    fn take_evaluation(&mut self) -> Result<Option<Weights>> {
+        let evaluates = self.agent.parse().is_ok_and(|kind| !matches!(kind, Kind::AStar | Kind::Random));
+        let options = self.options.as_mut().filter(|_| evaluates);
+        let Some(given) = options.and_then(|options| options.shift_remove("weights")) else {
+            return Ok(None);
+        };
+        let mut all = typed::table_of(&self.weights);
+        all.extend(typed::from_tree::<Table>(&given, Vec::new)?);
+        let weights: Weights = typed::over_defaults(&all)?;
+        weights.to_fixed().map(|_| Some(weights))
+    }
 }
 
 impl Worlds {
-    pub(super) fn new(params: &Params, inputs: &mut Inputs) -> Result<Self> {
+    pub(super) fn new(params: &mut Params, inputs: &mut Inputs) -> Result<Self> {
         let Params { ref level, max_frames, difficulty, length, physics, weights, .. } = *params;
         max_frames.map(|frames| in_range("max_frames", frames, 1..=u32::MAX)).transpose()?;
         let (motion, _) = World::check(physics, weights)?;
@@ -74,7 +91,7 @@ impl Worlds {
             inputs.rounds(key, pixels);
         }
         if weights != Weights::default() {
-            inputs.notice("Scores compare only between runs with the same `weights`.");
+            inputs.notice("Scores compare only between runs with the same `weights`. `options.weights` steers only the search.");
         }
         let generator = Generator::new(difficulty, length)?;
         let levels = Levels::<Level>::named(level, ("showcase.txt", include_str!("showcase.txt")), inputs)?;
@@ -88,11 +105,14 @@ impl Worlds {
                 "Levels are simplified: every enemy is a goomba, plants are plain tubes and cannons are blocks.",
             );
         }
-        Ok(Self { levels, generator, max_frames, physics, weights })
+        let evaluation = params.take_evaluation().map_err(|error| error.in_param("options.weights"))?;
+        Ok(Self { levels, generator, max_frames, physics, weights, evaluation })
     }
 
     pub(super) fn of(&self, trial: &mut Trial) -> Result<World> {
         let level = self.levels.of(trial, |seed| self.generator.level(seed));
-        Ok(World { max_frames: self.max_frames, ..World::new(level, self.physics, self.weights)? })
+        World::new(level, self.physics, self.weights)?
+            .limited_to(self.max_frames)
+            .evaluated_by(self.evaluation)
     }
 }

@@ -16,7 +16,10 @@ pub struct World {
     pub(super) physics: Physics,
     pub(super) weights: Weights,
     pub(super) motion: Motion,
-    pub(super) fixed_weights: FixedWeights,
+    pub(super) score_weights: FixedWeights,
+    /// What a search values, if that is not the score.
+    pub(super) evaluation: Option<Weights>,
+    pub(super) search_weights: FixedWeights,
     /// The runner's `x` as its front touches the goal column.
     pub(super) goal_x: i32,
     /// When an episode times out, if that is not the usual.
@@ -27,9 +30,25 @@ impl World {
     /// Fails if a physical constant or a weight is out of range.
     pub fn new(level: impl Into<Arc<Level>>, physics: Physics, weights: Weights) -> Result<Self> {
         let level = level.into();
-        let (motion, fixed_weights) = Self::check(physics, weights)?;
+        let (motion, score_weights) = Self::check(physics, weights)?;
         let goal_x = level.goal_column() as i32 * TILE - motion.runner.width;
-        Ok(Self { level, physics, weights, motion, fixed_weights, goal_x, max_frames: None })
+        let (evaluation, search_weights) = (None, score_weights);
+        Ok(Self {
+            level,
+            physics,
+            weights,
+            motion,
+            score_weights,
+            evaluation,
+            search_weights,
+            goal_x,
+            max_frames: None,
+        })
+    }
+
+    /// The same world, in which a search values states by these weights.
+    pub(super) fn evaluated_by(self, evaluation: Option<Weights>) -> Result<Self> {
+        Ok(Self { evaluation, search_weights: evaluation.unwrap_or(self.weights).to_fixed()?, ..self })
     }
 
     pub(super) fn check(physics: Physics, weights: Weights) -> Result<(Motion, FixedWeights)> {

@@ -130,6 +130,7 @@ impl Game for RpsGame {
             .rules(2)
             .oldest_rules(1)
             .worlds_from(["mix", "roster"])
+            .ladder("throws", &[1, 3, 10, 30, 100, 300, 1000], 2000)
             .conditions(["mix", "roster", "shuffle", "throws", "max_ties", "elimination", "noise", "points", "on_bot_error"])
             .composition("mix", "share")
             .payoff("payoff")

@@ -45,6 +45,7 @@ impl Environment for ShuffleboardEnv {
                 with_player,
             )
             .depths([1, 2, 3, 4])
+            .ladder("d", &[1, 2, 3, 4], 200)
             .rules(2)
             .oldest_rules(1)
             .world("toss")

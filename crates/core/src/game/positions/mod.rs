@@ -91,7 +91,9 @@ impl<E: Environment> Game for Positions<E> {
             .metric(Metric::mean("updates", "search cost", "updates a decision").smooth().cost())
             .metric(Metric::depth_reached())
             .metric(Metric::rate("budget_hits", "share of decisions cut short by the budget").cost())
+            .metric(Metric::updates_per_decision().cost())
             .metric(Metric::forfeits().reported_by_agent());
+        description.depths = game.depths;
         description.params.extend(game.params.iter().cloned());
         description
     }
@@ -157,7 +159,7 @@ impl<E: Environment> Game for Positions<E> {
         let (seat, agent) = (episode.to_move().start, &episodes.seats[0]);
         let _room = agent.program.as_ref().map(|program| program.reserve(1)).transpose()?;
         let opening = (world, &position.chance[..history[0].1]);
-        let mut player = episodes.player(seat, E::agent_seed(trial.seed(), seat), Some(opening));
+        let mut player = episodes.trial_player(seat, true, trial, Some(opening));
 
         let played = player.agent.episode_starts().and_then(|()| {
             for &[(actions, outcomes), (more_actions, more_outcomes)] in history.array_windows() {
@@ -170,6 +172,7 @@ impl<E: Environment> Game for Positions<E> {
             player.tell_end(episode.state(), &metrics).map(|()| metrics)
         });
         trial.log(&agent.params.kind, player.agent.take_log());
+        player.report_to(&mut trial.meter);
         let mut pilots = vec![Pilot::named("an opponent"); episodes.seats.len()];
         pilots[seat] = episodes.trial_pilots(trial).swap_remove(seat);
         // After a fault, no action counts.
@@ -203,6 +206,7 @@ fn with_effort(metrics: Metrics, effort: Effort) -> Metrics {
         .with("updates", effort.updates as f64)
         .with_depth_reached(effort)
         .with("budget_hits", effort.budget_hits > 0)
+        .with_updates_per_decision(effort, 1)
 }
 
 /// The one world of `setup`.
