@@ -1,4 +1,4 @@
-"""Tunes the score weights that guide a coarse search with Optuna, for the share of the level that it covers."""
+"""Tunes the weights that guide a coarse search with Optuna, for the share of the level that it covers."""
 
 import argparse
 
@@ -11,9 +11,8 @@ WEIGHTS = ["torched", "stomped", "fireballs", "jumps"]
 
 
 def progress(weights: dict[str, float], seed: int, levels: int) -> float:
-    return plyground.evaluate("platformer", AGENT | {"weights": weights}, trials=levels, seed=seed)[
-        "progress"
-    ]
+    params = AGENT | {"options": {"weights": weights}}
+    return plyground.evaluate("platformer", params, trials=levels, seed=seed)["progress"]
 
 
 def objective(trial: optuna.Trial) -> float:

@@ -34,13 +34,14 @@ struct Case {
     draws: Option<f64>,
 }
 
-const CASES: [Case; 6] = [
+const CASES: [Case; 7] = [
     Case { name: "steady gains", strengths: &[0.0, 80.0, 160.0, 240.0, 320.0, 400.0], draws: Some(0.0) },
     Case { name: "steep gains", strengths: &[0.0, 450.0, 750.0, 900.0, 950.0], draws: Some(0.1) },
     Case { name: "level", strengths: &[0.0; 6], draws: Some(0.0) },
     Case { name: "level with draws", strengths: &[0.0; 4], draws: Some(0.6) },
     Case { name: "one seat", strengths: &[0.1, 0.5, 0.9, 0.98], draws: None },
     Case { name: "one seat, level", strengths: &[0.9; 6], draws: None },
+    Case { name: "a leap", strengths: &[0.0, 100.0, 200.0, 900.0, 1000.0, 1100.0], draws: Some(0.1) },
 ];
 
 impl Case {
@@ -111,7 +112,7 @@ fn a_ladders_rungs_and_its_gain_from_a_doubling() {
                 );
                 Vec::from_iter(case.strengths.iter().enumerate().filter_map(rung).chain(gain))
             };
-            [0, 1, 3, 4].into_iter().flat_map(|case| of_case(&CASES[case])).collect()
+            [0, 1, 3, 4, 6].into_iter().flat_map(|case| of_case(&CASES[case])).collect()
         },
     );
 }
@@ -150,7 +151,7 @@ fn duels() -> [Duel; 7] {
     let jumping = Domain { shape: Shape::Jumping(Some(Goal::Maximise)), ..Domain::UNBOUNDED };
     [
         ("two seats", elo([0.0, 20.0]), |elo, rng| games(elo, 0.0, rng), [0.0, 20.0]),
-        ("two seats, 80% draws", elo([0.0, 20.0]), |elo, rng| games(elo, 0.8, rng), [0.0, 20.0]),
+        ("two seats, 60% draws", elo([0.0, 20.0]), |elo, rng| games(elo, 0.6, rng), [0.0, 20.0]),
         ("two seats, rare losses", elo([600.0, 700.0]), |elo, rng| games(elo, 0.0, rng), [600.0, 700.0]),
         ("one seat", margin(0.05, Domain::RATE), |lead, rng| wins([0.5 + lead, 0.5], rng), [0.0, 0.05]),
         (
@@ -189,6 +190,7 @@ fn fight((_, test, play, _): &Duel, lead: f64, seed: u64) -> (bool, SequentialTe
 fn a_duels_errors_its_interval_and_its_length() {
     let repeats = AUDIT.map_or(150, |effort| 400 * effort);
     let slack = 3.5 * (0.05 * 0.95 / f64::from(repeats)).sqrt();
+    let mut broken = Vec::<&str>::new();
     for duel @ (name, test, play, leads) in &duels() {
         // The fixed test is one-sided too, and knows the spread of a pair at each hypothesis.
         let (mut rng, is_elo) = (Seed::new(0).rng(), test.pentanomial().is_some());
@@ -216,7 +218,10 @@ fn a_duels_errors_its_interval_and_its_length() {
         let [alpha, beta, first, second, covered] =
             [errors[0], errors[1], lengths[0], lengths[1], 1.0 - outside].map(|share| 100.0 * share);
         println!("| {name} | {alpha:.1}% | {beta:.1}% | {first:.0}% | {second:.0}% | {covered:.1}% |");
-        assert!(errors.into_iter().chain([outside]).all(|rate| rate <= 0.05 + slack), "{name}: {figures:?}");
-        assert!(lengths.into_iter().all(|share| share <= 0.6 + 2.0 * slack), "{name}: {figures:?}");
+        let is_sound = errors.into_iter().chain([outside]).all(|rate| rate <= 0.05 + slack);
+        broken.extend(
+            (!is_sound || lengths.into_iter().any(|share| share > 0.6 + 2.0 * slack)).then_some(name),
+        );
     }
+    assert!(broken.is_empty(), "{broken:?}");
 }

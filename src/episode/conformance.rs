@@ -14,6 +14,7 @@ use crate::input::flags::assignments;
 use crate::scene::{Canvas, Film, WIDE};
 use crate::search::Horizon;
 use crate::{Error, Game, Inputs, Metrics, Replay, Result, Trial};
+use plyground_core::game::UPDATES_PER_DECISION;
 use plyground_core::game::{guarded, prepare_given};
 use plyground_core::input::tree::Table;
 
@@ -152,8 +153,11 @@ fn check_episode(
         )?;
     }
     let efforts: Vec<_> = agents.iter().map(|agent| agent.effort()).collect();
+    let found = episode.metrics(&efforts);
+    // Only a trial counts the decisions.
+    let expected = expected.iter().filter(|&(name, _)| name != UPDATES_PER_DECISION);
     ensure(
-        episode.metrics(&efforts) == *expected,
+        found.iter().eq(expected),
         "it ends otherwise step by step; `detach` or `attach` loses something",
     )?;
     ensure(episode.stays_over(), "a step after the end changes the state; `step` must then do nothing")?;

@@ -23,7 +23,7 @@ const SECONDS: f64 = 100.0;
 const FEWEST_TRIALS: u32 = 40;
 
 /// What timed rungs may get.
-const ROUND_TRIALS: [u32; 10] = [20, 30, 40, 60, 100, 150, 200, 300, 500, 1000];
+const ROUND_TRIALS: [u32; 13] = [20, 30, 40, 60, 100, 150, 200, 300, 500, 1000, 2000, 5000, 10_000];
 
 pub(crate) struct LadderRequest<'r> {
     conditions: Conditions<'r>,
@@ -58,6 +58,14 @@ impl<'r> LadderRequest<'r> {
         if let Some(objective) = declared.as_ref().and_then(|rungs| rungs.objective) {
             conditions.changes.insert(0, Change::usual("objective", objective));
         }
+        let is_other_agent = |agent: &Change| {
+            tree::get(&conditions.defaults.clone().into(), &conditions.roles().in_full("agent"))
+                != Some(&agent.value)
+        };
+        let is_other_agent = conditions.given("agent").is_some_and(is_other_agent);
+        if let Some(agent) = declared.as_ref().and_then(|rungs| rungs.agent).filter(|_| is_picked) {
+            conditions.changes.insert(0, Change::usual("agent", agent));
+        }
         let Plan { experiment: whole, notices, .. } = conditions.plan(std::slice::from_ref(&over))?;
         let (roles, description) = (conditions.roles(), &conditions.description);
         let key = roles.in_full(&over.key);
@@ -71,6 +79,14 @@ impl<'r> LadderRequest<'r> {
             && roles.seats[0] == seat_key(0)
             && whole.first_objective(description) == own_objective;
 
+        // A game's own count of trials suits only its usual agent, on its usual key.
+        let usual_trials = declared.as_ref().map_or(USUAL_TRIALS, |rungs| {
+            if is_other_agent || roles.in_full(rungs.key) != key {
+                rungs.trials.min(USUAL_TRIALS)
+            } else {
+                rungs.trials
+            }
+        });
         let (is_timed, has_trials) = (is_picked && !(is_usual && declared.is_some()), whole.trials.is_some());
         let mut request =
             Self { conditions, whole, key, is_league, is_picked, is_timed, has_trials, notices };
@@ -85,7 +101,7 @@ impl<'r> LadderRequest<'r> {
         request.notices.retain(|notice| !notices.contains(notice));
         request.has_trials |= cells.iter().all(|cell| cell.distinct.is_some() || cell.worlds > Some(1));
         if !request.has_trials {
-            request.whole.trials = Some(declared.map_or(USUAL_TRIALS, |rungs| rungs.trials));
+            request.whole.trials = Some(usual_trials);
         }
         Ok(request)
     }

@@ -51,9 +51,17 @@ pub(crate) struct Conditions<'r> {
 }
 
 impl<'r> Conditions<'r> {
-    pub fn new(registry: &'r Registry, game: &str, changes: Vec<Change>) -> Result<Self> {
+    pub fn new(registry: &'r Registry, game: &str, mut changes: Vec<Change>) -> Result<Self> {
         let game = registry.get_with(game, changes.iter().any(|change| change.key == POSITIONS))?;
-        Ok(Self { registry, game, description: game.describe(), defaults: game.defaults(), changes })
+        let (description, defaults) = (game.describe(), game.defaults());
+        // A name for `d` is meant for the fourth seat, and a number for the depth.
+        if defaults.get("d").is_some_and(Value::is_object) {
+            changes
+                .iter_mut()
+                .filter(|change| change.key == "d" && change.value.is_string())
+                .for_each(|change| change.key += ".kind");
+        }
+        Ok(Self { registry, game, description, defaults, changes })
     }
 
     fn roles(&self) -> Roles<'_> {

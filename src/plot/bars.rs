@@ -67,8 +67,8 @@ impl Bars {
             let panels = Quantity::sharing(&self.quantities, own, self.panels.len());
             panels.flat_map(|panel| &self.panels[panel].content).map(|&(_, _, estimate)| estimate)
         };
-        let scale = |(own, quantity)| Scale::around(quantity, estimates(own), [0.0]);
-        let scales = Vec::from_iter(self.quantities.iter().enumerate().map(scale));
+        let scales =
+            Scale::of_each(&self.quantities, |quantity, own| Scale::around(quantity, estimates(own), [0.0]));
         let (titles, x_title) = Scale::titles(&scales, &self.quantities);
         let (series, extent) = (self.legend.names.len().max(1), self.heading.paper.extent());
         let is_dense = self.rows.len() * series > MAX_BARS;

@@ -33,10 +33,10 @@ impl Chart {
     pub fn draw(&self) -> Picture {
         let guides = self.guides.iter().flat_map(|(_, ends)| ends.map(|(_, y)| Estimate::bare(y)));
         let heights = |axis| self.marks_on(&self.y, axis).map(|mark| mark.y).chain(guides.clone());
-        let y = Vec::from_iter((0..self.y.len()).map(|axis| Scale::around(&self.y[axis], heights(axis), [])));
-        let scale =
-            |axis: usize| Scale::covering(&self.x[axis], self.marks_on(&self.x, axis).map(|mark| mark.x), []);
-        let x = Vec::from_iter((0..self.x.len()).map(scale));
+        let y = Scale::of_each(&self.y, |own, axis| Scale::around(own, heights(axis), []));
+        let x = Scale::of_each(&self.x, |own, axis| {
+            Scale::covering(own, self.marks_on(&self.x, axis).map(|mark| mark.x), [])
+        });
         let ((x_titles, x_title), (y_titles, y_title)) =
             (Scale::titles(&x, &self.x), Scale::titles(&y, &self.y));
         let across = self.heading.facets.as_ref().map_or(self.panels.len(), |facets| facets.columns.len());
@@ -50,11 +50,8 @@ impl Chart {
             |y: &Scale| (3..8).map(|most| SMALL.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max);
         let labels_width = 9.0 + y.iter().map(widest).fold(0.0, f64::max);
         let down = self.panels.len().div_ceil(across.clamp(1, 3)) as f64;
-        let y_titles = BODY.labels(
-            &y_titles,
-            self.heading.paper.extent().map_or(height, |(_, all)| (all - 20.0) / down - 25.0),
-            2,
-        );
+        let room = self.heading.paper.extent().map_or(height, |(_, all)| (all - 20.0) / down - 25.0);
+        let y_titles = Vec::from_iter(y_titles.iter().map(|title| BODY.wrap(title, room, 3)));
         let spec = FrameSpec {
             panels: self.panels.len(),
             width,

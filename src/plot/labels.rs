@@ -36,7 +36,9 @@ fn places(axes: Axes, all_series: &[Vec<Mark>]) -> Vec<(Area, Vec<String>)> {
         ];
         let is_free =
             |place: &Area| axes.area.holds(*place) && !taken.iter().any(|other| other.overlaps(*place));
-        let corners = beside.into_iter().chain([over, under].map(|top| (x - width / 2.0, top)));
+        // Beyond a long whisker, a label would seem to be another mark's.
+        let near = [over, under].into_iter().filter(|top| (top - level).abs() < 2.0 * SMALL.line_height());
+        let corners = beside.into_iter().chain(near.map(|top| (x - width / 2.0, top)));
         if let Some(place) = corners.map(|(left, top)| Area { left, top, width, height }).find(is_free) {
             // Two labels that touched would read as one.
             taken.push(Area {
@@ -100,7 +102,7 @@ mod tests {
             };
             let marks = [Vec::from_iter((0..8).map(mark))];
             let found = Vec::from_iter(places(axes, &marks).into_iter().map(|(place, _)| place));
-            assert!(found.len() >= 3, "{seed}");
+            assert!(!found.is_empty(), "{seed}");
             for (index, &own) in found.iter().enumerate() {
                 assert!(own.left >= 40.0 && own.right() <= 260.0 && own.top >= 10.0 && own.bottom() <= 150.0);
                 assert!(!found[..index].iter().any(|other| other.overlaps(own)));

@@ -255,6 +255,18 @@ impl Scale {
         })
     }
 
+    /// One for each of `quantities`. Those with one label are all logarithmic if any is, so that their shapes compare.
+    pub fn of_each(quantities: &[Quantity], scale: impl Fn(&Quantity, usize) -> Self) -> Vec<Self> {
+        let all = || quantities.iter().zip(0..);
+        let logarithmic =
+            Vec::from_iter(all().filter(|&(own, index)| scale(own, index).is_log).map(|(own, _)| &own.label));
+        all()
+            .map(|(own, index)| {
+                scale(&Quantity { is_log: logarithmic.contains(&&own.label), ..own.clone() }, index)
+            })
+            .collect()
+    }
+
     /// A title for each of `scales`, or else the one that stands for all.
     pub fn titles(scales: &[Self], quantities: &[Quantity]) -> (Vec<String>, String) {
         let own =

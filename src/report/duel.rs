@@ -31,7 +31,7 @@ impl Duel {
         let sides = manifest.duel_sides()?.map(|number| {
             let all = manifest.params_of(&manifest.cells[number as usize].params.to_table());
             let mut own = all.as_object().cloned().unwrap_or_default();
-            own.retain(|key, _| !roles.is_opponents(key));
+            own.retain(|key, _| roles.seat_of(key) <= Some(0));
             roles.shortened(&own)
         });
         let name = |side: usize| {
@@ -68,7 +68,7 @@ impl Duel {
     /// `34 [10, 58] Elo points`.
     fn in_units(&self, lead: Estimate) -> String {
         match &self.objective {
-            Some((metric, _)) => format!("{} in {}", super::ladder::gap(metric, lead), metric.label),
+            Some((metric, _)) => super::ladder::gap(metric, lead),
             None => format!(
                 "{} Elo points",
                 lead.show(|lead| number(if lead.abs() < 10.0 {
@@ -80,14 +80,22 @@ impl Duel {
         }
     }
 
+    /// `lead in win rate`.
+    fn lead(&self) -> String {
+        self.objective.as_ref().map_or("lead".to_owned(), |(metric, _)| {
+            format!("lead in {}", metric.label.trim_end_matches(" of a"))
+        })
+    }
+
     pub(super) fn findings(&self) -> Vec<String> {
         let (Evidence { test, halt, .. }, [a, b]) = (&self.evidence, &self.names);
         let [low, high] = self.hypotheses().map(|lead| self.in_units(Estimate::bare(lead)));
         let after = format!("after {}", counted(test.pairs(), "pair"));
         let mut findings = vec![match halt {
-            Halt::Decided(true) => format!("Better: {a} leads {b} by more than {low}, {after}."),
+            Halt::Decided(true) if self.hypotheses()[0] == 0.0 => format!("Better: {a} leads {b}, {after}."),
+            Halt::Decided(true) => format!("Better: the lead of {a} over {b} is above {low}, {after}."),
             Halt::Decided(false) => {
-                format!("Not better: {a} does not lead {b} by as much as {high}, {after}.")
+                format!("Not better: the lead of {a} over {b} is below {high}, {after}.")
             }
             Halt::OutOfTrials => format!(
                 "Undecided between {a} and {b}: the trials ran out {after}. More of them continue the test."
@@ -104,7 +112,7 @@ impl Duel {
             let scores = test.pentanomial().map(|counts| {
                 format!(" The pairs that scored 0, ¼, ½, ¾ and 1 number {}.", listed(&counts.map(grouped)))
             });
-            format!("Its lead is {}.{}", self.in_units(lead), scores.unwrap_or_default())
+            format!("Its {} is {}.{}", self.lead(), self.in_units(lead), scores.unwrap_or_default())
         }));
         if let repeats @ 1.. = self.evidence.repeats() {
             findings.push(format!(
@@ -124,7 +132,8 @@ impl Duel {
         };
         vec![
             format!(
-                "This is a sequential probability ratio test of a lead of {} against one of {}, with error rates of {}% and {}%.",
+                "This is a sequential probability ratio test of a {} of {} against {}, with error rates of {}% and {}%.",
+                self.lead(),
                 number(self.hypotheses()[0]),
                 self.in_units(Estimate::bare(self.hypotheses()[1])),
                 label(&tree::number((1e11 * alpha).round() / 1e9)),

@@ -47,7 +47,8 @@ impl<'r> FolderCell<'r> {
         let spellings = [key.to_owned(), roles.in_short(key), roles.in_full(key)];
         let parameter = || {
             let all = results.manifest.params_of(&self.cell.params);
-            tree::get(&all, key).or_else(|| tree::get(&all, &spellings[2])).cloned()
+            let own = tree::get(&all, key).filter(|_| roles.seat_of(key).is_none());
+            own.or_else(|| tree::get(&all, &spellings[2])).cloned()
         };
         let other = || match key {
             FOLDER => Some(results.path().display().to_string().into()),

@@ -103,7 +103,16 @@ impl Report<'_> {
             }
             // A leaderboard counts the forfeits itself.
             let is_told = self.leaderboard.is_some() && column.name == forfeits;
-            if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0 && !is_told) {
+            let is_meant = column.name == "budget_hits"
+                && self
+                    .results
+                    .manifest
+                    .experiment
+                    .ladder
+                    .as_ref()
+                    .is_some_and(|key| key.ends_with("budget"));
+            if let Some(warning) = column.metric.warning.as_ref().filter(|_| hit > 0 && !is_told && !is_meant)
+            {
                 warnings.push(format!(
                     "In {}, {warning}; see `{}`.",
                     counted(hit, "cell"),

@@ -5,13 +5,12 @@ use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
-use cpu_time::ThreadTime;
 use serde_json::Value;
 
 use super::coordinates::Interner;
 use super::ineffective::IneffectiveSettings;
 use super::recheck::OutsideAgents;
-use super::{Cell, Coordinates, Experiment, Source, range};
+use super::{Cell, Coordinates, Experiment, Source, range, timings};
 use crate::{Description, Error, Inputs, Registry, Result, Trial, Variety};
 use plyground_core::game::{AnyGame, Prepared};
 use plyground_core::input::tree::{self, Table, settings};
@@ -83,7 +82,8 @@ impl<'g> Plan<'g> {
             let playable =
                 playable.map_err(|error| with_advice(error, &experiment, &params).in_entry("sweep", grid))?;
             ineffective.add(&experiment.grids[grid], &params, inputs.take_uses());
-            if rotated > 1 && inputs.take_seated() != rotated {
+            // A game that does not say who plays has seated nobody.
+            if rotated > 1 && ![0, rotated].contains(&inputs.take_seated()) {
                 return Err(Error::input(
                     "a league or a contest has one number of seats, so that cannot be swept",
                 ));
@@ -136,7 +136,7 @@ impl<'g> Plan<'g> {
         trial.wants_moves = self.is_episode;
         trial.meter.wants_start = self.experiment.duel.is_some();
         if self.experiment.ladder.is_some() {
-            trial.meter.clock = Some(|| ThreadTime::now().as_duration());
+            trial.meter.clocks = Some([timings::clock, timings::wall_clock]);
         }
         trial
     }

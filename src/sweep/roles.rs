@@ -18,9 +18,10 @@ impl<'g> Roles<'g> {
         Self { seats: description.league.as_ref().map_or(&[], |league| &league.sides), defaults }
     }
 
-    /// The parameter that `key` stands for. One of the game's own keeps its name, except a `budget` for all seats.
+    /// The parameter that `key` stands for. One of the game's own keeps its name, except a `budget` for all seats and the
+    /// fourth seat, `d`.
     pub fn in_full(&self, key: &str) -> String {
-        let is_free = key == "budget" || !self.defaults.contains_key(key);
+        let is_free = key == "budget" || self.seat_of(key).is_some() || !self.defaults.contains_key(key);
         let Some(seat) = self.seats.first().filter(|_| is_free) else { return key.to_owned() };
         match (key, self.defaults.get(seat).is_some_and(Value::is_object)) {
             (AGENT, false) => seat.clone(),
@@ -52,9 +53,9 @@ impl<'g> Roles<'g> {
         self.seats.iter().position(|seat| tree::is_within(key, seat))
     }
 
-    /// Whether it is a key of the first seat's opponents.
+    /// Whether it is a key of the first seat's opponents. It may be short.
     pub fn is_opponents(&self, key: &str) -> bool {
-        self.seat_of(key) > Some(0)
+        self.seat_of(&self.in_full(key)) > Some(0)
     }
 
     /// The player that `given` puts into the first seat, written so that it is the same player in any seat.
@@ -83,6 +84,8 @@ mod tests {
             ("othello", "options.exploration", "a.options.exploration"),
             ("othello", "opening", "opening"),
             ("othello", "b.d", "b.d"),
+            ("pig", "d", "a.d"),
+            ("pig", "d.kind", "d.kind"),
             ("shuffleboard", "budget", "a.budget"),
             ("rps-pairing", "agent", "a"),
         ] {

@@ -210,12 +210,8 @@ impl Runner<'_> {
             let Meter { decisions: counted, timed, start, .. } = trial.meter;
             let decisions =
                 decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(counted as f64);
-            timing += Timing {
-                trials: 1,
-                decisions,
-                seconds: 0.0,
-                first_seat: [timed.0 as f64, timed.1.as_secs_f64()],
-            };
+            timing +=
+                Timing { trials: 1, decisions, seconds: 0.0, first_seat: timings::without_clock(timed) };
             let entry = JournalLine {
                 cell: self.folder.numbers[batch.position],
                 trial: number,

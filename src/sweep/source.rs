@@ -223,7 +223,8 @@ impl Source {
             let flag = self
                 .flags
                 .get(if is_exclusion { "exclude" } else { key })
-                .or(self.flags.get(&format!("sample.{key}")));
+                .or(self.flags.get(&format!("sample.{key}")))
+                .or(self.flags.get(&tree::child_key(key, tree::NAME_KEY)));
             flag.cloned().or_else(|| paths.find_map(|path| line_of(&path)))
         });
         let place = place.or_else(|| line_of(error.entry()?));

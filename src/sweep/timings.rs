@@ -1,6 +1,7 @@
 //! `timings.csv`: CPU time, kept apart from the results because it varies from run to run.
 
 use std::path::Path;
+use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 use cpu_time::ThreadTime;
@@ -52,6 +53,26 @@ impl std::ops::AddAssign for Timing {
     }
 }
 
+/// The CPU time of this thread.
+pub(super) fn clock() -> Duration {
+    ThreadTime::now().as_duration()
+}
+
+pub(super) fn wall_clock() -> Duration {
+    static START: LazyLock<Instant> = LazyLock::new(Instant::now);
+    START.elapsed()
+}
+
+/// The seconds of some decisions that were timed by [`clock`], less those of reading it. That takes as long as a shallow search.
+pub(super) fn without_clock((decisions, time): (u64, Duration)) -> [f64; 2] {
+    static READING: LazyLock<Duration> = LazyLock::new(|| {
+        let readings = [(); 200].map(|()| clock());
+        readings.array_windows().map(|&[before, after]| after - before).min().unwrap_or_default()
+    });
+    let overhead = if decisions == 0 { Duration::ZERO } else { READING.mul_f64(decisions as f64) };
+    [decisions as f64, time.saturating_sub(overhead).as_secs_f64()]
+}
+
 /// The moment at which a thread ran out of trials of its own.
 pub(super) struct LastBatch {
     /// The number of the cell that it played last.
@@ -62,14 +83,14 @@ pub(super) struct LastBatch {
 
 impl LastBatch {
     pub fn ending_now(cell: Option<usize>) -> Self {
-        Self { cell, ended: Instant::now(), cpu_time: ThreadTime::now().as_duration() }
+        Self { cell, ended: Instant::now(), cpu_time: clock() }
     }
 }
 
 /// Adds the CPU time that each of rayon's threads spent after its last batch, on work stolen from the others'
 /// parallel searches. It is shared among their cells by how much longer each one ran.
 pub(super) fn add_stolen_work(timings: &mut [Timing], last_batches: &[LastBatch]) {
-    let cpu_times = rayon::broadcast(|_| ThreadTime::now().as_duration());
+    let cpu_times = rayon::broadcast(|_| clock());
     for (helper, cpu_time) in last_batches.iter().zip(cpu_times) {
         let helped = last_batches.iter().filter(|batch| batch.ended > helper.ended);
         let helped =

@@ -12,11 +12,13 @@ mod compatibility;
 mod conclusions;
 mod damage;
 mod designs;
+mod duel;
 mod dynamics;
 mod examples;
 mod figures;
 mod foreign_files;
 mod input;
+mod ladder;
 mod levels;
 #[cfg(target_os = "linux")]
 mod limits;
@@ -40,6 +42,7 @@ mod shuffleboard;
 #[cfg(unix)]
 mod slurm;
 mod small_games;
+mod spanning;
 mod stored;
 mod sweep;
 mod tables;

@@ -161,7 +161,8 @@ impl Sandbox {
         ctrlc::set_handler(|| std::process::exit(130)).ok();
         let mut command = Command::new(&self.program);
         command.args(shlex::split(arguments).unwrap()).current_dir(self.folder.path()).env_remove("COLUMNS");
-        let has_plots = arguments.starts_with("sweep ") && !arguments.contains("--no-plots");
+        let has_plots = ["sweep ", "ladder ", "duel "].iter().any(|name| arguments.starts_with(name))
+            && !arguments.contains("--no-plots");
         command.args((has_plots && !self.draws_plots).then_some("--no-plots"));
         // For a contest's entries, which run in copies elsewhere.
         command.env("TEST_FOLDER", self.folder.path());

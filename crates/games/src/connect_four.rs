@@ -166,7 +166,7 @@ impl TurnBased for ConnectFour {
             .true_start("opening", 0)
             .conditions(["opening"])
             .worlds_from(["opening"])
-            .ladder("d", &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 200)
+            .ladder("d", &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 500)
             .metric(Metric::mean("discs", "discs at the end", ""))
     }
 

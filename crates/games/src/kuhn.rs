@@ -135,7 +135,8 @@ impl TurnBased for Kuhn {
             .param("players", "how many play, from 2 to 4", "")
             .conditions(["players"])
             .depths([1, 2, 3])
-            .ladder("d", &[1, 2, 3], 20_000)
+            .ladder("budget", &[16, 64, 256, 1024, 4096], 15_000)
+            .ladder_of("mcts")
             .metric(
                 Metric::mean("payoff", "winnings of a", "chips a hand")
                     .at_least(-2.0)

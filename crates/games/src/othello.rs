@@ -170,7 +170,7 @@ impl TurnBased for Othello {
             .true_start("opening", 0)
             .conditions(["opening"])
             .worlds_from(["opening"])
-            .ladder("d", &[1, 2, 3, 4, 5, 6], 200)
+            .ladder("d", &[1, 2, 3, 4, 5, 6, 7], 300)
             .metric(Metric::mean("margin", "margin of a", "discs").smooth().at_least(-64.0).at_most(64.0))
     }
 

@@ -176,7 +176,7 @@ impl TurnBased for Pig {
             .param("players", "how many play, from 2 to 6", "")
             .param("target", "the score that wins, up to 10,000", "points")
             .conditions(["players", "target"])
-            .ladder("d", &[1, 2, 3, 4, 5], 200)
+            .ladder("d", &[1, 2, 3, 4], 2000)
             .metric(Metric::rate("win", "win rate of a").objective())
             .metric(Metric::mean("payoff", "return of a", "").at_least(-1.0).at_most(1.0))
             .metric(Metric::mean("turns", "turns", "").smooth())

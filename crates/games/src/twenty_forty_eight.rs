@@ -179,7 +179,7 @@ impl TurnBased for TwentyFortyEight {
     fn describe() -> Description {
         Description::new("2048", "Slide and merge tiles, while chance adds more")
             .depths([1, 2, 3, 4])
-            .ladder("d", &[1, 2, 3], 100)
+            .ladder("d", &[1, 2, 3], 60)
             .metric(Metric::mean("score", "score", "points").at_least(0.0).smooth().objective())
             .metric(Metric::rate("reached", "share of games that reach 2048").plotted())
             .metric(Metric::mean("tile", "largest tile", "").at_least(2.0).smooth())

@@ -28,9 +28,9 @@ pub struct HeadToHead<'o> {
 }
 
 /// Two players, their games, and the first one's lead.
-type Pairing = ([usize; 2], f64, f64);
+pub(super) type Pairing = ([usize; 2], f64, f64);
 
-fn pairings(meetings: &[HeadToHead]) -> Vec<Pairing> {
+pub(super) fn pairings(meetings: &[HeadToHead]) -> Vec<Pairing> {
     meetings.iter().map(|meeting| (meeting.players, meeting.games, meeting.lead)).collect()
 }
 

@@ -4,11 +4,14 @@
 
 use std::collections::BTreeMap;
 
-use super::distributions::{ALPHA, bisect};
+use super::distributions::bisect;
 use super::{Domain, Estimate, MIN_UNITS, Sample, Shape};
 
 /// What a value that is possible, and has not been seen, counts for.
 const UNSEEN: f64 = 0.001;
+
+/// With these, simulated duels cover their true leads 95% of the time. The usual interval has odds of 6.8.
+const LONGEST_ODDS: f64 = 30.0;
 
 /// The scores of a pair of games.
 const PAIR_SCORES: [f64; 5] = [0.0, 0.25, 0.5, 0.75, 1.0];
@@ -75,7 +78,15 @@ impl SequentialTest {
     /// The log-likelihood ratio of the higher hypothesis to the lower.
     pub fn ratio(&self) -> f64 {
         let tally = self.tally();
-        log_likelihood(&tally, self.hypotheses[1]) - log_likelihood(&tally, self.hypotheses[0])
+        let [lower, higher] = self.hypotheses.map(|mean| log_likelihood(&tally, mean));
+        // Far from both hypotheses, the two are about as unlikely, and their ratio grows slowly. The likeliest mean may
+        // then stand in for the nearer one. Its penalty keeps the errors that this adds to a twentieth.
+        let penalty = libm::log(40.0 * (self.pairs() as f64 + 1.0).sqrt());
+        match self.values.mean() {
+            mean if self.sides.is_some() && mean > self.hypotheses[1] => higher.max(-penalty) - lower,
+            mean if self.sides.is_some() && mean < self.hypotheses[0] => higher - lower.max(-penalty),
+            _ => higher - lower,
+        }
     }
 
     /// Whether the higher hypothesis is the one, if this `ratio` settles that.
@@ -85,12 +96,12 @@ impl SequentialTest {
     }
 
     /// The lead in Elo points, or the difference. A test stops when its mean is extreme, and the usual interval then
-    /// covers too little. This one has every mean that is at least 1/19 as likely as the likeliest.
+    /// covers too little. This one has every mean that is within [`LONGEST_ODDS`] of the likeliest.
     pub fn estimate(&self) -> Option<Estimate> {
         let tally = Some(self.tally()).filter(|_| self.pairs() > 0)?;
         let total: f64 = tally.iter().map(|(_, count)| count).sum();
         let likeliest = tally.iter().map(|(value, count)| value * count / total).sum();
-        let least = log_likelihood(&tally, likeliest) - libm::log((1.0 - ALPHA) / ALPHA);
+        let least = log_likelihood(&tally, likeliest) - libm::log(LONGEST_ODDS);
         let [low, high] =
             ends_of(&tally).map(|end| bisect(likeliest, end, |mean| log_likelihood(&tally, mean) > least));
         let mean = self.values.mean();
@@ -102,7 +113,8 @@ impl SequentialTest {
                 let slack = 0.25 / total;
                 let elo = |score: f64| 400.0 * libm::log10(score / (1.0 - score)) + 0.0;
                 let mean = mean.clamp(slack, 1.0 - slack);
-                Estimate::between(low.min(mean), mean, high.max(mean)).map(elo)
+                Estimate::between(low.clamp(slack / 20.0, mean), mean, high.clamp(mean, 1.0 - slack / 20.0))
+                    .map(elo)
             }
         })
     }
@@ -131,7 +143,7 @@ impl SequentialTest {
         let unseen = match domain.high - domain.low {
             width if is_smooth => (1.5 * seen).min(width),
             width if width.is_finite() => width,
-            _ => (1.5 * seen).max(own.mean().abs()).max(most - least),
+            _ => own.mean().abs().max(most - least),
         };
         Some(unseen.max(seen).max(1.5 * self.hypotheses[1]))
     }
@@ -174,7 +186,7 @@ mod tests {
             ([40, 0, 95, 0, 65], [0.0, 20.0], 2.120697),
             ([30, 210, 500, 200, 28], [0.0, 10.0], -3.615225),
         ] {
-            let mut test = SequentialTest::of_elo(elo, [ALPHA; 2]);
+            let mut test = SequentialTest::of_elo(elo, [0.05; 2]);
             let games = [[0.0, 1.0], [0.5, 1.0], [1.0, 1.0], [1.0, 0.5], [1.0, 0.0]];
             games.into_iter().zip(counts).for_each(|(pair, count)| (0..count).for_each(|_| test.add(pair)));
             assert_eq!(test.pentanomial(), Some(counts));
@@ -184,8 +196,17 @@ mod tests {
     }
 
     #[test]
+    fn a_difference_far_beyond_the_margin_is_soon_clear() {
+        for sign in [1.0, -1.0] {
+            let mut test = SequentialTest::of_margin(0.001, Domain::RATE, [0.05; 2]);
+            (0..30).for_each(|pair| test.add([0.5 + sign * f64::from(pair % 2) / 2.0, 0.5 - sign / 2.0]));
+            assert_eq!(test.verdict(test.ratio()), Some(sign > 0.0));
+        }
+    }
+
+    #[test]
     fn a_clean_sweep_has_a_finite_lead_that_is_clear() {
-        let mut test = SequentialTest::of_elo([0.0, 20.0], [ALPHA; 2]);
+        let mut test = SequentialTest::of_elo([0.0, 20.0], [0.05; 2]);
         (0..60).for_each(|_| test.add([1.0, 0.0]));
         let lead = test.estimate().unwrap();
         assert!(400.0 < lead.lower() && lead.lower() < lead.mean && lead.upper().is_finite(), "{lead:?}");

@@ -1,9 +1,10 @@
 //! The strengths of a ladder's rungs, with intervals for any weighted sum of them, such as a slope.
 
+use rand::RngExt;
 use rayon::prelude::*;
 
 use super::distributions::{ALPHA, Z, critical_value};
-use super::ratings::{ELO_PER_LOG_ODDS, fit, fit_leads};
+use super::ratings::{ELO_PER_LOG_ODDS, Pairing, fit, fit_leads, pairings};
 use super::replicates::normal;
 use super::{Estimate, HeadToHead, Observations, Replicates};
 use plyground_core::Seed;
@@ -23,54 +24,74 @@ impl Strengths {
     /// Each is the mean of its observations, of which it has some.
     pub fn of_means(all: &[&Observations]) -> Self {
         let values = all.iter().map(|own| own.estimate().map_or(0.0, |found| found.mean)).collect();
-        Self::resampled(values, Replicates::of(all.iter().copied()), |means, _| means)
+        let replicates = Replicates::of(all.iter().copied()).map(|own| replicated(|seed| own.draw(seed)));
+        Self { values, replicates: replicates.unwrap_or_default() }
     }
 
     /// Of `players` who are all linked by `meetings`, with the first at 0. They are Elo ratings, unless the leads
     /// `are_amounts`, and are then in their unit.
+    ///
+    /// A clean sweep has no finite rating, so each two players who are next in strength get half a win and half a loss
+    /// more. A prior on the ratings themselves would pull the ends of a long ladder together.
     pub fn of_meetings(
         players: usize,
         meetings: &[HeadToHead],
         are_amounts: bool,
         has_intervals: bool,
     ) -> Self {
-        // A sweep has no finite rating, so each step of the ladder has one draw more. A prior on the ratings
-        // themselves would pull the ends of a long ladder together.
-        let draws = (players - 1) as f64 / meetings.len() as f64;
-        let fitted = |leads: Vec<f64>, draws: &mut dyn FnMut() -> f64| {
-            let with_draws = |(meeting, lead): (&HeadToHead<'_>, f64)| {
-                let games = meeting.games + if are_amounts { 0.0 } else { draws() };
-                let lead = if are_amounts { lead } else { lead.clamp(-1.0, 1.0) * meeting.games / games };
-                (meeting.players, games, lead)
-            };
-            let pairs = Vec::from_iter(meetings.iter().zip(leads).map(with_draws));
-            let (found, unit) = if are_amounts {
-                (fit_leads(players, &pairs), 1.0)
-            } else {
-                (fit(vec![0.0; players], &pairs, 1e-6), ELO_PER_LOG_ODDS)
+        let fitted = |pairings: &[Pairing]| {
+            let (found, unit) = match are_amounts {
+                true => (fit_leads(players, pairings), 1.0),
+                false => (fit(vec![0.0; players], pairings, 1e-6), ELO_PER_LOG_ODDS),
             };
             Vec::from_iter(found.iter().map(|own| (own - found[0]) * unit))
         };
-        let values = fitted(meetings.iter().map(|meeting| meeting.lead).collect(), &mut || draws);
-        let replicates =
-            Replicates::of(meetings.iter().map(|meeting| meeting.by_seed)).filter(|_| has_intervals);
-        Self::resampled(values, replicates, |leads, seed| {
-            // How many draws to add is unknown too, which leaves the lead of a sweep all but open above.
-            let mut rng = seed.named("draws").rng();
-            fitted(leads, &mut || draws * normal(&mut rng).powi(2).max(0.01))
-        })
-    }
-
-    fn resampled(
-        values: Vec<f64>,
-        replicates: Option<Replicates>,
-        fit: impl Fn(Vec<f64>, Seed) -> Vec<f64> + Sync,
-    ) -> Self {
-        let all = |replicates: Replicates| {
-            let seeds = (0..REPLICATES).into_par_iter().map(|number| Seed::new(1).nth(number));
-            seeds.map(|seed| fit(replicates.draw(seed), seed)).collect()
+        let played = pairings(meetings);
+        let with_a_draw = |&(pair, games, lead): &Pairing| (pair, games + 0.1, lead * games / (games + 0.1));
+        let (rough, mut order) =
+            (fitted(&Vec::from_iter(played.iter().map(with_a_draw))), Vec::from_iter(0..players));
+        order.sort_by(|&one, &other| rough[one].total_cmp(&rough[other]));
+        let by_seed = |meeting: &HeadToHead| {
+            Vec::from_iter(meeting.by_seed.by_unit().map(|(unit, own)| (unit.index as usize, own.value)))
         };
-        Self { values, replicates: replicates.map(all).unwrap_or_default() }
+        let by_seed = Vec::from_iter(meetings.iter().map(by_seed));
+        let win = if are_amounts {
+            by_seed.iter().flatten().map(|(_, lead)| lead.abs()).fold(0.0, f64::max)
+        } else {
+            1.0
+        };
+        let with_prior = |mut pairings: Vec<Pairing>, half: &mut dyn FnMut() -> f64| {
+            for &pair in order.array_windows() {
+                let (wins, losses) = (half(), half());
+                pairings.push((pair, wins + losses, win * (wins - losses) / (wins + losses)));
+            }
+            fitted(&pairings)
+        };
+        let values = with_prior(played.clone(), &mut || 0.5);
+
+        // The Bayesian bootstrap gives each seed one weight in all its games. It takes the seeds' spread as known, so
+        // its errors are stretched to Student's.
+        let seeds = by_seed.iter().flatten().map(|&(seed, _)| seed + 1).max().unwrap_or(0);
+        let count = by_seed.iter().map(Vec::len).min().unwrap_or(0) as f64;
+        if !has_intervals || count < 2.0 {
+            return Self { values, replicates: Vec::new() };
+        }
+        let stretch = critical_value(ALPHA, count - 1.0) / Z * ((count + 1.0) / (count - 1.0)).sqrt();
+        let replicates = replicated(|seed| {
+            let mut rng = seed.rng();
+            let weights = Vec::from_iter((0..seeds).map(|_| -libm::log(1.0 - rng.random::<f64>())));
+            let weighted = |(&(pair, games, _), leads): (&Pairing, &Vec<(usize, f64)>)| {
+                let (sum, weight) = leads.iter().fold((0.0, 0.0), |(sum, weight), &(seed, lead)| {
+                    (sum + weights[seed] * lead, weight + weights[seed])
+                });
+                (pair, games * weight / leads.len() as f64, (sum / weight).clamp(-win, win))
+            };
+            let found = with_prior(played.iter().zip(&by_seed).map(weighted).collect(), &mut || {
+                (normal(&mut rng).powi(2) / 2.0).max(0.001)
+            });
+            found.iter().zip(&values).map(|(found, value)| value + stretch * (found - value)).collect()
+        });
+        Self { values, replicates }
     }
 
     pub fn sum(&self, weights: &[(usize, f64)]) -> Estimate {
@@ -86,6 +107,10 @@ impl Strengths {
         gap.high
             .is_some_and(|high| gap.mean + (high - gap.mean) / Z * critical_value(alpha, f64::INFINITY) < 0.0)
     }
+}
+
+fn replicated(draw: impl Fn(Seed) -> Vec<f64> + Sync) -> Vec<Vec<f64>> {
+    (0..REPLICATES).into_par_iter().map(|number| draw(Seed::new(1).nth(number))).collect()
 }
 
 /// The weights whose sum is the least-squares slope of these rungs against their places. `None` if they have only one.

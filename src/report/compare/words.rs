@@ -162,7 +162,12 @@ impl CompareResult {
             } else {
                 self.of_several(rows, wording)
             };
-            printable(&format!("{} ({}).", capitalised(&claim), self.evidence(rows)))
+            let (claim, evidence) = (capitalised(&claim), self.evidence(rows));
+            printable(&if rows.len() > 1 && matches!(wording, Wording::Prose) {
+                format!("{claim}. These are by {evidence}.")
+            } else {
+                format!("{claim} ({evidence}).")
+            })
         };
         by_metric.values().map(sentence).collect()
     }

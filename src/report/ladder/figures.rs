@@ -1,6 +1,6 @@
 //! A ladder's strengths against its key, its updates and its time.
 
-use super::Ladder;
+use super::{LEAST_SPAN, Ladder};
 use crate::plot::{Paper, Picture};
 use crate::report::appearance::Appearance;
 use crate::report::layouts::Layout;
@@ -49,6 +49,10 @@ impl Ladder {
                     (own.is_scattered, own.quantity) = (true, query::column(&results.description, name).1)
                 }
                 None => own.quantity.label = results.axis_label(&self.key),
+            }
+            let places = own.places();
+            if measure.is_some() && places[places.len() - 1] < LEAST_SPAN[0] * places[0] {
+                return None;
             }
             let against = if measure.is_some() { &own.quantity.label } else { &self.key };
             let title = Some(format!("{} against {against}", capitalised(&self.metric.label)));

@@ -117,12 +117,18 @@ fn a_setting_from_a_later_version_is_never_passed_over() {
     }
 }
 
+/// Of a trial or a cell.
+fn drop_newer_fields(row: &mut serde_json::Value) {
+    row.as_object_mut().unwrap().remove("recording");
+    row["metrics"].as_object_mut().unwrap().remove("updates_per_decision");
+}
+
 #[test]
 fn a_stored_folder_of_exact_shuffleboard_goes_on_under_its_own_rules() {
     let (sandbox, folder) = (with_fixtures("v1"), "shuffleboard-exact");
     sandbox.run(&format!("sweep {folder} --no-plots --out again"));
     let mut again = sandbox.read_lines("again/trials.jsonl");
-    again.iter_mut().for_each(|line| drop(line.as_object_mut().unwrap().remove("recording")));
+    again.iter_mut().for_each(drop_newer_fields);
     assert_eq!(again, sandbox.read_lines(&format!("{folder}/trials.jsonl")));
     sandbox.run("replay again --cell 0 --trial 1");
     sandbox.run(&format!("sweep {folder}.toml --no-plots --reuse {folder} --out reused"));
@@ -150,7 +156,9 @@ fn a_stored_folder_that_went_round_its_levels_is_reported_by_level() {
     let sandbox = with_fixtures("v1");
     let stored = sandbox.json("report platformer-laps")["cells"].clone();
     assert_eq!(stored[0]["worlds"], 3);
-    assert_eq!(stored, sandbox.json("sweep platformer-laps.toml --out new")["cells"]);
+    let mut again = sandbox.json("sweep platformer-laps.toml --out new")["cells"].take();
+    again.as_array_mut().unwrap().iter_mut().for_each(drop_newer_fields);
+    assert_eq!(stored, again);
 }
 
 #[test]

@@ -75,6 +75,8 @@ pub struct Rungs {
     pub trials: u32,
     /// The measure of strength, if it is not the game's first objective.
     pub objective: Option<&'static str>,
+    /// If the game's usual agent gains nothing from compute.
+    pub agent: Option<&'static str>,
 }
 
 #[derive(Debug, Clone)]
@@ -302,11 +304,18 @@ impl Description {
     }
 
     pub fn ladder(self, key: &'static str, values: &[u32], trials: u32) -> Self {
-        Self { rungs: Some(Rungs { key, values: values.to_vec(), trials, objective: None }), ..self }
+        Self {
+            rungs: Some(Rungs { key, values: values.to_vec(), trials, objective: None, agent: None }),
+            ..self
+        }
     }
 
     pub fn ladder_on(self, objective: &'static str) -> Self {
         Self { rungs: self.rungs.map(|rungs| Rungs { objective: Some(objective), ..rungs }), ..self }
+    }
+
+    pub fn ladder_of(self, agent: &'static str) -> Self {
+        Self { rungs: self.rungs.map(|rungs| Rungs { agent: Some(agent), ..rungs }), ..self }
     }
 
     pub fn ranked_by_wins(self) -> Self {

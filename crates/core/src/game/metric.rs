@@ -183,7 +183,7 @@ impl Metric {
     }
 
     pub fn updates_per_decision() -> Self {
-        Self::mean(UPDATES_PER_DECISION, "updates a decision", "").at_least(0.0).smooth().reported_by_agent()
+        Self::mean(UPDATES_PER_DECISION, "updates a decision", "").at_least(0.0).reported_by_agent()
     }
 
     /// What follows this metric's name in `name`: nothing for itself, `smart` for `win.smart`.

@@ -1,7 +1,7 @@
 //! Checked parameters with an agent for each seat.
 
-use std::sync::{Arc, LazyLock, OnceLock};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use serde_json::Value;
 
@@ -174,12 +174,10 @@ impl<E: Environment> EpisodeSetup<E> {
         trial: &Trial,
         opening: Option<Opening<E>>,
     ) -> Player<E> {
-        static START: LazyLock<Instant> = LazyLock::new(Instant::now);
-        // A bot thinks in another process, while this thread waits.
-        let suited =
-            |clock: Clock| if self.seats[seat].program.is_some() { || START.elapsed() } else { clock };
+        let own =
+            |clocks: [Clock; 2]| (clocks[usize::from(self.seats[seat].program.is_some())], Duration::ZERO);
         Player {
-            stopwatch: trial.meter.clock.filter(|_| is_first).map(|clock| (suited(clock), Duration::ZERO)),
+            stopwatch: trial.meter.clocks.filter(|_| is_first).map(own),
             ..self.player(seat, E::agent_seed(trial.seed(), seat), opening)
         }
     }

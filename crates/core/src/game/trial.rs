@@ -23,8 +23,8 @@ pub(super) type Clock = fn() -> Duration;
 /// What a sweep wants measured in an episode, and what has been.
 #[derive(Debug, Clone, Copy, Default)]
 pub struct Meter {
-    /// If the first seat's decisions are to be timed: the CPU time of this thread.
-    pub clock: Option<Clock>,
+    /// If the first seat's decisions are to be timed: a clock for an agent on this thread, and one for waiting on a bot.
+    pub clocks: Option<[Clock; 2]>,
     pub wants_start: bool,
     /// Of all seats.
     pub decisions: u64,

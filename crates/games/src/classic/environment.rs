@@ -42,7 +42,7 @@ impl Environment for ClassicEnv {
         let description = episodes::describe("classic", summary, agents)
             .conditions(["level", "difficulty", "length", "mode", "seconds"])
             .depths([4, 8, 12, 16, 20, 24, 28])
-            .ladder("d", &[2, 4, 8, 12, 16, 20], 100)
+            .ladder("d", &[2, 4, 8, 12, 16, 20], 300)
             .param("mode", "what the runner starts as: 0 small, 1 large or 2 fire", "")
             .param("seconds", "the clock, of which a frame takes 30 ms; 0 stops it", "s")
             .param("difficulty", "of generated levels, from 0 to 10", "")

@@ -38,7 +38,7 @@ impl Environment for PlatformerEnv {
             episodes::describe("platformer", "Run right, over tubes and pits, among goombas", agents)
                 .conditions(["level", "difficulty", "length", "max_frames", "physics", "weights"])
                 .depths([6, 12, 24, 35, 48, 60, 90, 120])
-                .ladder("d", &[6, 9, 12, 18, 24, 35, 48, 60], 400)
+                .ladder("d", &[6, 9, 12, 18, 24, 35, 48, 60], 4000)
                 .param("max_frames", "the time-out; unset, four times a clear run plus 300", "frames")
                 .param("difficulty", "of generated levels, from 0 to 10", "")
                 .param("length", "of generated levels", "tiles")

@@ -57,7 +57,7 @@ impl Environment for PairingEnv {
             .param("b", agents, "")
             .param("throws", "the games that they play", "games")
             .conditions(["b", "throws"])
-            .ladder("throws", &[1, 3, 10, 30, 100, 300, 1000], 2000)
+            .ladder("throws", &[1, 3, 10, 30, 100, 300, 1000, 3000], 10_000)
             .metric(
                 Metric::mean("payoff", "payoff of a", "wins minus losses a game")
                     .at_least(-1.0)

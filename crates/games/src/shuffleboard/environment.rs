@@ -45,7 +45,7 @@ impl Environment for ShuffleboardEnv {
                 with_player,
             )
             .depths([1, 2, 3, 4])
-            .ladder("d", &[1, 2, 3, 4], 200)
+            .ladder("d", &[1, 2, 3, 4, 5], 400)
             .rules(2)
             .oldest_rules(1)
             .world("toss")
