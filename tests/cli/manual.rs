@@ -21,6 +21,8 @@ fn run(sandbox: &mut Sandbox, line: &str) -> bool {
     let shorter = match command.split(' ').next() {
         Some("sweep" | "tune" | "slurm") => " --set trials=2",
         Some("contest") if command.contains("shuffleboard") => " --set target=1",
+        Some("ladder") => " --trials 2",
+        Some("duel") => " --max-trials 4",
         Some("dynamics") => " --generations 100",
         Some("depth") => " --states 2",
         _ => "",
@@ -60,7 +62,7 @@ fn the_readme_and_the_pages_on_experiments() {
 
 #[test]
 fn the_tutorial_and_the_pages_on_designs_figures_and_dynamics() {
-    check(&["docs/tutorial.md", "docs/designs.md", "docs/figures.md", "docs/dynamics.md"]);
+    check(&["docs/tutorial.md", "docs/designs.md", "docs/figures.md", "docs/dynamics.md", "docs/lab.md"]);
 }
 
 #[test]

@@ -101,9 +101,9 @@ impl Strengths {
         Estimate::by_percentiles(value, value, self.replicates.iter().map(sum).collect())
     }
 
-    /// Whether a rung is clearly weaker than another, as one of so many one-sided `comparisons`.
+    /// Whether a rung is clearly weaker than another, as one of so many `comparisons`.
     pub fn is_weaker(&self, [own, other]: [usize; 2], comparisons: usize) -> bool {
-        let (gap, alpha) = (self.sum(&[(own, 1.0), (other, -1.0)]), ALPHA / comparisons.div_ceil(2) as f64);
+        let (gap, alpha) = (self.sum(&[(own, 1.0), (other, -1.0)]), ALPHA / comparisons as f64);
         gap.high
             .is_some_and(|high| gap.mean + (high - gap.mean) / Z * critical_value(alpha, f64::INFINITY) < 0.0)
     }

@@ -302,11 +302,8 @@ impl Division {
     /// How far the first rung is from the second, if it is clearly worse as one of so many `comparisons`.
     fn shortfall(&self, [own, other]: [usize; 2], goal: Goal, comparisons: usize) -> Option<Estimate> {
         let is_worse = match self.observed.get(own) {
-            // Only one direction is reported, so each test is one-sided.
             Some(observed) => {
-                Contrast::of([observed, &self.observed[other]], goal)?
-                    .bonferroni(comparisons.div_ceil(2))
-                    .verdict
+                Contrast::of([observed, &self.observed[other]], goal)?.bonferroni(comparisons).verdict
                     == Verdict::Worse
             }
             None => self.strengths.is_weaker([own, other], comparisons),
