@@ -19,8 +19,13 @@ fn places(axes: Axes, all_series: &[Vec<Mark>]) -> Vec<(Area, Vec<String>)> {
         return Vec::new();
     }
     let (mut taken, mut placed) = (obstacles(axes, all_series), Vec::new());
+    let mut named_key = None;
     for mark in named {
-        let (lines, (x, y)) = (SMALL.wrap(&mark.label, 220.0, 8), axes.spot(mark.x, mark.y.mean));
+        // One key need be named only once, which leaves room for more labels.
+        let setting = mark.label.split_once('=').filter(|(_, value)| !value.contains('='));
+        let text =
+            setting.filter(|&(key, _)| named_key == Some(key)).map_or(&*mark.label, |(_, value)| value);
+        let (lines, (x, y)) = (SMALL.wrap(text, 220.0, 8), axes.spot(mark.x, mark.y.mean));
         let (width, height) = (SMALL.widest(&lines), lines.len() as f64 * SMALL.line_height() - 3.0);
         let (before, after, level, above, below) =
             (x - width - 6.0, x + 6.0, y - height / 2.0, y - height - 4.0, y + 4.0);
@@ -48,6 +53,7 @@ fn places(axes: Axes, all_series: &[Vec<Mark>]) -> Vec<(Area, Vec<String>)> {
                 height: height + 2.0,
             });
             placed.push((place, lines));
+            named_key = named_key.or(setting.map(|(key, _)| key));
         }
     }
     placed

@@ -135,10 +135,6 @@ impl Layout {
                 series[self.by.map_or(0, |by| point.at[by])]
                     .push(Mark { label, ..Mark::at(places[point.at[x]], point.estimate) });
             }
-            // One key need be named only once, which leaves room for more labels.
-            for mark in series.iter_mut().flatten().skip(1).filter(|_| is_named && hidden.len() == 1) {
-                mark.label.drain(..=dataset.dimensions[hidden[0]].key.len());
-            }
             series
                 .iter_mut()
                 .filter(|_| is_cost)

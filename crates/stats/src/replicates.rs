@@ -64,7 +64,7 @@ impl Replicates {
 }
 
 /// By the Box–Muller transform.
-pub(super) fn normal(rng: &mut Rng) -> f64 {
+fn normal(rng: &mut Rng) -> f64 {
     (-2.0 * libm::log(1.0 - rng.random::<f64>())).sqrt()
         * libm::cos(std::f64::consts::TAU * rng.random::<f64>())
 }

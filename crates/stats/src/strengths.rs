@@ -5,9 +5,8 @@ use rayon::prelude::*;
 
 use super::distributions::{ALPHA, Z, critical_value};
 use super::ratings::{ELO_PER_LOG_ODDS, Pairing, fit, fit_leads, pairings};
-use super::replicates::normal;
 use super::{Estimate, HeadToHead, Observations, Replicates};
-use plyground_core::Seed;
+use plyground_core::{Rng, Seed};
 
 const REPLICATES: u64 = 1000;
 
@@ -70,7 +69,7 @@ impl Strengths {
         let values = with_prior(played.clone(), &mut || 0.5);
 
         // The Bayesian bootstrap gives each seed one weight in all its games. It takes the seeds' spread as known, so
-        // its errors are stretched to Student's.
+        // its errors are stretched to Student's. Each half game is there whole or not at all, as in a mid-p interval.
         let seeds = by_seed.iter().flatten().map(|&(seed, _)| seed + 1).max().unwrap_or(0);
         let count = by_seed.iter().map(Vec::len).min().unwrap_or(0) as f64;
         if !has_intervals || count < 2.0 {
@@ -79,7 +78,7 @@ impl Strengths {
         let stretch = critical_value(ALPHA, count - 1.0) / Z * ((count + 1.0) / (count - 1.0)).sqrt();
         let replicates = replicated(|seed| {
             let mut rng = seed.rng();
-            let weights = Vec::from_iter((0..seeds).map(|_| -libm::log(1.0 - rng.random::<f64>())));
+            let weights = Vec::from_iter((0..seeds).map(|_| exponential(&mut rng)));
             let weighted = |(&(pair, games, _), leads): (&Pairing, &Vec<(usize, f64)>)| {
                 let (sum, weight) = leads.iter().fold((0.0, 0.0), |(sum, weight), &(seed, lead)| {
                     (sum + weights[seed] * lead, weight + weights[seed])
@@ -87,7 +86,7 @@ impl Strengths {
                 (pair, games * weight / leads.len() as f64, (sum / weight).clamp(-win, win))
             };
             let found = with_prior(played.iter().zip(&by_seed).map(weighted).collect(), &mut || {
-                (normal(&mut rng).powi(2) / 2.0).max(0.001)
+                if rng.random() { exponential(&mut rng) } else { 0.001 }
             });
             found.iter().zip(&values).map(|(found, value)| value + stretch * (found - value)).collect()
         });
@@ -98,7 +97,16 @@ impl Strengths {
         let sum =
             |all: &Vec<f64>| weights.iter().map(|&(rung, weight)| weight * all[rung]).sum::<f64>() + 0.0;
         let value = sum(&self.values);
-        Estimate::by_percentiles(value, value, self.replicates.iter().map(sum).collect())
+        let mut replicates = Vec::from_iter(self.replicates.iter().map(sum));
+        replicates.sort_unstable_by(f64::total_cmp);
+        // Rates near an end all err to one side, which in a sum would shorten the other.
+        let shift = replicates.get(replicates.len() / 2).map_or(0.0, |median| value - median);
+        let Estimate { mean, low, high } = Estimate::by_percentiles(value, value, replicates);
+        Estimate {
+            mean,
+            low: low.map(|low| low + shift.min(0.0)),
+            high: high.map(|high| high + shift.max(0.0)),
+        }
     }
 
     /// Whether a rung is clearly weaker than another, as one of so many `comparisons`.
@@ -107,6 +115,10 @@ impl Strengths {
         gap.high
             .is_some_and(|high| gap.mean + (high - gap.mean) / Z * critical_value(alpha, f64::INFINITY) < 0.0)
     }
+}
+
+fn exponential(rng: &mut Rng) -> f64 {
+    -libm::log(1.0 - rng.random::<f64>())
 }
 
 fn replicated(draw: impl Fn(Seed) -> Vec<f64> + Sync) -> Vec<Vec<f64>> {
