@@ -123,17 +123,22 @@ def memory(env: Any, steps: int) -> str:
     return " and ".join(readings)
 
 
+def compare(name: str, ours: Callable[[], float], theirs: Callable[[], float]) -> None:
+    """Prints the medians of ours, of theirs and of their ratio, and the ratio's range."""
+    rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
+    own, other = map(statistics.median, zip(*rounds, strict=True))
+    ratios = sorted(own / other for own, other in rounds)
+    spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
+    print(f"{name:44}{own:14,.1f}{other:14,.1f}{statistics.median(ratios):8.2f} {spread}", flush=True)
+
+
 def main() -> None:
     print("Memory after one and ten million steps")
     print(f"  single: {memory(gymnasium.make(PLATFORMER), 10_000_000)}")
     print(f"  vector: {memory(gymnasium.make_vec(PLATFORMER, num_envs=1000), 10_000)}\n")
     print(f"{f'the median of {ROUNDS} rounds':44}{'ours':>14}{'theirs':>14}{'ratio':>8}")
-    for name, ours, theirs in SPEEDS:
-        rounds = [(ours(), theirs()) for _ in range(ROUNDS)]
-        own, other = map(statistics.median, zip(*rounds, strict=True))
-        ratios = sorted(own / other for own, other in rounds)
-        spread = f"({ratios[0]:.2f} to {ratios[-1]:.2f})"
-        print(f"{name:44}{own:14,.1f}{other:14,.1f}{statistics.median(ratios):8.2f} {spread}", flush=True)
+    for speeds in SPEEDS:
+        compare(*speeds)
 
 
 if __name__ == "__main__":

@@ -11,6 +11,8 @@ def main() -> int:
     # Python's own handler would not run until the command had ended. Any other stays.
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # What a game prints must not mix with the results.
+    sys.stdout = sys.stderr
     return _native.run_command(sys.executable, ["plyground", *sys.argv[1:]])
 
 

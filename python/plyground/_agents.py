@@ -7,7 +7,8 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from . import _native, _setups
+from . import _games, _native, _setups
+from ._games import Game
 from ._native import State
 
 # In a game for several, each seat has its own of these.
@@ -27,7 +28,7 @@ AgentOrMaker = Agent | Callable[[dict[str, Any], int], Agent]
 class BuiltInAgent:
     """One of a game's own agents. `plyground.agent` makes one, and a copy of it starts afresh."""
 
-    def __init__(self, game: str, params: Mapping[str, Any], seed: int, trial: int) -> None:
+    def __init__(self, game: Game, params: Mapping[str, Any], seed: int, trial: int) -> None:
         self._arguments = (game, params, seed, trial)
         self._native = _native.Agent(_setups.setup(game, params), seed, trial)
 
@@ -43,13 +44,13 @@ class BuiltInAgent:
         return type(self), self._arguments
 
 
-def agent(game: str, name: str, /, *, seed: int = 1, trial: int = 0, **params: Any) -> BuiltInAgent:
+def agent(game: Game, name: str, /, *, seed: int = 1, trial: int = 0, **params: Any) -> BuiltInAgent:
     """The built-in agent `name`, to imitate or to play against.
 
     The keywords are its `d`, `k` and `budget`, and any of the game's parameters. Its chance is that
     of `trial` in a sweep with this `seed`.
     """
-    seats = _native.Setup.seat_keys(game)
+    seats = _native.Setup.seat_keys(_games.named(game))
     if len(seats) > 1:
         own = {key: params.pop(key) for key in _OWN_PARAMS if key in params}
         params |= {f"{seat}.{key}": value for seat in seats for key, value in own.items()}

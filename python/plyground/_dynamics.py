@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from . import _native, _setups
+from . import _native
+from ._faults import log
 from ._results import Results
 
 
@@ -45,7 +46,7 @@ def dynamics(
     path = source.folder if isinstance(source, Results) else source
     found = _native.dynamics(path if isinstance(path, str | os.PathLike) else _table(path), options, out)
     for notice in found["notices"]:
-        _setups.log.warning("%s", notice)
+        log.warning("%s", notice)
     return found
 
 

@@ -12,7 +12,8 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from . import _native, _setups
+from . import _games, _native, _setups
+from ._games import Game
 
 Features = NDArray[np.float32]
 Opponent = str | Mapping[str, Any] | None
@@ -21,18 +22,17 @@ RENDER_MODES = ["rgb_array"]
 
 
 def register() -> None:
+    points = {"entry_point": f"{__name__}:Env", "vector_entry_point": f"{__name__}:Envs"}
+    gymnasium.register("plyground/Game-v0", **points)  # type: ignore[arg-type]
     for game, title in _native.environments():
         name = "".join(symbol for symbol in title.title() if symbol.isalnum())
-        gymnasium.register(
-            f"plyground/{name}-v0",
-            entry_point=f"{__name__}:Env",
-            vector_entry_point=f"{__name__}:Envs",
-            kwargs={"game": game},
-        )
+        gymnasium.register(f"plyground/{name}-v0", kwargs={"game": game}, **points)  # type: ignore[arg-type]
 
 
-def observation_space(setup: _native.Setup) -> spaces.Space[Any]:
-    return spaces.Box(-1.0, 1.0, (setup.features,), np.float32)
+def observation_space(setup: _native.Setup, seats: int = 1) -> spaces.Space[Any]:
+    setup.check_features()
+    bound = 1.0 if setup.is_bounded else np.inf
+    return spaces.Box(-bound, bound, (seats * setup.features,), np.float32)
 
 
 def action_space(setup: _native.Setup) -> spaces.Space[Any]:
@@ -104,7 +104,7 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
 
     def __init__(
         self,
-        game: str,
+        game: Game,
         *,
         render_mode: str | None = None,
         opponent: Opponent = None,
@@ -112,6 +112,7 @@ class Env(gymnasium.Env[Features, Any], EzPickle):
         **params: Any,
     ) -> None:
         EzPickle.__init__(self, game, render_mode=render_mode, opponent=opponent, seat=seat, **params)
+        game = _games.named(game)
         setup = _setup_against(opponent, game, seat, params)
         self.metadata, self.render_mode = rendering(game, render_mode), render_mode
         self.observation_space, self.action_space = observation_space(setup), action_space(setup)
@@ -186,7 +187,7 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
 
     def __init__(
         self,
-        game: str,
+        game: Game,
         *,
         num_envs: int = 1,
         threads: int | None = None,
@@ -204,6 +205,7 @@ class Envs(VectorEnv[Features, Any, NDArray[Any]]):
             )
         if max_episode_steps is not None:
             raise ValueError("`max_episode_steps`: it needs vectorization_mode='sync'")
+        game = _games.named(game)
         setup = _setup_against(opponent, game, seat, params)
         self.metadata, self.render_mode = self.metadata | rendering(game, render_mode), render_mode
         self._learners = _native.Learners(setup, seat, num_envs, threads, render_mode is not None)

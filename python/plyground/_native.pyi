@@ -1,5 +1,5 @@
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any, Literal, Self, final
 
 import numpy as np
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 __all__ = [
     "VERSION",
     "Agent",
+    "Defined",
+    "Deputy",
     "Folder",
     "Job",
     "Learners",
@@ -80,7 +82,7 @@ class State:
     def observe(self, seat: int | None = None) -> dict[str, Any]:
         """All that the seat can see, as a bot is told it."""
     def features(self, seat: int | None = None) -> NDArray[np.float32]:
-        """The seat's observation in Gymnasium and PettingZoo: numbers from -1 to 1."""
+        """The seat's observation in Gymnasium and PettingZoo: in the built-in games, numbers from -1 to 1."""
     def decode(self, numbers: Any) -> Any:
         """The action that a learner means by `numbers`."""
     def encode(self, action: Any) -> Any:
@@ -89,6 +91,8 @@ class State:
         """What a trial would report if it stopped here, costs aside. They speak for the first seat."""
     def render(self, scale: float = 1.0) -> NDArray[np.uint8]:
         """A picture, as rows of RGB pixels. It has 1,024 by 640 of them at a `scale` of 1."""
+    def unwrapped(self) -> Any:
+        """In a game that is written in Python, a copy of the class's own object."""
     def replay(self) -> Replay:
         """The episode up to here."""
     def _view(self, seed: int) -> State: ...
@@ -130,6 +134,9 @@ class Setup:
     def choices(self) -> int | None: ...
     @property
     def width(self) -> int: ...
+    @property
+    def is_bounded(self) -> bool: ...
+    def check_features(self) -> None: ...
     def checked(self, action: Any) -> Any: ...
     def check_levels(self, levels: Sequence[str], threads: int | None) -> list[dict[str, Any]]: ...
     def seconds_a_step(self) -> float: ...
@@ -166,7 +173,12 @@ class Job:
         cls, experiment: object, changes: object, threads: int | None, interpreter: str, timeout: float
     ) -> Self: ...
     def run(
-        self, name: str, agents: Sequence[tuple[str, str]], out: os.PathLike[str], plots: bool | None
+        self,
+        name: str,
+        agents: Sequence[tuple[str, str]],
+        games: tuple[Sequence[Defined], str],
+        out: os.PathLike[str],
+        plots: bool | None,
     ) -> None: ...
     def counts(self) -> tuple[int, int]: ...
     def take_notices(self) -> list[str]: ...
@@ -174,7 +186,22 @@ class Job:
 
 @final
 class Folder:
-    def __new__(cls, path: str | os.PathLike[str]) -> Self: ...
+    def __new__(cls, path: str | os.PathLike[str], defined: Sequence[Defined]) -> Self: ...
     def summary(self) -> dict[str, Any]: ...
     def trials(self, cells: Sequence[int], metrics: Sequence[str]) -> dict[str, Any]: ...
     def replay(self, cell: int, trial: int) -> Replay: ...
+
+@final
+class Defined:
+    def __new__(cls, declared: object, rules: Callable[[str], object]) -> Self: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def source(self) -> str: ...
+    def register(self) -> None: ...
+    def check(self, params: object) -> None: ...
+
+@final
+class Deputy:
+    def __new__(cls, interpreter: str, flags: str) -> Self: ...
+    def answer(self, request: str) -> str: ...

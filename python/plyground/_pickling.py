@@ -1,9 +1,10 @@
-"""Sending an agent to a worker, even one that a notebook or a script has defined."""
+"""Sending an agent or a game to a worker, even one that a notebook or a script has defined."""
 
 import contextlib
 import copy
 import copyreg
 import functools
+import importlib
 import io
 import linecache
 import marshal
@@ -20,9 +21,12 @@ from typing import Any
 import cloudpickle
 import numpy as np
 
-from . import _setups
+from ._faults import note_once
 
 PICKLING_ERRORS = (pickle.PicklingError, TypeError, RuntimeError)
+
+# It is not empty while a user's module is being loaded for a sweep. One that started a sweep would never end.
+_importing: list[None] = []
 
 _INSTALLED = (
     *(sysconfig.get_path(name) for name in ("stdlib", "platstdlib", "purelib", "platlib")),
@@ -87,12 +91,14 @@ def _pickled_with_modules(
         for module in own:
             cloudpickle.unregister_pickle_by_value(module)
     saved = _pickled(agent)
-    on_fallback(f"An agent's modules are loaded from their files, without any later changes: {cause}.")
+    on_fallback(f"Workers load your modules from their files, without any later changes: {cause}.")
     return saved
 
 
-def save(agent: object, path: Path) -> None:
-    path.write_bytes(pickle.dumps((sys.path, *_pickled_with_modules(agent, _setups.note_once))))
+def dumps(value: object) -> bytes:
+    if _importing:
+        raise RuntimeError("importing this starts a sweep; put that under `if __name__ == '__main__':`")
+    return pickle.dumps((sys.path, *_pickled_with_modules(value, note_once)))
 
 
 def _generator(kind: type) -> object:
@@ -121,7 +127,34 @@ def copier(agent: object) -> Callable[[], Any]:
         return functools.partial(copy.copy, agent)
 
 
-def load(path: Path) -> Any:
-    sys.path[:], sources, pickled = pickle.loads(path.read_bytes())
+def loads(saved: bytes) -> Any:
+    folders, sources, pickled = pickle.loads(saved)
+    sys.path[:] = dict.fromkeys([*folders, *sys.path])
     linecache.cache.update({name: (0, None, lines, name) for name, lines in sources.items()})
-    return pickle.loads(pickled)
+    with _loading():
+        return pickle.loads(pickled)
+
+
+def imported(source: str) -> Any:
+    """`source` is MODULE:NAME or FILE.py:NAME."""
+    module, _, name = source.rpartition(":")
+    if not module or not name:
+        raise ValueError(f"expected MODULE:CLASS or FILE.py:CLASS, not `{source}`")
+    folder = Path.cwd()
+    if module.endswith(".py"):
+        path = Path(module).absolute()
+        if not path.is_file():
+            raise FileNotFoundError(f"there is no file {module}")
+        folder, module = path.parent, path.stem
+    sys.path.insert(0, str(folder))
+    with _loading():
+        return functools.reduce(getattr, name.split("."), importlib.import_module(module))
+
+
+@contextlib.contextmanager
+def _loading() -> Iterator[None]:
+    _importing.append(None)
+    try:
+        yield
+    finally:
+        _importing.pop()

@@ -2,26 +2,44 @@
 
 import functools
 import html
+import json
 import os
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from . import _native
+from . import _commands, _games, _native
+from ._faults import log
 
 # Importing pandas takes longer than all the rest, and workers and the command do without it.
 if TYPE_CHECKING:
     import pandas as pd
 
 
+def columns_of(name: str, estimate: Mapping[str, float] | None) -> dict[str, float]:
+    """As in `summary.csv`."""
+    ends = {name: "mean", f"{name}_low": "low", f"{name}_high": "high"}
+    return {
+        column: np.nan if (own := (estimate or {}).get(end)) is None else own for column, end in ends.items()
+    }
+
+
 class Results:
     """The trials in a results folder, finished or not. `sweep` and `load` give one."""
 
-    def __init__(self, folder: str | os.PathLike[str]) -> None:
+    def __init__(
+        self,
+        folder: str | os.PathLike[str],
+        *,
+        _defined: Sequence[_native.Defined] = (),
+        _keeper: object = None,
+    ) -> None:
         self.folder = Path(folder).absolute()
         """The results folder."""
-        opened = _native.Folder(folder)
+        self._defined, self._keeper = _defined, _keeper
+        opened = _native.Folder(folder, _defined)
         self._summary = opened.summary()
         # They are read at once, since a later sweep may extend the folder.
         numbers = [cell["cell"] for cell in self._summary["cells"]]
@@ -50,10 +68,61 @@ class Results:
 
     def replay(self, cell: int = 0, trial: int = 0) -> _native.Replay:
         """One trial, checked against the journal. That of a Python agent needs no agent."""
-        return _native.Folder(self.folder).replay(cell, trial)
+        return _native.Folder(self.folder, self._defined).replay(cell, trial)
 
-    def _first_error(self) -> str | None:
-        return next(filter(None, self._trials["error"]), None)
+    def ratings(self, **flags: Any) -> "pd.DataFrame":
+        """A row for each player of a league, from the best down. The keywords are those of `table`."""
+        table: pd.DataFrame = self.table(metric="rating", rows="player", columns="metric", **flags)
+        return table.sort_values("rating", ascending=False, kind="stable", ignore_index=True)
+
+    def compare(self, *others: "Results", **flags: Any) -> Any:
+        """One planned contrast, as in `a={"agent": "steady"}, b={"agent": "lookahead"}, by="d"`.
+
+        The keywords are the flags of `plyground compare`. It gives a DataFrame with a row for each
+        value of `by` and each metric, or with a `format` the command's text.
+        """
+        import pandas as pd
+
+        printed = _commands.run(["compare", *self._with(others)], flags | {"json": "format" not in flags})
+        return (
+            printed
+            if "format" in flags
+            else pd.DataFrame([row.pop("by") | row for row in json.loads(printed)["rows"]])
+        )
+
+    def table(self, *others: "Results", **flags: Any) -> Any:
+        """A table, as in `metric="win", rows="d", columns="agent", where={"k": 6}`.
+
+        The keywords are the flags of `plyground table`. It gives a DataFrame, or with a `format` such
+        as "latex" the command's text.
+        """
+        import pandas as pd
+
+        printed = _commands.run(["table", *self._with(others)], flags | {"json": "format" not in flags})
+        if "format" in flags:
+            return printed
+        table, rows = json.loads(printed), []
+        for row in table["rows"]:
+            rows.append(row["params"])
+            for name, estimate in zip(table["headings"], row["values"], strict=True):
+                own = columns_of(name, estimate)
+                rows[-1] |= {name: own[name]} if flags.get("no_intervals") else own
+        return pd.DataFrame(rows)
+
+    def plot(self, *others: "Results", **flags: Any) -> _commands.Figure:
+        """A figure, as in `x="d", y="win", by="agent"`. The keywords are the flags of `plyground plot`."""
+        return _commands.plot(self._with(others), flags, (self, others))
+
+    def _with(self, others: Sequence["Results"]) -> list[Path]:
+        if not all(isinstance(other, Results) for other in others):
+            raise ValueError('expected other results; give flags as keywords, as in x="d"')
+        return [results.folder for results in (self, *others)]
+
+    def _log_first_error(self) -> None:
+        if traceback := next(filter(None, self._trials["error"]), None):
+            log.warning(
+                "`trials.error` has every cause, and `replay` the play up to it. The first: %s", traceback
+            )
 
     def _frame(self, table: str, rows: list[int], columns: list[Any]) -> "pd.DataFrame":
         """The `table` with these `columns` of its own, in which each cell has so many `rows`."""
@@ -80,6 +149,6 @@ class Results:
         return self._overview().to_html(index=False, max_rows=60, float_format="{:,.3f}".format) + findings
 
 
-def load(folder: str | os.PathLike[str]) -> Results:
-    """Reads a results folder, whichever program made it. It changes nothing there."""
-    return Results(folder)
+def load(folder: str | os.PathLike[str], *, games: Mapping[str, type] | None = None) -> Results:
+    """Reads a results folder, whichever program made it. It changes nothing there. Only `replay` needs the `games`."""
+    return Results(folder, _defined=_games.define_all(games))

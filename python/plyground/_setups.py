@@ -1,33 +1,25 @@
 """From a game's name and keywords to a checked setup and its first state."""
 
-import functools
-import logging
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from . import _native
-
-log = logging.getLogger("plyground")
-
-
-@functools.lru_cache(maxsize=256)
-def note_once(notice: str) -> None:
-    """For calls that are made in loops."""
-    log.warning("%s", notice)
+from . import _games, _native
+from ._faults import note_once
+from ._games import Game
 
 
-def setup(game: str, params: Mapping[str, Any]) -> _native.Setup:
-    checked = _native.Setup(game, params)
+def setup(game: Game, params: Mapping[str, Any]) -> _native.Setup:
+    checked = _native.Setup(_games.named(game), params)
     for notice in checked.notices:
         note_once(notice)
     return checked
 
 
-def start(game: str, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **params: Any) -> _native.State:
+def start(game: Game, /, *, seed: int = 1, trial: int = 0, seat: int = 0, **params: Any) -> _native.State:
     """The first state of the episode that `trial` of a sweep with this `seed` plays.
 
-    The keywords are the game's parameters, which `plyground list GAME` explains. The state is seen
-    from `seat`, and the caller plays every seat.
+    `game` is a name or a class. The keywords are its parameters, which `plyground list GAME` explains.
+    The state is seen from `seat`, and the caller plays every seat.
     """
     return _native.first_state(setup(game, params), seed, trial, seat)
 

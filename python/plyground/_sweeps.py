@@ -1,23 +1,25 @@
 """Running experiments."""
 
+import contextlib
 import inspect
+import itertools
 import os
+import shlex
 import shutil
 import sys
 import tempfile
 import threading
 import weakref
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
-from . import _native, _pickling, _setups
+from . import _commands, _games, _native, _pickling
 from ._agents import AgentOrMaker
+from ._faults import log, note_once
+from ._games import Game
 from ._progress import Progress
 from ._results import Results
-
-# Set in the environment of a worker.
-WORKER_MARK = "PLYGROUND_WORKER"
 
 _DAY = 86_400.0
 
@@ -37,6 +39,7 @@ def sweep(
     experiment: Mapping[str, Any] | str | os.PathLike[str],
     *,
     agents: Mapping[str, AgentOrMaker] | None = None,
+    games: Mapping[str, type] | None = None,
     out: str | os.PathLike[str] | None = None,
     set: Mapping[str, Any] | None = None,
     threads: int | None = None,
@@ -51,6 +54,7 @@ def sweep(
             or a results folder to run again.
         agents: Python agents by the names that the experiment uses. For each trial, a class or a
             function is called with `(options, seed)`, and an object with `act` is copied.
+        games: Classes by the names that the experiment uses. Its `game` may also be a class itself.
         out: The results folder. Without one, it lasts only as long as the results do.
         set: Changes to the experiment, as `--set` makes them. A list is an axis.
         threads: How many trials run at once. By default, one on each core.
@@ -61,25 +65,19 @@ def sweep(
     A trial that fails is logged, and has its cause in `trials.error`. After a KeyboardInterrupt, the
     finished trials are in `out`.
     """
+    experiment, defined = with_games(experiment, games)
     job = _job(experiment, set or {}, threads, timeout)
-    folder = Path(tempfile.mkdtemp(prefix="plyground-") if out is None else out)
-    # The folder lasts as long as this does.
-    keeper = threading.Event()
-    if out is None:
-        weakref.finalize(keeper, shutil.rmtree, folder, ignore_errors=True)
+    folder, keeper = folder_for(out)
     name = "experiment" if out is None else folder.absolute().name
-    _run(job, name, agents or {}, folder, plots, Progress(progress), _setups.log.warning)
-    results = Results(folder)
-    vars(results)["_keeper"] = keeper
-    if traceback := results._first_error():
-        _setups.log.warning(
-            "`trials.error` has every cause, and `replay` the play up to it. The first: %s", traceback
-        )
+    with sent(agents or {}, defined, timeout) as (saved, flags):
+        _run(job, name, saved, (defined, flags), folder, plots, Progress(progress), log.warning)
+    results = Results(folder, _defined=defined, _keeper=keeper)
+    results._log_first_error()
     return results
 
 
 def evaluate(
-    game: str,
+    game: Game,
     params: Mapping[str, Any] | None = None,
     *,
     trials: int | None = None,
@@ -93,11 +91,12 @@ def evaluate(
     The same `seed` gives the same worlds, whatever the agent. The other arguments are those of
     `sweep`. A trial that fails raises RuntimeError with its cause.
     """
-    experiment = {"game": game, "seed": seed, "params": params or {}}
+    experiment, defined = with_games({"game": game, "seed": seed, "params": params or {}}, None)
     job = _job(experiment | ({} if trials is None else {"trials": trials}), {}, threads, timeout)
     with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
-        _run(job, "evaluate", agents or {}, Path(scratch), None, Progress(False), _setups.note_once)
-        folder = _native.Folder(scratch)
+        with sent(agents or {}, defined, timeout) as (saved, flags):
+            _run(job, "evaluate", saved, (defined, flags), Path(scratch), None, Progress(False), note_once)
+        folder = _native.Folder(scratch, defined)
         summary = folder.summary()
         (cell,) = summary["cells"]
         if cell["failed"]:
@@ -112,10 +111,44 @@ def _job(experiment: object, changes: object, threads: int | None, timeout: floa
     return _native.Job(experiment, changes, threads, sys.executable, _DAY if timeout is None else timeout)
 
 
+def with_games(subject: Any, games: Mapping[str, type] | None) -> tuple[Any, list[_native.Defined]]:
+    """A game or an experiment with a name in the place of any class, and all the games that it may need."""
+    game = subject.get("game") if isinstance(subject, Mapping) else subject
+    defined = _games.define_all(games)
+    if isinstance(game, type):
+        defined.append(own := _games.define(_games.name_of(game), game))
+        return ({**subject, "game": own.name} if isinstance(subject, Mapping) else own.name), defined
+    return subject, defined
+
+
+def folder_for(out: str | os.PathLike[str] | None) -> tuple[Path, object]:
+    """`out`, or else a folder that lasts as long as the object beside it does."""
+    folder, keeper = Path(tempfile.mkdtemp(prefix="plyground-") if out is None else out), threading.Event()
+    if out is None:
+        weakref.finalize(keeper, shutil.rmtree, folder, ignore_errors=True)
+    return folder, keeper
+
+
+@contextlib.contextmanager
+def sent(
+    agents: Mapping[str, AgentOrMaker], games: list[_native.Defined], timeout: float | None
+) -> Iterator[tuple[list[tuple[str, str]], dict[str, Any]]]:
+    """Saves them for other processes. It gives each agent's name and file, and the flags that bring all of them in."""
+    if not isinstance(agents, Mapping):
+        raise ValueError("`agents`: expected a dict of agents by name")
+    with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
+        paths = (Path(scratch, f"{number}.pickle") for number in itertools.count())
+        saved = [(name, _save_agent(name, agent, next(paths))) for name, agent in agents.items()]
+        flags: dict[str, Any] = {"python": ["=".join(own) for own in saved], "game": []}
+        for game, path in zip(games, paths, strict=False):
+            path.write_text(game.source)
+            flags["game"].append(f"{game.name}={path}")
+        limits = {"bot_timeout": _DAY if timeout is None else timeout, "bot_start_timeout": _DAY}
+        yield saved, flags | (limits if saved else {})
+
+
 def _save_agent(name: str, agent: AgentOrMaker, path: Path) -> str:
     """Saves `agent` for the workers, and returns what they are to be told."""
-    if WORKER_MARK in os.environ:
-        raise RuntimeError("importing an agent starts a sweep; put that under `if __name__ == '__main__':`")
     if isinstance(agent, type) or not hasattr(agent, "act"):
         try:
             inspect.signature(agent).bind({}, 0)
@@ -127,7 +160,7 @@ def _save_agent(name: str, agent: AgentOrMaker, path: Path) -> str:
         except ValueError:
             pass  # It is compiled, and does not say what it takes.
     try:
-        _pickling.save(agent, path)
+        path.write_bytes(_pickling.dumps(agent))
     except _pickling.PICKLING_ERRORS as error:
         raise ValueError(f"the agent `{name}` cannot be sent to another process: {error}") from error
     return str(path)
@@ -136,15 +169,14 @@ def _save_agent(name: str, agent: AgentOrMaker, path: Path) -> str:
 def _run(
     job: _native.Job,
     name: str,
-    agents: Mapping[str, AgentOrMaker],
+    agents: list[tuple[str, str]],
+    games: tuple[list[_native.Defined], dict[str, Any]],
     out: Path,
     plots: bool | None,
     progress: Progress,
     note: Callable[[str], None],
 ) -> None:
     """The job has a thread of its own, so that this one can take Ctrl-C."""
-    if not isinstance(agents, Mapping):
-        raise ValueError("`agents`: expected a dict of agents by name")
     while _unfinished_jobs:
         if _unfinished_jobs[-1].wait(0.1):
             _unfinished_jobs.pop()
@@ -152,31 +184,28 @@ def _run(
 
     def work() -> None:
         try:
-            job.run(name, saved, out, plots)
+            job.run(name, agents, (games[0], shlex.join(_commands.as_flags(games[1]))), out, plots)
         except BaseException as error:  # noqa: BLE001 (the caller raises it)
             errors.append(error)
         finally:
             ended.set()
 
-    with tempfile.TemporaryDirectory(prefix="plyground-", ignore_cleanup_errors=True) as scratch:
-        paths = (Path(scratch, f"{number}.pickle") for number in range(len(agents)))
-        saved = [(own, _save_agent(own, agents[own], path)) for own, path in zip(agents, paths, strict=True)]
-        try:
-            threading.Thread(target=work, name="plyground sweep", daemon=True).start()
-            has_ended = False
-            while not has_ended:
-                has_ended = ended.wait(0.1)
-                for notice in job.take_notices():
-                    progress.clear()
-                    note(notice)
-                progress.show(*job.counts())
-        except BaseException:
-            job.cancel()
-            _unfinished_jobs.append(ended)
-            ended.wait(_GRACE_SECONDS)
-            raise
-        finally:
-            progress.clear()
+    try:
+        threading.Thread(target=work, name="plyground sweep", daemon=True).start()
+        has_ended = False
+        while not has_ended:
+            has_ended = ended.wait(0.1)
+            for notice in job.take_notices():
+                progress.clear()
+                note(notice)
+            progress.show(*job.counts())
+    except BaseException:
+        job.cancel()
+        _unfinished_jobs.append(ended)
+        ended.wait(_GRACE_SECONDS)
+        raise
+    finally:
+        progress.clear()
     if errors:
         for words, hint in _HINTS.items():
             if words in str(errors[0]):

@@ -1,49 +1,34 @@
-"""A process that plays one Python agent for a sweep, in lines of JSON.
+"""A process that plays one Python agent for a sweep, or else whole trials of Python games, in lines of JSON.
 
-It keeps its own copy of each episode, and the host tells it the actions as they were executed. So an
+That of an agent keeps its own copy of each episode, and the host tells it the actions as they were executed. So an
 agent's search needs no message, and cannot see the noise or the chance to come.
 """
 
 import copy
+import functools
 import hashlib
-import importlib
 import json
 import os
 import random
 import sys
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from . import _json, _native, _pickling
+from . import _games, _json, _native, _pickling
 from ._agents import Agent, Policy
-from ._sweeps import WORKER_MARK
-
-# Of a traceback, its end.
-_MAX_CHARS = 8000
+from ._faults import explain
 
 
 def _load(source: str) -> Any:
     """`source` is MODULE:NAME, FILE.py:NAME, or a pickle from `sweep`."""
-    if source.endswith(".pickle"):
-        return _pickling.load(Path(source))
-    module, _, name = source.rpartition(":")
-    if not module or not name:
-        raise ValueError(f"expected MODULE:CLASS or FILE.py:CLASS, not `{source}`")
-    folder = Path.cwd()
-    if module.endswith(".py"):
-        path = Path(module).absolute()
-        if not path.is_file():
-            raise FileNotFoundError(f"there is no file {module}")
-        folder, module = path.parent, path.stem
-    sys.path.insert(0, str(folder))
-    found = importlib.import_module(module)
-    for part in name.split("."):
-        found = getattr(found, part)
-    return found
+    return (
+        _pickling.loads(Path(source).read_bytes())
+        if source.endswith(".pickle")
+        else _pickling.imported(source)
+    )
 
 
 def _seed_libraries(seed: int) -> None:
@@ -70,6 +55,7 @@ class _Worker:
             case "start":
                 if message["is_first"]:
                     self._episodes.clear()
+                _games.receive(message["game"], message["source"])
                 state = _native.restore(message["game"], message["snapshot"], message["seat"])
                 seed = message["seed"]
                 self._episodes[message["episode"]] = self._make(message["options"], seed), state, seed
@@ -114,30 +100,26 @@ class _Worker:
             del played[:movers]
         before = _native.imagined_steps()
         action = agent.act(state._view(seed))
-        state.encode(action)  # It says what is wrong with one that is no action.
+        if state.action_mask() is None:
+            state.encode(action)  # It says what is wrong with one that is no action.
         return {"action": action, "updates": _native.imagined_steps() - before}
 
 
-def _explain(error: BaseException) -> str:
-    """A first line that a contest may publish, and then the traceback without this package's frames."""
-    report = traceback.TracebackException.from_exception(error)
-    is_own = (str(Path(__file__).parent), "<frozen importlib", str(Path(importlib.__file__).parent))
-    report.stack[:] = [frame for frame in report.stack if not frame.filename.startswith(is_own)]
-    return f"the agent raised {type(error).__name__}\n{''.join(report.format())[-_MAX_CHARS:].rstrip()}"
-
-
 def main() -> None:
-    os.environ[WORKER_MARK] = "1"
     # The agent may print, and may read, without touching the host's lines.
     messages, answers = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     os.dup2(2, 1)
-    worker = _Worker(sys.argv.pop())
+    task = sys.argv.pop()
+    is_deputy, worker = task.startswith("trials "), _Worker(task)
+    deputy = functools.cache(lambda: _native.Deputy(sys.executable, task.removeprefix("trials ")))
     for line in messages:
         try:
-            answer = _json.dumps(worker.answer(json.loads(line)))
+            answer = (
+                deputy().answer(line.decode()) if is_deputy else _json.dumps(worker.answer(json.loads(line)))
+            )
         except BaseException as error:  # noqa: BLE001 (even an exit fails only its trial)
-            answer = json.dumps({"error": _explain(error).encode(errors="replace").decode()})
+            answer = json.dumps({"error": explain("the game" if is_deputy else "the agent", error)})
         answers.write(f"{answer}\n".encode())
         answers.flush()
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from . import _gymnasium, _native, _setups
+from . import _games, _gymnasium, _native, _setups
+from ._games import Game
 from ._gymnasium import Features
 
 try:
@@ -24,8 +25,9 @@ Info = dict[str, Any]
 class _BaseEnv:
     """What the two interfaces share."""
 
-    def __init__(self, game: str, render_mode: str | None, params: dict[str, Any]) -> None:
+    def __init__(self, game: Game, render_mode: str | None, params: dict[str, Any]) -> None:
         self._arguments = (game, render_mode, params)
+        game = _games.named(game)
         self._setup = _setups.setup(game, params)
         self.metadata = {"name": game, **_gymnasium.rendering(game, render_mode)}
         self.render_mode = render_mode
@@ -39,7 +41,7 @@ class _BaseEnv:
         self._is_seeded = False
         self._state = _native.first_state(self._setup, self._seed, 0, 0)
         self.metadata["is_parallelizable"] = len(self._state.to_move) == len(self._seats)
-        self.state_space = spaces.Box(-1.0, 1.0, (len(self._seats) * self._setup.features,), np.float32)
+        self.state_space = _gymnasium.observation_space(self._setup, len(self._seats))
 
     def state(self) -> Features:
         """Every agent's observation, one after the other."""
@@ -51,7 +53,7 @@ class _BaseEnv:
         return self._state.clone()
 
     def observation_space(self, agent: str) -> spaces.Space[Any]:
-        """Numbers from -1 to 1."""
+        """In the built-in games, numbers from -1 to 1."""
         return self.observation_spaces[agent]
 
     def action_space(self, agent: str) -> spaces.Space[Any]:
@@ -190,11 +192,11 @@ class Sequential(_BaseEnv, AECEnv):
                 self.terminations, self.truncations, self.infos = self._status()
 
 
-def env(game: str, /, *, render_mode: str | None = None, **params: Any) -> Sequential:
+def env(game: Game, /, *, render_mode: str | None = None, **params: Any) -> Sequential:
     """`game` in PettingZoo's turn-by-turn (AEC) interface. The keywords are its parameters."""
     return Sequential(game, render_mode, params)
 
 
-def parallel_env(game: str, /, *, render_mode: str | None = None, **params: Any) -> Parallel:
+def parallel_env(game: Game, /, *, render_mode: str | None = None, **params: Any) -> Parallel:
     """`game` in PettingZoo's parallel interface. The keywords are its parameters."""
     return Parallel(game, render_mode, params)

@@ -8,7 +8,7 @@ use plyground::episode::{AnyAgent, AnyEpisode};
 use pyo3::prelude::*;
 use serde_json::Value;
 
-use crate::convert::{self, Result, to_python};
+use crate::convert::{self, Result, playing, to_python};
 use crate::setup::Setup;
 use crate::state::{STEPS, State};
 use crate::threads;
@@ -48,38 +48,40 @@ impl Agent {
     }
 
     fn act<'py>(&mut self, py: Python<'py>, state: &State) -> Result<Bound<'py, PyAny>> {
-        let (setup, seat, episode) = (self.setup.get(), state.mover()?, state.episode.as_ref());
-        if setup.game.name != state.game.name {
-            return Err(convert::bad_input(format!(
-                "this agent plays {}, not {}",
-                setup.game.name, state.game.name
-            )));
-        }
-        let all = self.seated.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
-        if episode.seats() != setup.seats {
-            return Err(convert::bad_input(format!(
-                "this agent plays with {} seats, not {}",
-                setup.seats,
-                episode.seats()
-            )));
-        }
-        all.resize_with(setup.seats, || None);
-        let mut agent = match all[seat].take().filter(|seated| seated.can_continue_in(episode)) {
-            Some(seated) => seated.agent,
-            None => setup.own.agents(&Trial::new(self.seed, self.trial)).swap_remove(seat),
-        };
-        threads::use_current_thread_only();
-        let before = agent.effort().updates;
-        let action = py.detach(|| agent.act(episode, None))?;
-        STEPS.fetch_add(agent.effort().updates - before, Relaxed);
+        playing(|| {
+            let (setup, seat, episode) = (self.setup.get(), state.mover()?, state.episode.as_ref());
+            if setup.game.name != state.game.name {
+                return Err(convert::bad_input(format!(
+                    "this agent plays {}, not {}",
+                    setup.game.name, state.game.name
+                )));
+            }
+            let all = self.seated.get_mut().unwrap_or_else(std::sync::PoisonError::into_inner);
+            if episode.seats() != setup.seats {
+                return Err(convert::bad_input(format!(
+                    "this agent plays with {} seats, not {}",
+                    setup.seats,
+                    episode.seats()
+                )));
+            }
+            all.resize_with(setup.seats, || None);
+            let mut agent = match all[seat].take().filter(|seated| seated.can_continue_in(episode)) {
+                Some(seated) => seated.agent,
+                None => setup.own.agent(&Trial::new(self.seed, self.trial), seat),
+            };
+            threads::use_current_thread_only();
+            let before = agent.effort().updates;
+            let action = py.detach(|| agent.act(episode, None))?;
+            STEPS.fetch_add(agent.effort().updates - before, Relaxed);
 
-        let mut expected = None;
-        if all.len() == 1 {
-            let mut next = episode.imagine();
-            next.step(std::slice::from_ref(&action))?;
-            expected = (!next.is_uncertain()).then(|| next.observe(0));
-        }
-        all[seat] = Some(SeatedAgent { agent, steps: episode.steps(), expected });
-        Ok(to_python(py, &action)?)
+            let mut expected = None;
+            if all.len() == 1 && !episode.is_uncertain() {
+                let mut next = episode.imagine();
+                next.step(std::slice::from_ref(&action))?;
+                expected = (!next.is_uncertain()).then(|| next.observe(0));
+            }
+            all[seat] = Some(SeatedAgent { agent, steps: episode.steps(), expected });
+            Ok(to_python(py, &action)?)
+        })
     }
 }

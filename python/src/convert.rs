@@ -43,6 +43,11 @@ impl From<Exception> for PyErr {
     }
 }
 
+/// Does `work`, which may call a game that is written in Python, and so unwind with its exception.
+pub fn playing<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    plyground_core::game::caught(|| Ok(work()))?
+}
+
 /// For a message, and short however large it is.
 pub fn shown(value: &Bound<PyAny>) -> String {
     let short =

@@ -6,7 +6,7 @@ use plyground::{Dynamics, DynamicsOptions, Plots};
 use pyo3::prelude::*;
 
 use crate::convert::{Result, bad_input, to_json, to_python};
-use crate::{GAMES, threads};
+use crate::{games, threads};
 
 #[derive(FromPyObject)]
 pub enum Source {
@@ -26,7 +26,7 @@ pub fn dynamics<'py>(
     let (plots, pool) = (if out.is_some() { Plots::Drawn } else { Plots::LeftOut }, threads::pool(0)?);
     let work = || -> plyground::Result<_> {
         let dynamics = match source {
-            Source::Path(path) => Dynamics::open(&path, &GAMES, &options, plots)?,
+            Source::Path(path) => Dynamics::open(&path, &games::all(), &options, plots)?,
             Source::Table(kinds, rows) => Dynamics::of_table("payoffs", kinds, rows, &options, plots)?,
         };
         out.map_or(Ok(()), |out| dynamics.write(&out)).map(|()| dynamics.to_json())

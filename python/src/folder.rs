@@ -4,25 +4,27 @@ use std::collections::HashMap;
 use std::path::PathBuf;
 
 use numpy::PyArray1;
-use plyground::{CellSummary, Conclusions, Results, SheetLayout, Summary};
+use plyground::{CellSummary, Conclusions, Registry, Results, SheetLayout, Summary};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::{Value, json};
 
-use crate::convert::{Result, position, to_python};
+use crate::convert::{Result, playing, position, to_python};
+use crate::games::{self, Defined};
 use crate::replay::Replay;
-use crate::{GAMES, threads};
+use crate::threads;
 
 /// A results folder as it was when it was opened.
 #[pyclass(frozen, module = "plyground._native")]
-pub struct Folder(Results);
+pub struct Folder(Results, Registry);
 
 #[pymethods]
 impl Folder {
     #[new]
-    fn new(py: Python, path: PathBuf) -> Result<Self> {
+    fn new(py: Python, path: PathBuf, defined: Vec<Py<Defined>>) -> Result<Self> {
         threads::use_current_thread_only();
-        Ok(Self(py.detach(|| Results::browse(path, &GAMES))?))
+        let registry = games::with(&defined);
+        Ok(Self(py.detach(|| Results::browse(path, &registry))?, registry))
     }
 
     /// The `headline`, the names of the `metrics` and `objectives`, the `cells`, and the layouts of the tables.
@@ -99,6 +101,6 @@ impl Folder {
     fn replay(&self, py: Python, cell: &Bound<PyAny>, trial: &Bound<PyAny>) -> Result<Replay> {
         let (cell, trial) = (position("cell", cell)?, position("trial", trial)?);
         threads::use_current_thread_only();
-        Ok(Replay(py.detach(|| self.0.replay(cell, trial))?))
+        playing(|| Ok(Replay(py.detach(|| self.0.replay(cell, trial))?, self.1.clone())))
     }
 }

@@ -10,7 +10,8 @@ use pyo3::prelude::*;
 use serde_json::Value;
 
 use crate::convert::{Result, to_json, to_table};
-use crate::{GAMES, threads};
+use crate::games::{self, Defined};
+use crate::threads;
 
 /// A sweep that one thread runs while another watches it.
 #[pyclass(frozen, module = "plyground._native")]
@@ -69,15 +70,17 @@ impl Job {
     }
 
     /// Plays the trials that `out` lacks. `agents` pairs each name with where a worker finds that agent.
-    /// Unless `plots` is None, it then writes the report.
+    /// `flags` give a deputy those and the games. Unless `plots` is None, it then writes the report.
     fn run(
         &self,
         py: Python,
         name: &str,
         agents: Vec<(String, String)>,
+        games: (Vec<Py<Defined>>, String),
         out: PathBuf,
         plots: Option<bool>,
     ) -> Result<()> {
+        let (defined, flags) = games;
         let run = || {
             let mut sweep = match &self.experiment {
                 Value::Object(table) => Sweep::of_table(name, table.clone())?,
@@ -86,7 +89,8 @@ impl Job {
             for (key, value) in &self.changes {
                 sweep.set_value(key, value.clone())?;
             }
-            let mut registry = GAMES.clone();
+            let mut registry = games::with(&defined);
+            registry.deputy = Some(self.interpreter.deputy(&flags));
             let programs = Vec::from_iter(agents.iter().map(|(_, agent)| self.interpreter.program(agent)));
             for ((name, _), program) in agents.iter().zip(&programs) {
                 registry = registry.with_bot(name, program)?;
@@ -108,7 +112,7 @@ impl Job {
             Ok(())
         };
         Ok(py.detach(|| {
-            let result = threads::pool(self.threads)?.install(run);
+            let result = threads::pool(self.threads)?.install(|| plyground_core::game::caught(run));
             self.interpreter.dismiss();
             result
         })?)

@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::Value;
 
-use crate::convert::{self, Result, bad_input, to_dict};
+use crate::convert::{self, Result, bad_input, playing, to_dict};
 use crate::setup::{Setup, seat_among};
 use crate::state::State;
 use crate::threads;
@@ -27,8 +27,10 @@ pub struct Learner {
     seed: u64,
     trial: u32,
     pub episode: Box<dyn AnyEpisode>,
-    /// By seat, or none in a game for one.
+    /// Those of the other seats, in order.
     agents: Vec<Box<dyn AnyAgent>>,
+    /// Whether each action is legal, in a game where some may not be.
+    pub mask: Vec<i8>,
     total_reward: f64,
     /// Whether it has ended its episode with an illegal action.
     has_forfeited: bool,
@@ -47,8 +49,13 @@ impl Learner {
             own = own.recorded();
         }
         let episode = from_state.map_or_else(|| setup.own.start(&mut own), Ok)?;
-        let agents = if setup.seats > 1 { setup.own.agents(&own) } else { Vec::new() };
-        let mut learner = Self { seed, trial, episode, agents, total_reward: 0.0, has_forfeited: false };
+        let agents = (0..setup.seats)
+            .filter(|&seat| seat != task.seat)
+            .map(|seat| setup.own.agent(&own, seat))
+            .collect();
+        let mask = vec![0; setup.choices().filter(|_| setup.has_masks).unwrap_or(0)];
+        let mut learner =
+            Self { seed, trial, episode, agents, mask, total_reward: 0.0, has_forfeited: false };
         learner.let_others_move(task)?;
         // If the others have ended it already, the first step brings the reward.
         if learner.episode.ending().is_none() {
@@ -64,20 +71,21 @@ impl Learner {
 
     /// Plays an action that has been checked, and returns its reward.
     pub fn step(&mut self, task: &Task, action: &[f64]) -> plyground::Result<f64> {
-        let Setup { encoding, has_masks, .. } = task.setup.get();
+        let encoding = &task.setup.get().encoding;
         if self.ends() != (false, false) {
             return Ok(self.take_reward(task));
         }
-        if *has_masks && self.episode.action_mask().is_some_and(|mask| !mask[action[0] as usize]) {
+        if self.mask.get(action[0] as usize) == Some(&0) {
             self.has_forfeited = true;
             return Ok(-1.0);
         }
-        if self.agents.is_empty() {
+        if self.episode.to_move().len() == 1 {
             encoding.play(self.episode.as_mut(), action)?;
+            self.tell_others()?;
         } else {
             self.step_all(task, &encoding.decode(action))?;
-            self.let_others_move(task)?;
         }
+        self.let_others_move(task)?;
         Ok(self.take_reward(task))
     }
 
@@ -100,20 +108,38 @@ impl Learner {
 
     /// `own` is the learner's action, if it is to move.
     fn step_all(&mut self, task: &Task, own: &Value) -> plyground::Result<()> {
-        threads::use_current_thread_only();
         let episode = self.episode.as_ref();
         let choose = |seat: usize| {
-            if seat == task.seat { Ok(own.clone()) } else { self.agents[seat].act(episode, None) }
+            if seat == task.seat {
+                Ok(own.clone())
+            } else {
+                self.agents[seat - usize::from(seat > task.seat)].act(episode, None)
+            }
         };
         let actions = episode.to_move().map(choose).collect::<plyground::Result<Vec<_>>>()?;
         self.episode.step(&actions)?;
-        let others = self.agents.iter_mut().enumerate().filter(|&(seat, _)| seat != task.seat);
-        { others }.try_for_each(|(_, agent)| agent.follow(self.episode.as_ref()))
+        self.tell_others()
     }
 
+    fn tell_others(&mut self) -> plyground::Result<()> {
+        self.agents.iter_mut().try_for_each(|agent| agent.follow(self.episode.as_ref()))
+    }
+
+    /// Up to the learner's turn, for which it finds the mask.
     fn let_others_move(&mut self, task: &Task) -> plyground::Result<()> {
-        while self.episode.ending().is_none() && !self.episode.to_move().contains(&task.seat) {
-            self.step_all(task, &Value::Null)?;
+        loop {
+            match self.episode.to_move() {
+                movers if movers.is_empty() || movers.contains(&task.seat) => break,
+                movers if movers.len() > 1 => self.step_all(task, &Value::Null)?,
+                movers => {
+                    self.agents[movers.start - usize::from(movers.start > task.seat)]
+                        .play(self.episode.as_mut())?;
+                    self.tell_others()?;
+                }
+            }
+        }
+        if !self.mask.is_empty() {
+            self.episode.write_mask(&mut self.mask);
         }
         Ok(())
     }
@@ -165,38 +191,44 @@ impl SingleLearner {
         trial: &Bound<PyAny>,
         state: Option<&State>,
     ) -> Result<Features<'py>> {
-        let (task, slot) = self.parts();
-        let game = &task.setup.get().game.name;
-        if let Some(state) = state {
-            if state.game.name != *game {
-                return Err(bad_input(format!("`state`: it is of {}, not of {game}", state.game.name)));
+        playing(|| {
+            threads::use_current_thread_only();
+            let (task, slot) = self.parts();
+            let game = &task.setup.get().game.name;
+            if let Some(state) = state {
+                if state.game.name != *game {
+                    return Err(bad_input(format!("`state`: it is of {}, not of {game}", state.game.name)));
+                }
+                if state.episode.seats() != task.setup.get().seats {
+                    return Err(bad_input("`state`: it has another number of seats"));
+                }
+                state.mover()?;
             }
-            if state.episode.seats() != task.setup.get().seats {
-                return Err(bad_input("`state`: it has another number of seats"));
-            }
-            state.mover()?;
-        }
-        let (trial, from_state) =
-            (convert::position("trial", trial)?, state.map(|state| state.episode.duplicate()));
-        let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, from_state)?);
-        Ok(features(seed.py(), task, learner))
+            let (trial, from_state) =
+                (convert::position("trial", trial)?, state.map(|state| state.episode.duplicate()));
+            let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, from_state)?);
+            Ok(features(seed.py(), task, learner))
+        })
     }
 
     fn step<'py>(
         &mut self,
         action: &Bound<'py, PyAny>,
     ) -> Result<(Features<'py>, f64, bool, bool, Bound<'py, PyDict>)> {
-        let ((task, slot), py) = (self.parts(), action.py());
-        let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
-        let action = setup.encoding.read(action)?;
-        let reward = learner.step(task, &action)?;
-        let (terminated, truncated) = learner.ends();
-        let info = if terminated || truncated {
-            to_dict(py, setup.game.outcome_of(learner.episode.as_ref()))?
-        } else {
-            PyDict::new(py)
-        };
-        Ok((features(py, task, learner), reward, terminated, truncated, info))
+        playing(|| {
+            threads::use_current_thread_only();
+            let ((task, slot), py) = (self.parts(), action.py());
+            let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
+            let action = setup.encoding.read(action)?;
+            let reward = learner.step(task, &action)?;
+            let (terminated, truncated) = learner.ends();
+            let info = if terminated || truncated {
+                to_dict(py, setup.game.outcome_of(learner.episode.as_ref()))?
+            } else {
+                PyDict::new(py)
+            };
+            Ok((features(py, task, learner), reward, terminated, truncated, info))
+        })
     }
 
     fn state(&mut self) -> Result<State> {

@@ -3,14 +3,14 @@
 use std::sync::Arc;
 
 use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Pilot};
-use plyground::{Inputs, Trial};
+use plyground::{Inputs, Registry, Trial};
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use rayon::prelude::*;
 
-use crate::convert::{self, Result, bad_input, to_table, whole};
+use crate::convert::{self, Result, bad_input, playing, to_table, whole};
 use crate::encoding::ActionEncoding;
-use crate::{GAMES, threads};
+use crate::{games, threads};
 
 /// One of so many `seats`.
 pub fn seat_among(seats: usize, seat: &Bound<PyAny>) -> Result<usize> {
@@ -23,14 +23,17 @@ pub struct Game {
     pub environment: Arc<dyn AnyEnvironment>,
     /// The metrics that are no costs. An episode that is stepped from outside knows only these.
     pub outcomes: Vec<String>,
+    /// As it was when this game was taken from it.
+    pub registry: Registry,
 }
 
 impl Game {
     pub fn named(name: &str) -> Result<Arc<Self>> {
-        let environment = GAMES.environment(name)?;
+        let registry = games::all();
+        let environment = registry.environment(name)?;
         let description = environment.described();
         let outcomes = description.outcomes().map(str::to_owned).collect();
-        Ok(Arc::new(Self { name: description.name().to_owned(), environment, outcomes }))
+        Ok(Arc::new(Self { name: description.name().to_owned(), environment, outcomes, registry }))
     }
 
     /// In the order of `outcomes`.
@@ -51,12 +54,18 @@ pub struct Setup {
     pub game: Arc<Game>,
     pub own: Box<dyn AnySetup>,
     pub encoding: ActionEncoding,
-    /// How many features an observation has.
+    /// How many features an observation has. A Python game may have none, and [`Self::check_features`] then says why.
     #[pyo3(get)]
     pub features: usize,
     /// Their dimensions.
     #[pyo3(get)]
     feature_shape: Vec<usize>,
+    why_no_features: Option<plyground::Error>,
+    /// Whether they are known to lie from -1 to 1.
+    #[pyo3(get)]
+    is_bounded: bool,
+    /// Whether an interpreter runs the game, one thread at a time.
+    pub is_scripted: bool,
     #[pyo3(get)]
     pub seats: usize,
     /// Whether some actions are illegal at times.
@@ -71,25 +80,46 @@ pub struct Setup {
 impl Setup {
     #[new]
     fn new(game: &str, params: &Bound<PyAny>) -> Result<Self> {
-        let (game, mut inputs, mut features) = (Game::named(game)?, Inputs::default(), Vec::new());
-        let own = game.environment.setup(&to_table(params)?, &mut inputs)?;
-        let sample = own.start(&mut Trial::new(1, 0))?;
-        sample.features(0, &mut features);
-        let (encoding, notices) = (ActionEncoding::of(sample.as_ref()), inputs.take_notices());
-        let (feature_shape, seats, has_masks) =
-            (sample.feature_shape(), sample.seats(), sample.action_mask().is_some());
-        Ok(Self { game, own, encoding, features: features.len(), feature_shape, seats, has_masks, notices })
+        playing(|| {
+            let (game, mut inputs) = (Game::named(game)?, Inputs::default());
+            let own = game.environment.setup(&to_table(params)?, &mut inputs)?;
+            let (sample, is_scripted) =
+                (own.start(&mut Trial::new(1, 0))?, game.environment.described().script.is_some());
+            let shape = plyground_core::game::caught(|| {
+                let mut features = Vec::new();
+                sample.features(0, &mut features);
+                Ok((features.len(), sample.feature_shape()))
+            });
+            let (features, feature_shape) = shape.clone().unwrap_or_default();
+            Ok(Self {
+                encoding: ActionEncoding::of(sample.as_ref()),
+                features,
+                feature_shape,
+                why_no_features: shape.err(),
+                is_bounded: !is_scripted && plyground::games::registry().get(&game.name).is_ok(),
+                is_scripted,
+                seats: sample.seats(),
+                has_masks: sample.action_mask().is_some(),
+                notices: inputs.take_notices(),
+                game,
+                own,
+            })
+        })
+    }
+
+    fn check_features(&self) -> Result<()> {
+        Ok(self.why_no_features.clone().map_or(Ok(()), Err)?)
     }
 
     /// The parameters that say who plays each seat that `game` can have.
     #[staticmethod]
     fn seat_keys(game: &str) -> Result<Vec<String>> {
-        Ok(GAMES.environment(game)?.seat_keys())
+        Ok(games::all().environment(game)?.seat_keys())
     }
 
     /// How many actions there are, unless they are continuous.
     #[getter]
-    fn choices(&self) -> Option<usize> {
+    pub fn choices(&self) -> Option<usize> {
         if let ActionEncoding::Discrete(all) = &self.encoding { Some(all.len()) } else { None }
     }
 
@@ -134,12 +164,15 @@ impl Setup {
 
     /// How long a first step is shown at normal speed.
     fn seconds_a_step(&self) -> Result<f64> {
+        if self.is_scripted {
+            return Ok(1.0);
+        }
         let mut episode = self.own.start(&mut Trial::new(1, 0).recorded())?;
         let legal = episode.actions().into_iter().find(|_| self.has_masks);
         let action = legal.unwrap_or_else(|| self.encoding.decode(&vec![0.0; self.encoding.width()]));
         episode.step(&vec![action; episode.to_move().len()])?;
         Ok(plyground::Replay::of_episode(&self.game.environment.described(), episode.as_ref(), &[], &[])?
-            .film(&GAMES)?
+            .film(&self.game.registry)?
             .pace(0)
             .seconds)
     }

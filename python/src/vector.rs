@@ -6,7 +6,7 @@ use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1, PyReadwriteArr
 use plyground::Trial;
 use pyo3::prelude::*;
 
-use crate::convert::{self, Result, bad_input, whole};
+use crate::convert::{self, Result, bad_input, playing, whole};
 use crate::learner::{Learner, Task, needs_reset};
 use crate::setup::{Setup, seat_among};
 use crate::state::State;
@@ -96,6 +96,13 @@ impl Learners {
             }
             Ok(())
         };
+        if task.setup.get().seats > 1 {
+            threads::use_current_thread_only();
+        }
+        // Each call of a Python game would otherwise have to take the interpreter's lock anew.
+        if task.setup.get().is_scripted {
+            return playing(|| Ok(self.workers.share(parts, work)?));
+        }
         Ok(py.detach(|| self.workers.share(parts, work))?)
     }
 }
@@ -124,9 +131,10 @@ impl Learners {
                 "`num_envs`: worlds of this size leave room for {most}, not {count}"
             )));
         }
+        let threads = threads::count(threads)?.min(if setup.get().is_scripted { 1 } else { usize::MAX });
         let task = Task { seat: seat_among(setup.get().seats, seat)?, setup, is_recorded: is_drawn };
         let slots = Mutex::new(std::iter::repeat_with(Slot::default).take(count).collect());
-        Ok(Self { task, slots, workers: WorkerPool::new(threads::count(threads)?) })
+        Ok(Self { task, slots, workers: WorkerPool::new(threads) })
     }
 
     /// The names of the rows of outcomes that `step` gives.
@@ -191,9 +199,12 @@ impl Learners {
 
     /// The legal actions of one learner after another.
     fn masks<'py>(&mut self, py: Python<'py>) -> Column<'py, i8> {
-        let learners = self.slots().iter().filter_map(|slot| slot.learner.as_ref());
-        let masks = learners.flat_map(|learner| learner.episode.action_mask().unwrap_or_default());
-        PyArray1::from_iter(py, masks.map(i8::from))
+        let mut masks = Vec::with_capacity(self.slots().len() * self.task.setup.get().choices().unwrap_or(0));
+        self.slots()
+            .iter()
+            .filter_map(|slot| slot.learner.as_ref())
+            .for_each(|learner| masks.extend_from_slice(&learner.mask));
+        PyArray1::from_vec(py, masks)
     }
 
     /// To be drawn. They have no past unless the environment has a render mode.

@@ -29,7 +29,7 @@ def test_the_tour_runs_and_shows_tables_progress_and_a_player(examples):
     assert [output for output in outputs if output.get("name") == "stderr"] == []
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/python.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/python.md", "docs/python-games.md"])
 def test_the_code_of_a_page_runs(page, examples, python):
     blocks = re.findall(r"```python\n(.*?)```", (examples.parents[1] / page).read_text(), re.DOTALL)
     assert blocks

@@ -127,6 +127,28 @@ fn a_reversal_among_equal_rungs() {
     });
 }
 
+/// Each seat wins in proportion to its `d`, so ten times as much is 400 Elo points at a table of any size.
+#[test]
+fn players_that_lose_together_do_not_shorten_a_lead() {
+    const SEATS: [&str; 4] = ["a", "b", "c", "d"];
+    let description = Description::new("simulated", "").metric(Metric::rate("win", "win rate").objective());
+    let game = made_up(description.league_of(SEATS.map(String::from).into(), "return"), |params, seed| {
+        let shares = SEATS.map(|seat| Value::from(params.clone())[seat]["d"].as_f64().unwrap());
+        let mut left = seed.named(&format!("{shares:?}")).rng().random_range(0.0..shares.iter().sum());
+        let winner = shares.iter().position(|share| {
+            left -= share;
+            left < 0.0
+        });
+        let returns =
+            SEATS.iter().zip(0..).map(|(seat, place)| (format!("return.{seat}"), Some(place) == winner));
+        returns.fold(Metrics::new().with("win", winner == Some(0)), |all, (name, own)| all.with(name, own))
+    });
+    let experiment = json!({"game": "simulated", "ladder": "d", "league": [{"d": 1}, {"d": 10}]});
+    let found = conclude(&sweep(&game, at(experiment, 300, 1))).1.study.unwrap().as_json();
+    let lead = &found["rungs"][1]["strength"];
+    assert!(lead["low"].as_f64() > Some(340.0) && lead["high"].as_f64() < Some(460.0), "{lead}");
+}
+
 /// A duel's test, what each side achieves on a seed at a true lead, and the two leads that it tests.
 type Duel = (&'static str, SequentialTest, fn(f64, &mut Rng) -> [f64; 2], [f64; 2]);
 

@@ -26,19 +26,24 @@ const DAY: f64 = 86_400.0;
 pub struct Interpreter {
     path: PathBuf,
     terms: Arc<Terms>,
+    deputy_terms: Arc<Terms>,
 }
 
 impl Interpreter {
     /// An agent may take `timeout` seconds over one decision.
     pub fn new(path: PathBuf, timeout: f64) -> Result<Self> {
-        let terms = Terms {
-            time_limit: Duration::from_secs_f64(in_range("timeout", timeout, 0.001..=DAY)?),
+        let terms = |seconds| Terms {
+            time_limit: Duration::from_secs_f64(seconds),
             start_time_limit: Duration::from_secs_f64(DAY),
             timeout_flag: "`timeout`",
             keeps_processes: true,
             ..Terms::default()
         };
-        Ok(Self { path, terms: Arc::new(terms) })
+        Ok(Self {
+            path,
+            terms: Arc::new(terms(in_range("timeout", timeout, 0.001..=DAY)?)),
+            deputy_terms: Arc::new(terms(365.0 * DAY)),
+        })
     }
 
     /// Loads `agent`, which is `MODULE:CLASS` or `FILE.py:CLASS`. If that fails, a sweep that uses it says why.
@@ -46,9 +51,16 @@ impl Interpreter {
         Arc::new(Executable::new(Launch::python(&self.path, agent), &self.terms))
     }
 
+    /// What plays the trials of Python games. `flags` bring in those games, and any bots, as on the command line.
+    #[doc(hidden)]
+    pub fn deputy(&self, flags: &str) -> Program {
+        let launch = Launch { is_python: false, ..Launch::python(&self.path, &format!("trials {flags}")) };
+        Arc::new(Executable::new(launch, &self.deputy_terms))
+    }
+
     /// Makes every worker fail where it is, from now on. It is for a sweep that has been cancelled.
     pub fn stop(&self) {
-        self.terms.is_stopped.store(true, Relaxed);
+        [&self.terms, &self.deputy_terms].into_iter().for_each(|terms| terms.is_stopped.store(true, Relaxed));
     }
 
     /// Ends the workers that wait for another trial.

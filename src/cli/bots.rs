@@ -178,7 +178,8 @@ impl BotArgs {
             check_name(name)?;
             let launch = match flag {
                 "bot" => Launch::parse(what, self.bot_wrapper.is_some())?,
-                _ if what.contains(':') => {
+                // The package's functions send their agents as pickles.
+                _ if what.contains(':') || what.ends_with(".pickle") => {
                     Launch::python(context.python.as_deref().unwrap_or("python3".as_ref()), what)
                 }
                 _ => return Err(Error::input(format!("expected NAME={form}"))),

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output;
+use super::python::{CALLED_FROM_PYTHON, Python};
 use crate::report::Commands;
 use crate::sweep::Results;
 use crate::wording::shell::shell_path;
@@ -19,13 +20,29 @@ pub(super) struct Context {
     pub given_threads: Option<u16>,
     /// The flags that brought in any bots, each with a space in front.
     pub bot_flags: String,
+    /// Likewise for games.
+    pub game_flags: String,
     /// The interpreter, if this is the command of the Python package.
     pub python: Option<PathBuf>,
 }
 
 impl Context {
+    pub fn new(registry: Registry, python: Option<&Python>) -> Self {
+        let python = python.map(|python| python.interpreter.clone());
+        Self {
+            registry,
+            json: false,
+            given_seed: None,
+            given_threads: None,
+            bot_flags: String::new(),
+            game_flags: String::new(),
+            python,
+        }
+    }
+
+    /// They need not be of games that this program has.
     pub fn open_all(&self, folders: &[PathBuf]) -> Result<Vec<Results>> {
-        folders.iter().map(|folder| Results::open(folder, &self.registry)).collect()
+        folders.iter().map(|folder| Results::browse(folder, &self.registry)).collect()
     }
 
     pub fn seed(&self) -> u64 {
@@ -40,6 +57,7 @@ impl Context {
     /// Whether the stock programs have this game.
     pub fn is_built_in(&self, game: &str) -> bool {
         crate::games::registry().get(game).is_ok()
+            && self.registry.get(game).is_ok_and(|own| own.describe().script.is_none())
     }
 
     /// The words with which a script calls this very program, from any folder.
@@ -56,14 +74,20 @@ impl Context {
         let program = program.map_or_else(|| "plyground".into(), PathBuf::from);
         // The stock viewer cannot run the games and agents that a program has added, but shows their replays.
         let is_viewable = self.registry.get(game).is_ok_and(AnyGame::has_drawing);
-        let needs_file =
-            !self.bot_flags.is_empty() || program.file_stem().is_none_or(|name| name != "plyground");
+        let needs_file = !self.bot_flags.is_empty()
+            || !self.is_built_in(game)
+            || program.file_stem().is_none_or(|name| name != "plyground");
         Commands {
             viewer: is_viewable.then(|| viewer_beside(&program)),
             name: shell_path(program.file_stem().unwrap_or_default()),
             program: shell_path(program),
             needs_file,
-            flags: self.bot_flags.clone(),
+            // Those of a function name only temporary files.
+            flags: if std::env::var_os(CALLED_FROM_PYTHON).is_some() {
+                String::new()
+            } else {
+                self.game_flags.clone() + &self.bot_flags
+            },
         }
     }
 }

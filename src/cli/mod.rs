@@ -26,6 +26,7 @@ mod platformer;
 mod play;
 mod plot;
 mod progress;
+mod python;
 mod replay;
 mod report;
 mod rps;
@@ -37,7 +38,6 @@ mod table;
 mod tune;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -45,6 +45,10 @@ use clap::{Parser, Subcommand};
 use crate::{Error, ErrorKind, Registry, Result};
 use bots::{BotArgs, BotUsage};
 use context::Context;
+pub use python::{Python, registry_of_deputy};
+
+#[doc(hidden)]
+pub use crate::sweep::Deputy;
 
 /// Sweeps, benchmarks and replays for game-playing agents
 #[derive(Debug, Parser)]
@@ -67,6 +71,16 @@ struct Cli {
     /// The root of all chance [default: the experiment's, or 1]
     #[arg(long, global = true, value_name = "S", help_heading = "Global options")]
     seed: Option<u64>,
+
+    /// Make NAME a game, played by a Python class; MODULE may be a .py file. For `depth`, a game's name is enough
+    #[arg(
+        id = "python_games",
+        long = "game",
+        global = true,
+        value_name = "NAME=MODULE:CLASS",
+        help_heading = "Global options"
+    )]
+    games: Vec<String>,
 }
 
 #[derive(Debug, Subcommand)]
@@ -128,14 +142,19 @@ impl Command {
 ///
 /// It takes charge of the process: it sets up rayon's threads and handles Ctrl-C.
 pub fn run(registry: Registry) -> ExitCode {
+    let is_pythons = |name: &str| ["openspiel:", "gymnasium:"].iter().any(|family| name.starts_with(family));
+    let registry =
+        registry.with_families(
+            move |name| if is_pythons(name) { python::hand_over() } else { Ok(Registry::default()) },
+        );
     exit_code(execute(Cli::parse(), registry, None)).into()
 }
 
-/// As [`run`], for the `plyground` command of the Python package, which runs in `interpreter`. The
+/// As [`run`], for the `plyground` command of the Python package. The
 /// `arguments` start with the command's name. Returns the exit code.
 #[doc(hidden)]
-pub fn run_in_python(registry: Registry, interpreter: PathBuf, arguments: Vec<OsString>) -> u8 {
-    exit_code(execute(Cli::parse_from(arguments), registry, Some(interpreter)))
+pub fn run_in_python(registry: Registry, python: &Python, arguments: Vec<OsString>) -> u8 {
+    exit_code(execute(Cli::parse_from(arguments), registry, Some(python)))
 }
 
 fn exit_code(result: Result<()>) -> u8 {
@@ -154,27 +173,33 @@ fn exit_code(result: Result<()>) -> u8 {
 }
 
 fn execute(
-    Cli { command, json, threads, seed }: Cli,
+    Cli { mut command, json, threads, seed, games }: Cli,
     registry: Registry,
-    python: Option<PathBuf>,
+    python: Option<&Python>,
 ) -> Result<()> {
     interrupt::handle();
     rayon::ThreadPoolBuilder::new()
         .num_threads(threads.map_or(0, usize::from))
         .build_global()
         .map_err(|cause| Error::failure(format!("cannot start threads: {cause}")))?;
-    let mut context = Context {
-        registry,
-        json,
-        given_seed: seed,
-        given_threads: threads,
-        bot_flags: String::new(),
-        python,
-    };
+    let mut context =
+        Context { json, given_seed: seed, given_threads: threads, ..Context::new(registry, python) };
+    match (&mut command, games.last()) {
+        (Command::Depth(args), Some(game)) => {
+            game.split('=').next().unwrap_or_default().clone_into(&mut args.game)
+        }
+        _ if games.iter().all(|game| game.contains('=')) => {}
+        _ => return Err(Error::input("expected NAME=MODULE:CLASS").at("--game")),
+    }
+    context.define_games(&games, python)?;
     let bots = command.bots().map(|(bots, usage)| bots.register(&mut context, usage)).transpose()?;
     // A replay takes a bot's moves from the journal.
     let bots = bots.filter(|_| !matches!(command, Command::Replay(_))).unwrap_or_default();
-    dispatch(command, &mut context)?;
+    // A contest makes its entries itself, and they think in processes of their own.
+    if matches!(command, Command::Sweep(_) | Command::Ladder(_) | Command::Duel(_) | Command::Tune(_)) {
+        context.appoint_deputy()?;
+    }
+    plyground_core::game::caught(|| dispatch(command, &mut context))?;
     for (name, _) in bots.iter().filter(|(_, program)| !program.is_seated()) {
         output::note(format!(
             "`{name}` did not play, since nothing names it. Give it a seat, as with --set agent={name} or --set a={name}."

@@ -5,6 +5,7 @@ use std::sync::{Mutex, Once, PoisonError};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::python::CALLED_FROM_PYTHON;
 use super::{interrupt, output};
 use crate::sweep::Watcher;
 
@@ -53,6 +54,9 @@ impl Watcher for SweepProgress {
     fn progress(&self, finished: u64, total: u64) {
         interrupt::allow_time_to_stop(self.temporary.is_none());
         report_only_the_first_panic();
+        if std::env::var_os(CALLED_FROM_PYTHON).is_some() {
+            return output::notice(format!("progress: {finished} {total}"));
+        }
         let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
         if self.is_duel.load(Relaxed) {
             shown.iter().for_each(|bar| bar.set_prefix(format!("{finished}/{total} more trials")));

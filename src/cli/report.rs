@@ -88,6 +88,11 @@ fn present(context: &Context, results: &Results, plots: Plots, paper: Paper) -> 
     let (summary, folder) = (&report.summary, results.path().to_string_lossy());
     // Cells under different conditions cannot be ranked against each other.
     let study = report.conclusions.study.as_ref();
+    if paper.size.is_some() && study.is_none() && report.conclusions.ratings.is_none() {
+        output::note(
+            "--size is for the figures of ratings, ladders and duels; `plot --size` draws any other.",
+        );
+    }
     let has_one_task = report.conclusions.winners.len() <= 1 && study.is_none();
     let best = summary.best().filter(|_| has_one_task).zip(report.example).map(|(best, run)| {
         let (replay, watch) = (commands.replay(&folder, run), commands.watch(&folder, run));

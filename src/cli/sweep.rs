@@ -71,7 +71,9 @@ impl FolderArgs {
     fn out(&self, name: &str) -> PathBuf {
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        self.out.clone().unwrap_or_else(|| Path::new("results").join(format!("{name}{suffix}")))
+        self.out.clone().unwrap_or_else(|| {
+            Path::new("results").join(format!("{}{suffix}", name.replace([':', '/'], "-")))
+        })
     }
 
     /// The one that the sweep of this `name` writes, and those that it reuses.

@@ -33,14 +33,16 @@ const MAX_DEPTH: u32 = 40;
 /// in copies and snapshots and with numeric actions, keep the shape of its observations, stay over once it is,
 /// and have its pruned search agree with the plain one. A turn-based game must hide nothing that it does not resample.
 pub fn check(game: &impl Game, settings: &[&str]) -> Result<()> {
-    check_game(game, &assignments(settings)?)
+    check_given(game, &assignments(settings)?)
 }
 
 fn ensure(holds: bool, fault: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::failure(fault)) }
 }
 
-fn check_game(game: &(impl Game + ?Sized), given: &Table) -> Result<()> {
+/// As [`check`], with the settings as a table.
+#[doc(hidden)]
+pub fn check_given(game: &(impl Game + ?Sized), given: &Table) -> Result<()> {
     let (description, inputs) = (game.describe(), &mut Inputs::default());
     let prepared = prepare_given(game, given, inputs)?;
     let play = |trial: &mut Trial| guarded(|| game.play(&prepared, trial));
@@ -48,7 +50,7 @@ fn check_game(game: &(impl Game + ?Sized), given: &Table) -> Result<()> {
         (0..TRIALS).map(|number| play(&mut Trial::new(SEED, number))).collect::<Result<Vec<_>>>()?;
     let setup = match game.environment() {
         Some(own) if own.described().name() == description.name() => Some((own.setup(given, inputs)?, own)),
-        Some(part) => check_game(&*part.game(), &Table::new()).map(|()| None)?,
+        Some(part) => check_given(&*part.game(), &Table::new()).map(|()| None)?,
         None => None,
     };
     for (number, metrics) in (0..TRIALS).zip(&results).rev() {
@@ -163,10 +165,14 @@ fn check_episode(
     ensure(episode.stays_over(), "a step after the end changes the state; `step` must then do nothing")?;
     for state in states.iter().rev().step_by(states.len() / SEARCHED_STATES + 1) {
         for branch_every in [1, 3] {
+            let mut before = u64::MAX;
             for depth in 1..=MAX_DEPTH {
-                if state.compare_searches(Horizon::new(depth, branch_every)?)? > MAX_UPDATES {
+                let updates = state.compare_searches(Horizon::new(depth, branch_every)?)?;
+                // With chance, the next depth can cost a hundred times as much.
+                if updates > MAX_UPDATES || updates * updates / before > 4 * MAX_UPDATES {
                     break;
                 }
+                before = updates.max(1);
             }
         }
     }

@@ -52,7 +52,15 @@ pub(crate) struct Conditions<'r> {
 
 impl<'r> Conditions<'r> {
     pub fn new(registry: &'r Registry, game: &str, mut changes: Vec<Change>) -> Result<Self> {
-        let game = registry.get_with(game, changes.iter().any(|change| change.key == POSITIONS))?;
+        let game = registry.get_with(game, changes.iter().any(|change| change.key == POSITIONS)).map_err(
+            |error| {
+                if std::path::Path::new(game).exists() {
+                    error.with_advice("`sweep` runs an experiment file or a folder")
+                } else {
+                    error
+                }
+            },
+        )?;
         let (description, defaults) = (game.describe(), game.defaults());
         // A name for `d` is meant for the fourth seat, and a number for the depth.
         if defaults.get("d").is_some_and(Value::is_object) {
@@ -87,6 +95,11 @@ impl<'r> Conditions<'r> {
         for Change { key, value, flag } in self.changes.iter().chain(more) {
             sweep.set_by_flag(&self.roles().in_full(key), value.clone(), flag.clone())?;
         }
-        sweep.plan(self.registry)
+        sweep.plan(self.registry).map_err(|error| match error.key() {
+            Some(key) if !self.defaults.contains_key(key) && !key.contains('.') => {
+                error.unless_guessed("a player's keys are agent, d, k, budget and options.NAME")
+            }
+            _ => error,
+        })
     }
 }

@@ -47,6 +47,7 @@ impl Flow {
             |canvas, spot, stability| draw_rest_point(canvas, spot, stability, 0.8),
         );
         let area = frame.slots(&[Panel::<()>::default()], 22.0)[0].area;
+        let room = area.width;
         let side = (area.width - 2.0 * MARGIN).min((area.height - 2.0 * MARGIN - 20.0) / HEIGHT_PER_SIDE);
         frame.is_cramped |= side < SIDE / 5.0;
         let (width, height) = (side + 2.0 * MARGIN, side * HEIGHT_PER_SIDE + 2.0 * MARGIN + 20.0);
@@ -81,7 +82,7 @@ impl Flow {
         for (shares, stability) in &self.rest_points {
             draw_rest_point(canvas, spot(shares), *stability, weight);
         }
-        name_corners(&self.corners, canvas, area);
+        name_corners(&self.corners, canvas, area, room);
         frame.finish()
     }
 }

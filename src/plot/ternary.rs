@@ -79,7 +79,7 @@ impl Ternary {
                     write_value(canvas, centre, value, scale, colour);
                 }
             }
-            name_corners(&self.corners, canvas, area);
+            name_corners(&self.corners, canvas, area, area.width);
         }
         frame.finish()
     }
@@ -106,9 +106,11 @@ impl Ternary {
     }
 }
 
-pub(super) fn name_corners(corners: &[String; 3], canvas: &mut Canvas, area: Area) {
-    let names = BODY.labels(&corners.each_ref().map(|name| format!("all {name}")), area.width / 2.0 - 8.0, 2);
-    canvas.lines((area.left, area.bottom() + 2.0), &names[0], BODY);
-    canvas.lines((area.right(), area.bottom() + 2.0), &names[1], BODY.right_aligned());
+pub(super) fn name_corners(corners: &[String; 3], canvas: &mut Canvas, area: Area, room: f64) {
+    let names = BODY.labels(&corners.each_ref().map(|name| format!("all {name}")), room / 2.0 - 8.0, 2);
+    // A long name sticks out beyond its corner.
+    let reach = |name: &[String]| (area.width / 2.0).max(BODY.widest(name) + 8.0);
+    canvas.lines((area.centre().0 - reach(&names[0]), area.bottom() + 2.0), &names[0], BODY);
+    canvas.lines((area.centre().0 + reach(&names[1]), area.bottom() + 2.0), &names[1], BODY.right_aligned());
     canvas.text((area.centre().0, area.top + 9.0), &names[2].join(" "), BODY.centred());
 }

@@ -26,6 +26,9 @@ struct ReplayFile {
     format: u32,
     game: String,
     rules: u32,
+    /// A hash of the game's code, if an interpreter runs that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    script: Option<String>,
     program: String,
     #[serde(flatten)]
     recording: Recording,
@@ -52,6 +55,7 @@ impl Replay {
             format: FORMAT,
             game: game.name().to_owned(),
             rules: game.rules,
+            script: game.fingerprint().cloned(),
             program: PROGRAM.to_owned(),
             recording,
             metrics,
@@ -116,6 +120,12 @@ impl Replay {
         self.0.recording.agents().unwrap_or_default()
     }
 
+    /// One of its name with other code is another game.
+    fn game_in<'r>(&self, registry: &'r Registry) -> Result<&'r AnyGame> {
+        let game = registry.get(&self.0.game)?;
+        game.describe().check_code(self.0.script.as_ref()).map(|()| game)
+    }
+
     /// As `game` draws it.
     fn drawn_by(&self, game: &AnyGame) -> Option<Result<Box<dyn Film>>> {
         Some(game.film(&self.0.recording)?.map(|film| match &self.0.error {
@@ -136,7 +146,7 @@ impl Replay {
     /// scenes opens unchecked.
     pub fn open_to_watch(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let replay = Self::read(path.as_ref())?;
-        if replay.0.scenes.is_none() || registry.get(&replay.0.game).is_ok() {
+        if replay.0.scenes.is_none() || replay.game_in(registry).is_ok() {
             replay.check(registry).map_err(|error| error.at(path.as_ref().display()))?;
         }
         Ok(replay)
@@ -150,7 +160,7 @@ impl Replay {
 
     /// The run as its game in `registry` draws it, or else from the scenes that it carries.
     pub fn film(&self, registry: &Registry) -> Result<Box<dyn Film>> {
-        let drawn = registry.get(&self.0.game).ok().and_then(|game| self.drawn_by(game));
+        let drawn = self.game_in(registry).ok().and_then(|game| self.drawn_by(game));
         drawn.or_else(|| self.0.scenes.as_ref().map(Reel::film)).unwrap_or_else(|| {
             Err(Error::input(format!("the game `{}` has no drawing", format::printable(&self.0.game))))
         })
@@ -159,7 +169,7 @@ impl Replay {
     /// The same replay with its scenes in it, if its game in `registry` has a drawing. Any viewer
     /// can then show it.
     pub fn with_scenes(self, registry: &Registry) -> Result<Self> {
-        let film = self.drawn_by(registry.get(&self.0.game)?);
+        let film = self.drawn_by(self.game_in(registry)?);
         let scenes = film.map(|film| Reel::of(film?.as_mut(), &[WIDE])).transpose()?;
         Ok(Self(ReplayFile { scenes, ..self.0 }))
     }
@@ -196,7 +206,7 @@ impl Replay {
     }
 
     fn check(&self, registry: &Registry) -> Result<()> {
-        let game = registry.get(&self.0.game)?;
+        let game = self.game_in(registry)?;
         let description = game.describe();
         version::check_rules(&description, self.0.rules)?;
         let damaged = |cause: &dyn std::fmt::Display| {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::appearance::{Appearance, PlotKind};
-use super::dataset::Dataset;
+use super::dataset::{Dataset, Part};
 use super::filter::FOLDER;
 use super::layouts::Layout;
 use super::query::{METRIC, Query};
@@ -95,6 +95,24 @@ impl PlotRequest<'_> {
     fn check_scales(&self, dataset: &Dataset, layout: &Layout) -> Result<()> {
         let (appearance, x) = (self.appearance, &dataset.dimensions[layout.x.unwrap_or_default()]);
         let refuse = |flag: &str, cause: String| Err(Error::input(cause).at(flag));
+        for (flag, dimension) in [("--x", layout.x), ("--by", layout.by)] {
+            let Some(key) = dimension.map(|dimension| &dataset.dimensions[dimension].key) else { continue };
+            let unit = |part: &Part| (part.column.metric.is_rate(), part.column.metric.unit.clone());
+            let share_a_panel = |one: &Part, other: &Part| {
+                one.at.iter().all(|(own, value)| own == key || other.at.get(own) == Some(value))
+            };
+            let mut pairs =
+                dataset.parts.iter().flat_map(|one| dataset.parts.iter().map(move |other| (one, other)));
+            if let Some((one, other)) =
+                pairs.find(|(one, other)| share_a_panel(one, other) && unit(one) != unit(other))
+            {
+                let [one, other] = [one, other].map(|part| &part.quantity.label);
+                return refuse(
+                    flag,
+                    format!("{one} and {other} cannot share an axis; --columns {key} gives each a panel"),
+                );
+            }
+        }
         if appearance.log_x
             && !(x.is_numeric && matches!(layout.kind(dataset), PlotKind::Curves | PlotKind::Scatter))
         {

@@ -6,6 +6,7 @@ use std::path::Path;
 use indexmap::{IndexMap, IndexSet};
 use serde_json::Value;
 
+use super::query::METRIC;
 use crate::plot::{Quantity, Style};
 use crate::storage::spreadsheet;
 use crate::summary::{CellSummary, Column, Summary};
@@ -239,9 +240,11 @@ impl Dataset {
             ));
         };
         for (place, value, _) in all.iter().filter(|(.., old)| old == longest) {
-            self.dimensions[*place]
-                .given_names
-                .insert(value.clone(), new(longest).unwrap_or_default().to_owned());
+            let (own, name) = (&mut self.dimensions[*place], new(longest).unwrap_or_default());
+            own.given_names.insert(value.clone(), name.to_owned());
+            let renamed =
+                self.parts.iter_mut().filter(|part| own.key == METRIC && part.at.get(METRIC) == Some(value));
+            renamed.for_each(|part| part.quantity.label = name.to_owned());
         }
         Ok(())
     }

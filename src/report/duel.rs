@@ -6,7 +6,9 @@ use crate::plot::{Chart, Heading, Legend, Mark, Panel, Paper, Picture, Quantity,
 use crate::sweep::{DuelTerms, Evidence, Halt, Results};
 use crate::{Estimate, Metric, Result};
 use plyground_core::input::tree::{self, Table, label, settings};
-use plyground_core::wording::format::{counted, grouped, listed, number};
+use plyground_core::wording::format::{
+    counted, grouped, listed, number, with_decimals, without_trailing_zeros,
+};
 use plyground_stats::Goal;
 
 const MAX_PLOTTED: usize = 600;
@@ -69,14 +71,14 @@ impl Duel {
     fn in_units(&self, lead: Estimate) -> String {
         match &self.objective {
             Some((metric, _)) => super::ladder::gap(metric, lead),
-            None => format!(
-                "{} Elo points",
-                lead.show(|lead| number(if lead.abs() < 10.0 {
-                    (10.0 * lead).round() / 10.0
-                } else {
-                    lead.round()
-                }))
-            ),
+            None => {
+                let [low, high] = self.hypotheses();
+                let decimals = if high - low < 10.0 { 1 } else { 0 };
+                format!(
+                    "{} Elo points",
+                    lead.show(|lead| without_trailing_zeros(&with_decimals(lead, decimals)))
+                )
+            }
         }
     }
 
@@ -98,7 +100,7 @@ impl Duel {
                 format!("Not better: the lead of {a} over {b} is below {high}, {after}.")
             }
             Halt::OutOfTrials => format!(
-                "Undecided between {a} and {b}: the trials ran out {after}. More of them continue the test."
+                "Undecided between {a} and {b}: the trials ran out {after}. A higher cap continues the test."
             ),
             Halt::OutOfGames => {
                 format!("Undecided between {a} and {b}: {after}, further games would only repeat these.")
@@ -112,12 +114,21 @@ impl Duel {
             let scores = test.pentanomial().map(|counts| {
                 format!(" The pairs that scored 0, ¼, ½, ¾ and 1 number {}.", listed(&counts.map(grouped)))
             });
-            format!("Its {} is {}.{}", self.lead(), self.in_units(lead), scores.unwrap_or_default())
+            let is_lenient = *halt == Halt::Decided(true) && lead.lower() <= self.hypotheses()[0];
+            let aside =
+                if is_lenient { ", by an interval that is stricter than the one-sided test" } else { "" };
+            format!("Its {} is {}{aside}.{}", self.lead(), self.in_units(lead), scores.unwrap_or_default())
         }));
         if let repeats @ 1.. = self.evidence.repeats() {
+            let is_stuck = self.verdict() == "undecided" && repeats > test.pairs();
             findings.push(format!(
-                "{} only repeated earlier games, and did not count.",
-                counted(repeats, "more pair")
+                "{} only repeated earlier games, and did not count.{}",
+                counted(repeats, "more pair"),
+                if is_stuck {
+                    " Longer random openings, noise or more levels would give new ones."
+                } else {
+                    ""
+                }
             ));
         }
         findings

@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::appearance::{Appearance, PlotKind};
 use super::dataset::{Dataset, Point};
 use super::filter::GAME;
+use super::query::METRIC;
 use crate::plot::{
     Bars, Chart, Facets, Heading, Heatmap, Legend, MAX_SERIES, Mark, Panel, Paper, Picture, Quantity, Style,
 };
@@ -253,11 +254,11 @@ impl Layout {
         let names = Vec::from_iter(dataset.dimensions.iter().map(|dimension| (dimension, dimension.names())));
         let title = |dimensions: &[usize], place: &[usize]| {
             let setting = |(&index, &value): (&usize, &usize)| match &names[index] {
+                // A metric has its name on the axis.
+                (own, _) if own.has_own_scales && own.key == METRIC => None,
                 (own, names) if own.given_names.contains_key(&own.values[value]) => {
                     Some(names[value].clone())
                 }
-                // A metric has its name on the axis.
-                (own, _) if own.has_own_scales => None,
                 (own, names) => Some(format!("{} = {}", own.key, names[value])),
             };
             Vec::from_iter(dimensions.iter().zip(place).filter_map(setting)).join(", ")
@@ -339,7 +340,10 @@ impl Layout {
         if self.kind(dataset) == PlotKind::Heatmap {
             used.sort_unstable();
         }
-        let keys = Vec::from_iter(used.iter().map(|&index| dataset.dimensions[index].key.as_str()));
+        let keys = Vec::from_iter(used.iter().map(|&index| match &dataset.dimensions[index] {
+            own if own.is_scattered => own.quantity.label.split(" (").next().unwrap_or_default(),
+            own => own.key.as_str(),
+        }));
         let by = if keys.is_empty() { String::new() } else { format!(" by {}", keys.join(" and ")) };
         let intervals = intervals.filter(|_| dataset.points.iter().any(|point| point.estimate.low.is_some()));
         Heading {

@@ -124,9 +124,12 @@ impl Summary {
         let needs_cells = metrics.iter().copied().chain(keys).find(is_of_cells);
         if let Some((of_players, of_cells)) = needs_players.zip(needs_cells) {
             return Err(Error::input(format!(
-                "`{of_players}` is of a player in all its games, and `{of_cells}` is not"
+                "`{of_players}` sums up all of a player's games, so it cannot go with `{of_cells}`"
             ))
-            .with_advice(format!("it goes with a player's keys, and with {}", own.join(", "))));
+            .with_advice(format!(
+                "use one of the game's own metrics instead, or only a player's keys and {}",
+                own.join(", ")
+            )));
         }
         if needs_players.is_none()
             && (needs_cells.is_some() || !metrics.iter().all(|name| own.contains(name)))

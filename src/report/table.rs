@@ -109,6 +109,7 @@ impl MetricTable {
         json!({
             "metric": self.dataset.column.name,
             "columns": columns.map(|columns| json!({"axis": columns.key, "values": columns.values})),
+            "headings": self.plain_headings(),
             "rows": Value::from_iter(self.rows.iter().map(row)),
         })
     }
@@ -179,6 +180,12 @@ impl MetricTable {
                 .and_modify(|most| *most = most.max(point.estimate.mean.abs()))
                 .or_insert(point.estimate.mean.abs());
         }
+        // Where one metric is a rate in only some games, the heading cannot give the unit.
+        let is_mixed = |own: &Part| {
+            let differs =
+                |other: &Part| (other.quantity.style == Style::Rate) != (own.quantity.style == Style::Rate);
+            dataset.parts.iter().any(|other| other.at.get(METRIC) == own.at.get(METRIC) && differs(other))
+        };
         let show = move |value: f64, part: Option<usize>| {
             let (column, quantity) = part.map_or((&dataset.column, &dataset.quantity), |part| {
                 (&dataset.parts[part].column, &dataset.parts[part].quantity)
@@ -191,6 +198,7 @@ impl MetricTable {
             match quantity.style {
                 Style::Plain => with_decimals(value, decimals),
                 Style::Wide => column.metric.show(value),
+                style if part.is_some_and(|part| is_mixed(&dataset.parts[part])) => style.show(value),
                 style => style.show(value).replace('%', ""),
             }
         };
@@ -275,15 +283,20 @@ impl MetricTable {
         text + "\\bottomrule\n\\end{tabular}"
     }
 
-    /// With every digit.
-    fn csv(&self) -> Result<String> {
+    /// For each column of figures, in a file that programs read.
+    fn plain_headings(&self) -> Vec<String> {
         let metrics =
             self.across.map(|across| &self.dataset.dimensions[across]).filter(|across| across.key == METRIC);
         let names = metrics.map_or_else(|| self.value_headings(), |metrics| metrics.names());
+        names.iter().map(|name| name.replace(" = ", "=")).collect()
+    }
+
+    /// With every digit.
+    fn csv(&self) -> Result<String> {
+        let names = self.plain_headings();
         let fields = if self.has_intervals { 3 } else { 1 };
-        let figures = names.iter().flat_map(|name| {
-            spreadsheet::estimate_headings(&name.replace(" = ", "=")).into_iter().take(fields)
-        });
+        let figures =
+            names.iter().flat_map(|name| spreadsheet::estimate_headings(name).into_iter().take(fields));
         let headings = self.keys.iter().map(|&key| self.dataset.dimensions[key].key.clone()).chain(figures);
         let mut bytes = Vec::new();
         spreadsheet::write_to(&mut bytes, Path::new("the table"), headings, |sheet| {

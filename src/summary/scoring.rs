@@ -44,9 +44,14 @@ impl Scoring {
     }
 
     /// What the seat `own` earned against the seat `other`: its amount, or else from −1 for a loss to 1 for a win.
+    /// Two that tie behind a third have shown nothing of each other. As draws, they would put a ceiling on every lead.
     pub fn payoff(&self, results: &[f64], [own, other]: [usize; 2]) -> Option<f64> {
         let (own, other) = (*results.get(own)?, *results.get(other)?);
         let is_as_it_is = self.amount.is_some() || self.league.returns.is_none();
-        Some(if is_as_it_is { own } else { f64::from(own > other) - f64::from(own < other) })
+        let have_both_lost = own == other && results.iter().any(|&third| third > own);
+        if is_as_it_is {
+            return Some(own);
+        }
+        (!have_both_lost).then(|| f64::from(own > other) - f64::from(own < other))
     }
 }

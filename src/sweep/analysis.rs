@@ -121,6 +121,14 @@ impl Experiment {
     fn check_ladder(&self, description: &Description) -> Result<()> {
         let Some(key) = &self.ladder else { return Ok(()) };
         let values = self.rung_values(key);
+        if let Some((player, _)) =
+            self.league.iter().flatten().zip(&values).find(|(_, value)| value.is_none())
+        {
+            return Err(Error::input(format!("the player `{}` has no `{key}`", tree::label(player))));
+        }
+        if values.is_empty() {
+            return Err(suggest::unknown("axis", key, self.axes.keys()));
+        }
         if values.iter().all(|value| *value == values[0])
             || !values.iter().all(|value| value.is_some_and(Value::is_number))
         {

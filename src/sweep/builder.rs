@@ -172,6 +172,9 @@ impl<'a> Sweep<'a> {
     }
 
     fn play(&self, plan: Plan, out: &Path, registry: &Registry) -> Result<Results> {
+        if self.shard.is_some() && plan.experiment.duel.is_some() {
+            return Err(Error::input("a duel reads its trials in order as they come, so it has no shards"));
+        }
         let mut folder = Folder::open(out, &plan, self.shard)?;
         folder.reuse(&self.reused, &plan)?;
         for notice in &folder.notices {

@@ -164,11 +164,17 @@ impl Experiment {
         terms.check().map_err(|error| error.in_param("duel"))?;
         let refuse = |cause| Err(Error::param("duel", cause));
         let sides = [&cells[0], &cells[cells.len() - 1]];
-        if cells.len() > 2 || self.precision.is_some() || self.ladder.is_some() || self.trials.is_none() {
-            return refuse("it needs two cells and `trials`, and takes no `precision` or `ladder`");
+        if cells.len() > 2 {
+            return refuse("it needs two cells, one for each side");
+        }
+        if self.precision.is_some() || self.ladder.is_some() {
+            return refuse("it takes no `precision` or `ladder`");
+        }
+        if self.trials.is_none() {
+            return refuse("it needs `trials`, the most pairs to play");
         }
         if terms.elo.is_some() && !self.swaps_seats(description, defaults, sides) {
-            return refuse("`elo` needs two cells in which the same two players swap seats");
+            return refuse("`elo` needs two players who swap seats; list them in `league`");
         }
         if let Some(margin) = terms.margin {
             let (name, _) = self.duel_objective(description)?;

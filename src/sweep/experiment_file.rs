@@ -237,7 +237,8 @@ pub(crate) fn seats_of(game: &AnyGame, params: &Table) -> Result<Vec<String>> {
         let (mut inputs, mut own) = (Inputs::default(), params.clone());
         own.retain(|key, _| !seats.iter().any(|seat| tree::is_within(key, seat)));
         game.prepare(game.params_with(&own), &mut inputs)?;
-        seats.truncate(inputs.take_seated());
+        // A game that seats its players itself does not say how many.
+        seats.truncate(Some(inputs.take_seated()).filter(|&count| count > 0).unwrap_or(seats.len()));
     }
     Ok(seats)
 }

@@ -25,6 +25,13 @@ impl Manifest {
         if differences.is_empty() {
             differences.extend(self.changed_agent(new, path)?);
         }
+        // The trials would serve, but the verdict that they gave would be lost.
+        if self.experiment.duel.is_some()
+            && (self.experiment.duel, &self.experiment.grids) != (new.experiment.duel, &new.experiment.grids)
+            && differences.is_empty()
+        {
+            differences.push("it is a duel with other sides, hypotheses or error rates".to_owned());
+        }
         if self.experiment.contest.is_some() {
             return Ok(differences);
         }
@@ -95,6 +102,9 @@ impl Manifest {
         if before != now {
             found.push(changed("`on_bot_error`", &before, &now));
         }
+        if self.script != new.script {
+            found.push(format!("the code of the game `{}` has changed", self.experiment.game));
+        }
         if self.rules != new.rules {
             found.push(changed("the rules version", &self.rules, &new.rules));
         }
@@ -115,7 +125,8 @@ impl Manifest {
         let mut trials =
             self.cells.iter().filter_map(|cell| Some((cell.trials, *planned.get(&cell.params)?)));
         if let Some((before, now)) = trials.find(|(before, now)| now < before) {
-            found.push(changed("`trials`", &grouped(before.into()), &grouped(now.into())));
+            let what = if self.experiment.duel.is_some() { "the cap on pairs of trials" } else { "`trials`" };
+            found.push(changed(what, &grouped(before.into()), &grouped(now.into())));
         }
         found
     }

@@ -175,9 +175,6 @@ fn notice_of_mixed_costs(path: &Path, manifest: &Manifest) -> Option<String> {
 
 /// `new` as the folder's next manifest.
 fn next_manifest(path: &Path, new: Manifest) -> Result<Manifest> {
-    if new.shard.is_some() && new.experiment.duel.is_some() {
-        return Err(Error::input("a duel reads its trials in order as they come, so it has no shards"));
-    }
     if !Folder::has_results(path) {
         return refuse_foreign_files(path, &new).map(|()| new);
     }

@@ -12,6 +12,7 @@ use super::{Coordinates, Experiment, Plan, Shard, journal};
 use crate::storage::{atomic, files, version};
 use crate::sweep::Declared;
 use crate::{Error, Inputs, Result};
+use plyground_core::game::AnyGame;
 use plyground_core::input::tree::{self, Table};
 use plyground_core::input::{Files, InputFile, Origin, disk};
 use plyground_core::limits;
@@ -27,6 +28,9 @@ pub(crate) struct Manifest {
     pub name: String,
     pub program: String,
     pub rules: u32,
+    /// A hash of the game's code, if an interpreter runs that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub script: Option<String>,
     pub machine: Machine,
     pub experiment: Experiment,
     /// The values of the parameters that the experiment leaves out.
@@ -111,12 +115,27 @@ impl Input {
 }
 
 impl Manifest {
+    /// The game that made these results. One of that name with other code is another game.
+    pub fn game_in<'r>(&self, registry: &'r crate::Registry) -> Result<&'r AnyGame> {
+        let advice = match self.script {
+            Some(_) => format!(
+                "give the class that made these results, as --game {}=FILE.py:CLASS or games=",
+                self.experiment.game
+            ),
+            None => "use the program that made these results".to_owned(),
+        };
+        let is_same = |game: &&AnyGame| game.describe().check_code(self.script.as_ref());
+        let game = self.experiment.game_in(registry).and_then(|game| is_same(&game).map(|()| game));
+        game.map_err(|error| error.with_advice(advice))
+    }
+
     pub(super) fn of(plan: &Plan, shard: Option<Shard>) -> Self {
         Self {
             format: FORMAT,
             name: plan.name.clone(),
             program: version::PROGRAM.to_owned(),
             rules: plan.rules,
+            script: plan.description.fingerprint().cloned(),
             machine: Machine::this(),
             experiment: plan.experiment.clone(),
             defaults: plan.defaults.clone(),

@@ -11,6 +11,7 @@ use super::coordinates::Interner;
 use super::ineffective::IneffectiveSettings;
 use super::recheck::OutsideAgents;
 use super::{Cell, Coordinates, Experiment, Source, range, timings};
+use crate::bots::Program;
 use crate::{Description, Error, Inputs, Registry, Result, Trial, Variety};
 use plyground_core::game::{AnyGame, Prepared};
 use plyground_core::input::tree::{self, Table, settings};
@@ -42,6 +43,8 @@ pub(crate) struct Plan<'g> {
     pub(super) stops_at_failure: bool,
     /// Whether one thread is to play all the trials.
     pub(super) is_serial: bool,
+    /// What is to play them, if not this process.
+    pub(super) deputy: Option<Program>,
     /// Whether a trial is one episode.
     is_episode: bool,
     /// The first cells, already prepared.
@@ -108,6 +111,7 @@ impl<'g> Plan<'g> {
         let (notices, files) = (inputs.take_notices(), inputs.take_files());
         let is_episode = game.environment().is_some_and(|part| part.described().name() == description.name());
         let plan = Self {
+            deputy: registry.deputy.clone().filter(|_| description.script.is_some()),
             name: source.name.clone(),
             experiment,
             description,
@@ -132,13 +136,7 @@ impl<'g> Plan<'g> {
 
     /// The trial with this number in any cell, as the journal needs it.
     pub(super) fn trial(&self, number: u32) -> Trial {
-        let mut trial = self.experiment.trial(number);
-        trial.wants_moves = self.is_episode;
-        trial.meter.wants_start = self.experiment.duel.is_some();
-        if self.experiment.ladder.is_some() {
-            trial.meter.clocks = Some([timings::clock, timings::wall_clock]);
-        }
-        trial
+        journalled(&self.experiment, self.is_episode, number)
     }
 
     /// About how long a trial of the cell at `position` takes, from playing a few. A failure is left for the sweep to report.
@@ -189,6 +187,17 @@ impl<'g> Plan<'g> {
     pub fn trials(&self) -> u64 {
         self.cells.iter().map(|cell| u64::from(cell.trials)).sum()
     }
+}
+
+/// A trial of `experiment` that leaves all that the journal and the timings need.
+pub(super) fn journalled(experiment: &Experiment, is_episode: bool, number: u32) -> Trial {
+    let mut trial = experiment.trial(number);
+    trial.wants_moves = is_episode;
+    trial.meter.wants_start = experiment.duel.is_some();
+    if experiment.ladder.is_some() {
+        trial.meter.clocks = Some([timings::clock, timings::wall_clock]);
+    }
+    trial
 }
 
 fn with_advice(error: Error, experiment: &Experiment, cell: &Table) -> Error {

@@ -17,7 +17,10 @@ impl Results {
         let (manifest, here) = (&self.manifest, |error: Error| error.at(self.path().display()));
         version::check_rules(&self.description, manifest.rules).map_err(here)?;
         let entry = self.journalled(cell, trial).map_err(here)?;
-        let game = manifest.experiment.game_in(&self.registry).map_err(|_| {
+        let game = manifest.game_in(&self.registry).map_err(|error| {
+            if manifest.script.is_some() {
+                return here(error);
+            }
             Error::input(format!(
                 "this program does not have the game `{}`. Save the run with the one that does: replay {} --cell {cell} --trial {trial} --out run.json",
                 printable(&manifest.experiment.game),
@@ -38,7 +41,7 @@ impl Results {
 
     /// Gives the map of any trial of the cell with this number. It needs none of the cell's agents.
     pub(crate) fn maps(&self, cell: u32) -> Result<impl Fn(u32) -> Option<Map>> {
-        let (manifest, game) = (&self.manifest, self.manifest.experiment.game_in(&self.registry)?);
+        let (manifest, game) = (&self.manifest, self.manifest.game_in(&self.registry)?);
         let all = manifest.params_of(&manifest.cells[cell as usize].params.to_table());
         let keys = self.description.world_keys.iter();
         let own = keys.filter_map(|key| Some((key.clone(), tree::get(&all, key)?.clone()))).collect();

@@ -69,14 +69,12 @@ impl Results {
     pub fn browse(path: impl AsRef<Path>, registry: &Registry) -> Result<Self> {
         let manifest = Manifest::read(path.as_ref())?;
         let stored = |_| manifest.declared.description(&manifest.experiment.game, manifest.rules);
-        let description = manifest.experiment.game_in(registry).map_or_else(stored, |game| game.describe());
+        let description = manifest.game_in(registry).map_or_else(stored, |game| game.describe());
         Self::described(path.as_ref().to_owned(), manifest, description, registry)
     }
 
     pub(super) fn of(path: PathBuf, manifest: Manifest, registry: &Registry) -> Result<Self> {
-        let unknown =
-            |error: Error| error.with_advice("use the program that made these results").at(path.display());
-        let game = manifest.experiment.game_in(registry).map_err(unknown)?;
+        let game = manifest.game_in(registry).map_err(|error| error.at(path.display()))?;
         Self::described(path, manifest, game.describe(), registry)
     }
 

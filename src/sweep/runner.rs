@@ -9,11 +9,11 @@ use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+use super::played::Played;
 use super::timings::{LastBatch, Timing};
-use super::{Folder, JournalLine, Plan, Watcher, bot_logs, journal, packed, timings};
-use crate::{Error, ErrorKind, Result, Trial};
-use plyground_core::error::Cause;
-use plyground_core::game::{Meter, Prepared, Role};
+use super::{Folder, Plan, Watcher, bot_logs, journal, timings};
+use crate::{Error, ErrorKind, Result};
+use plyground_core::game::Prepared;
 use plyground_core::input::tree::settings;
 
 /// The most finished work that a crash can lose.
@@ -186,59 +186,46 @@ impl Runner<'_> {
         })
     }
 
-    fn play_missing(&self, batch: &Batch, playable: &Prepared, line: &mut Vec<u8>) -> Timing {
-        let decisions = self.plan.description.with_role(Role::Decisions).next();
-        let (mut timing, started) = (Timing::default(), ThreadTime::now());
+    fn play_missing(&self, batch: &Batch, playable: &Prepared, text: &mut Vec<u8>) -> Timing {
+        let (Plan { description, deputy, .. }, cell) = (self.plan, self.folder.numbers[batch.position]);
+        let (mut total, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(batch).take_while(|_| !self.must_stop()) {
-            let mut trial = self.plan.trial(number);
-            let result = playable.play(&mut trial);
-            let has_fault = result.is_err() || trial.note.is_some();
-            let (metrics, error) = match result {
-                // Ctrl-C may stop bots too, which is no fault of theirs.
-                _ if has_fault && self.watcher.is_cancelled() => break,
-                Err(error) if error.root_cause() == Cause::Change => {
-                    self.change.get_or_init(|| error);
-                    break;
+            let Played { line, logs, timing, is_changed } = match deputy {
+                Some(deputy) => {
+                    Played::by_deputy(deputy, description.name(), &self.folder.path, cell, number)
                 }
-                Err(error) => (None, Some(error.to_string())),
-                Ok(metrics) => (Some(metrics), None),
+                None => Played::here(description, playable, cell, self.plan.trial(number)),
             };
-            if error.is_some() && self.plan.stops_at_failure {
+            let has_fault = line.error.is_some() || line.note.is_some();
+            // Ctrl-C may stop bots too, which is no fault of theirs.
+            if has_fault && self.watcher.is_cancelled() {
+                break;
+            }
+            if is_changed {
+                self.change.get_or_init(|| Error::failure(line.error.unwrap_or_default()));
+                break;
+            }
+            if line.error.is_some() && self.plan.stops_at_failure {
                 self.is_halted.store(true, Relaxed);
             }
-            self.save_logs(batch.position, &trial, has_fault);
-            let Meter { decisions: counted, timed, start, .. } = trial.meter;
-            let decisions =
-                decisions.and_then(|counter| metrics.as_ref()?.get(&counter.name)).unwrap_or(counted as f64);
-            timing +=
-                Timing { trials: 1, decisions, seconds: 0.0, first_seat: timings::without_clock(timed) };
-            let entry = JournalLine {
-                cell: self.folder.numbers[batch.position],
-                trial: number,
-                recording: packed::pack(&trial),
-                world: trial.world,
-                metrics,
-                error,
-                note: trial.note,
-                faults: trial.faults,
-                loss: trial.loss,
-                start,
-            };
-            line.clear();
-            let encoded = entry.write_to(line);
-            self.write(|writer| encoded.and_then(|()| writer.write_all(line)));
+            for (name, log) in &logs {
+                let params = settings(&self.plan.cells[batch.position].params.to_table());
+                bot_logs::append(
+                    &self.folder.path,
+                    name,
+                    format!("trial {number} of cell {cell}  {params}").trim_end(),
+                    log,
+                    has_fault,
+                );
+            }
+            total += timing;
+            text.clear();
+            let encoded = line.write_to(text);
+            self.write(|writer| encoded.and_then(|()| writer.write_all(text)));
             self.finished.fetch_add(1, Relaxed);
         }
-        Timing { seconds: if timing.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 }, ..timing }
-    }
-
-    fn save_logs(&self, position: usize, trial: &Trial, has_fault: bool) {
-        for (name, text) in &trial.logs {
-            let (cell, params) =
-                (self.folder.numbers[position], settings(&self.plan.cells[position].params.to_table()));
-            let heading = format!("trial {} of cell {cell}  {params}", trial.number());
-            bot_logs::append(&self.folder.path, name, heading.trim_end(), text, has_fault);
-        }
+        total.seconds += if total.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 };
+        total
     }
 
     /// After one failure nothing more is written, so that at most the last line is torn.
@@ -269,7 +256,7 @@ mod tests {
 
     use super::*;
     use crate::sweep::Source;
-    use crate::{Description, Game, Inputs, Metrics, Recording, Registry};
+    use crate::{Description, Game, Inputs, Metrics, Recording, Registry, Trial};
 
     const WORK: Duration = Duration::from_millis(30);
 

@@ -13,7 +13,7 @@ use crate::storage::{atomic, spreadsheet};
 pub(super) const FILE: &str = "timings.csv";
 
 /// The trials of one cell that have been timed. A killed sweep loses the timings of its last run.
-#[derive(Debug, Clone, Copy, Default)]
+#[derive(Debug, Clone, Copy, Default, serde::Serialize, serde::Deserialize)]
 pub(super) struct Timing {
     pub trials: u64,
     pub decisions: f64,

@@ -26,7 +26,9 @@ fn two_players_meet_from_both_seats_until_the_ratio_reaches_a_bound() {
     assert_has(&sandbox.read("results/duel-connect-four/report.html"), &["log-likelihood ratio", "Better:"]);
     assert!(sandbox.path("results/duel-connect-four/plots/duel.pdf").is_file());
 
-    assert_eq!(sandbox.json("duel connect-four --a d=3 --b d=4 --no-plots")["verdict"], "not better");
+    let reversed = sandbox.json("duel connect-four --a d=3 --b d=4 --no-plots");
+    assert!(reversed["verdict"] == "not better" && reversed["folder"] != found["folder"]);
+    sandbox.refuses(&format!("{DEEPER} --elo 0,5 --out results/duel-connect-four"), &["hypotheses"]);
     assert_eq!(sandbox.json("duel connect-four --a d=2 --b d=2 --no-plots")["verdict"], "not better");
 }
 

@@ -56,6 +56,11 @@ fn it_is_the_same_in_shards_on_one_thread_and_from_its_folder() {
         assert_eq!([&found["rungs"], &found["series"]], [&whole["rungs"], &whole["series"]]);
     }
     sandbox.assert_same(["whole", "joined"], &["ladder.csv", "trials.jsonl"]);
+    sandbox.refuses("compare whole --a agent=mcts --b agent=lookahead --by budget", &["different opponents"]);
+    sandbox.refuses(
+        "plot whole --x budget --y strength,updates_per_decision --by metric --out both.svg",
+        &["share an axis"],
+    );
 }
 
 #[test]
@@ -71,6 +76,17 @@ fn it_finds_where_deeper_is_worse() {
         decline["headline"][0].as_str().unwrap(),
         &["lookahead:", "pathology", "d=60 is", "behind d=18"],
     );
+}
+
+#[test]
+fn no_slope_is_taken_against_compute_that_does_not_grow() {
+    let sandbox = Sandbox::without_plots();
+    let level =
+        sandbox.json("ladder platformer --over options.weights.jumps=-20,-10,-5 --set d=12 --trials 10");
+    assert!(level["series"][0]["per_doubling"].is_null() && level["series"][0]["diminishes"].is_null());
+    // Beyond the height of the tree, depth costs nothing more.
+    let capped = sandbox.json("ladder p-game --over d=1,2,5,6,7 --set height=5 --trials 20");
+    assert!(capped["series"][0]["per_doubling"].is_object() && capped["series"][0]["diminishes"].is_null());
 }
 
 #[test]
@@ -125,6 +141,8 @@ fn what_is_no_ladder_is_refused() {
     sandbox.refuses("ladder othello --over d=3", &["--over d=3", "two numbers"]);
     sandbox.refuses("ladder othello --over agent=mcts,random", &["two numbers"]);
     sandbox.refuses("ladder othello --over dd=1,2", &["--over dd=1,2", "unknown key"]);
+    sandbox.refuses("ladder othello --over depth=1,2", &["a player's keys are"]);
+    sandbox.refuses("ladder small.toml", &["`sweep` runs"]);
     sandbox.refuses("ladder othello --set d=3", &["--set d=3", "climbs"]);
     sandbox.refuses("ladder othello --set opening=2 --shard 1/2", &["--shard", "--over"]);
     sandbox.refuses("sweep small.toml --set ladder=agent", &["ladder", "numbers"]);

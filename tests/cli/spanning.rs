@@ -28,7 +28,7 @@ fn a_leagues_players_have_ratings_and_costs_against_their_keys() {
     assert!((Some(40.0)..=Some(50.0)).contains(&table["rows"][1]["values"][1]["mean"].as_f64()));
     sandbox.run("plot league --x updates_per_decision --y rating --out cost.svg");
     sandbox.run("plot league --x a.d --y rating --where agent=lookahead --out long.svg");
-    sandbox.refuses("plot league --x d --y rating,win --out both.svg", &["`rating` is of a player", "`win`"]);
+    sandbox.refuses("plot league --x d --y rating,win --out both.svg", &["`rating` sums up", "`win`"]);
 
     sandbox.run("report league --size 3.3x2in");
     assert_has(&sandbox.read("league/plots/ratings.svg"), &[r#"width="316.8""#]);

@@ -38,9 +38,9 @@ const MAX_ROWS: f64 = 1e4;
     after_help = "Examples:\n  plyground depth\n  plyground depth --agent lookahead -d 30,60,120 -k 4,6 --level showcase\n  plyground depth --agent lookahead,parallel -d 300\n  plyground depth --game shuffleboard -d 1,2,3"
 )]
 pub(super) struct Args {
-    /// The game, which must be one that can be searched
-    #[arg(long, value_name = "GAME", default_value = USUAL_GAME)]
-    game: String,
+    /// The global flag `--game` sets it
+    #[arg(skip = USUAL_GAME)]
+    pub game: String,
 
     /// The agents to time [default: reference, lookahead, and with one side steady]
     #[arg(long, value_name = "A,…", value_delimiter = ',')]

@@ -124,6 +124,7 @@ impl Args {
             threads: context.given_threads.unwrap_or(1),
             options,
             bot_flags: &context.bot_flags,
+            game_flags: &context.game_flags,
         };
         let (script, is_submitting) = (job.write()?, self.submit || self.wait);
         let state = format!("{} of {} to run", unfinished.len(), counted(self.shards.into(), "shard"));

@@ -20,6 +20,7 @@ pub(super) struct JobArray<'j> {
     pub options: &'j SbatchOptions,
     /// Quoted already, each with a space in front.
     pub bot_flags: &'j str,
+    pub game_flags: &'j str,
 }
 
 /// In the folder of scripts: the ids of the latest jobs, a line each.
@@ -48,7 +49,7 @@ impl JobArray<'_> {
     pub fn write(&self) -> Result<PathBuf> {
         let absolute = |path: std::io::Result<PathBuf>| path.map(shell_word).map_err(Error::failure);
         let (here, out) = (absolute(std::env::current_dir())?, absolute(std::path::absolute(self.out))?);
-        let Self { program, shards, threads, bot_flags, .. } = self;
+        let Self { program, shards, threads, bot_flags, game_flags, .. } = self;
         let name: String = self
             .name
             .chars()
@@ -61,11 +62,11 @@ impl JobArray<'_> {
         };
         let own = shard_folder("$SLURM_ARRAY_TASK_ID", *shards);
         let shard = format!(
-            "{}# Bots' paths are relative to this folder.\ncd {here}\nexec {program} sweep \"$out\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --out \"$out/{own}\" --reuse \"$out\" --threads \"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{bot_flags}\n",
+            "{}# Bots' paths are relative to this folder.\ncd {here}\nexec {program} sweep \"$out\" --shard \"$SLURM_ARRAY_TASK_ID/{shards}\" --out \"$out/{own}\" --reuse \"$out\" --threads \"${{SLURM_CPUS_PER_TASK:-{threads}}}\"{game_flags}{bot_flags}\n",
             header("", *threads)
         );
         let merge = format!(
-            "{}exec {program} merge \"$out\"/{} --out \"$out\" --threads 1\n",
+            "{}cd {here}\nexec {program} merge \"$out\"/{} --out \"$out\" --threads 1{game_flags}\n",
             header("-merge", 1),
             shard_folder("*", *shards)
         );

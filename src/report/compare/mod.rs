@@ -207,6 +207,20 @@ impl CompareRequest<'_> {
             return Err(Error::input("no chosen cell has all these values").at(FLAGS[side]));
         }
         let named: Vec<&str> = filters.iter().flat_map(Filter::keys).chain(by).collect();
+        let meets_rungs = |member: &&FolderCell| {
+            let (experiment, roles) = (&member.results.manifest.experiment, member.results.roles());
+            experiment.ladder.is_some()
+                && experiment.league.is_some()
+                && !named.iter().copied().chain(selection.keys()).any(|key| roles.is_opponents(key))
+        };
+        if rows.values().flatten().flatten().any(meets_rungs) {
+            return Err(Error::input(
+                "the rungs of a ladder meet different opponents, so their results do not compare",
+            )
+            .with_advice(
+                "`table --metric strength` has them on one scale, and `duel` tests one against another",
+            ));
+        }
         notices.extend(caveats(&rows, &named));
         Ok(rows)
     }

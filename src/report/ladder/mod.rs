@@ -132,18 +132,24 @@ impl Ladder {
     /// Of these rungs of the `division`, from the lowest up. The whole ladder has so many `comparisons` of two rungs.
     fn add_series(&mut self, division: &Division, own: &[usize], sets_task: bool, comparisons: usize) {
         let (first, strengths) = (self.rungs.len(), &division.strengths);
-        let spans = |&(compute, least): &(Compute, f64)| {
-            let places = division.places(own, compute, &self.key);
-            let reach = |sign: f64| places.iter().map(|(_, place)| sign * place).fold(f64::MIN, f64::max);
-            !sets_task && places.len() == own.len() && reach(1.0) + reach(-1.0) >= libm::log2(least)
+        let grows = |rungs: &[usize], compute: Compute| {
+            let places = division.places(rungs, compute, &self.key);
+            let doublings = places.first().zip(places.last()).map(|(first, last)| last.1 - first.1);
+            match compute {
+                Compute::Key => rungs.iter().all(|&rung| value_of(&division.rungs[rung], &self.key) >= 0.0),
+                _ => {
+                    places.len() == rungs.len() && doublings >= Some(libm::log2(LEAST_SPAN[compute as usize]))
+                }
+            }
         };
         // A budget is a count of updates already, even where a bot reports none.
-        let measures = [Compute::Updates, Compute::Time]
-            .into_iter()
-            .zip(LEAST_SPAN)
-            .take(if self.key == "budget" { 1 } else { 2 });
-        let compute = { measures }.find(spans).map_or(Compute::Key, |(compute, _)| compute);
-        let gain = |rungs: &[usize]| slope(&division.places(rungs, compute, &self.key));
+        let measures =
+            [Compute::Updates, Compute::Time].into_iter().take(if self.key == "budget" { 1 } else { 2 });
+        let compute = { measures }.find(|&compute| !sets_task && grows(own, compute)).unwrap_or(Compute::Key);
+        // Where the compute stands still or falls, a slope against it means nothing.
+        let gain = |rungs: &[usize]| {
+            slope(&division.places(rungs, compute, &self.key)).filter(|_| grows(rungs, compute))
+        };
         let halves =
             gain(&own[..own.len().div_ceil(2)]).zip(gain(&own[own.len() / 2..])).map(|(lower, upper)| {
                 let change = upper.iter().copied().chain(negated(&lower)).collect();

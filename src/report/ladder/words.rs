@@ -105,9 +105,12 @@ impl Ladder {
                 .all(|rung| rung.strength.is_some_and(|found| found.low.is_some()));
             return is_tested.then(|| "No rung is clearly worse than a lower one.".to_owned());
         };
+        let is_of_search = ["d", "budget"].contains(&self.key.as_str()) && series.compute != Compute::Key;
         Some(format!(
-            "In {} the higher is clearly worse, which is the mark of a pathology: {} is {} behind {}.",
-            counted(series.reversals.len() as u64, "pair") + " of rungs",
+            "In {} of rungs the higher is clearly worse{}{} {} is {} behind {}.",
+            counted(series.reversals.len() as u64, "pair"),
+            if is_of_search { ", which is the mark of a pathology" } else { "" },
+            if series.reversals.len() > 1 { ". In the widest," } else { ":" },
             self.rung_name(higher),
             gap(&self.metric, behind),
             self.rung_name(lower)

@@ -1,6 +1,8 @@
 //! The talk with an agent that is written against the Python package. It runs in a worker, `plyground._worker`, which
 //! keeps its own copy of the episode. What is said to it is private, so both ends must be one version.
 
+use std::sync::Arc;
+
 use rand::RngExt;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -9,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::{Connection, Launcher, Process, Program, read_action};
 use crate::error::{Error, Result};
+use crate::game::Script;
 use crate::input::tree::Table;
 use crate::model::Seed;
 use crate::wording::suggest::excerpt;
@@ -36,6 +39,7 @@ pub fn ask_worker<T: DeserializeOwned>(
 /// What a worker needs to make an agent and its copy of an episode.
 pub struct EpisodeStart {
     pub game: String,
+    pub script: Option<Arc<Script>>,
     pub snapshot: String,
     pub seat: usize,
     pub seed: Seed,
@@ -59,7 +63,7 @@ impl Worker {
     pub fn start(
         &mut self,
         episode: u64,
-        EpisodeStart { game, snapshot, seat, seed, options }: &EpisodeStart,
+        EpisodeStart { game, script, snapshot, seat, seed, options }: &EpisodeStart,
     ) -> Result<()> {
         let is_first = self.process.is_none();
         if is_first {
@@ -72,6 +76,7 @@ impl Worker {
             "episode": episode,
             "is_first": is_first,
             "game": game,
+            "source": script.as_ref().map(|script| &script.source),
             "snapshot": snapshot,
             "seat": seat,
             "seed": seed,

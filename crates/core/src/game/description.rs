@@ -1,5 +1,7 @@
 //! What a game declares, so that sweeps and reports need not know it.
 
+use std::sync::Arc;
+
 use super::{Metric, Role};
 use crate::error::Result;
 use crate::input::tree::Table;
@@ -53,6 +55,8 @@ pub struct Description {
     #[doc(hidden)]
     pub rungs: Option<Rungs>,
     #[doc(hidden)]
+    pub script: Option<Arc<Script>>,
+    #[doc(hidden)]
     pub member: String,
     /// All that can follow the name of a family of metrics, if that is known before any trial.
     pub(crate) members: Option<Vec<String>>,
@@ -65,6 +69,15 @@ pub struct Param {
     pub key: String,
     pub meaning: String,
     pub unit: String,
+}
+
+/// The code of a game that an interpreter runs, one thread at a time.
+#[derive(Debug)]
+pub struct Script {
+    /// It changes when the code does, which stands in for a rules version.
+    pub fingerprint: String,
+    /// What another process needs to define the game. It is empty if the name is enough.
+    pub source: String,
 }
 
 /// A built-in game's default ladder, which takes about a minute on two cores.
@@ -117,6 +130,7 @@ impl Description {
             world: "world".to_owned(),
             depths: vec![1, 2, 3, 4, 6, 8],
             rungs: None,
+            script: None,
             member: "kind".to_owned(),
             members: None,
             true_start: Table::new(),
@@ -299,6 +313,7 @@ impl Description {
             title: self.title.clone(),
             rules: self.rules,
             oldest_rules: self.oldest_rules,
+            script: self.script.clone(),
             ..Self::new(&self.name, &self.summary)
         }
     }
@@ -320,6 +335,17 @@ impl Description {
 
     pub fn ranked_by_wins(self) -> Self {
         Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
+    }
+
+    /// A hash of the game's code, if an interpreter runs that.
+    pub fn fingerprint(&self) -> Option<&String> {
+        self.script.as_ref().map(|script| &script.fingerprint)
+    }
+
+    /// Refuses what was stored with another `fingerprint`.
+    pub fn check_code(&self, fingerprint: Option<&String>) -> Result<()> {
+        let changed = || crate::Error::input(format!("the code of the game `{}` has changed", self.name));
+        (self.fingerprint() == fingerprint).then_some(()).ok_or_else(changed)
     }
 
     /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.

@@ -156,6 +156,12 @@ pub trait Environment: Sized + Send + Sync + 'static {
         Self::check(state, action).is_ok()
     }
 
+    /// Sets the `mask`, which is all 0, to 1 for each of `all` the actions that `state` allows.
+    #[inline]
+    fn mark_allowed(state: &Self::State<'_>, all: &[Self::Action], mask: &mut [i8]) {
+        mask.iter_mut().zip(all).for_each(|(flag, &action)| *flag = Self::allows(state, action).into());
+    }
+
     /// Advances a real episode by an executed action.
     #[inline]
     fn step(_world: &Self::World, state: &mut Self::State<'_>, action: Self::Action) {

@@ -35,12 +35,12 @@ pub use agent_params::AgentParams;
 pub use agents::Briefing;
 use catalogue::Catalogue;
 pub use decider::Decider;
-pub use description::{Composition, Description, League, Rungs};
+pub use description::{Composition, Description, League, Rungs, Script};
 pub use driver::{Ending, Episode, Limits, Movers, Seats};
 pub use environment::{ActionSpace, Environment};
 pub use episode_game::EpisodeGame;
 pub use erased::{
-    AnyAgent, AnyEnvironment, AnyEpisode, AnyGame, AnySetup, Prepared, guarded, initial_snapshot,
+    AnyAgent, AnyEnvironment, AnyEpisode, AnyGame, AnySetup, Prepared, caught, guarded, initial_snapshot,
 };
 pub use film::Moment;
 pub use lineup::{Deliberation, Watch};
@@ -54,7 +54,7 @@ pub use recording::Recording;
 pub use registry::Registry;
 pub use setup::{EpisodeSetup, seat_key};
 pub use trial::{Loss, Meter, Trial};
-pub use turn_based::{TurnBased, Turns};
+pub use turn_based::{TurnBased, Turns, check_fairness};
 
 use std::sync::Arc;
 

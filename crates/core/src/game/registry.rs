@@ -1,6 +1,7 @@
 //! The games that a program knows.
 
-use std::sync::Arc;
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use super::{AnyEnvironment, AnyGame, Catalogue, Game, POSITIONS};
 use crate::bots::{self, Program};
@@ -20,11 +21,39 @@ struct Registered {
 #[derive(Clone)]
 pub struct Registry {
     games: Catalogue<Registered>,
+    families: Option<Families>,
+    /// A program with these games and bots, which plays trials for games that have a [`Script`](super::Script).
+    #[doc(hidden)]
+    pub deputy: Option<Program>,
+}
+
+/// Given a name with a colon in it, gives a registry that has the game.
+type Find = dyn Fn(&str) -> Result<Registry> + Send + Sync;
+
+/// Games that are too many to list, and are found when they are first named.
+#[derive(Clone)]
+struct Families {
+    find: Arc<Find>,
+    bots: Vec<(String, Program)>,
+    /// They are never freed, so that they can be lent as the listed ones are.
+    found: Arc<Mutex<HashMap<String, &'static Registry>>>,
+}
+
+impl Families {
+    fn with(&self, name: &str) -> Result<&'static Registry> {
+        let found = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&known) = found().get(name) {
+            return Ok(known);
+        }
+        let mut registry = (self.find)(name)?;
+        self.bots.iter().try_for_each(|(name, program)| registry.add_bot(name, program).map(drop))?;
+        Ok(found().entry(name.to_owned()).or_insert(Box::leak(Box::new(registry))))
+    }
 }
 
 impl Default for Registry {
     fn default() -> Self {
-        Self { games: Catalogue::new("game") }
+        Self { games: Catalogue::new("game"), families: None, deputy: None }
     }
 }
 
@@ -83,11 +112,32 @@ impl Registry {
 
 #[doc(hidden)]
 impl Registry {
+    /// Asks `find` for a registry with any game such as `family:name`.
+    pub fn with_families(self, find: impl Fn(&str) -> Result<Self> + Send + Sync + 'static) -> Self {
+        Self {
+            families: Some(Families { find: Arc::new(find), bots: Vec::new(), found: Arc::default() }),
+            ..self
+        }
+    }
+
+    /// Adds the games of `other`, each in the place of any of its name.
+    pub fn extend(&mut self, other: &Self) {
+        other
+            .games
+            .values()
+            .filter(|entry| !entry.is_episode_of_another)
+            .for_each(|entry| self.insert(entry.game.clone()));
+    }
+
     /// As [`with_bot`](Self::with_bot), for any name. Returns whether any game takes bots.
     pub fn add_bot(&mut self, name: &str, program: &Program) -> Result<bool> {
         let whole = self.games.values().filter(|entry| !entry.is_episode_of_another);
         let with_bot = whole.filter_map(|entry| entry.game.with_bot(name, program));
         let games = with_bot.collect::<Result<Vec<_>>>()?;
+        if let Some(families) = &mut self.families {
+            families.bots.push((name.to_owned(), Arc::clone(program)));
+            families.found = Arc::default();
+        }
         let is_taken = !games.is_empty();
         games.into_iter().for_each(|game| self.insert(game));
         Ok(is_taken)
@@ -101,12 +151,16 @@ impl Registry {
     }
 
     pub fn get(&self, name: &str) -> Result<&AnyGame> {
-        Ok(&self.games.get(name)?.game)
+        self.get_with(name, false)
     }
 
     /// As [`get`](Self::get), for an experiment that may set [`POSITIONS`].
     pub fn get_with(&self, name: &str, sets_positions: bool) -> Result<&AnyGame> {
-        let Registered { game, positions, .. } = self.games.get(name)?;
+        let registry = match &self.families {
+            Some(families) if name.contains(':') && self.games.get(name).is_err() => families.with(name)?,
+            _ => self,
+        };
+        let Registered { game, positions, .. } = registry.games.get(name)?;
         Ok(positions.as_ref().filter(|_| sets_positions).unwrap_or(game))
     }
 

@@ -219,7 +219,7 @@ fn check_search<M: Searchable>(
         Some(next)
     };
     let mut line = std::iter::successors(Some(start.clone()), next).take(STEPS_TRIED);
-    if kind != Kind::Reference && (model::hides(start) || line.any(|state| model::is_chance(&state))) {
+    if kind != Kind::Reference && (start.hides() || line.any(|state| model::is_chance(&state))) {
         return Err(Error::input(format!("{planner} cannot plan against chance or hidden information")));
     }
     kind.check::<M>(settings.horizon, search::branching(start))

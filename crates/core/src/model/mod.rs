@@ -11,7 +11,7 @@ pub use metrics::Metrics;
 pub use rng::Rng;
 pub use searchable::{MAX_SEATS, Searchable, Turn};
 pub(crate) use searchable::{
-    choices, hides, is_chance, minimises, mover, possible_outcomes, random_choice, value_of,
+    choices, is_chance, minimises, mover, possible_outcomes, random_choice, value_of,
 };
 pub use seed::Seed;
 

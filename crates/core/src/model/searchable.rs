@@ -101,6 +101,12 @@ pub trait Searchable: Model<Action: Send> {
         None
     }
 
+    /// Whether [`resample`](Self::resample) gives a state. A game whose determinisations are costly can say so itself.
+    #[inline]
+    fn hides(&self) -> bool {
+        self.resample(mover(self), &mut Rng::idle()).is_some()
+    }
+
     /// Whether `action` leads to the same state as an earlier one in [`actions`](Self::actions).
     fn is_redundant(&self, _action: Self::Action) -> bool {
         false
@@ -176,11 +182,6 @@ pub(crate) fn minimises(state: &impl Searchable) -> bool {
 pub(crate) fn value_of<M: Searchable>(state: &M, seat: usize) -> f64 {
     let is_opposed = || seat == 1 || (M::SIDES == 1 && state.minimises());
     state.value_for(seat).unwrap_or_else(|| if is_opposed() { 0.0 - state.value() } else { state.value() })
-}
-
-#[inline]
-pub(crate) fn hides(state: &impl Searchable) -> bool {
-    state.resample(mover(state), &mut Rng::idle()).is_some()
 }
 
 /// The legal actions, or else the pass.

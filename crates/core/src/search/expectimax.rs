@@ -16,7 +16,7 @@ pub(super) fn values_of(state: &impl Searchable) -> Values {
 
 /// Whether `state` is of a game that minimax does not fit, whether or not chance is to come.
 pub(super) fn is_needed<M: Searchable>(state: &M) -> bool {
-    state.value_for(0).is_some() || model::hides(state)
+    state.value_for(0).is_some() || state.hides()
 }
 
 /// The outcomes of a chance step, each with its weight and the seed of the draws below it. All the lines of a search

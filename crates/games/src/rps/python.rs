@@ -36,7 +36,7 @@ impl Player for PythonPlayer {
             let seed = self.seed.nth(self.unsent.len() as u64);
             self.worker.start(
                 opponent,
-                &EpisodeStart { game, snapshot, seat: 0, seed, options: Default::default() },
+                &EpisodeStart { script: None, game, snapshot, seat: 0, seed, options: Default::default() },
             )?;
         }
         let unsent = self.unsent.entry(opponent).or_default();

@@ -128,7 +128,10 @@ impl<E: Environment> Bot<E> {
             (ActionSpace::Continuous(fields), _) => fields.iter().all(|(name, [low, high])| {
                 json[name].as_f64().is_none_or(|number| (*low..=*high).contains(&number))
             }),
-            (_, all) => all.as_array().is_some_and(|all| all.contains(&json)),
+            (_, all) => {
+                (E::MASKS_ACTIONS && E::allows(state, executed))
+                    || all.as_array().is_some_and(|all| all.contains(&json))
+            }
         };
         if !is_declared {
             // The game's own message says more.
@@ -204,10 +207,15 @@ impl<E: Environment> Bot<E> {
     }
 
     fn converse(&mut self, process: &mut Process, state: &E::State<'_>) -> Result<E::Action> {
+        // A game may have found its action space by playing, and so have missed an action.
+        let offered = E::outlook(state).filter(|_| E::MASKS_ACTIONS);
+        let offered = Vec::from_iter(offered.iter().flat_map(model::choices).map(|action| json!(action)));
         let legal = match (&self.config.space, &self.config.actions) {
             (ActionSpace::Discrete(all), Value::Array(names)) => {
-                let allowed = all.iter().zip(names).filter(|&(&action, _)| E::allows(state, action));
-                Some(allowed.map(|(_, name)| name).collect())
+                let mut mask = vec![0; all.len()];
+                E::mark_allowed(state, all, &mut mask);
+                let allowed = names.iter().zip(mask).filter(|&(_, flag)| flag == 1).map(|(name, _)| name);
+                Some(Vec::from_iter(indexmap::IndexSet::<_>::from_iter(allowed.chain(&offered))))
             }
             _ => None,
         };

@@ -16,13 +16,14 @@ pub(crate) fn entry<E: Environment>(program: Program) -> AgentEntry<E> {
                 "in a contest of a game with hidden information, an entry must be a bot",
             ));
         }
-        let (program, game) = (program.clone(), setup.game.environment.describe("").name().to_owned());
+        let (program, description) = (program.clone(), setup.game.environment.describe(""));
         Ok(Arc::new(move |Briefing { seed, seat, .. }, opening: Option<Opening<E>>| {
             let snapshot = opening
                 .ok_or_else(|| Error::input("a Python agent plays only whole trials"))
                 .and_then(|(world, outcomes)| initial_snapshot::<E>(world, outcomes));
-            let (game, options) = (game.clone(), options.clone());
-            let start = snapshot.map(|snapshot| EpisodeStart { game, snapshot, seat, seed, options });
+            let (game, script, options) =
+                (description.name().to_owned(), description.script.clone(), options.clone());
+            let start = snapshot.map(|snapshot| EpisodeStart { game, script, snapshot, seat, seed, options });
             Box::new(PythonAgent::<E> {
                 worker: Worker::new(program.clone()),
                 start,

@@ -44,6 +44,15 @@ impl<E: Environment> AnyAgent for ErasedAgent<E> {
         action.map(json)
     }
 
+    fn play(&mut self, episode: &mut dyn AnyEpisode) -> Result<()> {
+        let own = in_play::<E>(episode)?;
+        self.follow(episode)?;
+        let action = self.player.decide(&own.state(), own.chance(), None)?;
+        (episode as &mut dyn Any)
+            .downcast_mut()
+            .map_or(Ok(()), |own: &mut OwnedEpisode<E>| own.execute_step(&mut [action]))
+    }
+
     fn follow(&mut self, episode: &dyn AnyEpisode) -> Result<()> {
         let own = typed::<E>(episode)?;
         if self.told.is_none() {

@@ -1,5 +1,6 @@
 //! An episode that owns its world, and shows no types.
 
+use std::any::Any;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -217,8 +218,20 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
 
     fn action_mask(&self) -> Option<Vec<bool>> {
         let (ActionSpace::Discrete(all), true) = (&*self.space, E::MASKS_ACTIONS) else { return None };
-        let state = self.state();
-        Some(all.iter().map(|&action| self.ending.is_none() && E::allows(&state, action)).collect())
+        let mut mask = vec![0; all.len()];
+        self.write_mask(&mut mask);
+        Some(mask.into_iter().map(|flag| flag == 1).collect())
+    }
+
+    fn write_mask(&self, mask: &mut [i8]) {
+        mask.fill(0);
+        if let (ActionSpace::Discrete(all), None) = (&*self.space, self.ending) {
+            E::mark_allowed(&self.state(), all, mask);
+        }
+    }
+
+    fn detached(&self) -> &dyn Any {
+        &self.states[self.states.len() - 1]
     }
 
     fn feature_shape(&self) -> Vec<usize> {

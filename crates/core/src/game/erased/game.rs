@@ -95,13 +95,22 @@ impl Prepared<'_> {
     }
 }
 
-/// Plays a trial. A panic, or a metric that is not a finite number, is an error like any other.
-pub fn guarded(play: impl FnOnce() -> Result<Metrics>) -> Result<Metrics> {
-    let metrics = catch_unwind(AssertUnwindSafe(play)).map_err(|panic| {
+/// Does `work`, with a panic as its error. A model's methods cannot fail, so one that runs other people's code may
+/// unwind with an [`Error`].
+pub fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).map_err(|panic| {
         let message =
             panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
-        Error::failure(format!("panicked: {}", message.unwrap_or("no message")))
-    })??;
+        panic
+            .downcast_ref()
+            .cloned()
+            .unwrap_or_else(|| Error::failure(format!("panicked: {}", message.unwrap_or("no message"))))
+    })?
+}
+
+/// Plays a trial. A panic, or a metric that is not a finite number, is an error like any other.
+pub fn guarded(play: impl FnOnce() -> Result<Metrics>) -> Result<Metrics> {
+    let metrics = caught(play)?;
     if let Some((name, value)) = metrics.iter().find(|(_, value)| !value.is_finite()) {
         return Err(Error::failure(format!("the metric `{name}` is {value}")));
     }

@@ -9,7 +9,7 @@ mod game;
 mod setup;
 mod snapshot;
 
-pub use game::{AnyGame, Prepared, guarded};
+pub use game::{AnyGame, Prepared, caught, guarded};
 pub use snapshot::initial_snapshot;
 
 use std::any::Any;
@@ -75,6 +75,9 @@ pub trait AnySetup: Send + Sync {
     /// A fresh agent for each seat, as `trial` would have them.
     fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
 
+    /// Only that of one `seat`.
+    fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent>;
+
     /// The agents of `trial` as a replay names them.
     fn pilots(&self, trial: &Trial) -> Vec<Pilot>;
 
@@ -123,6 +126,12 @@ pub trait AnyEpisode: Any + Send + Sync {
 
     /// Whether each action of the space is legal now. `None` in a game where all always are.
     fn action_mask(&self) -> Option<Vec<bool>>;
+
+    /// As [`action_mask`](Self::action_mask), with a 1 or a 0 for each action of the space.
+    fn write_mask(&self, mask: &mut [i8]);
+
+    /// The game's own [`Detached`](super::Environment::Detached) state.
+    fn detached(&self) -> &dyn Any;
 
     /// The dimensions of the [features](Self::features), outermost first.
     fn feature_shape(&self) -> Vec<usize>;
@@ -197,6 +206,9 @@ pub trait AnyEpisode: Any + Send + Sync {
 pub trait AnyAgent: Send {
     /// Its action in `episode`, in JSON form. It fills in any `futures` that it weighed.
     fn act(&mut self, episode: &dyn AnyEpisode, futures: Option<&mut Futures>) -> Result<Value>;
+
+    /// Acts and plays its action, in an `episode` in which it alone is to move.
+    fn play(&mut self, episode: &mut dyn AnyEpisode) -> Result<()>;
 
     /// Tells it of the steps that have led to `episode`, and of the end if that has come. [`act`](Self::act) does
     /// so too, but an episode that is not recorded knows only its last step.

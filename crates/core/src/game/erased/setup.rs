@@ -33,6 +33,10 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         players.map(|player| Box::new(ErasedAgent::new(player)) as _).collect()
     }
 
+    fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent> {
+        Box::new(ErasedAgent::new(self.trial_player(seat, false, trial, None)))
+    }
+
     fn pilots(&self, trial: &Trial) -> Vec<Pilot> {
         self.trial_pilots(trial)
     }

@@ -63,20 +63,18 @@ impl Verdicts {
 
 /// Whether the trials of `G` with these `params` draw on chance. If it `is_thorough`, it refuses a game that cannot
 /// be played fairly.
-pub(super) fn examine<G: TurnBased>(name: &str, params: &G::Params, is_thorough: bool) -> Result<bool> {
+pub(super) fn examine<G: TurnBased>(params: &G::Params, is_thorough: bool) -> Result<bool> {
     let (start, start_draws) = super::start::<G>(params, Seed::new(1))?;
     let probe = || {
         let playouts = Vec::from_iter((0..PLAYOUTS).map(|number| playout(&start, number)));
         if is_thorough {
-            let unfair = |cause| Error::input(format!("`{name}` cannot be played: {cause}"));
-            playouts.iter().flatten().try_for_each(check_state).map_err(unfair)?;
+            playouts.iter().flatten().try_for_each(check_state).map_err(Error::input)?;
             let starts = if start_draws { start_pairs(params) } else { [Vec::new(), Vec::new()] };
             let [by_chance, by_choice] = [true, false].map(|is_chance| forks(&playouts, is_chance));
             let pairs = Vec::from_iter(starts.into_iter().flatten().chain(by_chance));
-            check_pairs(&pairs, &by_choice).map_err(unfair)?;
+            check_pairs(&pairs, &by_choice).map_err(Error::input)?;
         }
-        Ok(start_draws
-            || playouts.iter().flatten().any(|state| model::is_chance(state) || model::hides(state)))
+        Ok(start_draws || playouts.iter().flatten().any(|state| model::is_chance(state) || state.hides()))
     };
     // A game that panics does so in a trial too, where that is reported.
     catch_unwind(AssertUnwindSafe(probe)).unwrap_or(Ok(start_draws))
@@ -198,7 +196,7 @@ fn check_pairs<G: TurnBased>(
     pairs: &[Pair<G>],
     by_choice: &[Pair<G>],
 ) -> std::result::Result<(), &'static str> {
-    let is_open = |(pair, _): &(&Pair<G>, u64)| !model::hides(&pair.0);
+    let is_open = |(pair, _): &(&Pair<G>, u64)| !pair.0.hides();
     if pairs
         .iter()
         .chain(by_choice)

@@ -14,7 +14,7 @@ use super::EpisodeGame;
 use super::environment::flatten;
 use crate::error::Result;
 use crate::game::Description;
-use crate::model::{self, Metrics, Rng, Searchable, Seed, Turn};
+use crate::model::{Metrics, Rng, Searchable, Seed, Turn};
 use crate::scene::Canvas;
 
 /// A game in which up to eight seats and chance take turns.
@@ -61,7 +61,7 @@ pub trait TurnBased:
     /// As [`features`](Self::features), for one seat. Where anything is hidden, they are by default the numbers in
     /// that seat's observation.
     fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
-        if model::hides(self) {
+        if self.hides() {
             flatten(&serde_json::to_value(self.observe(seat)).unwrap_or_default(), out);
         } else {
             self.features(out);
@@ -84,6 +84,13 @@ pub trait TurnBased:
         }
     }
 
+    /// For a game that has been through [`check_fairness`] by itself. After an error it must hand its agents
+    /// nothing but their observations, and only the searches are refused.
+    #[doc(hidden)]
+    fn fairness(_params: &Self::Params) -> Option<Result<()>> {
+        None
+    }
+
     /// The game to register.
     fn game() -> EpisodeGame<Turns<Self>>
     where
@@ -91,6 +98,11 @@ pub trait TurnBased:
     {
         EpisodeGame::default()
     }
+}
+
+/// Says why the agents of `G` could see what their seats cannot, if playing it shows that.
+pub fn check_fairness<G: TurnBased>(params: &G::Params) -> Result<()> {
+    fairness::examine::<G>(params, true).map(drop)
 }
 
 /// The first state, and whether it has drawn on the stream of `seed`.

@@ -12,13 +12,13 @@ use crate::error::{Error, Result};
 use crate::game::agent_params::LoneAgent;
 use crate::game::{
     ActionSpace, AgentParams, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment, Movers,
-    Pilot, Recording, Trial, Variety, seat_key,
+    Pilot, Recording, Role, Trial, Variety, seat_key,
 };
 use crate::input::tree::{self, Table};
 use crate::input::{Inputs, typed};
 use crate::model::{self, Chance, Effort, MAX_SEATS, Metrics, Rng, Searchable, Seed};
 use crate::scene::Canvas;
-use crate::search::Settings;
+use crate::search::{Kind, Settings};
 
 /// A game that goes on for this many moves is stopped, and with several seats is a draw.
 const MAX_MOVES: u64 = 100_000;
@@ -66,6 +66,26 @@ impl<G: TurnBased> Turns<G> {
         tree::set_all(&mut written, given);
         let params = (self.read)(written.as_object().unwrap_or(given))?;
         Ok(Rules { params, written: Arc::new(written), uses_chance: true })
+    }
+
+    /// Who takes each of so many seats, by the parameters `seats`.
+    fn players(&self, seats: Table, count: usize, inputs: &mut Inputs) -> Result<Vec<AgentParams>> {
+        if G::SIDES == 1 {
+            return Ok(vec![typed::over_defaults::<LoneAgent>(&seats)?.into()]);
+        }
+        for empty in count..self.seats {
+            for part in ["", ".kind", ".d", ".k", ".budget"] {
+                inputs.ignores(&(seat_key(empty) + part), &format!("{count} players"));
+            }
+        }
+        let mut players: HashMap<String, AgentParams> =
+            typed::from_tree(&seats.into(), || typed::keys(&self.defaults()))?;
+        let player = |key: String| {
+            let taken =
+                || Error::param(&key, "this names a seat, so the game's own parameter needs another name");
+            players.remove(&key).ok_or_else(taken)
+        };
+        (0..count).map(seat_key).map(player).collect()
     }
 
     /// A game whose seats have values of their own is ranked by its returns, and any other by its wins, unless it
@@ -157,7 +177,9 @@ impl<G: TurnBased> Environment for Turns<G> {
     fn describe(&self, agents: &str) -> Description {
         let own = self.description.clone();
         let description = if G::SIDES == 1 {
-            own.agent_params("", agents, "moves").metric(Metric::mean("value", "final value", "").objective())
+            let (value, is_replaced) =
+                (Metric::mean("value", "final value", ""), own.with_role(Role::Objective).next().is_some());
+            own.agent_params("", agents, "moves").metric(if is_replaced { value } else { value.objective() })
         } else {
             self.with_several_seats(own, agents)
         };
@@ -178,6 +200,16 @@ impl<G: TurnBased> Environment for Turns<G> {
             1 => typed::defaults::<LoneAgent>(),
             seats => (0..seats).map(|seat| (seat_key(seat), json!(usual_player(seat)))).collect(),
         };
+        if (self.read)(&self.own_defaults)
+            .is_ok_and(|params| G::fairness(&params).is_some_and(|verdict| verdict.is_err()))
+        {
+            let (key, usual) = if self.seats == 1 {
+                ("agent", json!(Kind::Random.name()))
+            } else {
+                ("a", json!(usual_player(1)))
+            };
+            table[key] = usual;
+        }
         table.extend(self.own_defaults.clone());
         table
     }
@@ -204,29 +236,29 @@ impl<G: TurnBased> Environment for Turns<G> {
                 self.seats
             )));
         }
-        let examine =
-            |is_thorough| fairness::examine::<G>(self.description.name(), &rules.params, is_thorough);
-        rules.uses_chance = if inputs.is_for_replay {
+        let (name, own_verdict) = (self.description.name(), G::fairness(&rules.params));
+        let examine = |is_thorough| fairness::examine::<G>(&rules.params, is_thorough);
+        let uses_chance = if inputs.is_for_replay || own_verdict.is_some() {
             examine(false)
         } else {
             self.verdicts.of(rules.written.to_string(), examine)
-        }?;
-        if G::SIDES == 1 {
-            return Ok((rules, vec![typed::over_defaults::<LoneAgent>(&seats)?.into()]));
-        }
-        for empty in count..self.seats {
-            for part in ["", ".kind", ".d", ".k", ".budget"] {
-                inputs.ignores(&(seat_key(empty) + part), &format!("{count} players"));
-            }
-        }
-        let mut players: HashMap<String, AgentParams> =
-            typed::from_tree(&seats.into(), || typed::keys(&all))?;
-        let player = |key: String| {
-            let taken =
-                || Error::param(&key, "this names a seat, so the game's own parameter needs another name");
-            players.remove(&key).ok_or_else(taken)
         };
-        Ok((rules, (0..count).map(seat_key).map(player).collect::<Result<_>>()?))
+        rules.uses_chance =
+            uses_chance.map_err(|cause| Error::input(format!("`{name}` cannot be played: {cause}")))?;
+        let players = self.players(seats, count, inputs)?;
+        let sees_all = |player: &AgentParams| {
+            player.options.iter().any(|options| options.get("clairvoyant") == Some(&true.into()))
+        };
+        let searches = |player: &&AgentParams| {
+            player.kind.parse().is_ok_and(|kind: Kind| kind != Kind::Random) && !sees_all(player)
+        };
+        match own_verdict.and_then(Result::err).zip(players.iter().find(searches)) {
+            Some((cause, search)) => {
+                Err(Error::input(format!("`{}` cannot search `{name}` fairly: {cause}", search.kind))
+                    .with_advice("`random`, bots and Python agents can play it"))
+            }
+            None => Ok((rules, players)),
+        }
     }
 
     fn lowest_return(world: &InitialState<G>) -> Option<f64> {
@@ -271,6 +303,22 @@ impl<G: TurnBased> Environment for Turns<G> {
 
     fn allows(state: &G, action: G::Action) -> bool {
         model::choices(state).any(|allowed| allowed == action)
+    }
+
+    #[inline]
+    fn mark_allowed(state: &G, all: &[G::Action], mask: &mut [i8]) {
+        for action in model::choices(state) {
+            // An action's key is often its place.
+            let guess = state.action_key(action).filter(|&key| all.get(key) == Some(&action));
+            guess
+                .or_else(|| all.iter().position(|&known| known == action))
+                .into_iter()
+                .for_each(|place| mask[place] = 1);
+        }
+    }
+
+    fn hides(state: &G) -> bool {
+        state.hides()
     }
 
     fn check(state: &G, action: G::Action) -> Result<()> {

@@ -92,7 +92,7 @@ impl<A: Copy> AlphaBeta<A> {
         observer: &mut Watcher<M>,
     ) -> f64 {
         let mut search = Search::new(self, state, limits, *effort, observer);
-        let (hides, steps) = (model::hides(state), search.horizon.depth());
+        let (hides, steps) = (state.hides(), search.horizon.depth());
         let mut candidates =
             Vec::from_iter(model::choices(state).enumerate().filter_map(|(place, action)| {
                 let is_needed = hides || !(state.is_redundant(action) || state.is_dominated(action, steps));
@@ -151,7 +151,7 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
             children: Vec::new(),
             line: None,
             has_met_horizon: false,
-            is_uncertain: model::hides(state),
+            is_uncertain: state.hides(),
         }
     }
 
@@ -220,7 +220,7 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
 
     /// What `candidate` is worth to the mover, as far as it can know. Outside the mover's `window` it may be only a bound.
     fn root_value(&mut self, state: &M, candidate: &mut Candidate<M>, window: Window) -> Option<f64> {
-        let hides = model::hides(state);
+        let hides = state.hides();
         let window = if hides { Window::WHOLE } else { window };
         self.line = None;
         over_worlds(state, self.sampling, |world, seed| {

@@ -131,7 +131,7 @@ impl<A: Copy> Uct<A> {
     /// One determinisation says too little of a move to give it a prior.
     #[inline]
     fn has_priors(&self, state: &impl Searchable) -> bool {
-        self.config.options.playout == Some(0) && !model::hides(state)
+        self.config.options.playout == Some(0) && !state.hides()
     }
 
     #[inline]
