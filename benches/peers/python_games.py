@@ -93,11 +93,11 @@ def their_steps(name: Any) -> Callable[[], float]:
 
 
 def memory() -> str:
-    """What the process that plays has resident, a fifth of the way through a sweep and near its end."""
-    sweep, readings = threading.Thread(target=play, args=(1000, 1)), []
+    """What the processes that play have resident, a fifth of the way through a sweep and near its end."""
+    sweep, readings = threading.Thread(target=play, args=(500, 1)), []
     sweep.start()
     while sweep.is_alive():
-        readings += [child.memory_info().rss / 2**20 for child in psutil.Process().children()]
+        readings.append(sum(child.memory_info().rss for child in psutil.Process().children()) / 2**20)
         time.sleep(0.5)
     return f"{readings[len(readings) // 5]:.1f} and {readings[-3]:.1f} MiB"
 

@@ -180,8 +180,16 @@ def check_game(game: Game, /, **params: Any) -> None:
     if isinstance(game, type):
         own = {name: params.get(name, usual) for name, usual in _defaults(game).items()}
         rules = _rules(game, Code(game), json.loads(_json.dumps(own)), is_strict=True)
+        if rules.secret:
+            note_once(f"`{game.__name__}` cannot be searched fairly: {rules.secret}.")
         if rules.start_draws and "observe" not in rules.has:
             note_once(
                 f"`{game.__name__}` starts at random and has no `observe`, so every search sees all that it drew."
             )
-    defined.check(params)
+    try:
+        defined.check(params)
+    except RuntimeError as error:
+        cause, hints, _ = str(error).partition("; check `is_redundant`")
+        if hints:
+            raise Mistake(f"{cause}; `key` must differ wherever the states do") from None
+        raise

@@ -42,6 +42,14 @@ class _Game:
             raise Mistake(f"the actions of `{self.spec.id}` are {space}, and a game needs Discrete ones")
         self.choices = range(int(space.start), int(space.start + space.n))
         self.observation, self.info = self.env.reset(seed=seed)
+        own = vars(self.env.unwrapped)
+        # These draw from their table even where it has only one outcome.
+        if (
+            "P" in own
+            and type(self.env.unwrapped).__module__.startswith("gymnasium.")
+            and not own.get("fickle_passenger")
+        ):
+            self.step_draws = any(len(ways) > 1 for row in own["P"].values() for ways in row.values())
         self.total, self.steps, self.last, self.has_ended = 0.0, 0, self.choices[0], False
 
     def to_move(self) -> int:

@@ -1,6 +1,7 @@
 """Finding out by random play what kind of game a class is, and the common mistakes in one."""
 
 import contextlib
+import inspect
 import itertools
 import json
 import random
@@ -9,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _chance
+from . import _chance, _secrets
 from ._code import Code
 from ._faults import Mistake
 from ._fields import attributes, plain
@@ -22,6 +23,15 @@ _METHODS = {
     "is_over": "whether the game has ended",
     "returns": "each seat's result",
 }
+
+_ARGUMENTS = {"step": "action", "paint": "canvas"} | dict.fromkeys(
+    ["value", "observe", "resample", "features"], "seat"
+)
+
+_UNREPEATABLE = (
+    "the same seed and actions gave two different games; take all chance from `random`, NumPy's own functions or a "
+    "keyword `seed`, and keep no state in a class attribute or a global"
+)
 
 # The engine stops a game there too.
 _MAX_MOVES = 100_000
@@ -41,13 +51,26 @@ _WIN = 1e9
 def examine(game: type, code: Code, params: dict[str, Any], *, is_strict: bool = False) -> Rules:
     """An exception in play is left for the trial that meets it, unless this `is_strict`."""
     for name, meaning in _METHODS.items():
-        if not callable(getattr(game, name, None)):
-            raise Mistake(f"`{game.__name__}` needs the method `{name}`, which gives {meaning}")
+        if not callable(member := getattr(game, name, None)):
+            aside = ", and is no property" if isinstance(member, property) else ""
+            raise Mistake(f"`{game.__name__}` needs the method `{name}`, which gives {meaning}{aside}")
+    for name, argument in _ARGUMENTS.items():
+        if inspect.isfunction(method := inspect.getattr_static(game, name, None)):
+            try:
+                inspect.signature(method).bind("self", argument)
+            except TypeError:
+                raise Mistake(
+                    f"the method `{name}` must take `(self, {argument})`; if it means something else, rename it"
+                ) from None
     try:
         rules = Rules(game, code, params)
     except ValueError as error:
         raise Mistake(str(error)) from error
     probe = _Probe(rules, contextlib.nullcontext() if is_strict else _Lenient())
+    if probe.first.is_over():
+        raise Mistake(
+            "the game is over at its start; is some of its state in a class attribute, left from earlier play?"
+        )
     probe.find_traits(code)
     for number in range(probe.fewest):
         with probe.guard:
@@ -135,16 +158,23 @@ class _Probe:
             bool(code.may_draw(holders) if declared is None else declared),
         )
         results: list[list[float]] = []
+        ends: dict[int, Any] = {}
         for number in range(self.most):
             with self.guard:
                 last, moves = self.play(number)
                 steps += moves
                 results.append(sorted(rules.returns(last)))
+                ends[number] = moves, rules.returns(last)
                 rules.metric_names = list(
                     dict.fromkeys([*rules.metric_names, *json.loads(rules.metrics(last))])
                 )
             if steps > _STEPS and number + 1 >= self.fewest:
                 break
+        for own in list(ends)[: self.most // 2]:
+            last, moves = self.play(own)
+            if (moves, rules.returns(last)) != ends[own]:
+                raise Mistake(_UNREPEATABLE)
+        rules.step_draws &= declared is not False
         games = max(number + 1, _GAMES[0])
         rules.sample_states = lambda: (state for own in range(games) for state in self.states(own, _STEPS))
 
@@ -197,10 +227,7 @@ class _Probe:
         rules = self.rules
         usual = [self.behaviour(state) for state in self.states(number, _REPLAYED_STEPS)]
         if usual != [self.behaviour(state) for state in self.states(number, _REPLAYED_STEPS)]:
-            raise Mistake(
-                "the same seed and actions gave two different games; take all chance from `random`, NumPy or a "
-                "keyword `seed`, and keep no state in a class attribute or a global"
-            )
+            raise Mistake(_UNREPEATABLE)
         state, rng = rules.start(number), random.Random(number)
         inspected = 0
         for expected in usual[1:]:
@@ -224,17 +251,21 @@ class _Probe:
                     "no `clone` be shallow"
                 )
             if self.behaviour(state := copy) != expected:
-                raise Mistake(
+                incomplete = (
                     "a copy plays on otherwise than the original, so `clone` must copy the whole state"
                 )
+                raise Mistake(incomplete if "clone" in rules.has else _UNREPEATABLE)
 
     def find_secrets(self) -> None:
-        """The engine looks for leaks in a game that `may_hide` something."""
+        """Where the fields cannot tell, the engine looks for leaks by play, in a game that `may_hide` something."""
         rules, fairness = self.rules, getattr(self.first, "_fairness", None)
-        rules.may_hide = not fairness and (
-            rules.takes_seed or not rules.has.isdisjoint({"observe", "resample"})
-        )
+        is_adapter = hasattr(rules.game, "_keywords")
+        rules.may_hide = not fairness and (is_adapter or (rules.takes_seed and "observe" not in rules.has))
         rules.secret = fairness if isinstance(fairness, str) else None
+        if "observe" in rules.has and not is_adapter:
+            rules.secret = "the check of what it hides has failed; `check_game` shows why"
+            with self.guard:
+                rules.secret = _secrets.find(rules, self.stepped)
         if not rules.can_resample or rules.secret:
             return
         if "observe" not in rules.has:

@@ -103,7 +103,13 @@ class Results:
             return printed
         table, rows = json.loads(printed), []
         for row in table["rows"]:
-            rows.append(row["params"])
+            # A player with settings goes by its label.
+            rows.append(
+                {
+                    key: name if isinstance(own, dict) else own
+                    for (key, own), name in zip(row["params"].items(), row["labels"], strict=True)
+                }
+            )
             for name, estimate in zip(table["headings"], row["values"], strict=True):
                 own = columns_of(name, estimate)
                 rows[-1] |= {name: own[name]} if flags.get("no_intervals") else own

@@ -1,6 +1,7 @@
 """A game's class with one setting of its parameters, as the engine calls it."""
 
 import copy
+import dataclasses
 import functools
 import inspect
 import json
@@ -18,7 +19,7 @@ from . import _chance, _json
 from ._canvas import Canvas
 from ._code import Code
 from ._faults import Mistake
-from ._fields import Layout, plain
+from ._fields import Layout, attributes, plain
 
 CHANCE = -1
 MAX_SEATS = 8
@@ -118,7 +119,7 @@ class Rules:
             )
         if "outcomes" not in self.has:
             raise Mistake(
-                "`to_move` gave CHANCE, so the class needs `outcomes`, which gives each with its probability"
+                "`to_move` gave -1, which is plyground.CHANCE, so the class needs `outcomes`; seats count from 0"
             )
 
     def outcomes(self, state: Any) -> list[tuple[Any, float]]:
@@ -161,7 +162,7 @@ class Rules:
         found = list(given) if isinstance(given, Iterable) and not isinstance(given, Mapping) else [given]
         if len(found) != self.seats or not all(map(_is_number, found)):
             raise Mistake(
-                f"`returns` gave {reprlib.repr(given)}; it must give a number for each seat, and `players` is {self.seats}"
+                f"`returns` gave {reprlib.repr(given)}; it must give a list with a finite number for each seat, and `players` is {self.seats}"
             )
         found = list(map(float, found))
         if self.stakes and (usual := self.stakes.get(ranks(found))) and usual != sorted(found):
@@ -216,7 +217,15 @@ class Rules:
                 raise Mistake("`paint`: `canvas.size` needs a width and a height above 0")
             return _json.dumps({"shapes": [canvas.size, canvas._shapes]})
         text = str(state)
-        if text == object.__repr__(state):
-            text = "\n".join(f"{name} = {value}" for name, value in (plain(state) or {}).items())
+        if all("__str__" not in vars(kind) for kind in type(state).__mro__[:-1]) and (
+            dataclasses.is_dataclass(state) or text == object.__repr__(state)
+        ):
+            shown = {
+                name: str(own if isinstance(own, np.ndarray) else plain(own))
+                for name, own in attributes(state).items()
+            }
+            text = "\n".join(
+                f"{name} =" + ("\n" if "\n" in own else " ") + own for name, own in shown.items()
+            )
         lines = re.sub(r"\x1b\[[\d;]*m", "", text).expandtabs().rstrip().splitlines()
         return json.dumps({"text": [line[: _TEXT[1]] for line in lines[: _TEXT[0]]]})

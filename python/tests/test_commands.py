@@ -89,4 +89,4 @@ def test_a_duel_of_a_class_with_a_python_agent():
 def test_tuning_takes_a_dict_whose_paths_are_the_working_folders(examples):
     Path("known.jsonl").write_text((examples.parent / "threats.jsonl").read_text())
     found = plyground.tune({"game": "connect-four", "positions": "known.jsonl", "sweep": {"d": [1, 4]}})
-    assert found.role[0] == "best" and found.d[0] == 4
+    assert found.role[0] == "best" and found.d[0] == 4 and found.headline

@@ -140,6 +140,13 @@ def test_copies_of_an_environment_get_fresh_chance():
     assert plyground.evaluate("gymnasium:FrozenLake-v1", params, trials=60)["return"] < 0.3
 
 
+def test_a_table_of_certain_outcomes_is_no_chance():
+    found = plyground.evaluate(
+        "gymnasium:FrozenLake-v1", {"is_slippery": False, "d": 6, "max_episode_steps": 6}, trials=1
+    )
+    assert found["return"] == 1
+
+
 def test_what_is_no_fair_game_or_not_gymnasiums_own_is_refused():
     Path("planted.py").write_text("open('ran', 'w')")
     for game, words in [

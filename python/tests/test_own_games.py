@@ -78,7 +78,8 @@ def test_playing_leaves_the_callers_own_streams_alone():
 
 
 @pytest.mark.parametrize(
-    "kind, words", [("Hidden", "resample"), ("Leaky", "keeps something"), ("Derived", "look alike")]
+    "kind, words",
+    [("Hidden", "leaves out `tosses`"), ("Leaky", r"keeps `tosses\[\d\]`"), ("Derived", "look alike")],
 )
 def test_a_game_that_cannot_be_fair_refuses_the_searches_and_takes_other_agents(kind, words):
     class Peeker:
@@ -97,6 +98,43 @@ def test_a_game_that_cannot_be_fair_refuses_the_searches_and_takes_other_agents(
     axes = {"options.peeks": [False, "step", "object"]}
     trials = plyground.sweep(experiment | {"sweep": axes}, agents={"peeker": Peeker}, plots=False).trials
     assert trials.error.str.contains("only its observation", na=False).tolist() == [False] * 2 + [True] * 4
+
+
+class Duel(Nim):
+    """Each has five of 52 cards and a code of its own choice. Random play would never show that they matter."""
+
+    def __init__(self):
+        super().__init__(heap=4)
+        deck = random.sample(range(52), 10)
+        self.hands, self.codes = [deck[:5], deck[5:]], [0, 0]
+
+    def step(self, n):
+        self.codes[self.turn] = n
+        super().step(1)
+
+    def observe(self, seat):
+        return self.hands[seat], self.codes[seat], self.heap
+
+
+def test_a_secret_is_found_even_if_it_seldom_matters(caplog):
+    def deal(self, seat):
+        self.hands[1 - seat] = random.sample([card for card in range(52) if card not in self.hands[seat]], 5)
+
+    def deal_and_guess(self, seat):
+        deal(self, seat)
+        self.codes[1 - seat] = random.randrange(4)
+
+    for resample, words in [
+        (None, r"leaves out `hands\[1\]`"),
+        (lambda self, seat: None, r"keeps `hands\[1\]`"),
+        (deal, "keeps `codes`"),
+    ]:
+        with pytest.raises(ValueError, match=words):
+            plyground.agent(type("Odd", (Duel,), {"resample": resample}), "mcts")
+    sound = type("Sound", (Duel,), {"resample": deal_and_guess})
+    assert plyground.agent(sound, "mcts", budget=20).act(plyground.start(sound)) in (1, 2, 3)
+    plyground.start(Duel)
+    assert "The default agent of `duel` is `random`" in caplog.text
 
 
 def test_listed_chance_tuples_and_any_number_of_seats():
@@ -161,6 +199,16 @@ class Shared(Nim):
             "two different games",
         ),
         (Shared, "class attribute"),
+        (
+            type("Odd", (Shared,), {"taken": [], "is_over": lambda self: len(self.taken) > 2}),
+            "class attribute",
+        ),
+        (
+            type("Odd", (Calls,), {"toss": lambda self: int(np.random.default_rng().integers(9))}),
+            "two different",
+        ),
+        (type("Odd", (Duel,), {"resample": lambda self, seat: self.hands.reverse()}), "must leave what"),
+        (mistaken(value=lambda self: 0), r"must take `\(self, seat\)`"),
         (Nim(), "must be a class"),
     ],
 )
@@ -262,7 +310,7 @@ def test_bots_and_contests(command, examples):
         *game,
         "--bots",
         "entries",
-        "--include",
+        "--with",
         "random",
         "--trials",
         "4",

@@ -50,8 +50,9 @@ impl Args {
             Some(tuning),
         )?;
         let tuning = report.tuning.as_ref().ok_or_else(|| Error::failure("the race has no report"))?;
-        let json = tuning.as_json(&report.summary);
+        let mut json = tuning.as_json(&report.summary);
         files::write_json(&out.join("tune.json"), &json)?;
+        json["headline"] = report.headline().into();
         context.show(&json, || {
             let mut lines = vec![tuning.table()];
             lines.extend(report.headline().iter().map(|finding| wrapped(finding)));

@@ -21,6 +21,9 @@ use plyground_core::input::tree::Table;
 const SEED: u64 = 1;
 const TRIALS: u32 = 6;
 
+/// An interpreter is slow, so a game with a script gets this many times fewer trials and updates.
+const SCRIPT_SAVING: u32 = 3;
+
 /// The searches are compared in about this many states of an episode, ever deeper until one takes so many updates.
 const SEARCHED_STATES: usize = 4;
 const MAX_UPDATES: u64 = 700;
@@ -45,15 +48,16 @@ fn ensure(holds: bool, fault: &str) -> Result<()> {
 pub fn check_given(game: &(impl Game + ?Sized), given: &Table) -> Result<()> {
     let (description, inputs) = (game.describe(), &mut Inputs::default());
     let prepared = prepare_given(game, given, inputs)?;
+    let trials = if description.script.is_some() { TRIALS / SCRIPT_SAVING } else { TRIALS };
     let play = |trial: &mut Trial| guarded(|| game.play(&prepared, trial));
     let results =
-        (0..TRIALS).map(|number| play(&mut Trial::new(SEED, number))).collect::<Result<Vec<_>>>()?;
+        (0..trials).map(|number| play(&mut Trial::new(SEED, number))).collect::<Result<Vec<_>>>()?;
     let setup = match game.environment() {
         Some(own) if own.described().name() == description.name() => Some((own.setup(given, inputs)?, own)),
         Some(part) => check_given(&*part.game(), &Table::new()).map(|()| None)?,
         None => None,
     };
-    for (number, metrics) in (0..TRIALS).zip(&results).rev() {
+    for (number, metrics) in (0..trials).zip(&results).rev() {
         let check_trial = || {
             let mut trial = Trial::new(SEED, number).recorded();
             ensure(
@@ -163,13 +167,17 @@ fn check_episode(
         "it ends otherwise step by step; `detach` or `attach` loses something",
     )?;
     ensure(episode.stays_over(), "a step after the end changes the state; `step` must then do nothing")?;
+    let most = MAX_UPDATES / game.described().script.map_or(1, |_| SCRIPT_SAVING.into());
     for state in states.iter().rev().step_by(states.len() / SEARCHED_STATES + 1) {
         for branch_every in [1, 3] {
             let mut before = u64::MAX;
             for depth in 1..=MAX_DEPTH {
                 let updates = state.compare_searches(Horizon::new(depth, branch_every)?)?;
                 // With chance, the next depth can cost a hundred times as much.
-                if updates > MAX_UPDATES || updates * updates / before > 4 * MAX_UPDATES {
+                if updates > most
+                    || (updates == before && branch_every == 1)
+                    || updates * updates / before > 4 * most
+                {
                     break;
                 }
                 before = updates.max(1);

@@ -103,7 +103,7 @@ impl MetricTable {
     pub fn as_json(&self) -> Value {
         let row = |(place, values): (&Vec<usize>, _)| {
             let keys = self.keys.iter().map(|&key| self.dataset.dimensions[key].key.clone());
-            json!({"params": Value::from_iter(keys.zip(self.values(place).cloned())), "values": values})
+            json!({"params": Value::from_iter(keys.zip(self.values(place).cloned())), "labels": Value::from_iter(self.values(place).map(label)), "values": values})
         };
         let columns = self.across.map(|across| &self.dataset.dimensions[across]);
         json!({

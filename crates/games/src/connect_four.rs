@@ -199,12 +199,16 @@ impl TurnBased for ConnectFour {
 
     /// A plane for the seat's own discs, and one for the other's.
     fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
-        for (discs, row) in [seat, 1 - seat]
-            .into_iter()
-            .flat_map(|own| (0..ROWS).rev().map(move |row| (self.discs[own], row)))
-        {
-            out.extend((0..COLUMNS).map(|column| f32::from(discs & bit(column, row) != 0)));
+        // The product gathers every seventh bit into one byte.
+        const GATHER: u64 = 0x0104_1041_0410_0000;
+        let row =
+            |discs: u64, row: u8| usize::from((((discs >> row) & BOTTOM).wrapping_mul(GATHER) >> 56) as u8);
+        let mut planes = [0.0; 2 * 6 * 7 + 1];
+        for place in 0..2 * ROWS {
+            let bits = row(self.discs[seat ^ usize::from(place / ROWS)], ROWS - 1 - place % ROWS);
+            planes[usize::from(place * COLUMNS)..][..8].copy_from_slice(&crate::BITS[bits]);
         }
+        out.extend_from_slice(&planes[..2 * 6 * 7]);
     }
 
     fn feature_shape(&self) -> Option<Vec<usize>> {

@@ -29,3 +29,13 @@ pub fn registry() -> Registry {
         .with(kuhn::Kuhn::game().built_in())
         .with(p_game::PGame::game().built_in())
 }
+
+/// The bits of each byte as features, from the lowest.
+static BITS: [[f32; 8]; 256] = {
+    let (mut all, mut place) = ([[0.0; 8]; 256], 0);
+    while place < 256 * 8 {
+        all[place / 8][place % 8] = ((place / 8) >> (place % 8) & 1) as f32;
+        place += 1;
+    }
+    all
+};

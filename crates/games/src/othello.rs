@@ -198,9 +198,9 @@ impl TurnBased for Othello {
 
     /// A plane for the seat's own discs, and one for the other's.
     fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
-        for discs in [self.discs[seat], self.discs[1 - seat]] {
-            out.extend((0..64).map(|square| f32::from(discs >> square & 1 == 1)));
-        }
+        let rows = [seat, 1 - seat]
+            .map(|own| self.discs[own].to_le_bytes().map(|row| crate::BITS[usize::from(row)]));
+        out.extend_from_slice(rows.as_flattened().as_flattened());
     }
 
     fn feature_shape(&self) -> Option<Vec<usize>> {

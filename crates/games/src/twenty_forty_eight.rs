@@ -87,8 +87,20 @@ impl TwentyFortyEight {
             [squares.iter().fold(0, |index, &square| index * POWERS + usize::from(self.powers[square % 16]))]
     }
 
+    /// Whether some tile has an empty square or its equal next to it that way. All 16 are tested at once, a byte each.
+    #[inline]
     fn can_slide(&self, slide: Slide) -> bool {
-        slide.lines().iter().any(|squares| self.line(squares).moves)
+        const TOPS: u128 = u128::from_le_bytes([0x80; 16]);
+        const INNER: u128 = TOPS & !(u128::MAX / 0xffff_ffff * 0xff);
+        let is_set = |bytes: u128| (bytes + (TOPS - (TOPS >> 7))) & TOPS;
+        let tiles = u128::from_le_bytes(self.powers);
+        let (next, has_next) = match slide {
+            Slide::Up => (tiles << 32, TOPS << 32),
+            Slide::Right => (tiles >> 8, INNER >> 8),
+            Slide::Down => (tiles >> 32, TOPS >> 32),
+            Slide::Left => (tiles << 8, INNER),
+        };
+        is_set(tiles) & has_next & !(is_set(next) & is_set(next ^ tiles)) != 0
     }
 
     fn tile(&self, square: usize) -> u32 {

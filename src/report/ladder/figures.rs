@@ -56,7 +56,11 @@ impl Ladder {
             }
             let against = if measure.is_some() { &own.quantity.label } else { &self.key };
             let title = Some(format!("{} against {against}", capitalised(&self.metric.label)));
-            let appearance = Appearance { title, log_x: measure.is_some(), ..Appearance::default() };
+            let appearance = Appearance {
+                title,
+                log_x: measure.is_some() || self.key == "budget",
+                ..Appearance::default()
+            };
             Some(
                 Layout { x: Some(x), by: dataset.place(""), appearance, ..Layout::default() }
                     .figure(&dataset, paper),

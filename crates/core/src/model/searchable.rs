@@ -65,11 +65,11 @@ pub trait Searchable: Model<Action: Send> {
     /// What `seat` has earned so far. For one seat it is the value. For several it is 0 until the end, and then
     /// [`value_for`](Self::value_for), or else 1 for a win and −1 for a loss, by the sign of the value.
     fn return_for(&self, seat: usize) -> f64 {
-        match value_of(self, seat) {
-            _ if Self::SIDES == 1 => self.value(),
-            value if !self.is_over() || value == 0.0 => 0.0,
-            value => self.value_for(seat).unwrap_or(value.signum()),
+        if Self::SIDES == 1 {
+            return self.value();
         }
+        let value = Some(self).filter(|state| state.is_over()).map_or(0.0, |state| value_of(state, seat));
+        if value == 0.0 { 0.0 } else { self.value_for(seat).unwrap_or(value.signum()) }
     }
 
     /// When it is chance's turn: each outcome, as a number of the game's choosing, with its probability. If they

@@ -252,13 +252,17 @@ impl<G: TurnBased> Environment for Turns<G> {
         let searches = |player: &&AgentParams| {
             player.kind.parse().is_ok_and(|kind: Kind| kind != Kind::Random) && !sees_all(player)
         };
-        match own_verdict.and_then(Result::err).zip(players.iter().find(searches)) {
-            Some((cause, search)) => {
-                Err(Error::input(format!("`{}` cannot search `{name}` fairly: {cause}", search.kind))
-                    .with_advice("`random`, bots and Python agents can play it"))
-            }
-            None => Ok((rules, players)),
+        let Some(Err(cause)) = own_verdict else { return Ok((rules, players)) };
+        if let Some(search) = players.iter().find(searches) {
+            return Err(Error::input(format!("`{}` cannot search `{name}` fairly: {cause}", search.kind))
+                .with_advice("`random`, bots and Python agents can play it"));
         }
+        if players[0].kind == Kind::Random.name() {
+            inputs.notice(format!(
+                "The default agent of `{name}` is `random`, since no search would be fair: {cause}."
+            ));
+        }
+        Ok((rules, players))
     }
 
     fn lowest_return(world: &InitialState<G>) -> Option<f64> {
