@@ -82,6 +82,17 @@ impl Searchable for Board {
     fn minimises(&self) -> bool {
         self.discs % 2 == 1
     }
+
+    /// With these two, `train` can learn a better evaluation. Each row of this grid is one of the game's columns.
+    fn board(&self) -> Option<plyground::Board> {
+        Some(plyground::Board::new(COLUMNS, ROWS, 3, &[plyground::Symmetry::UpDown]))
+    }
+
+    fn squares(&self, out: &mut [u8]) {
+        for (square, disc) in out.iter_mut().zip(self.columns.as_flattened()) {
+            *square = disc.rem_euclid(3) as u8;
+        }
+    }
 }
 
 impl TurnBased for Board {

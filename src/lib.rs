@@ -30,13 +30,14 @@ pub mod scene;
 mod storage;
 mod summary;
 mod sweep;
+mod training;
 mod tuning;
 mod wording;
 
 pub use dynamics::{Dynamics, DynamicsOptions};
 pub use plyground_core::{
-    Agent, Chance, Description, Effort, Error, ErrorKind, Game, Inputs, Metric, Metrics, Model, Observer,
-    Recording, Registry, Result, Rng, Searchable, Seed, Trial, Turn, Variety, search,
+    Agent, Board, Chance, Description, Effort, Error, ErrorKind, Game, Inputs, Metric, Metrics, Model,
+    Observer, Recording, Registry, Result, Rng, Searchable, Seed, Symmetry, Trial, Turn, Variety, search,
 };
 #[doc(inline)]
 pub use plyground_games as games;

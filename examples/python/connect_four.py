@@ -26,6 +26,7 @@ class ConnectFour:
     """Drop discs until four are in a line."""
 
     players = 2
+    symmetries = ["up-down"]  # Each row of `squares` is a column.
 
     def __init__(self, opening: int = 4) -> None:
         self.board = [0] * (COLUMNS * ROWS)  # A disc of the first seat is 1, and one of the second -1.
@@ -66,6 +67,9 @@ class ConnectFour:
         """A disc counts for each line that it could be in."""
         lead = sum(disc * len(lines) for disc, lines in zip(self.board, THROUGH, strict=True))
         return -lead if seat else lead
+
+    def squares(self) -> list[list[int]]:
+        return [[disc % 3 for disc in self.board[x * ROWS : (x + 1) * ROWS]] for x in range(COLUMNS)]
 
     def metrics(self) -> dict[str, int]:
         return {"discs": self.discs}

@@ -3,8 +3,8 @@
 Importing it registers a Gymnasium environment for each game, such as `plyground/Platformer-v0`.
 `start` gives a state to step, `agent` a built-in agent, and `policy` makes an agent of a trained
 policy. `sweep` and `evaluate` measure agents, `load` reads a results folder, `dynamics` says
-which mix of players lasts, and `check` whether levels can be won. `ladder`, `duel` and `tune` are the
-commands of those names. A game is a name or a class of your own, which `check_game` checks.
+which mix of players lasts, and `check` whether levels can be won. `ladder`, `duel`, `tune` and `train`
+are the commands of those names. A game is a name or a class of your own, which `check_game` checks.
 """
 
 import importlib
@@ -22,7 +22,7 @@ from ._native import Replay, State
 from ._results import Results, load
 from ._rules import CHANCE
 from ._setups import check, start
-from ._studies import duel, ladder, tune
+from ._studies import duel, ladder, train, tune
 from ._sweeps import evaluate, sweep
 
 __version__ = _native.VERSION
@@ -48,6 +48,7 @@ __all__ = [
     "policy",
     "start",
     "sweep",
+    "train",
     "tune",
 ]
 

@@ -31,7 +31,7 @@ def _toml(value: Any) -> str:
 def as_flags(keywords: Mapping[str, Any]) -> Iterator[str]:
     """True is a bare flag, a list has commas, and a dict gives the flag a KEY=VALUE for each entry."""
     for name, value in json.loads(_json.dumps(keywords)).items():
-        flag = "--" + name.replace("_", "-")
+        flag = "--" + name.rstrip("_").replace("_", "-")
         if isinstance(value, dict):
             for key, own in value.items():
                 values = own if isinstance(own, list) else [own]

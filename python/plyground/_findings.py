@@ -1,4 +1,4 @@
-"""What a ladder, a duel or a tuning has found."""
+"""What a ladder, a duel, a tuning or a training has found."""
 
 import base64
 import html
@@ -13,11 +13,12 @@ from ._results import Results
 
 
 class Findings(pd.DataFrame):
-    """A DataFrame that also has the run's `results`, its `headline`, its `figure`, and its command's `json`."""
+    """A DataFrame that also has the run's `folder` and any `results`, its `headline`, its `figure`, and its command's `json`."""
 
-    _metadata = ["results", "json", "_plot"]
+    _metadata = ["results", "json", "folder", "_plot"]
     results: Results
     json: dict[str, Any]
+    folder: Path
     _plot: str
 
     @property
@@ -32,7 +33,7 @@ class Findings(pd.DataFrame):
     @property
     def figure(self) -> Figure:
         """The first of its report's plots. `results.plot` draws others."""
-        results, drawn = self.results, self._png()
+        results, drawn = getattr(self, "results", None), self._png()
         if not drawn.is_file():
             raise ValueError("there is no figure, since the plots were left out or no trial has succeeded")
 
@@ -45,7 +46,7 @@ class Findings(pd.DataFrame):
         return Figure(drawn.read_bytes(), save)
 
     def _png(self) -> Path:
-        return self.results.folder / "plots" / f"{self._plot}.png"
+        return self.folder / "plots" / f"{self._plot}.png"
 
     def __repr__(self) -> str:
         return "\n".join([repr(pd.DataFrame(self)), *self.headline])

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from . import _chance, _secrets
+from . import _chance, _json, _secrets
 from ._code import Code
 from ._faults import Mistake
 from ._fields import attributes, plain
@@ -202,6 +202,17 @@ class _Probe:
             with self.guard:
                 playable = (state for state in self.states(0, _MAX_MOVES) if state.to_move() != CHANCE)
                 rules.feature_shape = np.shape(next(playable).features(0))
+        # Where `step` draws, there is no board between a move and its chance.
+        if "squares" in rules.has and not rules.step_draws:
+            with self.guard:
+                rules.board_shape = np.shape(first.squares())
+                seen = max(max(rules.squares(state)) for state in rules.sample_states())
+                board = dict(zip(("rows", "columns"), rules.board_shape, strict=True))
+                own = {
+                    "kinds": getattr(first, "kinds", seen + 1),
+                    "symmetries": getattr(first, "symmetries", []),
+                }
+                rules.board = _json.dumps(board | own)
 
     def worth_of_a_win(self) -> float:
         """A search averages over chance, so there a win must be on the scale of the estimates."""

@@ -82,6 +82,8 @@ class Rules:
         self.win_scale: float | None = None
         self.secret: str | None = None
         self.feature_shape: tuple[int, ...] | None = None
+        self.board: str | None = None
+        self.board_shape: tuple[int, ...] = ()
         self.all_actions: Sequence[Any] = ()
         self.metric_names: list[str] = []
         # Where it is only taken to be played for wins: the returns that each finishing order has had.
@@ -203,6 +205,17 @@ class Rules:
         if found.shape != self.feature_shape or not np.isfinite(found).all():
             raise Mistake(f"`features` must give finite numbers, always in the shape {self.feature_shape}")
         return found.ravel().tolist()
+
+    def squares(self, state: Any, _seat: None = None) -> bytes:
+        found = np.asarray(state.squares())
+        if (
+            found.shape != self.board_shape
+            or found.ndim != 2
+            or found.dtype.kind not in "iub"
+            or found.min() < 0
+        ):
+            raise Mistake("`squares` must give rows of whole numbers from 0 up, always as many")
+        return found.clip(max=63).astype(np.uint8).tobytes()
 
     def metrics(self, state: Any, _seat: None = None) -> str:
         found = state.metrics() if "metrics" in self.has else {}

@@ -3,6 +3,7 @@
 import json
 import os
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import _commands, _json, _sweeps
@@ -21,10 +22,16 @@ def _study(command: str, subject: Any, keywords: dict[str, Any], rows: Rows) -> 
     from ._findings import Findings
 
     agents: Mapping[str, AgentOrMaker] = keywords.pop("agents", None) or {}
-    games, progress = keywords.pop("games", None), keywords.pop("progress", None)
+    # For `train`, that keyword is a number.
+    games, progress = (
+        None if command == "train" else keywords.pop("games", None),
+        keywords.pop("progress", None),
+    )
     subject, defined = _sweeps.with_games(subject, games)
     given = _json.dumps(subject) if isinstance(subject, Mapping) else ""
-    folder, keeper = _sweeps.folder_for(keywords.pop("out", None))
+    # A training is worth keeping, so without `out` it has the command's usual folder.
+    out = keywords.pop("out", None)
+    folder, keeper = (out, None) if command == "train" else _sweeps.folder_for(out)
     with _sweeps.sent(agents, defined, keywords.pop("timeout", None)) as (_, flags):
         all_flags = flags | keywords | {"out": folder, "json": True}
         found = json.loads(
@@ -32,8 +39,10 @@ def _study(command: str, subject: Any, keywords: dict[str, Any], rows: Rows) -> 
         )
     findings = Findings(list(rows(found)))
     findings.json, findings._plot = found, command
-    findings.results = Results(folder, _defined=defined, _keeper=keeper)
-    findings.results._log_first_error()
+    findings.folder = Path(folder or found["folder"]).absolute()
+    if command != "train":
+        findings.results = Results(folder, _defined=defined, _keeper=keeper)
+        findings.results._log_first_error()
     return findings
 
 
@@ -90,3 +99,20 @@ def tune(experiment: Mapping[str, Any] | str | os.PathLike[str], /, **flags: Any
                 yield row
 
     return _study("tune", experiment, flags, rows)
+
+
+def train(game: Game, /, **flags: Any) -> "Findings":
+    """Learns an evaluation by self-play, as `plyground train` does. It gives a row for each checkpoint.
+
+    The keywords are the command's flags, as in `games=50_000, out="results/learnt"`, with `lambda_` for
+    `--lambda`. A search takes the result's `folder` as its option `evaluation`.
+    """
+
+    def rows(found: dict[str, Any]) -> Iterable[dict[str, Any]]:
+        for checkpoint in found["checkpoints"]:
+            row: dict[str, Any] = {}
+            for name, own in checkpoint.items():
+                row |= columns_of(name, own) if isinstance(own, dict) else {name: own}
+            yield row
+
+    return _study("train", game, flags, rows)

@@ -1,6 +1,6 @@
 //! `plyground._native`: the engine, for the Python package beside it. It names no game.
 //!
-//! A crate with games of its own builds another engine with [`engine!`].
+//! A crate with games of its own builds another engine with `engine!`.
 #![cfg(feature = "extension")]
 
 mod agent;

@@ -157,6 +157,7 @@ class Race:
 
 class Noughts:
     players = 2
+    symmetries = ("left-right", "diagonal")
 
     def __init__(self):
         self.board, self.draw = [" "] * 9, "a field, not a method"
@@ -180,6 +181,9 @@ class Noughts:
 
     def returns(self):
         return self.winner(), -self.winner()
+
+    def squares(self):
+        return np.reshape([" XO".index(mark) for mark in self.board], (3, 3))
 
     def __str__(self):
         return "\n-+-+-\n".join("|".join(self.board[row : row + 3]) for row in (0, 3, 6))

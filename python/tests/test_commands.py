@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from own_games import Nim
+from own_games import Nim, Noughts
 
 import plyground
 
@@ -90,3 +90,13 @@ def test_tuning_takes_a_dict_whose_paths_are_the_working_folders(examples):
     Path("known.jsonl").write_text((examples.parent / "threats.jsonl").read_text())
     found = plyground.tune({"game": "connect-four", "positions": "known.jsonl", "sweep": {"d": [1, 4]}})
     assert found.role[0] == "best" and found.d[0] == 4 and found.headline
+
+
+def test_a_class_with_squares_can_be_trained():
+    found = plyground.train(Noughts, games=200, lambda_=0.4, out="learnt")
+    assert found.games.tolist() == [100, 200]
+    assert "<img" in found._repr_html_()
+    learnt = {"a.d": 1, "a.options.evaluation": found.folder}
+    assert plyground.evaluate(Noughts, learnt, trials=40)["win"] > 0.8
+    with pytest.raises(ValueError, match="no board"):
+        plyground.train(Nim)

@@ -1,5 +1,7 @@
 //! `plyground ladder` and `plyground duel`
 
+use serde_json::Value;
+
 use super::bots::{BotArgs, OnErrorArg};
 use super::progress::SweepProgress;
 use super::sweep::FolderArgs;
@@ -9,6 +11,7 @@ use crate::lab::{Change, Conditions, DuelRequest, LadderRequest};
 use crate::plot::Paper;
 use crate::report::Plots;
 use crate::sweep::{DuelTerms, Sweep};
+use crate::training::last_checkpoints;
 use crate::{Error, Result};
 
 /// The arguments that the two share.
@@ -79,12 +82,26 @@ pub(super) struct LadderArgs {
     #[arg(long, value_name = "N")]
     trials: Option<u32>,
 
+    /// Make a series of each of the last four checkpoints of this training folder, to trade training against search
+    #[arg(long, value_name = "DIR")]
+    checkpoints: Option<std::path::PathBuf>,
+
     #[command(flatten)]
     pub lab: LabArgs,
 }
 
 impl LadderArgs {
-    pub fn run(self, context: &Context) -> Result<()> {
+    pub fn run(mut self, context: &Context) -> Result<()> {
+        if let Some(folder) = &self.checkpoints {
+            let paths = Vec::from_iter(
+                last_checkpoints(folder, 4).into_iter().map(|(_, path)| Value::from(path).to_string()),
+            );
+            if paths.len() < 2 {
+                return Err(Error::reading(folder, "it needs two checkpoints or more, which `train` makes")
+                    .at("--checkpoints"));
+            }
+            self.lab.set.push(format!("options.evaluation={}", paths.join(",")));
+        }
         let over = self.over.map(|text| Change::parse("--over", &text)).transpose()?;
         let request = LadderRequest::new(self.lab.conditions(context, self.trials)?, over)?;
         if request.is_timed() && self.lab.folder.is_sharded() {

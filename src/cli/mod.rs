@@ -35,6 +35,7 @@ mod single_run;
 mod slurm;
 mod sweep;
 mod table;
+mod train;
 mod tune;
 
 use std::ffi::OsString;
@@ -88,6 +89,7 @@ enum Command {
     Sweep(sweep::Args),
     Ladder(lab::LadderArgs),
     Duel(lab::DuelArgs),
+    Train(train::Args),
     Play(play::Args),
     Contest(contest::Args),
     Tune(tune::Args),
@@ -196,7 +198,10 @@ fn execute(
     // A replay takes a bot's moves from the journal.
     let bots = bots.filter(|_| !matches!(command, Command::Replay(_))).unwrap_or_default();
     // A contest makes its entries itself, and they think in processes of their own.
-    if matches!(command, Command::Sweep(_) | Command::Ladder(_) | Command::Duel(_) | Command::Tune(_)) {
+    if matches!(
+        command,
+        Command::Sweep(_) | Command::Ladder(_) | Command::Duel(_) | Command::Tune(_) | Command::Train(_)
+    ) {
         context.appoint_deputy()?;
     }
     plyground_core::game::caught(|| dispatch(command, &mut context))?;
@@ -213,6 +218,7 @@ fn dispatch(command: Command, context: &mut Context) -> Result<()> {
         Command::Sweep(args) => args.run(context),
         Command::Ladder(args) => args.run(context),
         Command::Duel(args) => args.run(context),
+        Command::Train(args) => args.run(context),
         Command::Play(args) => args.run(context),
         Command::Contest(args) => args.run(context),
         Command::Tune(args) => args.run(context),

@@ -51,8 +51,8 @@ impl Args {
         )?;
         let tuning = report.tuning.as_ref().ok_or_else(|| Error::failure("the race has no report"))?;
         let mut json = tuning.as_json(&report.summary);
-        files::write_json(&out.join("tune.json"), &json)?;
         json["headline"] = report.headline().into();
+        files::write_json(&out.join("tune.json"), &json)?;
         context.show(&json, || {
             let mut lines = vec![tuning.table()];
             lines.extend(report.headline().iter().map(|finding| wrapped(finding)));

@@ -108,7 +108,7 @@ impl Ratings {
         self.amount.is_none()
     }
 
-    pub(super) fn metric(&self) -> Metric {
+    pub fn metric(&self) -> Metric {
         self.amount.as_ref().map_or(Metric::mean(RATING, "rating", ELO), |metric| {
             Metric::mean(RATING, "mean return", &metric.unit)
         })
@@ -140,7 +140,6 @@ impl Ratings {
         self.divisions.iter().any(|division| division.group > 1)
     }
 
-    #[cfg(test)]
     pub fn rated(&self) -> impl Iterator<Item = (&str, Estimate)> {
         let all = self.divisions.iter().flat_map(|division| &division.ratings);
         all.map(|&(player, rating)| (self.players[player].as_str(), rating))

@@ -110,7 +110,12 @@ impl Input {
     fn copy_in(&self, folder: &Path) -> PathBuf {
         // A manifest may come from anyone, and must not point outside its folder.
         let hash: String = self.sha256.chars().filter(char::is_ascii_hexdigit).collect();
-        folder.join(INPUTS).join(hash + ".txt")
+        let is_checkpoint = disk::has_extension(Path::new(&self.name), disk::CHECKPOINT_ENDING);
+        folder.join(INPUTS).join(hash).with_extension(if is_checkpoint {
+            disk::CHECKPOINT_ENDING
+        } else {
+            "txt"
+        })
     }
 }
 

@@ -46,4 +46,5 @@ mod spanning;
 mod stored;
 mod sweep;
 mod tables;
+mod train;
 mod tune;

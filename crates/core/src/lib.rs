@@ -13,6 +13,8 @@ pub mod game;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
+pub mod learning;
+#[doc(hidden)]
 pub mod limits;
 #[doc(hidden)]
 pub mod model;
@@ -26,7 +28,7 @@ pub use {
     error::{Error, ErrorKind, Result},
     game::{Description, Game, Metric, Recording, Registry, Trial, Variety},
     input::Inputs,
-    model::{Agent, Chance, Effort, Metrics, Model, Observer, Rng, Searchable, Seed, Turn},
+    model::{Agent, Board, Chance, Effort, Metrics, Model, Observer, Rng, Searchable, Seed, Symmetry, Turn},
 };
 
 /// Games whose trial is one episode.
@@ -37,8 +39,8 @@ pub use {
 pub mod episode {
     #[doc(inline)]
     pub use crate::game::{
-        ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Briefing, Deliberation,
-        Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Limits, Moment, Movers, Pilot, Player,
-        Seats, TurnBased, Turns, Watch,
+        ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Briefing, Control,
+        Deliberation, Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Limits, Moment, Movers, Pilot,
+        Player, Seats, TurnBased, Turns, Watch,
     };
 }

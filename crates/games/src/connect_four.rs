@@ -4,10 +4,10 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use plyground_core::episode::TurnBased;
+use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{BACKDROP, BLUE, GOLD, INK, lit};
 use plyground_core::scene::{Canvas, Color32, Nameplate, Paint, Rect, Stroke, pos2, vec2};
-use plyground_core::{Description, Error, Metric, Metrics, Model, Result, Rng, Searchable};
+use plyground_core::{Board, Description, Error, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -46,6 +46,11 @@ pub struct ConnectFour {
 
 fn bit(column: u8, row: u8) -> u64 {
     1 << (column * (ROWS + 1) + row)
+}
+
+/// A bit for each column, and above them one that means nothing. The product gathers every seventh bit into one byte.
+fn row_of(discs: u64, row: u8) -> u8 {
+    (((discs >> row) & BOTTOM).wrapping_mul(0x0104_1041_0410_0000) >> 56) as u8
 }
 
 /// The first square of each line of four along `way`.
@@ -147,6 +152,19 @@ impl Searchable for ConnectFour {
         f64::from(self.moves + 2 - self.moves % 2) - WIN
     }
 
+    fn board(&self) -> Option<Board> {
+        Some(Board::new(ROWS.into(), COLUMNS.into(), 3, &[Symmetry::LeftRight]))
+    }
+
+    fn squares(&self, out: &mut [u8]) {
+        let mut all = [0; 6 * 7 + 1];
+        for row in 0..ROWS {
+            let [own, other] = self.discs.map(|discs| crate::spread(row_of(discs, row)));
+            all[usize::from(row * COLUMNS)..][..8].copy_from_slice(&(own + 2 * other).to_le_bytes());
+        }
+        out.copy_from_slice(&all[..6 * 7]);
+    }
+
     fn action_key(&self, column: u8) -> Option<usize> {
         Some(self.landing(column).trailing_zeros() as usize)
     }
@@ -199,14 +217,10 @@ impl TurnBased for ConnectFour {
 
     /// A plane for the seat's own discs, and one for the other's.
     fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
-        // The product gathers every seventh bit into one byte.
-        const GATHER: u64 = 0x0104_1041_0410_0000;
-        let row =
-            |discs: u64, row: u8| usize::from((((discs >> row) & BOTTOM).wrapping_mul(GATHER) >> 56) as u8);
         let mut planes = [0.0; 2 * 6 * 7 + 1];
         for place in 0..2 * ROWS {
-            let bits = row(self.discs[seat ^ usize::from(place / ROWS)], ROWS - 1 - place % ROWS);
-            planes[usize::from(place * COLUMNS)..][..8].copy_from_slice(&crate::BITS[bits]);
+            let bits = row_of(self.discs[seat ^ usize::from(place / ROWS)], ROWS - 1 - place % ROWS);
+            planes[usize::from(place * COLUMNS)..][..8].copy_from_slice(&crate::BITS[usize::from(bits)]);
         }
         out.extend_from_slice(&planes[..2 * 6 * 7]);
     }
@@ -217,6 +231,13 @@ impl TurnBased for ConnectFour {
 
     fn metrics(&self) -> Metrics {
         Metrics::new().with("discs", self.moves)
+    }
+
+    fn control(&self, column: u8) -> Option<Control> {
+        Some(Control::Click(Rect::from_min_size(
+            pos2(15.0 + 80.0 * f32::from(column), 15.0),
+            vec2(80.0, 480.0),
+        )))
     }
 
     fn draw(&self, players: &[String], canvas: &mut Canvas) {

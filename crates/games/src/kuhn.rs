@@ -171,6 +171,18 @@ impl TurnBased for Kuhn {
 
     /// As a spectator sees it, with every card face up.
     fn draw(&self, players: &[String], canvas: &mut Canvas) {
+        self.paint(None, players, canvas);
+    }
+
+    fn draw_for(&self, seat: usize, players: &[String], canvas: &mut Canvas) -> bool {
+        self.paint(Some(seat), players, canvas);
+        true
+    }
+}
+
+impl Kuhn {
+    /// A `viewer` sees the backs of the other cards.
+    fn paint(&self, viewer: Option<usize>, players: &[String], canvas: &mut Canvas) {
         let plates = Vec::from_iter(players.iter().enumerate().map(|(seat, name)| {
             let figure = if self.is_over() {
                 format!("{:+}", self.return_for(seat)).replace('-', "−")
@@ -208,7 +220,11 @@ impl TurnBased for Kuhn {
                 canvas.rect(card.translate(vec2(0.0, 5.0)), 12.0, lit(baize, -0.45));
                 canvas.rect(card, 12.0, lit(INK, dimming));
                 canvas.frame(card.shrink(7.0), 7.0, Stroke::new(3.0, lit(colour, dimming)));
-                canvas.text((card.center(), Align2::CENTER_CENTER), rank, Font::bold(60.0), BACKDROP);
+                if viewer.is_some_and(|viewer| viewer != seat) {
+                    canvas.rect(card.shrink(13.0), 4.0, lit(colour, dimming - 0.3));
+                } else {
+                    canvas.text((card.center(), Align2::CENTER_CENTER), rank, Font::bold(60.0), BACKDROP);
+                }
                 for (line, (place, wager)) in
                     self.history().enumerate().skip(seat).step_by(self.players).enumerate()
                 {

@@ -39,3 +39,9 @@ static BITS: [[f32; 8]; 256] = {
     }
     all
 };
+
+/// A byte for each of these bits, from the lowest.
+fn spread(bits: u8) -> u64 {
+    const EACH: u64 = 0x0101_0101_0101_0101;
+    ((((u64::from(bits) * EACH) & 0x8040_2010_0804_0201) + 0x7f * EACH) >> 7) & EACH
+}

@@ -4,10 +4,10 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use plyground_core::episode::TurnBased;
+use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{GOLD, lit};
-use plyground_core::scene::{Canvas, Color32, Nameplate, Paint, Rect, Stroke, Vec2, pos2, vec2};
-use plyground_core::{Description, Error, Metric, Metrics, Model, Result, Rng, Searchable};
+use plyground_core::scene::{Canvas, Color32, Nameplate, Paint, Pos2, Rect, Stroke, Vec2, pos2, vec2};
+use plyground_core::{Board, Description, Error, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
 
 /// The action of a seat that can place no disc.
 pub const PASS: u8 = 64;
@@ -70,6 +70,11 @@ impl Default for Othello {
 /// The unbroken lines of `other` that run from the squares `from` along a way.
 fn lines(from: u64, other: u64, (turn, through): (u32, u64)) -> u64 {
     (0..6).fold(0, |line, _| line | (line | from).rotate_left(turn) & other & through)
+}
+
+/// In the picture.
+fn centre(square: u8) -> Pos2 {
+    pos2(55.0 + 70.0 * f32::from(square % 8), 55.0 + 70.0 * f32::from(square / 8))
 }
 
 fn squares(bits: u64) -> impl Iterator<Item = u8> {
@@ -148,6 +153,17 @@ impl Searchable for Othello {
         if self.is_over() { 1000.0 * self.margin() } else { self.strength(0) - self.strength(1) }
     }
 
+    fn board(&self) -> Option<Board> {
+        Some(Board::new(8, 8, 3, &[Symmetry::LeftRight, Symmetry::Diagonal]))
+    }
+
+    fn squares(&self, out: &mut [u8]) {
+        for (row, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
+            let [own, other] = self.discs.map(|discs| crate::spread((discs >> (8 * row)) as u8));
+            *out = (own + 2 * other).to_le_bytes();
+        }
+    }
+
     fn action_key(&self, square: u8) -> Option<usize> {
         Some(square.into())
     }
@@ -211,6 +227,10 @@ impl TurnBased for Othello {
         Metrics::new().with("margin", self.margin())
     }
 
+    fn control(&self, square: u8) -> Option<Control> {
+        (square != PASS).then(|| Control::Click(Rect::from_center_size(centre(square), Vec2::splat(70.0))))
+    }
+
     fn draw(&self, players: &[String], canvas: &mut Canvas) {
         let (colours, baize) =
             ([Color32::from_gray(28), Color32::from_gray(238)], Color32::from_rgb(38, 128, 84));
@@ -218,8 +238,6 @@ impl TurnBased for Othello {
             let figure = self.discs[seat].count_ones().to_string();
             Nameplate { name: &players[seat], colour: colours[seat], figure, status: self.status(seat) }
         });
-        let centre =
-            |square: u8| pos2(55.0 + 70.0 * f32::from(square % 8), 55.0 + 70.0 * f32::from(square / 8));
         canvas.board(&plates, Vec2::splat(600.0), |canvas| {
             canvas.rect(canvas.area(), 18.0, Color32::from_rgb(92, 62, 40));
             canvas.rect(canvas.area().shrink(18.0), 4.0, lit(baize, -0.45));

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use plyground_core::episode::TurnBased;
+use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{BACKDROP, INK, MUTED, PANEL, SEATS, lit};
 use plyground_core::scene::{Align2, Canvas, Color32, Font, Nameplate, Pos2, Rect, Stroke, Vec2, pos2, vec2};
 use plyground_core::{Description, Error, Metric, Metrics, Model, Result, Rng, Searchable, Turn};
@@ -205,6 +205,10 @@ impl TurnBased for Pig {
 
     fn metrics(&self) -> Metrics {
         Metrics::new().with("turns", self.turns)
+    }
+
+    fn control(&self, action: Self::Action) -> Option<Control> {
+        Some(Control::Key(["R", "H"][action as usize]))
     }
 
     fn draw(&self, players: &[String], canvas: &mut Canvas) {

@@ -5,10 +5,10 @@ use std::sync::LazyLock;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use plyground_core::episode::TurnBased;
+use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{BACKDROP, GOLD, INK, PANEL, RAISED, lit};
 use plyground_core::scene::{Align2, Canvas, Color32, Font, Nameplate, Rect, Stroke, Vec2, pos2, vec2};
-use plyground_core::{Description, Metric, Metrics, Model, Result, Rng, Searchable, Turn};
+use plyground_core::{Board, Description, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry, Turn};
 
 const CHANCE_OF_FOUR: f64 = 0.1;
 
@@ -166,6 +166,14 @@ impl Searchable for TwentyFortyEight {
         self.score.into()
     }
 
+    fn board(&self) -> Option<Board> {
+        Some(Board::new(4, 4, 16, &[Symmetry::LeftRight, Symmetry::Diagonal]))
+    }
+
+    fn squares(&self, out: &mut [u8]) {
+        out.copy_from_slice(&self.powers);
+    }
+
     fn merge_key(&self) -> Option<u128> {
         Some(u128::from_le_bytes(self.powers))
     }
@@ -227,6 +235,10 @@ impl TurnBased for TwentyFortyEight {
     fn metrics(&self) -> Metrics {
         let largest = (0..16).map(|square| self.tile(square)).max().unwrap_or(0);
         Metrics::new().with("score", self.score).with("reached", largest >= 2048).with("tile", largest)
+    }
+
+    fn control(&self, slide: Slide) -> Option<Control> {
+        Some(Control::Key(["Up", "Right", "Down", "Left"][slide as usize]))
     }
 
     fn draw(&self, players: &[String], canvas: &mut Canvas) {

@@ -109,6 +109,18 @@ impl Strengths {
         }
     }
 
+    /// Of two sums, unless the second may be 0 or less.
+    pub fn ratio(&self, [upper, lower]: [&Weights; 2]) -> Option<Estimate> {
+        let sum = |all: &Vec<f64>, weights: &Weights| {
+            weights.iter().map(|&(rung, weight)| weight * all[rung]).sum::<f64>()
+        };
+        let ratio = |all: &Vec<f64>| sum(all, upper) / sum(all, lower).max(f64::MIN_POSITIVE);
+        let mut replicates = Vec::from_iter(self.replicates.iter().map(ratio));
+        replicates.sort_unstable_by(f64::total_cmp);
+        let value = ratio(&self.values);
+        (self.sum(lower).lower() > 0.0).then(|| Estimate::by_percentiles(value, value, replicates))
+    }
+
     /// Whether a rung is clearly weaker than another, as one of so many `comparisons`.
     pub fn is_weaker(&self, [own, other]: [usize; 2], comparisons: usize) -> bool {
         let (gap, alpha) = (self.sum(&[(own, 1.0), (other, -1.0)]), ALPHA / comparisons as f64);

@@ -56,6 +56,8 @@ struct Traits {
     start_draws: bool,
     step_draws: bool,
     feature_shape: Option<Vec<usize>>,
+    /// As JSON.
+    board: Option<String>,
 }
 
 /// A game with one setting of its parameters.

@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use plyground::episode::TurnBased;
 use plyground::scene::{Canvas, Nameplate, palette};
-use plyground::{Description, Error, Metrics, Model, Result, Rng, Searchable, Seed, Turn};
+use plyground::{Board, Description, Error, Metrics, Model, Result, Rng, Searchable, Seed, Turn};
 use plyground_core::game::caught;
 use plyground_core::wording::format::number;
 use pyo3::intern;
@@ -311,6 +311,16 @@ impl<const SIDES: u32> Searchable for Scripted<SIDES> {
             (guess.position, guess.last_seed) = (Arc::new(call(resample)), seed);
         }
         Some(guess)
+    }
+
+    fn board(&self) -> Option<Board> {
+        let read =
+            |text| serde_json::from_str(text).map_err(|cause| Error::input(format!("`symmetries`: {cause}")));
+        Some(read(self.rules.traits.board.as_ref()?).unwrap_or_else(|error| resume_unwind(Box::new(error))))
+    }
+
+    fn squares(&self, out: &mut [u8]) {
+        out.copy_from_slice(&self.ask::<Vec<u8>>("squares", None));
     }
 
     fn action_key(&self, action: Action) -> Option<usize> {

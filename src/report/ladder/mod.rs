@@ -1,6 +1,7 @@
 //! What a ladder shows: each rung's strength, what a doubling of compute buys, and where higher is worse.
 
 mod figures;
+mod trade;
 mod words;
 
 use serde_json::{Value, json};
@@ -37,6 +38,7 @@ pub(crate) struct Ladder {
     series_keys: Vec<String>,
     /// Each series against the first of its setting.
     at_equal_time: Vec<EqualTime>,
+    trade: Option<trade::Trade>,
 }
 
 /// What a series doubles.
@@ -105,6 +107,7 @@ impl Ladder {
             series: Vec::new(),
             series_keys: Vec::new(),
             at_equal_time: Vec::new(),
+            trade: None,
         };
         let sets_task = results.condition_axes().contains(&full_key.as_str());
         let all_series =
@@ -126,6 +129,9 @@ impl Ladder {
                 && ladder.rungs.iter().any(|rung| rung.params.get(*key) != ladder.rungs[0].params.get(*key))
         };
         ladder.series_keys = keys.into_iter().filter(varies).cloned().collect();
+        if let ([division], [_]) = (&divisions[..], &ladder.series_keys[..]) {
+            ladder.trade = trade::Trade::of(division, &all_series[0]);
+        }
         Ok((!ladder.rungs.is_empty()).then_some(ladder))
     }
 
@@ -205,6 +211,7 @@ impl Ladder {
             "strength": self.metric.axis_label(),
             "rungs": Value::from_iter(self.rungs.iter().map(rung)),
             "series": Value::from_iter(self.series.iter().map(series)),
+            "training": self.trade.as_ref().map(trade::Trade::as_json),
         })
     }
 

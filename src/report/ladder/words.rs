@@ -43,6 +43,10 @@ impl Ladder {
 
     /// `mcts`, or `agent=mcts, k=4`.
     pub(super) fn series_name(&self, series: &Series) -> String {
+        if let Some(games) = self.trade.as_ref().and(super::trade::games_of(&self.rungs[series.rungs.start]))
+        {
+            return counted(games, "game");
+        }
         let own = self.series_settings(series.rungs.start);
         match own.values().next().filter(|value| own.len() == 1 && value.is_string()) {
             Some(name) => label(name),
@@ -51,7 +55,7 @@ impl Ladder {
     }
 
     pub(in crate::report) fn findings(&self) -> Vec<String> {
-        let mut findings = Vec::new();
+        let mut findings = Vec::from_iter(self.trade.as_ref().map(|trade| trade.sentence(self)));
         for series in self.series.iter().take(MAX_NAMED) {
             let sentences = [self.gain(series), self.returns(series), self.reversals(series)];
             let text = Vec::from_iter(sentences.into_iter().flatten()).join(" ");

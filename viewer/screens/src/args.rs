@@ -11,26 +11,39 @@ use crate::app::App;
 use crate::browser::Browser;
 use crate::games::live::{Live, LiveParams};
 use crate::games::shuffleboard::Play;
-use crate::games::{classic, platformer, rps};
+use crate::games::turns::{Terms, Turns, typed};
+use crate::games::{classic, platformer, rps, turn_based};
 use crate::player::{Player, Selection};
 use crate::shell::{Screen, Shell};
 use crate::start;
 
-/// Play shuffleboard, a platformer or rock-paper-scissors, and watch any run of any game
+/// Play any game, and watch any run
 #[derive(Debug, Parser)]
 #[command(name = "plyground-viewer", version, max_term_width = 100)]
 #[command(mut_arg("at", |arg| arg.requires("path")), mut_arg("futures", |arg| arg.requires("path")))]
 #[command(mut_arg("until", |arg| arg.requires("export")), mut_arg("scale", |arg| arg.requires("export")))]
 #[command(
-    after_help = "Examples:\n  plyground-viewer\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
+    after_help = "Examples:\n  plyground-viewer\n  plyground-viewer connect-four --opponent mcts\n  plyground-viewer results/depth\n  plyground-viewer run.json --export run.gif"
 )]
 pub struct Args {
     #[command(subcommand)]
     game: Option<Game>,
 
-    /// A replay file, or a results folder
-    #[arg(value_name = "FILE|DIR")]
+    /// A replay file, a results folder, or the name of a turn-based game to play
+    #[arg(value_name = "FILE|DIR|GAME")]
     path: Option<PathBuf>,
+
+    /// Of such a game: an agent with any settings, as in lookahead,d=4; a checkpoint or a training folder; or `person`
+    #[arg(long, value_name = "PLAYER", requires = "path")]
+    opponent: Option<String>,
+
+    /// Of such a game: where you sit, from 1
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u8).range(1..=8))]
+    seat: u8,
+
+    /// Of such a game: set a parameter
+    #[arg(long, value_name = "KEY=VALUE", requires = "path")]
+    set: Vec<String>,
 
     /// Of a results folder: the cell's number
     #[arg(long, value_name = "C", requires = "path")]
@@ -112,7 +125,7 @@ impl Args {
     /// The start screen, with what was asked for on top of it.
     fn app(&self, registry: Registry) -> Result<App> {
         let mut shell = Shell::new(registry, self.seed, crate::games::continuation);
-        let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new())];
+        let mut screens: Vec<Box<dyn Screen>> = vec![Box::new(start::Start::new(&shell))];
         match (&self.game, &self.path) {
             (Some(_), Some(path)) => {
                 return Err(Error::input(format!(
@@ -136,6 +149,17 @@ impl Args {
             (Some(Game::Classic(params)), _) => {
                 screens.push(Live::<classic::Keys>::open(params.clone(), params.names_an_agent(), &shell)?);
             }
+            (None, Some(path)) if self.names_a_game(&shell.registry) => {
+                let setting = |text: &String| {
+                    let (key, value) =
+                        text.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at("--set"))?;
+                    Ok((key.to_owned(), typed(value)))
+                };
+                let (seat, params) =
+                    (usize::from(self.seat) - 1, self.set.iter().map(setting).collect::<Result<_>>()?);
+                let terms = |usual| Terms { seat, params, ..usual };
+                screens.push(Turns::open(&path.to_string_lossy(), self.opponent.as_deref(), terms, &shell)?);
+            }
             (None, Some(path)) => {
                 let (registry, mut selection) = (&shell.registry, None);
                 if path.is_dir() {
@@ -157,6 +181,14 @@ impl Args {
         Ok(App::new(screens, shell))
     }
 
+    /// A file or a folder of that name comes first, unless there is an opponent.
+    fn names_a_game(&self, registry: &Registry) -> bool {
+        let name = self.path.as_ref().filter(|path| self.opponent.is_some() || !path.exists());
+        name.is_some_and(|name| {
+            registry.environment(&name.to_string_lossy()).is_ok_and(|game| game.is_turn_based())
+        })
+    }
+
     fn replay(&self, registry: &Registry) -> Result<Replay> {
         let path = self.path.clone().unwrap_or_default();
         match (path.is_dir(), self.cell.zip(self.trial)) {
@@ -166,8 +198,9 @@ impl Args {
                 path.display()
             ))),
             (false, _) if !path.exists() && path.extension().is_none() => Err(Error::input(format!(
-                "there is no file or folder {}, and the games to play are `shuffleboard`, `platformer`, `classic` and `rps`",
-                path.display()
+                "there is no file or folder {}, and the games to play are `shuffleboard`, `platformer`, `classic`, `rps`{}",
+                path.display(),
+                String::from_iter(turn_based(registry).iter().map(|game| format!(", `{}`", game.name())))
             ))),
             (false, _) => Replay::open_to_watch(&path, registry),
         }

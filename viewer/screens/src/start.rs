@@ -6,7 +6,8 @@ use egui::{Align2, Rect, RichText, Sense, Stroke, StrokeKind, Ui, pos2, vec2};
 use plyground::scene::Canvas;
 use serde_json::{Value, json};
 
-use crate::games::{CARDS, Card};
+use crate::games::turns::Turns;
+use crate::games::{CARDS, Card, turn_based};
 use crate::landmarks::Landmark;
 use crate::picker::{is_replay, is_results, listed};
 use crate::shell::{self, Go, REPLAYS, Screen, Shell};
@@ -19,11 +20,12 @@ pub struct Start {
     found: [Vec<PathBuf>; 2],
     /// Set while another screen is on top, which may save a replay.
     is_stale: bool,
+    turn_based: Vec<plyground::Description>,
 }
 
 impl Start {
-    pub fn new() -> Self {
-        Self { found: Default::default(), is_stale: true }
+    pub fn new(shell: &Shell) -> Self {
+        Self { found: Default::default(), is_stale: true, turn_based: turn_based(&shell.registry) }
     }
 
     fn card(ui: &mut Ui, area: Rect, card: &Card, shell: &mut Shell) {
@@ -109,7 +111,21 @@ impl Screen for Start {
             theme::plain(15.0),
             theme::MUTED,
         );
-        let (cards, lists) = page.with_min_y(page.top() + 92.0).split_top_bottom_at_fraction(0.68);
+        let (cards, rest) = page.with_min_y(page.top() + 92.0).split_top_bottom_at_fraction(0.6);
+        let (strip, lists) = (rest.with_max_y(rest.top() + 62.0), rest.with_min_y(rest.top() + 62.0 + GAP));
+        ui.painter().rect_filled(strip, 12.0, theme::PANEL);
+        shell::row(ui, strip.shrink2(vec2(14.0, 6.0)), |ui| {
+            ui.label(RichText::new("Take turns").font(theme::bold(15.0)));
+            egui::ScrollArea::horizontal().id_salt("turns").show(ui, |ui| {
+                for game in &self.turn_based {
+                    let button =
+                        egui::Button::new(game.full_name()).fill(theme::BLUE).min_size(vec2(70.0, 34.0));
+                    if ui.add(button).landmark(game.full_name()).clicked() {
+                        shell.open(Turns::open(game.name(), None, |usual| usual, shell));
+                    }
+                }
+            });
+        });
         let width = (cards.width() + GAP) / CARDS.len() as f32 - GAP;
         for (card, index) in CARDS.iter().zip(0_u8..) {
             Self::card(

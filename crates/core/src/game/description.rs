@@ -61,7 +61,8 @@ pub struct Description {
     /// All that can follow the name of a family of metrics, if that is known before any trial.
     pub(crate) members: Option<Vec<String>>,
     /// The parameters under which an episode has no random opening.
-    pub(super) true_start: Table,
+    #[doc(hidden)]
+    pub true_start: Table,
 }
 
 #[derive(Debug, Clone)]

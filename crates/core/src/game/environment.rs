@@ -12,7 +12,7 @@ use super::{
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::model::{self, Chance, Effort, Metrics, Model, Rng, Searchable, Seed};
-use crate::scene::{Canvas, Map, Pace, Pos2};
+use crate::scene::{Canvas, Map, Pace, Pos2, Rect};
 use crate::search;
 
 /// The long way to a game of episodes; [`TurnBased`](super::TurnBased) is the short one.
@@ -276,6 +276,26 @@ pub trait Environment: Sized + Send + Sync + 'static {
 
     /// Draws one moment, to fill the canvas.
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas);
+
+    /// See [`TurnBased::draw_for`](super::TurnBased::draw_for).
+    fn draw_for(_state: &Self::State<'_>, _seat: usize, _pilots: &[Pilot], _canvas: &mut Canvas) -> bool {
+        false
+    }
+
+    /// See [`TurnBased::control`](super::TurnBased::control).
+    fn control(_state: &Self::State<'_>, _action: Self::Action) -> Option<Control> {
+        None
+    }
+}
+
+/// How a person gives an action.
+#[derive(Debug, Clone, Copy, PartialEq)]
+#[non_exhaustive]
+pub enum Control {
+    /// A click within this area of the game's [board](Canvas::board).
+    Click(Rect),
+    /// A key, by a name such as `R`, `Space` or `Left`. The action keeps its button.
+    Key(&'static str),
 }
 
 /// All the actions that a seat could ever take, and their numeric form.

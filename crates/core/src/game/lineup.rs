@@ -10,7 +10,7 @@ use super::{Ending, Environment, Episode, EpisodeSetup, Loss, Moves, Seats, Tria
 use crate::bots::{Fault, OnBotError};
 use crate::error::{Cause, Error, Result};
 use crate::model::{Agent, Chance, Metrics, Model, Observer, Seed};
-use crate::search::{Lookahead, MAX_DEPTH, action_values};
+use crate::search::{Alteration, Lookahead, MAX_DEPTH};
 use crate::wording::format::printable;
 
 /// Why an agent did what it did in one decision.
@@ -215,12 +215,13 @@ impl<'w, E: Environment> Lineup<'_, '_, 'w, E> {
             let (outlook, Reasons { plan, mut values }) = (E::outlook(state), reasons);
             let mut best = Reasons { plan, values: Vec::new() };
             if let Some(outlook) = outlook {
-                if best.plan.is_none() {
+                let altered = self.setup.seats[seat].alteration.as_ref();
+                if best.plan.is_none() && altered.is_none_or(|own| own.network.is_none()) {
                     Lookahead::new(settings.horizon, settings.budget).act_observed(&outlook, &mut best);
                 }
                 // A search to the end of the game has only its own estimates.
                 if settings.horizon.depth() < MAX_DEPTH {
-                    values = action_values(&outlook, settings.horizon, settings.budget);
+                    values = Alteration::action_values(altered, &outlook, settings.horizon, settings.budget);
                 }
             }
             watch(

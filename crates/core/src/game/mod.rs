@@ -37,7 +37,7 @@ use catalogue::Catalogue;
 pub use decider::Decider;
 pub use description::{Composition, Description, League, Rungs, Script};
 pub use driver::{Ending, Episode, Limits, Movers, Seats};
-pub use environment::{ActionSpace, Environment};
+pub use environment::{ActionSpace, Control, Environment};
 pub use episode_game::EpisodeGame;
 pub use erased::{
     AnyAgent, AnyEnvironment, AnyEpisode, AnyGame, AnySetup, Prepared, caught, guarded, initial_snapshot,

@@ -7,7 +7,7 @@ use super::agents::AgentOf;
 use super::trial::{Clock, Meter};
 use crate::error::Result;
 use crate::model::{self, Chance, Effort, Metrics, Observer, Rng};
-use crate::search::Clairvoyant;
+use crate::search::AlteredSearch;
 
 /// An agent in its seat.
 pub struct Player<E: Environment> {
@@ -16,7 +16,7 @@ pub struct Player<E: Environment> {
     /// For what it cannot know.
     pub(super) guesses: Rng,
     /// If there is one, it decides in the place of `agent`.
-    pub(super) clairvoyant: Option<Clairvoyant>,
+    pub(super) altered: Option<AlteredSearch>,
     /// Whether it keeps the true episode on behalf of an agent, to which it hands only views.
     pub(super) is_host: bool,
     pub(super) decisions: u64,
@@ -79,10 +79,10 @@ impl<E: Environment> Player<E> {
         chance: &Chance,
         observer: Option<&mut dyn Observer<E::State<'w>>>,
     ) -> Result<E::Action> {
-        if let Some(clairvoyant) = &mut self.clairvoyant
+        if let Some(altered) = &mut self.altered
             && let Some(model) = E::outlook(state)
         {
-            return Ok(clairvoyant.act(model, chance.unrecorded()));
+            return Ok(altered.act(&model, chance));
         }
         let view = self.view(state);
         self.agent.decide(view.as_ref().unwrap_or(state), observer)
@@ -106,6 +106,6 @@ impl<E: Environment> Player<E> {
     }
 
     pub(super) fn effort(&self) -> Effort {
-        self.clairvoyant.as_ref().map_or_else(|| self.agent.effort(), |clairvoyant| clairvoyant.effort)
+        self.altered.as_ref().map_or_else(|| self.agent.effort(), |altered| altered.effort)
     }
 }

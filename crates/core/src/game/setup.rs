@@ -12,8 +12,9 @@ use super::{ActionSpace, AgentParams, AnySetup, Briefing, Environment, Episode, 
 use crate::bots::{NEEDS_FLAG, Program};
 use crate::error::{Error, Result};
 use crate::input::Inputs;
+use crate::learning::{self, Network, Rules};
 use crate::model::{self, Searchable, Seed};
-use crate::search::{self, Clairvoyant, Kind, Options};
+use crate::search::{self, Alteration, AlteredSearch, EVALUATION, Kind, Options};
 use crate::wording::suggest;
 
 /// Checked parameters, from which each trial takes its world and fresh agents.
@@ -47,8 +48,8 @@ pub(super) struct Seat<E: Environment> {
     pub uses_chance: bool,
     /// If it is a bot.
     pub program: Option<Program>,
-    /// If it is a generic search that sees the truth.
-    clairvoyant: Option<(Kind, Options)>,
+    /// If it is a generic search that sees the truth, or has a learnt evaluation.
+    pub alteration: Option<Alteration>,
 }
 
 /// The parameter that sets a seat in a game for several.
@@ -105,23 +106,56 @@ impl<E: Environment> EpisodeSetup<E> {
         }
         let own = entry.search.map(|kind| Ok((kind, Options::read(kind, &options)?))).transpose();
         let own = own.map_err(|error: Error| error.in_param("options"))?;
-        // Its model is erased, and cannot say that it is in real time.
-        let erased = |(kind, own): (Kind, Options)| {
-            (kind, Options { best_line: own.best_line.or(Some(entry.is_real_time)), ..own })
-        };
-        let clairvoyant = own.filter(|(_, own)| own.clairvoyant).map(erased);
+        let given = options.get(EVALUATION).filter(|path| !path.is_null() && own.is_some());
+        let network = given.map(|path| self.network(path, inputs)).transpose();
+        let network = network.map_err(|error| error.in_param(EVALUATION).in_param("options"))?;
+        let is_clairvoyant = own.is_some_and(|(_, own)| own.clairvoyant);
+        let alteration = own.filter(|_| is_clairvoyant || network.is_some()).map(|(kind, own)| {
+            // Its model is erased, and cannot say that it is in real time.
+            let options = Options { best_line: own.best_line.or(Some(entry.is_real_time)), ..own };
+            Alteration { kind, options, network }
+        });
         if let Some((kind, own)) = own
             && (matches!(kind, Kind::Reference | Kind::AStar) || own.best_line == Some(true))
         {
             let world = self.sample_world()?;
             if let Some(start) = E::outlook(Self::episode_of(&world, &Trial::new(1, 0), false)?.state()) {
-                check_search(kind, search, &start, clairvoyant.is_some())?;
+                check_search(kind, search, &start, is_clairvoyant)?;
             }
         }
         entry.announce(&params.kind, inputs)?;
         let factory = (entry.configure)(options, self).map_err(|error| error.in_param("options"))?;
         let (uses_chance, program) = (entry.uses_chance, entry.program.clone());
-        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, program, clairvoyant }))
+        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, program, alteration }))
+    }
+
+    /// What a network would know of this game.
+    pub(super) fn rules_to_learn(&self) -> Result<Rules> {
+        let world = self.sample_world()?;
+        let episode = Self::episode_of(&world, &Trial::new(1, 0), false)?;
+        let rules =
+            E::outlook(episode.state()).map_or_else(|| Err(Rules::no_board()), |start| Rules::of(&start));
+        rules.map_err(|error| error.at(self.game.environment.describe("").name()))
+    }
+
+    /// That of the checkpoint at `path`, if it is of this game.
+    fn network(&self, path: &Value, inputs: &mut Inputs) -> Result<Arc<Network>> {
+        let path = path.as_str().ok_or_else(|| Error::input("expected a checkpoint or a training folder"))?;
+        let read = |bytes: &[u8]| {
+            learning::decode(bytes, 0).map(|(header, network, _)| (header.game, Arc::new(network)))
+        };
+        let (rules, found) = (self.rules_to_learn()?, inputs.checkpoint(path, read)?);
+        let (game, network) = &*found;
+        match self.game.environment.describe("").name() {
+            own if own != game => Err(Error::input(format!(
+                "{path} was trained on `{}`, and this is `{own}`",
+                suggest::excerpt(game)
+            ))),
+            _ if network.shape.rules != rules => {
+                Err(Error::input(format!("{path} was trained with another board or other seats")))
+            }
+            _ => Ok(Arc::clone(network)),
+        }
     }
 
     /// Any one world, for finding out what is the same in all of them.
@@ -151,7 +185,7 @@ impl<E: Environment> EpisodeSetup<E> {
 
     /// A fresh player for `seat`, whose chance comes from `seed`.
     pub(super) fn player(&self, seat: usize, seed: Seed, opening: Option<Opening<E>>) -> Player<E> {
-        let Seat { search, ref factory, clairvoyant, ref program, .. } = *self.seats[seat];
+        let Seat { search, ref factory, ref alteration, ref program, .. } = *self.seats[seat];
         Player {
             agent: factory(
                 Briefing { settings: E::settings(&self.own, search), seed, seat, search },
@@ -159,7 +193,7 @@ impl<E: Environment> EpisodeSetup<E> {
             ),
             seat,
             guesses: seed.named("guesses").rng(),
-            clairvoyant: clairvoyant.map(|(kind, own)| Clairvoyant::new(kind, search, own, seed)),
+            altered: alteration.clone().map(|own| AlteredSearch::new(own, search, seed)),
             is_host: program.as_ref().is_some_and(|program| program.is_python()),
             decisions: 0,
             stopwatch: None,

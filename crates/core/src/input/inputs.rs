@@ -90,6 +90,27 @@ impl Inputs {
         Ok(Arc::clone(&files[0].1))
     }
 
+    /// As [`file`](Self::file), for the checkpoint at `path`, or the last one of a training folder.
+    pub(crate) fn checkpoint<T: Send + Sync + 'static>(
+        &mut self,
+        path: &str,
+        parse: impl FnOnce(&[u8]) -> Result<T>,
+    ) -> Result<Arc<T>> {
+        let key = (TypeId::of::<T>(), path.to_owned());
+        if let Some(parsed) = self.parsed.get(&key).and_then(|parsed| parsed.downcast_ref()) {
+            return Ok(Arc::clone(parsed));
+        }
+        let files = match &self.origin {
+            Origin::Copies(copies) if copies.contains_key(path) => copies[path].clone(),
+            _ => disk::read_checkpoint(self.start_of(path).unwrap_or(Path::new("")), path)?,
+        };
+        let parsed =
+            Arc::new(parse(files.first().map_or(&[], |file| &file.bytes)).map_err(|error| error.at(path))?);
+        self.read.insert(path.to_owned(), files);
+        self.parsed.insert(key, Box::new(Arc::clone(&parsed)));
+        Ok(parsed)
+    }
+
     /// The rules version of the results folder that is being continued or replayed, if there is
     /// one. See [`Description::oldest_rules`](crate::Description::oldest_rules).
     pub fn rules(&self) -> Option<u32> {

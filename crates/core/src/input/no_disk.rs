@@ -5,7 +5,7 @@ use std::path::Path;
 use super::InputFile;
 use crate::error::{Error, Result};
 
-pub(super) use read_all as read_one;
+pub(super) use {read_all as read_checkpoint, read_all as read_one};
 
 pub(super) fn read_all(_start: &Path, path: &str) -> Result<Vec<InputFile>> {
     Err(Error::reading(Path::new(path), "plyground-core was built without its feature `files`"))

@@ -1,11 +1,13 @@
 //! What a world, a player of it and a source of chance are.
 
+mod board;
 mod chance;
 mod metrics;
 mod rng;
 mod searchable;
 mod seed;
 
+pub use board::{Board, Symmetry};
 pub use chance::Chance;
 pub use metrics::Metrics;
 pub use rng::Rng;

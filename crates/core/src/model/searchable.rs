@@ -2,7 +2,7 @@
 
 use rand::RngExt;
 
-use super::{Model, Rng};
+use super::{Board, Model, Rng};
 
 pub const MAX_SEATS: usize = 8;
 
@@ -106,6 +106,14 @@ pub trait Searchable: Model<Action: Send> {
     fn hides(&self) -> bool {
         self.resample(mover(self), &mut Rng::idle()).is_some()
     }
+
+    /// The grid of a board game, which lets `train` learn an evaluation. It is the same in every state.
+    fn board(&self) -> Option<Board> {
+        None
+    }
+
+    /// Writes what each square of the [`board`](Self::board) holds, row by row.
+    fn squares(&self, _out: &mut [u8]) {}
 
     /// Whether `action` leads to the same state as an earlier one in [`actions`](Self::actions).
     fn is_redundant(&self, _action: Self::Action) -> bool {

@@ -14,6 +14,7 @@ pub struct Canvas {
     pub shapes: Vec<Shape>,
     scroll: f32,
     overflow: f32,
+    fitted: Placement,
 }
 
 /// A rectangle as marks and reels store it.
@@ -25,7 +26,7 @@ pub fn corners(area: Rect) -> [[f32; 2]; 2] {
 impl Canvas {
     /// An empty scene of this size, in points.
     pub fn new(size: Vec2) -> Self {
-        Self { size, shapes: Vec::new(), scroll: 0.0, overflow: 0.0 }
+        Self { size, shapes: Vec::new(), scroll: 0.0, overflow: 0.0, fitted: Placement::new(Pos2::ZERO, 1.0) }
     }
 
     /// All of the canvas.
@@ -160,7 +161,12 @@ impl Canvas {
         let placement = Placement::new(area.center() - size * scale / 2.0, scale);
         let outer = std::mem::replace(&mut self.size, size);
         self.group(placement, draw);
-        self.size = outer;
+        (self.size, self.fitted) = (outer, placement);
+    }
+
+    /// Where the last drawing that was [fitted](Self::fit_in) lies, such as a [board](Self::board).
+    pub fn fitted(&self) -> Placement {
+        self.fitted
     }
 
     fn collect(&mut self, draw: impl FnOnce(&mut Self)) -> Sprite {

@@ -4,17 +4,19 @@
 //! rest, and [`Lookahead`] finds the same action and value with far less work.
 
 mod alpha_beta;
+mod altered;
 mod any;
 mod aspiration;
 mod astar;
 mod branch_and_bound;
-mod clairvoyant;
 mod deepening;
 mod edge;
+mod erased;
 mod expectimax;
 mod horizon;
 mod kind;
 mod layers;
+mod learnt;
 mod lookahead;
 mod mcts;
 mod parallel;
@@ -26,8 +28,8 @@ mod steady;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use altered::{Alteration, AlteredSearch};
 pub(crate) use any::AnySearch;
-pub(crate) use clairvoyant::Clairvoyant;
 pub use horizon::Horizon;
 pub(crate) use horizon::{MAX_DEPTH, branching};
 pub use kind::Kind;
@@ -37,7 +39,7 @@ pub use lookahead::action_values;
 pub use reference::{Evaluation, Reference, evaluate_action};
 use settings::Sampling;
 pub use settings::Settings;
-pub(crate) use settings::{DEFAULT_BUDGET, DEFAULT_DEPTH, Options};
+pub(crate) use settings::{DEFAULT_BUDGET, DEFAULT_DEPTH, EVALUATION, Options};
 
 use rayon::prelude::*;
 

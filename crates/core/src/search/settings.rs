@@ -61,6 +61,9 @@ impl Settings {
     }
 }
 
+/// The option that names a checkpoint. It is an input, and so no part of [`Options`].
+pub(crate) const EVALUATION: &str = "evaluation";
+
 /// The options of the generic searches.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
 pub(crate) struct Options {
@@ -92,17 +95,24 @@ impl Default for Options {
 impl Options {
     pub fn keys_of(kind: Kind) -> &'static [&'static str] {
         match kind {
-            Kind::Mcts => {
-                &["clairvoyant", "exploration", "playout", "simulations", "solver", "trees", "best_line"]
-            }
-            _ => &["clairvoyant", "samples"],
+            Kind::Mcts => &[
+                "clairvoyant",
+                EVALUATION,
+                "exploration",
+                "playout",
+                "simulations",
+                "solver",
+                "trees",
+                "best_line",
+            ],
+            _ => &["clairvoyant", EVALUATION, "samples"],
         }
     }
 
     /// Keys that `kind` does not have may be meant for another agent of the sweep.
     pub fn read(kind: Kind, given: &Table) -> Result<Self> {
         let mut own = given.clone();
-        own.retain(|key, _| Self::keys_of(kind).contains(&key.as_str()));
+        own.retain(|key, _| Self::keys_of(kind).contains(&key.as_str()) && key != EVALUATION);
         let options: Self = typed::over_defaults(&own)?;
         in_range("samples", options.samples, 1..=1_000_000)?;
         in_range("trees", options.trees, 1..=1024)?;

@@ -5,10 +5,11 @@ pub mod live;
 pub mod platformer;
 pub mod rps;
 pub mod shuffleboard;
+pub mod turns;
 
 use plyground::games::shuffleboard::{Run, ShuffleboardGame};
 use plyground::scene::Canvas;
-use plyground::{Game, Replay, Result, Seed};
+use plyground::{Description, Game, Registry, Replay, Result, Seed};
 
 use crate::player::Player;
 use crate::shell::{Continuation, Screen, Shell};
@@ -63,6 +64,11 @@ pub const CARDS: [Card; 4] = [
         ],
     },
 ];
+
+/// Those that the screen of [`turns`] plays.
+pub fn turn_based(registry: &Registry) -> Vec<Description> {
+    registry.environments().filter(|game| game.is_turn_based()).map(|game| game.described()).collect()
+}
 
 /// How a person plays on from the middle of `replay`, if its game has a screen for that.
 pub fn continuation(replay: &Replay) -> Option<Continuation> {

@@ -39,6 +39,7 @@ fn no_input_at_any_moment_makes_a_screen_panic() {
         &["classic"],
         &["rps"],
         &["../../tests/fixtures/v1/rps.json"],
+        &["kuhn"],
     ]
     .into_iter()
     .zip(0..)

@@ -94,6 +94,34 @@ fn swept(folder: &tempfile::TempDir, experiment: &str) -> String {
 }
 
 #[test]
+fn a_turn_based_game_has_clicks_a_hint_values_and_undo() {
+    let mut user = User::of(&["connect-four", "--set", "opening=0", "--opponent", "person"]);
+    user.click(&["0", "1", "0", "1", "0", "1", "Values", "Hint"]);
+    let state = user.until(|state| !state["hint"].is_null());
+    assert_eq!((&state["hint"], state["values"].as_array().unwrap().len()), (&json!(0), 7));
+    assert_eq!(user.click(&["0"])["over"], true);
+    assert_eq!(user.click(&["Undo", "Undo"])["steps"], 5);
+
+    let mut user = User::of(&["othello", "--seat", "2", "--opponent", "mcts,budget=50"]);
+    assert_eq!(user.until(|state| state["person"] == 1)["steps"], 1);
+    assert_eq!(User::of(&["2048"]).press(Modifiers::NONE, Key::ArrowDown)["steps"], 1);
+}
+
+#[test]
+fn the_start_screen_offers_every_turn_based_game() {
+    for game in crate::games::turn_based(&plyground::games::registry()) {
+        assert_eq!(User::of(&[]).click(&[game.full_name()])["game"], game.name());
+    }
+}
+
+#[test]
+fn two_persons_with_secrets_hand_the_screen_over() {
+    let mut user = User::of(&["kuhn", "--opponent", "person"]);
+    assert!(user.click(&["Pass"])["controls"].get("Bet").is_none());
+    assert_eq!(user.click(&["Show the hand", "Pass"])["over"], true);
+}
+
+#[test]
 fn a_seed_may_come_before_the_game() {
     assert_eq!(User::of(&["--seed", "3", "shuffleboard"]).app.state()["screen"], "shuffleboard");
 }
@@ -104,6 +132,7 @@ fn every_control_lies_within_the_smallest_window() {
         &[][..],
         &["shuffleboard"],
         &["rps"],
+        &["othello"],
         &["platformer", "-d", "9"],
         &["../../tests/fixtures/v1/rps.json"],
     ];

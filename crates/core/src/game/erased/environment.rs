@@ -22,6 +22,10 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
         self.describe()
     }
 
+    fn is_turn_based(&self) -> bool {
+        E::MASKS_ACTIONS
+    }
+
     fn seat_keys(&self) -> Vec<String> {
         if E::SEATS == 1 { vec!["agent".to_owned()] } else { (0..self.seats()).map(seat_key).collect() }
     }

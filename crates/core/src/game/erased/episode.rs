@@ -12,9 +12,10 @@ use super::AnyEpisode;
 use crate::error::{Error, Result};
 use crate::game::driver::Bookkeeping;
 use crate::game::noise::Noise;
-use crate::game::{ActionSpace, Ending, Environment, Episode, Moment, Pilot, Player, Recording};
+use crate::game::{ActionSpace, Control, Ending, Environment, Episode, Moment, Pilot, Player, Recording};
 use crate::input::tree::Table;
 use crate::input::typed;
+use crate::learning::{Network, Sight};
 use crate::model::{self, Chance, Effort, Metrics, Model, Searchable, Seed};
 use crate::scene::{Canvas, Futures};
 use crate::search::{self, Horizon, Lookahead, Reference};
@@ -321,14 +322,38 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
         self.bookkeeping.chance.reseed(seed);
     }
 
+    fn hides(&self) -> bool {
+        E::hides(&self.state())
+    }
+
     fn is_uncertain(&self) -> bool {
-        self.chance().steps() > 0 || E::hides(&self.state())
+        self.chance().steps() > 0 || self.hides()
     }
 
     fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas) {
         let (world, states, actions) = (&*self.world, &self.states, &self.last_actions);
         let pilots = &fill_seats::<E>(world, pilots);
         E::draw(&Moment { world, share, actions, ending: self.ending(), pilots, futures, states }, canvas);
+    }
+
+    fn draw_for(&self, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool {
+        if self.hides() && self.ending.is_none() {
+            return E::draw_for(&self.state(), seat, &fill_seats::<E>(&self.world, pilots), canvas);
+        }
+        self.draw(1.0, pilots, None, canvas);
+        true
+    }
+
+    fn controls(&self) -> Vec<(Value, Control)> {
+        let state = self.state();
+        let legal = E::outlook(&state)
+            .filter(|_| self.ending.is_none())
+            .map(|own| Vec::from_iter(model::choices(&own)));
+        legal
+            .into_iter()
+            .flatten()
+            .filter_map(|action| Some((json(action), E::control(&state, action)?)))
+            .collect()
     }
 
     fn recording(&self, pilots: &[Pilot]) -> Result<Recording> {
@@ -339,6 +364,28 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
 
     fn snapshot(&self) -> Result<String> {
         self.save()
+    }
+
+    fn show(&self, network: &Network, sight: &mut Sight) {
+        E::outlook(&self.state()).inspect(|state| sight.look(state, network));
+    }
+
+    fn show_afterstates(&self, network: &Network, sight: &mut Sight, visit: &mut dyn FnMut(&Sight)) {
+        let state = self.state();
+        let Some(state) = E::outlook(&state) else { return };
+        for action in model::choices(&state) {
+            let mut next = state.clone();
+            next.step(action);
+            sight.look(&next, network);
+            visit(sight);
+        }
+    }
+
+    fn step_to_afterstate(&mut self, place: usize) -> Result<bool> {
+        let action = E::outlook(&self.state()).and_then(|state| model::choices(&state).nth(place));
+        let (action, drawn) =
+            (action.ok_or_else(|| Error::failure("there is no such action"))?, self.chance().steps());
+        self.execute_step(&mut [action]).map(|()| self.chance().steps() > drawn)
     }
 
     fn plain_updates_log10(&self, horizon: Horizon) -> Option<f64> {

@@ -18,11 +18,13 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::{
-    ActionSpace, AgentParams, Deliberation, Description, Ending, Moves, Pilot, Recording, Trial, Variety,
+    ActionSpace, AgentParams, Control, Deliberation, Description, Ending, Moves, Pilot, Recording, Trial,
+    Variety,
 };
 use crate::error::Result;
 use crate::input::Inputs;
 use crate::input::tree::Table;
+use crate::learning::{Network, Rules, Sight};
 use crate::model::{Effort, Metrics, Seed};
 use crate::scene::{Canvas, Futures};
 use crate::search::Horizon;
@@ -34,6 +36,9 @@ pub trait AnyEnvironment: Send + Sync {
 
     /// Its name, parameters and metrics.
     fn described(&self) -> Description;
+
+    /// Whether its seats take turns, with only some actions legal in each.
+    fn is_turn_based(&self) -> bool;
 
     /// The parameter that names the agent of each seat.
     fn seat_keys(&self) -> Vec<String>;
@@ -90,6 +95,10 @@ pub trait AnySetup: Send + Sync {
     /// Each action of the seat to move in `episode`, with its exact value in words, at that seat's `d` and `k`.
     /// It is empty in a game that cannot be searched.
     fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>>;
+
+    /// What a network would know of its game. It fails if none can be learnt.
+    #[doc(hidden)]
+    fn learnable(&self) -> Result<Rules>;
 
     /// The same setup with `player` in the first seat. It may be any of the generic searches, even one that
     /// the game does not list.
@@ -175,6 +184,9 @@ pub trait AnyEpisode: Any + Send + Sync {
     /// Takes the chance to come from `seed`.
     fn reseed(&mut self, seed: Seed);
 
+    /// Whether the game has hidden information.
+    fn hides(&self) -> bool;
+
     /// Whether the game has hidden information, or has had a chance step so far.
     fn is_uncertain(&self) -> bool;
 
@@ -182,12 +194,30 @@ pub trait AnyEpisode: Any + Send + Sync {
     /// the states before, which motion needs.
     fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas);
 
+    /// Draws only what `seat` may see. It draws nothing, and returns false, if the game hides something and cannot.
+    fn draw_for(&self, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool;
+
+    /// How a person gives some of the legal actions.
+    fn controls(&self) -> Vec<(Value, Control)>;
+
     /// The episode so far, if its trial is recorded.
     fn recording(&self, pilots: &[Pilot]) -> Result<Recording>;
 
     /// All of a recorded episode as text, with the noise to come. It is for passing between processes of
     /// one version; a replay is for keeping.
     fn snapshot(&self) -> Result<String>;
+
+    /// Has `sight` look at the present state.
+    #[doc(hidden)]
+    fn show(&self, network: &Network, sight: &mut Sight);
+
+    /// Has it look at what each legal action leads to before any chance, and then calls `visit`.
+    #[doc(hidden)]
+    fn show_afterstates(&self, network: &Network, sight: &mut Sight, visit: &mut dyn FnMut(&Sight));
+
+    /// Plays the action of the afterstate at this `place`. Returns whether chance has followed.
+    #[doc(hidden)]
+    fn step_to_afterstate(&mut self, place: usize) -> Result<bool>;
 
     /// The base-10 logarithm of the updates in a plain decision, if the game can be searched.
     #[doc(hidden)]

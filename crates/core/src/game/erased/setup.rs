@@ -11,8 +11,9 @@ use crate::error::Result;
 use crate::game::agents::AgentEntry;
 use crate::game::{AgentParams, Deliberation, Environment, EpisodeSetup, Pilot, Trial, Variety};
 use crate::input::Inputs;
+use crate::learning::Rules;
 use crate::model::Metrics;
-use crate::search::{Settings, action_values};
+use crate::search::{Alteration, Settings};
 
 impl<E: Environment> AnySetup for EpisodeSetup<E> {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
@@ -54,8 +55,9 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         let state = in_play::<E>(view.as_ref())?.state();
         let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
         let Settings { horizon, budget, .. } = self.seats[seat].search;
-        let values =
-            E::outlook(&state).into_iter().flat_map(|outlook| action_values(&outlook, horizon, budget));
+        let values = E::outlook(&state).into_iter().flat_map(|outlook| {
+            Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
+        });
         Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
     }
 
@@ -75,6 +77,10 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
                 });
             }),
         )
+    }
+
+    fn learnable(&self) -> Result<Rules> {
+        self.rules_to_learn()
     }
 
     fn led_by(&self, player: &AgentParams) -> Result<Box<dyn AnySetup>> {

@@ -10,8 +10,8 @@ use serde::de::DeserializeOwned;
 
 pub use turns::Turns;
 
-use super::EpisodeGame;
 use super::environment::flatten;
+use super::{Control, EpisodeGame};
 use crate::error::Result;
 use crate::game::Description;
 use crate::model::{Metrics, Rng, Searchable, Seed, Turn};
@@ -35,6 +35,17 @@ pub trait TurnBased:
 
     /// Draws the state to fill the canvas. `players` says who plays each side.
     fn draw(&self, players: &[String], canvas: &mut Canvas);
+
+    /// As [`draw`](Self::draw), with only what `seat` can see, in a game that hides something. Unless it returns
+    /// true, a person is shown the observation as text.
+    fn draw_for(&self, _seat: usize, _players: &[String], _canvas: &mut Canvas) -> bool {
+        false
+    }
+
+    /// How a person gives a legal `action` in the window. Without one, it has a button.
+    fn control(&self, _action: Self::Action) -> Option<Control> {
+        None
+    }
 
     /// Metrics of its own, if it stops in this state.
     fn metrics(&self) -> Metrics {

@@ -11,8 +11,8 @@ use super::{TurnBased, fairness};
 use crate::error::{Error, Result};
 use crate::game::agent_params::LoneAgent;
 use crate::game::{
-    ActionSpace, AgentParams, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment, Movers,
-    Pilot, Recording, Role, Trial, Variety, seat_key,
+    ActionSpace, AgentParams, Control, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment,
+    Movers, Pilot, Recording, Role, Trial, Variety, seat_key,
 };
 use crate::input::tree::{self, Table};
 use crate::input::{Inputs, typed};
@@ -397,6 +397,14 @@ impl<G: TurnBased> Environment for Turns<G> {
         let Start { params, seed, trial } = recording.start()?;
         let rules = self.rules(params.as_object().unwrap_or(&Table::new()))?;
         Ok((InitialState::new(&rules, &Trial::new(seed, trial))?, recording.actions()?))
+    }
+
+    fn draw_for(state: &G, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool {
+        state.draw_for(seat, &Vec::from_iter(pilots.iter().map(Pilot::label)), canvas)
+    }
+
+    fn control(state: &G, action: G::Action) -> Option<Control> {
+        state.control(action)
     }
 
     fn draw(moment: &Moment<'_, Self>, canvas: &mut Canvas) {

@@ -4,7 +4,7 @@ mod listing;
 
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 pub use listing::{has_extension, join, named_paths, read_all};
@@ -13,14 +13,22 @@ use super::file::{InputFile, file_name};
 use super::text::{MAX_BYTES, normalise};
 use crate::error::{Error, Result};
 
+pub const CHECKPOINT_ENDING: &str = "checkpoint";
+
+/// The subfolder of a training folder that has them.
+pub const CHECKPOINTS: &str = "checkpoints";
+
+const MAX_CHECKPOINT_BYTES: u64 = 160 << 20;
+
 /// The bytes of a file no larger than the limit.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
-    let mut bytes = Vec::new();
+    let (mut bytes, limit) =
+        (Vec::new(), if has_extension(path, CHECKPOINT_ENDING) { MAX_CHECKPOINT_BYTES } else { MAX_BYTES });
     File::open(path)
-        .and_then(|file| file.take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .and_then(|file| file.take(limit + 1).read_to_end(&mut bytes))
         .map_err(|cause| Error::reading(path, cause))?;
-    if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::reading(path, "it is larger than the limit of 16 MiB"));
+    if bytes.len() as u64 > limit {
+        return Err(Error::reading(path, format!("it is larger than the limit of {} MiB", limit >> 20)));
     }
     Ok(bytes)
 }
@@ -49,6 +57,32 @@ pub(super) fn is_folder(start: &Path, path: &str) -> Option<bool> {
 
 pub(super) fn read_one(start: &Path, path: &str) -> Result<Vec<InputFile>> {
     let found = join(start, path);
+    Ok(vec![InputFile { name: file_name(&found), bytes: read_bytes(&found)? }])
+}
+
+/// A checkpoint is named by the games that it was trained on.
+pub fn games_of_checkpoint(path: &Path) -> Option<u64> {
+    path.file_stem()?.to_str()?.parse().ok().filter(|_| has_extension(path, CHECKPOINT_ENDING))
+}
+
+/// Those of a training folder, from the earliest on, each with its games.
+pub fn checkpoints(folder: &Path) -> Vec<(u64, PathBuf)> {
+    let paths =
+        fs::read_dir(folder.join(CHECKPOINTS)).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut found = Vec::from_iter(paths.filter_map(|path| Some((games_of_checkpoint(&path)?, path))));
+    found.sort();
+    found
+}
+
+/// The file at `path`, or the last of that training folder.
+pub(super) fn read_checkpoint(start: &Path, path: &str) -> Result<Vec<InputFile>> {
+    let mut found = join(start, path);
+    if found.is_dir() {
+        found = checkpoints(&found)
+            .pop()
+            .ok_or_else(|| Error::reading(&found, "it has no checkpoint; `train` makes them"))?
+            .1;
+    }
     Ok(vec![InputFile { name: file_name(&found), bytes: read_bytes(&found)? }])
 }
 

@@ -1,0 +1,248 @@
+//! The screen on which a person plays any turn-based game. It names none.
+
+mod session;
+
+use egui::{Align2, Key, Modifiers, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
+use plyground::Result;
+use plyground::episode::Control;
+use plyground::scene::Canvas;
+use serde_json::{Value, json};
+
+pub use session::{Terms, typed};
+
+use crate::landmarks::{self, Landmark};
+use crate::shell::{self, Screen, Shell, pressed};
+use crate::{paint, theme};
+use session::{PERSON, Session, opponents};
+
+pub struct Turns {
+    session: Session,
+    shows_values: bool,
+    /// The step at which a hint was asked for.
+    hinted: Option<u64>,
+    /// Whose view is on the screen. Between two persons with secrets, it changes only when the next one asks.
+    viewer: usize,
+}
+
+/// An action as its button reads.
+fn name_of(action: &Value) -> String {
+    let text = action.as_str().map_or_else(|| action.to_string(), |text| text.replace('_', " "));
+    let mut symbols = text.chars();
+    symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
+}
+
+impl Turns {
+    /// With no `opponent`, it takes an easy one.
+    pub fn open(
+        game: &str,
+        opponent: Option<&str>,
+        terms: impl FnOnce(Terms) -> Terms,
+        shell: &Shell,
+    ) -> Result<Box<dyn Screen>> {
+        let game = shell.registry.environment(game)?;
+        let opponent = opponent.map_or_else(|| opponents(&game.described()).swap_remove(1).0, str::to_owned);
+        let terms = terms(Terms { opponent, seat: 0, params: Default::default(), seed: shell.seed });
+        Ok(Box::new(Self::of(Session::new(game, terms)?, false)))
+    }
+
+    fn of(session: Session, shows_values: bool) -> Self {
+        Self { viewer: session.terms.seat, session, shows_values, hinted: None }
+    }
+
+    fn is_hinting(&self) -> bool {
+        self.hinted == Some(self.session.episode.steps())
+    }
+
+    fn bar(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let (seats, session) = (self.session.episode.seats(), &mut self.session);
+        let mut terms = session.terms.clone();
+        if seats > 1 {
+            let offered = opponents(&session.description);
+            let chosen = offered
+                .iter()
+                .find(|(own, _)| *own == terms.opponent)
+                .map_or(&terms.opponent, |(_, words)| words);
+            let list = egui::ComboBox::from_id_salt("opponent")
+                .selected_text(chosen.clone())
+                .width(190.0)
+                .truncate();
+            let list = list.show_ui(ui, |ui| {
+                for (own, words) in offered {
+                    ui.selectable_value(&mut terms.opponent, own, &words).landmark(&words);
+                }
+            });
+            list.response.landmark("Opponent");
+            if ui
+                .add_enabled(terms.opponent != PERSON, egui::Button::new("Change seat"))
+                .landmark("Change seat")
+                .clicked()
+            {
+                terms.seat = (terms.seat + 1) % seats;
+            }
+        }
+        let button = |ui: &mut Ui, name: &str, is_enabled: bool, key: Key| {
+            let response = ui.add_enabled(is_enabled, egui::Button::new(name)).landmark(name);
+            response.on_hover_text(format!("Ctrl+{}", key.name())).clicked()
+                || (is_enabled && pressed(ui, Modifiers::COMMAND, key))
+        };
+        let is_new = button(ui, "New game", true, Key::N);
+        if button(ui, "Undo", session.can_undo(), Key::Z) {
+            session.undo();
+        }
+        if button(ui, "Hint", session.person_to_move().is_some(), Key::H) {
+            self.hinted = Some(session.episode.steps());
+        }
+        ui.checkbox(&mut self.shows_values, "Values").landmark("Values");
+        shell.save_button(ui, || session.replay());
+        if is_new || (&terms.opponent, terms.seat) != (&session.terms.opponent, session.terms.seat) {
+            let fresh =
+                Session::new(session.game.clone(), Terms { seed: terms.seed.wrapping_add(1), ..terms });
+            if let Some(fresh) = shell.report(fresh) {
+                *self = Self::of(fresh, self.shows_values);
+            }
+        }
+    }
+
+    /// Its value in words if those are shown, and whether it is the hint.
+    fn advice_on(&self, action: &Value) -> (Option<&str>, bool) {
+        let Some((values, best)) = &self.session.advice else { return (None, false) };
+        let value = values.iter().find(|(own, _)| own == action && self.shows_values);
+        (value.map(|(_, words)| words.as_str()), self.is_hinting() && best == action)
+    }
+
+    /// Those of the `actions` that are no clicks on the board. Returns the one that was chosen.
+    fn buttons(&self, ui: &mut Ui, actions: &[(Value, Option<Control>)]) -> Option<Value> {
+        let mut chosen = None;
+        for (action, control) in
+            actions.iter().filter(|(_, control)| !matches!(control, Some(Control::Click(_))))
+        {
+            let key = if let Some(Control::Key(name)) = control { Key::from_name(name) } else { None };
+            let (name, (value, is_hint)) = (name_of(action), self.advice_on(action));
+            let shortcut = key.filter(|key| key.name() != name).map(|key| format!(" ({})", key.name()));
+            let text = format!(
+                "{name}{}{}",
+                shortcut.unwrap_or_default(),
+                value.map(|own| format!("   {own}")).unwrap_or_default()
+            );
+            let button = egui::Button::new(text).fill(theme::BLUE).min_size(vec2(90.0, 38.0));
+            let button = if is_hint { button.stroke(Stroke::new(3.0, theme::GOLD)) } else { button };
+            if ui.add(button).landmark(&name).clicked()
+                || key.is_some_and(|key| pressed(ui, Modifiers::NONE, key))
+            {
+                chosen = Some(action.clone());
+            }
+        }
+        chosen
+    }
+
+    /// Makes `area` the place to click for `action`. Returns whether it was.
+    fn spot(&self, ui: &mut Ui, area: Rect, action: &Value) -> bool {
+        let response = ui.interact(area, ui.scope_id().with(action.to_string()), Sense::click());
+        landmarks::mark(ui.ctx(), &name_of(action), area.center());
+        let (painter, (value, is_hint)) = (ui.painter(), self.advice_on(action));
+        if response.hovered() {
+            painter.rect_filled(area, 10.0, theme::INK.gamma_multiply(0.14));
+        }
+        if is_hint {
+            painter.rect_stroke(area, 10.0, Stroke::new(4.0, theme::GOLD), StrokeKind::Inside);
+        }
+        if let Some(value) = value {
+            let place = area.center_top() + vec2(0.0, area.height().min(area.width()) / 2.0);
+            paint::tag(painter, (place, Align2::CENTER_CENTER), value, theme::bold(12.0), theme::INK);
+        }
+        response.clicked()
+    }
+
+    fn prompt(&self, has_spots: bool) -> &'static str {
+        match (self.session.episode.ending(), self.session.person_to_move()) {
+            (Some(_), _) => "The game is over.",
+            (None, None) => "Thinking…",
+            _ if (self.shows_values || self.is_hinting()) && self.session.advice.is_none() => {
+                "Working out the values…"
+            }
+            _ if has_spots => "Click your move on the board.",
+            _ => "Your move:",
+        }
+    }
+}
+
+impl Screen for Turns {
+    fn show(&mut self, ui: &mut Ui, shell: &mut Shell) {
+        let title = self.session.description.full_name().to_owned();
+        let area = shell.bar(ui, &title, |ui, shell| self.bar(ui, shell));
+        let is_busy = self.session.advance(shell.elapsed.min(0.1), self.shows_values || self.is_hinting());
+        if shell.report(is_busy) == Some(true) {
+            ui.ctx().request_repaint_after(std::time::Duration::from_millis(30));
+        }
+        let (episode, mover) = (&self.session.episode, self.session.person_to_move());
+        if !episode.hides() {
+            self.viewer = mover.unwrap_or(self.viewer);
+        }
+        let is_handed_over = mover.is_some_and(|seat| seat != self.viewer);
+        let controls = episode.controls();
+        let with_control = |action: Value| {
+            let control = controls.iter().find(|(own, _)| *own == action).map(|&(_, control)| control);
+            (action, control)
+        };
+        let actions = Vec::from_iter(
+            episode.actions().into_iter().filter(|_| mover == Some(self.viewer)).map(with_control),
+        );
+
+        let (mut chosen, mut takes_over) = (None, false);
+        let scene = shell::footer(ui, area, 66.0, |ui| {
+            if let Some(seat) = mover.filter(|_| is_handed_over) {
+                let button =
+                    egui::Button::new(format!("Show the hand of player {}", seat + 1)).fill(theme::BLUE);
+                takes_over = ui.add(button.min_size(vec2(90.0, 38.0))).landmark("Show the hand").clicked();
+                return;
+            }
+            let has_spots = actions.iter().any(|(_, control)| matches!(control, Some(Control::Click(_))));
+            ui.label(RichText::new(self.prompt(has_spots)).color(theme::MUTED));
+            egui::ScrollArea::horizontal().show(ui, |ui| chosen = self.buttons(ui, &actions));
+        });
+        let mut canvas = Canvas::new(scene.size().max(vec2(1.0, 1.0)));
+        if is_handed_over {
+            let place = (scene.center(), Align2::CENTER_CENTER);
+            paint::tag(
+                ui.painter(),
+                place,
+                "Let the next player have the screen.",
+                theme::bold(20.0),
+                theme::INK,
+            );
+        } else if !episode.draw_for(self.viewer, &self.session.pilots(), &mut canvas) {
+            let seen = serde_json::to_string(&episode.observe(self.viewer))
+                .unwrap_or_default()
+                .replace(",\"", ",\n\"");
+            paint::paragraph(ui.painter(), scene.shrink(32.0), &seen, theme::plain(18.0), theme::INK);
+        }
+        shell.scenes.paint(ui.painter(), scene, &canvas);
+        for (action, control) in actions {
+            if let Some(Control::Click(area)) = control
+                && self.spot(ui, canvas.fitted().bounds(area).translate(scene.min.to_vec2()), &action)
+            {
+                chosen = Some(action);
+            }
+        }
+        self.viewer = mover.filter(|_| takes_over).unwrap_or(self.viewer);
+        if let Some(action) = chosen {
+            let played = self.session.play(action);
+            shell.report(played);
+            ui.ctx().request_repaint();
+        }
+    }
+
+    fn state(&self) -> Value {
+        let Session { description, terms, episode, advice, .. } = &self.session;
+        json!({
+            "screen": "turns",
+            "game": description.name(),
+            "opponent": terms.opponent,
+            "steps": episode.steps(),
+            "person": self.session.person_to_move(),
+            "over": episode.ending().is_some(),
+            "hint": advice.as_ref().filter(|_| self.is_hinting()).map(|(_, best)| best),
+            "values": advice.as_ref().filter(|_| self.shows_values).map(|(values, _)| values),
+        })
+    }
+}
