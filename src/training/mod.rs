@@ -64,7 +64,7 @@ pub(crate) struct Choices {
     #[arg(long, value_name = "SHARE")]
     epsilon: Option<f64>,
 
-    /// Up to so many first moves are random [default: the length of a random game, up to 24, or 0 with chance]
+    /// Up to so many first moves are random [default: the length of a random game, up to 24]
     #[arg(long, value_name = "MOVES")]
     opening: Option<u32>,
 }
@@ -125,7 +125,7 @@ impl Training {
                 choices.epsilon.unwrap_or(if has_chance { 0.0 } else { 0.05 }),
                 0.0..=1.0,
             )?,
-            opening: choices.opening.unwrap_or(if has_chance { 0 } else { moves.min(24) }),
+            opening: choices.opening.unwrap_or(moves.min(24)),
         };
         Ok(Self { folder, description, params, shape, settings, setup })
     }

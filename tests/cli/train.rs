@@ -13,7 +13,7 @@ fn bytes(sandbox: &Sandbox, name: &str) -> Vec<u8> {
 #[test]
 fn threads_an_odd_stop_and_a_kill_change_no_byte_and_the_page_shows_the_gain() {
     let sandbox = Sandbox::without_plots();
-    sandbox.copy("examples/threats.jsonl", "known.jsonl");
+    sandbox.write("known.jsonl", include_str!("../../examples/threats.jsonl"));
     let found =
         sandbox.json(&format!("{SMALL} --games 1200 --out whole --threads 3 --positions known.jsonl"));
     let games =

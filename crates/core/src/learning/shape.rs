@@ -17,6 +17,9 @@ const USUAL_ENTRIES: f64 = 1.1e6;
 /// By default there are so many lookups for each square, and at most so many in all.
 const LOOKUPS: (usize, usize) = (8, 480);
 
+/// How often a walk goes straight on. Lines decide most board games, and a plain random walk seldom covers one.
+const MOMENTUM: f64 = 0.65;
+
 /// All that a network knows of its game.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Rules {
@@ -86,10 +89,11 @@ impl Shape {
             // Each starts where the others have looked least.
             let first = (0..uses.len()).min_by_key(|&square| (uses[square], rng.random::<u32>()));
             let mut tuple = Vec::from_iter(first);
-            let mut at = tuple[0];
+            let (mut before, mut at) = (tuple[0], tuple[0]);
             while tuple.len() < length {
                 let near = Vec::from_iter(board.neighbours(at));
-                at = near[rng.random_range(0..near.len())];
+                let ahead = near.iter().find(|&&next| next + before == 2 * at).filter(|_| rng.random_bool(MOMENTUM));
+                (before, at) = (at, *ahead.unwrap_or_else(|| &near[rng.random_range(0..near.len())]));
                 tuple.extend((!tuple.contains(&at)).then_some(at));
             }
             images.iter().for_each(|image| tuple.iter().for_each(|&square| uses[image[square]] += 1));
