@@ -9,7 +9,8 @@ pub(crate) fn public_cause(cause: &str) -> String {
     let words = cause.split(STDERR_PREFIX).next().unwrap_or_default().split_inclusive([' ', '`']);
     let redacted = |word: &str| {
         let bare = word.trim_end_matches([' ', '`']);
-        if bare.contains(['/', '\\']) { format!("…{}", &word[bare.len()..]) } else { word.to_owned() }
+        let is_path = bare.contains(['/', '\\']) && bare.contains(char::is_alphabetic);
+        if is_path { format!("…{}", &word[bare.len()..]) } else { word.to_owned() }
     };
     words.map(redacted).collect()
 }
@@ -22,6 +23,7 @@ mod tests {
     fn the_public_cause_has_no_log_and_no_path() {
         let cause = format!("the bot answered `in /home/prof/class` instead{STDERR_PREFIX}a secret");
         assert_eq!(public_cause(&cause), "the bot answered `in …` instead");
+        assert_eq!(public_cause("it answered `debug: thinking 1/2`"), "it answered `debug: thinking 1/2`");
         assert_eq!(public_cause("the agent raised KeyError\nTraceback"), "the agent raised KeyError");
     }
 }

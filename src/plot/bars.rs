@@ -6,7 +6,7 @@ use super::legend::Legend;
 use super::palette::{BLANK, GRID, INK, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
-use super::text::{BODY, Font, SMALL};
+use super::text::{BODY, Font, MINOR};
 use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
@@ -81,7 +81,7 @@ impl Bars {
         let panels = if columns > 1 { self.split(columns, in_column) } else { self.panels.clone() };
 
         let widest = extent.map_or([260.0, 260.0, 210.0, 150.0][columns - 1], |(width, _)| 0.4 * width);
-        let font = if is_dense { Font { colour: INK, ..SMALL } } else { BODY };
+        let font = if is_dense { Font { colour: INK, ..MINOR } } else { BODY };
         let fitting =
             |(_, height): (f64, f64)| ((height - 75.0) / in_column as f64 / font.line_height()) as usize;
         let labels = font.labels(&self.rows, widest, extent.map_or(3, fitting).clamp(1, 3));
@@ -115,14 +115,14 @@ impl Bars {
         if let outside @ 1.. = estimates(0).filter(|estimate| !scales[0].contains(estimate.mean)).count() {
             frame.left_out.push(format!("The range cuts off {}.", counted(outside as u64, "value")));
         }
-        let below = SMALL.line_height() + 6.0;
+        let below = MINOR.line_height() + 6.0;
         for slot in frame.slots(&panels, below + if titles.is_empty() { 0.0 } else { BODY.line_height() }) {
             let (own, scale) = (slot.index % scales.len(), scales[slot.index % scales.len()]);
             let values = Vec::from_iter(estimates(own).map(|estimate| scale.show(estimate.mean)));
             let (area, height) = (slot.area, slot.area.height / in_column as f64);
             let mut rows = Rows { area, scale, height, series: series as f64, value_room: 0.0, are_dots };
             if rows.thickness() >= 9.0 && area.width >= 120.0 {
-                rows.value_room = SMALL.widest(&values) + 10.0;
+                rows.value_room = MINOR.widest(&values) + 10.0;
             }
             frame.is_cramped |= height < font.height_of(&labels) - 5.0;
             let canvas = &mut frame.canvas;
@@ -147,7 +147,7 @@ impl Bars {
             for (&tick, label) in ticks.iter().zip(scale.labels(&ticks)) {
                 canvas.line([(rows.along(tick), area.top), (rows.along(tick), area.bottom())], GRID, 1.0);
                 if slot.has_labels_below {
-                    canvas.text((rows.along(tick), area.bottom() + 10.0), &label, SMALL.centred());
+                    canvas.text((rows.along(tick), area.bottom() + 10.0), &label, MINOR.centred());
                 }
             }
             if !scale.is_log && scale.contains(0.0) {
@@ -187,7 +187,7 @@ impl Bars {
         }
         if rows.value_room > 0.0 {
             let after = if rows.are_dots { high + 2.0 } else { high.max(base) };
-            canvas.text((after + 5.0, y), &rows.scale.show(estimate.mean), Font { colour: INK, ..SMALL });
+            canvas.text((after + 5.0, y), &rows.scale.show(estimate.mean), Font { colour: INK, ..MINOR });
         }
     }
 }

@@ -9,7 +9,7 @@ use super::names::NameLabels;
 use super::palette::{GRID, MUTED};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
-use super::text::{BODY, SMALL};
+use super::text::{BODY, MINOR};
 use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
@@ -47,7 +47,7 @@ impl Chart {
             _ => (300.0, 210.0),
         };
         let widest =
-            |y: &Scale| (3..8).map(|most| SMALL.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max);
+            |y: &Scale| (3..8).map(|most| MINOR.widest(&y.labels(&y.ticks(most)))).fold(0.0, f64::max);
         let labels_width = 9.0 + y.iter().map(widest).fold(0.0, f64::max);
         let down = self.panels.len().div_ceil(across.clamp(1, 3)) as f64;
         let room = self.heading.paper.extent().map_or(height, |(_, all)| (all - 20.0) / down - 25.0);
@@ -78,7 +78,7 @@ impl Chart {
             frame.left_out.push(format!("The range leaves out {}.", counted(outside as u64, "point")));
         }
         let names = Vec::from_iter(self.x.iter().map(|x| NameLabels::fit(&x.names, frame.panel_width)));
-        let below = names.iter().map(NameLabels::height).fold(SMALL.line_height(), f64::max) + 7.0;
+        let below = names.iter().map(NameLabels::height).fold(MINOR.line_height(), f64::max) + 7.0;
         let own_title = if x_titles.is_empty() { 0.0 } else { BODY.line_height() };
         for slot in frame.slots(&self.panels, below + own_title) {
             let (axis, series) = (slot.index % self.x.len(), &self.panels[slot.index].content);
@@ -89,7 +89,7 @@ impl Chart {
             self.draw_y_axis(canvas, axes, slot);
             self.draw_x_axis(canvas, axes, slot, &names[axis]);
             if let Some(lines) = y_titles.get(slot.index) {
-                let width = SMALL.widest(&axes.y.labels(&y_ticks(axes)))
+                let width = MINOR.widest(&axes.y.labels(&y_ticks(axes)))
                     + 9.0
                     + lines.len() as f64 * BODY.line_height() / 2.0;
                 canvas.block((axes.area.left - width, axes.area.centre().1), lines, BODY.rotated());
@@ -118,7 +118,7 @@ impl Chart {
     /// The swept values themselves if their labels fit, and otherwise round numbers.
     fn x_ticks(&self, axes: Axes, axis: usize) -> Vec<f64> {
         let fit = |ticks: &[f64]| {
-            let widths = Vec::from_iter(axes.x.labels(ticks).iter().map(|label| SMALL.width(label)));
+            let widths = Vec::from_iter(axes.x.labels(ticks).iter().map(|label| MINOR.width(label)));
             let gap = |index: usize| axes.across(ticks[index]) - axes.across(ticks[index - 1]);
             (1..ticks.len()).all(|index| gap(index) >= (widths[index] + widths[index - 1]) / 2.0 + 3.0)
         };
@@ -140,7 +140,7 @@ impl Chart {
             let level = axes.level(y.share(tick));
             canvas.line([(area.left, level), (area.right(), level)], GRID, axes.weight());
             if slot.has_labels_left {
-                canvas.text((area.left - 5.0, level), &label, SMALL.right_aligned());
+                canvas.text((area.left - 5.0, level), &label, MINOR.right_aligned());
             }
         }
     }
@@ -241,9 +241,9 @@ fn draw_guide(canvas: &mut Canvas, axes: Axes, name: &str, ends: [Position; 2]) 
     }
     // Curves mostly rise, which leaves the upper left of a level line and the lower right of a slope free.
     if from.1 == to.1 {
-        let is_at_top = from.1 - axes.area.top < SMALL.line_height();
-        canvas.text((from.0, from.1 + if is_at_top { 9.0 } else { -9.0 }), name, SMALL);
+        let is_at_top = from.1 - axes.area.top < MINOR.line_height();
+        canvas.text((from.0, from.1 + if is_at_top { 9.0 } else { -9.0 }), name, MINOR);
     } else {
-        canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, SMALL);
+        canvas.text((along(0.55).0 + 12.0, along(0.55).1 + 12.0), name, MINOR);
     }
 }

@@ -4,7 +4,7 @@ use super::Heading;
 use super::canvas::{Area, Canvas};
 use super::palette::MUTED;
 use super::render::Picture;
-use super::text::{BODY, Font, SMALL, STRONG, TITLE};
+use super::text::{BODY, Font, MINOR, STRONG, TITLE};
 
 /// Panels go on to a new row beyond this width, and the heading needs at least the other.
 const MAX_WIDTH: f64 = 1430.0;
@@ -230,7 +230,7 @@ impl<'h> Frame<'h> {
         if !self.is_sized() {
             self.bottom += 12.0;
             for note in notes.iter().chain(&left_out) {
-                self.paragraph(note, SMALL);
+                self.paragraph(note, MINOR);
             }
         }
         let extent = paper.extent().unwrap_or((self.width.ceil(), (self.bottom + self.margin - 8.0).ceil()));

@@ -6,7 +6,7 @@ use super::canvas::Position;
 use super::frame::{Frame, FrameSpec, Panel};
 use super::palette::{INK, PAPER};
 use super::render::Picture;
-use super::text::{BODY, Font, SMALL};
+use super::text::{BODY, Font, MINOR};
 use super::{Heading, palette};
 
 const RADIUS: f64 = 150.0;
@@ -58,8 +58,8 @@ impl Graph {
         let names = Vec::from_iter(self.nodes.iter().map(|node| node.name.clone()));
         let names = BODY.labels(&names, LABEL_WIDTH.min(0.3 * area.width), 2);
         let label_width =
-            BODY.widest(names.iter().flatten()).max(SMALL.widest(self.nodes.iter().map(|node| &node.detail)));
-        let label_height = BODY.height_of(&names) + SMALL.line_height() + 6.0;
+            BODY.widest(names.iter().flatten()).max(MINOR.widest(self.nodes.iter().map(|node| &node.detail)));
+        let label_height = BODY.height_of(&names) + MINOR.line_height() + 6.0;
         // The largest disc reaches a fifth beyond the circle.
         let fitting = ((area.width / 2.0 - label_width - 6.0) / 1.2)
             .min((area.height - 2.0 * label_height) / (1.4 + lowest));
@@ -89,14 +89,14 @@ impl Graph {
             labels.push((along(0.42 * length, 2.0 * aside), label));
         }
         for (spot, label) in labels.into_iter().filter(|_| self.edges.len() as f64 <= MAX_LABELLED * scale) {
-            canvas.disc(spot, SMALL.width(label) / 2.0 + 2.0, PAPER);
-            canvas.text(spot, label, Font { colour: INK, ..SMALL.centred() });
+            canvas.disc(spot, MINOR.width(label) / 2.0 + 2.0, PAPER);
+            canvas.text(spot, label, Font { colour: INK, ..MINOR.centred() });
         }
         for (node, name) in names.iter().enumerate() {
             canvas.disc(at(node, circle), radius(node), palette::category(node));
             let ((sideways, down), (x, y)) = (outward(node), at(node, circle + radius(node) + 6.0));
-            let height = name.len() as f64 * BODY.line_height() + SMALL.line_height();
-            let [body, small] = [BODY, SMALL].map(|font| match sideways {
+            let height = name.len() as f64 * BODY.line_height() + MINOR.line_height();
+            let [body, small] = [BODY, MINOR].map(|font| match sideways {
                 ..-0.1 => font.right_aligned(),
                 0.1.. => font,
                 _ => font.centred(),

@@ -6,7 +6,7 @@ use super::names::NameLabels;
 use super::palette::{BLANK, Colour, GRID, PAPER};
 use super::render::Picture;
 use super::scale::{Quantity, Scale};
-use super::text::{BODY, Font, SMALL, STRONG};
+use super::text::{BODY, Font, MINOR, STRONG};
 use super::{Heading, palette};
 use plyground_core::wording::format::counted;
 use plyground_stats::Estimate;
@@ -39,7 +39,7 @@ impl Heatmap {
         let means = Vec::from_iter(estimates.clone().map(|estimate| scale.show(estimate.mean)));
         let intervals = Vec::from_iter(estimates.clone().map(|estimate| scale.show_interval(estimate)));
         let (mean_width, both_width) =
-            (SMALL.widest(&means), STRONG.widest(&means).max(INTERVAL.widest(&intervals)));
+            (MINOR.widest(&means), STRONG.widest(&means).max(INTERVAL.widest(&intervals)));
         let (columns, rows) = (self.columns.len() as f64, self.rows.len() as f64);
         let (side, row_height) = if self.columns.len().max(self.rows.len()) > MAX_WRITTEN {
             let (least, extent) = match (self.is_histogram, self.panels.len()) {
@@ -50,7 +50,7 @@ impl Heatmap {
             ((extent / columns).clamp(least, 64.0), (extent / rows).clamp(least, 24.0))
         } else {
             (
-                (SMALL.widest(&self.columns) + 8.0)
+                (MINOR.widest(&self.columns) + 8.0)
                     .min(104.0)
                     .max(both_width + 8.0)
                     .max(52.0)
@@ -62,12 +62,12 @@ impl Heatmap {
             Some((width, height)) => (0.3 * width, if height / rows > 50.0 { 2 } else { 1 }),
             None => (240.0, ((row_height / 14.0) as usize).max(1)),
         };
-        let row_labels = SMALL.labels(&self.rows, widest, most_lines);
+        let row_labels = MINOR.labels(&self.rows, widest, most_lines);
         let spec = FrameSpec {
             panels: self.panels.len(),
             width: side * columns,
             height: row_height * rows,
-            left: SMALL.widest(row_labels.iter().flatten()) + 10.0,
+            left: MINOR.widest(row_labels.iter().flatten()) + 10.0,
             has_own_labels: false,
             has_own_feet: false,
             x_title: self.column_title.clone(),
@@ -79,7 +79,8 @@ impl Heatmap {
         let slots = frame.slots(&self.panels, column_labels.height() + 7.0);
         let (width, height) =
             slots.first().map_or((0.0, 0.0), |slot| (slot.area.width / columns, slot.area.height / rows));
-        let has_room_for_both = width >= both_width + 3.0 && height >= 27.0;
+        // A figure for a paper has no small print.
+        let has_room_for_both = !frame.is_sized() && width >= both_width + 3.0 && height >= 27.0;
         let has_room_for_mean = width >= mean_width + 2.0 && height >= 12.0;
         if has_room_for_both && intervals.iter().any(|interval| !interval.is_empty()) {
             frame.notes.push(SMALL_PRINT.to_owned());
@@ -93,7 +94,7 @@ impl Heatmap {
                 .push(format!("The range of colours cuts off {}.", counted(outside as u64, "value")));
         }
         // Where labels would touch, only every so many are written.
-        let spacing = if self.is_histogram { 2.5 * SMALL.size } else { SMALL.size };
+        let spacing = if self.is_histogram { 2.5 * MINOR.size } else { MINOR.size };
         let [across, down] = [width, height].map(|pitch| (spacing / pitch).ceil().clamp(1.0, 1e3) as usize);
         let canvas = &mut frame.canvas;
         for slot in slots {
@@ -127,7 +128,7 @@ impl Heatmap {
                         write_value(canvas, square.centre(), value, scale, colour)
                     }
                     Some(value) if has_room_for_mean => {
-                        let font = Font { colour: palette::ink_on(colour), ..SMALL.centred() };
+                        let font = Font { colour: palette::ink_on(colour), ..MINOR.centred() };
                         canvas.text(square.centre(), &scale.show(value.mean), font);
                     }
                     _ => {}
@@ -139,7 +140,7 @@ impl Heatmap {
                 column_labels.draw(canvas, (square(column, 0).centre().0, area.bottom() + 4.0), lines);
             }
             for (row, lines) in row_labels.iter().enumerate().step_by(down).filter(|_| slot.has_labels_left) {
-                canvas.block((area.left - 5.0, square(0, row).centre().1), lines, SMALL.right_aligned());
+                canvas.block((area.left - 5.0, square(0, row).centre().1), lines, MINOR.right_aligned());
             }
         }
         frame.finish()

@@ -2,12 +2,12 @@
 
 use super::axes::{Axes, Mark};
 use super::canvas::{Area, Canvas};
-use super::text::SMALL;
+use super::text::MINOR;
 
 /// Each label takes the first free place around its mark, or is left out.
 pub(super) fn draw_labels(canvas: &mut Canvas, axes: Axes, all_series: &[Vec<Mark>]) {
     for (place, lines) in places(axes, all_series) {
-        canvas.block(place.centre(), &lines, SMALL.centred());
+        canvas.block(place.centre(), &lines, MINOR.centred());
     }
 }
 
@@ -25,8 +25,8 @@ fn places(axes: Axes, all_series: &[Vec<Mark>]) -> Vec<(Area, Vec<String>)> {
         let setting = mark.label.split_once('=').filter(|(_, value)| !value.contains('='));
         let text =
             setting.filter(|&(key, _)| named_key == Some(key)).map_or(&*mark.label, |(_, value)| value);
-        let (lines, (x, y)) = (SMALL.wrap(text, 220.0, 8), axes.spot(mark.x, mark.y.mean));
-        let (width, height) = (SMALL.widest(&lines), lines.len() as f64 * SMALL.line_height() - 3.0);
+        let (lines, (x, y)) = (MINOR.wrap(text, 220.0, 8), axes.spot(mark.x, mark.y.mean));
+        let (width, height) = (MINOR.widest(&lines), lines.len() as f64 * MINOR.line_height() - 3.0);
         let (before, after, level, above, below) =
             (x - width - 6.0, x + 6.0, y - height / 2.0, y - height - 4.0, y + 4.0);
         let [over, under] =
@@ -42,7 +42,7 @@ fn places(axes: Axes, all_series: &[Vec<Mark>]) -> Vec<(Area, Vec<String>)> {
         let is_free =
             |place: &Area| axes.area.holds(*place) && !taken.iter().any(|other| other.overlaps(*place));
         // Beyond a long whisker, a label would seem to be another mark's.
-        let near = [over, under].into_iter().filter(|top| (top - level).abs() < 2.0 * SMALL.line_height());
+        let near = [over, under].into_iter().filter(|top| (top - level).abs() < 2.0 * MINOR.line_height());
         let corners = beside.into_iter().chain(near.map(|top| (x - width / 2.0, top)));
         if let Some(place) = corners.map(|(left, top)| Area { left, top, width, height }).find(is_free) {
             // Two labels that touched would read as one.

@@ -5,7 +5,7 @@ use super::frame::Frame;
 use super::palette;
 use super::palette::{Colour, MUTED};
 use super::scale::{Quantity, Scale};
-use super::text::{BODY, SMALL, STRONG};
+use super::text::{BODY, MINOR, STRONG};
 
 /// The names of a chart's series.
 #[derive(Debug, Clone, Default)]
@@ -83,7 +83,7 @@ impl Frame<'_> {
         for (&tick, label) in ticks.iter().zip(scale.labels(&ticks)) {
             let x = bar.left + scale.share(tick) * width;
             self.canvas.line([(x, bar.bottom()), (x, bar.bottom() + 3.0)], MUTED, 1.0);
-            self.canvas.text((x, bar.bottom() + 11.0), &label, SMALL.centred());
+            self.canvas.text((x, bar.bottom() + 11.0), &label, MINOR.centred());
         }
         self.bottom = bar.bottom() + if self.is_sized() { 19.0 } else { 26.0 };
     }

@@ -59,7 +59,7 @@ pub(crate) struct Paper {
     #[arg(long, value_name = "WxH")]
     pub size: Option<Size>,
 
-    /// Of the axis labels, in points; everything else scales with it [default: 9]
+    /// Of the labels, in points; everything else scales with it [default: 9]
     #[arg(long, value_name = "PT", value_parser = font_size)]
     pub font_size: Option<f64>,
 

@@ -7,6 +7,7 @@ use indexmap::IndexMap;
 use pdf_writer::types::{CidFontType, FontFlags, LineJoinStyle, SystemInfo, UnicodeCmap};
 use pdf_writer::{Content, Filter, Finish, Name, Pdf, Rect, Ref, Str, TextStr};
 use subsetter::GlyphRemapper;
+use unicode_bidi::{Level, ParagraphBidiInfo};
 
 use super::Heading;
 use super::canvas::{BAND_OPACITY, Canvas, Position, Shape};
@@ -24,6 +25,8 @@ const KAPPA: f32 = 0.552_284_8;
 /// The glyphs of one font that the page uses.
 struct Subset {
     face: &'static Typeface,
+    /// Whether its codes are single bytes. Some publishers refuse composite fonts.
+    is_simple: bool,
     remapper: GlyphRemapper,
     /// By their numbers in the subset.
     glyphs: IndexMap<u16, (GlyphId, char)>,
@@ -31,7 +34,7 @@ struct Subset {
 
 struct Page {
     content: Content,
-    subsets: IndexMap<&'static str, Subset>,
+    subsets: IndexMap<(&'static str, bool), Subset>,
 }
 
 pub(super) fn document(
@@ -134,12 +137,20 @@ impl Page {
     fn write(&mut self, (x, y): Position, text: &str, font: Font) {
         // Each symbol's font, and its number there.
         let (mut codes, mut width) = (Vec::new(), 0.0);
-        for symbol in text.chars() {
+        let visual = ParagraphBidiInfo::new(text, Some(Level::ltr()));
+        for symbol in Some(text)
+            .filter(|text| text.is_ascii())
+            .map_or_else(|| visual.reorder_line(0..text.len()), Into::into)
+            .chars()
+        {
             let face = Typeface::with(symbol, font.bold).unwrap_or(Typeface::built_in(font.bold));
-            let entry = self.subsets.entry(&face.name);
+            let has_room = self.subsets.get(&(&*face.name, true)).is_none_or(|own| own.glyphs.len() < 254);
+            let is_simple = has_room && face.name.starts_with(&Typeface::built_in(false).name);
+            let entry = self.subsets.entry((&face.name, is_simple));
             let (index, glyph) = (entry.index(), face.font.glyph_id(symbol));
             let subset = entry.or_insert_with(|| Subset {
                 face,
+                is_simple,
                 remapper: GlyphRemapper::new(),
                 glyphs: IndexMap::new(),
             });
@@ -161,18 +172,46 @@ impl Page {
         };
         self.content.begin_text().set_text_matrix(matrix);
         for run in codes.chunk_by(|one, other| one.0 == other.0) {
-            let bytes = Vec::from_iter(run.iter().flat_map(|(_, code)| code.to_be_bytes()));
+            let unused = usize::from(self.subsets[run[0].0].is_simple);
+            let bytes =
+                Vec::from_iter(run.iter().flat_map(|(_, code)| code.to_be_bytes().into_iter().skip(unused)));
             self.content.set_font(Name(font_name(run[0].0).as_bytes()), font.size as f32).show(Str(&bytes));
         }
         self.content.end_text();
     }
 }
 
+/// `font` with the `cmap` table that a simple font needs and a subset lacks. It takes each code below `count` to the
+/// glyph of that number, in the range for symbolic fonts.
+fn with_character_map(font: &[u8], count: u16) -> Vec<u8> {
+    let header = [0, 1, 3, 0, 0, 12, 6, 10 + 2 * count, 0, 0xf000, count];
+    let table = Vec::from_iter(header.into_iter().chain(0..count).flat_map(u16::to_be_bytes));
+    let (tables, end) = (font[5] + 1, font.len().next_multiple_of(4));
+    let (directory, rest) = font[12..].split_at(16 * usize::from(font[5]));
+    // Each is a tag, a checksum, an offset and a length.
+    let mut records =
+        Vec::from_iter(directory.as_chunks().0.iter().map(|&record| u128::from_be_bytes(record)));
+    records.push(u128::from(u32::from_be_bytes(*b"cmap")) << 96 | (end as u128) << 32 | table.len() as u128);
+    records.sort_unstable();
+    let moved = Vec::from_iter(records.into_iter().flat_map(|record| (record + (16 << 32)).to_be_bytes()));
+    [&font[..5], &[tables], &font[6..12], &moved, rest, &[0; 3][..end - font.len()], &table].concat()
+}
+
 impl Subset {
-    /// As a composite font, whose codes are the glyphs' numbers.
+    /// What each code reads as.
+    fn symbols<Code: pdf_writer::types::GlyphId>(&self, written: fn(u16) -> Code) -> Vec<u8> {
+        let mut symbols = UnicodeCmap::new(Name(b"Custom"), IDENTITY);
+        for (&code, &(glyph, symbol)) in &self.glyphs {
+            symbols.pair(written(code), if glyph.0 == 0 { char::REPLACEMENT_CHARACTER } else { symbol });
+        }
+        symbols.finish().to_vec()
+    }
+
+    /// Its codes are the glyphs' numbers.
     fn embed(&self, pdf: &mut Pdf, next: &mut Ref) -> Result<Ref, Box<dyn Error>> {
         let face = self.face;
         let data = subsetter::subset(face.data, face.index, &self.remapper)?;
+        let data = if self.is_simple { with_character_map(&data, self.remapper.num_gids()) } else { data };
         let is_postscript = data.starts_with(b"OTTO");
         // Six capitals tell this subset from others of the same font.
         let hash = xxhash_rust::xxh3::xxh3_64(&data).to_le_bytes();
@@ -182,27 +221,36 @@ impl Subset {
             face.name
         );
         let name = Name(name.as_bytes());
-        let [font, descendant, descriptor, file, to_unicode] = [(); 5].map(|()| next.bump());
-        pdf.type0_font(font)
-            .base_font(name)
-            .encoding_predefined(Name(b"Identity-H"))
-            .descendant_font(descendant)
-            .to_unicode(to_unicode);
-
-        let mut entry = pdf.cid_font(descendant);
-        entry.subtype(if is_postscript { CidFontType::Type0 } else { CidFontType::Type2 });
-        entry.base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
-        if !is_postscript {
-            entry.cid_to_gid_map_predefined(Name(b"Identity"));
+        let [font, descriptor, file, to_unicode] = [(); 4].map(|()| next.bump());
+        let width = |code| self.glyphs.get(&code).map_or(0.0, |&(glyph, _)| 1000.0 * face.advance(glyph));
+        let widths = (0..self.remapper.num_gids()).map(width);
+        if self.is_simple {
+            let mut entry = pdf.indirect(font).dict();
+            entry
+                .pair(Name(b"Type"), Name(b"Font"))
+                .pair(Name(b"Subtype"), Name(b"TrueType"))
+                .pair(Name(b"BaseFont"), name);
+            entry.pair(Name(b"FirstChar"), 0).pair(Name(b"LastChar"), widths.len() as i32 - 1);
+            entry.pair(Name(b"FontDescriptor"), descriptor).pair(Name(b"ToUnicode"), to_unicode);
+            entry.insert(Name(b"Widths")).array().items(widths);
+        } else {
+            let descendant = next.bump();
+            pdf.type0_font(font)
+                .base_font(name)
+                .encoding_predefined(Name(b"Identity-H"))
+                .descendant_font(descendant)
+                .to_unicode(to_unicode);
+            let mut entry = pdf.cid_font(descendant);
+            entry.subtype(if is_postscript { CidFontType::Type0 } else { CidFontType::Type2 });
+            entry.base_font(name).system_info(IDENTITY).font_descriptor(descriptor);
+            if !is_postscript {
+                entry.cid_to_gid_map_predefined(Name(b"Identity"));
+            }
+            entry.widths().consecutive(0, widths);
         }
-        let (mut widths, mut symbols) = (entry.widths(), UnicodeCmap::new(Name(b"Custom"), IDENTITY));
-        for (&code, &(glyph, symbol)) in &self.glyphs {
-            widths.consecutive(code, [1000.0 * face.advance(glyph)]);
-            symbols.pair(code, if glyph.0 == 0 { char::REPLACEMENT_CHARACTER } else { symbol });
-        }
-        widths.finish();
-        entry.finish();
-        pdf.cmap(to_unicode, &symbols.finish());
+        let symbols =
+            if self.is_simple { self.symbols(|code| code as u8) } else { self.symbols(|code| code) };
+        pdf.cmap(to_unicode, &symbols);
 
         let [ascent, descent] = [face.font.ascent_unscaled(), face.font.descent_unscaled()]
             .map(|length| 1000.0 * face.in_ems(length));

@@ -37,7 +37,8 @@ pub(super) struct Font {
 
 pub(super) const BODY: Font =
     Font { size: 12.0, bold: false, colour: INK, align: Align::Left, is_rotated: false };
-pub(super) const SMALL: Font = Font { size: 11.0, colour: MUTED, ..BODY };
+/// As large as the rest, since publishers set a least size for all the text of a figure.
+pub(super) const MINOR: Font = Font { colour: MUTED, ..BODY };
 pub(super) const STRONG: Font = Font { bold: true, ..BODY };
 pub(super) const TITLE: Font = Font { size: 17.0, ..STRONG };
 

@@ -81,7 +81,10 @@ impl Film for CutShort {
         let wrapping = (room / small.width("n")) as usize;
         let causes = self.causes.iter().flat_map(|cause| {
             Vec::from_iter(
-                textwrap::wrap(&capitalised(cause), wrapping).into_iter().take(3).map(String::from),
+                textwrap::wrap(&capitalised(&cause.replace('`', "")), wrapping)
+                    .into_iter()
+                    .take(3)
+                    .map(String::from),
             )
         });
         let lines = Vec::from_iter(headlines.into_iter().chain(causes.map(|line| (line, small, INK))));

@@ -11,7 +11,7 @@ use super::{Commands, Dataset, Plots, Report};
 use crate::Result;
 use crate::wording::columns::Columns;
 use plyground_core::input::tree::label;
-use plyground_core::wording::format::{listed, p_value, printable};
+use plyground_core::wording::format::{listed, p_value, printable, with_unit};
 use plyground_stats::Estimate;
 
 /// A browser slows to a crawl on a longer table.
@@ -27,6 +27,8 @@ pub(crate) struct HtmlField {
     pub number: Option<f64>,
     /// In the style sheet.
     pub class: Option<&'static str>,
+    /// Shown on request.
+    pub command: Option<String>,
     /// As SVG.
     pub map: Option<String>,
 }
@@ -97,11 +99,12 @@ impl Report<'_> {
         }
     }
 
-    fn cells_table(&self) -> HtmlTable {
+    fn cells_table(&self, commands: &Commands) -> HtmlTable {
         let (summary, leaders) = (&self.summary, self.leader_column());
         let order: indexmap::IndexSet<usize> =
             summary.headline_columns().into_iter().chain(0..summary.columns.len()).collect();
-        let headings = ["trials"].into_iter().chain(leaders.as_ref().map(|column| column.heading));
+        let headings =
+            ["its runs", "trials"].into_iter().chain(leaders.as_ref().map(|column| column.heading));
         let headings = headings.chain(order.iter().map(|&column| summary.columns[column].name.as_str()));
         self.html_table(headings.map(str::to_owned), |position| {
             let cell = &summary.cells[position];
@@ -116,7 +119,14 @@ impl Report<'_> {
                     summary.columns[column].metric.show(value)
                 })
             };
-            [trials].into_iter().chain(leader).chain(order.iter().map(field)).collect()
+            let (program, flags) = (&commands.program, &commands.flags);
+            let command =
+                Some(format!("{program} replay . --cell {} --pick worst --out run.html{flags}", cell.number));
+            [HtmlField { command, ..HtmlField::default() }, trials]
+                .into_iter()
+                .chain(leader)
+                .chain(order.iter().map(field))
+                .collect()
         })
     }
 
@@ -178,7 +188,12 @@ pub(super) fn render(
     let (summary, manifest) = (&report.summary, &report.results.manifest);
     let example = report.example;
     let notices: Vec<_> = manifest.notices.iter().map(|notice| printable(notice)).collect();
+    let meaning = |key: &String| {
+        let own = report.results.description.params.iter().find(|param| param.key == *key)?;
+        Some([printable(key), printable(&with_unit(&own.meaning, &own.unit))])
+    };
     let context = json!({
+        "axes": Vec::from_iter(manifest.experiment.axes.keys().filter_map(meaning)),
         "name": printable(&manifest.name),
         "caption": printable(&Dataset::caption(report.results, summary)),
         "findings": ([report.headline(), report.timed_findings()].concat()),
@@ -192,7 +207,7 @@ pub(super) fn render(
         "worlds": worlds,
         "runs": runs,
         "support": crate::scene::page::SUPPORT,
-        "cells": report.cells_table(),
+        "cells": report.cells_table(commands),
         "left_out": report.shown_of(MAX_ROWS),
         "differences": report.differences_section(),
         "metrics": report.results.description.metrics.iter().map(|metric| (&metric.name, metric.axis_label())).collect::<Vec<_>>(),

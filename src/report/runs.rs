@@ -48,10 +48,10 @@ impl Report<'_> {
             };
             Some(EmbeddedRun { heading, caption: printable(&caption), player, trouble })
         };
-        [("A typical run of the best cell", self.example), ("Its worst run", worst)]
-            .par_iter()
-            .filter_map(run)
-            .collect()
+        // Cells that differ in their task have no best.
+        let has_best = matches!(&self.conclusions.winners[..], [only] if only.group.cells.len() > 1);
+        let typical = if has_best { "A typical run of the best cell" } else { "A typical run of one cell" };
+        [(typical, self.example), ("Its worst run", worst)].par_iter().filter_map(run).collect()
     }
 
     /// Returns the player's HTML, and the run's values on the objectives for its caption.

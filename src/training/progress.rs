@@ -269,7 +269,7 @@ impl<'t> Progress<'t> {
         let context = json!({
             "name": format!("Self-play in {}", printable(self.training.description.full_name())),
             "caption": printable(&self.caption()),
-            "findings": Vec::from_iter(self.headline().iter().map(|finding| finding.replace('`', ""))),
+            "findings": self.headline(),
             "plots": Value::from_iter(pictures.iter().map(|(name, picture)| picture.for_page(name))),
             "grid": self.table(),
             "depth": self.depth,

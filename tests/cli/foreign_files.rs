@@ -8,10 +8,11 @@ use crate::sandbox::{Sandbox, assert_has};
 const OWN: &str = "someone's own";
 
 /// Every command that takes `--out`, and the flags that name a file too. Each writes below `OUT`.
-const COMMANDS: [&str; 17] = [
+const COMMANDS: [&str; 18] = [
     "sweep one.toml --out OUT",
     "ladder connect-four --over d=1,2 --trials 1 --no-plots --out OUT",
     "duel connect-four --a d=2 --b d=1 --max-trials 2 --out OUT",
+    "train connect-four --games 1 --tuples 1 --length 2 --out OUT",
     "tune one.toml --out OUT",
     "contest rps --with rock,paper --trials 1 --seed 1 --set throws=2 --out OUT",
     "merge shard --out OUT",

@@ -24,6 +24,8 @@ fn the_example_paper_compiles_with_real_text_and_nothing_in_the_margins() {
     sandbox.copy("examples/paper", "paper");
     shell(&sandbox, "sh paper/make.sh --set trials=4");
     assert_has(&shell(&sandbox, "pdftotext paper/paper.pdf -"), &["Search depth", "paired"]);
+    let fonts = shell(&sandbox, "pdffonts paper/paper.pdf | grep DejaVu");
+    assert!(fonts.lines().all(|font| font.contains(" TrueType ") && !font.contains("CID")), "{fonts}");
     assert!(!sandbox.read("paper/paper.log").contains("Overfull"));
     assert_eq!(shell(&sandbox, "pdfimages -list paper/paper.pdf").lines().count(), 2, "it has a bitmap");
 }
@@ -32,7 +34,8 @@ fn the_example_paper_compiles_with_real_text_and_nothing_in_the_margins() {
 #[ignore = "needs pdflatex, Poppler and a font for Chinese"]
 fn any_name_compiles_in_a_table_and_is_text_in_a_figure() {
     let sandbox = Sandbox::new();
-    let names = ["50% of $x_1^2 & #3", "\\input{x} ~ <|>", "[a] -- \"b\"", "*Zoë", "关卡一", "уровень 😀"];
+    let names =
+        ["50% of $x_1^2 & #3", "\\input{x} ~ <|>", "[a] -- \"b\"", "*Zoë", "关卡一", "שלב", "уровень 😀"];
     for (length, name) in names.iter().enumerate() {
         sandbox.write(&format!("levels/{name}.txt"), format!("M--F\n{}", "X".repeat(4 + length)));
     }
@@ -52,5 +55,5 @@ fn any_name_compiles_in_a_table_and_is_text_in_a_figure() {
     );
 
     sandbox.run("plot 'a_b%' --x level --y score --by d --out p.pdf");
-    assert_has(&shell(&sandbox, "pdftotext p.pdf -"), &names[..5]);
+    assert_has(&shell(&sandbox, "pdftotext p.pdf -"), &names[..6]);
 }

@@ -19,7 +19,8 @@ SCREENS = {
         "has_touch": True,
     },
 }
-SCREENS["turned phone"] = {**SCREENS["phone"], "viewport": {"width": 780, "height": 390}}
+SCREENS["turned phone"] = {**SCREENS["phone"], "viewport": {"width": 844, "height": 390}}
+SCREENS["small phone"] = {**SCREENS["phone"], "viewport": {"width": 320, "height": 568}}
 
 
 @pytest.fixture(scope="session")

@@ -88,3 +88,15 @@ def test_an_entry_that_never_moved_has_its_fault_too(visit, site):
     expect(page.locator(".fault")).to_contain_text("SyntaxError at line 1")
     page.locator(".fault a").click()
     expect(page.locator(".count")).to_contain_text("0 of 0")
+
+
+@pytest.mark.parametrize("screen", ["turned phone", "small phone"])
+def test_a_small_screen_has_every_measure_and_a_runs_controls_and_fault(visit, site, screen):
+    page = visit(site, screen)
+    assert_fits(page)
+    for measure in page.locator(".board tbody td.number:has(b)").all():
+        expect(measure).to_be_visible()
+    choose(page, CRASHER)
+    page.get_by_role("link", name="Watch the play up to it").click()
+    for part in ["canvas", ".controls", ".theatre > p"]:
+        expect(page.locator(part)).to_be_in_viewport(ratio=0.99)

@@ -131,7 +131,14 @@ def test_a_report_has_a_typical_run_and_the_worst_and_sorts_its_tables(visit, pl
     typical.press("ArrowRight")
     assert position(typical)[0] == 1
 
+    assert "`" not in page.inner_text("main")
+    expect(page.locator("dl").first).to_contain_text("how far the agent looks ahead")
+    plot = page.locator("figure svg").first
+    assert plot.bounding_box()["width"] > 0.9 * min(float(plot.get_attribute("width")), 1100)
+
     table = page.locator("table").first
+    table.get_by_text("watch").nth(5).click()
+    plyground(*table.locator("code").nth(5).inner_text().replace(" . ", " depth ").split()[1:])
     table.get_by_role("button", name="cell", exact=True).click()
     expect(table.locator("tbody td:first-child")).to_have_text([str(cell) for cell in range(7, -1, -1)])
 
@@ -140,3 +147,15 @@ def test_a_turned_phone_shows_the_whole_picture_and_the_controls(visit):
     page = visit("shuffleboard.html", "turned phone")
     for part in ["canvas", ".controls"]:
         expect(page.locator(part)).to_be_in_viewport(ratio=0.99)
+
+
+def test_space_presses_the_focused_button_and_page_keys_go_by_rounds(visit):
+    page = visit("rps.html", reduced_motion="reduce")
+    steps = []
+    for key in ["PageDown", "PageDown", "PageUp"]:
+        page.keyboard.press(key)
+        steps.append(position(page)[0])
+    assert 1 < steps[0] == steps[2] < steps[1]
+    page.get_by_label("Rewind").press("Space")
+    assert position(page)[0] == 0
+    expect(page.get_by_text("Play", exact=True)).to_be_visible()

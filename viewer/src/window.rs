@@ -3,8 +3,8 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use piston_window::wgpu::Instance;
-use piston_window::{Event, Loop, PistonWindow, RenderArgs, ResizeArgs, Window};
+use piston_window::wgpu::{CurrentSurfaceTexture, Instance, TextureViewDescriptor};
+use piston_window::{Event, PistonWindow, RenderArgs, ResizeArgs, Window};
 use plyground::Result;
 use plyground_screens::App;
 use winit::platform::pump_events::EventLoopExtPumpEvents;
@@ -60,7 +60,7 @@ pub fn run(mut app: App, is_reporting: bool) -> Result<()> {
     Ok(())
 }
 
-/// Returns whether the surface took the picture. If not, it may be lost, and a new one is made for the next.
+/// Returns whether the surface took the picture. piston's own `draw_2d` would not say why it did not.
 fn draw(
     window: &mut PistonWindow,
     instance: &Instance,
@@ -73,14 +73,27 @@ fn draw(
     if [window.surface_config.width, window.surface_config.height] != size {
         window.event(&resize);
     }
-    let render = Event::Loop(Loop::Render(RenderArgs { ext_dt: 0.0, window_size, draw_size: size }));
-    let is_drawn = window.draw_2d(&render, |_, graphics, _| paint(graphics)).is_some();
-    window.swap_buffers();
-    if !is_drawn {
-        if let Ok(surface) = instance.create_surface(window.window.get_window()) {
-            window.surface = surface;
+    let target = match window.surface.get_current_texture() {
+        CurrentSurfaceTexture::Success(target) | CurrentSurfaceTexture::Suboptimal(target) => target,
+        CurrentSurfaceTexture::Occluded | CurrentSurfaceTexture::Timeout => return false,
+        trouble => {
+            if matches!(trouble, CurrentSurfaceTexture::Lost)
+                && let Ok(surface) = instance.create_surface(window.window.get_window())
+            {
+                window.surface = surface;
+            }
+            window.event(&resize);
+            return false;
         }
-        window.event(&resize);
-    }
-    is_drawn
+    };
+    let (view, viewport) = (
+        target.texture.create_view(&TextureViewDescriptor::default()),
+        RenderArgs { ext_dt: 0.0, window_size, draw_size: size }.viewport(),
+    );
+    let ((), commands) =
+        window.g2d.draw(&window.surface_config, &view, viewport, |_, graphics| paint(graphics));
+    window.queue.submit([commands]);
+    target.present();
+    window.swap_buffers();
+    true
 }

@@ -39,7 +39,7 @@ pub use {
 pub mod episode {
     #[doc(inline)]
     pub use crate::game::{
-        ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Briefing, Control,
+        ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Briefing, Choice, Control,
         Deliberation, Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Limits, Moment, Movers, Pilot,
         Player, Seats, TurnBased, Turns, Watch,
     };

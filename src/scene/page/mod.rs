@@ -15,10 +15,15 @@ pub(crate) const SUPPORT: &str = concat!(
     "</script>"
 );
 
-/// Fills in a template whose `name` ends in `.html`, which turns escaping on.
+/// Fills in a template whose `name` ends in `.html`, which turns escaping on. Its macro `words` sets a sentence
+/// whose names are in backticks.
 pub(crate) fn render(name: &str, template: &str, context: &serde_json::Value) -> Result<String> {
     minijinja::Environment::new()
-        .render_named_str(name, template, minijinja::value::Serde(context))
+        .render_named_str(
+            name,
+            &[include_str!("words.html"), template].concat(),
+            minijinja::value::Serde(context),
+        )
         .map_err(|cause| Error::failure(format!("cannot make the page: {cause}")))
 }
 

@@ -151,6 +151,13 @@ async function mount(player) {
     seek(wanted);
   };
   const shift = by => { speed.selectedIndex = Math.min(Math.max(speed.selectedIndex + by, 0), speed.length - 1); };
+  // To the start of the chapter before this one, or after it.
+  const jump = by => {
+    const starts = reel.chapters?.map(([steps]) => steps) ?? [], now = frames[frame].step;
+    const start = starts[Math.max(starts.findLastIndex(steps => steps < now), 0) + by];
+    const wanted = frames.findIndex(({ step }) => step > start);
+    seek(wanted >= 0 ? wanted : by * last);
+  };
   const toggle = () => play(!isPlaying());
 
   const buttons = { ".rewind": () => seek(0), ".back": () => step(-1), ".play": toggle, ".on": () => step(1), canvas: toggle };
@@ -160,10 +167,12 @@ async function mount(player) {
   const keys = {
     " ": toggle, r: () => seek(0), R: () => seek(0), Home: () => seek(0), End: () => seek(last),
     ArrowLeft: () => step(-1), ArrowRight: () => step(1), ArrowUp: () => shift(1), ArrowDown: () => shift(-1),
+    ...(reel.chapters && { PageUp: () => jump(-1), PageDown: () => jump(1) }),
   };
   const isAlone = "alone" in player.parentElement.dataset;
   (isAlone ? document : player).addEventListener("keydown", event => {
     if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === " " && event.target.matches("button, select")) return;
     event.preventDefault();
     keys[event.key]();
   });

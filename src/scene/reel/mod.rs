@@ -32,6 +32,9 @@ struct ReelFile<Pictures> {
     sizes: Vec<[f32; 2]>,
     /// For each frame, the milliseconds up to it from the frame before, and the steps that it completes.
     frames: Vec<(u64, usize)>,
+    /// As [`Film::chapters`](super::Film::chapters).
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    chapters: Vec<(usize, String)>,
     /// JPEG files, in base64.
     textures: Vec<String>,
     pictures: Pictures,

@@ -121,6 +121,7 @@ struct StoredFilm {
     /// The position of each picture, and its seconds from the start.
     frames: Vec<(f64, f64)>,
     pictures: Vec<Shape>,
+    chapters: Vec<(usize, String)>,
 }
 
 impl Reel {
@@ -165,6 +166,7 @@ impl StoredFilm {
             size,
             frames,
             pictures,
+            chapters: file.chapters,
         })
     }
 
@@ -197,6 +199,10 @@ impl Film for StoredFilm {
         let (from, to) = (step as f64, step as f64 + 1.0);
         let (start, last_but_one) = (self.seconds(from), self.frames[self.frame(to).saturating_sub(1)].1);
         Pace { seconds: self.seconds(to) - start, moving: (last_but_one - start).max(0.0) }
+    }
+
+    fn chapters(&self) -> Vec<(usize, String)> {
+        self.chapters.clone()
     }
 
     fn draw(&mut self, position: f64, _futures: Option<&Futures>, canvas: &mut Canvas) {

@@ -64,6 +64,7 @@ impl Reel {
             unit: film.unit(),
             sizes: sizes.iter().map(Into::into).collect(),
             frames: [(0, 0)].into_iter().chain(frames.iter().zip(&frames[1..]).map(since)).collect(),
+            chapters: film.chapters(),
             textures: writer.textures.values().map(jpeg).collect::<Result<_>>()?,
             pictures: serde_json::from_slice::<&RawValue>(&writer.json).map_err(Error::failure)?,
         };

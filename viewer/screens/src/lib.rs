@@ -13,12 +13,14 @@ mod picker;
 mod player;
 mod preferences;
 mod reading;
+mod recorded;
 mod scenes;
 mod shell;
 mod start;
 #[cfg(test)]
 mod tests;
 mod theme;
+mod values;
 mod worker;
 
 pub use app::{App, Frame};

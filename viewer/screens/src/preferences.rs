@@ -8,7 +8,8 @@ pub struct Preferences {
     pub table: Table,
     /// The last computer player that was met.
     pub opponent: String,
-    pub shakiness: f64,
+    /// That player's, once it has been met.
+    pub shakiness: Option<f64>,
     pub colours: [usize; 2],
     pub shows_weighed: bool,
 }
@@ -17,6 +18,6 @@ impl Default for Preferences {
     fn default() -> Self {
         let mut table = Table::default();
         table.size = Size::Home;
-        Self { table, opponent: "knock".to_owned(), shakiness: 1.0, colours: [0, 1], shows_weighed: false }
+        Self { table, opponent: "knock".to_owned(), shakiness: None, colours: [0, 1], shows_weighed: false }
     }
 }

@@ -259,6 +259,12 @@ pub trait Environment: Sized + Send + Sync + 'static {
         None
     }
 
+    /// What a person calls `action` in `state`.
+    fn action_in_words(_state: &Self::State<'_>, action: Self::Action) -> String {
+        let written = serde_json::to_value(action).unwrap_or_default();
+        written.as_str().map_or_else(|| written.to_string(), |name| name.replace('_', " "))
+    }
+
     /// A search's value, for a person to read.
     fn value_in_words(value: f64) -> String {
         crate::wording::format::number(value)

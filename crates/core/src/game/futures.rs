@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use super::Environment;
 use super::player::Player;
 use crate::error::Result;
-use crate::model::{Chance, Model, Observer};
+use crate::model::{Chance, Model, Observer, Searchable};
 use crate::scene::{Futures, Pos2};
 
 /// More steps than this would only blot the picture.
@@ -44,8 +44,13 @@ impl<'w, E: Environment> Observer<E::State<'w>> for FuturesObserver<'_, 'w, E> {
 
     fn chose(&mut self, plan: &[E::Action], _value: f64) {
         let mut state = self.start.clone();
-        self.futures.chosen = vec![self.line[0]];
-        for &action in plan.iter().take(MAX_STEPS) {
+        (self.futures.chosen, self.futures.moves) = (vec![self.line[0]], Vec::new());
+        for (step, &action) in plan.iter().take(MAX_STEPS).enumerate() {
+            let name = E::action_in_words(&state, action);
+            if E::outlook(&state).is_some_and(|own| E::action_in_words(&state, own.default_action()) != name)
+            {
+                self.futures.moves.extend(E::locate(&state).map(|(place, _)| (place, step, name)));
+            }
             state.step(action);
             if let Some((place, _)) = E::locate(&state) {
                 self.futures.chosen.push(place);

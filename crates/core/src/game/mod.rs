@@ -40,7 +40,8 @@ pub use driver::{Ending, Episode, Limits, Movers, Seats};
 pub use environment::{ActionSpace, Control, Environment};
 pub use episode_game::EpisodeGame;
 pub use erased::{
-    AnyAgent, AnyEnvironment, AnyEpisode, AnyGame, AnySetup, Prepared, caught, guarded, initial_snapshot,
+    AnyAgent, AnyEnvironment, AnyEpisode, AnyGame, AnySetup, Choice, Prepared, caught, guarded,
+    initial_snapshot,
 };
 pub use film::Moment;
 pub use lineup::{Deliberation, Watch};

@@ -46,6 +46,7 @@ pub(super) struct Seat<E: Environment> {
     pub search: search::Settings,
     factory: AgentFactory<E>,
     pub uses_chance: bool,
+    pub looks_ahead: bool,
     /// If it is a bot.
     pub program: Option<Program>,
     /// If it is a generic search that sees the truth, or has a learnt evaluation.
@@ -126,7 +127,8 @@ impl<E: Environment> EpisodeSetup<E> {
         entry.announce(&params.kind, inputs)?;
         let factory = (entry.configure)(options, self).map_err(|error| error.in_param("options"))?;
         let (uses_chance, program) = (entry.uses_chance, entry.program.clone());
-        Ok(Arc::new(Seat { params: params.clone(), search, factory, uses_chance, program, alteration }))
+        let (params, looks_ahead) = (params.clone(), !entry.ignores.contains(&"d"));
+        Ok(Arc::new(Seat { params, search, factory, uses_chance, looks_ahead, program, alteration }))
     }
 
     /// What a network would know of this game.

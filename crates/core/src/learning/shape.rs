@@ -92,7 +92,8 @@ impl Shape {
             let (mut before, mut at) = (tuple[0], tuple[0]);
             while tuple.len() < length {
                 let near = Vec::from_iter(board.neighbours(at));
-                let ahead = near.iter().find(|&&next| next + before == 2 * at).filter(|_| rng.random_bool(MOMENTUM));
+                let ahead =
+                    near.iter().find(|&&next| next + before == 2 * at).filter(|_| rng.random_bool(MOMENTUM));
                 (before, at) = (at, *ahead.unwrap_or_else(|| &near[rng.random_range(0..near.len())]));
                 tuple.extend((!tuple.contains(&at)).then_some(at));
             }

@@ -81,6 +81,8 @@ pub struct Futures {
     pub losses: Vec<Pos2>,
     /// The plan.
     pub chosen: Vec<Pos2>,
+    /// Where the plan departs from the default action: the place, the steps before that, and the action's name.
+    pub moves: Vec<(Pos2, usize, String)>,
     /// All the steps imagined, drawn or not.
     pub updates: u64,
     /// Whether the search ran out of budget, and so took the best line that it had.

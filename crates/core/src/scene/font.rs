@@ -45,17 +45,20 @@ impl Font {
             / f32::from(UNITS_PER_EM)
     }
 
-    /// `text`, cut short with an ellipsis if it is wider than `width`.
+    /// `text`, with an ellipsis for its middle if it is wider than `width`. Long names often differ only at the end.
     pub fn fit(self, text: &str, width: f32) -> String {
         if self.width(text) <= width {
             return text.to_owned();
         }
-        let mut room = width - self.width("…");
-        let fits = |symbol: &char| {
-            room -= self.width(symbol.encode_utf8(&mut [0; 4]));
-            room >= 0.0
+        let within = |symbols: &mut dyn Iterator<Item = char>, mut room: f32| {
+            Vec::from_iter(symbols.take_while(|symbol| {
+                room -= self.width(symbol.encode_utf8(&mut [0; 4]));
+                room >= 0.0
+            }))
         };
-        text.chars().take_while(fits).chain(['…']).collect()
+        let end =
+            String::from_iter(within(&mut text.chars().rev(), 0.3 * width).into_iter().chain(['…']).rev());
+        String::from_iter(within(&mut text.chars(), width - self.width(&end))) + &end
     }
 }
 
@@ -69,7 +72,8 @@ mod tests {
         assert_eq!(font.fit(name, font.width(name)), name);
         for room in [30.0, 80.0, 150.0] {
             let short = font.fit(name, room);
-            assert!(name.starts_with(short.strip_suffix('…').unwrap()));
+            let (start, end) = short.split_once('…').unwrap();
+            assert!(name.starts_with(start) && name.ends_with(end) && !end.is_empty(), "{short}");
             assert!((room - 14.0..=room).contains(&font.width(&short)), "{short}");
         }
     }

@@ -188,6 +188,13 @@ impl Environment for ClassicEnv {
         art::locate(state)
     }
 
+    fn action_in_words(_state: &Classic, held: Buttons) -> String {
+        let names = ["left", "right", "duck", "speed", "jump"].into_iter().enumerate();
+        let names =
+            Vec::from_iter(names.filter(|(bit, _)| u8::from(held) >> bit & 1 == 1).map(|(_, name)| name));
+        if names.is_empty() { "no button".to_owned() } else { names.join(" + ") }
+    }
+
     fn value_in_words(value: f64) -> String {
         art::value_in_words(value)
     }

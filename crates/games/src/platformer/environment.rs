@@ -176,6 +176,16 @@ impl Environment for PlatformerEnv {
         art::locate(state)
     }
 
+    fn action_in_words(state: &Platformer, action: Action) -> String {
+        match action {
+            Action::Run => "run",
+            Action::RunAndJump if state.is_rising() => "cut the jump",
+            Action::RunAndJump => "jump",
+            Action::RunAndShoot => "shoot",
+        }
+        .to_owned()
+    }
+
     fn value_in_words(value: f64) -> String {
         art::value_in_words(value)
     }

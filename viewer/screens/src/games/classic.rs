@@ -57,20 +57,6 @@ impl Controls for Keys {
         json!(held.fold(std::mem::take(&mut self.pressed), Buttons::with))
     }
 
-    fn name_of(action: &Value) -> String {
-        let names = [
-            (Buttons::LEFT, "left"),
-            (Buttons::RIGHT, "right"),
-            (Buttons::DOWN, "duck"),
-            (Buttons::JUMP, "jump"),
-        ];
-        let is_held = |button: Buttons| {
-            json!(button).as_u64().zip(action.as_u64()).is_some_and(|(bit, all)| all & bit != 0)
-        };
-        Vec::from_iter(names.into_iter().filter(|&(button, _)| is_held(button)).map(|(_, name)| name))
-            .join(" and ")
-    }
-
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value {
         let outcomes = [("win", "won"), ("died", "died"), ("timed_out", "timeout")];
         let outcome = outcomes

@@ -13,7 +13,7 @@ use plyground::{Description, Game, Registry, Replay, Result, Seed};
 
 use crate::player::Player;
 use crate::shell::{Continuation, Screen, Shell};
-use live::{Live, LiveParams};
+use live::{Controls, Live, LiveParams};
 use shuffleboard::{Play, Session};
 
 type Opener = fn(&Shell) -> Result<Box<dyn Screen>>;
@@ -72,8 +72,12 @@ pub fn turn_based(registry: &Registry) -> Vec<Description> {
 
 /// How a person plays on from the middle of `replay`, if its game has a screen for that.
 pub fn continuation(replay: &Replay) -> Option<Continuation> {
+    fn live<Keys: Controls>(replay: &Replay) -> Option<Continuation> {
+        let replay = (replay.game() == Keys::GAME).then(|| replay.clone())?;
+        Some(Box::new(move |frames, shell| Live::<Keys>::continuing(&replay, frames, shell)))
+    }
     if replay.game() != ShuffleboardGame::default().describe().name() {
-        return None;
+        return live::<platformer::Keys>(replay).or_else(|| live::<classic::Keys>(replay));
     }
     let run = Run::read(replay.recording()).ok()?;
     Some(Box::new(move |shots, shell| {

@@ -2,48 +2,35 @@
 
 mod export;
 mod futures;
+mod pair;
+mod pane;
 mod trials;
 
 use std::cell::OnceCell;
 
-use egui::{Align2, Key, Modifiers, Rect, RichText, Slider, Ui, vec2};
+use egui::{Key, Modifiers, Rect, RichText, Slider, Ui, vec2};
 use plyground::scene::{Canvas, Cut, Film, Font};
 use plyground::{Registry, Replay, Result};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
 use crate::shell::{self, Continuation, Screen, Shell, pressed};
+use crate::theme;
 use crate::worker::Job;
-use crate::{paint, theme};
-use export::Export;
-use futures::FuturesFinder;
+use export::{Export, Stage};
+use pane::{Extras, Pane};
 pub use trials::{Replaying, Selection};
 
 const SPEEDS: [f64; 8] = [0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 16.0, 64.0];
 const NORMAL: usize = 3;
-
-/// The strip above each of two runs that names it.
-const CAPTION: f32 = 26.0;
-
-/// One run on the stage.
-struct Pane {
-    replay: Replay,
-    film: Box<dyn Film>,
-    finder: Option<FuturesFinder>,
-}
-
-impl Pane {
-    /// A run that has ended waits for the other.
-    fn position(&self, shared: f64) -> f64 {
-        shared.min(self.film.steps() as f64)
-    }
-}
 
 pub struct Player {
     /// There is at least one.
     panes: Vec<Pane>,
     title: String,
     chapters: Vec<(usize, String)>,
+    /// The steps after which two runs in one world first act differently.
+    parting: Option<usize>,
     position: f64,
     is_playing: bool,
     speed: usize,
@@ -68,11 +55,14 @@ impl Player {
     }
 
     fn of(replays: Vec<Replay>, selection: Option<Selection>, registry: &Registry) -> Result<Self> {
-        let pane = |replay: Replay| {
-            let film = replay.film(registry)?;
-            Ok(Pane { finder: film.searcher().map(FuturesFinder::start), film, replay })
+        let panes =
+            replays.into_iter().map(|replay| Pane::new(replay, registry)).collect::<Result<Vec<_>>>()?;
+        let parting = match &Vec::from_iter(panes.iter().flat_map(|pane| &pane.episode))[..] {
+            [(_, one), (_, other)] if selection.as_ref().is_some_and(Selection::has_one_world) => {
+                one.parting(other)
+            }
+            _ => None,
         };
-        let panes = replays.into_iter().map(pane).collect::<Result<Vec<_>>>()?;
         let alone = panes.first().filter(|_| panes.len() == 1);
         let titles =
             alone.map(|pane| pane.film.title()).into_iter().chain(selection.as_ref().map(Selection::title));
@@ -81,6 +71,7 @@ impl Player {
             chapters: panes.first().map(|pane| pane.film.chapters()).unwrap_or_default(),
             continuation: OnceCell::new(),
             panes,
+            parting,
             position: 0.0,
             is_playing: true,
             speed: NORMAL,
@@ -111,8 +102,13 @@ impl Player {
 
     /// From right to left.
     fn extras(&mut self, ui: &mut Ui, shell: &mut Shell) {
-        let runs = Vec::from_iter(self.panes.iter().map(|pane| (&pane.replay, pane.position(self.position))));
-        self.export.menu(ui, shell, &runs, self.shows_futures);
+        self.export.menu(ui, shell, || Stage {
+            title: self.title.clone(),
+            replays: self.panes.iter().map(|pane| pane.replay.clone()).collect(),
+            captions: self.selection.iter().flat_map(Selection::captions).collect(),
+            position: self.position,
+            shows_futures: self.shows_futures || !self.is_playing,
+        });
         shell.open_button(ui);
         if let Some(selection) = &self.selection {
             for (text, name, key, by) in
@@ -130,6 +126,15 @@ impl Player {
             }
         }
         self.chapter_menu(ui);
+        if let Some(steps) = self.parting {
+            let response = ui.button("Where they part").landmark("Where they part");
+            response.surrender_focus();
+            if response.on_hover_text("To the first step in which they differ (D)").clicked()
+                || pressed(ui, Modifiers::NONE, Key::D)
+            {
+                (self.position, self.is_playing) = (steps as f64, false);
+            }
+        }
         if self.panes.iter().any(|pane| pane.finder.is_some()) {
             ui.checkbox(&mut self.shows_futures, "Show the search").landmark("Futures").surrender_focus();
         }
@@ -186,36 +191,15 @@ impl Player {
 
     fn stage(&mut self, ui: &Ui, area: Rect, shell: &mut Shell) {
         self.scroll = (self.scroll - ui.input(|input| input.smooth_scroll_delta.y)).max(0.0);
-        let (count, mut overflow) = (self.panes.len(), 0.0_f32);
-        let width = (area.width() + 4.0) / count as f32;
-        for (place, pane) in self.panes.iter_mut().enumerate() {
-            let mut area = Rect::from_min_size(
-                area.min + vec2(place as f32 * width, 0.0),
-                vec2(width - 4.0, area.height()),
-            );
-            if let Some(selection) = self.selection.as_ref().filter(|_| count > 1) {
-                let ((cell, settings), at) =
-                    (&selection.cells[place], area.center_top() + vec2(0.0, CAPTION / 2.0));
-                let caption = format!("Cell {cell}:  {settings}");
-                paint::fitted(
-                    ui.painter(),
-                    (at, Align2::CENTER_CENTER),
-                    &caption,
-                    theme::bold(12.0),
-                    theme::GOLD,
-                    area.width(),
-                );
-                area.min.y += CAPTION;
-            }
-            let position = pane.position(self.position);
-            let deciding =
-                Some(position as usize).filter(|&step| self.shows_futures && step < pane.film.steps());
-            let futures =
-                pane.finder.as_mut().zip(deciding).and_then(|(finder, step)| finder.near(step, ui.ctx()));
-            let mut canvas = Canvas::new(area.size().max(vec2(1.0, 1.0))).scrolled(self.scroll);
-            pane.film.draw(position, futures, &mut canvas);
-            overflow = overflow.max(canvas.overflow());
-            shell.scenes.paint(ui.painter(), area, &canvas);
+        let captions = Vec::from_iter(self.selection.iter().flat_map(Selection::captions));
+        let (mut canvas, mut overflow) = (Canvas::new(area.size().max(vec2(1.0, 1.0))), 0.0_f32);
+        let shares =
+            if captions.is_empty() { vec![canvas.area()] } else { pair::share_out(&mut canvas, &captions) };
+        shell.scenes.paint(ui.painter(), area, &canvas);
+        let extras = Extras { futures: self.shows_futures, values: !self.is_playing, scroll: self.scroll };
+        for (pane, share) in self.panes.iter_mut().zip(shares) {
+            let own = share.translate(area.min.to_vec2());
+            overflow = overflow.max(pane.draw(ui, own, self.position, extras, &mut shell.scenes));
         }
         self.scroll = self.scroll.min(overflow);
     }
@@ -285,6 +269,7 @@ impl Screen for Player {
             "step": self.position.ceil() as u64,
             "steps": self.longest().steps(),
             "runs": self.panes.len(),
+            "values": Value::from_iter(self.panes.iter().map(|pane| pane.values.state())),
             "scroll": self.scroll,
             "playing": self.is_playing,
             "speed": SPEEDS[self.speed],

@@ -32,17 +32,25 @@ impl Selection {
         Ok((self, replays))
     }
 
+    /// Of each cell, if there are two.
+    pub fn captions(&self) -> Vec<String> {
+        self.cells
+            .iter()
+            .filter(|_| self.cells.len() > 1)
+            .map(|(cell, settings)| format!("Cell {cell}:  {settings}"))
+            .collect()
+    }
+
+    /// Whether it has two cells, which meet the same world.
+    pub fn has_one_world(&self) -> bool {
+        matches!(self.cells[..], [(one, _), (other, _)] if self.results.have_same_worlds([one, other]))
+    }
+
     pub fn title(&self) -> String {
         match self.cells[..] {
-            [(one, _), (other, _)] => {
-                let worlds = if self.results.have_same_worlds([one, other]) {
-                    "the same world"
-                } else {
-                    "different worlds"
-                };
-                format!("Trial {} of two cells, in {worlds}", self.trial)
-            }
-            _ => format!("cell {}, trial {}", self.cells[0].0, self.trial),
+            [(cell, _)] => format!("cell {cell}, trial {}", self.trial),
+            _ if self.has_one_world() => format!("Trial {} of two cells, in the same world", self.trial),
+            _ => format!("Trial {} of two cells, in different worlds", self.trial),
         }
     }
 }

@@ -6,6 +6,6 @@ mod own_game;
 mod screens;
 
 /// The stored results folder or replay of a game.
-fn fixture(name: &str) -> String {
+pub fn fixture(name: &str) -> String {
     format!("{}/../../tests/fixtures/v1/{name}", env!("CARGO_MANIFEST_DIR"))
 }

@@ -159,6 +159,23 @@ fn leaving_a_game_asks_first_and_the_settings_are_kept() {
 }
 
 #[test]
+fn the_advice_tells_of_a_foul_and_of_the_end_of_a_round_and_a_replay_keeps_its_round() {
+    let mut user = User::of(&["shuffleboard"]);
+    let mut shoot_short = || {
+        let weight = user.place("weight");
+        user.drag(weight, weight + vec2(0.0, 30.0));
+        user.until(|state| state["moving"] == false)["advice"].as_str().unwrap().to_owned()
+    };
+    let advice = [(); 8].map(|()| shoot_short());
+    assert!(
+        advice[0].starts_with("That was a foul") && advice[7].starts_with("The round is over"),
+        "{advice:?}"
+    );
+    assert_eq!(user.click(&["Next round button"])["round"], 2);
+    assert_eq!(user.click(&["Replay button"])["round"], 1);
+}
+
+#[test]
 fn each_team_has_its_own_place_across_the_table() {
     let mut user = User::of(&["shuffleboard"]);
     let middle = user.place("weight");
@@ -218,8 +235,8 @@ fn a_person_who_always_plays_rock_is_predicted() {
 fn a_paused_agent_shows_each_actions_value_and_steps_one_frame() {
     let mut user = User::of(&["platformer", "--agent", "lookahead"]);
     user.click(&["Pause"]);
-    let paused = user.until(|state| state["values"].is_array());
-    let values = paused["values"].as_array().unwrap();
+    let paused = user.until(|state| state["values"].is_object());
+    let values = paused["values"]["rows"].as_array().unwrap();
     assert_eq!(Vec::from_iter(values.iter().map(|row| &row[0])), ["run", "run_and_jump", "run_and_shoot"]);
     assert!(values[0][1].as_str().unwrap().starts_with("score "), "{paused}");
     assert_eq!(user.click(&["Step"])["frame"], paused["frame"].as_u64().unwrap() + 1);
@@ -227,6 +244,44 @@ fn a_paused_agent_shows_each_actions_value_and_steps_one_frame() {
     user.click(&["look ahead d"]);
     user.until(|state| state["thinking"] == false);
     assert_eq!(user.click(&["Step"])["played_by"], "several agents");
+}
+
+#[test]
+fn a_stalled_run_shows_its_tie_and_another_agent_goes_on_from_an_earlier_frame() {
+    let folder = tempfile::tempdir().unwrap();
+    let experiment = "game = 'platformer'\ntrials = 10\nparams = { d = 60, k = 12 }\nsweep.agent = ['lookahead', 'steady']";
+    let out = swept(&folder, experiment);
+    let results = plyground::Results::open(&out, &plyground::games::registry()).unwrap();
+    let stalls = |&trial: &u32| results.replay(0, trial).unwrap().metrics().get("stalled") == Some(1.0);
+    let trial = (0..10).find(stalls).unwrap();
+    let late = results.replay(0, trial).unwrap().metrics().get("frames").unwrap() - 5.0;
+    let mut user = User::of(&[&out, "--cell", "0", "--trial", &trial.to_string(), "--at", &late.to_string()]);
+    let values = user.until(|state| state["values"][0].is_object())["values"][0].take();
+    assert_eq!(values["tie"], "run and jump tie, and the earlier is taken");
+
+    let live = user.click(&["Play on from here", "Step back", "Step back"]);
+    assert_eq!(
+        (live["frame"].as_f64(), &live["agent"], &live["k"]),
+        (Some(late - 2.0), &json!("lookahead"), &json!(12))
+    );
+    user.click(&["Restart", "Agent", "steady"]);
+    assert_eq!(user.until(|state| state["outcome"].is_string())["outcome"], "won");
+
+    let mut user = User::of(&[&out]);
+    user.click(&["cell 0", "Beside", "cell 1", &format!("trial {trial}"), "Where they part"]);
+    let step =
+        user.until(|state| state["values"][0].is_object() && state["values"][1].is_object())["step"].take();
+    let actions =
+        [0, 1].map(|cell| results.replay(cell, trial).unwrap().recording().actions::<String>().unwrap());
+    assert_eq!(json!(actions[0].chars().zip(actions[1].chars()).position(|(one, other)| one != other)), step);
+}
+
+#[test]
+fn an_agent_that_has_no_depth_is_given_no_values_at_one() {
+    let mut user = User::of(&["classic", "--agent", "astar"]);
+    user.click(&["Pause"]);
+    let state = user.until(|state| state["values"].is_object());
+    assert!(state["values"]["rows"] == json!([]) && state["controls"]["look ahead d"].is_null(), "{state}");
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::episode::OwnedEpisode;
+use super::episode::{OwnedEpisode, json};
 use super::{AnyEnvironment, AnyEpisode, AnyGame, AnySetup};
 use crate::error::Result;
 use crate::game::positions::Positions;
@@ -41,6 +41,11 @@ impl<E: Environment> AnyEnvironment for EpisodeGame<E> {
 
     fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>> {
         Ok(Box::new(OwnedEpisode::<E>::restore(&self.environment, snapshot)?))
+    }
+
+    fn rewind(&self, recording: &Recording) -> Result<(Box<dyn AnyEpisode>, Vec<Value>)> {
+        let (episode, actions) = OwnedEpisode::<E>::rewind(&self.environment, recording, None)?;
+        Ok((Box::new(episode), actions.iter().map(json).collect()))
     }
 
     fn game(&self) -> AnyGame {

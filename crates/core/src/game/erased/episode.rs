@@ -8,11 +8,11 @@ use serde::Serialize;
 use serde_json::Value;
 use smallvec::{SmallVec, smallvec};
 
-use super::AnyEpisode;
+use super::{AnyEpisode, Choice};
 use crate::error::{Error, Result};
 use crate::game::driver::Bookkeeping;
 use crate::game::noise::Noise;
-use crate::game::{ActionSpace, Control, Ending, Environment, Episode, Moment, Pilot, Player, Recording};
+use crate::game::{ActionSpace, Ending, Environment, Episode, Moment, Pilot, Player, Recording};
 use crate::input::tree::Table;
 use crate::input::typed;
 use crate::learning::{Network, Sight};
@@ -26,6 +26,11 @@ const BLOCK: usize = 4096;
 
 pub(super) fn json(action: impl Serialize) -> Value {
     serde_json::to_value(action).unwrap_or_default()
+}
+
+pub(super) fn choice<E: Environment>(state: &E::State<'_>, action: E::Action) -> Choice {
+    let (name, control) = (E::action_in_words(state, action), E::control(state, action));
+    Choice { action: json(action), name, control, value: None }
 }
 
 /// The actions of one step.
@@ -344,16 +349,10 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
         true
     }
 
-    fn controls(&self) -> Vec<(Value, Control)> {
+    fn choices(&self) -> Vec<Choice> {
         let state = self.state();
-        let legal = E::outlook(&state)
-            .filter(|_| self.ending.is_none())
-            .map(|own| Vec::from_iter(model::choices(&own)));
-        legal
-            .into_iter()
-            .flatten()
-            .filter_map(|action| Some((json(action), E::control(&state, action)?)))
-            .collect()
+        let of = |outlook| model::choices(&outlook).map(|action| choice::<E>(&state, action)).collect();
+        E::outlook(&state).filter(|_| self.ending.is_none()).map(of).unwrap_or_default()
     }
 
     fn recording(&self, pilots: &[Pilot]) -> Result<Recording> {

@@ -29,6 +29,20 @@ use crate::model::{Effort, Metrics, Seed};
 use crate::scene::{Canvas, Futures};
 use crate::search::Horizon;
 
+/// A legal action, as a person meets it.
+#[derive(Debug, Clone, PartialEq)]
+#[non_exhaustive]
+pub struct Choice {
+    /// In its JSON form.
+    pub action: Value,
+    /// What a person calls it.
+    pub name: String,
+    /// How a person gives it, if not by its name.
+    pub control: Option<Control>,
+    /// From [`AnySetup::explain`], if the budget was enough: its exact value, and that in words.
+    pub value: Option<(f64, String)>,
+}
+
 /// A game of episodes, from [`Registry::environment`](super::Registry::environment).
 pub trait AnyEnvironment: Send + Sync {
     /// The most that can play an episode.
@@ -51,6 +65,9 @@ pub trait AnyEnvironment: Send + Sync {
 
     /// The episode that a [snapshot](AnyEpisode::snapshot) was taken of.
     fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>>;
+
+    /// The episode of a `recording` before its first step, and all its actions. It meets the recorded chance.
+    fn rewind(&self, recording: &Recording) -> Result<(Box<dyn AnyEpisode>, Vec<Value>)>;
 
     #[doc(hidden)]
     fn game(&self) -> AnyGame;
@@ -92,9 +109,12 @@ pub trait AnySetup: Send + Sync {
     /// What the game can tell of the level in `text`, if it has such a check.
     fn check_level(&self, text: &str) -> Option<Value>;
 
-    /// Each action of the seat to move in `episode`, with its exact value in words, at that seat's `d` and `k`.
-    /// It is empty in a game that cannot be searched.
-    fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>>;
+    /// Whether the agent of `seat` heeds its `d` and `k`.
+    fn looks_ahead(&self, seat: usize) -> bool;
+
+    /// The [choices](AnyEpisode::choices) in `episode` with their values, by the settings of the agent in `seat`.
+    /// It is empty in a game that cannot be searched, and for an agent that does not look ahead.
+    fn explain(&self, seat: usize, episode: &dyn AnyEpisode) -> Result<Vec<Choice>>;
 
     /// What a network would know of its game. It fails if none can be learnt.
     #[doc(hidden)]
@@ -197,8 +217,8 @@ pub trait AnyEpisode: Any + Send + Sync {
     /// Draws only what `seat` may see. It draws nothing, and returns false, if the game hides something and cannot.
     fn draw_for(&self, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool;
 
-    /// How a person gives some of the legal actions.
-    fn controls(&self) -> Vec<(Value, Control)>;
+    /// The legal actions, in a game that can be searched.
+    fn choices(&self) -> Vec<Choice>;
 
     /// The episode so far, if its trial is recorded.
     fn recording(&self, pilots: &[Pilot]) -> Result<Recording>;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use super::agent::{ErasedAgent, in_play};
-use super::episode::{OwnedEpisode, json};
-use super::{AnyAgent, AnyEpisode, AnySetup};
+use super::episode::{OwnedEpisode, choice, json};
+use super::{AnyAgent, AnyEpisode, AnySetup, Choice};
 use crate::error::Result;
 use crate::game::agents::AgentEntry;
 use crate::game::{AgentParams, Deliberation, Environment, EpisodeSetup, Pilot, Trial, Variety};
@@ -50,15 +50,21 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         E::check_level(&self.own, text)
     }
 
-    fn explain(&self, episode: &dyn AnyEpisode) -> Result<Vec<(Value, String)>> {
-        let (view, seat) = (episode.imagine(), episode.to_move().start);
+    fn looks_ahead(&self, seat: usize) -> bool {
+        self.seats[seat].looks_ahead
+    }
+
+    fn explain(&self, seat: usize, episode: &dyn AnyEpisode) -> Result<Vec<Choice>> {
+        let view = episode.imagine();
         let state = in_play::<E>(view.as_ref())?.state();
-        let in_words = |value: Option<f64>| value.map_or_else(|| "over budget".to_owned(), E::value_in_words);
         let Settings { horizon, budget, .. } = self.seats[seat].search;
-        let values = E::outlook(&state).into_iter().flat_map(|outlook| {
+        let values = E::outlook(&state).filter(|_| self.looks_ahead(seat)).into_iter().flat_map(|outlook| {
             Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
         });
-        Ok(values.map(|(action, value)| (json(action), in_words(value))).collect())
+        let in_words = |value| (value, E::value_in_words(value));
+        Ok(values
+            .map(|(action, value)| Choice { value: value.map(in_words), ..choice::<E>(&state, action) })
+            .collect())
     }
 
     fn trace(&self, trial: &mut Trial, watch: &mut dyn FnMut(Deliberation)) -> Result<Metrics> {

@@ -37,15 +37,26 @@ impl<E: Environment> OwnedEpisode<E> {
             .text()
     }
 
+    /// Before the first of the recorded actions, which it returns too. Chance beyond the recording comes from `seed`.
+    pub fn rewind(
+        environment: &E,
+        recording: &Recording,
+        seed: Option<Seed>,
+    ) -> Result<(Self, Vec<E::Action>)> {
+        let (world, actions) = environment.load(recording)?;
+        let (space, chance) =
+            (Arc::new(E::action_space(&world)), Chance::following(recording.chance.clone(), seed));
+        Ok((Self::new(world, space, true, Noise::default(), chance)?, actions))
+    }
+
     pub fn restore(environment: &E, snapshot: &str) -> Result<Self> {
         let damaged =
             |cause: &dyn std::fmt::Display| Error::input(format!("the saved state is damaged: {cause}"));
         let Snapshot { recording, noise, seed } =
             serde_json::from_str(snapshot).map_err(|cause| damaged(&cause))?;
-        let (world, actions) = environment.load(&recording).map_err(|cause| damaged(&cause))?;
-        let space = Arc::new(E::action_space(&world));
-        let own = Self::new(world, space, true, Noise::default(), Chance::following(recording.chance, seed));
-        let (mut own, mut actions) = (own.map_err(|cause| damaged(&cause))?, &actions[..]);
+        let (mut own, actions) =
+            Self::rewind(environment, &recording, seed).map_err(|cause| damaged(&cause))?;
+        let mut actions = &actions[..];
         while !actions.is_empty() {
             let due = own.movers.len().clamp(1, actions.len());
             own.execute_step(&mut Actions::<E>::from_slice(&actions[..due]))

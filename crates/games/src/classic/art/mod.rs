@@ -100,7 +100,7 @@ pub(super) fn draw(moment: &Moment<'_, ClassicEnv>, canvas: &mut Canvas) {
     let before = moment.earlier(1).unwrap_or_else(|| now.clone());
     let between = |from, to| in_tiles(level, from).lerp(in_tiles(level, to), moment.share);
     let feet = between([before.runner().x, before.runner().y], [now.runner().x, now.runner().y]);
-    let camera = Camera::following(canvas.area(), feet, VIEW, 0.4, level.rows as f32);
+    let camera = Camera::following(canvas.area(), feet, moment.futures, VIEW, 0.4, level.rows as f32);
     let clock = before.tick() as f32 + moment.share * (now.tick() - before.tick()) as f32;
 
     scenery::backdrop(canvas, &camera);
@@ -127,6 +127,7 @@ pub(super) fn draw(moment: &Moment<'_, ClassicEnv>, canvas: &mut Canvas) {
     puffs(moment, canvas, &camera);
     runner(canvas, &camera, &now, feet);
 
+    overlay::moves(canvas, &camera, moment.futures);
     overlay::counters(canvas, counters(&now), now.share_covered(), moment.futures);
     if moment.ending.is_some() && moment.share >= 1.0 {
         canvas.banner(match now.status() {

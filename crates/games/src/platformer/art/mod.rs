@@ -55,7 +55,14 @@ pub(super) fn draw(moment: &Moment<'_, PlatformerEnv>, canvas: &mut Canvas) {
     let (area, level, now) = (canvas.area(), moment.world.level(), moment.state());
     let before = moment.earlier(1).unwrap_or_else(|| now.clone());
     let runner = between(&[before.runner()], &now.runner(), moment.share);
-    let camera = Camera::following(area, runner.min, vec2(COLUMNS, ROWS), 0.27, level.rows() as f32 + 1.0);
+    let camera = Camera::following(
+        area,
+        runner.min,
+        moment.futures,
+        vec2(COLUMNS, ROWS),
+        0.27,
+        level.rows() as f32 + 1.0,
+    );
     let (tile, span) = (camera.tile, camera.span());
 
     scenery::backdrop(canvas, &camera);
@@ -95,6 +102,7 @@ pub(super) fn draw(moment: &Moment<'_, PlatformerEnv>, canvas: &mut Canvas) {
     };
     canvas.place(figures::runner(pose, Jacket::Orange, true), camera.stand(runner));
 
+    overlay::moves(canvas, &camera, moment.futures);
     overlay::counters(canvas, counters(&now), now.progress() as f32, moment.futures);
     if let Some(outcome) = outcome.filter(|_| moment.share >= 1.0) {
         canvas.banner(verdict(outcome));

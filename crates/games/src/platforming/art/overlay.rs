@@ -24,7 +24,7 @@ pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32
     if let Some(futures) = futures {
         let text = match (futures.updates, futures.chosen.is_empty()) {
             (0, true) => "this agent shows no search".to_owned(),
-            (0, false) => "gold is the plan".to_owned(),
+            (0, false) => "no search in this frame  ·  gold is the plan that it made before".to_owned(),
             (updates, _) if futures.is_cut_short => {
                 format!(
                     "the budget ran out after {} steps  ·  gold is the best line so far",
@@ -54,12 +54,35 @@ pub fn futures(canvas: &mut Canvas, camera: &Camera, futures: &Futures) {
     for end in futures.weighed.iter().filter_map(|path| path.last()) {
         canvas.circle(on_screen(end), 2.8, navy);
     }
-    for death in futures.losses.iter().map(on_screen) {
+    // A fall into a pit ends below the picture.
+    let lowest = camera.area.bottom() - 9.0;
+    for death in futures.losses.iter().map(on_screen).map(|place| pos2(place.x, place.y.min(lowest))) {
         for arm in [vec2(5.5, 5.5), vec2(5.5, -5.5)] {
             canvas.line([death - arm, death + arm], Stroke::new(3.0, Color32::from_rgb(208, 36, 36)));
         }
     }
     for (width, colour) in [(7.5, Color32::from_rgb(96, 58, 0)), (4.5, Color32::from_rgb(255, 208, 64))] {
         canvas.line(futures.chosen.iter().map(on_screen), Stroke::new(width, colour));
+    }
+}
+
+/// A dot on the plan for each of its moves, with a label wherever there is room for one.
+pub fn moves(canvas: &mut Canvas, camera: &Camera, futures: Option<&Futures>) {
+    let (font, mut labels) = (Font::bold(12.0), Vec::<Rect>::new());
+    for (place, steps, name) in futures.into_iter().flat_map(|futures| &futures.moves) {
+        let place = camera.place(*place);
+        canvas.circle(place, 7.0, BACKDROP);
+        canvas.circle(place, 4.5, Color32::WHITE);
+        let text = if *steps == 0 { format!("{name} now") } else { format!("{name} in {steps}") };
+        let label =
+            |down: f32| Rect::from_center_size(place + vec2(0.0, down), vec2(font.width(&text) + 18.0, 24.0));
+        let is_free = |own: &Rect| {
+            canvas.area().contains_rect(*own) && !labels.iter().any(|other| other.intersects(*own))
+        };
+        if let Some(label) = [34.0, -44.0, -70.0].map(label).into_iter().find(is_free) {
+            canvas.line([place, label.clamp(place)], Stroke::new(2.0, BACKDROP));
+            canvas.tag((label.center(), Align2::CENTER_CENTER), &text, font, GOLD);
+            labels.push(label);
+        }
     }
 }

@@ -2,11 +2,11 @@
 
 use super::disc::COLOURS;
 use super::furniture::{CARPET, PAINT};
-use super::layout::{GUTTER, Layout, RACK_Y, RAIL, View};
+use super::layout::{Layout, RACK_Y, View};
 use super::{disc, furniture, gutter};
 use crate::shuffleboard::{Flight, Shot, State, Table, Team, Vector, Weight};
 use plyground_core::scene::palette::{GOLD, INK, lit};
-use plyground_core::scene::{Align2, Canvas, Color32, Font, Placement, Rect, Stroke, pos2, vec2};
+use plyground_core::scene::{Align2, Canvas, Color32, Font, Placement, Pos2, Rect, Stroke, pos2, vec2};
 
 /// How fast a weight with full spin is seen to turn as it leaves the hand, in radians a second.
 const TURN_RATE: f64 = 12.0;
@@ -152,16 +152,14 @@ impl Board {
         }
     }
 
-    /// The points of each weight that counts. They would hide small weights, so those have them beside the table.
+    /// The points of each weight that counts. They would hide small weights, so those have them in the nearest free place.
     fn badges(&self, canvas: &mut Canvas, view: &View) {
         let radius = view.radius().max(3.0);
         let size = (0.42 * radius).max(7.0);
         let points = self.weights.iter().zip(self.table.points(&self.weights));
-        let mut counting: Vec<_> = points.filter(|&(_, points)| points > 0).collect();
-        counting.sort_by(|(one, _), (other, _)| other.position.y.total_cmp(&one.position.y));
-        let margin = view.place(Vector::new(self.table.width() / 2.0 + GUTTER + RAIL, 0.0)).x + size + 3.0;
-        let mut free_from = view.area.top() + size + 1.0;
-        for (weight, points) in counting {
+        let mut taken =
+            Vec::from_iter(self.weights.iter().map(|weight| (view.place(weight.position), radius)));
+        for (weight, points) in points.filter(|&(_, points)| points > 0) {
             let place = view.place(weight.position);
             if !view.area.expand(2.0 * radius).contains(place) {
                 continue;
@@ -169,9 +167,10 @@ impl Board {
             // On its own cap it covers no other weight.
             let mut centre = place;
             if radius < 12.0 {
-                centre = pos2(margin.min(view.area.right() - size - 1.0), place.y.max(free_from));
-                free_from = centre.y + 2.0 * size + 2.0;
-                canvas.line([place + vec2(radius, 0.0), centre], Stroke::new(1.0, lit(GOLD, -0.35)));
+                centre = beside(place, radius, size + 1.0, &taken, view.area);
+                taken.push((centre, size + 1.0));
+                canvas
+                    .line([place + (centre - place).normalized() * radius, centre], Stroke::new(1.5, PAINT));
             }
             canvas.group(Placement::new(centre, 1.0), |canvas| {
                 let middle = pos2(0.0, 0.0);
@@ -186,6 +185,27 @@ impl Board {
             });
         }
     }
+}
+
+/// The nearest place within `area` for a badge of this `size`, by a weight of this `radius`, that none of the `taken` circles touch.
+fn beside(weight: Pos2, radius: f32, size: f32, taken: &[(Pos2, f32)], area: Rect) -> Pos2 {
+    let ways = [
+        (0.0, 1.0),
+        (1.0, 0.0),
+        (-1.0, 0.0),
+        (0.7, 0.7),
+        (-0.7, 0.7),
+        (0.0, -1.0),
+        (0.7, -0.7),
+        (-0.7, -0.7),
+    ];
+    let ring =
+        |ring: u8| ways.map(|(x, y)| weight + vec2(x, y) * (radius + size + 2.0 + f32::from(ring) * size));
+    let is_free = |place: &Pos2| {
+        area.shrink(size).contains(*place)
+            && taken.iter().all(|&(other, own)| place.distance(other) > own + size)
+    };
+    (0..6).flat_map(ring).find(is_free).unwrap_or(weight)
 }
 
 /// Where each weight that moves in `flight` has been, up to `time`.
@@ -207,4 +227,24 @@ pub fn trails(flight: &Flight, time: f64) -> Vec<(Team, Vec<Vector>)> {
     }
     trails.retain(|(_, trail)| trail.len() > 1);
     trails
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_badge_of_a_cluster_is_nearest_to_its_own_weight() {
+        let (weights, area) = (
+            [40.0, 56.0, 72.0, 88.0].map(|x| pos2(x, 20.0)),
+            Rect::from_min_max(Pos2::ZERO, pos2(130.0, 500.0)),
+        );
+        let mut taken = Vec::from(weights.map(|place| (place, 6.0)));
+        for weight in weights {
+            let badge = beside(weight, 6.0, 7.0, &taken, area);
+            assert!((13.0..16.0).contains(&badge.distance(weight)), "{badge}");
+            assert!(weights.iter().all(|other| badge.distance(*other) >= badge.distance(weight)));
+            taken.push((badge, 7.0));
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! The totals, the turn, the hammer, what the position counts, and the winner.
 
 use super::{Board, disc};
-use crate::shuffleboard::{Round, Shuffleboard, Size, Table, Team};
+use crate::shuffleboard::{Round, Shuffleboard, Size, State, Table, Team};
 use plyground_core::Model;
 use plyground_core::scene::palette::{GOLD, INK, MUTED, PANEL, lit};
 use plyground_core::scene::{Align2, Canvas, Font, Placement, Rect, Stroke, vec2};
@@ -117,11 +117,9 @@ impl Scoreboard<'_> {
             canvas.rect(Rect::from_min_size(head + vec2(4.5, 4.0), vec2(3.0, 9.0)), 1.0, GOLD);
             canvas.text((head + vec2(18.0, 6.0), Align2::LEFT_CENTER), "hammer", small, GOLD);
         }
-        // A round that ends the game needs no Reset to count.
-        let total = if self.settled.is_over() { &self.settled } else { self.game }.total(team);
         canvas.text(
             (card.right_center() - vec2(16.0, 0.0), Align2::RIGHT_CENTER),
-            total.to_string(),
+            self.settled.total(team).to_string(),
             Font::bold(36.0),
             INK,
         );
@@ -146,6 +144,9 @@ impl Scoreboard<'_> {
             Some(winner) => (counts.to_uppercase(), totals(winner), Some(winner)),
             None if settled.is_over() => ("GAME OVER".to_owned(), "A draw".to_owned(), None),
             None if shots == Round::SHOTS => ("THE ROUND IS OVER".to_owned(), counts, score.team),
+            None if weights.last().is_some_and(|last| last.state == State::Foul) => {
+                (format!("SHOT {shots} OF {} WAS A FOUL", Round::SHOTS), counts, score.team)
+            }
             None => (format!("AFTER {shots} OF {} SHOTS", Round::SHOTS), counts, score.team),
         };
         canvas.rect(card, 10.0, team.map_or(PANEL, |team| lit(self.board.colour(team), -0.42)));

@@ -27,9 +27,6 @@ pub trait Controls: Default + 'static {
     /// The action for the frame in which the player has `seen` this.
     fn action(&mut self, seen: &Value) -> Value;
 
-    /// What a person calls `action`.
-    fn name_of(action: &Value) -> String;
-
     /// The game's own fields of the window's state. An episode that has ended has `metrics`.
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value;
 }

@@ -3,23 +3,24 @@
 mod controls;
 mod params;
 mod thinker;
-mod values;
 
 use std::sync::Arc;
 
 use egui::{Event, Key, Modifiers, RichText, Slider, Ui, vec2};
 use plyground::episode::{AnyEnvironment, AnyEpisode, Pilot};
 use plyground::scene::{Align2, Canvas, Font};
-use plyground::{Effort, Replay, Result, Trial};
+use plyground::{Effort, Recording, Replay, Result, Trial};
 use serde_json::{Value, json};
 
 use crate::landmarks::Landmark;
+use crate::recorded::Recorded;
 use crate::shell::{self, Screen, Shell, pressed};
 use crate::theme;
+use crate::values::{Explanation, Values};
+use crate::worker::Job;
 pub use controls::Controls;
 pub use params::LiveParams;
 use thinker::{Decision, Thinker};
-use values::Values;
 
 const FRAMES_A_SECOND: f64 = 30.0;
 
@@ -29,6 +30,9 @@ const WARM_UP_FRAMES: f64 = 90.0;
 
 /// A search that has taken this many seconds is said to be thinking.
 const NOTICEABLE: f64 = 0.3;
+
+/// Who has played a run that no one agent would play again.
+const SEVERAL: &str = "several agents";
 
 pub struct Live<Keys> {
     /// With its agent, `d` and `k` filled in.
@@ -58,6 +62,31 @@ pub struct Live<Keys> {
 impl<Keys: Controls> Live<Keys> {
     pub fn open(params: LiveParams, is_watching: bool, shell: &Shell) -> Result<Box<dyn Screen>> {
         Ok(Box::new(Self::of_trial(params, is_watching, shell, 0)?))
+    }
+
+    /// Paused after so many `steps` of `replay`. Its agent is to go on, if this program has it.
+    pub fn continuing(replay: &Replay, steps: usize, shell: &Shell) -> Result<Box<dyn Screen>> {
+        let agent = replay.recording().agents::<Vec<Pilot>>()?.first().and_then(Pilot::params);
+        let own = agent.and_then(|agent| Self::of_trial(LiveParams::of(agent), true, shell, 0).ok());
+        let mut live = own.map_or_else(|| Self::of_trial(LiveParams::showcase(), true, shell, 0), Ok)?;
+        live.played_by = Some((Pilot::named(SEVERAL), Effort::default()));
+        live.go_to(replay.recording(), steps)?;
+        Ok(Box::new(live))
+    }
+
+    /// Pauses after so many `steps` of `recording`, with a fresh agent.
+    fn go_to(&mut self, recording: &Recording, steps: usize) -> Result<()> {
+        self.episode = Recorded::of(self.game.as_ref(), recording)?.after(steps)?.0;
+        self.played_by =
+            self.played_by.take().filter(|_| steps > 0).map(|(_, effort)| (Pilot::named(SEVERAL), effort));
+        self.thinker = Thinker::start(Arc::clone(&self.thinker.setup), &self.trial);
+        (self.seen, self.share, self.is_paused) = (self.episode.observe(0), 1.0, true);
+        self.forget_decision();
+        Ok(())
+    }
+
+    fn go_back_to(&mut self, steps: u64, shell: &mut Shell) {
+        shell.report(self.episode.recording(&[]).and_then(|own| self.go_to(&own, steps as usize)));
     }
 
     /// A person's run starts at their first key.
@@ -90,8 +119,17 @@ impl<Keys: Controls> Live<Keys> {
         })
     }
 
-    fn restart(&mut self, trial: u32, shell: &mut Shell) {
-        let fresh = Self::of_trial(self.params.clone(), self.is_watching, shell, trial);
+    fn restart(&mut self, shell: &mut Shell) {
+        self.go_back_to(0, shell);
+        (self.is_paused, self.keys) = (!self.is_watching, Keys::default());
+    }
+
+    fn next_level(&mut self, shell: &mut Shell) {
+        if !std::path::Path::new(&self.params.level).is_dir() {
+            self.params.level = "generated".to_owned();
+        }
+        let fresh =
+            Self::of_trial(self.params.clone(), self.is_watching, shell, self.trial.number().wrapping_add(1));
         if let Some(fresh) = shell.report(fresh) {
             *self = Self { shows_futures: self.shows_futures, is_slow: self.is_slow, ..fresh };
         }
@@ -123,12 +161,14 @@ impl<Keys: Controls> Live<Keys> {
         let action = match self.decision.take() {
             _ if self.episode.ending().is_some() => return false,
             None if self.is_watching => return false,
-            None => self.keys.action(&self.seen),
+            None => {
+                self.played_by.iter_mut().for_each(|(pilot, _)| *pilot = Pilot::named(SEVERAL));
+                self.keys.action(&self.seen)
+            }
             Some(Decision { action, effort, .. }) => {
                 let pilot = &self.thinker.pilot;
                 let is_alone = self.played_by.as_ref().is_none_or(|(earlier, _)| earlier == pilot);
-                self.played_by =
-                    Some((if is_alone { pilot.clone() } else { Pilot::named("several agents") }, effort));
+                self.played_by = Some((if is_alone { pilot.clone() } else { Pilot::named(SEVERAL) }, effort));
                 action
             }
         };
@@ -168,7 +208,7 @@ impl<Keys: Controls> Live<Keys> {
         for event in ui.input(|input| input.events.clone()) {
             match event {
                 Event::Key { key: Key::Space, pressed: true, .. } if self.episode.ending().is_some() => {
-                    self.restart(self.trial.number(), shell)
+                    self.restart(shell)
                 }
                 Event::Key { key: Key::Space, pressed: true, .. } if self.is_watching || self.is_paused => {
                     self.is_paused = !self.is_paused
@@ -192,13 +232,20 @@ impl<Keys: Controls> Live<Keys> {
         for (name, is_watching) in [("Play", false), ("Watch", true)] {
             if ui.selectable_label(self.is_watching == is_watching, name).landmark(name).clicked() {
                 self.is_watching = is_watching;
-                self.restart(self.trial.number(), shell);
+                self.restart(shell);
             }
         }
         ui.separator();
         self.is_paused ^= ui.selectable_label(self.is_paused, "Pause (P)").landmark("Pause").clicked();
+        // While a person runs, the arrows are theirs.
+        let is_stopped = self.is_watching || self.is_paused || self.episode.ending().is_some();
+        if ui.button("← Step").landmark("Step back").clicked()
+            || (is_stopped && pressed(ui, Modifiers::NONE, Key::ArrowLeft))
+        {
+            self.go_back_to(self.episode.steps().saturating_sub(1), shell);
+        }
         if self.is_watching
-            && (ui.button("Step (→)").landmark("Step").clicked()
+            && (ui.button("Step →").landmark("Step").clicked()
                 || pressed(ui, Modifiers::NONE, Key::ArrowRight))
             && std::mem::replace(&mut self.is_paused, true)
         {
@@ -207,15 +254,12 @@ impl<Keys: Controls> Live<Keys> {
         self.is_slow ^= ui.selectable_label(self.is_slow, "Half speed (H)").landmark("Half speed").clicked()
             || pressed(ui, Modifiers::NONE, Key::H);
         if ui.button("Restart (R)").landmark("Restart").clicked() || pressed(ui, Modifiers::NONE, Key::R) {
-            self.restart(self.trial.number(), shell);
+            self.restart(shell);
         }
         if ui.button("Next level (N)").landmark("Next level").clicked()
             || pressed(ui, Modifiers::NONE, Key::N)
         {
-            if !std::path::Path::new(&self.params.level).is_dir() {
-                self.params.level = "generated".to_owned();
-            }
-            self.restart(self.trial.number().wrapping_add(1), shell);
+            self.next_level(shell);
         }
         shell.save_button(ui, || self.replay());
     }
@@ -233,13 +277,17 @@ impl<Keys: Controls> Live<Keys> {
             .response
             .landmark("Agent");
         ui.spacing_mut().slider_width = 150.0;
+        let looks_ahead = self.thinker.setup.looks_ahead(0);
         for (name, value, most) in [
             ("look ahead d", params.d.get_or_insert(1), Keys::DEEPEST),
             ("branch every k", params.k.get_or_insert(1), 12),
         ] {
             ui.label(RichText::new(name).color(theme::MUTED));
-            ui.add(Slider::new(value, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false))
-                .landmark(name);
+            ui.add_enabled(
+                looks_ahead,
+                Slider::new(value, 1..=most).clamping(egui::SliderClamping::Edits).show_value(false),
+            )
+            .landmark(name);
             ui.add_sized(
                 [32.0, 24.0],
                 egui::Label::new(RichText::new(value.to_string()).font(theme::bold(14.0))),
@@ -315,14 +363,20 @@ impl<Keys: Controls> Screen for Live<Keys> {
             canvas.tag((below, Align2::CENTER_TOP), line, Font::plain(14.0), theme::INK);
         }
         shell.scenes.paint(ui.painter(), scene, &canvas);
-        let explained = self.decision.as_ref().filter(|_| self.is_paused);
-        if let Some(decision) = explained {
-            self.values.find(&self.thinker.setup, self.episode.as_ref());
-            let depth = self.params.d.unwrap_or(1);
-            self.values.draw(ui.painter(), scene, depth, &decision.action, Keys::name_of);
+        if let Some(decision) = self.decision.as_ref().filter(|_| self.is_paused) {
+            self.values.find(ui.ctx(), || {
+                let (setup, episode) = (Arc::clone(&self.thinker.setup), self.episode.imagine());
+                let (taken, depth) = (decision.action.clone(), self.params.d.unwrap_or(1));
+                Job::start(move || Explanation {
+                    choices: setup.explain(0, episode.as_ref()).unwrap_or_default(),
+                    taken,
+                    depth,
+                })
+            });
+            self.values.draw(ui.painter(), scene, canvas.fitted(), "frame");
         }
         let is_running = !self.is_paused && (self.episode.ending().is_none() || self.share < 1.0);
-        if is_running || self.is_thinking() || (explained.is_some() && self.values.rows.is_none()) {
+        if is_running || self.is_thinking() {
             ui.ctx().request_repaint();
         }
     }
@@ -342,7 +396,7 @@ impl<Keys: Controls> Screen for Live<Keys> {
         state["advice"] = json!(self.prompt().1);
         state["budget_ran_out"] =
             json!(self.decision.as_ref().is_some_and(|decision| decision.futures.is_cut_short));
-        state["values"] = json!(self.values.rows);
+        state["values"] = self.values.state();
         state["played_by"] = json!(self.played_by.as_ref().map(|(pilot, _)| pilot.name()));
         state
     }

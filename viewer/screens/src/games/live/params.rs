@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use plyground::episode::{AnyEnvironment, AnySetup};
+use plyground::episode::{AgentParams, AnyEnvironment, AnySetup};
 use plyground::{Inputs, Result};
-use serde_json::{Map, json};
+use serde_json::{Map, Value, json};
 
 /// What is played. Whatever is not set is the game's usual.
 #[derive(Debug, Clone, PartialEq, clap::Args)]
@@ -28,6 +28,9 @@ pub struct LiveParams {
     /// Set any other whole-number parameter of the game, such as difficulty=8
     #[arg(long, value_name = "KEY=N", value_parser = assignment)]
     set: Vec<(String, i64)>,
+
+    #[arg(skip)]
+    options: Option<Map<String, Value>>,
 }
 
 fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
@@ -37,12 +40,18 @@ fn assignment(text: &str) -> std::result::Result<(String, i64), &'static str> {
 
 impl LiveParams {
     pub fn showcase() -> Self {
-        Self { level: "showcase".to_owned(), agent: None, d: None, k: None, set: Vec::new() }
+        Self { level: "showcase".to_owned(), agent: None, d: None, k: None, set: Vec::new(), options: None }
     }
 
     /// An easy level, for a person's first run.
     pub fn gentle() -> Self {
         Self { level: "generated".to_owned(), set: vec![("difficulty".to_owned(), 1)], ..Self::showcase() }
+    }
+
+    /// For going on with a run of this agent. Later levels are generated ones.
+    pub(super) fn of(AgentParams { kind, d, k, budget, options }: AgentParams) -> Self {
+        let set = Vec::from_iter(budget.map(|budget| ("budget".to_owned(), budget as i64)));
+        Self { level: "generated".to_owned(), agent: Some(kind), d, k: Some(k), set, options }
     }
 
     pub fn names_an_agent(&self) -> bool {
@@ -55,6 +64,7 @@ impl LiveParams {
             ("agent", json!(self.agent)),
             ("d", json!(self.d)),
             ("k", json!(self.k)),
+            ("options", json!(self.options)),
         ];
         let own =
             own.into_iter().filter(|(_, value)| !value.is_null()).map(|(key, value)| (key.to_owned(), value));

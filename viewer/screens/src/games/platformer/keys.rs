@@ -71,10 +71,6 @@ impl Controls for Keys {
         json!(self.choose(seen["grounded"] == true, seen["runner"]["vy"].as_f64() > Some(0.0)))
     }
 
-    fn name_of(action: &Value) -> String {
-        action.as_str().unwrap_or_default().trim_start_matches("run_and_").to_owned()
-    }
-
     fn state(seen: &Value, metrics: Option<&Metrics>) -> Value {
         let counters = &seen["counters"];
         json!({"outcome": metrics.map(Outcome::of), "jumps": counters["jumps"], "fireballs": counters["fireballs"]})

@@ -12,8 +12,18 @@ use crate::worker::Job;
 pub const ADVISER: &str = "expert";
 
 /// The scales of the error in its shots. Matches between computers are played at 1.
-pub const SHAKINESS: [(&str, f64); 4] =
-    [("Perfect", 0.0), ("Steady", 1.0), ("Shaky", 4.0), ("Very shaky", 12.0)];
+pub const SHAKINESS: [(&str, f64); 5] =
+    [("Perfect", 0.0), ("Steady", 1.0), ("Shaky", 4.0), ("Shakier", 8.0), ("Very shaky", 12.0)];
+
+/// The one that suits the level of a `kind` of player.
+pub fn usual_shakiness(kind: &str, players: &ShuffleboardGame) -> f64 {
+    match players.introduction(kind)[0] {
+        "Beginner" | "Novice" => 12.0,
+        "Casual" => 8.0,
+        "Club player" | "Strong" => 4.0,
+        _ => 1.0,
+    }
+}
 
 /// The kind of player that `name` stands for, which may be its level in any case.
 pub fn kind_of(name: &str, players: &ShuffleboardGame) -> Result<String> {
@@ -76,5 +86,34 @@ impl Computer {
     pub fn conclude(&self, game: &Shuffleboard, turns: &[Turn], seed: Seed) -> Result<()> {
         let played = Vec::from_iter(turns.iter().map(|turn| turn.shot));
         self.setup.lone_player(Team::B as usize, seed).end_after(&played, game, &game.metrics())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use plyground::Model;
+    use plyground::games::shuffleboard::Rules;
+
+    use super::super::Preferences;
+    use super::*;
+
+    #[test]
+    fn a_newcomer_who_only_aims_for_the_far_end_wins_some_games_against_the_usual_opponent() {
+        let (players, usual) = (ShuffleboardGame::default(), Preferences::default());
+        let sides = [("draw", 10.0), (&usual.opponent, usual_shakiness(&usual.opponent, &players))]
+            .map(|(kind, shakiness)| Computer::new(&players, AgentParams::named(kind), shakiness).unwrap());
+        let wins = |&number: &u64| {
+            let seed = Seed::new(number);
+            let (mut game, mut rng) =
+                (Shuffleboard::new(usual.table, Rules::default(), Team::by_toss(seed)).unwrap(), seed.rng());
+            while !game.is_over() {
+                let Computer { setup, noise, .. } = &sides[game.round().turn() as usize];
+                let shot = setup.lone_player(Team::B as usize, seed).act_after(&[], &game, None).unwrap();
+                game.step(noise.apply(shot, &mut rng));
+            }
+            game.winner() == Some(Team::A)
+        };
+        let won = (0..100).filter(wins).count();
+        assert!((15..70).contains(&won), "{won} of 100");
     }
 }

@@ -16,8 +16,8 @@ pub struct Moment {
     pub turns: Vec<Turn>,
     /// Of each turn, its team and who shot; `None` is a person.
     pub shooters: Vec<(Team, Option<AgentParams>)>,
-    /// Of each team.
-    pub last_shots: [Option<Rc<Flight>>; 2],
+    /// Of each team, with the game just after it.
+    pub last_shots: [Option<Rc<(Flight, Shuffleboard)>>; 2],
     /// Of the rounds that have been counted.
     pub scores: Vec<Score>,
 }
@@ -49,8 +49,9 @@ impl Moment {
         let round = self.game.round();
         self.shooters.push((round.turn(), shooter));
         self.turns.push(Turn::new(shot, round.table().friction));
-        self.last_shots[round.turn() as usize] = Some(Rc::new(round.flight(shot)));
+        let (team, flight) = (round.turn(), round.flight(shot));
         self.game.shoot(shot);
+        self.last_shots[team as usize] = Some(Rc::new((flight, self.game.clone())));
     }
 
     /// Banks a finished round. An unfinished one starts again, as if its shots had not been played.

@@ -1,8 +1,8 @@
 //! The screen on which people play.
 
 use egui::{Align2, Event, Key, Modifiers, Rect, Ui, vec2};
-use plyground::games::shuffleboard::Team;
 use plyground::games::shuffleboard::art::{Board, COLOURS, Layout};
+use plyground::games::shuffleboard::{State, Team};
 use plyground::{Model, Result, Seed};
 use serde_json::{Value, json};
 
@@ -54,15 +54,18 @@ impl Play {
         let opponent = opponent.map(|name| kind_of(name, &players)).transpose()?;
         let mut session =
             Session::new(players, shell.preferences.table, opponent.as_deref(), Seed::new(shell.seed))?;
-        session.apply(Command::Shakiness(shell.preferences.shakiness))?;
+        if let Some(shakiness) =
+            shell.preferences.shakiness.filter(|_| opponent.as_ref() == Some(&shell.preferences.opponent))
+        {
+            session.apply(Command::Shakiness(shakiness))?;
+        }
         Ok(Box::new(Self::new(session, shell)))
     }
 
     fn choose(&mut self, choice: Choice, shell: &mut Shell) {
         self.grip.cancel();
-        let (colours, mut settled) = (&mut self.preferences.colours, self.session.game().clone());
-        settled.bank();
-        let is_under_way = !self.session.turns().is_empty() && !settled.is_over();
+        let colours = &mut self.preferences.colours;
+        let is_under_way = !self.session.turns().is_empty() && !self.session.is_decided();
         match choice {
             Choice::Game(command) => {
                 let starts_afresh = matches!(command, Command::NewGame | Command::Table(_));
@@ -91,7 +94,11 @@ impl Play {
         shell.preferences = Preferences {
             table: *self.session.game().round().table(),
             opponent: self.session.opponent().unwrap_or(&self.preferences.opponent).to_owned(),
-            shakiness: self.session.shakiness(),
+            shakiness: self
+                .session
+                .opponent()
+                .map(|_| self.session.shakiness())
+                .or(self.preferences.shakiness),
             ..self.preferences
         };
         shell.go = Some(if exits { Go::Exit } else { Go::Back });
@@ -148,7 +155,7 @@ impl Play {
     }
 
     fn draw(&self, ui: &mut Ui, layout: &Layout, shell: &mut Shell) -> Option<Choice> {
-        let (board, game, painter) = (self.board(), self.session.game(), ui.painter().clone());
+        let (board, game, painter) = (self.board(), self.session.game_on_view(), ui.painter().clone());
         let players = Team::BOTH.map(|team| match self.session.opponent() {
             Some(kind) if team == COMPUTER => {
                 let shakiness = SHAKINESS.iter().find(|&&(_, scale)| scale == self.session.shakiness());
@@ -212,11 +219,11 @@ impl Play {
         self.buttons(ui, rest)
     }
 
-    /// How to shoot, or what the weighed shots mean.
+    /// What to do now, or what the weighed shots mean.
     fn advice(&self) -> String {
         let weighed = self.session.weighed();
         match weighed.first().zip(weighed.last()) {
-            _ if !self.preferences.shows_weighed => HOW_TO_SHOOT.to_owned(),
+            _ if !self.preferences.shows_weighed => self.next_step().to_owned(),
             None => NOTHING_WEIGHED.to_owned(),
             Some(((_, best), (_, worst))) => format!(
                 "Purple paths are shots that the computer weighed. It valued them from {best:+.2} (the boldest) to {worst:+.2}."
@@ -224,12 +231,25 @@ impl Play {
         }
     }
 
+    fn next_step(&self) -> &'static str {
+        let round = self.session.game().round();
+        match self.session.motion() {
+            None if self.session.is_decided() => "The game is over. “Play again” starts another.",
+            None if round.is_over() => {
+                "The round is over, and its points are counted. “Next round” clears the table."
+            }
+            None if round.weights().last().is_some_and(|last| last.state == State::Foul) => {
+                "That was a foul: the weight stopped short of the near foul line, so it is out of play."
+            }
+            _ => HOW_TO_SHOOT,
+        }
+    }
+
     /// What to do next.
     fn buttons(&self, ui: &mut Ui, area: Rect) -> Option<Choice> {
-        let (game, mut settled) = (self.session.game(), self.session.game().clone());
-        settled.bank();
+        let game = self.session.game();
         let first = match self.session.motion() {
-            None if settled.is_over() => ("Play again", Command::NewGame),
+            None if self.session.is_decided() => ("Play again", Command::NewGame),
             None if game.round().is_over() => ("Next round", Command::Reset),
             _ => ("Hint", Command::Hint),
         };
@@ -323,6 +343,7 @@ impl Screen for Play {
             "turn": round.turn(),
             "hammer": round.hammer(),
             "winner": game.winner(),
+            "round": self.session.game_on_view().rounds() + 1,
             "shots": self.session.turns().len(),
             "last_shot": self.session.turns().last().map(|turn| turn.shot),
             "moving": self.session.motion().is_some(),

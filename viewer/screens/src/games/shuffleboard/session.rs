@@ -9,7 +9,7 @@ use plyground::games::shuffleboard::{
 use plyground::{Game, Model, Replay, Result, Seed};
 
 use super::Preferences;
-use super::computer::{ADVISER, Computer, ComputerShot};
+use super::computer::{ADVISER, Computer, ComputerShot, usual_shakiness};
 use super::moment::Moment;
 use crate::worker::Job;
 
@@ -61,9 +61,8 @@ pub struct Session {
 
 impl Session {
     pub fn new(players: ShuffleboardGame, table: Table, opponent: Option<&str>, seed: Seed) -> Result<Self> {
-        let opponent =
-            opponent.map(|kind| Computer::new(&players, AgentParams::named(kind), 1.0)).transpose()?;
-        Ok(Self::starting(players, tossed(table, seed)?, opponent, seed))
+        let mut session = Self::starting(players, tossed(table, seed)?, seed);
+        session.meet(opponent.map(AgentParams::named)).map(|()| session)
     }
 
     /// `run` after this many shots. A computer that played team b plays on, and if this program
@@ -75,13 +74,9 @@ impl Session {
         preferences: &Preferences,
         seed: Seed,
     ) -> Result<Self> {
-        let seat = |player: AgentParams| Computer::new(&players, player, preferences.shakiness);
-        let opponent = run
-            .player(COMPUTER)
-            .map(|player| seat(player.clone()).or_else(|_| seat(AgentParams::named(&preferences.opponent))))
-            .transpose()?;
-        let mut session = Self::starting(players, run.start().clone(), opponent, seed);
-        session.shakiness = preferences.shakiness;
+        let mut session = Self::starting(players, run.start().clone(), seed);
+        let preferred = || Some(AgentParams::named(&preferences.opponent));
+        session.meet(run.player(COMPUTER).cloned()).or_else(|_| session.meet(preferred()))?;
         for turn in run.turns().iter().take(shots) {
             if session.now.game.round().is_over() {
                 session.apply(Command::Reset)?;
@@ -93,19 +88,14 @@ impl Session {
         Ok(session)
     }
 
-    fn starting(
-        players: ShuffleboardGame,
-        start: Shuffleboard,
-        opponent: Option<Computer>,
-        seed: Seed,
-    ) -> Self {
+    fn starting(players: ShuffleboardGame, start: Shuffleboard, seed: Seed) -> Self {
         Self {
             players,
             now: Moment::opening(start),
             is_replaying: false,
             history: Vec::new(),
             showing: None,
-            opponent,
+            opponent: None,
             thinking: None,
             hinting: None,
             hint: None,
@@ -121,6 +111,19 @@ impl Session {
         &self.now.game
     }
 
+    /// That of the table on view. A shot that is shown again may be of an earlier round.
+    pub fn game_on_view(&self) -> &Shuffleboard {
+        let replayed = self.replayed().and_then(|team| self.now.last_shots[team as usize].as_ref());
+        replayed.map_or(self.game(), |shot| &shot.1)
+    }
+
+    /// Whether the game is over, once a finished round is counted.
+    pub fn is_decided(&self) -> bool {
+        let mut settled = self.game().clone();
+        settled.bank();
+        settled.is_over()
+    }
+
     pub fn turns(&self) -> &[Turn] {
         &self.now.turns
     }
@@ -132,7 +135,7 @@ impl Session {
     /// The shot on the table, and the seconds since its release.
     pub fn motion(&self) -> Option<(&Flight, f64)> {
         let (team, time) = self.showing?;
-        Some((self.now.last_shots[team as usize].as_deref()?, time))
+        Some((&self.now.last_shots[team as usize].as_ref()?.0, time))
     }
 
     /// The team whose last shot is being shown again.
@@ -309,13 +312,20 @@ impl Session {
                 self.now.game.set_friction(friction)?;
                 (self.thinking, self.hinting, self.hint) = (None, None, None);
             }
-            Command::Opponent(kind) => self.seat(kind.as_deref().map(AgentParams::named))?,
+            Command::Opponent(kind) => self.meet(kind.as_deref().map(AgentParams::named))?,
             Command::Shakiness(shakiness) => {
                 self.shakiness = shakiness;
                 self.seat(self.computer())?;
             }
         }
         Ok(())
+    }
+
+    /// Seats `opponent` with the shakiness of its level.
+    fn meet(&mut self, opponent: Option<AgentParams>) -> Result<()> {
+        self.shakiness =
+            opponent.as_ref().map_or(self.shakiness, |player| usual_shakiness(&player.kind, &self.players));
+        self.seat(opponent)
     }
 
     fn seat(&mut self, opponent: Option<AgentParams>) -> Result<()> {

@@ -4,7 +4,7 @@ mod session;
 
 use egui::{Align2, Key, Modifiers, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
 use plyground::Result;
-use plyground::episode::Control;
+use plyground::episode::{Choice, Control};
 use plyground::scene::Canvas;
 use serde_json::{Value, json};
 
@@ -12,7 +12,7 @@ pub use session::{Terms, typed};
 
 use crate::landmarks::{self, Landmark};
 use crate::shell::{self, Screen, Shell, pressed};
-use crate::{paint, theme};
+use crate::{paint, theme, values};
 use session::{PERSON, Session, opponents};
 
 pub struct Turns {
@@ -25,9 +25,8 @@ pub struct Turns {
 }
 
 /// An action as its button reads.
-fn name_of(action: &Value) -> String {
-    let text = action.as_str().map_or_else(|| action.to_string(), |text| text.replace('_', " "));
-    let mut symbols = text.chars();
+fn name_of(choice: &Choice) -> String {
+    let mut symbols = choice.name.chars();
     symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
 }
 
@@ -103,43 +102,43 @@ impl Turns {
         }
     }
 
-    /// Its value in words if those are shown, and whether it is the hint.
-    fn advice_on(&self, action: &Value) -> (Option<&str>, bool) {
+    /// The same with its value if those are shown, and whether it is the hint.
+    fn advice_on(&self, Choice { action, .. }: &Choice) -> (Option<&Choice>, bool) {
         let Some((values, best)) = &self.session.advice else { return (None, false) };
-        let value = values.iter().find(|(own, _)| own == action && self.shows_values);
-        (value.map(|(_, words)| words.as_str()), self.is_hinting() && best == action)
+        (
+            values.iter().find(|own| own.action == *action && self.shows_values),
+            self.is_hinting() && best == action,
+        )
     }
 
     /// Those of the `actions` that are no clicks on the board. Returns the one that was chosen.
-    fn buttons(&self, ui: &mut Ui, actions: &[(Value, Option<Control>)]) -> Option<Value> {
+    fn buttons(&self, ui: &mut Ui, actions: &[Choice]) -> Option<Value> {
         let mut chosen = None;
-        for (action, control) in
-            actions.iter().filter(|(_, control)| !matches!(control, Some(Control::Click(_))))
-        {
-            let key = if let Some(Control::Key(name)) = control { Key::from_name(name) } else { None };
-            let (name, (value, is_hint)) = (name_of(action), self.advice_on(action));
+        for choice in actions.iter().filter(|own| !matches!(own.control, Some(Control::Click(_)))) {
+            let key = if let Some(Control::Key(name)) = choice.control { Key::from_name(name) } else { None };
+            let (name, (value, is_hint)) = (name_of(choice), self.advice_on(choice));
             let shortcut = key.filter(|key| key.name() != name).map(|key| format!(" ({})", key.name()));
             let text = format!(
                 "{name}{}{}",
                 shortcut.unwrap_or_default(),
-                value.map(|own| format!("   {own}")).unwrap_or_default()
+                value.map(|own| format!("   {}", values::in_words(own))).unwrap_or_default()
             );
             let button = egui::Button::new(text).fill(theme::BLUE).min_size(vec2(90.0, 38.0));
             let button = if is_hint { button.stroke(Stroke::new(3.0, theme::GOLD)) } else { button };
             if ui.add(button).landmark(&name).clicked()
                 || key.is_some_and(|key| pressed(ui, Modifiers::NONE, key))
             {
-                chosen = Some(action.clone());
+                chosen = Some(choice.action.clone());
             }
         }
         chosen
     }
 
-    /// Makes `area` the place to click for `action`. Returns whether it was.
-    fn spot(&self, ui: &mut Ui, area: Rect, action: &Value) -> bool {
-        let response = ui.interact(area, ui.scope_id().with(action.to_string()), Sense::click());
-        landmarks::mark(ui.ctx(), &name_of(action), area.center());
-        let (painter, (value, is_hint)) = (ui.painter(), self.advice_on(action));
+    /// Makes `area` the place to click for `choice`. Returns whether it was.
+    fn spot(&self, ui: &mut Ui, area: Rect, choice: &Choice) -> bool {
+        let response = ui.interact(area, ui.scope_id().with(choice.action.to_string()), Sense::click());
+        landmarks::mark(ui.ctx(), &name_of(choice), area.center());
+        let (painter, (value, is_hint)) = (ui.painter(), self.advice_on(choice));
         if response.hovered() {
             painter.rect_filled(area, 10.0, theme::INK.gamma_multiply(0.14));
         }
@@ -147,8 +146,7 @@ impl Turns {
             painter.rect_stroke(area, 10.0, Stroke::new(4.0, theme::GOLD), StrokeKind::Inside);
         }
         if let Some(value) = value {
-            let place = area.center_top() + vec2(0.0, area.height().min(area.width()) / 2.0);
-            paint::tag(painter, (place, Align2::CENTER_CENTER), value, theme::bold(12.0), theme::INK);
+            values::tag(painter, area, value, is_hint);
         }
         response.clicked()
     }
@@ -179,14 +177,7 @@ impl Screen for Turns {
             self.viewer = mover.unwrap_or(self.viewer);
         }
         let is_handed_over = mover.is_some_and(|seat| seat != self.viewer);
-        let controls = episode.controls();
-        let with_control = |action: Value| {
-            let control = controls.iter().find(|(own, _)| *own == action).map(|&(_, control)| control);
-            (action, control)
-        };
-        let actions = Vec::from_iter(
-            episode.actions().into_iter().filter(|_| mover == Some(self.viewer)).map(with_control),
-        );
+        let actions = if mover == Some(self.viewer) { episode.choices() } else { Vec::new() };
 
         let (mut chosen, mut takes_over) = (None, false);
         let scene = shell::footer(ui, area, 66.0, |ui| {
@@ -196,7 +187,7 @@ impl Screen for Turns {
                 takes_over = ui.add(button.min_size(vec2(90.0, 38.0))).landmark("Show the hand").clicked();
                 return;
             }
-            let has_spots = actions.iter().any(|(_, control)| matches!(control, Some(Control::Click(_))));
+            let has_spots = actions.iter().any(|own| matches!(own.control, Some(Control::Click(_))));
             ui.label(RichText::new(self.prompt(has_spots)).color(theme::MUTED));
             egui::ScrollArea::horizontal().show(ui, |ui| chosen = self.buttons(ui, &actions));
         });
@@ -217,11 +208,11 @@ impl Screen for Turns {
             paint::paragraph(ui.painter(), scene.shrink(32.0), &seen, theme::plain(18.0), theme::INK);
         }
         shell.scenes.paint(ui.painter(), scene, &canvas);
-        for (action, control) in actions {
-            if let Some(Control::Click(area)) = control
-                && self.spot(ui, canvas.fitted().bounds(area).translate(scene.min.to_vec2()), &action)
+        for choice in actions {
+            if let Some(Control::Click(area)) = choice.control
+                && self.spot(ui, canvas.fitted().bounds(area).translate(scene.min.to_vec2()), &choice)
             {
-                chosen = Some(action);
+                chosen = Some(choice.action);
             }
         }
         self.viewer = mover.filter(|_| takes_over).unwrap_or(self.viewer);
@@ -242,7 +233,7 @@ impl Screen for Turns {
             "person": self.session.person_to_move(),
             "over": episode.ending().is_some(),
             "hint": advice.as_ref().filter(|_| self.is_hinting()).map(|(_, best)| best),
-            "values": advice.as_ref().filter(|_| self.shows_values).map(|(values, _)| values),
+            "values": advice.as_ref().filter(|_| self.shows_values).map(|(all, _)| Vec::from_iter(all.iter().map(values::in_words))),
         })
     }
 }

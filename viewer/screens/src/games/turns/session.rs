@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Pilot};
+use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Choice, Pilot};
 use plyground::{Description, Error, Inputs, Replay, Result, Trial};
 use serde_json::{Map, Value, json};
 
@@ -14,8 +14,8 @@ pub const PERSON: &str = "person";
 /// An agent's move waits so long after the one before, so that it can be followed.
 const PAUSE_SECONDS: f64 = 0.45;
 
-/// Each legal action with its value in words, and the one that the adviser would take.
-pub type Advice = (Vec<(Value, String)>, Value);
+/// Each legal action with its value, and the one that the adviser would take.
+pub type Advice = (Vec<Choice>, Value);
 
 /// What a game is played with.
 #[derive(Clone)]
@@ -172,7 +172,9 @@ impl Session {
         }
         if wants_advice && self.advising.is_none() {
             let (setup, episode, decide) = (Arc::clone(&self.setup), self.episode.duplicate(), self.decide());
-            self.advising = Some(Job::start(move || Ok((setup.explain(episode.as_ref())?, decide()?))));
+            self.advising = Some(Job::start(move || {
+                Ok((setup.explain(episode.to_move().start, episode.as_ref())?, decide()?))
+            }));
         }
         self.advice = self.advising.as_ref().and_then(Job::poll).transpose()?.or(self.advice.take());
         Ok(wants_advice && self.advice.is_none())
