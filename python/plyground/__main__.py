@@ -1,5 +1,6 @@
 """The `plyground` command."""
 
+import contextlib
 import signal
 import sys
 
@@ -12,8 +13,8 @@ def main() -> int:
     if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
         signal.signal(signal.SIGINT, signal.SIG_DFL)
     # What a game prints must not mix with the results.
-    sys.stdout = sys.stderr
-    return _native.run_command(sys.executable, ["plyground", *sys.argv[1:]])
+    with contextlib.redirect_stdout(sys.stderr):
+        return _native.run_command(sys.executable, ["plyground", *sys.argv[1:]])
 
 
 if __name__ == "__main__":

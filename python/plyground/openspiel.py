@@ -21,6 +21,9 @@ __all__ = ["Mcts", "agent"]
 _Kind = pyspiel.GameType
 _SEEDS = ("seed", "rng_seed")
 
+# In OpenSpiel 2.0.2, a state that their `clone` has made can crash the process.
+_UNCLONABLE = ("morpion_solitaire",)
+
 
 def _load(name: str, params: dict[str, Any]) -> Any:
     try:
@@ -82,7 +85,12 @@ class _Game:
 
     def clone(self) -> Self:
         other = object.__new__(type(self))
-        other.state = self.state.clone()
+        if self.name in _UNCLONABLE:
+            other.state = self.state.get_game().new_initial_state()
+            for action in self.state.history():
+                other.state.apply_action_with_legality_check(action)
+        else:
+            other.state = self.state.clone()
         return other
 
     def all_actions(self) -> range:

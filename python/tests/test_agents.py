@@ -286,7 +286,7 @@ def test_a_module_that_cannot_be_sent_is_loaded_from_its_file_with_a_notice(capl
     monkeypatch.syspath_prepend(Path.cwd())
     agents = {"own": plyground.policy(importlib.import_module("locked").act)}
     assert plyground.evaluate("platformer", {"agent": "own"}, trials=1, agents=agents)["jumps"] == 0
-    assert "loaded from their files" in caplog.text
+    assert "load your modules from their files" in caplog.text
 
 
 def test_a_module_that_sweeps_when_it_is_imported_is_stopped(command):

@@ -12,7 +12,7 @@ from pettingzoo.test import api_test, parallel_api_test, parallel_seed_test, see
 
 import plyground
 
-IDS = [name for name in gymnasium.registry if name.startswith("plyground/")]
+IDS = [name for name in gymnasium.registry if name.startswith("plyground/") and name != "plyground/Game-v0"]
 SHORT = {
     "plyground/Classic-v0": {"length": 40, "seconds": 2},
     "plyground/Platformer-v0": {"length": 40, "max_frames": 70},

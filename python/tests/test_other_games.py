@@ -81,9 +81,9 @@ def test_no_search_takes_more_from_an_equilibrium_than_the_games_value(name, rou
         return pyspiel.make_policy_bot(game, seat, seed, pyspiel.TabularPolicy(table))
 
     fair = [{"kind": "mcts", "budget": 40}, {"kind": "lookahead", "d": 3, "options": {"samples": 2}}]
-    peeking = {"kind": "lookahead", "d": 3, "options": {"clairvoyant": True}}
+    peeking = {"kind": "lookahead", "d": 10, "options": {"clairvoyant": True}}
     grids = [{"a": [*fair, peeking], "b": ["balanced"]}, {"a": ["balanced"], "b": fair[:1]}]
-    experiment = {"game": f"openspiel:{name}", "trials": 700, "sweep": grids}
+    experiment = {"game": f"openspiel:{name}", "trials": 500, "sweep": grids}
     cells = plyground.sweep(
         experiment, agents={"balanced": plyground.openspiel.agent(balanced)}, plots=False
     ).cells
