@@ -103,9 +103,7 @@ impl Training {
         let environment = registry.environment(game)?;
         let (description, mut all) = (environment.described(), params.clone());
         // Its own random moves reach the first positions too.
-        for (key, value) in &description.true_start {
-            all.entry(key).or_insert_with(|| value.clone());
-        }
+        description.start_truly(&mut all);
         let setup = environment.setup(&all, &mut Inputs::default())?;
         let (rules, (has_chance, moves)) = (setup.learnable()?, random_play(setup.as_ref())?);
         let shape =

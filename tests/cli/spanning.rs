@@ -30,7 +30,7 @@ fn a_leagues_players_have_ratings_and_costs_against_their_keys() {
     sandbox.run("plot league --x a.d --y rating --where agent=lookahead --out long.svg");
     sandbox.refuses("plot league --x d --y rating,win --out both.svg", &["`rating` sums up", "`win`"]);
 
-    sandbox.run("report league --size 3.3x2in");
+    sandbox.run("report league --size 3.3x2.2in");
     assert_has(&sandbox.read("league/plots/ratings.svg"), &[r#"width="316.8""#]);
     assert_has(&sandbox.run("report league --size 1x0.5in").err, &["ratings", "usual size"]);
     sandbox.run("dynamics league --generations 100 --size 3.3x2.8in");

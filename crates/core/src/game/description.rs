@@ -338,6 +338,13 @@ impl Description {
         Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
     }
 
+    /// Turns any random opening off, unless `params` say otherwise.
+    pub fn start_truly(&self, params: &mut Table) {
+        for (key, value) in &self.true_start {
+            params.entry(key).or_insert_with(|| value.clone());
+        }
+    }
+
     /// A hash of the game's code, if an interpreter runs that.
     pub fn fingerprint(&self) -> Option<&String> {
         self.script.as_ref().map(|script| &script.fingerprint)

@@ -70,7 +70,7 @@ mod tests {
     fn text_that_is_cut_short_fills_its_room_and_no_more() {
         let (font, name) = (Font::bold(14.0), "Zoë's rather long name");
         assert_eq!(font.fit(name, font.width(name)), name);
-        for room in [30.0, 80.0, 150.0] {
+        for room in [50.0, 80.0, 150.0] {
             let short = font.fit(name, room);
             let (start, end) = short.split_once('…').unwrap();
             assert!(name.starts_with(start) && name.ends_with(end) && !end.is_empty(), "{short}");

@@ -13,14 +13,14 @@ pub const ADVISER: &str = "expert";
 
 /// The scales of the error in its shots. Matches between computers are played at 1.
 pub const SHAKINESS: [(&str, f64); 5] =
-    [("Perfect", 0.0), ("Steady", 1.0), ("Shaky", 4.0), ("Shakier", 8.0), ("Very shaky", 12.0)];
+    [("Perfect", 0.0), ("Steady", 1.0), ("Shaky", 4.0), ("Very shaky", 12.0), ("Wild", 20.0)];
 
 /// The one that suits the level of a `kind` of player.
 pub fn usual_shakiness(kind: &str, players: &ShuffleboardGame) -> f64 {
     match players.introduction(kind)[0] {
-        "Beginner" | "Novice" => 12.0,
-        "Casual" => 8.0,
-        "Club player" | "Strong" => 4.0,
+        "Beginner" | "Novice" | "Casual" => 20.0,
+        "Club player" => 12.0,
+        "Strong" => 4.0,
         _ => 1.0,
     }
 }
@@ -114,6 +114,6 @@ mod tests {
             game.winner() == Some(Team::A)
         };
         let won = (0..100).filter(wins).count();
-        assert!((15..70).contains(&won), "{won} of 100");
+        assert!((25..75).contains(&won), "{won} of 100");
     }
 }

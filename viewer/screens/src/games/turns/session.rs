@@ -68,6 +68,7 @@ pub struct Session {
 impl Session {
     pub fn new(game: Arc<dyn AnyEnvironment>, terms: Terms) -> Result<Self> {
         let (description, keys, mut given) = (game.described(), game.seat_keys(), terms.params.clone());
+        description.start_truly(&mut given);
         let depths = depths(&description);
         let mut adviser = json!({"kind": "lookahead", "d": depths[(depths.len() - 1) / 2]});
         let mut opponent = adviser.clone();
