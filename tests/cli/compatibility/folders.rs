@@ -1,12 +1,13 @@
-//! Results folders, and the experiments that made them. Each line of `folders.jsonl` in `v0.2` has a
+//! Results folders, and the experiments that made them. Each line of a release's `folders.jsonl` has a
 //! `folder`, the `command` that made it, and an `extension`: a command that adds trials to it.
 
 use std::collections::BTreeMap;
 use std::fs;
+use std::rc::Rc;
 
 use serde_json::Value;
 
-use super::{FIRST_GAMES, assert_kept, can_run, text, with_fixtures};
+use super::{FIRST_GAMES, LATER_RELEASES, assert_kept, can_run, text, with_fixtures};
 use crate::sandbox::{Sandbox, assert_has, without_sandbox};
 
 /// These metrics may change from release to release.
@@ -16,6 +17,13 @@ const COSTS: [&str; 3] = ["updates", "leaves", "budget_hits"];
 fn journal(sandbox: &Sandbox, folder: &str) -> BTreeMap<[u64; 2], Value> {
     let lines = sandbox.read_lines(&format!("{folder}/trials.jsonl")).into_iter();
     lines.map(|line| (["cell", "trial"].map(|key| line[key].as_u64().unwrap()), line)).collect()
+}
+
+/// Each line of `folders.jsonl`, with the files of its release.
+fn listed_folders() -> impl Iterator<Item = (Rc<Sandbox>, Value)> {
+    let releases = LATER_RELEASES.into_iter().map(with_fixtures).map(Rc::new);
+    releases
+        .flat_map(|own| own.read_lines("folders.jsonl").into_iter().map(move |line| (Rc::clone(&own), line)))
 }
 
 /// The first few of each cell. `replay` fails unless a trial ends as the journal says.
@@ -39,9 +47,8 @@ fn assert_same_play(sandbox: &Sandbox, folder: &str, stored: &BTreeMap<[u64; 2],
 }
 
 #[test]
-fn the_folders_of_v0_2_report_and_replay_without_their_bots_or_agents() {
-    let sandbox = with_fixtures("v0.2");
-    for line in sandbox.read_lines("folders.jsonl") {
+fn the_listed_folders_report_and_replay_without_their_bots_or_agents() {
+    for (sandbox, line) in listed_folders() {
         let folder = text(&line, "folder");
         let summary = format!("{folder}/summary.json");
         let stored = sandbox.read_json(&summary);
@@ -53,10 +60,9 @@ fn the_folders_of_v0_2_report_and_replay_without_their_bots_or_agents() {
 }
 
 #[test]
-fn the_folders_of_v0_2_resume_to_the_same_trials_and_extend() {
-    let sandbox = with_fixtures("v0.2");
-    for line in sandbox.read_lines("folders.jsonl").iter().filter(|line| can_run(line)) {
-        let folder = text(line, "folder");
+fn the_listed_folders_resume_to_the_same_trials_and_extend() {
+    for (sandbox, line) in listed_folders().filter(|(_, line)| can_run(line)) {
+        let folder = text(&line, "folder");
         let stored = journal(&sandbox, folder);
         // A trial that was played again would lose this note.
         let mark = |trial: &Value| {
@@ -71,11 +77,11 @@ fn the_folders_of_v0_2_resume_to_the_same_trials_and_extend() {
         );
         let kept = || journal(&sandbox, folder).values().filter(|trial| trial["note"] == "kept").count();
 
-        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(line, "command"))));
+        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(&line, "command"))));
         assert_eq!(kept(), half, "the trials that resuming {folder} kept");
         assert_same_play(&sandbox, folder, &stored);
 
-        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(line, "extension"))));
+        sandbox.run(&format!("{} --out {folder}", without_sandbox(text(&line, "extension"))));
         assert_eq!(kept(), half, "the trials that extending {folder} kept");
         assert!(journal(&sandbox, folder).len() > stored.len(), "{folder} has no new trials");
     }
@@ -91,6 +97,20 @@ fn the_sweeps_of_v0_2_run_again_from_their_folders_alone() {
         sandbox.run(&format!("sweep {folder} --no-plots --out {again}"));
         assert_same_play(&sandbox, &again, &journal(&sandbox, folder));
     }
+}
+
+#[test]
+fn a_stored_training_goes_on_as_a_new_one_does() {
+    let sandbox = with_fixtures("v0.3");
+    let [stored, new] = ["training", "new"].map(|out| {
+        let notices =
+            sandbox.run(&format!("train connect-four --games 300 --tuples 4 --length 4 --out {out}")).err;
+        (
+            notices.contains("goes on from 200 games"),
+            fs::read(sandbox.path(&format!("{out}/learner.bin"))).unwrap(),
+        )
+    });
+    assert!(stored.0 && stored.1 == new.1);
 }
 
 #[test]

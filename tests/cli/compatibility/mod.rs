@@ -15,6 +15,9 @@ use crate::sandbox::Sandbox;
 /// The games of `v1`, each of which has an experiment, a results folder and a replay of its name.
 const FIRST_GAMES: [&str; 3] = ["platformer", "rps", "shuffleboard"];
 
+/// Each has a `folders.jsonl`, and `replays`.
+const LATER_RELEASES: [&str; 2] = ["v0.2", "v0.3"];
+
 /// With the files of `release`, among which the shell scripts are executable.
 fn with_fixtures(release: &str) -> Sandbox {
     let sandbox = Sandbox::new();

@@ -3,7 +3,7 @@
 use std::fs::{self, File};
 use std::io::BufReader;
 
-use super::{FIRST_GAMES, assert_kept, with_fixtures};
+use super::{FIRST_GAMES, LATER_RELEASES, assert_kept, with_fixtures};
 use crate::sandbox::Sandbox;
 
 fn assert_ends_as_recorded(sandbox: &Sandbox, file: &str) {
@@ -22,10 +22,11 @@ fn the_replays_of_v1_end_as_recorded() {
 }
 
 #[test]
-fn the_replays_of_v0_2_end_as_recorded() {
-    let sandbox = with_fixtures("v0.2");
-    for file in fs::read_dir(sandbox.path("replays")).unwrap() {
-        assert_ends_as_recorded(&sandbox, &format!("replays/{}", file.unwrap().file_name().display()));
+fn the_replays_of_later_releases_end_as_recorded() {
+    for sandbox in LATER_RELEASES.map(with_fixtures) {
+        for file in fs::read_dir(sandbox.path("replays")).unwrap() {
+            assert_ends_as_recorded(&sandbox, &format!("replays/{}", file.unwrap().file_name().display()));
+        }
     }
 }
 
