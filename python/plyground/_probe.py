@@ -205,14 +205,23 @@ class _Probe:
         # Where `step` draws, there is no board between a move and its chance.
         if "squares" in rules.has and not rules.step_draws:
             with self.guard:
-                rules.board_shape = np.shape(first.squares())
-                seen = max(max(rules.squares(state)) for state in rules.sample_states())
-                board = dict(zip(("rows", "columns"), rules.board_shape, strict=True))
-                own = {
-                    "kinds": getattr(first, "kinds", seen + 1),
-                    "symmetries": getattr(first, "symmetries", []),
-                }
-                rules.board = _json.dumps(board | own)
+                self.find_board()
+
+    def find_board(self) -> None:
+        rules, seen = self.rules, 0
+        for state in rules.sample_states():
+            try:
+                rules.board_shape = np.shape(self.first.squares())
+                seen = max(seen, *rules.squares(state))
+            except Mistake:
+                raise
+            except Exception as error:
+                raise Mistake(f"`squares` has failed with {type(error).__name__}: {error}") from error
+        if (kinds := getattr(self.first, "kinds", seen + 1)) <= seen:
+            raise Mistake(f"a square holds {seen}, so `kinds` must be at least {seen + 1}")
+        board = dict(zip(("rows", "columns"), rules.board_shape, strict=True))
+        own = {"kinds": kinds, "symmetries": getattr(self.first, "symmetries", [])}
+        rules.board = _json.dumps(board | own)
 
     def worth_of_a_win(self) -> float:
         """A search averages over chance, so there a win must be on the scale of the estimates."""

@@ -100,3 +100,9 @@ def test_a_class_with_squares_can_be_trained():
     assert plyground.evaluate(Noughts, learnt, trials=40)["win"] > 0.8
     with pytest.raises(ValueError, match="no board"):
         plyground.train(Nim)
+    for members, cause in [
+        ({"kinds": 2}, "at least 3"),
+        ({"squares": lambda _: {}[0]}, "failed with KeyError"),
+    ]:
+        with pytest.raises(ValueError, match=cause):
+            plyground.check_game(type("Faulty", (Noughts,), members))

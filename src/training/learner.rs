@@ -62,7 +62,7 @@ impl Learner {
         rayon::scope(|_| {
             while self.header.games < numbers.end {
                 lanes.par_iter_mut().try_for_each(|lane| lane.play(setup, &self.network, settings))?;
-                self.update(&lanes, &mut touched, settings.rate);
+                self.update(&lanes, &mut touched, settings.rate as f32);
                 let evaluations: u64 = lanes.iter().map(|lane| lane.evaluations).sum();
                 self.header.games = numbers.start + lanes.iter().map(|lane| lane.finished).sum::<u64>();
                 self.header.work = work + evaluations * self.network.lookups() as u64;

@@ -37,7 +37,7 @@ const USUAL_WORK: u64 = 16_000_000_000;
 /// About how much slower a game is that an interpreter runs.
 const SCRIPT_SLOWNESS: u64 = 100;
 
-/// A kill loses the stage that is under way, and any others since the last save.
+/// A kill loses the stage that is under way, and any others since the last save. Beside a checkpoint it saves sooner.
 const SAVE_EVERY: Duration = Duration::from_secs(15);
 
 /// What a user may choose.
@@ -54,11 +54,11 @@ pub(crate) struct Choices {
 
     /// The learning rate, which temporal coherence then lowers for each weight
     #[arg(long, value_name = "RATE", default_value_t = 1.0)]
-    rate: f32,
+    rate: f64,
 
     /// Of TD(λ): how far back a result reaches [default: 0.8, or 0.5 in a game with chance]
     #[arg(long, value_name = "λ")]
-    lambda: Option<f32>,
+    lambda: Option<f64>,
 
     /// The share of moves that are random [default: 0.05, or 0 in a game with chance]
     #[arg(long, value_name = "SHARE")]
@@ -75,8 +75,8 @@ struct Settings {
     seed: u64,
     tuples: usize,
     length: usize,
-    rate: f32,
-    lambda: f32,
+    rate: f64,
+    lambda: f64,
     epsilon: f64,
     opening: u32,
 }
@@ -102,6 +102,10 @@ impl Training {
     ) -> Result<Self> {
         let environment = registry.environment(game)?;
         let (description, mut all) = (environment.described(), params.clone());
+        let (seats, agents) = (environment.seat_keys(), ["d", "k", "budget", "options"]);
+        if let Some(key) = params.keys().find(|&key| seats.contains(key) || agents.contains(&key.as_str())) {
+            return Err(Error::input(format!("`{key}` sets an agent, and self-play has none")).at("--set"));
+        }
         // Its own random moves reach the first positions too.
         description.start_truly(&mut all);
         let setup = environment.setup(&all, &mut Inputs::default())?;
@@ -140,9 +144,13 @@ impl Training {
             }
             false => Learner::new(self.description.name(), Network::new(self.shape.clone())),
         };
-        if games.is_some_and(|games| games < trained) {
+        if learner.network.shape != self.shape {
+            return Err(Error::input("it is of another training").at(state.display()));
+        }
+        let most = trained.max(learner.header.games);
+        if games.is_some_and(|games| games < most) {
             let cause =
-                format!("{} has been trained on {} already", self.folder.display(), counted(trained, "game"));
+                format!("{} has been trained on {} already", self.folder.display(), counted(most, "game"));
             return Err(Error::input(cause).with_advice("give more, or another --out").at("--games"));
         }
         if games == Some(trained) {
@@ -173,6 +181,16 @@ impl Training {
         let is_done = |learner: &Learner| {
             games.map_or(learner.header.work >= usual_work, |all| learner.header.games >= all)
         };
+        let keep = |learner: &Learner| {
+            let path =
+                self.folder.join(CHECKPOINTS).join(format!("{}.{CHECKPOINT_ENDING}", learner.header.games));
+            atomic::write_durably(&path, |file| {
+                file.write_all(&learning::encode(&learner.header, &learner.network, &[]))
+            })
+        };
+        if is_done(&learner) {
+            keep(&learner)?;
+        }
         while !is_done(&learner) {
             let (start, usual_end) = (learner.header.games, stage_end(learner.header.games));
             let end = usual_end.min(games.unwrap_or(u64::MAX));
@@ -181,13 +199,13 @@ impl Training {
                 atomic::write_durably(&state, |file| file.write_all(&learner.to_bytes()))?;
             }
             learner.learn(start..end, self.setup.as_ref(), &self.settings, &watch)?;
-            if is_done(&learner) || [1, 3].contains(&(end / magnitude(end))) && end % magnitude(end) == 0 {
-                let path = self.folder.join(CHECKPOINTS).join(format!("{end}.{CHECKPOINT_ENDING}"));
-                atomic::write_durably(&path, |file| {
-                    file.write_all(&learning::encode(&learner.header, &learner.network, &[]))
-                })?;
+            let is_kept =
+                is_done(&learner) || [1, 3].contains(&(end / magnitude(end))) && end % magnitude(end) == 0;
+            if is_kept {
+                keep(&learner)?;
             }
-            if end == usual_end && (is_done(&learner) || saved.elapsed() > SAVE_EVERY) {
+            let is_due = saved.elapsed() > if is_kept { SAVE_EVERY / 15 } else { SAVE_EVERY };
+            if end == usual_end && (is_done(&learner) || is_due) {
                 atomic::write_durably(&state, |file| file.write_all(&learner.to_bytes()))?;
                 saved = Instant::now();
             }

@@ -142,7 +142,7 @@ impl<'t> Progress<'t> {
         let [learnt, own] =
             [self.strengths[last], self.built_in[0].1].map(|found| found.show(|value| self.show(value)));
         let strength = format!(
-            "After {}, the {} of `lookahead` at d={} is {learnt} with the learnt evaluation, and {own} with the game's own.",
+            "After {}, the {} of `lookahead` at d={} is {learnt} with the learnt evaluation, and {own} without it.",
             counted(self.checkpoints[last].0, "game"),
             self.metric.label,
             self.depth,
@@ -225,7 +225,8 @@ impl<'t> Progress<'t> {
         paper.figure(|paper| {
             let title =
                 format!("{} against training", capitalised(y.label.split(" (").next().unwrap_or_default()));
-            let notes = vec!["Whiskers are 95% intervals.".to_owned()];
+            let own = format!("The curve is lookahead at d={} with each checkpoint, and dashed lines have no learnt evaluation.", self.depth);
+            let notes = Vec::from_iter(["Whiskers are 95% intervals.".to_owned()].into_iter().chain(levels.first().map(|_| own)));
             Chart {
                 heading: Heading { title, caption: self.caption(), notes, paper, ..Heading::default() },
                 x: vec![Quantity { is_log: true, ..Quantity::new("games of self-play", Style::Wide) }],

@@ -99,7 +99,7 @@ impl Lane {
                 }
             }
         }
-        self.find_errors(network, settings.lambda);
+        self.find_errors(network, settings.lambda as f32);
         Ok(())
     }
 

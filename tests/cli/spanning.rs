@@ -30,10 +30,10 @@ fn a_leagues_players_have_ratings_and_costs_against_their_keys() {
     sandbox.run("plot league --x a.d --y rating --where agent=lookahead --out long.svg");
     sandbox.refuses("plot league --x d --y rating,win --out both.svg", &["`rating` sums up", "`win`"]);
 
-    sandbox.run("report league --size 3.3x2.2in");
+    sandbox.run("report league --size 3.3x2in");
     assert_has(&sandbox.read("league/plots/ratings.svg"), &[r#"width="316.8""#]);
     assert_has(&sandbox.run("report league --size 1x0.5in").err, &["ratings", "usual size"]);
-    sandbox.run("dynamics league --generations 100 --size 3.3x2.8in");
+    sandbox.run("dynamics league --generations 100 --size 3.3x3.1in");
     for name in ["shares", "alpha-rank", "invasions", "flow", "payoff"] {
         assert_has(&sandbox.read(&format!("league/dynamics/plots/{name}.svg")), &[r#"width="316.8""#]);
         assert!(sandbox.path(&format!("league/dynamics/plots/{name}.pdf")).is_file());

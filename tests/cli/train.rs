@@ -42,6 +42,12 @@ fn threads_an_odd_stop_and_a_kill_change_no_byte_and_the_page_shows_the_gain() {
     sandbox.refuses(&format!("{SMALL} --games 500 --out parts"), &["1,200 games already"]);
     sandbox.refuses(&format!("{SMALL} --lambda 0 --out parts"), &["`settings.lambda` was 0.8"]);
 
+    fs::remove_file(sandbox.path("parts/checkpoints/1200.checkpoint")).unwrap();
+    assert_eq!(sandbox.json(&format!("{SMALL} --games 1200 --out parts"))["games"], 1200);
+    sandbox.run(&format!("{SMALL} --games 100 --seed 2 --out other"));
+    sandbox.write("parts/learner.bin", bytes(&sandbox, "other/learner.bin"));
+    sandbox.refuses(&format!("{SMALL} --games 1400 --out parts"), &["learner.bin", "another training"]);
+
     let trade = sandbox.json("ladder connect-four --checkpoints whole --over d=1,2 --trials 10");
     assert_eq!(trade["series"].as_array().unwrap().len(), 4);
     assert!(trade["training"]["per_tenfold"]["low"].is_number());
@@ -68,6 +74,12 @@ fn a_checkpoint_is_an_input_of_every_search_and_is_kept_with_the_results() {
             .all(|own| own[1].as_f64().unwrap().fract() != 0.0)
     );
 
+    let by_mcts = |more: &str| {
+        let seat = "--set a=mcts --set a.budget=50 --set a.options.evaluation=learnt";
+        sandbox.json(&format!("play connect-four {seat} {more}"))["actions"].take()
+    };
+    assert_eq!(by_mcts(""), by_mcts("--set a.options.playout=0"));
+
     let mut damaged = bytes(&sandbox, "learnt/checkpoints/100.checkpoint");
     sandbox.refuses("play othello --set a.options.evaluation=learnt", &["trained on `connect-four`"]);
     sandbox.refuses("play pig --set a.options.evaluation=learnt", &["no board"]);
@@ -84,6 +96,7 @@ fn what_cannot_be_trained_is_refused_before_any_file_is_written() {
     let sandbox = Sandbox::without_plots();
     sandbox.refuses("train platformer", &["no board", "Gymnasium"]);
     sandbox.refuses("train othello --length 30", &["weights"]);
+    sandbox.refuses("train othello --set a.d=4", &["sets an agent"]);
     sandbox.refuses("train othello --lambda 2", &["lambda"]);
     sandbox.refuses("train othello --positions missing.jsonl", &["missing.jsonl"]);
     assert!(!sandbox.path("results").exists());

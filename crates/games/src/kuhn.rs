@@ -178,10 +178,24 @@ impl TurnBased for Kuhn {
         self.paint(Some(seat), players, canvas);
         true
     }
+
+    fn action_in_words(&self, wager: Self::Action) -> Option<String> {
+        Some(
+            [["check", "bet"], ["fold", "call"]][usize::from(self.first_bet().is_some())][wager as usize]
+                .to_owned(),
+        )
+    }
 }
 
 impl Kuhn {
-    /// A `viewer` sees the backs of the other cards.
+    /// Whether the card of `seat` is turned up in a showdown.
+    fn is_shown(&self, seat: usize) -> bool {
+        self.is_over()
+            && !self.has_folded(seat)
+            && (0..self.players).any(|other| other != seat && !self.has_folded(other))
+    }
+
+    /// A `viewer` sees the backs of the other cards, until they are shown.
     fn paint(&self, viewer: Option<usize>, players: &[String], canvas: &mut Canvas) {
         let plates = Vec::from_iter(players.iter().enumerate().map(|(seat, name)| {
             let figure = if self.is_over() {
@@ -220,7 +234,7 @@ impl Kuhn {
                 canvas.rect(card.translate(vec2(0.0, 5.0)), 12.0, lit(baize, -0.45));
                 canvas.rect(card, 12.0, lit(INK, dimming));
                 canvas.frame(card.shrink(7.0), 7.0, Stroke::new(3.0, lit(colour, dimming)));
-                if viewer.is_some_and(|viewer| viewer != seat) {
+                if viewer.is_some_and(|viewer| viewer != seat && !self.is_shown(seat)) {
                     canvas.rect(card.shrink(13.0), 4.0, lit(colour, dimming - 0.3));
                 } else {
                     canvas.text((card.center(), Align2::CENTER_CENTER), rank, Font::bold(60.0), BACKDROP);

@@ -7,7 +7,7 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 use serde_json::json;
 
-use plyground_core::episode::TurnBased;
+use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{INK, MUTED, PANEL, SEATS, lit};
 use plyground_core::scene::{Align2, Canvas, Font, Nameplate, Rect, Stroke, pos2, vec2};
 use plyground_core::{Description, Error, Metric, Metrics, Model, Result, Rng, Searchable};
@@ -166,6 +166,14 @@ impl TurnBased for PGame {
     }
 
     /// A row for each level, with the two children between which the move was made.
+    fn action_in_words(&self, child: Self::Action) -> Option<String> {
+        Some(if child == 0 { "left" } else { "right" }.to_owned())
+    }
+
+    fn control(&self, child: Self::Action) -> Option<Control> {
+        Some(Control::Key(if child == 0 { "Left" } else { "Right" }))
+    }
+
     fn draw(&self, players: &[String], canvas: &mut Canvas) {
         let plates = [0, 1].map(|seat| Nameplate {
             name: &players[seat],
@@ -178,9 +186,11 @@ impl TurnBased for PGame {
             let key = "Blue is the share of a child's leaves that the first player wins";
             canvas.text((pos2(280.0, 38.0), Align2::CENTER_CENTER), key, Font::plain(15.0), MUTED);
             let heading = match self.move_at(0) {
-                None => "Exactly one first move wins",
-                Some(first) if first == self.winning_move => "The first move was the one that wins",
-                Some(_) => "The first move was the one that loses",
+                Some(first) if self.is_over() && first == self.winning_move => {
+                    "With best play, that first move wins"
+                }
+                Some(_) if self.is_over() => "With best play, that first move loses",
+                _ => "Exactly one first move wins with best play",
             };
             canvas.text((pos2(280.0, 13.0), Align2::CENTER_CENTER), heading, Font::bold(18.0), INK);
             for (depth, child) in (0..self.height).flat_map(|depth| [(depth, 0), (depth, 1)]) {
@@ -195,7 +205,7 @@ impl TurnBased for PGame {
                 let dimming = if is_taken || since == 0 { -0.25 } else { -0.68 };
                 canvas.rect(bar, 4.0, lit(SEATS[1], dimming));
                 canvas.rect(bar.with_max_x(bar.left() + 260.0 * share as f32), 4.0, lit(SEATS[0], dimming));
-                let at = (bar.right_center() - vec2(10.0, 0.0), Align2::RIGHT_CENTER);
+                let at = (bar.left_center() + vec2(10.0, 0.0), Align2::LEFT_CENTER);
                 canvas.text(
                     at,
                     format!("{:.1}%", 100.0 * share),

@@ -57,7 +57,11 @@ impl Explanation {
             [one, other] => format!("{} and {} tie", one.name, other.name),
             all => format!("{} actions tie", all.len()),
         };
-        Some(if level[0].action == self.taken { format!("{tied}, and the earlier is taken") } else { tied })
+        Some(if level[0].action == self.taken {
+            format!("{tied}, and the first listed is taken")
+        } else {
+            tied
+        })
     }
 }
 
@@ -107,8 +111,10 @@ impl Values {
             }
         }
         lines.extend(found.tie().map(|tie| (tie, "", small, theme::GOLD)));
-        let panel =
-            Rect::from_min_size(scene.min + vec2(12.0, 84.0), vec2(WIDTH, ROW * lines.len() as f32 + 12.0));
+        let panel = Rect::from_min_size(
+            scene.min + vec2(12.0, if scene.width() < 900.0 { 110.0 } else { 84.0 }),
+            vec2(WIDTH, ROW * lines.len() as f32 + 12.0),
+        );
         painter.rect_filled(panel, 10.0, theme::BACKDROP.gamma_multiply(0.88));
         for ((words, value, font, colour), number) in lines.into_iter().zip(0_u8..) {
             let line = panel.shrink2(vec2(12.0, 6.0)).translate(vec2(0.0, ROW * (f32::from(number) + 0.5)));

@@ -261,8 +261,7 @@ pub trait Environment: Sized + Send + Sync + 'static {
 
     /// What a person calls `action` in `state`.
     fn action_in_words(_state: &Self::State<'_>, action: Self::Action) -> String {
-        let written = serde_json::to_value(action).unwrap_or_default();
-        written.as_str().map_or_else(|| written.to_string(), |name| name.replace('_', " "))
+        name_of(action)
     }
 
     /// A search's value, for a person to read.
@@ -311,6 +310,12 @@ pub enum ActionSpace<A = Value> {
     Discrete(Vec<A>),
     /// A table with these fields, each from its least to its most. As numbers they come in this order.
     Continuous(Vec<(&'static str, [f64; 2])>),
+}
+
+/// An action's JSON form, as plain words.
+pub(super) fn name_of(action: impl Serialize) -> String {
+    let written = serde_json::to_value(action).unwrap_or_default();
+    written.as_str().map_or_else(|| written.to_string(), |name| name.replace('_', " "))
 }
 
 /// Appends the numbers and truth values in `value`, with 0 for none.

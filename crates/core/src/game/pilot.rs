@@ -1,10 +1,12 @@
 //! Who played a run.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{AgentParams, Trial};
 use crate::input::tree::{self, Table};
-use crate::search::{DEFAULT_BUDGET, Kind, MAX_DEPTH, Settings};
+use crate::search::{DEFAULT_BUDGET, EVALUATION, Kind, MAX_DEPTH, Settings};
 use crate::wording::format::counted;
 
 /// Who played a run: a person, or an agent with all that it takes to make it again.
@@ -42,13 +44,14 @@ impl Pilot {
             .any(|kind| kind.name() == self.name && !matches!(kind, Kind::AStar | Kind::Random));
         match self.settings.filter(|_| is_deep) {
             Some(Settings { horizon, budget, .. }) => {
-                let sees_all =
-                    self.options.iter().any(|options| options.get("clairvoyant") == Some(&true.into()));
-                let sight = if sees_all { "clairvoyant " } else { "" };
+                let option = |key| self.options.as_ref()?.get(key);
+                let sight = if option("clairvoyant") == Some(&true.into()) { "clairvoyant " } else { "" };
+                let file = option(EVALUATION).and_then(|path| Path::new(path.as_str()?).file_name());
+                let learnt = file.map(|file| format!(", with {}", file.display())).unwrap_or_default();
                 if horizon.depth() == MAX_DEPTH {
-                    return format!("{sight}{} at {}", self.name, counted(budget, "update"));
+                    return format!("{sight}{} at {}{learnt}", self.name, counted(budget, "update"));
                 }
-                format!("{sight}{} at d={}, k={}", self.name, horizon.depth(), horizon.branch_every())
+                format!("{sight}{} at d={}, k={}{learnt}", self.name, horizon.depth(), horizon.branch_every())
             }
             None => match self.options.as_ref().filter(|options| !options.is_empty()) {
                 Some(options) => format!("{} with {}", self.name, tree::settings(options)),

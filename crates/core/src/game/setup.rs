@@ -113,7 +113,9 @@ impl<E: Environment> EpisodeSetup<E> {
         let is_clairvoyant = own.is_some_and(|(_, own)| own.clairvoyant);
         let alteration = own.filter(|_| is_clairvoyant || network.is_some()).map(|(kind, own)| {
             // Its model is erased, and cannot say that it is in real time.
-            let options = Options { best_line: own.best_line.or(Some(entry.is_real_time)), ..own };
+            let best_line = own.best_line.or(Some(entry.is_real_time));
+            // A playout to the end would never ask the network.
+            let options = Options { best_line, playout: own.playout.or(network.as_ref().map(|_| 0)), ..own };
             Alteration { kind, options, network }
         });
         if let Some((kind, own)) = own

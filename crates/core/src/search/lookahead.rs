@@ -162,7 +162,18 @@ pub fn action_values<M: Searchable>(
     horizon: Horizon,
     budget: u64,
 ) -> Vec<(M::Action, Option<f64>)> {
+    action_values_over(Sampling::default().samples, state, horizon, budget)
+}
+
+/// The same, with so many `samples` of whatever cannot be listed.
+pub(crate) fn action_values_over<M: Searchable>(
+    samples: u32,
+    state: &M,
+    horizon: Horizon,
+    budget: u64,
+) -> Vec<(M::Action, Option<f64>)> {
     let mut search = Lookahead::new(horizon, budget);
+    search.sampling.samples = samples;
     let value = |action| {
         let is_alone = |search: &Lookahead<_>| search.is_alone(state) && !model::minimises(state);
         let alone = is_alone(&search).then(|| search.lone.value_of(state, horizon, action));

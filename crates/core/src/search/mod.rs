@@ -36,6 +36,7 @@ pub use kind::Kind;
 pub use lookahead::Lookahead;
 #[doc(hidden)]
 pub use lookahead::action_values;
+pub(crate) use lookahead::action_values_over;
 pub use reference::{Evaluation, Reference, evaluate_action};
 use settings::Sampling;
 pub use settings::Settings;

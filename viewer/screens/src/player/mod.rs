@@ -136,7 +136,9 @@ impl Player {
             }
         }
         if self.panes.iter().any(|pane| pane.finder.is_some()) {
-            ui.checkbox(&mut self.shows_futures, "Show the search").landmark("Futures").surrender_focus();
+            ui.checkbox(&mut self.shows_futures, "Search while playing")
+                .landmark("Futures")
+                .surrender_focus();
         }
         let find = || if let [pane] = &self.panes[..] { (shell.continuation)(&pane.replay) } else { None };
         if let Some(open) = self.continuation.get_or_init(find)

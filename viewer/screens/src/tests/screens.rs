@@ -99,7 +99,7 @@ fn a_turn_based_game_has_clicks_a_hint_values_and_undo() {
     user.click(&["0", "1", "0", "1", "0", "1", "Values", "Hint"]);
     let state = user.until(|state| !state["hint"].is_null());
     assert_eq!((&state["hint"], state["values"].as_array().unwrap().len()), (&json!(0), 7));
-    assert_eq!(user.click(&["0"])["over"], true);
+    assert_eq!(user.click(&["0"])["result"], "Player 1 wins!");
     assert_eq!(user.click(&["Undo", "Undo"])["steps"], 5);
 
     let mut user = User::of(&["othello", "--seat", "2", "--opponent", "mcts,budget=50"]);
@@ -117,8 +117,22 @@ fn the_start_screen_offers_every_turn_based_game() {
 #[test]
 fn two_persons_with_secrets_hand_the_screen_over() {
     let mut user = User::of(&["kuhn", "--opponent", "person"]);
-    assert!(user.click(&["Pass"])["controls"].get("Bet").is_none());
-    assert_eq!(user.click(&["Show the hand", "Pass"])["over"], true);
+    assert!(user.click(&["Check"])["controls"].get("Bet").is_none());
+    assert_eq!(user.click(&["Show the hand", "Check"])["over"], true);
+}
+
+#[test]
+fn a_rivals_card_is_seen_only_in_a_showdown() {
+    let game = plyground::games::registry().environment("kuhn").unwrap();
+    let setup = game.setup(&Default::default(), &mut Default::default()).unwrap();
+    for (actions, cards) in [(&["bet"][..], 1), (&["bet", "pass"], 1), (&["bet", "bet"], 2)] {
+        let mut episode = setup.start(&mut plyground::Trial::new(1, 0)).unwrap();
+        actions.iter().for_each(|&action| episode.step(&[action.into()]).unwrap());
+        let mut canvas = plyground::scene::Canvas::new(vec2(800.0, 600.0));
+        assert!(episode.draw_for(1, &[], &mut canvas));
+        let drawn = format!("{:?}", canvas.shapes());
+        assert_eq!(["J", "Q", "K"].iter().filter(|rank| drawn.contains(&format!("{rank:?}"))).count(), cards);
+    }
 }
 
 #[test]
@@ -258,7 +272,7 @@ fn a_stalled_run_shows_its_tie_and_another_agent_goes_on_from_an_earlier_frame()
     let late = results.replay(0, trial).unwrap().metrics().get("frames").unwrap() - 5.0;
     let mut user = User::of(&[&out, "--cell", "0", "--trial", &trial.to_string(), "--at", &late.to_string()]);
     let values = user.until(|state| state["values"][0].is_object())["values"][0].take();
-    assert_eq!(values["tie"], "run and jump tie, and the earlier is taken");
+    assert_eq!(values["tie"], "run and jump tie, and the first listed is taken");
 
     let live = user.click(&["Play on from here", "Step back", "Step back"]);
     assert_eq!(

@@ -342,7 +342,7 @@ impl<E: Environment> AnyEpisode for OwnedEpisode<E> {
     }
 
     fn draw_for(&self, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool {
-        if self.hides() && self.ending.is_none() {
+        if self.hides() {
             return E::draw_for(&self.state(), seat, &fill_seats::<E>(&self.world, pilots), canvas);
         }
         self.draw(1.0, pilots, None, canvas);

@@ -13,7 +13,10 @@ use crate::game::{AgentParams, Deliberation, Environment, EpisodeSetup, Pilot, T
 use crate::input::Inputs;
 use crate::learning::Rules;
 use crate::model::Metrics;
-use crate::search::{Alteration, Settings};
+use crate::search::{Alteration, Settings, action_values_over};
+
+/// A person takes a value at its word, and the searches' usual ten leave much to luck.
+const DETERMINISATIONS: u32 = 400;
 
 impl<E: Environment> AnySetup for EpisodeSetup<E> {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>> {
@@ -58,9 +61,15 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         let view = episode.imagine();
         let state = in_play::<E>(view.as_ref())?.state();
         let Settings { horizon, budget, .. } = self.seats[seat].search;
-        let values = E::outlook(&state).filter(|_| self.looks_ahead(seat)).into_iter().flat_map(|outlook| {
-            Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
-        });
+        let values =
+            E::outlook(&state).filter(|_| self.looks_ahead(seat)).into_iter().flat_map(|outlook| match view
+                .hides()
+            {
+                true => action_values_over(DETERMINISATIONS, &outlook, horizon, budget),
+                false => {
+                    Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
+                }
+            });
         let in_words = |value| (value, E::value_in_words(value));
         Ok(values
             .map(|(action, value)| Choice { value: value.map(in_words), ..choice::<E>(&state, action) })

@@ -47,6 +47,11 @@ pub trait TurnBased:
         None
     }
 
+    /// What a person calls a legal `action`, if not by its JSON form.
+    fn action_in_words(&self, _action: Self::Action) -> Option<String> {
+        None
+    }
+
     /// Metrics of its own, if it stops in this state.
     fn metrics(&self) -> Metrics {
         Metrics::new()

@@ -403,6 +403,10 @@ impl<G: TurnBased> Environment for Turns<G> {
         state.draw_for(seat, &Vec::from_iter(pilots.iter().map(Pilot::label)), canvas)
     }
 
+    fn action_in_words(state: &G, action: G::Action) -> String {
+        state.action_in_words(action).unwrap_or_else(|| crate::game::environment::name_of(action))
+    }
+
     fn control(state: &G, action: G::Action) -> Option<Control> {
         state.control(action)
     }

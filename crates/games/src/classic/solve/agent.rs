@@ -5,7 +5,7 @@ use crate::classic::{Buttons, Classic};
 use plyground_core::{Agent, Effort, Model, Observer, Searchable};
 
 /// Showing the whole route in every frame would take time as the square of its length.
-const FRAMES_SHOWN: usize = 90;
+const FRAMES_SHOWN: usize = 30;
 
 pub struct RouteFinder {
     budget: u64,

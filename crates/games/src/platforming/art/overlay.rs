@@ -5,6 +5,8 @@ use plyground_core::scene::palette::{BACKDROP, GOLD, INK};
 use plyground_core::scene::{Align2, Canvas, Color32, Font, Futures, Pos2, Rect, Stroke, pos2, vec2};
 use plyground_core::wording::format::grouped;
 
+const MAX_LABELS: usize = 4;
+
 /// The first of the `figures` stands out, and `progress` runs from 0 to 1.
 pub fn counters(canvas: &mut Canvas, figures: [(&str, String); 6], progress: f32, futures: Option<&Futures>) {
     let area = canvas.area();
@@ -66,13 +68,17 @@ pub fn futures(canvas: &mut Canvas, camera: &Camera, futures: &Futures) {
     }
 }
 
-/// A dot on the plan for each of its moves, with a label wherever there is room for one.
+/// A dot on the plan for each of its moves, with a label for the first few wherever there is room for one.
 pub fn moves(canvas: &mut Canvas, camera: &Camera, futures: Option<&Futures>) {
     let (font, mut labels) = (Font::bold(12.0), Vec::<Rect>::new());
-    for (place, steps, name) in futures.into_iter().flat_map(|futures| &futures.moves) {
+    let (moves, radius) =
+        (futures.map_or(&[][..], |futures| &futures.moves), (0.12 * camera.tile).clamp(2.5, 4.5));
+    for place in moves.iter().map(|own| camera.place(own.0)) {
+        canvas.circle(place, radius + 2.0, BACKDROP);
+        canvas.circle(place, radius, Color32::WHITE);
+    }
+    for (place, steps, name) in moves.iter().take(MAX_LABELS) {
         let place = camera.place(*place);
-        canvas.circle(place, 7.0, BACKDROP);
-        canvas.circle(place, 4.5, Color32::WHITE);
         let text = if *steps == 0 { format!("{name} now") } else { format!("{name} in {steps}") };
         let label =
             |down: f32| Rect::from_center_size(place + vec2(0.0, down), vec2(font.width(&text) + 18.0, 24.0));

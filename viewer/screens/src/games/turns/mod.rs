@@ -22,6 +22,8 @@ pub struct Turns {
     hinted: Option<u64>,
     /// Whose view is on the screen. Between two persons with secrets, it changes only when the next one asks.
     viewer: usize,
+    /// Those to choose from, among which is the first one.
+    opponents: Vec<(String, String)>,
 }
 
 /// An action as its button reads.
@@ -41,11 +43,18 @@ impl Turns {
         let game = shell.registry.environment(game)?;
         let opponent = opponent.map_or_else(|| opponents(&game.described()).swap_remove(1).0, str::to_owned);
         let terms = terms(Terms { opponent, seat: 0, params: Default::default(), seed: shell.seed });
-        Ok(Box::new(Self::of(Session::new(game, terms)?, false)))
-    }
-
-    fn of(session: Session, shows_values: bool) -> Self {
-        Self { viewer: session.terms.seat, session, shows_values, hinted: None }
+        let (mut opponents, first) = (opponents(&game.described()), terms.opponent.clone());
+        if opponents.iter().all(|(own, _)| *own != first) {
+            opponents.push((first.clone(), first));
+        }
+        let session = Session::new(game, terms)?;
+        Ok(Box::new(Self {
+            viewer: session.terms.seat,
+            session,
+            shows_values: false,
+            hinted: None,
+            opponents,
+        }))
     }
 
     fn is_hinting(&self) -> bool {
@@ -56,7 +65,7 @@ impl Turns {
         let (seats, session) = (self.session.episode.seats(), &mut self.session);
         let mut terms = session.terms.clone();
         if seats > 1 {
-            let offered = opponents(&session.description);
+            let offered = &self.opponents;
             let chosen = offered
                 .iter()
                 .find(|(own, _)| *own == terms.opponent)
@@ -67,7 +76,7 @@ impl Turns {
                 .truncate();
             let list = list.show_ui(ui, |ui| {
                 for (own, words) in offered {
-                    ui.selectable_value(&mut terms.opponent, own, &words).landmark(&words);
+                    ui.selectable_value(&mut terms.opponent, own.clone(), words).landmark(words);
                 }
             });
             list.response.landmark("Opponent");
@@ -94,11 +103,16 @@ impl Turns {
         ui.checkbox(&mut self.shows_values, "Values").landmark("Values");
         shell.save_button(ui, || session.replay());
         if is_new || (&terms.opponent, terms.seat) != (&session.terms.opponent, session.terms.seat) {
-            let fresh =
-                Session::new(session.game.clone(), Terms { seed: terms.seed.wrapping_add(1), ..terms });
-            if let Some(fresh) = shell.report(fresh) {
-                *self = Self::of(fresh, self.shows_values);
-            }
+            self.restart(terms, shell);
+        }
+    }
+
+    fn restart(&mut self, terms: Terms, shell: &mut Shell) {
+        let fresh =
+            Session::new(self.session.game.clone(), Terms { seed: terms.seed.wrapping_add(1), ..terms });
+        if let Some(fresh) = shell.report(fresh) {
+            (self.viewer, self.hinted) = (fresh.terms.seat, None);
+            self.session = fresh;
         }
     }
 
@@ -152,12 +166,12 @@ impl Turns {
     }
 
     fn prompt(&self, has_spots: bool) -> &'static str {
-        match (self.session.episode.ending(), self.session.person_to_move()) {
-            (Some(_), _) => "The game is over.",
-            (None, None) => "Thinking…",
+        match self.session.person_to_move() {
+            None => "Thinking…",
             _ if (self.shows_values || self.is_hinting()) && self.session.advice.is_none() => {
                 "Working out the values…"
             }
+            _ if self.shows_values => "Values are a look-ahead's estimates, and higher is better.",
             _ if has_spots => "Click your move on the board.",
             _ => "Your move:",
         }
@@ -179,12 +193,18 @@ impl Screen for Turns {
         let is_handed_over = mover.is_some_and(|seat| seat != self.viewer);
         let actions = if mover == Some(self.viewer) { episode.choices() } else { Vec::new() };
 
-        let (mut chosen, mut takes_over) = (None, false);
+        let (mut chosen, mut takes_over, mut is_again) = (None, false, false);
         let scene = shell::footer(ui, area, 66.0, |ui| {
             if let Some(seat) = mover.filter(|_| is_handed_over) {
                 let button =
                     egui::Button::new(format!("Show the hand of player {}", seat + 1)).fill(theme::BLUE);
                 takes_over = ui.add(button.min_size(vec2(90.0, 38.0))).landmark("Show the hand").clicked();
+                return;
+            }
+            if episode.ending().is_some() {
+                ui.label(RichText::new(self.session.result()).font(theme::bold(24.0)).color(theme::GOLD));
+                let button = egui::Button::new("Play again").fill(theme::BLUE).min_size(vec2(90.0, 38.0));
+                is_again = ui.add(button).landmark("Play again").clicked();
                 return;
             }
             let has_spots = actions.iter().any(|own| matches!(own.control, Some(Control::Click(_))));
@@ -197,7 +217,7 @@ impl Screen for Turns {
             paint::tag(
                 ui.painter(),
                 place,
-                "Let the next player have the screen.",
+                &format!("Let player {} have the screen.", episode.to_move().start + 1),
                 theme::bold(20.0),
                 theme::INK,
             );
@@ -216,6 +236,10 @@ impl Screen for Turns {
             }
         }
         self.viewer = mover.filter(|_| takes_over).unwrap_or(self.viewer);
+        if is_again {
+            self.restart(self.session.terms.clone(), shell);
+            ui.ctx().request_repaint();
+        }
         if let Some(action) = chosen {
             let played = self.session.play(action);
             shell.report(played);
@@ -232,6 +256,7 @@ impl Screen for Turns {
             "steps": episode.steps(),
             "person": self.session.person_to_move(),
             "over": episode.ending().is_some(),
+            "result": episode.ending().map(|_| self.session.result()),
             "hint": advice.as_ref().filter(|_| self.is_hinting()).map(|(_, best)| best),
             "values": advice.as_ref().filter(|_| self.shows_values).map(|(all, _)| Vec::from_iter(all.iter().map(values::in_words))),
         })

@@ -14,7 +14,7 @@ pub const PERSON: &str = "person";
 /// An agent's move waits so long after the one before, so that it can be followed.
 const PAUSE_SECONDS: f64 = 0.45;
 
-/// Each legal action with its value, and the one that the adviser would take.
+/// Each legal action with its value, and the best of them.
 pub type Advice = (Vec<Choice>, Value);
 
 /// What a game is played with.
@@ -74,7 +74,7 @@ impl Session {
         let mut opponent = adviser.clone();
         if Path::new(&terms.opponent).exists() && !game.agent_names().contains(&terms.opponent.as_str()) {
             adviser["options.evaluation"] = terms.opponent.clone().into();
-            opponent = json!({"kind": "mcts", "options.playout": 0, "options.evaluation": terms.opponent});
+            opponent = json!({"kind": "mcts", "options.evaluation": terms.opponent});
         } else if terms.opponent != PERSON {
             let settings = terms.opponent.split(',').map(|own| own.split_once('=').unwrap_or(("kind", own)));
             opponent = settings
@@ -116,6 +116,23 @@ impl Session {
             _ => agent,
         };
         agents.map(pilot).collect()
+    }
+
+    /// How a game that is over has ended.
+    pub fn result(&self) -> String {
+        let returns = Vec::from_iter((0..self.episode.seats()).map(|seat| self.episode.total_reward(seat)));
+        let leaders = Vec::from_iter(
+            (0..returns.len()).filter(|&seat| returns.iter().all(|&other| other <= returns[seat])),
+        );
+        match leaders[..] {
+            _ if returns.len() == 1 => "The game is over.".to_owned(),
+            [seat] if self.terms.opponent == PERSON => format!("Player {} wins!", seat + 1),
+            [seat] if seat == self.terms.seat => "You win!".to_owned(),
+            _ if self.terms.opponent == PERSON || leaders.contains(&self.terms.seat) => {
+                "It is a draw.".to_owned()
+            }
+            _ => "You lose.".to_owned(),
+        }
     }
 
     pub fn replay(&self) -> Result<Replay> {
@@ -172,9 +189,14 @@ impl Session {
             return Ok(true);
         }
         if wants_advice && self.advising.is_none() {
-            let (setup, episode, decide) = (Arc::clone(&self.setup), self.episode.duplicate(), self.decide());
+            let (setup, episode) = (Arc::clone(&self.setup), self.episode.duplicate());
             self.advising = Some(Job::start(move || {
-                Ok((setup.explain(episode.to_move().start, episode.as_ref())?, decide()?))
+                let all = setup.explain(episode.to_move().start, episode.as_ref())?;
+                let value = |own: &Choice| own.value.as_ref().map(|(value, _)| *value);
+                let best =
+                    all.iter().reduce(|best, next| if value(next) > value(best) { next } else { best });
+                let best = best.map(|own| own.action.clone()).unwrap_or_default();
+                Ok((all, best))
             }));
         }
         self.advice = self.advising.as_ref().and_then(Job::poll).transpose()?.or(self.advice.take());
