@@ -96,7 +96,7 @@ impl SequentialTest {
     }
 
     /// The lead in Elo points, or the difference. A test stops when its mean is extreme, and the usual interval then
-    /// covers too little. This one has every mean that is within [`LONGEST_ODDS`] of the likeliest.
+    /// covers too little. This one has every mean that is within `LONGEST_ODDS` of the likeliest.
     pub fn estimate(&self) -> Option<Estimate> {
         let tally = Some(self.tally()).filter(|_| self.pairs() > 0)?;
         let total: f64 = tally.iter().map(|(_, count)| count).sum();
