@@ -151,7 +151,10 @@ impl Dynamics {
         let (shown, figures) = (leading(study, MAX_SERIES), &study.figures);
         let node = |&kind: &usize| {
             let share = figures.alpha_rank[kind];
-            Node { name: study.kinds[kind].clone(), detail: share.show(format_share), weight: share.mean }
+            // A column of a paper has no room for the intervals, which the figure of α-rank has.
+            let detail =
+                if paper.size.is_some() { format_share(share.mean) } else { share.show(format_share) };
+            Node { name: study.kinds[kind].clone(), detail, weight: share.mean }
         };
         let edge = |ends: [usize; 2]| {
             let [resident, mutant] = ends.map(|node| shown[node]);

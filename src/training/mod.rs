@@ -103,7 +103,8 @@ impl Training {
         let environment = registry.environment(game)?;
         let (description, mut all) = (environment.described(), params.clone());
         let (seats, agents) = (environment.seat_keys(), ["d", "k", "budget", "options"]);
-        if let Some(key) = params.keys().find(|&key| seats.contains(key) || agents.contains(&key.as_str())) {
+        let is_agents = |key: &&str| seats.iter().any(|seat| seat == key) || agents.contains(key);
+        if let Some(key) = params.keys().filter_map(|key| key.split('.').next()).find(is_agents) {
             return Err(Error::input(format!("`{key}` sets an agent, and self-play has none")).at("--set"));
         }
         // Its own random moves reach the first positions too.

@@ -33,7 +33,7 @@ fn a_leagues_players_have_ratings_and_costs_against_their_keys() {
     sandbox.run("report league --size 3.3x2in");
     assert_has(&sandbox.read("league/plots/ratings.svg"), &[r#"width="316.8""#]);
     assert_has(&sandbox.run("report league --size 1x0.5in").err, &["ratings", "usual size"]);
-    sandbox.run("dynamics league --generations 100 --size 3.3x3.1in");
+    sandbox.run("dynamics league --generations 100 --size 3.3x2.8in");
     for name in ["shares", "alpha-rank", "invasions", "flow", "payoff"] {
         assert_has(&sandbox.read(&format!("league/dynamics/plots/{name}.svg")), &[r#"width="316.8""#]);
         assert!(sandbox.path(&format!("league/dynamics/plots/{name}.pdf")).is_file());
