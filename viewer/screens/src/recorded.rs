@@ -25,8 +25,20 @@ impl Recorded {
 
     /// The episode after so many `steps`, and the action that it went on with.
     pub fn after(&self, steps: usize) -> Result<(Box<dyn AnyEpisode>, Option<&Value>)> {
+        self.after_visiting(steps, |_| {})
+    }
+
+    /// It shows `visit` the episode before each of those steps.
+    pub fn after_visiting(
+        &self,
+        steps: usize,
+        mut visit: impl FnMut(&dyn AnyEpisode),
+    ) -> Result<(Box<dyn AnyEpisode>, Option<&Value>)> {
         let (mut episode, mut all) = (self.start.duplicate(), self.each_step());
-        all.by_ref().take(steps).try_for_each(|actions| episode.step(actions))?;
+        for actions in all.by_ref().take(steps) {
+            visit(episode.as_ref());
+            episode.step(actions)?;
+        }
         Ok((episode, all.next().and_then(<[_]>::first)))
     }
 

@@ -48,12 +48,16 @@ pub struct Shell {
     pub scenes: Scenes,
     /// Whether a file or folder is being read.
     pub is_reading: bool,
-    pub continuation: fn(&Replay) -> Option<Continuation>,
+    pub continuation: fn(&Replay, &Registry) -> Option<Continuation>,
     pub preferences: Preferences,
 }
 
 impl Shell {
-    pub fn new(registry: Registry, seed: u64, continuation: fn(&Replay) -> Option<Continuation>) -> Self {
+    pub fn new(
+        registry: Registry,
+        seed: u64,
+        continuation: fn(&Replay, &Registry) -> Option<Continuation>,
+    ) -> Self {
         Self {
             registry,
             seed,

@@ -71,10 +71,14 @@ pub fn turn_based(registry: &Registry) -> Vec<Description> {
 }
 
 /// How a person plays on from the middle of `replay`, if its game has a screen for that.
-pub fn continuation(replay: &Replay) -> Option<Continuation> {
+pub fn continuation(replay: &Replay, registry: &Registry) -> Option<Continuation> {
     fn live<Keys: Controls>(replay: &Replay) -> Option<Continuation> {
         let replay = (replay.game() == Keys::GAME).then(|| replay.clone())?;
         Some(Box::new(move |frames, shell| Live::<Keys>::continuing(&replay, frames, shell)))
+    }
+    if registry.environment(replay.game()).is_ok_and(|game| game.is_turn_based()) {
+        let replay = replay.clone();
+        return Some(Box::new(move |steps, shell| turns::Turns::continuing(&replay, steps, shell)));
     }
     if replay.game() != ShuffleboardGame::default().describe().name() {
         return live::<platformer::Keys>(replay).or_else(|| live::<classic::Keys>(replay));

@@ -140,11 +140,17 @@ impl Player {
                 .landmark("Futures")
                 .surrender_focus();
         }
-        let find = || if let [pane] = &self.panes[..] { (shell.continuation)(&pane.replay) } else { None };
+        let find = || {
+            if let [pane] = &self.panes[..] {
+                (shell.continuation)(&pane.replay, &shell.registry)
+            } else {
+                None
+            }
+        };
         if let Some(open) = self.continuation.get_or_init(find)
             && ui.button("Play on from here").landmark("Play on from here").clicked()
         {
-            shell.open(open(self.position.ceil() as usize, shell));
+            shell.open(open(self.panes[0].recorded_step(self.position.ceil() as usize), shell));
         }
     }
 

@@ -49,6 +49,11 @@ impl Pane {
         shared.min(self.film.steps() as f64)
     }
 
+    /// The film of a test position leaves out the way there.
+    pub fn recorded_step(&self, shown: usize) -> usize {
+        shown + self.episode.as_ref().map_or(0, |(_, own)| own.steps().saturating_sub(self.film.steps()))
+    }
+
     /// Returns how far it could scroll.
     pub fn draw(&mut self, ui: &Ui, area: Rect, shared: f64, extras: Extras, scenes: &mut Scenes) -> f32 {
         let position = self.position(shared);
@@ -63,12 +68,11 @@ impl Pane {
         if std::mem::replace(&mut self.explained, explained) != explained {
             self.values.forget();
         }
-        if let Some((step, (game, recorded))) = explained.zip(self.episode.as_ref()) {
+        let step = explained.map(|step| self.recorded_step(step));
+        if let Some((step, (game, recorded))) = step.zip(self.episode.as_ref()) {
             self.values.find(ui.ctx(), || {
                 let (game, own, pilots) =
                     (Arc::clone(game), Arc::clone(recorded), self.replay.recording().agents());
-                // The film of a test position leaves out the way there.
-                let step = (step + own.steps()).saturating_sub(self.film.steps());
                 Job::start(move || {
                     explain(game.as_ref(), &own, step, &pilots.unwrap_or_else(|_| Vec::new()))
                         .unwrap_or_default()

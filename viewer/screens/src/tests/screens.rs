@@ -108,6 +108,25 @@ fn a_turn_based_game_has_clicks_a_hint_values_and_undo() {
 }
 
 #[test]
+fn a_turn_based_replay_goes_on_from_any_move_against_its_own_agent_or_another() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("run.json");
+    let experiment = "game = 'pig'\ntrials = 1\n[params]\nplayers = 3\na.d = 1\nb = { kind = 'lookahead', d = 1 }\nc = { kind = 'lookahead', d = 1 }";
+    let results = plyground::Sweep::parse("pig", experiment).unwrap().run(&plyground::games::registry());
+    results.unwrap().replay(0, 0).unwrap().save(&file).unwrap();
+
+    let mut user = User::of(&[file.to_str().unwrap(), "--at", "30"]);
+    let state = user.click(&["Play on from here"]);
+    assert_eq!((&state["steps"], state["person"].is_null()), (&json!(30), false));
+    assert!(state["opponent"].as_str().unwrap().starts_with("lookahead,d=1,"));
+    let state = user.click(&["Opponent", "Another person"]);
+    assert_eq!((&state["steps"], &state["opponent"]), (&json!(30), &json!("person")));
+    assert!(user.click(&["Undo"])["steps"].as_u64() < Some(30));
+    let before = user.click(&[])["steps"].as_u64().unwrap();
+    assert_eq!(user.click(&["Roll"; 8])["steps"], before + 8);
+}
+
+#[test]
 fn the_start_screen_offers_every_turn_based_game() {
     for game in crate::games::turn_based(&plyground::games::registry()) {
         assert_eq!(User::of(&[]).click(&[game.full_name()])["game"], game.name());

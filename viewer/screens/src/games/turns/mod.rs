@@ -1,19 +1,22 @@
 //! The screen on which a person plays any turn-based game. It names none.
 
 mod session;
+mod terms;
 
 use egui::{Align2, Key, Modifiers, Rect, RichText, Sense, Stroke, StrokeKind, Ui, vec2};
-use plyground::Result;
-use plyground::episode::{Choice, Control};
+use plyground::episode::{Choice, Control, Pilot};
 use plyground::scene::Canvas;
+use plyground::{Replay, Result};
 use serde_json::{Value, json};
 
-pub use session::{Terms, typed};
+pub use terms::{Terms, typed};
 
 use crate::landmarks::{self, Landmark};
+use crate::recorded::Recorded;
 use crate::shell::{self, Screen, Shell, pressed};
 use crate::{paint, theme, values};
-use session::{PERSON, Session, opponents};
+use session::Session;
+use terms::{PERSON, as_opponent, opponents};
 
 pub struct Turns {
     session: Session,
@@ -40,21 +43,44 @@ impl Turns {
         terms: impl FnOnce(Terms) -> Terms,
         shell: &Shell,
     ) -> Result<Box<dyn Screen>> {
+        Ok(Box::new(Self::new(game, opponent.map(|own| (own.to_owned(), own.to_owned())), terms, shell)?))
+    }
+
+    /// The person takes the seat that is to move after so many `steps` of `replay`. The next seat's agent plays on, if this
+    /// program has it.
+    pub fn continuing(replay: &Replay, steps: usize, shell: &Shell) -> Result<Box<dyn Screen>> {
+        let (game, recording) = (shell.registry.environment(replay.game())?, replay.recording());
+        let recorded = Recorded::of(game.as_ref(), recording)?;
+        let steps = steps.min(recorded.steps().saturating_sub(1));
+        let (seat, pilots) = (recorded.after(steps)?.0.to_move().start, recording.agents::<Vec<Pilot>>()?);
+        let params = recording.start::<Value>()?["params"].as_object().cloned().unwrap_or_default();
+        let open = |opponent| {
+            Self::new(replay.game(), opponent, |usual| Terms { seat, params: params.clone(), ..usual }, shell)
+        };
+        let next = pilots.iter().cycle().nth(seat + 1);
+        let rival = next.and_then(|pilot| Some((as_opponent(pilot.params()?), pilot.label())));
+        let mut turns = open(rival).or_else(|_| open(None))?;
+        turns.session.take_over(&recorded, steps)?;
+        Ok(Box::new(turns))
+    }
+
+    /// The `opponent` comes with what the menu calls it.
+    fn new(
+        game: &str,
+        opponent: Option<(String, String)>,
+        terms: impl FnOnce(Terms) -> Terms,
+        shell: &Shell,
+    ) -> Result<Self> {
         let game = shell.registry.environment(game)?;
-        let opponent = opponent.map_or_else(|| opponents(&game.described()).swap_remove(1).0, str::to_owned);
-        let terms = terms(Terms { opponent, seat: 0, params: Default::default(), seed: shell.seed });
-        let (mut opponents, first) = (opponents(&game.described()), terms.opponent.clone());
-        if opponents.iter().all(|(own, _)| *own != first) {
-            opponents.push((first.clone(), first));
+        let mut opponents = opponents(&game.described());
+        let first = opponent.unwrap_or_else(|| opponents[1].clone());
+        let usual =
+            Terms { opponent: first.0.clone(), seat: 0, params: Default::default(), seed: shell.seed };
+        if opponents.iter().all(|(own, _)| *own != first.0) {
+            opponents.push(first);
         }
-        let session = Session::new(game, terms)?;
-        Ok(Box::new(Self {
-            viewer: session.terms.seat,
-            session,
-            shows_values: false,
-            hinted: None,
-            opponents,
-        }))
+        let session = Session::new(game, terms(usual))?;
+        Ok(Self { viewer: session.terms.seat, session, shows_values: false, hinted: None, opponents })
     }
 
     fn is_hinting(&self) -> bool {
@@ -102,8 +128,11 @@ impl Turns {
         }
         ui.checkbox(&mut self.shows_values, "Values").landmark("Values");
         shell.save_button(ui, || session.replay());
-        if is_new || (&terms.opponent, terms.seat) != (&session.terms.opponent, session.terms.seat) {
+        if is_new || terms.seat != session.terms.seat {
             self.restart(terms, shell);
+        } else if terms.opponent != session.terms.opponent {
+            self.viewer = terms.seat;
+            shell.report(session.change_opponent(terms.opponent));
         }
     }
 

@@ -1,60 +1,28 @@
 //! A turn-based game in play: who sits where, undo, and the searches that run beside the window.
 
-use std::path::Path;
 use std::sync::Arc;
 
 use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Choice, Pilot};
-use plyground::{Description, Error, Inputs, Replay, Result, Trial};
-use serde_json::{Map, Value, json};
+use plyground::{Description, Error, Replay, Result, Seed, Trial};
+use serde_json::Value;
 
+use super::terms::{PERSON, Terms};
+use crate::recorded::Recorded;
 use crate::worker::Job;
-
-pub const PERSON: &str = "person";
 
 /// An agent's move waits so long after the one before, so that it can be followed.
 const PAUSE_SECONDS: f64 = 0.45;
 
+/// Of a replay's moves, so many of the last can be undone.
+const MOST_UNDONE: usize = 200;
+
 /// Each legal action with its value, and the best of them.
 pub type Advice = (Vec<Choice>, Value);
-
-/// What a game is played with.
-#[derive(Clone)]
-pub struct Terms {
-    /// [`PERSON`], a training folder or a checkpoint, an agent's name, or its settings as in `kind=mcts,budget=100`.
-    pub opponent: String,
-    pub seat: usize,
-    pub params: Map<String, Value>,
-    pub seed: u64,
-}
-
-/// A value as it is typed.
-pub fn typed(text: &str) -> Value {
-    serde_json::from_str(text).unwrap_or_else(|_| text.into())
-}
-
-/// The depths that the game's own ladder climbs.
-fn depths(description: &Description) -> Vec<u32> {
-    let own = description.rungs.as_ref().filter(|rungs| rungs.key == "d");
-    own.map_or_else(|| vec![1, 2, 4], |rungs| rungs.values.clone())
-}
-
-/// Those to offer, each with what a menu calls it. The second is the usual one.
-pub fn opponents(description: &Description) -> Vec<(String, String)> {
-    let depths = depths(description);
-    let look_ahead = |(level, place): (&str, usize)| {
-        (format!("lookahead,d={}", depths[place]), format!("{level}: looks {} ahead", depths[place]))
-    };
-    let levels = [("Easy", 1.min(depths.len() - 1)), ("Hard", depths.len() - 1)].map(look_ahead);
-    let named = |(name, words): (&str, &str)| (name.to_owned(), words.to_owned());
-    let others = [("mcts", "Tree search"), (PERSON, "Another person")].map(named);
-    [named(("random", "Random"))].into_iter().chain(levels).chain(others).collect()
-}
 
 pub struct Session {
     pub game: Arc<dyn AnyEnvironment>,
     pub description: Description,
     pub terms: Terms,
-    /// A person's seat has an adviser in it.
     setup: Arc<dyn AnySetup>,
     pub episode: Box<dyn AnyEpisode>,
     /// As it was before each move of a person.
@@ -63,40 +31,56 @@ pub struct Session {
     advising: Option<Job<Result<Advice>>>,
     pub advice: Option<Advice>,
     since_move: f64,
+    /// Whether earlier moves were made by others than those who now have the seats.
+    has_changed_hands: bool,
 }
 
 impl Session {
     pub fn new(game: Arc<dyn AnyEnvironment>, terms: Terms) -> Result<Self> {
-        let (description, keys, mut given) = (game.described(), game.seat_keys(), terms.params.clone());
-        description.start_truly(&mut given);
-        let depths = depths(&description);
-        let mut adviser = json!({"kind": "lookahead", "d": depths[(depths.len() - 1) / 2]});
-        let mut opponent = adviser.clone();
-        if Path::new(&terms.opponent).exists() && !game.agent_names().contains(&terms.opponent.as_str()) {
-            adviser["options.evaluation"] = terms.opponent.clone().into();
-            opponent = json!({"kind": "mcts", "options.evaluation": terms.opponent});
-        } else if terms.opponent != PERSON {
-            let settings = terms.opponent.split(',').map(|own| own.split_once('=').unwrap_or(("kind", own)));
-            opponent = settings
-                .map(|(key, value)| (if key == "agent" { "kind" } else { key }, typed(value)))
-                .collect();
-        }
-        for (seat, key) in keys.iter().enumerate() {
-            let player = if seat == terms.seat || keys.len() == 1 { &adviser } else { &opponent };
-            for (part, value) in player.as_object().into_iter().flatten() {
-                let alone = if part == "kind" { key.clone() } else { part.clone() };
-                given
-                    .entry(if keys.len() == 1 { alone } else { format!("{key}.{part}") })
-                    .or_insert_with(|| value.clone());
-            }
-        }
-        let setup: Arc<dyn AnySetup> = game.setup(&given, &mut Inputs::default())?.into();
+        let (description, setup) = (game.described(), terms.setup(game.as_ref())?);
         let episode = setup.start(&mut Trial::new(terms.seed, 0).recorded())?;
         if terms.seat >= episode.seats() {
             return Err(Error::input(format!("the seats go from 1 to {}", episode.seats())).at("--seat"));
         }
-        let (earlier, thinking, advising, advice, since_move) = Default::default();
-        Ok(Self { game, description, terms, setup, episode, earlier, thinking, advising, advice, since_move })
+        let (earlier, thinking, advising, advice, since_move, has_changed_hands) = Default::default();
+        Ok(Self {
+            game,
+            description,
+            terms,
+            setup,
+            episode,
+            earlier,
+            thinking,
+            advising,
+            advice,
+            since_move,
+            has_changed_hands,
+        })
+    }
+
+    /// Goes on after so many `steps` of a `recorded` game, with chance of its own.
+    pub fn take_over(&mut self, recorded: &Recorded, steps: usize) -> Result<()> {
+        let mut earlier = Vec::new();
+        let keep = |before: &dyn AnyEpisode| {
+            let is_recent = before.steps() as usize + MOST_UNDONE >= steps;
+            if is_recent && self.is_persons(before.to_move().start) {
+                earlier.push(before.duplicate());
+            }
+        };
+        self.episode = recorded.after_visiting(steps, keep)?.0;
+        let seed = Seed::new(self.terms.seed);
+        earlier.iter_mut().chain([&mut self.episode]).for_each(|episode| episode.reseed(seed));
+        (self.earlier, self.has_changed_hands) = (earlier, steps > 0);
+        Ok(())
+    }
+
+    /// The game goes on from where it is.
+    pub fn change_opponent(&mut self, opponent: String) -> Result<()> {
+        let terms = Terms { opponent, ..self.terms.clone() };
+        (self.setup, self.terms) = (terms.setup(self.game.as_ref())?, terms);
+        self.has_changed_hands |= self.episode.steps() > 0;
+        self.forget();
+        Ok(())
     }
 
     fn is_persons(&self, seat: usize) -> bool {
@@ -136,7 +120,11 @@ impl Session {
     }
 
     pub fn replay(&self) -> Result<Replay> {
-        Replay::of_episode(&self.description, self.episode.as_ref(), &self.pilots(), &[])
+        let pilots = match self.has_changed_hands {
+            true => vec![Pilot::named("several players"); self.episode.seats()],
+            false => self.pilots(),
+        };
+        Replay::of_episode(&self.description, self.episode.as_ref(), &pilots, &[])
     }
 
     /// A person's move.
