@@ -1,8 +1,8 @@
 //! A sweep that one Python thread runs while another watches it.
 
 use std::path::PathBuf;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use plyground::bots::Interpreter;
 use plyground::{Error, Plots, Report, Sweep, Watcher};
@@ -12,6 +12,7 @@ use serde_json::Value;
 use crate::convert::{Result, to_json, to_table};
 use crate::games::{self, Defined};
 use crate::threads;
+use plyground_core::sync::lock;
 
 /// A sweep that one thread runs while another watches it.
 #[pyclass(frozen, module = "plyground._native")]
@@ -24,10 +25,6 @@ pub struct Job {
     counts: Mutex<(u64, u64)>,
     notices: Mutex<Vec<String>>,
     is_cancelled: AtomicBool,
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 impl Watcher for Job {

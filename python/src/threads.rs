@@ -8,6 +8,7 @@ use pyo3::prelude::*;
 use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use crate::convert::{Result, whole};
+use plyground_core::sync::lock;
 
 /// For less work than this it does not pay to wake a thread.
 const MIN_PARALLEL_WORK: Duration = Duration::from_micros(100);
@@ -60,13 +61,13 @@ impl WorkerPool {
     ) -> plyground::Result<()> {
         let (parts, result) = (Mutex::new(parts), Mutex::new(Ok(())));
         let next = |is_caller| {
-            let mut parts = parts.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut parts = lock(&parts);
             if is_caller { parts.next() } else { parts.next_back() }
         };
         let run = |is_caller| {
             let started = Instant::now();
             if let Err(error) = std::iter::from_fn(|| next(is_caller)).try_for_each(&work) {
-                *result.lock().unwrap_or_else(PoisonError::into_inner) = Err(error);
+                *lock(&result) = Err(error);
             }
             started.elapsed()
         };

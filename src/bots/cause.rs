@@ -15,6 +15,14 @@ pub(crate) fn public_cause(cause: &str) -> String {
     words.map(redacted).collect()
 }
 
+/// What a time-out says before its limit, for a bot that has read its input and for one that has not.
+pub(super) const TIME_OUTS: [&str; 2] = ["gave no answer within", "did not read its input within"];
+
+/// Whether a fault was the clock's doing. A journal keeps only its words.
+pub(crate) fn is_time_out(cause: &str) -> bool {
+    TIME_OUTS.iter().any(|words| cause.contains(words))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

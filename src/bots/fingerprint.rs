@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::SystemTime;
 
 use walkdir::WalkDir;
@@ -16,6 +16,7 @@ use super::isolation::is_junk;
 use crate::storage::{atomic, files};
 use crate::{Error, Result};
 use plyground_core::error::Cause;
+use plyground_core::sync::lock;
 
 /// A hash in the earliest results folders has only the part before this.
 const SEPARATOR: char = '+';
@@ -132,7 +133,7 @@ type Stamp = (u64, Option<SystemTime>, [i64; 2]);
 /// A file is read again only if its stamp has changed, so this is quick enough for every episode.
 fn content_hash(path: &Path) -> io::Result<u128> {
     static KNOWN: Mutex<BTreeMap<PathBuf, (Stamp, u128)>> = Mutex::new(BTreeMap::new());
-    let known = || KNOWN.lock().unwrap_or_else(PoisonError::into_inner);
+    let known = || lock(&KNOWN);
     let found = fs::metadata(path)?;
     let stamp = (found.len(), found.modified().ok(), super::system::changed_at(&found));
     if let Some(&(_, hash)) = known().get(path).filter(|(then, _)| *then == stamp) {

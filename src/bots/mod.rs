@@ -15,7 +15,7 @@ mod python;
 #[cfg_attr(not(unix), path = "system/portable.rs")]
 mod system;
 
-pub(crate) use cause::public_cause;
+pub(crate) use cause::{is_time_out, public_cause};
 pub(crate) use command::{Launch, wrapper};
 pub(crate) use entries::{Found, in_folder};
 pub(crate) use fingerprint::Versions;

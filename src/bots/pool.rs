@@ -5,6 +5,7 @@ use std::sync::{Condvar, LazyLock, Mutex, MutexGuard, PoisonError};
 use super::{ChildProcess, Connection, Executable, system};
 use crate::{Error, Result};
 use plyground_core::error::Cause;
+use plyground_core::sync::lock;
 use plyground_core::wording::format::counted;
 
 #[derive(Default)]
@@ -19,7 +20,7 @@ static POOL: Mutex<Pool> = Mutex::new(Pool { reserved: 0, idle: Vec::new() });
 static FREED: Condvar = Condvar::new();
 
 fn pool() -> MutexGuard<'static, Pool> {
-    POOL.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&POOL)
 }
 
 /// Room for the bots of one trial, until it is dropped.

@@ -4,7 +4,7 @@ use std::process::ExitStatus;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::cause::STDERR_PREFIX;
+use super::cause::{STDERR_PREFIX, TIME_OUTS};
 use super::isolation::isolated;
 use super::log::StderrLog;
 use super::system::{Child, Stream};
@@ -216,34 +216,34 @@ impl ChildProcess {
     fn explain(&mut self, reason: NoAnswer) -> Error {
         let limit = without_trailing_zeros(&duration(self.time_limit().as_secs_f64()));
         let flag = if self.is_starting { "--bot-start-timeout" } else { self.program.terms.timeout_flag };
+        let who = if self.program.terms.is_deputy { "the game's process" } else { "the bot" };
+        let [unanswered, unread] = TIME_OUTS;
         let cause = match reason {
-            NoAnswer::Stopped => "the bot was stopped".to_owned(),
+            NoAnswer::Stopped => format!("{who} was stopped"),
             NoAnswer::TimedOut { .. } if self.program.is_python() => {
-                format!("the agent gave no answer within {limit}; it may need a longer {flag}")
+                format!("the agent {unanswered} {limit}; it may need a longer {flag}")
             }
-            NoAnswer::TimedOut { has_read: false } => {
-                format!("the bot did not read its input within {limit}")
-            }
+            NoAnswer::TimedOut { has_read: false } => format!("{who} {unread} {limit}"),
             NoAnswer::TimedOut { has_read: true } => format!(
-                "the bot gave no answer within {limit}; it must read and flush a line at a time, or needs a longer {flag}"
+                "{who} {unanswered} {limit}; it must read and flush a line at a time, or needs a longer {flag}"
             ),
             NoAnswer::TooMuchOutput => {
                 let start = excerpt(&String::from_utf8_lossy(&self.output[..256]));
-                format!("the bot answered `{start}` and went on for over {} MiB", MAX_OUTPUT >> 20)
+                format!("{who} answered `{start}` and went on for over {} MiB", MAX_OUTPUT >> 20)
             }
             NoAnswer::Ended => match self.await_exit(Instant::now() + EXIT_GRACE) {
                 Some(status) if self.child.was_killed_for_memory(status) => {
                     let advice = "--bot-memory makes a bot's greed its own fault";
-                    return Error::failure("the machine ran out of memory, and killed the bot")
+                    return Error::failure(format!("the machine ran out of memory, and killed {who}"))
                         .with_advice(advice)
                         .caused_by(Cause::Host);
                 }
                 Some(status) => {
                     let exception =
                         self.log.exception().map(|name| format!(", after {name}")).unwrap_or_default();
-                    format!("the bot ended without an answer ({status}){exception}")
+                    format!("{who} ended without an answer ({status}){exception}")
                 }
-                None => "the bot closed its output without an answer".to_owned(),
+                None => format!("{who} closed its output without an answer"),
             },
         };
         self.fault(cause)

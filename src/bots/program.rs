@@ -17,6 +17,8 @@ pub(crate) struct Terms {
     pub time_limit: Duration,
     /// The flag that sets `time_limit`, for messages.
     pub timeout_flag: &'static str,
+    /// Whether it plays a game's trials, and is no bot.
+    pub is_deputy: bool,
     /// The time limit for the first answer of a process.
     pub start_time_limit: Duration,
     /// The memory limit in mebibytes.

@@ -42,7 +42,7 @@ impl Interpreter {
         Ok(Self {
             path,
             terms: Arc::new(terms(in_range("timeout", timeout, 0.001..=DAY)?)),
-            deputy_terms: Arc::new(terms(365.0 * DAY)),
+            deputy_terms: Arc::new(Terms { is_deputy: true, ..terms(365.0 * DAY) }),
         })
     }
 

@@ -138,6 +138,7 @@ impl BotArgs {
         Ok(Terms {
             time_limit: seconds("--bot-timeout", self.bot_timeout)?,
             timeout_flag: "--bot-timeout",
+            is_deputy: false,
             start_time_limit: seconds("--bot-start-timeout", self.bot_start_timeout)?,
             memory: self.bot_memory.or((usage == BotUsage::Contest).then_some(CONTEST_MEMORY)),
             wrapper: wrapper.map_err(|error| error.at("--bot-wrapper"))?.unwrap_or_default(),

@@ -1,12 +1,12 @@
 //! `plyground dynamics`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
+use super::sweep::{PlotsArg, usual_folder};
 use super::{Context, output, progress};
 use crate::Result;
 use crate::dynamics::{Dynamics, DynamicsOptions};
 use crate::plot::Paper;
-use crate::report::Plots;
 use crate::storage::files;
 use plyground_core::wording::format::grouped;
 
@@ -29,9 +29,8 @@ pub(super) struct Args {
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
 
-    /// Leave out the plots, which take most of the time for a large table
-    #[arg(long)]
-    no_plots: bool,
+    #[command(flatten)]
+    plots: PlotsArg,
 
     #[command(flatten)]
     paper: Paper,
@@ -40,7 +39,6 @@ pub(super) struct Args {
 impl Args {
     pub fn run(mut self, context: &Context) -> Result<()> {
         self.options.seed = context.seed();
-        let plots = if self.no_plots { Plots::LeftOut } else { Plots::Drawn };
         let steps = self.options.generations.saturating_mul(self.options.population.into());
         if steps >= MANY_STEPS {
             output::note(format!(
@@ -52,7 +50,7 @@ impl Args {
             &self.source,
             &context.registry,
             &self.options,
-            plots,
+            self.plots.choice(),
             &progress::of_shares(),
         )?;
         let out = match self.out {
@@ -61,8 +59,9 @@ impl Args {
                 let inside = self.source.join("dynamics");
                 files::prepare_subfolder(&inside).map(|()| inside)?
             }
-            None => Path::new("results")
-                .join(format!("{}-dynamics", self.source.file_stem().unwrap_or_default().display())),
+            None => {
+                usual_folder(&format!("{}-dynamics", self.source.file_stem().unwrap_or_default().display()))
+            }
         };
         if out.starts_with(&self.source) {
             crate::sweep::adopt_report(&self.source)?;

@@ -1,10 +1,11 @@
 //! Ctrl-C ends the program with code 130, once a running sweep has had time to save.
 
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::output;
+use plyground_core::sync::lock;
 
 /// A sweep usually ends well within this. It does not wait for a long trial.
 const GRACE: Duration = Duration::from_secs(1);
@@ -37,7 +38,7 @@ pub(super) fn was_requested() -> bool {
 
 pub(super) fn exit() -> ! {
     static EXIT_LOCK: Mutex<()> = Mutex::new(());
-    let _turn = EXIT_LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = lock(&EXIT_LOCK);
     crate::bots::kill_all();
     if IS_KEPT.load(Relaxed) {
         output::notice(

@@ -4,12 +4,11 @@ use serde_json::Value;
 
 use super::bots::{BotArgs, OnErrorArg};
 use super::progress::SweepProgress;
-use super::sweep::FolderArgs;
+use super::sweep::{FolderArgs, PlotsArg};
 use super::{Context, output};
 use crate::input::flags::split_list;
 use crate::lab::{Change, Conditions, DuelRequest, LadderRequest};
 use crate::plot::Paper;
-use crate::report::Plots;
 use crate::sweep::{DuelTerms, Sweep};
 use crate::training::last_checkpoints;
 use crate::{Error, Result};
@@ -27,9 +26,8 @@ pub(super) struct LabArgs {
     #[command(flatten)]
     folder: FolderArgs,
 
-    /// Write the tables and the page, but draw no plots; `report` can draw them later
-    #[arg(long)]
-    no_plots: bool,
+    #[command(flatten)]
+    plots: PlotsArg,
 
     #[command(flatten)]
     paper: Paper,
@@ -60,8 +58,7 @@ impl LabArgs {
         sweep: impl Fn(&std::path::Path) -> Result<Sweep<'static>>,
     ) -> Result<()> {
         let (progress, out) = (SweepProgress::new(), self.folder.settle(context, name, &sweep));
-        let plots = if self.no_plots { Plots::LeftOut } else { Plots::Drawn };
-        self.folder.run(context, sweep(&out)?.watcher(&progress), plots, self.paper)
+        self.folder.run(context, sweep(&out)?.watcher(&progress), self.plots.choice(), self.paper)
     }
 }
 
@@ -97,8 +94,11 @@ impl LadderArgs {
                 last_checkpoints(folder, 4).into_iter().map(|(_, path)| Value::from(path).to_string()),
             );
             if paths.len() < 2 {
-                return Err(Error::reading(folder, "it needs two checkpoints or more, which `train` makes")
-                    .at("--checkpoints"));
+                return Err(Error::reading(
+                    folder,
+                    "it must be the --out of `train`, with two checkpoints or more",
+                )
+                .at("--checkpoints"));
             }
             self.lab.set.push(format!("options.evaluation={}", paths.join(",")));
         }

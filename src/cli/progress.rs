@@ -1,13 +1,14 @@
 //! A progress bar with the time left. It shows only on a terminal.
 
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
-use std::sync::{Mutex, Once, PoisonError};
+use std::sync::{Mutex, Once};
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
 use super::python::CALLED_FROM_PYTHON;
 use super::{interrupt, output};
 use crate::sweep::Watcher;
+use plyground_core::sync::lock;
 
 pub(super) fn bar(total: u64, unit: &str) -> ProgressBar {
     counting(total, &format!("{{human_pos}}/{{human_len}} {unit}"))
@@ -57,7 +58,7 @@ impl Watcher for SweepProgress {
         if std::env::var_os(CALLED_FROM_PYTHON).is_some() {
             return output::notice(format!("progress: {finished} {total}"));
         }
-        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shown = lock(&self.bar);
         if self.is_duel.load(Relaxed) {
             shown.iter().for_each(|bar| bar.set_prefix(format!("{finished}/{total} more trials")));
         } else if finished < total {
@@ -72,7 +73,7 @@ impl Watcher for SweepProgress {
     fn evidence(&self, so_far: Option<(f64, &str)>) {
         const STEPS: u64 = 1000;
         self.is_duel.store(true, Relaxed);
-        let mut shown = self.bar.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut shown = lock(&self.bar);
         let Some((leaning, words)) = so_far else { return *shown = None };
         let bar = shown.get_or_insert_with(|| {
             styled(STEPS, "not better {bar:24.cyan/dim} better  {prefix}\n{wide_msg}", "─●─")

@@ -27,9 +27,8 @@ pub(super) struct Args {
     #[command(flatten)]
     folder: FolderArgs,
 
-    /// Write the tables and the page, but draw no plots; `report` can draw them later
-    #[arg(long)]
-    no_plots: bool,
+    #[command(flatten)]
+    plots: PlotsArg,
 
     #[command(flatten)]
     pub experiment: ExperimentArgs,
@@ -37,10 +36,28 @@ pub(super) struct Args {
 
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
-        let (progress, plots) =
-            (SweepProgress::new(), if self.no_plots { Plots::LeftOut } else { Plots::Drawn });
-        self.folder.run(context, &mut self.experiment.sweep(context, &progress)?, plots, Paper::default())
+        let progress = SweepProgress::new();
+        let mut sweep = self.experiment.sweep(context, &progress)?;
+        self.folder.run(context, &mut sweep, self.plots.choice(), Paper::default())
     }
+}
+
+#[derive(Debug, clap::Args)]
+pub(super) struct PlotsArg {
+    /// Write the tables and the page, but draw no plots
+    #[arg(long)]
+    no_plots: bool,
+}
+
+impl PlotsArg {
+    pub fn choice(&self) -> Plots {
+        if self.no_plots { Plots::LeftOut } else { Plots::Drawn }
+    }
+}
+
+/// Where the results of this `name` go, unless --out is given.
+pub(super) fn usual_folder(name: &str) -> PathBuf {
+    Path::new("results").join(name.replace([':', '/'], "-"))
 }
 
 /// The arguments that `sweep`, `contest`, `ladder` and `duel` share.
@@ -71,9 +88,7 @@ impl FolderArgs {
     fn out(&self, name: &str) -> PathBuf {
         let suffix =
             self.shard.map(|shard| format!("-shard-{}-of-{}", shard.number, shard.of)).unwrap_or_default();
-        self.out.clone().unwrap_or_else(|| {
-            Path::new("results").join(format!("{}{suffix}", name.replace([':', '/'], "-")))
-        })
+        self.out.clone().unwrap_or_else(|| usual_folder(&format!("{name}{suffix}")))
     }
 
     /// The one that the sweep of this `name` writes, and those that it reuses.

@@ -1,9 +1,10 @@
 //! `plyground train`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::Context;
 use super::progress::SweepProgress;
+use super::sweep::usual_folder;
 use crate::input::flags::assignments;
 use crate::plot::Paper;
 use crate::training::{Choices, Progress, Training};
@@ -62,8 +63,7 @@ impl Watcher for Quiet {
 impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let (registry, positions) = (&context.registry, self.positions.as_deref());
-        let usual = || Path::new("results").join(format!("train-{}", self.game.replace([':', '/'], "-")));
-        let out = self.out.clone().unwrap_or_else(usual);
+        let out = self.out.clone().unwrap_or_else(|| usual_folder(&format!("train-{}", self.game)));
         let training = Training::plan(
             registry,
             &self.game,

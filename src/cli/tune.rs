@@ -1,9 +1,10 @@
 //! `plyground tune`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::experiment::ExperimentArgs;
 use super::progress::SweepProgress;
+use super::sweep::usual_folder;
 use super::{Context, output, report};
 use crate::plot::Paper;
 use crate::report::{Plots, Report};
@@ -38,7 +39,7 @@ impl Args {
     pub fn run(self, context: &Context) -> Result<()> {
         let progress = SweepProgress::new();
         let mut sweep = self.experiment.sweep(context, &progress)?;
-        let out = self.out.unwrap_or_else(|| Path::new("results").join(format!("{}-tune", sweep.name())));
+        let out = self.out.unwrap_or_else(|| usual_folder(&format!("{}-tune", sweep.name())));
         let plan = sweep.out(&out).plan(&context.registry)?;
         let (results, tuning) = Tuning::run(plan, &out, self.max_trials, &context.registry, &progress)?;
         let commands = context.commands(results.description.name());

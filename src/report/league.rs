@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 
 use indexmap::{IndexMap, IndexSet};
+use serde_json::Value;
 
 use super::Dataset;
 use super::appearance::Appearance;
@@ -18,7 +19,7 @@ use crate::sweep::Results;
 use crate::{Metric, Result};
 use plyground_core::game::League;
 use plyground_core::input::tree::{Table, at_settings};
-use plyground_core::wording::format::{counted, number};
+use plyground_core::wording::format::counted;
 use plyground_stats::{Estimate, HeadToHead, MIN_SEEDS, ratings};
 
 pub(super) const ELO: &str = "Elo points";
@@ -45,6 +46,11 @@ struct Division {
     group: usize,
     /// From the best down.
     ratings: Vec<(usize, Estimate)>,
+}
+
+/// A fraction of an Elo point says nothing.
+pub(crate) fn show_strength(metric: &Metric, value: f64) -> String {
+    metric.show(if metric.unit == ELO { value.round() + 0.0 } else { value })
 }
 
 /// For each player, the first of the players that it is linked to by `pairs`.
@@ -145,6 +151,14 @@ impl Ratings {
         all.map(|&(player, rating)| (self.players[player].as_str(), rating))
     }
 
+    /// That of a `player` as the experiment's league lists it.
+    pub fn of_player(&self, results: &Results, summary: &Summary, player: &Value) -> Option<Estimate> {
+        let side = &results.description.league.as_ref()?.sides[0];
+        let cell = summary.cells.iter().find(|cell| cell.params.get(side) == Some(player))?;
+        let name = player_name(results, cell, side);
+        self.rated().find(|(own, _)| *own == name).map(|(_, rating)| rating)
+    }
+
     /// With any failed games.
     fn flagged_name(&self, player: usize) -> String {
         match self.failed[player] {
@@ -164,7 +178,7 @@ impl Ratings {
                 format!(
                     "{} {}",
                     self.flagged_name(player),
-                    rating.show(|rating| number(if self.amount.is_some() { rating } else { rating.round() }))
+                    rating.show(|rating| show_strength(&self.metric(), rating))
                 )
             };
             let at = at_settings(setting);

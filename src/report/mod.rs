@@ -43,6 +43,7 @@ pub use conclusions::Conclusions;
 pub(crate) use custom::{CustomPlot, PlotRequest};
 pub(crate) use dataset::Dataset;
 use figures::Figures;
+pub(crate) use league::{Ratings, show_strength};
 pub(crate) use pick::Pick;
 pub use sheets::SheetLayout;
 pub(crate) use study::Study;

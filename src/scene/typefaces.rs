@@ -1,9 +1,10 @@
 //! The fonts that draw text: DejaVu, which is embedded, and the machine's own for the scripts that it lacks.
 
 use std::collections::HashMap;
-use std::sync::{LazyLock, Mutex, PoisonError};
+use std::sync::{LazyLock, Mutex};
 
 use ab_glyph::{Font as _, FontRef, GlyphId};
+use plyground_core::sync::lock;
 use resvg::usvg::fontdb::{Database, FaceInfo, ID, Style, Weight};
 
 pub(crate) struct Typeface {
@@ -34,7 +35,7 @@ impl Typeface {
         static SYSTEM: LazyLock<Mutex<SystemFonts>> = LazyLock::new(|| Mutex::new(SystemFonts::list()));
         let built_in =
             [is_bold, false].map(Self::built_in).into_iter().find(|face| face.glyph(symbol).is_some());
-        built_in.or_else(|| SYSTEM.lock().unwrap_or_else(PoisonError::into_inner).with(symbol))
+        built_in.or_else(|| lock(&SYSTEM).with(symbol))
     }
 
     pub fn glyph(&self, symbol: char) -> Option<GlyphId> {

@@ -7,10 +7,11 @@ use std::collections::BTreeMap;
 use std::fs::{self, File, OpenOptions};
 use std::io::Write;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::atomic;
 use crate::{Error, Result};
+use plyground_core::sync::lock;
 
 const FILE: &str = ".written-by-plyground";
 
@@ -67,7 +68,7 @@ pub(super) fn record(path: &Path, kind: Kind, content: &File) -> Result<()> {
     static TURN: Mutex<()> = Mutex::new(());
     let (ledger, hash) = (path.with_file_name(FILE), atomic::digest(content));
     let new = line(path, kind, hash.map_err(|cause| Error::reading(path, cause))?);
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = lock(&TURN);
     // Appending to a link would change a file elsewhere.
     let is_link = atomic::is_shared(&ledger);
     if is_link || path.exists() {

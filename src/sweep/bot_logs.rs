@@ -3,12 +3,13 @@
 use std::fs::{self, OpenOptions};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use super::Shard;
 use crate::Result;
 use crate::storage::ledger::{self, Kind};
 use crate::storage::{atomic, files};
+use plyground_core::sync::lock;
 
 pub(crate) const FOLDER: &str = "bot-logs";
 
@@ -21,7 +22,7 @@ const MAX_BYTES: u64 = 1 << 20;
 pub(super) fn append(path: &Path, name: &str, heading: &str, text: &str, has_fault: bool) {
     // One at a time, so that they take one file descriptor between them.
     static TURN: Mutex<()> = Mutex::new(());
-    let _turn = TURN.lock().unwrap_or_else(PoisonError::into_inner);
+    let _turn = lock(&TURN);
     let is_unfit = |symbol: char| symbol.is_control() || r#"/\:*?"<>|"#.contains(symbol);
     let folder = path.join(FOLDER);
     let names = (0..).map(|taken| folder.join(name.replace(is_unfit, "_") + &"_".repeat(taken) + ".log"));

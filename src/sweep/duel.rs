@@ -119,9 +119,9 @@ fn check_variety(pairs: u64) -> Result<()> {
     if pairs >= MIN_UNITS {
         return Ok(());
     }
+    let games = if pairs == 1 { "pair".to_owned() } else { counted(pairs, "pair") };
     Err(Error::input(format!(
-        "these players could only repeat the same {}, and a repeat is no evidence",
-        counted(pairs, "pair").replace("1 pair", "pair") + " of games"
+        "these players could only repeat the same {games} of games, and a repeat is no evidence"
     ))
     .with_advice("give the game random openings, noise or more levels, or use an agent that draws on chance"))
 }

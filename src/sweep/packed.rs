@@ -19,7 +19,7 @@ const COMPRESSED: char = ':';
 const MIN_COMPRESSED: usize = 1024;
 
 #[derive(Debug, PartialEq)]
-pub(super) enum Played {
+pub(super) enum Unpacked {
     Moves(Moves),
     Whole(Box<Recording>),
 }
@@ -36,17 +36,17 @@ pub(super) fn pack(trial: &Trial) -> Option<String> {
     (json.len() as u64 <= MAX_BYTES / 2).then(|| BASE64_STANDARD.encode(compress_to_vec_zlib(&json, 1)))
 }
 
-pub(super) fn unpack(text: &str) -> Result<Played> {
+pub(super) fn unpack(text: &str) -> Result<Unpacked> {
     let inflated = |bytes: Vec<u8>| decompress_to_vec_zlib_with_limit(&bytes, MAX_BYTES as usize).ok();
     let read = || {
         let Some(moves) = text.strip_prefix([PLAIN, COMPRESSED]) else {
             // Up to 0.2.0 its parts were a list, which reads as one too.
             return serde_json::from_slice(&inflated(BASE64_STANDARD.decode(text).ok()?)?)
                 .ok()
-                .map(Played::Whole);
+                .map(Unpacked::Whole);
         };
         let bytes = BASE64_STANDARD_NO_PAD.decode(moves).ok()?;
-        Some(Played::Moves(Moves(if text.starts_with(PLAIN) { bytes } else { inflated(bytes)? })))
+        Some(Unpacked::Moves(Moves(if text.starts_with(PLAIN) { bytes } else { inflated(bytes)? })))
     };
     read().ok_or_else(Moves::damaged)
 }
@@ -62,7 +62,7 @@ mod tests {
             trial.moves = Some(Moves(bytes.clone()));
             let text = pack(&trial).unwrap();
             assert!(text.starts_with(mark));
-            assert_eq!(unpack(&text).unwrap(), Played::Moves(Moves(bytes)));
+            assert_eq!(unpack(&text).unwrap(), Unpacked::Moves(Moves(bytes)));
             assert!(unpack(&format!("{text}!")).is_err());
         }
     }

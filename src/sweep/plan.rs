@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -17,6 +17,7 @@ use plyground_core::game::{AnyGame, Prepared};
 use plyground_core::input::tree::{self, Table, settings};
 use plyground_core::input::{Files, disk, typed};
 use plyground_core::limits;
+use plyground_core::sync::lock;
 use plyground_core::wording::format::{counted, grouped};
 use plyground_core::wording::suggest;
 
@@ -156,7 +157,7 @@ impl<'g> Plan<'g> {
             return play(Ok(playable));
         }
         let params = self.experiment.params_of(&self.base, &self.cells[position].params.to_table());
-        let mut inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut inputs = lock(&self.inputs);
         let playable = self.game.prepare(params, &mut inputs);
         inputs.take_uses();
         drop(inputs);
@@ -165,7 +166,7 @@ impl<'g> Plan<'g> {
 
     /// `other`, whose paths are this experiment's, with paths from the working folder instead.
     pub fn relocated(&self, mut other: Experiment) -> Experiment {
-        let inputs = self.inputs.lock().unwrap_or_else(PoisonError::into_inner);
+        let inputs = lock(&self.inputs);
         let axes = other.grids.iter_mut().flat_map(|grid| grid.values_mut().flatten());
         let mut pending = Vec::from_iter(other.params.values_mut().chain(axes));
         while let Some(value) = pending.pop() {

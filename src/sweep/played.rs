@@ -84,7 +84,7 @@ impl Played {
             Ok(played)
         };
         ask().unwrap_or_else(|error: Error| {
-            let error = Some(error.to_string().replacen("the bot", "the game's process", 1));
+            let error = Some(error.to_string());
             Self { line: JournalLine { cell, trial, error, ..JournalLine::default() }, ..Self::default() }
         })
     }

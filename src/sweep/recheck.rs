@@ -9,8 +9,9 @@ use serde_json::{Value, json};
 use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::manifest::Manifest;
-use super::packed::Played;
+use super::packed::Unpacked;
 use super::{JournalLine, Plan, journal, packed};
+use crate::bots::is_time_out;
 use crate::storage::version;
 use crate::wording::shell::shell_path;
 use crate::{Description, Metrics, Result};
@@ -64,8 +65,8 @@ impl Play {
     /// `packed` is the journal's form, in which numbers may be written otherwise than in the trial's own.
     fn new(metrics: Metrics, packed: Option<&str>) -> Self {
         let (actions, is_whole) = match packed.and_then(|text| packed::unpack(text).ok()) {
-            Some(Played::Moves(moves)) => (Some(moves.0.into()), false),
-            Some(Played::Whole(recording)) => (Some(recording.actions), true),
+            Some(Unpacked::Moves(moves)) => (Some(moves.0.into()), false),
+            Some(Unpacked::Whole(recording)) => (Some(recording.actions), true),
             None => (None, false),
         };
         Self { failure: None, metrics, actions, is_whole }
@@ -132,7 +133,8 @@ impl Plan<'_> {
                 &manifest.cells,
                 |name| has_our_costs || is_outcome(name),
                 |line, _| {
-                    let Some(metrics) = line.metrics.as_ref().filter(|_| !is_time_out(line.note.as_deref()))
+                    let Some(metrics) =
+                        line.metrics.as_ref().filter(|_| !line.note.as_deref().is_some_and(is_time_out))
                     else {
                         return;
                     };
@@ -248,22 +250,19 @@ impl Plan<'_> {
             trial.wants_moves = false;
         }
         match self.with_playable(position, |playable| playable?.play(&mut trial)) {
-            Ok(_) if is_time_out(trial.note.as_deref()) => Err("it has run out of time".to_owned()),
+            Ok(_) if trial.note.as_deref().is_some_and(is_time_out) => {
+                Err("it has run out of time".to_owned())
+            }
             Ok(metrics) => Ok(Play::new(metrics, packed::pack(&trial).as_deref())),
             Err(error) => {
                 let cause = printable(error.to_string().lines().next().unwrap_or_default());
-                if error.root_cause() != Cause::Player || is_time_out(Some(&cause)) {
+                if error.root_cause() != Cause::Player || is_time_out(&cause) {
                     return Err(cause);
                 }
                 Ok(Play { failure: Some(cause), ..Play::default() })
             }
         }
     }
-}
-
-/// Whether a fault, as the journal words it, was the clock's doing. It then names the flag that sets the limit.
-fn is_time_out(cause: Option<&str>) -> bool {
-    cause.is_some_and(|cause| cause.contains("timeout"))
 }
 
 /// The outside agents of each cell that has any, by its place in the plan.

@@ -1,6 +1,6 @@
 //! The replay of a trial in a results folder.
 
-use super::packed::Played;
+use super::packed::Unpacked;
 use super::{JournalLine, Results, packed};
 use crate::scene::Map;
 use crate::storage::version;
@@ -52,8 +52,8 @@ impl Results {
 
     fn unpack(&self, game: &AnyGame, entry: &JournalLine, packed: &str) -> Result<Recording> {
         let (moves, episodes) = match packed::unpack(packed)? {
-            Played::Whole(recording) => return Ok(*recording),
-            Played::Moves(moves) => (moves, game.environment().ok_or_else(Moves::damaged)?),
+            Unpacked::Whole(recording) => return Ok(*recording),
+            Unpacked::Moves(moves) => (moves, game.environment().ok_or_else(Moves::damaged)?),
         };
         let (manifest, cell) = (&self.manifest, &self.manifest.cells[entry.cell as usize]);
         let (params, trial) =

@@ -7,6 +7,10 @@ use plyground_core::input::tree::{self, NAME_KEY, Table};
 
 const AGENT: &str = "agent";
 
+fn is_setting(key: &str) -> bool {
+    ["d", "k", "budget"].contains(&key) || tree::is_within(key, "options")
+}
+
 pub(crate) struct Roles<'g> {
     /// The keys of the most seats that there can be. A game for one has none.
     pub seats: &'g [String],
@@ -26,9 +30,7 @@ impl<'g> Roles<'g> {
         match (key, self.defaults.get(seat).is_some_and(Value::is_object)) {
             (AGENT, false) => seat.clone(),
             (AGENT, true) => tree::child_key(seat, NAME_KEY),
-            (_, true) if ["d", "k", "budget"].contains(&key) || tree::is_within(key, "options") => {
-                tree::child_key(seat, key)
-            }
+            (_, true) if is_setting(key) => tree::child_key(seat, key),
             _ => key.to_owned(),
         }
     }
@@ -51,6 +53,14 @@ impl<'g> Roles<'g> {
     /// The seat that a key in full belongs to.
     pub fn seat_of(&self, key: &str) -> Option<usize> {
         self.seats.iter().position(|seat| tree::is_within(key, seat))
+    }
+
+    /// Whether it is a key of any player, and not of the game. It may be short.
+    pub fn is_players(&self, key: &str) -> bool {
+        match self.seats {
+            [] => key == AGENT || is_setting(key),
+            _ => self.seat_of(&self.in_full(key)).is_some(),
+        }
     }
 
     /// Whether it is a key of the first seat's opponents. It may be short.

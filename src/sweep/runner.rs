@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::ops::Range;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
+use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
@@ -15,6 +15,7 @@ use super::{Folder, Plan, Watcher, bot_logs, journal, timings};
 use crate::{Error, ErrorKind, Result};
 use plyground_core::game::Prepared;
 use plyground_core::input::tree::settings;
+use plyground_core::sync::lock;
 
 /// The most finished work that a crash can lose.
 const FLUSH_EVERY: Duration = Duration::from_millis(100);
@@ -242,10 +243,6 @@ impl Runner<'_> {
     fn must_stop(&self) -> bool {
         self.is_halted.load(Relaxed) || self.change.get().is_some() || self.watcher.is_cancelled()
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -7,7 +7,7 @@ mod self_play;
 mod tests;
 
 use std::path::{Path, PathBuf};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use rand::RngExt;
@@ -18,13 +18,14 @@ pub(crate) use progress::Progress;
 
 use crate::episode::AnySetup;
 use crate::storage::{atomic, files, version};
-use crate::sweep::Lock;
+use crate::sweep::{Lock, Roles};
 use crate::{Description, Error, ErrorKind, Inputs, Registry, Result, Seed, Trial, Watcher};
 use learner::Learner;
 use plyground_core::error::in_range;
 use plyground_core::input::disk::{self, CHECKPOINT_ENDING, CHECKPOINTS};
 use plyground_core::input::tree::{self, Table, label};
 use plyground_core::learning::{self, Network, Shape};
+use plyground_core::sync::lock;
 use plyground_core::wording::format::counted;
 
 const MANIFEST: &str = "training.json";
@@ -102,9 +103,8 @@ impl Training {
     ) -> Result<Self> {
         let environment = registry.environment(game)?;
         let (description, mut all) = (environment.described(), params.clone());
-        let (seats, agents) = (environment.seat_keys(), ["d", "k", "budget", "options"]);
-        let is_agents = |key: &&str| seats.iter().any(|seat| seat == key) || agents.contains(key);
-        if let Some(key) = params.keys().filter_map(|key| key.split('.').next()).find(is_agents) {
+        let defaults = environment.game().defaults();
+        if let Some(key) = params.keys().find(|key| Roles::of(&description, &defaults).is_players(key)) {
             return Err(Error::input(format!("`{key}` sets an agent, and self-play has none")).at("--set"));
         }
         // Its own random moves reach the first positions too.
@@ -167,7 +167,7 @@ impl Training {
         let usual_work = USUAL_WORK / self.description.script.as_ref().map_or(1, |_| SCRIPT_SLOWNESS);
         let (shown, mut saved) = (Mutex::new(Instant::now()), Instant::now());
         let watch = |played: u64, work: u64| {
-            let mut shown = shown.lock().unwrap_or_else(PoisonError::into_inner);
+            let mut shown = lock(&shown);
             if shown.elapsed() > Duration::from_millis(100) {
                 *shown = Instant::now();
                 let (done, all) = games.map_or((work, usual_work), |games| (played, games));

@@ -5,11 +5,11 @@ use serde_json::{Value, json};
 use super::{Training, last_checkpoints};
 use crate::plot::{Chart, Heading, Legend, Mark, Panel, Paper, Picture, Quantity, Style};
 use crate::report::page::{self, HtmlField, HtmlTable};
-use crate::report::save_plots;
+use crate::report::{Ratings, save_plots, show_strength};
 use crate::storage::{files, spreadsheet};
 use crate::summary::Column;
-use crate::{Conclusions, Error, Estimate, Metric, Registry, Result, Summary, Sweep, Watcher};
-use plyground_core::input::tree::{Table, at_settings};
+use crate::{Error, Estimate, Metric, Registry, Result, Summary, Sweep, Watcher};
+use plyground_core::input::tree::{self, Table, at_settings};
 use plyground_core::wording::format::{capitalised, counted, grouped, printable};
 
 const MAX_SHOWN: usize = 10;
@@ -82,26 +82,13 @@ impl<'t> Progress<'t> {
         let players = Vec::from_iter(learnt.chain(built_in.iter().map(|(_, player)| player.clone())));
         let (metric, mut strengths) = if is_league {
             let (results, summary) = run(json!({"league": players, "trials": TRIALS[0]}))?;
-            let ratings = Conclusions::of(&results, &summary)?
-                .ratings
-                .ok_or_else(|| Error::failure("there are no ratings"))?;
-            let rating = |player: &Value| {
-                let (kind, path) =
-                    (player[key].as_str().unwrap_or_default(), player["options"]["evaluation"].as_str());
-                let is_it = |name: &str| {
-                    path.map_or(name.starts_with(kind) && !name.contains("evaluation="), |path| {
-                        name.contains(path)
-                    })
-                };
-                ratings
-                    .rated()
-                    .find(|(name, _)| is_it(name))
-                    .map_or(Estimate::bare(0.0), |(_, rating)| rating)
-            };
-            (ratings.metric(), Vec::from_iter(players.iter().map(rating)))
+            let unrated = || Error::failure("some players have no rating");
+            let ratings = Ratings::of(&results, &summary)?.ok_or_else(unrated)?;
+            let rating = |player| ratings.of_player(&results, &summary, player).ok_or_else(unrated);
+            (ratings.metric(), players.iter().map(rating).collect::<Result<Vec<_>>>()?)
         } else {
             let grid = |player: &Value| {
-                let own = player.as_object().map(plyground_core::input::tree::leaves).unwrap_or_default();
+                let own = player.as_object().map(tree::leaves).unwrap_or_default();
                 Table::from_iter(own.into_iter().map(|(key, value)| (key, json!([value]))))
             };
             let (results, summary) =
@@ -124,23 +111,17 @@ impl<'t> Progress<'t> {
             ]);
             let (_, summary) = run(json!({"positions": positions, "sweep": grids}))?;
             let wrong = |cell: usize| {
-                let Estimate { mean, low, high } =
-                    summary.cells()[cell].metric("correct").unwrap_or(Estimate::bare(0.0));
-                Estimate { mean: 1.0 - mean, low: high.map(|end| 1.0 - end), high: low.map(|end| 1.0 - end) }
+                summary.cells()[cell].metric("correct").unwrap_or(Estimate::bare(0.0)).subtracted_from(1.0)
             };
             errors.extend((0..paths.len()).map(|place| [place, paths.len() + place].map(wrong)));
         }
         Ok(Self { training, checkpoints, depth, metric, strengths, built_in, errors })
     }
 
-    fn show(&self, value: f64) -> String {
-        self.metric.show(if self.metric.unit.starts_with("Elo") { value.round() + 0.0 } else { value })
-    }
-
     pub fn headline(&self) -> Vec<String> {
         let (last, rate) = (self.checkpoints.len() - 1, Metric::rate("", ""));
-        let [learnt, own] =
-            [self.strengths[last], self.built_in[0].1].map(|found| found.show(|value| self.show(value)));
+        let [learnt, own] = [self.strengths[last], self.built_in[0].1]
+            .map(|found| found.show(|value| show_strength(&self.metric, value)));
         let strength = format!(
             "After {}, the {} of `lookahead` at d={} is {learnt} with the learnt evaluation, and {own} without it.",
             counted(self.checkpoints[last].0, "game"),
@@ -165,10 +146,13 @@ impl<'t> Progress<'t> {
             let errors = self.errors.get(place).into_iter().flatten();
             let errors = errors
                 .map(|&found| HtmlField::estimate(Some(found), |share| format!("{:.1}%", 100.0 * share)));
-            [games, HtmlField::estimate(Some(self.strengths[place]), |value| self.show(value))]
-                .into_iter()
-                .chain(errors)
-                .collect()
+            [
+                games,
+                HtmlField::estimate(Some(self.strengths[place]), |value| show_strength(&self.metric, value)),
+            ]
+            .into_iter()
+            .chain(errors)
+            .collect()
         };
         HtmlTable { headings, rows: (0..self.checkpoints.len()).map(row).collect() }
     }
@@ -274,7 +258,7 @@ impl<'t> Progress<'t> {
             "plots": Value::from_iter(pictures.iter().map(|(name, picture)| picture.for_page(name))),
             "grid": self.table(),
             "depth": self.depth,
-            "settings": plyground_core::input::tree::settings(json!(self.training.settings).as_object().into_iter().flatten()),
+            "settings": tree::settings(json!(self.training.settings).as_object().into_iter().flatten()),
         });
         files::write(&folder.join("report.html"), page::framed(include_str!("page.html"), &context)?)
     }

@@ -4,7 +4,7 @@ use clap::{Args, FromArgMatches};
 use serde_json::{Value, json};
 
 use super::{Choices, Training};
-use crate::episode::TurnBased;
+use crate::episode::{EpisodeGame, TurnBased, Turns};
 use crate::scene::Canvas;
 use crate::{Board, Description, Model, Registry, Result, Rng, Searchable, Summary, Sweep, Symmetry, Turn};
 
@@ -125,11 +125,15 @@ macro_rules! as_game {
 
 as_game!(Noughts, Wagers);
 
+fn usual_choices() -> Choices {
+    Choices::from_arg_matches(&Choices::augment_args(clap::Command::new("")).get_matches_from([""])).unwrap()
+}
+
 /// Trains, and then gives a `metric` of each cell of the experiment that `grids` makes of the learnt player at d=1.
 fn after(games: u64, registry: &Registry, metric: &str, grids: impl Fn(Value) -> Value) -> Vec<f64> {
-    let (folder, flags) = (tempfile::tempdir().unwrap(), Choices::augment_args(clap::Command::new("")));
-    let choices = Choices::from_arg_matches(&flags.get_matches_from([""])).unwrap();
-    let training = Training::plan(registry, "tiny", Default::default(), &choices, 1, folder.path().into());
+    let folder = tempfile::tempdir().unwrap();
+    let training =
+        Training::plan(registry, "tiny", Default::default(), &usual_choices(), 1, folder.path().into());
     training.unwrap().run(Some(games), &()).unwrap();
     let learnt = json!({"kind": "lookahead", "d": 1, "options": {"evaluation": folder.path()}});
     let experiment = json!({"game": "tiny", "trials": 300, "sweep": grids(learnt)});
@@ -154,4 +158,15 @@ fn each_of_three_seats_learns_what_a_toss_is_worth() {
         let returns = after(2000, &registry, &format!("return.{seat}"), grids);
         assert!(returns[0] > 1.3 && returns[1] == 1.0, "{seat}: {returns:?}");
     }
+}
+
+#[test]
+fn a_parameter_of_the_game_may_have_the_name_of_an_agents_setting() {
+    let table = |value: Value| value.as_object().cloned().unwrap();
+    let game = Turns::<Noughts>::new(Noughts::describe(), 2, table(json!({"k": 3})), |_| Ok(()));
+    let registry = Registry::default().with(EpisodeGame::new(game));
+    let plan =
+        |given| Training::plan(&registry, "tiny", table(given), &usual_choices(), 1, "".into()).map(drop);
+    plan(json!({"k": 4})).unwrap();
+    assert!(plan(json!({"d": 4})).unwrap_err().to_string().contains("sets an agent"));
 }

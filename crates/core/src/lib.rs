@@ -21,6 +21,8 @@ pub mod model;
 pub mod scene;
 pub mod search;
 #[doc(hidden)]
+pub mod sync;
+#[doc(hidden)]
 pub mod wording;
 
 #[doc(inline)]
@@ -41,6 +43,6 @@ pub mod episode {
     pub use crate::game::{
         ActionSpace, AgentParams, AnyAgent, AnyEnvironment, AnyEpisode, AnySetup, Briefing, Choice, Control,
         Deliberation, Ending, Environment, Episode, EpisodeGame, EpisodeSetup, Limits, Moment, Movers, Pilot,
-        Player, Seats, TurnBased, Turns, Watch,
+        Seats, TurnBased, Turns, Watch,
     };
 }

@@ -1,13 +1,13 @@
 //! Connect Four: two players drop discs into seven columns, until one has four in a line.
 
-use rand::RngExt;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
+use crate::discs::{BITS, Opening, spread};
 use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{BACKDROP, BLUE, GOLD, INK, lit};
 use plyground_core::scene::{Canvas, Color32, Nameplate, Paint, Rect, Stroke, pos2, vec2};
-use plyground_core::{Board, Description, Error, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
+use plyground_core::{Board, Description, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
 
 const COLUMNS: u8 = 7;
 const ROWS: u8 = 6;
@@ -20,18 +20,6 @@ const SQUARES: u64 = BOTTOM * 0b11_1111;
 const WAYS: [u32; 4] = [1, 7, 6, 8];
 
 const WIN: f64 = 1000.0;
-
-/// What an experiment can set.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Params {
-    opening: u8,
-}
-
-impl Default for Params {
-    fn default() -> Self {
-        Self { opening: 4 }
-    }
-}
 
 /// A position. The default is the empty board.
 #[derive(Debug, Clone, Default, Serialize)]
@@ -159,7 +147,7 @@ impl Searchable for ConnectFour {
     fn squares(&self, out: &mut [u8]) {
         let mut all = [0; 6 * 7 + 1];
         for row in 0..ROWS {
-            let [own, other] = self.discs.map(|discs| crate::spread(row_of(discs, row)));
+            let [own, other] = self.discs.map(|discs| spread(row_of(discs, row)));
             all[usize::from(row * COLUMNS)..][..8].copy_from_slice(&(own + 2 * other).to_le_bytes());
         }
         out.copy_from_slice(&all[..6 * 7]);
@@ -175,32 +163,17 @@ impl Searchable for ConnectFour {
 }
 
 impl TurnBased for ConnectFour {
-    type Params = Params;
+    type Params = Opening<20>;
 
     fn describe() -> Description {
-        Description::new("connect-four", "Drop discs until four are in a line")
+        Self::Params::declared_in(Description::new("connect-four", "Drop discs until four are in a line"))
             .title("Connect Four")
-            .param("opening", "the random moves that come first, up to 20", "moves")
-            .true_start("opening", 0)
-            .conditions(["opening"])
-            .worlds_from(["opening"])
             .ladder("d", &[1, 2, 3, 4, 5, 6, 7, 8, 9, 10], 500)
             .metric(Metric::mean("discs", "discs at the end", ""))
     }
 
-    fn start(&Params { opening }: &Params, rng: &mut Rng) -> Result<Self> {
-        if opening > 20 {
-            return Err(Error::param("opening", "it must be from 0 to 20"));
-        }
-        let mut game = Self::default();
-        while game.moves < opening {
-            let open = Vec::from_iter(game.actions());
-            game.step(open[rng.random_range(0..open.len())]);
-            if game.is_over() {
-                game = Self::default();
-            }
-        }
-        Ok(game)
+    fn start(opening: &Self::Params, rng: &mut Rng) -> Result<Self> {
+        opening.play(rng)
     }
 
     fn all_actions(&self) -> Vec<u8> {
@@ -220,7 +193,7 @@ impl TurnBased for ConnectFour {
         let mut planes = [0.0; 2 * 6 * 7 + 1];
         for place in 0..2 * ROWS {
             let bits = row_of(self.discs[seat ^ usize::from(place / ROWS)], ROWS - 1 - place % ROWS);
-            planes[usize::from(place * COLUMNS)..][..8].copy_from_slice(&crate::BITS[usize::from(bits)]);
+            planes[usize::from(place * COLUMNS)..][..8].copy_from_slice(&BITS[usize::from(bits)]);
         }
         out.extend_from_slice(&planes[..2 * 6 * 7]);
     }

@@ -2,6 +2,7 @@
 
 pub mod classic;
 pub mod connect_four;
+mod discs;
 pub mod kuhn;
 pub mod othello;
 pub mod p_game;
@@ -28,20 +29,4 @@ pub fn registry() -> Registry {
         .with(pig::Pig::game().built_in())
         .with(kuhn::Kuhn::game().built_in())
         .with(p_game::PGame::game().built_in())
-}
-
-/// The bits of each byte as features, from the lowest.
-static BITS: [[f32; 8]; 256] = {
-    let (mut all, mut place) = ([[0.0; 8]; 256], 0);
-    while place < 256 * 8 {
-        all[place / 8][place % 8] = ((place / 8) >> (place % 8) & 1) as f32;
-        place += 1;
-    }
-    all
-};
-
-/// A byte for each of these bits, from the lowest.
-fn spread(bits: u8) -> u64 {
-    const EACH: u64 = 0x0101_0101_0101_0101;
-    ((((u64::from(bits) * EACH) & 0x8040_2010_0804_0201) + 0x7f * EACH) >> 7) & EACH
 }

@@ -1,13 +1,13 @@
 //! Othello: a disc turns over each line of the other colour that it encloses, and the most discs win.
 
-use rand::RngExt;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use serde_json::json;
 
+use crate::discs::{BITS, Opening, spread};
 use plyground_core::episode::{Control, TurnBased};
 use plyground_core::scene::palette::{GOLD, lit};
 use plyground_core::scene::{Canvas, Color32, Nameplate, Paint, Pos2, Rect, Stroke, Vec2, pos2, vec2};
-use plyground_core::{Board, Description, Error, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
+use plyground_core::{Board, Description, Metric, Metrics, Model, Result, Rng, Searchable, Symmetry};
 
 /// The action of a seat that can place no disc.
 pub const PASS: u8 = 64;
@@ -37,18 +37,6 @@ const CORNERS: [[u64; 3]; 4] = [
     [1 << 56, 1 << 49, 1 << 48 | 1 << 57],
     [1 << 63, 1 << 54, 1 << 55 | 1 << 62],
 ];
-
-/// What an experiment can set.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Params {
-    opening: u8,
-}
-
-impl Default for Params {
-    fn default() -> Self {
-        Self { opening: 4 }
-    }
-}
 
 /// A position. The default is the usual start.
 #[derive(Debug, Clone, Serialize)]
@@ -159,7 +147,7 @@ impl Searchable for Othello {
 
     fn squares(&self, out: &mut [u8]) {
         for (row, out) in out.as_chunks_mut().0.iter_mut().enumerate() {
-            let [own, other] = self.discs.map(|discs| crate::spread((discs >> (8 * row)) as u8));
+            let [own, other] = self.discs.map(|discs| spread((discs >> (8 * row)) as u8));
             *out = (own + 2 * other).to_le_bytes();
         }
     }
@@ -178,28 +166,16 @@ impl Searchable for Othello {
 }
 
 impl TurnBased for Othello {
-    type Params = Params;
+    type Params = Opening<40>;
 
     fn describe() -> Description {
-        Description::new("othello", "Enclose the other's discs to turn them over")
-            .param("opening", "the random moves that come first, up to 40", "moves")
-            .true_start("opening", 0)
-            .conditions(["opening"])
-            .worlds_from(["opening"])
+        Self::Params::declared_in(Description::new("othello", "Enclose the other's discs to turn them over"))
             .ladder("d", &[1, 2, 3, 4, 5, 6, 7], 300)
             .metric(Metric::mean("margin", "margin of a", "discs").smooth().at_least(-64.0).at_most(64.0))
     }
 
-    fn start(&Params { opening }: &Params, rng: &mut Rng) -> Result<Self> {
-        if opening > 40 {
-            return Err(Error::param("opening", "it must be from 0 to 40"));
-        }
-        let mut game = Self::default();
-        for _ in 0..opening {
-            let open = Vec::from_iter(game.actions());
-            game.step(open[rng.random_range(0..open.len())]);
-        }
-        if game.is_over() { Self::start(&Params { opening }, rng) } else { Ok(game) }
+    fn start(opening: &Self::Params, rng: &mut Rng) -> Result<Self> {
+        opening.play(rng)
     }
 
     fn all_actions(&self) -> Vec<u8> {
@@ -214,8 +190,8 @@ impl TurnBased for Othello {
 
     /// A plane for the seat's own discs, and one for the other's.
     fn features_for(&self, seat: usize, out: &mut Vec<f32>) {
-        let rows = [seat, 1 - seat]
-            .map(|own| self.discs[own].to_le_bytes().map(|row| crate::BITS[usize::from(row)]));
+        let rows =
+            [seat, 1 - seat].map(|own| self.discs[own].to_le_bytes().map(|row| BITS[usize::from(row)]));
         out.extend_from_slice(rows.as_flattened().as_flattened());
     }
 

@@ -165,7 +165,6 @@ impl TurnBased for PGame {
         Metrics::new().with("correct", self.move_at(0) == Some(self.winning_move))
     }
 
-    /// A row for each level, with the two children between which the move was made.
     fn action_in_words(&self, child: Self::Action) -> Option<String> {
         Some(if child == 0 { "left" } else { "right" }.to_owned())
     }
@@ -174,6 +173,7 @@ impl TurnBased for PGame {
         Some(Control::Key(if child == 0 { "Left" } else { "Right" }))
     }
 
+    /// A row for each level, with the two children between which the move was made.
     fn draw(&self, players: &[String], canvas: &mut Canvas) {
         let plates = [0, 1].map(|seat| Nameplate {
             name: &players[seat],

@@ -53,6 +53,10 @@ impl Estimate {
         Self { mean: change(self.mean), low: self.low.map(&change), high: self.high.map(&change) }
     }
 
+    pub fn subtracted_from(self, whole: f64) -> Self {
+        Self { low: self.high, high: self.low, ..self }.map(|value| whole - value)
+    }
+
     /// `97% [88%, 99%]`.
     pub fn show(self, show: impl Fn(f64) -> String) -> String {
         let interval = self.interval().map(|(low, high)| format!(" [{}, {}]", show(low), show(high)));

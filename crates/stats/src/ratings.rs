@@ -1,6 +1,7 @@
 //! Ratings from games between pairs, by the model of Bradley and Terry (1952).
 
 use super::distributions::{ALPHA, Z, critical_value};
+use super::dynamics::dot;
 use super::{Estimate, Observations};
 
 /// On the Elo scale, 400 points are odds of ten to one.
@@ -110,10 +111,6 @@ fn margins(strengths: &[f64], meetings: &[HeadToHead], seeds: u64) -> Vec<f64> {
         (Z * independent.max(0.0).sqrt()).max(critical * clustered.sqrt())
     };
     covariance.iter().enumerate().map(margin).collect()
-}
-
-fn dot(one: &[f64], other: &[f64]) -> f64 {
-    one.iter().zip(other).map(|(one, other)| one * other).sum()
 }
 
 /// Fisher's information: a symmetric matrix with an entry for each meeting, and the diagonal.

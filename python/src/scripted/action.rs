@@ -3,13 +3,12 @@
 use std::sync::{LazyLock, Mutex};
 
 use indexmap::{IndexMap, IndexSet};
+use plyground_core::sync::lock;
 use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::{PyDict, PyInt};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
-
-use super::lock;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Action {

@@ -5,7 +5,7 @@ mod drawing;
 mod state;
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use plyground::episode::{EpisodeGame, Turns};
 use plyground::{Description, Error, ErrorKind, Metric, Registry, Result};
@@ -18,6 +18,7 @@ pub use state::object_in;
 
 use crate::convert::Table;
 use action::{Action, Actions};
+use plyground_core::sync::lock;
 use state::Scripted;
 
 /// So many settings keep what has been found out about them.
@@ -144,10 +145,6 @@ impl Rules {
     fn all_actions(&self) -> &[Action] {
         &self.actions.all
     }
-}
-
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
-    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// A mistake in the class is bad input. Any other exception comes with its traceback.

@@ -5,11 +5,12 @@ use std::fs::Metadata;
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc::{self, Receiver, SyncSender, TrySendError};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::thread;
 use std::time::Duration;
 
 use super::{Launch, Terms};
+use plyground_core::sync::lock;
 
 #[derive(Clone, Copy)]
 pub(super) enum Stream {
@@ -20,7 +21,7 @@ pub(super) enum Stream {
 /// The ids of the processes that are running, for Ctrl-C.
 fn running() -> MutexGuard<'static, BTreeSet<u32>> {
     static RUNNING: Mutex<BTreeSet<u32>> = Mutex::new(BTreeSet::new());
-    RUNNING.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&RUNNING)
 }
 
 fn kill_tree(id: u32) {

@@ -1,7 +1,7 @@
 //! A ladder in sentences and tables.
 
 use super::{Compute, EqualTime, Ladder, Series};
-use crate::report::league::ELO;
+use crate::report::league::{ELO, show_strength};
 use crate::report::page::{HtmlField, HtmlTable};
 use crate::storage::spreadsheet;
 use crate::sweep::Results;
@@ -27,12 +27,8 @@ fn bare_gap(metric: &Metric, gap: Estimate) -> String {
         _ if metric.is_rate() => {
             without_trailing_zeros(&with_decimals(100.0 * value, if value.abs() < 0.01 { 2 } else { 1 }))
         }
-        _ => show(metric, value),
+        _ => show_strength(metric, value),
     })
-}
-
-fn show(metric: &Metric, value: f64) -> String {
-    metric.show(if metric.unit == ELO { value.round() + 0.0 } else { value })
 }
 
 impl Ladder {
@@ -125,17 +121,8 @@ impl Ladder {
     pub(in crate::report) fn timed_findings(&self) -> Vec<String> {
         let sentence = |EqualTime { series, seconds, lead }: &EqualTime| {
             let [own, other] = series.map(|series| self.series_name(&self.series[series]));
-            let (side, size) = match lead.mean < 0.0 {
-                true => (
-                    "below",
-                    Estimate {
-                        mean: -lead.mean,
-                        low: lead.high.map(|end| -end),
-                        high: lead.low.map(|end| -end),
-                    },
-                ),
-                false => ("above", *lead),
-            };
+            let (side, size) =
+                if lead.mean < 0.0 { ("below", lead.subtracted_from(0.0)) } else { ("above", *lead) };
             printable(&format!(
                 "At equal CPU time, {} a decision, {own} is {} {side} {other}.",
                 duration(*seconds),
@@ -201,7 +188,7 @@ impl Ladder {
             let strength = HtmlField::estimate(
                 rung.strength
                     .map(|found| if found.margin() == 0.0 { Estimate::bare(found.mean) } else { found }),
-                |value| show(&self.metric, value),
+                |value| show_strength(&self.metric, value),
             );
             let figures = [
                 Some(strength),

@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{Metric, Role};
+use super::{League, Metric};
 use crate::error::Result;
 use crate::input::tree::Table;
-use crate::model::Metrics;
-use crate::wording::format::{capitalised, printable, with_unit};
-use crate::wording::suggest;
+use crate::wording::format::{capitalised, with_unit};
 
 /// A game's name, parameters, metrics and figures.
 ///
@@ -97,18 +95,6 @@ pub struct Rungs {
 pub struct Composition {
     pub axis: String,
     pub share: String,
-}
-
-#[derive(Debug, Clone)]
-pub struct League {
-    /// The most seats that there can be.
-    pub sides: Vec<String>,
-    pub win: String,
-    pub draw: String,
-    /// The family of metrics that has each seat's return, if there is one.
-    pub returns: Option<String>,
-    /// Whether only wins and draws count, even if the objective has a size.
-    pub is_by_wins: bool,
 }
 
 impl Description {
@@ -253,22 +239,6 @@ impl Description {
         Self { payoff: Some(family.to_owned()), ..self }
     }
 
-    /// The two parameters `sides` are players, and the rates `win` and `draw` speak for the first.
-    /// A sweep over both gets ratings: by wins, or by the first objective if that is no rate.
-    #[must_use]
-    pub fn league(self, sides: [&str; 2], win: &str, draw: &str) -> Self {
-        Self {
-            league: Some(League {
-                sides: sides.map(str::to_owned).into(),
-                returns: None,
-                is_by_wins: false,
-                win: win.to_owned(),
-                draw: draw.to_owned(),
-            }),
-            ..self
-        }
-    }
-
     /// Sets the column heading for the names given to [`Trial::name_world`](super::Trial::name_world).
     #[must_use]
     pub fn world(self, heading: &str) -> Self {
@@ -334,10 +304,6 @@ impl Description {
         Self { rungs: self.rungs.map(|rungs| Rungs { agent: Some(agent), ..rungs }), ..self }
     }
 
-    pub fn ranked_by_wins(self) -> Self {
-        Self { league: self.league.map(|league| League { is_by_wins: true, ..league }), ..self }
-    }
-
     /// Turns any random opening off, unless `params` say otherwise.
     pub fn start_truly(&self, params: &mut Table) {
         for (key, value) in &self.true_start {
@@ -356,125 +322,12 @@ impl Description {
         (self.fingerprint() == fingerprint).then_some(()).ok_or_else(changed)
     }
 
-    /// A league of these `seats`, whose trials report what [`Metrics::set_returns`] does.
-    pub fn league_of(self, seats: Vec<String>, returns: &str) -> Self {
-        let (win, draw) = ("win".to_owned(), "draw".to_owned());
-        Self {
-            league: Some(League {
-                sides: seats,
-                win,
-                draw,
-                returns: Some(returns.to_owned()),
-                is_by_wins: false,
-            }),
-            ..self
-        }
-    }
-
-    /// How `again` differs from `recorded`, costs aside. A metric that the game has gained since is
-    /// no difference, but a record without its objectives, or with nothing to check, proves nothing.
-    pub fn first_difference(&self, recorded: &Metrics, again: &Metrics) -> Option<String> {
-        let is_outcome = |&(name, _): &(&str, f64)| self.metric_of(name).is_outcome();
-        let is_blank = !recorded.iter().any(|metric| is_outcome(&metric));
-        let is_needed = |name: &str| is_blank || self.metric_of(name).role == Role::Objective;
-        let mut outcome = again.iter().filter(is_outcome);
-        if let Some((name, _)) = outcome.find(|&(name, _)| is_needed(name) && recorded.get(name).is_none()) {
-            return Some(format!("`{}` was not recorded", printable(name)));
-        }
-        let (name, then) =
-            recorded.iter().filter(is_outcome).find(|&(name, then)| again.get(name) != Some(then))?;
-        let now = again.get(name).map_or_else(|| "missing".to_owned(), |now| now.to_string());
-        Some(format!("`{}` was {then} and is now {now}", printable(name)))
-    }
-
     pub fn plays_rules(&self, version: u32) -> bool {
         (self.oldest_rules.unwrap_or(self.rules)..=self.rules).contains(&version)
-    }
-
-    /// Refuses a metric that the game does not declare.
-    pub fn check_metric(&self, name: &str) -> Result<()> {
-        let unknown = || suggest::unknown("metric", name, self.metrics.iter().map(|metric| &metric.name));
-        let metric = &self.metrics[self.declared(name).ok_or_else(unknown)?];
-        let Some(members) = &self.members else { return Ok(()) };
-        let extended = |stems: Vec<String>| {
-            stems
-                .iter()
-                .flat_map(|stem| members.iter().map(move |member| format!("{stem}.{member}")))
-                .collect()
-        };
-        let mut known: Vec<String> = extended(vec![metric.name.clone()]);
-        if self.payoff.as_ref() == Some(&metric.name) {
-            known = extended(known);
-        }
-        known.push(metric.name.clone());
-        if known.iter().any(|known| known == name) {
-            Ok(())
-        } else {
-            Err(suggest::unknown("metric", name, known))
-        }
-    }
-
-    /// Who gains and who loses what the metric `name` measures, if it is a payoff. Declared members
-    /// may have dots in their names.
-    pub fn payoff_pair<'n>(&self, name: &'n str) -> Option<(&'n str, &'n str)> {
-        let pair = name.strip_prefix(self.payoff.as_ref()?)?.strip_prefix('.')?;
-        let splits = || pair.match_indices('.').map(|(at, _)| (&pair[..at], &pair[at + 1..]));
-        let is_declared = |member: &str| self.members.iter().flatten().any(|known| known == member);
-        splits().find(|&(own, other)| is_declared(own) && is_declared(other)).or_else(|| splits().next())
-    }
-
-    /// The declaration that covers `name`, or else that of a plain mean.
-    pub fn metric_of(&self, name: &str) -> Metric {
-        self.declared(name).map_or_else(|| Metric::mean(name, name, ""), |index| self.metrics[index].clone())
-    }
-
-    /// The place among the declared metrics of the one that covers `name`.
-    pub fn declared(&self, name: &str) -> Option<usize> {
-        self.metrics.iter().position(|metric| metric.member(name).is_some())
-    }
-
-    pub fn with_role(&self, role: Role) -> impl Iterator<Item = &Metric> {
-        self.metrics.iter().filter(move |metric| metric.role == role)
-    }
-
-    /// The rate with which the other metrics may jump: the first objective, if it is one.
-    pub fn outcome(&self) -> Option<Outcome<'_>> {
-        self.with_role(Role::Objective).next().filter(|metric| metric.is_rate()).map(Outcome)
     }
 
     /// A parameter's key with its unit, such as `d (frames)`.
     pub fn axis_label(&self, key: &str) -> String {
         with_unit(key, self.params.iter().find(|param| param.key == key).map_or("", |param| &param.unit))
-    }
-}
-
-impl League {
-    /// Each seat's return, by the `metric`s of a trial or a cell. A game that reports none has two seats, and a win
-    /// is worth 1 and a loss −1.
-    pub fn returns_in(&self, metric: impl Fn(&str) -> Option<f64>) -> Vec<f64> {
-        let reported = |seat| metric(&Metrics::of_seat(self.returns.as_ref()?, seat));
-        let returns = Vec::from_iter((0..self.sides.len()).map_while(reported));
-        let net_wins = || 2.0 * metric(&self.win).unwrap_or(0.0) + metric(&self.draw).unwrap_or(0.0) - 1.0;
-        if returns.is_empty() { vec![net_wins(), 0.0 - net_wins()] } else { returns }
-    }
-}
-
-/// The rate that tells a win from a loss.
-#[derive(Clone, Copy)]
-pub struct Outcome<'d>(&'d Metric);
-
-impl<'d> Outcome<'d> {
-    pub fn name(self) -> &'d str {
-        &self.0.name
-    }
-
-    /// 1 for a trial that was won, and 0 for one that was lost.
-    pub fn win_in(self, metrics: &Metrics) -> Option<f64> {
-        metrics.get(self.name()).map(|rate| self.win_rate(rate))
-    }
-
-    /// From the metric's own value, which may count losses.
-    pub fn win_rate(self, rate: f64) -> f64 {
-        if self.0.less_is_better { 1.0 - rate } else { rate }
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AgentParams, Trial};
 use crate::input::tree::{self, Table};
-use crate::search::{DEFAULT_BUDGET, EVALUATION, Kind, MAX_DEPTH, Settings};
+use crate::search::{DEFAULT_BUDGET, EVALUATION, Kind, MAX_DEPTH, Options, Settings};
 use crate::wording::format::counted;
 
 /// Who played a run: a person, or an agent with all that it takes to make it again.
@@ -44,9 +44,9 @@ impl Pilot {
             .any(|kind| kind.name() == self.name && !matches!(kind, Kind::AStar | Kind::Random));
         match self.settings.filter(|_| is_deep) {
             Some(Settings { horizon, budget, .. }) => {
-                let option = |key| self.options.as_ref()?.get(key);
-                let sight = if option("clairvoyant") == Some(&true.into()) { "clairvoyant " } else { "" };
-                let file = option(EVALUATION).and_then(|path| Path::new(path.as_str()?).file_name());
+                let options = self.options.as_ref();
+                let sight = if Options::ask_for_foresight(options) { "clairvoyant " } else { "" };
+                let file = options.and_then(|all| Path::new(all.get(EVALUATION)?.as_str()?).file_name());
                 let learnt = file.map(|file| format!(", with {}", file.display())).unwrap_or_default();
                 if horizon.depth() == MAX_DEPTH {
                     return format!("{sight}{} at {}{learnt}", self.name, counted(budget, "update"));

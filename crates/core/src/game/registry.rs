@@ -1,11 +1,12 @@
 //! The games that a program knows.
 
 use std::collections::HashMap;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
 use super::{AnyEnvironment, AnyGame, Catalogue, Game, POSITIONS};
 use crate::bots::{self, Program};
 use crate::error::{Error, Result};
+use crate::sync::lock;
 use crate::wording::suggest::excerpt;
 
 #[derive(Clone)]
@@ -41,7 +42,7 @@ struct Families {
 
 impl Families {
     fn with(&self, name: &str) -> Result<&'static Registry> {
-        let found = || self.found.lock().unwrap_or_else(PoisonError::into_inner);
+        let found = || lock(&self.found);
         if let Some(&known) = found().get(name) {
             return Ok(known);
         }

@@ -221,6 +221,7 @@ impl<E: Environment> EpisodeSetup<E> {
     }
 
     /// A fresh player for `seat`, for play outside a trial. Its chance comes from `seed`.
+    #[doc(hidden)]
     pub fn lone_player(&self, seat: usize, seed: Seed) -> Player<E> {
         self.player(seat, seed, None)
     }

@@ -44,7 +44,7 @@ impl Rules {
         })
     }
 
-    pub fn no_board() -> Error {
+    pub(crate) fn no_board() -> Error {
         Error::input("it has no board to learn an evaluation from")
             .with_advice("declare its squares, or train a policy on its Gymnasium environment")
     }

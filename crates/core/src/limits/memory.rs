@@ -1,9 +1,10 @@
 //! Refusing a trial that this machine's memory cannot hold, before it starts.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use crate::error::{Error, Result};
 use crate::input::disk;
+use crate::sync::lock;
 use crate::wording::format::number;
 
 const GIB: f64 = (1 << 30) as f64;
@@ -46,7 +47,7 @@ impl Memory {
     /// Hold the result while the trial runs.
     pub fn wait_for_room(self) -> Option<MutexGuard<'static, ()>> {
         static LARGE_TRIAL: Mutex<()> = Mutex::new(());
-        matches!(self, Self::OneAtATime).then(|| LARGE_TRIAL.lock().unwrap_or_else(PoisonError::into_inner))
+        matches!(self, Self::OneAtATime).then(|| lock(&LARGE_TRIAL))
     }
 }
 

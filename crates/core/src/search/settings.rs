@@ -63,6 +63,7 @@ impl Settings {
 
 /// The option that names a checkpoint. It is an input, and so no part of [`Options`].
 pub(crate) const EVALUATION: &str = "evaluation";
+const CLAIRVOYANT: &str = "clairvoyant";
 
 /// The options of the generic searches.
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -96,7 +97,7 @@ impl Options {
     pub fn keys_of(kind: Kind) -> &'static [&'static str] {
         match kind {
             Kind::Mcts => &[
-                "clairvoyant",
+                CLAIRVOYANT,
                 EVALUATION,
                 "exploration",
                 "playout",
@@ -105,8 +106,12 @@ impl Options {
                 "trees",
                 "best_line",
             ],
-            _ => &["clairvoyant", EVALUATION, "samples"],
+            _ => &[CLAIRVOYANT, EVALUATION, "samples"],
         }
+    }
+
+    pub fn ask_for_foresight(given: Option<&Table>) -> bool {
+        given.and_then(|given| given.get(CLAIRVOYANT)) == Some(&true.into())
     }
 
     /// Keys that `kind` does not have may be meant for another agent of the sweep.

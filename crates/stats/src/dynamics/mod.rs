@@ -21,7 +21,7 @@ use plyground_core::{Error, Result, limits};
 const MAX_KINDS: f64 = 1000.0;
 
 /// Its product with the strongest selection in the largest population is still finite.
-pub const MAX_PAYOFF: f64 = 1e15;
+pub(crate) const MAX_PAYOFF: f64 = 1e15;
 
 /// A square matrix of what each kind earns against each.
 #[derive(Debug, Clone, PartialEq)]
@@ -113,7 +113,7 @@ impl Payoffs {
 }
 
 /// The dot product, in eight independent sums so that it vectorises.
-fn dot(one: &[f64], other: &[f64]) -> f64 {
+pub(crate) fn dot(one: &[f64], other: &[f64]) -> f64 {
     let ((ones, one_rest), (others, other_rest)) = (one.as_chunks::<8>(), other.as_chunks::<8>());
     let mut sums = [0.0; 8];
     for (one, other) in ones.iter().zip(others) {

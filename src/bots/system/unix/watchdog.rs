@@ -1,10 +1,11 @@
 //! A process that outlives the host just long enough to kill its bots. No handler could do that after
 //! SIGKILL, and a library should take no signal anyway.
 
+use plyground_core::sync::lock;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 /// Keeps a variable for each process group that it is told of, and kills those when its input ends.
 const SCRIPT: &str = r#"trap '' HUP INT QUIT TERM
@@ -17,7 +18,7 @@ done"#;
 
 fn watchdog() -> MutexGuard<'static, Option<Child>> {
     static WATCHDOG: Mutex<Option<Child>> = Mutex::new(None);
-    WATCHDOG.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&WATCHDOG)
 }
 
 fn tell(watchdog: &mut Child, change: char, group: u32) -> io::Result<()> {

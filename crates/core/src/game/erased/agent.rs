@@ -5,7 +5,7 @@ use std::hint::black_box;
 
 use serde_json::Value;
 
-use super::episode::{OwnedEpisode, Progress, json};
+use super::episode::{OwnedEpisode, Told, json};
 use super::{AnyAgent, AnyEpisode};
 use crate::error::{Error, Result};
 use crate::game::{Environment, Player, futures};
@@ -15,7 +15,7 @@ use crate::scene::Futures;
 pub(super) struct ErasedAgent<E: Environment> {
     player: Player<E>,
     /// How far it has followed its episode, once that has started.
-    told: Option<Progress>,
+    told: Option<Told>,
     has_ended: bool,
 }
 

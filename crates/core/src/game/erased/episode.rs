@@ -55,7 +55,7 @@ pub(super) struct OwnedEpisode<E: Environment> {
 
 /// How much of an episode an agent has been told.
 #[derive(Debug, Clone, Copy, Default)]
-pub(super) struct Progress {
+pub(super) struct Told {
     actions: usize,
     /// It is not told the outcomes before the first state.
     outcomes: Option<usize>,
@@ -82,7 +82,7 @@ impl<E: Environment> OwnedEpisode<E> {
     }
 
     /// Tells `player` what has happened since it was `told`, as far as this episode remembers.
-    pub fn tell(&self, player: &mut Player<E>, told: &mut Progress) {
+    pub fn tell(&self, player: &mut Player<E>, told: &mut Told) {
         let (news, chance) = (self.played.saturating_sub(told.actions), self.chance());
         let recorded = self.bookkeeping.actions.as_deref().unwrap_or_default();
         let all = (news > recorded.len().max(self.last_actions.len()))
@@ -92,7 +92,7 @@ impl<E: Environment> OwnedEpisode<E> {
             all.as_deref().unwrap_or(if news <= recorded.len() { recorded } else { &self.last_actions });
         let outcomes = chance.outcomes().get(told.outcomes.unwrap_or(chance.steps())..).unwrap_or_default();
         player.tell(&self.state(), &known[known.len().saturating_sub(news)..], outcomes);
-        *told = Progress { actions: self.played, outcomes: Some(chance.steps()) };
+        *told = Told { actions: self.played, outcomes: Some(chance.steps()) };
     }
 
     pub fn state(&self) -> E::State<'_> {

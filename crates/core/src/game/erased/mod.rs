@@ -52,6 +52,7 @@ pub trait AnyEnvironment: Send + Sync {
     fn described(&self) -> Description;
 
     /// Whether its seats take turns, with only some actions legal in each.
+    #[doc(hidden)]
     fn is_turn_based(&self) -> bool;
 
     /// The parameter that names the agent of each seat.
@@ -67,6 +68,7 @@ pub trait AnyEnvironment: Send + Sync {
     fn restore(&self, snapshot: &str) -> Result<Box<dyn AnyEpisode>>;
 
     /// The episode of a `recording` before its first step, and all its actions. It meets the recorded chance.
+    #[doc(hidden)]
     fn rewind(&self, recording: &Recording) -> Result<(Box<dyn AnyEpisode>, Vec<Value>)>;
 
     #[doc(hidden)]
@@ -95,7 +97,9 @@ pub trait AnySetup: Send + Sync {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>>;
 
     /// A fresh agent for each seat, as `trial` would have them.
-    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
+    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
+        (0..self.pilots(trial).len()).map(|seat| self.agent(trial, seat)).collect()
+    }
 
     /// Only that of one `seat`.
     fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent>;
@@ -110,6 +114,7 @@ pub trait AnySetup: Send + Sync {
     fn check_level(&self, text: &str) -> Option<Value>;
 
     /// Whether the agent of `seat` heeds its `d` and `k`.
+    #[doc(hidden)]
     fn looks_ahead(&self, seat: usize) -> bool;
 
     /// The [choices](AnyEpisode::choices) in `episode` with their values, by the settings of the agent in `seat`.
@@ -157,15 +162,18 @@ pub trait AnyEpisode: Any + Send + Sync {
     fn action_mask(&self) -> Option<Vec<bool>>;
 
     /// As [`action_mask`](Self::action_mask), with a 1 or a 0 for each action of the space.
+    #[doc(hidden)]
     fn write_mask(&self, mask: &mut [i8]);
 
     /// The game's own [`Detached`](super::Environment::Detached) state.
+    #[doc(hidden)]
     fn detached(&self) -> &dyn Any;
 
     /// The dimensions of the [features](Self::features), outermost first.
     fn feature_shape(&self) -> Vec<usize>;
 
     /// For a recorded copy that follows another episode: the next chance steps are to have these outcomes.
+    #[doc(hidden)]
     fn expect_chance(&mut self, outcomes: &[u64]);
 
     /// Carries out one action, in its JSON form, for each seat that is to move. An error changes nothing.
@@ -202,12 +210,14 @@ pub trait AnyEpisode: Any + Send + Sync {
     fn imagine_as(&self, seat: usize, seed: Seed) -> Box<dyn AnyEpisode>;
 
     /// Takes the chance to come from `seed`.
+    #[doc(hidden)]
     fn reseed(&mut self, seed: Seed);
 
     /// Whether the game has hidden information.
     fn hides(&self) -> bool;
 
     /// Whether the game has hidden information, or has had a chance step so far.
+    #[doc(hidden)]
     fn is_uncertain(&self) -> bool;
 
     /// Draws the moment `share` of the way through the last step. Only a recorded episode remembers
@@ -215,6 +225,7 @@ pub trait AnyEpisode: Any + Send + Sync {
     fn draw(&self, share: f32, pilots: &[Pilot], futures: Option<&Futures>, canvas: &mut Canvas);
 
     /// Draws only what `seat` may see. It draws nothing, and returns false, if the game hides something and cannot.
+    #[doc(hidden)]
     fn draw_for(&self, seat: usize, pilots: &[Pilot], canvas: &mut Canvas) -> bool;
 
     /// The legal actions, in a game that can be searched.

@@ -32,11 +32,6 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         )?))
     }
 
-    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
-        let players = self.trial_players(trial, None).into_iter();
-        players.map(|player| Box::new(ErasedAgent::new(player)) as _).collect()
-    }
-
     fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent> {
         Box::new(ErasedAgent::new(self.trial_player(seat, false, trial, None)))
     }

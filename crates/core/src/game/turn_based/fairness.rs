@@ -6,7 +6,7 @@
 
 use std::collections::HashMap;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use rand::RngExt;
 use serde_json::Value;
@@ -16,6 +16,7 @@ use super::leaks::leaks;
 use super::probing::{Pair, look, stepped};
 use crate::error::{Error, Result};
 use crate::model::{self, Chance, Rng, Seed, Turn};
+use crate::sync::lock;
 
 /// Of one game's settings, so many are examined for fairness. A sweep may have a million.
 const MAX_EXAMINED: usize = 16;
@@ -50,7 +51,7 @@ pub(super) struct Verdicts(Mutex<HashMap<String, Result<bool>>>);
 impl Verdicts {
     /// What `examine` says of the settings `key`. It is told whether to be thorough.
     pub fn of(&self, key: String, examine: impl FnOnce(bool) -> Result<bool>) -> Result<bool> {
-        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let known = || lock(&self.0);
         if let Some(verdict) = known().get(&key) {
             return verdict.clone();
         }

@@ -1,5 +1,6 @@
 //! The short way to an environment, for a searchable model that owns all that it needs.
 
+mod declared;
 mod fairness;
 mod leaks;
 mod probing;

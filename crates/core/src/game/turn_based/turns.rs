@@ -7,18 +7,19 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
+use super::declared::{COST, RETURN};
 use super::{TurnBased, fairness};
 use crate::error::{Error, Result};
 use crate::game::agent_params::LoneAgent;
 use crate::game::{
-    ActionSpace, AgentParams, Control, Description, Ending, Environment, EpisodeGame, Limits, Metric, Moment,
-    Movers, Pilot, Recording, Role, Trial, Variety, seat_key,
+    ActionSpace, AgentParams, Control, Description, Ending, Environment, EpisodeGame, Limits, Moment, Movers,
+    Pilot, Recording, Trial, Variety, seat_key,
 };
 use crate::input::tree::{self, Table};
 use crate::input::{Inputs, typed};
 use crate::model::{self, Chance, Effort, MAX_SEATS, Metrics, Rng, Searchable, Seed};
 use crate::scene::Canvas;
-use crate::search::{Kind, Settings};
+use crate::search::{Kind, Options, Settings};
 
 /// A game that goes on for this many moves is stopped, and with several seats is a draw.
 const MAX_MOVES: u64 = 100_000;
@@ -28,10 +29,10 @@ type Read<G> = Box<dyn Fn(&Table) -> Result<<G as TurnBased>::Params> + Send + S
 
 /// The [`Environment`] of a [`TurnBased`] game.
 pub struct Turns<G: TurnBased> {
-    description: Description,
-    seats: usize,
-    own_defaults: Table,
-    read: Read<G>,
+    pub(super) description: Description,
+    pub(super) seats: usize,
+    pub(super) own_defaults: Table,
+    pub(super) read: Read<G>,
     verdicts: fairness::Verdicts,
 }
 
@@ -87,35 +88,6 @@ impl<G: TurnBased> Turns<G> {
         };
         (0..count).map(seat_key).map(player).collect()
     }
-
-    /// A game whose seats have values of their own is ranked by its returns, and any other by its wins, unless it
-    /// declares an objective itself.
-    fn with_several_seats(&self, own: Description, agents: &str) -> Description {
-        let seats = Vec::from_iter((0..self.seats).map(seat_key));
-        let conditions: Vec<String> = own.conditions.iter().chain(&seats[1..]).cloned().collect();
-        let start =
-            (self.read)(&self.own_defaults).and_then(|params| G::start(&params, &mut Seed::new(1).rng()));
-        let has_own_values = start.is_ok_and(|start| start.value_for(0).is_some());
-        let (win, payoff) = (Metric::rate("win", "win rate of a"), Metric::mean("payoff", "return of a", ""));
-        let [first, second] = if has_own_values {
-            [payoff.objective(), win.plotted()]
-        } else {
-            [win.objective(), payoff.at_least(-1.0).at_most(1.0)]
-        };
-        let metrics = [
-            first,
-            Metric::rate("draw", "share of games drawn"),
-            second,
-            Metric::mean(RETURN, "return of each seat", ""),
-        ];
-        let described =
-            seats.iter().fold(own, |description, seat| description.agent_params(seat, agents, "moves"));
-        let described = metrics.into_iter().fold(described, |description, metric| {
-            let is_new = description.declared(&metric.name).is_none();
-            description.metric_if(is_new, metric)
-        });
-        described.conditions(conditions.iter().map(String::as_str)).league_of(seats, RETURN)
-    }
 }
 
 /// A game's own parameters.
@@ -128,10 +100,6 @@ pub struct Rules<G: TurnBased> {
 fn usual_player(seat: usize) -> AgentParams {
     AgentParams { d: None, ..AgentParams::named(if seat == 0 { "lookahead" } else { "random" }) }
 }
-
-/// The families of metrics with a member for each seat.
-const RETURN: &str = "return";
-const COST: &str = "cost";
 
 /// What a replay holds: the first state is made again from it, so no file can give an impossible one.
 #[derive(Serialize, Deserialize)]
@@ -175,24 +143,7 @@ impl<G: TurnBased> Environment for Turns<G> {
     const MASKS_ACTIONS: bool = true;
 
     fn describe(&self, agents: &str) -> Description {
-        let own = self.description.clone();
-        let description = if G::SIDES == 1 {
-            let (value, is_replaced) =
-                (Metric::mean("value", "final value", ""), own.with_role(Role::Objective).next().is_some());
-            own.agent_params("", agents, "moves").metric(if is_replaced { value } else { value.objective() })
-        } else {
-            self.with_several_seats(own, agents)
-        };
-        let stopped = Metric::rate("stopped", "share of games stopped after 100,000 moves").less_is_better();
-        description
-            .metric(stopped.warns("some games did not end; check `is_over`"))
-            .metric(Metric::mean("updates", "search cost", "updates a game").cost())
-            .metric(
-                Metric::mean("budget_hits", "moves cut short by the budget", "")
-                    .cost()
-                    .warns("some searches ran out of `budget`; `depth_reached` says how far they got"),
-            )
-            .metric_if(G::SIDES > 1, Metric::mean(COST, "search cost of each seat", "updates a game").cost())
+        self.described(agents)
     }
 
     fn defaults(&self) -> Table {
@@ -246,11 +197,9 @@ impl<G: TurnBased> Environment for Turns<G> {
         rules.uses_chance =
             uses_chance.map_err(|cause| Error::input(format!("`{name}` cannot be played: {cause}")))?;
         let players = self.players(seats, count, inputs)?;
-        let sees_all = |player: &AgentParams| {
-            player.options.iter().any(|options| options.get("clairvoyant") == Some(&true.into()))
-        };
         let searches = |player: &&AgentParams| {
-            player.kind.parse().is_ok_and(|kind: Kind| kind != Kind::Random) && !sees_all(player)
+            player.kind.parse().is_ok_and(|kind: Kind| kind != Kind::Random)
+                && !Options::ask_for_foresight(player.options.as_ref())
         };
         let Some(Err(cause)) = own_verdict else { return Ok((rules, players)) };
         if let Some(search) = players.iter().find(searches) {
