@@ -230,7 +230,7 @@ impl<'h> Frame<'h> {
         if !self.is_sized() {
             self.bottom += 12.0;
             for note in notes.iter().chain(&left_out) {
-                self.paragraph(note, MINOR);
+                self.paragraph(&note.replace('`', ""), MINOR);
             }
         }
         let extent = paper.extent().unwrap_or((self.width.ceil(), (self.bottom + self.margin - 8.0).ceil()));
