@@ -106,3 +106,14 @@ def test_a_class_with_squares_can_be_trained():
     ]:
         with pytest.raises(ValueError, match=cause):
             plyground.check_game(type("Faulty", (Noughts,), members))
+
+
+def test_a_side_of_a_duel_is_a_player_even_if_the_game_has_a_key_of_that_name():
+    class Capped(Nim):
+        def __init__(self, k=9):
+            super().__init__(k)
+
+    sides = {"a": {"agent": "mcts", "k": 2}, "b": {"agent": "mcts"}}
+    found = plyground.duel(Capped, **sides, set={"k": 7, "budget": 20}, max_trials=4)
+    cells = found.results.cells
+    assert ("k" not in cells, cells["a.k"].fillna(1).tolist()) == (True, [2, 1])

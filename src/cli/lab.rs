@@ -10,7 +10,7 @@ use crate::input::flags::split_list;
 use crate::lab::{Change, Conditions, DuelRequest, LadderRequest};
 use crate::plot::Paper;
 use crate::sweep::{DuelTerms, Sweep};
-use crate::training::last_checkpoints;
+use crate::training::{assignments_of, last_checkpoints};
 use crate::{Error, Result};
 
 /// The arguments that the two share.
@@ -100,6 +100,8 @@ impl LadderArgs {
                 )
                 .at("--checkpoints"));
             }
+            // First, so that the user's own take their place.
+            self.lab.set.splice(..0, assignments_of(folder)?);
             self.lab.set.push(format!("options.evaluation={}", paths.join(",")));
         }
         let over = self.over.map(|text| Change::parse("--over", &text)).transpose()?;

@@ -84,9 +84,10 @@ impl DuelRequest<'_> {
     }
 
     fn side(&self, side: usize) -> Result<Plan<'_>> {
-        let mut all = self.conditions.changes.iter().chain(&self.sides[side]);
-        let plan = self.conditions.plan(&self.sides[side])?;
         let roles = self.conditions.roles();
+        let of_player = |change: &Change| Change { key: roles.as_players(&change.key), ..change.clone() };
+        let own = Vec::from_iter(self.sides[side].iter().map(of_player));
+        let (plan, mut all) = (self.conditions.plan(&own)?, self.conditions.changes.iter().chain(&own));
         match all.find(|change| plan.experiment.axes.contains_key(&roles.in_full(&change.key))) {
             Some(axis) => Err(Error::input("a duel takes one value for each key").at(&axis.flag)),
             None => Ok(plan),

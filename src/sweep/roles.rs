@@ -26,7 +26,12 @@ impl<'g> Roles<'g> {
     /// fourth seat, `d`.
     pub fn in_full(&self, key: &str) -> String {
         let is_free = key == "budget" || self.seat_of(key).is_some() || !self.defaults.contains_key(key);
-        let Some(seat) = self.seats.first().filter(|_| is_free) else { return key.to_owned() };
+        if is_free { self.as_players(key) } else { key.to_owned() }
+    }
+
+    /// As [`in_full`](Self::in_full), where the player's key is meant even if the game has one of that name.
+    pub fn as_players(&self, key: &str) -> String {
+        let Some(seat) = self.seats.first() else { return key.to_owned() };
         match (key, self.defaults.get(seat).is_some_and(Value::is_object)) {
             (AGENT, false) => seat.clone(),
             (AGENT, true) => tree::child_key(seat, NAME_KEY),

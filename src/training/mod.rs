@@ -234,8 +234,7 @@ impl Training {
             Err(Error::input(format!("{} {cause}", self.folder.display())).with_advice("give another --out"))
         };
         if atomic::check_plain(&path)? {
-            let stored: Value = version::parse(&disk::read(&path)?, "training", FORMAT)
-                .map_err(|error| error.at(path.display()))?;
+            let stored = stored_manifest(&path)?;
             let [before, now] =
                 [&stored, &own].map(|all| all.as_object().map(tree::leaves).unwrap_or_default());
             if let Some(key) = before.keys().chain(now.keys()).find(|&key| before.get(key) != now.get(key)) {
@@ -256,6 +255,21 @@ impl Training {
         atomic::write_durably(&path, files::as_json(&own))?;
         Ok(lock)
     }
+}
+
+/// The game's parameters that a training folder was given, each as `KEY=VALUE`.
+pub(crate) fn assignments_of(folder: &Path) -> Result<Vec<String>> {
+    let stored = stored_manifest(&folder.join(MANIFEST))?;
+    Ok(stored["params"]
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(key, value)| format!("{key}={value}"))
+        .collect())
+}
+
+fn stored_manifest(path: &Path) -> Result<Value> {
+    version::parse(&disk::read(path)?, "training", FORMAT).map_err(|error| error.at(path.display()))
 }
 
 /// The paths of the last so many checkpoints of a training folder, each with its games.

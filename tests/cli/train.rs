@@ -92,6 +92,17 @@ fn a_checkpoint_is_an_input_of_every_search_and_is_kept_with_the_results() {
 }
 
 #[test]
+fn a_ladder_of_checkpoints_plays_the_game_that_they_were_trained_on() {
+    let sandbox = Sandbox::without_plots();
+    sandbox.run(&format!("{SMALL} --games 300 --set opening=7 --out learnt"));
+    let opening = |more: &str| {
+        let ladder = format!("ladder connect-four --checkpoints learnt --over d=1,2 --dry-run {more}");
+        sandbox.json(&ladder)["experiment"]["params"]["opening"].take()
+    };
+    assert_eq!([opening(""), opening("--set opening=2")], [7, 2]);
+}
+
+#[test]
 fn what_cannot_be_trained_is_refused_before_any_file_is_written() {
     let sandbox = Sandbox::without_plots();
     sandbox.refuses("train platformer", &["no board", "Gymnasium"]);

@@ -108,6 +108,9 @@ impl Model for Pig {
             _ if self.is_over() => {}
             Choice::Roll => self.is_rolling = true,
             Choice::Hold => {
+                if self.turn_total == 0 {
+                    self.rolls = (0, self.mover);
+                }
                 self.scores[self.mover] += self.turn_total;
                 self.end_turn();
             }
@@ -223,6 +226,7 @@ impl TurnBased for Pig {
             Vec::from_iter((0..6).map(|back| rolls >> (3 * back) & 7).take_while(|&face| face > 0));
         faces.reverse();
         let verdict = match faces.last() {
+            None if self.turns > 0 => "Held without a roll".to_owned(),
             None => format!("The first to {} wins", self.target),
             Some(1) => "A 1 loses the turn's total".to_owned(),
             _ if self.turn_total == 0 => "Held".to_owned(),

@@ -14,6 +14,9 @@ const ROW: f32 = 22.0;
 /// Of more than this, only the first are listed.
 const MAX_ROWS: usize = 10;
 
+/// Deeper than any look-ahead that could finish, as `mcts` is that plays to the end.
+pub const MAX_DEPTH: u32 = 1000;
+
 /// Why an action was taken.
 #[derive(Default)]
 pub struct Explanation {

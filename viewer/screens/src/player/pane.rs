@@ -10,11 +10,8 @@ use plyground::{Inputs, Registry, Replay, Result};
 use super::futures::FuturesFinder;
 use crate::recorded::Recorded;
 use crate::scenes::Scenes;
-use crate::values::{Explanation, Values};
+use crate::values::{Explanation, MAX_DEPTH, Values};
 use crate::worker::Job;
-
-/// Deeper than any look-ahead that could finish, as `mcts` is that plays to the end.
-const MAX_DEPTH: u32 = 1000;
 
 pub struct Pane {
     pub replay: Replay,

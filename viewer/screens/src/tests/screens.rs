@@ -118,12 +118,24 @@ fn a_turn_based_replay_goes_on_from_any_move_against_its_own_agent_or_another() 
     let mut user = User::of(&[file.to_str().unwrap(), "--at", "30"]);
     let state = user.click(&["Play on from here"]);
     assert_eq!((&state["steps"], state["person"].is_null()), (&json!(30), false));
-    assert!(state["opponent"].as_str().unwrap().starts_with("lookahead,d=1,"));
+    assert_eq!(state["opponent"], "lookahead,d=1");
     let state = user.click(&["Opponent", "Another person"]);
     assert_eq!((&state["steps"], &state["opponent"]), (&json!(30), &json!("person")));
     assert!(user.click(&["Undo"])["steps"].as_u64() < Some(30));
     let before = user.click(&[])["steps"].as_u64().unwrap();
     assert_eq!(user.click(&["Roll"; 8])["steps"], before + 8);
+}
+
+#[test]
+fn a_change_of_hands_keeps_the_position_and_shows_no_other_card() {
+    let mut user = User::of(&["kuhn", "--opponent", "person"]);
+    let state = user.click(&["Bet", "Show the hand", "Opponent", "Random"]);
+    assert_eq!((&state["steps"], &state["person"]), (&json!(1), &json!(1)));
+    assert_eq!(user.click(&["Change seat"])["steps"], 0);
+
+    let mut user = User::of(&["connect-four"]);
+    let state = user.click(&["3", "Change seat"]);
+    assert!(state["steps"].as_u64() >= Some(1));
 }
 
 #[test]

@@ -51,7 +51,8 @@ impl Turns {
     pub fn continuing(replay: &Replay, steps: usize, shell: &Shell) -> Result<Box<dyn Screen>> {
         let (game, recording) = (shell.registry.environment(replay.game())?, replay.recording());
         let recorded = Recorded::of(game.as_ref(), recording)?;
-        let steps = steps.min(recorded.steps().saturating_sub(1));
+        // A game that is over goes on from its last move.
+        let steps = steps.saturating_sub(recorded.after(steps)?.0.ending().is_some().into());
         let (seat, pilots) = (recorded.after(steps)?.0.to_move().start, recording.agents::<Vec<Pilot>>()?);
         let params = recording.start::<Value>()?["params"].as_object().cloned().unwrap_or_default();
         let open = |opponent| {
@@ -60,7 +61,7 @@ impl Turns {
         let next = pilots.iter().cycle().nth(seat + 1);
         let rival = next.and_then(|pilot| Some((as_opponent(pilot.params()?), pilot.label())));
         let mut turns = open(rival).or_else(|_| open(None))?;
-        turns.session.take_over(&recorded, steps)?;
+        turns.session.take_over(&recorded, steps, pilots)?;
         Ok(Box::new(turns))
     }
 
@@ -128,11 +129,15 @@ impl Turns {
         }
         ui.checkbox(&mut self.shows_values, "Values").landmark("Values");
         shell.save_button(ui, || session.replay());
-        if is_new || terms.seat != session.terms.seat {
+        let changes_seat = terms.seat != session.terms.seat;
+        // Nobody is to see a second seat's secrets in one game.
+        if is_new || (changes_seat && (session.episode.hides() || session.episode.ending().is_some())) {
             self.restart(terms, shell);
-        } else if terms.opponent != session.terms.opponent {
-            self.viewer = terms.seat;
-            shell.report(session.change_opponent(terms.opponent));
+        } else if changes_seat || terms.opponent != session.terms.opponent {
+            let seat = if changes_seat { terms.seat } else { self.viewer };
+            if shell.report(session.change_to(Terms { seat, ..terms })).is_some() {
+                self.viewer = seat;
+            }
         }
     }
 

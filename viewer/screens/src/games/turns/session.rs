@@ -31,8 +31,8 @@ pub struct Session {
     advising: Option<Job<Result<Advice>>>,
     pub advice: Option<Advice>,
     since_move: f64,
-    /// Whether earlier moves were made by others than those who now have the seats.
-    has_changed_hands: bool,
+    /// Those who had the seats before each change of hands.
+    former: Vec<Vec<Pilot>>,
 }
 
 impl Session {
@@ -42,7 +42,7 @@ impl Session {
         if terms.seat >= episode.seats() {
             return Err(Error::input(format!("the seats go from 1 to {}", episode.seats())).at("--seat"));
         }
-        let (earlier, thinking, advising, advice, since_move, has_changed_hands) = Default::default();
+        let (earlier, thinking, advising, advice, since_move, former) = Default::default();
         Ok(Self {
             game,
             description,
@@ -54,12 +54,12 @@ impl Session {
             advising,
             advice,
             since_move,
-            has_changed_hands,
+            former,
         })
     }
 
-    /// Goes on after so many `steps` of a `recorded` game, with chance of its own.
-    pub fn take_over(&mut self, recorded: &Recorded, steps: usize) -> Result<()> {
+    /// Goes on after so many `steps` of a `recorded` game, with chance of its own. These `pilots` had played it.
+    pub fn take_over(&mut self, recorded: &Recorded, steps: usize, pilots: Vec<Pilot>) -> Result<()> {
         let mut earlier = Vec::new();
         let keep = |before: &dyn AnyEpisode| {
             let is_recent = before.steps() as usize + MOST_UNDONE >= steps;
@@ -70,15 +70,19 @@ impl Session {
         self.episode = recorded.after_visiting(steps, keep)?.0;
         let seed = Seed::new(self.terms.seed);
         earlier.iter_mut().chain([&mut self.episode]).for_each(|episode| episode.reseed(seed));
-        (self.earlier, self.has_changed_hands) = (earlier, steps > 0);
+        self.earlier = earlier;
+        self.former.extend((steps > 0).then_some(pilots));
         Ok(())
     }
 
     /// The game goes on from where it is.
-    pub fn change_opponent(&mut self, opponent: String) -> Result<()> {
-        let terms = Terms { opponent, ..self.terms.clone() };
-        (self.setup, self.terms) = (terms.setup(self.game.as_ref())?, terms);
-        self.has_changed_hands |= self.episode.steps() > 0;
+    pub fn change_to(&mut self, terms: Terms) -> Result<()> {
+        let (setup, pilots) = (terms.setup(self.game.as_ref())?, self.pilots());
+        self.former.extend((self.episode.steps() > 0).then_some(pilots));
+        (self.setup, self.terms) = (setup, terms);
+        let mut earlier = std::mem::take(&mut self.earlier);
+        earlier.retain(|before| self.is_persons(before.to_move().start));
+        self.earlier = earlier;
         self.forget();
         Ok(())
     }
@@ -120,10 +124,11 @@ impl Session {
     }
 
     pub fn replay(&self) -> Result<Replay> {
-        let pilots = match self.has_changed_hands {
-            true => vec![Pilot::named("several players"); self.episode.seats()],
-            false => self.pilots(),
-        };
+        let mut pilots = self.pilots();
+        for former in &self.former {
+            let changed = pilots.iter_mut().zip(former).filter(|(now, then)| now.label() != then.label());
+            changed.for_each(|(now, _)| *now = Pilot::named("several players"));
+        }
         Replay::of_episode(&self.description, self.episode.as_ref(), &pilots, &[])
     }
 

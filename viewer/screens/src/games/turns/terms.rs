@@ -4,8 +4,11 @@ use std::path::Path;
 use std::sync::Arc;
 
 use plyground::episode::{AgentParams, AnyEnvironment, AnySetup};
+use plyground::search::Kind;
 use plyground::{Description, Inputs, Result};
 use serde_json::{Map, Value, json};
+
+use crate::values::MAX_DEPTH;
 
 pub const PERSON: &str = "person";
 
@@ -23,10 +26,17 @@ pub fn typed(text: &str) -> Value {
     serde_json::from_str(text).unwrap_or_else(|_| text.into())
 }
 
-/// An agent as [`Terms::opponent`] names it.
+/// An agent as [`Terms::opponent`] names it, without the settings that make no difference.
 pub fn as_opponent(AgentParams { kind, d, k, budget, options }: AgentParams) -> String {
+    let search = kind.parse::<Kind>().ok();
+    let settings = [
+        ("d", d.filter(|&d| d <= MAX_DEPTH && search != Some(Kind::Random)).map(u64::from)),
+        ("k", Some(k.into()).filter(|&k| k > 1)),
+        ("budget", budget.filter(|&own| Some(own) != search.map(Kind::default_budget))),
+    ];
+    let settings = settings.into_iter().filter_map(|(key, value)| Some(format!(",{key}={}", value?)));
     let options = options.into_iter().flatten().map(|(key, value)| format!(",options.{key}={value}"));
-    format!("{kind},d={},k={k},budget={}{}", json!(d), json!(budget), String::from_iter(options))
+    kind + &String::from_iter(settings.chain(options))
 }
 
 /// The depths that the game's own ladder climbs.
