@@ -223,6 +223,9 @@ class Rules:
             raise Mistake(f"`metrics` must give a dict of finite numbers, not {reprlib.repr(found)}")
         return json.dumps({name: float(value) for name, value in found.items()})
 
+    def action_in_words(self, state: Any, action: Any) -> str | None:
+        return str(state.action_in_words(action)) if "action_in_words" in self.has else None
+
     def picture(self, state: Any, _seat: None = None) -> str:
         if "paint" in self.has:
             state.paint(canvas := Canvas())

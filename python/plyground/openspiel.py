@@ -71,6 +71,9 @@ class _Game:
     def actions(self) -> Any:
         return self.state.legal_actions()
 
+    def action_in_words(self, action: int) -> Any:
+        return self.state.action_to_string(action)
+
     def outcomes(self) -> Any:
         return self.state.chance_outcomes()
 

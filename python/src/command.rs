@@ -1,4 +1,4 @@
-//! The command line, and the deputy that plays a Python game's trials for a sweep.
+//! The command line, the viewer, and the deputy that plays a Python game's trials for a sweep.
 
 use std::ffi::OsString;
 use std::path::PathBuf;
@@ -14,6 +14,20 @@ use crate::{games, threads};
 pub fn run_command(py: Python, interpreter: PathBuf, arguments: Vec<OsString>) -> u8 {
     py.detach(|| {
         cli::run_in_python(games::all(), &cli::Python { interpreter, define: games::load }, arguments)
+    })
+}
+
+/// Runs the viewer on this process's games. Returns its exit code, or None if the package was built without it.
+#[pyfunction]
+pub fn run_viewer(py: Python, arguments: Vec<OsString>) -> Option<u8> {
+    py.detach(|| {
+        cfg_select! {
+            feature = "window" => Some(plyground_viewer::run_from(games::all(), arguments)),
+            _ => {
+                drop(arguments);
+                None
+            }
+        }
     })
 }
 

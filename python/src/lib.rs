@@ -57,6 +57,7 @@ pub fn fill(module: &Bound<PyModule>, registry: plyground::Registry) -> PyResult
     module.add_class::<state::State>()?;
     module.add_class::<vector::Learners>()?;
     module.add_function(wrap_pyfunction!(command::run_command, module)?)?;
+    module.add_function(wrap_pyfunction!(command::run_viewer, module)?)?;
     module.add_function(wrap_pyfunction!(dynamics::dynamics, module)?)?;
     module.add_function(wrap_pyfunction!(games::environments, module)?)?;
     module.add_function(wrap_pyfunction!(state::first_state, module)?)?;

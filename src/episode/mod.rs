@@ -6,3 +6,5 @@
 pub mod conformance;
 
 pub use plyground_core::episode::*;
+#[doc(hidden)]
+pub use plyground_core::game::caught;

@@ -9,10 +9,12 @@ mod input;
 mod opening;
 mod window;
 
+use std::ffi::OsString;
 use std::io::Write;
 use std::process::ExitCode;
 
 use clap::Parser;
+use plyground::episode::caught;
 use plyground::{ErrorKind, Registry};
 use plyground_screens::Args;
 
@@ -23,7 +25,13 @@ pub fn run() -> ExitCode {
 
 /// As [`run`], on the games and agents in `registry`.
 pub fn run_with(registry: Registry) -> ExitCode {
-    let Err(error) = Args::parse().run(registry, window::run) else { return ExitCode::SUCCESS };
+    run_from(registry, std::env::args_os()).into()
+}
+
+/// As [`run_with`], for a host that has `arguments` of its own. Returns the exit code.
+#[doc(hidden)]
+pub fn run_from(registry: Registry, arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let Err(error) = caught(|| Args::parse_from(arguments).run(registry, window::run)) else { return 0 };
     writeln!(std::io::stderr(), "error: {error}").ok();
-    ExitCode::from(if error.kind() == ErrorKind::Input { 2 } else { 1 })
+    if error.kind() == ErrorKind::Input { 2 } else { 1 }
 }

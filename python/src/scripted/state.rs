@@ -393,6 +393,13 @@ impl<const SIDES: u32> TurnBased for Scripted<SIDES> {
         self.rules.traits.feature_shape.clone()
     }
 
+    fn action_in_words(&self, action: Action) -> Option<String> {
+        call(|py| {
+            let arguments = (&self.position.object, self.rules.actions.object(py, action)?);
+            self.rules.python.call_method1(py, "action_in_words", arguments)?.extract(py)
+        })
+    }
+
     fn draw(&self, players: &[String], canvas: &mut Canvas) {
         let plate = |(name, seat): (_, usize)| Nameplate {
             name: String::as_str(name),

@@ -155,9 +155,11 @@ impl Args {
                         text.split_once('=').ok_or_else(|| Error::input("expected KEY=VALUE").at("--set"))?;
                     Ok((key.to_owned(), typed(value)))
                 };
-                let (seat, params) =
-                    (usize::from(self.seat) - 1, self.set.iter().map(setting).collect::<Result<_>>()?);
-                let terms = |usual| Terms { seat, params, ..usual };
+                let (seat, params) = (
+                    usize::from(self.seat) - 1,
+                    self.set.iter().map(setting).collect::<Result<serde_json::Map<_, _>>>()?,
+                );
+                let terms = |usual| Terms { seat, params: params.clone(), ..usual };
                 screens.push(Turns::open(&path.to_string_lossy(), self.opponent.as_deref(), terms, &shell)?);
             }
             (None, Some(path)) => {
@@ -185,7 +187,9 @@ impl Args {
     fn names_a_game(&self, registry: &Registry) -> bool {
         let name = self.path.as_ref().filter(|path| self.opponent.is_some() || !path.exists());
         name.is_some_and(|name| {
-            registry.environment(&name.to_string_lossy()).is_ok_and(|game| game.is_turn_based())
+            // Of a name such as `openspiel:hex`, the registry's own error says more.
+            let is_of_family = name.components().count() == 1 && name.to_string_lossy().contains(':');
+            registry.environment(&name.to_string_lossy()).map_or(is_of_family, |game| game.is_turn_based())
         })
     }
 

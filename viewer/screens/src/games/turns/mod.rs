@@ -32,6 +32,10 @@ pub struct Turns {
 /// An action as its button reads.
 fn name_of(choice: &Choice) -> String {
     let mut symbols = choice.name.chars();
+    // In a notation, such as `b4` beside `Bb4`, the case has a meaning.
+    if choice.name.contains(|symbol: char| symbol.is_ascii_digit()) {
+        return choice.name.clone();
+    }
     symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
 }
 
@@ -40,7 +44,7 @@ impl Turns {
     pub fn open(
         game: &str,
         opponent: Option<&str>,
-        terms: impl FnOnce(Terms) -> Terms,
+        terms: impl Fn(Terms) -> Terms,
         shell: &Shell,
     ) -> Result<Box<dyn Screen>> {
         Ok(Box::new(Self::new(game, opponent.map(|own| (own.to_owned(), own.to_owned())), terms, shell)?))
@@ -69,18 +73,23 @@ impl Turns {
     fn new(
         game: &str,
         opponent: Option<(String, String)>,
-        terms: impl FnOnce(Terms) -> Terms,
+        terms: impl Fn(Terms) -> Terms,
         shell: &Shell,
     ) -> Result<Self> {
         let game = shell.registry.environment(game)?;
         let mut opponents = opponents(&game.described());
-        let first = opponent.unwrap_or_else(|| opponents[1].clone());
-        let usual =
-            Terms { opponent: first.0.clone(), seat: 0, params: Default::default(), seed: shell.seed };
-        if opponents.iter().all(|(own, _)| *own != first.0) {
-            opponents.push(first);
-        }
-        let session = Session::new(game, terms(usual))?;
+        let against = |(opponent, _): &(String, String)| {
+            let usual =
+                Terms { opponent: opponent.clone(), seat: 0, params: Default::default(), seed: shell.seed };
+            Session::new(game.clone(), terms(usual))
+        };
+        let session = match &opponent {
+            Some(given) => against(given)?,
+            // A game that cannot be searched fairly has only the first.
+            None => against(&opponents[1]).or_else(|_| against(&opponents[0]))?,
+        };
+        let other = opponent.filter(|given| opponents.iter().all(|(own, _)| *own != given.0));
+        opponents.extend(other);
         Ok(Self { viewer: session.terms.seat, session, shows_values: false, hinted: None, opponents })
     }
 
@@ -124,10 +133,11 @@ impl Turns {
         if button(ui, "Undo", session.can_undo(), Key::Z) {
             session.undo();
         }
-        if button(ui, "Hint", session.person_to_move().is_some(), Key::H) {
+        if button(ui, "Hint", session.can_advise() && session.person_to_move().is_some(), Key::H) {
             self.hinted = Some(session.episode.steps());
         }
-        ui.checkbox(&mut self.shows_values, "Values").landmark("Values");
+        ui.add_enabled(session.can_advise(), egui::Checkbox::new(&mut self.shows_values, "Values"))
+            .landmark("Values");
         shell.save_button(ui, || session.replay());
         let changes_seat = terms.seat != session.terms.seat;
         // Nobody is to see a second seat's secrets in one game.
@@ -169,7 +179,7 @@ impl Turns {
             let text = format!(
                 "{name}{}{}",
                 shortcut.unwrap_or_default(),
-                value.map(|own| format!("   {}", values::in_words(own))).unwrap_or_default()
+                value.map(|own| format!(":  {}", values::in_words(own))).unwrap_or_default()
             );
             let button = egui::Button::new(text).fill(theme::BLUE).min_size(vec2(90.0, 38.0));
             let button = if is_hint { button.stroke(Stroke::new(3.0, theme::GOLD)) } else { button };
@@ -256,9 +266,9 @@ impl Screen for Turns {
                 theme::INK,
             );
         } else if !episode.draw_for(self.viewer, &self.session.pilots(), &mut canvas) {
-            let seen = serde_json::to_string(&episode.observe(self.viewer))
-                .unwrap_or_default()
-                .replace(",\"", ",\n\"");
+            let seen = episode.observe(self.viewer);
+            let seen = seen.as_str().map_or_else(|| seen.to_string().replace(",\"", ",\n\""), str::to_owned);
+            let seen = format!("You see:\n{seen}");
             paint::paragraph(ui.painter(), scene.shrink(32.0), &seen, theme::plain(18.0), theme::INK);
         }
         shell.scenes.paint(ui.painter(), scene, &canvas);

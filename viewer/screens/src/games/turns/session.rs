@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Choice, Pilot};
+use plyground::episode::{AnyEnvironment, AnyEpisode, AnySetup, Choice, Pilot, caught};
 use plyground::{Description, Error, Replay, Result, Seed, Trial};
 use serde_json::Value;
 
@@ -141,6 +141,10 @@ impl Session {
         Ok(())
     }
 
+    pub fn can_advise(&self) -> bool {
+        self.setup.looks_ahead(self.terms.seat)
+    }
+
     pub fn can_undo(&self) -> bool {
         !self.earlier.is_empty()
     }
@@ -161,7 +165,7 @@ impl Session {
     fn decide(&self) -> impl FnOnce() -> Result<Value> + Send + use<> {
         let (setup, episode) = (Arc::clone(&self.setup), self.episode.duplicate());
         let trial = Trial::new(self.terms.seed, episode.steps() as u32 + 1);
-        move || setup.agent(&trial, episode.to_move().start).act(episode.as_ref(), None)
+        move || caught(|| setup.agent(&trial, episode.to_move().start).act(episode.as_ref(), None))
     }
 
     /// Lets so many `seconds` pass. Returns whether it waits for a search.
@@ -184,7 +188,7 @@ impl Session {
         if wants_advice && self.advising.is_none() {
             let (setup, episode) = (Arc::clone(&self.setup), self.episode.duplicate());
             self.advising = Some(Job::start(move || {
-                let all = setup.explain(episode.to_move().start, episode.as_ref())?;
+                let all = caught(|| setup.explain(episode.to_move().start, episode.as_ref()))?;
                 let value = |own: &Choice| own.value.as_ref().map(|(value, _)| *value);
                 let best =
                     all.iter().reduce(|best, next| if value(next) > value(best) { next } else { best });

@@ -58,12 +58,16 @@ pub fn opponents(description: &Description) -> Vec<(String, String)> {
 }
 
 impl Terms {
-    /// A person's seat has an adviser in it.
+    /// A person's seat has an adviser in it, unless no search of the game would be fair.
     pub fn setup(&self, game: &dyn AnyEnvironment) -> Result<Arc<dyn AnySetup>> {
+        self.setup_with(game, "lookahead").or_else(|_| self.setup_with(game, "random"))
+    }
+
+    fn setup_with(&self, game: &dyn AnyEnvironment, adviser: &str) -> Result<Arc<dyn AnySetup>> {
         let (description, keys, mut given) = (game.described(), game.seat_keys(), self.params.clone());
         description.start_truly(&mut given);
         let depths = depths(&description);
-        let mut adviser = json!({"kind": "lookahead", "d": depths[(depths.len() - 1) / 2]});
+        let mut adviser = json!({"kind": adviser, "d": depths[(depths.len() - 1) / 2]});
         let mut opponent = adviser.clone();
         if Path::new(&self.opponent).exists() && !game.agent_names().contains(&self.opponent.as_str()) {
             adviser["options.evaluation"] = self.opponent.clone().into();
