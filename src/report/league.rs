@@ -173,12 +173,13 @@ impl Ratings {
             .amount
             .as_ref()
             .map_or("Elo ratings".to_owned(), |metric| format!("Mean `{}` over all seats", metric.name));
+        let metric = self.metric();
         let division = |Division { setting, group, ratings }: &Division| {
             let rated = |&(player, rating): &(usize, Estimate)| {
                 format!(
                     "{} {}",
                     self.flagged_name(player),
-                    rating.show(|rating| show_strength(&self.metric(), rating))
+                    rating.show(|rating| show_strength(&metric, rating))
                 )
             };
             let at = at_settings(setting);

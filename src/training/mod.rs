@@ -189,7 +189,8 @@ impl Training {
                 file.write_all(&learning::encode(&learner.header, &learner.network, &[]))
             })
         };
-        if is_done(&learner) {
+        // Its last checkpoint may have been deleted.
+        if is_done(&learner) && learner.header.games != trained {
             keep(&learner)?;
         }
         while !is_done(&learner) {

@@ -3,8 +3,7 @@
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use plyground_core::error::in_range;
-use plyground_core::{Description, Result, Rng, Searchable};
+use plyground_core::{Description, Error, Result, Rng, Searchable};
 
 /// Without one, two deterministic players would always play the same game.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -29,8 +28,11 @@ impl<const MOST: u8> Opening<MOST> {
 
     /// It is drawn again if it ends the game.
     pub(crate) fn play<G: Searchable + Default>(&self, rng: &mut Rng) -> Result<G> {
+        if self.opening > MOST {
+            return Err(Error::param("opening", format!("it must be from 0 to {MOST}")));
+        }
         let mut game = G::default();
-        for _ in 0..in_range("opening", self.opening, 0..=MOST)? {
+        for _ in 0..self.opening {
             let open = Vec::from_iter(game.actions());
             game.step(open[rng.random_range(0..open.len())]);
             if game.is_over() {

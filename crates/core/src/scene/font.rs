@@ -70,10 +70,10 @@ mod tests {
     fn text_that_is_cut_short_fills_its_room_and_no_more() {
         let (font, name) = (Font::bold(14.0), "Zoë's rather long name");
         assert_eq!(font.fit(name, font.width(name)), name);
-        for room in [50.0, 80.0, 150.0] {
+        for (room, has_end) in [(30.0, false), (50.0, true), (80.0, true), (150.0, true)] {
             let short = font.fit(name, room);
             let (start, end) = short.split_once('…').unwrap();
-            assert!(name.starts_with(start) && name.ends_with(end) && !end.is_empty(), "{short}");
+            assert!(name.starts_with(start) && name.ends_with(end) && end.is_empty() != has_end, "{short}");
             assert!((room - 14.0..=room).contains(&font.width(&short)), "{short}");
         }
     }

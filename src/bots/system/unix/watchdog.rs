@@ -1,11 +1,12 @@
 //! A process that outlives the host just long enough to kill its bots. No handler could do that after
 //! SIGKILL, and a library should take no signal anyway.
 
-use plyground_core::sync::lock;
 use std::io::{self, Write};
 use std::os::unix::process::CommandExt;
 use std::process::{Child, Command, Stdio};
 use std::sync::{Mutex, MutexGuard};
+
+use plyground_core::sync::lock;
 
 /// Keeps a variable for each process group that it is told of, and kills those when its input ends.
 const SCRIPT: &str = r#"trap '' HUP INT QUIT TERM

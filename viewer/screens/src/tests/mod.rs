@@ -4,6 +4,8 @@ mod export;
 mod monkey;
 mod own_game;
 mod screens;
+mod turns;
+mod user;
 
 /// The stored results folder or replay of a game.
 pub fn fixture(name: &str) -> String {

@@ -97,9 +97,7 @@ pub trait AnySetup: Send + Sync {
     fn start(&self, trial: &mut Trial) -> Result<Box<dyn AnyEpisode>>;
 
     /// A fresh agent for each seat, as `trial` would have them.
-    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
-        (0..self.pilots(trial).len()).map(|seat| self.agent(trial, seat)).collect()
-    }
+    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>>;
 
     /// Only that of one `seat`.
     fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent>;

@@ -32,6 +32,10 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         )?))
     }
 
+    fn agents(&self, trial: &Trial) -> Vec<Box<dyn AnyAgent>> {
+        (0..self.seats.len()).map(|seat| self.agent(trial, seat)).collect()
+    }
+
     fn agent(&self, trial: &Trial, seat: usize) -> Box<dyn AnyAgent> {
         Box::new(ErasedAgent::new(self.trial_player(seat, false, trial, None)))
     }
@@ -56,17 +60,16 @@ impl<E: Environment> AnySetup for EpisodeSetup<E> {
         let view = episode.imagine();
         let state = in_play::<E>(view.as_ref())?.state();
         let Settings { horizon, budget, .. } = self.seats[seat].search;
-        let values =
-            E::outlook(&state).filter(|_| self.looks_ahead(seat)).into_iter().flat_map(|outlook| match view
-                .hides()
-            {
-                true => action_values_over(DETERMINISATIONS, &outlook, horizon, budget),
-                false => {
-                    Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
-                }
-            });
+        let values = match E::outlook(&state).filter(|_| self.looks_ahead(seat)) {
+            None => Vec::new(),
+            Some(outlook) if view.hides() => action_values_over(DETERMINISATIONS, &outlook, horizon, budget),
+            Some(outlook) => {
+                Alteration::action_values(self.seats[seat].alteration.as_ref(), &outlook, horizon, budget)
+            }
+        };
         let in_words = |value| (value, E::value_in_words(value));
         Ok(values
+            .into_iter()
             .map(|(action, value)| Choice { value: value.map(in_words), ..choice::<E>(&state, action) })
             .collect())
     }

@@ -55,9 +55,14 @@ impl Turns {
     pub fn continuing(replay: &Replay, steps: usize, shell: &Shell) -> Result<Box<dyn Screen>> {
         let (game, recording) = (shell.registry.environment(replay.game())?, replay.recording());
         let recorded = Recorded::of(game.as_ref(), recording)?;
-        // A game that is over goes on from its last move.
-        let steps = steps.saturating_sub(recorded.after(steps)?.0.ending().is_some().into());
-        let (seat, pilots) = (recorded.after(steps)?.0.to_move().start, recording.agents::<Vec<Pilot>>()?);
+        let (mut steps, mut seat) = (steps, 0);
+        let (episode, _) = recorded.after_visiting(steps, |before| seat = before.to_move().start)?;
+        match episode.to_move().next() {
+            Some(mover) => seat = mover,
+            // A game that is over goes on from its last move.
+            None => steps = steps.saturating_sub(1),
+        }
+        let pilots = recording.agents::<Vec<Pilot>>()?;
         let params = recording.start::<Value>()?["params"].as_object().cloned().unwrap_or_default();
         let open = |opponent| {
             Self::new(replay.game(), opponent, |usual| Terms { seat, params: params.clone(), ..usual }, shell)
