@@ -26,8 +26,9 @@ pub(super) enum Unpacked {
 
 /// `None` if `trial` has left nothing, or too much to be a replay.
 pub(super) fn pack(trial: &Trial) -> Option<String> {
-    if let Some(Moves(bytes)) = &trial.moves {
-        let compressed = (bytes.len() >= MIN_COMPRESSED).then(|| compress_to_vec_zlib(bytes, 1));
+    if let Some(moves @ Moves(bytes)) = &trial.moves {
+        let is_worth_it = bytes.len() >= MIN_COMPRESSED && !moves.has_long_numbers();
+        let compressed = is_worth_it.then(|| compress_to_vec_zlib(bytes, 1));
         let mut text = String::from(if compressed.is_some() { COMPRESSED } else { PLAIN });
         BASE64_STANDARD_NO_PAD.encode_string(compressed.as_ref().unwrap_or(bytes), &mut text);
         return Some(text);

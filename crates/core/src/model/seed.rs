@@ -28,17 +28,20 @@ impl Seed {
 
     /// The seed of a numbered part, such as a trial or a seat.
     #[must_use]
+    #[inline]
     pub fn nth(self, index: u64) -> Self {
         self.child(b'#', &index.to_le_bytes())
     }
 
     /// The seed of a named purpose, such as `"level"` or `"noise"`.
     #[must_use]
+    #[inline]
     pub fn named(self, purpose: &str) -> Self {
         self.child(b'"', purpose.as_bytes())
     }
 
     /// The stream itself, from its start.
+    #[inline]
     pub fn rng(self) -> Rng {
         Rng::seed_from_u64(self.0)
     }
@@ -49,6 +52,7 @@ impl Seed {
     }
 
     // The parent is hashed on its own first, so that neighbouring seeds share no children.
+    #[inline]
     fn child(self, tag: u8, label: &[u8]) -> Self {
         let parent = xxh3_64_with_seed(&self.0.to_le_bytes(), tag.into());
         Self(xxh3_64_with_seed(label, parent))

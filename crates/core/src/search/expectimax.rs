@@ -64,12 +64,13 @@ pub(super) fn over_worlds<M: Searchable>(
     Sampling { samples, seed }: Sampling,
     mut value: impl FnMut(&M, Seed) -> Option<f64>,
 ) -> Option<f64> {
+    if !state.hides() {
+        return value(state, seed.nth(0));
+    }
     let mut sum = 0.0;
     for seed in (0..samples).map(|sample| seed.nth(sample.into())) {
-        let Some(world) = state.resample(model::mover(state), &mut seed.named("world").rng()) else {
-            return value(state, seed);
-        };
-        sum += value(&world, seed)?;
+        let world = state.resample(model::mover(state), &mut seed.named("world").rng());
+        sum += value(world.as_ref().unwrap_or(state), seed)?;
     }
     Some(sum / f64::from(samples))
 }

@@ -37,14 +37,10 @@ impl Table {
 
     /// What each of `weights` adds to the score. Only those beyond all of the other team's add anything.
     pub fn points(&self, weights: &[Weight]) -> impl Iterator<Item = u32> {
-        let deepest = |team| {
-            weights
-                .iter()
-                .filter(|weight| weight.team == team && self.worth(weight) > 0)
-                .map(|weight| weight.position.y)
-                .fold(0.0, f64::max)
-        };
-        let deepest = Team::BOTH.map(deepest);
+        let mut deepest = [0.0; 2];
+        for weight in weights.iter().filter(|weight| self.worth(weight) > 0) {
+            deepest[weight.team as usize] = weight.position.y.max(deepest[weight.team as usize]);
+        }
         weights.iter().map(move |weight| {
             if weight.position.y > deepest[weight.team.other() as usize] + HAIR {
                 self.worth(weight)

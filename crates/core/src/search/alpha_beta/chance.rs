@@ -36,7 +36,8 @@ impl<M: Searchable> Search<'_, '_, M> {
                 floor: needed(window.floor, most, -1.0),
                 ceiling: needed(window.ceiling, least, 1.0),
             };
-            let mut next = self.copy(state)?;
+            self.spend_update()?;
+            let mut next = state.clone();
             next.resolve(outcome);
             self.seed = seed;
             let value = self.value(&next, depth, own, in_a_row + 1)?;

@@ -67,7 +67,8 @@ impl<M: Searchable> Search<'_, '_, M> {
     fn expectations(&mut self, state: &M, depth: u32, in_a_row: u32) -> Option<Values> {
         let (own_seed, mut means) = (self.seed, [Mean::EMPTY; MAX_SEATS]);
         for (outcome, chance, seed) in weighted_outcomes(state, self.sampling.samples, own_seed) {
-            let mut next = self.copy(state)?;
+            self.spend_update()?;
+            let mut next = state.clone();
             next.resolve(outcome);
             self.seed = seed;
             let values = self.values(&next, depth, in_a_row + 1)?;

@@ -145,16 +145,23 @@ impl<M: Searchable> Search<'_, '_, M> {
                 self.evaluate_moves(state, index)?;
             }
             let Move { action, place, slot, .. } = self.next_move(index);
-            let next = match self.children.get_mut(first_child + place as usize).and_then(Option::take) {
-                Some(next) => next,
-                None => self.stepped(state, action)?,
+            // A state may be large, so it is stepped where it stays.
+            let (kept, mut fresh);
+            let next = if let Some(child @ Some(_)) = self.children.get_mut(first_child + place as usize) {
+                kept = child.take()?;
+                &kept
+            } else {
+                self.spend_update()?;
+                fresh = state.clone();
+                fresh.step(action);
+                &fresh
             };
             self.has_met_horizon = false;
             let is_scouted = index > first && self.scouts(steps) && window.null().ceiling < window.ceiling;
             let mut value =
-                self.value_to(minimises, &next, depth + 1, if is_scouted { window.null() } else { window })?;
+                self.value_to(minimises, next, depth + 1, if is_scouted { window.null() } else { window })?;
             if is_scouted && value > window.floor && value < window.ceiling {
-                value = self.value_to(minimises, &next, depth + 1, window)?;
+                value = self.value_to(minimises, next, depth + 1, window)?;
             }
             has_met_horizon |= self.has_met_horizon;
             if value > best.0 {

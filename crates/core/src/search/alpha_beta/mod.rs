@@ -60,6 +60,8 @@ struct Search<'s, 'o, M: Searchable> {
     line: Link,
     /// Whether the result so far rests on a line that goes on beyond the horizon.
     has_met_horizon: bool,
+    /// Whether the root has hidden information.
+    hides: bool,
     /// Whether chance or hidden information has come into it, so that no line is certain.
     is_uncertain: bool,
 }
@@ -92,7 +94,7 @@ impl<A: Copy> AlphaBeta<A> {
         observer: &mut Watcher<M>,
     ) -> f64 {
         let mut search = Search::new(self, state, limits, *effort, observer);
-        let (hides, steps) = (state.hides(), search.horizon.depth());
+        let (hides, steps) = (search.hides, search.horizon.depth());
         let mut candidates =
             Vec::from_iter(model::choices(state).enumerate().filter_map(|(place, action)| {
                 let is_needed = hides || !(state.is_redundant(action) || state.is_dominated(action, steps));
@@ -138,6 +140,7 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
         memory.exact_values = FxHashMap::default();
         memory.history.clear();
         memory.moves.clear();
+        let hides = state.hides();
         Self {
             memory,
             horizon,
@@ -151,7 +154,8 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
             children: Vec::new(),
             line: None,
             has_met_horizon: false,
-            is_uncertain: state.hides(),
+            hides,
+            is_uncertain: hides,
         }
     }
 
@@ -220,13 +224,14 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
 
     /// What `candidate` is worth to the mover, as far as it can know. Outside the mover's `window` it may be only a bound.
     fn root_value(&mut self, state: &M, candidate: &mut Candidate<M>, window: Window) -> Option<f64> {
-        let hides = state.hides();
+        let hides = self.hides;
         let window = if hides { Window::WHOLE } else { window };
         self.line = None;
         over_worlds(state, self.sampling, |world, seed| {
             self.seed = seed;
             if hides || candidate.next.is_none() {
-                candidate.next = Some(self.stepped(world, candidate.action)?);
+                self.spend_update()?;
+                candidate.next.insert(world.clone()).step(candidate.action);
             }
             let next = candidate.next.as_ref()?;
             match next.value_for(0) {
@@ -245,18 +250,16 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
 
     #[inline]
     fn stepped(&mut self, state: &M, action: M::Action) -> Option<M> {
-        let mut next = self.copy(state)?;
+        self.spend_update()?;
+        let mut next = state.clone();
         next.step(action);
         Some(next)
     }
 
-    /// A state to step, if the budget has room for that.
+    /// Counts a step, if the budget has room for it.
     #[inline]
-    fn copy(&mut self, state: &M) -> Option<M> {
-        (self.effort.updates < self.budget).then(|| {
-            self.effort.updates += 1;
-            state.clone()
-        })
+    fn spend_update(&mut self) -> Option<()> {
+        (self.effort.updates < self.budget).then(|| self.effort.updates += 1)
     }
 
     /// Shows `state` to any observer, and says whether a line ends there.

@@ -57,6 +57,7 @@ impl<M: OpponentMemory> Learner<M> {
         }
     }
 
+    #[cold]
     #[inline(never)]
     fn turn_to(&mut self, opponent: u64) {
         let memory =

@@ -17,12 +17,16 @@ impl<C: Copy + Default + Ord> Tally<C> {
     }
 
     /// One of the [`leaders`](Self::leaders), by lot.
+    #[inline]
     pub fn likeliest(self, rng: &mut Rng) -> Option<Gesture> {
-        let leaders = self.leaders();
-        let mut tied = Gesture::ALL.into_iter().filter(|&gesture| leaders[gesture as usize]);
-        match tied.clone().count() {
-            count @ 2.. => tied.nth(rng.random_range(0..count as u32) as usize),
-            _ => tied.next(),
+        // A bit for each leader, so that counting them takes no branch.
+        let [rock, paper, scissors] = self.leaders().map(u32::from);
+        let (mut tied, count) = (rock | paper << 1 | scissors << 2, rock + paper + scissors);
+        if count > 1 {
+            for _ in 0..rng.random_range(0..count) {
+                tied &= tied - 1;
+            }
         }
+        Gesture::ALL.get(tied.trailing_zeros() as usize).copied()
     }
 }

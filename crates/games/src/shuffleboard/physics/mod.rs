@@ -26,12 +26,14 @@ enum Event {
 /// Runs until every weight rests, and then calls the fouls. `watch` is shown the weights after each
 /// event, with the time since the one before.
 pub(super) fn settle(table: &Table, weights: &mut [Weight], mut watch: impl FnMut(f64, &[Weight])) {
-    let mut slides = SmallVec::<[Slide; 8]>::new();
+    let mut slides = SmallVec::<[Slide; 8]>::from_elem(Slide::RESTING, weights.len());
+    let slides = slides.as_mut_slice();
     loop {
-        slides.clear();
-        slides.extend(weights.iter().map(|weight| Slide::of(weight, table)));
-        let Some((time, event)) = next_event(table, weights, &slides) else { break };
-        for (weight, slide) in weights.iter_mut().zip(&slides) {
+        for (slide, weight) in slides.iter_mut().zip(&*weights) {
+            *slide = Slide::of(weight, table);
+        }
+        let Some((time, event)) = next_event(table, weights, slides) else { break };
+        for (weight, slide) in weights.iter_mut().zip(&*slides) {
             slide.advance(weight, time);
         }
         match event {

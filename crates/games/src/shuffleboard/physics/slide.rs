@@ -22,11 +22,14 @@ pub struct Slide {
 }
 
 impl Slide {
+    pub(super) const RESTING: Self =
+        Self { position: Vector::ZERO, velocity: Vector::ZERO, speed: 0.0, duration: 0.0, curl: 0.0 };
+
     #[inline]
     pub fn of(weight: &Weight, table: &Table) -> Self {
         let Weight { position, velocity, .. } = *weight;
         if velocity.dot(velocity) < AT_REST * AT_REST {
-            return Self { position, velocity: Vector::ZERO, speed: 0.0, duration: 0.0, curl: 0.0 };
+            return Self { position, ..Self::RESTING };
         }
         let speed = velocity.length();
         Self { position, velocity, speed, duration: speed / table.deceleration(), curl: CURL * weight.spin }
