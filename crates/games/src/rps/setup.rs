@@ -172,7 +172,8 @@ impl Setup {
         let _turn = self.memory.wait_for_room();
         let _room = self.bots.first().map(|program| program.reserve(self.bots.len())).transpose()?;
         let (entrants, seed) = (self.entrants(trial), trial.seed().named("players"));
-        let contestant = |(entrant, seat): (&Entrant, u64)| {
+        let mut contestants = Vec::with_capacity(entrants.len());
+        for (entrant, seat) in entrants.iter().zip(0..) {
             let mut player = (self.game.entry(entrant.kind())?.make)(seed.nth(seat));
             if self.noise > 0.0 {
                 player = Box::new(Noisy {
@@ -181,9 +182,8 @@ impl Setup {
                     rng: trial.seed().named("noise").nth(seat).rng(),
                 });
             }
-            Ok(Contestant::new(entrant.clone(), player))
-        };
-        let mut contestants = entrants.iter().zip(0..).map(contestant).collect::<Result<Vec<_>>>()?;
+            contestants.push(Contestant::new(entrant.clone(), player));
+        }
         let mut tournament = Tournament::new(entrants, self.rules)?;
         let may_forfeit = [self.on_bot_error, trial.on_bot_error].contains(&OnBotError::Forfeit);
         if may_forfeit && self.annuls {

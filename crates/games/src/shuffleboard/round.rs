@@ -1,8 +1,6 @@
 //! One round: eight shots in turn.
 
-use arrayvec::ArrayVec;
-
-use super::{Flight, Score, Shot, Table, Team, Weight, physics};
+use super::{Flight, Score, Shot, Table, Team, Vector, Weight, physics};
 use plyground_core::{Model, Result};
 
 /// A round between two shots, when all weights rest. Its action is an exact [`Shot`]; one that is
@@ -11,7 +9,9 @@ use plyground_core::{Model, Result};
 pub struct Round {
     pub(super) table: Table,
     hammer: Team,
-    weights: ArrayVec<Weight, { Round::SHOTS }>,
+    /// The first `shots` of these have been shot. A search copies a plain array much faster than a list.
+    weights: [Weight; Round::SHOTS],
+    shots: usize,
 }
 
 impl Round {
@@ -21,11 +21,15 @@ impl Round {
     /// An empty table. `hammer` has the last shot, so the other team opens.
     pub fn new(table: Table, hammer: Team) -> Result<Self> {
         table.check()?;
-        Ok(Self { table, hammer, weights: ArrayVec::new() })
+        Ok(Self::empty(table, hammer))
+    }
+
+    fn empty(table: Table, hammer: Team) -> Self {
+        Self { table, hammer, weights: [Weight::resting(hammer, Vector::ZERO); Self::SHOTS], shots: 0 }
     }
 
     pub(super) fn cleared(&self, hammer: Team) -> Self {
-        Self { table: self.table, hammer, weights: ArrayVec::new() }
+        Self::empty(self.table, hammer)
     }
 
     /// Where it is played.
@@ -40,24 +44,24 @@ impl Round {
 
     /// The team that shoots next.
     pub fn turn(&self) -> Team {
-        if self.weights.len().is_multiple_of(2) { self.hammer.other() } else { self.hammer }
+        if self.shots.is_multiple_of(2) { self.hammer.other() } else { self.hammer }
     }
 
     /// The weights shot so far, in order, those out of play included.
     pub fn weights(&self) -> &[Weight] {
-        &self.weights
+        &self.weights[..self.shots]
     }
 
     /// The score if the round ended now.
     pub fn score(&self) -> Score {
-        self.table.score(&self.weights)
+        self.table.score(self.weights())
     }
 
     /// What [`step`](Model::step) would do with `shot`, moment by moment.
     pub fn flight(&self, shot: Shot) -> Flight {
         Flight::of(
             self.table,
-            self.weights.iter().copied().chain([shot.clamped(&self.table).launch(self.turn())]).collect(),
+            self.weights().iter().copied().chain([shot.clamped(&self.table).launch(self.turn())]).collect(),
         )
     }
 
@@ -67,11 +71,11 @@ impl Round {
     }
 
     pub(super) fn shots_left(&self) -> usize {
-        self.weights.remaining_capacity()
+        Self::SHOTS - self.shots
     }
 
     pub(super) fn in_play(&self) -> impl Iterator<Item = &Weight> + Clone {
-        self.weights.iter().filter(|weight| weight.is_in_play())
+        self.weights().iter().filter(|weight| weight.is_in_play())
     }
 
     /// The deepest of a team's weights in play.
@@ -87,12 +91,13 @@ impl Model for Round {
 
     fn step(&mut self, shot: Shot) {
         if !self.is_over() {
-            self.weights.push(shot.clamped(&self.table).launch(self.turn()));
-            physics::settle(&self.table, &mut self.weights, |_, _| {});
+            self.weights[self.shots] = shot.clamped(&self.table).launch(self.turn());
+            self.shots += 1;
+            physics::settle(&self.table, &mut self.weights[..self.shots], |_, _| {});
         }
     }
 
     fn is_over(&self) -> bool {
-        self.weights.is_full()
+        self.shots == Self::SHOTS
     }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Table, Team, Weight};
+use super::{Table, Team, Vector, Weight};
 
 /// Less than this, in metres, is no lead. It keeps rounding from turning touching into past.
 const HAIR: f64 = 1e-9;
@@ -35,27 +35,35 @@ impl Table {
         if weight.is_in_play() { lines_passed + u32::from(hangs) } else { 0 }
     }
 
+    /// The team with the deepest weight that is worth anything, and how far up the other team's deepest is.
+    #[inline]
+    fn lead(&self, weights: &[Weight]) -> (Team, f64) {
+        let (mut a, mut b, foul_line) = (0.0, 0.0, self.lines()[0]);
+        for &Weight { team, position: Vector { y, .. }, .. } in
+            weights.iter().filter(|weight| weight.is_in_play())
+        {
+            let depth = if y - Weight::RADIUS > foul_line + HAIR { y } else { 0.0 };
+            a = if team == Team::A && depth > a { depth } else { a };
+            b = if team == Team::B && depth > b { depth } else { b };
+        }
+        if a > b { (Team::A, b) } else { (Team::B, a) }
+    }
+
+    #[inline]
+    fn worth_beyond(&self, depth: f64, weight: &Weight) -> u32 {
+        if weight.position.y > depth + HAIR { self.worth(weight) } else { 0 }
+    }
+
     /// What each of `weights` adds to the score. Only those beyond all of the other team's add anything.
     pub fn points(&self, weights: &[Weight]) -> impl Iterator<Item = u32> {
-        let mut deepest = [0.0; 2];
-        for weight in weights.iter().filter(|weight| self.worth(weight) > 0) {
-            deepest[weight.team as usize] = weight.position.y.max(deepest[weight.team as usize]);
-        }
-        weights.iter().map(move |weight| {
-            if weight.position.y > deepest[weight.team.other() as usize] + HAIR {
-                self.worth(weight)
-            } else {
-                0
-            }
-        })
+        let (_, to_beat) = self.lead(weights);
+        weights.iter().map(move |weight| self.worth_beyond(to_beat, weight))
     }
 
     /// The score if the round ended with `weights` where they are.
     pub fn score(&self, weights: &[Weight]) -> Score {
-        let counting = weights.iter().zip(self.points(weights)).filter(|&(_, points)| points > 0);
-        counting.fold(Score::default(), |score, (weight, points)| Score {
-            team: Some(weight.team),
-            points: score.points + points,
-        })
+        let (leader, to_beat) = self.lead(weights);
+        let points = weights.iter().map(|weight| self.worth_beyond(to_beat, weight)).sum();
+        Score { team: (points > 0).then_some(leader), points }
     }
 }

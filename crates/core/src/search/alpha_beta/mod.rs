@@ -67,20 +67,13 @@ struct Search<'s, 'o, M: Searchable> {
 }
 
 /// An action at the root.
-struct Candidate<M: Searchable> {
+#[derive(Clone, Copy)]
+struct Candidate<A> {
     /// Among the legal ones. The earliest of equals wins.
     place: usize,
-    action: M::Action,
-    /// Where it leads, once that is known. Each iteration would step there again.
-    next: Option<M>,
+    action: A,
     /// For the mover, in the iteration under way.
     value: f64,
-}
-
-impl<M: Searchable> Candidate<M> {
-    fn new(place: usize, action: M::Action) -> Self {
-        Self { place, action, next: None, value: f64::NEG_INFINITY }
-    }
 }
 
 impl<A: Copy> AlphaBeta<A> {
@@ -98,11 +91,12 @@ impl<A: Copy> AlphaBeta<A> {
         let mut candidates =
             Vec::from_iter(model::choices(state).enumerate().filter_map(|(place, action)| {
                 let is_needed = hides || !(state.is_redundant(action) || state.is_dominated(action, steps));
-                is_needed.then_some(Candidate::new(place, action))
+                is_needed.then_some(Candidate { place, action, value: f64::NEG_INFINITY })
             }));
         plan.replace(candidates.first().map(|first| (0, first.action)).into_iter());
-        let mut found = None;
-        search.deepen(|search| search.rank(state, &mut candidates, &mut found, plan));
+        let (mut found, mut children) = (None, Vec::new());
+        children.resize_with(candidates.last().map_or(0, |last| last.place + 1), || None);
+        search.deepen(|search| search.rank(state, &mut candidates, &mut children, &mut found, plan));
         *effort = search.effort;
         match found.map(|(_, value)| value) {
             // With two opposed sides, values are the first one's.
@@ -119,12 +113,12 @@ impl<A: Copy> AlphaBeta<A> {
         limits: Limits,
         action: A,
     ) -> Option<f64> {
-        let (observer, candidate) = (&mut None, &mut Candidate::new(0, action));
+        let (observer, mut child, mut found) = (&mut None, None, 0.0);
         let mut search = Search::new(self, state, limits, Effort::default(), observer);
         search.deepen(|search| {
-            search.root_value(state, candidate, Window::WHOLE).map(|value| candidate.value = value)
+            search.root_value(state, action, &mut child, Window::WHOLE).map(|value| found = value)
         });
-        (search.effort.budget_hits == 0).then_some(0.0 + candidate.value)
+        (search.effort.budget_hits == 0).then_some(0.0 + found)
     }
 }
 
@@ -178,10 +172,12 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
 
     /// Moves each candidate to the front as it proves better than those before it. `found` has the place and the value
     /// of the action that `plan` starts with, and changes only once that action has been searched at this depth too.
+    /// `children` has the state that the action in each place leads to, once that is known.
     fn rank(
         &mut self,
         state: &M,
-        candidates: &mut [Candidate<M>],
+        candidates: &mut [Candidate<M::Action>],
+        children: &mut [Option<M>],
         found: &mut Option<(usize, f64)>,
         plan: &mut Plan<M::Action>,
     ) -> Option<()> {
@@ -191,24 +187,22 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
         }
         let (mut is_comparable, mut line) = (false, None);
         for index in 0..candidates.len() {
-            let (place, best, mut window) = (candidates[index].place, &candidates[0], Window::WHOLE);
+            let (Candidate { place, action, .. }, best) = (candidates[index], candidates[0]);
+            let (child, mut window) = (&mut children[place], Window::WHOLE);
             if index > 0 {
                 window.floor = if place < best.place { best.value.next_down() } else { best.value };
             }
             let is_scouted = index > 0 && self.scouts(self.depth) && state.value_for(0).is_none();
-            let value = self.root_value(
-                state,
-                &mut candidates[index],
-                if is_scouted { window.null() } else { window },
-            )?;
+            let value =
+                self.root_value(state, action, child, if is_scouted { window.null() } else { window })?;
             is_comparable |= found.is_none_or(|(incumbent, _)| incumbent == place);
             if value > window.floor {
                 candidates[index].value = value;
                 candidates[..=index].rotate_right(1);
                 if is_scouted {
                     *found = Some((place, value));
-                    plan.replace([(0, candidates[0].action)].into_iter());
-                    candidates[0].value = self.root_value(state, &mut candidates[0], window)?;
+                    plan.replace([(0, action)].into_iter());
+                    candidates[0].value = self.root_value(state, action, child, window)?;
                 }
                 line = self.line.filter(|_| !self.is_uncertain);
             }
@@ -222,18 +216,24 @@ impl<'s, 'o, M: Searchable> Search<'s, 'o, M> {
         Some(())
     }
 
-    /// What `candidate` is worth to the mover, as far as it can know. Outside the mover's `window` it may be only a bound.
-    fn root_value(&mut self, state: &M, candidate: &mut Candidate<M>, window: Window) -> Option<f64> {
+    /// What `action` is worth to the mover, as far as it can know. Outside the mover's `window` it may be only a bound.
+    fn root_value(
+        &mut self,
+        state: &M,
+        action: M::Action,
+        child: &mut Option<M>,
+        window: Window,
+    ) -> Option<f64> {
         let hides = self.hides;
         let window = if hides { Window::WHOLE } else { window };
         self.line = None;
         over_worlds(state, self.sampling, |world, seed| {
             self.seed = seed;
-            if hides || candidate.next.is_none() {
+            if hides || child.is_none() {
                 self.spend_update()?;
-                candidate.next.insert(world.clone()).step(candidate.action);
+                child.insert(world.clone()).step(action);
             }
-            let next = candidate.next.as_ref()?;
+            let next = child.as_ref()?;
             match next.value_for(0) {
                 Some(_) => Some(self.values(next, 1, 0)?[model::mover(state)]),
                 None => self.value_to(model::minimises(state), next, 1, window),
