@@ -20,6 +20,7 @@ mod groups;
 mod index;
 mod ineffective;
 mod journal;
+mod journal_writer;
 mod lock;
 mod manifest;
 mod merge;

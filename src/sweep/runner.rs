@@ -1,14 +1,13 @@
 //! Plays the trials that a folder lacks, on rayon's threads.
 
-use std::fs::File;
-use std::io::{self, BufWriter, Write};
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, OnceLock, PoisonError, mpsc};
 use std::time::Duration;
 
 use cpu_time::ThreadTime;
 
+use super::journal_writer::JournalWriter;
 use super::played::Played;
 use super::timings::{LastBatch, Timing};
 use super::{Folder, Plan, Watcher, bot_logs, journal, timings};
@@ -42,11 +41,6 @@ fn batches(wanted: &[u32]) -> impl Iterator<Item = Batch> {
     })
 }
 
-struct JournalWriter {
-    writer: BufWriter<File>,
-    failure: Option<io::Error>,
-}
-
 /// What the threads of one run share.
 struct Runner<'a> {
     plan: &'a Plan<'a>,
@@ -54,12 +48,11 @@ struct Runner<'a> {
     /// The hash of each cell's settings, if the sweep is sharded.
     hashes: Vec<u64>,
     watcher: &'a dyn Watcher,
-    journal: Mutex<JournalWriter>,
+    journal: JournalWriter,
     /// Whether the journal cannot be written, or a failure is to end the sweep.
     is_halted: AtomicBool,
     /// Says which bot or cell has changed since it was checked, if one has.
     change: OnceLock<Error>,
-    finished: AtomicU64,
 }
 
 impl Folder {
@@ -89,19 +82,18 @@ impl Folder {
             let error = Error::writing(&self.path.join(journal::FILE), cause);
             error.with_advice("the trials saved so far are safe, and the same command continues from them")
         };
-        let writer = BufWriter::with_capacity(1 << 16, journal::append_to(&self.path).map_err(unwritable)?);
+        let file = journal::append_to(&self.path).map_err(unwritable)?;
         let run = Runner {
             plan,
             folder: self,
             hashes: self.manifest.hashes_for_sharding(),
             watcher,
-            journal: Mutex::new(JournalWriter { writer, failure: None }),
+            journal: JournalWriter::new(file, rayon::current_num_threads()),
             is_halted: AtomicBool::new(false),
             change: OnceLock::new(),
-            finished: AtomicU64::new(0),
         };
         let timings = run.all(wanted);
-        if let Some(cause) = lock(&run.journal).failure.take() {
+        if let Some(cause) = run.journal.into_failure() {
             return Err(unwritable(cause));
         }
         let change = run.change.into_inner();
@@ -131,8 +123,8 @@ impl Runner<'_> {
         let queue = Mutex::new(batches(wanted));
         let timings = Mutex::new(vec![Timing::default(); wanted.len()]);
         let tick = || {
-            self.write(Write::flush);
-            self.watcher.progress(self.finished.load(Relaxed), total);
+            self.is_halted.fetch_or(!self.journal.flush(), Relaxed);
+            self.watcher.progress(self.journal.saved(), total);
         };
         tick();
         std::thread::scope(|scope| {
@@ -145,12 +137,12 @@ impl Runner<'_> {
             // A thread that runs out of batches goes on to steal work from the others' parallel searches.
             let last_batches = rayon::broadcast(|thread| {
                 let takes_part = thread.index() == 0 || !self.plan.is_serial;
-                let (mut line, mut last_cell) = (Vec::new(), None);
+                let mut last_cell = None;
                 while let Some(batch) =
                     takes_part.then(|| lock(&queue).next()).flatten().filter(|_| !self.must_stop())
                 {
                     let (cell, timing) =
-                        (self.folder.numbers[batch.position] as usize, self.play(&batch, &mut line));
+                        (self.folder.numbers[batch.position] as usize, self.play(&batch, thread.index()));
                     lock(&timings)[cell] += timing;
                     last_cell = (timing.trials > 0).then_some(cell).or(last_cell);
                 }
@@ -174,12 +166,12 @@ impl Runner<'_> {
             .filter(move |&trial| !done.contains(trial as usize) && is_ours(trial))
     }
 
-    fn play(&self, batch: &Batch, line: &mut Vec<u8>) -> Timing {
+    fn play(&self, batch: &Batch, thread: usize) -> Timing {
         if self.missing(batch).next().is_none() {
             return Timing::default();
         }
         self.plan.with_playable(batch.position, |playable| match playable {
-            Ok(playable) => self.play_missing(batch, playable, line),
+            Ok(playable) => self.play_missing(batch, playable, thread),
             Err(error) => {
                 self.change.get_or_init(|| error);
                 Timing::default()
@@ -187,7 +179,7 @@ impl Runner<'_> {
         })
     }
 
-    fn play_missing(&self, batch: &Batch, playable: &Prepared, text: &mut Vec<u8>) -> Timing {
+    fn play_missing(&self, batch: &Batch, playable: &Prepared, thread: usize) -> Timing {
         let (Plan { description, deputy, .. }, cell) = (self.plan, self.folder.numbers[batch.position]);
         let (mut total, started) = (Timing::default(), ThreadTime::now());
         for number in self.missing(batch).take_while(|_| !self.must_stop()) {
@@ -220,24 +212,12 @@ impl Runner<'_> {
                 );
             }
             total += timing;
-            text.clear();
-            let encoded = line.write_to(text);
-            self.write(|writer| encoded.and_then(|()| writer.write_all(text)));
-            self.finished.fetch_add(1, Relaxed);
-        }
-        total.seconds += if total.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 };
-        total
-    }
-
-    /// After one failure nothing more is written, so that at most the last line is torn.
-    fn write(&self, action: impl FnOnce(&mut BufWriter<File>) -> io::Result<()>) {
-        let mut journal = lock(&self.journal);
-        if journal.failure.is_none() {
-            journal.failure = action(&mut journal.writer).err();
-            if journal.failure.is_some() {
+            if !self.journal.append(thread, &line) {
                 self.is_halted.store(true, Relaxed);
             }
         }
+        total.seconds += if total.trials > 0 { started.elapsed().as_secs_f64() } else { 0.0 };
+        total
     }
 
     fn must_stop(&self) -> bool {
