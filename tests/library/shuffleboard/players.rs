@@ -2,7 +2,7 @@
 
 use plyground::episode::AnySetup;
 use plyground::games::shuffleboard::{Noise, Run, Setup, Shot, ShuffleboardGame, Team};
-use plyground::{Game, Inputs, Model, Replay, Seed, Trial};
+use plyground::{Game, Inputs, Model, Replay, Seed, Sweep, Trial, games};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -167,4 +167,21 @@ fn a_trial_has_the_same_toss_with_and_without_noise() {
         (0..12).map(hammer).collect::<Vec<_>>()
     };
     assert_eq!(hammers(0.0), hammers(1.0));
+}
+
+#[test]
+fn a_sweep_keeps_every_shot_to_the_last_bit_in_few_bytes() {
+    let experiment = "game = 'shuffleboard'\nseed = 1\ntrials = 3\nparams = { a = 'knock', b = 'random' }";
+    let results = Sweep::parse("shots", experiment).unwrap().run(&games::registry()).unwrap();
+    let (setup, mut shots) = (setup(json!({"a": {"kind": "knock"}, "b": {"kind": "random"}})), 0);
+    for number in 0..3 {
+        let played = Replay::play(&ShuffleboardGame::default(), &setup, Trial::new(1, number)).unwrap();
+        let [played, kept] =
+            [played, results.replay(0, number).unwrap()].map(|replay| Run::read(replay.recording()).unwrap());
+        assert_eq!(kept.turns(), played.turns());
+        shots += kept.turns().len() as u64;
+    }
+    // A shot is four numbers, in base64. The rest of a line has less than 600 bytes.
+    let bytes = std::fs::metadata(results.path().join("trials.jsonl")).unwrap().len();
+    assert!(bytes < 44 * shots + 3 * 600, "{bytes} bytes for {shots} shots");
 }

@@ -1,8 +1,9 @@
 //! Scoring and the hammer. On the home table the lines are at 0.91, 2.14 and 2.29, and the end at 2.44.
 
-use plyground::Model;
 use plyground::games::shuffleboard::Team::{self, A, B};
-use plyground::games::shuffleboard::{Rules, Shot, Shuffleboard, Size, State, Table, Vector};
+use plyground::games::shuffleboard::{Rules, Shot, Shuffleboard, Size, State, Table, Vector, Weight};
+use plyground::{Model, Seed};
+use rand::RngExt;
 
 use super::{table, weight};
 
@@ -45,6 +46,31 @@ fn only_weights_beyond_the_other_teams_deepest_count() {
         [3, 2, 0, 0, 0]
     );
     assert_eq!(points(table(Size::Home), &[(B, 2.4), (B, 1.0), (A, 0.5)]), [3, 1, 0]);
+}
+
+#[test]
+fn any_position_scores_as_its_weights_would_alone_unless_they_are_passed() {
+    let (mut table, mut rng) = (table(Size::Home), Seed::new(1).rng());
+    for _ in 0..2000 {
+        table.hangers = rng.random();
+        let weights = Vec::from_iter((0..rng.random_range(0..=8)).map(|_| {
+            // So few places make dead heats common.
+            let y = [0.5, 0.93, 1.0, 2.2, 2.3, 2.35, 2.43][rng.random_range(0..7)];
+            let mut weight = weight([A, B][rng.random_range(0..2)], 0.0, y);
+            weight.state = if rng.random_bool(0.2) { State::Off } else { State::InPlay };
+            weight
+        }));
+        let alone = |weight: &Weight| table.score(&[*weight]).points;
+        let counts = |own: &Weight| {
+            let mut others = weights.iter().filter(|other| other.team != own.team && alone(other) > 0);
+            others.all(|other| own.position.y > other.position.y)
+        };
+        let expected = Vec::from_iter(weights.iter().map(|own| if counts(own) { alone(own) } else { 0 }));
+        assert_eq!(Vec::from_iter(table.points(&weights)), expected);
+        let scorer = weights.iter().zip(&expected).find(|(_, points)| **points > 0);
+        let score = table.score(&weights);
+        assert_eq!((score.team, score.points), (scorer.map(|(own, _)| own.team), expected.iter().sum()));
+    }
 }
 
 #[test]

@@ -71,9 +71,11 @@ impl Platformer<'_> {
         for goomba in self.goombas.iter().filter(|goomba| range.contains(&goomba.x)) {
             awake.push(*goomba);
         }
-        if awake.is_empty() && asleep.is_empty() {
+        let last_asleep = asleep.last().map(|&square| waking_goomba(square, motion));
+        let Some(furthest) = awake.iter().chain(&last_asleep).map(|goomba| goomba.x + GOOMBA.width).max()
+        else {
             return false;
-        }
+        };
         for frame in 1..=frames {
             let (flame, flies_on) = fireball.fly(motion, level);
             for goomba in &mut awake {
@@ -99,7 +101,8 @@ impl Platformer<'_> {
                     return true;
                 }
             }
-            if !flies_on {
+            let has_passed_all = fly >= walk && fireball.x >= furthest + walk * (frame + 1);
+            if !flies_on || has_passed_all {
                 break;
             }
         }
