@@ -1,9 +1,10 @@
 //! A progress bar with the time left. It shows only on a terminal.
 
+use std::fmt::Write;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, Once};
 
-use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressState, ProgressStyle};
 
 use super::python::CALLED_FROM_PYTHON;
 use super::{interrupt, output};
@@ -22,11 +23,17 @@ pub(super) fn of_shares() -> impl Fn(f64) + Sync {
 }
 
 fn counting(total: u64, count: &str) -> ProgressBar {
-    styled(total, &format!("{{bar:32.cyan/dim}} {count}, {{eta}} left {{wide_msg}}"), "━╸─")
+    styled(total, &format!("{{bar:32.cyan/dim}} {count}{{time_left}} {{wide_msg}}"), "━╸─")
 }
 
 fn styled(total: u64, template: &str, symbols: &str) -> ProgressBar {
     let style = ProgressStyle::with_template(template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    let style = style.with_key("time_left", |state: &ProgressState, text: &mut dyn Write| {
+        // Until something is done there is no telling.
+        if state.pos() > 0 {
+            write!(text, ", {:#} left", HumanDuration(state.eta())).ok();
+        }
+    });
     ProgressBar::new(total).with_style(style.progress_chars(symbols)).with_finish(ProgressFinish::AndClear)
 }
 

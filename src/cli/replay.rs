@@ -17,7 +17,7 @@ use plyground_core::wording::format::{number, printable};
 
 /// Save a trial of a sweep, or a replay file, as a replay, a web page, a picture or an animation
 ///
-/// The trial is run again, and it fails if that does not end as the journal or the file says.
+/// It follows the recorded moves, and fails if they do not end as the journal or the file says.
 #[derive(Debug, clap::Args)]
 #[command(
     after_help = "Examples:\n  plyground replay results/depth --cell 3 --trial 0 --out run.json\n  plyground replay results/depth --where agent=steady,d=35,k=6 --pick worst --out run.html\n  plyground replay run.json --out run.gif"

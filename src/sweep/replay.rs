@@ -29,7 +29,8 @@ impl Results {
         })?;
         match (&entry.recording, &entry.error) {
             (Some(packed), _) => {
-                self.follow_recording(game, &entry, self.unpack(game, &entry, packed).map_err(here)?)
+                let of_trial = |error: Error| here(error.at(format!("trial {trial} of cell {cell}")));
+                self.follow_recording(game, &entry, self.unpack(game, &entry, packed).map_err(of_trial)?)
             }
             (None, Some(cause)) => Err(here(Error::input(format!(
                 "trial {trial} of cell {cell} failed, so it has no replay: {}",

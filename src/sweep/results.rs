@@ -279,7 +279,9 @@ impl Results {
                 counted(trials.into(), "trial")
             )));
         }
-        let missing = || Error::input(format!("trial {trial} of cell {cell} has not been run"));
+        let or_else =
+            if self.damaged_lines().is_empty() { "" } else { ", or its line in the journal is damaged" };
+        let missing = || Error::input(format!("trial {trial} of cell {cell} has not been run{or_else}"));
         self.index.entry(cell, trial).ok_or_else(missing)?
     }
 }

@@ -44,14 +44,15 @@ impl Moves {
             let place = match known.iter().find(|&&(other, _)| are_equal(other, action)) {
                 Some(&(_, place)) => place,
                 None => {
-                    let filled = fillings.len();
                     json.clear();
-                    let formatter = LeavingGaps(&mut fillings);
+                    let mut has_float = false;
+                    let formatter = LeavingGaps { fillings: &mut fillings, has_float: &mut has_float };
                     action
                         .serialize(&mut serde_json::Serializer::with_formatter(&mut json, formatter))
                         .ok()?;
                     distinct.get_index_of(&json).unwrap_or_else(|| {
-                        if fillings.len() == filled {
+                        // Floats that are equal may still differ, as −0 and 0 do.
+                        if !has_float {
                             known.try_push((action, distinct.len())).ok();
                         }
                         distinct.insert_full(json.clone()).0
@@ -98,25 +99,35 @@ impl Moves {
         read(&self.0).ok_or_else(Self::damaged)
     }
 
-    /// Whether it holds long numbers, which no compressor can shorten.
+    /// Whether it holds long numbers as bytes.
     pub fn has_long_numbers(&self) -> bool {
         take_list(&mut &self.0[..]).is_some_and(|list| list.contains(&b'\n'))
     }
 
     pub fn damaged() -> Error {
         Error::input("its recording in the journal is damaged")
+            .with_advice("delete its line from trials.jsonl, and run the sweep again")
     }
 }
 
 /// Writes a [`GAP`] for each number with more than three decimals, and keeps the number's bytes.
-struct LeavingGaps<'f>(&'f mut Vec<u8>);
+struct LeavingGaps<'f> {
+    fillings: &'f mut Vec<u8>,
+    has_float: &'f mut bool,
+}
 
 impl Formatter for LeavingGaps<'_> {
+    fn write_f32<W: Write + ?Sized>(&mut self, writer: &mut W, number: f32) -> io::Result<()> {
+        *self.has_float = true;
+        CompactFormatter.write_f32(writer, number)
+    }
+
     fn write_f64<W: Write + ?Sized>(&mut self, writer: &mut W, number: f64) -> io::Result<()> {
+        *self.has_float = true;
         if f64::from((number * 1e3) as i32) / 1e3 == number {
             return CompactFormatter.write_f64(writer, number);
         }
-        self.0.extend(number.to_le_bytes());
+        self.fillings.extend(number.to_le_bytes());
         writer.write_all(GAP.as_bytes())
     }
 }
@@ -160,7 +171,7 @@ mod tests {
     /// Long and short ones, and some of each that repeat.
     fn number() -> impl Strategy<Value = f64> {
         use prop::num::f64::{NEGATIVE, NORMAL, POSITIVE, SUBNORMAL, ZERO};
-        prop_oneof![POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO, Just(0.25), Just(1.0 / 3.0)]
+        prop_oneof![POSITIVE | NEGATIVE | NORMAL | SUBNORMAL | ZERO, Just(0.0), Just(-0.0), Just(1.0 / 3.0)]
     }
 
     proptest! {
@@ -171,12 +182,18 @@ mod tests {
             actions in prop::collection::vec(prop_oneof![6 => Just(None), 1 => [number(), number()].prop_map(Some)], 0..900),
             outcomes: Vec<u64>, place: prop::sample::Index, damage: u8,
         ) {
-            let mut moves = Moves::of(&actions, &outcomes, |one, other| format!("{one:?}") == format!("{other:?}")).unwrap();
+            let mut moves = Moves::of(&actions, &outcomes, |one, other| one == other).unwrap();
             // Unlike `==`, this tells −0 from 0.
             prop_assert_eq!(format!("{:?}", moves.read::<Option<[f64; 2]>>().unwrap()), format!("{:?}", (actions, outcomes)));
             *place.get_mut(&mut moves.0) = damage;
             prop_assert!(moves.read::<Option<[f64; 2]>>().map_or(true, |(actions, _)| actions.len() <= MAX_ACTIONS));
         }
+    }
+
+    #[test]
+    fn a_zero_keeps_its_sign() {
+        let moves = Moves::of(&[0.0_f32, -0.0, 0.0], &[], |one, other| one == other).unwrap();
+        assert_eq!(format!("{:?}", moves.read::<f32>().unwrap().0), "[0.0, -0.0, 0.0]");
     }
 
     #[test]
