@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::journal::{FILE, JournalLine, MAX_LINE, Skipped};
+use super::plain_line::Names;
 use super::{Cell, journal};
 use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
@@ -113,7 +114,7 @@ impl Index {
     }
 
     pub fn reader(&self) -> Reader {
-        Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new() }
+        Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new(), names: Names::new() }
     }
 
     /// The entries of one cell, in the order of their trials. Metrics that are not `wanted` may be left out.
@@ -146,6 +147,7 @@ pub(super) struct Reader {
     file: Option<BufReader<File>>,
     position: u64,
     line: Vec<u8>,
+    names: Names,
 }
 
 impl Reader {
@@ -166,13 +168,18 @@ impl Reader {
     }
 
     fn entry(&mut self, location: LineLocation, wanted: impl Fn(&str) -> bool) -> Result<JournalLine> {
-        let entry = self
-            .line(location.start())
-            .map(|line| JournalLine::parse(line, wanted))
-            .map_err(|cause| Error::reading(&self.path, cause))?;
-        let expected = entry.filter(|entry| (entry.cell, entry.trial) == (location.cell, location.trial));
-        expected.ok_or_else(|| {
-            Error::failure(format!("{} changed while it was being read; try again", self.path.display()))
-        })
+        let mut names = std::mem::take(&mut self.names);
+        let entry = match self.line(location.start()) {
+            Ok(line) => JournalLine::parse(line, &mut names, wanted),
+            Err(cause) => return Err(Error::reading(&self.path, cause)),
+        };
+        self.names = names;
+        match entry {
+            Some(entry) if (entry.cell, entry.trial) == (location.cell, location.trial) => Ok(entry),
+            _ => Err(Error::failure(format!(
+                "{} changed while it was being read; try again",
+                self.path.display()
+            ))),
+        }
     }
 }

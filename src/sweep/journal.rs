@@ -7,7 +7,8 @@ use std::path::Path;
 use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
-use super::{Cell, plain_line};
+use super::Cell;
+use super::plain_line::{self, Names};
 use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
 use plyground_core::bots::Fault;
@@ -53,10 +54,16 @@ pub(crate) struct JournalLine {
 
 impl JournalLine {
     /// Metrics that are not `wanted` may be left out.
-    pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Self> {
-        if let Some(entry) = plain_line::parse(line, wanted) {
-            return Some(entry);
+    #[inline]
+    pub(super) fn parse(line: &[u8], names: &mut Names, wanted: impl Fn(&str) -> bool) -> Option<Self> {
+        let mut entry = plain_line::parse(line, names, wanted);
+        if entry.is_none() {
+            entry = Self::parse_any(line);
         }
+        entry
+    }
+
+    fn parse_any(line: &[u8]) -> Option<Self> {
         let entry: Self =
             serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
         (entry.metrics.is_some() != entry.error.is_some()).then_some(entry)
@@ -93,14 +100,14 @@ pub(super) fn scan(
     let mut reader = BufReader::with_capacity(1 << 16, File::open(&path).map_err(unreadable)?);
     let is_planned =
         |entry: &JournalLine| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
-    let (mut line, mut offset) = (Vec::new(), 0);
+    let (mut line, mut names, mut offset) = (Vec::new(), Names::new(), 0);
     let mut has_valid_line = false;
     for number in 1.. {
         line.clear();
         if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        let entry = JournalLine::parse(&line, &wanted);
+        let entry = JournalLine::parse(&line, &mut names, &wanted);
         has_valid_line |= entry.is_some();
         match entry {
             Some(entry) if is_planned(&entry) => visit(entry, offset),

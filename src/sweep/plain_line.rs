@@ -1,14 +1,19 @@
 //! Reads the journal's usual line several times as fast as a general JSON parser does.
 
+use smol_str::SmolStr;
+
 use super::JournalLine;
 use crate::Metrics;
 
 /// A longer number might overflow, and is left to the general parser.
 const MAX_NUMBER_BYTES: usize = 40;
 
+/// The names of the metrics in the line before, which the next most likely has too.
+pub(super) type Names = Vec<SmolStr>;
+
 /// `None` unless `line` is a trial with metrics and at most a world and a recording, written with no spaces and no escapes.
 /// It leaves out the metrics that are not `wanted`.
-pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
+pub(super) fn parse(line: &[u8], names: &mut Names, wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
     let mut rest = Cursor { text: str::from_utf8(line).ok()?, at: 0 };
     let cell = rest.skip(r#"{"cell":"#)?.number()?.parse().ok()?;
     let trial = rest.skip(r#","trial":"#)?.number()?.parse().ok()?;
@@ -18,10 +23,15 @@ pub(super) fn parse(line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<Journa
     };
     rest.skip(r#","metrics":{"#)?;
     let mut metrics = Metrics::new();
-    loop {
-        let (name, digits) = (rest.text()?, rest.skip(":")?.number()?);
+    for place in 0.. {
+        if !names.get(place).is_some_and(|name| rest.skip_key(name)) {
+            names.truncate(place);
+            names.push(rest.text()?.into());
+            rest.skip(":")?;
+        }
+        let (name, digits) = (&names[place], rest.number()?);
         if wanted(name) {
-            metrics.push(name.into(), value_of(digits)?);
+            metrics.push(name.clone(), value_of(digits)?);
         }
         if rest.skip(",").is_none() {
             break;
@@ -57,6 +67,15 @@ impl<'t> Cursor<'t> {
     fn skip(&mut self, expected: &str) -> Option<&mut Self> {
         self.bytes().starts_with(expected.as_bytes()).then(|| self.at += expected.len())?;
         Some(self)
+    }
+
+    /// Passes `"name":`, or nothing.
+    #[inline(always)]
+    fn skip_key(&mut self, name: &str) -> bool {
+        let key = self.bytes().get(..name.len() + 3);
+        let is_there = matches!(key, Some([b'"', own @ .., b'"', b':']) if own == name.as_bytes());
+        self.at += if is_there { name.len() + 3 } else { 0 };
+        is_there
     }
 
     /// Returns how many bytes it passed.
@@ -128,11 +147,12 @@ mod tests {
             let metrics = Metrics::new().with("share", share + 2f64.copysign(share)).with("größe", whole).with("", digit);
             let (entry, mut line) = (JournalLine { cell, recording: world.clone(), world, metrics: Some(metrics), ..JournalLine::default() }, Vec::new());
             entry.write_to(&mut line).unwrap();
-            prop_assert_eq!(parse(&line, |_| true), Some(entry));
+            let names = &mut Names::from(["share".into(), "grö".into()]);
+            prop_assert_eq!(parse(&line, names, |_| true), Some(entry));
 
             let place = place.index(line.len() - lost);
             line.splice(place..place + lost, damage.bytes());
-            if let Some(entry) = parse(&line, |_| true) {
+            if let Some(entry) = parse(&line, names, |_| true) {
                 prop_assert_eq!(Some(entry), serde_json::from_slice(&line).ok());
             }
         }

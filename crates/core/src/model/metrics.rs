@@ -16,6 +16,7 @@ pub struct Metrics(Vec<(SmolStr, f64)>);
 
 impl Metrics {
     /// No metrics yet.
+    #[inline]
     pub fn new() -> Self {
         Self(Vec::with_capacity(24))
     }
@@ -23,7 +24,11 @@ impl Metrics {
     /// Adds a metric, whose name must be new. `true` counts as 1.
     #[must_use]
     pub fn with(mut self, name: impl Into<Cow<'static, str>>, value: impl Into<f64>) -> Self {
-        self.push(name.into().into(), value.into());
+        let name = match name.into() {
+            Cow::Borrowed(name) => SmolStr::new_static(name),
+            Cow::Owned(name) => name.into(),
+        };
+        self.push(name, value.into());
         self
     }
 
