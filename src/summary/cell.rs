@@ -147,21 +147,21 @@ impl CellSummary {
             repeated.map(|column| Observations::new(Domain::of(&column.metric), 0)).collect();
         let (mut values, outcome) = (vec![None; columns.len()], results.description.outcome());
         let outcome = outcome.and_then(|outcome| Some((outcome, *places.get(outcome.name())?)));
-        for entry in trials.of(self.number) {
-            let entry = entry?;
+        let mut entries = trials.of(self.number);
+        while let Some(entry) = entries.lend()? {
             values.fill(None);
             for (name, value) in entry.metrics.iter().flat_map(Metrics::iter) {
                 if let Some(&place) = places.get(name) {
                     values[place] = Some(value);
                 }
             }
-            visit(&entry, &values)?;
+            visit(entry, &values)?;
             if entry.error.is_some() {
                 self.failed += 1;
             } else {
                 self.trials += 1;
             }
-            let Some(unit) = assigner.unit_of(&entry) else { continue };
+            let Some(unit) = assigner.unit_of(entry) else { continue };
             self.distinct += 1;
             let win = outcome.and_then(|(outcome, column)| Some(outcome.win_rate(values[column]?)));
             for (column, value) in

@@ -88,10 +88,10 @@ impl<'r> ObservationReader<'r> {
         let mut assigner = UnitAssigner::new(&self.results.manifest.experiment, planned, world_set, grouping);
         let outcome = self.results.description.outcome();
         let needed = Vec::from_iter(names.iter().copied().chain(outcome.map(|outcome| outcome.name())));
-        for entry in self.trials.with_metrics(cell.number, &needed) {
-            let entry = entry?;
-            let Some((unit, metrics)) = assigner.unit_of(&entry).zip(entry.metrics) else { continue };
-            let win = outcome.and_then(|outcome| outcome.win_in(&metrics));
+        let mut entries = self.trials.with_metrics(cell.number, &needed);
+        while let Some(entry) = entries.lend()? {
+            let Some((unit, metrics)) = assigner.unit_of(entry).zip(entry.metrics.as_ref()) else { continue };
+            let win = outcome.and_then(|outcome| outcome.win_in(metrics));
             for (observations, name) in observed.iter_mut().zip(names) {
                 if let Some(value) = metrics.get(name) {
                     observations.add(unit, value, win);

@@ -67,7 +67,7 @@ impl Manifest {
             &self.cells,
             |name| name == BUDGET_HITS,
             |line, _| {
-                if line.metrics.is_some_and(|metrics| metrics.get(BUDGET_HITS) > Some(0.0)) {
+                if line.metrics.as_ref().is_some_and(|metrics| metrics.get(BUDGET_HITS) > Some(0.0)) {
                     cut_short.insert(line.cell as usize);
                 }
             },

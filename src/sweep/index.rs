@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashSet;
 
 use super::journal::{FILE, JournalLine, MAX_LINE, Skipped};
-use super::plain_line::Names;
+use super::line_parser::LineParser;
 use super::{Cell, journal};
 use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
@@ -80,7 +80,7 @@ impl Index {
         if self.is_compact {
             return Ok(());
         }
-        let mut reader = self.reader();
+        let mut reader = self.reader().lines;
         let (mut lengths, mut offset) = (Vec::with_capacity(self.locations.len()), 0);
         let kept = self
             .locations
@@ -114,22 +114,22 @@ impl Index {
     }
 
     pub fn reader(&self) -> Reader {
-        Reader { path: self.path.clone(), file: None, position: 0, line: Vec::new(), names: Names::new() }
+        let lines = LineReader { path: self.path.clone(), file: None, position: 0, line: Vec::new() };
+        Reader { lines, parser: LineParser::default() }
     }
 
     /// The entries of one cell, in the order of their trials. Metrics that are not `wanted` may be left out.
-    pub fn entries<'a>(
+    pub fn entries<'a, W: Fn(&str) -> bool>(
         &'a self,
         cell: u32,
         reader: &'a mut Reader,
-        wanted: impl Fn(&str) -> bool + Copy,
-    ) -> impl Iterator<Item = Result<JournalLine>> {
-        let first = self.locations.partition_point(|location| location.cell < cell);
+        wanted: W,
+    ) -> Entries<'a, W> {
+        let before = |trial| {
+            self.locations.partition_point(|location| (location.cell, location.trial) < (cell, trial))
+        };
         let end = self.ends.get(cell as usize).copied().unwrap_or(u32::MAX);
-        self.locations[first..]
-            .iter()
-            .take_while(move |location| location.cell == cell && location.trial < end)
-            .map(move |&location| reader.entry(location, wanted))
+        Entries { locations: &self.locations[before(0)..before(end)], reader, wanted }
     }
 
     pub fn entry(&self, cell: u32, trial: u32) -> Option<Result<JournalLine>> {
@@ -137,20 +137,63 @@ impl Index {
             .locations
             .binary_search_by_key(&(cell, trial), |location| (location.cell, location.trial))
             .ok()?;
-        Some(self.reader().entry(self.locations[found], |_| true))
+        Some(self.reader().entry(self.locations[found], |_| true).map(std::mem::take))
+    }
+}
+
+/// The lines of one cell.
+pub(crate) struct Entries<'a, W> {
+    locations: &'a [LineLocation],
+    reader: &'a mut Reader,
+    wanted: W,
+}
+
+impl<W: Fn(&str) -> bool> Entries<'_, W> {
+    /// The next line, which is quicker to borrow than to take.
+    pub fn lend(&mut self) -> Result<Option<&mut JournalLine>> {
+        let next = self.locations.split_off_first();
+        next.map(|&location| self.reader.entry(location, &self.wanted)).transpose()
+    }
+}
+
+impl<W: Fn(&str) -> bool> Iterator for Entries<'_, W> {
+    type Item = Result<JournalLine>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.lend().transpose().map(|entry| entry.map(std::mem::take))
+    }
+}
+
+pub(super) struct Reader {
+    lines: LineReader,
+    parser: LineParser,
+}
+
+impl Reader {
+    fn entry(&mut self, location: LineLocation, wanted: impl Fn(&str) -> bool) -> Result<&mut JournalLine> {
+        let entry = match self.lines.line(location.start()) {
+            Ok(line) => self.parser.parse(line, wanted),
+            Err(cause) => return Err(Error::reading(&self.lines.path, cause)),
+        };
+        let expected = entry.filter(|entry| (entry.cell, entry.trial) == (location.cell, location.trial));
+        expected.ok_or_else(|| {
+            Error::failure(format!(
+                "{} changed while it was being read; try again",
+                self.lines.path.display()
+            ))
+        })
     }
 }
 
 /// An open journal that keeps its buffer from one line to the next.
-pub(super) struct Reader {
+struct LineReader {
     path: PathBuf,
     file: Option<BufReader<File>>,
     position: u64,
     line: Vec<u8>,
-    names: Names,
 }
 
-impl Reader {
+impl LineReader {
     fn line(&mut self, offset: u64) -> io::Result<&[u8]> {
         let file = match &mut self.file {
             Some(file) => file,
@@ -165,21 +208,5 @@ impl Reader {
         self.line.clear();
         self.position += file.take(MAX_LINE).read_until(b'\n', &mut self.line)? as u64;
         Ok(&self.line)
-    }
-
-    fn entry(&mut self, location: LineLocation, wanted: impl Fn(&str) -> bool) -> Result<JournalLine> {
-        let mut names = std::mem::take(&mut self.names);
-        let entry = match self.line(location.start()) {
-            Ok(line) => JournalLine::parse(line, &mut names, wanted),
-            Err(cause) => return Err(Error::reading(&self.path, cause)),
-        };
-        self.names = names;
-        match entry {
-            Some(entry) if (entry.cell, entry.trial) == (location.cell, location.trial) => Ok(entry),
-            _ => Err(Error::failure(format!(
-                "{} changed while it was being read; try again",
-                self.path.display()
-            ))),
-        }
     }
 }

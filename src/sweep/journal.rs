@@ -8,7 +8,7 @@ use fixedbitset::FixedBitSet;
 use serde::{Deserialize, Serialize};
 
 use super::Cell;
-use super::plain_line::{self, Names};
+use super::line_parser::LineParser;
 use crate::storage::atomic;
 use crate::{Error, Metrics, Result};
 use plyground_core::bots::Fault;
@@ -53,22 +53,6 @@ pub(crate) struct JournalLine {
 }
 
 impl JournalLine {
-    /// Metrics that are not `wanted` may be left out.
-    #[inline]
-    pub(super) fn parse(line: &[u8], names: &mut Names, wanted: impl Fn(&str) -> bool) -> Option<Self> {
-        let mut entry = plain_line::parse(line, names, wanted);
-        if entry.is_none() {
-            entry = Self::parse_any(line);
-        }
-        entry
-    }
-
-    fn parse_any(line: &[u8]) -> Option<Self> {
-        let entry: Self =
-            serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
-        (entry.metrics.is_some() != entry.error.is_some()).then_some(entry)
-    }
-
     pub(super) fn write_to(&self, file: &mut (impl io::Write + ?Sized)) -> io::Result<()> {
         serde_json::to_writer(&mut *file, self)?;
         file.write_all(b"\n")
@@ -90,7 +74,7 @@ pub(super) fn scan(
     folder: &Path,
     cells: &[Cell],
     wanted: impl Fn(&str) -> bool,
-    mut visit: impl FnMut(JournalLine, u64),
+    mut visit: impl FnMut(&mut JournalLine, u64),
 ) -> Result<Skipped> {
     let (path, mut skipped) = (folder.join(FILE), Skipped::default());
     if !atomic::check_plain(&path)? {
@@ -100,17 +84,17 @@ pub(super) fn scan(
     let mut reader = BufReader::with_capacity(1 << 16, File::open(&path).map_err(unreadable)?);
     let is_planned =
         |entry: &JournalLine| cells.get(entry.cell as usize).is_some_and(|cell| entry.trial < cell.trials);
-    let (mut line, mut names, mut offset) = (Vec::new(), Names::new(), 0);
+    let (mut line, mut parser, mut offset) = (Vec::new(), LineParser::default(), 0);
     let mut has_valid_line = false;
     for number in 1.. {
         line.clear();
         if (&mut reader).take(MAX_LINE).read_until(b'\n', &mut line).map_err(unreadable)? == 0 {
             break;
         }
-        let entry = JournalLine::parse(&line, &mut names, &wanted);
+        let entry = parser.parse(&line, &wanted);
         has_valid_line |= entry.is_some();
         match entry {
-            Some(entry) if is_planned(&entry) => visit(entry, offset),
+            Some(entry) if is_planned(entry) => visit(entry, offset),
             Some(_) => {
                 skipped.lines.push(number);
                 skipped.unplanned.push(offset);
@@ -154,7 +138,7 @@ pub(super) fn seen(
         cells,
         |_| false,
         |entry, _| {
-            if counts(&entry) {
+            if counts(entry) {
                 seen[entry.cell as usize].insert(entry.trial as usize);
             }
         },

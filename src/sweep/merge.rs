@@ -5,7 +5,7 @@ use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use super::manifest::Manifest;
-use super::{Folder, JournalLine, Plan, bot_logs, journal, timings};
+use super::{Folder, Plan, bot_logs, journal, timings};
 use crate::bots::Versions;
 use crate::{Error, Result};
 use plyground_core::wording::format::{counted, printable};
@@ -90,7 +90,8 @@ impl Folder {
                     let was_seen = seen[cell].put(trial);
                     done[cell].set(trial, entry.metrics.is_some());
                     new_trials[entry.cell as usize] += u64::from(!was_seen || entry.metrics.is_some());
-                    written = JournalLine { cell: cell as u32, ..entry }.write_to(&mut writer);
+                    entry.cell = cell as u32;
+                    written = entry.write_to(&mut writer);
                 },
             )?;
             written.map_err(unwritable)?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use tempfile::TempDir;
 
-use super::index::{Index, Reader};
+use super::index::{Entries, Index, Reader};
 use super::journal::JournalLine;
 use super::manifest::Manifest;
 use super::{Clause, Entry, Evidence, Lock, Relation, Roles};
@@ -41,12 +41,12 @@ pub(crate) struct TrialReader<'r> {
 
 impl TrialReader<'_> {
     /// Those of the cell with this number, in the order of their trials.
-    pub fn of(&mut self, cell: u32) -> impl Iterator<Item = Result<JournalLine>> {
+    pub fn of(&mut self, cell: u32) -> Entries<'_, impl Fn(&str) -> bool> {
         self.index.entries(cell, &mut self.reader, |_| true)
     }
 
     /// As [`of`](Self::of), but quicker, since it may leave out all metrics but these.
-    pub fn with_metrics(&mut self, cell: u32, names: &[&str]) -> impl Iterator<Item = Result<JournalLine>> {
+    pub fn with_metrics(&mut self, cell: u32, names: &[&str]) -> Entries<'_, impl Fn(&str) -> bool> {
         self.index.entries(cell, &mut self.reader, move |name| names.contains(&name))
     }
 }

@@ -74,13 +74,14 @@ pub(super) fn run(context: &Context, setup: Setup, count: u32) -> Result<()> {
         single_run::repeat(context, NAME, Table::new(), count)?.watcher(&progress).run(&registry)?;
     let (mut titles, mut failed, mut forfeited) =
         (vec![0; entrants.len()], Failures::default(), Failures::default());
-    for line in results.trials().of(0) {
-        let line = line?;
-        if let Some(place) = line.metrics.and_then(|metrics| metrics.get(WINNER)) {
+    let mut trials = results.trials();
+    let mut lines = trials.of(0);
+    while let Some(line) = lines.lend()? {
+        if let Some(place) = line.metrics.as_ref().and_then(|metrics| metrics.get(WINNER)) {
             titles[place as usize] += 1;
         }
-        failed.add(line.error);
-        forfeited.add(line.note);
+        failed.add(line.error.take());
+        forfeited.add(line.note.take());
     }
     let played = u64::from(count) - failed.count;
     let mut ranked: Vec<_> = entrants.iter().zip(titles).filter(|_| played > 0).collect();

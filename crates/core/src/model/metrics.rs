@@ -39,6 +39,13 @@ impl Metrics {
         self.0.push((name, value));
     }
 
+    /// Leaves none, and keeps their room.
+    #[inline]
+    #[doc(hidden)]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// Replaces a metric, or adds it.
     pub(crate) fn set(&mut self, name: &str, value: impl Into<f64>) {
         match self.0.iter_mut().find(|(own, _)| own == name) {

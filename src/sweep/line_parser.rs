@@ -1,4 +1,4 @@
-//! Reads the journal's usual line several times as fast as a general JSON parser does.
+//! Reads the journal's lines, the usual one several times as fast as a general JSON parser does.
 
 use smol_str::SmolStr;
 
@@ -8,47 +8,60 @@ use crate::Metrics;
 /// A longer number might overflow, and is left to the general parser.
 const MAX_NUMBER_BYTES: usize = 40;
 
-/// The names of the metrics in the line before, which the next most likely has too.
-pub(super) type Names = Vec<SmolStr>;
+/// It lends each line in turn, since making and moving them would take as long as reading them.
+#[derive(Default)]
+pub(super) struct LineParser {
+    entry: JournalLine,
+    /// Those of the metrics in the line before, which the next most likely has too.
+    names: Vec<SmolStr>,
+}
 
-/// `None` unless `line` is a trial with metrics and at most a world and a recording, written with no spaces and no escapes.
-/// It leaves out the metrics that are not `wanted`.
-pub(super) fn parse(line: &[u8], names: &mut Names, wanted: impl Fn(&str) -> bool) -> Option<JournalLine> {
-    let mut rest = Cursor { text: str::from_utf8(line).ok()?, at: 0 };
-    let cell = rest.skip(r#"{"cell":"#)?.number()?.parse().ok()?;
-    let trial = rest.skip(r#","trial":"#)?.number()?.parse().ok()?;
-    let world = match rest.skip(r#","world":"#) {
-        Some(rest) => Some(rest.text()?.to_owned()),
-        None => None,
-    };
-    rest.skip(r#","metrics":{"#)?;
-    let mut metrics = Metrics::new();
-    for place in 0.. {
-        if !names.get(place).is_some_and(|name| rest.skip_key(name)) {
-            names.truncate(place);
-            names.push(rest.text()?.into());
-            rest.skip(":")?;
+impl LineParser {
+    /// Metrics that are not `wanted` may be left out.
+    pub fn parse(&mut self, line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<&mut JournalLine> {
+        if self.parse_plain(line, wanted).is_none() {
+            self.entry =
+                serde_json::from_slice(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).ok()?;
         }
-        let (name, digits) = (&names[place], rest.number()?);
-        if wanted(name) {
-            metrics.push(name.clone(), value_of(digits)?);
-        }
-        if rest.skip(",").is_none() {
-            break;
-        }
+        (self.entry.metrics.is_some() != self.entry.error.is_some()).then_some(&mut self.entry)
     }
-    let recording = match rest.skip("}")?.skip(r#","recording":"#) {
-        Some(rest) => Some(rest.long_text()?.to_owned()),
-        None => None,
-    };
-    (rest.bytes() == b"}\n").then(|| JournalLine {
-        cell,
-        trial,
-        world,
-        metrics: Some(metrics),
-        recording,
-        ..JournalLine::default()
-    })
+
+    /// `None` unless `line` is a trial with metrics and at most a world and a recording, written with no spaces and no escapes.
+    fn parse_plain(&mut self, line: &[u8], wanted: impl Fn(&str) -> bool) -> Option<()> {
+        let JournalLine { cell, trial, world, metrics, error, note, faults, loss, start, recording } =
+            &mut self.entry;
+        (*error, *note, *loss, *start) = (None, None, None, None);
+        faults.clear();
+        let mut rest = Cursor { text: str::from_utf8(line).ok()?, at: 0 };
+        *cell = rest.skip(r#"{"cell":"#)?.number()?.parse().ok()?;
+        *trial = rest.skip(r#","trial":"#)?.number()?.parse().ok()?;
+        *world = match rest.skip(r#","world":"#) {
+            Some(rest) => Some(rest.text()?.to_owned()),
+            None => None,
+        };
+        rest.skip(r#","metrics":{"#)?;
+        let metrics = metrics.get_or_insert_with(Metrics::new);
+        metrics.clear();
+        for place in 0.. {
+            if !self.names.get(place).is_some_and(|name| rest.skip_key(name)) {
+                self.names.truncate(place);
+                self.names.push(rest.text()?.into());
+                rest.skip(":")?;
+            }
+            let (name, digits) = (&self.names[place], rest.number()?);
+            if wanted(name) {
+                metrics.push(name.clone(), value_of(digits)?);
+            }
+            if rest.skip(",").is_none() {
+                break;
+            }
+        }
+        *recording = match rest.skip("}")?.skip(r#","recording":"#) {
+            Some(rest) => Some(rest.long_text()?.to_owned()),
+            None => None,
+        };
+        (rest.bytes() == b"}\n").then_some(())
+    }
 }
 
 /// A line, and how far it has been read.
@@ -147,13 +160,16 @@ mod tests {
             let metrics = Metrics::new().with("share", share + 2f64.copysign(share)).with("größe", whole).with("", digit);
             let (entry, mut line) = (JournalLine { cell, recording: world.clone(), world, metrics: Some(metrics), ..JournalLine::default() }, Vec::new());
             entry.write_to(&mut line).unwrap();
-            let names = &mut Names::from(["share".into(), "grö".into()]);
-            prop_assert_eq!(parse(&line, names, |_| true), Some(entry));
+            let mut parser = LineParser::default();
+            let earlier = r#"{"cell":1,"trial":2,"metrics":{"share":1,"grö":2,"x":3},"note":"late","start":4}"#;
+            prop_assert!(parser.parse(earlier.as_bytes(), |_| true).is_some());
+            prop_assert!(parser.parse_plain(&line, |_| true).is_some());
+            prop_assert_eq!(&parser.entry, &entry);
 
             let place = place.index(line.len() - lost);
             line.splice(place..place + lost, damage.bytes());
-            if let Some(entry) = parse(&line, names, |_| true) {
-                prop_assert_eq!(Some(entry), serde_json::from_slice(&line).ok());
+            if parser.parse_plain(&line, |_| true).is_some() {
+                prop_assert_eq!(Some(parser.entry), serde_json::from_slice(&line).ok());
             }
         }
     }
