@@ -68,14 +68,14 @@ pub(super) fn observe(state: &Platformer) -> Value {
         ROWS_IN_VIEW.rev().map(|up| COLUMNS_IN_VIEW.map(|right| symbol(right, up)).collect::<String>());
     let asleep =
         level.goombas().skip(state.woken()).take_while(|&(own, _)| own <= column + COLUMNS_IN_VIEW.end());
-    json!({
+    let mut seen = json!({
         "frame": state.frame(),
         "runner": runner,
         "grounded": state.is_grounded(),
         "goombas": Vec::from_iter(state.goombas()),
         "asleep": Vec::from_iter(asleep),
         "fireballs": Vec::from_iter(state.fireballs()),
-        "tiles": {"left": column + COLUMNS_IN_VIEW.start(), "top": row + ROWS_IN_VIEW.end(), "rows": Vec::from_iter(rows)},
+        "tiles": {"left": column + COLUMNS_IN_VIEW.start(), "top": row + ROWS_IN_VIEW.end()},
         "goal": level.goal_column(),
         "score": state.score(),
         "progress": state.progress(),
@@ -85,7 +85,10 @@ pub(super) fn observe(state: &Platformer) -> Value {
             "torched": counters.torched,
             "stomped": counters.stomped,
         },
-    })
+    });
+    // `json!` would copy each row.
+    seen["tiles"]["rows"] = Value::from_iter(rows);
+    seen
 }
 
 pub(super) fn features(state: &Platformer, out: &mut Vec<f32>) {
