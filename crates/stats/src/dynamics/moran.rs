@@ -95,11 +95,7 @@ impl Population {
                 let (member, other) = (rng.random_range(0..size), rng.random_range(0..size - 1));
                 let [own, model] =
                     [member, other + u32::from(other >= member)].map(|one| self.members[one as usize]);
-                if own != model
-                    && rng.random::<f64>()
-                        * (1.0 + libm::exp(-alpha * self.fitness_difference(game, model, own)))
-                        < 1.0
-                {
+                if own != model && imitates(alpha * self.fitness_difference(game, model, own), rng.random()) {
                     self.convert(member as usize, model, step);
                 }
             }
@@ -117,6 +113,13 @@ impl Population {
         };
         (0..game.kinds).map(share).collect()
     }
+}
+
+/// The Fermi rule, for a `draw` from 0 to 1. The chance is a half at no `advantage`, which settles half of the draws
+/// without an exponential.
+fn imitates(advantage: f64, draw: f64) -> bool {
+    let is_low = draw < 0.5;
+    if is_low == (advantage >= 0.0) { is_low } else { draw * (1.0 + libm::exp(-advantage)) < 1.0 }
 }
 
 impl Payoffs {
@@ -154,5 +157,19 @@ impl Payoffs {
         let (mut population, mut rng) = (Population::new(&self.mix(start)?, population), seed.rng());
         population.evolve(self, alpha, mutation, steps / BURN_IN, &mut rng, advance);
         Ok(population.evolve(self, alpha, mutation, steps - steps / BURN_IN, &mut rng, advance))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_shortcut_agrees_with_the_fermi_rule() {
+        for advantage in [-800.0, -2.0, -1e-20, -0.0, 0.0, 1e-20, 0.3, 800.0] {
+            for draw in [1e-9, 0.1, 0.5_f64.next_down(), 0.5, 0.55, 0.99] {
+                assert_eq!(imitates(advantage, draw), draw * (1.0 + libm::exp(-advantage)) < 1.0);
+            }
+        }
     }
 }
