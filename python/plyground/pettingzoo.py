@@ -93,10 +93,13 @@ class _BaseEnv:
     def _status(self) -> tuple[dict[str, bool], dict[str, bool], dict[str, Info]]:
         """Terminations, truncations and infos."""
         ending = self._state.ending
+        infos = {agent: self._outcome(agent) if ending else {} for agent in self.agents}
+        if self._setup.has_masks:
+            infos = {agent: info | self._mask(agent) for agent, info in infos.items()}
         return (
             dict.fromkeys(self.agents, ending == "over"),
             dict.fromkeys(self.agents, ending not in (None, "over")),
-            {agent: (self._outcome(agent) if ending else {}) | self._mask(agent) for agent in self.agents},
+            infos,
         )
 
     def _mask(self, agent: str) -> Info:

@@ -31,6 +31,8 @@ pub struct Learner {
     agents: Vec<Box<dyn AnyAgent>>,
     /// Whether each action is legal, in a game where some may not be.
     pub mask: Vec<i8>,
+    /// Room for the observation of a single environment.
+    features: Vec<f32>,
     total_reward: f64,
     /// Whether it has ended its episode with an illegal action.
     has_forfeited: bool,
@@ -54,8 +56,16 @@ impl Learner {
             .map(|seat| setup.own.agent(&own, seat))
             .collect();
         let mask = vec![0; setup.choices().filter(|_| setup.has_masks).unwrap_or(0)];
-        let mut learner =
-            Self { seed, trial, episode, agents, mask, total_reward: 0.0, has_forfeited: false };
+        let mut learner = Self {
+            seed,
+            trial,
+            episode,
+            agents,
+            mask,
+            features: Vec::new(),
+            total_reward: 0.0,
+            has_forfeited: false,
+        };
         learner.let_others_move(task)?;
         // If the others have ended it already, the first step brings the reward.
         if learner.episode.ending().is_none() {
@@ -170,10 +180,10 @@ impl SingleLearner {
     }
 }
 
-fn features<'py>(py: Python<'py>, task: &Task, learner: &Learner) -> Features<'py> {
-    let mut features = Vec::with_capacity(task.setup.get().features);
-    learner.episode.features(task.seat, &mut features);
-    PyArray1::from_slice(py, &features)
+fn features<'py>(py: Python<'py>, task: &Task, learner: &mut Learner) -> Features<'py> {
+    learner.features.clear();
+    learner.episode.features(task.seat, &mut learner.features);
+    PyArray1::from_slice(py, &learner.features)
 }
 
 #[pymethods]
