@@ -31,8 +31,6 @@ pub struct Learner {
     agents: Vec<Box<dyn AnyAgent>>,
     /// Whether each action is legal, in a game where some may not be.
     pub mask: Vec<i8>,
-    /// Room for the observation of a single environment.
-    features: Vec<f32>,
     total_reward: f64,
     /// Whether it has ended its episode with an illegal action.
     has_forfeited: bool,
@@ -56,16 +54,8 @@ impl Learner {
             .map(|seat| setup.own.agent(&own, seat))
             .collect();
         let mask = vec![0; setup.choices().filter(|_| setup.has_masks).unwrap_or(0)];
-        let mut learner = Self {
-            seed,
-            trial,
-            episode,
-            agents,
-            mask,
-            features: Vec::new(),
-            total_reward: 0.0,
-            has_forfeited: false,
-        };
+        let mut learner =
+            Self { seed, trial, episode, agents, mask, total_reward: 0.0, has_forfeited: false };
         learner.let_others_move(task)?;
         // If the others have ended it already, the first step brings the reward.
         if learner.episode.ending().is_none() {
@@ -172,18 +162,20 @@ pub struct SingleLearner {
     task: Task,
     /// The mutex is never locked: it only makes the type `Sync`, as PyO3 requires.
     learner: Mutex<Option<Learner>>,
+    /// Room for an observation.
+    features: Vec<f32>,
 }
 
 impl SingleLearner {
-    fn parts(&mut self) -> (&Task, &mut Option<Learner>) {
-        (&self.task, self.learner.get_mut().unwrap_or_else(PoisonError::into_inner))
+    fn parts(&mut self) -> (&Task, &mut Option<Learner>, &mut Vec<f32>) {
+        (&self.task, self.learner.get_mut().unwrap_or_else(PoisonError::into_inner), &mut self.features)
     }
 }
 
-fn features<'py>(py: Python<'py>, task: &Task, learner: &mut Learner) -> Features<'py> {
-    learner.features.clear();
-    learner.episode.features(task.seat, &mut learner.features);
-    PyArray1::from_slice(py, &learner.features)
+fn features<'py>(py: Python<'py>, task: &Task, learner: &Learner, room: &mut Vec<f32>) -> Features<'py> {
+    room.clear();
+    learner.episode.features(task.seat, room);
+    PyArray1::from_slice(py, room)
 }
 
 #[pymethods]
@@ -191,7 +183,11 @@ impl SingleLearner {
     #[new]
     fn new(setup: Py<Setup>, seat: &Bound<PyAny>) -> Result<Self> {
         let seat = seat_among(setup.get().seats, seat)?;
-        Ok(Self { task: Task { setup, seat, is_recorded: true }, learner: Mutex::default() })
+        Ok(Self {
+            task: Task { setup, seat, is_recorded: true },
+            learner: Mutex::default(),
+            features: Vec::new(),
+        })
     }
 
     /// Starts a trial, from `state` if there is one.
@@ -203,7 +199,7 @@ impl SingleLearner {
     ) -> Result<Features<'py>> {
         playing(|| {
             threads::use_current_thread_only();
-            let (task, slot) = self.parts();
+            let (task, slot, room) = self.parts();
             let game = &task.setup.get().game.name;
             if let Some(state) = state {
                 if state.game.name != *game {
@@ -217,7 +213,7 @@ impl SingleLearner {
             let (trial, from_state) =
                 (convert::position("trial", trial)?, state.map(|state| state.episode.duplicate()));
             let learner = slot.insert(Learner::start(task, convert::seed(seed)?, trial, from_state)?);
-            Ok(features(seed.py(), task, learner))
+            Ok(features(seed.py(), task, learner, room))
         })
     }
 
@@ -227,7 +223,7 @@ impl SingleLearner {
     ) -> Result<(Features<'py>, f64, bool, bool, Bound<'py, PyDict>)> {
         playing(|| {
             threads::use_current_thread_only();
-            let ((task, slot), py) = (self.parts(), action.py());
+            let ((task, slot, room), py) = (self.parts(), action.py());
             let (setup, learner) = (task.setup.get(), slot.as_mut().ok_or_else(needs_reset)?);
             let action = setup.encoding.read(action)?;
             let reward = learner.step(task, &action)?;
@@ -237,12 +233,12 @@ impl SingleLearner {
             } else {
                 PyDict::new(py)
             };
-            Ok((features(py, task, learner), reward, terminated, truncated, info))
+            Ok((features(py, task, learner, room), reward, terminated, truncated, info))
         })
     }
 
     fn state(&mut self) -> Result<State> {
-        let (task, slot) = self.parts();
+        let (task, slot, _) = self.parts();
         Ok(slot.as_ref().ok_or_else(needs_reset)?.state(task))
     }
 }
