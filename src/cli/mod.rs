@@ -49,7 +49,7 @@ use context::Context;
 pub use python::{Python, registry_of_deputy};
 
 #[doc(hidden)]
-pub use crate::sweep::Deputy;
+pub use crate::{input::flags::split_list, sweep::Deputy};
 
 /// Sweeps, benchmarks and replays for game-playing agents
 #[derive(Debug, Parser)]

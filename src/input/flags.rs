@@ -55,7 +55,7 @@ pub(crate) fn parse_value(text: &str) -> Result<Value> {
 }
 
 /// Splits a flag's text at the commas that are in no quotes or brackets.
-pub(crate) fn split_list(text: &str) -> Vec<&str> {
+pub fn split_list(text: &str) -> Vec<&str> {
     let (mut depth, mut quoted) = (0_i32, false);
     let is_separator = |symbol| {
         match symbol {

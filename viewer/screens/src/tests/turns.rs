@@ -20,6 +20,13 @@ fn a_turn_based_game_has_clicks_a_hint_values_and_undo() {
 }
 
 #[test]
+fn a_comma_in_an_option_of_the_opponent_does_not_split_it() {
+    let opponent = r#"mcts,options.evaluation="runs/d=1,k=2",budget=50"#;
+    let error = crate::App::with_arguments(&["connect-four", "--opponent", opponent]).err().unwrap();
+    assert!(error.to_string().contains("runs/d=1,k=2"), "{error}");
+}
+
+#[test]
 fn a_turn_based_replay_goes_on_from_any_move_against_its_own_agent_or_another() {
     let folder = tempfile::tempdir().unwrap();
     let file = folder.path().join("run.json");

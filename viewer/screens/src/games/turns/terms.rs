@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use plyground::cli::split_list;
 use plyground::episode::{AgentParams, AnyEnvironment, AnySetup};
 use plyground::search::Kind;
 use plyground::{Description, Inputs, Result};
@@ -73,7 +74,9 @@ impl Terms {
             adviser["options.evaluation"] = self.opponent.clone().into();
             opponent = json!({"kind": "mcts", "options.evaluation": self.opponent});
         } else if self.opponent != PERSON {
-            let settings = self.opponent.split(',').map(|own| own.split_once('=').unwrap_or(("kind", own)));
+            let settings = split_list(&self.opponent)
+                .into_iter()
+                .map(|own| own.split_once('=').unwrap_or(("kind", own)));
             opponent = settings
                 .map(|(key, value)| (if key == "agent" { "kind" } else { key }, typed(value)))
                 .collect();
