@@ -18,6 +18,8 @@ pub fn install(context: &Context) {
         options.zoom_with_keyboard = false;
         // A slow frame between the press and the release must not lose the click.
         options.input_options.max_click_duration = f64::INFINITY;
+        // Finding the bounds of every mesh costs more than it saves: long lists draw only their visible rows.
+        options.tessellation_options.coarse_tessellation_culling = false;
     });
     context.all_styles_mut(|style| {
         style.text_styles.extend([
